@@ -1,0 +1,23 @@
+/* What is kept of a commit, so that results outlive the repository. */
+#pragma once
+
+#include "base/common.h"
+
+typedef struct {
+    char *hash;    /* or the label given to --commit */
+    GStrv parents; /* hashes */
+    gint64 date;   /* the committer's, in seconds since 1970 */
+    char *subject;
+} Commit;
+
+/* Copies the texts. `parents` holds hashes with a space between them. */
+Commit *commit_new(const char *hash, const char *parents, gint64 date, const char *subject);
+void commit_free(Commit *commit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
+GPtrArray *commit_array_new(void);
+
+/* The first 7 digits of a hash; a label stays whole. */
+char *commit_abbreviate(const char *hash);
+
+/* Puts parents before their children, and older before newer where ancestry does not say. */
+void commits_sort(GPtrArray *commits);

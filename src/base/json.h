@@ -1,0 +1,38 @@
+/* JSON on top of cJSON: reading as people write it, with line numbers, and exact writing. */
+#pragma once
+
+#include "base/common.h"
+
+#include <cJSON.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+
+/* Accepts comments, trailing commas, NaN and Infinity. Errors start with "origin:line:". */
+cJSON *json_parse(const char *text, gsize length, const char *origin, GError **error);
+cJSON *json_read_file(const char *path, GError **error);
+
+/* The line on which a parsed value starts. */
+int json_line(const cJSON *value);
+
+/* Members, by exact name. One that is absent or of another type gives NULL, NaN or false. */
+cJSON *json_get(const cJSON *object, const char *key);
+const char *json_text(const cJSON *object, const char *key);
+double json_number(const cJSON *object, const char *key);
+bool json_flag(const cJSON *object, const char *key);
+
+/* NULL text is written as null; bytes that are not UTF-8 are replaced. */
+void json_put_text(cJSON *object, const char *key, const char *text);
+void json_put_texts(cJSON *object, const char *key, const char *const *texts);
+void json_put_number(cJSON *object, const char *key, double number);
+void json_put_flag(cJSON *object, const char *key, bool flag);
+void json_put_copy(cJSON *object, const char *key, const cJSON *value);
+
+/* Adds an empty object to an array, and lends it. */
+cJSON *json_append_object(cJSON *array);
+
+/* An object that holds "schema_version". */
+cJSON *json_new_document(void);
+
+/* Strict JSON: doubles round-trip, and NaN and infinities become null. */
+char *json_print(const cJSON *value);
+char *json_print_indented(const cJSON *value);

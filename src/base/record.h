@@ -1,0 +1,134 @@
+/* The record: a run and its results. Whatever measures makes these; whatever reports reads them.
+ * Each enum has a NULL-terminated list of the names that it goes by in JSON. The store keeps the
+ * numbers, so new members go last. */
+#pragma once
+
+#include "base/benchmark.h"
+
+#define METRIC_TIME "time"
+#define METRIC_PEAK_RSS "peak_rss"
+
+typedef enum { STATUS_OK, STATUS_SKIPPED, STATUS_FAILED, STATUS_TIMEOUT, STATUS_INCORRECT } Status;
+extern const char *const STATUS_NAMES[];
+
+/* Failed, timed out or incorrect. */
+bool status_is_failure(Status status);
+
+typedef enum {
+    QUALIFICATION_UNVALIDATED, /* no check was made */
+    QUALIFICATION_VALIDATED,
+    QUALIFICATION_INHERITED,  /* a smaller size was validated */
+    QUALIFICATION_UNQUALIFIED /* the timing was kept although the check failed */
+} Qualification;
+extern const char *const QUALIFICATION_NAMES[];
+
+typedef enum { SOURCE_VERIFIED, SOURCE_ASSERTED, SOURCE_DIRTY, SOURCE_IMPORTED } Source;
+extern const char *const SOURCE_NAMES[];
+
+typedef enum { BETTER_LOWER, BETTER_HIGHER } Better;
+extern const char *const BETTER_NAMES[];
+
+typedef enum {
+    ROLE_PRIMARY,   /* judged by comparisons */
+    ROLE_DERIVED,   /* the time again, in terms of the declared work */
+    ROLE_DIAGNOSTIC /* explains a result, such as the time of set-up */
+} Role;
+extern const char *const ROLE_NAMES[];
+
+typedef struct {
+    char *name;
+    char *unit; /* as units_normalise() spells it */
+    Better better;
+    Role role;
+} Metric;
+
+void metric_copy(Metric *to, const Metric *from);
+void metric_clear(Metric *metric);
+
+/* Primary metrics first, and time before all. */
+int metric_order(const Metric *a, const Metric *b);
+
+typedef struct {
+    double mean;
+    double variance;
+} Moments;
+
+/* What is known of a result without its samples. Whatever is unknown is NaN. */
+typedef struct {
+    double value;     /* the median */
+    double low, high; /* its 95% interval */
+    guint rounds;
+    Moments linear; /* of the round medians */
+    Moments log;    /* of their logarithms, when all are positive */
+} Summary;
+
+extern const Summary NO_SUMMARY;
+
+typedef struct Run Run;
+
+typedef struct {
+    const Run *run; /* set when a run takes the result */
+    Cell *cell;
+    Metric metric;
+    Status status;
+    char *reason; /* for every status but ok */
+    Qualification qualification;
+    bool smoke;
+    Summary summary;
+    GArray *samples;     /* double, round after round */
+    GArray *round_sizes; /* guint32 */
+    /* An object with any of "iterations", "note", "check" and "output"; see docs/output.md. */
+    cJSON *details;
+} Result;
+
+Result *result_new(Cell *cell, const Metric *metric);
+
+/* The one result of a cell that gave no values. */
+Result *result_new_status(Cell *cell, Status status, const char *reason);
+
+void result_free(Result *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
+GPtrArray *result_array_new(void);
+
+void result_add_round(Result *result, const double *samples, guint count);
+
+/* The order for display: by context, cell and metric. */
+int result_order(const Result *a, const Result *b);
+
+/* For hash tables of results: the same metric of the same cell in the same context. */
+guint series_hash(gconstpointer result);
+gboolean series_equal(gconstpointer a, gconstpointer b);
+
+typedef struct {
+    char *machine;
+    char *device;
+    char *environment;
+} Context;
+
+int context_order(const Context *a, const Context *b);
+
+/* "cpu:amd-epyc on host-gpu, environment default" */
+char *context_label(const Context *context);
+
+/* Results of one context and commit. */
+struct Run {
+    char *id;         /* a UUID, the same in every store */
+    char *invocation; /* shared by the runs of one command */
+    char *purpose;
+    Context context;
+    char *commit;
+    char *diff; /* the hash of a dirty tree's changes, else NULL */
+    Source source;
+    gint64 started; /* microseconds since 1970 */
+    bool partial;   /* it was interrupted */
+    cJSON *provenance;
+    GPtrArray *results; /* Result */
+};
+
+Run *run_new(void);
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+GPtrArray *run_array_new(void);
+
+/* Takes the result. */
+void run_add(Run *run, Result *result);

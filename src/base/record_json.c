@@ -1,0 +1,190 @@
+#include "base/record_json.h"
+
+#include "base/text.h"
+
+static bool read_enum(const Reader *reader, const cJSON *value, const char *const *names,
+                      void *target) {
+    g_autofree char *word = NULL;
+    if (!read_text(reader, value, &word))
+        return false;
+    int index = text_index(names, word);
+    if (index < 0)
+        return reader_unknown(reader, value, "value", word, names);
+    *(guint *)target = (guint)index;
+    return true;
+}
+
+static bool read_status(const Reader *reader, const cJSON *value, void *target) {
+    return read_enum(reader, value, STATUS_NAMES, target);
+}
+
+static bool read_qualification(const Reader *reader, const cJSON *value, void *target) {
+    return read_enum(reader, value, QUALIFICATION_NAMES, target);
+}
+
+static bool read_source(const Reader *reader, const cJSON *value, void *target) {
+    return read_enum(reader, value, SOURCE_NAMES, target);
+}
+
+static bool read_role(const Reader *reader, const cJSON *value, void *target) {
+    return read_enum(reader, value, ROLE_NAMES, target);
+}
+
+bool read_better(const Reader *reader, const cJSON *value, void *target) {
+    return read_enum(reader, value, BETTER_NAMES, target);
+}
+
+static bool read_object_copy(const Reader *reader, const cJSON *value, void *target) {
+    if (!reader_map(reader, value))
+        return false;
+    cJSON_Delete(*(cJSON **)target);
+    *(cJSON **)target = cJSON_Duplicate(value, true);
+    return true;
+}
+
+char *time_to_text(gint64 microseconds) {
+    g_autoptr(GDateTime) epoch = g_date_time_new_from_unix_utc(0);
+    g_autoptr(GDateTime) time = g_date_time_add(epoch, microseconds);
+    return g_date_time_format_iso8601(time ? time : epoch);
+}
+
+static bool read_time(const Reader *reader, const cJSON *value, void *target) {
+    g_autoptr(GDateTime) time =
+        cJSON_IsString(value) ? g_date_time_new_from_iso8601(value->valuestring, NULL) : NULL;
+    if (!time)
+        return reader_expect(reader, value, "a time in ISO 8601");
+    *(gint64 *)target =
+        g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time);
+    return true;
+}
+
+static void put_context(cJSON *object, const Context *context) {
+    json_put_text(object, "machine", context->machine);
+    json_put_text(object, "device", context->device);
+    json_put_text(object, "environment", context->environment);
+}
+
+cJSON *run_to_json(const Run *run) {
+    g_autofree char *started = time_to_text(run->started);
+    cJSON *object = cJSON_CreateObject();
+    json_put_text(object, "id", run->id);
+    json_put_text(object, "invocation", run->invocation);
+    json_put_text(object, "purpose", run->purpose);
+    put_context(object, &run->context);
+    json_put_text(object, "commit", run->commit);
+    json_put_text(object, "diff", run->diff);
+    json_put_text(object, "source", SOURCE_NAMES[run->source]);
+    json_put_text(object, "started", started);
+    json_put_flag(object, "partial", run->partial);
+    json_put_copy(object, "provenance", run->provenance);
+    return object;
+}
+
+static const Field RUN_FIELDS[] = {
+    {"id", read_name, offsetof(Run, id), .required = true},
+    {"invocation", read_name, offsetof(Run, invocation), .required = true},
+    {"purpose", read_name, offsetof(Run, purpose), .required = true},
+    {"machine", read_name, offsetof(Run, context.machine), .required = true},
+    {"device", read_name, offsetof(Run, context.device), .required = true},
+    {"environment", read_name, offsetof(Run, context.environment), .required = true},
+    {"commit", read_name, offsetof(Run, commit), .required = true},
+    {"diff", read_name, offsetof(Run, diff)},
+    {"source", read_source, offsetof(Run, source), .required = true},
+    {"started", read_time, offsetof(Run, started), .required = true},
+    {"partial", read_flag, offsetof(Run, partial)},
+    {"provenance", read_object_copy, offsetof(Run, provenance), .required = true},
+    {0},
+};
+
+Run *run_from_json(const Reader *reader, const cJSON *object) {
+    g_autoptr(Run) run = run_new();
+    return fields_read(reader, object, RUN_FIELDS, run) ? g_steal_pointer(&run) : NULL;
+}
+
+static void put_measure(cJSON *object, const Result *result) {
+    json_put_text(object, "benchmark", result->cell->benchmark->name);
+    cJSON_AddItemToObject(object, "params", cell_params_json(result->cell));
+    json_put_text(object, "metric", result->metric.name);
+    json_put_text(object, "unit", result->metric.unit);
+}
+
+void result_put_key(cJSON *object, const Result *result) {
+    put_context(object, &result->run->context);
+    put_measure(object, result);
+}
+
+void result_put_samples(cJSON *object, const Result *result) {
+    cJSON *samples = cJSON_AddArrayToObject(object, "samples");
+    for (guint i = 0; i < result->samples->len; i++)
+        cJSON_AddItemToArray(samples,
+                             cJSON_CreateNumber(g_array_index(result->samples, double, i)));
+    cJSON *sizes = cJSON_AddArrayToObject(object, "round_sizes");
+    for (guint i = 0; i < result->round_sizes->len; i++)
+        cJSON_AddItemToArray(sizes,
+                             cJSON_CreateNumber(g_array_index(result->round_sizes, guint32, i)));
+}
+
+cJSON *result_to_json(const Result *result) {
+    cJSON *object = cJSON_CreateObject();
+    put_measure(object, result);
+    json_put_text(object, "better", BETTER_NAMES[result->metric.better]);
+    json_put_text(object, "role", ROLE_NAMES[result->metric.role]);
+    json_put_text(object, "status", STATUS_NAMES[result->status]);
+    json_put_text(object, "reason", result->reason);
+    json_put_text(object, "qualification", QUALIFICATION_NAMES[result->qualification]);
+    json_put_flag(object, "smoke", result->smoke);
+    json_put_copy(object, "details", result->details);
+    result_put_samples(object, result);
+    return object;
+}
+
+static bool read_samples(const Reader *reader, const cJSON *array, void *target) {
+    Result *result = target;
+    for (const cJSON *sample = array->child; sample; sample = sample->next) {
+        if (!cJSON_IsNumber(sample))
+            return reader_expect(reader, array, "a list of numbers");
+        g_array_append_val(result->samples, sample->valuedouble);
+    }
+    return true;
+}
+
+static bool read_round_sizes(const Reader *reader, const cJSON *array, void *target) {
+    Result *result = target;
+    guint left = result->samples->len;
+    for (const cJSON *size = array->child; size; size = size->next) {
+        if (!cJSON_IsNumber(size) || !(size->valuedouble >= 1 && size->valuedouble <= left))
+            return reader_expect(reader, array, "a list of counts of samples");
+        guint32 count = (guint32)size->valuedouble;
+        g_array_append_val(result->round_sizes, count);
+        left -= count;
+    }
+    return left == 0 || reader_expect(reader, array, "counts that add up to that of the samples");
+}
+
+static const Field RESULT_FIELDS[] = {
+    {"metric", read_name, offsetof(Result, metric.name), .required = true},
+    {"unit", read_text, offsetof(Result, metric.unit), .required = true},
+    {"better", read_better, offsetof(Result, metric.better), .required = true},
+    {"role", read_role, offsetof(Result, metric.role), .required = true},
+    {"status", read_status, offsetof(Result, status), .required = true},
+    {"reason", read_text, offsetof(Result, reason)},
+    {"qualification", read_qualification, offsetof(Result, qualification), .required = true},
+    {"smoke", read_flag, offsetof(Result, smoke)},
+    {"details", read_object_copy, offsetof(Result, details)},
+    {"samples", read_samples, 0, .required = true},
+    {"round_sizes", read_round_sizes, 0, .required = true},
+    {0},
+};
+
+Result *result_from_json(const Reader *reader, const cJSON *object, GHashTable *benchmarks) {
+    const char *name = json_text(object, "benchmark");
+    Benchmark *benchmark = name ? g_hash_table_lookup(benchmarks, name) : NULL;
+    g_autoptr(Cell) cell =
+        benchmark ? cell_from_params(benchmark, json_get(object, "params")) : NULL;
+    if (!cell) {
+        reader_refuse(reader, object, "this result is of no cell that was declared");
+        return NULL;
+    }
+    g_autoptr(Result) result = result_new(cell, &(Metric){0});
+    return fields_read(reader, object, RESULT_FIELDS, result) ? g_steal_pointer(&result) : NULL;
+}

@@ -1,0 +1,111 @@
+#include "base/text.h"
+
+#include <string.h>
+
+enum { LINE_CHARACTERS = 200, LISTED_NAMES = 24 };
+
+int text_index(const char *const *names, const char *name) {
+    for (int i = 0; names && name && names[i]; i++)
+        if (g_str_equal(names[i], name))
+            return i;
+    return -1;
+}
+
+static gsize edit_distance(const char *from, const char *to) {
+    gsize width = strlen(to);
+    g_autofree gsize *row = g_new(gsize, width + 1);
+    for (gsize j = 0; j <= width; j++)
+        row[j] = j;
+    for (gsize i = 0; from[i]; i++) {
+        gsize diagonal = row[0]++;
+        for (gsize j = 1; j <= width; j++) {
+            gsize swapped = diagonal + (g_ascii_tolower(from[i]) != g_ascii_tolower(to[j - 1]));
+            diagonal = row[j];
+            row[j] = MIN(swapped, MIN(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[width];
+}
+
+char *text_suggest(const char *const *names, const char *word) {
+    if (!names[0])
+        return g_strdup("there are none");
+
+    const char *nearest = NULL;
+    gsize least = MAX(2, strlen(word) / 3) + 1;
+    for (gsize i = 0; names[i] && strlen(word) <= LINE_CHARACTERS; i++) {
+        bool shortened = strlen(word) > 2 && g_str_has_prefix(names[i], word);
+        gsize distance = shortened ? 2 : edit_distance(word, names[i]);
+        if (distance < least && distance < strlen(names[i])) {
+            least = distance;
+            nearest = names[i];
+        }
+    }
+    if (nearest)
+        return g_strdup_printf("did you mean \"%s\"?", nearest);
+
+    GString *list = g_string_new("choose from ");
+    for (gsize i = 0; names[i] && i <= LISTED_NAMES; i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "", i < LISTED_NAMES ? names[i] : "...");
+    return g_string_free(list, FALSE);
+}
+
+static bool needs_quotes(const char *argument) {
+    for (const char *at = argument; *at; at++)
+        if (!g_ascii_isalnum(*at) && !strchr("_-+=./:,@%", *at))
+            return true;
+    return !*argument;
+}
+
+char *text_command_line(const char *const *argv) {
+    GString *line = g_string_new(NULL);
+    for (gsize i = 0; argv[i]; i++) {
+        g_autofree char *word = needs_quotes(argv[i]) ? g_shell_quote(argv[i]) : g_strdup(argv[i]);
+        g_string_append_printf(line, "%s%s", i ? " " : "", word);
+    }
+    return g_string_free(line, FALSE);
+}
+
+char *text_printable(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *shown = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (character == '\n' || character == '\t')
+            g_string_append(shown, character == '\n' ? "\\n" : "\\t");
+        else if (g_unichar_iscntrl(character))
+            g_string_append_printf(shown, "\\x%02x", character);
+        else
+            g_string_append_unichar(shown, character);
+    }
+    return g_string_free(shown, FALSE);
+}
+
+char *text_last_line(const char *text) {
+    g_autofree char *trimmed = g_strchomp(g_utf8_make_valid(text, -1));
+    char *newline = strrchr(trimmed, '\n');
+    const char *line = g_strchug(newline ? newline + 1 : trimmed);
+    if (g_utf8_strlen(line, -1) <= LINE_CHARACTERS)
+        return g_strdup(line);
+    g_autofree char *start = g_utf8_substring(line, 0, LINE_CHARACTERS);
+    return g_strconcat(start, "...", NULL);
+}
+
+char *text_from_number(double value) {
+    static const char *const FORMATS[] = {"%.15g", "%.16g", "%.17g"};
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    for (gsize i = 0; i < G_N_ELEMENTS(FORMATS); i++)
+        if (g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, FORMATS[i], value), NULL) ==
+            value)
+            break;
+    return g_strdup(digits);
+}
+
+const char *text_plural(guint64 count) {
+    return count == 1 ? "" : "s";
+}
+
+void text_replace(char **target, char *text) {
+    g_free(*target);
+    *target = text;
+}

@@ -1,0 +1,28 @@
+/* Small things done to strings for messages and tables. Lists of names end with NULL. */
+#pragma once
+
+#include "base/common.h"
+
+/* The position of `name` in `names`, or -1. */
+int text_index(const char *const *names, const char *name);
+
+/* `did you mean "x"?` when one of `names` is a likely correction, else the list of them. */
+char *text_suggest(const char *const *names, const char *word);
+
+/* The arguments as a line that a shell would split back into them. */
+char *text_command_line(const char *const *argv);
+
+/* One line that cannot drive a terminal: control characters become escapes such as \n. */
+char *text_printable(const char *text);
+
+/* The last line that is not blank, shortened to fit a table; "" when there is none. */
+char *text_last_line(const char *text);
+
+/* The shortest decimal that reads back as `value`. */
+char *text_from_number(double value);
+
+/* The ending of a regular noun: "" for one, "s" otherwise. */
+const char *text_plural(guint64 count);
+
+/* Frees `*target` and stores `text`, which it takes, there. */
+void text_replace(char **target, char *text);

@@ -1,0 +1,136 @@
+#include "base/units.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    double factor;
+} Scale;
+
+/* Each table ascends, and ends with an empty row. */
+static const Scale TIMES[] = {{"ps", 1e-12}, {"ns", 1e-9}, {"µs", 1e-6}, {"ms", 1e-3},
+                              {"s", 1},      {"min", 60},  {"h", 3600},  {0}};
+static const Scale BINARY_SIZES[] = {{"B", 1},        {"KiB", 0x1p10}, {"MiB", 0x1p20},
+                                     {"GiB", 0x1p30}, {"TiB", 0x1p40}, {0}};
+static const Scale DECIMAL_SIZES[] = {{"B", 1},    {"kB", 1e3},  {"MB", 1e6},
+                                      {"GB", 1e9}, {"TB", 1e12}, {0}};
+static const Scale COUNTS[] = {{"", 1}, {"k ", 1e3}, {"M ", 1e6}, {"G ", 1e9}, {"T ", 1e12}, {0}};
+
+/* Read, but never written. The "μs" here is spelled with the Greek letter. */
+static const Scale OTHER_TIMES[] = {
+    {"nanoseconds", 1e-9},  {"us", 1e-6}, {"μs", 1e-6},  {"microseconds", 1e-6},
+    {"milliseconds", 1e-3}, {"sec", 1},   {"second", 1}, {"seconds", 1},
+    {"minutes", 60},        {0}};
+static const Scale OTHER_SIZES[] = {{"byte", 1}, {"bytes", 1}, {"KB", 1e3}, {0}};
+
+static const struct {
+    const Scale *scales;
+    const char *unit;
+} SPELLINGS[] = {{TIMES, UNIT_SECONDS},
+                 {OTHER_TIMES, UNIT_SECONDS},
+                 {BINARY_SIZES, UNIT_BYTES},
+                 {DECIMAL_SIZES, UNIT_BYTES},
+                 {OTHER_SIZES, UNIT_BYTES}};
+
+typedef int Compare(const char *, const char *);
+
+/* The stored unit that `name` is a multiple of, or NULL. */
+static const char *find_unit(const char *name, Compare *compare, double *factor) {
+    for (gsize i = 0; i < G_N_ELEMENTS(SPELLINGS); i++) {
+        for (const Scale *scale = SPELLINGS[i].scales; scale->name; scale++) {
+            if (compare(scale->name, name) == 0) {
+                *factor = scale->factor;
+                return SPELLINGS[i].unit;
+            }
+        }
+    }
+    *factor = 1;
+    return NULL;
+}
+
+/* Case counts here: in a metric's unit, "Mb" may well mean bits. */
+char *units_normalise(const char *unit, double *value) {
+    g_auto(GStrv) parts = g_strsplit(*unit ? unit : " ", "/", 2);
+    double factor = 1;
+    const char *top = find_unit(g_strstrip(parts[0]), strcmp, &factor);
+    *value *= factor;
+    if (!parts[1])
+        return g_strdup(top ? top : parts[0]);
+
+    bool per_time = g_strcmp0(find_unit(g_strstrip(parts[1]), strcmp, &factor), UNIT_SECONDS) == 0;
+    if (per_time)
+        *value /= factor;
+    return g_strconcat(top ? top : parts[0], "/", per_time ? "s" : parts[1], NULL);
+}
+
+bool units_is_rate(const char *unit) {
+    return g_str_has_suffix(unit, "/s") || g_str_equal(unit, "fps");
+}
+
+double units_parse(const char *text, const char *unit) {
+    g_autofree char *plain = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
+    char *rest = NULL;
+    double number = plain ? g_ascii_strtod(plain, &rest) : NAN;
+    if (rest == plain)
+        return NAN;
+    double factor = 1;
+    if (*g_strstrip(rest) && g_strcmp0(find_unit(rest, g_ascii_strcasecmp, &factor), unit) != 0)
+        return NAN;
+    return number * factor;
+}
+
+static const Scale *pick_scale(const Scale *scales, double value) {
+    const Scale *scale = scales;
+    if (value == 0) {
+        while (scale->factor != 1)
+            scale++;
+        return scale;
+    }
+    /* Step up before rounding would print a fourth digit; keep to seconds below two minutes. */
+    while (scale[1].name) {
+        double step = scale[1].factor / scale->factor;
+        if (fabs(value) / scale->factor < (step < 999 ? 2 * step : 999.5))
+            break;
+        scale++;
+    }
+    return scale;
+}
+
+/* The words that follow a number near `value`, and what to divide the number by. */
+static char *choose_suffix(double value, const char *unit, double *factor) {
+    const char *per = unit + strcspn(unit, "/");
+    g_autofree char *top = g_strndup(unit, (gsize)(per - unit));
+    const Scale *scales = COUNTS;
+    if (g_str_equal(top, UNIT_SECONDS))
+        scales = TIMES;
+    else if (g_str_equal(top, UNIT_BYTES))
+        scales = units_is_rate(unit) ? DECIMAL_SIZES : BINARY_SIZES;
+
+    const Scale *scale = pick_scale(scales, value);
+    *factor = scale->factor;
+    return g_strconcat(scale->name, scales == COUNTS ? unit : per, NULL);
+}
+
+static char *format_digits(double value, double factor) {
+    double size = fabs(value / factor);
+    if (size < 0.1 || size >= 1e6 || (factor == 1 && size == floor(size)))
+        return g_strdup_printf("%.3g", value / factor);
+    return g_strdup_printf("%.*f", (size < 99.95) + (size < 9.995) + (size < 0.9995),
+                           value / factor);
+}
+
+char *units_format(double value, const char *unit) {
+    double factor = 1;
+    g_autofree char *suffix = choose_suffix(value, unit, &factor);
+    g_autofree char *digits = format_digits(value, factor);
+    return g_strchomp(g_strconcat(digits, " ", suffix, NULL));
+}
+
+char *units_format_range(double low, double high, const char *unit) {
+    double factor = 1;
+    g_autofree char *suffix = choose_suffix(high, unit, &factor);
+    g_autofree char *from = format_digits(low, factor);
+    g_autofree char *to = format_digits(high, factor);
+    return g_strchomp(g_strconcat(from, " to ", to, " ", suffix, NULL));
+}

@@ -1,0 +1,56 @@
+#include "stats/student.h"
+
+#include <math.h>
+
+enum { MOST_TERMS = 500, MOST_STEPS = 100 };
+
+static double log_beta(double a, double b) {
+    int sign = 0;
+    return lgamma_r(a, &sign) + lgamma_r(b, &sign) - lgamma_r(a + b, &sign);
+}
+
+/* The regularised incomplete beta function, from its continued fraction (DLMF 8.17.22) by
+ * Lentz's method. `y` is 1 - x, passed apart to keep its precision. */
+static double incomplete_beta(double a, double b, double x, double y) {
+    if (x <= 0)
+        return 0;
+    if (x > (a + 1) / (a + b + 2))
+        return 1 - incomplete_beta(b, a, y, x);
+
+    const double tiny = 1e-300;
+    double fraction = 1;
+    double c = 1;
+    double d = 0;
+    for (int term = 1; term <= MOST_TERMS; term++) {
+        double m = floor(term / 2.0);
+        double numerator = term % 2 ? -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+                                    : m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m));
+        d = 1 / (1 + numerator * d + tiny);
+        c = 1 + numerator / c + tiny;
+        fraction *= c * d;
+        if (fabs(c * d - 1) < 1e-15)
+            break;
+    }
+    return exp(a * log(x) + b * log(y) - log_beta(a, b)) / (a * fraction);
+}
+
+double student_two_sided(double t, double freedom) {
+    double scale = freedom + t * t;
+    return incomplete_beta(freedom / 2, 0.5, freedom / scale, t * t / scale);
+}
+
+/* Newton's method on log(probability) against log(t), where the tail is nearly straight. */
+double student_critical(double alpha, double freedom) {
+    double t = 2;
+    for (int i = 0; i < MOST_STEPS; i++) {
+        double tail = student_two_sided(t, freedom);
+        double density =
+            exp(-(freedom + 1) / 2 * log1p(t * t / freedom) - log_beta(freedom / 2, 0.5)) /
+            sqrt(freedom);
+        double step = log(tail / alpha) * tail / (2 * density * t);
+        t *= exp(fmin(step, 0.5));
+        if (fabs(step) < 1e-12)
+            break;
+    }
+    return t;
+}

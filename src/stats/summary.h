@@ -1,0 +1,14 @@
+/* Describes one result: its median, how sure that is, and the moments that verdicts need. */
+#pragma once
+
+#include "base/record.h"
+
+/* Reorders the values. `count` is at least 1. */
+double stats_median(double *values, gsize count);
+
+/* The sample mean and variance; the variance of a single value is NaN. */
+Moments stats_moments(const double *values, gsize count);
+
+/* `samples` holds round after round. The interval is a seeded percentile bootstrap that resamples
+ * rounds, then samples within them; a single sample has none. */
+Summary stats_summarise(const double *samples, const guint32 *round_sizes, guint rounds);
