@@ -1,0 +1,94 @@
+#include "host/files.h"
+
+#include <ftw.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum { OPEN_FOLDERS = 16 };
+
+char *files_part_folder(Part part) {
+    static const struct {
+        const char *built;
+        const char *installed;
+    } FOLDERS[] = {
+        [PART_HELPERS] = {".", PKGLIBEXECDIR},
+        [PART_HEADERS] = {"include", INCLUDEDIR},
+        [PART_LIBRARIES] = {".", LIBDIR},
+    };
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : ".");
+    g_autofree char *launcher = g_build_filename(folder, "bstore-launch", NULL);
+    if (g_file_test(launcher, G_FILE_TEST_EXISTS))
+        return g_canonicalize_filename(FOLDERS[part].built, folder);
+    return g_strdup(FOLDERS[part].installed);
+}
+
+bool files_make_folder(const char *path, GError **error) {
+    if (g_mkdir_with_parents(path, 0777) != 0)
+        return error_set_errno(error, "create the folder", path);
+
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *closed = g_strconcat(absolute, "/", NULL);
+    char *state = g_strrstr(closed, "/" STATE_FOLDER "/");
+    if (!state)
+        return true;
+    *state = '\0';
+    g_autofree char *ignore = g_strconcat(closed, "/" STATE_FOLDER "/.gitignore", NULL);
+    return g_file_test(ignore, G_FILE_TEST_EXISTS) || g_file_set_contents(ignore, "*\n", -1, error);
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED) {
+    return g_remove(path);
+}
+
+void files_remove_tree(const char *path) {
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+char *files_find_upward(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_strdup(folder);
+    g_autofree char *parent = g_path_get_dirname(folder);
+    return g_str_equal(parent, folder) ? NULL : files_find_upward(parent, name);
+}
+
+static int order_names(gconstpointer a, gconstpointer b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GStrv files_list(const char *folder) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    GPtrArray *names = g_ptr_array_new();
+    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));)
+        g_ptr_array_add(names, g_strdup(name));
+    g_ptr_array_sort(names, order_names);
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+char *files_sha256(const char *path, GError **error) {
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        error_set(error, "there is no file %s", path);
+        return NULL;
+    }
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    if (!file)
+        return NULL;
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA256,
+                                       (const guchar *)g_mapped_file_get_contents(file),
+                                       g_mapped_file_get_length(file));
+}
+
+char *files_read_trimmed(const char *path) {
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : NULL;
+}
+
+char *files_shorten(const char *path) {
+    g_autofree char *here = g_get_current_dir();
+    gsize length = strlen(here);
+    bool below = strncmp(path, here, length) == 0 && path[length] == '/';
+    return g_strdup(below ? path + length + 1 : path);
+}

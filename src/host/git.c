@@ -1,0 +1,163 @@
+#include "host/git.h"
+
+#include "host/files.h"
+
+#include <git2.h>
+#include <string.h>
+
+/* Bounds the first run in a huge repository. Older commits are ordered by date. */
+enum { MOST_ANCESTORS = 100000 };
+
+struct Repository {
+    git_repository *git;
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reference, git_reference_free)
+
+static const char *last_error(void) {
+    return git_error_last() ? git_error_last()->message : "unknown error";
+}
+
+/* It takes milliseconds, so commands that need no repository do without. */
+static void initialise(void) {
+    static bool done;
+    if (!done) {
+        const char *extensions[] = {"worktreeconfig", "partialclone"};
+        git_libgit2_init();
+        git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions, G_N_ELEMENTS(extensions));
+    }
+    done = true;
+}
+
+static void explain(const char *folder, GError **error) {
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    g_autofree char *checkout = files_find_upward(absolute, ".git");
+    if (!checkout) {
+        error_set(error, "%s is not in a git repository", absolute);
+    } else if (strstr(last_error(), "objectformat")) {
+        error_set(error, "%s is a SHA-256 repository, which bstore cannot read", checkout);
+    } else {
+        g_autofree char *quoted = g_shell_quote(checkout);
+        error_set(error,
+                  "cannot open the git repository in %s (%s). If another user owns it, run: "
+                  "git config --global --add safe.directory %s",
+                  checkout, last_error(), quoted);
+    }
+}
+
+Repository *repository_open(const char *folder, GError **error) {
+    initialise();
+    git_repository *git = NULL;
+    if (git_repository_open_ext(&git, folder, 0, NULL) != 0) {
+        explain(folder, error);
+        return NULL;
+    }
+    Repository *repository = g_new(Repository, 1);
+    repository->git = git;
+    return repository;
+}
+
+void repository_free(Repository *repository) {
+    git_repository_free(repository->git);
+    g_free(repository);
+}
+
+static git_object *find(Repository *repository, const char *revision, git_object_t type) {
+    g_autoptr(git_object) named = NULL;
+    git_object *peeled = NULL;
+    if (git_revparse_single(&named, repository->git, revision) == 0)
+        git_object_peel(&peeled, named, type);
+    return peeled;
+}
+
+char *repository_resolve(Repository *repository, const char *revision) {
+    g_autoptr(git_object) commit = find(repository, revision, GIT_OBJECT_COMMIT);
+    return commit ? g_strdup(git_oid_tostr_s(git_object_id(commit))) : NULL;
+}
+
+char *repository_branch(Repository *repository) {
+    g_autoptr(git_reference) head = NULL;
+    if (git_repository_head(&head, repository->git) != 0 || !git_reference_is_branch(head))
+        return NULL;
+    return g_strdup(git_reference_shorthand(head));
+}
+
+typedef struct {
+    GChecksum *checksum;
+    git_index *index;
+    const char *ignored; /* from the top of the checkout */
+    bool differs;
+} Digest;
+
+static int digest_line(const git_diff_delta *delta, const git_diff_hunk *hunk G_GNUC_UNUSED,
+                       const git_diff_line *line, void *data) {
+    Digest *digest = data;
+    /* A file that a sparse checkout leaves out is not deleted. */
+    const git_index_entry *entry = git_index_get_bypath(digest->index, delta->new_file.path, 0);
+    if ((entry && (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE)) ||
+        g_strcmp0(delta->new_file.path, digest->ignored) == 0)
+        return 0;
+    g_checksum_update(digest->checksum, (const guchar *)&line->origin, 1);
+    g_checksum_update(digest->checksum, (const guchar *)line->content, (gssize)line->content_len);
+    digest->differs = true;
+    return 0;
+}
+
+bool repository_diff(Repository *repository, const char *ignored, char **diff, GError **error) {
+    git_repository *git = repository->git;
+    g_autoptr(git_object) tree = find(repository, "HEAD", GIT_OBJECT_TREE);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(git_index) index = NULL;
+    g_autoptr(git_diff) changes = NULL;
+    git_diff_options options = GIT_DIFF_OPTIONS_INIT;
+    options.flags = GIT_DIFF_SHOW_BINARY;
+    options.ignore_submodules = GIT_SUBMODULE_IGNORE_UNTRACKED;
+    options.id_abbrev = GIT_OID_HEXSZ;
+
+    bool ok = git_repository_index(&index, git) == 0 &&
+              git_diff_tree_to_workdir_with_index(&changes, git, (git_tree *)tree, &options) == 0;
+    Digest digest = {checksum, index};
+    if (ok && g_str_has_prefix(ignored, git_repository_workdir(git)))
+        digest.ignored = ignored + strlen(git_repository_workdir(git));
+    if (!ok || git_diff_print(changes, GIT_DIFF_FORMAT_PATCH, digest_line, &digest) != 0)
+        return error_set(error, "cannot tell whether the checkout is clean (%s)", last_error());
+    *diff = digest.differs ? g_strdup(g_checksum_get_string(checksum)) : NULL;
+    return true;
+}
+
+static Commit *read_commit(Repository *repository, const char *hash) {
+    git_oid id;
+    g_autoptr(git_commit) commit = NULL;
+    if (git_oid_fromstr(&id, hash) != 0 || git_commit_lookup(&commit, repository->git, &id) != 0)
+        return NULL;
+    g_autoptr(GString) parents = g_string_new(NULL);
+    for (unsigned i = 0; i < git_commit_parentcount(commit); i++)
+        g_string_append_printf(parents, "%s%s", i ? " " : "",
+                               git_oid_tostr_s(git_commit_parent_id(commit, i)));
+    const char *subject = git_commit_summary(commit);
+    return commit_new(hash, parents->str, git_commit_time(commit), subject ? subject : "");
+}
+
+/* By parent links: libgit2's own walk ends in an error at the edge of a shallow clone. */
+GPtrArray *repository_ancestry(Repository *repository, const char *hash, CommitKnown *known,
+                               void *data) {
+    GPtrArray *commits = commit_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GQueue) pending = g_queue_new();
+    g_queue_push_tail(pending, (char *)hash);
+    for (char *next = NULL; commits->len < MOST_ANCESTORS && (next = g_queue_pop_head(pending));) {
+        Commit *commit = g_hash_table_add(seen, next) && !known(next, data)
+                             ? read_commit(repository, next)
+                             : NULL;
+        if (!commit)
+            continue;
+        g_ptr_array_add(commits, commit);
+        for (char **parent = commit->parents; *parent; parent++)
+            g_queue_push_tail(pending, *parent);
+    }
+    return commits;
+}

@@ -1,0 +1,27 @@
+/* Reads a git repository. Nothing here changes one. */
+#pragma once
+
+#include "base/commit.h"
+
+typedef struct Repository Repository;
+
+/* The repository that holds `folder`. The error says why there is none to use. */
+Repository *repository_open(const char *folder, GError **error);
+void repository_free(Repository *repository);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repository, repository_free)
+
+/* The hash of the commit that `revision` names, or NULL. */
+char *repository_resolve(Repository *repository, const char *revision);
+
+/* NULL when HEAD is detached. */
+char *repository_branch(Repository *repository);
+
+/* Sets `*diff` to the SHA-256 of how tracked files differ from HEAD, or NULL when they do not.
+ * The file `ignored` does not count: it is the store, which some projects commit. */
+bool repository_diff(Repository *repository, const char *ignored, char **diff, GError **error);
+
+typedef bool CommitKnown(const char *hash, void *data);
+
+/* A commit and its ancestors, as far as the clone has them and until they are `known`. */
+GPtrArray *repository_ancestry(Repository *repository, const char *hash, CommitKnown *known,
+                               void *data);

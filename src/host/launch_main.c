@@ -1,0 +1,132 @@
+/* bstore-launch. It is a program of its own for two reasons: the kernel charges a child with at
+ * least the memory of the process that started it, and something must outlive a killed bstore
+ * to stop its workers. */
+#include "host/launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static double seconds_of(struct timeval time) {
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+static pid_t start(char **argv, LaunchReport *report) {
+    pid_t child = fork();
+    if (child == 0) {
+        sigset_t none;
+        sigemptyset(&none);
+        sigprocmask(SIG_SETMASK, &none, NULL);
+        setpgid(0, 0);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        execvp(argv[0], argv);
+        report->exec_errno = errno;
+        _exit(EXIT_FAILURE);
+    }
+    if (child < 0)
+        report->exec_errno = errno;
+    close(LAUNCH_REQUESTS);
+    close(LAUNCH_REPLIES);
+    return child;
+}
+
+/* Collects the processes that have ended. Returns whether any are left. */
+static bool reap(pid_t program, LaunchReport *report) {
+    int status = 0;
+    pid_t ended = 0;
+    while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (ended == program) {
+            report->status = status;
+            report->finished = true;
+        }
+    }
+    return ended == 0;
+}
+
+/* Orphans become our children, so those that left the process group are found too. */
+static void kill_orphans(void) {
+    FILE *list = fopen("/proc/thread-self/children", "re");
+    if (!list)
+        return;
+    char pid[16];
+    while (fscanf(list, "%15s", pid) == 1)
+        kill((pid_t)strtol(pid, NULL, 10), SIGKILL);
+    fclose(list);
+}
+
+static void kill_all(pid_t program, const LaunchReport *report) {
+    if (!report->finished)
+        kill(program, SIGKILL);
+    kill(-program, SIGKILL);
+    do
+        kill_orphans();
+    while (wait(NULL) > 0);
+}
+
+/* Returns whether processes are left. */
+static bool supervise(pid_t program, bool await_all, int signals, LaunchReport *report) {
+    struct pollfd watched[] = {{signals, POLLIN, 0}, {LAUNCH_CONTROL, POLLIN, 0}};
+    while (reap(program, report)) {
+        if (report->finished && !await_all)
+            return true;
+        struct signalfd_siginfo signal;
+        if (poll(watched, 2, -1) < 0)
+            continue;
+        if (watched[1].revents || read(signals, &signal, sizeof signal) < 0 ||
+            signal.ssi_signo != SIGCHLD)
+            return true;
+    }
+    return false;
+}
+
+int main(int argc, char **argv) {
+    /* Shared, so that the child can say why exec failed. */
+    LaunchReport *report =
+        mmap(NULL, sizeof *report, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (argc < 3 || report == MAP_FAILED || fcntl(LAUNCH_CONTROL, F_SETFD, FD_CLOEXEC) != 0) {
+        fputs("bstore-launch is started by bstore, and is of no use by itself\n", stderr);
+        return EXIT_FAILURE;
+    }
+    setpgid(0, 0);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+
+    sigset_t handled;
+    sigemptyset(&handled);
+    sigaddset(&handled, SIGCHLD);
+    sigaddset(&handled, SIGTERM);
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &handled, NULL);
+    int signals = signalfd(-1, &handled, SFD_CLOEXEC);
+
+    double began = now();
+    pid_t program = start(argv + 2, report);
+    bool left = program > 0 && supervise(program, !strcmp(argv[1], LAUNCH_AWAIT), signals, report);
+    report->wall_seconds = now() - began;
+    if (left)
+        kill_all(program, report);
+
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    report->cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+    report->peak_rss = (double)usage.ru_maxrss * 1024;
+    return send(LAUNCH_CONTROL, report, sizeof *report, MSG_NOSIGNAL) < 0;
+}

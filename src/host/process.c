@@ -1,0 +1,235 @@
+#include "host/process.h"
+
+#include "base/text.h"
+#include "host/files.h"
+#include "host/interrupt.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CHUNK_BYTES = 65536, LONGEST_POLL_MS = 60000 };
+
+/* How long the launcher gets to kill what it started; a stuck device driver can hold a process. */
+static const double KILL_SECONDS = 5;
+
+struct Process {
+    char *program;
+    GPid launcher;
+    int control, channel, printed; /* -1 once closed */
+    GString *received;
+    GString *output;
+    LaunchReport report;
+    bool reported;
+    GError *spawn_error;
+};
+
+static void close_descriptor(int *descriptor) {
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+static GStrv launcher_argv(ProcessKind kind, const char *const *argv) {
+    g_autofree char *folder = files_part_folder(PART_HELPERS);
+    g_autofree char *launcher = g_build_filename(folder, "bstore-launch", NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, launcher);
+    g_strv_builder_add(builder, kind == PROCESS_MEASURED ? LAUNCH_AWAIT : LAUNCH_KILL);
+    g_strv_builder_addv(builder, (const char **)argv);
+    return g_strv_builder_end(builder);
+}
+
+Process *process_start(ProcessKind kind, const char *const *argv, const Place *place) {
+    Process *process = g_new0(Process, 1);
+    process->program = g_strdup(argv[0]);
+    process->received = g_string_new(NULL);
+    process->output = g_string_new(NULL);
+
+    /* Sockets rather than pipes where we write, so that a dead reader raises no SIGPIPE. */
+    int control[2] = {-1, -1};
+    int channel[2] = {-1, -1};
+    int printed[2] = {-1, -1};
+    bool is_worker = kind == PROCESS_WORKER;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0 ||
+        (is_worker && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0) ||
+        pipe2(printed, O_CLOEXEC) != 0) {
+        error_set_errno(&process->spawn_error, "connect to", argv[0]);
+    } else {
+        g_auto(GStrv) command = launcher_argv(kind, argv);
+        const int sources[] = {control[1], channel[1], channel[1]};
+        const int targets[] = {LAUNCH_CONTROL, LAUNCH_REQUESTS, LAUNCH_REPLIES};
+        bool quiet = kind == PROCESS_MEASURED;
+        g_spawn_async_with_pipes_and_fds(
+            place->directory, (const char *const *)command, (const char *const *)place->variables,
+            G_SPAWN_DO_NOT_REAP_CHILD | (quiet ? G_SPAWN_STDOUT_TO_DEV_NULL : 0), NULL, NULL, -1,
+            quiet ? -1 : printed[1], printed[1], sources, targets, is_worker ? 3 : 1,
+            &process->launcher, NULL, NULL, NULL, &process->spawn_error);
+    }
+    process->control = control[0];
+    process->channel = channel[0];
+    process->printed = printed[0];
+    close_descriptor(&control[1]);
+    close_descriptor(&channel[1]);
+    close_descriptor(&printed[1]);
+    return process;
+}
+
+/* Reads once, and closes the descriptor at its end. */
+static void take(int *descriptor, GString *text) {
+    char chunk[CHUNK_BYTES];
+    ssize_t size = read(*descriptor, chunk, sizeof chunk);
+    if (size > 0)
+        g_string_append_len(text, chunk, size);
+    else if (size == 0 || errno != EINTR)
+        close_descriptor(descriptor);
+}
+
+static void take_output(Process *process) {
+    take(&process->printed, process->output);
+    if (process->output->len > 2 * LIMIT_OUTPUT_BYTES)
+        g_string_erase(process->output, 0, (gssize)(process->output->len - LIMIT_OUTPUT_BYTES));
+}
+
+/* Waits until `descriptor` can be read, keeping the output flowing meanwhile. */
+static Wait await(Process *process, int descriptor, double deadline, bool interruptible) {
+    if (descriptor < 0)
+        return WAIT_CLOSED;
+    for (;;) {
+        struct pollfd watched[] = {{descriptor, POLLIN, 0},
+                                   {process->printed, POLLIN, 0},
+                                   {interruptible ? interrupt_descriptor() : -1, POLLIN, 0}};
+        double left = deadline - clock_seconds();
+        poll(watched, G_N_ELEMENTS(watched), (int)ceil(CLAMP(left * 1000, 0, LONGEST_POLL_MS)));
+        if (interruptible && interrupt_requested())
+            return WAIT_INTERRUPTED;
+        if (watched[0].revents)
+            return WAIT_OK;
+        if (watched[1].revents)
+            take_output(process);
+        if (left <= 0)
+            return WAIT_TIMED_OUT;
+    }
+}
+
+void process_send_line(Process *process, const char *line) {
+    g_autofree char *ended = g_strconcat(line, "\n", NULL);
+    send(process->channel, ended, strlen(ended), MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+Wait process_receive_line(Process *process, double seconds, gsize limit, GString **line) {
+    double deadline = clock_seconds() + seconds;
+    GString *received = process->received;
+    const char *end = NULL;
+    for (gsize searched = 0;
+         !(end = memchr(received->str + searched, '\n', received->len - searched));) {
+        searched = received->len;
+        if (searched > limit)
+            return WAIT_TOO_LONG;
+        if (searched > 0 && clock_seconds() > deadline)
+            return WAIT_TIMED_OUT;
+        Wait wait = await(process, process->channel, deadline, true);
+        if (wait != WAIT_OK)
+            return wait;
+        take(&process->channel, received);
+    }
+    *line = g_string_new_len(received->str, end - received->str);
+    g_string_erase(received, 0, end - received->str + 1);
+    return WAIT_OK;
+}
+
+static void collect(Process *process) {
+    shutdown(process->control, SHUT_WR);
+    double deadline = clock_seconds() + KILL_SECONDS;
+    if (await(process, process->control, deadline, false) == WAIT_OK)
+        process->reported = recv(process->control, &process->report, sizeof process->report,
+                                 MSG_WAITALL) == sizeof process->report;
+    else
+        kill(process->launcher, SIGKILL);
+    waitpid(process->launcher, NULL, 0);
+    process->launcher = 0;
+
+    while (process->printed >= 0 && clock_seconds() < deadline &&
+           poll(&(struct pollfd){process->printed, POLLIN, 0}, 1, 0) > 0)
+        take_output(process);
+}
+
+Wait process_finish(Process *process, double seconds) {
+    if (!process->launcher)
+        return WAIT_OK;
+    Wait wait = await(process, process->control, clock_seconds() + seconds, true);
+    collect(process);
+    return wait;
+}
+
+void process_free(Process *process) {
+    if (process->launcher)
+        collect(process);
+    close_descriptor(&process->control);
+    close_descriptor(&process->channel);
+    close_descriptor(&process->printed);
+    g_free(process->program);
+    g_string_free(process->received, TRUE);
+    g_string_free(process->output, TRUE);
+    g_clear_error(&process->spawn_error);
+    g_free(process);
+}
+
+const LaunchReport *process_report(const Process *process) {
+    return &process->report;
+}
+
+bool process_succeeded(const Process *process) {
+    return process->reported && process->report.finished && process->report.status == 0;
+}
+
+char *process_output(const Process *process) {
+    const GString *output = process->output;
+    gsize kept = MIN(output->len, LIMIT_OUTPUT_BYTES);
+    return g_utf8_make_valid(output->str + output->len - kept, (gssize)kept);
+}
+
+char *process_describe_end(const Process *process) {
+    const LaunchReport *report = &process->report;
+    if (process->spawn_error)
+        return g_strdup_printf("could not be started: %s", process->spawn_error->message);
+    if (report->exec_errno)
+        return g_strdup_printf("could not be started: %s: %s", process->program,
+                               g_strerror(report->exec_errno));
+
+    GString *text = g_string_new(NULL);
+    if (!report->finished)
+        g_string_append(text, "was stopped");
+    else if (WIFSIGNALED(report->status))
+        g_string_append_printf(text, "died of signal %d (%s)", WTERMSIG(report->status),
+                               g_strsignal(WTERMSIG(report->status)));
+    else
+        g_string_append_printf(text, "exited with status %d", WEXITSTATUS(report->status));
+
+    g_autofree char *output = process_output(process);
+    g_autofree char *last = text_last_line(output);
+    if (*last)
+        g_string_append_printf(text, ": %s", last);
+    return g_string_free(text, FALSE);
+}
+
+char *process_run_shell(const char *line, const Place *place, double seconds, GError **error) {
+    const char *const argv[] = {"/bin/sh", "-c", line, NULL};
+    g_autoptr(Process) process = process_start(PROCESS_TOOL, argv, place);
+    process_finish(process, seconds);
+    g_autofree char *output = g_strchomp(process_output(process));
+    if (process_succeeded(process))
+        return g_steal_pointer(&output);
+
+    g_autofree char *end = process_describe_end(process);
+    if (strchr(output, '\n'))
+        error_set(error, "`%s` %s\nIts output:\n%s", line, end, output);
+    else
+        error_set(error, "`%s` %s", line, end);
+    return NULL;
+}
