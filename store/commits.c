@@ -1,0 +1,75 @@
+/* The commits that a store knows. */
+#include "store/sql.h"
+
+bool store_add_commits(Store *store, const GPtrArray *commits, GError **error) {
+    sql_begin(store);
+    EACH(const Commit, commit, commits) {
+        g_autofree char *parents = g_strjoinv(" ", commit->parents);
+        sql_run(store, "INSERT INTO commits VALUES (?, ?, ?, ?) ON CONFLICT (hash) DO NOTHING",
+                "ttlt", commit->hash, parents, commit->date, commit->subject);
+    }
+    return sql_end(store, error);
+}
+
+static Commit *read_commit(const Query *query) {
+    return commit_new(query_text(query, 0), query_text(query, 1), query_integer(query, 2),
+                      query_text(query, 3));
+}
+
+Commit *store_find_commit(Store *store, const char *hash) {
+    g_auto(Query) query = sql_query(
+        store, "SELECT hash, parents, date, subject FROM commits WHERE hash = ?", "t", hash);
+    return query_next(&query) ? read_commit(&query) : NULL;
+}
+
+GPtrArray *store_measured_commits(Store *store, GError **error) {
+    /* Unmeasured commits take part in the sort, since they link the measured ones. */
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_autoptr(GHashTable) has_runs = g_hash_table_new(NULL, NULL);
+    g_auto(Query) query = sql_query(
+        store,
+        "SELECT hash, parents, date, subject,"
+        " EXISTS (SELECT 1 FROM runs WHERE commit_hash = hash) FROM commits ORDER BY rowid",
+        "");
+    while (query_next(&query)) {
+        Commit *commit = read_commit(&query);
+        g_ptr_array_add(all, commit);
+        if (query_integer(&query, 4))
+            g_hash_table_add(has_runs, commit);
+    }
+    commits_sort(all);
+
+    g_autoptr(GPtrArray) measured = commit_array_new();
+    EACH(Commit, commit, all) {
+        if (g_hash_table_contains(has_runs, commit))
+            g_ptr_array_add(measured, commit);
+        else
+            commit_free(commit);
+    }
+    return sql_check(store, error) ? g_steal_pointer(&measured) : NULL;
+}
+
+GStrv store_complete_hash(Store *store, const char *prefix, GError **error) {
+    g_autoptr(GStrvBuilder) hashes = g_strv_builder_new();
+    g_auto(Query) query = sql_query(store,
+                                    "SELECT DISTINCT commit_hash FROM runs"
+                                    " WHERE commit_hash BETWEEN ?1 AND ?1 || char(0x10FFFF)"
+                                    " ORDER BY commit_hash LIMIT 5",
+                                    "t", prefix);
+    while (query_next(&query))
+        g_strv_builder_add(hashes, query_text(&query, 0));
+    return sql_check(store, error) ? g_strv_builder_end(hashes) : NULL;
+}
+
+char *store_commit_with_same_programs(Store *store, const Run *run) {
+    g_autofree char *provenance = json_print(run->provenance);
+    g_auto(Query) query = sql_query(
+        store,
+        "SELECT commit_hash FROM runs"
+        " WHERE machine = ? AND device = ? AND environment = ? AND commit_hash <> ?"
+        " AND json_extract(provenance, '$.programs', '$.inputs', '$.packages')"
+        " = json_extract(?, '$.programs', '$.inputs', '$.packages') ORDER BY id DESC LIMIT 1",
+        "ttttt", run->context.machine, run->context.device, run->context.environment, run->commit,
+        provenance);
+    return query_next(&query) ? g_strdup(query_text(&query, 0)) : NULL;
+}

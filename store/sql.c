@@ -1,0 +1,145 @@
+#include "store/sql.h"
+
+#include <math.h>
+
+static const char *advice(int code) {
+    switch (code) {
+    case SQLITE_NOTADB:
+        return "this is not a bstore store; name another file with --store";
+    case SQLITE_BUSY:
+        return "another process has kept it locked; try again when that has finished";
+    case SQLITE_CANTOPEN:
+    case SQLITE_READONLY:
+        return "check the permissions of the file and its folder";
+    case SQLITE_FULL:
+        return "free some space";
+    default:
+        return "it was left as it was";
+    }
+}
+
+static void note_failure(Store *store) {
+    if (!store->failure)
+        error_set(&store->failure, "%s: %s: %s", store->path, sqlite3_errmsg(store->connection),
+                  advice(sqlite3_errcode(store->connection)));
+}
+
+void sql_damaged(Store *store, const char *what) {
+    if (!store->failure)
+        error_set(&store->failure, "%s is damaged: %s; restore it from a copy", store->path, what);
+}
+
+bool sql_check(Store *store, GError **error) {
+    if (!store->failure)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&store->failure));
+    return false;
+}
+
+static sqlite3_stmt *prepare(Store *store, const char *sql) {
+    if (store->failure)
+        return NULL;
+    sqlite3_stmt *statement = g_hash_table_lookup(store->statements, sql);
+    if (statement)
+        return statement;
+    if (sqlite3_prepare_v2(store->connection, sql, -1, &statement, NULL) == SQLITE_OK)
+        g_hash_table_insert(store->statements, (char *)sql, statement);
+    else
+        note_failure(store);
+    return statement;
+}
+
+static int bind(sqlite3_stmt *statement, int index, char type, va_list *arguments) {
+    switch (type) {
+    case 't':
+        return sqlite3_bind_text(statement, index, va_arg(*arguments, char *), -1, SQLITE_STATIC);
+    case 'i':
+        return sqlite3_bind_int(statement, index, va_arg(*arguments, int));
+    case 'l':
+        return sqlite3_bind_int64(statement, index, va_arg(*arguments, gint64));
+    case 'd':
+        return sqlite3_bind_double(statement, index, va_arg(*arguments, double));
+    default: {
+        gsize size = 0;
+        const void *data = g_bytes_get_data(va_arg(*arguments, GBytes *), &size);
+        return sqlite3_bind_blob64(statement, index, data, size, SQLITE_STATIC);
+    }
+    }
+}
+
+static Query start(Store *store, const char *sql, const char *types, va_list *arguments) {
+    Query query = {store, prepare(store, sql)};
+    for (int i = 0; query.statement && types[i]; i++)
+        if (bind(query.statement, i + 1, types[i], arguments) != SQLITE_OK)
+            note_failure(store);
+    return query;
+}
+
+Query sql_query(Store *store, const char *sql, const char *types, ...) {
+    va_list arguments;
+    va_start(arguments, types);
+    Query query = start(store, sql, types, &arguments);
+    va_end(arguments);
+    return query;
+}
+
+gint64 sql_run(Store *store, const char *sql, const char *types, ...) {
+    va_list arguments;
+    va_start(arguments, types);
+    g_auto(Query) query = start(store, sql, types, &arguments);
+    va_end(arguments);
+    return query_next(&query) ? query_integer(&query, 0) : 0;
+}
+
+void query_clear(Query *query) {
+    sqlite3_reset(query->statement);
+}
+
+bool query_next(Query *query) {
+    if (query->store->failure)
+        return false;
+    int outcome = sqlite3_step(query->statement);
+    if (outcome != SQLITE_ROW && outcome != SQLITE_DONE)
+        note_failure(query->store);
+    return outcome == SQLITE_ROW;
+}
+
+const char *query_text(const Query *query, int column) {
+    return (const char *)sqlite3_column_text(query->statement, column);
+}
+
+gint64 query_integer(const Query *query, int column) {
+    return sqlite3_column_int64(query->statement, column);
+}
+
+double query_number(const Query *query, int column) {
+    if (sqlite3_column_type(query->statement, column) == SQLITE_NULL)
+        return NAN;
+    return sqlite3_column_double(query->statement, column);
+}
+
+void sql_script(Store *store, const char *sql) {
+    if (!store->failure && sqlite3_exec(store->connection, sql, NULL, NULL, NULL) != SQLITE_OK)
+        note_failure(store);
+}
+
+/* IMMEDIATE: a transaction that reads first and then writes fails at once on a busy store. */
+void sql_begin(Store *store) {
+    sql_script(store, "BEGIN IMMEDIATE");
+}
+
+bool sql_end(Store *store, GError **error) {
+    sql_script(store, "COMMIT");
+    if (store->failure)
+        sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
+    return sql_check(store, error);
+}
+
+void sql_little_endian(void *items, gsize count, gsize item_size) {
+    for (gsize i = 0; G_BYTE_ORDER == G_BIG_ENDIAN && i < count; i++) {
+        if (item_size == sizeof(guint64))
+            ((guint64 *)items)[i] = GUINT64_SWAP_LE_BE(((guint64 *)items)[i]);
+        else
+            ((guint32 *)items)[i] = GUINT32_SWAP_LE_BE(((guint32 *)items)[i]);
+    }
+}

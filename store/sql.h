@@ -1,0 +1,53 @@
+/* Private to store/: the connection, and statements whose first failure is kept until asked for,
+ * so that a sequence of them reads without a check after each. */
+#pragma once
+
+#include "store/store.h"
+
+#include <sqlite3.h>
+
+struct Store {
+    char *path;
+    sqlite3 *connection;
+    GHashTable *statements; /* the address of the SQL -> sqlite3_stmt */
+    GHashTable *benchmarks; /* row id -> Benchmark, as read so far */
+    GError *failure;
+};
+
+/* Resets its statement on leaving scope, which releases the file's read lock. */
+typedef struct {
+    Store *store;
+    sqlite3_stmt *statement;
+} Query;
+
+void query_clear(Query *query);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Query, query_clear)
+
+/* `sql` is a literal. `types` has a letter for each argument, which must outlive the query:
+ * t for text or NULL, i for int, l for gint64, d for double (NaN is NULL), b for GBytes. */
+Query sql_query(Store *store, const char *sql, const char *types, ...);
+
+/* Runs a statement. Gives the first column of its first row, or 0 when it has none. */
+gint64 sql_run(Store *store, const char *sql, const char *types, ...);
+
+bool query_next(Query *query);
+const char *query_text(const Query *query, int column);
+gint64 query_integer(const Query *query, int column);
+double query_number(const Query *query, int column); /* NULL is NaN */
+
+/* Runs several statements that take no arguments. */
+void sql_script(Store *store, const char *sql);
+
+/* Notes that what was read makes no sense. */
+void sql_damaged(Store *store, const char *what);
+
+/* Whether all went well since the last call. */
+bool sql_check(Store *store, GError **error);
+
+void sql_begin(Store *store);
+
+/* Commits, or after a failure rolls back. */
+bool sql_end(Store *store, GError **error);
+
+/* Between the host's byte order and that of blobs, in either direction. */
+void sql_little_endian(void *items, gsize count, gsize item_size);

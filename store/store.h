@@ -1,0 +1,50 @@
+/* The store: one SQLite file to which runs are only ever added. store/schema.sql describes it. */
+#pragma once
+
+#include "base/commit.h"
+#include "base/record.h"
+
+typedef struct Store Store;
+
+typedef enum {
+    STORE_READ, /* the file must exist */
+    STORE_WRITE /* it is created when it does not; its folder must exist */
+} StoreMode;
+
+/* A file that is not a store, or is of a later format, is refused untouched. */
+Store *store_open(const char *path, StoreMode mode, GError **error);
+void store_close(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
+
+const char *store_path(const Store *store);
+
+/* Commits that are already there are passed over. */
+bool store_add_commits(Store *store, const GPtrArray *commits, GError **error);
+
+/* All of the run or none. Its commit must be there. Adding a run again changes nothing. */
+bool store_add_run(Store *store, const Run *run, GError **error);
+
+/* NULL when it is not there. */
+Commit *store_find_commit(Store *store, const char *hash);
+
+/* The commits that have runs, parents first. */
+GPtrArray *store_measured_commits(Store *store, GError **error);
+
+/* The first few hashes that have runs and start with `prefix`. */
+GStrv store_complete_hash(Store *store, const char *prefix, GError **error);
+
+/* A commit other than the run's whose run in this context had the same programs, or NULL. */
+char *store_commit_with_same_programs(Store *store, const Run *run);
+
+/* The runs of one commit, or with NULL of all, oldest first and without their results. */
+GPtrArray *store_runs(Store *store, const char *commit, GError **error);
+
+/* Fills in the results of a run from store_runs(). */
+bool store_load_results(Store *store, Run *run, GError **error);
+
+/* For reading whole histories in little memory: measures are numbered from 1, in the order in which
+ * they were first recorded. This gives the highest number. */
+gint64 store_measure_count(Store *store);
+
+/* The results of a run whose measures are `first` to `last`, without samples or details. */
+GPtrArray *store_load_band(Store *store, const Run *run, gint64 first, gint64 last, GError **error);
