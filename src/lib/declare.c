@@ -1,0 +1,201 @@
+/* The program's declarations, and reading a cell of them. */
+#include "lib/internal.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_CELLS = 1000000 };
+
+static bstore_benchmark *first;
+static bstore_benchmark **last = &first;
+
+const bstore_benchmark *bstore_benchmarks(void) {
+    return first;
+}
+
+static void set_text(char **target, const char *text) {
+    free(*target);
+    *target = text ? bstore_format("%s", text) : NULL;
+}
+
+bstore_benchmark *bstore_add(const char *name, bstore_function *function) {
+    if (!name || !function)
+        bstore_die("bstore_add() needs a name and a function");
+    bstore_benchmark *benchmark = bstore_grow(NULL, 0, sizeof *benchmark);
+    set_text(&benchmark->name, name);
+    benchmark->function = function;
+    benchmark->tolerances[BSTORE_SINGLE] = (Tolerance){1e-3, 1e-4};
+    benchmark->tolerances[BSTORE_DOUBLE] = (Tolerance){1e-6, 1e-9};
+    *last = benchmark;
+    last = &benchmark->next;
+    return benchmark;
+}
+
+static void free_benchmark(bstore_benchmark *benchmark) {
+    for (size_t i = 0; i < benchmark->axis_count; i++) {
+        Axis *axis = &benchmark->axes[i];
+        for (size_t value = 0; value < axis->count; value++)
+            free(axis->values[value]);
+        free(axis->values);
+        free(axis->name);
+    }
+    free(benchmark->axes);
+    free(benchmark->name);
+    free(benchmark->version);
+    free(benchmark->boundary);
+    free(benchmark->cache);
+    free(benchmark->reference);
+    free(benchmark->work_unit);
+    free(benchmark);
+}
+
+void bstore_forget_benchmarks(void) {
+    while (first) {
+        bstore_benchmark *next = first->next;
+        free_benchmark(first);
+        first = next;
+    }
+    last = &first;
+}
+
+/* The number of axes when there is no such one. */
+static size_t find_axis(const bstore_benchmark *benchmark, const char *name) {
+    size_t i = 0;
+    while (i < benchmark->axis_count && strcmp(benchmark->axes[i].name, name) != 0)
+        i++;
+    return i;
+}
+
+void bstore_add_axis(bstore_benchmark *benchmark, const char *name, int is_size, ...) {
+    size_t index = find_axis(benchmark, name);
+    if (index == benchmark->axis_count)
+        benchmark->axes = bstore_grow(benchmark->axes, benchmark->axis_count++, sizeof(Axis));
+    Axis *axis = &benchmark->axes[index];
+    set_text(&axis->name, name);
+    axis->is_size = is_size;
+
+    va_list values;
+    va_start(values, is_size);
+    for (const char *value = NULL; (value = va_arg(values, const char *));) {
+        axis->values = bstore_grow(axis->values, axis->count, sizeof *axis->values);
+        set_text(&axis->values[axis->count++], value);
+    }
+    va_end(values);
+}
+
+void bstore_cells(bstore_benchmark *benchmark, bstore_function *describe) {
+    benchmark->describe = describe;
+}
+
+void bstore_version(bstore_benchmark *benchmark, const char *version) {
+    set_text(&benchmark->version, version);
+}
+
+void bstore_boundary(bstore_benchmark *benchmark, const char *text) {
+    set_text(&benchmark->boundary, text);
+}
+
+void bstore_cache(bstore_benchmark *benchmark, const char *text) {
+    set_text(&benchmark->cache, text);
+}
+
+void bstore_reference(bstore_benchmark *benchmark, const char *text) {
+    set_text(&benchmark->reference, text);
+}
+
+void bstore_work_unit(bstore_benchmark *benchmark, const char *unit) {
+    set_text(&benchmark->work_unit, unit);
+}
+
+void bstore_timeout(bstore_benchmark *benchmark, double seconds) {
+    benchmark->timeout = seconds;
+}
+
+void bstore_tolerance(bstore_benchmark *benchmark, bstore_precision precision, double rtol,
+                      double atol) {
+    benchmark->tolerances[precision == BSTORE_DOUBLE] = (Tolerance){rtol, atol};
+}
+
+void bstore_set_data(bstore_benchmark *benchmark, const void *data) {
+    benchmark->data = data;
+}
+
+size_t bstore_cell_count(const bstore_benchmark *benchmark) {
+    size_t count = 1;
+    for (size_t i = 0; i < benchmark->axis_count && count <= MOST_CELLS; i++)
+        count *= benchmark->axes[i].count;
+    return count <= MOST_CELLS ? count : 0;
+}
+
+State bstore_describe(const bstore_benchmark *benchmark, size_t index) {
+    State state = {.benchmark = benchmark, .index = index};
+    if (benchmark->describe)
+        benchmark->describe(&state.shared);
+    return state;
+}
+
+void bstore_cell_memory(bstore_state *state, double bytes) {
+    state_of(state)->demands.memory = bytes;
+}
+
+void bstore_cell_largest_buffer(bstore_state *state, double bytes) {
+    state_of(state)->demands.largest_buffer = bytes;
+}
+
+void bstore_cell_work(bstore_state *state, double items) {
+    state_of(state)->demands.work = items;
+}
+
+void bstore_cell_needs_fp64(bstore_state *state) {
+    state_of(state)->demands.needs_fp64 = true;
+}
+
+void bstore_cell_smoke(bstore_state *state) {
+    state_of(state)->demands.smoke = true;
+}
+
+const char *bstore_value_at(const State *state, size_t axis) {
+    const Axis *axes = state->benchmark->axes;
+    size_t index = state->index;
+    for (size_t later = axis + 1; later < state->benchmark->axis_count; later++)
+        index /= axes[later].count;
+    return axes[axis].values[index % axes[axis].count];
+}
+
+const char *bstore_string(const bstore_state *state, const char *axis) {
+    const bstore_benchmark *benchmark = state_of(state)->benchmark;
+    size_t index = find_axis(benchmark, axis);
+    if (index == benchmark->axis_count)
+        bstore_die("%s has no axis \"%s\"; declare it with bstore_axis()", benchmark->name, axis);
+    return bstore_value_at(state_of(state), index);
+}
+
+double bstore_double(const bstore_state *state, const char *axis) {
+    const char *text = bstore_string(state, axis);
+    char *end = NULL;
+    double number = bstore_parse_number(text, &end);
+    if (end == text || *end)
+        bstore_die("%s=%s is not a number; read it with bstore_string()", axis, text);
+    return number;
+}
+
+int64_t bstore_int(const bstore_state *state, const char *axis) {
+    const char *text = bstore_string(state, axis);
+    double number = bstore_double(state, axis);
+    if (number != floor(number) || fabs(number) > 0x1p63)
+        bstore_die("%s=%s is not a 64-bit integer; read it with bstore_double()", axis, text);
+
+    /* Digits are read exactly; "1e6" and "0x100" go through a double. */
+    char *end = NULL;
+    int64_t exact = strtoll(text, &end, 10);
+    return *end ? (int64_t)number : exact;
+}
+
+bool bstore_is(const bstore_state *state, const char *axis, const char *value) {
+    return strcmp(bstore_string(state, axis), value) == 0;
+}
+
+const void *bstore_data(const bstore_state *state) {
+    return state_of(state)->benchmark->data;
+}

@@ -1,0 +1,107 @@
+/* Private to libbstore. It lives in users' processes, so it uses only the C library, and every
+ * symbol that it shares between files starts with bstore_. */
+#pragma once
+
+#include "lib/bstore.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#pragma GCC visibility push(hidden)
+
+typedef struct {
+    char *name;
+    char **values;
+    size_t count;
+    bool is_size;
+} Axis;
+
+typedef struct {
+    double rtol, atol;
+} Tolerance;
+
+struct bstore_benchmark {
+    bstore_benchmark *next;
+    char *name;
+    bstore_function *function;
+    bstore_function *describe;
+    const void *data;
+    Axis *axes;
+    size_t axis_count;
+    char *version, *boundary, *cache, *reference, *work_unit;
+    double timeout;
+    Tolerance tolerances[2];
+};
+
+typedef struct {
+    double memory, largest_buffer, work;
+    bool needs_fp64, smoke;
+} Demands;
+
+typedef struct {
+    char *name, *unit;
+    double value;
+    bstore_better better;
+} Reading;
+
+typedef struct {
+    bool made;
+    char *failure; /* the first; NULL while all have passed */
+    bool numeric;  /* whether the rest is set */
+    double error;  /* the difference that used most of its tolerance */
+    double used;   /* that difference over its tolerance */
+    Tolerance tolerance;
+} Check;
+
+typedef enum { PHASE_SETUP, PHASE_LOOP, PHASE_CLEANUP } Phase;
+
+typedef struct State State;
+
+/* Whoever decides on samples: bstore, or the stand-alone table. `seconds` is the time of set-up on
+ * the first call, and of the last sample on later ones. Returns iterations, or 0 to stop. */
+typedef uint64_t Director(State *state, double seconds);
+
+struct State {
+    bstore_state shared; /* first, so that the two convert */
+    const bstore_benchmark *benchmark;
+    size_t index; /* of the cell; the last axis is fastest */
+    Demands demands;
+    Director *director;
+    void *director_data;
+    Phase phase;
+    int64_t began, paused; /* nanoseconds; `paused` is 0 while the clock runs */
+    bool checking;
+    Check check;
+    char *skipped, *failed; /* reasons */
+    Reading *readings;
+    size_t reading_count;
+};
+
+static inline State *state_of(const bstore_state *state) {
+    return (State *)state;
+}
+
+/* support.c. Running out of memory ends the program, like any other fatal error. */
+_Noreturn void bstore_die(const char *format, ...) BSTORE_PRINTF(1);
+void *bstore_grow(void *array, size_t count, size_t item_size); /* to count + 1, the new one zero */
+char *bstore_format(const char *format, ...) BSTORE_PRINTF(1);
+char *bstore_format_list(const char *format, va_list arguments);
+double bstore_parse_number(const char *text, char **end);
+int64_t bstore_nanoseconds(void);
+
+/* declare.c */
+const bstore_benchmark *bstore_benchmarks(void);
+void bstore_forget_benchmarks(void);
+size_t bstore_cell_count(const bstore_benchmark *benchmark); /* 0 when there are too many */
+const char *bstore_value_at(const State *state, size_t axis);
+State bstore_describe(const bstore_benchmark *benchmark, size_t index);
+
+/* loop.c */
+void bstore_run_cell(State *state, Director *director, void *data);
+void bstore_clear_state(State *state);
+
+/* worker.c and standalone.c: the two ways to run. Each returns an exit status. */
+int bstore_serve(const char *compiler, bool optimised);
+int bstore_run_alone(int argc, char **argv);
+
+#pragma GCC visibility pop
