@@ -1,0 +1,44 @@
+AC_INIT([bstore], [0.1.0])
+AC_CONFIG_SRCDIR([src/lib/bstore.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AC_SUBST([AR_FLAGS])
+AM_PROG_AR
+AC_PROG_RANLIB
+
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 sqlite3 >= 3.35 libcjson libgit2 >= 1.1])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+AC_CHECK_PROG([have_bats], [bats], [yes], [no])
+AM_CONDITIONAL([HAVE_BATS], [test "$have_bats" = yes])
+
+WARNINGS="-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes"
+WARNINGS="$WARNINGS -Wno-missing-field-initializers -Wno-format-nonliteral"
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])],
+              [], [enable_werror=no])
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])],
+              [], [enable_sanitizers=no])
+AS_IF([test "$enable_sanitizers" = yes],
+      [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+AC_SUBST([SANITIZERS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([bstore $PACKAGE_VERSION
+
+  prefix:                 $prefix
+  compiler:               $CC $CFLAGS
+  warnings as errors:     $enable_werror
+  sanitizers:             $enable_sanitizers
+  unit tests (cmocka):    $have_cmocka
+  command tests (bats):   $have_bats
+])

@@ -1,0 +1,279 @@
+#include "work/config.h"
+
+#include "base/text.h"
+#include "host/files.h"
+#include "work/placeholders.h"
+
+#include <string.h>
+
+enum { CONFIG_VERSION = 1 };
+
+static const double DEFAULT_MEMORY_FRACTION = 0.25;
+static const double DEFAULT_THRESHOLD_PCT = 5;
+
+/* ---- Values ---- */
+
+static bool read_version(const Reader *reader, const cJSON *value, void *target G_GNUC_UNUSED) {
+    if (cJSON_IsNumber(value) && value->valuedouble > CONFIG_VERSION)
+        return reader_refuse(reader, value, "version %g is for a newer bstore; upgrade bstore",
+                             value->valuedouble);
+    return (cJSON_IsNumber(value) && value->valuedouble == CONFIG_VERSION) ||
+           reader_expect(reader, value, "1, without quotes");
+}
+
+static bool read_fraction(const Reader *reader, const cJSON *value, void *target) {
+    double fraction = *(double *)target = value->valuedouble;
+    return (cJSON_IsNumber(value) && fraction > 0 && fraction <= 1) ||
+           reader_expect(reader, value, "a number above 0 and at most 1, such as 0.25");
+}
+
+/* An object of texts, as "NAME=value". */
+static bool read_assignments(const Reader *reader, const cJSON *object, void *target) {
+    if (!reader_map(reader, object))
+        return false;
+    for (const cJSON *member = object->child; member; member = member->next) {
+        g_autofree char *value = NULL;
+        if (strchr(member->string, '='))
+            return reader_refuse(reader, member, "a name here cannot hold '='");
+        if (!read_text(reader, member, &value))
+            return false;
+        *(GStrv *)target = g_environ_setenv(*(GStrv *)target, member->string, value, TRUE);
+    }
+    return true;
+}
+
+static bool read_argv(const Reader *reader, const cJSON *value, void *target) {
+    const char *expectation = "a list of a program and its arguments, such as [\"xz\", \"-9\"]; "
+                              "for a shell, write [\"sh\", \"-c\", \"...\"]";
+    if (!cJSON_IsArray(value) || !value->child)
+        return reader_expect(reader, value, expectation);
+    return read_texts(reader, value, target) &&
+           (***(GStrv *)target || reader_expect(reader, value, expectation));
+}
+
+/* A single text is a path, and so is not looked for on PATH. */
+static bool read_program(const Reader *reader, const cJSON *value, void *target) {
+    if (!cJSON_IsString(value))
+        return read_argv(reader, value, target);
+    GStrv argv = *(GStrv *)target = g_new0(char *, 2);
+    argv[0] = g_strconcat(strchr(value->valuestring, '/') ? "" : "./", value->valuestring, NULL);
+    return *value->valuestring || reader_expect(reader, value, "the path of a program");
+}
+
+GRegex *config_regex(const char *pattern, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    GRegex *regex = g_regex_new(pattern, 0, 0, &cause);
+    if (!regex) {
+        const char *detail = strrchr(cause->message, ':');
+        error_set(error, "\"%s\" is not a regular expression%s", pattern, detail ? detail : "");
+    }
+    return regex;
+}
+
+static bool read_regex(const Reader *reader, const cJSON *value, void *target) {
+    g_autofree char *pattern = NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!read_text(reader, value, &pattern))
+        return false;
+    *(GRegex **)target = config_regex(pattern, &cause);
+    return !cause || reader_refuse(reader, value, "%s", cause->message);
+}
+
+/* ---- Thresholds ---- */
+
+static void threshold_free(void *data) {
+    Threshold *threshold = data;
+    g_clear_pointer(&threshold->bench, g_regex_unref);
+    g_free(threshold);
+}
+
+static const Field THRESHOLD_FIELDS[] = {
+    {"bench", read_regex, offsetof(Threshold, bench), .required = true},
+    {"pct", read_amount, offsetof(Threshold, pct), .required = true},
+    {0},
+};
+
+static bool read_thresholds(const Reader *reader, const cJSON *list, void *target) {
+    if (!cJSON_IsArray(list))
+        return reader_expect(reader, list, "a list such as [{\"bench\": \"^io\", \"pct\": 20}]");
+    for (const cJSON *object = list->child; object; object = object->next) {
+        Threshold *threshold = g_new0(Threshold, 1);
+        g_ptr_array_add(*(GPtrArray **)target, threshold);
+        if (!fields_read(reader, object, THRESHOLD_FIELDS, threshold))
+            return false;
+    }
+    return true;
+}
+
+double config_threshold_pct(const Config *config, const char *benchmark) {
+    EACH(const Threshold, threshold, config->thresholds)
+        if (g_regex_match(threshold->bench, benchmark, 0, NULL))
+            return threshold->pct;
+    return config->threshold_pct;
+}
+
+/* ---- Environments ---- */
+
+static void environment_free(void *data) {
+    Environment *environment = data;
+    g_free(environment->name);
+    g_strfreev(environment->variables);
+    g_strfreev(environment->build);
+    g_free(environment);
+}
+
+static Environment *add_environment(Config *config, const char *name) {
+    Environment *environment = g_new(Environment, 1);
+    *environment = (Environment){g_strdup(name), g_new0(char *, 1), g_strdupv(config->build)};
+    g_ptr_array_add(config->environments, environment);
+    return environment;
+}
+
+static const Field ENVIRONMENT_FIELDS[] = {
+    {"env", read_assignments, offsetof(Environment, variables)},
+    {"build", read_texts, offsetof(Environment, build)},
+    {0},
+};
+
+static bool read_environments(const Reader *reader, const cJSON *map, void *config) {
+    if (!reader_map(reader, map))
+        return false;
+    for (const cJSON *object = map->child; object; object = object->next)
+        if (!fields_read(reader, object, ENVIRONMENT_FIELDS,
+                         add_environment(config, object->string)))
+            return false;
+    return true;
+}
+
+/* ---- Benchmarks ---- */
+
+static void entry_free(void *data) {
+    Entry *entry = data;
+    g_strfreev(entry->program);
+    g_strfreev(entry->command);
+    g_strfreev(entry->check);
+    g_clear_pointer(&entry->declaration, declaration_free);
+    g_strfreev(entry->inputs);
+    g_free(entry);
+}
+
+static const Field PROGRAM_FIELDS[] = {
+    {"program", read_program, offsetof(Entry, program), .required = true},
+    {"inputs", read_texts, offsetof(Entry, inputs)},
+    {"timeout", read_seconds, offsetof(Entry, timeout)},
+    {0},
+};
+
+static const Field COMMAND_FIELDS[] = {
+    {"command", read_argv, offsetof(Entry, command), .required = true},
+    {"check", read_argv, offsetof(Entry, check)},
+    {"inputs", read_texts, offsetof(Entry, inputs)},
+    {0},
+};
+
+static bool read_entry(const Reader *reader, const cJSON *object, Entry *entry) {
+    entry->line = json_line(object);
+    if (json_get(object, "program") && json_get(object, "command"))
+        return reader_refuse(reader, object, "give a \"program\" or a \"command\", not both");
+    if (json_get(object, "program")) {
+        if (!fields_read(reader, object, PROGRAM_FIELDS, entry))
+            return false;
+    } else if (cJSON_GetArraySize(object) == 1 && !json_get(object, "command")) {
+        return fields_read(reader, object, PROGRAM_FIELDS, entry); /* which names the mistake */
+    } else {
+        entry->declaration = declaration_read(reader, object, (FieldSet){COMMAND_FIELDS, entry});
+        if (!entry->declaration)
+            return false;
+    }
+    const Benchmark *benchmark = entry->declaration ? entry->declaration->benchmark : NULL;
+    return placeholders_check(reader, json_get(object, "program"), entry->program, NULL) &&
+           placeholders_check(reader, json_get(object, "command"), entry->command, benchmark) &&
+           placeholders_check(reader, json_get(object, "check"), entry->check, benchmark) &&
+           placeholders_check(reader, json_get(object, "inputs"), entry->inputs, benchmark);
+}
+
+static bool read_entries(const Reader *reader, const cJSON *list, void *target) {
+    if (!cJSON_IsArray(list))
+        return reader_expect(reader, list, "a list such as [{\"program\": \"build/bench\"}]");
+    guint cells = 0;
+    for (const cJSON *object = list->child; object; object = object->next) {
+        Entry *entry = g_new0(Entry, 1);
+        g_ptr_array_add(*(GPtrArray **)target, entry);
+        if (!read_entry(reader, object, entry))
+            return false;
+        cells += entry->declaration ? benchmark_cell_count(entry->declaration->benchmark) : 0;
+        if (cells > LIMIT_CELLS)
+            return reader_refuse(reader, object,
+                                 "the suite is over the limit of %d cells; split it", LIMIT_CELLS);
+    }
+    return true;
+}
+
+/* ---- The file ---- */
+
+/* "build" comes before "environments", which inherit it. */
+static const Field CONFIG_FIELDS[] = {
+    {"version", read_version, 0},
+    {"project", read_name, offsetof(Config, project)},
+    {"machine", read_name, offsetof(Config, machine)},
+    {"build", read_texts, offsetof(Config, build)},
+    {"packages", read_assignments, offsetof(Config, packages)},
+    {"memory_fraction", read_fraction, offsetof(Config, memory_fraction)},
+    {"threshold_pct", read_amount, offsetof(Config, threshold_pct)},
+    {"thresholds", read_thresholds, offsetof(Config, thresholds)},
+    {"environments", read_environments, 0},
+    {"benchmarks", read_entries, offsetof(Config, entries)},
+    {0},
+};
+
+static bool read_file(Config *config, const char *path, GError **error) {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    config->origin = files_shorten(absolute);
+    text_replace(&config->directory, g_path_get_dirname(absolute));
+
+    g_autoptr(cJSON) document = json_read_file(config->origin, error);
+    if (!document)
+        return false;
+    /* A later version is named as such before its new keys are taken for mistakes. */
+    Reader reader = {config->origin, .handwritten = true, error};
+    const cJSON *version = json_get(document, "version");
+    return (!version || read_version(&reader, version, NULL)) &&
+           fields_read(&reader, document, CONFIG_FIELDS, config) &&
+           (config->sha256 = files_sha256(absolute, error));
+}
+
+Config *config_load(const char *path, GError **error) {
+    g_autoptr(Config) config = g_new0(Config, 1);
+    config->directory = g_get_current_dir();
+    config->build = g_new0(char *, 1);
+    config->packages = g_new0(char *, 1);
+    config->memory_fraction = DEFAULT_MEMORY_FRACTION;
+    config->threshold_pct = DEFAULT_THRESHOLD_PCT;
+    config->thresholds = g_ptr_array_new_with_free_func(threshold_free);
+    config->environments = g_ptr_array_new_with_free_func(environment_free);
+    config->entries = g_ptr_array_new_with_free_func(entry_free);
+
+    g_autofree char *folder = path ? NULL : files_find_upward(config->directory, CONFIG_NAME);
+    g_autofree char *file = folder ? g_build_filename(folder, CONFIG_NAME, NULL) : g_strdup(path);
+    if (file && !read_file(config, file, error))
+        return NULL;
+    if (config->environments->len == 0)
+        add_environment(config, "default");
+    if (!config->project)
+        config->project = g_filename_display_basename(config->directory);
+    return g_steal_pointer(&config);
+}
+
+void config_free(Config *config) {
+    g_free(config->origin);
+    g_free(config->directory);
+    g_free(config->sha256);
+    g_free(config->project);
+    g_free(config->machine);
+    g_strfreev(config->build);
+    g_strfreev(config->packages);
+    g_ptr_array_unref(config->thresholds);
+    g_ptr_array_unref(config->environments);
+    g_ptr_array_unref(config->entries);
+    g_free(config);
+}

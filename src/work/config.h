@@ -1,0 +1,55 @@
+/* bstore.json, read and checked. docs/config.md describes it. */
+#pragma once
+
+#include "work/declaration.h"
+
+#define CONFIG_NAME "bstore.json"
+
+typedef struct {
+    char *name;
+    GStrv variables; /* "NAME=value" */
+    GStrv build;     /* its own lines, or else the config's */
+} Environment;
+
+/* One element of "benchmarks": a program that declares its own, or a command. */
+typedef struct {
+    int line;
+    GStrv program;
+    double timeout; /* for those of a program's benchmarks that declare none */
+    GStrv command;
+    GStrv check;
+    Declaration *declaration; /* of a command */
+    GStrv inputs;
+} Entry;
+
+typedef struct {
+    GRegex *bench;
+    double pct;
+} Threshold;
+
+typedef struct {
+    char *origin; /* the file, as messages name it; NULL when there is none */
+    char *directory;
+    char *sha256;
+    char *project;
+    char *machine;
+    GStrv build;
+    GStrv packages; /* "NAME=shell line that prints its version" */
+    double memory_fraction;
+    double threshold_pct;
+    GPtrArray *thresholds;   /* Threshold */
+    GPtrArray *environments; /* Environment, at least one */
+    GPtrArray *entries;      /* Entry */
+} Config;
+
+/* Reads `path`, or with NULL the nearest bstore.json upward. Where there is none it gives the
+ * defaults, for the working directory. */
+Config *config_load(const char *path, GError **error);
+void config_free(Config *config);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
+
+/* That of the first of "thresholds" that matches, else "threshold_pct". */
+double config_threshold_pct(const Config *config, const char *benchmark);
+
+/* The same for the command line's regular expressions as for the config's. */
+GRegex *config_regex(const char *pattern, GError **error);

@@ -1,0 +1,23 @@
+/* Which contexts, cells and metrics a command is about. An empty filter passes everything.
+ * Several values of one kind are alternatives. */
+#pragma once
+
+#include "base/record.h"
+
+typedef struct {
+    char *machine;
+    GStrv devices;
+    GStrv environments;
+    GPtrArray *benches; /* GRegex, searched for in names */
+    GStrv params;       /* "NAME=VALUE": a cell has, for each NAME, one of its VALUEs */
+    GStrv metrics;
+    bool smoke; /* smoke cells only */
+} Filter;
+
+void filter_clear(Filter *filter);
+
+bool filter_environment(const Filter *filter, const char *name);
+bool filter_context(const Filter *filter, const Context *context);
+bool filter_benchmark(const Filter *filter, const Benchmark *benchmark);
+bool filter_cell(const Filter *filter, const Cell *cell, bool smoke);
+bool filter_result(const Filter *filter, const Result *result);

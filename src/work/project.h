@@ -1,0 +1,32 @@
+/* What a command works on: a config or its defaults, a store, and perhaps a git repository. */
+#pragma once
+
+#include "host/git.h"
+#include "store/store.h"
+#include "work/config.h"
+
+typedef struct {
+    Config *config;
+    char *store_path;
+    Store *store;           /* once opened */
+    Repository *repository; /* once asked for */
+} Project;
+
+/* Either path may be NULL, for its default. */
+Project *project_open(const char *config_path, const char *store_path, GError **error);
+void project_free(Project *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
+
+/* Refuses a project that has no config, or no benchmarks in it. */
+bool project_require_benchmarks(const Project *project, GError **error);
+
+bool project_open_store(Project *project, StoreMode mode, GError **error);
+
+/* Lends the repository that holds the config. */
+Repository *project_repository(Project *project, GError **error);
+
+/* A path under the project's .bstore folder. */
+char *project_state_path(const Project *project, const char *name);
+
+/* `named`, else BSTORE_MACHINE, else the config's, else the host name. */
+char *project_machine(const Project *project, const char *named);

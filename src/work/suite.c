@@ -1,0 +1,196 @@
+#include "work/suite.h"
+
+#include "base/text.h"
+#include "host/files.h"
+#include "host/interrupt.h"
+#include "work/placeholders.h"
+#include "work/worker.h"
+
+#include <string.h>
+
+static const double DEFAULT_TIMEOUT = 60;
+
+static Place place_for(const Config *config, const Environment *environment) {
+    Place place = {g_strdup(config->directory), g_get_environ()};
+    g_autofree char *headers = files_part_folder(PART_HEADERS);
+    g_autofree char *libraries = files_part_folder(PART_LIBRARIES);
+    place_set(&place, "PWD", config->directory);
+    place_set(&place, "BSTORE_INCLUDEDIR", headers);
+    place_set(&place, "BSTORE_LIBDIR", libraries);
+    place_set(&place, "BSTORE_ENVIRONMENT", environment->name);
+    place_set_all(&place, environment->variables);
+    return place;
+}
+
+static bool build_suite(const Suite *suite, const Observer *observer, GError **error) {
+    const Environment *environment = suite->environment;
+    for (char **line = environment->build; *line; line++) {
+        observer->say("Building %s: %s", environment->name, *line);
+        g_autofree char *output = process_run_shell(*line, &suite->place, NO_TIME_LIMIT, error);
+        if (!output) {
+            g_prefix_error(error, "the build of environment %s failed: ", environment->name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_packages(Suite *suite, GError **error) {
+    for (char **package = suite->config->packages; *package; package++) {
+        g_auto(GStrv) halves = g_strsplit(*package, "=", 2);
+        g_autofree char *version =
+            process_run_shell(halves[1], &suite->place, DEFAULT_TIMEOUT, error);
+        if (!version) {
+            g_prefix_error(error,
+                           "%s: cannot tell the version of package \"%s\": ", suite->config->origin,
+                           halves[0]);
+            return false;
+        }
+        json_put_text(suite->packages, halves[0], g_strstrip(version));
+    }
+    return true;
+}
+
+static void add_member(Suite *suite, const Entry *entry, const Declaration *declaration) {
+    Member *member = g_new(Member, 1);
+    *member = (Member){entry, declaration, declaration->timeout};
+    if (member->timeout == 0)
+        member->timeout = entry->timeout != 0 ? entry->timeout : DEFAULT_TIMEOUT;
+    g_ptr_array_add(suite->members, member);
+}
+
+static bool take_listing(Suite *suite, const Entry *entry, const char *program,
+                         const cJSON *listing, GError **error) {
+    const cJSON *benchmarks = json_get(listing, "benchmarks");
+    if (!cJSON_IsArray(benchmarks) || !benchmarks->child)
+        return error_set(error, "%s declares no benchmarks; call bstore_add() before bstore_main()",
+                         program);
+    for (const cJSON *object = benchmarks->child; object; object = object->next) {
+        const char *name = json_text(object, "name");
+        g_autofree char *shown = text_last_line(name ? name : "");
+        g_autofree char *origin = g_strdup_printf("%s: benchmark \"%s\"", program, shown);
+        Declaration *declaration =
+            declaration_read(&(Reader){origin, .error = error}, object, (FieldSet){0});
+        if (!declaration)
+            return false;
+        g_ptr_array_add(suite->declarations, declaration);
+        add_member(suite, entry, declaration);
+    }
+
+    const cJSON *packages = json_get(listing, "packages");
+    for (const cJSON *each = cJSON_IsObject(packages) ? packages->child : NULL; each;
+         each = each->next)
+        if (!json_get(suite->packages, each->string))
+            json_put_copy(suite->packages, each->string, each);
+    return true;
+}
+
+/* A program that crashes costs its own benchmarks only, and stays in view under its path. */
+static void add_unlisted(Suite *suite, const char *program, const Round *round) {
+    g_autoptr(Benchmark) benchmark = benchmark_new(program);
+    g_autoptr(Cell) cell = cell_new(benchmark, 0);
+    g_autofree char *reason = g_strdup_printf("it listed no benchmarks: %s", round->reason);
+    Result *result = result_new_status(
+        cell, status_is_failure(round->status) ? round->status : STATUS_FAILED, reason);
+    json_put_text(result->details, "output", round->output);
+    g_ptr_array_add(suite->unlisted, result);
+}
+
+static bool list_program(Suite *suite, const Entry *entry, const Observer *observer,
+                         GError **error) {
+    g_auto(GStrv) argv = placeholders_fill(entry->program, NULL, suite->environment->name);
+    g_autofree char *program = text_command_line((const char *const *)argv);
+    g_autofree char *path = place_find_program(&suite->place, argv[0]);
+    if (!path)
+        return error_set(error,
+                         "%s:%d: there is no executable program %s; correct the path, or add a "
+                         "\"build\" line that makes it",
+                         suite->config->origin, entry->line, argv[0]);
+
+    g_auto(Round) round = round_new(NULL);
+    g_autoptr(Worker) worker =
+        worker_start((const char *const *)argv, &suite->place,
+                     entry->timeout != 0 ? entry->timeout : DEFAULT_TIMEOUT, &round);
+    g_autoptr(cJSON) listing = worker_list(worker);
+    if (!listing) {
+        add_unlisted(suite, program, &round);
+        return !interrupt_requested() || error_set(error, "interrupted");
+    }
+
+    if (cJSON_IsFalse(json_get(listing, "optimised")))
+        observer->warn("%s was compiled without optimisation; add -O2 to its flags", program);
+    json_put_text(suite->compilers, program, json_text(listing, "compiler"));
+    return take_listing(suite, entry, program, listing, error);
+}
+
+static bool check_members(const Suite *suite, GError **error) {
+    g_autoptr(GHashTable) entries = g_hash_table_new(g_str_hash, g_str_equal);
+    guint64 cells = 0;
+    EACH(const Member, member, suite->members) {
+        const Benchmark *benchmark = member->declaration->benchmark;
+        const Entry *earlier = g_hash_table_lookup(entries, benchmark->name);
+        if (earlier)
+            return error_set(
+                error, "%s:%d: there is already a benchmark \"%s\", from line %d; rename one",
+                suite->config->origin, member->entry->line, benchmark->name, earlier->line);
+        g_hash_table_insert(entries, benchmark->name, (void *)member->entry);
+        cells += benchmark_cell_count(benchmark);
+    }
+    return cells <= LIMIT_CELLS || error_set(error,
+                                             "%s: the suite has %" G_GUINT64_FORMAT
+                                             " cells, over the limit of %d; split it",
+                                             suite->config->origin, cells, LIMIT_CELLS);
+}
+
+Suite *suite_load(const Config *config, const Environment *environment, bool build,
+                  const Observer *observer, GError **error) {
+    g_autoptr(Suite) suite = g_new(Suite, 1);
+    *suite = (Suite){
+        .config = config,
+        .environment = environment,
+        .place = place_for(config, environment),
+        .members = g_ptr_array_new_with_free_func(g_free),
+        .declarations = g_ptr_array_new_with_free_func((GDestroyNotify)declaration_free),
+        .unlisted = result_array_new(),
+        .compilers = cJSON_CreateObject(),
+        .packages = cJSON_CreateObject(),
+    };
+    if ((build && !build_suite(suite, observer, error)) || !read_packages(suite, error))
+        return NULL;
+    EACH(const Entry, entry, config->entries) {
+        if (entry->declaration)
+            add_member(suite, entry, entry->declaration);
+        else if (!list_program(suite, entry, observer, error))
+            return NULL;
+    }
+    return check_members(suite, error) ? g_steal_pointer(&suite) : NULL;
+}
+
+void suite_free(Suite *suite) {
+    place_clear(&suite->place);
+    g_ptr_array_unref(suite->members);
+    g_ptr_array_unref(suite->declarations);
+    g_ptr_array_unref(suite->unlisted);
+    cJSON_Delete(suite->compilers);
+    cJSON_Delete(suite->packages);
+    g_free(suite);
+}
+
+GPtrArray *suite_environments(const Config *config, const Filter *filter, GError **error) {
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    EACH(Environment, environment, config->environments) {
+        g_ptr_array_add(names, environment->name);
+        if (filter_environment(filter, environment->name))
+            g_ptr_array_add(chosen, environment);
+    }
+    const char *const *known = (const char *const *)names->pdata;
+    for (char **name = filter->environments; name && *name; name++) {
+        if (text_index(known, *name) < 0) {
+            g_autofree char *suggestion = text_suggest(known, *name);
+            error_set(error, "%s has no environment \"%s\"; %s", config->origin, *name, suggestion);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&chosen);
+}

@@ -1,0 +1,23 @@
+/* The runner's side of docs/protocol.md. A function that fails says why in the worker's round. */
+#pragma once
+
+#include "work/round.h"
+
+typedef struct Worker Worker;
+
+/* `timeout` bounds each step. */
+Worker *worker_start(const char *const *argv, const Place *place, double timeout, Round *round);
+void worker_free(Worker *worker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
+
+/* The "suite" message. The worker is of no further use. */
+cJSON *worker_list(Worker *worker);
+
+/* Sets up the round's cell, and adds the metric "setup". */
+bool worker_set_up(Worker *worker, bool check);
+
+/* Gives the seconds that all the iterations took. */
+bool worker_sample(Worker *worker, guint64 iterations, double *seconds);
+
+/* Lets the worker clean up, and adds its check, its metrics and its peak memory. */
+bool worker_finish(Worker *worker);
