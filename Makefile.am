@@ -10,8 +10,8 @@ libcore_a_SOURCES = \
 	src/base/assets.h src/base/benchmark.c src/base/benchmark.h src/base/commit.c \
 	src/base/commit.h src/base/common.c src/base/common.h src/base/fields.c src/base/fields.h \
 	src/base/json.c src/base/json.h src/base/json_parse.c src/base/record.c src/base/record.h \
-	src/base/record_json.c src/base/record_json.h src/base/text.c src/base/text.h \
-	src/base/units.c src/base/units.h \
+	src/base/record_json.c src/base/record_json.h src/base/results.c src/base/results.h \
+	src/base/text.c src/base/text.h src/base/units.c src/base/units.h \
 	src/stats/student.c src/stats/student.h src/stats/summary.c src/stats/summary.h \
 	src/stats/verdict.c src/stats/verdict.h \
 	src/host/files.c src/host/files.h src/host/git.c src/host/git.h src/host/interrupt.c \
@@ -20,10 +20,16 @@ libcore_a_SOURCES = \
 	src/device/cpu.c src/device/device.c src/device/device.h \
 	store/commits.c store/open.c store/read.c store/sql.c store/sql.h store/store.h \
 	store/write.c \
-	src/work/config.c src/work/config.h src/work/declaration.c src/work/declaration.h \
-	src/work/filter.c src/work/filter.h src/work/observer.h src/work/placeholders.c \
-	src/work/placeholders.h src/work/project.c src/work/project.h src/work/round.c \
-	src/work/round.h src/work/suite.c src/work/suite.h src/work/worker.c src/work/worker.h
+	src/work/compare.c src/work/compare.h src/work/config.c src/work/config.h \
+	src/work/declaration.c src/work/declaration.h src/work/driver.h src/work/driver_command.c \
+	src/work/driver_program.c src/work/filter.c src/work/filter.h src/work/job.c \
+	src/work/job.h src/work/journal.c src/work/journal.h src/work/measure.c src/work/measure.h \
+	src/work/observer.h src/work/placeholders.c src/work/placeholders.h src/work/plan.c \
+	src/work/plan.h src/work/project.c src/work/project.h src/work/provenance.c \
+	src/work/provenance.h src/work/round.c src/work/round.h src/work/row.c src/work/row.h \
+	src/work/runner.c src/work/runner.h src/work/snapshot.c src/work/snapshot.h \
+	src/work/subject.c src/work/subject.h src/work/suite.c src/work/suite.h src/work/survey.c \
+	src/work/survey.h src/work/tally.c src/work/tally.h src/work/worker.c src/work/worker.h
 nodist_libcore_a_SOURCES = assets.c
 
 ASSET_FILES = \

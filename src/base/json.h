@@ -9,7 +9,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 /* Accepts comments, trailing commas, NaN and Infinity. Errors start with "origin:line:". */
 cJSON *json_parse(const char *text, gsize length, const char *origin, GError **error);
-cJSON *json_read_file(const char *path, GError **error);
+cJSON *json_read_file(const char *path, const char *origin, GError **error);
 
 /* The line on which a parsed value starts. */
 int json_line(const cJSON *value);

@@ -229,7 +229,7 @@ cJSON *json_parse(const char *text, gsize length, const char *origin, GError **e
     return document;
 }
 
-cJSON *json_read_file(const char *path, GError **error) {
+cJSON *json_read_file(const char *path, const char *origin, GError **error) {
     struct stat status;
     if (stat(path, &status) != 0) {
         error_set_errno(error, "read", path);
@@ -237,8 +237,8 @@ cJSON *json_read_file(const char *path, GError **error) {
     }
     g_autofree char *text = NULL;
     gsize length = 0;
-    if (!check_size((gsize)status.st_size, path, error) ||
+    if (!check_size((gsize)status.st_size, origin, error) ||
         !g_file_get_contents(path, &text, &length, error))
         return NULL;
-    return json_parse(text, length, path, error);
+    return json_parse(text, length, origin, error);
 }

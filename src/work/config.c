@@ -231,7 +231,7 @@ static bool read_file(Config *config, const char *path, GError **error) {
     config->origin = files_shorten(absolute);
     text_replace(&config->directory, g_path_get_dirname(absolute));
 
-    g_autoptr(cJSON) document = json_read_file(config->origin, error);
+    g_autoptr(cJSON) document = json_read_file(config->origin, config->origin, error);
     if (!document)
         return false;
     /* A later version is named as such before its new keys are taken for mistakes. */

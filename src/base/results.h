@@ -1,0 +1,16 @@
+/* Lists of results that belong to runs. */
+#pragma once
+
+#include "base/record.h"
+
+/* Into display order; results of one series keep theirs. */
+void results_sort(GPtrArray *results);
+
+/* For hash tables of results: the same cell in the same context, whatever the metric. */
+guint result_cell_hash(gconstpointer result);
+gboolean result_cell_equal(gconstpointer a, gconstpointer b);
+
+/* Those that count, of one revision's results given oldest first: the newest of each series. A
+ * cell's status is that of its newest run, so a failure hides earlier values, and values hide an
+ * earlier failure. The list lends them. */
+GPtrArray *results_standing(const GPtrArray *results);

@@ -1,0 +1,134 @@
+#include "work/compare.h"
+
+#include "base/text.h"
+#include "work/provenance.h"
+
+const char *const SORT_NAMES[] = {"name", "ratio", "verdict", NULL};
+
+static bool is_in_view(const Row *row, const View *view) {
+    const Result *subject = row_subject(row);
+    bool has_role =
+        subject->metric.role == ROLE_PRIMARY || view->all_metrics || view->filter->metrics != NULL;
+    return has_role && (filter_result(view->filter, subject) ||
+                        (row->old && filter_result(view->filter, row->old)));
+}
+
+static int order_by_change(const Row *a, const Row *b) {
+    double first = row_worsening(a), second = row_worsening(b);
+    return (first < second) - (first > second);
+}
+
+int rows_worst_first(gconstpointer a, gconstpointer b) {
+    const Row *first = *(const Row *const *)a, *second = *(const Row *const *)b;
+    int order = (int)first->judgement.verdict - (int)second->judgement.verdict;
+    if (order != 0)
+        return order;
+    return first->judgement.verdict == VERDICT_IMPROVED ? order_by_change(second, first)
+                                                        : order_by_change(first, second);
+}
+
+static int order_rows(gconstpointer a, gconstpointer b, void *view) {
+    const Row *first = *(const Row *const *)a, *second = *(const Row *const *)b;
+    const Result *left = row_subject(first), *right = row_subject(second);
+    Sort sort = ((const View *)view)->sort;
+    int order = context_order(&left->run->context, &right->run->context);
+    if (order == 0 && sort != SORT_NAME)
+        order = sort == SORT_RATIO ? order_by_change(first, second) : rows_worst_first(a, b);
+    return order != 0 ? order : result_order(left, right);
+}
+
+static void warn(Comparison *comparison, char *warning) {
+    if (g_ptr_array_find_with_equal_func(comparison->warnings, warning, g_str_equal, NULL))
+        g_free(warning);
+    else
+        g_ptr_array_add(comparison->warnings, warning);
+}
+
+static void warn_of_runs(Comparison *comparison, const Run *old, const Run *new) {
+    g_autofree char *context = context_label(&new->context);
+    g_auto(GStrv) differences = provenance_differences(old->provenance, new->provenance);
+    for (char **difference = differences; *difference; difference++)
+        warn(comparison, g_strdup_printf("%s: %s", context, *difference));
+    if (old->partial || new->partial)
+        warn(comparison, g_strdup_printf("%s: the %s run was interrupted, and has fewer rounds",
+                                         context, new->partial ? "new" : "old"));
+}
+
+/* Moves the rows in view to the comparison. Returns how many of them have both sides. */
+static guint take_rows(Comparison *comparison, GPtrArray *rows, const View *view) {
+    const Row *previous = NULL;
+    guint matched = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        Row *row = rows->pdata[i];
+        if (!is_in_view(row, view))
+            continue;
+        comparison->counts[row->judgement.verdict]++;
+        if (row->old && row->new) {
+            if (!previous || previous->old->run != row->old->run ||
+                previous->new->run != row->new->run)
+                warn_of_runs(comparison, row->old->run, row->new->run);
+            previous = row;
+            matched++;
+        }
+        if (!view->only_changed || row_has_changed(row))
+            g_ptr_array_add(comparison->rows, g_steal_pointer(&rows->pdata[i]));
+    }
+    g_ptr_array_sort_with_data(comparison->rows, order_rows, (void *)view);
+    return matched;
+}
+
+static char *describe_side(const Snapshot *snapshot) {
+    const Run *run = snapshot->runs->pdata[snapshot->runs->len - 1];
+    g_autofree char *label = snapshot_label(snapshot), *context = context_label(&run->context);
+    return g_strdup_printf("%s was last measured with %s", label, context);
+}
+
+static void refuse_unmatched(const Comparison *comparison, const GPtrArray *rows, GError **error) {
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        if (row && row->old && row->new) {
+            error_set(error, "no cell that both revisions have matches the options given; "
+                             "`bstore show REV` lists the cells of one");
+            return;
+        }
+    }
+    g_autofree char *old = describe_side(comparison->old), *new = describe_side(comparison->new);
+    error_set(error,
+              "the revisions have no cell in common on one machine, device and environment: %s, "
+              "and %s. Measure both alike",
+              old, new);
+}
+
+Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
+                             GError **error) {
+    g_autoptr(Comparison) comparison = g_new0(Comparison, 1);
+    comparison->rows = row_array_new();
+    comparison->warnings = g_ptr_array_new_with_free_func(g_free);
+    comparison->old = snapshot_load(project, old, error);
+    comparison->new = comparison->old ? snapshot_load(project, new, error) : NULL;
+    if (!comparison->new)
+        return NULL;
+
+    g_autoptr(GPtrArray) rows =
+        rows_judge(comparison->old->results, comparison->new->results, project->config);
+    if (take_rows(comparison, rows, view) == 0) {
+        refuse_unmatched(comparison, rows, error);
+        return NULL;
+    }
+    if (comparison->new->has_newer_dirty && g_str_equal(new, "HEAD")) {
+        g_autofree char *command = text_command_line(
+            (const char *const[]){"bstore", "compare", old, "HEAD" DIRTY_SUFFIX, NULL});
+        warn(comparison,
+             g_strdup_printf("there are newer results with uncommitted changes; see them with: %s",
+                             command));
+    }
+    return g_steal_pointer(&comparison);
+}
+
+void comparison_free(Comparison *comparison) {
+    g_ptr_array_unref(comparison->rows);
+    g_ptr_array_unref(comparison->warnings);
+    g_clear_pointer(&comparison->old, snapshot_free);
+    g_clear_pointer(&comparison->new, snapshot_free);
+    g_free(comparison);
+}

@@ -1,0 +1,32 @@
+/* Sets two recorded revisions side by side, cell by cell. */
+#pragma once
+
+#include "work/filter.h"
+#include "work/row.h"
+#include "work/snapshot.h"
+
+typedef enum { SORT_NAME, SORT_RATIO, SORT_VERDICT } Sort;
+extern const char *const SORT_NAMES[];
+
+typedef struct {
+    const Filter *filter;
+    bool all_metrics; /* derived and diagnostic ones too, which --metric also brings in */
+    bool only_changed;
+    Sort sort;
+} View;
+
+typedef struct {
+    Snapshot *old, *new;
+    GPtrArray *rows;             /* Row: those in view, by context */
+    guint counts[VERDICT_COUNT]; /* of the rows that pass the filter, changed or not */
+    GPtrArray *warnings;         /* text */
+} Comparison;
+
+/* It is an error when no cell in view is on both sides. */
+Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
+                             GError **error);
+void comparison_free(Comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+
+/* For g_ptr_array_sort(): the worst verdict first, and the largest change within a verdict. */
+int rows_worst_first(gconstpointer a, gconstpointer b);

@@ -1,0 +1,96 @@
+#include "work/job.h"
+
+#include "base/units.h"
+
+Job *job_new(const Task *task) {
+    Job *job = g_new0(Job, 1);
+    job->task = task;
+    job->units = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return job;
+}
+
+void job_free(Job *job) {
+    g_hash_table_unref(job->units);
+    cJSON_Delete(job->check);
+    g_free(job->fault);
+    g_free(job);
+}
+
+char *job_fault(const Job *job) {
+    const Job *judge = job->judge;
+    if (!judge || !judge->fault || judge == job)
+        return g_strdup(job->fault);
+    g_autofree char *label = cell_label(judge->task->cell);
+    return g_strdup_printf("the check failed for %s: %s", label, judge->fault);
+}
+
+static Qualification qualification_of(const Job *job) {
+    if (!job->judge || !job->judge->check)
+        return QUALIFICATION_UNVALIDATED;
+    if (job->judge->fault)
+        return QUALIFICATION_UNQUALIFIED;
+    return job->judge == job ? QUALIFICATION_VALIDATED : QUALIFICATION_INHERITED;
+}
+
+static void check_units(Job *job, Round *round) {
+    EACH(const Result, result, round->results) {
+        const Metric *metric = &result->metric;
+        const char *first = g_hash_table_lookup(job->units, metric->name);
+        if (!first)
+            g_hash_table_insert(job->units, g_strdup(metric->name), g_strdup(metric->unit));
+        else if (!g_str_equal(first, metric->unit))
+            round_fail(round, STATUS_FAILED, NULL,
+                       "metric \"%s\" changed its unit from \"%s\" to \"%s\"", metric->name, first,
+                       metric->unit);
+    }
+}
+
+static void derive_from_work(const Task *task, Round *round) {
+    const Result *time = round_find(round, METRIC_TIME);
+    double work = task->demands->work, scale = 1;
+    if (work == 0 || !g_str_equal(time->metric.unit, UNIT_SECONDS))
+        return;
+    g_autofree char *spelled = g_strconcat(task->member->declaration->work_unit, "/s", NULL);
+    g_autofree char *rate = units_normalise(spelled, &scale);
+    const Metric throughput = {"throughput", rate, BETTER_HIGHER, ROLE_DERIVED};
+    const Metric per_item = {"time_per_item", UNIT_SECONDS, BETTER_LOWER, ROLE_DERIVED};
+    bool adds_throughput = !round_find(round, throughput.name);
+    bool adds_per_item = !round_find(round, per_item.name);
+    for (guint i = 0; i < time->samples->len; i++) {
+        double seconds = g_array_index(time->samples, double, i);
+        if (adds_throughput && seconds > 0)
+            round_add(round, &throughput, scale * work / seconds);
+        if (adds_per_item)
+            round_add(round, &per_item, seconds / work);
+    }
+}
+
+static void label_values(const Job *job, Round *round) {
+    g_autofree char *fault = job_fault(job);
+    derive_from_work(job->task, round);
+    EACH(Result, result, round->results) {
+        result->qualification = qualification_of(job);
+        result->status = fault ? STATUS_INCORRECT : STATUS_OK;
+        result->reason = g_strdup(fault);
+    }
+}
+
+void job_conclude(Job *job, Round *round) {
+    check_units(job, round);
+    if (round->status == STATUS_OK) {
+        label_values(job, round);
+    } else {
+        job->has_ended = true;
+        g_ptr_array_set_size(round->results, 0);
+        g_ptr_array_add(round->results,
+                        result_new_status(round->cell, round->status, round->reason));
+    }
+    EACH(Result, result, round->results)
+        result->smoke = job->task->demands->smoke;
+
+    cJSON *details = round_find(round, METRIC_TIME)->details;
+    if (job->judge && job->judge->check)
+        json_put_copy(details, "check", job->judge->check);
+    if (round->output && *round->output)
+        json_put_text(details, "output", round->output);
+}

@@ -1,0 +1,15 @@
+/* The circumstances of a run, and how those of two runs differ. docs/output.md lists the fields. */
+#pragma once
+
+#include "work/plan.h"
+
+/* Of the host, the device and the build. `hashes` is a cache from path to SHA-256, both owned,
+ * that may be shared while files stay as they are. */
+cJSON *provenance_describe(const Suite *suite, const Device *device, const Plan *plan,
+                           GHashTable *hashes, GError **error);
+
+/* Sentences such as "the kernel differs: 6.1, then 6.8", for what may move a result. */
+GStrv provenance_differences(const cJSON *old, const cJSON *new);
+
+/* Whether two environments set different compiler flags, and yet measured the same programs. */
+bool provenance_missed_rebuild(const cJSON *a, const cJSON *b);

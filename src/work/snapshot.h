@@ -1,0 +1,27 @@
+/* One recorded revision, as readers see it: the newest result of each series. */
+#pragma once
+
+#include "work/project.h"
+
+#define DIRTY_SUFFIX "+dirty"
+
+typedef struct {
+    char *name; /* as it was asked for */
+    Commit *commit;
+    char *diff;         /* the dirty tree that it stands for, or NULL */
+    GPtrArray *runs;    /* Run, oldest first */
+    GPtrArray *results; /* those of the runs that count, in display order */
+    bool has_newer_dirty;
+} Snapshot;
+
+/* `revision` is anything that git can resolve, a recorded label, or the start of a recorded hash,
+ * and may end in DIRTY_SUFFIX. The project's store is open. */
+Snapshot *snapshot_load(Project *project, const char *revision, GError **error);
+void snapshot_free(Snapshot *snapshot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
+
+/* "3f9c2ab", or "main (3f9c2ab)" when it was asked for by another name. */
+char *snapshot_label(const Snapshot *snapshot);
+
+/* The distinct command lines that recorded its results. */
+GStrv snapshot_commands(const Snapshot *snapshot);
