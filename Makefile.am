@@ -5,6 +5,16 @@ LDADD = libcore.a $(DEPS_LIBS) -lm
 
 # ---- bstore: everything but the command line is in libcore, which the unit tests link too ----
 
+bin_PROGRAMS = bstore
+bstore_SOURCES = \
+	src/cli/cmd_check.c src/cli/cmd_compare.c src/cli/cmd_devices.c src/cli/cmd_init.c \
+	src/cli/cmd_machine.c src/cli/cmd_publish.c src/cli/cmd_run.c src/cli/cmd_show.c \
+	src/cli/command.h src/cli/main.c src/cli/option_values.c src/cli/option_values.h \
+	src/cli/options.c src/cli/options.h src/cli/print_comparison.c src/cli/print_comparison.h \
+	src/cli/print_data.c src/cli/print_data.h src/cli/print_matrix.c src/cli/print_matrix.h \
+	src/cli/print_results.c src/cli/print_results.h src/cli/report.c src/cli/report.h \
+	src/cli/terminal.c src/cli/terminal.h
+
 noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = \
 	src/base/assets.h src/base/benchmark.c src/base/benchmark.h src/base/commit.c \
@@ -20,20 +30,31 @@ libcore_a_SOURCES = \
 	src/device/cpu.c src/device/device.c src/device/device.h \
 	store/commits.c store/open.c store/read.c store/sql.c store/sql.h store/store.h \
 	store/write.c \
-	src/work/compare.c src/work/compare.h src/work/config.c src/work/config.h \
-	src/work/declaration.c src/work/declaration.h src/work/driver.h src/work/driver_command.c \
-	src/work/driver_program.c src/work/filter.c src/work/filter.h src/work/job.c \
-	src/work/job.h src/work/journal.c src/work/journal.h src/work/measure.c src/work/measure.h \
+	src/work/compare.c src/work/compare.h src/work/compare_json.c src/work/compare_json.h \
+	src/work/config.c src/work/config.h src/work/declaration.c src/work/declaration.h \
+	src/work/driver.h src/work/driver_command.c src/work/driver_program.c src/work/filter.c \
+	src/work/filter.h src/work/history.c src/work/history.h src/work/job.c src/work/job.h \
+	src/work/journal.c src/work/journal.h src/work/measure.c src/work/measure.h \
 	src/work/observer.h src/work/placeholders.c src/work/placeholders.h src/work/plan.c \
 	src/work/plan.h src/work/project.c src/work/project.h src/work/provenance.c \
 	src/work/provenance.h src/work/round.c src/work/round.h src/work/row.c src/work/row.h \
 	src/work/runner.c src/work/runner.h src/work/snapshot.c src/work/snapshot.h \
-	src/work/subject.c src/work/subject.h src/work/suite.c src/work/suite.h src/work/survey.c \
-	src/work/survey.h src/work/tally.c src/work/tally.h src/work/worker.c src/work/worker.h
+	src/work/starter.c src/work/starter.h src/work/subject.c src/work/subject.h \
+	src/work/suite.c src/work/suite.h src/work/suite_check.c src/work/suite_check.h \
+	src/work/survey.c src/work/survey.h src/work/tally.c src/work/tally.h src/work/worker.c \
+	src/work/worker.h \
+	publish/folder.c publish/folder.h publish/series.c publish/series.h publish/site.c \
+	publish/site.h publish/timeline.c publish/timeline.h
 nodist_libcore_a_SOURCES = assets.c
 
 ASSET_FILES = \
-	store/schema.sql
+	store/schema.sql \
+	templates/init/bench/sum.c templates/init/bstore.json \
+	templates/site/icon.svg templates/site/index.html templates/site/js/benchmark.js \
+	templates/site/js/compare.js templates/site/js/data.js templates/site/js/dom.js \
+	templates/site/js/history-chart.js templates/site/js/main.js templates/site/js/overview.js \
+	templates/site/js/units.js templates/site/style.css \
+	templates/site/vendor/chart.js-LICENSE.md templates/site/vendor/chart.umd.min.js
 
 assets.c: $(ASSET_FILES) scripts/embed Makefile
 	$(AM_V_GEN)$(srcdir)/scripts/embed $(srcdir) $(ASSET_FILES) >$@.tmp && mv $@.tmp $@

@@ -9,6 +9,7 @@
 #define METRIC_PEAK_RSS "peak_rss"
 
 typedef enum { STATUS_OK, STATUS_SKIPPED, STATUS_FAILED, STATUS_TIMEOUT, STATUS_INCORRECT } Status;
+enum { STATUS_COUNT = STATUS_INCORRECT + 1 };
 extern const char *const STATUS_NAMES[];
 
 /* Failed, timed out or incorrect. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define ELLIPSIS "..."
+
 enum { LINE_CHARACTERS = 200, LISTED_NAMES = 24 };
 
 int text_index(const char *const *names, const char *name) {
@@ -81,14 +83,35 @@ char *text_printable(const char *text) {
     return g_string_free(shown, FALSE);
 }
 
+static guint width_of(gunichar character) {
+    return g_unichar_iszerowidth(character) ? 0 : 1 + g_unichar_iswide(character);
+}
+
+guint text_width(const char *text) {
+    guint width = 0;
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
+        width += width_of(g_utf8_get_char(at));
+    return width;
+}
+
+char *text_shorten(const char *text, guint width) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    guint used = 0;
+    const char *cut = valid;
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        if (used + strlen(ELLIPSIS) <= width)
+            cut = at;
+        used += MAX(width_of(g_utf8_get_char(at)), 1);
+        if (used > width)
+            return g_strdup_printf("%.*s" ELLIPSIS, (int)(cut - valid), valid);
+    }
+    return g_steal_pointer(&valid);
+}
+
 char *text_last_line(const char *text) {
     g_autofree char *trimmed = g_strchomp(g_utf8_make_valid(text, -1));
     char *newline = strrchr(trimmed, '\n');
-    const char *line = g_strchug(newline ? newline + 1 : trimmed);
-    if (g_utf8_strlen(line, -1) <= LINE_CHARACTERS)
-        return g_strdup(line);
-    g_autofree char *start = g_utf8_substring(line, 0, LINE_CHARACTERS);
-    return g_strconcat(start, "...", NULL);
+    return text_shorten(g_strchug(newline ? newline + 1 : trimmed), LINE_CHARACTERS);
 }
 
 char *text_from_number(double value) {

@@ -15,6 +15,12 @@ char *text_command_line(const char *const *argv);
 /* One line that cannot drive a terminal: control characters become escapes such as \n. */
 char *text_printable(const char *text);
 
+/* The columns that UTF-8 text fills on a terminal. */
+guint text_width(const char *text);
+
+/* At most `width` columns, ending in "..." when it was cut. */
+char *text_shorten(const char *text, guint width);
+
 /* The last line that is not blank, shortened to fit a table; "" when there is none. */
 char *text_last_line(const char *text);
 

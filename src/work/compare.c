@@ -18,7 +18,7 @@ static int order_by_change(const Row *a, const Row *b) {
     return (first < second) - (first > second);
 }
 
-int rows_worst_first(gconstpointer a, gconstpointer b) {
+static int worst_first(gconstpointer a, gconstpointer b) {
     const Row *first = *(const Row *const *)a, *second = *(const Row *const *)b;
     int order = (int)first->judgement.verdict - (int)second->judgement.verdict;
     if (order != 0)
@@ -33,7 +33,7 @@ static int order_rows(gconstpointer a, gconstpointer b, void *view) {
     Sort sort = ((const View *)view)->sort;
     int order = context_order(&left->run->context, &right->run->context);
     if (order == 0 && sort != SORT_NAME)
-        order = sort == SORT_RATIO ? order_by_change(first, second) : rows_worst_first(a, b);
+        order = sort == SORT_RATIO ? order_by_change(first, second) : worst_first(a, b);
     return order != 0 ? order : result_order(left, right);
 }
 
@@ -131,4 +131,13 @@ void comparison_free(Comparison *comparison) {
     g_clear_pointer(&comparison->old, snapshot_free);
     g_clear_pointer(&comparison->new, snapshot_free);
     g_free(comparison);
+}
+
+GPtrArray *comparison_worst(const Comparison *comparison, guint count) {
+    GPtrArray *rows = g_ptr_array_new();
+    g_ptr_array_extend(rows, comparison->rows, NULL, NULL);
+    g_ptr_array_sort(rows, worst_first);
+    g_ptr_array_set_size(rows, (int)MIN(count, rows->len));
+    g_ptr_array_sort_with_data(rows, order_rows, &(View){.sort = SORT_VERDICT});
+    return rows;
 }

@@ -28,5 +28,5 @@ Comparison *compare_recorded(Project *project, const char *old, const char *new,
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
-/* For g_ptr_array_sort(): the worst verdict first, and the largest change within a verdict. */
-int rows_worst_first(gconstpointer a, gconstpointer b);
+/* Lends the `count` rows most in need of attention: by context, and worst first within each. */
+GPtrArray *comparison_worst(const Comparison *comparison, guint count);

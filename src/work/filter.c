@@ -69,3 +69,11 @@ bool filter_result(const Filter *filter, const Result *result) {
     return has_metric && filter_context(filter, &result->run->context) &&
            filter_cell(filter, result->cell, result->smoke);
 }
+
+GPtrArray *filter_results(const Filter *filter, const GPtrArray *results) {
+    GPtrArray *passed = g_ptr_array_new();
+    EACH(Result, result, results)
+        if (filter_result(filter, result))
+            g_ptr_array_add(passed, result);
+    return passed;
+}

@@ -21,3 +21,6 @@ bool filter_context(const Filter *filter, const Context *context);
 bool filter_benchmark(const Filter *filter, const Benchmark *benchmark);
 bool filter_cell(const Filter *filter, const Cell *cell, bool smoke);
 bool filter_result(const Filter *filter, const Result *result);
+
+/* Lends those that pass. */
+GPtrArray *filter_results(const Filter *filter, const GPtrArray *results);

@@ -1,0 +1,47 @@
+#include "cli/command.h"
+#include "cli/print_matrix.h"
+#include "cli/terminal.h"
+#include "work/suite_check.h"
+
+static int cmd_check(const Options *options, GError **error) {
+    const Filter *filter = &options->scope.filter;
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project || !project_require_benchmarks(project, error))
+        return EXIT_CANNOT;
+    g_autoptr(GPtrArray) environments = suite_environments(project->config, filter, error);
+    if (!environments)
+        return EXIT_CANNOT;
+
+    g_autoptr(cJSON) matrix = matrix_new();
+    g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+    EACH(const Environment, environment, environments) {
+        g_autoptr(Suite) suite =
+            suite_load(project->config, environment, !options->scope.no_build, &TERMINAL, error);
+        if (!suite)
+            return EXIT_CANNOT;
+        g_auto(GStrv) problems = suite_problems(suite);
+        g_strv_builder_addv(found, (const char **)problems);
+        matrix_add_suite(matrix, suite, filter);
+    }
+
+    g_auto(GStrv) problems = g_strv_builder_end(found);
+    if (matrix_size(matrix) > 0)
+        print_matrix(matrix, options->format);
+    else if (!*problems)
+        error_set(error, "no cell matches the options given; without them, all are listed");
+    for (char **problem = problems; *problem; problem++)
+        terminal_error(*problem);
+    return *problems || *error ? EXIT_CANNOT : EXIT_SUCCESS;
+}
+
+const Command CHECK_COMMAND = {
+    .name = "check",
+    .summary = "validate the config and suites, and list the matrix",
+    .description =
+        "Reads bstore.json, builds, and lists every cell that is declared. It runs no benchmark\n"
+        "and opens no device. A missing program or input is exit 2.",
+    .options = "bench param smoke environment no-build format config",
+    .examples = "  bstore check\n"
+                "  bstore check --bench '^io' --format json\n",
+    .run = cmd_check,
+};

@@ -1,0 +1,49 @@
+#include "cli/command.h"
+#include "publish/site.h"
+#include "work/compare_json.h"
+
+#include <stdio.h>
+
+static int cmd_publish(const Options *options, GError **error) {
+    char **revisions = options->arguments;
+    if (g_strv_length(revisions) != (options->compare ? 2 : 0)) {
+        error_set(error, "name two revisions, as in: bstore publish --compare OLD NEW");
+        return EXIT_CANNOT;
+    }
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project || !project_open_store(project, STORE_READ, error))
+        return EXIT_CANNOT;
+
+    g_autoptr(Comparison) comparison =
+        options->compare
+            ? compare_recorded(project, revisions[0], revisions[1], &options->view, error)
+            : NULL;
+    if (options->compare && !comparison)
+        return EXIT_CANNOT;
+
+    g_autoptr(cJSON) compared = comparison ? comparison_to_json(comparison) : NULL;
+    g_autofree char *folder =
+        options->output ? g_strdup(options->output) : project_state_path(project, "html");
+    if (!site_publish(project->store, &(Site){folder, project->config->project, compared}, error))
+        return EXIT_CANNOT;
+
+    g_autofree char *top = g_canonicalize_filename(folder, NULL);
+    g_autofree char *page = g_build_filename(top, "index.html", NULL);
+    g_autofree char *address = g_filename_to_uri(page, NULL, NULL);
+    printf("Open %s%s\n", address, comparison ? "#/compare" : "");
+    return EXIT_SUCCESS;
+}
+
+const Command PUBLISH_COMMAND = {
+    .name = "publish",
+    .summary = "write the history as a site that opens from disk or any web host",
+    .arguments = "[--compare OLD NEW]",
+    .most_arguments = 2,
+    .description =
+        "Writes an overview and a history chart for each benchmark. Only files that changed are\n"
+        "rewritten, and files that bstore did not write are left alone.",
+    .options = "output compare threshold config store",
+    .examples = "  bstore publish\n"
+                "  bstore publish --output public --compare v2.0 main\n",
+    .run = cmd_publish,
+};

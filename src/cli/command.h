@@ -1,0 +1,23 @@
+/* The commands. Each has a file, which gives its help, its options and its work. */
+#pragma once
+
+#include "cli/options.h"
+
+enum {
+    EXIT_CANNOT = 2, /* bstore could not do the job, and an error says why */
+    EXIT_BROKEN = 3  /* a cell failed, timed out or was incorrect */
+};
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *arguments; /* as the usage line shows them */
+    guint least_arguments, most_arguments;
+    const char *description;
+    const char *options; /* their names, with a space between them */
+    const char *examples;
+    int (*run)(const Options *options, GError **error);
+} Command;
+
+extern const Command INIT_COMMAND, DEVICES_COMMAND, MACHINE_COMMAND, CHECK_COMMAND, RUN_COMMAND,
+    SHOW_COMMAND, COMPARE_COMMAND, PUBLISH_COMMAND;

@@ -1,0 +1,106 @@
+/* Finds the command, and reports how it ended. */
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/terminal.h"
+#include "host/interrupt.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const Command *const COMMANDS[] = {&INIT_COMMAND,    &DEVICES_COMMAND, &MACHINE_COMMAND,
+                                          &CHECK_COMMAND,   &RUN_COMMAND,     &SHOW_COMMAND,
+                                          &COMPARE_COMMAND, &PUBLISH_COMMAND};
+
+static void print_overview(FILE *stream) {
+    fputs(
+        "Usage: bstore COMMAND [OPTION...]\n\n"
+        "Measures benchmarks, keeps every result, and says whether a revision is really slower.\n\n"
+        "Commands:\n",
+        stream);
+    for (gsize i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        fprintf(stream, "  %-10s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    fputs("\n`bstore COMMAND --help` gives its options and examples.\n", stream);
+}
+
+static void print_help(const Command *command) {
+    printf("Usage: bstore %s [OPTION...]%s%s\n\n%s\n\nOptions:\n", command->name,
+           command->arguments ? " " : "", command->arguments ? command->arguments : "",
+           command->description);
+    options_print_help(command->options);
+    printf("\nExamples:\n%s", command->examples);
+}
+
+static const Command *find_command(const char *name, GError **error) {
+    const char *names[G_N_ELEMENTS(COMMANDS) + 1] = {0};
+    for (gsize i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
+        if (g_str_equal(COMMANDS[i]->name, name))
+            return COMMANDS[i];
+        names[i] = COMMANDS[i]->name;
+    }
+    g_autofree char *suggestion = text_suggest(names, name);
+    if (*name == '-')
+        error_set(error, "options follow the command, as in: bstore run %s", name);
+    else
+        error_set(error, "unknown command \"%s\"; %s", name, suggestion);
+    return NULL;
+}
+
+static int run_command(char **argv, GError **error) {
+    const Command *command = find_command(argv[1], error);
+    g_autoptr(Options) options = command ? options_parse(argv, command->options, error) : NULL;
+    if (!options)
+        return EXIT_CANNOT;
+    if (options->help) {
+        print_help(command);
+        return EXIT_SUCCESS;
+    }
+    guint count = g_strv_length(options->arguments);
+    if (count < command->least_arguments || count > command->most_arguments) {
+        error_set(error, "%s takes %s, and was given %u; see `bstore %s --help`", command->name,
+                  command->arguments ? command->arguments : "no arguments", count, command->name);
+        return EXIT_CANNOT;
+    }
+    return command->run(options, error);
+}
+
+static int dispatch(char **argv, GError **error) {
+    static const char *const HELP[] = {"help", "--help", "-h", NULL};
+    if (!argv[1]) {
+        print_overview(stderr);
+        return EXIT_CANNOT;
+    }
+    if (g_str_equal(argv[1], "--version")) {
+        puts(PACKAGE_STRING);
+        return EXIT_SUCCESS;
+    }
+    if (!g_strv_contains(HELP, argv[1]))
+        return run_command(argv, error);
+    if (argv[2])
+        return run_command((char *[]){argv[0], argv[2], "--help", NULL}, error);
+    print_overview(stdout);
+    return EXIT_SUCCESS;
+}
+
+/* Otherwise a file opened later, such as the store, would take the place of a closed stream. */
+static void occupy_standard_streams(void) {
+    int descriptor = 0;
+    do
+        descriptor = open("/dev/null", O_RDWR);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    close(descriptor);
+}
+
+int main(G_GNUC_UNUSED int argc, char **argv) {
+    occupy_standard_streams();
+    g_autoptr(GError) error = NULL;
+    int status = dispatch(argv, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !error) {
+        error_set_errno(&error, "write", "the output");
+        status = EXIT_CANNOT;
+    }
+    if (error)
+        terminal_error(error->message);
+    interrupt_deliver();
+    return status;
+}

@@ -1,0 +1,91 @@
+#include "cli/option_values.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "work/compare.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_COUNT = 1000000 };
+
+bool parse_flag(G_GNUC_UNUSED const char *value, void *target, G_GNUC_UNUSED GError **error) {
+    *(bool *)target = true;
+    return true;
+}
+
+bool parse_path(const char *value, void *target, GError **error) {
+    text_replace(target, g_strdup(value));
+    return *value || error_set(error, "the value is empty");
+}
+
+bool parse_name(const char *value, void *target, GError **error) {
+    if (!g_utf8_validate(value, -1, NULL) || strlen(value) > LIMIT_NAME_BYTES)
+        return error_set(error, "give UTF-8 text of at most %d bytes", LIMIT_NAME_BYTES);
+    return parse_path(value, target, error);
+}
+
+bool parse_names(const char *value, void *target, GError **error) {
+    GStrv *names = target;
+    guint count = *names ? g_strv_length(*names) : 0;
+    *names = g_renew(char *, *names, count + 2);
+    (*names)[count] = (*names)[count + 1] = NULL;
+    return parse_path(value, &(*names)[count], error);
+}
+
+bool parse_param(const char *value, void *target, GError **error) {
+    return strchr(value, '=') ? parse_names(value, target, error)
+                              : error_set(error, "give an axis and a value, such as n=1024");
+}
+
+bool parse_regex(const char *value, void *target, GError **error) {
+    GPtrArray **regexes = target;
+    GRegex *regex = config_regex(value, error);
+    if (!regex)
+        return false;
+    if (!*regexes)
+        *regexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
+    g_ptr_array_add(*regexes, regex);
+    return true;
+}
+
+bool parse_count(const char *value, void *target, GError **error) {
+    guint64 count = 0;
+    if (!g_ascii_string_to_unsigned(value, 10, 1, MOST_COUNT, &count, NULL))
+        return error_set(error, "give a whole number from 1 to %d", MOST_COUNT);
+    *(guint *)target = (guint)count;
+    return true;
+}
+
+bool parse_duration(const char *value, void *target, GError **error) {
+    double seconds = *(double *)target = units_parse(value, UNIT_SECONDS);
+    return (seconds > 0 && isfinite(seconds)) ||
+           error_set(error, "give a time above zero, such as 30 or 2min");
+}
+
+bool parse_percent(const char *value, void *target, GError **error) {
+    char *rest = NULL;
+    double percent = *(double *)target = g_ascii_strtod(value, &rest);
+    return (rest != value && rest[*rest == '%'] == '\0' && percent >= 0 && isfinite(percent)) ||
+           error_set(error, "give a percentage that is not negative, such as 2.5");
+}
+
+static bool parse_choice(const char *const *names, const char *value, void *target,
+                         GError **error) {
+    int index = text_index(names, value);
+    if (index < 0) {
+        g_autofree char *suggestion = text_suggest(names, value);
+        return error_set(error, "%s", suggestion);
+    }
+    *(guint *)target = (guint)index;
+    return true;
+}
+
+bool parse_format(const char *value, void *target, GError **error) {
+    static const char *const FORMAT_NAMES[] = {"text", "markdown", "json", "csv", NULL};
+    return parse_choice(FORMAT_NAMES, value, target, error);
+}
+
+bool parse_sort(const char *value, void *target, GError **error) {
+    return parse_choice(SORT_NAMES, value, target, error);
+}

@@ -1,0 +1,18 @@
+/* Reads the value of one option into its field. An error says what was expected. */
+#pragma once
+
+#include "base/common.h"
+
+typedef bool OptionParse(const char *value, void *target, GError **error);
+
+OptionParse parse_flag;     /* bool; takes no value */
+OptionParse parse_path;     /* char * */
+OptionParse parse_name;     /* char *: UTF-8, within the limit for names */
+OptionParse parse_names;    /* GStrv: adds one */
+OptionParse parse_param;    /* GStrv: adds a NAME=VALUE */
+OptionParse parse_regex;    /* GPtrArray * of GRegex: adds one */
+OptionParse parse_count;    /* guint: at least 1 */
+OptionParse parse_duration; /* double: seconds */
+OptionParse parse_percent;  /* double */
+OptionParse parse_format;   /* Format */
+OptionParse parse_sort;     /* Sort */

@@ -1,0 +1,166 @@
+#include "cli/options.h"
+
+#include "base/text.h"
+#include "cli/option_values.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    const char *value; /* as help shows it; NULL for a flag */
+    const char *help;
+    OptionParse *parse;
+    size_t offset;
+} Option;
+
+#define AT(field) offsetof(Options, field)
+
+static const Option OPTIONS[] = {
+    {"all", NULL, "every result ever recorded, not only the newest", parse_flag, AT(all)},
+    {"all-metrics", NULL, "also derived and diagnostic metrics", parse_flag, AT(view.all_metrics)},
+    {"bench", "REGEX", "only benchmarks whose name matches; repeatable", parse_regex,
+     AT(scope.filter.benches)},
+    {"budget", "SECONDS", "time for each cell; slow ones take fewer samples (default 30)",
+     parse_duration, AT(protocol.budget)},
+    {"commit", "REV", "file the results under REV, for code built elsewhere", parse_name,
+     AT(commit)},
+    {"compare", NULL, "add a page that compares the revisions OLD and NEW", parse_flag,
+     AT(compare)},
+    {"config", "FILE", "default: the nearest bstore.json upward", parse_path, AT(config)},
+    {"device", "DEVICE", "only this id, back end or part of a name; repeatable", parse_names,
+     AT(scope.filter.devices)},
+    {"dry-run", NULL, "show each cell as run or skipped, and measure nothing", parse_flag,
+     AT(dry_run)},
+    {"environment", "NAME", "only this environment; repeatable", parse_names,
+     AT(scope.filter.environments)},
+    {"format", "FORMAT", "text, markdown, json or csv", parse_format, AT(format)},
+    {"help", NULL, "show this help", parse_flag, AT(help)},
+    {"machine", "NAME", "the machine's name in the store", parse_name, AT(scope.filter.machine)},
+    {"metric", "NAME", "only this metric; repeatable", parse_names, AT(scope.filter.metrics)},
+    {"no-build", NULL, "do not run the config's build lines", parse_flag, AT(scope.no_build)},
+    {"only-changed", NULL, "leave out rows that lie within the threshold", parse_flag,
+     AT(view.only_changed)},
+    {"output", "DIR", "default: .bstore/html", parse_path, AT(output)},
+    {"param", "NAME=VALUE", "only cells with this value on this axis; repeatable", parse_param,
+     AT(scope.filter.params)},
+    {"quick", NULL, "one call a cell, to see that it runs; records nothing", parse_flag,
+     AT(protocol.quick)},
+    {"record-unqualified", NULL, "keep the timing of a cell whose check failed, marked so",
+     parse_flag, AT(protocol.record_unqualified)},
+    {"repeat", "N", "samples a round, for programs (default 5)", parse_count, AT(protocol.repeat)},
+    {"rounds", "N", "fresh processes a cell (default 5; 25 for a command)", parse_count,
+     AT(protocol.rounds)},
+    {"samples", NULL, "also the raw samples", parse_flag, AT(samples)},
+    {"smoke", NULL, "only the cells declared as smoke tests", parse_flag, AT(scope.filter.smoke)},
+    {"sort", "ORDER", "name (the default), ratio or verdict; worst first", parse_sort,
+     AT(view.sort)},
+    {"store", "FILE", "default: .bstore/results.db", parse_path, AT(store)},
+    {"threshold", "PCT", "the least change that matters (default: the config's, or 5)",
+     parse_percent, AT(threshold_pct)},
+};
+
+static const Option *find_option(const char *name) {
+    const Option *option = OPTIONS;
+    while (!g_str_equal(option->name, name)) {
+        option++;
+        g_assert(option < OPTIONS + G_N_ELEMENTS(OPTIONS));
+    }
+    return option;
+}
+
+static gboolean take_option(const char *spelling, const char *value, void *options,
+                            GError **error) {
+    const Option *option = find_option(g_str_equal(spelling, "-h") ? "help" : spelling + 2);
+    if (option->parse(value, (char *)options + option->offset, error))
+        return TRUE;
+    g_prefix_error(error, "%s %.80s: ", spelling, value);
+    return FALSE;
+}
+
+static GStrv split_names(const char *names) {
+    g_autofree char *all = g_strconcat(names, *names ? " " : "", "help", NULL);
+    return g_strsplit(all, " ", -1);
+}
+
+static GOptionContext *make_context(GStrv names, Options *options) {
+    GOptionGroup *group = g_option_group_new("", "", "", options, NULL);
+    for (char **name = names; *name; name++) {
+        const Option *option = find_option(*name);
+        const GOptionEntry entries[] = {
+            {option->name, g_str_equal(*name, "help") ? 'h' : 0,
+             option->value ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK,
+             (void *)take_option},
+            {0}};
+        g_option_group_add_entries(group, entries);
+    }
+    GOptionContext *context = g_option_context_new(NULL);
+    g_option_context_set_main_group(context, group);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_set_ignore_unknown_options(context, TRUE);
+    return context;
+}
+
+/* What is left after the command's name is its arguments, and any option that it does not have. */
+static GStrv take_arguments(char **rest, GStrv names, GError **error) {
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    bool takes_options = true;
+    for (char **word = rest + 1; *word; word++) {
+        if (takes_options && g_str_equal(*word, "--")) {
+            takes_options = false;
+        } else if (takes_options && **word == '-') {
+            const char *name = *word + strspn(*word, "-");
+            g_autofree char *bare = g_strndup(name, strcspn(name, "="));
+            g_autofree char *suggestion = text_suggest((const char *const *)names, bare);
+            error_set(error, "%s has no option %s; %s", rest[0], *word, suggestion);
+            return NULL;
+        } else {
+            g_strv_builder_add(arguments, *word);
+        }
+    }
+    return g_strv_builder_end(arguments);
+}
+
+Options *options_parse(char **argv, const char *names, GError **error) {
+    g_autoptr(Options) options = g_new0(Options, 1);
+    g_autofree char *line = text_command_line((const char *const *)argv + 1);
+    options->command_line = g_strconcat("bstore ", line, NULL);
+    options->threshold_pct = NAN;
+    options->protocol = (Protocol){.repeat = DEFAULT_REPEAT, .budget = DEFAULT_BUDGET};
+    options->view.filter = &options->scope.filter;
+
+    g_auto(GStrv) known = split_names(names);
+    g_autoptr(GOptionContext) context = make_context(known, options);
+    g_auto(GStrv) rest = g_strdupv(argv + 1);
+    if (g_option_context_parse_strv(context, &rest, error))
+        options->arguments = take_arguments(rest, known, error);
+    return options->arguments ? g_steal_pointer(&options) : NULL;
+}
+
+void options_free(Options *options) {
+    g_strfreev(options->arguments);
+    g_free(options->command_line);
+    g_free(options->config);
+    g_free(options->store);
+    g_free(options->commit);
+    g_free(options->output);
+    filter_clear(&options->scope.filter);
+    g_free(options);
+}
+
+void options_print_help(const char *names) {
+    g_auto(GStrv) known = split_names(names);
+    for (char **name = known; *name; name++) {
+        const Option *option = find_option(*name);
+        g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);
+        printf("  --%-19s %s\n", usage, option->help);
+    }
+}
+
+Project *options_project(const Options *options, GError **error) {
+    Project *project = project_open(options->config, options->store, error);
+    if (project && !isnan(options->threshold_pct))
+        project->config->threshold_pct = options->threshold_pct;
+    return project;
+}

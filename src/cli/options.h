@@ -1,0 +1,29 @@
+/* The command line: one table of options, from which each command picks its own. */
+#pragma once
+
+#include "work/compare.h"
+#include "work/measure.h"
+
+typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CSV } Format;
+
+typedef struct {
+    GStrv arguments;
+    char *command_line;
+    char *config, *store, *commit, *output;
+    Format format;
+    double threshold_pct; /* NaN for the config's */
+    Scope scope;
+    Protocol protocol;
+    View view;
+    bool help, dry_run, all, samples, compare;
+} Options;
+
+/* `argv` is the whole command line, and `names` lists the options of its command. */
+Options *options_parse(char **argv, const char *names, GError **error);
+void options_free(Options *options);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
+
+void options_print_help(const char *names);
+
+/* The project that --config and --store name, with --threshold applied. */
+Project *options_project(const Options *options, GError **error);

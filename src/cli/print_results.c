@@ -1,0 +1,220 @@
+#include "cli/print_results.h"
+
+#include "base/record_json.h"
+#include "base/results.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "cli/print_data.h"
+#include "cli/report.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Of the output of failed cells; JSON has all of it. */
+enum { QUOTED_CELLS = 5, QUOTED_LINES = 12, QUOTED_WIDTH = 200 };
+
+#define RESULT_COLUMNS                                                                             \
+    KEY_COLUMNS                                                                                    \
+        " commit diff source status reason qualification value low high rounds better role"        \
+        " smoke partial run"
+
+GPtrArray *results_of_runs(const GPtrArray *runs, const Filter *filter) {
+    GPtrArray *results = g_ptr_array_new();
+    EACH(const Run, run, runs) {
+        results_sort(run->results);
+        g_ptr_array_extend_and_steal(results, filter_results(filter, run->results));
+    }
+    return results;
+}
+
+static void put_result(cJSON *object, const Result *result, bool with_samples) {
+    const Run *run = result->run;
+    const Benchmark *benchmark = result->cell->benchmark;
+    result_put_key(object, result);
+    json_put_text(object, "commit", run->commit);
+    json_put_text(object, "diff", run->diff);
+    json_put_text(object, "source", run->commit ? SOURCE_NAMES[run->source] : NULL);
+    json_put_text(object, "status", STATUS_NAMES[result->status]);
+    json_put_text(object, "reason", result->reason);
+    json_put_text(object, "qualification", QUALIFICATION_NAMES[result->qualification]);
+    json_put_number(object, "value", result->summary.value);
+    json_put_number(object, "low", result->summary.low);
+    json_put_number(object, "high", result->summary.high);
+    json_put_number(object, "rounds", result->summary.rounds);
+    json_put_text(object, "better", BETTER_NAMES[result->metric.better]);
+    json_put_text(object, "role", ROLE_NAMES[result->metric.role]);
+    json_put_flag(object, "smoke", result->smoke);
+    json_put_flag(object, "partial", run->partial);
+    json_put_text(object, "run", run->commit ? run->id : NULL);
+    json_put_text(object, "version", benchmark->version);
+    json_put_text(object, "boundary", benchmark->boundary);
+    json_put_text(object, "cache", benchmark->cache);
+    json_put_text(object, "reference", benchmark->reference);
+    json_put_copy(object, "details", result->details);
+    if (with_samples)
+        result_put_samples(object, result);
+}
+
+static void print_as_data(const GPtrArray *results, const Options *options) {
+    g_autoptr(cJSON) document = json_new_document();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    cJSON *objects = cJSON_AddArrayToObject(document, "results");
+    cJSON *runs = cJSON_AddArrayToObject(document, "runs");
+    EACH(const Result, result, results) {
+        put_result(json_append_object(objects), result, options->samples);
+        if (result->run->commit && g_hash_table_add(seen, (void *)result->run))
+            cJSON_AddItemToArray(runs, run_to_json(result->run));
+    }
+    print_data(document, options->format, "results",
+               options->samples ? RESULT_COLUMNS " samples round_sizes" : RESULT_COLUMNS);
+}
+
+static char *describe_note(const Result *result) {
+    g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
+    g_autofree char *unqualified = g_strconcat("incorrect: ", result->reason, NULL);
+    if (result->reason)
+        g_strv_builder_add(notes, result->summary.rounds > 0 ? unqualified : result->reason);
+    if (json_text(result->details, "note"))
+        g_strv_builder_add(notes, json_text(result->details, "note"));
+    if (result->run->partial && result->summary.rounds > 0)
+        g_strv_builder_add(notes, "partial run");
+    g_auto(GStrv) parts = g_strv_builder_end(notes);
+    return g_strjoinv("; ", parts);
+}
+
+static char *describe_samples(const Result *result) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < result->samples->len; i++)
+        g_string_append_printf(text, "%s%.6g", i > 0 ? " " : "",
+                               g_array_index(result->samples, double, i));
+    return g_string_free(text, FALSE);
+}
+
+#define RESULT_TABLE "cell|metric|>median|>95% interval|>throughput|>rounds|check|note|samples"
+
+static void add_row(Report *report, const Result *result, const Result *throughput,
+                    bool with_samples) {
+    const Summary *summary = &result->summary;
+    const char *unit = result->metric.unit;
+    bool has_value = summary->rounds > 0;
+    Tone tone = status_is_failure(result->status) ? TONE_BAD : TONE_PLAIN;
+    report_cell_take(report, TONE_PLAIN, cell_label(result->cell));
+    report_cell(report, TONE_PLAIN, has_value ? result->metric.name : NULL);
+    report_cell_take(report, result->status == STATUS_SKIPPED ? TONE_FAINT : tone,
+                     has_value ? units_format(summary->value, unit)
+                               : g_strdup(STATUS_NAMES[result->status]));
+    report_cell_take(report, TONE_FAINT,
+                     isnan(summary->low) ? NULL
+                                         : units_format_range(summary->low, summary->high, unit));
+    report_cell_take(report, TONE_PLAIN,
+                     throughput ? units_format(throughput->summary.value, throughput->metric.unit)
+                                : NULL);
+    report_cell_take(report, TONE_FAINT, has_value ? g_strdup_printf("%u", summary->rounds) : NULL);
+    report_cell(report, tone, has_value ? QUALIFICATION_NAMES[result->qualification] : NULL);
+    report_cell_take(report, TONE_PLAIN, describe_note(result));
+    report_cell_take(report, TONE_PLAIN, with_samples ? describe_samples(result) : NULL);
+}
+
+/* The throughput of the cell whose time is at `index`; it comes later in display order. */
+static const Result *find_throughput(const GPtrArray *results, guint index) {
+    const Result *time = results->pdata[index];
+    for (guint i = index; g_str_equal(time->metric.name, METRIC_TIME) && i < results->len; i++) {
+        const Result *other = results->pdata[i];
+        if (!result_cell_equal(other, time))
+            break;
+        if (other->run == time->run && other->metric.role == ROLE_DERIVED &&
+            units_is_rate(other->metric.unit))
+            return other;
+    }
+    return NULL;
+}
+
+static void add_heading(Report *report, const Run *run, bool names_run) {
+    g_autofree char *context = context_label(&run->context);
+    g_autofree char *commit = names_run ? commit_abbreviate(run->commit) : NULL;
+    g_autofree char *started = time_to_text(run->started);
+    if (names_run)
+        report_heading(report, "%s%s, %s (%.16s UTC)", commit, run->diff ? DIRTY_SUFFIX : "",
+                       context, g_strdelimit(started, "T", ' '));
+    else
+        report_heading(report, "%s", context);
+}
+
+static void add_tables(Report *report, const GPtrArray *results, const Options *options,
+                       bool by_run) {
+    bool shows_all = options->view.all_metrics || options->scope.filter.metrics;
+    const Run *previous = NULL;
+    for (guint i = 0; i < results->len; i++) {
+        const Result *result = results->pdata[i];
+        const Run *run = result->run;
+        if (!previous ||
+            (by_run ? previous != run : context_order(&previous->context, &run->context) != 0)) {
+            add_heading(report, run, by_run && run->commit);
+            report_table(report, RESULT_TABLE);
+        }
+        previous = run;
+        if (shows_all || result->metric.role == ROLE_PRIMARY)
+            add_row(report, result, shows_all ? NULL : find_throughput(results, i),
+                    options->samples);
+    }
+}
+
+static void add_statements(Report *report, const GPtrArray *results) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH(const Result, result, results) {
+        const Benchmark *benchmark = result->cell->benchmark;
+        const char *const statements[][2] = {{"Timed", benchmark->boundary},
+                                             {"Cache", benchmark->cache},
+                                             {"Reference", benchmark->reference}};
+        if (!g_hash_table_add(seen, benchmark->name))
+            continue;
+        g_autoptr(GString) line = g_string_new(NULL);
+        for (gsize i = 0; i < G_N_ELEMENTS(statements); i++)
+            if (statements[i][1])
+                g_string_append_printf(line, " %s: %s.", statements[i][0], statements[i][1]);
+        if (line->len > 0)
+            report_line(report, "%s.%s", benchmark->name, line->str);
+    }
+}
+
+static char *last_lines(const char *output) {
+    g_autofree char *trimmed = g_strchomp(g_strdup(output));
+    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
+    guint count = g_strv_length(lines);
+    char **first = lines + (count > QUOTED_LINES ? count - QUOTED_LINES : 0);
+    for (char **line = first; *line; line++)
+        text_replace(line, text_shorten(*line, QUOTED_WIDTH));
+    return g_strjoinv("\n", first);
+}
+
+static void add_outputs(Report *report, const GPtrArray *results) {
+    guint quoted = 0;
+    EACH(const Result, result, results) {
+        const char *output = json_text(result->details, "output");
+        g_autofree char *tail = output ? last_lines(output) : NULL;
+        /* A single line is in the reason already. */
+        if (!tail || (result->reason && strstr(result->reason, tail)) || quoted++ >= QUOTED_CELLS)
+            continue;
+        g_autofree char *label = cell_label(result->cell);
+        report_heading(report, "The last output of %s", label);
+        report_quote(report, tail);
+    }
+    if (quoted > QUOTED_CELLS)
+        report_line(report, "For the output of %u more, use --bench, or --format json.",
+                    quoted - QUOTED_CELLS);
+}
+
+void print_results(const GPtrArray *results, const Options *options, const char *title,
+                   bool by_run) {
+    if (format_is_data(options->format)) {
+        print_as_data(results, options);
+        return;
+    }
+    g_autoptr(Report) report = report_new(options->format);
+    if (title)
+        report_line(report, "%s", title);
+    add_tables(report, results, options, by_run);
+    add_statements(report, results);
+    add_outputs(report, results);
+    report_print(report);
+}
