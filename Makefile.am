@@ -54,7 +54,8 @@ ASSET_FILES = \
 	templates/site/js/compare.js templates/site/js/data.js templates/site/js/dom.js \
 	templates/site/js/history-chart.js templates/site/js/main.js templates/site/js/overview.js \
 	templates/site/js/units.js templates/site/style.css \
-	templates/site/vendor/chart.js-LICENSE.md templates/site/vendor/chart.umd.min.js
+	templates/site/vendor/chart.js-LICENSE.md templates/site/vendor/chart.umd.min.js \
+	templates/site/vendor/kurkle-color-LICENSE.md
 
 assets.c: $(ASSET_FILES) scripts/embed Makefile
 	$(AM_V_GEN)$(srcdir)/scripts/embed $(srcdir) $(ASSET_FILES) >$@.tmp && mv $@.tmp $@

@@ -41,11 +41,11 @@ static void say_outcome(const Project *project, const Run *last, const Counts *c
             g_string_append_printf(cells, "%s%u %s", cells->len > 0 ? ", " : "", counts->of[status],
                                    STATUS_NAMES[status]);
     if (!last->commit) {
-        TERMINAL.say("\nCells: %s. With --quick, nothing was recorded.", cells->str);
+        TERMINAL.say("Cells: %s. With --quick, nothing was recorded.", cells->str);
         return;
     }
     g_autofree char *commit = commit_abbreviate(last->commit);
-    TERMINAL.say("\nCells: %s. Recorded as %s%s in %s.", cells->str, commit,
+    TERMINAL.say("Cells: %s. Recorded as %s%s in %s.", cells->str, commit,
                  last->diff ? DIRTY_SUFFIX : "", project->store_path);
     if (last->diff)
         TERMINAL.say("Tracked files have changed, so these results do not stand for the commit. "

@@ -15,8 +15,8 @@ enum { MARKDOWN_LIMIT = 65535, MARKDOWN_WARNINGS = 10, LINE_WIDTH = 300 };
 
 #define ROW_COLUMNS                                                                                \
     KEY_COLUMNS                                                                                    \
-        " old new ratio low high verdict note threshold_pct better smoke old_unit old_status"      \
-        " new_status old_qualification new_qualification"
+    " old new ratio low high verdict note threshold_pct better smoke old_unit old_status"          \
+    " new_status old_qualification new_qualification"
 
 static char *describe_value(const Result *result) {
     if (!result || result->summary.rounds == 0)
@@ -57,8 +57,9 @@ static void add_side(Report *report, const char *side, const Snapshot *snapshot)
     g_autofree char *joined = g_strjoinv("; ", commands);
     g_autofree char *shown = text_shorten(joined, LINE_WIDTH);
     g_autofree char *subject = text_shorten(snapshot->commit->subject, LINE_WIDTH);
-    report_line(report, "%s: %s%s%s%s%s", side, label, *subject ? " " : "", subject,
-                *shown ? ", from: " : "", shown);
+    g_autofree char *quoted = g_strdup_printf(*subject ? " \"%s\"" : "%s", subject);
+    report_line(report, "%s: %s%s%s%s", side, label, quoted, *shown ? ", measured by: " : "",
+                shown);
 }
 
 static void add_counts(Report *report, const Comparison *comparison) {

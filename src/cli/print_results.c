@@ -15,8 +15,8 @@ enum { QUOTED_CELLS = 5, QUOTED_LINES = 12, QUOTED_WIDTH = 200 };
 
 #define RESULT_COLUMNS                                                                             \
     KEY_COLUMNS                                                                                    \
-        " commit diff source status reason qualification value low high rounds better role"        \
-        " smoke partial run"
+    " commit diff source status reason qualification value low high rounds better role"            \
+    " smoke partial run"
 
 GPtrArray *results_of_runs(const GPtrArray *runs, const Filter *filter) {
     GPtrArray *results = g_ptr_array_new();

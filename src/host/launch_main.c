@@ -115,10 +115,10 @@ int main(int argc, char **argv) {
     sigaddset(&handled, SIGTERM);
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &handled, NULL);
-    int signals = signalfd(-1, &handled, SFD_CLOEXEC);
 
     double began = now();
     pid_t program = start(argv + 2, report);
+    int signals = signalfd(-1, &handled, SFD_CLOEXEC);
     bool left = program > 0 && supervise(program, !strcmp(argv[1], LAUNCH_AWAIT), signals, report);
     report->wall_seconds = now() - began;
     if (left)

@@ -114,7 +114,6 @@ function describePoint(item, unit) {
  * @param {Series[]} series
  * @param {string} unit
  * @param {Commit[]} commits
- * @returns {import("chart.js").Chart<"line", ChartPoint[]>}
  */
 function drawHistory(canvas, series, unit, commits) {
   const style = getComputedStyle(document.documentElement);
@@ -126,7 +125,7 @@ function drawHistory(canvas, series, unit, commits) {
   const ticks = [...commits.keys()]
     .filter((i) => (last - i) % stride === 0)
     .map((value) => ({ value }));
-  return new Chart(canvas, {
+  new Chart(canvas, {
     type: "line",
     data: { datasets: series.flatMap(seriesDatasets) },
     options: {
