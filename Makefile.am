@@ -72,8 +72,9 @@ bstore_launch_LDADD =
 lib_LIBRARIES = libbstore.a
 include_HEADERS = src/lib/bstore.h
 libbstore_a_SOURCES = \
-	src/lib/check.c src/lib/declare.c src/lib/internal.h src/lib/loop.c src/lib/standalone.c \
-	src/lib/support.c src/lib/wire.c src/lib/wire.h src/lib/worker.c
+	src/lib/check.c src/lib/declare.c src/lib/device.h src/lib/internal.h src/lib/kernels.c \
+	src/lib/loop.c src/lib/runtime_cpu.c src/lib/standalone.c src/lib/support.c src/lib/wire.c \
+	src/lib/wire.h src/lib/worker.c
 libbstore_a_CFLAGS = $(AM_CFLAGS) -fPIC
 
 # The build tree serves as an installation: benchmarks find the header in its include/.

@@ -159,22 +159,38 @@ static void add_tables(Report *report, const GPtrArray *results, const Options *
     }
 }
 
+static char *statement_of(const Benchmark *benchmark) {
+    const char *const parts[][2] = {{"Timed", benchmark->boundary},
+                                    {"Cache", benchmark->cache},
+                                    {"Reference", benchmark->reference}};
+    GString *text = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i][1])
+            g_string_append_printf(text, " %s: %s.", parts[i][0], parts[i][1]);
+    return g_string_free(text, FALSE);
+}
+
+/* Benchmarks that state the same share a line. */
 static void add_statements(Report *report, const GPtrArray *results) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) statements = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     EACH(const Result, result, results) {
         const Benchmark *benchmark = result->cell->benchmark;
-        const char *const statements[][2] = {{"Timed", benchmark->boundary},
-                                             {"Cache", benchmark->cache},
-                                             {"Reference", benchmark->reference}};
         if (!g_hash_table_add(seen, benchmark->name))
             continue;
-        g_autoptr(GString) line = g_string_new(NULL);
-        for (gsize i = 0; i < G_N_ELEMENTS(statements); i++)
-            if (statements[i][1])
-                g_string_append_printf(line, " %s: %s.", statements[i][0], statements[i][1]);
-        if (line->len > 0)
-            report_line(report, "%s.%s", benchmark->name, line->str);
+        g_autofree char *statement = statement_of(benchmark);
+        guint at = 0;
+        if (g_ptr_array_find_with_equal_func(statements, statement, g_str_equal, &at)) {
+            text_replace((char **)&names->pdata[at],
+                         g_strconcat(names->pdata[at], ", ", benchmark->name, NULL));
+        } else if (*statement) {
+            g_ptr_array_add(statements, g_steal_pointer(&statement));
+            g_ptr_array_add(names, g_strdup(benchmark->name));
+        }
     }
+    for (guint i = 0; i < names->len; i++)
+        report_line(report, "%s.%s", (char *)names->pdata[i], (char *)statements->pdata[i]);
 }
 
 static char *last_lines(const char *output) {

@@ -142,6 +142,31 @@ bool bstore_check_doubles(bstore_state *state, const double *actual, size_t coun
 /* Any other check. The message says what is wrong when `passed` is false. */
 bool bstore_check(bstore_state *state, bool passed, const char *format, ...) BSTORE_PRINTF(3);
 
+/* ---- Kernels: one benchmark for every back end, with bstore driving the device. ----
+ *
+ * An error fails the cell with the driver's message. These functions then do nothing and the loop
+ * does not run, so their results need no checking. All is freed when the benchmark returns. */
+
+typedef struct bstore_buffer bstore_buffer;
+typedef struct bstore_kernel bstore_kernel;
+
+bstore_buffer *bstore_alloc(bstore_state *state, size_t bytes);
+
+/* Both return once the copy is complete. */
+void bstore_upload(bstore_state *state, bstore_buffer *to, size_t offset, const void *from,
+                   size_t bytes);
+void bstore_download(bstore_state *state, void *to, const bstore_buffer *from, size_t offset,
+                     size_t bytes);
+
+/* A kernel takes a 64-bit integer, then pointers to its buffers. On the CPU it is a function. */
+typedef void bstore_host_function(int64_t n, void *const *buffers);
+bstore_kernel *bstore_host_kernel(bstore_state *state, bstore_host_function *function);
+
+/* Starts a kernel with `n` and up to 8 buffers, and does not wait. A device runs it in at most
+ * about `threads` threads, so it should stride over its items by the size of the grid. */
+#define bstore_launch(state, kernel, threads, n, ...)                                              \
+    bstore_launch_with((state), (kernel), (threads), (n), __VA_ARGS__, (bstore_buffer *)NULL)
+
 /* ---- Used by the macros and the inline function above ---- */
 
 #ifdef __OPTIMIZE__
@@ -151,6 +176,8 @@ bool bstore_check(bstore_state *state, bool passed, const char *format, ...) BST
 #endif
 
 void bstore_add_axis(bstore_benchmark *benchmark, const char *name, int is_size, ...);
+void bstore_launch_with(bstore_state *state, bstore_kernel *kernel, int64_t threads, int64_t n,
+                        ...);
 int bstore_start(int argc, char **argv, const char *compiler, bool optimised);
 
 /* Ends one sample and starts the next. Returns its iterations, or 0 when the loop is over. */

@@ -56,6 +56,7 @@ typedef struct {
 typedef enum { PHASE_SETUP, PHASE_LOOP, PHASE_CLEANUP } Phase;
 
 typedef struct State State;
+typedef struct Device Device;
 
 /* Whoever decides on samples: bstore, or the stand-alone table. `seconds` is the time of set-up on
  * the first call, and of the last sample on later ones. Returns iterations, or 0 to stop. */
@@ -75,10 +76,15 @@ struct State {
     char *skipped, *failed; /* reasons */
     Reading *readings;
     size_t reading_count;
+    Device *device; /* while the cell runs */
 };
 
 static inline State *state_of(const bstore_state *state) {
     return (State *)state;
+}
+
+static inline bool given_up(const State *state) {
+    return state->skipped || state->failed;
 }
 
 /* support.c. Running out of memory ends the program, like any other fatal error. */

@@ -1,12 +1,8 @@
 /* Runs one cell: the timed loop, and what a benchmark says while it runs. */
-#include "lib/internal.h"
+#include "lib/device.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static bool given_up(const State *state) {
-    return state->skipped || state->failed;
-}
 
 uint64_t bstore_next_sample(bstore_state *shared) {
     State *state = state_of(shared);
@@ -75,8 +71,10 @@ void bstore_run_cell(State *state, Director *director, void *data) {
     state->director = director;
     state->director_data = data;
     state->began = bstore_nanoseconds();
+    bstore_device_open(state);
     if (!given_up(state))
         state->benchmark->function(&state->shared);
+    bstore_device_close(state);
 
     /* After a failed check, a benchmark may well return at once. */
     if (state->check.failure)

@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What the scripts share: packages, the build, and the count of tests. They run from the top folder.
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+BUILD_PACKAGES=(gcc:cc libc6-dev make:make autoconf:autoreconf automake:automake pkg-config:pkg-config
+    libglib2.0-dev libsqlite3-dev libcjson-dev libgit2-dev git:git xz-utils:xz)
+
+# Installs the Debian packages that are missing. PACKAGE:PROGRAM is not missing where PROGRAM is found.
+need_packages() {
+    local wanted missing=() sudo=()
+    for wanted in "${BUILD_PACKAGES[@]}" "$@"; do
+        if [[ $wanted == *:* ]] && command -v "${wanted#*:}" >/dev/null; then
+            continue
+        fi
+        dpkg-query -W -f '${Status}' "${wanted%:*}" 2>/dev/null | grep -q 'ok installed' ||
+            missing+=("${wanted%:*}")
+    done
+    if ((${#missing[@]} == 0)); then
+        return
+    fi
+    if ! command -v apt-get >/dev/null; then
+        echo "This needs what Debian calls: ${missing[*]}. If the build fails, install those." >&2
+        return
+    fi
+    ((EUID == 0)) || sudo=(sudo)
+    echo "Installing ${missing[*]}"
+    "${sudo[@]}" apt-get -qq update
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+need_node_modules() {
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --silent --no-audit --no-fund
+}
+
+# Usage: build FOLDER [OPTION...], with options for configure. CONFIGURE_FLAGS may hold more.
+build() {
+    local top=$PWD folder=$1 more
+    shift
+    read -ra more <<<"${CONFIGURE_FLAGS:-}"
+    [[ -x configure ]] || autoreconf --install 2>/dev/null || autoreconf --install
+    mkdir -p "$folder"
+    (cd "$folder" && "$top/configure" --quiet "$@" "${more[@]}")
+    echo "Building in $folder/"
+    make -s -C "$folder" -j"$(nproc)" >/dev/null
+}
+
+# Prints "N passed, N failed" for the tests that ran in these build folders.
+count_tests() {
+    find "${@/%//tests}" -name '*.trs' -exec cat {} + |
+        awk '/^:test-result: PASS/ { passed++ } /^:test-result: (FAIL|ERROR|XPASS)/ { failed++ }
+             END { printf "%d passed, %d failed\n", passed, failed }'
+}
