@@ -1,11 +1,11 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS) \
 	-DPKGLIBEXECDIR='"$(pkglibexecdir)"' -DINCLUDEDIR='"$(includedir)"' -DLIBDIR='"$(libdir)"'
 AM_CFLAGS = -std=c11 $(WARNINGS) $(SANITIZERS)
-LDADD = libcore.a $(DEPS_LIBS) -lm
 
 # ---- bstore: everything but the command line is in libcore, which the unit tests link too ----
 
 bin_PROGRAMS = bstore
+bstore_LDADD = libcore.a $(DEPS_LIBS) -lm
 bstore_SOURCES = \
 	src/cli/cmd_check.c src/cli/cmd_compare.c src/cli/cmd_devices.c src/cli/cmd_init.c \
 	src/cli/cmd_machine.c src/cli/cmd_publish.c src/cli/cmd_run.c src/cli/cmd_show.c \
@@ -82,5 +82,40 @@ all-local: include/bstore.h
 include/bstore.h: src/lib/bstore.h
 	$(AM_V_GEN)$(MKDIR_P) include && cp $< $@
 
+# ---- Tests: each prints TAP ----
+
+TESTS =
+TEST_EXTENSIONS = .bats .mjs
+TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
+LOG_DRIVER = $(TAP_DRIVER)
+BATS_LOG_DRIVER = $(TAP_DRIVER)
+BATS_LOG_COMPILER = bats --tap
+MJS_LOG_DRIVER = $(TAP_DRIVER)
+MJS_LOG_COMPILER = node --test-reporter=tap
+AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=tap BUILD='$(abs_builddir)' \
+	CC='$(CC) $(SANITIZERS)' CXX='c++ $(SANITIZERS)' G_SLICE=always-malloc;
+
+check_PROGRAMS = tests/sample-suite
+tests_sample_suite_SOURCES = tests/doubles/sample_suite.c
+tests_sample_suite_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src/lib
+tests_sample_suite_LDADD = libbstore.a -lm
+
+if HAVE_BATS
+TESTS += tests/cli/programs.bats tests/cli/usage.bats tests/cli/compare.bats \
+	tests/cli/commands.bats tests/cli/recording.bats tests/cli/publish.bats
+endif
+
+if HAVE_BROWSER
+TESTS += tests/site/site.mjs
+endif
+
+if HAVE_CMOCKA
+LDADD = libcore.a $(DEPS_LIBS) $(CMOCKA_LIBS) -lm
+UNIT_TESTS = tests/unit/base tests/unit/host tests/unit/plan tests/unit/stats
+check_PROGRAMS += $(UNIT_TESTS)
+TESTS += $(UNIT_TESTS)
+endif
+
 CLEANFILES = assets.c include/bstore.h
-EXTRA_DIST = $(ASSET_FILES) LICENSE scripts
+EXTRA_DIST = $(ASSET_FILES) LICENSE docs scripts tests/cli tests/doubles tests/site tests/unit/unit.h \
+	benchmarks/Makefile benchmarks/bstore.json benchmarks/kernels benchmarks/speed benchmarks/suite

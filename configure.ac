@@ -16,6 +16,9 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 AC_CHECK_PROG([have_bats], [bats], [yes], [no])
 AM_CONDITIONAL([HAVE_BATS], [test "$have_bats" = yes])
+AC_CHECK_PROG([have_browser], [chromium], [yes], [no])
+AS_IF([test ! -d "$srcdir/node_modules/playwright-core"], [have_browser=no])
+AM_CONDITIONAL([HAVE_BROWSER], [test "$have_browser" = yes])
 
 WARNINGS="-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes"
 WARNINGS="$WARNINGS -Wno-missing-field-initializers -Wno-format-nonliteral"
@@ -41,4 +44,5 @@ AC_MSG_NOTICE([bstore $PACKAGE_VERSION
   sanitizers:             $enable_sanitizers
   unit tests (cmocka):    $have_cmocka
   command tests (bats):   $have_bats
+  site tests (Chromium):  $have_browser
 ])

@@ -46,13 +46,17 @@ static bool replace(const char *path, const char *data, gsize size, GError **err
     return g_file_set_contents(path, data, (gssize)size, error);
 }
 
+bool folder_may_write(const Folder *folder, const char *name, GError **error) {
+    g_autofree char *path = g_build_filename(folder->path, name, NULL);
+    return g_hash_table_contains(folder->earlier, name) || !g_file_test(path, G_FILE_TEST_EXISTS) ||
+           error_set(error, "%s was not written by bstore; move it, or choose another --output",
+                     path);
+}
+
 /* A name is listed before its file exists, so that a publish cut short can be done again. */
 static bool claim(const Folder *folder, const char *name, const char *path, GError **error) {
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
-        return error_set(error, "%s was not written by bstore; move it, or choose another --output",
-                         path);
     g_autofree char *parent = g_path_get_dirname(path);
-    if (!files_make_folder(parent, error))
+    if (!folder_may_write(folder, name, error) || !files_make_folder(parent, error))
         return false;
     FILE *list = fopen(folder->list_path, "ae");
     if (list)

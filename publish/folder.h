@@ -9,6 +9,9 @@ Folder *folder_open(const char *path, GError **error);
 void folder_free(Folder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Folder, folder_free)
 
+/* Refuses a name that some other file has. */
+bool folder_may_write(const Folder *folder, const char *name, GError **error);
+
 /* Replaces the file in one step, unless it holds these bytes already. */
 bool folder_write(Folder *folder, const char *name, const char *data, gsize size, GError **error);
 

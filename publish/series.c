@@ -96,7 +96,7 @@ static void append_number(cJSON *array, double number) {
     cJSON_AddItemToArray(array, cJSON_CreateNumber(number));
 }
 
-/* Parameters are pairs: as keys of an object in a script, names such as __proto__ would be lost. */
+/* Parameters are pairs, because a browser reorders the keys of an object that look like numbers. */
 static cJSON *new_object(const Series *series) {
     const Cell *cell = series->newest->cell;
     cJSON *object = cJSON_CreateObject();

@@ -11,11 +11,15 @@
 /* Measures are numbered as first recorded, so a band's files keep their names as a store grows. */
 enum { BAND_MEASURES = 256, NAME_DIGITS = 16 };
 
-/* Data files are scripts, because a page opened from disk may not fetch. */
+/* Data files are scripts, because a page opened from disk may not fetch. They pass their JSON
+ * as a string: as a literal it would parse slower, and lose a key named __proto__. */
 static bool write_data(Folder *folder, const char *name, const cJSON *data, GError **error) {
     g_autofree char *path = g_strdup_printf("data/%s.js", name);
     g_autofree char *json = json_print(data);
-    g_autofree char *script = g_strdup_printf("bstoreReceive(\"%s\",%s);\n", name, json);
+    g_autoptr(GString) quoted = g_string_new(json);
+    g_string_replace(quoted, "\\", "\\\\", 0);
+    g_string_replace(quoted, "'", "\\'", 0);
+    g_autofree char *script = g_strdup_printf("bstoreReceive('%s','%s');\n", name, quoted->str);
     return folder_write(folder, path, script, strlen(script), error);
 }
 
@@ -137,6 +141,10 @@ static cJSON *new_index(const Site *site, const Timeline *timeline) {
 }
 
 static bool write_templates(Folder *folder, GError **error) {
+    for (const Asset *asset = ASSETS; asset->path; asset++)
+        if (g_str_has_prefix(asset->path, TEMPLATE) &&
+            !folder_may_write(folder, asset->path + strlen(TEMPLATE), error))
+            return false;
     for (const Asset *asset = ASSETS; asset->path; asset++)
         if (g_str_has_prefix(asset->path, TEMPLATE) &&
             !folder_write(folder, asset->path + strlen(TEMPLATE), asset->data, asset->size, error))

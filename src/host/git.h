@@ -17,7 +17,7 @@ char *repository_resolve(Repository *repository, const char *revision);
 char *repository_branch(Repository *repository);
 
 /* Sets `*diff` to the SHA-256 of how tracked files differ from HEAD, or NULL when they do not.
- * The file `ignored` does not count: it is the store, which some projects commit. */
+ * `ignored`, a real path, does not count: it is the store, which some projects commit. */
 bool repository_diff(Repository *repository, const char *ignored, char **diff, GError **error);
 
 typedef bool CommitKnown(const char *hash, void *data);

@@ -178,7 +178,8 @@ static bool read_entry(const Reader *reader, const cJSON *object, Entry *entry) 
     if (json_get(object, "program")) {
         if (!fields_read(reader, object, PROGRAM_FIELDS, entry))
             return false;
-    } else if (cJSON_GetArraySize(object) == 1 && !json_get(object, "command")) {
+    } else if (cJSON_GetArraySize(object) == 1 && !json_get(object, "command") &&
+               !json_get(object, "name")) {
         return fields_read(reader, object, PROGRAM_FIELDS, entry); /* which names the mistake */
     } else {
         entry->declaration = declaration_read(reader, object, (FieldSet){COMMAND_FIELDS, entry});

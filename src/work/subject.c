@@ -1,5 +1,7 @@
 #include "work/subject.h"
 
+#include <stdlib.h>
+
 #define WAYS_OUT "name the revision with --commit, or use --quick, which records nothing"
 
 static bool is_stored(const char *hash, void *store) {
@@ -42,7 +44,8 @@ bool subject_settle(Subject *subject, Project *project, const char *asserted,
     subject->commit = repository_resolve(repository, "HEAD");
     if (!subject->commit)
         return error_set(error, "the repository has no commit yet. Make one, " WAYS_OUT);
-    if (!repository_diff(repository, project->store_path, &subject->diff, error))
+    g_autofree char *store = realpath(project->store_path, NULL);
+    if (!repository_diff(repository, store ? store : "", &subject->diff, error))
         return false;
     subject->branch = repository_branch(repository);
     subject->source = subject->diff ? SOURCE_DIRTY : SOURCE_VERIFIED;

@@ -26,10 +26,10 @@ const loadedScripts = new Map();
 /**
  * Each data file calls this.
  * @param {string} name
- * @param {unknown} data
+ * @param {string} json
  */
-function bstoreReceive(name, data) {
-  receivedData.set(name, data);
+function bstoreReceive(name, json) {
+  receivedData.set(name, JSON.parse(json));
 }
 
 /**

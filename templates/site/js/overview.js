@@ -38,6 +38,23 @@ function hasFailed({ digest }) {
 }
 
 /**
+ * A cell without values is filed under one metric, and hides the earlier values of its others.
+ * @param {Listed[]} listed
+ * @returns {Listed[]}
+ */
+function withoutOutdated(listed) {
+  const cells = groupBy(listed, ({ name, cell, chart }) =>
+    JSON.stringify([name, cell, chart.context]),
+  );
+  return [...cells.values()].flatMap((own) => {
+    const stopped = own.find(({ digest }) => digest.status !== "ok");
+    return own.filter(
+      (each) => !stopped || each === stopped || each.digest.commit > stopped.digest.commit,
+    );
+  });
+}
+
+/**
  * @param {Index} index
  * @param {Listed[]} listed
  * @param {boolean} namesBenchmark
@@ -98,13 +115,12 @@ function overviewView(index) {
   if (index.commits.length === 0)
     return [title, html("p", {}, "No commit has results yet. Record some with bstore run.")];
 
-  const listed = index.benchmarks
-    .flatMap(({ name, charts }) =>
-      charts.flatMap((chart) =>
-        chart.digests.map((digest) => ({ name, chart, digest, cell: paramsLabel(digest.params) })),
-      ),
-    )
-    .sort((a, b) => a.name.localeCompare(b.name));
+  const everything = index.benchmarks.flatMap(({ name, charts }) =>
+    charts.flatMap((chart) =>
+      chart.digests.map((digest) => ({ name, chart, digest, cell: paramsLabel(digest.params) })),
+    ),
+  );
+  const listed = withoutOutdated(everything).sort((a, b) => a.name.localeCompare(b.name));
   const results = html("div", {}, ...overviewSections(index, listed));
   const search = html("input", {
     type: "search",

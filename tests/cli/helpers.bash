@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# Each test starts in a git repository of its own, with nothing of the user's setup.
+# `make check` sets BUILD, and CC and CXX as libbstore was built.
+bats_require_minimum_version 1.5.0
+
+TOP=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+BUILD=${BUILD:-$TOP/build}
+PATH=$BUILD:$BUILD/tests:$TOP/tests/doubles:$PATH
+
+setup() {
+    export HOME=$BATS_TEST_TMPDIR/home GIT_CONFIG_NOSYSTEM=1
+    export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.invalid
+    export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.invalid
+    unset BSTORE_MACHINE CFLAGS SLURM_JOB_ID
+    mkdir "$HOME"
+    git init --quiet --initial-branch=trunk "$BATS_TEST_TMPDIR/project"
+    cd "$BATS_TEST_TMPDIR/project" || return
+}
+
+commit() {
+    git add --all
+    git commit --quiet --allow-empty --message "${1:-change}"
+}
+
+# Commits a config with these benchmarks, and any further members.
+configure() {
+    echo "{\"benchmarks\": [$1], ${2:-}}" >bstore.json
+    commit
+}
+
+# Runs bstore, expecting this exit status. It sets $output and $stderr.
+# shellcheck disable=SC2154
+expect() {
+    run --separate-stderr bstore "${@:2}"
+    ((status == $1)) || fail "bstore ${*:2} exited with $status, not $1"$'\n'"$output"$'\n'"$stderr"
+}
+
+fail() {
+    printf '%s\n' "$1" >&2
+    return 1
+}
+
+equal() {
+    [[ $1 == "$2" ]] || fail "got:      $1"$'\n'"expected: $2"
+}
+
+contains() {
+    [[ $1 == *"$2"* ]] || fail "no '$2' in: $1"
+}
+
+lacks() {
+    [[ $1 != *"$2"* ]] || fail "unwanted '$2' in: $1"
+}
+
+prints() {
+    contains "$output" "$1"
+}
+
+says() {
+    contains "$stderr" "$1"
+}
+
+# Asserts what a jq filter gives for $output.
+gives() {
+    equal "$(jq -c "$1" <<<"$output")" "$2"
+}
+
+# Scripts the times that `report NAME` gives: one for each of its rounds.
+script_times() {
+    printf '{"time": {"value": %s, "unit": "s"}}\n' "${@:2}" >"$1.jsonl"
+}
+
+# Commits, and records three rounds.
+record() {
+    commit "${SUBJECT:-change}"
+    bstore run --rounds 3 "$@" &>"$BATS_TEST_TMPDIR/record.log" || (($? == 3)) ||
+        fail "$(cat "$BATS_TEST_TMPDIR/record.log")"
+}
+
+# Waits for a command to succeed, for up to ten seconds.
+eventually() {
+    for _ in {1..200}; do
+        "$@" &>/dev/null && return
+        sleep 0.05
+    done
+    fail "never came true: $*"
+}

@@ -1,0 +1,168 @@
+/* Expected values are from scipy 1.10, by the calls named beside them. */
+#include "stats/student.h"
+#include "stats/summary.h"
+#include "stats/verdict.h"
+#include "tests/unit/unit.h"
+
+static Summary of_rounds(const double *values, guint count) {
+    g_autofree guint32 *sizes = g_new(guint32, count);
+    for (guint i = 0; i < count; i++)
+        sizes[i] = 1;
+    return stats_summarise(values, sizes, count);
+}
+
+#define ROUNDS(...)                                                                                \
+    of_rounds((double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
+
+static Judgement judge(Summary old, Summary new, guint family, Better better) {
+    return verdict_judge(&old, &new, &(Rule){0.05, family, better});
+}
+
+static Verdict verdict_of(Summary old, Summary new) {
+    return judge(old, new, 1, BETTER_LOWER).verdict;
+}
+
+/* t.isf(alpha / 2, freedom) */
+TEST(critical_values_match_scipy) {
+    assert_close(student_critical(0.05, 1), 12.706204736432102);
+    assert_close(student_critical(0.05, 4), 2.7764451051977996);
+    assert_close(student_critical(0.05, 7.3), 2.34506673615093);
+    assert_close(student_critical(0.05 / 200, 8), 6.2340387784359965);
+    assert_close(student_critical(0.05 / 5000, 2.5), 115.65224030817707);
+    assert_close(student_critical(0.01, 1000), 2.5807546980659426);
+}
+
+/* 2 * t.sf(t, freedom) */
+TEST(tail_probabilities_match_scipy) {
+    assert_close(student_two_sided(2, 3), 0.1393259685588431);
+    assert_close(student_two_sided(0.5, 10.5), 0.6273873045888351);
+    assert_close(student_two_sided(12, 4), 0.000276428548502973);
+}
+
+/* mean() and var(ddof=1) */
+TEST(moments_match_numpy) {
+    Summary summary = ROUNDS(10.1, 9.8, 10.4, 10.0, 9.9);
+    assert_close(summary.value, 10.0);
+    assert_close(summary.linear.mean, 10.04);
+    assert_close(summary.linear.variance, 0.053);
+    assert_close(summary.log.mean, 2.306368693161131);
+    assert_close(summary.log.variance, 0.000518713476735788);
+}
+
+/* bootstrap((x,), median, method="percentile", n_resamples=200000) gives 133 to 158. With 2,000
+ * resamples each end may fall on the next distinct value. */
+TEST(the_bootstrap_interval_matches_scipy) {
+    double values[101];
+    for (int i = 0; i < 101; i++)
+        values[i] = (i * i * 7 + i * 3) % 101 + 100;
+    Summary summary = of_rounds(values, 101);
+    assert_close(summary.value, 149);
+    assert_in_range(summary.low, 132, 134);
+    assert_in_range(summary.high, 154, 159);
+    assert_true(of_rounds(values, 101).low == summary.low);
+}
+
+/* Resampled as one pool, these would give the middle round's value at both ends. */
+TEST(the_bootstrap_resamples_rounds_first) {
+    double samples[150];
+    for (int i = 0; i < 150; i++)
+        samples[i] = i < 50 ? 1 : i < 100 ? 2 : 3;
+    Summary summary = stats_summarise(samples, (guint32[]){50, 50, 50}, 3);
+    assert_close(summary.low, 1);
+    assert_close(summary.high, 3);
+}
+
+/* exp(t.interval(1 - 0.05 / family, welch_freedom, difference_of_log_means, standard_error)) */
+TEST(the_ratio_interval_is_welchs_on_logarithms) {
+    Summary old = ROUNDS(10.1, 9.8, 10.4, 10.0, 9.9),
+            new = ROUNDS(12.3, 11.6, 12.9, 12.0, 11.1, 12.4);
+    Judgement alone = judge(old, new, 1, BETTER_LOWER),
+              among_many = judge(old, new, 200, BETTER_LOWER);
+    assert_close(alone.ratio, 12.15 / 10.0);
+    assert_close(alone.low, 1.133088074757916);
+    assert_close(alone.high, 1.268847742959568);
+    assert_close(among_many.low, 1.0189540734328761);
+    assert_close(among_many.high, 1.4109725685548384);
+    assert_int_equal(among_many.verdict, VERDICT_REGRESSED);
+    /* ttest_ind(equal_var=False) gives p = 1.26e-4, which is 0.05 / 396.7. */
+    assert_int_equal(judge(old, new, 396, BETTER_LOWER).verdict, VERDICT_REGRESSED);
+    assert_int_equal(judge(old, new, 397, BETTER_LOWER).verdict, VERDICT_INCONCLUSIVE);
+}
+
+TEST(the_better_direction_decides_what_a_change_is) {
+    Summary high = ROUNDS(100, 101, 99), low = ROUNDS(50, 50.5, 49.5);
+    assert_int_equal(judge(high, low, 1, BETTER_LOWER).verdict, VERDICT_IMPROVED);
+    assert_int_equal(judge(high, low, 1, BETTER_HIGHER).verdict, VERDICT_REGRESSED);
+}
+
+TEST(a_sure_change_within_the_threshold_is_unchanged) {
+    assert_int_equal(verdict_of(ROUNDS(100, 100.1, 99.9), ROUNDS(102, 102.1, 101.9)),
+                     VERDICT_UNCHANGED);
+}
+
+TEST(twice_the_median_with_a_wide_spread_is_inconclusive) {
+    Judgement judgement =
+        judge(ROUNDS(1, 0.4, 2.5, 1, 1.1), ROUNDS(2, 0.7, 5, 2, 2.2), 1, BETTER_LOWER);
+    assert_int_equal(judgement.verdict, VERDICT_INCONCLUSIVE);
+    assert_true(judgement.past_threshold);
+    assert_true(judgement.rounds_needed > 5);
+}
+
+TEST(zeros_and_negative_values_are_judged_by_differences) {
+    assert_int_equal(verdict_of(ROUNDS(0, 0, 0), ROUNDS(0, 0, 0)), VERDICT_UNCHANGED);
+    assert_int_equal(verdict_of(ROUNDS(-10, -10, -10), ROUNDS(-10, -10, -10)), VERDICT_UNCHANGED);
+    assert_int_equal(verdict_of(ROUNDS(0, 0, 0), ROUNDS(3, 3, 3)), VERDICT_REGRESSED);
+    assert_int_equal(verdict_of(ROUNDS(-10, -10, -10), ROUNDS(-20, -20, -20)), VERDICT_IMPROVED);
+}
+
+TEST(single_values_are_judged_by_the_threshold_and_say_so) {
+    Judgement judgement = judge(ROUNDS(100), ROUNDS(106), 1, BETTER_LOWER);
+    assert_int_equal(judgement.verdict, VERDICT_REGRESSED);
+    assert_true(judgement.single_values);
+    assert_int_equal(verdict_of(ROUNDS(100), ROUNDS(104)), VERDICT_UNCHANGED);
+}
+
+static Summary noisy_rounds(GRand *random) {
+    double values[5];
+    for (int i = 0; i < 5; i++)
+        values[i] = exp(0.1 * sqrt(-2 * log(1 - g_rand_double(random))) *
+                        cos(2 * G_PI * g_rand_double(random)));
+    Moments moments = stats_moments(values, 5);
+    double logarithms[5];
+    for (int i = 0; i < 5; i++)
+        logarithms[i] = log(values[i]);
+    return (Summary){stats_median(values, 5), NAN, NAN, 5, moments, stats_moments(logarithms, 5)};
+}
+
+TEST(identical_cells_with_noise_between_processes_rarely_raise_an_alarm) {
+    enum { COMPARISONS = 100, CELLS = 200 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    int alarms = 0;
+    for (int comparison = 0; comparison < COMPARISONS; comparison++) {
+        bool fires = false;
+        for (int cell = 0; cell < CELLS; cell++) {
+            Summary old = noisy_rounds(random), new = noisy_rounds(random);
+            fires |= judge(old, new, CELLS, BETTER_LOWER).verdict == VERDICT_REGRESSED;
+        }
+        alarms += fires;
+    }
+    assert_in_range(alarms, 0, COMPARISONS / 20);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(critical_values_match_scipy),
+        cmocka_unit_test(tail_probabilities_match_scipy),
+        cmocka_unit_test(moments_match_numpy),
+        cmocka_unit_test(the_bootstrap_interval_matches_scipy),
+        cmocka_unit_test(the_bootstrap_resamples_rounds_first),
+        cmocka_unit_test(the_ratio_interval_is_welchs_on_logarithms),
+        cmocka_unit_test(the_better_direction_decides_what_a_change_is),
+        cmocka_unit_test(a_sure_change_within_the_threshold_is_unchanged),
+        cmocka_unit_test(twice_the_median_with_a_wide_spread_is_inconclusive),
+        cmocka_unit_test(zeros_and_negative_values_are_judged_by_differences),
+        cmocka_unit_test(single_values_are_judged_by_the_threshold_and_say_so),
+        cmocka_unit_test(identical_cells_with_noise_between_processes_rarely_raise_an_alarm),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
