@@ -75,7 +75,7 @@ static void add_run(Store *store, const Run *run) {
     const Benchmark *current = NULL;
     gint64 benchmark = 0;
     EACH(const Result, result, run->results) {
-        if (result->cell->benchmark != current) {
+        if (!current || result->cell->benchmark != current) {
             current = result->cell->benchmark;
             benchmark = add_benchmark(store, current);
         }

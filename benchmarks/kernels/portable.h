@@ -2,6 +2,7 @@
  * Define DOUBLE as 0 or 1. A kernel takes the count `n` and buffers of `real`. Write literals with
  * R() and functions with F(): a single bare 0.1 would make a module need fp64. */
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists of them.
 #if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
 #if DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -43,7 +44,6 @@ typedef float real;
 #define F(function) JOIN(function, SUFFIX)
 #endif
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists of them.
 #ifdef ENTRY
 #define KERNEL(name, parameters, arguments) ENTRY JOIN(name, PRECISION) parameters
 #define FOR_EACH(i, count) for (count_t i = THREAD; i < (count); i += THREADS)

@@ -13,20 +13,26 @@ int text_index(const char *const *names, const char *name) {
     return -1;
 }
 
+static bool alike(char a, char b) {
+    return g_ascii_tolower(a) == g_ascii_tolower(b);
+}
+
+/* Letters added, dropped, changed or swapped with their neighbour. */
 static gsize edit_distance(const char *from, const char *to) {
-    gsize width = strlen(to);
-    g_autofree gsize *row = g_new(gsize, width + 1);
-    for (gsize j = 0; j <= width; j++)
-        row[j] = j;
-    for (gsize i = 0; from[i]; i++) {
-        gsize diagonal = row[0]++;
-        for (gsize j = 1; j <= width; j++) {
-            gsize swapped = diagonal + (g_ascii_tolower(from[i]) != g_ascii_tolower(to[j - 1]));
-            diagonal = row[j];
-            row[j] = MIN(swapped, MIN(row[j], row[j - 1]) + 1);
+    gsize rows = strlen(from) + 1, width = strlen(to) + 1;
+    g_autofree gsize *costs = g_new0(gsize, rows * width);
+    for (gsize i = 0; i < rows; i++) {
+        for (gsize j = 0; j < width; j++) {
+            gsize *cost = &costs[i * width + j];
+            *cost = MAX(i, j);
+            if (i > 0 && j > 0)
+                *cost = MIN(*(cost - width - 1) + !alike(from[i - 1], to[j - 1]),
+                            MIN(*(cost - width), *(cost - 1)) + 1);
+            if (i > 1 && j > 1 && alike(from[i - 1], to[j - 2]) && alike(from[i - 2], to[j - 1]))
+                *cost = MIN(*cost, *(cost - 2 * width - 2) + 1);
         }
     }
-    return row[width];
+    return costs[rows * width - 1];
 }
 
 char *text_suggest(const char *const *names, const char *word) {

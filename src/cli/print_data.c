@@ -22,12 +22,14 @@ static void print_csv_text(const char *text) {
 }
 
 static void print_csv_value(const cJSON *value) {
-    g_autofree char *json = value && !cJSON_IsString(value) ? json_print(value) : NULL;
+    if (!value)
+        return;
+    g_autofree char *json = json_print(value);
     if (cJSON_IsString(value))
         print_csv_text(value->valuestring);
     else if (cJSON_IsObject(value) || cJSON_IsArray(value))
         print_csv_text(json);
-    else if (json && !g_str_equal(json, "null"))
+    else if (!g_str_equal(json, "null"))
         fputs(json, stdout);
 }
 

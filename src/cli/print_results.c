@@ -140,19 +140,21 @@ static void add_heading(Report *report, const Run *run, bool names_run) {
         report_heading(report, "%s", context);
 }
 
+static bool starts_table(const Result *previous, const Result *result, bool by_run) {
+    return context_order(&previous->run->context, &result->run->context) != 0 ||
+           (by_run && previous->run != result->run);
+}
+
 static void add_tables(Report *report, const GPtrArray *results, const Options *options,
                        bool by_run) {
     bool shows_all = options->view.all_metrics || options->scope.filter.metrics;
-    const Run *previous = NULL;
     for (guint i = 0; i < results->len; i++) {
         const Result *result = results->pdata[i];
         const Run *run = result->run;
-        if (!previous ||
-            (by_run ? previous != run : context_order(&previous->context, &run->context) != 0)) {
+        if (i == 0 || starts_table(results->pdata[i - 1], result, by_run)) {
             add_heading(report, run, by_run && run->commit);
             report_table(report, RESULT_TABLE);
         }
-        previous = run;
         if (shows_all || result->metric.role == ROLE_PRIMARY)
             add_row(report, result, shows_all ? NULL : find_throughput(results, i),
                     options->samples);

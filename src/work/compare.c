@@ -116,8 +116,9 @@ Comparison *compare_recorded(Project *project, const char *old, const char *new,
         return NULL;
     }
     if (comparison->new->has_newer_dirty && g_str_equal(new, "HEAD")) {
-        g_autofree char *command = text_command_line(
-            (const char *const[]){"bstore", "compare", old, "HEAD" DIRTY_SUFFIX, NULL});
+        const char *dirty = "HEAD" DIRTY_SUFFIX;
+        g_autofree char *command =
+            text_command_line((const char *const[]){"bstore", "compare", old, dirty, NULL});
         warn(comparison,
              g_strdup_printf("there are newer results with uncommitted changes; see them with: %s",
                              command));

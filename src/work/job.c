@@ -13,6 +13,7 @@ void job_free(Job *job) {
     g_hash_table_unref(job->units);
     cJSON_Delete(job->check);
     g_free(job->fault);
+    g_free(job->output);
     g_free(job);
 }
 
@@ -91,6 +92,7 @@ void job_conclude(Job *job, Round *round) {
     cJSON *details = round_find(round, METRIC_TIME)->details;
     if (job->judge && job->judge->check)
         json_put_copy(details, "check", job->judge->check);
-    if (round->output && *round->output)
-        json_put_text(details, "output", round->output);
+    const char *output = round->output ? round->output : job->output;
+    if (output && *output)
+        json_put_text(details, "output", output);
 }

@@ -17,6 +17,7 @@ struct Job {
     const Job *judge;
     cJSON *check; /* its own */
     char *fault;  /* why its own check failed */
+    char *output; /* what that check printed */
 };
 
 Job *job_new(const Task *task);

@@ -144,19 +144,25 @@ static char *explain(const Judgement *judgement) {
                : g_strdup("too noisy, or too near the threshold");
 }
 
+static bool is_gating(const Row *row) {
+    return row->new->metric.role == ROLE_PRIMARY && !row->new->smoke;
+}
+
 GPtrArray *rows_judge(const GPtrArray *old, const GPtrArray *new, const Config *config) {
     GPtrArray *rows = match(old, new);
     g_autoptr(GPtrArray) open = g_ptr_array_new();
-    guint family = 0;
+    guint primary = 0, gating = 0;
     EACH(Row, row, rows) {
         row->threshold_pct = config_threshold_pct(config, row_subject(row)->cell->benchmark->name);
         if (decide_by_status(row) || decide_if_incomparable(row))
             continue;
         g_ptr_array_add(open, row);
-        family += row->new->metric.role == ROLE_PRIMARY && !row->new->smoke;
+        primary += row->new->metric.role == ROLE_PRIMARY;
+        gating += is_gating(row);
     }
     EACH(Row, row, open) {
-        const Rule rule = {row->threshold_pct / 100, MAX(family, 1), row->new->metric.better};
+        const Rule rule = {row->threshold_pct / 100, is_gating(row) ? gating : primary,
+                           row->new->metric.better};
         row->judgement = verdict_judge(&row->old->summary, &row->new->summary, &rule);
         row->note = explain(&row->judgement);
     }

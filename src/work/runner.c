@@ -57,7 +57,7 @@ static void report_progress(Course *course, const Job *job) {
 static void skip_if_too_slow(const Group *group, const Task *task, Round *round) {
     const Job *largest = group->largest;
     double known_work = largest ? largest->task->demands->work : 0;
-    if (known_work == 0 || task->demands->work <= known_work)
+    if (!largest || known_work == 0 || task->demands->work <= known_work)
         return;
     double estimate = largest->call_seconds * task->demands->work / known_work;
     if (estimate > task->member->timeout) {
@@ -77,6 +77,7 @@ static void check(const Course *course, Job *job, Group *group, Round *round) {
     job->judge = group->judge = job;
     job->check = g_steal_pointer(&round->check);
     job->fault = g_steal_pointer(&round->reason);
+    job->output = g_steal_pointer(&round->output);
     round->status = STATUS_OK;
 }
 

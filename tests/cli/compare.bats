@@ -63,6 +63,15 @@ b k=slower  time    1 s  1.20 s   1.20  1.19 to 1.21  regressed
     gives '.rows[0].low' "$low"
 }
 
+@test "smoke cells get intervals as wide as any others" {
+    four_changes
+    compare --metric time
+    lows=$(jq -c '[.rows[].low]' <<<"$output")
+    sqlite3 .bstore/results.db "UPDATE results SET smoke = 1"
+    compare --metric time
+    gives '[.rows[].low]' "$lows"
+}
+
 @test "the threshold comes from the option, the config or a benchmark's own rule" {
     four_changes
     compare --metric time --param k=slower --threshold 30%

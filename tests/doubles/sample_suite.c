@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 static bool is_mode(const char *mode) {
-    return getenv("MODE") && strcmp(getenv("MODE"), mode) == 0;
+    const char *chosen = getenv("MODE");
+    return chosen && strcmp(chosen, mode) == 0;
 }
 
 static void sleeps(bstore_state *state) {

@@ -164,7 +164,7 @@ await pageTest("the comparison has the verdicts of bstore compare", "#/compare",
   const shown = await rowsOf(page);
   assert.deepEqual(
     shown.map((row) => [row[0], row[1], row[7]]).sort(),
-    rows.map((row) => [label(row), row.metric, row.verdict]).sort(),
+    rows.map((row) => [label(row) + (row.note ?? ""), row.metric, row.verdict]).sort(),
   );
   assert.equal(shown[0][7], "broken");
   assert.deepEqual(

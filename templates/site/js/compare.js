@@ -77,7 +77,12 @@ function comparisonTable(rows, reach) {
     const cell = paramsLabel(Object.entries(row.params));
     const href = benchmarkAddress({ name: row.benchmark, metric: row.metric });
     return [
-      html("a", { href }, `${row.benchmark} ${cell}`),
+      html(
+        "div",
+        {},
+        html("a", { href }, `${row.benchmark} ${cell}`),
+        html("small", {}, row.note ?? ""),
+      ),
       row.metric,
       sideReading(row, "old"),
       sideReading(row, "new"),
@@ -85,7 +90,6 @@ function comparisonTable(rows, reach) {
       row.low === null ? "" : `${formatRatio(row.low)} to ${formatRatio(row.high)}`,
       ratioPlot(row, reach),
       toned(row.verdict, row.verdict),
-      row.note ?? "",
     ];
   });
   return table(
@@ -98,7 +102,6 @@ function comparisonTable(rows, reach) {
       ["Interval", "number"],
       ["Against the threshold"],
       ["Verdict"],
-      ["Note", "text"],
     ],
     cells,
   );
