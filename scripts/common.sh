@@ -3,7 +3,7 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 BUILD_PACKAGES=(gcc:cc libc6-dev make:make autoconf:autoreconf automake:automake pkg-config:pkg-config
-    libglib2.0-dev libsqlite3-dev libcjson-dev libgit2-dev git:git xz-utils:xz)
+    libglib2.0-dev libsqlite3-dev libcjson-dev libgit2-dev git:git)
 
 # Installs the Debian packages that are missing. PACKAGE:PROGRAM is not missing where PROGRAM is found.
 need_packages() {
