@@ -27,19 +27,22 @@ libcore_a_SOURCES = \
 	src/host/files.c src/host/files.h src/host/git.c src/host/git.h src/host/interrupt.c \
 	src/host/interrupt.h src/host/launch.h src/host/machine.c src/host/machine.h \
 	src/host/place.c src/host/place.h src/host/process.c src/host/process.h \
-	src/device/cpu.c src/device/device.c src/device/device.h \
+	src/device/device.c src/device/device.h src/device/identity.c src/device/identity.h \
+	src/device/inventory.c src/device/inventory.h src/device/lock.c src/device/lock.h \
+	src/device/probe.c src/device/probe.h src/device/selector.c src/device/selector.h \
 	store/commits.c store/open.c store/read.c store/sql.c store/sql.h store/store.h \
 	store/write.c \
-	src/work/compare.c src/work/compare.h src/work/compare_json.c src/work/compare_json.h \
-	src/work/config.c src/work/config.h src/work/declaration.c src/work/declaration.h \
-	src/work/driver.h src/work/driver_command.c src/work/driver_program.c src/work/filter.c \
-	src/work/filter.h src/work/history.c src/work/history.h src/work/job.c src/work/job.h \
-	src/work/journal.c src/work/journal.h src/work/measure.c src/work/measure.h \
-	src/work/observer.h src/work/placeholders.c src/work/placeholders.h src/work/plan.c \
-	src/work/plan.h src/work/project.c src/work/project.h src/work/provenance.c \
-	src/work/provenance.h src/work/round.c src/work/round.h src/work/row.c src/work/row.h \
-	src/work/runner.c src/work/runner.h src/work/snapshot.c src/work/snapshot.h \
-	src/work/starter.c src/work/starter.h src/work/subject.c src/work/subject.h \
+	src/work/across.c src/work/across.h src/work/compare.c src/work/compare.h \
+	src/work/compare_json.c src/work/compare_json.h src/work/config.c src/work/config.h \
+	src/work/declaration.c src/work/declaration.h src/work/driver.h src/work/driver_command.c \
+	src/work/driver_program.c src/work/filter.c src/work/filter.h src/work/history.c \
+	src/work/history.h src/work/job.c src/work/job.h src/work/journal.c src/work/journal.h \
+	src/work/measure.c src/work/measure.h src/work/observer.h src/work/placeholders.c \
+	src/work/placeholders.h src/work/plan.c src/work/plan.h src/work/project.c \
+	src/work/project.h src/work/provenance.c src/work/provenance.h src/work/round.c \
+	src/work/round.h src/work/row.c src/work/row.h src/work/runner.c src/work/runner.h \
+	src/work/snapshot.c src/work/snapshot.h src/work/starter.c src/work/starter.h \
+	src/work/station.c src/work/station.h src/work/subject.c src/work/subject.h \
 	src/work/suite.c src/work/suite.h src/work/suite_check.c src/work/suite_check.h \
 	src/work/survey.c src/work/survey.h src/work/tally.c src/work/tally.h src/work/worker.c \
 	src/work/worker.h \
@@ -72,10 +75,22 @@ bstore_launch_LDADD =
 lib_LIBRARIES = libbstore.a
 include_HEADERS = src/lib/bstore.h
 libbstore_a_SOURCES = \
-	src/lib/check.c src/lib/declare.c src/lib/device.h src/lib/internal.h src/lib/kernels.c \
-	src/lib/loop.c src/lib/runtime_cpu.c src/lib/standalone.c src/lib/support.c src/lib/wire.c \
-	src/lib/wire.h src/lib/worker.c
+	src/lib/cell.c src/lib/check.c src/lib/cuda_driver.h src/lib/declare.c src/lib/device.c \
+	src/lib/device.h src/lib/internal.h src/lib/kernels.c src/lib/nvml.c src/lib/nvml.h \
+	src/lib/runtime.c src/lib/runtime.h src/lib/runtime_cpu.c src/lib/runtime_cuda.c \
+	src/lib/standalone.c src/lib/stopwatch.c src/lib/support.c src/lib/wire.c src/lib/wire.h \
+	src/lib/worker.c
+if HAVE_LEVEL_ZERO
+libbstore_a_SOURCES += src/lib/runtime_level_zero.c
+endif
+if HAVE_OPENCL
+libbstore_a_SOURCES += src/lib/runtime_opencl.c
+endif
 libbstore_a_CFLAGS = $(AM_CFLAGS) -fPIC
+
+pkglibexec_PROGRAMS += bstore-probe
+bstore_probe_SOURCES = src/lib/probe_main.c
+bstore_probe_LDADD = libbstore.a -lm
 
 # The build tree serves as an installation: benchmarks find the header in its include/.
 all-local: include/bstore.h
@@ -100,8 +115,24 @@ tests_sample_suite_SOURCES = tests/doubles/sample_suite.c
 tests_sample_suite_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src/lib
 tests_sample_suite_LDADD = libbstore.a -lm
 
+# Test drivers, which workers load in place of real ones.
+DRIVER_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -fPIC
+check_PROGRAMS += tests/device-suite tests/drivers/libcuda.so.1 tests/drivers/libnvidia-ml.so.1
+tests_device_suite_SOURCES = tests/doubles/device_suite.c
+tests_device_suite_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src/lib
+tests_device_suite_LDADD = libbstore.a -lm
+tests_drivers_libcuda_so_1_SOURCES = tests/doubles/fake_cuda.c
+tests_drivers_libcuda_so_1_CFLAGS = $(DRIVER_CFLAGS)
+tests_drivers_libcuda_so_1_LDFLAGS = -shared
+tests_drivers_libcuda_so_1_LDADD =
+tests_drivers_libnvidia_ml_so_1_SOURCES = tests/doubles/fake_nvml.c
+tests_drivers_libnvidia_ml_so_1_CFLAGS = $(DRIVER_CFLAGS)
+tests_drivers_libnvidia_ml_so_1_LDFLAGS = -shared
+tests_drivers_libnvidia_ml_so_1_LDADD =
+
 if HAVE_BATS
-TESTS += tests/cli/programs.bats tests/cli/usage.bats tests/cli/compare.bats \
+TESTS += tests/cli/level_zero.bats tests/cli/opencl.bats tests/cli/cuda.bats \
+	tests/cli/devices.bats tests/cli/across.bats tests/cli/programs.bats tests/cli/usage.bats tests/cli/compare.bats \
 	tests/cli/commands.bats tests/cli/recording.bats tests/cli/publish.bats
 endif
 
@@ -118,4 +149,5 @@ endif
 
 CLEANFILES = assets.c include/bstore.h
 EXTRA_DIST = $(ASSET_FILES) LICENSE docs scripts tests/cli tests/doubles tests/site tests/unit/unit.h \
-	benchmarks/Makefile benchmarks/bstore.json benchmarks/kernels benchmarks/speed benchmarks/suite
+	benchmarks/Makefile benchmarks/bstore.json benchmarks/examples benchmarks/kernels \
+	benchmarks/speed benchmarks/suite

@@ -14,6 +14,16 @@ AC_PROG_RANLIB
 PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 sqlite3 >= 3.35 libcjson libgit2 >= 1.1])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+
+# Device runtimes are opened with dlopen. CUDA needs nothing to build, and the others their headers.
+AC_DEFUN([BSTORE_BACKEND], [
+    AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [leave this back end out])], [], [with_$2=yes])
+    AS_IF([test "$with_$2" != no], [AC_CHECK_HEADER([$4], [], [with_$2=no])])
+    AS_IF([test "$with_$2" != no], [AC_DEFINE([$3], [1])])
+    AM_CONDITIONAL([$3], [test "$with_$2" != no])])
+BSTORE_BACKEND([opencl], [opencl], [HAVE_OPENCL], [CL/cl.h])
+BSTORE_BACKEND([level-zero], [level_zero], [HAVE_LEVEL_ZERO], [level_zero/ze_api.h])
+
 AC_CHECK_PROG([have_bats], [bats], [yes], [no])
 AM_CONDITIONAL([HAVE_BATS], [test "$have_bats" = yes])
 AC_CHECK_PROG([have_browser], [chromium], [yes], [no])
@@ -40,6 +50,9 @@ AC_MSG_NOTICE([bstore $PACKAGE_VERSION
 
   prefix:                 $prefix
   compiler:               $CC $CFLAGS
+  back end cuda:          yes
+  back end level_zero:    $with_level_zero
+  back end opencl:        $with_opencl
   warnings as errors:     $enable_werror
   sanitizers:             $enable_sanitizers
   unit tests (cmocka):    $have_cmocka

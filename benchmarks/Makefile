@@ -7,27 +7,56 @@ CFLAGS ?= -O3 -march=native
 COMPILE = $(CC) -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wno-missing-field-initializers $(CFLAGS)
 LIBBSTORE = $(BSTORE_LIBDIR)/libbstore.a
 
-# glibc offers the vector forms of exp, log and erf only under -ffast-math.
-HOST_KERNEL_FLAGS = -fopenmp -ffast-math
+# Compilers of device code. Where one is missing or set empty, its back end's cells are skipped.
+NVCC ?= $(shell command -v nvcc)
+NVCCFLAGS ?= -gencode arch=compute_75,code=compute_75 -gencode arch=compute_90,code=sm_90
+LLVM_SPIRV ?= $(shell command -v llvm-spirv-15)
+SPIR_CLANG ?= $(shell command -v clang-15)
 
-PROGRAMS = workloads
+PROGRAMS = workloads elementwise linalg random overheads
+PRECISIONS = single double
+FORMS = o plain.o cl spv fatbin
 
 all: $(PROGRAMS:%=$(OUT)/%)
 .PHONY: all always
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-# Rewritten only when the flags change, so that a change of them rebuilds everything.
-$(OUT)/flags: always
+# Rewritten only when a setting changes, so that such a change rebuilds everything.
+SETTINGS = $(COMPILE) $(LIBBSTORE) $(NVCC) $(NVCCFLAGS) $(LLVM_SPIRV) $(SPIR_CLANG)
+$(OUT)/settings: always
 	@mkdir -p $(OUT)
-	@echo '$(COMPILE) $(LIBBSTORE)' | cmp -s - $@ || echo '$(COMPILE) $(LIBBSTORE)' >$@
+	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
 
-$(OUT)/%.single.o: kernels/%.c kernels/portable.h $(OUT)/flags
-	$(COMPILE) $(HOST_KERNEL_FLAGS) -DDOUBLE=0 -c $< -o $@
-$(OUT)/%.double.o: kernels/%.c kernels/portable.h $(OUT)/flags
-	$(COMPILE) $(HOST_KERNEL_FLAGS) -DDOUBLE=1 -c $< -o $@
+# Each precision of a kernel file becomes one self-contained source, for every compiler below.
+define JOIN_SOURCE
+{ echo '#define DOUBLE $(1)'; cat kernels/portable.h; grep -v '^#include' $<; } >$@
+endef
+$(OUT)/%.single.cl: kernels/%.c kernels/portable.h $(OUT)/settings
+	$(call JOIN_SOURCE,0)
+$(OUT)/%.double.cl: kernels/%.c kernels/portable.h $(OUT)/settings
+	$(call JOIN_SOURCE,1)
+
+# glibc offers the vector forms of exp, log and erf only under -ffast-math.
+%.o: %.cl
+	$(COMPILE) -fopenmp -ffast-math -x c -c $< -o $@
+%.plain.o: %.cl
+	$(COMPILE) -DPLAIN -Wno-unknown-pragmas -x c -c $< -o $@
+%.fatbin: %.cl
+	$(if $(NVCC),$(NVCC) $(NVCCFLAGS) -x cu -fatbin $< -o $@,: >$@)
+# Optimising is left to the driver: LLVM's passes make instructions that SPIR-V lacks.
+%.bc: %.cl
+	$(SPIR_CLANG) -x cl -cl-std=CL1.2 -target spir64 -O2 -Xclang -disable-llvm-passes -emit-llvm -c $< -o $@
+ifneq ($(and $(LLVM_SPIRV),$(SPIR_CLANG)),)
+%.spv: %.bc
+	$(LLVM_SPIRV) --spirv-max-version=1.2 $< -o $@
+else
+%.spv: %.cl
+	: >$@
+endif
 
 # -rdynamic lets the suite find its host kernels by name, as it does a device's.
-$(PROGRAMS:%=$(OUT)/%): $(OUT)/%: suite/%.c suite/suite.c $(OUT)/%.single.o $(OUT)/%.double.o \
-		suite/suite.h $(LIBBSTORE)
-	$(COMPILE) -I$(BSTORE_INCLUDEDIR) $(filter-out %.h,$^) -o $@ -fopenmp -rdynamic -lm
+$(PROGRAMS:%=$(OUT)/%): $(OUT)/%: suite/%.c suite/suite.c suite/code.c suite/suite.h \
+		$(foreach precision,$(PRECISIONS),$(foreach form,$(FORMS),$(OUT)/%.$(precision).$(form))) \
+		$(LIBBSTORE)
+	$(COMPILE) -I$(BSTORE_INCLUDEDIR) -DCODE='"$@"' $(filter %.c %.o %.a,$^) -o $@ -fopenmp -rdynamic -lm

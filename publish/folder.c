@@ -43,7 +43,10 @@ static bool replace(const char *path, const char *data, gsize size, GError **err
     if (g_file_get_contents(path, &old, &old_size, NULL) && old_size == size &&
         memcmp(old, data, size) == 0)
         return true;
-    return g_file_set_contents(path, data, (gssize)size, error);
+    g_autoptr(GError) cause = NULL;
+    return g_file_set_contents(path, data, (gssize)size, &cause) ||
+           error_set(error, "cannot write %s%s; mend that, or choose another --output", path,
+                     strrchr(cause->message, ':'));
 }
 
 bool folder_may_write(const Folder *folder, const char *name, GError **error) {

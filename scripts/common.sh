@@ -4,6 +4,11 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 BUILD_PACKAGES=(gcc:cc libc6-dev make:make autoconf:autoreconf automake:automake pkg-config:pkg-config
     libglib2.0-dev libsqlite3-dev libcjson-dev libgit2-dev git:git)
+# shellcheck disable=SC2034
+{
+    HEADER_PACKAGES=(opencl-c-headers libze-dev)
+    DEVICE_PACKAGES=("${HEADER_PACKAGES[@]}" ocl-icd-opencl-dev clang-15:clang-15 llvm-spirv-15:llvm-spirv-15)
+}
 
 # Installs the Debian packages that are missing. PACKAGE:PROGRAM is not missing where PROGRAM is found.
 need_packages() {

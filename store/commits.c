@@ -67,8 +67,10 @@ char *store_commit_with_same_programs(Store *store, const Run *run) {
         store,
         "SELECT commit_hash FROM runs"
         " WHERE machine = ? AND device = ? AND environment = ? AND commit_hash <> ?"
-        " AND json_extract(provenance, '$.programs', '$.inputs', '$.packages')"
-        " = json_extract(?, '$.programs', '$.inputs', '$.packages') ORDER BY id DESC LIMIT 1",
+        " AND json_extract(provenance, '$.programs') <> '{}'"
+        " AND json_extract(provenance, '$.programs', '$.inputs', '$.packages', '$.config')"
+        " = json_extract(?, '$.programs', '$.inputs', '$.packages', '$.config') ORDER BY id DESC "
+        "LIMIT 1",
         "ttttt", run->context.machine, run->context.device, run->context.environment, run->commit,
         provenance);
     return query_next(&query) ? g_strdup(query_text(&query, 0)) : NULL;

@@ -29,6 +29,7 @@
 #define JOIN(a, b) JOIN_NOW(a, b)
 
 typedef long count_t;
+typedef unsigned long bits_t;
 #if DOUBLE
 typedef double real;
 #define SUFFIX
@@ -39,13 +40,20 @@ typedef float real;
 #define PRECISION _single
 #endif
 
+/* With PLAIN, the host's kernels are compiled a second time as plain loops over its libm. */
+#ifdef PLAIN
+#define NAMED(name) JOIN(JOIN(name, PRECISION), _plain)
+#else
+#define NAMED(name) JOIN(name, PRECISION)
+#endif
+
 #define R(literal) JOIN(literal, SUFFIX)
 #ifndef F
 #define F(function) JOIN(function, SUFFIX)
 #endif
 
 #ifdef ENTRY
-#define KERNEL(name, parameters, arguments) ENTRY JOIN(name, PRECISION) parameters
+#define KERNEL(name, parameters, arguments) ENTRY NAMED(name) parameters
 #define FOR_EACH(i, count) for (count_t i = THREAD; i < (count); i += THREADS)
 #define FOR_EACH_HEAVY FOR_EACH
 #define FOR_EACH_PAIR(i, j, count)                                                                 \
@@ -54,8 +62,8 @@ typedef float real;
 #else
 #define KERNEL(name, parameters, arguments)                                                        \
     static void JOIN(name, _body) parameters;                                                      \
-    void JOIN(name, PRECISION)(count_t n, void *const *b);                                         \
-    void JOIN(name, PRECISION)(count_t n, void *const *b) {                                        \
+    void NAMED(name)(count_t n, void *const *b);                                                   \
+    void NAMED(name)(count_t n, void *const *b) {                                                  \
         JOIN(name, _body) arguments;                                                               \
     }                                                                                              \
     static void JOIN(name, _body) parameters

@@ -1,6 +1,5 @@
 #include "suite.h"
 
-#include <dlfcn.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +8,26 @@
 enum { PIECE = 1 << 18 };
 
 void suite_declare(bstore_benchmark *benchmark) {
+    bstore_backends(benchmark, ALL_BACKENDS);
     bstore_axis(benchmark, "precision", "single", "double");
+    bstore_boundary(benchmark, "the kernels, with their inputs already on the device");
+}
+
+void suite_declare_executors(bstore_benchmark *benchmark) {
+    bstore_axis(benchmark, "executor", "device", "host");
+}
+
+bool is_host_executor(const bstore_state *state) {
+    return bstore_is(state, "executor", "host");
+}
+
+void describe_executor(bstore_state *state, double held, double largest, const char *how) {
+    if (!is_host_executor(state)) {
+        describe_reals(state, held, largest);
+        return;
+    }
+    bstore_cell_on_host(state);
+    bstore_cell_boundary(state, how);
 }
 
 bool is_double(const bstore_state *state) {
@@ -43,7 +61,7 @@ double rounded(const bstore_state *state, double value) {
     return is_double(state) ? value : (float)value;
 }
 
-static void *must_allocate(int64_t count, size_t size) {
+void *must_allocate(int64_t count, size_t size) {
     void *memory = calloc((size_t)count, size);
     if (!memory) {
         perror("calloc");
@@ -52,8 +70,8 @@ static void *must_allocate(int64_t count, size_t size) {
     return memory;
 }
 
-static void fill_reals(const bstore_state *state, void *reals, int64_t first, int64_t count,
-                       Input *input, const void *data) {
+void fill_reals(const bstore_state *state, void *reals, int64_t first, int64_t count, Input *input,
+                const void *data) {
     bool wide = is_double(state);
     for (int64_t i = 0; i < count; i++) {
         if (wide)
@@ -80,14 +98,8 @@ bstore_buffer *upload_reals(bstore_state *state, int64_t count, Input *input, co
     return buffer;
 }
 
-bstore_kernel *find_kernel(bstore_state *state, const char *name) {
-    char symbol[64];
-    snprintf(symbol, sizeof symbol, "%s_%s", name, bstore_string(state, "precision"));
-    return bstore_host_kernel(state, (bstore_host_function *)dlsym(RTLD_DEFAULT, symbol));
-}
-
-static void check_host_reals(bstore_state *state, const void *actual, int64_t count,
-                             Input *reference, const void *data) {
+void check_host_reals(bstore_state *state, const void *actual, int64_t count, Input *reference,
+                      const void *data) {
     double *expected = must_allocate(count, sizeof *expected);
     for (int64_t i = 0; i < count; i++)
         expected[i] = reference(i, data);

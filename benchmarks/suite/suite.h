@@ -3,8 +3,17 @@
 
 #include <bstore.h>
 
-/* Adds the axis "precision". */
+#define ALL_BACKENDS "cpu", "cuda", "level_zero", "opencl"
+
+/* Adds every back end, the axis "precision", and what is timed. */
 void suite_declare(bstore_benchmark *benchmark);
+
+/* Adds the axis "executor": the device, or the host doing the same work beside it. */
+void suite_declare_executors(bstore_benchmark *benchmark);
+bool is_host_executor(const bstore_state *state);
+
+/* For such a cell; `how` is what the host's time covers. */
+void describe_executor(bstore_state *state, double held, double largest, const char *how);
 
 bool is_double(const bstore_state *state);
 size_t real_size(const bstore_state *state);
@@ -25,8 +34,21 @@ double rounded(const bstore_state *state, double value);
 bstore_buffer *alloc_reals(bstore_state *state, int64_t count);
 bstore_buffer *upload_reals(bstore_state *state, int64_t count, Input *input, const void *data);
 
-/* The program's kernel of this name, for the cell's precision. */
+/* The program's kernel of this name, for the cell's device and precision. */
 bstore_kernel *find_kernel(bstore_state *state, const char *name);
+
+/* The same, or for the host executor its plain form. */
+bstore_kernel *find_executor_kernel(bstore_state *state, const char *name);
+
+/* For a benchmark without the axis "precision". */
+bstore_kernel *find_single_kernel(bstore_state *state, const char *name);
+
+/* Ends the program when there is no memory. */
+void *must_allocate(int64_t count, size_t size);
+void fill_reals(const bstore_state *state, void *reals, int64_t first, int64_t count, Input *input,
+                const void *data);
+void check_host_reals(bstore_state *state, const void *actual, int64_t count, Input *reference,
+                      const void *data);
 
 /* In the cell's check, compares each of `count` elements with `reference`. */
 void check_reals(bstore_state *state, const bstore_buffer *buffer, int64_t count, Input *reference,

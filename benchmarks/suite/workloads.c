@@ -247,7 +247,6 @@ int main(int argc, char **argv) {
         suite_declare(benchmark);
         bstore_cells(benchmark, describe);
         bstore_work_unit(benchmark, WORKLOADS[i].work_unit);
-        bstore_boundary(benchmark, "the kernels, with their inputs already on the device");
         bstore_reference(benchmark, "the host, in double precision");
     }
     return bstore_main(argc, argv);

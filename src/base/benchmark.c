@@ -225,10 +225,15 @@ cJSON *cell_params_json(const Cell *cell) {
 }
 
 char *cell_label(const Cell *cell) {
+    return cell_label_without(cell, NULL);
+}
+
+char *cell_label_without(const Cell *cell, const char *axis) {
     GString *label = g_string_new(cell->benchmark->name);
     for (guint i = 0; i < cell->benchmark->axes->len; i++)
-        g_string_append_printf(label, " %s=%s", axis_at(cell->benchmark, i)->name,
-                               cell_value(cell, i));
+        if (g_strcmp0(axis_at(cell->benchmark, i)->name, axis) != 0)
+            g_string_append_printf(label, " %s=%s", axis_at(cell->benchmark, i)->name,
+                                   cell_value(cell, i));
     return g_string_free(label, FALSE);
 }
 

@@ -65,6 +65,7 @@ cJSON *cell_params_json(const Cell *cell);
 
 /* "axpy n=1024 precision=single" */
 char *cell_label(const Cell *cell);
+char *cell_label_without(const Cell *cell, const char *axis); /* which may be NULL */
 
 /* Identity, for hash tables: by names and values, never by position. */
 guint cell_hash(gconstpointer cell);

@@ -6,9 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Beyond this a double no longer holds every whole number. */
-#define EXACT_INTEGERS 9007199254740992.0
-
 bool reader_refuse(const Reader *reader, const cJSON *value, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -96,12 +93,10 @@ bool fields_read(const Reader *reader, const cJSON *object, const Field *fields,
 }
 
 bool read_text(const Reader *reader, const cJSON *value, void *target) {
-    if (cJSON_IsString(value))
+    if (value->valuestring)
         text_replace(target, g_strdup(value->valuestring));
     else if (cJSON_IsBool(value))
         text_replace(target, g_strdup(cJSON_IsTrue(value) ? "true" : "false"));
-    else if (cJSON_IsNumber(value) && fabs(value->valuedouble) < EXACT_INTEGERS)
-        text_replace(target, text_from_number(value->valuedouble));
     else
         return reader_expect(reader, value, "text in double quotes");
     return true;

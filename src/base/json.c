@@ -67,7 +67,7 @@ cJSON *json_new_document(void) {
 static void spell_numbers(cJSON *value) {
     if (cJSON_IsNumber(value) && isfinite(value->valuedouble)) {
         value->type = cJSON_Raw;
-        value->valuestring = text_from_number(value->valuedouble);
+        text_replace(&value->valuestring, text_from_number(value->valuedouble));
     }
     for (cJSON *child = value->child; child; child = child->next)
         spell_numbers(child);

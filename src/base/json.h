@@ -7,7 +7,8 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
-/* Accepts comments, trailing commas, NaN and Infinity. Errors start with "origin:line:". */
+/* Accepts comments, trailing commas, NaN and Infinity. Errors start with "origin:line:".
+ * A finite number keeps its spelling in `valuestring`. */
 cJSON *json_parse(const char *text, gsize length, const char *origin, GError **error);
 cJSON *json_read_file(const char *path, const char *origin, GError **error);
 

@@ -6,9 +6,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define NUMBER_CHARACTERS "0123456789+-.eE"
+
 typedef struct {
     int line;
-    float nonfinite; /* 0 for an ordinary value */
+    float nonfinite;    /* 0 for an ordinary value */
+    const char *digits; /* where a number starts */
 } Mark;
 
 typedef struct {
@@ -120,7 +123,8 @@ static bool scan_scalar(Scanner *scanner, Mark *mark) {
     }
     if (!g_ascii_isdigit(start[*start == '-']))
         return expected(scanner, "a value");
-    scanner->at += strspn(start, "0123456789+-.eE");
+    mark->digits = start;
+    scanner->at += strspn(start, NUMBER_CHARACTERS);
     return true;
 }
 
@@ -178,6 +182,8 @@ static const Mark *apply_marks(cJSON *value, const Mark *mark) {
     value->valueint = mark->line;
     if (mark->nonfinite != 0)
         value->valuedouble = mark->nonfinite;
+    if (mark->digits)
+        value->valuestring = g_strndup(mark->digits, strspn(mark->digits, NUMBER_CHARACTERS));
     mark++;
     for (cJSON *child = value->child; child; child = child->next)
         mark = apply_marks(child, mark);

@@ -7,6 +7,7 @@
 
 #define METRIC_TIME "time"
 #define METRIC_PEAK_RSS "peak_rss"
+#define METRIC_STAGE "stage:" /* starts the name of each metric of `run --stages` */
 
 typedef enum { STATUS_OK, STATUS_SKIPPED, STATUS_FAILED, STATUS_TIMEOUT, STATUS_INCORRECT } Status;
 enum { STATUS_COUNT = STATUS_INCORRECT + 1 };
@@ -78,7 +79,7 @@ typedef struct {
     Summary summary;
     GArray *samples;     /* double, round after round */
     GArray *round_sizes; /* guint32 */
-    /* An object with any of "iterations", "note", "check" and "output"; see docs/output.md. */
+    /* An object of what else is known, such as "iterations" and "check"; see docs/output.md. */
     cJSON *details;
 } Result;
 
@@ -90,6 +91,12 @@ Result *result_new_status(Cell *cell, Status status, const char *reason);
 void result_free(Result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
 GPtrArray *result_array_new(void);
+
+/* What is timed: the cell's own statement, else its benchmark's, else NULL. */
+const char *result_boundary(const Result *result);
+
+/* "throttled: power cap", or NULL when the device was not. */
+char *result_throttling(const Result *result);
 
 void result_add_round(Result *result, const double *samples, guint count);
 

@@ -87,10 +87,10 @@ static const Scale *pick_scale(const Scale *scales, double value) {
             scale++;
         return scale;
     }
-    /* Step up before rounding would print a fourth digit; keep to seconds below two minutes. */
+    /* Step up where rounding would reach the next scale; keep to seconds below two minutes. */
     while (scale[1].name) {
         double step = scale[1].factor / scale->factor;
-        if (fabs(value) / scale->factor < (step < 999 ? 2 * step : 999.5))
+        if (fabs(value) / scale->factor < (step < 999 ? 2 * step : step - 0.5))
             break;
         scale++;
     }
@@ -109,12 +109,16 @@ static char *choose_suffix(double value, const char *unit, double *factor) {
 
     const Scale *scale = pick_scale(scales, value);
     *factor = scale->factor;
-    return g_strconcat(scale->name, scales == COUNTS ? unit : per, NULL);
+    g_autofree char *prefix = g_strdup(scale->name);
+    return g_strconcat(g_str_equal(unit, "Hz") ? g_strchomp(prefix) : prefix,
+                       scales == COUNTS ? unit : per, NULL);
 }
 
 static char *format_digits(double value, double factor) {
     double size = fabs(value / factor);
-    if (size < 0.1 || size >= 1e6 || (factor == 1 && size == floor(size)))
+    if (factor == 1 && size == floor(size) && size < 1e6)
+        return g_strdup_printf("%.0f", value);
+    if (size < 0.1 || size >= 1e6)
         return g_strdup_printf("%.3g", value / factor);
     return g_strdup_printf("%.*f", (size < 99.95) + (size < 9.995) + (size < 0.9995),
                            value / factor);
@@ -127,9 +131,9 @@ char *units_format(double value, const char *unit) {
     return g_strchomp(g_strconcat(digits, " ", suffix, NULL));
 }
 
-char *units_format_range(double low, double high, const char *unit) {
+char *units_format_range(double low, double high, double value, const char *unit) {
     double factor = 1;
-    g_autofree char *suffix = choose_suffix(high, unit, &factor);
+    g_autofree char *suffix = choose_suffix(value, unit, &factor);
     g_autofree char *from = format_digits(low, factor);
     g_autofree char *to = format_digits(high, factor);
     return g_strchomp(g_strconcat(from, " to ", to, " ", suffix, NULL));

@@ -19,5 +19,5 @@ double units_parse(const char *text, const char *unit);
 /* Three significant digits: "298 µs", "1.20 GiB", "433 M options/s". */
 char *units_format(double value, const char *unit);
 
-/* Both ends on the scale of the upper one: "290 to 305 µs". */
-char *units_format_range(double low, double high, const char *unit);
+/* Both ends on the scale of `value`, which lies between them: "290 to 305 µs". */
+char *units_format_range(double low, double high, double value, const char *unit);

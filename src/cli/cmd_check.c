@@ -14,6 +14,7 @@ static int cmd_check(const Options *options, GError **error) {
 
     g_autoptr(cJSON) matrix = matrix_new();
     g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+    g_autofree char *objection = NULL;
     EACH(const Environment, environment, environments) {
         g_autoptr(Suite) suite =
             suite_load(project->config, environment, !options->scope.no_build, &TERMINAL, error);
@@ -22,13 +23,15 @@ static int cmd_check(const Options *options, GError **error) {
         g_auto(GStrv) problems = suite_problems(suite);
         g_strv_builder_addv(found, (const char **)problems);
         matrix_add_suite(matrix, suite, filter);
+        if (matrix_size(matrix) == 0 && !objection)
+            objection = suite_explain_no_match(suite, filter);
     }
 
     g_auto(GStrv) problems = g_strv_builder_end(found);
     if (matrix_size(matrix) > 0)
         print_matrix(matrix, options->format);
     else if (!*problems)
-        error_set(error, "no cell matches the options given; without them, all are listed");
+        error_set(error, "no cell matches: %s", objection);
     for (char **problem = problems; *problem; problem++)
         terminal_error(*problem);
     return *problems || *error ? EXIT_CANNOT : EXIT_SUCCESS;

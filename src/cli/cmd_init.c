@@ -10,7 +10,7 @@ static int cmd_init(const Options *options, GError **error) {
 
     for (char **path = paths; *path; path++)
         printf("Wrote %s\n", *path);
-    puts("Try it there with `bstore run --quick`. Once it is committed, `bstore run` records.");
+    puts("Try it there with `bstore run --quick`. Then commit it, and record with `bstore run`.");
     return EXIT_SUCCESS;
 }
 

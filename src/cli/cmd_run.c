@@ -45,8 +45,9 @@ static void say_outcome(const Project *project, const Run *last, const Counts *c
         return;
     }
     g_autofree char *commit = commit_abbreviate(last->commit);
-    TERMINAL.say("Cells: %s. Recorded as %s%s in %s.", cells->str, commit,
-                 last->diff ? DIRTY_SUFFIX : "", project->store_path);
+    TERMINAL.say("Cells: %s. Recorded %sas %s%s in %s.", cells->str,
+                 last->partial ? "in part " : "", commit, last->diff ? DIRTY_SUFFIX : "",
+                 project->store_path);
     if (last->diff)
         TERMINAL.say("Tracked files have changed, so these results do not stand for the commit. "
                      "Name them as HEAD" DIRTY_SUFFIX ".");
@@ -89,9 +90,10 @@ const Command RUN_COMMAND = {
         "results to the store. Ctrl-C keeps the rounds already measured. Exit 3 means that a cell\n"
         "failed, timed out or was incorrect; the others are recorded.",
     .options = "machine bench param smoke device environment dry-run quick commit no-build rounds "
-               "repeat budget record-unqualified all-metrics samples format config store",
+               "repeat budget stages record-unqualified all-metrics samples format config store",
     .examples = "  bstore run --machine host-gpu\n"
                 "  bstore run --dry-run\n"
+                "  bstore run --device cuda:1 --stages exact\n"
                 "  bstore run --quick --bench '^fft' --param precision=single\n"
                 "  bstore run --commit v2.1 --no-build\n",
     .run = cmd_run,

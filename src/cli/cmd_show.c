@@ -54,14 +54,17 @@ static void print_revisions(const GPtrArray *revisions, Format format) {
 
 static bool refuse_nothing(const Project *project, GError **error) {
     return error_set(error,
-                     "%s has no results that match; record some with `bstore run`, or give "
-                     "fewer options",
+                     "%s has no results that match; check the spelling of the options, or record "
+                     "some with `bstore run`",
                      project->store_path);
 }
 
 static bool show_revisions(Project *project, const Options *options, GError **error) {
-    g_autoptr(GPtrArray) revisions =
-        history_revisions(project->store, &options->scope.filter, error);
+    const Filter *filter = &options->scope.filter;
+    if (filter->benches || filter->params || filter->metrics || filter->smoke)
+        return error_set(error,
+                         "those options choose among results; name a revision, or add --all");
+    g_autoptr(GPtrArray) revisions = history_revisions(project->store, filter, error);
     if (!revisions)
         return false;
     if (format_is_data(options->format))

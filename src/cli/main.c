@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 static const Command *const COMMANDS[] = {&INIT_COMMAND,    &DEVICES_COMMAND, &MACHINE_COMMAND,
@@ -40,7 +41,7 @@ static const Command *find_command(const char *name, GError **error) {
     }
     g_autofree char *suggestion = text_suggest(names, name);
     if (*name == '-')
-        error_set(error, "options follow the command, as in: bstore run %s", name);
+        error_set(error, "options follow the command: put %s after it", name);
     else
         error_set(error, "unknown command \"%s\"; %s", name, suggestion);
     return NULL;
@@ -57,8 +58,10 @@ static int run_command(char **argv, GError **error) {
     }
     guint count = g_strv_length(options->arguments);
     if (count < command->least_arguments || count > command->most_arguments) {
-        error_set(error, "%s takes %s, and was given %u; see `bstore %s --help`", command->name,
-                  command->arguments ? command->arguments : "no arguments", count, command->name);
+        error_set(error, "%s takes %s, and was given %u; %ssee `bstore %s --help`", command->name,
+                  command->arguments ? command->arguments : "no arguments", count,
+                  strstr(command->options, "bench") ? "benchmarks are chosen with --bench; " : "",
+                  command->name);
         return EXIT_CANNOT;
     }
     return command->run(options, error);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "work/compare.h"
+#include "work/driver.h"
 
 #include <math.h>
 #include <string.h>
@@ -88,4 +89,14 @@ bool parse_format(const char *value, void *target, GError **error) {
 
 bool parse_sort(const char *value, void *target, GError **error) {
     return parse_choice(SORT_NAMES, value, target, error);
+}
+
+bool parse_stages(const char *value, void *target, GError **error) {
+    return parse_choice(STAGES_NAMES, value, target, error);
+}
+
+bool parse_across(const char *value, void *target, GError **error) {
+    g_autofree char *text = NULL;
+    g_clear_pointer((Across **)target, across_free);
+    return parse_name(value, &text, error) && (*(Across **)target = across_parse(text, error));
 }

@@ -16,3 +16,5 @@ OptionParse parse_duration; /* double: seconds */
 OptionParse parse_percent;  /* double */
 OptionParse parse_format;   /* Format */
 OptionParse parse_sort;     /* Sort */
+OptionParse parse_stages;   /* Stages */
+OptionParse parse_across;   /* Across * */

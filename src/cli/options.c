@@ -18,6 +18,8 @@ typedef struct {
 #define AT(field) offsetof(Options, field)
 
 static const Option OPTIONS[] = {
+    {"across", "NAME=A,B", "compare two devices, environments, machines or values of an axis",
+     parse_across, AT(across)},
     {"all", NULL, "every result ever recorded, not only the newest", parse_flag, AT(all)},
     {"all-metrics", NULL, "also derived and diagnostic metrics", parse_flag, AT(view.all_metrics)},
     {"bench", "REGEX", "only benchmarks whose name matches; repeatable", parse_regex,
@@ -29,8 +31,8 @@ static const Option OPTIONS[] = {
     {"compare", NULL, "add a page that compares the revisions OLD and NEW", parse_flag,
      AT(compare)},
     {"config", "FILE", "default: the nearest bstore.json upward", parse_path, AT(config)},
-    {"device", "DEVICE", "only this id, back end or part of a name; repeatable", parse_names,
-     AT(scope.filter.devices)},
+    {"device", "DEVICE", "only this id, back end, backend:index or part of a name; repeatable",
+     parse_names, AT(scope.filter.devices)},
     {"dry-run", NULL, "show each cell as run or skipped, and measure nothing", parse_flag,
      AT(dry_run)},
     {"environment", "NAME", "only this environment; repeatable", parse_names,
@@ -45,7 +47,7 @@ static const Option OPTIONS[] = {
     {"output", "DIR", "default: .bstore/html", parse_path, AT(output)},
     {"param", "NAME=VALUE", "only cells with this value on this axis; repeatable", parse_param,
      AT(scope.filter.params)},
-    {"quick", NULL, "one call a cell, to see that it runs; records nothing", parse_flag,
+    {"quick", NULL, "one sample a cell, to see that it runs; records nothing", parse_flag,
      AT(protocol.quick)},
     {"record-unqualified", NULL, "keep the timing of a cell whose check failed, marked so",
      parse_flag, AT(protocol.record_unqualified)},
@@ -56,6 +58,8 @@ static const Option OPTIONS[] = {
     {"smoke", NULL, "only the cells declared as smoke tests", parse_flag, AT(scope.filter.smoke)},
     {"sort", "ORDER", "name (the default), ratio or verdict; worst first", parse_sort,
      AT(view.sort)},
+    {"stages", "MODE", "off, aggregate or exact: time the stages of a call, as a diagnosis",
+     parse_stages, AT(protocol.stages)},
     {"store", "FILE", "default: .bstore/results.db", parse_path, AT(store)},
     {"threshold", "PCT", "the least change that matters (default: the config's, or 5)",
      parse_percent, AT(threshold_pct)},
@@ -145,6 +149,7 @@ void options_free(Options *options) {
     g_free(options->store);
     g_free(options->commit);
     g_free(options->output);
+    g_clear_pointer(&options->across, across_free);
     filter_clear(&options->scope.filter);
     g_free(options);
 }

@@ -15,6 +15,7 @@ typedef struct {
     Scope scope;
     Protocol protocol;
     View view;
+    Across *across;
     bool help, dry_run, all, samples, compare;
 } Options;
 

@@ -15,7 +15,8 @@ enum { MARKDOWN_LIMIT = 65535, MARKDOWN_WARNINGS = 10, LINE_WIDTH = 300 };
 
 #define ROW_COLUMNS                                                                                \
     KEY_COLUMNS                                                                                    \
-    " old new ratio low high verdict note threshold_pct better smoke old_unit old_status"          \
+    " old new ratio low high verdict note threshold_pct better smoke old_unit new_unit "           \
+    "old_boundary new_boundary old_status"                                                         \
     " new_status old_qualification new_qualification"
 
 static char *describe_value(const Result *result) {
@@ -32,7 +33,16 @@ static char *describe_ratio(double ratio) {
     return g_strdup_printf(fabs(ratio) >= 0.1 && fabs(ratio) < 100 ? "%.2f" : "%.3g", ratio);
 }
 
-static void add_row(Report *report, const Row *row) {
+/* Two devices do not regress or get fixed, so their verdicts have other words. */
+static const char *name_verdict(const Comparison *comparison, Verdict verdict) {
+    static const char *const ACROSS[VERDICT_COUNT] = {
+        [VERDICT_BROKEN] = "B fails",    [VERDICT_FIXED] = "A fails",
+        [VERDICT_REGRESSED] = "B worse", [VERDICT_IMPROVED] = "B better",
+        [VERDICT_ADDED] = "A skipped",   [VERDICT_UNCHANGED] = "alike"};
+    return comparison->across && ACROSS[verdict] ? ACROSS[verdict] : VERDICT_NAMES[verdict];
+}
+
+static void add_row(Report *report, const Comparison *comparison, const Row *row) {
     static const Tone TONES[VERDICT_COUNT] = {
         [VERDICT_BROKEN] = TONE_BAD,          [VERDICT_REGRESSED] = TONE_BAD,
         [VERDICT_INCONCLUSIVE] = TONE_UNSURE, [VERDICT_INCOMPARABLE] = TONE_UNSURE,
@@ -41,13 +51,16 @@ static void add_row(Report *report, const Row *row) {
     const Judgement *judgement = &row->judgement;
     const Result *subject = row_subject(row);
     g_autofree char *low = describe_ratio(judgement->low), *high = describe_ratio(judgement->high);
-    report_cell_take(report, TONE_PLAIN, cell_label(subject->cell));
+    report_cell_take(report, TONE_PLAIN,
+                     cell_label_without(subject->cell, comparison->across
+                                                           ? across_axis(comparison->across)
+                                                           : NULL));
     report_cell(report, TONE_PLAIN, subject->metric.name);
     report_cell_take(report, TONE_PLAIN, describe_value(row->old));
     report_cell_take(report, TONE_PLAIN, describe_value(row->new));
     report_cell_take(report, TONE_PLAIN, describe_ratio(judgement->ratio));
     report_cell_take(report, TONE_FAINT, low ? g_strconcat(low, " to ", high, NULL) : NULL);
-    report_cell(report, TONES[judgement->verdict], VERDICT_NAMES[judgement->verdict]);
+    report_cell(report, TONES[judgement->verdict], name_verdict(comparison, judgement->verdict));
     report_cell(report, TONE_PLAIN, row->note);
 }
 
@@ -66,36 +79,78 @@ static void add_counts(Report *report, const Comparison *comparison) {
     g_autoptr(GString) line = g_string_new(NULL);
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         if (comparison->counts[verdict] > 0)
-            g_string_append_printf(line, "%s%u %s", line->len > 0 ? ", " : "",
-                                   comparison->counts[verdict],
-                                   verdict == VERDICT_REMOVED ? "not run" : VERDICT_NAMES[verdict]);
+            g_string_append_printf(
+                line, "%s%u %s", line->len > 0 ? ", " : "", comparison->counts[verdict],
+                verdict == VERDICT_REMOVED ? "not run" : name_verdict(comparison, verdict));
     report_line(report, "%s.", line->str);
 }
 
-static void add_tables(Report *report, const GPtrArray *rows) {
-    const Context *previous = NULL;
+static char *join_if_different(const char *a, const char *b) {
+    return g_strjoin(" and ", a, g_str_equal(a, b) ? NULL : b, NULL);
+}
+
+static char *heading_of(const Row *row) {
+    const Context *b = &row_subject(row)->run->context, *a = row->old ? &row->old->run->context : b;
+    g_autofree char *machine = join_if_different(a->machine, b->machine);
+    g_autofree char *device = join_if_different(a->device, b->device);
+    g_autofree char *environment = join_if_different(a->environment, b->environment);
+    return context_label(&(Context){machine, device, environment});
+}
+
+static void add_boundaries(Report *report, const GPtrArray *rows) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH(const Row, row, rows) {
-        const Context *context = &row_subject(row)->run->context;
-        if (!previous || context_order(previous, context) != 0) {
-            g_autofree char *label = context_label(context);
-            report_heading(report, "%s", label);
-            report_table(report, "cell|metric|>old|>new|>ratio|>interval|verdict|note");
-        }
-        previous = context;
-        add_row(report, row);
+        const char *a = result_boundary(row->old), *b = result_boundary(row->new);
+        char *line = g_strcmp0(a, b) == 0
+                         ? g_strdup_printf("%s. Timed on both sides: %s.",
+                                           row->new->cell->benchmark->name, a ? a : "not stated")
+                         : g_strdup_printf("%s. Timed on A: %s. Timed on B: %s.",
+                                           row->new->cell->benchmark->name, a ? a : "not stated",
+                                           b ? b : "not stated");
+        if (g_hash_table_add(seen, line))
+            report_line(report, "%s", line);
     }
+}
+
+static void add_tables(Report *report, const Comparison *comparison, const GPtrArray *rows) {
+    g_autofree char *heading = NULL;
+    EACH(const Row, row, rows) {
+        g_autofree char *own = heading_of(row);
+        if (g_strcmp0(own, heading) != 0) {
+            text_replace(&heading, g_steal_pointer(&own));
+            report_heading(report, "%s", heading);
+            report_table(report, comparison->across
+                                     ? "cell|metric|>A|>B|>B/A|>interval|verdict|note"
+                                     : "cell|metric|>old|>new|>ratio|>interval|verdict|note");
+        }
+        add_row(report, comparison, row);
+    }
+    if (comparison->across)
+        add_boundaries(report, rows);
+}
+
+static void add_sides(Report *report, const Comparison *comparison) {
+    const Across *across = comparison->across;
+    add_side(report, across ? "Revision" : "Old", comparison->old);
+    if (!across) {
+        add_side(report, "New", comparison->new);
+        return;
+    }
+    report_line(report, "A is %s=%s, and B is %s=%s.", across->name, across->sides[0], across->name,
+                across->sides[1]);
+    if (comparison_caveat(comparison))
+        report_line(report, "%s", comparison_caveat(comparison));
 }
 
 static Report *markdown_of(const Comparison *comparison, const GPtrArray *rows) {
     Report *report = report_new(FORMAT_MARKDOWN);
-    add_side(report, "Old", comparison->old);
-    add_side(report, "New", comparison->new);
+    add_sides(report, comparison);
     add_counts(report, comparison);
     for (guint i = 0; i < MIN(comparison->warnings->len, MARKDOWN_WARNINGS); i++) {
         g_autofree char *warning = text_shorten(comparison->warnings->pdata[i], LINE_WIDTH);
         report_line(report, "Warning: %s", warning);
     }
-    add_tables(report, rows);
+    add_tables(report, comparison, rows);
     if (rows->len < comparison->rows->len)
         report_line(report, "%u more rows are left out; --format csv has them all.",
                     comparison->rows->len - rows->len);
@@ -116,9 +171,8 @@ static void print_markdown(const Comparison *comparison) {
 
 static void print_text(const Comparison *comparison) {
     g_autoptr(Report) report = report_new(FORMAT_TEXT);
-    add_side(report, "Old", comparison->old);
-    add_side(report, "New", comparison->new);
-    add_tables(report, comparison->rows);
+    add_sides(report, comparison);
+    add_tables(report, comparison, comparison->rows);
     add_counts(report, comparison);
     report_print(report);
 }

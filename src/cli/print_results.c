@@ -47,7 +47,7 @@ static void put_result(cJSON *object, const Result *result, bool with_samples) {
     json_put_flag(object, "partial", run->partial);
     json_put_text(object, "run", run->commit ? run->id : NULL);
     json_put_text(object, "version", benchmark->version);
-    json_put_text(object, "boundary", benchmark->boundary);
+    json_put_text(object, "boundary", result_boundary(result));
     json_put_text(object, "cache", benchmark->cache);
     json_put_text(object, "reference", benchmark->reference);
     json_put_copy(object, "details", result->details);
@@ -69,6 +69,10 @@ static void print_as_data(const GPtrArray *results, const Options *options) {
                options->samples ? RESULT_COLUMNS " samples round_sizes" : RESULT_COLUMNS);
 }
 
+static bool is_stage(const Result *result) {
+    return g_str_has_prefix(result->metric.name, METRIC_STAGE);
+}
+
 static char *describe_note(const Result *result) {
     g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
     g_autofree char *unqualified = g_strconcat("incorrect: ", result->reason, NULL);
@@ -76,6 +80,11 @@ static char *describe_note(const Result *result) {
         g_strv_builder_add(notes, result->summary.rounds > 0 ? unqualified : result->reason);
     if (json_text(result->details, "note"))
         g_strv_builder_add(notes, json_text(result->details, "note"));
+    g_autofree char *throttling = result_throttling(result);
+    if (throttling)
+        g_strv_builder_add(notes, throttling);
+    if (is_stage(result))
+        g_strv_builder_add(notes, "diagnostic");
     if (result->run->partial && result->summary.rounds > 0)
         g_strv_builder_add(notes, "partial run");
     g_auto(GStrv) parts = g_strv_builder_end(notes);
@@ -104,8 +113,9 @@ static void add_row(Report *report, const Result *result, const Result *throughp
                      has_value ? units_format(summary->value, unit)
                                : g_strdup(STATUS_NAMES[result->status]));
     report_cell_take(report, TONE_FAINT,
-                     isnan(summary->low) ? NULL
-                                         : units_format_range(summary->low, summary->high, unit));
+                     isnan(summary->low)
+                         ? NULL
+                         : units_format_range(summary->low, summary->high, summary->value, unit));
     report_cell_take(report, TONE_PLAIN,
                      throughput ? units_format(throughput->summary.value, throughput->metric.unit)
                                 : NULL);
@@ -155,16 +165,19 @@ static void add_tables(Report *report, const GPtrArray *results, const Options *
             add_heading(report, run, by_run && run->commit);
             report_table(report, RESULT_TABLE);
         }
-        if (shows_all || result->metric.role == ROLE_PRIMARY)
+        if (shows_all || result->metric.role == ROLE_PRIMARY || is_stage(result))
             add_row(report, result, shows_all ? NULL : find_throughput(results, i),
                     options->samples);
     }
 }
 
-static char *statement_of(const Benchmark *benchmark) {
-    const char *const parts[][2] = {{"Timed", benchmark->boundary},
-                                    {"Cache", benchmark->cache},
-                                    {"Reference", benchmark->reference}};
+static char *statement_of(const Result *result) {
+    const Benchmark *benchmark = result->cell->benchmark;
+    const char *const parts[][2] = {
+        {json_flag(result->details, "on_host") ? "Timed on the host" : "Timed",
+         result_boundary(result)},
+        {"Cache", benchmark->cache},
+        {"Reference", benchmark->reference}};
     GString *text = g_string_new(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
         if (parts[i][1])
@@ -174,21 +187,22 @@ static char *statement_of(const Benchmark *benchmark) {
 
 /* Benchmarks that state the same share a line. */
 static void add_statements(Report *report, const GPtrArray *results) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) statements = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     EACH(const Result, result, results) {
-        const Benchmark *benchmark = result->cell->benchmark;
-        if (!g_hash_table_add(seen, benchmark->name))
-            continue;
-        g_autofree char *statement = statement_of(benchmark);
+        const char *name = result->cell->benchmark->name;
+        g_autofree char *statement = statement_of(result);
         guint at = 0;
+        if (result->summary.rounds == 0 || !*statement ||
+            !g_hash_table_add(seen, g_strconcat(name, statement, NULL)))
+            continue;
         if (g_ptr_array_find_with_equal_func(statements, statement, g_str_equal, &at)) {
             text_replace((char **)&names->pdata[at],
-                         g_strconcat(names->pdata[at], ", ", benchmark->name, NULL));
-        } else if (*statement) {
+                         g_strconcat(names->pdata[at], ", ", name, NULL));
+        } else {
             g_ptr_array_add(statements, g_steal_pointer(&statement));
-            g_ptr_array_add(names, g_strdup(benchmark->name));
+            g_ptr_array_add(names, g_strdup(name));
         }
     }
     for (guint i = 0; i < names->len; i++)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A wider cell pushes its own row out, and not all the others. */
-enum { WIDEST_COLUMN = 60 };
+enum { WIDEST_COLUMN = 76 };
 
 typedef enum { BLOCK_NONE, BLOCK_HEADING, BLOCK_LINES, BLOCK_QUOTE, BLOCK_TABLE } Block;
 

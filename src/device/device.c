@@ -4,15 +4,36 @@
 
 const char *const BACKEND_NAMES[] = {BACKEND_CPU, "cuda", "level_zero", "opencl", NULL};
 
-static const Backend *const BACKENDS[] = {&CPU_BACKEND};
+Device *device_new(const char *backend, guint index, const cJSON *facts) {
+    cJSON *own = cJSON_Duplicate(facts, true);
+    Device *device = g_new(Device, 1);
+    *device = (Device){
+        .backend = backend,
+        .index = index,
+        .facts = own,
+        .name = json_text(own, "name") ? json_text(own, "name") : "unnamed",
+        .type = json_text(own, "type"),
+        .driver = json_text(own, "driver"),
+        .uuid = json_text(own, "uuid"),
+        .pci = json_text(own, "pci"),
+        .ordinal = json_text(own, "ordinal"),
+        .memory_bytes = json_number(own, "memory_bytes"),
+        .largest_buffer_bytes = json_number(own, "largest_buffer_bytes"),
+        .fp64 = json_flag(own, "fp64"),
+        .is_partition = json_flag(own, "partition"),
+    };
+    return device;
+}
 
-static void device_free(void *data) {
-    Device *device = data;
+void device_free(Device *device) {
     g_free(device->id);
-    g_free(device->backend);
-    g_free(device->name);
-    g_free(device->driver);
+    g_free(device->host_ordinal);
+    cJSON_Delete(device->facts);
     g_free(device);
+}
+
+GPtrArray *device_array_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)device_free);
 }
 
 char *device_slug(const char *name) {
@@ -30,45 +51,40 @@ char *device_slug(const char *name) {
     return g_string_free(slug, FALSE);
 }
 
-GPtrArray *devices_find(void) {
-    GPtrArray *devices = g_ptr_array_new_with_free_func(device_free);
-    for (gsize i = 0; i < G_N_ELEMENTS(BACKENDS); i++) {
-        guint first = devices->len;
-        BACKENDS[i]->find(devices);
-        for (guint at = first; at < devices->len; at++) {
-            Device *device = devices->pdata[at];
-            g_autofree char *slug = device_slug(device->name);
-            device->backend = g_strdup(BACKENDS[i]->name);
-            device->index = at - first;
-            device->id = g_strconcat(device->backend, ":", slug, NULL);
-        }
-    }
-    return devices;
-}
-
 bool device_id_matches(const char *id, const char *pattern) {
-    if (g_str_equal(id, pattern))
+    if (g_str_has_prefix(id, pattern) && strchr(":#", id[strlen(pattern)]))
         return true;
+    if (strchr(pattern, ':') || g_strv_contains(BACKEND_NAMES, pattern))
+        return false;
     const char *model = strchr(id, ':');
-    if (model && g_strv_contains(BACKEND_NAMES, pattern))
-        return g_str_has_prefix(id, pattern);
-    g_autofree char *part = device_slug(pattern);
-    return *part && !strchr(pattern, ':') && strstr(model ? model : id, part);
+    g_autofree char *whole = device_slug(model ? model : id), *part = device_slug(pattern);
+    return *part && strstr(whole, part);
 }
 
 bool device_matches(const Device *device, const char *pattern) {
     g_autofree char *numbered = g_strdup_printf("%s:%u", device->backend, device->index);
-    return g_str_equal(pattern, numbered) || device_id_matches(device->id, pattern);
+    return g_str_equal(pattern, numbered) || device_id_matches(device->id, pattern) ||
+           (device->uuid && g_str_has_suffix(pattern, device->uuid));
+}
+
+bool device_pattern_admits(const char *pattern, const char *backend) {
+    g_autofree char *start = g_strndup(pattern, strcspn(pattern, ":"));
+    return !g_strv_contains(BACKEND_NAMES, start) || g_str_equal(start, backend);
 }
 
 cJSON *device_to_json(const Device *device) {
+    static const char *const FACTS[] = {
+        "type",        "memory_bytes",  "largest_buffer_bytes", "fp64", "driver", "uuid", "pci",
+        "max_core_hz", "max_memory_hz", "power_limit_watts",    "ecc"};
     cJSON *object = cJSON_CreateObject();
     json_put_text(object, "id", device->id);
     json_put_text(object, "backend", device->backend);
+    json_put_number(object, "index", device->index);
     json_put_text(object, "name", device->name);
-    json_put_number(object, "memory_bytes", device->memory_bytes);
-    json_put_number(object, "largest_buffer_bytes", device->largest_buffer_bytes);
-    json_put_flag(object, "fp64", device->fp64);
-    json_put_text(object, "driver", device->driver);
+    for (gsize i = 0; i < G_N_ELEMENTS(FACTS); i++) {
+        const cJSON *fact = json_get(device->facts, FACTS[i]);
+        cJSON_AddItemToObject(object, FACTS[i],
+                              fact ? cJSON_Duplicate(fact, true) : cJSON_CreateNull());
+    }
     return object;
 }

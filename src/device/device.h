@@ -1,40 +1,40 @@
-/* Devices, and the table of back ends that find them. */
+/* A device, and the ways in which people name one. */
 #pragma once
 
 #include "base/json.h"
 
 #define BACKEND_CPU "cpu"
 
-/* The back ends that a benchmark may declare; ends with NULL. */
+/* Ends with NULL. */
 extern const char *const BACKEND_NAMES[];
 
 typedef struct {
-    char *id; /* "cpu:amd-epyc": the device's part of a result's key */
-    char *backend;
-    guint index; /* among the back end's devices */
-    char *name;
-    char *driver;
-    double memory_bytes;
-    double largest_buffer_bytes;
+    char *id; /* "cuda:nvidia-h100#1": the device's part of a result's key */
+    const char *backend;
+    guint index;        /* among the back end's devices that this process can see */
+    char *host_ordinal; /* its ordinal with no selector variable set, or NULL */
+    cJSON *facts;       /* as its back end gave them; the fields below are lent from here */
+
+    const char *name, *type;                   /* "cpu", "gpu" or "accelerator" */
+    const char *driver, *uuid, *pci, *ordinal; /* any may be NULL */
+    double memory_bytes, largest_buffer_bytes;
     bool fp64;
+    bool is_partition;
 } Device;
 
-typedef struct {
-    const char *name;
-    /* Appends a Device for each one present, with its name and facts filled in. */
-    void (*find)(GPtrArray *devices);
-} Backend;
+/* Copies the facts. It has no id yet. */
+Device *device_new(const char *backend, guint index, const cJSON *facts);
+void device_free(Device *device);
+GPtrArray *device_array_new(void);
 
-extern const Backend CPU_BACKEND;
-
-/* Every device of this host, back end by back end. */
-GPtrArray *devices_find(void);
-
-/* Whether `pattern` is this id, its back end, or a part of its model's name. */
+/* Whether `pattern` is this id, with or without its number; its back end; or part of its model. */
 bool device_id_matches(const char *id, const char *pattern);
 
-/* The same, or "backend:index". */
+/* The same, or "backend:index", or its UUID. */
 bool device_matches(const Device *device, const char *pattern);
+
+/* Whether a device of this back end could match. */
+bool device_pattern_admits(const char *pattern, const char *backend);
 
 /* A model's name as it stands in an id: lower case, without trade marks or a clock speed. */
 char *device_slug(const char *name);

@@ -70,7 +70,10 @@ GStrv files_list(const char *folder) {
 
 char *files_sha256(const char *path, GError **error) {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        error_set(error, "there is no file %s", path);
+        error_set(error,
+                  g_file_test(path, G_FILE_TEST_IS_DIR) ? "%s is a folder, not a file"
+                                                        : "there is no file %s",
+                  path);
         return NULL;
     }
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);

@@ -194,13 +194,21 @@ char *process_output(const Process *process) {
     return g_utf8_make_valid(output->str + output->len - kept, (gssize)kept);
 }
 
+static const char *advise_on_program(const Process *process) {
+    if (process->report.exec_errno == ENOENT && strchr(process->program, ' '))
+        return "; give each argument as a string of its own";
+    if (process->report.exec_errno == ENOENT && !strchr(process->program, '/'))
+        return "; it is not in PATH, and a file beside the config is written ./NAME";
+    return "";
+}
+
 char *process_describe_end(const Process *process) {
     const LaunchReport *report = &process->report;
     if (process->spawn_error)
         return g_strdup_printf("could not be started: %s", process->spawn_error->message);
     if (report->exec_errno)
-        return g_strdup_printf("could not be started: %s: %s", process->program,
-                               g_strerror(report->exec_errno));
+        return g_strdup_printf("could not be started: %s: %s%s", process->program,
+                               g_strerror(report->exec_errno), advise_on_program(process));
 
     GString *text = g_string_new(NULL);
     if (!report->finished)
@@ -228,7 +236,7 @@ char *process_run_shell(const char *line, const Place *place, double seconds, GE
 
     g_autofree char *end = process_describe_end(process);
     if (strchr(output, '\n'))
-        error_set(error, "`%s` %s\nIts output:\n%s", line, end, output);
+        error_set(error, "`%s` %.*s. Its output:\n%s", line, (int)strcspn(end, ":"), end, output);
     else
         error_set(error, "`%s` %s", line, end);
     return NULL;

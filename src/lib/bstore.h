@@ -50,6 +50,13 @@ bstore_benchmark *bstore_add(const char *name, bstore_function *function);
 #define bstore_size_axis(benchmark, name, ...)                                                     \
     bstore_add_axis((benchmark), (name), true, __VA_ARGS__, (const char *)NULL)
 
+/* Any of "cpu", "cuda", "level_zero" and "opencl". The default is "cpu" alone. */
+#define bstore_backends(benchmark, ...)                                                            \
+    bstore_add_backends((benchmark), __VA_ARGS__, (const char *)NULL)
+
+/* Overwrites the device's last-level cache, untimed, before each call. */
+void bstore_cold_cache(bstore_benchmark *benchmark);
+
 /* `describe` is called for each cell without running it, and calls the bstore_cell_ functions. */
 void bstore_cells(bstore_benchmark *benchmark, bstore_function *describe);
 
@@ -88,6 +95,10 @@ void bstore_cell_largest_buffer(bstore_state *state, double bytes);
 void bstore_cell_work(bstore_state *state, double items); /* done by one call */
 void bstore_cell_needs_fp64(bstore_state *state);
 void bstore_cell_smoke(bstore_state *state); /* too small to judge speed by; `run --smoke` */
+void bstore_cell_boundary(bstore_state *state, const char *text); /* in place of the benchmark's */
+
+/* The cell is a yardstick that runs on the CPU, and is filed beside each device's own cells. */
+void bstore_cell_on_host(bstore_state *state);
 
 /* ---- Reading the cell, while describing or running it ---- */
 
@@ -106,9 +117,13 @@ const void *bstore_data(const bstore_state *state);
 /* The condition of the timed loop. What comes before and after the loop is not timed. */
 static inline bool bstore_keep_running(bstore_state *state);
 
-/* Leave a part of the loop's body untimed. Each pair adds some tens of nanoseconds. */
+/* Leave a part of the loop's body untimed. Each waits for the device; on the CPU, a pair adds some
+ * tens of nanoseconds. */
 void bstore_pause(bstore_state *state);
 void bstore_resume(bstore_state *state);
+
+/* In the loop: starts a named stage, which lasts until the next. Only `run --stages` heeds it. */
+void bstore_stage(bstore_state *state, const char *name);
 
 /* Makes the compiler compute a number or pointer, and whatever the pointer leads to. */
 #define bstore_keep(value) __asm__ __volatile__("" : : "r,m"(value) : "memory")
@@ -142,6 +157,26 @@ bool bstore_check_doubles(bstore_state *state, const double *actual, size_t coun
 /* Any other check. The message says what is wrong when `passed` is false. */
 bool bstore_check(bstore_state *state, bool passed, const char *format, ...) BSTORE_PRINTF(3);
 
+/* ---- Devices: the library waits for the device before it starts or stops the clock. ---- */
+
+/* The back end that the cell runs on. */
+const char *bstore_backend(const bstore_state *state);
+
+/* The device being measured, as a cl_device_id or ze_device_handle_t. On CUDA it is the primary
+ * CUcontext, which is already current. */
+void *bstore_device_handle(bstore_state *state);
+
+/* Before the loop: names your cl_command_queue or ze_command_queue_handle_t, to be waited for. On
+ * CUDA all streams are, and this names the one that device time is taken on. */
+void bstore_use_queue(bstore_state *state, void *queue);
+
+/* Before the loop: for any other runtime, a function that returns once its work is done. */
+typedef void bstore_waiter(void *data);
+void bstore_wait_with(bstore_state *state, bstore_waiter *waiter, void *data);
+
+/* Waits for the device now, as a benchmark of latency does in its loop. */
+void bstore_wait(bstore_state *state);
+
 /* ---- Kernels: one benchmark for every back end, with bstore driving the device. ----
  *
  * An error fails the cell with the driver's message. These functions then do nothing and the loop
@@ -151,6 +186,7 @@ typedef struct bstore_buffer bstore_buffer;
 typedef struct bstore_kernel bstore_kernel;
 
 bstore_buffer *bstore_alloc(bstore_state *state, size_t bytes);
+void bstore_free(bstore_state *state, bstore_buffer *buffer);
 
 /* Both return once the copy is complete. */
 void bstore_upload(bstore_state *state, bstore_buffer *to, size_t offset, const void *from,
@@ -162,8 +198,12 @@ void bstore_download(bstore_state *state, void *to, const bstore_buffer *from, s
 typedef void bstore_host_function(int64_t n, void *const *buffers);
 bstore_kernel *bstore_host_kernel(bstore_state *state, bstore_host_function *function);
 
-/* Starts a kernel with `n` and up to 8 buffers, and does not wait. A device runs it in at most
- * about `threads` threads, so it should stride over its items by the size of the grid. */
+/* On a device, `code` is OpenCL C source, SPIR-V for Level Zero, or a fatbin, cubin or PTX. */
+bstore_kernel *bstore_load_kernel(bstore_state *state, const char *name, const void *code,
+                                  size_t size);
+
+/* Starts a kernel with `n` and up to 8 buffers, and does not wait. A device may start more or
+ * fewer than `threads`, so a kernel strides over its items by the size of the grid. */
 #define bstore_launch(state, kernel, threads, n, ...)                                              \
     bstore_launch_with((state), (kernel), (threads), (n), __VA_ARGS__, (bstore_buffer *)NULL)
 
@@ -178,6 +218,7 @@ bstore_kernel *bstore_host_kernel(bstore_state *state, bstore_host_function *fun
 void bstore_add_axis(bstore_benchmark *benchmark, const char *name, int is_size, ...);
 void bstore_launch_with(bstore_state *state, bstore_kernel *kernel, int64_t threads, int64_t n,
                         ...);
+void bstore_add_backends(bstore_benchmark *benchmark, ...);
 int bstore_start(int argc, char **argv, const char *compiler, bool optimised);
 
 /* Ends one sample and starts the next. Returns its iterations, or 0 when the loop is over. */

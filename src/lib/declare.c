@@ -41,6 +41,9 @@ static void free_benchmark(bstore_benchmark *benchmark) {
         free(axis->name);
     }
     free(benchmark->axes);
+    for (size_t i = 0; i < benchmark->backend_count; i++)
+        free(benchmark->backends[i]);
+    free(benchmark->backends);
     free(benchmark->name);
     free(benchmark->version);
     free(benchmark->boundary);
@@ -67,6 +70,13 @@ static size_t find_axis(const bstore_benchmark *benchmark, const char *name) {
     return i;
 }
 
+static void append_texts(char ***texts, size_t *count, va_list more) {
+    for (const char *text = NULL; (text = va_arg(more, const char *));) {
+        *texts = bstore_grow(*texts, *count, sizeof **texts);
+        set_text(&(*texts)[(*count)++], text);
+    }
+}
+
 void bstore_add_axis(bstore_benchmark *benchmark, const char *name, int is_size, ...) {
     size_t index = find_axis(benchmark, name);
     if (index == benchmark->axis_count)
@@ -77,11 +87,21 @@ void bstore_add_axis(bstore_benchmark *benchmark, const char *name, int is_size,
 
     va_list values;
     va_start(values, is_size);
-    for (const char *value = NULL; (value = va_arg(values, const char *));) {
-        axis->values = bstore_grow(axis->values, axis->count, sizeof *axis->values);
-        set_text(&axis->values[axis->count++], value);
-    }
+    append_texts(&axis->values, &axis->count, values);
     va_end(values);
+}
+
+void bstore_add_backends(bstore_benchmark *benchmark, ...) {
+    va_list names;
+    va_start(names, benchmark);
+    append_texts(&benchmark->backends, &benchmark->backend_count, names);
+    va_end(names);
+}
+
+void bstore_cold_cache(bstore_benchmark *benchmark) {
+    benchmark->is_cold = true;
+    if (!benchmark->cache)
+        bstore_cache(benchmark, "cold: the last level is overwritten before each call");
 }
 
 void bstore_cells(bstore_benchmark *benchmark, bstore_function *describe) {
@@ -153,6 +173,14 @@ void bstore_cell_needs_fp64(bstore_state *state) {
 
 void bstore_cell_smoke(bstore_state *state) {
     state_of(state)->demands.smoke = true;
+}
+
+void bstore_cell_boundary(bstore_state *state, const char *text) {
+    set_text(&state_of(state)->demands.boundary, text);
+}
+
+void bstore_cell_on_host(bstore_state *state) {
+    state_of(state)->demands.on_host = true;
 }
 
 const char *bstore_value_at(const State *state, size_t axis) {

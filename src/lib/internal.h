@@ -9,6 +9,8 @@
 
 #pragma GCC visibility push(hidden)
 
+#define UNUSED __attribute__((unused))
+
 typedef struct {
     char *name;
     char **values;
@@ -29,13 +31,17 @@ struct bstore_benchmark {
     Axis *axes;
     size_t axis_count;
     char *version, *boundary, *cache, *reference, *work_unit;
+    char **backends;
+    size_t backend_count;
+    bool is_cold;
     double timeout;
     Tolerance tolerances[2];
 };
 
 typedef struct {
     double memory, largest_buffer, work;
-    bool needs_fp64, smoke;
+    bool needs_fp64, smoke, on_host;
+    char *boundary;
 } Demands;
 
 typedef struct {
@@ -52,6 +58,26 @@ typedef struct {
     double used;   /* that difference over its tolerance */
     Tolerance tolerance;
 } Check;
+
+typedef enum { STAGES_OFF, STAGES_AGGREGATE, STAGES_EXACT } Staging;
+
+typedef struct {
+    char *name;
+    double seconds; /* in this sample */
+} Stage;
+
+typedef enum {
+    THROTTLE_POWER,
+    THROTTLE_THERMAL,
+    THROTTLE_HARDWARE,
+    THROTTLE_BRAKE,
+    THROTTLE_COUNT
+} Throttle;
+
+typedef struct {
+    double core_hz, memory_hz;      /* after the latest sample; not positive when unknown */
+    bool throttled[THROTTLE_COUNT]; /* after any */
+} Clocks;
 
 typedef enum { PHASE_SETUP, PHASE_LOOP, PHASE_CLEANUP } Phase;
 
@@ -71,12 +97,23 @@ struct State {
     void *director_data;
     Phase phase;
     int64_t began, paused; /* nanoseconds; `paused` is 0 while the clock runs */
+    bool has_run;          /* the clock has, in this sample */
+    uint64_t held_back;    /* iterations of this sample that the loop has not been given yet */
+    Staging staging;
+    Stage *stages, *stage; /* all, and the one under way */
+    size_t stage_count;
+    int64_t stage_began;
     bool checking;
     Check check;
     char *skipped, *failed; /* reasons */
     Reading *readings;
     size_t reading_count;
     Device *device; /* while the cell runs */
+    bool has_device_time;
+    double device_seconds; /* of this sample */
+    bool is_unwatched;     /* the library knew of no work on the device to wait for */
+    size_t peak_device_bytes;
+    Clocks clocks;
 };
 
 static inline State *state_of(const bstore_state *state) {
@@ -102,7 +139,7 @@ size_t bstore_cell_count(const bstore_benchmark *benchmark); /* 0 when there are
 const char *bstore_value_at(const State *state, size_t axis);
 State bstore_describe(const bstore_benchmark *benchmark, size_t index);
 
-/* loop.c */
+/* cell.c */
 void bstore_run_cell(State *state, Director *director, void *data);
 void bstore_clear_state(State *state);
 

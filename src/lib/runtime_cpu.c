@@ -1,44 +1,53 @@
 /* The host as a device: buffers are plain memory, and kernels are functions. */
-#include "lib/device.h"
+#include "lib/runtime.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { ALIGNMENT = 64 };
+enum { LINE_BYTES = 64 };
+
+static Opened open_host(UNUSED State *state, UNUSED size_t index, UNUSED const Facts *facts) {
+    long bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    if (bytes <= 0)
+        bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    return (Opened){.cache_bytes = bytes > 0 ? (size_t)bytes : 0};
+}
 
 static void *alloc(State *state, size_t bytes) {
     void *memory = NULL;
-    int error = posix_memalign(&memory, ALIGNMENT, bytes);
+    int error = posix_memalign(&memory, LINE_BYTES, bytes);
     if (error)
         bstore_fail(&state->shared, "cannot allocate %zu bytes: %s", bytes, strerror(error));
     return memory;
 }
 
-static void release(State *state, void *buffer) {
-    (void)state;
-    free(buffer);
-}
-
-static void upload(State *state, void *buffer, size_t offset, const void *from, size_t bytes) {
-    (void)state;
+static void upload(UNUSED State *state, void *buffer, size_t offset, const void *from,
+                   size_t bytes) {
     memcpy((char *)buffer + offset, from, bytes);
 }
 
-static void download(State *state, void *to, void *buffer, size_t offset, size_t bytes) {
-    (void)state;
+static void download(UNUSED State *state, void *to, void *buffer, size_t offset, size_t bytes) {
     memcpy(to, (char *)buffer + offset, bytes);
 }
 
-static void launch(State *state, const Launch *call) {
-    (void)state;
-    call->kernel->function(call->n, call->buffers);
+/* Not memset(), which goes round the cache for a large block. */
+static void overwrite(UNUSED State *state, void *buffer, size_t bytes) {
+    for (size_t i = 0; i < bytes; i += LINE_BYTES)
+        ((volatile char *)buffer)[i] = 0;
+}
+
+static void launch(UNUSED State *state, const Launch *call) {
+    ((bstore_host_function *)call->kernel)(call->n, call->buffers);
 }
 
 const Runtime bstore_cpu_runtime = {
     .name = "cpu",
+    .open = open_host,
     .alloc = alloc,
-    .release = release,
+    .release = free,
     .upload = upload,
     .download = download,
+    .overwrite = overwrite,
     .launch = launch,
 };

@@ -14,13 +14,14 @@ static const double MEMORY_FRACTION = 0.25;
 static const char USAGE[] =
     "Usage: %s [--list] [BENCHMARK...] [AXIS=VALUE...]\n"
     "Checks and times the cells named, in this one process. Nothing is recorded: for that, name\n"
-    "this program in bstore.json and use `bstore run`.\n";
+    "this program in bstore.json and use `bstore run`. BSTORE_DEVICE=cuda:1 picks a device.\n";
 
 typedef struct {
     uint64_t iterations;
     double samples[SAMPLES];
     size_t count;
     double spent;
+    int64_t asked; /* when the latest sample was */
 } Timing;
 
 static uint64_t run_once(State *state, double seconds) {
@@ -30,12 +31,15 @@ static uint64_t run_once(State *state, double seconds) {
 
 static uint64_t run_timed(State *state, double seconds) {
     Timing *timing = state->director_data;
+    /* With the parts that the benchmark leaves untimed. */
+    double cost = (double)(bstore_nanoseconds() - timing->asked) / 1e9;
+    timing->asked = bstore_nanoseconds();
     if (state->phase == PHASE_SETUP)
         return timing->iterations = 1;
-    if (timing->count == 0 && seconds < SAMPLE_SECONDS && timing->iterations < UINT32_MAX)
+    if (timing->count == 0 && cost < SAMPLE_SECONDS && timing->iterations < UINT32_MAX)
         return timing->iterations *= 2;
     timing->samples[timing->count++] = seconds / (double)timing->iterations;
-    timing->spent += seconds;
+    timing->spent += cost;
     return timing->count < SAMPLES && timing->spent < CELL_SECONDS ? timing->iterations : 0;
 }
 

@@ -37,6 +37,7 @@ static void put_cell(Wire *wire, const bstore_benchmark *benchmark, size_t index
     bstore_wire_number(wire, "work", state.demands.work);
     bstore_wire_text(wire, "needs", state.demands.needs_fp64 ? "fp64" : NULL);
     bstore_wire_flag(wire, "smoke", state.demands.smoke);
+    bstore_wire_text(wire, "boundary", state.demands.boundary);
     bstore_wire_leave(wire, '}');
     bstore_clear_state(&state);
 }
@@ -50,6 +51,12 @@ static void put_benchmark(Wire *wire, const bstore_benchmark *benchmark) {
     bstore_wire_text(wire, "cache", benchmark->cache);
     bstore_wire_text(wire, "reference", benchmark->reference);
     bstore_wire_text(wire, "work_unit", benchmark->work_unit);
+    if (benchmark->backend_count > 0) {
+        bstore_wire_enter(wire, "backends", '[');
+        for (size_t i = 0; i < benchmark->backend_count; i++)
+            bstore_wire_text(wire, NULL, benchmark->backends[i]);
+        bstore_wire_leave(wire, ']');
+    }
     if (benchmark->timeout != 0)
         bstore_wire_number(wire, "timeout", benchmark->timeout);
     bstore_wire_enter(wire, "cells", '[');
@@ -91,6 +98,14 @@ static uint64_t ask_bstore(State *state, double seconds) {
     Wire *wire = state->director_data;
     bstore_wire_begin(wire, state->phase == PHASE_SETUP ? "ready" : "sample");
     bstore_wire_number(wire, "seconds", seconds);
+    if (state->has_device_time)
+        bstore_wire_number(wire, "device_seconds", state->device_seconds);
+    if (state->stage_count > 0) {
+        bstore_wire_enter(wire, "stages", '{');
+        for (size_t i = 0; i < state->stage_count; i++)
+            bstore_wire_number(wire, state->stages[i].name, state->stages[i].seconds);
+        bstore_wire_leave(wire, '}');
+    }
     bstore_wire_send(wire);
     if (!bstore_wire_receive(wire) || !asked(wire, "sample"))
         return 0;
@@ -110,6 +125,32 @@ static void put_check(Wire *wire, const Check *check) {
     bstore_wire_leave(wire, '}');
 }
 
+static void put_diagnostic(Wire *wire, const char *name, double value, const char *unit,
+                           const char *better) {
+    if (value <= 0)
+        return;
+    bstore_wire_enter(wire, name, '{');
+    bstore_wire_number(wire, "value", value);
+    bstore_wire_text(wire, "unit", unit);
+    bstore_wire_text(wire, "better", better);
+    bstore_wire_flag(wire, "diagnostic", true);
+    bstore_wire_leave(wire, '}');
+}
+
+static void put_device_state(Wire *wire, const State *state) {
+    static const char *const REASONS[THROTTLE_COUNT] = {"power cap", "temperature",
+                                                        "hardware slowdown", "power brake"};
+    bstore_wire_flag(wire, "on_host", state->demands.on_host);
+    if (state->is_unwatched)
+        bstore_wire_text(wire, "note",
+                         "it gave bstore no queue, so only what it waits for itself is "
+                         "timed; see bstore_use_queue()");
+    bstore_wire_enter(wire, "throttled", '[');
+    for (int reason = 0; reason < THROTTLE_COUNT; reason++)
+        bstore_wire_text(wire, NULL, state->clocks.throttled[reason] ? REASONS[reason] : NULL);
+    bstore_wire_leave(wire, ']');
+}
+
 static void send_outcome(Wire *wire, const State *state) {
     if (state->skipped || state->failed) {
         bstore_wire_begin(wire, state->skipped ? "skipped" : "failed");
@@ -120,7 +161,11 @@ static void send_outcome(Wire *wire, const State *state) {
     bstore_wire_begin(wire, "done");
     if (state->check.made)
         put_check(wire, &state->check);
+    put_device_state(wire, state);
     bstore_wire_enter(wire, "metrics", '{');
+    put_diagnostic(wire, "peak_device_bytes", (double)state->peak_device_bytes, "bytes", "lower");
+    put_diagnostic(wire, "core_clock", state->clocks.core_hz, "Hz", "higher");
+    put_diagnostic(wire, "memory_clock", state->clocks.memory_hz, "Hz", "higher");
     for (size_t i = 0; i < state->reading_count; i++) {
         const Reading *reading = &state->readings[i];
         bstore_wire_enter(wire, reading->name, '{');
@@ -162,6 +207,9 @@ static void run_requested_cell(Wire *wire) {
     State state = find_cell(wire->line);
     const char *check = bstore_wire_find(wire->line, "check");
     state.checking = check && *check == 't';
+    const char *stages = bstore_wire_find(wire->line, "stages");
+    if (bstore_wire_is(stages, "aggregate") || bstore_wire_is(stages, "exact"))
+        state.staging = bstore_wire_is(stages, "exact") ? STAGES_EXACT : STAGES_AGGREGATE;
     bstore_run_cell(&state, ask_bstore, wire);
     send_outcome(wire, &state);
     bstore_clear_state(&state);

@@ -47,10 +47,10 @@ static void warn(Comparison *comparison, char *warning) {
 static void warn_of_runs(Comparison *comparison, const Run *old, const Run *new) {
     g_autofree char *context = context_label(&new->context);
     g_auto(GStrv) differences = provenance_differences(old->provenance, new->provenance);
-    for (char **difference = differences; *difference; difference++)
+    for (char **difference = differences; *difference && !comparison->across; difference++)
         warn(comparison, g_strdup_printf("%s: %s", context, *difference));
     if (old->partial || new->partial)
-        warn(comparison, g_strdup_printf("%s: the %s run was interrupted, and has fewer rounds",
+        warn(comparison, g_strdup_printf("%s: the %s run was interrupted before its last round",
                                          context, new->partial ? "new" : "old"));
 }
 
@@ -99,18 +99,23 @@ static void refuse_unmatched(const Comparison *comparison, const GPtrArray *rows
               old, new);
 }
 
-Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
-                             GError **error) {
-    g_autoptr(Comparison) comparison = g_new0(Comparison, 1);
+static Comparison *comparison_new(void) {
+    Comparison *comparison = g_new0(Comparison, 1);
     comparison->rows = row_array_new();
     comparison->warnings = g_ptr_array_new_with_free_func(g_free);
+    return comparison;
+}
+
+Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
+                             GError **error) {
+    g_autoptr(Comparison) comparison = comparison_new();
     comparison->old = snapshot_load(project, old, error);
     comparison->new = comparison->old ? snapshot_load(project, new, error) : NULL;
     if (!comparison->new)
         return NULL;
 
-    g_autoptr(GPtrArray) rows =
-        rows_judge(comparison->old->results, comparison->new->results, project->config);
+    g_autoptr(GPtrArray) rows = rows_match(comparison->old->results, comparison->new->results);
+    rows_judge(rows, project->config);
     if (take_rows(comparison, rows, view) == 0) {
         refuse_unmatched(comparison, rows, error);
         return NULL;
@@ -126,10 +131,44 @@ Comparison *compare_recorded(Project *project, const char *old, const char *new,
     return g_steal_pointer(&comparison);
 }
 
+Comparison *compare_across(Project *project, const char *revision, const Across *across,
+                           const View *view, GError **error) {
+    g_autoptr(Comparison) comparison = comparison_new();
+    comparison->across = across;
+    comparison->old = comparison->new = snapshot_load(project, revision, error);
+    if (!comparison->new)
+        return NULL;
+    /* Narrowing the contexts comes first, since it may be what makes a side's name unambiguous. */
+    const Filter *filter = view->filter;
+    g_autoptr(GPtrArray) results =
+        filter_results(&(Filter){filter->machine, filter->devices, filter->environments},
+                       comparison->new->results);
+    g_autoptr(GPtrArray) rows = across_match(across, results, error);
+    if (!rows)
+        return NULL;
+    rows_judge(rows, project->config);
+    if (take_rows(comparison, rows, view) > 0)
+        return g_steal_pointer(&comparison);
+    error_set(error,
+              "no cell was measured with both %s and %s, and passes the options given; "
+              "`bstore show %s` lists the cells",
+              across->sides[0], across->sides[1], revision);
+    return NULL;
+}
+
+const char *comparison_caveat(const Comparison *comparison) {
+    EACH(const Row, row, comparison->rows)
+        if (comparison->across && across_mixes_hardware(row))
+            return "The sides ran on different hardware: each ratio is of hardware and "
+                   "implementation together.";
+    return NULL;
+}
+
 void comparison_free(Comparison *comparison) {
     g_ptr_array_unref(comparison->rows);
     g_ptr_array_unref(comparison->warnings);
-    g_clear_pointer(&comparison->old, snapshot_free);
+    if (comparison->old != comparison->new)
+        g_clear_pointer(&comparison->old, snapshot_free);
     g_clear_pointer(&comparison->new, snapshot_free);
     g_free(comparison);
 }

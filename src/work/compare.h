@@ -1,8 +1,8 @@
 /* Sets two recorded revisions side by side, cell by cell. */
 #pragma once
 
+#include "work/across.h"
 #include "work/filter.h"
-#include "work/row.h"
 #include "work/snapshot.h"
 
 typedef enum { SORT_NAME, SORT_RATIO, SORT_VERDICT } Sort;
@@ -16,7 +16,8 @@ typedef struct {
 } View;
 
 typedef struct {
-    Snapshot *old, *new;
+    Snapshot *old, *new; /* the same one, when it is across something */
+    const Across *across;
     GPtrArray *rows;             /* Row: those in view, by context */
     guint counts[VERDICT_COUNT]; /* of the rows that pass the filter, changed or not */
     GPtrArray *warnings;         /* text */
@@ -25,8 +26,16 @@ typedef struct {
 /* It is an error when no cell in view is on both sides. */
 Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
                              GError **error);
+
+/* The same within one revision, with the two sides of `across` as old and new. */
+Comparison *compare_across(Project *project, const char *revision, const Across *across,
+                           const View *view, GError **error);
+
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
 /* Lends the `count` rows most in need of attention: by context, and worst first within each. */
 GPtrArray *comparison_worst(const Comparison *comparison, guint count);
+
+/* What the reader of its ratios must know, or NULL. */
+const char *comparison_caveat(const Comparison *comparison);

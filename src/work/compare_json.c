@@ -21,8 +21,10 @@ static void put_side(cJSON *object, const char *side, const Result *result) {
     g_autofree char *unit = g_strconcat(side, "_unit", NULL);
     g_autofree char *status = g_strconcat(side, "_status", NULL);
     g_autofree char *qualification = g_strconcat(side, "_qualification", NULL);
+    g_autofree char *boundary = g_strconcat(side, "_boundary", NULL);
     json_put_number(object, side, result ? result->summary.value : NAN);
     json_put_text(object, unit, result ? result->metric.unit : NULL);
+    json_put_text(object, boundary, result ? result_boundary(result) : NULL);
     json_put_text(object, status, result ? STATUS_NAMES[result->status] : NULL);
     json_put_text(object, qualification,
                   result ? QUALIFICATION_NAMES[result->qualification] : NULL);
@@ -43,8 +45,18 @@ static void put_row(cJSON *object, const Row *row) {
     json_put_text(object, "note", row->note);
 }
 
+static void put_across(cJSON *document, const Comparison *comparison) {
+    cJSON *object = cJSON_AddObjectToObject(document, "across");
+    json_put_text(object, "name", comparison->across->name);
+    json_put_text(object, "old", comparison->across->sides[0]);
+    json_put_text(object, "new", comparison->across->sides[1]);
+    json_put_text(object, "note", comparison_caveat(comparison));
+}
+
 cJSON *comparison_to_json(const Comparison *comparison) {
     cJSON *document = json_new_document();
+    if (comparison->across)
+        put_across(document, comparison);
     cJSON_AddItemToObject(document, "old", side_to_json(comparison->old));
     cJSON_AddItemToObject(document, "new", side_to_json(comparison->new));
     cJSON *counts = cJSON_AddObjectToObject(document, "counts");
@@ -54,7 +66,11 @@ cJSON *comparison_to_json(const Comparison *comparison) {
     EACH(const char, warning, comparison->warnings)
         cJSON_AddItemToArray(warnings, cJSON_CreateString(warning));
     cJSON *rows = cJSON_AddArrayToObject(document, "rows");
-    EACH(const Row, row, comparison->rows)
-        put_row(json_append_object(rows), row);
+    EACH(const Row, row, comparison->rows) {
+        cJSON *object = json_append_object(rows);
+        put_row(object, row);
+        if (comparison->across)
+            result_put_key(cJSON_AddObjectToObject(object, "old_key"), row->old);
+    }
     return document;
 }

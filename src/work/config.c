@@ -219,6 +219,7 @@ static const Field CONFIG_FIELDS[] = {
     {"machine", read_name, offsetof(Config, machine)},
     {"build", read_texts, offsetof(Config, build)},
     {"packages", read_assignments, offsetof(Config, packages)},
+    {"pool_devices", read_flag, offsetof(Config, pool_devices)},
     {"memory_fraction", read_fraction, offsetof(Config, memory_fraction)},
     {"threshold_pct", read_amount, offsetof(Config, threshold_pct)},
     {"thresholds", read_thresholds, offsetof(Config, thresholds)},
@@ -232,6 +233,9 @@ static bool read_file(Config *config, const char *path, GError **error) {
     config->origin = files_shorten(absolute);
     text_replace(&config->directory, g_path_get_dirname(absolute));
 
+    if (g_file_test(absolute, G_FILE_TEST_IS_DIR))
+        return error_set(error, "%s is a folder; name the file, such as %s/" CONFIG_NAME, path,
+                         path);
     g_autoptr(cJSON) document = json_read_file(config->origin, config->origin, error);
     if (!document)
         return false;
@@ -248,6 +252,7 @@ Config *config_load(const char *path, GError **error) {
     config->directory = g_get_current_dir();
     config->build = g_new0(char *, 1);
     config->packages = g_new0(char *, 1);
+    config->pool_devices = g_getenv("SLURM_JOB_ID") != NULL;
     config->memory_fraction = DEFAULT_MEMORY_FRACTION;
     config->threshold_pct = DEFAULT_THRESHOLD_PCT;
     config->thresholds = g_ptr_array_new_with_free_func(threshold_free);

@@ -35,6 +35,7 @@ typedef struct {
     char *machine;
     GStrv build;
     GStrv packages; /* "NAME=shell line that prints its version" */
+    bool pool_devices;
     double memory_fraction;
     double threshold_pct;
     GPtrArray *thresholds;   /* Threshold */

@@ -40,7 +40,16 @@ static const Field DEMAND_FIELDS[] = {
     {0},
 };
 
-static const Field WHEN_FIELDS[] = {{"when", read_json, offsetof(CellRule, when)}, {0}};
+static bool read_boundary(const Reader *reader, const cJSON *value, void *target) {
+    g_autofree char *text = NULL;
+    return read_text(reader, value, &text) && (*(const char **)target = g_intern_string(text));
+}
+
+static const Field WHEN_FIELDS[] = {
+    {"when", read_json, offsetof(CellRule, when)},
+    {"boundary", read_boundary, offsetof(CellRule, demands.boundary)},
+    {0},
+};
 
 static void apply_to_cell(const CellRule *rule, Demands *cell) {
     if (!isnan(rule->demands.memory))
@@ -51,6 +60,8 @@ static void apply_to_cell(const CellRule *rule, Demands *cell) {
         cell->work = rule->demands.work;
     if (rule->needs)
         cell->needs_fp64 = rule->demands.needs_fp64;
+    if (rule->demands.boundary)
+        cell->boundary = rule->demands.boundary;
     if (rule->smoke)
         cell->smoke = rule->demands.smoke;
 }

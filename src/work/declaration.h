@@ -11,6 +11,7 @@ typedef struct {
     double work;
     bool needs_fp64;
     bool smoke;
+    const char *boundary; /* interned; NULL for the benchmark's */
 } Demands;
 
 typedef struct {

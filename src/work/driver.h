@@ -1,14 +1,18 @@
 /* How one round of a cell is taken: from a program through a worker, or by executing a command. */
 #pragma once
 
-#include "work/plan.h"
+#include "work/station.h"
 
-/* Where a suite is measured. */
+typedef enum { STAGES_OFF, STAGES_AGGREGATE, STAGES_EXACT } Stages;
+extern const char *const STAGES_NAMES[];
+
+/* One cell's turn on a device. */
 typedef struct {
+    const Station *station;
+    const Task *task;
     Place place;
-    const char *environment;
-    const char *scratch; /* a private folder */
-} Station;
+    Stages stages;
+} Turn;
 
 /* How much a round takes. It lasts from one round of a cell to the next. */
 typedef struct {
@@ -22,9 +26,9 @@ typedef struct {
 
 typedef struct {
     guint rounds; /* by default */
-    /* Makes one call, which is the round's only sample, and checks its output when asked to. */
-    void (*call_once)(const Station *station, const Task *task, bool check, Round *round);
-    void (*measure)(const Station *station, const Task *task, Pace *pace, Round *round);
+    /* Takes at most one sample, and checks the output when asked to. */
+    void (*call_once)(const Turn *turn, bool check, Round *round);
+    void (*measure)(const Turn *turn, Pace *pace, Round *round);
     /* Whether there may be a check to make. */
     bool (*may_check)(const Task *task);
 } Driver;

@@ -5,9 +5,8 @@
 
 #include <glib/gstdio.h>
 
-static Process *start(const Station *station, const Task *task, ProcessKind kind, GStrv arguments,
-                      const Place *place) {
-    g_auto(GStrv) argv = placeholders_fill(arguments, task->cell, station->environment);
+static Process *start(const Turn *turn, ProcessKind kind, GStrv arguments, const Place *place) {
+    g_auto(GStrv) argv = placeholders_fill(arguments, turn->task->cell, turn->station->environment);
     return process_start(kind, (const char *const *)argv, place);
 }
 
@@ -22,15 +21,14 @@ static bool take_metrics(const char *path, Round *round) {
            round_fail(round, STATUS_FAILED, NULL, "%s", error->message);
 }
 
-static bool execute(const Station *station, const Task *task, Round *round) {
-    g_autofree char *metrics = g_build_filename(station->scratch, "metrics.json", NULL);
-    g_auto(Place) place = place_copy(&station->place);
+static bool execute(const Turn *turn, Round *round) {
+    g_autofree char *metrics = g_build_filename(turn->station->scratch, "metrics.json", NULL);
+    g_auto(Place) place = place_copy(&turn->place);
     place_set(&place, "BSTORE_METRICS", metrics);
     g_unlink(metrics);
 
-    const Member *member = task->member;
-    g_autoptr(Process) process =
-        start(station, task, PROCESS_MEASURED, member->entry->command, &place);
+    const Member *member = turn->task->member;
+    g_autoptr(Process) process = start(turn, PROCESS_MEASURED, member->entry->command, &place);
     Wait wait = process_finish(process, member->timeout);
     const LaunchReport *report = process_report(process);
     if (wait == WAIT_TIMED_OUT && report->finished)
@@ -45,10 +43,9 @@ static bool execute(const Station *station, const Task *task, Round *round) {
     return take_metrics(metrics, round);
 }
 
-static void run_check(const Station *station, const Task *task, Round *round) {
-    const Member *member = task->member;
-    g_autoptr(Process) process =
-        start(station, task, PROCESS_TOOL, member->entry->check, &station->place);
+static void run_check(const Turn *turn, Round *round) {
+    const Member *member = turn->task->member;
+    g_autoptr(Process) process = start(turn, PROCESS_TOOL, member->entry->check, &turn->place);
     Wait wait = process_finish(process, member->timeout);
     if (wait != WAIT_OK || process_report(process)->exec_errno != 0) {
         round_fail_waiting(round, process, wait, "its check", member->timeout);
@@ -66,20 +63,20 @@ static bool may_check(const Task *task) {
     return task->member->entry->check != NULL;
 }
 
-static void call_once(const Station *station, const Task *task, bool check, Round *round) {
-    if (execute(station, task, round) && check && may_check(task))
-        run_check(station, task, round);
+static void call_once(const Turn *turn, bool check, Round *round) {
+    if (execute(turn, round) && check && may_check(turn->task))
+        run_check(turn, round);
 }
 
-static void measure(const Station *station, const Task *task, Pace *pace, Round *round) {
+static void measure(const Turn *turn, Pace *pace, Round *round) {
     if (pace->iterations == 0 && !pace->was_called) {
         /* The warm-up. What it measures is dropped, but not a failure. */
-        if (!execute(station, task, round))
+        if (!execute(turn, round))
             return;
         g_ptr_array_set_size(round->results, 0);
     }
     pace->iterations = 1;
-    execute(station, task, round);
+    execute(turn, round);
 }
 
 const Driver COMMAND_DRIVER = {

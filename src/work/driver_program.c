@@ -10,22 +10,29 @@ enum { WARM_UPS = 3 };
 static const double SAMPLE_SECONDS = 0.01;
 static const double MOST_ITERATIONS = 1e9;
 
-static const Metric TIME = {METRIC_TIME, UNIT_SECONDS};
 static const Metric FIRST_CALL = {"first_call", UNIT_SECONDS, .role = ROLE_DIAGNOSTIC};
 
-static Worker *start(const Station *station, const Task *task, Round *round) {
+const char *const STAGES_NAMES[] = {"off", "aggregate", "exact", NULL};
+
+static Worker *start(const Turn *turn, Round *round) {
     g_auto(GStrv) argv =
-        placeholders_fill(task->member->entry->program, NULL, station->environment);
-    return worker_start((const char *const *)argv, &station->place, task->member->timeout, round);
+        placeholders_fill(turn->task->member->entry->program, NULL, turn->station->environment);
+    return worker_start((const char *const *)argv, &turn->place, turn->task->member->timeout,
+                        round);
 }
 
-static void call_once(const Station *station, const Task *task, bool check, Round *round) {
-    g_autoptr(Worker) worker = start(station, task, round);
+/* A device's first call may compile its kernels, so there it is no sample, even for --quick. */
+static void call_once(const Turn *turn, bool check, Round *round) {
+    g_autoptr(Worker) worker = start(turn, round);
+    bool first_counts = g_str_equal(turn->station->device->backend, BACKEND_CPU);
     double seconds = 0;
-    if (worker_set_up(worker, check) && worker_sample(worker, 1, &seconds)) {
-        round_add(round, &TIME, seconds);
+    if (!worker_set_up(worker, check, STAGES_NAMES[turn->stages]) ||
+        !worker_sample(worker, 1, &seconds))
+        return;
+    if (first_counts || (!check && worker_sample(worker, 1, &seconds)))
+        worker_keep_sample(worker);
+    if (round->status == STATUS_OK)
         worker_finish(worker);
-    }
 }
 
 typedef struct {
@@ -68,10 +75,10 @@ static bool warm_up(Worker *worker, Pace *pace, double deadline, Sample *last) {
     return true;
 }
 
-static void measure(const Station *station, const Task *task, Pace *pace, Round *round) {
-    g_autoptr(Worker) worker = start(station, task, round);
+static void measure(const Turn *turn, Pace *pace, Round *round) {
+    g_autoptr(Worker) worker = start(turn, round);
     Sample last;
-    if (!worker_set_up(worker, false) || !take_sample(worker, 1, &last))
+    if (!worker_set_up(worker, false, STAGES_NAMES[turn->stages]) || !take_sample(worker, 1, &last))
         return;
     round_add(round, &FIRST_CALL, last.timed);
 
@@ -87,7 +94,7 @@ static void measure(const Station *station, const Task *task, Pace *pace, Round 
         }
         if (!take_sample(worker, pace->iterations, &last))
             return;
-        round_add(round, &TIME, last.timed / (double)pace->iterations);
+        worker_keep_sample(worker);
     }
     pace->sample_cost = last.cost;
     json_put_number(round_find(round, METRIC_TIME)->details, "iterations",

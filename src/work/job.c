@@ -1,15 +1,20 @@
 #include "work/job.h"
 
+#include "base/text.h"
 #include "base/units.h"
+
+#include <string.h>
 
 Job *job_new(const Task *task) {
     Job *job = g_new0(Job, 1);
     job->task = task;
+    job->throttled = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     job->units = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return job;
 }
 
 void job_free(Job *job) {
+    g_ptr_array_unref(job->throttled);
     g_hash_table_unref(job->units);
     cJSON_Delete(job->check);
     g_free(job->fault);
@@ -76,7 +81,40 @@ static void label_values(const Job *job, Round *round) {
     }
 }
 
-void job_conclude(Job *job, Round *round) {
+/* Marking stages disturbs the rest, so such a round leaves nothing that could be judged. */
+static void keep_stages(Round *round, Stages stages) {
+    for (guint i = round->results->len; i-- > 0;) {
+        Metric *metric = &((Result *)round->results->pdata[i])->metric;
+        bool is_total = g_str_equal(metric->name, METRIC_TIME);
+        if (!is_total && !g_str_has_prefix(metric->name, METRIC_STAGE)) {
+            g_ptr_array_remove_index(round->results, i);
+            continue;
+        }
+        metric->role = ROLE_DIAGNOSTIC;
+        text_replace(&metric->name,
+                     g_strjoin(":", "stage", STAGES_NAMES[stages],
+                               is_total ? NULL : metric->name + strlen(METRIC_STAGE), NULL));
+    }
+}
+
+static void add_remarks(Job *job, Round *round) {
+    EACH(char, reason, round->throttled)
+        if (!g_ptr_array_find(job->throttled, reason, NULL))
+            g_ptr_array_add(job->throttled, reason);
+    const Demands *demands = job->task->demands;
+    EACH(Result, result, round->results) {
+        result->smoke = demands->smoke;
+        if (demands->boundary)
+            json_put_text(result->details, "boundary", demands->boundary);
+        if (job->throttled->len > 0)
+            json_put_texts(result->details, "throttled",
+                           (const char *const *)job->throttled->pdata);
+        if (round->on_host)
+            json_put_flag(result->details, "on_host", true);
+    }
+}
+
+void job_conclude(Job *job, Stages stages, Round *round) {
     check_units(job, round);
     if (round->status == STATUS_OK) {
         label_values(job, round);
@@ -86,8 +124,7 @@ void job_conclude(Job *job, Round *round) {
         g_ptr_array_add(round->results,
                         result_new_status(round->cell, round->status, round->reason));
     }
-    EACH(Result, result, round->results)
-        result->smoke = job->task->demands->smoke;
+    add_remarks(job, round);
 
     cJSON *details = round_find(round, METRIC_TIME)->details;
     if (job->judge && job->judge->check)
@@ -95,4 +132,11 @@ void job_conclude(Job *job, Round *round) {
     const char *output = round->output ? round->output : job->output;
     if (output && *output)
         json_put_text(details, "output", output);
+    if (round->note) {
+        g_autofree char *note = g_strjoin("; ", round->note, json_text(details, "note"), NULL);
+        cJSON_DeleteItemFromObjectCaseSensitive(details, "note");
+        json_put_text(details, "note", note);
+    }
+    if (stages != STAGES_OFF && round->status == STATUS_OK)
+        keep_stages(round, stages);
 }

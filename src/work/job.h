@@ -11,6 +11,7 @@ struct Job {
     bool has_ended;
     double seconds_spent; /* on its rounds */
     double call_seconds;  /* of one call; 0 until measured */
+    GPtrArray *throttled; /* the reasons of any of its rounds, interned */
     GHashTable *units;    /* metric -> the unit that it first came in */
 
     /* The cell whose check holds for this one, which may be itself; NULL when there is none. */
@@ -28,4 +29,4 @@ char *job_fault(const Job *job);
 
 /* Leaves in `round->results` what is to be recorded: the samples, labelled and with the metrics
  * that follow from them, or one result that says why there are none. */
-void job_conclude(Job *job, Round *round);
+void job_conclude(Job *job, Stages stages, Round *round);

@@ -7,6 +7,7 @@
 #include "work/tally.h"
 
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 typedef struct {
     Project *project;
@@ -50,9 +51,8 @@ static Run *begin_run(const Invocation *invocation, const Stop *stop) {
     return run;
 }
 
-/* Measures into the run, with `artifacts` as the folder that the benchmarks share. */
-static void take_results(const Invocation *invocation, const Stop *stop, Journal *journal,
-                         const char *artifacts, Run *run) {
+static void take_results(const Invocation *invocation, const Stop *stop, const Station *station,
+                         Journal *journal, Run *run) {
     g_autoptr(Tally) tally = tally_new();
     Recording recording = {tally, journal, invocation->observer};
     EACH(const Result, failure, stop->unlisted) {
@@ -63,13 +63,9 @@ static void take_results(const Invocation *invocation, const Stop *stop, Journal
         record_round(round, &recording);
     }
 
-    g_auto(Place) place = place_copy(&stop->suite->place);
-    place_set(&place, "BSTORE_DEVICE", stop->device->id);
-    place_set(&place, "BSTORE_ARTIFACTS", artifacts);
-    const Station station = {place, stop->context.environment, invocation->scratch};
     g_autofree char *title = context_label(&stop->context);
     const Runner runner = {
-        &station,  invocation->request->protocol, invocation->observer, title, record_round,
+        station,   invocation->request->protocol, invocation->observer, title, record_round,
         &recording};
     run->partial = !runner_run(&runner, stop->plan);
     tally_close(tally, run);
@@ -90,7 +86,7 @@ static bool describe(const Invocation *invocation, const Stop *stop, Run *run, G
     return true;
 }
 
-static void warn_of_same_programs(const Invocation *invocation, const Run *run) {
+static void warn_of_same_programs(const Invocation *invocation, const Stop *stop, const Run *run) {
     EACH(const Run, other, invocation->runs) {
         if (provenance_missed_rebuild(other->provenance, run->provenance)) {
             invocation->observer->warn(
@@ -100,32 +96,34 @@ static void warn_of_same_programs(const Invocation *invocation, const Run *run) 
             break;
         }
     }
-    g_autofree char *twin = run->source == SOURCE_ASSERTED
+    bool skips_build = invocation->request->scope->no_build && *stop->suite->environment->build;
+    g_autofree char *twin = run->source == SOURCE_ASSERTED || skips_build
                                 ? store_commit_with_same_programs(invocation->project->store, run)
                                 : NULL;
     if (twin) {
         g_autofree char *name = commit_abbreviate(twin);
         invocation->observer->warn("the programs are identical to those recorded for %s; make sure "
-                                   "that --commit names what is installed",
+                                   "that they were built from the commit being recorded",
                                    name);
     }
 }
 
-static bool record_stop(const Stop *stop, void *data, GError **error) {
-    Invocation *invocation = data;
+static bool record_stop(Invocation *invocation, const Stop *stop, Station *station,
+                        GError **error) {
     Store *store = invocation->project->store;
     g_autoptr(Run) run = begin_run(invocation, stop);
     if (!describe(invocation, stop, run, error))
         return false;
-    warn_of_same_programs(invocation, run);
+    warn_of_same_programs(invocation, stop, run);
 
     g_autofree char *artifacts = g_build_filename(invocation->project->config->directory,
                                                   json_text(run->provenance, "artifacts"), NULL);
     if (!files_make_folder(artifacts, error))
         return false;
+    station->artifacts = artifacts;
     g_autoptr(Journal) journal = journal_create(store, run, error);
     if (journal)
-        take_results(invocation, stop, journal, artifacts, run);
+        take_results(invocation, stop, station, journal, run);
     g_rmdir(artifacts); /* which fails, as it should, when something was left there */
     if (!journal || !journal_commit(journal, store, run, error))
         return false;
@@ -136,20 +134,32 @@ static bool record_stop(const Stop *stop, void *data, GError **error) {
     return is_whole || error_set(error, "stopped before the end");
 }
 
-static bool try_stop(const Stop *stop, void *data, GError **error) {
-    Invocation *invocation = data;
-    g_autofree char *artifacts = g_build_filename(invocation->scratch, "artifacts", NULL);
-    if (!files_make_folder(artifacts, error))
-        return false;
+static bool try_stop(Invocation *invocation, const Stop *stop, Station *station, GError **error) {
     Run *run = begin_run(invocation, stop);
     g_ptr_array_add(invocation->runs, run);
-    take_results(invocation, stop, NULL, artifacts, run);
+    g_autofree char *artifacts = g_build_filename(invocation->scratch, run->id, NULL);
+    if (!files_make_folder(artifacts, error))
+        return false;
+    station->artifacts = artifacts;
+    take_results(invocation, stop, station, NULL, run);
     return !run->partial || error_set(error, "stopped before the end");
+}
+
+static bool measure_stop(const Stop *stop, void *data, GError **error) {
+    Invocation *invocation = data;
+    const Request *request = invocation->request;
+    g_autofree char *holder =
+        g_strdup_printf("process %d of %s: %s", getpid(), g_get_user_name(), request->command_line);
+    g_auto(Station) station = {.scratch = invocation->scratch};
+    return station_open(&station, stop, holder, invocation->observer, error) &&
+           (request->protocol->quick ? try_stop : record_stop)(invocation, stop, &station, error);
 }
 
 static bool settle_subject(void *data, GError **error) {
     Invocation *invocation = data;
     g_hash_table_remove_all(invocation->hashes);
+    if (invocation->subject.source == SOURCE_ASSERTED)
+        return true;
     subject_clear(&invocation->subject);
     invocation->subject = (Subject){0};
     return subject_settle(&invocation->subject, invocation->project, invocation->request->commit,
@@ -171,8 +181,7 @@ bool measure_checkout(Project *project, const Request *request, const Observer *
     g_autofree char *id = g_uuid_string_random();
     g_autoptr(GHashTable) hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     Invocation invocation = {project, request, observer, runs, id, scratch, .hashes = hashes};
-    const Visitor visitor = {records ? settle_subject : NULL, records ? record_stop : try_stop,
-                             &invocation};
+    const Visitor visitor = {records ? settle_subject : NULL, measure_stop, &invocation};
     bool is_done = survey(project, request->scope, observer, &visitor, error);
     subject_clear(&invocation.subject);
     files_remove_tree(scratch);

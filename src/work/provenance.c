@@ -1,6 +1,7 @@
 #include "work/provenance.h"
 
 #include "base/text.h"
+#include "device/selector.h"
 #include "host/files.h"
 #include "host/machine.h"
 #include "work/placeholders.h"
@@ -21,9 +22,7 @@ static const char *const ALLOWED_VARIABLES[] = {"OMP_NUM_THREADS",
                                                 "BLIS_NUM_THREADS",
                                                 "NUMBA_NUM_THREADS",
                                                 "RAYON_NUM_THREADS",
-                                                "CUDA_VISIBLE_DEVICES",
-                                                "ZE_AFFINITY_MASK",
-                                                "ONEAPI_DEVICE_SELECTOR",
+                                                "ZE_FLAT_DEVICE_HIERARCHY",
                                                 NULL};
 static const char *const BUILD_VARIABLES[] = {"CC",        "CXX",       "FC",     "CFLAGS",
                                               "CXXFLAGS",  "CPPFLAGS",  "FFLAGS", "LDFLAGS",
@@ -96,6 +95,9 @@ cJSON *provenance_describe(const Suite *suite, const Device *device, const Plan 
     }
     put_variables(cJSON_AddObjectToObject(provenance, "variables"), &suite->place,
                   ALLOWED_VARIABLES);
+    cJSON *selectors = cJSON_AddObjectToObject(provenance, "selectors");
+    put_variables(selectors, &suite->place, SELECTOR_MASKS);
+    put_variables(selectors, &suite->place, (const char *[]){ONEAPI_SELECTOR, NULL});
     put_build(provenance, suite);
     json_put_copy(provenance, "compilers", suite->compilers);
     json_put_copy(provenance, "packages", suite->packages);
@@ -121,6 +123,9 @@ static const Fact FACTS[] = {
     {"host", "os", "the OS"},
     {"host", "kernel", "the kernel"},
     {"device", "driver", "the driver"},
+    {"device", "uuid", "the device's UUID"},
+    {"device", "ecc", "ECC"},
+    {"device", "power_limit_watts", "the power limit in watts"},
     {"build", "lines", "the build"},
     {"build", "flags", "the set of build flags"},
     {"build", "env", "the environment's \"env\""},

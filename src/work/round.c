@@ -9,11 +9,12 @@
 static const double EXIT_SECONDS = 1;
 
 Round round_new(Cell *cell) {
-    return (Round){cell, result_array_new()};
+    return (Round){cell, result_array_new(), .throttled = g_ptr_array_new()};
 }
 
 void round_clear(Round *round) {
     g_ptr_array_unref(round->results);
+    g_ptr_array_unref(round->throttled);
     g_free(round->reason);
     g_free(round->output);
     cJSON_Delete(round->check);
@@ -43,6 +44,7 @@ typedef struct {
     double value;
     char *unit;
     Better better;
+    bool is_diagnostic;
 } Reading;
 
 static bool read_value(const Reader *reader, const cJSON *value, void *target) {
@@ -54,23 +56,28 @@ static const Field READING_FIELDS[] = {
     {"value", read_value, offsetof(Reading, value)},
     {"unit", read_text, offsetof(Reading, unit)},
     {"better", read_better, offsetof(Reading, better)},
+    {"diagnostic", read_flag, offsetof(Reading, is_diagnostic)},
     {0},
 };
 
 static bool add_reading(Round *round, const Reader *reader, const cJSON *member) {
+    if (!cJSON_IsNumber(member) && !cJSON_IsObject(member))
+        return reader_expect(reader, member, "a number, or {\"value\": 1, \"unit\": \"ms\"}");
     Reading reading = {.value = cJSON_IsNumber(member) ? member->valuedouble : NAN};
     bool is_read = cJSON_IsNumber(member) || fields_read(reader, member, READING_FIELDS, &reading);
     g_autofree char *written = reading.unit;
     if (!is_read)
         return false;
 
-    g_autofree char *unit = units_normalise(written ? written : "", &reading.value);
+    const char *implied = g_str_equal(member->string, METRIC_TIME) ? UNIT_SECONDS : "";
+    g_autofree char *unit = units_normalise(written ? written : implied, &reading.value);
     if (!isfinite(reading.value))
         return reader_refuse(reader, member, "metric \"%s\" has no finite \"value\"",
                              member->string);
     if (!json_text(member, "better") && units_is_rate(unit))
         reading.better = BETTER_HIGHER;
-    round_add(round, &(Metric){member->string, unit, reading.better}, reading.value);
+    Role role = reading.is_diagnostic ? ROLE_DIAGNOSTIC : ROLE_PRIMARY;
+    round_add(round, &(Metric){member->string, unit, reading.better, role}, reading.value);
     return true;
 }
 
@@ -104,7 +111,7 @@ bool round_fail_waiting(Round *round, Process *process, Wait wait, const char *s
     process_finish(process, wait == WAIT_CLOSED ? EXIT_SECONDS : 0);
     if (wait == WAIT_TIMED_OUT) {
         g_autofree char *limit = units_format(seconds, UNIT_SECONDS);
-        return round_fail(round, STATUS_TIMEOUT, process, "%s took over the time limit of %s",
+        return round_fail(round, STATUS_TIMEOUT, process, "%s took over its \"timeout\" of %s",
                           subject, limit);
     }
     if (wait == WAIT_TOO_LONG)

@@ -11,6 +11,10 @@ typedef struct {
     char *reason;
     char *output; /* what a process that failed had printed */
     cJSON *check; /* when one was made: "passed", and perhaps "error", "rtol" and "atol" */
+    /* What a worker said of its round. The texts are interned. */
+    GPtrArray *throttled; /* the reasons */
+    const char *note;
+    bool on_host;
 } Round;
 
 Round round_new(Cell *cell);

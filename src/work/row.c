@@ -1,6 +1,7 @@
 #include "work/row.h"
 
 #include "base/results.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -42,7 +43,7 @@ GPtrArray *row_array_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)row_free);
 }
 
-static void add_row(GPtrArray *rows, const Result *old, const Result *new) {
+void rows_add(GPtrArray *rows, const Result *old, const Result *new) {
     Row *row = g_new(Row, 1);
     *row = (Row){old, new};
     g_ptr_array_add(rows, row);
@@ -60,7 +61,7 @@ static bool is_ok(const Result *result) {
     return !result || result->status == STATUS_OK;
 }
 
-static GPtrArray *match(const GPtrArray *old, const GPtrArray *new) {
+GPtrArray *rows_match(const GPtrArray *old, const GPtrArray *new) {
     GPtrArray *rows = row_array_new();
     g_autoptr(GHashTable) old_cells = index_cells(old), new_cells = index_cells(new);
     g_autoptr(GHashTable) unmatched = g_hash_table_new(series_hash, series_equal);
@@ -70,16 +71,16 @@ static GPtrArray *match(const GPtrArray *old, const GPtrArray *new) {
     EACH(const Result, result, new) {
         const Result *old_cell = g_hash_table_lookup(old_cells, result);
         if (is_ok(result) && is_ok(old_cell))
-            add_row(rows, g_hash_table_lookup(unmatched, result), result);
+            rows_add(rows, g_hash_table_lookup(unmatched, result), result);
         else if (result == g_hash_table_lookup(new_cells, result))
-            add_row(rows, old_cell, result);
+            rows_add(rows, old_cell, result);
         g_hash_table_remove(unmatched, result);
     }
     EACH(const Result, result, old) {
         const Result *new_cell = g_hash_table_lookup(new_cells, result);
         if (is_ok(result) ? is_ok(new_cell) && g_hash_table_contains(unmatched, result)
                           : !new_cell && result == g_hash_table_lookup(old_cells, result))
-            add_row(rows, result, NULL);
+            rows_add(rows, result, NULL);
     }
     return rows;
 }
@@ -148,8 +149,14 @@ static bool is_gating(const Row *row) {
     return row->new->metric.role == ROLE_PRIMARY && !row->new->smoke;
 }
 
-GPtrArray *rows_judge(const GPtrArray *old, const GPtrArray *new, const Config *config) {
-    GPtrArray *rows = match(old, new);
+static void note_throttling(Row *row, const Result *result, const char *side) {
+    g_autofree char *throttling = result_throttling(result);
+    if (throttling)
+        text_replace(&row->note, g_strconcat(side, " side was ", throttling,
+                                             row->note ? "; " : NULL, row->note, NULL));
+}
+
+void rows_judge(GPtrArray *rows, const Config *config) {
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     guint primary = 0, gating = 0;
     EACH(Row, row, rows) {
@@ -165,6 +172,7 @@ GPtrArray *rows_judge(const GPtrArray *old, const GPtrArray *new, const Config *
                            row->new->metric.better};
         row->judgement = verdict_judge(&row->old->summary, &row->new->summary, &rule);
         row->note = explain(&row->judgement);
+        note_throttling(row, row->new, "the second");
+        note_throttling(row, row->old, "the first");
     }
-    return rows;
 }

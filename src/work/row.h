@@ -24,6 +24,12 @@ double row_worsening(const Row *row);
 
 GPtrArray *row_array_new(void);
 
+/* The row borrows its results. */
+void rows_add(GPtrArray *rows, const Result *old, const Result *new);
+
 /* A row for each metric of a cell that is ok, and one for any other cell. Both lists are in display
- * order. The rows borrow their results. */
-GPtrArray *rows_judge(const GPtrArray *old, const GPtrArray *new, const Config *config);
+ * order. */
+GPtrArray *rows_match(const GPtrArray *old, const GPtrArray *new);
+
+/* Gives all the rows of one comparison their verdicts. */
+void rows_judge(GPtrArray *rows, const Config *config);

@@ -64,13 +64,13 @@ static void skip_if_too_slow(const Group *group, const Task *task, Round *round)
         g_autofree char *needed = units_format(estimate, UNIT_SECONDS);
         g_autofree char *limit = units_format(task->member->timeout, UNIT_SECONDS);
         round_fail(round, STATUS_SKIPPED, NULL,
-                   "a call would take about %s, over the time limit of %s", needed, limit);
+                   "a call would take about %s, over its \"timeout\" of %s", needed, limit);
     }
 }
 
 /* Makes the job's one call for its check. A failed check is kept in the job, not in the round. */
-static void check(const Course *course, Job *job, Group *group, Round *round) {
-    driver_for(job->task)->call_once(course->runner->station, job->task, true, round);
+static void check(const Turn *turn, Job *job, Group *group, Round *round) {
+    driver_for(job->task)->call_once(turn, true, round);
     job->pace.was_called = true;
     if (round->status != STATUS_OK && round->status != STATUS_INCORRECT)
         return;
@@ -81,8 +81,9 @@ static void check(const Course *course, Job *job, Group *group, Round *round) {
     round->status = STATUS_OK;
 }
 
-/* All that may end a job before its first round. With --quick, the check's call is that round. */
-static void admit(const Course *course, Job *job, Round *round) {
+/* All that may end a job before its first round. With --quick, the check's call may be that round.
+ */
+static void admit(const Course *course, const Turn *turn, Job *job, Round *round) {
     const Task *task = job->task;
     const Protocol *protocol = course->runner->protocol;
     if (task->skip) {
@@ -93,7 +94,7 @@ static void admit(const Course *course, Job *job, Round *round) {
     job->judge = group->judge;
     skip_if_too_slow(group, task, round);
     if (round->status == STATUS_OK && !job->judge && driver_for(task)->may_check(task))
-        check(course, job, group, round);
+        check(turn, job, group, round);
 
     g_autofree char *fault = job_fault(job);
     if (fault && !protocol->record_unqualified)
@@ -109,15 +110,16 @@ static void note_shortfall(const Job *job, const Protocol *protocol, Round *roun
     json_put_text(round_find(round, METRIC_TIME)->details, "note", note);
 }
 
-static void take_round(const Course *course, Job *job, Round *round) {
+static void take_round(const Course *course, const Turn *turn, Job *job, Round *round) {
     const Runner *runner = course->runner;
     const Driver *driver = driver_for(job->task);
     double started = clock_seconds();
-    if (!runner->protocol->quick) {
+    if (!runner->protocol->quick || !round_find(round, METRIC_TIME)) {
         g_ptr_array_set_size(round->results, 0);
-        driver->measure(runner->station, job->task, &job->pace, round);
-    } else if (round->results->len == 0) {
-        driver->call_once(runner->station, job->task, false, round);
+        if (runner->protocol->quick)
+            driver->call_once(turn, false, round);
+        else
+            driver->measure(turn, &job->pace, round);
     }
     double seconds = clock_seconds() - started;
     job->seconds_spent += seconds;
@@ -137,19 +139,23 @@ static void take_round(const Course *course, Job *job, Round *round) {
 static bool advance(Course *course, Job *job) {
     report_progress(course, job);
     g_auto(Round) round = round_new(job->task->cell);
+    const Runner *runner = course->runner;
+    g_auto(Place) place = station_enter(runner->station, job->task->cell);
+    const Turn turn = {runner->station, job->task, place, runner->protocol->stages};
     if (job->rounds_done == 0)
-        admit(course, job, &round);
+        admit(course, &turn, job, &round);
     if (job->task->check_only)
         job->has_ended = true;
     else if (round.status == STATUS_OK)
-        take_round(course, job, &round);
+        take_round(course, &turn, job, &round);
+    station_leave(&place);
     /* What an interrupt cut short says nothing about the cell. */
     if (interrupt_requested() && round.status != STATUS_OK)
         return false;
     if (job->task->check_only)
         return true;
-    job_conclude(job, &round);
-    return course->runner->sink(round.results, course->runner->sink_data);
+    job_conclude(job, turn.stages, &round);
+    return runner->sink(round.results, runner->sink_data);
 }
 
 static bool take_passes(Course *course) {

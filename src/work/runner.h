@@ -5,11 +5,12 @@
 
 /* How to measure. */
 typedef struct {
-    bool quick;              /* one call a cell */
+    bool quick;              /* one sample a cell */
     bool record_unqualified; /* go on timing a cell whose check failed */
     guint rounds;            /* 0 for the default of each kind of benchmark */
     guint repeat;            /* samples a round */
     double budget;           /* seconds a cell */
+    Stages stages;
 } Protocol;
 
 #define DEFAULT_REPEAT 5

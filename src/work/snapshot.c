@@ -11,7 +11,8 @@ static char *resolve(Project *project, const char *name, GError **error) {
     g_autoptr(Commit) exact = store_find_commit(project->store, name);
     if (exact)
         return g_strdup(exact->hash);
-    Repository *repository = project_repository(project, NULL);
+    g_autoptr(GError) cause = NULL;
+    Repository *repository = project_repository(project, &cause);
     char *hash = repository ? repository_resolve(repository, name) : NULL;
     if (hash)
         return hash;
@@ -20,9 +21,8 @@ static char *resolve(Project *project, const char *name, GError **error) {
     if (!hashes)
         return NULL;
     if (!hashes[0] || strlen(name) < SHORTEST_PREFIX)
-        error_set(error,
-                  "'%s' is not a recorded revision, and %s; `bstore show` lists those recorded",
-                  name, repository ? "git does not know it" : "there is no git repository to ask");
+        error_set(error, "'%s' is not a revision that `bstore show` lists, and %s", name,
+                  repository ? "git does not know it" : cause->message);
     else if (hashes[1])
         error_set(error, "'%s' may be %s or %s; give more of it", name, hashes[0], hashes[1]);
     else

@@ -1,6 +1,9 @@
 #include "work/suite_check.h"
 
+#include "base/text.h"
 #include "work/placeholders.h"
+
+enum { MOST_SUGGESTED = 1000 };
 
 typedef struct {
     const Suite *suite;
@@ -57,4 +60,58 @@ GStrv suite_problems(const Suite *suite) {
         }
     }
     return g_strv_builder_end(problems);
+}
+
+static void add_once(GPtrArray *names, const char *name) {
+    if (names->len < MOST_SUGGESTED &&
+        !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_ptr_array_add(names, (void *)name);
+}
+
+static char *object_to(const char *option, const char *given, const char *word, GPtrArray *names) {
+    g_autofree char *suggestion = text_suggest((const char *const *)names->pdata, word);
+    return g_strdup_printf("%s %s names none; %s", option, given, suggestion);
+}
+
+/* NULL when some benchmark has that value on that axis. */
+static char *explain_param(const GPtrArray *benchmarks, const char *param) {
+    g_auto(GStrv) halves = g_strsplit(param, "=", 2);
+    g_autoptr(GPtrArray) axes = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) values = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    EACH(const Benchmark, benchmark, benchmarks) {
+        EACH(const Axis, axis, benchmark->axes) {
+            add_once(axes, axis->name);
+            if (g_str_equal(axis->name, halves[0]) && axis_find_value(axis, halves[1]) >= 0)
+                return NULL;
+            for (char **value = axis->values; g_str_equal(axis->name, halves[0]) && *value; value++)
+                add_once(values, *value);
+        }
+    }
+    return values->len > 0 ? object_to("--param", param, halves[1], values)
+                           : object_to("--param", param, halves[0], axes);
+}
+
+char *suite_explain_no_match(const Suite *suite, const Filter *filter) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    EACH(const Member, member, suite->members) {
+        Benchmark *benchmark = member->declaration->benchmark;
+        add_once(names, benchmark->name);
+        if (filter_benchmark(filter, benchmark))
+            g_ptr_array_add(chosen, benchmark);
+    }
+    if (chosen->len == 0 && filter->benches) {
+        const char *pattern = g_regex_get_pattern(filter->benches->pdata[0]);
+        return object_to("--bench", pattern, pattern, names);
+    }
+    for (char **param = filter->params; param && *param; param++) {
+        char *objection = explain_param(chosen, *param);
+        if (objection)
+            return objection;
+    }
+    if (filter->smoke || filter->params)
+        return g_strdup_printf("none %s on the devices chosen; `bstore check` lists the matrix",
+                               filter->smoke ? "is a smoke cell" : "has all of those values");
+    return g_strdup("no benchmark declares the back end of a device chosen; `bstore check` lists "
+                    "their back ends");
 }

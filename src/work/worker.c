@@ -11,6 +11,8 @@ struct Worker {
     Process *process;
     double timeout;
     Round *round;
+    cJSON *sample; /* the latest reply */
+    guint64 iterations;
 };
 
 Worker *worker_start(const char *const *argv, const Place *place, double timeout, Round *round) {
@@ -23,6 +25,7 @@ Worker *worker_start(const char *const *argv, const Place *place, double timeout
 
 void worker_free(Worker *worker) {
     process_free(worker->process);
+    cJSON_Delete(worker->sample);
     g_free(worker);
 }
 
@@ -116,7 +119,7 @@ cJSON *worker_list(Worker *worker) {
     return greet(worker) ? ask(worker, request, "suite", "listing its benchmarks") : NULL;
 }
 
-bool worker_set_up(Worker *worker, bool check) {
+bool worker_set_up(Worker *worker, bool check, const char *stages) {
     if (!greet(worker))
         return false;
     const Cell *cell = worker->round->cell;
@@ -124,6 +127,7 @@ bool worker_set_up(Worker *worker, bool check) {
     json_put_text(request, "benchmark", cell->benchmark->name);
     cJSON_AddItemToObject(request, "params", cell_params_json(cell));
     json_put_flag(request, "check", check);
+    json_put_text(request, "stages", stages);
 
     g_autoptr(cJSON) ready = ask(worker, request, "ready", "set-up");
     double seconds = 0;
@@ -136,8 +140,35 @@ bool worker_set_up(Worker *worker, bool check) {
 bool worker_sample(Worker *worker, guint64 iterations, double *seconds) {
     g_autoptr(cJSON) request = new_request("sample");
     json_put_number(request, "iterations", (double)iterations);
-    g_autoptr(cJSON) sample = ask(worker, request, "sample", "a call");
-    return take_seconds(worker, sample, seconds);
+    cJSON_Delete(worker->sample);
+    worker->sample = ask(worker, request, "sample", "a call");
+    worker->iterations = iterations;
+    return take_seconds(worker, worker->sample, seconds);
+}
+
+static void keep_seconds(Worker *worker, const char *name, Role role, const cJSON *seconds) {
+    if (cJSON_IsNumber(seconds) && isfinite(seconds->valuedouble))
+        round_add(worker->round, &(Metric){(char *)name, UNIT_SECONDS, .role = role},
+                  seconds->valuedouble / (double)worker->iterations);
+}
+
+void worker_keep_sample(Worker *worker) {
+    keep_seconds(worker, METRIC_TIME, ROLE_PRIMARY, json_get(worker->sample, "seconds"));
+    keep_seconds(worker, "device_time", ROLE_PRIMARY, json_get(worker->sample, "device_seconds"));
+    const cJSON *stage = NULL;
+    cJSON_ArrayForEach(stage, json_get(worker->sample, "stages")) {
+        g_autofree char *name = g_strconcat(METRIC_STAGE, stage->string, NULL);
+        keep_seconds(worker, name, ROLE_DIAGNOSTIC, stage);
+    }
+}
+
+static void keep_remarks(Round *round, const cJSON *done) {
+    const cJSON *reason = NULL;
+    cJSON_ArrayForEach(reason, json_get(done, "throttled"))
+        if (cJSON_IsString(reason))
+            g_ptr_array_add(round->throttled, (void *)g_intern_string(reason->valuestring));
+    round->note = g_intern_string(json_text(done, "note"));
+    round->on_host = json_flag(done, "on_host");
 }
 
 bool worker_finish(Worker *worker) {
@@ -150,6 +181,7 @@ bool worker_finish(Worker *worker) {
         return round_fail_waiting(worker->round, worker->process, wait,
                                   wait == WAIT_TIMED_OUT ? "exiting" : "after its samples it",
                                   worker->timeout);
+    keep_remarks(worker->round, done);
     /* It holds the set-up's inputs too, so it explains a result and is not judged. */
     round_add(worker->round, &(Metric){METRIC_PEAK_RSS, UNIT_BYTES, .role = ROLE_DIAGNOSTIC},
               process_report(worker->process)->peak_rss);

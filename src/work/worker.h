@@ -14,10 +14,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 cJSON *worker_list(Worker *worker);
 
 /* Sets up the round's cell, and adds the metric "setup". */
-bool worker_set_up(Worker *worker, bool check);
+bool worker_set_up(Worker *worker, bool check, const char *stages);
 
 /* Gives the seconds that all the iterations took. */
 bool worker_sample(Worker *worker, guint64 iterations, double *seconds);
+
+/* Adds the latest sample to the round: time, device time and stages, each for one iteration. */
+void worker_keep_sample(Worker *worker);
 
 /* Lets the worker clean up, and adds its check, its metrics and its peak memory. */
 bool worker_finish(Worker *worker);

@@ -79,6 +79,20 @@ load helpers
     equal "$(cat checked)" $'1\n1'
 }
 
+@test "no check passes on what another cell left" {
+    configure '{"name": "a", "params": {"writes": ["true", "false"]},
+        "command": ["sh", "-c", "! {writes} || touch $BSTORE_ARTIFACTS/out"], "check": ["sh", "-c", "test -e $BSTORE_ARTIFACTS/out"]}'
+    expect 3 run --rounds 1 --format json
+    gives '[.results[] | select(.metric == "time") | .status]' '["ok","incorrect"]'
+    equal "$(find .bstore/artifacts -mindepth 2 -type d | wc -l)" 1
+}
+
+@test "a number as a parameter keeps its spelling" {
+    configure '{"name": "a", "command": ["sh", "-c", "echo {v} >>seen"], "params": {"v": [3.1, 3.10, 1e6, 18446744073709551615]}}'
+    expect 0 run --quick
+    equal "$(xargs <seen)" "3.1 3.10 1e6 18446744073709551615"
+}
+
 @test "a cell over the memory fraction is shown as skipped by a dry run, and recorded so" {
     configure '{"name": "a", "command": ["touch", "ran-{n}"], "params": {"n": [1, 2]}, "size_axes": ["n"],
         "cells": [{"when": {"n": 1}, "memory": "900 TiB"}, {"when": {"n": 2}, "memory": "901 TiB"}]}'
@@ -125,6 +139,7 @@ load helpers
     expect 2 run --bench nothing
     says "no cell matches"
     expect 2 run --param n=2
+    says "--param n=2 names none; choose from 1"
     expect 2 run --device "no such card"
     says "has no device"
 }

@@ -172,7 +172,7 @@ b k=slower  time    1 s  1.20 s   1.20  1.19 to 1.21  regressed
     expect 0 compare "$old" "$new" --store results.db
     prints '"before"'
     expect 2 compare main "$new" --store results.db
-    says "no git repository"
+    says "not in a git repository"
 }
 
 @test "an amended and collected commit stays comparable" {

@@ -8,7 +8,8 @@ BUILD=${BUILD:-$TOP/build}
 PATH=$BUILD:$BUILD/tests:$TOP/tests/doubles:$PATH
 
 setup() {
-    export HOME=$BATS_TEST_TMPDIR/home GIT_CONFIG_NOSYSTEM=1
+    [[ -z ${MISSING:-} ]] || skip "$MISSING"
+    export HOME=$BATS_TEST_TMPDIR/home BSTORE_LOCK_DIR=$BATS_TEST_TMPDIR GIT_CONFIG_NOSYSTEM=1
     export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.invalid
     export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.invalid
     unset BSTORE_MACHINE CFLAGS SLURM_JOB_ID

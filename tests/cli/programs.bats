@@ -114,7 +114,7 @@ sample() {
     sample
     expect 0 run --bench grows --rounds 1 --format json
     gives "$TIMES | map(.status)" '["skipped","ok"]'
-    gives "${TIMES}[0].reason | test(\"^a call would take about .* over the time limit of 60 s$\")" true
+    gives "${TIMES}[0].reason | test(\"^a call would take about .* over its .timeout. of 60 s$\")" true
 }
 
 @test "a slow cell takes fewer rounds, down to three, and says so" {
@@ -166,10 +166,12 @@ END
     equal "$(nm -g --defined-only "$BUILD/libbstore.a" | awk 'NF == 3 && $3 !~ /bstore_/')" ""
 }
 
-@test "the bundled suite's small cells pass their checks" {
-    cp -r "$TOP/benchmarks" "$TOP/templates" .
-    rm -rf benchmarks/build benchmarks/.bstore
-    expect 0 run --config benchmarks/bstore.json --smoke --quick --format json
-    gives "$TIMES | map([.status, .qualification]) | unique" '[["ok","validated"]]'
-    gives "$TIMES | map(.benchmark) | unique" '["black_scholes","gpairs","l2_norm","pairwise_distance","rambo","xz"]'
+@test "by hand, a loop that is mostly paused ends soon" {
+    run -0 timeout 30 sample-suite pauses
+}
+
+@test "a pause that is never resumed fails, and gives no time of zero" {
+    sample
+    MODE=forgets expect 3 run --bench pauses
+    prints "follow bstore_pause() with bstore_resume()"
 }

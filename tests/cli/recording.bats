@@ -111,6 +111,16 @@ quick_benchmark() {
     says "identical to those recorded for $(git rev-parse --short=7 v1)"
 }
 
+@test "--no-build warns when the program is that of another commit" {
+    configure '{"name": "a", "command": ["true"]}' '"build": ["true"]'
+    record
+    commit
+    expect 0 run --rounds 1
+    lacks "$stderr" identical
+    expect 0 run --rounds 1 --no-build
+    says identical
+}
+
 @test "without a repository, a run needs --commit" {
     quick_benchmark
     rm -rf .git
@@ -155,7 +165,7 @@ no_sleeper() {
     bstore run --rounds 1 &>/dev/null 3>&- &
     eventually test -e waiting
     mkdir other && echo '{"benchmarks": [{"name": "b", "command": ["true"]}]}' >other/bstore.json
-    expect 0 run --rounds 1 --config other/bstore.json --store .bstore/results.db
+    BSTORE_LOCK_DIR=other expect 0 run --rounds 1 --config other/bstore.json --store .bstore/results.db
     equal "$(find .bstore -name '*.jsonl' | wc -l)" 1
     touch go
     wait $!
@@ -163,7 +173,8 @@ no_sleeper() {
 
 @test "twelve writers at once each store their result once" {
     quick_benchmark
-    seq 12 | xargs -P12 -I{} bstore run --rounds 1 --machine "m{}" &>/dev/null
+    mkdir "$HOME"/{1..12}
+    seq 12 | xargs -P12 -I{} env BSTORE_LOCK_DIR="$HOME/{}" bstore run --rounds 1 --machine "m{}" &>/dev/null
     expect 0 show --all --metric time --format json
     gives '[.results[].machine] | [length, (unique | length)]' '[12,12]'
 }

@@ -27,7 +27,8 @@ static void pauses(bstore_state *state) {
     while (bstore_keep_running(state)) {
         bstore_pause(state);
         usleep(50000);
-        bstore_resume(state);
+        if (!is_mode("forgets"))
+            bstore_resume(state);
     }
 }
 

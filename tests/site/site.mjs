@@ -14,7 +14,11 @@ const HOSTILE = `<img src=x onerror="window.hacked=1">&</script>|µ #?=`;
 
 function bstore(...args) {
   const program = join(process.env.BUILD ?? join(top, "build"), "bstore");
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd: project, encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd: project,
+    encoding: "utf8",
+    env: { ...process.env, BSTORE_LOCK_DIR: project },
+  });
   assert.ok(status === 0 || status === 3, stderr);
   return stdout;
 }

@@ -13,6 +13,8 @@ TEST(values_are_shown_as_people_say_them) {
     assert_text(units_format(1.2 * 0x1p30, UNIT_BYTES), "1.20 GiB");
     assert_text(units_format(2.5e9, "bytes/s"), "2.50 GB/s");
     assert_text(units_format(433e6, "options/s"), "433 M options/s");
+    assert_text(units_format(1000, UNIT_BYTES), "1000 B");
+    assert_text(units_format(1.98e9, "Hz"), "1.98 GHz");
     assert_text(units_format(0, UNIT_SECONDS), "0 s");
 }
 

@@ -1,4 +1,4 @@
-#include "device/device.h"
+#include "device/identity.h"
 #include "host/files.h"
 #include "host/machine.h"
 #include "tests/unit/unit.h"
@@ -34,11 +34,53 @@ TEST(a_device_is_named_by_id_back_end_index_or_part_of_its_name) {
     assert_false(device_matches(&device, "A100"));
 }
 
+static Device *add_card(GPtrArray *cards, const char *pci, const char *uuid) {
+    g_autoptr(cJSON) facts = cJSON_CreateObject();
+    json_put_text(facts, "name", "Max 1550");
+    json_put_text(facts, "pci", pci);
+    json_put_text(facts, "uuid", uuid);
+    g_ptr_array_add(cards, device_new("level_zero", cards->len, facts));
+    return cards->pdata[cards->len - 1];
+}
+
+/* Three alike, at 1a, 3a and 5a, and a network card between them. */
+static char *make_bus(void) {
+    char *bus = g_dir_make_tmp(NULL, NULL);
+    for (const char *digit = "1235"; *digit; digit++) {
+        g_autofree char *vendor = g_strdup_printf("0000:%ca:00.0/vendor", *digit);
+        g_autofree char *product = g_strdup_printf("0000:%ca:00.0/device", *digit);
+        put_file(bus, vendor, "0x8086\n");
+        put_file(bus, product, *digit == '2' ? "0x1572\n" : "0x0bd5\n");
+    }
+    return bus;
+}
+
+TEST(cards_that_a_container_hides_count_towards_a_number) {
+    g_autofree char *bus = make_bus();
+    g_autoptr(GPtrArray) cards = device_array_new();
+    assert_text(identity_of(add_card(cards, "0000:3a:00.0", "b"), cards, bus),
+                "level_zero:max-1550#1");
+    assert_text(identity_of(cards->pdata[0], cards, "/nowhere"), "level_zero:max-1550");
+    files_remove_tree(bus);
+}
+
+TEST(tiles_of_hidden_cards_count_too) {
+    g_autofree char *bus = make_bus();
+    g_autoptr(GPtrArray) tiles = device_array_new();
+    Device *second = add_card(tiles, "0000:5a:00.0", "c2"),
+           *first = add_card(tiles, "0000:5a:00.0", "c1");
+    assert_text(identity_of(first, tiles, bus), "level_zero:max-1550#4");
+    assert_text(identity_of(second, tiles, bus), "level_zero:max-1550#5");
+    files_remove_tree(bus);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_memory_limit_is_the_least_of_a_cgroup_and_its_ancestors),
         cmocka_unit_test(a_model_keeps_its_id_whatever_the_clock_speed),
         cmocka_unit_test(a_device_is_named_by_id_back_end_index_or_part_of_its_name),
+        cmocka_unit_test(cards_that_a_container_hides_count_towards_a_number),
+        cmocka_unit_test(tiles_of_hidden_cards_count_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,7 +45,7 @@ function pickScale(scales, value) {
   const fitting = scales.find(([, factor], i) => {
     if (value === 0) return factor === 1;
     const step = (scales[i + 1]?.[1] ?? Infinity) / factor;
-    return Math.abs(value) / factor < (step < 999 ? 2 * step : 999.5);
+    return Math.abs(value) / factor < (step < 999 ? 2 * step : step - 0.5);
   });
   return fitting ?? scales[scales.length - 1];
 }
@@ -63,7 +63,7 @@ function formatValue(value, unit) {
   const scaled = value / factor;
   const isWhole = factor === 1 && Number.isInteger(scaled);
   const digits = isWhole || Math.abs(scaled) >= 999.5 ? scaled.toFixed(0) : scaled.toPrecision(3);
-  return `${digits} ${name}${scales === SCALES.count ? unit : unit.slice(top.length)}`.trimEnd();
+  return `${digits} ${unit === "Hz" ? name.trim() : name}${scales === SCALES.count ? unit : unit.slice(top.length)}`.trimEnd();
 }
 
 /**

@@ -1,36 +1,8 @@
-/* Runs one cell: the timed loop, and what a benchmark says while it runs. */
+/* Runs one cell, and keeps what the benchmark says while it runs. */
 #include "lib/device.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-uint64_t bstore_next_sample(bstore_state *shared) {
-    State *state = state_of(shared);
-    int64_t ended = state->paused ? state->paused : bstore_nanoseconds();
-    if (state->phase == PHASE_CLEANUP)
-        bstore_fail(shared, "a benchmark has one bstore_keep_running() loop, and this has two");
-
-    uint64_t iterations =
-        given_up(state) ? 0 : state->director(state, (double)(ended - state->began) / 1e9);
-    state->phase = iterations ? PHASE_LOOP : PHASE_CLEANUP;
-    state->began = bstore_nanoseconds();
-    if (state->paused)
-        state->paused = state->began;
-    return iterations;
-}
-
-void bstore_pause(bstore_state *shared) {
-    State *state = state_of(shared);
-    if (!state->paused)
-        state->paused = bstore_nanoseconds();
-}
-
-void bstore_resume(bstore_state *shared) {
-    State *state = state_of(shared);
-    if (state->paused)
-        state->began += bstore_nanoseconds() - state->paused;
-    state->paused = 0;
-}
 
 static void give_up(State *state, char **reason, const char *format, va_list arguments) {
     if (!given_up(state))
@@ -92,6 +64,10 @@ void bstore_clear_state(State *state) {
         free(state->readings[i].unit);
     }
     free(state->readings);
+    for (size_t i = 0; i < state->stage_count; i++)
+        free(state->stages[i].name);
+    free(state->stages);
+    free(state->demands.boundary);
     free(state->check.failure);
     free(state->skipped);
     free(state->failed);

@@ -1,0 +1,61 @@
+/* Finds a program's kernels. The Makefile compiles this once for each, with CODE as the start of
+ * the paths of its device code. A file is empty where its compiler was missing. */
+#include "suite.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+#ifndef CODE
+#define CODE ""
+#endif
+
+#define EMBED(name, file)                                                                          \
+    __asm__(".section .rodata\n.balign 16\n" #name ": .incbin \"" CODE file "\"\n" #name           \
+            "_end:\n.previous");                                                                   \
+    extern const char name[], name##_end[] /* NOLINT(bugprone-macro-parentheses): a declaration */
+
+EMBED(opencl_single, ".single.cl");
+EMBED(opencl_double, ".double.cl");
+EMBED(spirv_single, ".single.spv");
+EMBED(spirv_double, ".double.spv");
+EMBED(fatbin_single, ".single.fatbin");
+EMBED(fatbin_double, ".double.fatbin");
+
+static const struct {
+    const char *backend, *compiler;
+    const char *starts[2], *ends[2]; /* single, double */
+} MODULES[] = {
+    {"opencl", "", {opencl_single, opencl_double}, {opencl_single_end, opencl_double_end}},
+    {"level_zero",
+     "clang and llvm-spirv",
+     {spirv_single, spirv_double},
+     {spirv_single_end, spirv_double_end}},
+    {"cuda", "nvcc", {fatbin_single, fatbin_double}, {fatbin_single_end, fatbin_double_end}},
+};
+
+static bstore_kernel *find(bstore_state *state, const char *name, bool wide, const char *form) {
+    char symbol[64];
+    snprintf(symbol, sizeof symbol, "%s_%s%s", name, wide ? "double" : "single", form);
+    for (size_t i = 0; i < sizeof MODULES / sizeof *MODULES; i++) {
+        if (strcmp(MODULES[i].backend, bstore_backend(state)) != 0)
+            continue;
+        size_t size = (uintptr_t)MODULES[i].ends[wide] - (uintptr_t)MODULES[i].starts[wide];
+        if (size == 0)
+            bstore_skip(state, "the suite was built without %s", MODULES[i].compiler);
+        return bstore_load_kernel(state, symbol, MODULES[i].starts[wide], size);
+    }
+    return bstore_host_kernel(state, (bstore_host_function *)dlsym(RTLD_DEFAULT, symbol));
+}
+
+bstore_kernel *find_kernel(bstore_state *state, const char *name) {
+    return find(state, name, is_double(state), "");
+}
+
+bstore_kernel *find_executor_kernel(bstore_state *state, const char *name) {
+    return find(state, name, is_double(state), is_host_executor(state) ? "_plain" : "");
+}
+
+bstore_kernel *find_single_kernel(bstore_state *state, const char *name) {
+    return find(state, name, false, "");
+}

@@ -1,0 +1,143 @@
+#include "device/inventory.h"
+
+#include "device/identity.h"
+#include "device/probe.h"
+#include "device/selector.h"
+
+#define PCI_FOLDER "/sys/bus/pci/devices"
+
+static void absence_free(Absence *absence) {
+    g_free(absence->reason);
+    g_free(absence);
+}
+
+void inventory_free(Inventory *inventory) {
+    g_ptr_array_unref(inventory->devices);
+    g_ptr_array_unref(inventory->absences);
+    g_free(inventory);
+}
+
+/* Returns the masks that were set, as "NAME=value" with a space between them. */
+static char *lift_masks(Place *place) {
+    GString *lifted = g_string_new(NULL);
+    for (const char *const *name = SELECTOR_MASKS; *name; name++) {
+        const char *value = g_environ_getenv(place->variables, *name);
+        if (value)
+            g_string_append_printf(lifted, "%s%s=%s", lifted->len > 0 ? " " : "", *name, value);
+        place->variables = g_environ_unsetenv(place->variables, *name);
+    }
+    return g_string_free(lifted, FALSE);
+}
+
+typedef struct {
+    const char *backend;
+    Probe *visible;
+    Probe *unmasked; /* NULL when no mask is set */
+} Inquiry;
+
+static void add_absence(Inventory *inventory, const char *backend, char *reason, bool is_broken) {
+    Absence *absence = g_new(Absence, 1);
+    *absence = (Absence){backend, reason, is_broken};
+    g_ptr_array_add(inventory->absences, absence);
+}
+
+static void identify(const GPtrArray *visible, const GPtrArray *all, bool pooled) {
+    EACH(Device, device, visible) {
+        const Device *twin = identity_find(device, all);
+        device->host_ordinal = g_strdup(twin ? twin->ordinal : NULL);
+        device->id = pooled ? identity_of_model(device) : identity_of(device, all, PCI_FOLDER);
+    }
+}
+
+static void conclude(Inventory *inventory, const Inquiry *inquiry, const char *masks, bool pooled) {
+    g_auto(Finding) visible = probe_finish(inquiry->visible);
+    g_auto(Finding) unmasked = inquiry->unmasked ? probe_finish(inquiry->unmasked) : (Finding){0};
+    const GPtrArray *all = unmasked.devices ? unmasked.devices : visible.devices;
+    /* Without the whole list, a device would be filed under another id than on other days. */
+    const Finding *failed = unmasked.is_broken ? &unmasked : &visible;
+    if (failed->reason) {
+        add_absence(inventory, inquiry->backend,
+                    all->len > 0 && !failed->is_broken ? g_strconcat("hidden by ", masks, NULL)
+                                                       : g_strdup(failed->reason),
+                    failed->is_broken);
+        return;
+    }
+    identify(visible.devices, all, pooled);
+    g_ptr_array_extend_and_steal(inventory->devices, g_steal_pointer(&visible.devices));
+}
+
+static bool apply_selector(Inventory *inventory, const char *selector, GError **error) {
+    for (guint i = 0; i < inventory->devices->len;) {
+        const Device *device = inventory->devices->pdata[i];
+        g_autoptr(GError) cause = NULL;
+        if (g_str_equal(device->backend, BACKEND_CPU) ||
+            selector_admits(selector, device, &cause)) {
+            i++;
+            continue;
+        }
+        if (cause)
+            return error_set(error, "%s", cause->message);
+        add_absence(inventory, device->backend,
+                    g_strdup_printf("%s is hidden by " ONEAPI_SELECTOR "=%s", device->id, selector),
+                    false);
+        g_ptr_array_remove_index(inventory->devices, i);
+    }
+    return true;
+}
+
+Inventory *inventory_take(const char *const *backends, const Place *place, bool pooled,
+                          GError **error) {
+    g_auto(Place) unmasked = place_copy(place);
+    g_autofree char *masks = lift_masks(&unmasked);
+    g_autoptr(GPtrArray) inquiries = g_ptr_array_new_with_free_func(g_free);
+    for (const char *const *name = BACKEND_NAMES; *name; name++) {
+        if (!g_strv_contains(backends, *name))
+            continue;
+        Inquiry *inquiry = g_new(Inquiry, 1);
+        *inquiry = (Inquiry){*name, probe_start(*name, place),
+                             *masks ? probe_start(*name, &unmasked) : NULL};
+        g_ptr_array_add(inquiries, inquiry);
+    }
+
+    g_autoptr(Inventory) inventory = g_new(Inventory, 1);
+    *inventory = (Inventory){device_array_new(),
+                             g_ptr_array_new_with_free_func((GDestroyNotify)absence_free)};
+    EACH(const Inquiry, inquiry, inquiries)
+        conclude(inventory, inquiry, masks, pooled);
+    const char *selector = g_environ_getenv(place->variables, ONEAPI_SELECTOR);
+    return !selector || apply_selector(inventory, selector, error) ? g_steal_pointer(&inventory)
+                                                                   : NULL;
+}
+
+static bool is_named(const Device *device, char *const *patterns) {
+    for (char *const *pattern = patterns; pattern && *pattern; pattern++)
+        if (device_matches(device, *pattern))
+            return true;
+    return !patterns;
+}
+
+static bool require(const Inventory *inventory, const char *pattern, GError **error) {
+    g_autoptr(GString) known = g_string_new(NULL);
+    EACH(const Device, device, inventory->devices) {
+        if (device_matches(device, pattern))
+            return true;
+        g_string_append_printf(known, "\n%s:%u is %s", device->backend, device->index, device->id);
+    }
+    EACH(const Absence, absence, inventory->absences)
+        if (device_pattern_admits(pattern, absence->backend))
+            g_string_append_printf(known, "\n%s: %s", absence->backend, absence->reason);
+    return error_set(error, "this host has no device '%s'; `bstore devices` lists those it has%s",
+                     pattern, known->str);
+}
+
+GPtrArray *inventory_choose(const Inventory *inventory, char *const *patterns, GError **error) {
+    for (char *const *pattern = patterns; pattern && *pattern; pattern++)
+        if (!require(inventory, *pattern, error))
+            return NULL;
+    GPtrArray *chosen = g_ptr_array_new();
+    g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH(Device, device, inventory->devices)
+        if (is_named(device, patterns) && g_hash_table_add(ids, device->id))
+            g_ptr_array_add(chosen, device);
+    return chosen;
+}

@@ -1,0 +1,72 @@
+/* A lock file has a slot for each processor, or one for a whole card. A slot's bytes are locked,
+ * and hold the description of their holder. */
+#include "device/lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { SLOT_BYTES = 256 };
+
+struct DeviceLock {
+    int file;
+    cpu_set_t slots;
+};
+
+/* One card has one UUID through CUDA or Level Zero and through OpenCL. */
+static char *name_unit(const Device *device, bool is_host) {
+    if (is_host || device->uuid || device->pci)
+        return g_strdup(is_host ? "cpu" : device->uuid ? device->uuid : device->pci);
+    return g_strdup_printf("%s-%u", device->backend, device->index);
+}
+
+/* In /tmp, the kernel refuses O_CREAT on another user's file even where it may be written. */
+static int open_shared(const char *path) {
+    int file = open(path, O_RDWR | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+    if (file >= 0)
+        fchmod(file, 0666);
+    return file >= 0 || errno != EEXIST ? file : open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+}
+
+DeviceLock *device_lock_open(const Device *device, GError **error) {
+    bool is_host = g_strcmp0(device->type, "cpu") == 0;
+    const char *folder = g_getenv(LOCK_FOLDER_VARIABLE);
+    g_autofree char *unit = name_unit(device, is_host);
+    g_autofree char *path =
+        g_strdup_printf("%s/bstore-%s.lock", folder && *folder ? folder : "/tmp", unit);
+    int file = open_shared(path);
+    if (file < 0) {
+        error_set_errno(error, "open", path);
+        return NULL;
+    }
+    DeviceLock *lock = g_new0(DeviceLock, 1);
+    lock->file = file;
+    if (!is_host || sched_getaffinity(0, sizeof lock->slots, &lock->slots) != 0)
+        CPU_SET(0, &lock->slots);
+    return lock;
+}
+
+void device_lock_free(DeviceLock *lock) {
+    close(lock->file);
+    g_free(lock);
+}
+
+/* Slots are taken in ascending order and kept, so two waiters cannot block each other for good. */
+char *device_lock_try(DeviceLock *lock, const char *holder) {
+    for (off_t slot = 0; slot < CPU_SETSIZE; slot++) {
+        if (!CPU_ISSET(slot, &lock->slots))
+            continue;
+        char text[SLOT_BYTES] = "";
+        struct flock range = {F_WRLCK, SEEK_SET, slot * SLOT_BYTES, SLOT_BYTES};
+        if (fcntl(lock->file, F_OFD_SETLK, &range) != 0 && (errno == EAGAIN || errno == EACCES)) {
+            bool is_told = pread(lock->file, text, SLOT_BYTES - 1, range.l_start) > 0 && *text;
+            return g_utf8_make_valid(is_told ? text : "another bstore", -1);
+        }
+        g_strlcpy(text, holder, sizeof text);
+        if (pwrite(lock->file, text, SLOT_BYTES, range.l_start) < 0)
+            continue; /* the lock holds without its description */
+    }
+    return NULL;
+}

@@ -1,0 +1,85 @@
+#include "device/probe.h"
+
+#include "base/units.h"
+#include "host/files.h"
+#include "host/machine.h"
+#include "host/process.h"
+
+#include <math.h>
+
+/* Waking eight cards that are not in persistence mode takes a good part of this. */
+static const double DEFAULT_SECONDS = 30;
+
+struct Probe {
+    const char *backend;
+    Process *process; /* NULL for the CPU, which has no driver */
+    double seconds, deadline;
+};
+
+Probe *probe_start(const char *backend, const Place *place) {
+    const char *limit = g_environ_getenv(place->variables, "BSTORE_PROBE_TIMEOUT");
+    double seconds = limit ? units_parse(limit, UNIT_SECONDS) : NAN;
+    Probe *probe = g_new0(Probe, 1);
+    probe->backend = backend;
+    probe->seconds = seconds > 0 ? seconds : DEFAULT_SECONDS;
+    probe->deadline = clock_seconds() + probe->seconds;
+    if (!g_str_equal(backend, BACKEND_CPU)) {
+        g_autofree char *folder = files_part_folder(PART_HELPERS);
+        g_autofree char *program = g_build_filename(folder, "bstore-probe", NULL);
+        probe->process =
+            process_start(PROCESS_WORKER, (const char *[]){program, backend, NULL}, place);
+    }
+    return probe;
+}
+
+static cJSON *list_cpu(void) {
+    g_autofree char *model = machine_cpu_model();
+    cJSON *message = cJSON_CreateObject();
+    cJSON *facts = json_append_object(cJSON_AddArrayToObject(message, "devices"));
+    json_put_text(facts, "name", model);
+    json_put_text(facts, "type", "cpu");
+    json_put_number(facts, "memory_bytes", machine_memory_bytes());
+    json_put_copy(facts, "largest_buffer_bytes", json_get(facts, "memory_bytes"));
+    json_put_flag(facts, "fp64", true);
+    return message;
+}
+
+static cJSON *receive(const Probe *probe, Finding *finding) {
+    g_autoptr(GString) line = NULL;
+    Wait wait = process_receive_line(probe->process, fmax(probe->deadline - clock_seconds(), 0),
+                                     LIMIT_JSON_BYTES, &line);
+    g_autofree char *text = line ? g_utf8_make_valid(line->str, -1) : NULL;
+    cJSON *message = text ? cJSON_Parse(text) : NULL;
+    if (message)
+        return message;
+    process_finish(probe->process, wait == WAIT_CLOSED ? 1 : 0);
+    g_autofree char *end = process_describe_end(probe->process);
+    finding->is_broken = true;
+    finding->reason =
+        wait == WAIT_TIMED_OUT
+            ? g_strdup_printf(
+                  "its driver did not answer within %g s; BSTORE_PROBE_TIMEOUT allows longer",
+                  probe->seconds)
+            : g_strdup_printf("asking its driver %s", end);
+    return NULL;
+}
+
+Finding probe_finish(Probe *probe) {
+    Finding finding = {device_array_new()};
+    g_autoptr(cJSON) message = probe->process ? receive(probe, &finding) : list_cpu();
+    const cJSON *facts = NULL;
+    cJSON_ArrayForEach(facts, json_get(message, "devices"))
+        g_ptr_array_add(finding.devices, device_new(probe->backend, finding.devices->len, facts));
+    if (message && finding.devices->len == 0) {
+        const char *reason = json_text(message, "reason");
+        finding.reason = g_strdup(reason ? reason : "its driver lists no device");
+    }
+    g_clear_pointer(&probe->process, process_free);
+    g_free(probe);
+    return finding;
+}
+
+void finding_clear(Finding *finding) {
+    g_clear_pointer(&finding->devices, g_ptr_array_unref);
+    g_free(finding->reason);
+}

@@ -1,0 +1,21 @@
+/* Asks a back end for its devices, in a process of its own: bstore itself never loads a driver. */
+#pragma once
+
+#include "device/device.h"
+#include "host/place.h"
+
+typedef struct Probe Probe;
+
+/* Several may be under way at once. */
+Probe *probe_start(const char *backend, const Place *place);
+
+typedef struct {
+    GPtrArray *devices; /* Device */
+    char *reason;       /* why there are none */
+    bool is_broken;     /* its driver hung or crashed */
+} Finding;
+
+/* Frees the probe. */
+Finding probe_finish(Probe *probe);
+void finding_clear(Finding *finding);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finding, finding_clear)

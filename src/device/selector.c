@@ -1,0 +1,95 @@
+#include "device/selector.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+#define CUDA_MASK "CUDA_VISIBLE_DEVICES"
+#define LEVEL_ZERO_MASK "ZE_AFFINITY_MASK"
+
+const char *const SELECTOR_MASKS[] = {CUDA_MASK, LEVEL_ZERO_MASK, "ROCR_VISIBLE_DEVICES",
+                                      "GPU_DEVICE_ORDINAL", NULL};
+
+/* [!]backend:device[,device...], where a device is *, a type or an index, perhaps with .parts */
+#define DEVICE_PATTERN "(\\*|cpu|gpu|fpga|[0-9]+)(\\.(\\*|[0-9]+)){0,2}"
+#define TERM_PATTERN "^!?(\\*|[a-z_0-9]+):" DEVICE_PATTERN "(," DEVICE_PATTERN ")*$"
+
+/* Naming a part of a device names the device: bstore measures what the driver lists. */
+static bool term_names(const char *term, const Device *device) {
+    g_auto(GStrv) words = g_strsplit_set(term, ":,", -1);
+    if (!g_str_equal(words[0], "*") && !g_str_equal(words[0], device->backend))
+        return false;
+    g_autofree char *index = g_strdup_printf("%u", device->index);
+    const char *type = g_strcmp0(device->type, "accelerator") == 0 ? "fpga" : device->type;
+    for (char **word = words + 1; *word; word++)
+        if (g_strv_contains((const char *[]){"*", index, type, NULL},
+                            g_strdelimit(*word, ".", '\0')))
+            return true;
+    return false;
+}
+
+bool selector_admits(const char *selector, const Device *device, GError **error) {
+    g_autofree char *lower = g_ascii_strdown(selector, -1);
+    g_auto(GStrv) terms = g_strsplit(lower, ";", -1);
+    bool accepts_any = false, is_accepted = false, is_discarded = false;
+    for (char **term = terms; *term; term++) {
+        if (!*g_strstrip(*term))
+            continue;
+        if (!g_regex_match_simple(TERM_PATTERN, *term, 0, 0))
+            return error_set(error,
+                             ONEAPI_SELECTOR
+                             ": cannot read \"%s\"; write terms such as "
+                             "level_zero:gpu, opencl:0,1 or !*:cpu, with ; between them",
+                             *term);
+        bool discards = **term == '!', names = term_names(*term + discards, device);
+        accepts_any |= !discards;
+        is_accepted |= names && !discards;
+        is_discarded |= names && discards;
+    }
+    return (is_accepted || !accepts_any) && !is_discarded;
+}
+
+/* Each returns the index that the device has under the variables that it sets. */
+
+static guint pin_cpu(G_GNUC_UNUSED const Device *device, Place *place) {
+    place_set(place, CUDA_MASK, "");
+    return 0;
+}
+
+/* By UUID, since indices depend on CUDA_DEVICE_ORDER. */
+static guint pin_cuda(const Device *device, Place *place) {
+    g_autofree char *name = g_strconcat(device->is_partition ? "MIG-" : "GPU-", device->uuid, NULL);
+    place_set(place, CUDA_MASK, name);
+    return 0;
+}
+
+/* A tile has no ordinal of its own, and stays under the mask that the user gave. */
+static guint pin_level_zero(const Device *device, Place *place) {
+    place_set(place, CUDA_MASK, "");
+    if (!g_environ_getenv(place->variables, "ZES_ENABLE_SYSMAN"))
+        place_set(place, "ZES_ENABLE_SYSMAN", "1");
+    if (!device->host_ordinal)
+        return device->index;
+    place_set(place, LEVEL_ZERO_MASK, device->host_ordinal);
+    return 0;
+}
+
+/* The masks stay as they are: OpenCL drivers heed them too, and would renumber their devices. */
+static guint pin_opencl(const Device *device, Place *place) {
+    place_set(place, "PYOPENCL_CTX", device->ordinal);
+    return device->index;
+}
+
+void selector_pin(const Device *device, Place *place) {
+    /* In the order of BACKEND_NAMES. */
+    static guint (*const PINS[])(const Device *, Place *) = {pin_cpu, pin_cuda, pin_level_zero,
+                                                             pin_opencl};
+    guint index = PINS[text_index(BACKEND_NAMES, device->backend)](device, place);
+    g_autofree char *number = g_strdup_printf("%u", index);
+    g_autofree char *selector = g_strconcat(device->backend, ":", number, NULL);
+    place_set(place, ONEAPI_SELECTOR,
+              g_str_equal(device->backend, BACKEND_CPU) ? "*:cpu" : selector);
+    place_set(place, "BSTORE_DEVICE", device->id);
+    place_set(place, "BSTORE_DEVICE_INDEX", number);
+    place_set(place, "BSTORE_DEVICE_UUID", device->uuid ? device->uuid : "");
+}

@@ -1,0 +1,17 @@
+/* The variables by which runtimes choose a device: read from the user, and set for each worker. */
+#pragma once
+
+#include "device/device.h"
+#include "host/place.h"
+
+#define ONEAPI_SELECTOR "ONEAPI_DEVICE_SELECTOR"
+
+/* Those that drivers apply themselves, by hiding devices; ends with NULL. */
+extern const char *const SELECTOR_MASKS[];
+
+/* Whether a value of ONEAPI_SELECTOR, which only SYCL would otherwise heed, lets the device in.
+ * A value that SYCL would refuse is an error. */
+bool selector_admits(const char *selector, const Device *device, GError **error);
+
+/* Sets the variables that make a program there, whatever its runtime, land on the device. */
+void selector_pin(const Device *device, Place *place);

@@ -1,0 +1,78 @@
+#include "lib/nvml.h"
+
+#include <stdlib.h>
+
+enum { CLOCK_SM = 1, CLOCK_MEMORY = 2 };
+
+/* Each returns 0 on success. The last two are one function's new name and its old one. */
+static struct {
+    int (*init)(void);
+    int (*driver_version)(char *text, unsigned size);
+    int (*find)(const char *uuid, void **device);
+    int (*clock)(void *device, int type, unsigned *megahertz);
+    int (*max_clock)(void *device, int type, unsigned *megahertz);
+    int (*ecc_mode)(void *device, int *current, int *pending);
+    int (*power_limit)(void *device, unsigned *milliwatts);
+    int (*event_reasons)(void *device, unsigned long long *bits);
+    int (*throttle_reasons)(void *device, unsigned long long *bits);
+} nvml;
+
+static const char NAMES[] =
+    "nvmlInit_v2 nvmlSystemGetDriverVersion nvmlDeviceGetHandleByUUID nvmlDeviceGetClockInfo "
+    "nvmlDeviceGetMaxClockInfo nvmlDeviceGetEccMode nvmlDeviceGetEnforcedPowerLimit "
+    "?nvmlDeviceGetCurrentClocksEventReasons ?nvmlDeviceGetCurrentClocksThrottleReasons ";
+
+static bool is_ready(void) {
+    static bool was_tried, is_loaded;
+    if (!was_tried) {
+        State aside = {0}; /* its absence fails no cell */
+        is_loaded =
+            bstore_load_library(&aside, "libnvidia-ml.so.1", NAMES, &nvml) && nvml.init() == 0;
+        free(aside.failed);
+        was_tried = true;
+    }
+    return is_loaded;
+}
+
+void *bstore_nvml_find(const Facts *facts) {
+    char uuid[sizeof facts->uuid + 4];
+    snprintf(uuid, sizeof uuid, "%s-%s", facts->is_partition ? "MIG" : "GPU", facts->uuid);
+    void *handle = NULL;
+    return is_ready() && nvml.find(uuid, &handle) == 0 ? handle : NULL;
+}
+
+static double hertz(int (*read)(void *, int, unsigned *), void *handle, int type) {
+    unsigned megahertz = 0;
+    return read(handle, type, &megahertz) == 0 ? megahertz * 1e6 : 0;
+}
+
+void bstore_nvml_describe(Facts *facts, char *release, unsigned size) {
+    void *handle = bstore_nvml_find(facts);
+    if (is_ready() && nvml.driver_version(release, size) != 0)
+        *release = '\0';
+    if (!handle)
+        return;
+    facts->max_core_hz = hertz(nvml.max_clock, handle, CLOCK_SM);
+    facts->max_memory_hz = hertz(nvml.max_clock, handle, CLOCK_MEMORY);
+    unsigned milliwatts = 0;
+    if (nvml.power_limit(handle, &milliwatts) == 0)
+        facts->power_limit_watts = milliwatts / 1e3;
+    int current = 0, pending = 0;
+    if (nvml.ecc_mode(handle, &current, &pending) == 0)
+        facts->ecc = current ? "on" : "off";
+}
+
+void bstore_nvml_read_clocks(void *handle, Clocks *clocks) {
+    static const ThrottleBits REASONS[] = {{0x4, THROTTLE_POWER},
+                                           {0x8, THROTTLE_HARDWARE},
+                                           {0x60, THROTTLE_THERMAL},
+                                           {0x80, THROTTLE_BRAKE},
+                                           {0}};
+    clocks->core_hz = hertz(nvml.clock, handle, CLOCK_SM);
+    clocks->memory_hz = hertz(nvml.clock, handle, CLOCK_MEMORY);
+    int (*read)(void *, unsigned long long *) =
+        nvml.event_reasons ? nvml.event_reasons : nvml.throttle_reasons;
+    unsigned long long bits = 0;
+    if (read && read(handle, &bits) == 0)
+        bstore_note_throttles(clocks, bits, REASONS);
+}

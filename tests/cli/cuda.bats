@@ -1,0 +1,128 @@
+#!/usr/bin/env bats
+# CUDA, against a double of the driver. Its "spin" takes STEPS microseconds.
+load drivers
+
+spin_suite() {
+    echo .version >spin.code
+    export STEPS=${1:-5000} FAKE_CUDA_LOG=$BATS_TEST_TMPDIR/calls
+    device_suite
+}
+
+measure() {
+    expect "${EXIT:-0}" run --device cuda --rounds 2 --format json --bench "$@"
+}
+
+need_nvcc() {
+    command -v nvcc >/dev/null || skip "no nvcc"
+}
+
+@test "a card's model, unit, memory, driver and clocks are found" {
+    expect 0 devices --format json
+    gives '.devices[] | select(.backend == "cuda") | del(.backend, .index, .type)' \
+        '{"id":"cuda:test-h1","name":"Test H1","memory_bytes":4294967296,"largest_buffer_bytes":4294967296,"fp64":true,"driver":"570.1, CUDA 12.8","uuid":"fe000000-0000-0000-0000-000000000000","pci":"f00d:01:00.0","max_core_hz":1980000000,"max_memory_hz":2619000000,"power_limit_watts":700,"ecc":null}'
+}
+
+@test "a body that only enqueues is charged the full execution, on both clocks" {
+    spin_suite
+    measure enqueues
+    gives "$METRICS | [.time.low >= 0.005, .first_call.low >= 0.005, .device_time.low > 0.00499, .device_time.role]" '[true,true,true,"primary"]'
+    gives "$METRICS | .device_time.value <= .time.value" true
+}
+
+@test "device work in set-up or in a pause is not timed" {
+    spin_suite
+    measure excludes --repeat 3
+    gives "$METRICS | [.setup.low >= 0.1, (.time, .device_time, .first_call | .low > 0.00499 and .value < 0.1)]" '[true,true,true,true]'
+}
+
+@test "peak device bytes are those held at once, and all are freed" {
+    spin_suite
+    measure enqueues
+    gives "$METRICS.peak_device_bytes | [.value, .unit]" '[3000,"bytes"]'
+    equal "$(grep release "$FAKE_CUDA_LOG" | uniq)" "release 0"
+}
+
+@test "a cold cache is overwritten before each call, and that is not timed" {
+    spin_suite 1000
+    measure cold --rounds 1 --repeat 5
+    # The first call, three warm-ups and five samples; and one call for the check.
+    equal "$(grep memset "$FAKE_CUDA_LOG" | uniq -c | xargs)" "10 memset 2097152"
+    gives "$METRICS | [(.time, .device_time | .value > 0.00099 and .value < 0.03), (.time.cache | startswith(\"cold\"))]" '[true,true,true]'
+}
+
+@test "stages are off by default; exact ones wait for the device, and aggregate ones do not" {
+    spin_suite 50000
+    measure staged --repeat 1
+    gives '[.results[].metric | select(startswith("stage"))]' '[]'
+    measure staged --repeat 1 --stages exact
+    gives '[.results[] | [.metric, .role]]' '[["stage:exact","diagnostic"],["stage:exact:kernel","diagnostic"],["stage:exact:output","diagnostic"]]'
+    gives '.results | map(.value) | [.[1] >= 0.05, .[2] < .[1], (.[0] - .[1] - .[2] | fabs) < 0.01]' '[true,true,true]'
+    measure staged --repeat 1 --stages aggregate
+    gives '.results | map(.value) | .[1] < .[2]' true
+
+    expect 0 compare HEAD HEAD --format json
+    gives '[.rows[].metric]' '["time","device_time"]'
+    expect 0 show HEAD
+    prints "stage:exact:kernel"
+}
+
+@test "a card that is throttled throughout gives its samples, flagged wherever they show" {
+    spin_suite
+    record --device cuda --bench enqueues
+    FAKE_NVML_REASONS=0x25 record --device cuda --bench enqueues
+    expect 0 show HEAD --samples --format json
+    gives "$METRICS | [(.time | .status, (.samples | length), .details.throttled), .core_clock.samples]" \
+        '["ok",15,["power cap","temperature"],[900000000,900000000,900000000]]'
+    expect 0 show HEAD --all-metrics
+    prints "throttled: power cap, temperature"
+    prints "900 MHz"
+    expect 0 show HEAD~
+    lacks "$output" throttled
+    expect 0 compare HEAD~ HEAD
+    prints "the second side was throttled: power cap, temperature"
+}
+
+@test "out of memory, a kernel that does not build, and a missing one fail with the driver's words" {
+    spin_suite
+    EXIT=3 measure fails
+    gives "$TIMES | map(.reason)" '["cuMemAlloc_v2: CUDA_ERROR_OUT_OF_MEMORY (out of memory)","cuModuleLoadDataEx: CUDA_ERROR_INVALID_PTX (a PTX JIT compilation failed): ptxas fatal: line 1: syntax error","cuModuleGetFunction: CUDA_ERROR_NOT_FOUND (named symbol not found): spun",null]'
+}
+
+@test "a card that is lost in mid-run fails its cell, and the other card goes on" {
+    spin_suite
+    FAKE_CUDA_CARDS='Test H1/1/4,Test H1/2/4' FAKE_CUDA_FAULT=lost EXIT=3 measure enqueues
+    gives "$TIMES | map([.device, .status])" '[["cuda:test-h1#0","failed"],["cuda:test-h1#1","ok"]]'
+    prints CUDA_ERROR_LAUNCH_FAILED
+}
+
+@test "a benchmark may name its stream, or a function that waits for another runtime" {
+    spin_suite
+    measure foreign --param tells=waiter
+    gives "$METRICS | [.time.low >= 0.005, .device_time]" '[true,null]'
+    measure foreign --param tells=stream --quick
+    equal "$(grep stream "$FAKE_CUDA_LOG" | uniq)" "stream 2"
+}
+
+@test "by hand, a program runs on the device that BSTORE_DEVICE names" {
+    spin_suite
+    FAKE_CUDA_CARDS='Test H1/1/4,Test H1/2/4' BSTORE_DEVICE=cuda:1 run -0 device-suite enqueues
+    equal "$(grep open "$FAKE_CUDA_LOG" | uniq)" "open 2"
+    BSTORE_DEVICE=cuda:1 run -3 device-suite enqueues
+    prints "cuda:1 is not visible"
+}
+
+@test "the declarations of the driver API agree with the toolkit's, and the CUDA programs compile" {
+    need_nvcc
+    cp "$TOP/tests/doubles/cuda_abi.c" .
+    nvcc -I"$TOP/src" -E cuda_abi.c | grep -q '_Static_assert.*cuMemAlloc_v2'
+    nvcc -I"$TOP/src" -c cuda_abi.c
+    nvcc -I"$BUILD/include" -Werror all-warnings -Xcompiler -Wall,-Werror -c "$TOP/benchmarks/examples/cuda.cu"
+    nvcc -c "$TOP/benchmarks/speed/events.cu"
+}
+
+@test "the suite's fatbins compile, and its host code drives the double to right results" {
+    need_nvcc
+    ! is_sanitized || skip "slow under the sanitizers"
+    bundled_suite "workloads elementwise linalg random overheads" LLVM_SPIRV=
+    validates_suite cuda
+}

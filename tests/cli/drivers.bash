@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# For tests of devices: the test drivers stand in for the host's, and PoCL is its only OpenCL.
+load helpers
+
+export LD_LIBRARY_PATH=$BUILD/tests/drivers
+export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd POCL_DEVICES=pthread POCL_CACHE_DIR=$BUILD/tests/pocl-cache
+export ZE_ENABLE_ALT_DRIVERS=$BATS_FILE_TMPDIR/libze_test.so
+export ZE_ENABLE_VALIDATION_LAYER=1 ZE_ENABLE_PARAMETER_VALIDATION=1
+export FAKE_CUDA_CARDS='Test H1/1/4'
+export LSAN_OPTIONS=suppressions=$TOP/tests/doubles/driver-leaks.txt:print_suppressions=0
+unset CUDA_VISIBLE_DEVICES ZE_AFFINITY_MASK ONEAPI_DEVICE_SELECTOR
+
+# shellcheck disable=SC2034
+TIMES='[.results[] | select(.metric == "time")]' METRICS='(.results | INDEX(.metric))'
+
+device_suite() {
+    configure '{"program": ["device-suite"]}' "${1:-}"
+}
+
+has_backend() {
+    grep -q "^HAVE_${1^^}_TRUE=''" "$BUILD/config.log"
+}
+
+has_pocl() {
+    [[ -e $OCL_ICD_VENDORS ]]
+}
+
+is_sanitized() {
+    [[ ${CC:-} == *-fsanitize* ]]
+}
+
+# Copies the bundled suite here, and builds these of its programs with these variables for make.
+bundled_suite() {
+    local programs=$1 program list=
+    cp -r "$TOP"/benchmarks/{Makefile,kernels,suite} .
+    make -s -j2 BSTORE_INCLUDEDIR="$BUILD/include" BSTORE_LIBDIR="$BUILD" PROGRAMS="$programs" CFLAGS=-O2 "${@:2}"
+    for program in $programs; do
+        list+="{\"program\": \"build/$program\"},"
+    done
+    echo "{\"benchmarks\": [$list]}" >bstore.json
+}
+
+# Every kernel of the bundled suite, at its smallest size, passes its check on this device.
+validates_suite() {
+    local device=(--quick --format json --device "$1")
+    for choice in --smoke:10 n=65536:80 order=16:6 mib=4:8 mode=host_to_device:1; do
+        local filter=("--param=${choice%:*}")
+        case $choice in
+        --smoke*) filter=(--smoke) ;;
+        n=* | order=*) filter+=(--param executor=device) ;;
+        mode=*) filter+=(--param batch=1) ;;
+        esac
+        expect 0 run "${device[@]}" "${filter[@]}"
+        gives "$TIMES | map(select(.qualification == \"validated\")) | length" "${choice#*:}"
+    done
+}
+
+# Builds benchmarks/examples/NAME.c, with these libraries, as the only benchmark.
+example() {
+    ${CC:-cc} -O2 -Wall -Werror -I"$BUILD/include" "$TOP/benchmarks/examples/$1.c" -L"$BUILD" -lbstore -lm "${@:2}" -o example
+    configure '{"program": "example"}'
+}

@@ -1,0 +1,98 @@
+#!/usr/bin/env bats
+# Level Zero, through the real loader and its validation layer, on a test driver that runs SPIR-V.
+load drivers
+
+setup_file() {
+    if ! { has_backend level_zero && has_pocl && command -v clang-15 llvm-spirv-15 >/dev/null; }; then
+        export MISSING="needs Level Zero's headers, PoCL, clang-15 and llvm-spirv-15"
+        return
+    fi
+    cd "$BATS_FILE_TMPDIR" || return
+    # The loader wants every table, so those that the driver does not fill are left empty.
+    printf '#include <level_zero/%s_ddi.h>\n' ze zes zet | cc -E - | grep -o '\bze[st]\?Get[A-Za-z]*ProcAddrTable' |
+        sort -u | sed 's/.*/__attribute__((weak)) int &(void) { return 0; }/' >tables.c
+    cc -shared -fPIC -Wall -Werror "$TOP/tests/doubles/fake_level_zero.c" tables.c -lOpenCL -o "$ZE_ENABLE_ALT_DRIVERS"
+    clang-15 -x cl -cl-std=CL1.2 -target spir64 -O2 -Xclang -disable-llvm-passes -emit-llvm -c "$TOP/tests/doubles/spin.cl" -o spin.bc
+    llvm-spirv-15 --spirv-max-version=1.2 spin.bc -o spin.spv
+}
+
+spin_suite() {
+    cp "$BATS_FILE_TMPDIR/spin.spv" spin.code
+    export STEPS=10000000 # at least 2 ms
+    device_suite
+}
+
+@test "both devices are found, with their memory, fp64 and driver" {
+    expect 0 devices --format json
+    gives '[.devices[] | select(.backend == "level_zero") | [.id, .memory_bytes, .largest_buffer_bytes, .fp64, .driver, .pci]]' \
+        '[["level_zero:test-large-gpu",17179869184,4294967296,true,"1.3.26241","f00d:01:00.0"],["level_zero:test-small-gpu",1073741824,268435456,false,"1.3.26241","f00d:02:00.0"]]'
+}
+
+@test "one run records both devices, with different skips and their reasons" {
+    bundled_suite workloads NVCC=
+    commit
+    expect 0 run --machine host-gpu --device level_zero --bench black_scholes --param preset=S --param preset=L --rounds 1 --repeat 1
+    expect 0 show HEAD --format json
+    gives "$TIMES | map([.device[16:21], .params[], .reason // .qualification] | join(\" \"))" "$(jq -Rnc '[inputs]' <<'END'
+large S single validated
+large S double validated
+large L single needs 5.00 GiB, over 25% of this device's 16.0 GiB
+large L double needs 10.0 GiB, over 25% of this device's 16.0 GiB
+small S single validated
+small S double needs fp64, which this device lacks
+small L single needs 5.00 GiB, over 25% of this device's 1.00 GiB
+small L double needs fp64, which this device lacks
+END
+    )"
+}
+
+@test "ZE_AFFINITY_MASK narrows the choice, and each worker gets its own" {
+    configure '{"name": "a", "backends": ["level_zero"], "command": ["sh", "-c", "printenv BSTORE_DEVICE ZE_AFFINITY_MASK ONEAPI_DEVICE_SELECTOR >>seen"]}'
+    expect 0 run --quick
+    ZE_AFFINITY_MASK=1 expect 0 run --quick --device level_zero:0
+    equal "$(xargs -n3 <seen)" 'level_zero:test-large-gpu 0 level_zero:0
+level_zero:test-small-gpu 1 level_zero:0
+level_zero:test-small-gpu 1 level_zero:0'
+}
+
+@test "a body that only enqueues is charged in full, by a counter that wraps too" {
+    spin_suite
+    expect 0 run --device large --bench 'enqueues|cold' --rounds 1 --samples --format json
+    gives '[.results[] | select(.metric | test("^(device_)?time$")) | .low > 0.002]' '[true,true,true,true]'
+    gives '[.results[] | select(.benchmark == "enqueues")] | INDEX(.metric) | [.device_time.value <= .time.value, .core_clock.value]' '[true,1600000000]'
+}
+
+@test "a throttled device flags its results" {
+    spin_suite
+    FAKE_ZE_FAULT=hot expect 0 run --device large --bench enqueues --quick
+    prints "throttled: temperature"
+}
+
+@test "a failed allocation or build, and a lost device, cost their cells with the driver's words" {
+    spin_suite
+    expect 3 run --device large --bench fails --quick --format json
+    gives "$TIMES | map(.reason)" '["zeMemAllocDevice: ZE_RESULT_ERROR_UNSUPPORTED_SIZE","zeModuleCreate: ZE_RESULT_ERROR_MODULE_BUILD_FAILURE: invalid magic number","zeKernelCreate(spun): ZE_RESULT_ERROR_INVALID_KERNEL_NAME",null]'
+    FAKE_ZE_FAULT=lost expect 3 run --device level_zero --bench enqueues --rounds 1 --format json
+    gives "$TIMES | map(.status)" '["ok","failed"]'
+    prints ZE_RESULT_ERROR_DEVICE_LOST
+}
+
+@test "the example's own queue is waited for" {
+    example level_zero -lze_loader
+    expect 0 run --device large --rounds 1 --format json
+    gives "$TIMES | map(.qualification)" '["validated","inherited"]'
+    gives '[.results[] | select(.params.mib == "128" and .metric == "first_call") | .value > 0.00025]' '[true]'
+}
+
+@test "every kernel of the suite passes its check, and no single-precision module needs fp64" {
+    ! is_sanitized || skip "slow under the sanitizers"
+    bundled_suite "workloads elementwise linalg random overheads" NVCC=
+    validates_suite large
+    expect 0 run --quick --device small --format json --param precision=single --param function=tan --param n=65536
+    gives "$TIMES | map(.status)" '["ok","ok"]'
+    for module in build/*.single.spv; do
+        llvm-spirv-15 --to-text "$module" -o text
+        run -1 grep "Capability Float64" text
+    done
+    llvm-spirv-15 --to-text build/random.double.spv -o - | grep -q "Capability Float64"
+}
