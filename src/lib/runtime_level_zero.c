@@ -10,7 +10,8 @@ enum { MOST_DRIVERS = 8, MOST_DEVICES = 256, MOST_PARTS = 16, ALIGNMENT = 64 };
 
 #define LEVEL_ZERO_FUNCTIONS(X)                                                                    \
     X(zeInit)                                                                                      \
-    X(zeDriverGet) X(zeDriverGetProperties) X(zeDeviceGet) X(zeDeviceGetProperties) X(             \
+    X(zeDriverGet)                                                                                 \
+    X(zeDriverGetProperties) X(zeDeviceGet) X(zeDeviceGetProperties) X(                            \
         zeDeviceGetMemoryProperties) X(zeDeviceGetModuleProperties) X(zeDeviceGetCacheProperties)  \
         X(zeDeviceGetCommandQueueGroupProperties) X(zeDevicePciGetPropertiesExt) X(                \
             zeContextCreate) X(zeContextDestroy) X(zeCommandListCreateImmediate)                   \

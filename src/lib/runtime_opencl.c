@@ -17,14 +17,15 @@ static const size_t LEAST_GPU_CACHE = (size_t)64 << 20;
 
 #define OPENCL_FUNCTIONS(X)                                                                        \
     X(clGetPlatformIDs)                                                                            \
-    X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext)                    \
-        X(clCreateCommandQueue) X(clGetCommandQueueInfo) X(clReleaseCommandQueue) X(clFinish)      \
-            X(clFlush) X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueWriteBuffer)             \
-                X(clEnqueueReadBuffer) X(clEnqueueFillBuffer) X(clCreateProgramWithSource)         \
-                    X(clBuildProgram) X(clGetProgramBuildInfo) X(clReleaseProgram)                 \
-                        X(clCreateKernel) X(clReleaseKernel) X(clSetKernelArg)                     \
-                            X(clEnqueueNDRangeKernel) X(clEnqueueMarkerWithWaitList)               \
-                                X(clGetEventProfilingInfo) X(clReleaseEvent)
+    X(clGetDeviceIDs)                                                                              \
+    X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue)              \
+        X(clGetCommandQueueInfo) X(clReleaseCommandQueue) X(clFinish) X(clFlush) X(clCreateBuffer) \
+            X(clReleaseMemObject) X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer)                   \
+                X(clEnqueueFillBuffer) X(clCreateProgramWithSource) X(clBuildProgram)              \
+                    X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel)                 \
+                        X(clReleaseKernel) X(clSetKernelArg) X(clEnqueueNDRangeKernel)             \
+                            X(clEnqueueMarkerWithWaitList) X(clGetEventProfilingInfo)              \
+                                X(clReleaseEvent)
 
 static struct { OPENCL_FUNCTIONS(SYMBOL_FIELD) } cl;
 
