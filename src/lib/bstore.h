@@ -131,7 +131,7 @@ void bstore_stage(bstore_state *state, const char *name);
 /* Makes the compiler finish its writes to memory, and forget what it has read. */
 #define bstore_clobber() __asm__ __volatile__("" : : : "memory")
 
-/* Give the cell up, with a reason. The loop ends, or does not start. */
+/* Give the cell up, with a reason. The first reason stands; the loop ends, or does not start. */
 void bstore_skip(bstore_state *state, const char *format, ...) BSTORE_PRINTF(2);
 void bstore_fail(bstore_state *state, const char *format, ...) BSTORE_PRINTF(2);
 

@@ -95,23 +95,27 @@ struct State {
     Demands demands;
     Director *director;
     void *director_data;
-    Phase phase;
-    int64_t began, paused; /* nanoseconds; `paused` is 0 while the clock runs */
-    bool has_run;          /* the clock has, in this sample */
-    uint64_t held_back;    /* iterations of this sample that the loop has not been given yet */
+    Device *device; /* while the cell runs */
     Staging staging;
+    Phase phase;
+
+    /* The sample under way. */
+    int64_t began, paused; /* nanoseconds; `paused` is 0 while the clock runs */
+    uint64_t held_back;    /* iterations that the loop has not been given yet */
     Stage *stages, *stage; /* all, and the one under way */
     size_t stage_count;
     int64_t stage_began;
+    double device_seconds;
+    bool has_device_time;
+    bool has_run; /* the clock has */
+
+    /* What the cell reports at its end. */
     bool checking;
+    bool is_unwatched; /* the library knew of no work on the device to wait for */
     Check check;
     char *skipped, *failed; /* reasons */
     Reading *readings;
     size_t reading_count;
-    Device *device; /* while the cell runs */
-    bool has_device_time;
-    double device_seconds; /* of this sample */
-    bool is_unwatched;     /* the library knew of no work on the device to wait for */
     size_t peak_device_bytes;
     Clocks clocks;
 };

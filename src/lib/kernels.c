@@ -108,10 +108,10 @@ static bstore_kernel *add_kernel(Device *device, void *handle) {
 
 bstore_kernel *bstore_host_kernel(bstore_state *state, bstore_host_function *function) {
     Device *device = bstore_usable_device(state);
-    if (device && (device->runtime->load || !function))
-        bstore_fail(state,
-                    "bstore_host_kernel() needs a function, and a cell that runs on the CPU");
-    return bstore_usable_device(state) ? add_kernel(device, (void *)function) : NULL;
+    if (device && function && !device->runtime->load)
+        return add_kernel(device, (void *)function);
+    bstore_fail(state, "bstore_host_kernel() needs a function, and a cell that runs on the CPU");
+    return NULL;
 }
 
 static void *find_module(State *state, const void *code, size_t size) {
@@ -131,9 +131,11 @@ static void *find_module(State *state, const void *code, size_t size) {
 bstore_kernel *bstore_load_kernel(bstore_state *state, const char *name, const void *code,
                                   size_t size) {
     Device *device = bstore_usable_device(state);
-    if (device && !device->runtime->load)
+    if (!device || !device->runtime->load) {
         bstore_fail(state, "the CPU loads no kernels; use bstore_host_kernel() there");
-    void *module = bstore_usable_device(state) ? find_module(state_of(state), code, size) : NULL;
+        return NULL;
+    }
+    void *module = find_module(state_of(state), code, size);
     if (!module || given_up(state_of(state)))
         return NULL;
     return add_kernel(device, device->runtime->find(state_of(state), module, name));

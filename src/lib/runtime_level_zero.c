@@ -8,27 +8,21 @@
 
 enum { MOST_DRIVERS = 8, MOST_DEVICES = 256, MOST_PARTS = 16, ALIGNMENT = 64 };
 
+// clang-format off
 #define LEVEL_ZERO_FUNCTIONS(X)                                                                    \
-    X(zeInit)                                                                                      \
-    X(zeDriverGet)                                                                                 \
-    X(zeDriverGetProperties) X(zeDeviceGet) X(zeDeviceGetProperties) X(                            \
-        zeDeviceGetMemoryProperties) X(zeDeviceGetModuleProperties) X(zeDeviceGetCacheProperties)  \
-        X(zeDeviceGetCommandQueueGroupProperties) X(zeDevicePciGetPropertiesExt) X(                \
-            zeContextCreate) X(zeContextDestroy) X(zeCommandListCreateImmediate)                   \
-            X(zeCommandListDestroy) X(zeCommandListAppendBarrier) X(zeCommandListAppendMemoryCopy) \
-                X(zeCommandListAppendMemoryFill) X(zeCommandListAppendLaunchKernel)                \
-                    X(zeCommandListAppendWriteGlobalTimestamp) X(zeCommandQueueSynchronize)        \
-                        X(zeEventPoolCreate) X(zeEventPoolDestroy) X(zeEventCreate)                \
-                            X(zeEventDestroy) X(zeEventHostSynchronize) X(zeEventHostReset)        \
-                                X(zeMemAllocDevice) X(zeMemAllocHost) X(zeMemFree)                 \
-                                    X(zeModuleCreate) X(zeModuleDestroy)                           \
-                                        X(zeModuleBuildLogGetString) X(zeModuleBuildLogDestroy)    \
-                                            X(zeKernelCreate) X(zeKernelDestroy)                   \
-                                                X(zeKernelSetGroupSize)                            \
-                                                    X(zeKernelSetArgumentValue)                    \
-                                                        X(zesDeviceEnumFrequencyDomains)           \
-                                                            X(zesFrequencyGetProperties)           \
-                                                                X(zesFrequencyGetState)
+    X(zeInit) X(zeDriverGet) X(zeDriverGetProperties) X(zeDeviceGet) X(zeDeviceGetProperties)      \
+    X(zeDeviceGetMemoryProperties) X(zeDeviceGetModuleProperties) X(zeDeviceGetCacheProperties)    \
+    X(zeDeviceGetCommandQueueGroupProperties) X(zeDevicePciGetPropertiesExt) X(zeContextCreate)    \
+    X(zeContextDestroy) X(zeCommandListCreateImmediate) X(zeCommandListDestroy)                    \
+    X(zeCommandListAppendBarrier) X(zeCommandListAppendMemoryCopy)                                 \
+    X(zeCommandListAppendMemoryFill) X(zeCommandListAppendLaunchKernel)                            \
+    X(zeCommandListAppendWriteGlobalTimestamp) X(zeCommandQueueSynchronize) X(zeEventPoolCreate)   \
+    X(zeEventPoolDestroy) X(zeEventCreate) X(zeEventDestroy) X(zeEventHostSynchronize)             \
+    X(zeEventHostReset) X(zeMemAllocDevice) X(zeMemAllocHost) X(zeMemFree) X(zeModuleCreate)       \
+    X(zeModuleDestroy) X(zeModuleBuildLogGetString) X(zeModuleBuildLogDestroy) X(zeKernelCreate)   \
+    X(zeKernelDestroy) X(zeKernelSetGroupSize) X(zeKernelSetArgumentValue)                         \
+    X(zesDeviceEnumFrequencyDomains) X(zesFrequencyGetProperties) X(zesFrequencyGetState)
+// clang-format on
 
 static struct { LEVEL_ZERO_FUNCTIONS(SYMBOL_FIELD) } ze;
 

@@ -15,17 +15,16 @@ enum { DEVICE_UUID = 0x106A, DEVICE_PCI_BUS_INFO = 0x410F };
 /* NVIDIA's driver gives the size of a GPU's first-level caches where its L2 is wanted. */
 static const size_t LEAST_GPU_CACHE = (size_t)64 << 20;
 
+// clang-format off
 #define OPENCL_FUNCTIONS(X)                                                                        \
-    X(clGetPlatformIDs)                                                                            \
-    X(clGetDeviceIDs)                                                                              \
-    X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue)              \
-        X(clGetCommandQueueInfo) X(clReleaseCommandQueue) X(clFinish) X(clFlush) X(clCreateBuffer) \
-            X(clReleaseMemObject) X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer)                   \
-                X(clEnqueueFillBuffer) X(clCreateProgramWithSource) X(clBuildProgram)              \
-                    X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel)                 \
-                        X(clReleaseKernel) X(clSetKernelArg) X(clEnqueueNDRangeKernel)             \
-                            X(clEnqueueMarkerWithWaitList) X(clGetEventProfilingInfo)              \
-                                X(clReleaseEvent)
+    X(clGetPlatformIDs) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext)                    \
+    X(clReleaseContext) X(clCreateCommandQueue) X(clGetCommandQueueInfo) X(clReleaseCommandQueue)  \
+    X(clFinish) X(clFlush) X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueWriteBuffer)         \
+    X(clEnqueueReadBuffer) X(clEnqueueFillBuffer) X(clCreateProgramWithSource) X(clBuildProgram)   \
+    X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clReleaseKernel)              \
+    X(clSetKernelArg) X(clEnqueueNDRangeKernel) X(clEnqueueMarkerWithWaitList)                     \
+    X(clGetEventProfilingInfo) X(clReleaseEvent)
+// clang-format on
 
 static struct { OPENCL_FUNCTIONS(SYMBOL_FIELD) } cl;
 

@@ -59,7 +59,7 @@ spin_suite() {
     expect 0 run --rounds 1 --format json
     gives "$TIMES | map(.qualification)" '["validated","inherited"]'
     # No memory takes 128 MiB in a quarter of a millisecond; enqueuing it takes microseconds.
-    gives '[.results[] | select(.params.mib == "128" and (.metric | test("^(first_call|device_time)$"))) | .low > 0.00025]' '[true,true]'
+    gives '[.results[] | select(.params.mib == "128" and (.metric | test("^(first_call|device_time)$"))) | .value > 0.00025]' '[true,true]'
 }
 
 @test "without a platform, the back end says so" {
