@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Choosing devices and telling them apart, mostly on a double of the CUDA driver.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # each test is a subshell, and `run` sets $stderr
 load drivers
 
 FIVE_ALIKE='Test H1/5/4,Test H1/1/4,Test H1/2/4,Test H1/3/4,Test H1/4/4'
@@ -170,7 +170,7 @@ hold() {
 }
 
 @test "runs on separate processors do not wait for each other, and overlapping ones do" {
-    taskset --cpu-list 0,1 true && taskset --cpu-list 1 true && taskset --cpu-list 0 true || skip "needs CPUs 0 and 1"
+    [[ $(taskset --cpu-list --pid $$) =~ :\ 0(-|,1) ]] || skip "needs CPUs 0 and 1"
     hold cpu taskset --cpu-list 1
     run -0 taskset --cpu-list 0 bstore run --quick --bench next --device cpu
     bstore run --quick --bench next --device cpu &>second.log 3>&- &

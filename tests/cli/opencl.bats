@@ -1,10 +1,10 @@
 #!/usr/bin/env bats
 # OpenCL, on PoCL.
 load drivers
-FAKE_CUDA_CARDS=
+export FAKE_CUDA_CARDS=
 
 setup_file() {
-    has_backend opencl && has_pocl || export MISSING="needs the OpenCL headers and PoCL"
+    { has_backend opencl && has_pocl; } || export MISSING="needs the OpenCL headers and PoCL"
 }
 
 spin_suite() {

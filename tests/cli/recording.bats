@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What is stored, under which key, and what survives.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154 # `run` sets $stderr
 load helpers
 
 quick_benchmark() {
