@@ -9,7 +9,8 @@ LIBBSTORE = $(BSTORE_LIBDIR)/libbstore.a
 
 # Compilers of device code. Where one is missing or set empty, its back end's cells are skipped.
 NVCC ?= $(shell command -v nvcc)
-NVCCFLAGS ?= -gencode arch=compute_75,code=compute_75 -gencode arch=compute_90,code=sm_90
+NVCCFLAGS ?= -gencode arch=compute_75,code=compute_75 -gencode arch=compute_80,code=sm_80 \
+	-gencode arch=compute_90,code=sm_90
 LLVM_SPIRV ?= $(shell command -v llvm-spirv-15)
 SPIR_CLANG ?= $(shell command -v clang-15)
 

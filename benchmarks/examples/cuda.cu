@@ -1,5 +1,5 @@
 // Your own CUDA runtime code under bstore. The line that declares the back end is all that it takes:
-// the library waits for every stream, and takes device time on the default one.
+// the library waits for every stream.
 //
 //     nvcc -O2 -I"$BSTORE_INCLUDEDIR" cuda.cu -L"$BSTORE_LIBDIR" -lbstore -o cuda
 #include "scale.cuh"

@@ -39,8 +39,10 @@ static void fill(bstore_state *state) {
     CHECKED(zeCommandListClose(list));
 
     bstore_use_queue(state, queue);
-    while (bstore_keep_running(state))
-        zeCommandQueueExecuteCommandLists(queue, 1, &list, NULL);
+    while (bstore_keep_running(state)) {
+        bstore_wait(state); /* a list may not be submitted again while it runs */
+        CHECKED(zeCommandQueueExecuteCommandLists(queue, 1, &list, NULL));
+    }
 
     int last = values[bytes / sizeof *values - 1];
     bstore_check(state, last == pattern, "the last value is %d, not %d", last, pattern);

@@ -10,6 +10,7 @@ Device *device_new(const char *backend, guint index, const cJSON *facts) {
     *device = (Device){
         .backend = backend,
         .index = index,
+        .sycl_index = (int)index,
         .facts = own,
         .name = json_text(own, "name") ? json_text(own, "name") : "unnamed",
         .type = json_text(own, "type"),

@@ -12,6 +12,7 @@ typedef struct {
     char *id; /* "cuda:nvidia-h100#1": the device's part of a result's key */
     const char *backend;
     guint index;        /* among the back end's devices that this process can see */
+    int sycl_index;     /* the same among those that SYCL lists; -1 when it does not */
     char *host_ordinal; /* its ordinal with no selector variable set, or NULL */
     cJSON *facts;       /* as its back end gave them; the fields below are lent from here */
 

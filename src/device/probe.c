@@ -68,8 +68,12 @@ Finding probe_finish(Probe *probe) {
     Finding finding = {device_array_new()};
     g_autoptr(cJSON) message = probe->process ? receive(probe, &finding) : list_cpu();
     const cJSON *facts = NULL;
-    cJSON_ArrayForEach(facts, json_get(message, "devices"))
-        g_ptr_array_add(finding.devices, device_new(probe->backend, finding.devices->len, facts));
+    int in_sycl = 0;
+    cJSON_ArrayForEach(facts, json_get(message, "devices")) {
+        Device *device = device_new(probe->backend, finding.devices->len, facts);
+        device->sycl_index = json_flag(facts, "outside_sycl") ? -1 : in_sycl++;
+        g_ptr_array_add(finding.devices, device);
+    }
     if (message && finding.devices->len == 0) {
         const char *reason = json_text(message, "reason");
         finding.reason = g_strdup(reason ? reason : "its driver lists no device");

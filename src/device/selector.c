@@ -19,7 +19,7 @@ static bool term_names(const char *term, const Device *device) {
     g_auto(GStrv) words = g_strsplit_set(term, ":,", -1);
     if (!g_str_equal(words[0], "*") && !g_str_equal(words[0], device->backend))
         return false;
-    g_autofree char *index = g_strdup_printf("%u", device->index);
+    g_autofree char *index = g_strdup_printf("%d", device->sycl_index);
     const char *type = g_strcmp0(device->type, "accelerator") == 0 ? "fpga" : device->type;
     for (char **word = words + 1; *word; word++)
         if (g_strv_contains((const char *[]){"*", index, type, NULL},
@@ -49,47 +49,46 @@ bool selector_admits(const char *selector, const Device *device, GError **error)
     return (is_accepted || !accepts_any) && !is_discarded;
 }
 
-/* Each returns the index that the device has under the variables that it sets. */
+static void set_indices(Place *place, const char *backend, guint index, int sycl_index) {
+    g_autofree char *number = g_strdup_printf("%u", index);
+    g_autofree char *selector = g_strdup_printf("%s:%d", backend, sycl_index);
+    place_set(place, "BSTORE_DEVICE_INDEX", number);
+    place_set(place, ONEAPI_SELECTOR, sycl_index >= 0 ? selector : "!*:*");
+}
 
-static guint pin_cpu(G_GNUC_UNUSED const Device *device, Place *place) {
+static void pin_cpu(G_GNUC_UNUSED const Device *device, Place *place) {
     place_set(place, CUDA_MASK, "");
-    return 0;
+    place_set(place, "BSTORE_DEVICE_INDEX", "0");
+    place_set(place, ONEAPI_SELECTOR, "*:cpu");
 }
 
 /* By UUID, since indices depend on CUDA_DEVICE_ORDER. */
-static guint pin_cuda(const Device *device, Place *place) {
+static void pin_cuda(const Device *device, Place *place) {
     g_autofree char *name = g_strconcat(device->is_partition ? "MIG-" : "GPU-", device->uuid, NULL);
     place_set(place, CUDA_MASK, name);
-    return 0;
+    set_indices(place, device->backend, 0, 0);
 }
 
 /* A tile has no ordinal of its own, and stays under the mask that the user gave. */
-static guint pin_level_zero(const Device *device, Place *place) {
+static void pin_level_zero(const Device *device, Place *place) {
+    guint index = device->host_ordinal ? 0 : device->index;
     place_set(place, CUDA_MASK, "");
-    if (!g_environ_getenv(place->variables, "ZES_ENABLE_SYSMAN"))
-        place_set(place, "ZES_ENABLE_SYSMAN", "1");
-    if (!device->host_ordinal)
-        return device->index;
-    place_set(place, LEVEL_ZERO_MASK, device->host_ordinal);
-    return 0;
+    if (device->host_ordinal)
+        place_set(place, LEVEL_ZERO_MASK, device->host_ordinal);
+    set_indices(place, device->backend, index, (int)index);
 }
 
 /* The masks stay as they are: OpenCL drivers heed them too, and would renumber their devices. */
-static guint pin_opencl(const Device *device, Place *place) {
+static void pin_opencl(const Device *device, Place *place) {
     place_set(place, "PYOPENCL_CTX", device->ordinal);
-    return device->index;
+    set_indices(place, device->backend, device->index, device->sycl_index);
 }
 
 void selector_pin(const Device *device, Place *place) {
     /* In the order of BACKEND_NAMES. */
-    static guint (*const PINS[])(const Device *, Place *) = {pin_cpu, pin_cuda, pin_level_zero,
-                                                             pin_opencl};
-    guint index = PINS[text_index(BACKEND_NAMES, device->backend)](device, place);
-    g_autofree char *number = g_strdup_printf("%u", index);
-    g_autofree char *selector = g_strconcat(device->backend, ":", number, NULL);
-    place_set(place, ONEAPI_SELECTOR,
-              g_str_equal(device->backend, BACKEND_CPU) ? "*:cpu" : selector);
+    static void (*const PINS[])(const Device *, Place *) = {pin_cpu, pin_cuda, pin_level_zero,
+                                                            pin_opencl};
+    PINS[text_index(BACKEND_NAMES, device->backend)](device, place);
     place_set(place, "BSTORE_DEVICE", device->id);
-    place_set(place, "BSTORE_DEVICE_INDEX", number);
     place_set(place, "BSTORE_DEVICE_UUID", device->uuid ? device->uuid : "");
 }

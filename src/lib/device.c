@@ -24,20 +24,21 @@ static bool declares(const bstore_benchmark *benchmark, const char *backend) {
     return benchmark->backend_count == 0 && strcmp(backend, "cpu") == 0;
 }
 
-/* The UUID decides where there is one, so that a result is never filed under another unit. */
+/* The UUID has the last word, so that a result is never filed under another unit. The index comes
+ * first, since two OpenCL platforms may offer one card. */
 static size_t choose_unit(const FactList *list, const char *device) {
     const char *uuid = getenv("BSTORE_DEVICE_UUID"), *index = getenv("BSTORE_DEVICE_INDEX");
-    size_t at = 0;
-    if (uuid && *uuid) {
-        while (at < list->count && strcmp(list->items[at].uuid, uuid) != 0)
-            at++;
-        return at;
-    }
     if (!index && strchr(device, ':'))
         index = strchr(device, ':') + 1;
     char *end = NULL;
-    at = index ? strtoul(index, &end, 10) : 0;
-    return index && *end ? list->count : at;
+    size_t at = index ? strtoul(index, &end, 10) : 0;
+    if (index && *end)
+        at = list->count;
+    if (!uuid || !*uuid || (at < list->count && strcmp(list->items[at].uuid, uuid) == 0))
+        return at;
+    for (at = 0; at < list->count && strcmp(list->items[at].uuid, uuid) != 0;)
+        at++;
+    return at;
 }
 
 static void open_unit(State *state, const char *name) {

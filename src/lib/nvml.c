@@ -13,6 +13,7 @@ static struct {
     int (*max_clock)(void *device, int type, unsigned *megahertz);
     int (*ecc_mode)(void *device, int *current, int *pending);
     int (*power_limit)(void *device, unsigned *milliwatts);
+    int (*parent)(void *partition, void **device);
     int (*event_reasons)(void *device, unsigned long long *bits);
     int (*throttle_reasons)(void *device, unsigned long long *bits);
 } nvml;
@@ -20,6 +21,7 @@ static struct {
 static const char NAMES[] =
     "nvmlInit_v2 nvmlSystemGetDriverVersion nvmlDeviceGetHandleByUUID nvmlDeviceGetClockInfo "
     "nvmlDeviceGetMaxClockInfo nvmlDeviceGetEccMode nvmlDeviceGetEnforcedPowerLimit "
+    "?nvmlDeviceGetDeviceHandleFromMigDeviceHandle "
     "?nvmlDeviceGetCurrentClocksEventReasons ?nvmlDeviceGetCurrentClocksThrottleReasons ";
 
 static bool is_ready(void) {
@@ -38,7 +40,11 @@ void *bstore_nvml_find(const Facts *facts) {
     char uuid[sizeof facts->uuid + 4];
     snprintf(uuid, sizeof uuid, "%s-%s", facts->is_partition ? "MIG" : "GPU", facts->uuid);
     void *handle = NULL;
-    return is_ready() && nvml.find(uuid, &handle) == 0 ? handle : NULL;
+    if (!is_ready() || nvml.find(uuid, &handle) != 0)
+        return NULL;
+    /* Clocks and limits are those of the whole card. */
+    void *card = NULL;
+    return facts->is_partition && nvml.parent && nvml.parent(handle, &card) == 0 ? card : handle;
 }
 
 static double hertz(int (*read)(void *, int, unsigned *), void *handle, int type) {

@@ -26,6 +26,7 @@ static void put_facts(Wire *wire, const Facts *facts) {
     bstore_wire_number(wire, "memory_bytes", facts->memory_bytes);
     bstore_wire_number(wire, "largest_buffer_bytes", facts->largest_buffer_bytes);
     bstore_wire_flag(wire, "fp64", facts->fp64);
+    bstore_wire_flag(wire, "outside_sycl", facts->is_outside_sycl);
     bstore_wire_flag(wire, "partition", facts->is_partition);
     put_known(wire, "max_core_hz", facts->max_core_hz);
     put_known(wire, "max_memory_hz", facts->max_memory_hz);

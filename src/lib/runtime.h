@@ -17,6 +17,7 @@ typedef struct {
     const char *type; /* "cpu", "gpu" or "accelerator" */
     double memory_bytes, largest_buffer_bytes;
     bool fp64;
+    bool is_outside_sycl;
     bool is_partition; /* of a card, whose other parts this process cannot list */
     double max_core_hz, max_memory_hz, power_limit_watts;
     const char *ecc;

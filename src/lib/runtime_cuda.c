@@ -14,7 +14,8 @@ static struct { CUDA_FUNCTIONS(CUDA_FIELD) } cuda;
 static struct {
     int device;
     struct CUctx_st *context;
-    struct CUstream_st *stream; /* NULL is the default stream */
+    struct CUstream_st *stream; /* as the benchmark named it; NULL is the default stream */
+    bool has_launched;          /* the library has, since the first mark */
     struct CUevent_st *marks[2];
     void *monitor;
 } unit;
@@ -150,6 +151,7 @@ static void launch(State *state, const Launch *call) {
     void *arguments[MOST_KERNEL_BUFFERS + 2] = {(void *)&call->n};
     for (unsigned i = 0; i < call->buffer_count; i++)
         arguments[i + 1] = (void *)&call->buffers[i];
+    unit.has_launched = true;
     CALL(cuLaunchKernel, call->kernel, call->groups, 1, 1, GROUP_THREADS, 1, 1, 0, NULL, arguments,
          NULL);
 }
@@ -158,7 +160,12 @@ static void use_queue(UNUSED State *state, void *stream) {
     unit.stream = stream;
 }
 
+/* Work on a stream that we were not told of may not hold the last mark back, so it waits for all.
+ */
 static bool mark(State *state, Mark which) {
+    if (which == MARK_END && !unit.stream && !unit.has_launched)
+        wait_idle(state);
+    unit.has_launched = false;
     return CALL(cuEventRecord, unit.marks[which], unit.stream);
 }
 

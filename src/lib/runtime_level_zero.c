@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Device handles serve Sysman, which tells the clocks, only when this is 1 before zeInit(). */
+#define SYSMAN "ZES_ENABLE_SYSMAN"
+
 enum { MOST_DRIVERS = 8, MOST_DEVICES = 256, MOST_PARTS = 16, ALIGNMENT = 64 };
 
 // clang-format off
@@ -37,6 +40,7 @@ static struct {
     ze_event_pool_handle_t pool;
     ze_event_handle_t idle;
     uint64_t *marks;
+    bool is_busy; /* something was appended since the last wait */
     ze_command_queue_handle_t lent;
 } unit;
 
@@ -96,6 +100,7 @@ static void describe(State *state, ze_driver_handle_t driver, ze_device_handle_t
 static void list(State *state, FactList *found) {
     ze_driver_handle_t drivers[MOST_DRIVERS];
     uint32_t driver_count = 0;
+    setenv(SYSMAN, "1", false);
     if (!bstore_load_library(state, "libze_loader.so.1", LEVEL_ZERO_FUNCTIONS(SYMBOL_NAME), &ze) ||
         !CALL(zeInit, ZE_INIT_FLAG_GPU_ONLY) || !CALL(zeDriverGet, &driver_count, NULL))
         return;
@@ -184,10 +189,17 @@ static void *alloc(State *state, size_t bytes) {
 }
 
 static void wait_idle(State *state) {
-    if (CALL(zeCommandListAppendBarrier, unit.list, unit.idle, 0, NULL) &&
-        CALL(zeEventHostSynchronize, unit.idle, UINT64_MAX) && CALL(zeEventHostReset, unit.idle) &&
-        unit.lent)
+    if (unit.is_busy && CALL(zeCommandListAppendBarrier, unit.list, unit.idle, 0, NULL) &&
+        CALL(zeEventHostSynchronize, unit.idle, UINT64_MAX))
+        CALL(zeEventHostReset, unit.idle);
+    unit.is_busy = false;
+    if (unit.lent)
         CALL(zeCommandQueueSynchronize, unit.lent, UINT64_MAX);
+}
+
+static ze_command_list_handle_t busy_list(void) {
+    unit.is_busy = true;
+    return unit.list;
 }
 
 /* Commands of a list may overlap unless a barrier parts them. */
@@ -196,7 +208,7 @@ static bool keep_order(State *state) {
 }
 
 static void copy(State *state, void *to, const void *from, size_t bytes) {
-    if (CALL(zeCommandListAppendMemoryCopy, unit.list, to, from, bytes, NULL, 0, NULL))
+    if (CALL(zeCommandListAppendMemoryCopy, busy_list(), to, from, bytes, NULL, 0, NULL))
         wait_idle(state);
 }
 
@@ -210,7 +222,7 @@ static void download(State *state, void *to, void *buffer, size_t offset, size_t
 
 static void overwrite(State *state, void *buffer, size_t bytes) {
     static const char zero;
-    CALL(zeCommandListAppendMemoryFill, unit.list, buffer, &zero, 1, bytes, NULL, 0, NULL);
+    CALL(zeCommandListAppendMemoryFill, busy_list(), buffer, &zero, 1, bytes, NULL, 0, NULL);
 }
 
 static void fail_with_log(State *state, ze_module_build_log_handle_t log) {
@@ -262,7 +274,7 @@ static void launch(State *state, const Launch *call) {
         is_set =
             CALL(zeKernelSetArgumentValue, call->kernel, i + 1, sizeof(void *), &call->buffers[i]);
     if (is_set &&
-        CALL(zeCommandListAppendLaunchKernel, unit.list, call->kernel, &groups, NULL, 0, NULL))
+        CALL(zeCommandListAppendLaunchKernel, busy_list(), call->kernel, &groups, NULL, 0, NULL))
         keep_order(state);
 }
 
@@ -273,9 +285,9 @@ static void use_queue(UNUSED State *state, void *queue) {
 /* A lent queue belongs to another context, in which the library can record nothing. */
 static bool mark(State *state, Mark which) {
     return !unit.lent &&
-           CALL(zeCommandListAppendWriteGlobalTimestamp, unit.list, &unit.marks[which], NULL, 0,
+           CALL(zeCommandListAppendWriteGlobalTimestamp, busy_list(), &unit.marks[which], NULL, 0,
                 NULL) &&
-           keep_order(state);
+           (which == MARK_END || keep_order(state));
 }
 
 /* The counter wraps at its valid bits, and its resolution is in nanoseconds. */
@@ -286,7 +298,6 @@ static double elapsed(UNUSED State *state) {
     return (double)ticks * (double)unit.properties.timerResolution / 1e9;
 }
 
-/* Device handles serve Sysman only under this variable, which bstore sets for its workers. */
 static void read_clocks(Clocks *clocks) {
     static const ThrottleBits REASONS[] = {
         {ZES_FREQ_THROTTLE_REASON_FLAG_AVE_PWR_CAP | ZES_FREQ_THROTTLE_REASON_FLAG_BURST_PWR_CAP |
@@ -295,7 +306,7 @@ static void read_clocks(Clocks *clocks) {
         {ZES_FREQ_THROTTLE_REASON_FLAG_THERMAL_LIMIT, THROTTLE_THERMAL},
         {ZES_FREQ_THROTTLE_REASON_FLAG_PSU_ALERT, THROTTLE_BRAKE},
         {0}};
-    const char *sysman = getenv("ZES_ENABLE_SYSMAN");
+    const char *sysman = getenv(SYSMAN);
     zes_freq_handle_t domains[MOST_PARTS];
     uint32_t count = MOST_PARTS;
     if (!sysman || strcmp(sysman, "1") != 0 ||

@@ -17,13 +17,13 @@ static const size_t LEAST_GPU_CACHE = (size_t)64 << 20;
 
 // clang-format off
 #define OPENCL_FUNCTIONS(X)                                                                        \
-    X(clGetPlatformIDs) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext)                    \
-    X(clReleaseContext) X(clCreateCommandQueue) X(clGetCommandQueueInfo) X(clReleaseCommandQueue)  \
-    X(clFinish) X(clFlush) X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueWriteBuffer)         \
-    X(clEnqueueReadBuffer) X(clEnqueueFillBuffer) X(clCreateProgramWithSource) X(clBuildProgram)   \
-    X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clReleaseKernel)              \
-    X(clSetKernelArg) X(clEnqueueNDRangeKernel) X(clEnqueueMarkerWithWaitList)                     \
-    X(clGetEventProfilingInfo) X(clReleaseEvent)
+    X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo)                  \
+    X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clGetCommandQueueInfo)        \
+    X(clReleaseCommandQueue) X(clFinish) X(clFlush) X(clCreateBuffer) X(clReleaseMemObject)        \
+    X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer) X(clEnqueueFillBuffer)                          \
+    X(clCreateProgramWithSource) X(clBuildProgram) X(clGetProgramBuildInfo) X(clReleaseProgram)    \
+    X(clCreateKernel) X(clReleaseKernel) X(clSetKernelArg) X(clEnqueueNDRangeKernel)               \
+    X(clEnqueueMarkerWithWaitList) X(clGetEventProfilingInfo) X(clReleaseEvent)
 // clang-format on
 
 static struct { OPENCL_FUNCTIONS(SYMBOL_FIELD) } cl;
@@ -92,6 +92,13 @@ static void describe(cl_device_id device, Facts *facts) {
                  pci[2] & 0xff, pci[3] & 0xf);
 }
 
+/* DPC++ passes over these two platforms, and gives their devices no number. */
+static bool is_outside_sycl(cl_platform_id platform) {
+    char name[256] = "";
+    cl.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+    return strstr(name, "NVIDIA CUDA") || strstr(name, "AMD Accelerated Parallel Processing");
+}
+
 static void list(State *state, FactList *found) {
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint platform_count = 0;
@@ -107,6 +114,7 @@ static void list(State *state, FactList *found) {
         for (cl_uint i = 0; i < count && i < room; i++) {
             Facts *facts = bstore_add_facts(found);
             describe(devices[found->count - 1], facts);
+            facts->is_outside_sycl = is_outside_sycl(platforms[platform]);
             snprintf(facts->ordinal, sizeof facts->ordinal, "%u:%u", platform, i);
         }
     }

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Reading the clocks after a shorter one could make it seem long enough to end calibration. */
+enum { LONG_SAMPLE_NANOSECONDS = 1000000 };
+
 /* Nanoseconds since the sample began, without its pauses. */
 static int64_t timed(const State *state) {
     return (state->paused ? state->paused : bstore_nanoseconds()) - state->began;
@@ -65,10 +68,12 @@ static uint64_t turn_over(State *state) {
         bstore_fail(&state->shared,
                     "nothing was timed; follow bstore_pause() with bstore_resume()");
     end_stage(state);
-    if (state->phase == PHASE_LOOP)
+    if (state->phase == PHASE_LOOP && timed(state) >= LONG_SAMPLE_NANOSECONDS)
         bstore_device_read_clocks(state);
     uint64_t iterations = given_up(state) ? 0 : state->director(state, (double)timed(state) / 1e9);
 
+    if (iterations == 0 && state->clocks.core_hz <= 0)
+        bstore_device_read_clocks(state);
     state->phase = iterations ? PHASE_LOOP : PHASE_CLEANUP;
     state->began = state->paused;
     state->has_run = false;

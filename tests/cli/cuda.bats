@@ -29,6 +29,12 @@ need_nvcc() {
     gives "$METRICS | .device_time.value <= .time.value" true
 }
 
+@test "work on a stream that bstore was not told of counts on both clocks" {
+    spin_suite
+    measure elsewhere
+    gives "$METRICS | [.time.low >= 0.005, .device_time.low > 0.00499]" '[true,true]'
+}
+
 @test "device work in set-up or in a pause is not timed" {
     spin_suite
     measure excludes --repeat 3

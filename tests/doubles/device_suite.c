@@ -1,6 +1,7 @@
 /* Benchmarks for the tests of devices. The file `spin.code` holds their kernel, which is to keep
  * the device busy for a time that grows with the variable STEPS. No body here waits for it. */
 #include <bstore.h>
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -79,6 +80,13 @@ static void foreign(bstore_state *state) {
         pending += 5000;
 }
 
+static void elsewhere(bstore_state *state) {
+    void (*work)(double) =
+        (void (*)(double))dlsym(dlopen("libcuda.so.1", RTLD_NOW), "work_elsewhere");
+    while (bstore_keep_running(state))
+        work(0.005);
+}
+
 static void describe_sides(bstore_state *state) {
     bstore_cell_needs_fp64(state);
     if (bstore_is(state, "executor", "host")) {
@@ -106,6 +114,7 @@ int main(int argc, char **argv) {
     add("enqueues", enqueues);
     add("excludes", excludes);
     add("staged", staged);
+    add("elsewhere", elsewhere);
     bstore_cold_cache(add("cold", enqueues));
     bstore_axis(add("fails", fails), "how", "memory", "build", "name", "not");
     bstore_axis(add("foreign", foreign), "tells", "waiter", "stream", "nothing");

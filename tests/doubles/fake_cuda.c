@@ -33,7 +33,7 @@ static Card cards[16];
 static int count, current = -1, launches;
 static unsigned sticky;
 static size_t allocated;
-static double busy_until;
+static double busy_until, elsewhere_until;
 
 static double now(void) {
     struct timespec time;
@@ -165,8 +165,13 @@ unsigned cuCtxSetCurrent(Card *context) {
     return 0;
 }
 
+/* Stands for a launch on a non-blocking stream, which events on the default one do not wait for. */
+void work_elsewhere(double seconds) {
+    elsewhere_until = (elsewhere_until > now() ? elsewhere_until : now()) + seconds;
+}
+
 unsigned cuCtxSynchronize(void) {
-    while (now() < busy_until)
+    while (now() < busy_until || now() < elsewhere_until)
         usleep(100);
     return usable();
 }

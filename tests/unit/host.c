@@ -1,4 +1,5 @@
 #include "device/identity.h"
+#include "device/selector.h"
 #include "host/files.h"
 #include "host/machine.h"
 #include "tests/unit/unit.h"
@@ -74,6 +75,25 @@ TEST(tiles_of_hidden_cards_count_too) {
     files_remove_tree(bus);
 }
 
+TEST(sycl_is_pinned_by_its_own_numbering_of_opencl_devices) {
+    Device device = {.id = "opencl:arc",
+                     .backend = "opencl",
+                     .index = 1,
+                     .sycl_index = 0,
+                     .type = "gpu",
+                     .ordinal = "1:0"};
+    g_auto(Place) place = {0};
+    selector_pin(&device, &place);
+    assert_string_equal(g_environ_getenv(place.variables, ONEAPI_SELECTOR), "opencl:0");
+    assert_string_equal(g_environ_getenv(place.variables, "BSTORE_DEVICE_INDEX"), "1");
+    assert_true(selector_admits("opencl:0", &device, NULL));
+
+    device.sycl_index = -1;
+    selector_pin(&device, &place);
+    assert_false(
+        selector_admits(g_environ_getenv(place.variables, ONEAPI_SELECTOR), &device, NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_memory_limit_is_the_least_of_a_cgroup_and_its_ancestors),
@@ -81,6 +101,7 @@ int main(void) {
         cmocka_unit_test(a_device_is_named_by_id_back_end_index_or_part_of_its_name),
         cmocka_unit_test(cards_that_a_container_hides_count_towards_a_number),
         cmocka_unit_test(tiles_of_hidden_cards_count_too),
+        cmocka_unit_test(sycl_is_pinned_by_its_own_numbering_of_opencl_devices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
