@@ -52,7 +52,7 @@ bstore("publish", "--compare", "v1", "v2");
 const executablePath = execFileSync("sh", ["-c", "command -v chromium"], {
   encoding: "utf8",
 }).trim();
-const browser = await chromium.launch({ executablePath });
+const browser = await chromium.launch({ executablePath, chromiumSandbox: process.getuid() !== 0 });
 const site = pathToFileURL(join(project, ".bstore/html/")).href;
 
 /* Every page must also load without an error, a script injected, or a request that leaves the site. */
