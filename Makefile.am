@@ -22,6 +22,7 @@ libcore_a_SOURCES = \
 	src/base/json.c src/base/json.h src/base/json_parse.c src/base/record.c src/base/record.h \
 	src/base/record_json.c src/base/record_json.h src/base/results.c src/base/results.h \
 	src/base/text.c src/base/text.h src/base/units.c src/base/units.h \
+	src/stats/pairs.c src/stats/pairs.h src/stats/spread.c src/stats/spread.h \
 	src/stats/student.c src/stats/student.h src/stats/summary.c src/stats/summary.h \
 	src/stats/verdict.c src/stats/verdict.h \
 	src/host/files.c src/host/files.h src/host/git.c src/host/git.h src/host/interrupt.c \

@@ -1,5 +1,7 @@
 #include "publish/timeline.h"
 
+#include "base/results.h"
+
 static gboolean is_same_context(gconstpointer a, gconstpointer b) {
     return context_order(a, b) == 0;
 }
@@ -18,7 +20,7 @@ static void keep_clean(Timeline *timeline, GPtrArray *runs) {
     for (guint i = runs->len; i-- > 0;) {
         Run *run = runs->pdata[i];
         g_clear_pointer(&run->provenance, cJSON_Delete); /* it would outweigh all the rest */
-        if (run->diff)
+        if (run->diff || run->failure)
             g_ptr_array_remove_index(runs, i);
         else if (timeline_context(timeline, &run->context) == timeline->contexts->len)
             g_ptr_array_add(timeline->contexts, &run->context);
@@ -38,6 +40,7 @@ Timeline *timeline_load(Store *store, GError **error) {
         if (!runs)
             return NULL;
         keep_clean(timeline, runs);
+        runs_rank(runs);
         if (runs->len > 0) {
             g_ptr_array_add(timeline->commits,
                             commit_new(commit->hash, "", commit->date, commit->subject));

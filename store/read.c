@@ -23,7 +23,7 @@ static guint read_enum(Query *query, int column, const char *const *names) {
 
 #define SELECT_RUNS                                                                                \
     "SELECT uuid, invocation, purpose, machine, device, environment, commit_hash, diff, source,"   \
-    " started, partial, provenance FROM runs"
+    " started, partial, partner, failure, provenance FROM runs"
 
 static Run *read_run(Query *query) {
     Run *run = run_new();
@@ -39,6 +39,8 @@ static Run *read_run(Query *query) {
     run->source = read_enum(query, column++, SOURCE_NAMES);
     run->started = query_integer(query, column++);
     run->partial = query_integer(query, column++);
+    run->partner = g_strdup(query_text(query, column++));
+    run->failure = g_strdup(query_text(query, column++));
     run->provenance = read_json_column(query, column);
     return run;
 }
@@ -76,9 +78,24 @@ static Cell *read_cell(Query *query, int benchmark_column, int params_column) {
     return cell;
 }
 
+#define SUMMARY_COLUMNS "value, low, high, rounds, mean, variance, log_mean, log_variance"
+
+static Summary read_summary(const Query *query, int *column) {
+    Summary summary;
+    summary.value = query_number(query, (*column)++);
+    summary.low = query_number(query, (*column)++);
+    summary.high = query_number(query, (*column)++);
+    summary.rounds = (guint)query_integer(query, (*column)++);
+    summary.linear.mean = query_number(query, (*column)++);
+    summary.linear.variance = query_number(query, (*column)++);
+    summary.log.mean = query_number(query, (*column)++);
+    summary.log.variance = query_number(query, (*column)++);
+    return summary;
+}
+
 #define RESULT_COLUMNS                                                                             \
     "results.benchmark, params, metric, unit, better, role, status, reason, qualification, smoke," \
-    " value, low, high, rounds, mean, variance, log_mean, log_variance"
+    " " SUMMARY_COLUMNS
 #define RESULTS_OF_RUN                                                                             \
     " FROM results JOIN measures ON measures.id = measure"                                         \
     " LEFT JOIN details ON details.id = results.details"                                           \
@@ -102,15 +119,7 @@ static Result *read_result(Query *query, int *next) {
     result->qualification = read_enum(query, column++, QUALIFICATION_NAMES);
     result->smoke = query_integer(query, column++);
 
-    Summary *summary = &result->summary;
-    summary->value = query_number(query, column++);
-    summary->low = query_number(query, column++);
-    summary->high = query_number(query, column++);
-    summary->rounds = (guint)query_integer(query, column++);
-    summary->linear.mean = query_number(query, column++);
-    summary->linear.variance = query_number(query, column++);
-    summary->log.mean = query_number(query, column++);
-    summary->log.variance = query_number(query, column++);
+    result->summary = read_summary(query, &column);
     *next = column;
     return result;
 }
@@ -154,4 +163,36 @@ GPtrArray *store_load_band(Store *store, const Run *run, gint64 first, gint64 la
         g_ptr_array_add(results, result);
     }
     return sql_check(store, error) ? g_steal_pointer(&results) : NULL;
+}
+
+/* The limit bounds the search for a series that is young, or seldom measured. A pairing counts
+ * once, since its two sides met the same machine at the same moment. */
+#define EARLIER_RUNS                                                                               \
+    "(SELECT id, commit_hash || ' ' || ifnull(diff, '') AS revision, started FROM runs"            \
+    " WHERE (machine, device, environment) = (?, ?, ?) AND started <= ? AND NOT partial"           \
+    " AND (partner IS NULL OR started > (SELECT started FROM runs AS other"                        \
+    " WHERE other.uuid = runs.partner)) ORDER BY started DESC LIMIT 200)"
+
+GArray *store_recall(Store *store, const Result *result, gint64 until, guint most, GError **error) {
+    const Context *context = &result->run->context;
+    const Metric *metric = &result->metric;
+    const Benchmark *benchmark = result->cell->benchmark;
+    g_autoptr(GArray) recalled = g_array_new(FALSE, FALSE, sizeof(Recalled));
+    g_auto(Query) query = sql_query(
+        store,
+        "SELECT benchmark, revision, started, " SUMMARY_COLUMNS " FROM " EARLIER_RUNS " AS earlier"
+        " CROSS JOIN results ON run = earlier.id AND measure = (SELECT id FROM measures"
+        " WHERE (benchmark, params, metric, unit, better, role) = (?, ?, ?, ?, ?, ?))"
+        " WHERE status = ? ORDER BY started DESC",
+        "tttlttttiii", context->machine, context->device, context->environment, until,
+        benchmark->name, result->cell->params, metric->name, metric->unit, metric->better,
+        metric->role, STATUS_OK);
+    while (recalled->len < most && query_next(&query)) {
+        const Benchmark *declared = find_benchmark(store, query_integer(&query, 0));
+        const Recalled one = {g_intern_string(query_text(&query, 1)), query_integer(&query, 2),
+                              read_summary(&query, &(int){3})};
+        if (declared && g_strcmp0(declared->version, benchmark->version) == 0)
+            g_array_append_val(recalled, one);
+    }
+    return sql_check(store, error) ? g_steal_pointer(&recalled) : NULL;
 }

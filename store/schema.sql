@@ -22,8 +22,11 @@ CREATE TABLE runs (
     source      INTEGER NOT NULL,   -- enum
     started     INTEGER NOT NULL,   -- microseconds since 1970
     partial     INTEGER NOT NULL,
+    partner     TEXT,               -- the uuid of the run that it was paired with, round by round
+    failure     TEXT,               -- why the commit did not build; such a run has no results
     provenance  TEXT NOT NULL       -- JSON
 );
+CREATE INDEX runs_by_context ON runs (machine, device, environment, started);
 CREATE INDEX runs_by_commit ON runs (commit_hash);
 
 -- Each form in which a benchmark was declared: axes, version, timing boundary.

@@ -42,6 +42,17 @@ GPtrArray *store_runs(Store *store, const char *commit, GError **error);
 /* Fills in the results of a run from store_runs(). */
 bool store_load_results(Store *store, Run *run, GError **error);
 
+/* What one run gave for a series. */
+typedef struct {
+    const char *revision; /* interned: the commit, a space, and any diff */
+    gint64 started;
+    Summary summary;
+} Recalled;
+
+/* The values of the result's series and version in the whole runs that started by `until`, newest
+ * first. */
+GArray *store_recall(Store *store, const Result *result, gint64 until, guint most, GError **error);
+
 /* For reading whole histories in little memory: measures are numbered from 1, in the order in which
  * they were first recorded. This gives the highest number. */
 gint64 store_measure_count(Store *store);

@@ -66,10 +66,10 @@ static void add_result(Store *store, gint64 run, gint64 benchmark, const Result 
 
 static void add_run(Store *store, const Run *run) {
     g_autofree char *provenance = json_print(run->provenance);
-    sql_run(store, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            "ttttttttilit", run->id, run->invocation, run->purpose, run->context.machine,
+    sql_run(store, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "ttttttttilittt", run->id, run->invocation, run->purpose, run->context.machine,
             run->context.device, run->context.environment, run->commit, run->diff, run->source,
-            run->started, run->partial, provenance);
+            run->started, run->partial, run->partner, run->failure, provenance);
     gint64 id = last_row(store);
 
     const Benchmark *current = NULL;

@@ -133,6 +133,8 @@ void run_free(Run *run) {
     g_free(run->context.environment);
     g_free(run->commit);
     g_free(run->diff);
+    g_free(run->partner);
+    g_free(run->failure);
     cJSON_Delete(run->provenance);
     g_ptr_array_unref(run->results);
     g_free(run);
@@ -140,6 +142,14 @@ void run_free(Run *run) {
 
 GPtrArray *run_array_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+}
+
+bool run_same_revision(const Run *a, const Run *b) {
+    return g_strcmp0(a->commit, b->commit) == 0 && g_strcmp0(a->diff, b->diff) == 0;
+}
+
+bool run_is_partner(const Run *a, const Run *b) {
+    return a->partner && g_strcmp0(a->partner, b->id) == 0;
 }
 
 void run_add(Run *run, Result *result) {

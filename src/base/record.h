@@ -118,6 +118,13 @@ int context_order(const Context *a, const Context *b);
 /* "cpu:amd-epyc on host-gpu, environment default" */
 char *context_label(const Context *context);
 
+#define PURPOSE_RUN "run"
+#define PURPOSE_CONTINUOUS "continuous"
+#define PURPOSE_CALIBRATE "calibrate"
+
+/* The device of a run whose build failed. */
+#define NO_DEVICE "none"
+
 /* Results of one context and commit. */
 struct Run {
     char *id;         /* a UUID, the same in every store */
@@ -129,6 +136,8 @@ struct Run {
     Source source;
     gint64 started; /* microseconds since 1970 */
     bool partial;   /* it was interrupted */
+    char *partner;  /* the id of the run that was measured beside it; the old side started first */
+    char *failure;  /* why it did not build, with the build's output; it then has no results */
     cJSON *provenance;
     GPtrArray *results; /* Result */
 };
@@ -137,6 +146,12 @@ Run *run_new(void);
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 GPtrArray *run_array_new(void);
+
+/* Whether they measured the same code. */
+bool run_same_revision(const Run *a, const Run *b);
+
+/* Whether they were measured beside each other. */
+bool run_is_partner(const Run *a, const Run *b);
 
 /* Takes the result. */
 void run_add(Run *run, Result *result);

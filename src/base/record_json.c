@@ -76,6 +76,8 @@ cJSON *run_to_json(const Run *run) {
     json_put_text(object, "source", SOURCE_NAMES[run->source]);
     json_put_text(object, "started", started);
     json_put_flag(object, "partial", run->partial);
+    json_put_text(object, "partner", run->partner);
+    json_put_text(object, "failure", run->failure);
     json_put_copy(object, "provenance", run->provenance);
     return object;
 }
@@ -92,6 +94,8 @@ static const Field RUN_FIELDS[] = {
     {"source", read_source, offsetof(Run, source), .required = true},
     {"started", read_time, offsetof(Run, started), .required = true},
     {"partial", read_flag, offsetof(Run, partial)},
+    {"partner", read_name, offsetof(Run, partner)},
+    {"failure", read_text, offsetof(Run, failure)},
     {"provenance", read_object_copy, offsetof(Run, provenance), .required = true},
     {0},
 };

@@ -18,6 +18,15 @@ gboolean result_cell_equal(gconstpointer a, gconstpointer b) {
            context_order(&first->run->context, &second->run->context) == 0;
 }
 
+static int order_ranks(gconstpointer a, gconstpointer b) {
+    return g_str_equal((*(const Run *const *)b)->purpose, PURPOSE_CALIBRATE) -
+           g_str_equal((*(const Run *const *)a)->purpose, PURPOSE_CALIBRATE);
+}
+
+void runs_rank(GPtrArray *runs) {
+    g_ptr_array_sort(runs, order_ranks);
+}
+
 GPtrArray *results_standing(const GPtrArray *results) {
     GPtrArray *standing = g_ptr_array_new();
     g_autoptr(GHashTable) series = g_hash_table_new(series_hash, series_equal);

@@ -10,6 +10,10 @@ void results_sort(GPtrArray *results);
 guint result_cell_hash(gconstpointer result);
 gboolean result_cell_equal(gconstpointer a, gconstpointer b);
 
+/* Puts runs that are oldest first in the order for results_standing(): those that only measured the
+ * machine's noise give way to all others. */
+void runs_rank(GPtrArray *runs);
+
 /* Those that count, of one revision's results given oldest first: the newest of each series. A
  * cell's status is that of its newest run, so a failure hides earlier values, and values hide an
  * earlier failure. The list lends them. */

@@ -2,8 +2,9 @@
  *
  *     bstore-launch MODE PROGRAM [ARGUMENT...]
  *
- * Descriptor LAUNCH_CONTROL is a socket. When bstore shuts it, or dies, the launcher kills the
- * program and all that it started. Either way it then sends a LaunchReport, and exits. */
+ * Descriptor LAUNCH_CONTROL is a socket, on which the launcher first sends the program's pid_t.
+ * When bstore shuts it, or dies, the launcher kills the program and all that it started. Either
+ * way it then sends a LaunchReport, and exits. */
 #pragma once
 
 enum { LAUNCH_REQUESTS = 3, LAUNCH_REPLIES = 4, LAUNCH_CONTROL = 5 };

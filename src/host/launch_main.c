@@ -113,11 +113,12 @@ int main(int argc, char **argv) {
     sigemptyset(&handled);
     sigaddset(&handled, SIGCHLD);
     sigaddset(&handled, SIGTERM);
-    signal(SIGCHLD, SIG_DFL);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL, .sa_flags = SA_NOCLDSTOP}, NULL);
     sigprocmask(SIG_BLOCK, &handled, NULL);
 
     double began = now();
     pid_t program = start(argv + 2, report);
+    send(LAUNCH_CONTROL, &program, sizeof program, MSG_NOSIGNAL);
     int signals = signalfd(-1, &handled, SFD_CLOEXEC);
     bool left = program > 0 && supervise(program, !strcmp(argv[1], LAUNCH_AWAIT), signals, report);
     report->wall_seconds = now() - began;

@@ -21,6 +21,7 @@ static const double KILL_SECONDS = 5;
 struct Process {
     char *program;
     GPid launcher;
+    pid_t group;                   /* the program's */
     int control, channel, printed; /* -1 once closed */
     GString *received;
     GString *output;
@@ -77,6 +78,8 @@ Process *process_start(ProcessKind kind, const char *const *argv, const Place *p
     close_descriptor(&control[1]);
     close_descriptor(&channel[1]);
     close_descriptor(&printed[1]);
+    if (process->launcher)
+        recv(process->control, &process->group, sizeof process->group, MSG_WAITALL);
     return process;
 }
 
@@ -141,6 +144,11 @@ Wait process_receive_line(Process *process, double seconds, gsize limit, GString
     *line = g_string_new_len(received->str, end - received->str);
     g_string_erase(received, 0, end - received->str + 1);
     return WAIT_OK;
+}
+
+void process_hold(Process *process, bool held) {
+    if (process->launcher && process->group > 0)
+        kill(-process->group, held ? SIGSTOP : SIGCONT);
 }
 
 static void collect(Process *process) {

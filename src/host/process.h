@@ -29,6 +29,10 @@ void process_send_line(Process *process, const char *line);
 /* On WAIT_OK, gives a line of at most `limit` bytes, without its newline. */
 Wait process_receive_line(Process *process, double seconds, gsize limit, GString **line);
 
+/* Stops its process group, so that threads that spin take nothing from another; or lets it go on.
+ */
+void process_hold(Process *process, bool held);
+
 /* Waits for the end: WAIT_OK, WAIT_TIMED_OUT or WAIT_INTERRUPTED. The process is gone after any. */
 Wait process_finish(Process *process, double seconds);
 

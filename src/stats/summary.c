@@ -12,8 +12,12 @@ static int order_doubles(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-double stats_median(double *values, gsize count) {
+void stats_sort(double *values, gsize count) {
     qsort(values, count, sizeof *values, order_doubles);
+}
+
+double stats_median(double *values, gsize count) {
+    stats_sort(values, count);
     return values[(count - 1) / 2] / 2 + values[count / 2] / 2;
 }
 
@@ -74,7 +78,7 @@ static void bootstrap(const double *samples, const double *sorted, const gsize *
         }
         medians[resample] = median_of_counts(sorted, counts, total);
     }
-    qsort(medians, RESAMPLES, sizeof *medians, order_doubles);
+    stats_sort(medians, RESAMPLES);
     summary->low = medians[TAIL];
     summary->high = medians[RESAMPLES - 1 - TAIL];
 }

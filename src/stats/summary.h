@@ -3,6 +3,8 @@
 
 #include "base/record.h"
 
+void stats_sort(double *values, gsize count);
+
 /* Reorders the values. `count` is at least 1. */
 double stats_median(double *values, gsize count);
 

@@ -6,6 +6,12 @@
 
 enum { MOST_ROUNDS_ADVISED = 500 };
 
+/* Student's t with fewer is so wide that a second run would undo the verdict of one. */
+enum { LEAST_SPREAD_FREEDOM = 4 };
+
+/* An estimate is under this many standard errors short of the truth 19 times in 20. */
+static const double POWER_ERRORS = 1.645;
+
 const char *const VERDICT_NAMES[] = {
     "broken",  "regressed", "inconclusive", "incomparable", "improved", "fixed",
     "skipped", "removed",   "added",        "unchanged",    NULL};
@@ -13,45 +19,74 @@ const char *const VERDICT_NAMES[] = {
 /* A change on the scale that it is judged on: logarithms, or plain values where those fail. */
 typedef struct {
     bool is_log;
-    double estimate;     /* between the medians */
-    double centre;       /* between the means of the round medians */
+    double base;         /* the old value */
     double lower, upper; /* the threshold, on both sides of zero */
+    double estimate;
+    double centre; /* of the interval */
+    /* These are of recorded results. */
     double variances[2]; /* of one round, old and new */
     double rounds[2];
 } Change;
 
+/* How far an estimate may be off. */
+typedef struct {
+    double error; /* its standard error */
+    double half;  /* half of its interval */
+} Doubt;
+
+static Doubt doubt_of(double variance, double freedom, double alpha) {
+    if (variance == 0)
+        return (Doubt){0};
+    return (Doubt){sqrt(variance), student_critical(alpha, freedom) * sqrt(variance)};
+}
+
+/* Banerjee's rule: each independent part keeps its own degrees of freedom. */
+static Doubt doubt_add(Doubt a, Doubt b) {
+    return (Doubt){hypot(a.error, b.error), hypot(a.half, b.half)};
+}
+
+static Change change_from(double base, bool is_log, double threshold) {
+    double upper = is_log ? log1p(threshold) : threshold * fabs(base);
+    return (Change){is_log, base, -upper, upper};
+}
+
 static Change change_between(const Summary *old, const Summary *new, double threshold) {
-    Change change = {.rounds = {old->rounds, new->rounds}};
-    change.is_log =
+    bool is_log =
         isfinite(old->log.mean) && isfinite(new->log.mean) && old->value > 0 && new->value > 0;
-    Moments before = change.is_log ? old->log : old->linear;
-    Moments after = change.is_log ? new->log : new->linear;
+    Change change = change_from(old->value, is_log, threshold);
+    Moments before = is_log ? old->log : old->linear, after = is_log ? new->log : new->linear;
+    change.estimate = is_log ? log(new->value / old->value) : new->value - old->value;
     change.centre = after.mean - before.mean;
     change.variances[0] = before.variance;
     change.variances[1] = after.variance;
-    change.estimate = change.is_log ? log(new->value / old->value) : new->value - old->value;
-    change.upper = change.is_log ? log1p(threshold) : threshold * fabs(old->value);
-    change.lower = -change.upper;
+    change.rounds[0] = old->rounds;
+    change.rounds[1] = new->rounds;
     return change;
 }
 
-/* Half of Welch's interval. A side with one round borrows the other's variance. */
-static double half_width(const Change *change, double alpha) {
-    const double *variances = change->variances;
-    const double *rounds = change->rounds;
+/* Welch's interval. A side with one round borrows the other's variance. */
+static Doubt doubt_of_rounds(const Change *change, double alpha) {
+    const double *variances = change->variances, *rounds = change->rounds;
+    if (isnan(variances[0]) && isnan(variances[1]))
+        return (Doubt){0};
     if (isnan(variances[0]) || isnan(variances[1])) {
         int known = isnan(variances[0]);
-        return student_critical(alpha, rounds[known] - 1) *
-               sqrt(variances[known] * (1 + 1 / rounds[known]));
+        return doubt_of(variances[known] * (1 + 1 / rounds[known]), rounds[known] - 1, alpha);
     }
     double before = variances[0] / rounds[0];
     double total = before + variances[1] / rounds[1];
-    if (total == 0)
-        return 0;
     double share = before / total;
     double freedom =
         1 / (share * share / (rounds[0] - 1) + (1 - share) * (1 - share) / (rounds[1] - 1));
-    return student_critical(alpha, freedom) * sqrt(total);
+    return doubt_of(total, freedom, alpha);
+}
+
+static Doubt doubt_of_runs(const Change *change, const Spread *spreads, double alpha) {
+    Doubt doubt = {0};
+    for (const Spread *spread = spreads; spread < spreads + 2; spread++)
+        doubt = doubt_add(doubt, doubt_of(spread_variance(spread, change->is_log, change->base),
+                                          MAX(spread->freedom, LEAST_SPREAD_FREEDOM), alpha));
+    return doubt;
 }
 
 static Verdict decide(const Change *change, double low, double high, Better better) {
@@ -63,7 +98,7 @@ static Verdict decide(const Change *change, double low, double high, Better bett
 }
 
 /* Supposes that more rounds would show the same change and the same spread. */
-static guint rounds_to_settle(Change change, double alpha) {
+static guint rounds_to_settle(Change change, Doubt of_runs, double alpha) {
     double known = fmax(change.variances[0], change.variances[1]);
     for (int side = 0; side < 2; side++)
         if (isnan(change.variances[side]))
@@ -72,7 +107,7 @@ static guint rounds_to_settle(Change change, double alpha) {
     guint rounds = ((guint)fmin(change.rounds[0], change.rounds[1]) / 5 + 1) * 5;
     for (; rounds <= MOST_ROUNDS_ADVISED; rounds += 5 * (1 + rounds / 25)) {
         change.rounds[0] = change.rounds[1] = rounds;
-        double half = half_width(&change, alpha);
+        double half = doubt_add(doubt_of_rounds(&change, alpha), of_runs).half;
         if (decide(&change, change.estimate - half, change.estimate + half, BETTER_LOWER) !=
             VERDICT_INCONCLUSIVE)
             return rounds;
@@ -80,43 +115,73 @@ static guint rounds_to_settle(Change change, double alpha) {
     return 0;
 }
 
-static double as_ratio(const Change *change, double difference, double old_value) {
+static double as_ratio(const Change *change, double difference) {
     if (change->is_log)
         return exp(difference);
-    if (old_value == 0)
+    if (change->base == 0)
         return difference == 0 ? 1 : NAN;
-    return 1 + difference / old_value;
+    return 1 + difference / change->base;
 }
 
 Judgement judgement_of(Verdict verdict) {
-    return (Judgement){.verdict = verdict, .ratio = NAN, .low = NAN, .high = NAN};
+    return (Judgement){
+        .verdict = verdict, .ratio = NAN, .low = NAN, .high = NAN, .resolution = NAN};
+}
+
+static Judgement judge_estimate(const Change *change, Verdict verdict) {
+    Judgement judgement = judgement_of(verdict);
+    judgement.ratio = as_ratio(change, change->estimate);
+    judgement.past_threshold = change->estimate > change->upper || change->estimate < change->lower;
+    return judgement;
+}
+
+/* The interval is stretched to hold the estimate, which is shown beside it. */
+static Judgement judge(const Change *change, Doubt doubt, Better better) {
+    double low = fmin(change->centre - doubt.half, change->estimate);
+    double high = fmax(change->centre + doubt.half, change->estimate);
+    Judgement judgement = judge_estimate(change, decide(change, low, high, better));
+    judgement.resolution = fabs(as_ratio(change, doubt.half + POWER_ERRORS * doubt.error) - 1);
+    double ends[2] = {as_ratio(change, low), as_ratio(change, high)};
+    if (isfinite(ends[0]) && isfinite(ends[1])) {
+        judgement.low = fmin(ends[0], ends[1]);
+        judgement.high = fmax(ends[0], ends[1]);
+    }
+    return judgement;
 }
 
 Judgement verdict_judge(const Summary *old, const Summary *new, const Rule *rule) {
     Change change = change_between(old, new, rule->threshold);
-    Judgement judgement = judgement_of(VERDICT_INCONCLUSIVE);
-    judgement.ratio =
-        old->value != 0 ? new->value / old->value : as_ratio(&change, change.estimate, 0);
-    judgement.past_threshold = change.estimate > change.upper || change.estimate < change.lower;
-    judgement.single_values = isnan(change.variances[0]) && isnan(change.variances[1]);
-    if (judgement.single_values) {
-        judgement.verdict = decide(&change, change.estimate, change.estimate, rule->better);
-        return judgement;
-    }
-
-    /* The interval is stretched to hold the ratio shown beside it, which is that of the medians. */
     double alpha = VERDICT_ALPHA / MAX(rule->family, 1);
-    double half = half_width(&change, alpha);
-    double low = fmin(change.centre - half, change.estimate);
-    double high = fmax(change.centre + half, change.estimate);
-    judgement.verdict = decide(&change, low, high, rule->better);
-    if (judgement.verdict == VERDICT_INCONCLUSIVE)
-        judgement.rounds_needed = rounds_to_settle(change, alpha);
+    bool has_rounds = !isnan(change.variances[0]) || !isnan(change.variances[1]);
+    Doubt of_runs = doubt_of_runs(&change, rule->spreads, alpha);
+    Judgement judgement;
+    if (has_rounds || rule->spreads[0].freedom > 0 || rule->spreads[1].freedom > 0) {
+        judgement =
+            judge(&change, doubt_add(doubt_of_rounds(&change, alpha), of_runs), rule->better);
+    } else {
+        judgement = judge_estimate(&change,
+                                   decide(&change, change.estimate, change.estimate, rule->better));
+        judgement.single_values = true;
+    }
+    if (judgement.verdict == VERDICT_INCONCLUSIVE && has_rounds)
+        judgement.rounds_needed = rounds_to_settle(change, of_runs, alpha);
 
-    double ends[2] = {as_ratio(&change, low, old->value), as_ratio(&change, high, old->value)};
-    if (isfinite(ends[0]) && isfinite(ends[1])) {
-        judgement.low = fmin(judgement.ratio, fmin(ends[0], ends[1]));
-        judgement.high = fmax(judgement.ratio, fmax(ends[0], ends[1]));
+    /* To the last digit, which the way through logarithms may miss. */
+    if (old->value != 0)
+        judgement.ratio = new->value / old->value;
+    if (!isnan(judgement.low)) {
+        judgement.low = fmin(judgement.low, judgement.ratio);
+        judgement.high = fmax(judgement.high, judgement.ratio);
     }
     return judgement;
+}
+
+Judgement verdict_judge_pairs(const Pairs *pairs, const Rule *rule) {
+    Change change = change_from(pairs->base, pairs->is_log, rule->threshold);
+    change.estimate = change.centre = pairs->moments.mean;
+    if (pairs->kept < 2)
+        return judge_estimate(&change, VERDICT_INCONCLUSIVE);
+    double alpha = VERDICT_ALPHA / MAX(rule->family, 1) * pairs_look_share(pairs->count);
+    return judge(&change, doubt_of(pairs->moments.variance / pairs->kept, pairs->kept - 1, alpha),
+                 rule->better);
 }

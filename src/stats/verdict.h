@@ -1,7 +1,8 @@
-/* The one verdict function: whether two summaries differ. docs/statistics.md gives the method. */
+/* Whether two results differ, recorded apart or paired. docs/statistics.md gives the method. */
 #pragma once
 
-#include "base/record.h"
+#include "stats/pairs.h"
+#include "stats/spread.h"
 
 typedef enum {
     /* From the most to the least in need of attention. */
@@ -26,12 +27,15 @@ typedef struct {
     double threshold; /* the least change that matters, as a fraction */
     guint family;     /* how many verdicts share VERDICT_ALPHA */
     Better better;
+    Spread spreads[2]; /* from run to run, old and new; pairs have no use for them */
 } Rule;
 
 typedef struct {
     Verdict verdict;
-    double ratio;        /* new over old; NaN when old alone is zero */
-    double low, high;    /* the ratio's interval, or NaN */
+    double ratio;     /* new over old; NaN when old alone is zero */
+    double low, high; /* the ratio's interval, or NaN */
+    double
+        resolution; /* the least change that such data would show 19 times in 20, as a fraction */
     bool past_threshold; /* the estimate is, however unsure */
     bool single_values;  /* neither side has a spread, so the threshold alone decided */
     guint rounds_needed; /* when inconclusive, rounds a side that may settle it; 0 for too many */
@@ -42,3 +46,7 @@ Judgement judgement_of(Verdict verdict);
 
 /* Regressed, improved, unchanged or inconclusive. Both summaries have a value. */
 Judgement verdict_judge(const Summary *old, const Summary *new, const Rule *rule);
+
+/* The same for a paired measurement. It holds its error rate however many of the looks of
+ * pairs_next_look() were taken before. */
+Judgement verdict_judge_pairs(const Pairs *pairs, const Rule *rule);

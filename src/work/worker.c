@@ -162,6 +162,10 @@ void worker_keep_sample(Worker *worker) {
     }
 }
 
+void worker_hold(Worker *worker, bool held) {
+    process_hold(worker->process, held);
+}
+
 static void keep_remarks(Round *round, const cJSON *done) {
     const cJSON *reason = NULL;
     cJSON_ArrayForEach(reason, json_get(done, "throttled"))

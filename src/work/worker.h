@@ -22,5 +22,8 @@ bool worker_sample(Worker *worker, guint64 iterations, double *seconds);
 /* Adds the latest sample to the round: time, device time and stages, each for one iteration. */
 void worker_keep_sample(Worker *worker);
 
+/* See process_hold(). */
+void worker_hold(Worker *worker, bool held);
+
 /* Lets the worker clean up, and adds its check, its metrics and its peak memory. */
 bool worker_finish(Worker *worker);

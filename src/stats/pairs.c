@@ -1,0 +1,67 @@
+#include "stats/pairs.h"
+
+#include "stats/summary.h"
+
+#include <math.h>
+
+enum { FIRST_LOOK = 8, TRIMMED_PART = 5, LOOK_SPREAD = 6 };
+
+Pairs pairs_of_changes(double *changes, guint count, bool is_log, double base) {
+    guint trimmed = count / TRIMMED_PART, kept = count - 2 * trimmed;
+    stats_sort(changes, count);
+    for (guint i = 0; i < trimmed; i++) {
+        changes[i] = changes[trimmed];
+        changes[count - 1 - i] = changes[count - 1 - trimmed];
+    }
+    double squares = stats_moments(changes, count).variance * (count - 1);
+    const Moments moments = {stats_moments(changes + trimmed, kept).mean, squares / (kept - 1)};
+    return (Pairs){count, is_log, base, kept, moments};
+}
+
+static bool is_positive(const Result *result) {
+    for (guint i = 0; i < result->samples->len; i++)
+        if (g_array_index(result->samples, double, i) <= 0)
+            return false;
+    return true;
+}
+
+Pairs pairs_of_results(const Result *old, const Result *new) {
+    bool is_log = is_positive(old) && is_positive(new);
+    guint count = MIN(old->round_sizes->len, new->round_sizes->len);
+    g_autofree double *changes = g_new(double, count);
+    g_autofree double *scratch = g_memdup2(old->samples->data, old->samples->len * sizeof(double));
+    double base = stats_median(scratch, old->samples->len);
+
+    const double *before = (const double *)old->samples->data;
+    const double *after = (const double *)new->samples->data;
+    for (guint pair = 0; pair < count; pair++) {
+        guint32 old_size = g_array_index(old->round_sizes, guint32, pair);
+        guint32 new_size = g_array_index(new->round_sizes, guint32, pair);
+        guint32 size = MIN(old_size, new_size);
+        for (guint32 i = 0; i < size; i++)
+            scratch[i] = is_log ? log(after[i] / before[i]) : after[i] - before[i];
+        changes[pair] = stats_median(scratch, size);
+        before += old_size;
+        after += new_size;
+    }
+    return pairs_of_changes(changes, count, is_log, base);
+}
+
+static guint find_look(guint count, guint *looks_before) {
+    guint look = FIRST_LOOK;
+    for (*looks_before = 0; look < count; ++*looks_before)
+        look += look / 2;
+    return look;
+}
+
+guint pairs_next_look(guint count) {
+    guint before = 0;
+    return find_look(count, &before);
+}
+
+/* 1/7, 3/28, 1/12...: the sum telescopes. */
+double pairs_look_share(guint count) {
+    guint before = 0;
+    find_look(count, &before);
+    return (double)LOOK_SPREAD / ((before + LOOK_SPREAD) * (before + LOOK_SPREAD + 1));
+}
