@@ -7,13 +7,16 @@ AM_CFLAGS = -std=c11 $(WARNINGS) $(SANITIZERS)
 bin_PROGRAMS = bstore
 bstore_LDADD = libcore.a $(DEPS_LIBS) -lm
 bstore_SOURCES = \
-	src/cli/cmd_check.c src/cli/cmd_compare.c src/cli/cmd_devices.c src/cli/cmd_init.c \
+	src/cli/cmd_baseline.c src/cli/cmd_calibrate.c src/cli/cmd_check.c src/cli/cmd_compare.c \
+	src/cli/cmd_continuous.c src/cli/cmd_devices.c src/cli/cmd_gate.c src/cli/cmd_init.c \
 	src/cli/cmd_machine.c src/cli/cmd_publish.c src/cli/cmd_run.c src/cli/cmd_show.c \
-	src/cli/command.h src/cli/main.c src/cli/option_values.c src/cli/option_values.h \
-	src/cli/options.c src/cli/options.h src/cli/print_comparison.c src/cli/print_comparison.h \
-	src/cli/print_data.c src/cli/print_data.h src/cli/print_matrix.c src/cli/print_matrix.h \
-	src/cli/print_results.c src/cli/print_results.h src/cli/report.c src/cli/report.h \
-	src/cli/terminal.c src/cli/terminal.h
+	src/cli/command.h src/cli/junit.c src/cli/junit.h src/cli/main.c src/cli/option_values.c \
+	src/cli/option_values.h src/cli/options.c src/cli/options.h src/cli/print_calibration.c \
+	src/cli/print_calibration.h src/cli/print_comparison.c src/cli/print_comparison.h \
+	src/cli/print_data.c src/cli/print_data.h src/cli/print_gate.c src/cli/print_gate.h \
+	src/cli/print_matrix.c src/cli/print_matrix.h src/cli/print_results.c \
+	src/cli/print_results.h src/cli/report.c src/cli/report.h src/cli/terminal.c \
+	src/cli/terminal.h
 
 noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = \
@@ -25,28 +28,37 @@ libcore_a_SOURCES = \
 	src/stats/pairs.c src/stats/pairs.h src/stats/spread.c src/stats/spread.h \
 	src/stats/student.c src/stats/student.h src/stats/summary.c src/stats/summary.h \
 	src/stats/verdict.c src/stats/verdict.h \
-	src/host/files.c src/host/files.h src/host/git.c src/host/git.h src/host/interrupt.c \
-	src/host/interrupt.h src/host/launch.h src/host/machine.c src/host/machine.h \
-	src/host/place.c src/host/place.h src/host/process.c src/host/process.h \
+	src/host/files.c src/host/files.h src/host/git.c src/host/git.h src/host/git_tool.c \
+	src/host/git_tool.h src/host/interrupt.c src/host/interrupt.h src/host/launch.h \
+	src/host/machine.c src/host/machine.h src/host/noise.c src/host/noise.h src/host/place.c \
+	src/host/place.h src/host/process.c src/host/process.h src/host/slot.c src/host/slot.h \
+	src/host/worktree.c src/host/worktree.h \
 	src/device/device.c src/device/device.h src/device/identity.c src/device/identity.h \
 	src/device/inventory.c src/device/inventory.h src/device/lock.c src/device/lock.h \
 	src/device/probe.c src/device/probe.h src/device/selector.c src/device/selector.h \
 	store/commits.c store/open.c store/read.c store/sql.c store/sql.h store/store.h \
 	store/write.c \
-	src/work/across.c src/work/across.h src/work/compare.c src/work/compare.h \
-	src/work/compare_json.c src/work/compare_json.h src/work/config.c src/work/config.h \
+	src/work/across.c src/work/across.h src/work/baseline.c src/work/baseline.h \
+	src/work/baseline_file.c src/work/baseline_file.h src/work/bout.c src/work/bout.h \
+	src/work/build.c src/work/build.h src/work/calibrate.c src/work/calibrate.h \
+	src/work/compare.c src/work/compare.h src/work/compare_json.c src/work/compare_json.h \
+	src/work/config.c src/work/config.h src/work/continuous.c src/work/continuous.h \
 	src/work/declaration.c src/work/declaration.h src/work/driver.h src/work/driver_command.c \
-	src/work/driver_program.c src/work/filter.c src/work/filter.h src/work/history.c \
-	src/work/history.h src/work/job.c src/work/job.h src/work/journal.c src/work/journal.h \
-	src/work/measure.c src/work/measure.h src/work/observer.h src/work/placeholders.c \
-	src/work/placeholders.h src/work/plan.c src/work/plan.h src/work/project.c \
-	src/work/project.h src/work/provenance.c src/work/provenance.h src/work/round.c \
-	src/work/round.h src/work/row.c src/work/row.h src/work/runner.c src/work/runner.h \
-	src/work/snapshot.c src/work/snapshot.h src/work/starter.c src/work/starter.h \
-	src/work/station.c src/work/station.h src/work/subject.c src/work/subject.h \
-	src/work/suite.c src/work/suite.h src/work/suite_check.c src/work/suite_check.h \
-	src/work/survey.c src/work/survey.h src/work/tally.c src/work/tally.h src/work/worker.c \
-	src/work/worker.h \
+	src/work/driver_program.c src/work/filter.c src/work/filter.h src/work/gate.c \
+	src/work/gate.h src/work/history.c src/work/history.h src/work/invocation.c \
+	src/work/invocation.h src/work/job.c src/work/job.h src/work/journal.c src/work/journal.h \
+	src/work/judge.c src/work/judge.h src/work/lane.c src/work/lane.h src/work/measure.c \
+	src/work/measure.h src/work/observer.h src/work/pairing.c src/work/pairing.h \
+	src/work/placeholders.c src/work/placeholders.h src/work/plan.c src/work/plan.h \
+	src/work/project.c src/work/project.h src/work/provenance.c src/work/provenance.h \
+	src/work/recall.c src/work/recall.h src/work/recording.c src/work/recording.h \
+	src/work/round.c src/work/round.h src/work/row.c src/work/row.h src/work/runner.c \
+	src/work/runner.h src/work/snapshot.c src/work/snapshot.h src/work/starter.c \
+	src/work/starter.h src/work/station.c src/work/station.h src/work/subject.c \
+	src/work/subject.h src/work/suite.c src/work/suite.h src/work/suite_check.c \
+	src/work/suite_check.h src/work/survey.c src/work/survey.h src/work/tally.c \
+	src/work/tally.h src/work/target.c src/work/target.h src/work/tree.c src/work/tree.h \
+	src/work/worker.c src/work/worker.h \
 	publish/folder.c publish/folder.h publish/series.c publish/series.h publish/site.c \
 	publish/site.h publish/timeline.c publish/timeline.h
 nodist_libcore_a_SOURCES = assets.c

@@ -171,28 +171,40 @@ GPtrArray *store_load_band(Store *store, const Run *run, gint64 first, gint64 la
     "(SELECT id, commit_hash || ' ' || ifnull(diff, '') AS revision, started FROM runs"            \
     " WHERE (machine, device, environment) = (?, ?, ?) AND started <= ? AND NOT partial"           \
     " AND (partner IS NULL OR started > (SELECT started FROM runs AS other"                        \
-    " WHERE other.uuid = runs.partner)) ORDER BY started DESC LIMIT 200)"
+    " WHERE other.uuid = runs.partner)) ORDER BY started DESC LIMIT 10 * ?)"
 
-GArray *store_recall(Store *store, const Result *result, gint64 until, guint most, GError **error) {
-    const Context *context = &result->run->context;
+bool store_recall(Store *store, const Context *context, const Result *result, gint64 until,
+                  guint most, GArray *recalled, GError **error) {
     const Metric *metric = &result->metric;
     const Benchmark *benchmark = result->cell->benchmark;
-    g_autoptr(GArray) recalled = g_array_new(FALSE, FALSE, sizeof(Recalled));
+    guint before = recalled->len;
     g_auto(Query) query = sql_query(
         store,
         "SELECT benchmark, revision, started, " SUMMARY_COLUMNS " FROM " EARLIER_RUNS " AS earlier"
         " CROSS JOIN results ON run = earlier.id AND measure = (SELECT id FROM measures"
         " WHERE (benchmark, params, metric, unit, better, role) = (?, ?, ?, ?, ?, ?))"
         " WHERE status = ? ORDER BY started DESC",
-        "tttlttttiii", context->machine, context->device, context->environment, until,
-        benchmark->name, result->cell->params, metric->name, metric->unit, metric->better,
-        metric->role, STATUS_OK);
-    while (recalled->len < most && query_next(&query)) {
+        "tttllttttiii", context->machine, context->device, context->environment, until,
+        (gint64)most, benchmark->name, result->cell->params, metric->name, metric->unit,
+        metric->better, metric->role, STATUS_OK);
+    while (recalled->len - before < most && query_next(&query)) {
         const Benchmark *declared = find_benchmark(store, query_integer(&query, 0));
         const Recalled one = {g_intern_string(query_text(&query, 1)), query_integer(&query, 2),
                               read_summary(&query, &(int){3})};
         if (declared && g_strcmp0(declared->version, benchmark->version) == 0)
             g_array_append_val(recalled, one);
     }
-    return sql_check(store, error) ? g_steal_pointer(&recalled) : NULL;
+    return sql_check(store, error);
+}
+
+GPtrArray *store_contexts(Store *store, GError **error) {
+    g_autoptr(GPtrArray) contexts = g_ptr_array_new_with_free_func((GDestroyNotify)context_free);
+    g_auto(Query) query =
+        sql_query(store, "SELECT DISTINCT machine, device, environment FROM runs", "");
+    while (query_next(&query)) {
+        Context *context = g_new(Context, 1);
+        *context = context_of(query_text(&query, 0), query_text(&query, 1), query_text(&query, 2));
+        g_ptr_array_add(contexts, context);
+    }
+    return sql_check(store, error) ? g_steal_pointer(&contexts) : NULL;
 }

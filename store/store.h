@@ -49,9 +49,13 @@ typedef struct {
     Summary summary;
 } Recalled;
 
-/* The values of the result's series and version in the whole runs that started by `until`, newest
- * first. */
-GArray *store_recall(Store *store, const Result *result, gint64 until, guint most, GError **error);
+/* Appends the values that the result's measure and version had in a context's whole runs that
+ * started by `until`: at most `most`, newest first. */
+bool store_recall(Store *store, const Context *context, const Result *result, gint64 until,
+                  guint most, GArray *recalled, GError **error);
+
+/* Context: all that have runs. */
+GPtrArray *store_contexts(Store *store, GError **error);
 
 /* For reading whole histories in little memory: measures are numbered from 1, in the order in which
  * they were first recorded. This gives the highest number. */

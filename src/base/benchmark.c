@@ -110,6 +110,16 @@ Benchmark *benchmark_new(const char *name) {
     return benchmark;
 }
 
+Benchmark *benchmark_of_point(const Reader *reader, const char *name, const cJSON *params) {
+    g_autoptr(Benchmark) benchmark = benchmark_new(name);
+    if (!read_params(reader, params, benchmark))
+        return NULL;
+    if (benchmark_cell_count(benchmark) == 1)
+        return g_steal_pointer(&benchmark);
+    reader_expect(reader, params, "one value for each axis");
+    return NULL;
+}
+
 Benchmark *benchmark_ref(Benchmark *benchmark) {
     return g_atomic_rc_box_acquire(benchmark);
 }

@@ -30,6 +30,10 @@ void benchmark_unref(Benchmark *benchmark);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Benchmark, benchmark_unref)
 
 Benchmark *benchmark_from_json(const cJSON *object, const char *origin, GError **error);
+
+/* A benchmark of one cell, whose `params` are an object of values. */
+Benchmark *benchmark_of_point(const Reader *reader, const char *name, const cJSON *params);
+
 cJSON *benchmark_to_json(const Benchmark *benchmark);
 
 guint benchmark_cell_count(const Benchmark *benchmark);

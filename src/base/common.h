@@ -28,5 +28,9 @@ bool error_set(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The same for a failed system call: "cannot <action> <path>: <errno's text>". */
 bool error_set_errno(GError **error, const char *action, const char *path);
 
+/* The same where something to compare with is not there, which a gate may be told to forgive. */
+bool error_set_absence(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+bool error_is_absence(const GError *error);
+
 /* Seconds on the monotonic clock. */
 double clock_seconds(void);

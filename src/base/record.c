@@ -66,6 +66,10 @@ GPtrArray *result_array_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
 }
 
+bool result_is_gating(const Result *result) {
+    return result->metric.role == ROLE_PRIMARY && !result->smoke;
+}
+
 const char *result_boundary(const Result *result) {
     const char *own = json_text(result->details, "boundary");
     return own ? own : result->cell->benchmark->boundary;
@@ -106,6 +110,21 @@ gboolean series_equal(gconstpointer a, gconstpointer b) {
            context_order(&left->run->context, &right->run->context) == 0;
 }
 
+Context context_of(const char *machine, const char *device, const char *environment) {
+    return (Context){g_strdup(machine), g_strdup(device), g_strdup(environment)};
+}
+
+void context_clear(Context *context) {
+    g_free(context->machine);
+    g_free(context->device);
+    g_free(context->environment);
+}
+
+void context_free(Context *context) {
+    context_clear(context);
+    g_free(context);
+}
+
 int context_order(const Context *a, const Context *b) {
     int order = strcmp(a->machine, b->machine);
     if (order == 0)
@@ -128,9 +147,7 @@ void run_free(Run *run) {
     g_free(run->id);
     g_free(run->invocation);
     g_free(run->purpose);
-    g_free(run->context.machine);
-    g_free(run->context.device);
-    g_free(run->context.environment);
+    context_clear(&run->context);
     g_free(run->commit);
     g_free(run->diff);
     g_free(run->partner);

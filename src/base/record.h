@@ -92,6 +92,9 @@ void result_free(Result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
 GPtrArray *result_array_new(void);
 
+/* Whether a change of its value may fail a gate: a primary metric, and no smoke test. */
+bool result_is_gating(const Result *result);
+
 /* What is timed: the cell's own statement, else its benchmark's, else NULL. */
 const char *result_boundary(const Result *result);
 
@@ -112,6 +115,11 @@ typedef struct {
     char *device;
     char *environment;
 } Context;
+
+/* Copies the names. */
+Context context_of(const char *machine, const char *device, const char *environment);
+void context_clear(Context *context);
+void context_free(Context *context);
 
 int context_order(const Context *a, const Context *b);
 

@@ -14,7 +14,7 @@ static bool read_enum(const Reader *reader, const cJSON *value, const char *cons
     return true;
 }
 
-static bool read_status(const Reader *reader, const cJSON *value, void *target) {
+bool read_status(const Reader *reader, const cJSON *value, void *target) {
     return read_enum(reader, value, STATUS_NAMES, target);
 }
 
@@ -105,7 +105,7 @@ Run *run_from_json(const Reader *reader, const cJSON *object) {
     return fields_read(reader, object, RUN_FIELDS, run) ? g_steal_pointer(&run) : NULL;
 }
 
-static void put_measure(cJSON *object, const Result *result) {
+void result_put_measure(cJSON *object, const Result *result) {
     json_put_text(object, "benchmark", result->cell->benchmark->name);
     cJSON_AddItemToObject(object, "params", cell_params_json(result->cell));
     json_put_text(object, "metric", result->metric.name);
@@ -114,7 +114,7 @@ static void put_measure(cJSON *object, const Result *result) {
 
 void result_put_key(cJSON *object, const Result *result) {
     put_context(object, &result->run->context);
-    put_measure(object, result);
+    result_put_measure(object, result);
 }
 
 void result_put_samples(cJSON *object, const Result *result) {
@@ -130,7 +130,7 @@ void result_put_samples(cJSON *object, const Result *result) {
 
 cJSON *result_to_json(const Result *result) {
     cJSON *object = cJSON_CreateObject();
-    put_measure(object, result);
+    result_put_measure(object, result);
     json_put_text(object, "better", BETTER_NAMES[result->metric.better]);
     json_put_text(object, "role", ROLE_NAMES[result->metric.role]);
     json_put_text(object, "status", STATUS_NAMES[result->status]);

@@ -16,6 +16,9 @@ Result *result_from_json(const Reader *reader, const cJSON *object, GHashTable *
  * and unit. */
 void result_put_key(cJSON *object, const Result *result);
 
+/* The last four of those. */
+void result_put_measure(cJSON *object, const Result *result);
+
 /* Adds "samples" and "round_sizes". */
 void result_put_samples(cJSON *object, const Result *result);
 
@@ -23,3 +26,4 @@ void result_put_samples(cJSON *object, const Result *result);
 char *time_to_text(gint64 microseconds);
 
 FieldRead read_better; /* Better */
+FieldRead read_status; /* Status */

@@ -27,6 +27,25 @@ void runs_rank(GPtrArray *runs) {
     g_ptr_array_sort(runs, order_ranks);
 }
 
+static bool was_tried_again(const GPtrArray *runs, guint index) {
+    const Context *context = &((const Run *)runs->pdata[index])->context;
+    for (guint i = index + 1; i < runs->len; i++) {
+        const Context *later = &((const Run *)runs->pdata[i])->context;
+        if (g_str_equal(later->machine, context->machine) &&
+            g_str_equal(later->environment, context->environment))
+            return true;
+    }
+    return false;
+}
+
+GPtrArray *runs_unbuilt(const GPtrArray *runs) {
+    GPtrArray *unbuilt = g_ptr_array_new();
+    for (guint i = 0; i < runs->len; i++)
+        if (((const Run *)runs->pdata[i])->failure && !was_tried_again(runs, i))
+            g_ptr_array_add(unbuilt, runs->pdata[i]);
+    return unbuilt;
+}
+
 GPtrArray *results_standing(const GPtrArray *results) {
     GPtrArray *standing = g_ptr_array_new();
     g_autoptr(GHashTable) series = g_hash_table_new(series_hash, series_equal);

@@ -14,6 +14,10 @@ gboolean result_cell_equal(gconstpointer a, gconstpointer b);
  * machine's noise give way to all others. */
 void runs_rank(GPtrArray *runs);
 
+/* Lends those of one revision's runs, given oldest first, that did not build and were the last try
+ * on their machine and in their environment. */
+GPtrArray *runs_unbuilt(const GPtrArray *runs);
+
 /* Those that count, of one revision's results given oldest first: the newest of each series. A
  * cell's status is that of its newest run, so a failure hides earlier values, and values hide an
  * earlier failure. The list lends them. */

@@ -16,10 +16,11 @@ static int cmd_check(const Options *options, GError **error) {
     g_autoptr(GStrvBuilder) found = g_strv_builder_new();
     g_autofree char *objection = NULL;
     EACH(const Environment, environment, environments) {
-        g_autoptr(Suite) suite =
-            suite_load(project->config, environment, !options->scope.no_build, &TERMINAL, error);
-        if (!suite)
+        g_autoptr(Build) build = build_make(project, &(Target){TARGET_CHECKOUT}, environment,
+                                            options->scope.no_build, &TERMINAL, error);
+        if (!build)
             return EXIT_CANNOT;
+        const Suite *suite = build->suite;
         g_auto(GStrv) problems = suite_problems(suite);
         g_strv_builder_addv(found, (const char **)problems);
         matrix_add_suite(matrix, suite, filter);

@@ -1,20 +1,28 @@
 #include "base/results.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/print_data.h"
 #include "cli/print_matrix.h"
 #include "cli/print_results.h"
 #include "cli/terminal.h"
 #include "host/interrupt.h"
+#include "work/measure.h"
 
 static bool add_plan(const Stop *stop, void *matrix, G_GNUC_UNUSED GError **error) {
     matrix_add_plan(matrix, stop);
     return true;
 }
 
-static int dry_run(const Project *project, const Options *options, GError **error) {
+/* The plan of a range is that of its newest commit. */
+static int dry_run(Project *project, const Options *options, GStrv commits, GError **error) {
+    guint count = commits ? g_strv_length(commits) : 0;
+    for (guint i = 0; count > 1 && i < count; i++)
+        TERMINAL.say("Commit %u of %u: %.7s", i + 1, count, commits[i]);
+    const Target target =
+        commits ? (Target){TARGET_COMMIT, commits[count - 1]} : (Target){TARGET_CHECKOUT};
     g_autoptr(cJSON) matrix = matrix_new();
     const Visitor visitor = {.visit = add_plan, .data = matrix};
-    if (!survey(project, &options->scope, &TERMINAL, &visitor, error))
+    if (!survey(project, &options->scope, NULL, &target, &TERMINAL, &visitor, error))
         return EXIT_CANNOT;
     print_matrix(matrix, options->format);
     return EXIT_SUCCESS;
@@ -28,13 +36,27 @@ static Counts count_cells(const GPtrArray *results) {
     Counts counts = {0};
     const Result *previous = NULL;
     EACH(const Result, result, results) {
-        counts.of[result->status] += !previous || !result_cell_equal(previous, result);
+        counts.of[result->status] +=
+            !previous || previous->run != result->run || !result_cell_equal(previous, result);
         previous = result;
     }
     return counts;
 }
 
-static void say_outcome(const Project *project, const Run *last, const Counts *counts) {
+static char *name_revisions(const GPtrArray *results) {
+    const Run *first = ((const Result *)results->pdata[0])->run, *last = first;
+    guint count = 1;
+    EACH(const Result, result, results) {
+        count += !run_same_revision(result->run, last);
+        last = result->run;
+    }
+    g_autofree char *commit = commit_abbreviate(last->commit);
+    return count > 1 ? g_strdup_printf("%u commits", count)
+                     : g_strconcat(commit, last->diff ? DIRTY_SUFFIX : "", NULL);
+}
+
+static void say_outcome(const Project *project, const GPtrArray *results, const Counts *counts) {
+    const Run *last = ((const Result *)results->pdata[results->len - 1])->run;
     g_autoptr(GString) cells = g_string_new(NULL);
     for (int status = 0; status < STATUS_COUNT; status++)
         if (counts->of[status] > 0)
@@ -44,55 +66,100 @@ static void say_outcome(const Project *project, const Run *last, const Counts *c
         TERMINAL.say("Cells: %s. With --quick, nothing was recorded.", cells->str);
         return;
     }
-    g_autofree char *commit = commit_abbreviate(last->commit);
-    TERMINAL.say("Cells: %s. Recorded %sas %s%s in %s.", cells->str,
-                 last->partial ? "in part " : "", commit, last->diff ? DIRTY_SUFFIX : "",
-                 project->store_path);
+    g_autofree char *revisions = name_revisions(results);
+    TERMINAL.say("Cells: %s. Recorded %sas %s in %s.", cells->str, last->partial ? "in part " : "",
+                 revisions, project->store_path);
     if (last->diff)
         TERMINAL.say("Tracked files have changed, so these results do not stand for the commit. "
                      "Name them as HEAD" DIRTY_SUFFIX ".");
 }
 
+static int conclude(const Invocation *invocation, const Options *options,
+                    const Omissions *omissions, GError **error) {
+    g_autoptr(GPtrArray) results = results_of_runs(invocation->runs, &(Filter){0});
+    g_autoptr(GPtrArray) failures = failures_of_runs(invocation->runs, &(Filter){0});
+    guint unbuilt = failures->len;
+    /* Their logs have gone to the terminal already. */
+    if (!format_is_data(options->format) || options->protocol.quick)
+        g_ptr_array_set_size(failures, 0);
+    Counts counts = count_cells(results);
+    if (results->len + failures->len > 0 || (omissions->skipped > 0 && !*error))
+        print_results(&(Listing){NULL, results, failures, options->arguments[0] != NULL}, options);
+    if (results->len > 0)
+        say_outcome(invocation->project, results, &counts);
+    if (unbuilt > 0)
+        TERMINAL.say("%u build%s failed.%s", unbuilt, text_plural(unbuilt),
+                     options->protocol.quick ? "" : " `bstore show REV` has the log.");
+    if (omissions->skipped > 0)
+        TERMINAL.say("Left out %u build%s that the store has already.", omissions->skipped,
+                     text_plural(omissions->skipped));
+    if (*error)
+        return EXIT_CANNOT;
+
+    guint bad = counts.of[STATUS_FAILED] + counts.of[STATUS_TIMEOUT] + counts.of[STATUS_INCORRECT];
+    if (bad + counts.of[STATUS_OK] + omissions->skipped > 0)
+        return bad + unbuilt + omissions->troubled > 0 ? EXIT_BROKEN : EXIT_SUCCESS;
+    error_set(error, "nothing was measured%s, for the reasons shown",
+              results->len > 0 ? ": every cell was skipped" : "");
+    return EXIT_CANNOT;
+}
+
+static bool check_usage(const Options *options, GError **error) {
+    const Sampling *sampling = &options->sampling;
+    if (options->arguments[0] && (options->commit || options->scope.no_build))
+        return error_set(error, "a revision is built by bstore and filed under its own commit; "
+                                "leave out either it, or --commit and --no-build");
+    if (!options->arguments[0] &&
+        (sampling->steps || sampling->first_parent || sampling->skip_existing))
+        return error_set(error, "--steps, --first-parent and --skip-existing choose among commits; "
+                                "name some, as in: bstore run v1.0..main");
+    return true;
+}
+
 static int cmd_run(const Options *options, GError **error) {
-    g_autoptr(Project) project = options_project(options, error);
+    g_autoptr(Project) project =
+        check_usage(options, error) ? options_project(options, error) : NULL;
     if (!project || !project_require_benchmarks(project, error))
         return EXIT_CANNOT;
+    const char *revision = options->arguments[0];
+    g_auto(GStrv) commits =
+        revision ? target_commits(project, revision, &options->sampling, error) : NULL;
+    if (revision && !commits)
+        return EXIT_CANNOT;
     if (options->dry_run)
-        return dry_run(project, options, error);
+        return dry_run(project, options, commits, error);
 
     interrupt_catch();
-    g_autoptr(GPtrArray) runs = run_array_new();
-    const Request request = {&options->scope, &options->protocol, options->commit,
-                             options->command_line};
-    bool is_done = measure_checkout(project, &request, &TERMINAL, runs, error);
-
-    g_autoptr(GPtrArray) results = results_of_runs(runs, &(Filter){0});
-    Counts counts = count_cells(results);
-    if (results->len > 0) {
-        print_results(results, options, NULL, false);
-        say_outcome(project, runs->pdata[runs->len - 1], &counts);
-    }
-    if (!is_done)
+    const Request request = options_request(options);
+    g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_RUN, error);
+    if (!invocation)
         return EXIT_CANNOT;
-    if (counts.of[STATUS_FAILED] + counts.of[STATUS_TIMEOUT] + counts.of[STATUS_INCORRECT] > 0)
-        return EXIT_BROKEN;
-    if (counts.of[STATUS_OK] > 0)
-        return EXIT_SUCCESS;
-    error_set(error, "nothing was measured: every cell was skipped, for the reasons shown");
-    return EXIT_CANNOT;
+    Omissions omissions = {0};
+    if (commits)
+        measure_commits(invocation, commits, options->sampling.skip_existing, &omissions, error);
+    else
+        measure_checkout(invocation, options->commit, error);
+    return conclude(invocation, options, &omissions, error);
 }
 
 const Command RUN_COMMAND = {
     .name = "run",
-    .summary = "measure this checkout on each device, and record the results",
+    .summary = "measure this checkout, or commits, on each device, and record the results",
+    .arguments = "[REV or A..B]",
+    .most_arguments = 1,
     .description =
         "Builds each environment, measures every cell that each device can hold, and adds the\n"
-        "results to the store. Ctrl-C keeps the rounds already measured. Exit 3 means that a cell\n"
-        "failed, timed out or was incorrect; the others are recorded.",
-    .options = "machine bench param smoke device environment dry-run quick commit no-build rounds "
+        "results to the store. A revision, or each commit of a range, is built in a worktree of "
+        "its\n"
+        "own. Ctrl-C keeps the rounds already measured. Exit 3 means that a cell failed, timed "
+        "out\n"
+        "or was incorrect, or that a commit did not build; the others are recorded.",
+    .options = "machine bench param smoke backend device environment dry-run quick steps "
+               "first-parent skip-existing commit no-build rounds "
                "repeat budget stages record-unqualified all-metrics samples format config store",
     .examples = "  bstore run --machine host-gpu\n"
                 "  bstore run --dry-run\n"
+                "  bstore run v2.0..main --steps 20 --skip-existing\n"
                 "  bstore run --device cuda:1 --stages exact\n"
                 "  bstore run --quick --bench '^fft' --param precision=single\n"
                 "  bstore run --commit v2.1 --no-build\n",

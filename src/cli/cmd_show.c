@@ -1,4 +1,5 @@
 #include "base/record_json.h"
+#include "base/results.h"
 #include "cli/command.h"
 #include "cli/print_data.h"
 #include "cli/print_results.h"
@@ -17,6 +18,11 @@ static const Run *newest_run(const Revision *revision) {
     return revision->runs->pdata[revision->runs->len - 1];
 }
 
+static bool is_unbuilt(const Revision *revision) {
+    g_autoptr(GPtrArray) failures = runs_unbuilt(revision->runs);
+    return failures->len > 0;
+}
+
 static void print_revisions_as_data(const GPtrArray *revisions, Format format) {
     g_autoptr(cJSON) document = json_new_document();
     cJSON *objects = cJSON_AddArrayToObject(document, "revisions");
@@ -31,13 +37,15 @@ static void print_revisions_as_data(const GPtrArray *revisions, Format format) {
         json_put_text(object, "subject", revision->commit->subject);
         json_put_text(object, "measured", measured);
         json_put_number(object, "runs", revision->runs->len);
+        json_put_flag(object, "build_failed", is_unbuilt(revision));
     }
-    print_data(document, format, "revisions", "commit diff source date subject measured runs");
+    print_data(document, format, "revisions",
+               "commit diff source date subject measured runs build_failed");
 }
 
 static void print_revisions(const GPtrArray *revisions, Format format) {
     g_autoptr(Report) report = report_new(format);
-    report_table(report, "revision|date|source|>runs|machines|subject");
+    report_table(report, "revision|date|source|>runs|machines|build|subject");
     EACH(const Revision, revision, revisions) {
         g_autofree char *commit = commit_abbreviate(revision->commit->hash);
         g_autofree char *date = time_to_text(revision->commit->date * G_USEC_PER_SEC);
@@ -47,6 +55,7 @@ static void print_revisions(const GPtrArray *revisions, Format format) {
         report_cell(report, TONE_PLAIN, SOURCE_NAMES[newest_run(revision)->source]);
         report_cell_take(report, TONE_PLAIN, g_strdup_printf("%u", revision->runs->len));
         report_cell_take(report, TONE_PLAIN, list_machines(revision));
+        report_cell(report, TONE_BAD, is_unbuilt(revision) ? "failed" : NULL);
         report_cell(report, TONE_PLAIN, revision->commit->subject);
     }
     report_print(report);
@@ -85,9 +94,10 @@ static bool show_all(Project *project, const Options *options, GError **error) {
             !store_load_results(project->store, run, error))
             return false;
     g_autoptr(GPtrArray) results = results_of_runs(runs, &options->scope.filter);
-    if (results->len == 0 && !format_is_data(options->format))
+    g_autoptr(GPtrArray) failures = failures_of_runs(runs, &options->scope.filter);
+    if (results->len + failures->len == 0 && !format_is_data(options->format))
         return refuse_nothing(project, error);
-    print_results(results, options, NULL, true);
+    print_results(&(Listing){NULL, results, failures, .by_run = true}, options);
     return true;
 }
 
@@ -98,11 +108,13 @@ static bool show_revision(Project *project, const Options *options, GError **err
         return false;
     g_autoptr(GPtrArray) results = options->all ? results_of_runs(snapshot->runs, filter)
                                                 : filter_results(filter, snapshot->results);
-    if (results->len == 0)
+    g_autoptr(GPtrArray) failures =
+        failures_of_runs(options->all ? snapshot->runs : snapshot->failures, filter);
+    if (results->len + failures->len == 0)
         return refuse_nothing(project, error);
     g_autofree char *label = snapshot_label(snapshot);
     g_autofree char *title = g_strchomp(g_strconcat(label, " ", snapshot->commit->subject, NULL));
-    print_results(results, options, title, options->all);
+    print_results(&(Listing){title, results, failures, options->all}, options);
     return true;
 }
 

@@ -4,8 +4,9 @@
 #include "cli/options.h"
 
 enum {
-    EXIT_CANNOT = 2, /* bstore could not do the job, and an error says why */
-    EXIT_BROKEN = 3  /* a cell failed, timed out or was incorrect */
+    EXIT_REGRESSED = 1, /* a gate failed */
+    EXIT_CANNOT = 2,    /* bstore could not do the job, and an error says why */
+    EXIT_BROKEN = 3     /* a cell failed, timed out or was incorrect */
 };
 
 typedef struct {
@@ -20,4 +21,5 @@ typedef struct {
 } Command;
 
 extern const Command INIT_COMMAND, DEVICES_COMMAND, MACHINE_COMMAND, CHECK_COMMAND, RUN_COMMAND,
-    SHOW_COMMAND, COMPARE_COMMAND, PUBLISH_COMMAND;
+    SHOW_COMMAND, COMPARE_COMMAND, CONTINUOUS_COMMAND, GATE_COMMAND, BASELINE_COMMAND,
+    CALIBRATE_COMMAND, PUBLISH_COMMAND;

@@ -9,9 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static const Command *const COMMANDS[] = {&INIT_COMMAND,    &DEVICES_COMMAND, &MACHINE_COMMAND,
-                                          &CHECK_COMMAND,   &RUN_COMMAND,     &SHOW_COMMAND,
-                                          &COMPARE_COMMAND, &PUBLISH_COMMAND};
+static const Command *const COMMANDS[] = {&INIT_COMMAND,     &DEVICES_COMMAND,    &MACHINE_COMMAND,
+                                          &CHECK_COMMAND,    &RUN_COMMAND,        &SHOW_COMMAND,
+                                          &COMPARE_COMMAND,  &CONTINUOUS_COMMAND, &GATE_COMMAND,
+                                          &BASELINE_COMMAND, &CALIBRATE_COMMAND,  &PUBLISH_COMMAND};
 
 static void print_overview(FILE *stream) {
     fputs(
@@ -20,7 +21,7 @@ static void print_overview(FILE *stream) {
         "Commands:\n",
         stream);
     for (gsize i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
-        fprintf(stream, "  %-10s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        fprintf(stream, "  %-11s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\n`bstore COMMAND --help` gives its options and examples.\n", stream);
 }
 

@@ -82,6 +82,11 @@ static bool parse_choice(const char *const *names, const char *value, void *targ
     return true;
 }
 
+bool parse_backend(const char *value, void *target, GError **error) {
+    return parse_choice(BACKEND_NAMES, value, &(guint){0}, error) &&
+           parse_names(value, target, error);
+}
+
 bool parse_format(const char *value, void *target, GError **error) {
     static const char *const FORMAT_NAMES[] = {"text", "markdown", "json", "csv", NULL};
     return parse_choice(FORMAT_NAMES, value, target, error);

@@ -10,6 +10,7 @@ OptionParse parse_path;     /* char * */
 OptionParse parse_name;     /* char *: UTF-8, within the limit for names */
 OptionParse parse_names;    /* GStrv: adds one */
 OptionParse parse_param;    /* GStrv: adds a NAME=VALUE */
+OptionParse parse_backend;  /* GStrv: adds the name of one */
 OptionParse parse_regex;    /* GPtrArray * of GRegex: adds one */
 OptionParse parse_count;    /* guint: at least 1 */
 OptionParse parse_duration; /* double: seconds */

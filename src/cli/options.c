@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/option_values.h"
+#include "cli/terminal.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -20,8 +21,17 @@ typedef struct {
 static const Option OPTIONS[] = {
     {"across", "NAME=A,B", "compare two devices, environments, machines or values of an axis",
      parse_across, AT(across)},
+    {"advisory", NULL, "report, but exit 0 in place of 1 or 3", parse_flag, AT(policy.advisory)},
     {"all", NULL, "every result ever recorded, not only the newest", parse_flag, AT(all)},
     {"all-metrics", NULL, "also derived and diagnostic metrics", parse_flag, AT(view.all_metrics)},
+    {"allow-mismatch", NULL, "use the baseline's nearest entry where none matches", parse_flag,
+     AT(policy.allow_mismatch)},
+    {"backend", "NAME", "only cpu, cuda, level_zero or opencl; repeatable", parse_backend,
+     AT(scope.filter.devices)},
+    {"base-dir", "DIR", "the old side, built already: its counterpart of the config's folder",
+     parse_path, AT(folders[0])},
+    {"baseline", "FILE", "compare with this file, which `bstore baseline` wrote", parse_path,
+     AT(baseline)},
     {"bench", "REGEX", "only benchmarks whose name matches; repeatable", parse_regex,
      AT(scope.filter.benches)},
     {"budget", "SECONDS", "time for each cell; slow ones take fewer samples (default 30)",
@@ -37,32 +47,49 @@ static const Option OPTIONS[] = {
      AT(dry_run)},
     {"environment", "NAME", "only this environment; repeatable", parse_names,
      AT(scope.filter.environments)},
+    {"first-parent", NULL, "leave out the commits that merges brought into a range", parse_flag,
+     AT(sampling.first_parent)},
     {"format", "FORMAT", "text, markdown, json or csv", parse_format, AT(format)},
+    {"head-dir", "DIR", "the new side, built already", parse_path, AT(folders[1])},
     {"help", NULL, "show this help", parse_flag, AT(help)},
+    {"junit", "FILE", "also write a report in JUnit XML", parse_path, AT(junit)},
     {"machine", "NAME", "the machine's name in the store", parse_name, AT(scope.filter.machine)},
     {"metric", "NAME", "only this metric; repeatable", parse_names, AT(scope.filter.metrics)},
     {"no-build", NULL, "do not run the config's build lines", parse_flag, AT(scope.no_build)},
     {"only-changed", NULL, "leave out rows that lie within the threshold", parse_flag,
      AT(view.only_changed)},
-    {"output", "DIR", "default: .bstore/html", parse_path, AT(output)},
+    {"output", "PATH", "where to write", parse_path, AT(output)},
+    {"pairs", "N", "at most so many pairs of processes a cell", parse_count, AT(protocol.pairs)},
     {"param", "NAME=VALUE", "only cells with this value on this axis; repeatable", parse_param,
      AT(scope.filter.params)},
     {"quick", NULL, "one sample a cell, to see that it runs; records nothing", parse_flag,
      AT(protocol.quick)},
     {"record-unqualified", NULL, "keep the timing of a cell whose check failed, marked so",
      parse_flag, AT(protocol.record_unqualified)},
-    {"repeat", "N", "samples a round, for programs (default 5)", parse_count, AT(protocol.repeat)},
+    {"repeat", "N", "samples a round, for programs (default 5; 9 in pairs)", parse_count,
+     AT(protocol.repeat)},
     {"rounds", "N", "fresh processes a cell (default 5; 25 for a command)", parse_count,
      AT(protocol.rounds)},
+    {"runs", "N", "whole runs, to see how those vary (default 6)", parse_count, AT(runs)},
     {"samples", NULL, "also the raw samples", parse_flag, AT(samples)},
+    {"skip-existing", NULL, "leave out commits that are recorded, or did not build", parse_flag,
+     AT(sampling.skip_existing)},
+    {"skip-if-no-baseline", NULL, "exit 0 where there is no old side to compare with", parse_flag,
+     AT(policy.skip_if_no_baseline)},
     {"smoke", NULL, "only the cells declared as smoke tests", parse_flag, AT(scope.filter.smoke)},
     {"sort", "ORDER", "name (the default), ratio or verdict; worst first", parse_sort,
      AT(view.sort)},
     {"stages", "MODE", "off, aggregate or exact: time the stages of a call, as a diagnosis",
      parse_stages, AT(protocol.stages)},
+    {"steps", "N", "at most so many commits of a range, evenly spread", parse_count,
+     AT(sampling.steps)},
     {"store", "FILE", "default: .bstore/results.db", parse_path, AT(store)},
+    {"strict", NULL, "also fail on cells that could not be judged", parse_flag, AT(policy.strict)},
+    {"summary", "FILE", "append a report in Markdown (default: $GITHUB_STEP_SUMMARY)", parse_path,
+     AT(summary)},
     {"threshold", "PCT", "the least change that matters (default: the config's, or 5)",
      parse_percent, AT(threshold_pct)},
+    {"tolerance-pct", "PCT", "the same as --threshold", parse_percent, AT(threshold_pct)},
 };
 
 static const Option *find_option(const char *name) {
@@ -131,7 +158,7 @@ Options *options_parse(char **argv, const char *names, GError **error) {
     g_autofree char *line = text_command_line((const char *const *)argv + 1);
     options->command_line = g_strconcat("bstore ", line, NULL);
     options->threshold_pct = NAN;
-    options->protocol = (Protocol){.repeat = DEFAULT_REPEAT, .budget = DEFAULT_BUDGET};
+    options->protocol = (Protocol){.budget = DEFAULT_BUDGET};
     options->view.filter = &options->scope.filter;
 
     g_auto(GStrv) known = split_names(names);
@@ -149,6 +176,11 @@ void options_free(Options *options) {
     g_free(options->store);
     g_free(options->commit);
     g_free(options->output);
+    g_free(options->baseline);
+    g_free(options->junit);
+    g_free(options->summary);
+    g_free(options->folders[0]);
+    g_free(options->folders[1]);
     g_clear_pointer(&options->across, across_free);
     filter_clear(&options->scope.filter);
     g_free(options);
@@ -168,4 +200,8 @@ Project *options_project(const Options *options, GError **error) {
     if (project && !isnan(options->threshold_pct))
         project->config->threshold_pct = options->threshold_pct;
     return project;
+}
+
+Request options_request(const Options *options) {
+    return (Request){&options->scope, &options->protocol, options->command_line, &TERMINAL};
 }

@@ -1,8 +1,8 @@
 /* The command line: one table of options, from which each command picks its own. */
 #pragma once
 
-#include "work/compare.h"
-#include "work/measure.h"
+#include "work/gate.h"
+#include "work/invocation.h"
 
 typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CSV } Format;
 
@@ -10,10 +10,15 @@ typedef struct {
     GStrv arguments;
     char *command_line;
     char *config, *store, *commit, *output;
+    char *baseline, *junit, *summary;
+    char *folders[2]; /* prebuilt, old and new */
     Format format;
     double threshold_pct; /* NaN for the config's */
     Scope scope;
     Protocol protocol;
+    Sampling sampling;
+    guint runs; /* 0 for the default */
+    Policy policy;
     View view;
     Across *across;
     bool help, dry_run, all, samples, compare;
@@ -28,3 +33,6 @@ void options_print_help(const char *names);
 
 /* The project that --config and --store name, with --threshold applied. */
 Project *options_project(const Options *options, GError **error);
+
+/* What the options ask of a command that measures. It reports to the terminal. */
+Request options_request(const Options *options);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "cli/print_data.h"
+
 #include "cli/report.h"
 #include "cli/terminal.h"
 #include "work/compare_json.h"
@@ -13,13 +13,7 @@
 /* GitHub refuses a longer comment. The other two keep the lines above the rows well within it. */
 enum { MARKDOWN_LIMIT = 65535, MARKDOWN_WARNINGS = 10, LINE_WIDTH = 300 };
 
-#define ROW_COLUMNS                                                                                \
-    KEY_COLUMNS                                                                                    \
-    " old new ratio low high verdict note threshold_pct better smoke old_unit new_unit "           \
-    "old_boundary new_boundary old_status"                                                         \
-    " new_status old_qualification new_qualification"
-
-static char *describe_value(const Result *result) {
+char *comparison_value(const Result *result) {
     if (!result || result->summary.rounds == 0)
         return g_strdup(result ? STATUS_NAMES[result->status] : NULL);
     g_autofree char *value = units_format(result->summary.value, result->metric.unit);
@@ -27,10 +21,12 @@ static char *describe_value(const Result *result) {
         value, result->qualification == QUALIFICATION_UNQUALIFIED ? " (unqualified)" : "", NULL);
 }
 
-static char *describe_ratio(double ratio) {
+char *comparison_ratio(const Row *row, double ratio) {
     if (isnan(ratio))
         return NULL;
-    return g_strdup_printf(fabs(ratio) >= 0.1 && fabs(ratio) < 100 ? "%.2f" : "%.3g", ratio);
+    if (fabs(ratio) < 0.1 || fabs(ratio) >= 100)
+        return g_strdup_printf("%.3g", ratio);
+    return g_strdup_printf("%.*f", row->threshold_pct < 5 ? 3 : 2, ratio);
 }
 
 /* Two devices do not regress or get fixed, so their verdicts have other words. */
@@ -50,16 +46,18 @@ static void add_row(Report *report, const Comparison *comparison, const Row *row
         [VERDICT_UNCHANGED] = TONE_FAINT};
     const Judgement *judgement = &row->judgement;
     const Result *subject = row_subject(row);
-    g_autofree char *low = describe_ratio(judgement->low), *high = describe_ratio(judgement->high);
+    g_autofree char *low = comparison_ratio(row, judgement->low),
+                    *high = comparison_ratio(row, judgement->high);
     report_cell_take(report, TONE_PLAIN,
                      cell_label_without(subject->cell, comparison->across
                                                            ? across_axis(comparison->across)
                                                            : NULL));
     report_cell(report, TONE_PLAIN, subject->metric.name);
-    report_cell_take(report, TONE_PLAIN, describe_value(row->old));
-    report_cell_take(report, TONE_PLAIN, describe_value(row->new));
-    report_cell_take(report, TONE_PLAIN, describe_ratio(judgement->ratio));
+    report_cell_take(report, TONE_PLAIN, comparison_value(row->old));
+    report_cell_take(report, TONE_PLAIN, comparison_value(row->new));
+    report_cell_take(report, TONE_PLAIN, comparison_ratio(row, judgement->ratio));
     report_cell_take(report, TONE_FAINT, low ? g_strconcat(low, " to ", high, NULL) : NULL);
+    report_cell_take(report, TONE_FAINT, row->pairs > 0 ? g_strdup_printf("%u", row->pairs) : NULL);
     report_cell(report, TONES[judgement->verdict], name_verdict(comparison, judgement->verdict));
     report_cell(report, TONE_PLAIN, row->note);
 }
@@ -119,9 +117,10 @@ static void add_tables(Report *report, const Comparison *comparison, const GPtrA
         if (g_strcmp0(own, heading) != 0) {
             text_replace(&heading, g_steal_pointer(&own));
             report_heading(report, "%s", heading);
-            report_table(report, comparison->across
-                                     ? "cell|metric|>A|>B|>B/A|>interval|verdict|note"
-                                     : "cell|metric|>old|>new|>ratio|>interval|verdict|note");
+            report_table(report,
+                         comparison->across
+                             ? "cell|metric|>A|>B|>B/A|>interval|>pairs|verdict|note"
+                             : "cell|metric|>old|>new|>ratio|>interval|>pairs|verdict|note");
         }
         add_row(report, comparison, row);
     }
@@ -142,8 +141,13 @@ static void add_sides(Report *report, const Comparison *comparison) {
         report_line(report, "%s", comparison_caveat(comparison));
 }
 
-static Report *markdown_of(const Comparison *comparison, const GPtrArray *rows) {
+static Report *markdown_of(const Comparison *comparison, const GPtrArray *rows,
+                           char *const *conclusion) {
     Report *report = report_new(FORMAT_MARKDOWN);
+    if (conclusion)
+        report_heading(report, "%s", *conclusion++);
+    for (; conclusion && *conclusion; conclusion++)
+        report_line(report, "%s", *conclusion);
     add_sides(report, comparison);
     add_counts(report, comparison);
     for (guint i = 0; i < MIN(comparison->warnings->len, MARKDOWN_WARNINGS); i++) {
@@ -151,41 +155,53 @@ static Report *markdown_of(const Comparison *comparison, const GPtrArray *rows) 
         report_line(report, "Warning: %s", warning);
     }
     add_tables(report, comparison, rows);
-    if (rows->len < comparison->rows->len)
+    if (rows->len < comparison->shown->len)
         report_line(report, "%u more rows are left out; --format csv has them all.",
-                    comparison->rows->len - rows->len);
+                    comparison->shown->len - rows->len);
     return report;
 }
 
-static void print_markdown(const Comparison *comparison) {
-    g_autoptr(Report) report = markdown_of(comparison, comparison->rows);
-    guint count = comparison->rows->len;
+static Report *fitted_markdown_of(const Comparison *comparison, char *const *conclusion) {
+    Report *report = markdown_of(comparison, comparison->shown, conclusion);
+    guint count = comparison->shown->len;
     for (gsize size = 0; count > 0 && (size = strlen(report_text(report))) > MARKDOWN_LIMIT;) {
         count = (guint)((guint64)count * MARKDOWN_LIMIT / size);
         g_autoptr(GPtrArray) rows = comparison_worst(comparison, count);
         report_free(report);
-        report = markdown_of(comparison, rows);
+        report = markdown_of(comparison, rows, conclusion);
     }
-    report_print(report);
+    return report;
 }
 
-static void print_text(const Comparison *comparison) {
-    g_autoptr(Report) report = report_new(FORMAT_TEXT);
+static Report *text_of(const Comparison *comparison, char *const *conclusion) {
+    Report *report = report_new(FORMAT_TEXT);
     add_sides(report, comparison);
-    add_tables(report, comparison, comparison->rows);
+    add_tables(report, comparison, comparison->shown);
     add_counts(report, comparison);
-    report_print(report);
+    for (; conclusion && *conclusion; conclusion++)
+        report_line(report, "%s", *conclusion);
+    return report;
+}
+
+char *comparison_report(const Comparison *comparison, Format format, char *const *conclusion) {
+    g_autoptr(Report) report = format == FORMAT_MARKDOWN
+                                   ? fitted_markdown_of(comparison, conclusion)
+                                   : text_of(comparison, conclusion);
+    return g_strdup(report_text(report));
+}
+
+void comparison_print_warnings(const Comparison *comparison) {
+    EACH(const char, warning, comparison->warnings)
+        TERMINAL.warn("%s", warning);
 }
 
 void print_comparison(const Comparison *comparison, Format format) {
     if (format_is_data(format)) {
         g_autoptr(cJSON) document = comparison_to_json(comparison);
-        print_data(document, format, "rows", ROW_COLUMNS);
-    } else if (format == FORMAT_MARKDOWN) {
-        print_markdown(comparison);
+        print_data(document, format, "rows", COMPARISON_COLUMNS);
     } else {
-        print_text(comparison);
+        g_autofree char *report = comparison_report(comparison, format, NULL);
+        fputs(report, stdout);
     }
-    EACH(const char, warning, comparison->warnings)
-        TERMINAL.warn("%s", warning);
+    comparison_print_warnings(comparison);
 }

@@ -27,6 +27,15 @@ GPtrArray *results_of_runs(const GPtrArray *runs, const Filter *filter) {
     return results;
 }
 
+GPtrArray *failures_of_runs(const GPtrArray *runs, const Filter *filter) {
+    const Filter any_device = {filter->machine, .environments = filter->environments};
+    GPtrArray *failures = g_ptr_array_new();
+    EACH(Run, run, runs)
+        if (run->failure && filter_context(&any_device, &run->context))
+            g_ptr_array_add(failures, run);
+    return failures;
+}
+
 static void put_result(cJSON *object, const Result *result, bool with_samples) {
     const Run *run = result->run;
     const Benchmark *benchmark = result->cell->benchmark;
@@ -55,16 +64,18 @@ static void put_result(cJSON *object, const Result *result, bool with_samples) {
         result_put_samples(object, result);
 }
 
-static void print_as_data(const GPtrArray *results, const Options *options) {
+static void print_as_data(const Listing *listing, const Options *options) {
     g_autoptr(cJSON) document = json_new_document();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     cJSON *objects = cJSON_AddArrayToObject(document, "results");
     cJSON *runs = cJSON_AddArrayToObject(document, "runs");
-    EACH(const Result, result, results) {
+    EACH(const Result, result, listing->results) {
         put_result(json_append_object(objects), result, options->samples);
         if (result->run->commit && g_hash_table_add(seen, (void *)result->run))
             cJSON_AddItemToArray(runs, run_to_json(result->run));
     }
+    EACH(const Run, run, listing->failures)
+        cJSON_AddItemToArray(runs, run_to_json(run));
     print_data(document, options->format, "results",
                options->samples ? RESULT_COLUMNS " samples round_sizes" : RESULT_COLUMNS);
 }
@@ -236,17 +247,27 @@ static void add_outputs(Report *report, const GPtrArray *results) {
                     quoted - QUOTED_CELLS);
 }
 
-void print_results(const GPtrArray *results, const Options *options, const char *title,
-                   bool by_run) {
+static void add_failures(Report *report, const GPtrArray *failures) {
+    EACH(const Run, run, failures) {
+        g_autofree char *commit = commit_abbreviate(run->commit);
+        report_heading(report, "%s%s did not build on %s, environment %s", commit,
+                       run->diff ? DIRTY_SUFFIX : "", run->context.machine,
+                       run->context.environment);
+        report_quote(report, run->failure);
+    }
+}
+
+void print_results(const Listing *listing, const Options *options) {
     if (format_is_data(options->format)) {
-        print_as_data(results, options);
+        print_as_data(listing, options);
         return;
     }
     g_autoptr(Report) report = report_new(options->format);
-    if (title)
-        report_line(report, "%s", title);
-    add_tables(report, results, options, by_run);
-    add_statements(report, results);
-    add_outputs(report, results);
+    if (listing->title)
+        report_line(report, "%s", listing->title);
+    add_tables(report, listing->results, options, listing->by_run);
+    add_statements(report, listing->results);
+    add_outputs(report, listing->results);
+    add_failures(report, listing->failures);
     report_print(report);
 }

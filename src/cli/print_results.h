@@ -3,10 +3,17 @@
 
 #include "cli/options.h"
 
-/* Prints `results`, which are in display order, in the options' format. With `by_run` they are so
- * within each run, and each run has a table of its own. `title` may be NULL. */
-void print_results(const GPtrArray *results, const Options *options, const char *title,
-                   bool by_run);
+typedef struct {
+    const char *title;         /* may be NULL */
+    const GPtrArray *results;  /* in display order; with `by_run`, so within each run */
+    const GPtrArray *failures; /* the runs that did not build */
+    bool by_run;               /* each run has a table of its own */
+} Listing;
+
+void print_results(const Listing *listing, const Options *options);
 
 /* Those of the runs' results that pass the filter, ready for print_results() by run. */
 GPtrArray *results_of_runs(const GPtrArray *runs, const Filter *filter);
+
+/* Lends those that did not build, on the filter's machine and in its environments. */
+GPtrArray *failures_of_runs(const GPtrArray *runs, const Filter *filter);

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     char *text;
     Tone tone;
-} Slot;
+} Box;
 
 struct Report {
     bool is_markdown, has_colour;
@@ -27,11 +27,11 @@ struct Report {
     Block block; /* the last one */
     GStrv titles;
     GArray *columns; /* Column, of the table being filled */
-    GArray *slots;   /* Slot, row after row */
+    GArray *boxes;   /* Box, row after row */
 };
 
-static void slot_clear(void *slot) {
-    g_free(((Slot *)slot)->text);
+static void box_clear(void *box) {
+    g_free(((Box *)box)->text);
 }
 
 Report *report_new(Format format) {
@@ -40,8 +40,8 @@ Report *report_new(Format format) {
     report->has_colour = !report->is_markdown && terminal_has_colour(stdout);
     report->text = g_string_new(NULL);
     report->columns = g_array_new(FALSE, FALSE, sizeof(Column));
-    report->slots = g_array_new(FALSE, FALSE, sizeof(Slot));
-    g_array_set_clear_func(report->slots, slot_clear);
+    report->boxes = g_array_new(FALSE, FALSE, sizeof(Box));
+    g_array_set_clear_func(report->boxes, box_clear);
     return report;
 }
 
@@ -49,7 +49,7 @@ void report_free(Report *report) {
     g_string_free(report->text, TRUE);
     g_strfreev(report->titles);
     g_array_unref(report->columns);
-    g_array_unref(report->slots);
+    g_array_unref(report->boxes);
     g_free(report);
 }
 
@@ -81,21 +81,21 @@ static void append_toned(Report *report, const char *text, Tone tone) {
         g_string_append(report->text, text);
 }
 
-static void append_row(Report *report, const Slot *slots) {
+static void append_row(Report *report, const Box *boxes) {
     int gap = 0;
     for (guint i = 0; i < report->columns->len; i++) {
         const Column *column = &g_array_index(report->columns, Column, i);
         if (column->width == 0)
             continue;
-        int spare = MAX((int)column->width - (int)text_width(slots[i].text), 0);
+        int spare = MAX((int)column->width - (int)text_width(boxes[i].text), 0);
         gap += column->is_number ? spare : 0;
         if (report->is_markdown) {
             g_string_append(report->text, "| ");
-            append_toned(report, slots[i].text, slots[i].tone);
+            append_toned(report, boxes[i].text, boxes[i].tone);
             g_string_append_c(report->text, ' ');
-        } else if (*slots[i].text) {
+        } else if (*boxes[i].text) {
             g_string_append_printf(report->text, "%*s", gap, "");
-            append_toned(report, slots[i].text, slots[i].tone);
+            append_toned(report, boxes[i].text, boxes[i].tone);
             gap = 0;
         }
         gap += 2 + (column->is_number ? 0 : spare);
@@ -105,21 +105,21 @@ static void append_row(Report *report, const Slot *slots) {
 
 static void end_table(Report *report) {
     guint count = report->columns->len;
-    g_autofree Slot *titles = g_new(Slot, count), *rules = g_new(Slot, count);
+    g_autofree Box *titles = g_new(Box, count), *rules = g_new(Box, count);
     for (guint i = 0; i < count; i++) {
         Column *column = &g_array_index(report->columns, Column, i);
         if (column->width > 0)
             column->width = MAX(column->width, text_width(column->title));
-        titles[i] = (Slot){(char *)column->title, TONE_FAINT};
-        rules[i] = (Slot){column->is_number ? "--:" : "---"};
+        titles[i] = (Box){(char *)column->title, TONE_FAINT};
+        rules[i] = (Box){column->is_number ? "--:" : "---"};
     }
-    if (report->slots->len > 0)
+    if (report->boxes->len > 0)
         append_row(report, titles);
-    if (report->slots->len > 0 && report->is_markdown)
+    if (report->boxes->len > 0 && report->is_markdown)
         append_row(report, rules);
-    for (guint i = 0; i < report->slots->len; i += count)
-        append_row(report, &g_array_index(report->slots, Slot, i));
-    g_array_set_size(report->slots, 0);
+    for (guint i = 0; i < report->boxes->len; i += count)
+        append_row(report, &g_array_index(report->boxes, Box, i));
+    g_array_set_size(report->boxes, 0);
     g_array_set_size(report->columns, 0);
 }
 
@@ -179,10 +179,10 @@ void report_table(Report *report, const char *columns) {
 
 void report_cell(Report *report, Tone tone, const char *text) {
     Column *column =
-        &g_array_index(report->columns, Column, report->slots->len % report->columns->len);
-    Slot slot = {make_inert(report, text ? text : ""), tone};
-    column->width = MAX(column->width, MIN(text_width(slot.text), WIDEST_COLUMN));
-    g_array_append_val(report->slots, slot);
+        &g_array_index(report->columns, Column, report->boxes->len % report->columns->len);
+    Box box = {make_inert(report, text ? text : ""), tone};
+    column->width = MAX(column->width, MIN(text_width(box.text), WIDEST_COLUMN));
+    g_array_append_val(report->boxes, box);
 }
 
 void report_cell_take(Report *report, Tone tone, char *text) {

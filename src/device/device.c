@@ -52,6 +52,10 @@ char *device_slug(const char *name) {
     return g_string_free(slug, FALSE);
 }
 
+char *device_id_model(const char *id) {
+    return g_strndup(id, strcspn(id, "#"));
+}
+
 bool device_id_matches(const char *id, const char *pattern) {
     if (g_str_has_prefix(id, pattern) && strchr(":#", id[strlen(pattern)]))
         return true;
@@ -75,8 +79,8 @@ bool device_pattern_admits(const char *pattern, const char *backend) {
 
 cJSON *device_to_json(const Device *device) {
     static const char *const FACTS[] = {
-        "type",        "memory_bytes",  "largest_buffer_bytes", "fp64", "driver", "uuid", "pci",
-        "max_core_hz", "max_memory_hz", "power_limit_watts",    "ecc"};
+        "type",        "memory_bytes",  "largest_buffer_bytes", "fp64", "driver",  "uuid", "pci",
+        "max_core_hz", "max_memory_hz", "power_limit_watts",    "ecc",  "busy_pct"};
     cJSON *object = cJSON_CreateObject();
     json_put_text(object, "id", device->id);
     json_put_text(object, "backend", device->backend);

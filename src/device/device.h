@@ -28,6 +28,9 @@ Device *device_new(const char *backend, guint index, const cJSON *facts);
 void device_free(Device *device);
 GPtrArray *device_array_new(void);
 
+/* The id without its number: "cuda:nvidia-h100". */
+char *device_id_model(const char *id);
+
 /* Whether `pattern` is this id, with or without its number; its back end; or part of its model. */
 bool device_id_matches(const char *id, const char *pattern);
 

@@ -1,10 +1,11 @@
 #include "host/files.h"
 
+#include <errno.h>
 #include <ftw.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
-enum { OPEN_FOLDERS = 16 };
+enum { OPEN_FOLDERS = 16, COPIED_AT_ONCE = 200 };
 
 char *files_part_folder(Part part) {
     static const struct {
@@ -42,8 +43,46 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
     return g_remove(path);
 }
 
-void files_remove_tree(const char *path) {
-    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+bool files_remove_tree(const char *path) {
+    return nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0 ||
+           errno == ENOENT;
+}
+
+bool files_copy(const char *from, const char *const *paths, const char *to, GError **error) {
+    while (*paths) {
+        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+        g_strv_builder_add_many(builder, "cp", "-RP", "--preserve=mode,timestamps", "--parents",
+                                "--remove-destination", "-t", to, "--", NULL);
+        for (int i = 0; *paths && i < COPIED_AT_ONCE; i++)
+            g_strv_builder_add(builder, *paths++);
+        g_auto(GStrv) argv = g_strv_builder_end(builder);
+        g_autofree char *complaint = NULL;
+        int status = 0;
+        if (!g_spawn_sync(from, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &complaint,
+                          &status, error))
+            return false;
+        if (status != 0)
+            return error_set(error, "cannot copy from %s: %s", from, g_strchomp(complaint));
+    }
+    return true;
+}
+
+void files_fingerprint(const char *path, GChecksum *checksum) {
+    GStatBuf file = {0};
+    g_lstat(path, &file);
+    const gint64 facts[] = {file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
+    g_checksum_update(checksum, (const guchar *)path, (gssize)strlen(path) + 1);
+    g_checksum_update(checksum, (const guchar *)facts, sizeof facts);
+    g_auto(GStrv) names = S_ISDIR(file.st_mode) ? files_list(path) : NULL;
+    for (char **name = names; name && *name; name++) {
+        g_autofree char *inner = g_build_filename(path, *name, NULL);
+        files_fingerprint(inner, checksum);
+    }
+}
+
+bool files_is_within(const char *path, const char *folder) {
+    gsize length = strlen(folder) - g_str_has_suffix(folder, "/");
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
 char *files_find_upward(const char *folder, const char *name) {
@@ -94,4 +133,22 @@ char *files_shorten(const char *path) {
     gsize length = strlen(here);
     bool below = strncmp(path, here, length) == 0 && path[length] == '/';
     return g_strdup(below ? path + length + 1 : path);
+}
+
+static bool write_through(const char *path, const char *mode, const char *text, GError **error) {
+    FILE *file = fopen(path, mode);
+    bool is_written = file && fputs(text, file) >= 0;
+    return (file && fclose(file) == 0 && is_written) || error_set_errno(error, "write", path);
+}
+
+bool files_write(const char *path, const char *text, GError **error) {
+    struct stat file;
+    if (lstat(path, &file) == 0 && !S_ISREG(file.st_mode))
+        return write_through(path, "we", text, error);
+    g_autofree char *folder = g_path_get_dirname(path);
+    return files_make_folder(folder, error) && g_file_set_contents(path, text, -1, error);
+}
+
+bool files_append(const char *path, const char *text, GError **error) {
+    return write_through(path, "ae", text, error);
 }

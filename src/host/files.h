@@ -14,7 +14,25 @@ char *files_part_folder(Part part);
 /* Creates a folder and its parents. A STATE_FOLDER among them is made to ignore itself in git. */
 bool files_make_folder(const char *path, GError **error);
 
-void files_remove_tree(const char *path);
+/* Writes a file that the user named, and its folder if need be. A link, pipe or device is written
+ * through; any other file is replaced at one stroke. */
+bool files_write(const char *path, const char *text, GError **error);
+
+/* Adds to the end of a file, or creates it. */
+bool files_append(const char *path, const char *text, GError **error);
+
+/* Whether it is gone. */
+bool files_remove_tree(const char *path);
+
+/* Copies files and whole folders, named by their paths from `from`, to the same paths from `to`.
+ * They keep their times. */
+bool files_copy(const char *from, const char *const *paths, const char *to, GError **error);
+
+/* Adds the names, sizes and times of a file, or of all in a folder. */
+void files_fingerprint(const char *path, GChecksum *checksum);
+
+/* Whether `path` is `folder` or lies below it. Both are canonical. */
+bool files_is_within(const char *path, const char *folder);
 
 /* The nearest of `folder`, which is absolute, and its parents that holds `name`; or NULL. */
 char *files_find_upward(const char *folder, const char *name);

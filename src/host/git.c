@@ -66,6 +66,10 @@ void repository_free(Repository *repository) {
     g_free(repository);
 }
 
+const char *repository_top(const Repository *repository) {
+    return git_repository_workdir(repository->git);
+}
+
 static git_object *find(Repository *repository, const char *revision, git_object_t type) {
     g_autoptr(git_object) named = NULL;
     git_object *peeled = NULL;

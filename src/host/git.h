@@ -10,6 +10,9 @@ Repository *repository_open(const char *folder, GError **error);
 void repository_free(Repository *repository);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repository, repository_free)
 
+/* Lends the checkout's top folder: a real path, which ends with a slash. NULL when it is bare. */
+const char *repository_top(const Repository *repository);
+
 /* The hash of the commit that `revision` names, or NULL. */
 char *repository_resolve(Repository *repository, const char *revision);
 

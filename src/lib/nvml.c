@@ -13,6 +13,7 @@ static struct {
     int (*max_clock)(void *device, int type, unsigned *megahertz);
     int (*ecc_mode)(void *device, int *current, int *pending);
     int (*power_limit)(void *device, unsigned *milliwatts);
+    int (*utilization)(void *device, unsigned percents[2]); /* cores, then memory */
     int (*parent)(void *partition, void **device);
     int (*event_reasons)(void *device, unsigned long long *bits);
     int (*throttle_reasons)(void *device, unsigned long long *bits);
@@ -21,7 +22,7 @@ static struct {
 static const char NAMES[] =
     "nvmlInit_v2 nvmlSystemGetDriverVersion nvmlDeviceGetHandleByUUID nvmlDeviceGetClockInfo "
     "nvmlDeviceGetMaxClockInfo nvmlDeviceGetEccMode nvmlDeviceGetEnforcedPowerLimit "
-    "?nvmlDeviceGetDeviceHandleFromMigDeviceHandle "
+    "?nvmlDeviceGetUtilizationRates ?nvmlDeviceGetDeviceHandleFromMigDeviceHandle "
     "?nvmlDeviceGetCurrentClocksEventReasons ?nvmlDeviceGetCurrentClocksThrottleReasons ";
 
 static bool is_ready(void) {
@@ -63,6 +64,9 @@ void bstore_nvml_describe(Facts *facts, char *release, unsigned size) {
     unsigned milliwatts = 0;
     if (nvml.power_limit(handle, &milliwatts) == 0)
         facts->power_limit_watts = milliwatts / 1e3;
+    unsigned percents[2] = {0};
+    if (nvml.utilization && nvml.utilization(handle, percents) == 0)
+        facts->busy_pct = percents[0];
     int current = 0, pending = 0;
     if (nvml.ecc_mode(handle, &current, &pending) == 0)
         facts->ecc = current ? "on" : "off";

@@ -31,6 +31,7 @@ static void put_facts(Wire *wire, const Facts *facts) {
     put_known(wire, "max_core_hz", facts->max_core_hz);
     put_known(wire, "max_memory_hz", facts->max_memory_hz);
     put_known(wire, "power_limit_watts", facts->power_limit_watts);
+    put_known(wire, "busy_pct", facts->busy_pct);
     bstore_wire_leave(wire, '}');
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     bool is_outside_sycl;
     bool is_partition; /* of a card, whose other parts this process cannot list */
     double max_core_hz, max_memory_hz, power_limit_watts;
+    double busy_pct; /* of the last moments, during which some process ran a kernel */
     const char *ecc;
 } Facts;
 

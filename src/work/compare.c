@@ -1,7 +1,10 @@
 #include "work/compare.h"
 
 #include "base/text.h"
+#include "work/baseline_file.h"
+#include "work/judge.h"
 #include "work/provenance.h"
+#include "work/recall.h"
 
 const char *const SORT_NAMES[] = {"name", "ratio", "verdict", NULL};
 
@@ -37,7 +40,7 @@ static int order_rows(gconstpointer a, gconstpointer b, void *view) {
     return order != 0 ? order : result_order(left, right);
 }
 
-static void warn(Comparison *comparison, char *warning) {
+void comparison_warn(Comparison *comparison, char *warning) {
     if (g_ptr_array_find_with_equal_func(comparison->warnings, warning, g_str_equal, NULL))
         g_free(warning);
     else
@@ -48,10 +51,46 @@ static void warn_of_runs(Comparison *comparison, const Run *old, const Run *new)
     g_autofree char *context = context_label(&new->context);
     g_auto(GStrv) differences = provenance_differences(old->provenance, new->provenance);
     for (char **difference = differences; *difference && !comparison->across; difference++)
-        warn(comparison, g_strdup_printf("%s: %s", context, *difference));
+        comparison_warn(comparison, g_strdup_printf("%s: %s", context, *difference));
     if (old->partial || new->partial)
-        warn(comparison, g_strdup_printf("%s: the %s run was interrupted before its last round",
-                                         context, new->partial ? "new" : "old"));
+        comparison_warn(comparison,
+                        g_strdup_printf("%s: the %s run was interrupted before its last round",
+                                        context, new->partial ? "new" : "old"));
+}
+
+static void warn_of_failures(Comparison *comparison, const Snapshot *snapshot) {
+    g_autofree char *label = snapshot_label(snapshot);
+    EACH(const Run, run, snapshot->failures)
+        comparison_warn(comparison,
+                        g_strdup_printf("%s did not build on %s, environment %s", label,
+                                        run->context.machine, run->context.environment));
+}
+
+static bool recall_spreads(Store *store, const Comparison *comparison, Row *row, GError **error) {
+    const Result *old = row->old, *new = row->new;
+    /* Cells of one run met the same machine. */
+    if (!old || !new || old->status != STATUS_OK || new->status != STATUS_OK ||
+        old->run == new->run || row_is_paired(row))
+        return true;
+    gint64 until = MAX(old->run->started, new->run->started);
+    if (comparison->across)
+        return recall_recent(store, old, until, false, &row->spreads[0], error) &&
+               recall_recent(store, new, until, false, &row->spreads[1], error);
+    Spread spread, filed = baseline_spread(old);
+    if (!recall_recent(store, new, until, true, &spread, error))
+        return false;
+    bool is_wider = spread_variance(&filed, spread.is_log, old->summary.value) > spread.variance;
+    row->spreads[0] = row->spreads[1] = is_wider || spread.freedom == 0 ? filed : spread;
+    return true;
+}
+
+static bool judge(Project *project, const Comparison *comparison, GPtrArray *rows, const View *view,
+                  GError **error) {
+    EACH(Row, row, rows)
+        if (is_in_view(row, view) && !recall_spreads(project->store, comparison, row, error))
+            return false;
+    judge_rows(rows, project->config);
+    return true;
 }
 
 /* Moves the rows in view to the comparison. Returns how many of them have both sides. */
@@ -70,15 +109,20 @@ static guint take_rows(Comparison *comparison, GPtrArray *rows, const View *view
             previous = row;
             matched++;
         }
-        if (!view->only_changed || row_has_changed(row))
-            g_ptr_array_add(comparison->rows, g_steal_pointer(&rows->pdata[i]));
+        g_ptr_array_add(comparison->rows, g_steal_pointer(&rows->pdata[i]));
     }
     g_ptr_array_sort_with_data(comparison->rows, order_rows, (void *)view);
+    EACH(Row, row, comparison->rows)
+        if (!view->only_changed || row_has_changed(row))
+            g_ptr_array_add(comparison->shown, row);
     return matched;
 }
 
 static char *describe_side(const Snapshot *snapshot) {
-    const Run *run = snapshot->runs->pdata[snapshot->runs->len - 1];
+    const Run *run = NULL;
+    EACH(const Result, result, snapshot->results)
+        if (!run || result->run->started > run->started)
+            run = result->run;
     g_autofree char *label = snapshot_label(snapshot), *context = context_label(&run->context);
     return g_strdup_printf("%s was last measured with %s", label, context);
 }
@@ -93,42 +137,63 @@ static void refuse_unmatched(const Comparison *comparison, const GPtrArray *rows
         }
     }
     g_autofree char *old = describe_side(comparison->old), *new = describe_side(comparison->new);
-    error_set(error,
-              "the revisions have no cell in common on one machine, device and environment: %s, "
-              "and %s. Measure both alike",
-              old, new);
+    error_set_absence(
+        error,
+        "the revisions have no cell in common on one machine, device and environment: %s, "
+        "and %s. Measure both alike",
+        old, new);
 }
 
 static Comparison *comparison_new(void) {
     Comparison *comparison = g_new0(Comparison, 1);
     comparison->rows = row_array_new();
+    comparison->shown = g_ptr_array_new();
     comparison->warnings = g_ptr_array_new_with_free_func(g_free);
     return comparison;
 }
 
-Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
-                             GError **error) {
-    g_autoptr(Comparison) comparison = comparison_new();
-    comparison->old = snapshot_load(project, old, error);
-    comparison->new = comparison->old ? snapshot_load(project, new, error) : NULL;
-    if (!comparison->new)
-        return NULL;
+static void warn_of_dirty(Comparison *comparison) {
+    if (!comparison->new->has_newer_dirty || !g_str_equal(comparison->new->name, "HEAD"))
+        return;
+    g_autofree char *command = text_command_line((const char *const[]){
+        "bstore", "compare", comparison->old->name, ("HEAD" DIRTY_SUFFIX), NULL});
+    comparison_warn(
+        comparison,
+        g_strdup_printf("there are newer results with uncommitted changes; see them with: %s",
+                        command));
+}
 
-    g_autoptr(GPtrArray) rows = rows_match(comparison->old->results, comparison->new->results);
-    rows_judge(rows, project->config);
+Comparison *compare_snapshots(Project *project, Snapshot *old, Snapshot *new, const View *view,
+                              GError **error) {
+    g_autoptr(Comparison) comparison = comparison_new();
+    comparison->old = old;
+    comparison->new = new;
+    if (!snapshot_require_results(old, error) || !snapshot_require_results(new, error))
+        return NULL;
+    g_autoptr(GPtrArray) rows = rows_match(old->results, new->results);
+    if (!judge(project, comparison, rows, view, error))
+        return NULL;
     if (take_rows(comparison, rows, view) == 0) {
         refuse_unmatched(comparison, rows, error);
         return NULL;
     }
-    if (comparison->new->has_newer_dirty && g_str_equal(new, "HEAD")) {
-        const char *dirty = "HEAD" DIRTY_SUFFIX;
-        g_autofree char *command =
-            text_command_line((const char *const[]){"bstore", "compare", old, dirty, NULL});
-        warn(comparison,
-             g_strdup_printf("there are newer results with uncommitted changes; see them with: %s",
-                             command));
-    }
+    warn_of_failures(comparison, old);
+    warn_of_failures(comparison, new);
     return g_steal_pointer(&comparison);
+}
+
+Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
+                             GError **error) {
+    g_autoptr(Snapshot) before = snapshot_load(project, old, error);
+    Snapshot *after = before ? snapshot_load(project, new, error) : NULL;
+    if (!after)
+        return NULL;
+    snapshot_prefer_pairings(before, after);
+    Comparison *comparison =
+        compare_snapshots(project, g_steal_pointer(&before), after, view, error);
+    if (comparison)
+        warn_of_dirty(comparison);
+    return comparison;
 }
 
 Comparison *compare_across(Project *project, const char *revision, const Across *across,
@@ -136,7 +201,7 @@ Comparison *compare_across(Project *project, const char *revision, const Across 
     g_autoptr(Comparison) comparison = comparison_new();
     comparison->across = across;
     comparison->old = comparison->new = snapshot_load(project, revision, error);
-    if (!comparison->new)
+    if (!comparison->new || !snapshot_require_results(comparison->new, error))
         return NULL;
     /* Narrowing the contexts comes first, since it may be what makes a side's name unambiguous. */
     const Filter *filter = view->filter;
@@ -144,9 +209,8 @@ Comparison *compare_across(Project *project, const char *revision, const Across 
         filter_results(&(Filter){filter->machine, filter->devices, filter->environments},
                        comparison->new->results);
     g_autoptr(GPtrArray) rows = across_match(across, results, error);
-    if (!rows)
+    if (!rows || !judge(project, comparison, rows, view, error))
         return NULL;
-    rows_judge(rows, project->config);
     if (take_rows(comparison, rows, view) > 0)
         return g_steal_pointer(&comparison);
     error_set(error,
@@ -165,6 +229,7 @@ const char *comparison_caveat(const Comparison *comparison) {
 }
 
 void comparison_free(Comparison *comparison) {
+    g_ptr_array_unref(comparison->shown);
     g_ptr_array_unref(comparison->rows);
     g_ptr_array_unref(comparison->warnings);
     if (comparison->old != comparison->new)
@@ -175,7 +240,7 @@ void comparison_free(Comparison *comparison) {
 
 GPtrArray *comparison_worst(const Comparison *comparison, guint count) {
     GPtrArray *rows = g_ptr_array_new();
-    g_ptr_array_extend(rows, comparison->rows, NULL, NULL);
+    g_ptr_array_extend(rows, comparison->shown, NULL, NULL);
     g_ptr_array_sort(rows, worst_first);
     g_ptr_array_set_size(rows, (int)MIN(count, rows->len));
     g_ptr_array_sort_with_data(rows, order_rows, &(View){.sort = SORT_VERDICT});

@@ -18,12 +18,17 @@ typedef struct {
 typedef struct {
     Snapshot *old, *new; /* the same one, when it is across something */
     const Across *across;
-    GPtrArray *rows;             /* Row: those in view, by context */
-    guint counts[VERDICT_COUNT]; /* of the rows that pass the filter, changed or not */
+    GPtrArray *rows;             /* Row: those that pass the filter, by context */
+    GPtrArray *shown;            /* lends those of them that the view shows */
+    guint counts[VERDICT_COUNT]; /* of `rows` */
     GPtrArray *warnings;         /* text */
 } Comparison;
 
-/* It is an error when no cell in view is on both sides. */
+/* Takes both snapshots. It is an error when no cell in view is on both sides. */
+Comparison *compare_snapshots(Project *project, Snapshot *old, Snapshot *new, const View *view,
+                              GError **error);
+
+/* The same for two revisions of the store, with any pairing of them preferred. */
 Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
                              GError **error);
 
@@ -34,7 +39,11 @@ Comparison *compare_across(Project *project, const char *revision, const Across 
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
-/* Lends the `count` rows most in need of attention: by context, and worst first within each. */
+/* Takes the text, unless it has been said. */
+void comparison_warn(Comparison *comparison, char *warning);
+
+/* Lends the `count` shown rows most in need of attention: by context, and worst first within each.
+ */
 GPtrArray *comparison_worst(const Comparison *comparison, guint count);
 
 /* What the reader of its ratios must know, or NULL. */

@@ -40,6 +40,7 @@ static void put_row(cJSON *object, const Row *row) {
     json_put_number(object, "ratio", row->judgement.ratio);
     json_put_number(object, "low", row->judgement.low);
     json_put_number(object, "high", row->judgement.high);
+    json_put_number(object, "pairs", row->pairs > 0 ? (double)row->pairs : NAN);
     json_put_number(object, "threshold_pct", row->threshold_pct);
     json_put_text(object, "verdict", VERDICT_NAMES[row->judgement.verdict]);
     json_put_text(object, "note", row->note);
@@ -66,11 +67,31 @@ cJSON *comparison_to_json(const Comparison *comparison) {
     EACH(const char, warning, comparison->warnings)
         cJSON_AddItemToArray(warnings, cJSON_CreateString(warning));
     cJSON *rows = cJSON_AddArrayToObject(document, "rows");
-    EACH(const Row, row, comparison->rows) {
+    EACH(const Row, row, comparison->shown) {
         cJSON *object = json_append_object(rows);
         put_row(object, row);
         if (comparison->across)
             result_put_key(cJSON_AddObjectToObject(object, "old_key"), row->old);
     }
+    return document;
+}
+
+cJSON *gate_to_json(const Gate *gate) {
+    cJSON *document = gate->comparison ? comparison_to_json(gate->comparison) : json_new_document();
+    if (!gate->comparison)
+        cJSON_AddArrayToObject(document, "rows");
+    guint i = 0;
+    for (cJSON *row = json_get(document, "rows")->child; row && gate->comparison; row = row->next)
+        json_put_text(row, "gate", OUTCOME_NAMES[outcome_of(gate->comparison->shown->pdata[i++])]);
+
+    cJSON *object = cJSON_AddObjectToObject(document, "gate");
+    json_put_text(object, "result", RULING_NAMES[gate->ruling]);
+    json_put_text(object, "reason", gate->reason);
+    json_put_flag(object, "advisory", gate->policy.advisory);
+    json_put_flag(object, "strict", gate->policy.strict);
+    json_put_number(object, "not_judged", gate_count_unjudged(gate));
+    cJSON *cells = cJSON_AddObjectToObject(object, "cells");
+    for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        json_put_number(cells, OUTCOME_NAMES[outcome], gate->counts[outcome]);
     return document;
 }

@@ -60,6 +60,22 @@ static bool read_program(const Reader *reader, const cJSON *value, void *target)
     return *value->valuestring || reader_expect(reader, value, "the path of a program");
 }
 
+/* They replace what a worktree has there, so none may lead out of it, or be all of it. */
+static bool read_overlay(const Reader *reader, const cJSON *value, void *target) {
+    if (!read_texts(reader, value, target))
+        return false;
+    for (char **path = *(GStrv *)target; *path; path++) {
+        g_autofree char *plain = g_canonicalize_filename(*path, "/" STATE_FOLDER);
+        if (**path == '/' || !g_str_has_prefix(plain, "/" STATE_FOLDER "/") ||
+            strstr(plain, "/.git/") || g_str_has_prefix(plain, "/" STATE_FOLDER "/" STATE_FOLDER) ||
+            g_str_has_suffix(plain, "/.git"))
+            return reader_expect(reader, value,
+                                 "a list of paths below the config's folder, such as [\"bench\"]");
+        text_replace(path, g_strdup(plain + strlen("/" STATE_FOLDER "/")));
+    }
+    return true;
+}
+
 GRegex *config_regex(const char *pattern, GError **error) {
     g_autoptr(GError) cause = NULL;
     GRegex *regex = g_regex_new(pattern, 0, 0, &cause);
@@ -218,6 +234,8 @@ static const Field CONFIG_FIELDS[] = {
     {"project", read_name, offsetof(Config, project)},
     {"machine", read_name, offsetof(Config, machine)},
     {"build", read_texts, offsetof(Config, build)},
+    {"overlay", read_overlay, offsetof(Config, overlay)},
+    {"main_branch", read_name, offsetof(Config, main_branch)},
     {"packages", read_assignments, offsetof(Config, packages)},
     {"pool_devices", read_flag, offsetof(Config, pool_devices)},
     {"memory_fraction", read_fraction, offsetof(Config, memory_fraction)},
@@ -251,6 +269,7 @@ Config *config_load(const char *path, GError **error) {
     g_autoptr(Config) config = g_new0(Config, 1);
     config->directory = g_get_current_dir();
     config->build = g_new0(char *, 1);
+    config->overlay = g_new0(char *, 1);
     config->packages = g_new0(char *, 1);
     config->pool_devices = g_getenv("SLURM_JOB_ID") != NULL;
     config->memory_fraction = DEFAULT_MEMORY_FRACTION;
@@ -277,6 +296,8 @@ void config_free(Config *config) {
     g_free(config->project);
     g_free(config->machine);
     g_strfreev(config->build);
+    g_free(config->main_branch);
+    g_strfreev(config->overlay);
     g_strfreev(config->packages);
     g_ptr_array_unref(config->thresholds);
     g_ptr_array_unref(config->environments);

@@ -33,7 +33,9 @@ typedef struct {
     char *sha256;
     char *project;
     char *machine;
+    char *main_branch;
     GStrv build;
+    GStrv overlay;  /* paths that other revisions get from the checkout */
     GStrv packages; /* "NAME=shell line that prints its version" */
     bool pool_devices;
     double memory_fraction;

@@ -7,7 +7,6 @@
 #include <math.h>
 
 enum { WARM_UPS = 3 };
-static const double SAMPLE_SECONDS = 0.01;
 static const double MOST_ITERATIONS = 1e9;
 
 static const Metric FIRST_CALL = {"first_call", UNIT_SECONDS, .role = ROLE_DIAGNOSTIC};
@@ -66,8 +65,8 @@ static bool warm_up(Worker *worker, Pace *pace, double deadline, Sample *last) {
             return false;
         warm++;
         double iterations = (double)pace->iterations;
-        if (calibrates && last->cost < SAMPLE_SECONDS / 2 && iterations < MOST_ITERATIONS) {
-            iterations *= fmin(100, SAMPLE_SECONDS / last->cost);
+        if (calibrates && last->cost < pace->sample_seconds / 2 && iterations < MOST_ITERATIONS) {
+            iterations *= fmin(100, pace->sample_seconds / last->cost);
             pace->iterations = (guint64)fmin(ceil(iterations), MOST_ITERATIONS);
             warm = 0;
         }
@@ -75,31 +74,89 @@ static bool warm_up(Worker *worker, Pace *pace, double deadline, Sample *last) {
     return true;
 }
 
-static void measure(const Turn *turn, Pace *pace, Round *round) {
-    g_autoptr(Worker) worker = start(turn, round);
+/* A worker that is giving a round. */
+typedef struct {
+    Corner corner;
+    Worker *worker;
     Sample last;
-    if (!worker_set_up(worker, false, STAGES_NAMES[turn->stages]) || !take_sample(worker, 1, &last))
-        return;
-    round_add(round, &FIRST_CALL, last.timed);
+    double deadline;
+} Sitting;
+
+static void sitting_clear(Sitting *sitting) {
+    g_clear_pointer(&sitting->worker, worker_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sitting, sitting_clear)
+
+static bool prepare(Sitting *sitting) {
+    const Corner *corner = &sitting->corner;
+    sitting->worker = start(corner->turn, corner->round);
+    if (!worker_set_up(sitting->worker, false, STAGES_NAMES[corner->turn->stages]) ||
+        !take_sample(sitting->worker, 1, &sitting->last))
+        return false;
+    round_add(corner->round, &FIRST_CALL, sitting->last.timed);
 
     /* A first call may compile or fault pages in, so it says little of the next. */
-    last.cost = pace->sample_cost;
-    double deadline = clock_seconds() + pace->seconds;
-    if (!warm_up(worker, pace, deadline, &last))
+    sitting->last.cost = corner->pace->sample_cost;
+    sitting->deadline = clock_seconds() + corner->pace->seconds;
+    return warm_up(sitting->worker, corner->pace, sitting->deadline, &sitting->last);
+}
+
+static bool keep_sample(Sitting *sitting) {
+    if (!take_sample(sitting->worker, sitting->corner.pace->iterations, &sitting->last))
+        return false;
+    worker_keep_sample(sitting->worker);
+    return true;
+}
+
+static bool finish(Sitting *sitting) {
+    Pace *pace = sitting->corner.pace;
+    pace->sample_cost = sitting->last.cost;
+    json_put_number(round_find(sitting->corner.round, METRIC_TIME)->details, "iterations",
+                    (double)pace->iterations);
+    return worker_finish(sitting->worker);
+}
+
+static void measure(const Turn *turn, Pace *pace, Round *round) {
+    g_auto(Sitting) sitting = {{turn, pace, round}};
+    if (!prepare(&sitting))
         return;
     for (guint taken = 0; taken < pace->samples; taken++) {
-        if (taken > 0 && !has_time(deadline, 1, &last)) {
+        if (taken > 0 && !has_time(sitting.deadline, 1, &sitting.last)) {
             pace->was_cut = true;
             break;
         }
-        if (!take_sample(worker, pace->iterations, &last))
+        if (!keep_sample(&sitting))
             return;
-        worker_keep_sample(worker);
     }
-    pace->sample_cost = last.cost;
-    json_put_number(round_find(round, METRIC_TIME)->details, "iterations",
-                    (double)pace->iterations);
-    worker_finish(worker);
+    finish(&sitting);
+}
+
+/* The worker runs for this step alone. */
+static bool in_turn(Sitting *sitting, bool (*step)(Sitting *)) {
+    if (sitting->worker)
+        worker_hold(sitting->worker, false);
+    bool is_done = step(sitting);
+    worker_hold(sitting->worker, true);
+    return is_done;
+}
+
+static void measure_together(const Corner corners[2]) {
+    g_auto(Sitting) first = {corners[0]};
+    g_auto(Sitting) second = {corners[1]};
+    if (!in_turn(&first, prepare) || !in_turn(&second, prepare))
+        return;
+    corners_level(corners);
+    double deadline = second.deadline + first.corner.pace->seconds;
+    for (guint taken = 0; taken < first.corner.pace->samples; taken++) {
+        if (taken > 0 && clock_seconds() + first.last.cost + second.last.cost > deadline)
+            break;
+        bool is_swapped = g_random_boolean();
+        if (!in_turn(is_swapped ? &second : &first, keep_sample) ||
+            !in_turn(is_swapped ? &first : &second, keep_sample))
+            return;
+    }
+    if (in_turn(&first, finish))
+        in_turn(&second, finish);
 }
 
 /* Only running it tells whether a benchmark's function has a check. */
@@ -111,5 +168,6 @@ const Driver PROGRAM_DRIVER = {
     .rounds = 5,
     .call_once = call_once,
     .measure = measure,
+    .measure_together = measure_together,
     .may_check = may_check,
 };

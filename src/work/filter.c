@@ -77,3 +77,19 @@ GPtrArray *filter_results(const Filter *filter, const GPtrArray *results) {
             g_ptr_array_add(passed, result);
     return passed;
 }
+
+cJSON *filter_selection(const Filter *filter) {
+    cJSON *selection = cJSON_CreateObject();
+    if (filter->devices)
+        json_put_texts(selection, "device", (const char *const *)filter->devices);
+    if (filter->benches) {
+        cJSON *patterns = cJSON_AddArrayToObject(selection, "bench");
+        EACH(const GRegex, regex, filter->benches)
+            cJSON_AddItemToArray(patterns, cJSON_CreateString(g_regex_get_pattern(regex)));
+    }
+    if (filter->params)
+        json_put_texts(selection, "param", (const char *const *)filter->params);
+    if (filter->smoke)
+        json_put_flag(selection, "smoke", true);
+    return selection;
+}

@@ -22,5 +22,8 @@ bool filter_benchmark(const Filter *filter, const Benchmark *benchmark);
 bool filter_cell(const Filter *filter, const Cell *cell, bool smoke);
 bool filter_result(const Filter *filter, const Result *result);
 
+/* The devices and cells that it narrows a run to, as an object: empty when it does not. */
+cJSON *filter_selection(const Filter *filter);
+
 /* Lends those that pass. */
 GPtrArray *filter_results(const Filter *filter, const GPtrArray *results);

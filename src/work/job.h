@@ -8,7 +8,7 @@ struct Job {
     const Task *task;
     Pace pace;
     guint rounds, rounds_done;
-    bool has_ended;
+    bool is_admitted, has_ended;
     double seconds_spent; /* on its rounds */
     double call_seconds;  /* of one call; 0 until measured */
     GPtrArray *throttled; /* the reasons of any of its rounds, interned */

@@ -1,17 +1,17 @@
-/* `bstore run`: measures the checkout in each context, and records a run for each. */
+/* `bstore run`: measures the checkout, or commit after commit, and records a run for each context.
+ */
 #pragma once
 
-#include "work/runner.h"
-#include "work/survey.h"
+#include "work/invocation.h"
+
+/* `label` is what to file the results under in place of the checkout's commit, or NULL. */
+bool measure_checkout(Invocation *invocation, const char *label, GError **error);
 
 typedef struct {
-    const Scope *scope;
-    const Protocol *protocol;
-    const char *commit; /* to file the results under, in place of the checkout's */
-    const char *command_line;
-} Request;
+    guint skipped;  /* builds whose results were there already */
+    guint troubled; /* commits that gave an error, which was passed on as a warning */
+} Omissions;
 
-/* Appends each run to `runs` as it ends, so that an error or interrupt leaves the earlier ones.
- * Quick runs have no commit, and are not stored. */
-bool measure_checkout(Project *project, const Request *request, const Observer *observer,
-                      GPtrArray *runs, GError **error);
+/* Each is built in a worktree. One that does not build is recorded so, and the others go on. */
+bool measure_commits(Invocation *invocation, char *const *hashes, bool skip_existing,
+                     Omissions *omissions, GError **error);

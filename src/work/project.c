@@ -2,6 +2,9 @@
 
 #include "host/files.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 Project *project_open(const char *config_path, const char *store_path, GError **error) {
     Config *config = config_load(config_path, error);
     if (!config)
@@ -45,6 +48,15 @@ Repository *project_repository(Project *project, GError **error) {
     if (!project->repository)
         project->repository = repository_open(project->config->directory, error);
     return project->repository;
+}
+
+char *project_path_in_checkout(Project *project) {
+    Repository *repository = project_repository(project, NULL);
+    const char *top = repository ? repository_top(repository) : NULL;
+    g_autofree char *real = realpath(project->config->directory, NULL);
+    return top && real && files_is_within(real, top)
+               ? g_strconcat(".", real + strlen(top) - 1, NULL)
+               : NULL;
 }
 
 char *project_state_path(const Project *project, const char *name) {

@@ -25,6 +25,9 @@ bool project_open_store(Project *project, StoreMode mode, GError **error);
 /* Lends the repository that holds the config. */
 Repository *project_repository(Project *project, GError **error);
 
+/* The config's folder as a path from the top of its checkout, or NULL when it is in none. */
+char *project_path_in_checkout(Project *project);
+
 /* A path under the project's .bstore folder. */
 char *project_state_path(const Project *project, const char *name);
 

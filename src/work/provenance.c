@@ -39,12 +39,21 @@ static void put_variables(cJSON *object, const Place *place, const char *const *
 static void put_build(cJSON *provenance, const Suite *suite) {
     cJSON *build = cJSON_AddObjectToObject(provenance, "build");
     json_put_texts(build, "lines", (const char *const *)suite->environment->build);
+    if (*suite->config->overlay && !g_str_equal(suite->place.directory, suite->config->directory))
+        json_put_texts(build, "overlay", (const char *const *)suite->config->overlay);
     put_variables(cJSON_AddObjectToObject(build, "flags"), &suite->place, BUILD_VARIABLES);
     cJSON *declared = cJSON_AddObjectToObject(build, "env");
     for (char **assignment = suite->environment->variables; *assignment; assignment++) {
         g_auto(GStrv) halves = g_strsplit(*assignment, "=", 2);
         json_put_text(declared, halves[0], halves[1]);
     }
+}
+
+char *provenance_inherited_flags(void) {
+    g_auto(Place) place = {.variables = g_get_environ()};
+    g_autoptr(cJSON) flags = cJSON_CreateObject();
+    put_variables(flags, &place, BUILD_VARIABLES);
+    return json_print(flags);
 }
 
 static bool put_hash(cJSON *object, const char *name, const char *path, GHashTable *hashes,
@@ -81,11 +90,8 @@ static bool put_files(cJSON *provenance, const Suite *suite, const Task *task, G
     return true;
 }
 
-cJSON *provenance_describe(const Suite *suite, const Device *device, const Plan *plan,
-                           GHashTable *hashes, GError **error) {
-    g_autoptr(cJSON) provenance = json_new_document();
-    json_put_text(provenance, "bstore", PACKAGE_VERSION);
-    json_put_text(provenance, "config", suite->config->sha256);
+bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *device,
+                         const Plan *plan, GHashTable *hashes, GError **error) {
     cJSON_AddItemToObject(provenance, "host", machine_describe());
     cJSON_AddItemToObject(provenance, "device", device_to_json(device));
     if (g_getenv("SLURM_JOB_ID")) {
@@ -105,8 +111,8 @@ cJSON *provenance_describe(const Suite *suite, const Device *device, const Plan 
     cJSON_AddObjectToObject(provenance, "inputs");
     EACH(const Task, task, plan->tasks)
         if (!task->skip && !put_files(provenance, suite, task, hashes, error))
-            return NULL;
-    return g_steal_pointer(&provenance);
+            return false;
+    return true;
 }
 
 /* A fact that may move a result: a field, or with no `field` each member of a section. */

@@ -3,10 +3,13 @@
 
 #include "work/plan.h"
 
-/* Of the host, the device and the build. `hashes` is a cache from path to SHA-256, both owned,
- * that may be shared while files stay as they are. */
-cJSON *provenance_describe(const Suite *suite, const Device *device, const Plan *plan,
-                           GHashTable *hashes, GError **error);
+/* Adds that of the host, the device and the build. `hashes` is a cache from path to SHA-256, both
+ * owned, that may be shared while files stay as they are. */
+bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *device,
+                         const Plan *plan, GHashTable *hashes, GError **error);
+
+/* The compilers and flags that bstore's own environment sets for every build, as JSON. */
+char *provenance_inherited_flags(void);
 
 /* Sentences such as "the kernel differs: 6.1, then 6.8", for what may move a result. */
 GStrv provenance_differences(const cJSON *old, const cJSON *new);

@@ -24,27 +24,29 @@ static bool await_turn(DeviceLock *lock, const Device *device, const char *holde
     return true;
 }
 
-bool station_open(Station *station, const Stop *stop, const char *holder, const Observer *observer,
-                  GError **error) {
-    station->place = place_copy(&stop->suite->place);
-    station->device = stop->device;
-    station->environment = stop->context.environment;
-    selector_pin(stop->device, &station->place);
-    /* A benchmark that runs bstore must not wait for us. */
-    place_set(&station->place, LOCK_FOLDER_VARIABLE, station->scratch);
-
+bool station_lock(const Device *device, const char *holder, const Observer *observer,
+                  DeviceLock **lock, GError **error) {
     g_autoptr(GError) cause = NULL;
-    station->lock = device_lock_open(stop->device, &cause);
+    *lock = device_lock_open(device, &cause);
     if (cause)
         observer->warn("measuring without a lock on the device (%s); " LOCK_FOLDER_VARIABLE
                        " names another folder",
                        cause->message);
-    return !station->lock || await_turn(station->lock, stop->device, holder, observer, error);
+    return !*lock || await_turn(*lock, device, holder, observer, error);
+}
+
+Station station_new(const Stop *stop, const char *scratch, char *artifacts) {
+    Station station = {place_copy(&stop->suite->place), stop->device, stop->context.environment,
+                       scratch, artifacts};
+    selector_pin(stop->device, &station.place);
+    /* A benchmark that runs bstore must not wait for us. */
+    place_set(&station.place, LOCK_FOLDER_VARIABLE, scratch);
+    return station;
 }
 
 void station_clear(Station *station) {
     place_clear(&station->place);
-    g_clear_pointer(&station->lock, device_lock_free);
+    g_free(station->artifacts);
 }
 
 Place station_enter(const Station *station, const Cell *cell) {

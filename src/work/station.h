@@ -8,16 +8,18 @@ typedef struct {
     Place place; /* pinned to the device */
     const Device *device;
     const char *environment;
-    const char *scratch;   /* a private folder */
-    const char *artifacts; /* holds a folder for each cell that leaves something */
-    DeviceLock *lock;
+    const char *scratch; /* a private folder */
+    char *artifacts;     /* holds a folder for each cell that leaves something */
 } Station;
 
-/* Waits while another bstore measures on the device. `holder` is what a later one is told of us. */
-bool station_open(Station *station, const Stop *stop, const char *holder, const Observer *observer,
-                  GError **error);
+/* Waits while another bstore measures on the device. `holder` is what a later one is told of us.
+ * `*lock` stays NULL where no lock can be had. */
+bool station_lock(const Device *device, const char *holder, const Observer *observer,
+                  DeviceLock **lock, GError **error);
+
+/* Takes `artifacts`. */
+Station station_new(const Stop *stop, const char *scratch, char *artifacts);
 void station_clear(Station *station);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Station, station_clear)
 
 /* The place of one cell's processes. Each cell has its own artifact folder, so that no check
  * passes on what another cell left. */

@@ -1,8 +1,7 @@
 /* The revision that a run's results are filed under. */
 #pragma once
 
-#include "work/observer.h"
-#include "work/project.h"
+#include "work/target.h"
 
 typedef struct {
     char *commit;
@@ -11,9 +10,10 @@ typedef struct {
     Source source;
 } Subject;
 
-/* The checkout as it stands, or the commit that `asserted` names. Its ancestry goes in the store.
- */
-bool subject_settle(Subject *subject, Project *project, const char *asserted,
+/* The commit's ancestry goes in the store, which is open. */
+bool subject_settle(Subject *subject, Project *project, const Target *target,
                     const Observer *observer, GError **error);
 void subject_clear(Subject *subject);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
+
+/* repository_diff(), to which the project's store is no change. */
+bool subject_diff(const Project *project, Repository *repository, char **diff, GError **error);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "host/files.h"
+#include "host/git_tool.h"
 #include "host/interrupt.h"
 #include "work/placeholders.h"
 #include "work/worker.h"
@@ -10,11 +11,14 @@
 
 static const double DEFAULT_TIMEOUT = 60;
 
-static Place place_for(const Config *config, const Environment *environment) {
-    Place place = {g_strdup(config->directory), g_get_environ()};
+static Place place_for(const Config *config, const Environment *environment,
+                       const char *directory) {
+    Place place = {g_strdup(directory), g_get_environ()};
+    if (!g_str_equal(directory, config->directory))
+        place.variables = git_tool_isolate(place.variables);
     g_autofree char *headers = files_part_folder(PART_HEADERS);
     g_autofree char *libraries = files_part_folder(PART_LIBRARIES);
-    place_set(&place, "PWD", config->directory);
+    place_set(&place, "PWD", directory);
     place_set(&place, "BSTORE_INCLUDEDIR", headers);
     place_set(&place, "BSTORE_LIBDIR", libraries);
     place_set(&place, "BSTORE_ENVIRONMENT", environment->name);
@@ -22,10 +26,10 @@ static Place place_for(const Config *config, const Environment *environment) {
     return place;
 }
 
-static bool build_suite(const Suite *suite, const Observer *observer, GError **error) {
+bool suite_build(const Suite *suite, const char *title, const Observer *observer, GError **error) {
     const Environment *environment = suite->environment;
     for (char **line = environment->build; *line; line++) {
-        observer->say("Building %s: %s", environment->name, *line);
+        observer->say("Building %s: %s", title, *line);
         g_autofree char *output = process_run_shell(*line, &suite->place, NO_TIME_LIMIT, error);
         if (!output) {
             g_prefix_error(error, "the build of environment %s failed: ", environment->name);
@@ -142,28 +146,31 @@ static bool check_members(const Suite *suite, GError **error) {
                                              suite->config->origin, cells, LIMIT_CELLS);
 }
 
-Suite *suite_load(const Config *config, const Environment *environment, bool build,
-                  const Observer *observer, GError **error) {
-    g_autoptr(Suite) suite = g_new(Suite, 1);
+Suite *suite_new(const Config *config, const Environment *environment, const char *directory) {
+    Suite *suite = g_new(Suite, 1);
     *suite = (Suite){
         .config = config,
         .environment = environment,
-        .place = place_for(config, environment),
+        .place = place_for(config, environment, directory),
         .members = g_ptr_array_new_with_free_func(g_free),
         .declarations = g_ptr_array_new_with_free_func((GDestroyNotify)declaration_free),
         .unlisted = result_array_new(),
         .compilers = cJSON_CreateObject(),
         .packages = cJSON_CreateObject(),
     };
-    if ((build && !build_suite(suite, observer, error)) || !read_packages(suite, error))
-        return NULL;
-    EACH(const Entry, entry, config->entries) {
+    return suite;
+}
+
+bool suite_list(Suite *suite, const Observer *observer, GError **error) {
+    if (!read_packages(suite, error))
+        return false;
+    EACH(const Entry, entry, suite->config->entries) {
         if (entry->declaration)
             add_member(suite, entry, entry->declaration);
         else if (!list_program(suite, entry, observer, error))
-            return NULL;
+            return false;
     }
-    return check_members(suite, error) ? g_steal_pointer(&suite) : NULL;
+    return check_members(suite, error);
 }
 
 void suite_free(Suite *suite) {

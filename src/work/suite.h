@@ -24,9 +24,14 @@ typedef struct {
     cJSON *packages;         /* name -> version */
 } Suite;
 
-/* Runs the build lines when asked to, then asks each program for its benchmarks. */
-Suite *suite_load(const Config *config, const Environment *environment, bool build,
-                  const Observer *observer, GError **error);
+/* An empty one. `directory` stands for the config's, in the tree that is to be measured. */
+Suite *suite_new(const Config *config, const Environment *environment, const char *directory);
+
+/* Runs the build lines. `title` says in messages what is being built. */
+bool suite_build(const Suite *suite, const char *title, const Observer *observer, GError **error);
+
+/* Asks each program for its benchmarks. */
+bool suite_list(Suite *suite, const Observer *observer, GError **error);
 void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 

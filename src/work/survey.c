@@ -9,13 +9,13 @@ static bool declares(const Member *member, const char *backend) {
 }
 
 /* Those that --device may name, or without it those that the chosen benchmarks declare. */
-static GStrv backends_wanted(const Suite *suite, const Filter *filter) {
+static GStrv backends_wanted(const GPtrArray *members, const Filter *filter) {
     g_autoptr(GStrvBuilder) wanted = g_strv_builder_new();
     for (const char *const *backend = BACKEND_NAMES; *backend; backend++) {
         bool is_wanted = !filter->devices && g_str_equal(*backend, BACKEND_CPU);
         for (char **pattern = filter->devices; pattern && *pattern; pattern++)
             is_wanted |= device_pattern_admits(*pattern, *backend);
-        EACH(const Member, member, suite->members)
+        EACH(const Member, member, members)
             is_wanted |= !filter->devices && declares(member, *backend) &&
                          filter_benchmark(filter, member->declaration->benchmark);
         if (is_wanted)
@@ -44,7 +44,9 @@ static void warn_of_missing(const Suite *suite, const Inventory *inventory, cons
 }
 
 typedef struct {
+    Project *project;
     const Scope *scope;
+    const Target *targets[2]; /* the old side, or NULL, and the new */
     const Observer *observer;
     const Visitor *visitor;
     char *machine;
@@ -52,29 +54,63 @@ typedef struct {
     char *objection; /* why a suite had nothing to visit */
 } Tour;
 
-static bool visit_devices(Tour *tour, const Suite *suite, const GPtrArray *devices,
+static Stop plan_stop(const Tour *tour, const Build *build, const Device *device) {
+    if (!build)
+        return (Stop){0};
+    const Suite *suite = build->suite;
+    Plan *plan =
+        plan_make(suite->members, device, suite->config->memory_fraction, &tour->scope->filter);
+    return (Stop){{tour->machine, device->id, suite->environment->name},
+                  build,
+                  suite,
+                  device,
+                  plan,
+                  suite->unlisted};
+}
+
+static void stop_clear(void *stop) {
+    g_clear_pointer(&((Stop *)stop)->plan, plan_free);
+}
+
+static bool has_work(const Stop *stop) {
+    return stop->plan && stop->plan->tasks->len + stop->unlisted->len > 0;
+}
+
+static bool visit_devices(Tour *tour, Build *const builds[2], const GPtrArray *devices,
                           GError **error) {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    const GPtrArray *unlisted = suite->unlisted;
+    g_autoptr(GPtrArray) ids = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GArray) stops = g_array_new(FALSE, FALSE, sizeof(Stop)); /* two for each device */
+    g_array_set_clear_func(stops, stop_clear);
     EACH(const Device, device, devices) {
-        g_autoptr(Plan) plan =
-            plan_make(suite->members, device, suite->config->memory_fraction, &tour->scope->filter);
-        if (plan->tasks->len == 0 && unlisted->len == 0)
-            continue;
-        const Stop stop = {
-            {tour->machine, device->id, suite->environment->name}, suite, device, plan, unlisted};
-        if (!tour->visitor->visit(&stop, tour->visitor->data, error))
+        Stop sides[2] = {plan_stop(tour, builds[0], device), plan_stop(tour, builds[1], device)};
+        if (ids->len > 0)
+            sides[0].unlisted = sides[1].unlisted = none;
+        sides[0].devices = sides[1].devices = ids;
+        g_array_append_vals(stops, sides, 2);
+        if (has_work(&sides[0]) || has_work(&sides[1]))
+            g_ptr_array_add(ids, device->id);
+        else
+            g_array_remove_range(stops, stops->len - 2, 2);
+    }
+    for (guint i = 1; i < stops->len; i += 2) {
+        Stop *stop = &g_array_index(stops, Stop, i);
+        stop->base = builds[0] ? stop - 1 : NULL;
+        if (!tour->visitor->visit(stop, tour->visitor->data, error))
             return false;
-        unlisted = none;
         tour->stops++;
     }
     return true;
 }
 
 /* Devices are found for each environment, whose variables may choose them or their driver. */
-static bool visit_suite(Tour *tour, const Suite *suite, GError **error) {
+static bool visit_builds(Tour *tour, Build *const builds[2], GError **error) {
     const Filter *filter = &tour->scope->filter;
-    g_auto(GStrv) backends = backends_wanted(suite, filter);
+    const Suite *suite = builds[1]->suite;
+    g_autoptr(GPtrArray) members = g_ptr_array_new();
+    for (int side = !builds[0]; side < 2; side++)
+        g_ptr_array_extend(members, builds[side]->suite->members, NULL, NULL);
+    g_auto(GStrv) backends = backends_wanted(members, filter);
     g_autoptr(Inventory) inventory = inventory_take((const char *const *)backends, &suite->place,
                                                     suite->config->pool_devices, error);
     if (interrupt_requested() && inventory)
@@ -84,34 +120,53 @@ static bool visit_suite(Tour *tour, const Suite *suite, GError **error) {
     if (!devices)
         return false;
     warn_of_missing(suite, inventory, filter, tour->observer);
-    if (!visit_devices(tour, suite, devices, error))
+    if (!visit_devices(tour, builds, devices, error))
         return false;
     if (tour->stops == 0 && !tour->objection)
         tour->objection = suite_explain_no_match(suite, filter);
     return true;
 }
 
-static bool visit_environments(Tour *tour, const Config *config, GError **error) {
-    g_autoptr(GPtrArray) environments = suite_environments(config, &tour->scope->filter, error);
-    if (!environments)
-        return false;
+static bool visit_environment(Tour *tour, const Environment *environment, GError **error) {
     const Visitor *visitor = tour->visitor;
-    EACH(const Environment, environment, environments) {
-        if (visitor->before_build && !visitor->before_build(visitor->data, error))
+    const Context context = {tour->machine, NO_DEVICE, environment->name};
+    if (visitor->passes_over && visitor->passes_over(tour->targets[1], &context, visitor->data))
+        return true;
+
+    /* The new side goes first: it is the likelier to fail, and the user waits for that. */
+    g_autoptr(Build) base = NULL;
+    g_autoptr(Build) head = NULL;
+    for (int side = 1; side >= 0 && tour->targets[side]; side--) {
+        const Build *build = *(side ? &head : &base) =
+            build_make(tour->project, tour->targets[side], environment, tour->scope->no_build,
+                       tour->observer, error);
+        if (!build)
             return false;
-        g_autoptr(Suite) suite =
-            suite_load(config, environment, !tour->scope->no_build, tour->observer, error);
-        if (!suite || !visit_suite(tour, suite, error))
-            return false;
+        if (build->failure)
+            return visitor->unbuilt
+                       ? visitor->unbuilt(build, side == 0, &context, visitor->data, error)
+                       : error_set(error, "%s: %s", build->title, build->failure);
     }
-    return tour->stops > 0 || error_set(error, "no cell matches: %s", tour->objection);
+    return visit_builds(tour, (Build *[]){base, head}, error);
 }
 
-bool survey(const Project *project, const Scope *scope, const Observer *observer,
-            const Visitor *visitor, GError **error) {
+static bool visit_environments(Tour *tour, GError **error) {
+    g_autoptr(GPtrArray) environments =
+        suite_environments(tour->project->config, &tour->scope->filter, error);
+    if (!environments)
+        return false;
+    EACH(const Environment, environment, environments)
+        if (!visit_environment(tour, environment, error))
+            return false;
+    return tour->stops > 0 || !tour->objection ||
+           error_set(error, "no cell matches: %s", tour->objection);
+}
+
+bool survey(Project *project, const Scope *scope, const Target *base, const Target *head,
+            const Observer *observer, const Visitor *visitor, GError **error) {
     g_autofree char *machine = project_machine(project, scope->filter.machine);
-    Tour tour = {scope, observer, visitor, machine};
-    bool is_done = visit_environments(&tour, project->config, error);
+    Tour tour = {project, scope, {base, head}, observer, visitor, machine};
+    bool is_done = visit_environments(&tour, error);
     g_free(tour.objection);
     return is_done;
 }

@@ -1,8 +1,8 @@
 /* Goes through the environments and devices that a filter leaves, and plans each pair. */
 #pragma once
 
+#include "work/build.h"
 #include "work/plan.h"
-#include "work/project.h"
 
 /* What to build and plan. */
 typedef struct {
@@ -10,22 +10,29 @@ typedef struct {
     bool no_build;
 } Scope;
 
-/* One context, ready to be measured. */
-typedef struct {
+/* One build in one context, ready to be measured. */
+typedef struct Stop Stop;
+struct Stop {
     Context context;
-    const Suite *suite;
+    const Build *build;
+    const Suite *suite; /* the build's */
     const Device *device;
-    const Plan *plan;
+    Plan *plan;
     const GPtrArray *unlisted; /* the suite's, for one of its devices; empty for the others */
-} Stop;
+    const GPtrArray *devices;  /* the ids of all that are visited in this environment */
+    const Stop *base;          /* the same for the old side of a pair, or NULL */
+};
 
 typedef struct {
-    /* Environments may share their build's files, so each is finished before the next is built. */
-    bool (*before_build)(void *data, GError **error);
     bool (*visit)(const Stop *stop, void *data, GError **error);
     void *data;
+    /* These may be NULL. Without the second, a revision that does not build is an error. */
+    bool (*passes_over)(const Target *target, const Context *context, void *data);
+    bool (*unbuilt)(const Build *build, bool is_base, const Context *context, void *data,
+                    GError **error);
 } Visitor;
 
-/* It is an error when no cell is left to visit. */
-bool survey(const Project *project, const Scope *scope, const Observer *observer,
-            const Visitor *visitor, GError **error);
+/* `base` is NULL unless two targets are paired. Environments may share their build's files, so each
+ * is finished before the next is built. It is an error when the filter leaves no cell. */
+bool survey(Project *project, const Scope *scope, const Target *base, const Target *head,
+            const Observer *observer, const Visitor *visitor, GError **error);

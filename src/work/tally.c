@@ -30,6 +30,10 @@ static GPtrArray *results_of(Tally *tally, Cell *cell) {
     return results;
 }
 
+const GPtrArray *tally_results(Tally *tally, Cell *cell) {
+    return results_of(tally, cell);
+}
+
 static void join(GPtrArray *results, Result *later) {
     if (later->samples->len == 0)
         g_ptr_array_set_size(results, 0);

@@ -13,5 +13,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
  * a result without any replaces all that the cell had. */
 void tally_add(Tally *tally, GPtrArray *round);
 
+/* Lends the cell's results so far, which have no summaries yet. */
+const GPtrArray *tally_results(Tally *tally, Cell *cell);
+
 /* Summarises the results, and moves them to the run. */
 void tally_close(Tally *tally, Run *run);

@@ -12,7 +12,7 @@ setup() {
     export HOME=$BATS_TEST_TMPDIR/home BSTORE_LOCK_DIR=$BATS_TEST_TMPDIR GIT_CONFIG_NOSYSTEM=1
     export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.invalid
     export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.invalid
-    unset BSTORE_MACHINE CFLAGS SLURM_JOB_ID
+    unset BSTORE_MACHINE CFLAGS SLURM_JOB_ID GITHUB_STEP_SUMMARY
     mkdir "$HOME"
     git init --quiet --initial-branch=trunk "$BATS_TEST_TMPDIR/project"
     cd "$BATS_TEST_TMPDIR/project" || return

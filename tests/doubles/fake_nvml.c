@@ -1,5 +1,6 @@
 /* A double of libnvidia-ml.so.1, as an older driver has it: without the new name for throttle
- * reasons. FAKE_NVML_REASONS gives those bits, and FAKE_NVML_DRIVER the driver's release. */
+ * reasons. FAKE_NVML_REASONS gives those bits, FAKE_NVML_DRIVER the driver's release, and
+ * FAKE_NVML_BUSY the utilization. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,5 +46,12 @@ int nvmlDeviceGetEnforcedPowerLimit(void *device, unsigned *milliwatts) {
 }
 int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *bits) {
     *bits = reasons();
+    return 0;
+}
+
+int nvmlDeviceGetUtilizationRates(void *device, unsigned percents[2]) {
+    const char *busy = getenv("FAKE_NVML_BUSY");
+    percents[0] = busy ? (unsigned)strtoul(busy, NULL, 10) : 0;
+    percents[1] = 0;
     return 0;
 }

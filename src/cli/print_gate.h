@@ -1,0 +1,9 @@
+/* What `gate` and `continuous` end with: the reports, and the exit status. */
+#pragma once
+
+#include "cli/options.h"
+
+#define GATE_OPTIONS                                                                               \
+    "threshold tolerance-pct advisory strict skip-if-no-baseline junit summary only-changed sort"
+
+int print_gate(const Gate *gate, const Options *options, GError **error);

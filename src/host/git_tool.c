@@ -1,0 +1,63 @@
+#include "host/git_tool.h"
+
+#include "base/text.h"
+#include "host/place.h"
+
+#include <string.h>
+
+GStrv git_tool_isolate(GStrv variables) {
+    static const char *const NAMES[] = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
+                                        "GIT_COMMON_DIR", "GIT_PREFIX"};
+    for (gsize i = 0; i < G_N_ELEMENTS(NAMES); i++)
+        variables = g_environ_unsetenv(variables, NAMES[i]);
+    return variables;
+}
+
+static char *run_git(const char *folder, const char *const *assignments,
+                     const char *const *arguments, GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "git", "-c", "core.hooksPath=/dev/null", "-c",
+                            "submodule.recurse=false", NULL);
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_auto(Place) place = {g_strdup(folder), git_tool_isolate(g_get_environ())};
+    place_set_all(&place, (char *const *)assignments);
+
+    g_autofree char *output = NULL, *complaint = NULL;
+    int status = 0;
+    if (!g_spawn_sync(folder, argv, place.variables, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
+                      &complaint, &status, error)) {
+        g_prefix_error(error, "other revisions take the git program; install it: ");
+        return NULL;
+    }
+    if (status == 0)
+        return g_steal_pointer(&output);
+    g_autofree char *line = text_command_line(arguments);
+    g_autofree char *readable = g_utf8_make_valid(g_strstrip(complaint), -1);
+    error_set(error, "`git %s` failed: %s", line, readable);
+    return NULL;
+}
+
+char *git_tool_ask(const char *folder, const char *const *assignments, const char *const *arguments,
+                   GError **error) {
+    char *output = run_git(folder, assignments, arguments, error);
+    if (output && g_str_has_suffix(output, "\n"))
+        output[strlen(output) - 1] = '\0';
+    return output;
+}
+
+bool git_tool_do(const char *folder, const char *const *arguments, GError **error) {
+    g_autofree char *output = run_git(folder, NULL, arguments, error);
+    return output != NULL;
+}
+
+GStrv git_tool_list(const char *folder, const char *const *arguments, GError **error) {
+    g_autofree char *output = run_git(folder, NULL, arguments, error);
+    if (!output)
+        return NULL;
+    /* Each record ends with a NUL, and GLib adds one more. */
+    g_autoptr(GStrvBuilder) records = g_strv_builder_new();
+    for (const char *record = output; *record; record += strlen(record) + 1)
+        g_strv_builder_add(records, record);
+    return g_strv_builder_end(records);
+}

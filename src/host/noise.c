@@ -1,0 +1,100 @@
+#include "host/noise.h"
+
+#include "host/files.h"
+
+#include <string.h>
+
+#define CPU_FOLDER "sys/devices/system/cpu/"
+
+static const double NOTABLE_CPUS = 0.25, NOTABLE_STEAL = 0.01;
+
+static void noise_free(Noise *noise) {
+    g_free(noise->finding);
+    g_free(noise);
+}
+
+GPtrArray *noise_array_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)noise_free);
+}
+
+void noise_add(GPtrArray *found, const char *source, char *finding, const char *remedy) {
+    Noise *noise = g_new(Noise, 1);
+    *noise = (Noise){source, finding, remedy};
+    g_ptr_array_add(found, noise);
+}
+
+static char *read_below(const char *root, const char *name) {
+    g_autofree char *path = g_build_filename(root, name, NULL);
+    return files_read_trimmed(path);
+}
+
+/* A file that is harmless when it is absent, or starts with `quiet`. */
+typedef struct {
+    const char *source, *file, *quiet, *finding, *remedy;
+} Setting;
+
+static const Setting SETTINGS[] = {
+    {"governor", CPU_FOLDER "cpu0/cpufreq/scaling_governor", "performance",
+     "The CPU's clock follows its load", "sudo cpupower frequency-set --governor performance"},
+    {"boost", CPU_FOLDER "cpufreq/boost", "0", "The CPU boosts as far as its temperature allows",
+     "echo 0 | sudo tee /" CPU_FOLDER "cpufreq/boost"},
+    {"boost", CPU_FOLDER "intel_pstate/no_turbo", "1",
+     "The CPU boosts as far as its temperature allows",
+     "echo 1 | sudo tee /" CPU_FOLDER "intel_pstate/no_turbo"},
+    {"smt", CPU_FOLDER "smt/active", "0", "Hardware threads share each core",
+     "keep the other threads idle, or: echo off | sudo tee /" CPU_FOLDER "smt/control"},
+    {"quota", "sys/fs/cgroup/cpu.max", "max",
+     "This container is stopped whenever it has used its share of CPU time",
+     "give it CPUs of its own, as with docker run --cpuset-cpus in place of --cpus"},
+};
+
+void noise_of_settings(GPtrArray *found, const char *root) {
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + G_N_ELEMENTS(SETTINGS);
+         setting++) {
+        g_autofree char *value = read_below(root, setting->file);
+        if (value && !g_str_has_prefix(value, setting->quiet))
+            noise_add(found, setting->source,
+                      g_strdup_printf("%s (%s is %s)", setting->finding,
+                                      strrchr(setting->file, '/') + 1, value),
+                      setting->remedy);
+    }
+}
+
+Ticks ticks_read(const char *root) {
+    enum { IDLE = 3, WAITING = 4, STOLEN = 7 };
+    Ticks ticks = {0};
+    g_autofree char *text = read_below(root, "proc/stat");
+    if (!text || !g_str_has_prefix(text, "cpu "))
+        return ticks;
+    char *at = text + strlen("cpu ");
+    for (int column = 0; column <= STOLEN; column++) {
+        double count = g_ascii_strtod(at, &at);
+        ticks.total += count;
+        if (column == STOLEN)
+            ticks.stolen = count;
+        else if (column != IDLE && column != WAITING)
+            ticks.busy += count;
+    }
+    for (; (at = strstr(at, "\ncpu")); at++)
+        ticks.cpus++;
+    return ticks;
+}
+
+void noise_of_load(GPtrArray *found, const Ticks *before, const Ticks *after) {
+    double busy = (after->busy - before->busy) / (after->total - before->total) * after->cpus;
+    if (busy >= NOTABLE_CPUS)
+        noise_add(found, "load",
+                  g_strdup_printf("Other processes keep %.1f of %u CPUs busy", busy, after->cpus),
+                  "stop them, or keep them and bstore on different CPUs with taskset");
+}
+
+void noise_of_steal(GPtrArray *found, const Ticks *before, const Ticks *after) {
+    double stolen = after->stolen - before->stolen;
+    double share = stolen / (stolen + after->busy - before->busy);
+    if (share >= NOTABLE_STEAL)
+        noise_add(
+            found, "steal",
+            g_strdup_printf("The hypervisor gave %.0f%% of the time wanted here to other guests",
+                            share * 100),
+            "use a host with dedicated cores; on this one, rely on `bstore continuous`");
+}

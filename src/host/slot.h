@@ -1,0 +1,20 @@
+/* A cache of numbered folders, each of which holds what a key describes. Their paths are of one
+ * length and come round again, which keeps paths out of timings and lets compiler caches hit. */
+#pragma once
+
+#include "base/common.h"
+
+typedef struct {
+    char *path; /* absolute; empty or absent, unless the cache had the key */
+    char *key;
+    int lock;
+} Slot;
+
+/* A slot that no other process has: the key's, else the least recently used of the first `kept`. */
+Slot *slot_claim(const char *cache, const char *key, guint kept, GError **error);
+
+/* Says that the folder is complete, so that the next claim of its key may use it. */
+void slot_keep(const Slot *slot);
+
+void slot_free(Slot *slot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Slot, slot_free)

@@ -1,0 +1,18 @@
+/* Puts a revision's files in a folder of their own. The checkout that they come from keeps its
+ * files, index, HEAD and config. `top` is that checkout's top folder. */
+#pragma once
+
+#include "base/common.h"
+
+/* A commit, on no branch, of the tracked files as they stand: HEAD itself when none has changed.
+ * The same files give the same hash. */
+char *worktree_snapshot(const char *top, GError **error);
+
+/* The files that git neither tracks nor ignores, as paths from the top. */
+GStrv worktree_untracked(const char *top, GError **error);
+
+/* Makes `folder`, an absolute path, a worktree at `commit`, submodules included. With
+ * `as_they_stand` the submodules have their uncommitted changes. What an earlier build left there
+ * stays. */
+bool worktree_check_out(const char *top, const char *commit, bool as_they_stand, const char *folder,
+                        GError **error);

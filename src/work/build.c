@@ -1,0 +1,64 @@
+#include "work/build.h"
+
+#include "host/interrupt.h"
+#include "work/tree.h"
+
+static bool make_suite(Build *build, const Observer *observer, GError **error) {
+    const char *environment = build->suite->environment->name;
+    g_autofree char *title =
+        build->title ? g_strdup_printf("%s, %s", build->title, environment) : g_strdup(environment);
+    return (!build->was_built || suite_build(build->suite, title, observer, error)) &&
+           suite_list(build->suite, observer, error);
+}
+
+/* What goes wrong with the revision's own files is its failure, and no error. */
+static bool make_apart(Build *build, Project *project, const Target *target,
+                       const Environment *environment, const Observer *observer, GError **error) {
+    build->slot = tree_claim(project, target, environment, error);
+    if (!build->slot)
+        return false;
+    g_autofree char *directory = tree_directory(project, build->slot);
+    build->suite = suite_new(project->config, environment, directory);
+    g_autoptr(GError) cause = NULL;
+    if (!make_suite(build, observer, &cause)) {
+        build->failure = g_utf8_make_valid(cause->message, -1);
+        return !interrupt_requested() || error_set(error, "interrupted");
+    }
+    slot_keep(build->slot);
+    tree_borrow_inputs(build->suite);
+    return tree_check_programs(project, build->slot, build->suite, error);
+}
+
+Build *build_make(Project *project, const Target *target, const Environment *environment,
+                  bool no_build, const Observer *observer, GError **error) {
+    g_autoptr(Build) build = g_new0(Build, 1);
+    build->hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    if (project->store && !subject_settle(&build->subject, project, target, observer, error))
+        return NULL;
+
+    bool is_made = false;
+    if (target->kind == TARGET_COMMIT || target->kind == TARGET_COPY) {
+        build->title =
+            target->name ? commit_abbreviate(target->name) : g_strdup("the working tree");
+        build->was_built = true;
+        is_made = make_apart(build, project, target, environment, observer, error);
+    } else {
+        build->was_built = !no_build && !target->folder;
+        build->suite = suite_new(project->config, environment,
+                                 target->folder ? target->folder : project->config->directory);
+        is_made = make_suite(build, observer, error);
+        if (!is_made && target->folder)
+            g_prefix_error(error, "in %s: ", target->folder);
+    }
+    return is_made ? g_steal_pointer(&build) : NULL;
+}
+
+void build_free(Build *build) {
+    subject_clear(&build->subject);
+    g_clear_pointer(&build->suite, suite_free);
+    g_free(build->title);
+    g_free(build->failure);
+    g_hash_table_unref(build->hashes);
+    g_clear_pointer(&build->slot, slot_free);
+    g_free(build);
+}

@@ -1,0 +1,99 @@
+#include "work/recording.h"
+
+#include "host/files.h"
+#include "work/provenance.h"
+
+#include <glib/gstdio.h>
+
+static void warn_of_same_programs(const Invocation *invocation, const Build *build,
+                                  const Run *run) {
+    const Observer *observer = invocation->request.observer;
+    EACH(const Run, other, invocation->runs) {
+        if (run_same_revision(other, run) &&
+            provenance_missed_rebuild(other->provenance, run->provenance)) {
+            observer->warn(
+                "environments %s and %s set different flags, yet their programs are identical; "
+                "make the build start afresh, or build in a folder named $BSTORE_ENVIRONMENT",
+                other->context.environment, run->context.environment);
+            break;
+        }
+    }
+    bool skips_build = !build->was_built && *build->suite->environment->build;
+    g_autofree char *twin = run->source == SOURCE_ASSERTED || skips_build
+                                ? store_commit_with_same_programs(invocation->project->store, run)
+                                : NULL;
+    if (twin) {
+        g_autofree char *name = commit_abbreviate(twin);
+        observer->warn("the programs are identical to those recorded for %s; make sure that they "
+                       "were built from the commit being recorded",
+                       name);
+    }
+}
+
+Recording *recording_new(Invocation *invocation, const Stop *stop, GError **error) {
+    Run *run = invocation_new_run(invocation, stop->build, &stop->context);
+    g_autofree char *artifacts = g_build_filename(STATE_FOLDER, "artifacts", run->id, NULL);
+    char *folder = run->commit
+                       ? g_build_filename(invocation->project->config->directory, artifacts, NULL)
+                       : g_build_filename(invocation->scratch, run->id, NULL);
+    g_autoptr(Recording) recording = g_new(Recording, 1);
+    *recording = (Recording){invocation, stop, run, station_new(stop, invocation->scratch, folder),
+                             tally_new()};
+    if (run->commit) {
+        json_put_text(run->provenance, "artifacts", artifacts);
+        json_put_texts(run->provenance, "devices", (const char *const *)stop->devices->pdata);
+        if (!provenance_describe(run->provenance, stop->suite, stop->device, stop->plan,
+                                 stop->build->hashes, error))
+            return NULL;
+        warn_of_same_programs(invocation, stop->build, run);
+    }
+    return files_make_folder(folder, error) ? g_steal_pointer(&recording) : NULL;
+}
+
+void recording_free(Recording *recording) {
+    g_rmdir(recording->station.artifacts); /* which fails, as it should, when something is there */
+    station_clear(&recording->station);
+    g_clear_pointer(&recording->run, run_free);
+    g_clear_pointer(&recording->journal, journal_free);
+    tally_free(recording->tally);
+    g_free(recording);
+}
+
+bool recording_start(Recording *recording, GError **error) {
+    if (recording->run->commit) {
+        recording->journal =
+            journal_create(recording->invocation->project->store, recording->run, error);
+        if (!recording->journal)
+            return false;
+    }
+    EACH(const Result, failure, recording->stop->unlisted) {
+        g_autoptr(GPtrArray) round = result_array_new();
+        Result *copy = result_new_status(failure->cell, failure->status, failure->reason);
+        json_put_text(copy->details, "output", json_text(failure->details, "output"));
+        g_ptr_array_add(round, copy);
+        recording_add(recording, round);
+    }
+    return true;
+}
+
+bool recording_add(Recording *recording, GPtrArray *round) {
+    g_autoptr(GError) error = NULL;
+    bool is_written = !recording->journal || journal_add(recording->journal, round, &error);
+    if (!is_written)
+        recording->invocation->request.observer->warn("stopping early: %s", error->message);
+    tally_add(recording->tally, round);
+    return is_written;
+}
+
+bool recording_finish(Recording *recording, bool is_whole, GError **error) {
+    Invocation *invocation = recording->invocation;
+    Run *run = recording->run;
+    run->partial = !is_whole;
+    tally_close(recording->tally, run);
+    if (recording->journal &&
+        !journal_commit(recording->journal, invocation->project->store, run, error))
+        return false;
+    if (!recording->journal || journal_keeps(run))
+        g_ptr_array_add(invocation->runs, g_steal_pointer(&recording->run));
+    return true;
+}
