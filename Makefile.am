@@ -91,7 +91,7 @@ libbstore_a_SOURCES = \
 	src/lib/cell.c src/lib/check.c src/lib/cuda_driver.h src/lib/declare.c src/lib/device.c \
 	src/lib/device.h src/lib/internal.h src/lib/kernels.c src/lib/nvml.c src/lib/nvml.h \
 	src/lib/runtime.c src/lib/runtime.h src/lib/runtime_cpu.c src/lib/runtime_cuda.c \
-	src/lib/standalone.c src/lib/stopwatch.c src/lib/support.c src/lib/wire.c src/lib/wire.h \
+	src/lib/same_cpu.h src/lib/standalone.c src/lib/stopwatch.c src/lib/support.c src/lib/wire.c src/lib/wire.h \
 	src/lib/worker.c
 if HAVE_LEVEL_ZERO
 libbstore_a_SOURCES += src/lib/runtime_level_zero.c

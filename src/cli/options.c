@@ -66,7 +66,7 @@ static const Option OPTIONS[] = {
      AT(protocol.quick)},
     {"record-unqualified", NULL, "keep the timing of a cell whose check failed, marked so",
      parse_flag, AT(protocol.record_unqualified)},
-    {"repeat", "N", "samples a round, for programs (default 5; 9 in pairs)", parse_count,
+    {"repeat", "N", "samples a round, for programs (default 5; 21 in pairs)", parse_count,
      AT(protocol.repeat)},
     {"rounds", "N", "fresh processes a cell (default 5; 25 for a command)", parse_count,
      AT(protocol.rounds)},

@@ -2,6 +2,7 @@
  * least the memory of the process that started it, and something must outlive a killed bstore
  * to stop its workers. */
 #include "host/launch.h"
+#include "lib/same_cpu.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,6 +31,16 @@ static double seconds_of(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
+/* exec() leaves a CPU on which anything else is running, so bstore and the launcher are first given
+ * a moment to fall asleep. Returns the seconds that this took, which are not the program's. */
+static double settle_on_same_cpu(void) {
+    double began = now();
+    move_to_same_cpu();
+    usleep(200);
+    move_to_same_cpu();
+    return now() - began;
+}
+
 static pid_t start(char **argv, LaunchReport *report) {
     pid_t child = fork();
     if (child == 0) {
@@ -38,6 +49,8 @@ static pid_t start(char **argv, LaunchReport *report) {
         sigprocmask(SIG_SETMASK, &none, NULL);
         setpgid(0, 0);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getenv(SAME_CPU_VARIABLE))
+            report->wall_seconds = -settle_on_same_cpu();
         execvp(argv[0], argv);
         report->exec_errno = errno;
         _exit(EXIT_FAILURE);
@@ -99,7 +112,7 @@ static bool supervise(pid_t program, bool await_all, int signals, LaunchReport *
 }
 
 int main(int argc, char **argv) {
-    /* Shared, so that the child can say why exec failed. */
+    /* Shared, so that the child can say why exec failed, and how long it waited before. */
     LaunchReport *report =
         mmap(NULL, sizeof *report, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (argc < 3 || report == MAP_FAILED || fcntl(LAUNCH_CONTROL, F_SETFD, FD_CLOEXEC) != 0) {
@@ -121,7 +134,7 @@ int main(int argc, char **argv) {
     send(LAUNCH_CONTROL, &program, sizeof program, MSG_NOSIGNAL);
     int signals = signalfd(-1, &handled, SFD_CLOEXEC);
     bool left = program > 0 && supervise(program, !strcmp(argv[1], LAUNCH_AWAIT), signals, report);
-    report->wall_seconds = now() - began;
+    report->wall_seconds += now() - began;
     if (left)
         kill_all(program, report);
 

@@ -1,4 +1,5 @@
 /* Serves bstore: the worker's side of docs/protocol.md. */
+#include "lib/same_cpu.h"
 #include "lib/wire.h"
 
 #include <link.h>
@@ -109,6 +110,7 @@ static uint64_t ask_bstore(State *state, double seconds) {
     bstore_wire_send(wire);
     if (!bstore_wire_receive(wire) || !asked(wire, "sample"))
         return 0;
+    move_to_same_cpu();
     const char *iterations = bstore_wire_find(wire->line, "iterations");
     return iterations ? (uint64_t)bstore_parse_number(iterations, NULL) : 0;
 }

@@ -1,11 +1,13 @@
 #include "work/bout.h"
 
 #include "host/interrupt.h"
+#include "lib/same_cpu.h"
 
-/* Samples are short, so that a sample and its counterpart meet the same machine, and many, so that
- * their median passes over those that were disturbed. */
-enum { DEFAULT_REPEAT = 9 };
-static const double SAMPLE_SECONDS = 0.001;
+/* Samples are short, so that a sample and its counterpart meet the same machine and most fall
+ * between two timer interrupts; and many, so that their median passes over those that were
+ * disturbed. */
+enum { DEFAULT_REPEAT = 21 };
+static const double SAMPLE_SECONDS = 0.00025;
 
 /* The rest is left for the runtime's own needs. */
 static const double USABLE_MEMORY = 0.9;
@@ -54,6 +56,9 @@ static void take_rounds(const Bout *bout, Round rounds[2]) {
     int first = g_random_boolean(), second = !first;
     g_auto(Turn) one = lane_turn(bout->lanes[first], bout->jobs[first]);
     g_auto(Turn) other = lane_turn(bout->lanes[second], bout->jobs[second]);
+    g_autofree char *cpu = g_strdup_printf("%d", sched_getcpu());
+    place_set(&one.place, SAME_CPU_VARIABLE, cpu);
+    place_set(&other.place, SAME_CPU_VARIABLE, cpu);
     const Corner corners[2] = {{&one, &bout->jobs[first]->pace, &rounds[first]},
                                {&other, &bout->jobs[second]->pace, &rounds[second]}};
     const Driver *driver = driver_for(one.task);

@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum { WARM_UPS = 3 };
-static const double MOST_ITERATIONS = 1e9;
+static const double MOST_ITERATIONS = 1e9, LONGEST_LEAD_IN = 0.005;
 
 static const Metric FIRST_CALL = {"first_call", UNIT_SECONDS, .role = ROLE_DIAGNOSTIC};
 
@@ -131,6 +131,14 @@ static void measure(const Turn *turn, Pace *pace, Round *round) {
     finish(&sitting);
 }
 
+/* The other side has just had the caches, and this side's threads have slept. One untimed call
+ * mends both, where that is cheap enough for them to matter. */
+static bool keep_warm_sample(Sitting *sitting) {
+    bool is_warm =
+        sitting->last.cost > LONGEST_LEAD_IN || worker_sample(sitting->worker, 1, &(double){0});
+    return is_warm && keep_sample(sitting);
+}
+
 /* The worker runs for this step alone. */
 static bool in_turn(Sitting *sitting, bool (*step)(Sitting *)) {
     if (sitting->worker)
@@ -151,8 +159,8 @@ static void measure_together(const Corner corners[2]) {
         if (taken > 0 && clock_seconds() + first.last.cost + second.last.cost > deadline)
             break;
         bool is_swapped = g_random_boolean();
-        if (!in_turn(is_swapped ? &second : &first, keep_sample) ||
-            !in_turn(is_swapped ? &first : &second, keep_sample))
+        if (!in_turn(is_swapped ? &second : &first, keep_warm_sample) ||
+            !in_turn(is_swapped ? &first : &second, keep_warm_sample))
             return;
     }
     if (in_turn(&first, finish))
