@@ -163,4 +163,4 @@ endif
 CLEANFILES = assets.c include/bstore.h
 EXTRA_DIST = $(ASSET_FILES) LICENSE docs scripts tests/cli tests/doubles tests/site tests/unit/unit.h \
 	benchmarks/Makefile benchmarks/bstore.json benchmarks/examples benchmarks/kernels \
-	benchmarks/speed benchmarks/suite
+	benchmarks/speed benchmarks/suite benchmarks/verdicts templates/ci

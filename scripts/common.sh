@@ -38,6 +38,17 @@ need_node_modules() {
     [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --silent --no-audit --no-fund
 }
 
+# Puts conda-forge's Python, with asv, ruff and mypy, first on the PATH.
+need_python_tools() {
+    local prefix=$PWD/build/python
+    if [[ ! -x $prefix/bin/asv ]]; then
+        command -v micromamba >/dev/null ||
+            { echo "This needs micromamba, to install asv, ruff and mypy from conda-forge." >&2 && return 1; }
+        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge 'asv=0.6.5' ruff mypy >/dev/null
+    fi
+    PATH=$prefix/bin:$PATH
+}
+
 # Usage: build FOLDER [OPTION...], with options for configure. CONFIGURE_FLAGS may hold more.
 build() {
     local top=$PWD folder=$1 more

@@ -1,0 +1,97 @@
+"""The experiments whose figures docs/statistics.md gives."""
+
+import argparse
+import random
+import time
+from collections.abc import Callable
+from contextlib import nullcontext
+from pathlib import Path
+
+from harness import Project, bursty_load
+from score import Score
+
+EARLIER_RUNS = 10
+KERNELS = ["compute.hash", "compute.mandelbrot", "compute.multiply", "compute.sines"]
+MEMORY_CELLS = [["--bench", "memory.chase"], ["--bench", "memory.stream"]]
+
+
+def pair(project: Project, score: Score, trials: int, choices: list[list[str]]) -> list[Score]:
+    """Each trial takes the next of `choices` as its options."""
+    base, head = project.commit(1), project.commit(score.truth)
+    for trial in range(trials):
+        with project.aside():
+            started = time.monotonic()
+            report = project.report("continuous", base, head, *choices[trial % len(choices)])
+            score.add(project, report, time.monotonic() - started)
+    return [score]
+
+
+def paired_same(project: Project, trials: int) -> list[Score]:
+    return pair(project, Score("Paired, identical code, 20 cells", 1), trials, [["--budget", "1"]])
+
+
+def paired_slower(project: Project, trials: int) -> list[Score]:
+    choices = [["--bench", name, "--param", "steps=1000", "--budget", "2"] for name in KERNELS]
+    return pair(project, Score("Paired, 5% slower", 1.05), trials, choices)
+
+
+def paired_memory(project: Project, trials: int) -> list[Score]:
+    return pair(project, Score("Paired, memory-bound, 5% slower", 1.05), trials, MEMORY_CELLS)
+
+
+def recorded_same(project: Project, trials: int) -> list[Score]:
+    score = Score("Recorded, identical code, 20 cells", 1)
+    for run in range(EARLIER_RUNS + 1 + trials):
+        project.commit(1)
+        project.bstore("run")
+        project.keep_runs(EARLIER_RUNS + 2)
+        if run > EARLIER_RUNS:
+            score.add(project, project.report("gate", "HEAD~", "HEAD"))
+    return [score]
+
+
+def recorded_slower(project: Project, trials: int) -> list[Score]:
+    """Each run's work varies by 2%, on top of the machine's own noise."""
+    chance = random.Random(1)
+    baseline = str(project.store.with_name("baseline.json"))
+    gates = {"Recorded": ["HEAD~", "HEAD"], "Baseline": ["--baseline", baseline]}
+    scores = {
+        (gate, name): Score(f"{gate}, {name} 20% slower", 1.2) for gate in gates for name in KERNELS
+    }
+    cells = ["--bench", "|".join(KERNELS), "--param", "steps=1000"]
+    for run in range(EARLIER_RUNS + trials):
+        project.commit(chance.lognormvariate(0, 0.02))
+        project.bstore("run", *cells)
+        project.keep_runs(EARLIER_RUNS + 1)
+        if run < EARLIER_RUNS:
+            continue
+        project.bstore("baseline", "--output", baseline)
+        with project.aside():
+            project.commit(1.2 * chance.lognormvariate(0, 0.02))
+            project.bstore("run", *cells)
+            for (gate, name), score in scores.items():
+                score.add(project, project.report("gate", *gates[gate], "--bench", name))
+    return list(scores.values())
+
+
+EXPERIMENTS: dict[str, Callable[[Project, int], list[Score]]] = {
+    experiment.__name__.replace("_", "-"): experiment
+    for experiment in (paired_same, paired_slower, paired_memory, recorded_same, recorded_slower)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("built", type=Path, help="the folder that holds the kernels")
+    parser.add_argument("experiments", nargs="*", choices=EXPERIMENTS, help="default: all")
+    parser.add_argument("--trials", type=int, default=100)
+    parser.add_argument("--load", choices=["quiet", "bursty"], default="quiet")
+    options = parser.parse_intermixed_args()
+    with bursty_load() if options.load == "bursty" else nullcontext():
+        for name in options.experiments or EXPERIMENTS:
+            for score in EXPERIMENTS[name](Project(options.built.resolve()), options.trials):
+                print(f"[{options.load}] {score}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
