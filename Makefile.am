@@ -146,7 +146,8 @@ tests_drivers_libnvidia_ml_so_1_LDADD =
 if HAVE_BATS
 TESTS += tests/cli/level_zero.bats tests/cli/opencl.bats tests/cli/cuda.bats \
 	tests/cli/devices.bats tests/cli/across.bats tests/cli/programs.bats tests/cli/usage.bats tests/cli/compare.bats \
-	tests/cli/commands.bats tests/cli/recording.bats tests/cli/publish.bats
+	tests/cli/continuous.bats tests/cli/gate.bats tests/cli/baseline.bats tests/cli/revisions.bats \
+	tests/cli/calibrate.bats tests/cli/commands.bats tests/cli/recording.bats tests/cli/publish.bats
 endif
 
 if HAVE_BROWSER
@@ -155,7 +156,7 @@ endif
 
 if HAVE_CMOCKA
 LDADD = libcore.a $(DEPS_LIBS) $(CMOCKA_LIBS) -lm
-UNIT_TESTS = tests/unit/base tests/unit/host tests/unit/plan tests/unit/stats
+UNIT_TESTS = tests/unit/base tests/unit/host tests/unit/plan tests/unit/stats tests/unit/simulations
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
 endif

@@ -1,7 +1,6 @@
 """The experiments whose figures docs/statistics.md gives."""
 
 import argparse
-import random
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -51,8 +50,7 @@ def recorded_same(project: Project, trials: int) -> list[Score]:
 
 
 def recorded_slower(project: Project, trials: int) -> list[Score]:
-    """Each run's work varies by 2%, on top of the machine's own noise."""
-    chance = random.Random(1)
+    """The noise from run to run is the machine's own, which differs from kernel to kernel."""
     baseline = str(project.store.with_name("baseline.json"))
     gates = {"Recorded": ["HEAD~", "HEAD"], "Baseline": ["--baseline", baseline]}
     scores = {
@@ -60,14 +58,14 @@ def recorded_slower(project: Project, trials: int) -> list[Score]:
     }
     cells = ["--bench", "|".join(KERNELS), "--param", "steps=1000"]
     for run in range(EARLIER_RUNS + trials):
-        project.commit(chance.lognormvariate(0, 0.02))
+        project.commit(1)
         project.bstore("run", *cells)
         project.keep_runs(EARLIER_RUNS + 1)
         if run < EARLIER_RUNS:
             continue
         project.bstore("baseline", "--output", baseline)
         with project.aside():
-            project.commit(1.2 * chance.lognormvariate(0, 0.02))
+            project.commit(1.2)
             project.bstore("run", *cells)
             for (gate, name), score in scores.items():
                 score.add(project, project.report("gate", *gates[gate], "--bench", name))

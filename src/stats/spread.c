@@ -19,7 +19,7 @@ static const double MOST_TREND = 2;
 
 typedef struct {
     const Level *levels;
-    double *means;
+    double *values;
     guint count;
     bool is_log;
     double limit; /* of a difference that is no step; negative when there is no telling */
@@ -30,7 +30,7 @@ static double step_limit(const Course *course) {
     guint count = 0;
     for (guint i = 1; i < course->count; i++)
         if (course->levels[i].code != CODE_ON_TRIAL)
-            sizes[count++] = fabs(course->means[i] - course->means[i - 1]);
+            sizes[count++] = fabs(course->values[i] - course->values[i - 1]);
     if (count < LEAST_DIFFERENCES)
         return -1;
     stats_sort(sizes, count);
@@ -42,8 +42,8 @@ static bool is_spike(const Course *course, guint at) {
     if (course->limit < 0 || at == 0 || at + 1 == course->count ||
         course->levels[at].code == CODE_ON_TRIAL || course->levels[at + 1].code == CODE_ON_TRIAL)
         return false;
-    double out = course->means[at] - course->means[at - 1];
-    double back = course->means[at + 1] - course->means[at];
+    double out = course->values[at] - course->values[at - 1];
+    double back = course->values[at + 1] - course->values[at];
     return fabs(out + back) < fmin(fabs(out), fabs(back)) &&
            (!course->is_log || fabs(out) <= LARGEST_SPIKE);
 }
@@ -52,47 +52,60 @@ static bool starts_stretch(const Course *course, guint at) {
     Code code = course->levels[at].code;
     if (code != CODE_OTHER)
         return code == CODE_ON_TRIAL;
-    return fabs(course->means[at] - course->means[at - 1]) > course->limit &&
+    return fabs(course->values[at] - course->values[at - 1]) > course->limit &&
            !is_spike(course, at) && !is_spike(course, at - 1);
 }
 
-/* The part of a run's variance that its own rounds explain, for the typical run. */
-static double within_runs(const Course *course) {
-    g_autofree double *variances = g_new(double, course->count);
+static void describe_typical_run(const Course *course, Spread *spread) {
+    g_autofree double *variances = g_new(double, course->count),
+                      *rounds = g_new(double, course->count);
     for (guint i = 0; i < course->count; i++) {
         const Summary *summary = &course->levels[i].summary;
-        double variance = (course->is_log ? summary->log : summary->linear).variance;
-        variances[i] = isnan(variance) ? 0 : variance / summary->rounds;
+        variances[i] = fmax((course->is_log ? summary->log : summary->linear).variance, 0);
+        rounds[i] = summary->rounds;
     }
-    return stats_median(variances, course->count);
+    spread->round_variance = stats_median(variances, course->count);
+    spread->rounds = stats_median(rounds, course->count);
 }
 
 Spread spread_of_levels(const Level *levels, guint count) {
-    g_autofree double *means = g_new(double, count);
-    Course course = {levels, means, count, .is_log = true};
+    g_autofree double *values = g_new(double, count);
+    Course course = {levels, values, count, .is_log = true};
     for (guint i = 0; i < count; i++)
-        course.is_log &= isfinite(levels[i].summary.log.mean);
+        course.is_log &= isfinite(levels[i].summary.log.mean) && levels[i].summary.value > 0;
     for (guint i = 0; i < count; i++)
-        means[i] = (course.is_log ? levels[i].summary.log : levels[i].summary.linear).mean;
+        values[i] = course.is_log ? log(levels[i].summary.value) : levels[i].summary.value;
     course.limit = step_limit(&course);
 
     double about_mean = 0, successive = 0;
     guint freedom = 0;
     for (guint first = 0, end = 1; first < count; first = end++) {
         for (; end < count && !starts_stretch(&course, end); end++)
-            successive += pow(means[end] - means[end - 1], 2) / 2;
+            successive += pow(values[end] - values[end - 1], 2) / 2;
         if (end - first > 1)
-            about_mean += stats_moments(means + first, end - first).variance * (end - first - 1);
+            about_mean += stats_moments(values + first, end - first).variance * (end - first - 1);
         freedom += end - first - 1;
     }
     if (freedom == 0)
         return (Spread){0};
-    double variance = fmin(about_mean, MOST_TREND * successive) / freedom;
-    return (Spread){fmax(variance - within_runs(&course), 0), freedom, course.is_log};
+    Spread spread = {fmin(about_mean, MOST_TREND * successive) / freedom, freedom,
+                     .is_log = course.is_log};
+    describe_typical_run(&course, &spread);
+    return spread;
 }
 
-double spread_variance(const Spread *spread, bool is_log, double value) {
-    if (spread->variance == 0 || spread->is_log == is_log)
-        return spread->variance;
-    return is_log ? spread->variance / (value * value) : spread->variance * value * value;
+Spread spread_on_scale(const Spread *spread, bool is_log, double value) {
+    if (spread->freedom == 0 || spread->is_log == is_log)
+        return *spread;
+    double factor = is_log ? 1 / (value * value) : value * value;
+    return (Spread){spread->variance * factor, spread->freedom, spread->round_variance * factor,
+                    spread->rounds, is_log};
+}
+
+/* More rounds lessen only the part that rounds explain. */
+double spread_expect(const Spread *spread, double rounds) {
+    if (spread->freedom == 0)
+        return 0;
+    double explained = fmin(spread->round_variance / spread->rounds, spread->variance);
+    return spread->variance - explained + explained * spread->rounds / rounds;
 }

@@ -1,4 +1,4 @@
-/* How much a series varies from run to run, beyond what the rounds of each run show. */
+/* How much the value of a series varies from run to run. */
 #pragma once
 
 #include "base/record.h"
@@ -7,6 +7,7 @@
 typedef struct {
     double variance;
     guint freedom;
+    double round_variance, rounds; /* within the typical run */
     bool is_log; /* of logarithms, or of plain values where some are not positive */
 } Spread;
 
@@ -25,5 +26,8 @@ typedef struct {
 /* `levels` are oldest first, with the runs of each revision together. */
 Spread spread_of_levels(const Level *levels, guint count);
 
-/* Its variance on the scale asked for, near `value`. */
-double spread_variance(const Spread *spread, bool is_log, double value);
+/* The same on the scale asked for, near `value`. */
+Spread spread_on_scale(const Spread *spread, bool is_log, double value);
+
+/* The variance to expect of a run with so many rounds, which may be infinite. */
+double spread_expect(const Spread *spread, double rounds);

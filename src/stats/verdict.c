@@ -6,8 +6,10 @@
 
 enum { MOST_ROUNDS_ADVISED = 500 };
 
-/* Student's t with fewer is so wide that a second run would undo the verdict of one. */
-enum { LEAST_SPREAD_FREEDOM = 4 };
+/* With this many degrees of freedom, earlier runs tell the error of a value better than its own
+ * rounds. Fewer are counted as one less than this, or a second run would undo the verdict of one.
+ */
+enum { AMPLE_FREEDOM = 5 };
 
 /* An estimate is under this many standard errors short of the truth 19 times in 20. */
 static const double POWER_ERRORS = 1.645;
@@ -26,6 +28,8 @@ typedef struct {
     /* These are of recorded results. */
     double variances[2]; /* of one round, old and new */
     double rounds[2];
+    double felt[2];    /* the part of those variances that can move a median */
+    Spread spreads[2]; /* on this scale */
 } Change;
 
 /* How far an estimate may be off. */
@@ -50,17 +54,34 @@ static Change change_from(double base, bool is_log, double threshold) {
     return (Change){is_log, base, -upper, upper};
 }
 
-static Change change_between(const Summary *old, const Summary *new, double threshold) {
+/* One round that is far worse than the rest moves their mean and leaves their median. It then adds
+ * to their variance just what is taken off here. */
+static double felt_variance(const Summary *summary, bool is_log, Better better) {
+    Moments moments = is_log ? summary->log : summary->linear;
+    double skew = moments.mean - (is_log ? log(summary->value) : summary->value);
+    double worse = fmax(better == BETTER_LOWER ? skew : -skew, 0);
+    return fmax(moments.variance - summary->rounds * worse * worse, 0);
+}
+
+static bool has_history(const Change *change) {
+    return MIN(change->spreads[0].freedom, change->spreads[1].freedom) >= AMPLE_FREEDOM;
+}
+
+static Change change_between(const Summary *old, const Summary *new, const Rule *rule) {
     bool is_log =
         isfinite(old->log.mean) && isfinite(new->log.mean) && old->value > 0 && new->value > 0;
-    Change change = change_from(old->value, is_log, threshold);
-    Moments before = is_log ? old->log : old->linear, after = is_log ? new->log : new->linear;
+    Change change = change_from(old->value, is_log, rule->threshold);
     change.estimate = is_log ? log(new->value / old->value) : new->value - old->value;
-    change.centre = after.mean - before.mean;
-    change.variances[0] = before.variance;
-    change.variances[1] = after.variance;
-    change.rounds[0] = old->rounds;
-    change.rounds[1] = new->rounds;
+    for (int side = 0; side < 2; side++) {
+        const Summary *summary = side ? new : old;
+        change.variances[side] = (is_log ? summary->log : summary->linear).variance;
+        change.rounds[side] = summary->rounds;
+        change.felt[side] = felt_variance(summary, is_log, rule->better);
+        change.spreads[side] = spread_on_scale(&rule->spreads[side], is_log, old->value);
+    }
+    change.centre = has_history(&change) ? change.estimate
+                    : is_log             ? new->log.mean - old->log.mean
+                                         : new->linear.mean - old->linear.mean;
     return change;
 }
 
@@ -81,11 +102,19 @@ static Doubt doubt_of_rounds(const Change *change, double alpha) {
     return doubt_of(total, freedom, alpha);
 }
 
-static Doubt doubt_of_runs(const Change *change, const Spread *spreads, double alpha) {
-    Doubt doubt = {0};
-    for (const Spread *spread = spreads; spread < spreads + 2; spread++)
-        doubt = doubt_add(doubt, doubt_of(spread_variance(spread, change->is_log, change->base),
-                                          MAX(spread->freedom, LEAST_SPREAD_FREEDOM), alpha));
+/* With ample history, each side is as unsure as earlier runs were, or as its own rounds say where
+ * that is more. With less, the history only adds to Welch's interval what rounds cannot show. */
+static Doubt doubt_of_change(const Change *change, double alpha) {
+    Doubt doubt = has_history(change) ? (Doubt){0} : doubt_of_rounds(change, alpha);
+    for (int side = 0; side < 2; side++) {
+        const Spread *spread = &change->spreads[side];
+        double rounds = change->rounds[side];
+        double variance = has_history(change)
+                              ? fmax(spread_expect(spread, rounds), change->felt[side] / rounds)
+                              : spread_expect(spread, INFINITY);
+        doubt =
+            doubt_add(doubt, doubt_of(variance, MAX(spread->freedom, AMPLE_FREEDOM - 1), alpha));
+    }
     return doubt;
 }
 
@@ -98,7 +127,7 @@ static Verdict decide(const Change *change, double low, double high, Better bett
 }
 
 /* Supposes that more rounds would show the same change and the same spread. */
-static guint rounds_to_settle(Change change, Doubt of_runs, double alpha) {
+static guint rounds_to_settle(Change change, double alpha) {
     double known = fmax(change.variances[0], change.variances[1]);
     for (int side = 0; side < 2; side++)
         if (isnan(change.variances[side]))
@@ -107,7 +136,7 @@ static guint rounds_to_settle(Change change, Doubt of_runs, double alpha) {
     guint rounds = ((guint)fmin(change.rounds[0], change.rounds[1]) / 5 + 1) * 5;
     for (; rounds <= MOST_ROUNDS_ADVISED; rounds += 5 * (1 + rounds / 25)) {
         change.rounds[0] = change.rounds[1] = rounds;
-        double half = doubt_add(doubt_of_rounds(&change, alpha), of_runs).half;
+        double half = doubt_of_change(&change, alpha).half;
         if (decide(&change, change.estimate - half, change.estimate + half, BETTER_LOWER) !=
             VERDICT_INCONCLUSIVE)
             return rounds;
@@ -150,21 +179,20 @@ static Judgement judge(const Change *change, Doubt doubt, Better better) {
 }
 
 Judgement verdict_judge(const Summary *old, const Summary *new, const Rule *rule) {
-    Change change = change_between(old, new, rule->threshold);
+    Change change = change_between(old, new, rule);
     double alpha = VERDICT_ALPHA / MAX(rule->family, 1);
     bool has_rounds = !isnan(change.variances[0]) || !isnan(change.variances[1]);
-    Doubt of_runs = doubt_of_runs(&change, rule->spreads, alpha);
+
     Judgement judgement;
     if (has_rounds || rule->spreads[0].freedom > 0 || rule->spreads[1].freedom > 0) {
-        judgement =
-            judge(&change, doubt_add(doubt_of_rounds(&change, alpha), of_runs), rule->better);
+        judgement = judge(&change, doubt_of_change(&change, alpha), rule->better);
     } else {
         judgement = judge_estimate(&change,
                                    decide(&change, change.estimate, change.estimate, rule->better));
         judgement.single_values = true;
     }
     if (judgement.verdict == VERDICT_INCONCLUSIVE && has_rounds)
-        judgement.rounds_needed = rounds_to_settle(change, of_runs, alpha);
+        judgement.rounds_needed = rounds_to_settle(change, alpha);
 
     /* To the last digit, which the way through logarithms may miss. */
     if (old->value != 0)

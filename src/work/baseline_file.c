@@ -23,10 +23,20 @@ Run *baseline_entry_for(const Run *run) {
     Run *entry = run_new();
     g_autofree char *model = device_id_model(run->context.device);
     entry->context = context_of("", model, run->context.environment);
+    entry->purpose = g_strdup("baseline");
     entry->commit = g_strdup(run->commit);
     entry->diff = g_strdup(run->diff);
     keep_provenance(entry, run->provenance);
     return entry;
+}
+
+static Summary summary_of(double value, double rounds, double round_spread) {
+    double variance = rounds > 1 ? round_spread * round_spread : NAN;
+    Summary summary = {
+        value, NAN, NAN, (guint)fmin(fmax(rounds, 1), G_MAXINT), {value, variance}, NO_SUMMARY.log};
+    if (value > 0)
+        summary.log = (Moments){log(value), variance / (value * value)};
+    return summary;
 }
 
 static void put_spread(Result *result, double deviation, double runs) {
@@ -34,15 +44,18 @@ static void put_spread(Result *result, double deviation, double runs) {
     json_put_number(result->details, "runs", runs);
 }
 
+/* The rounds of the typical run stand for those of this one, which may have been disturbed. */
 void baseline_add(Run *entry, const Result *result, const Spread *spread) {
     Result *kept = result_new(result->cell, &result->metric);
     kept->status = result->status;
     kept->reason = g_strdup(result->reason);
     kept->smoke = result->smoke;
     if (result->status == STATUS_OK) {
-        kept->summary = result->summary;
-        put_spread(kept, sqrt(spread_variance(spread, false, result->summary.value)),
-                   spread->freedom + 1);
+        const Summary *own = &result->summary;
+        const Spread plain = spread_on_scale(spread, false, own->value);
+        double variance = plain.freedom > 0 ? plain.round_variance : own->linear.variance;
+        kept->summary = summary_of(own->value, own->rounds, sqrt(variance));
+        put_spread(kept, sqrt(plain.variance), plain.freedom + 1);
     }
     run_add(entry, kept);
 }
@@ -52,7 +65,8 @@ Spread baseline_spread(const Result *result) {
     double runs = json_number(result->details, "runs");
     if (!(deviation >= 0 && runs > 1))
         return (Spread){0};
-    return (Spread){deviation * deviation, (guint)fmin(runs - 1, G_MAXINT)};
+    return (Spread){deviation * deviation, (guint)fmin(runs - 1, G_MAXINT),
+                    fmax(result->summary.linear.variance, 0), result->summary.rounds};
 }
 
 static double rounded(double value, int digits) {
@@ -62,8 +76,7 @@ static double rounded(double value, int digits) {
 
 static void put_values(cJSON *object, const Result *result) {
     const Summary *summary = &result->summary;
-    double deviation = isfinite(summary->log.mean) ? sqrt(summary->log.variance) * summary->value
-                                                   : sqrt(summary->linear.variance);
+    double deviation = sqrt(summary->linear.variance);
     /* A count that never varies is kept to its last digit, for a threshold of zero. */
     bool varies = deviation > fabs(summary->value) * pow(10, 1 - VALUE_DIGITS);
     const Spread spread = baseline_spread(result);
@@ -181,15 +194,6 @@ static const Field LINE_FIELDS[] = {
     {0},
 };
 
-static Summary summary_of(const Line *line) {
-    guint rounds = (guint)fmin(fmax(line->rounds, 1), G_MAXINT);
-    double variance = rounds > 1 ? line->round_spread * line->round_spread : NAN;
-    Summary summary = {line->value, NAN, NAN, rounds, {line->value, variance}, NO_SUMMARY.log};
-    if (line->value > 0)
-        summary.log = (Moments){log(line->value), variance / (line->value * line->value)};
-    return summary;
-}
-
 static Result *read_result(const Reader *reader, const cJSON *object) {
     g_auto(Line) line = {.value = NAN, .round_spread = NAN, .run_spread = NAN};
     if (!fields_read(reader, object, LINE_FIELDS, &line))
@@ -208,7 +212,7 @@ static Result *read_result(const Reader *reader, const cJSON *object) {
     result->reason = g_steal_pointer(&line.reason);
     result->smoke = line.smoke;
     if (line.status == STATUS_OK) {
-        result->summary = summary_of(&line);
+        result->summary = summary_of(line.value, line.rounds, line.round_spread);
         put_spread(result, line.run_spread, line.runs);
     }
     return result;

@@ -79,8 +79,8 @@ static bool recall_spreads(Store *store, const Comparison *comparison, Row *row,
     Spread spread, filed = baseline_spread(old);
     if (!recall_recent(store, new, until, true, &spread, error))
         return false;
-    bool is_wider = spread_variance(&filed, spread.is_log, old->summary.value) > spread.variance;
-    row->spreads[0] = row->spreads[1] = is_wider || spread.freedom == 0 ? filed : spread;
+    /* A job's own store often has only this run, and a baseline may rest on only one. */
+    row->spreads[0] = row->spreads[1] = filed.freedom >= spread.freedom ? filed : spread;
     return true;
 }
 

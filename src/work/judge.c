@@ -2,6 +2,8 @@
 
 #include "work/pairing.h"
 
+#include <math.h>
+
 static bool is_ok(const Result *result) {
     return result->status == STATUS_OK;
 }
@@ -70,7 +72,8 @@ static void note_throttling(Row *row, const Result *result, const char *side) {
 static void judge_apart(Row *row, const Rule *rule) {
     row->judgement = verdict_judge(&row->old->summary, &row->new->summary, rule);
     const Judgement *judgement = &row->judgement;
-    bool runs_vary = row->spreads[0].variance > 0 || row->spreads[1].variance > 0;
+    bool runs_vary =
+        spread_expect(&row->spreads[0], INFINITY) + spread_expect(&row->spreads[1], INFINITY) > 0;
     if (judgement->single_values)
         row->note = g_strdup("single values, judged by the threshold alone");
     else if (judgement->rounds_needed > 0)

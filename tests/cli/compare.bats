@@ -3,12 +3,6 @@
 # shellcheck disable=SC2016
 load helpers
 
-# A benchmark "b" with a cell k=NAME for each name, which reports NAME.jsonl.
-cells() {
-    jq -n '{benchmarks: [{name: "b", command: ["report", "{k}"], params: {k: $ARGS.positional}}]}' \
-        --args "$@" >bstore.json
-}
-
 compare() {
     expect 0 compare HEAD~ HEAD --format json "$@"
 }
@@ -230,4 +224,31 @@ b k=slower  time    1 s  1.20 s   1.20  1.19 to 1.21  regressed
     bstore show HEAD --metric time --format csv >out.csv
     equal "$(sqlite3 -json :memory: '.import --csv out.csv t' 'SELECT benchmark FROM t' | jq -c 'map(.benchmark) | sort')" \
         "$(jq -c '[.benchmarks[].name | sub("^="; "'\''=")] | sort' bstore.json)"
+}
+
+@test "earlier runs that vary make a change of their size inconclusive, and leave a larger one found" {
+    cells a
+    for level in 1.00 1.08 0.95 1.05 0.93 1.02 0.97 1.07; do
+        script_times a $level && record
+    done
+    compare --metric time
+    gives '.rows[0] | [.verdict, .note]' '["inconclusive","whole runs vary too much; `bstore continuous` may settle it"]'
+    script_times a 2 && record
+    compare --metric time
+    gives '.rows[0].verdict' '"regressed"'
+}
+
+@test "repeated runs of one commit tell the noise, and later runs change no earlier verdict" {
+    cells a
+    script_times a 1 && record
+    script_times a 1.1 && record
+    old=$(git rev-parse HEAD~) new=$(git rev-parse HEAD)
+    for level in 0.9 1.2 1.0; do
+        script_times a $level && bstore run --rounds 3 --commit other &>/dev/null
+    done
+    expect 0 compare "$old" "$new" --metric time --format json
+    gives '.rows[0].verdict' '"regressed"'
+    script_times a 1.1 && bstore run --rounds 3 &>/dev/null
+    expect 0 compare "$old" "$new" --metric time --format json
+    gives '.rows[0].verdict' '"inconclusive"'
 }

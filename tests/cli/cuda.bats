@@ -17,9 +17,9 @@ need_nvcc() {
 }
 
 @test "a card's model, unit, memory, driver and clocks are found" {
-    expect 0 devices --format json
+    FAKE_NVML_BUSY=40 expect 0 devices --format json
     gives '.devices[] | select(.backend == "cuda") | del(.backend, .index, .type)' \
-        '{"id":"cuda:test-h1","name":"Test H1","memory_bytes":4294967296,"largest_buffer_bytes":4294967296,"fp64":true,"driver":"570.1, CUDA 12.8","uuid":"fe000000-0000-0000-0000-000000000000","pci":"f00d:01:00.0","max_core_hz":1980000000,"max_memory_hz":2619000000,"power_limit_watts":700,"ecc":null}'
+        '{"id":"cuda:test-h1","name":"Test H1","memory_bytes":4294967296,"largest_buffer_bytes":4294967296,"fp64":true,"driver":"570.1, CUDA 12.8","uuid":"fe000000-0000-0000-0000-000000000000","pci":"f00d:01:00.0","max_core_hz":1980000000,"max_memory_hz":2619000000,"power_limit_watts":700,"ecc":null,"busy_pct":40}'
 }
 
 @test "a body that only enqueues is charged the full execution, on both clocks" {

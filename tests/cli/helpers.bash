@@ -86,3 +86,9 @@ eventually() {
     done
     fail "never came true: $*"
 }
+
+# A benchmark "b" with a cell k=NAME for each name, which reports NAME.jsonl.
+cells() {
+    jq -n '{benchmarks: [{name: "b", command: ["report", "{k}"], params: {k: $ARGS.positional}}]}' \
+        --args "$@" >bstore.json
+}

@@ -2,6 +2,7 @@
 #include "device/selector.h"
 #include "host/files.h"
 #include "host/machine.h"
+#include "host/noise.h"
 #include "tests/unit/unit.h"
 
 static void put_file(const char *root, const char *name, const char *text) {
@@ -17,6 +18,42 @@ TEST(the_memory_limit_is_the_least_of_a_cgroup_and_its_ancestors) {
     assert_close(machine_cgroup_limit(root, "0::/job/step"), 1000);
     assert_close(machine_cgroup_limit(root, "5:cpu:/job\n4:memory:/old"), 2000);
     assert_true(isinf(machine_cgroup_limit(root, "0::/other")));
+    files_remove_tree(root);
+}
+
+static char *list_sources(const GPtrArray *noises) {
+    GString *text = g_string_new(NULL);
+    EACH(const Noise, noise, noises)
+        g_string_append_printf(text, "%s;", noise->source);
+    return g_string_free(text, FALSE);
+}
+
+TEST(settings_that_make_noise_are_named_and_quiet_ones_are_not) {
+    g_autofree char *root = g_dir_make_tmp(NULL, NULL);
+    put_file(root, "sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", "powersave\n");
+    put_file(root, "sys/devices/system/cpu/intel_pstate/no_turbo", "1\n");
+    put_file(root, "sys/devices/system/cpu/smt/active", "0\n");
+    put_file(root, "sys/fs/cgroup/cpu.max", "50000 100000\n");
+    g_autoptr(GPtrArray) noises = noise_array_new();
+    noise_of_settings(noises, root);
+    assert_text(list_sources(noises), "governor;quota;");
+    files_remove_tree(root);
+}
+
+/* The columns are those of proc(5): user, nice, system, idle, iowait, irq, softirq and steal. */
+TEST(load_and_stolen_time_come_from_the_kernels_ticks) {
+    g_autofree char *root = g_dir_make_tmp(NULL, NULL);
+    put_file(root, "proc/stat", "cpu  10 0 10 500 7 0 0 0 0 0\ncpu0 1\ncpu1 1\nintr 5\n");
+    const Ticks before = ticks_read(root);
+    put_file(root, "proc/stat", "cpu  90 0 20 590 17 0 0 10 0 0\ncpu0 1\ncpu1 1\nintr 5\n");
+    const Ticks after = ticks_read(root);
+    g_autoptr(GPtrArray) noises = noise_array_new();
+    noise_of_load(noises, &after, &after);
+    noise_of_load(noises, &before, &after);
+    noise_of_steal(noises, &before, &after);
+    assert_text(list_sources(noises), "load;steal;");
+    assert_non_null(strstr(((Noise *)noises->pdata[0])->finding, "0.9 of 2 CPUs"));
+    assert_non_null(strstr(((Noise *)noises->pdata[1])->finding, "10%"));
     files_remove_tree(root);
 }
 
@@ -97,6 +134,8 @@ TEST(sycl_is_pinned_by_its_own_numbering_of_opencl_devices) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_memory_limit_is_the_least_of_a_cgroup_and_its_ancestors),
+        cmocka_unit_test(settings_that_make_noise_are_named_and_quiet_ones_are_not),
+        cmocka_unit_test(load_and_stolen_time_come_from_the_kernels_ticks),
         cmocka_unit_test(a_model_keeps_its_id_whatever_the_clock_speed),
         cmocka_unit_test(a_device_is_named_by_id_back_end_index_or_part_of_its_name),
         cmocka_unit_test(cards_that_a_container_hides_count_towards_a_number),

@@ -122,31 +122,59 @@ TEST(single_values_are_judged_by_the_threshold_and_say_so) {
     assert_int_equal(verdict_of(ROUNDS(100), ROUNDS(104)), VERDICT_UNCHANGED);
 }
 
-static Summary noisy_rounds(GRand *random) {
-    double values[5];
-    for (int i = 0; i < 5; i++)
-        values[i] = exp(0.1 * sqrt(-2 * log(1 - g_rand_double(random))) *
-                        cos(2 * G_PI * g_rand_double(random)));
-    Moments moments = stats_moments(values, 5);
-    double logarithms[5];
-    for (int i = 0; i < 5; i++)
-        logarithms[i] = log(values[i]);
-    return (Summary){stats_median(values, 5), NAN, NAN, 5, moments, stats_moments(logarithms, 5)};
+/* trim_mean(x, 0.2), with Yuen's standard error and t.isf(0.05 / 20 * 3 / 28 / 2, 5) */
+TEST(the_paired_interval_is_yuens_at_its_looks_share_of_the_error_rate) {
+    double changes[] = {0.051, 0.047, 0.049, 0.30, 0.053, 0.046, -0.2, 0.052, 0.050, 0.055};
+    const Pairs pairs = pairs_of_changes(changes, G_N_ELEMENTS(changes), true, 1);
+    Judgement judgement = verdict_judge_pairs(&pairs, &(Rule){0.02, 20});
+    assert_close(judgement.ratio, 1.0516215784852556);
+    assert_close(judgement.low, 1.0382154629218405);
+    assert_close(judgement.high, 1.0652008025612274);
+    assert_int_equal(judgement.verdict, VERDICT_REGRESSED);
 }
 
-TEST(identical_cells_with_noise_between_processes_rarely_raise_an_alarm) {
-    enum { COMPARISONS = 100, CELLS = 200 };
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    int alarms = 0;
-    for (int comparison = 0; comparison < COMPARISONS; comparison++) {
-        bool fires = false;
-        for (int cell = 0; cell < CELLS; cell++) {
-            Summary old = noisy_rounds(random), new = noisy_rounds(random);
-            fires |= judge(old, new, CELLS, BETTER_LOWER).verdict == VERDICT_REGRESSED;
-        }
-        alarms += fires;
-    }
-    assert_in_range(alarms, 0, COMPARISONS / 20);
+TEST(all_looks_together_spend_no_more_than_the_error_rate) {
+    double spent = 0;
+    for (guint look = pairs_next_look(0); look < 100000000; look = pairs_next_look(look + 1))
+        spent += pairs_look_share(look);
+    assert_true(spent > 0.8 && spent <= 1);
+}
+
+/* Each is of another commit, and has rounds that agree. */
+static Spread spread_of(const double *values, guint count) {
+    g_autofree Level *levels = g_new(Level, count);
+    for (guint i = 0; i < count; i++)
+        levels[i] = (Level){ROUNDS(values[i], values[i], values[i]), CODE_OTHER};
+    return spread_of_levels(levels, count);
+}
+
+#define SPREAD(...)                                                                                \
+    spread_of((double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
+
+/* log(x).var(ddof=1), and exp(log(1.2) - t.isf(0.025, 6) * sqrt(2 * that)) */
+TEST(earlier_runs_widen_the_interval_of_rounds_that_agree) {
+    const Spread spread = SPREAD(100, 102, 99, 101, 98, 100, 103);
+    assert_close(spread.variance, 0.00029223411530309443);
+    const Rule rule = {0.02, 1, .spreads = {spread, spread}};
+    const Summary old = ROUNDS(100, 100, 100), near = ROUNDS(104, 104, 104),
+                  far = ROUNDS(120, 120, 120);
+    assert_int_equal(verdict_judge(&old, &near, &rule).verdict, VERDICT_INCONCLUSIVE);
+    assert_close(verdict_judge(&old, &far, &rule).low, 1.131071665359518);
+}
+
+TEST(a_step_in_the_history_is_no_noise_and_a_spike_is) {
+    assert_true(sqrt(SPREAD(100, 101, 99, 100, 150, 151, 149, 150).variance) < 0.01);
+    assert_true(sqrt(SPREAD(100, 101, 99, 130, 100, 101, 99, 100).variance) > 0.05);
+}
+
+TEST(with_history_one_slow_round_hides_nothing_and_mostly_slow_rounds_prove_nothing) {
+    const Spread spread = SPREAD(100, 102, 99, 101, 98, 100, 103);
+    const Rule rule = {0.02, 20, .spreads = {spread, spread}};
+    const Summary old = ROUNDS(100, 101, 99, 100, 100);
+    const Summary slower = ROUNDS(120, 121, 190, 119, 120),
+                  disturbed = ROUNDS(100, 130, 135, 101, 132);
+    assert_int_equal(verdict_judge(&old, &slower, &rule).verdict, VERDICT_REGRESSED);
+    assert_int_equal(verdict_judge(&old, &disturbed, &rule).verdict, VERDICT_INCONCLUSIVE);
 }
 
 int main(void) {
@@ -162,7 +190,12 @@ int main(void) {
         cmocka_unit_test(twice_the_median_with_a_wide_spread_is_inconclusive),
         cmocka_unit_test(zeros_and_negative_values_are_judged_by_differences),
         cmocka_unit_test(single_values_are_judged_by_the_threshold_and_say_so),
-        cmocka_unit_test(identical_cells_with_noise_between_processes_rarely_raise_an_alarm),
+        cmocka_unit_test(the_paired_interval_is_yuens_at_its_looks_share_of_the_error_rate),
+        cmocka_unit_test(all_looks_together_spend_no_more_than_the_error_rate),
+        cmocka_unit_test(earlier_runs_widen_the_interval_of_rounds_that_agree),
+        cmocka_unit_test(a_step_in_the_history_is_no_noise_and_a_spike_is),
+        cmocka_unit_test(
+            with_history_one_slow_round_hides_nothing_and_mostly_slow_rounds_prove_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

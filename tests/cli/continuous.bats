@@ -1,0 +1,157 @@
+#!/usr/bin/env bats
+# `continuous`, on scripted commands and on workers that log their turns.
+# shellcheck disable=SC2016
+load drivers
+
+TIMES='[.rows[] | select(.metric == "time")]'
+
+# Only the scripted time may gate.
+scripted() {
+    cells "$@"
+    jq '.benchmarks[0].command = ["sh", "-c", "report {k} && jq -c \"$ONLY_TIME\" $BSTORE_METRICS >m && mv m $BSTORE_METRICS"]' bstore.json >edited
+    mv edited bstore.json
+    export ONLY_TIME='. + {cpu_time: 1, peak_rss: 1}'
+    for name in "$@"; do script_times "$name" 1; done
+    commit
+}
+
+# A worker whose calls claim the seconds in the file "cost".
+turns() {
+    export TURNS=$BATS_TEST_TMPDIR/turns
+    echo 0.01 >cost
+    configure '{"program": ["turn-worker"]}'
+    echo 0.02 >cost && commit
+}
+
+@test "the working tree is measured against the merge base, and the checkout stays as it was" {
+    scripted a b
+    fork=$(git rev-parse HEAD)
+    script_times a 5 && commit
+    git checkout --quiet -b topic "$fork" && commit
+    script_times b 1.2
+    expect 1 continuous --format json
+    gives "[.old.commit, .new.diff != null, ($TIMES | map([.verdict, .pairs]))]" "[\"$fork\",true,[[\"unchanged\",8],[\"regressed\",8]]]"
+    equal "$(git status --porcelain)" " M b.jsonl"
+}
+
+@test "on the main branch a clean commit is measured against its parent" {
+    scripted a && script_times a 0.5 && commit
+    expect 0 continuous --format json
+    gives "$TIMES[0].verdict" '"improved"'
+    says "against its parent"
+    git branch --move release
+    expect 2 continuous && says '"main_branch"'
+}
+
+@test "only cells that are not settled get more pairs, up to --pairs or the budget" {
+    scripted calm wild
+    script_times wild 0.5 2 1 && commit
+    expect 0 continuous --pairs 14 --format json
+    gives "$TIMES | map([.verdict, .pairs])" '[["unchanged",8],["inconclusive",14]]'
+    expect 1 continuous --budget 1ms --strict --param k=wild --format json
+    gives "$TIMES[0] | [.pairs, .note]" '[3,"a larger --budget may settle it"]'
+}
+
+@test "compare, gate and the site give the paired verdict later, even after ordinary runs" {
+    scripted a && script_times a 1.2 1.21 1.19 && commit
+    expect 1 continuous HEAD~ HEAD --format json
+    rows=$(jq -c '.rows | map(del(.gate))' <<<"$output")
+    bstore run HEAD --rounds 3 &>/dev/null
+    expect 0 compare HEAD~ HEAD --format json && gives .rows "$rows"
+    expect 1 gate HEAD~ HEAD
+    expect 0 publish --compare HEAD~ HEAD
+    contains "$(cat .bstore/html/data/compare.js)" "${rows:1:-1}"
+    expect 0 compare HEAD HEAD~ --format json
+    gives "$TIMES[0] | [.verdict, .pairs]" '["improved",8]'
+}
+
+@test "a commit may be paired with itself" {
+    scripted a
+    expect 0 continuous HEAD HEAD
+    expect 0 compare HEAD HEAD --format json
+    gives "$TIMES[0] | [.verdict, .pairs]" '["unchanged",8]'
+}
+
+@test "two prebuilt trees need no repository, and are not built" {
+    scripted a
+    jq '.build = ["false"]' bstore.json >../bstore.json
+    cd .. && mkdir old new
+    script_times old/a 1 && script_times new/a 2
+    expect 1 continuous --base-dir old --head-dir new --format json
+    gives '[.old.commit, .new.commit]' '["old","new"]'
+    expect 1 continuous v1 v2 --base-dir old --head-dir new
+    expect 1 gate v1 v2
+    expect 2 continuous --base-dir old --head-dir typo && says "no folder typo"
+}
+
+@test "a cell that breaks is exit 3, and one that is fixed is measured alone" {
+    scripted breaks mends
+    echo fail >mends.jsonl && commit
+    echo fail >breaks.jsonl && script_times mends 1 && commit
+    expect 3 continuous --rounds 3 --format json
+    gives '[.rows[] | [.verdict, .new]]' '[["broken",null],["fixed",1]]'
+}
+
+@test "a side that does not build is recorded so, and only the old one may be skipped" {
+    scripted a
+    jq '.build = ["test ! -e bad"]' bstore.json >edited && mv edited bstore.json
+    touch bad && commit && rm bad && commit
+    expect 2 continuous && says "the old side"
+    expect 0 continuous --skip-if-no-baseline
+    expect 0 show HEAD~ && prints "did not build"
+    touch bad
+    expect 2 continuous --skip-if-no-baseline && says "the new side, the working tree"
+}
+
+@test "both workers live at once, and the idle one is stopped" {
+    turns
+    expect 1 continuous --pairs 4 --repeat 5 --format json
+    gives "$TIMES[0] | [.ratio, .pairs, .note]" '[2,4,null]'
+    # In each pair: 4 calls of the second before its samples, and 5 samples of each.
+    equal "$(grep -c beside "$TURNS")" 56
+    contains "$(cat "$TURNS")" "beside T"
+    lacks "$(cat "$TURNS")" "beside S"
+}
+
+@test "both sides of a pair start on one CPU, and may use all" {
+    export LOG=$BATS_TEST_TMPDIR/cpus
+    configure '{"name": "b", "command": ["sh", "-c", "echo $BSTORE_CPU $(nproc) >>$LOG"]}'
+    expect 0 continuous HEAD HEAD --pairs 5 --advisory
+    equal "$(awk -v all="$(nproc)" '$2 == all && (NR % 2 || $1 == last) { good++ } { last = $1 } END { print good }' "$LOG")" 12
+}
+
+@test "workers that would not both fit the device take turns as processes, and it says so" {
+    turns
+    export TURN_MEMORY='3 GiB'
+    expect 1 continuous --device cuda --pairs 4 --format json
+    gives "$TIMES[0] | [.device, .ratio, .note]" "[\"cuda:test-h1\",2,\"processes took turns, since two would not fit the device's memory\"]"
+    says "processes took turns"
+    lacks "$(cat "$TURNS")" beside
+}
+
+@test "workers that cannot live side by side take turns too" {
+    turns
+    TURN_EXCLUSIVE=1 expect 1 continuous --device cpu --pairs 4 --format json
+    gives "$TIMES[0].note" '"processes took turns, since one failed while the other was alive"'
+}
+
+@test "a libbstore program is paired on a device, by both clocks" {
+    echo .version >spin.code
+    device_suite && commit
+    STEPS=300 expect 0 continuous --bench enqueues --device cuda --pairs 3 --repeat 3 --advisory --format json
+    gives '[.rows[] | select(.metric | endswith("time")) | [.metric, .pairs]]' '[["time",3],["device_time",3]]'
+}
+
+@test "an interrupt keeps both sides' pairs, and a kill leaves no stopped worker" {
+    turns
+    for signal in TERM KILL; do
+        rm -f "$TURNS"
+        bstore continuous --device cpu --repeat 20 &>/dev/null &
+        eventually awk 'END { exit NR < 60 }' "$TURNS"
+        kill -$signal $! && wait $! || true
+        eventually bash -c '! grep -qs . $(sed "s|.*|/proc/&/stat|" "$TURNS.pids")'
+    done
+    expect 0 compare HEAD~ HEAD --format json
+    gives "$TIMES[0] | [.ratio, .pairs > 0]" '[2,true]'
+    says interrupted
+}
