@@ -105,7 +105,7 @@ turns() {
 
 @test "both workers live at once, and the idle one is stopped" {
     turns
-    expect 1 continuous --pairs 4 --repeat 5 --format json
+    expect 1 continuous --device cpu --pairs 4 --repeat 5 --format json
     gives "$TIMES[0] | [.ratio, .pairs, .note]" '[2,4,null]'
     # In each pair: 4 calls of the second before its samples, and 5 samples of each.
     equal "$(grep -c beside "$TURNS")" 56

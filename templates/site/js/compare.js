@@ -5,7 +5,8 @@
  * @typedef {Context & {benchmark: string, params: Record<string, string>, metric: string,
  *   unit: string, old: ?number, new: ?number, old_unit: ?string, old_status: ?string,
  *   new_status: ?string, old_qualification: ?string, new_qualification: ?string, ratio: ?number,
- *   low: ?number, high: ?number, threshold_pct: number, verdict: string, note: ?string}} Row
+ *   low: ?number, high: ?number, pairs: ?number, threshold_pct: number, verdict: string,
+ *   note: ?string}} Row
  * @typedef {{old: Side, new: Side, counts: Record<string, number>, warnings: string[],
  *   rows: Row[]}} Comparison
  */
@@ -81,7 +82,7 @@ function comparisonTable(rows, reach) {
         "div",
         {},
         html("a", { href }, `${row.benchmark} ${cell}`),
-        html("small", {}, row.note ?? ""),
+        html("small", {}, [row.pairs && `${row.pairs} pairs`, row.note].filter(Boolean).join("; ")),
       ),
       row.metric,
       sideReading(row, "old"),
