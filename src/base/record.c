@@ -70,6 +70,10 @@ bool result_is_gating(const Result *result) {
     return result->metric.role == ROLE_PRIMARY && !result->smoke;
 }
 
+bool result_is_unlisted(const Result *result) {
+    return json_flag(result->details, "unlisted");
+}
+
 const char *result_boundary(const Result *result) {
     const char *own = json_text(result->details, "boundary");
     return own ? own : result->cell->benchmark->boundary;

@@ -95,6 +95,9 @@ GPtrArray *result_array_new(void);
 /* Whether a change of its value may fail a gate: a primary metric, and no smoke test. */
 bool result_is_gating(const Result *result);
 
+/* Whether it stands for all the benchmarks of a program that could not list them. */
+bool result_is_unlisted(const Result *result);
+
 /* What is timed: the cell's own statement, else its benchmark's, else NULL. */
 const char *result_boundary(const Result *result);
 

@@ -19,7 +19,8 @@ static int cmd_continuous(const Options *options, GError **error) {
     const Sides sides = {{has_base ? revisions[0] : NULL, revisions[has_base]},
                          {options->folders[0], options->folders[1]}};
     GError *cause = NULL;
-    Comparison *comparison = continuous_compare(invocation, &sides, &options->view, &cause);
+    Comparison *comparison = continuous_compare(
+        invocation, &sides, options->policy.skip_if_no_baseline, &options->view, &cause);
     g_autoptr(Gate) gate = gate_new(comparison, cause, &options->policy, error);
     return gate ? print_gate(gate, options, error) : EXIT_CANNOT;
 }

@@ -15,7 +15,7 @@ Pairs pairs_of_changes(double *changes, guint count, bool is_log, double base) {
     }
     double squares = stats_moments(changes, count).variance * (count - 1);
     const Moments moments = {stats_moments(changes + trimmed, kept).mean, squares / (kept - 1)};
-    return (Pairs){count, is_log, base, kept, moments};
+    return (Pairs){count, is_log, base, kept, moments, moments};
 }
 
 static bool is_positive(const Result *result) {
@@ -28,7 +28,7 @@ static bool is_positive(const Result *result) {
 Pairs pairs_of_results(const Result *old, const Result *new) {
     bool is_log = is_positive(old) && is_positive(new);
     guint count = MIN(old->round_sizes->len, new->round_sizes->len);
-    g_autofree double *changes = g_new(double, count);
+    g_autofree double *changes = g_new(double, count), *of_sums = g_new(double, count);
     g_autofree double *scratch = g_memdup2(old->samples->data, old->samples->len * sizeof(double));
     double base = stats_median(scratch, old->samples->len);
 
@@ -38,13 +38,20 @@ Pairs pairs_of_results(const Result *old, const Result *new) {
         guint32 old_size = g_array_index(old->round_sizes, guint32, pair);
         guint32 new_size = g_array_index(new->round_sizes, guint32, pair);
         guint32 size = MIN(old_size, new_size);
-        for (guint32 i = 0; i < size; i++)
+        double old_sum = 0, new_sum = 0;
+        for (guint32 i = 0; i < size; i++) {
             scratch[i] = is_log ? log(after[i] / before[i]) : after[i] - before[i];
+            old_sum += before[i];
+            new_sum += after[i];
+        }
+        of_sums[pair] = is_log ? log(new_sum / old_sum) : (new_sum - old_sum) / size;
         changes[pair] = stats_median(scratch, size);
         before += old_size;
         after += new_size;
     }
-    return pairs_of_changes(changes, count, is_log, base);
+    Pairs pairs = pairs_of_changes(changes, count, is_log, base);
+    pairs.of_sums = pairs_of_changes(of_sums, count, is_log, base).moments;
+    return pairs;
 }
 
 static guint find_look(guint count, guint *looks_before) {

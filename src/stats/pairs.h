@@ -12,6 +12,7 @@ typedef struct {
      * that goes with it (Yuen, 1974). */
     guint kept;
     Moments moments;
+    Moments of_sums; /* the same where each pair gives the change of all its samples together */
 } Pairs;
 
 /* `changes` holds one value for each pair of processes, and is overwritten. */

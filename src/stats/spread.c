@@ -10,8 +10,12 @@ enum { LEAST_DIFFERENCES = 4 };
 /* A step is over this many median differences, which is 4.7 of their standard deviations. */
 static const double STEP_SIZE = 7;
 
-/* A whole run that is off by more than a factor of 2 is put down to its code. */
-static const double LARGEST_SPIKE = G_LN2;
+/* A lone revision that is off by a step may have met a busy machine, or been a regression that was
+ * taken back. It counts as noise of this many median differences. */
+static const double SPIKE_SIZE = 4;
+
+/* Runs that differ by more than a factor of 2 were not built alike, whatever their revisions. */
+static const double LARGEST_NOISE = G_LN2;
 
 /* Steps too small to be found, and trends, add more to the variance about the mean than to that of
  * successive differences. The first may be this many times the second. */
@@ -37,23 +41,28 @@ static double step_limit(const Course *course) {
     return STEP_SIZE * sizes[(count - 1) / 2];
 }
 
-/* One run that leaves the level of its neighbours, as on a machine that was busy throughout. */
-static bool is_spike(const Course *course, guint at) {
-    if (course->limit < 0 || at == 0 || at + 1 == course->count ||
-        course->levels[at].code == CODE_ON_TRIAL || course->levels[at + 1].code == CODE_ON_TRIAL)
-        return false;
-    double out = course->values[at] - course->values[at - 1];
-    double back = course->values[at + 1] - course->values[at];
-    return fabs(out + back) < fmin(fabs(out), fabs(back)) &&
-           (!course->is_log || fabs(out) <= LARGEST_SPIKE);
+static void flatten_spikes(Course *course) {
+    double *values = course->values;
+    for (guint at = 1; course->limit >= 0 && at + 1 < course->count; at++) {
+        double out = values[at] - values[at - 1], back = values[at + 1] - values[at];
+        if (course->levels[at].code == CODE_OTHER && course->levels[at + 1].code == CODE_OTHER &&
+            fmax(fabs(out), fabs(back)) > course->limit &&
+            fabs(out + back) < fmin(fabs(out), fabs(back)))
+            values[at] = (values[at - 1] + values[at + 1]) / 2 +
+                         copysign(course->limit / STEP_SIZE * SPIKE_SIZE, out);
+    }
 }
 
 static bool starts_stretch(const Course *course, guint at) {
-    Code code = course->levels[at].code;
-    if (code != CODE_OTHER)
-        return code == CODE_ON_TRIAL;
-    return fabs(course->values[at] - course->values[at - 1]) > course->limit &&
-           !is_spike(course, at) && !is_spike(course, at - 1);
+    double difference = fabs(course->values[at] - course->values[at - 1]);
+    switch (course->levels[at].code) {
+    case CODE_SAME:
+        return course->is_log && difference > LARGEST_NOISE;
+    case CODE_OTHER:
+        return difference > course->limit;
+    default:
+        return true;
+    }
 }
 
 static void describe_typical_run(const Course *course, Spread *spread) {
@@ -76,6 +85,7 @@ Spread spread_of_levels(const Level *levels, guint count) {
     for (guint i = 0; i < count; i++)
         values[i] = course.is_log ? log(levels[i].summary.value) : levels[i].summary.value;
     course.limit = step_limit(&course);
+    flatten_spikes(&course);
 
     double about_mean = 0, successive = 0;
     guint freedom = 0;

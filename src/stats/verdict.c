@@ -14,6 +14,9 @@ enum { AMPLE_FREEDOM = 5 };
 /* An estimate is under this many standard errors short of the truth 19 times in 20. */
 static const double POWER_ERRORS = 1.645;
 
+/* Sums that are so many standard errors from no change keep a cell open. */
+static const double OBJECTION_ERRORS = 3;
+
 const char *const VERDICT_NAMES[] = {
     "broken",  "regressed", "inconclusive", "incomparable", "improved", "fixed",
     "skipped", "removed",   "added",        "unchanged",    NULL};
@@ -204,12 +207,24 @@ Judgement verdict_judge(const Summary *old, const Summary *new, const Rule *rule
     return judgement;
 }
 
-Judgement verdict_judge_pairs(const Pairs *pairs, const Rule *rule) {
+static Judgement judge_moments(const Pairs *pairs, Moments moments, const Rule *rule) {
     Change change = change_from(pairs->base, pairs->is_log, rule->threshold);
-    change.estimate = change.centre = pairs->moments.mean;
+    change.estimate = change.centre = moments.mean;
     if (pairs->kept < 2)
         return judge_estimate(&change, VERDICT_INCONCLUSIVE);
     double alpha = VERDICT_ALPHA / MAX(rule->family, 1) * pairs_look_share(pairs->count);
-    return judge(&change, doubt_of(pairs->moments.variance / pairs->kept, pairs->kept - 1, alpha),
+    return judge(&change, doubt_of(moments.variance / pairs->kept, pairs->kept - 1, alpha),
                  rule->better);
+}
+
+/* Medians pass over a cost that comes only now and then, as they do over noise. So they cannot call
+ * a cell unchanged while the sums of its samples speak against it. */
+Judgement verdict_judge_pairs(const Pairs *pairs, const Rule *rule) {
+    Judgement of_medians = judge_moments(pairs, pairs->moments, rule);
+    Judgement of_sums = judge_moments(pairs, pairs->of_sums, rule);
+    of_sums.is_of_sums = true;
+    bool object =
+        of_sums.past_threshold &&
+        fabs(pairs->of_sums.mean) > OBJECTION_ERRORS * sqrt(pairs->of_sums.variance / pairs->kept);
+    return of_medians.verdict == VERDICT_UNCHANGED && object ? of_sums : of_medians;
 }

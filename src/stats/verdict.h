@@ -38,6 +38,7 @@ typedef struct {
         resolution; /* the least change that such data would show 19 times in 20, as a fraction */
     bool past_threshold; /* the estimate is, however unsure */
     bool single_values;  /* neither side has a spread, so the threshold alone decided */
+    bool is_of_sums;     /* of pairs: the typical sample is unchanged, and their sum is not */
     guint rounds_needed; /* when inconclusive, rounds a side that may settle it; 0 for too many */
 } Judgement;
 

@@ -176,6 +176,35 @@ static Run *stand_in(const Run *entry, const Context *context) {
     return run;
 }
 
+static bool has_context(const GPtrArray *runs, const Context *context) {
+    EACH(const Run, run, runs)
+        if (context_order(&run->context, context) == 0)
+            return true;
+    return false;
+}
+
+/* An entry for another model of a back end that was measured is taken for another machine's. */
+static void account_for_unused(const Run *entry, const GPtrArray *measured, const Filter *filter,
+                               GPtrArray *runs, GPtrArray *warnings) {
+    bool has_backend = false;
+    EACH(const Run, run, measured) {
+        const Context context = {run->context.machine, run->context.device,
+                                 entry->context.environment};
+        has_backend |= (likeness(entry, run) & SAME_BACKEND) != 0;
+        if (has_same_model(&entry->context, &context) && filter_context(filter, &context) &&
+            !has_context(measured, &context)) {
+            g_ptr_array_add(runs, stand_in(entry, &context));
+            return;
+        }
+    }
+    if (!has_backend &&
+        filter_context(&(Filter){NULL, filter->devices, filter->environments}, &entry->context))
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("the baseline has %s, and no such device was measured; "
+                                        "--backend names those that this job has",
+                                        entry->context.device));
+}
+
 static GPtrArray *read_entries(const char *path, GError **error) {
     bool is_there = g_file_test(path, G_FILE_TEST_EXISTS);
     g_autoptr(GPtrArray) entries = is_there ? baseline_read(path, error) : run_array_new();
@@ -193,8 +222,10 @@ Snapshot *baseline_load(const char *path, const Snapshot *new, const Filter *fil
     if (!entries)
         return NULL;
     g_autoptr(GPtrArray) wanted = newest_runs(new, filter), runs = run_array_new();
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     EACH(const Run, run, wanted) {
         const Run *entry = nearest_entry(entries, run);
+        g_hash_table_add(used, (void *)entry);
         char *difference = tell_mismatch(path, entry, run);
         if (difference)
             g_ptr_array_add(warnings, difference);
@@ -209,6 +240,9 @@ Snapshot *baseline_load(const char *path, const Snapshot *new, const Filter *fil
             g_ptr_array_add(runs, stand_in(entry, &run->context));
     }
     if (runs->len > 0) {
+        EACH(const Run, entry, entries)
+            if (!g_hash_table_contains(used, entry))
+                account_for_unused(entry, wanted, filter, runs, warnings);
         Commit *commit = commit_new(((Run *)runs->pdata[0])->commit, "", 0, "");
         return snapshot_of_runs(path, commit, g_steal_pointer(&runs));
     }

@@ -3,12 +3,13 @@
 #include "host/interrupt.h"
 #include "work/tree.h"
 
-static bool make_suite(Build *build, const Observer *observer, GError **error) {
+static bool make_suite(Build *build, const Target *target, const Observer *observer,
+                       GError **error) {
     const char *environment = build->suite->environment->name;
     g_autofree char *title =
         build->title ? g_strdup_printf("%s, %s", build->title, environment) : g_strdup(environment);
     return (!build->was_built || suite_build(build->suite, title, observer, error)) &&
-           suite_list(build->suite, observer, error);
+           suite_list(build->suite, target->is_past, observer, error);
 }
 
 /* What goes wrong with the revision's own files is its failure, and no error. */
@@ -20,7 +21,7 @@ static bool make_apart(Build *build, Project *project, const Target *target,
     g_autofree char *directory = tree_directory(project, build->slot);
     build->suite = suite_new(project->config, environment, directory);
     g_autoptr(GError) cause = NULL;
-    if (!make_suite(build, observer, &cause)) {
+    if (!make_suite(build, target, observer, &cause)) {
         build->failure = g_utf8_make_valid(cause->message, -1);
         return !interrupt_requested() || error_set(error, "interrupted");
     }
@@ -46,7 +47,7 @@ Build *build_make(Project *project, const Target *target, const Environment *env
         build->was_built = !no_build && !target->folder;
         build->suite = suite_new(project->config, environment,
                                  target->folder ? target->folder : project->config->directory);
-        is_made = make_suite(build, observer, error);
+        is_made = make_suite(build, target, observer, error);
         if (!is_made && target->folder)
             g_prefix_error(error, "in %s: ", target->folder);
     }

@@ -93,7 +93,7 @@ static bool judge(Project *project, const Comparison *comparison, GPtrArray *row
     return true;
 }
 
-/* Moves the rows in view to the comparison. Returns how many of them have both sides. */
+/* Moves the rows in view to the comparison. Returns how many of them compare something. */
 static guint take_rows(Comparison *comparison, GPtrArray *rows, const View *view) {
     const Row *previous = NULL;
     guint matched = 0;
@@ -107,8 +107,8 @@ static guint take_rows(Comparison *comparison, GPtrArray *rows, const View *view
                 previous->new->run != row->new->run)
                 warn_of_runs(comparison, row->old->run, row->new->run);
             previous = row;
-            matched++;
         }
+        matched += (row->old && row->new) || row->judgement.verdict == VERDICT_BROKEN;
         g_ptr_array_add(comparison->rows, g_steal_pointer(&rows->pdata[i]));
     }
     g_ptr_array_sort_with_data(comparison->rows, order_rows, (void *)view);

@@ -4,6 +4,7 @@
 #include "work/compare.h"
 #include "work/invocation.h"
 
-/* That the old side does not build is an absence. Either side's failure is recorded. */
-Comparison *continuous_compare(Invocation *invocation, const Sides *sides, const View *view,
-                               GError **error);
+/* A side that does not build is recorded so. Where that is the old side it is an absence, and with
+ * `forgives_base` costs only its environment. */
+Comparison *continuous_compare(Invocation *invocation, const Sides *sides, bool forgives_base,
+                               const View *view, GError **error);

@@ -67,7 +67,7 @@ bool filter_result(const Filter *filter, const Result *result) {
     bool has_metric =
         result->summary.rounds == 0 || is_listed(filter->metrics, result->metric.name);
     return has_metric && filter_context(filter, &result->run->context) &&
-           filter_cell(filter, result->cell, result->smoke);
+           (result_is_unlisted(result) || filter_cell(filter, result->cell, result->smoke));
 }
 
 GPtrArray *filter_results(const Filter *filter, const GPtrArray *results) {

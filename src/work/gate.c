@@ -122,16 +122,27 @@ static void keep_machines_of(const Snapshot *new, Snapshot *old) {
         g_ptr_array_set_size(old->results, (int)kept);
 }
 
-/* No policy forgives that the new side is missing. */
-static Snapshot *load_new(Project *project, const char *revision, GError **error) {
+/* No policy forgives that the new side is missing, in whole or in part. */
+static Snapshot *load_new(Project *project, const char *revision, const Filter *filter,
+                          GError **error) {
     g_autoptr(Snapshot) snapshot = snapshot_load(project, revision, error);
-    return snapshot && snapshot_require_results(snapshot, error) ? g_steal_pointer(&snapshot)
-                                                                 : NULL;
+    if (!snapshot || !snapshot_require_results(snapshot, error))
+        return NULL;
+    const Filter any_device = {filter->machine, .environments = filter->environments};
+    EACH(const Run, run, snapshot->failures) {
+        if (filter_context(&any_device, &run->context)) {
+            error_set(error, "%s did not build on %s, environment %s. See why with: bstore show %s",
+                      snapshot->name, run->context.machine, run->context.environment,
+                      snapshot->name);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&snapshot);
 }
 
 Gate *gate_recorded(Project *project, const char *old, const char *new, const View *view,
                     const Policy *policy, GError **error) {
-    g_autoptr(Snapshot) after = load_new(project, new, error);
+    g_autoptr(Snapshot) after = load_new(project, new, view->filter, error);
     if (!after)
         return NULL;
     GError *cause = NULL;
@@ -147,7 +158,7 @@ Gate *gate_recorded(Project *project, const char *old, const char *new, const Vi
 
 Gate *gate_baseline(Project *project, const char *path, const char *new, const View *view,
                     const Policy *policy, GError **error) {
-    g_autoptr(Snapshot) after = load_new(project, new, error);
+    g_autoptr(Snapshot) after = load_new(project, new, view->filter, error);
     if (!after)
         return NULL;
     Mismatch mismatch = policy->allow_mismatch        ? MISMATCH_ALLOW

@@ -32,7 +32,8 @@ static bool decide_by_status(Row *row) {
     if (is_skipped(new))
         return decide(row, VERDICT_SKIPPED, g_strdup(new->reason));
     if (!old)
-        return decide(row, VERDICT_ADDED, tell_status("", new));
+        return decide(row, result_is_unlisted(new) ? VERDICT_BROKEN : VERDICT_ADDED,
+                      tell_status("", new));
     if (!is_ok(new) && status_is_failure(old->status))
         return decide(row, VERDICT_INCOMPARABLE, tell_status("still ", new));
     if (!is_ok(new))
@@ -89,6 +90,8 @@ static void judge_paired(Row *row, const Rule *rule) {
     row->pairs = pairs.count;
     row->judgement = verdict_judge_pairs(&pairs, rule);
     row->note = g_strdup(json_text(row->new->details, "pairing"));
+    if (row->judgement.is_of_sums)
+        row_add_note(row, "most samples are unchanged, and this is the ratio of their sums");
     if (row->judgement.verdict == VERDICT_INCONCLUSIVE && result_is_gating(row->new))
         row_add_note(row, "a larger --budget may settle it");
 }

@@ -81,8 +81,9 @@ bool measure_commits(Invocation *invocation, char *const *hashes, bool skip_exis
         if (count > 1)
             request->observer->say("Commit %u of %u: %s", i + 1, count, name);
         g_autoptr(GError) cause = NULL;
-        if (survey(invocation->project, request->scope, NULL, &(Target){TARGET_COMMIT, hashes[i]},
-                   request->observer, &visitor, &cause))
+        if (survey(invocation->project, request->scope, NULL,
+                   &(Target){TARGET_COMMIT, hashes[i], .is_past = true}, request->observer,
+                   &visitor, &cause))
             continue;
         if (count == 1 || interrupt_requested())
             return error_set(error, "%s", cause->message);

@@ -110,7 +110,8 @@ guint pairing_contexts(const Run *run) {
     return (guint)fmin(fmax(json_number(run->provenance, "contexts"), 1), G_MAXUINT16);
 }
 
-static void introduce(Run *run, const Run *partner, guint contexts) {
+static void introduce(Run *run, const char *side, const Run *partner, guint contexts) {
+    json_put_text(run->provenance, "side", side);
     run->partner = g_strdup(partner->id);
     json_put_number(run->provenance, "contexts", contexts);
 }
@@ -122,8 +123,8 @@ bool pairing_run(Invocation *invocation, const Stop *base, const Stop *head, Unt
     if (!new)
         return false;
     guint contexts = count_contexts(invocation, head);
-    introduce(old->run, new->run, contexts);
-    introduce(new->run, old->run, contexts);
+    introduce(old->run, "old", new->run, contexts);
+    introduce(new->run, "new", old->run, contexts);
     new->run->started = old->run->started + 1;
     if (!recording_start(old, error) || !recording_start(new, error))
         return false;

@@ -8,7 +8,8 @@ typedef enum {
     UNTIL_SPENT /* to the last pair that the protocol allows */
 } Until;
 
-/* Adds two runs to the invocation, the old side first. The caller holds the device's lock. */
+/* Adds a run to the invocation for each side that has cells, the old one first. The caller holds
+ * the device's lock. */
 bool pairing_run(Invocation *invocation, const Stop *base, const Stop *head, Until until,
                  GError **error);
 

@@ -69,7 +69,8 @@ bool recording_start(Recording *recording, GError **error) {
     EACH(const Result, failure, recording->stop->unlisted) {
         g_autoptr(GPtrArray) round = result_array_new();
         Result *copy = result_new_status(failure->cell, failure->status, failure->reason);
-        json_put_text(copy->details, "output", json_text(failure->details, "output"));
+        cJSON_Delete(copy->details);
+        copy->details = cJSON_Duplicate(failure->details, true);
         g_ptr_array_add(round, copy);
         recording_add(recording, round);
     }

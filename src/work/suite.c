@@ -97,6 +97,7 @@ static void add_unlisted(Suite *suite, const char *program, const Round *round) 
     Result *result = result_new_status(
         cell, status_is_failure(round->status) ? round->status : STATUS_FAILED, reason);
     json_put_text(result->details, "output", round->output);
+    json_put_flag(result->details, "unlisted", true);
     g_ptr_array_add(suite->unlisted, result);
 }
 
@@ -106,10 +107,11 @@ static bool list_program(Suite *suite, const Entry *entry, const Observer *obser
     g_autofree char *program = text_command_line((const char *const *)argv);
     g_autofree char *path = place_find_program(&suite->place, argv[0]);
     if (!path)
-        return error_set(error,
-                         "%s:%d: there is no executable program %s; correct the path, or add a "
-                         "\"build\" line that makes it",
-                         suite->config->origin, entry->line, argv[0]);
+        return error_set_absence(
+            error,
+            "%s:%d: there is no executable program %s; correct the path, or add a "
+            "\"build\" line that makes it",
+            suite->config->origin, entry->line, argv[0]);
 
     g_auto(Round) round = round_new(NULL);
     g_autoptr(Worker) worker =
@@ -161,16 +163,26 @@ Suite *suite_new(const Config *config, const Environment *environment, const cha
     return suite;
 }
 
-bool suite_list(Suite *suite, const Observer *observer, GError **error) {
+bool suite_list(Suite *suite, bool may_lack, const Observer *observer, GError **error) {
     if (!read_packages(suite, error))
         return false;
+    g_autofree char *lack = NULL;
     EACH(const Entry, entry, suite->config->entries) {
+        g_autoptr(GError) cause = NULL;
         if (entry->declaration)
             add_member(suite, entry, entry->declaration);
-        else if (!list_program(suite, entry, observer, error))
-            return false;
+        else if (list_program(suite, entry, observer, &cause))
+            continue;
+        if (cause && !(may_lack && error_is_absence(cause)))
+            return error_set(error, "%s", cause->message);
+        if (cause) {
+            observer->warn("this revision has no program %s, whose benchmarks are left out",
+                           *entry->program);
+            text_replace(&lack, g_strdup(cause->message));
+        }
     }
-    return check_members(suite, error);
+    return lack && suite->members->len == 0 ? error_set(error, "%s", lack)
+                                            : check_members(suite, error);
 }
 
 void suite_free(Suite *suite) {

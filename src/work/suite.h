@@ -30,8 +30,9 @@ Suite *suite_new(const Config *config, const Environment *environment, const cha
 /* Runs the build lines. `title` says in messages what is being built. */
 bool suite_build(const Suite *suite, const char *title, const Observer *observer, GError **error);
 
-/* Asks each program for its benchmarks. */
-bool suite_list(Suite *suite, const Observer *observer, GError **error);
+/* Asks each program for its benchmarks. Where `may_lack`, one that is missing is left out, as long
+ * as some benchmark remains. */
+bool suite_list(Suite *suite, bool may_lack, const Observer *observer, GError **error);
 void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 

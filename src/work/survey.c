@@ -3,6 +3,7 @@
 #include "device/inventory.h"
 #include "host/interrupt.h"
 #include "work/suite_check.h"
+#include "work/tree.h"
 
 static bool declares(const Member *member, const char *backend) {
     return g_strv_contains((const char *const *)member->declaration->backends, backend);
@@ -136,7 +137,9 @@ static bool visit_environment(Tour *tour, const Environment *environment, GError
     /* The new side goes first: it is the likelier to fail, and the user waits for that. */
     g_autoptr(Build) base = NULL;
     g_autoptr(Build) head = NULL;
+    gint64 latest_start = 0;
     for (int side = 1; side >= 0 && tour->targets[side]; side--) {
+        latest_start = g_get_real_time();
         const Build *build = *(side ? &head : &base) =
             build_make(tour->project, tour->targets[side], environment, tour->scope->no_build,
                        tour->observer, error);
@@ -147,7 +150,8 @@ static bool visit_environment(Tour *tour, const Environment *environment, GError
                        ? visitor->unbuilt(build, side == 0, &context, visitor->data, error)
                        : error_set(error, "%s: %s", build->title, build->failure);
     }
-    return visit_builds(tour, (Build *[]){base, head}, error);
+    return (!base || tree_check_unchanged(head->suite, latest_start, error)) &&
+           visit_builds(tour, (Build *[]){base, head}, error);
 }
 
 static bool visit_environments(Tour *tour, GError **error) {

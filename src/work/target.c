@@ -143,8 +143,11 @@ bool target_pair(Project *project, const Sides *sides, const Observer *observer,
                  Target *head, GError **error) {
     if (!name_target(project, sides->revisions[1], sides->folders[1], head, error))
         return false;
+    g_autoptr(GError) cause = NULL;
     if (sides->revisions[0] || sides->folders[0])
-        return name_target(project, sides->revisions[0], sides->folders[0], base, error);
-    *base = (Target){TARGET_COMMIT, default_base(project, head, observer, error)};
-    return base->name != NULL;
+        name_target(project, sides->revisions[0], sides->folders[0], base, &cause);
+    else
+        *base = (Target){TARGET_COMMIT, default_base(project, head, observer, &cause)};
+    base->is_past = true;
+    return !cause || error_set_absence(error, "%s", cause->message);
 }

@@ -15,6 +15,7 @@ typedef struct {
     TargetKind kind;
     char *name; /* the hash of a commit; for the others, what to file the results under, or NULL */
     char *folder; /* of a prebuilt tree: absolute */
+    bool is_past; /* it may be older than some of the config's programs */
 } Target;
 
 void target_clear(Target *target);
@@ -39,6 +40,7 @@ typedef struct {
     char *folders[2];
 } Sides;
 
-/* By default the new side is the working tree, and the old is where that left the main branch. */
+/* By default the new side is the working tree, and the old is where that left the main branch.
+ * An old side that cannot be found is an absence. */
 bool target_pair(Project *project, const Sides *sides, const Observer *observer, Target *base,
                  Target *head, GError **error);

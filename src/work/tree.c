@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* For each environment: the two sides of a pair, and one to spare. */
@@ -17,11 +18,13 @@ typedef struct {
     const char *top;
     char *commit;
     GStrv untracked;
+    GStrv overlay; /* from the config's folder */
 } Files;
 
 static void files_clear(Files *files) {
     g_free(files->commit);
     g_strfreev(files->untracked);
+    g_strfreev(files->overlay);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Files, files_clear)
 
@@ -38,6 +41,31 @@ static GStrv list_untracked(const Project *project, const char *top, GError **er
     return all ? g_strv_builder_end(kept) : NULL;
 }
 
+/* What git ignores in a folder stays behind: it may have been built from the checkout's code. */
+static GStrv list_overlay(const Config *config, GError **error) {
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (char **name = config->overlay; *name; name++) {
+        g_autofree char *path = g_build_filename(config->directory, *name, NULL);
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            g_strv_builder_add(kept, *name);
+            continue;
+        }
+        g_auto(GStrv) seen =
+            git_tool_list(config->directory,
+                          ARGUMENTS("--literal-pathspecs", "ls-files", "-z", "--cached", "--others",
+                                    "--exclude-standard", "--", *name),
+                          error);
+        if (!seen)
+            return NULL;
+        for (char **file = seen; *file; file++) {
+            g_autofree char *whole = g_build_filename(config->directory, *file, NULL);
+            if (g_file_test(whole, G_FILE_TEST_EXISTS))
+                g_strv_builder_add(kept, *file);
+        }
+    }
+    return g_strv_builder_end(kept);
+}
+
 static bool list_files(Files *files, const Project *project, const Target *target, GError **error) {
     if (target->kind == TARGET_COMMIT) {
         files->commit = g_strdup(target->name);
@@ -45,7 +73,7 @@ static bool list_files(Files *files, const Project *project, const Target *targe
     } else if ((files->commit = worktree_snapshot(files->top, error))) {
         files->untracked = list_untracked(project, files->top, error);
     }
-    return files->untracked != NULL;
+    return files->untracked && (files->overlay = list_overlay(project->config, error));
 }
 
 static void add_texts(GChecksum *checksum, const char *const *texts) {
@@ -70,7 +98,7 @@ static char *key_of(const Config *config, const Environment *environment, const 
     add_texts(checksum, (const char *const *)environment->build);
     add_texts(checksum, (const char *const *)environment->variables);
     add_fingerprints(checksum, files->top, files->untracked);
-    add_fingerprints(checksum, config->directory, config->overlay);
+    add_fingerprints(checksum, config->directory, files->overlay);
     return g_strdup(g_checksum_get_string(checksum));
 }
 
@@ -88,7 +116,7 @@ static bool make_parent(const char *path, const char *tree) {
     return real && real_tree && files_is_within(real, real_tree);
 }
 
-static bool lay_overlay(Project *project, const Slot *slot, GError **error) {
+static bool lay_overlay(Project *project, const Files *files, const Slot *slot, GError **error) {
     const Config *config = project->config;
     g_autofree char *directory = tree_directory(project, slot);
     for (char **name = config->overlay; *name; name++) {
@@ -98,7 +126,7 @@ static bool lay_overlay(Project *project, const Slot *slot, GError **error) {
                              *name);
         files_remove_tree(path);
     }
-    if (!files_copy(config->directory, (const char *const *)config->overlay, directory, error)) {
+    if (!files_copy(config->directory, (const char *const *)files->overlay, directory, error)) {
         g_prefix_error(error, "%s: correct \"overlay\": ", config->origin);
         return false;
     }
@@ -127,7 +155,7 @@ Slot *tree_claim(Project *project, const Target *target, const Environment *envi
         worktree_check_out(files.top, files.commit, target->kind == TARGET_COPY, slot->path,
                            error) &&
         files_copy(files.top, (const char *const *)files.untracked, slot->path, error) &&
-        lay_overlay(project, slot, error);
+        lay_overlay(project, &files, slot, error);
     return is_ready ? g_steal_pointer(&slot) : NULL;
 }
 
@@ -154,18 +182,46 @@ void tree_borrow_inputs(const Suite *suite) {
     }
 }
 
+/* The real path of the file that an argument names, or NULL. */
+static char *find_argument(const Suite *suite, const Entry *entry, guint index) {
+    const char *argument = (entry->program ? entry->program : entry->command)[index];
+    if (index > 0 &&
+        (*argument != '/' ||
+         (entry->inputs && g_strv_contains((const char *const *)entry->inputs, argument))))
+        return NULL;
+    g_autofree char *found =
+        index == 0 ? place_find_program(&suite->place, argument) : g_strdup(argument);
+    return found ? realpath(found, NULL) : NULL;
+}
+
 bool tree_check_programs(Project *project, const Slot *slot, const Suite *suite, GError **error) {
     g_autofree char *tree = realpath(slot->path, NULL);
     EACH(const Entry, entry, suite->config->entries) {
-        const char *name = *(entry->program ? entry->program : entry->command);
-        g_autofree char *found = strchr(name, '/') ? place_find_program(&suite->place, name) : NULL;
-        g_autofree char *real = found ? realpath(found, NULL) : NULL;
-        if (real && tree && files_is_within(real, repository_top(project->repository)) &&
-            !files_is_within(real, tree))
+        char **argv = entry->program ? entry->program : entry->command;
+        for (guint i = 0; argv[i]; i++) {
+            g_autofree char *real = strchr(argv[i], '/') ? find_argument(suite, entry, i) : NULL;
+            if (real && tree && files_is_within(real, repository_top(project->repository)) &&
+                !files_is_within(real, tree))
+                return error_set(error,
+                                 "%s:%d: %s is a file of your checkout, not of the revision being "
+                                 "measured; give its path from the config's folder%s",
+                                 suite->config->origin, entry->line, argv[i],
+                                 i > 0 ? ", or list it in \"inputs\"" : "");
+        }
+    }
+    return true;
+}
+
+bool tree_check_unchanged(const Suite *suite, gint64 since, GError **error) {
+    EACH(const Entry, entry, suite->config->entries) {
+        g_autofree char *real = find_argument(suite, entry, 0);
+        struct stat file;
+        if (real && stat(real, &file) == 0 &&
+            file.st_ctim.tv_sec * G_USEC_PER_SEC + file.st_ctim.tv_nsec / 1000 > since)
             return error_set(error,
-                             "%s:%d: %s is a file of your checkout, not of the revision being "
-                             "measured; give its path from the config's folder",
-                             suite->config->origin, entry->line, name);
+                             "%s:%d: one side's build replaced %s, which the other side runs too; "
+                             "build it below the config's folder",
+                             suite->config->origin, entry->line, real);
     }
     return true;
 }

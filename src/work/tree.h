@@ -18,3 +18,6 @@ void tree_borrow_inputs(const Suite *suite);
 
 /* Refuses a benchmark that would run a file of the user's checkout, and so not of this commit. */
 bool tree_check_programs(Project *project, const Slot *slot, const Suite *suite, GError **error);
+
+/* Refuses a suite whose programs were written after this time, in microseconds since 1970. */
+bool tree_check_unchanged(const Suite *suite, gint64 since, GError **error);

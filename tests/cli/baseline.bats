@@ -126,3 +126,14 @@ one_cell() {
     echo '{"schema_version": 2}' >$FILE
     gate 2 && says "a later bstore"
 }
+
+@test "an environment that was not measured is lost coverage, and a back end a warning" {
+    cells a && edit bstore.json '.benchmarks[0].backends = ["cpu", "cuda"] | .environments = {x: {}, y: {}}'
+    script_times a 1 && record
+    expect 0 baseline --output $FILE
+    record --backend cpu --environment x
+    gate 1 --strict
+    prints "1 lost coverage"
+    says "the baseline has cuda:test-h1, and no such device was measured"
+    gate 0 --strict --environment x
+}

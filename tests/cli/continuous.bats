@@ -155,3 +155,41 @@ turns() {
     gives "$TIMES[0] | [.ratio, .pairs > 0]" '[2,true]'
     says interrupted
 }
+
+@test "a device that only the new side has cells for does not mix the sides up" {
+    turns
+    sed 's/"cpu", "cuda"/"cuda"/' "$(command -v turn-worker)" >worker && chmod +x worker
+    echo 0.01 >cost && configure '{"program": "worker"}'
+    cp "$(command -v turn-worker)" worker && echo 0.02 >cost && commit
+    expect 1 continuous --pairs 3 --rounds 1 --repeat 1 --format json
+    gives "$TIMES | map(.verdict)" '["added","regressed"]'
+    expect 2 continuous --device cpu --rounds 1 && says "the old side has none"
+}
+
+@test "a program that the base lacks is added, and one that no longer starts is broken" {
+    turns
+    cp "$(command -v shell-worker)" young
+    configure '{"program": ["turn-worker"]}, {"program": "young"}'
+    options=(--device cpu --pairs 3 --rounds 1 --repeat 1 --format json --skip-if-no-baseline)
+    expect 0 continuous "${options[@]}"
+    gives '[.rows[] | select(.benchmark == "shell").verdict] | unique' '["added"]'
+    printf '#!/bin/sh\nexit 1\n' >young
+    expect 3 continuous "${options[@]}" --bench shell --param reply=good
+    rm young
+    expect 2 continuous "${options[@]}"
+}
+
+@test "an environment whose base does not build hides no other's regression" {
+    scripted a
+    jq '.environments = {first: {}, second: {build: ["test -e good"]}}' bstore.json >edited && mv edited bstore.json
+    commit && touch good && script_times a 2 && commit
+    expect 1 continuous --skip-if-no-baseline
+    says "did not build"
+    expect 2 gate HEAD HEAD~ && says "environment second"
+}
+
+@test "a program that both sides' builds write is refused" {
+    configure '{"name": "b", "command": ["'"$HOME"'/tool"]}' '"build": ["cp /bin/true ~/tool"]'
+    expect 2 continuous HEAD HEAD
+    says "which the other side runs too"
+}

@@ -139,6 +139,8 @@ submodule_project() {
     configure '{"name": "b", "command": ["'"$PWD"'/tool"]}'
     expect 2 run HEAD
     says "is a file of your checkout"
+    configure '{"name": "b", "command": ["sh", "'"$PWD"'/tool"]}'
+    expect 2 run HEAD
 }
 
 @test "inputs that git does not have are borrowed from the checkout" {
@@ -163,4 +165,13 @@ submodule_project() {
     expect 2 run HEAD --commit v1 && says "filed under its own commit"
     expect 2 run --steps 3 && says "name some"
     expect 0 run HEAD --dry-run --format json && gives '[.cells[].action]' '["run"]'
+}
+
+@test "what was built in an overlaid folder stays behind" {
+    mkdir bench && echo '*.jsonl' >.gitignore && echo 2 >level
+    echo 'test -e bench/a.jsonl || jq -c "{time: .}" level >bench/a.jsonl' >bench/make.sh
+    configure '{"name": "b", "command": ["report", "bench/a"]}' '"build": ["sh bench/make.sh"], "overlay": ["bench"]'
+    levels 3 && measure 0
+    measure 0 HEAD~
+    gives "$TIMES" '[2]'
 }

@@ -162,9 +162,25 @@ TEST(earlier_runs_widen_the_interval_of_rounds_that_agree) {
     assert_close(verdict_judge(&old, &far, &rule).low, 1.131071665359518);
 }
 
-TEST(a_step_in_the_history_is_no_noise_and_a_spike_is) {
+TEST(a_step_in_the_history_is_no_noise_and_a_regression_taken_back_is_little) {
     assert_true(sqrt(SPREAD(100, 101, 99, 100, 150, 151, 149, 150).variance) < 0.01);
-    assert_true(sqrt(SPREAD(100, 101, 99, 130, 100, 101, 99, 100).variance) > 0.05);
+    double deviation = sqrt(SPREAD(100, 101, 99, 130, 100, 101, 99, 100).variance);
+    assert_true(deviation > 0.02 && deviation < 0.04);
+}
+
+TEST(a_cost_that_most_samples_miss_is_found_by_their_sum) {
+    g_autoptr(Benchmark) benchmark = benchmark_new("b");
+    g_autoptr(Cell) cell = cell_new(benchmark, 0);
+    g_autoptr(Result) old = result_new(cell, &(Metric){"time", "seconds"}),
+                      new = result_new(cell, &old->metric);
+    for (int pair = 0; pair < 8; pair++) {
+        result_add_round(old, (double[]){1, 1, 1, 1, 1}, 5);
+        result_add_round(new, (double[]){1, 1, 3, 1, 1}, 5);
+    }
+    const Pairs pairs = pairs_of_results(old, new);
+    Judgement judgement = verdict_judge_pairs(&pairs, &(Rule){0.02, 20});
+    assert_int_equal(judgement.verdict, VERDICT_REGRESSED);
+    assert_close(judgement.ratio, 1.4);
 }
 
 TEST(with_history_one_slow_round_hides_nothing_and_mostly_slow_rounds_prove_nothing) {
@@ -193,7 +209,8 @@ int main(void) {
         cmocka_unit_test(the_paired_interval_is_yuens_at_its_looks_share_of_the_error_rate),
         cmocka_unit_test(all_looks_together_spend_no_more_than_the_error_rate),
         cmocka_unit_test(earlier_runs_widen_the_interval_of_rounds_that_agree),
-        cmocka_unit_test(a_step_in_the_history_is_no_noise_and_a_spike_is),
+        cmocka_unit_test(a_step_in_the_history_is_no_noise_and_a_regression_taken_back_is_little),
+        cmocka_unit_test(a_cost_that_most_samples_miss_is_found_by_their_sum),
         cmocka_unit_test(
             with_history_one_slow_round_hides_nothing_and_mostly_slow_rounds_prove_nothing),
     };

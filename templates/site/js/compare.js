@@ -76,6 +76,8 @@ function sideReading(row, side) {
 function comparisonTable(rows, reach) {
   const cells = rows.map((row) => {
     const cell = paramsLabel(Object.entries(row.params));
+    /** @type {(ratio: ?number) => string} */
+    const format = (ratio) => formatRatio(ratio, row.threshold_pct < 5 ? 3 : 2);
     const href = benchmarkAddress({ name: row.benchmark, metric: row.metric });
     return [
       html(
@@ -87,8 +89,8 @@ function comparisonTable(rows, reach) {
       row.metric,
       sideReading(row, "old"),
       sideReading(row, "new"),
-      formatRatio(row.ratio),
-      row.low === null ? "" : `${formatRatio(row.low)} to ${formatRatio(row.high)}`,
+      format(row.ratio),
+      row.low === null ? "" : `${format(row.low)} to ${format(row.high)}`,
       ratioPlot(row, reach),
       toned(row.verdict, row.verdict),
     ];

@@ -68,11 +68,14 @@ function formatValue(value, unit) {
 
 /**
  * @param {?number} ratio
+ * @param {number} decimals
  * @returns {string}
  */
-function formatRatio(ratio) {
+function formatRatio(ratio, decimals) {
   if (ratio === null) return "";
-  return Math.abs(ratio) >= 0.1 && Math.abs(ratio) < 100 ? ratio.toFixed(2) : ratio.toPrecision(3);
+  return Math.abs(ratio) >= 0.1 && Math.abs(ratio) < 100
+    ? ratio.toFixed(decimals)
+    : ratio.toPrecision(3);
 }
 
 /**
