@@ -138,7 +138,7 @@ static bool visit_environment(Tour *tour, const Environment *environment, GError
     g_autoptr(Build) base = NULL;
     g_autoptr(Build) head = NULL;
     gint64 latest_start = 0;
-    for (int side = 1; side >= 0 && tour->targets[side]; side--) {
+    for (int side = 1; side >= !tour->targets[0]; side--) {
         latest_start = g_get_real_time();
         const Build *build = *(side ? &head : &base) =
             build_make(tour->project, tour->targets[side], environment, tour->scope->no_build,

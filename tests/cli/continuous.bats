@@ -37,7 +37,7 @@ turns() {
 @test "on the main branch a clean commit is measured against its parent" {
     scripted a && script_times a 0.5 && commit
     expect 0 continuous --format json
-    gives "$TIMES[0].verdict" '"improved"'
+    gives "${TIMES}[0].verdict" '"improved"'
     says "against its parent"
     git branch --move release
     expect 2 continuous && says '"main_branch"'
@@ -49,7 +49,7 @@ turns() {
     expect 0 continuous --pairs 14 --format json
     gives "$TIMES | map([.verdict, .pairs])" '[["unchanged",8],["inconclusive",14]]'
     expect 1 continuous --budget 1ms --strict --param k=wild --format json
-    gives "$TIMES[0] | [.pairs, .note]" '[3,"a larger --budget may settle it"]'
+    gives "${TIMES}[0] | [.pairs, .note]" '[3,"a larger --budget may settle it"]'
 }
 
 @test "compare, gate and the site give the paired verdict later, even after ordinary runs" {
@@ -62,14 +62,14 @@ turns() {
     expect 0 publish --compare HEAD~ HEAD
     contains "$(cat .bstore/html/data/compare.js)" "${rows:1:-1}"
     expect 0 compare HEAD HEAD~ --format json
-    gives "$TIMES[0] | [.verdict, .pairs]" '["improved",8]'
+    gives "${TIMES}[0] | [.verdict, .pairs]" '["improved",8]'
 }
 
 @test "a commit may be paired with itself" {
     scripted a
     expect 0 continuous HEAD HEAD
     expect 0 compare HEAD HEAD --format json
-    gives "$TIMES[0] | [.verdict, .pairs]" '["unchanged",8]'
+    gives "${TIMES}[0] | [.verdict, .pairs]" '["unchanged",8]'
 }
 
 @test "two prebuilt trees need no repository, and are not built" {
@@ -106,7 +106,7 @@ turns() {
 @test "both workers live at once, and the idle one is stopped" {
     turns
     expect 1 continuous --device cpu --pairs 4 --repeat 5 --format json
-    gives "$TIMES[0] | [.ratio, .pairs, .note]" '[2,4,null]'
+    gives "${TIMES}[0] | [.ratio, .pairs, .note]" '[2,4,null]'
     # In each pair: 4 calls of the second before its samples, and 5 samples of each.
     equal "$(grep -c beside "$TURNS")" 56
     contains "$(cat "$TURNS")" "beside T"
@@ -124,7 +124,7 @@ turns() {
     turns
     export TURN_MEMORY='3 GiB'
     expect 1 continuous --device cuda --pairs 4 --format json
-    gives "$TIMES[0] | [.device, .ratio, .note]" "[\"cuda:test-h1\",2,\"processes took turns, since two would not fit the device's memory\"]"
+    gives "${TIMES}[0] | [.device, .ratio, .note]" "[\"cuda:test-h1\",2,\"processes took turns, since two would not fit the device's memory\"]"
     says "processes took turns"
     lacks "$(cat "$TURNS")" beside
 }
@@ -132,7 +132,7 @@ turns() {
 @test "workers that cannot live side by side take turns too" {
     turns
     TURN_EXCLUSIVE=1 expect 1 continuous --device cpu --pairs 4 --format json
-    gives "$TIMES[0].note" '"processes took turns, since one failed while the other was alive"'
+    gives "${TIMES}[0].note" '"processes took turns, since one failed while the other was alive"'
 }
 
 @test "a libbstore program is paired on a device, by both clocks" {
@@ -152,7 +152,7 @@ turns() {
         eventually bash -c '! grep -qs . $(sed "s|.*|/proc/&/stat|" "$TURNS.pids")'
     done
     expect 0 compare HEAD~ HEAD --format json
-    gives "$TIMES[0] | [.ratio, .pairs > 0]" '[2,true]'
+    gives "${TIMES}[0] | [.ratio, .pairs > 0]" '[2,true]'
     says interrupted
 }
 
