@@ -25,10 +25,6 @@ has_pocl() {
     [[ -e $OCL_ICD_VENDORS ]]
 }
 
-is_sanitized() {
-    [[ ${CC:-} == *-fsanitize* ]]
-}
-
 # Copies the bundled suite here, and builds these of its programs with these variables for make.
 bundled_suite() {
     local programs=$1 program list=
@@ -40,14 +36,18 @@ bundled_suite() {
     echo "{\"benchmarks\": [$list]}" >bstore.json
 }
 
-# Every kernel of the bundled suite, at its smallest size, passes its check on this device.
+# Usage: validates_suite DEVICE [FUNCTION...]
+# Every kernel of the bundled suite, at its smallest size, passes its check on this device. Of the 40
+# elementwise functions, which are one macro, only those named are tried, unless THOROUGH is set.
 validates_suite() {
-    local device=(--quick --format json --device "$1")
-    for choice in --smoke:10 n=65536:80 order=16:6 mib=4:8 mode=host_to_device:1; do
+    local device=(--quick --format json --device "$1") functions=("${@:2}")
+    [[ -z ${THOROUGH:-} ]] || functions=()
+    for choice in --smoke:10 n=65536:$((2 * (${#functions[@]} ? ${#functions[@]} : 40))) order=16:6 mib=4:8 mode=host_to_device:1; do
         local filter=("--param=${choice%:*}")
         case $choice in
         --smoke*) filter=(--smoke) ;;
-        n=* | order=*) filter+=(--param executor=device) ;;
+        n=*) filter+=(--param executor=device "${functions[@]/#/--param=function=}") ;;
+        order=*) filter+=(--param executor=device) ;;
         mode=*) filter+=(--param batch=1) ;;
         esac
         expect 0 run "${device[@]}" "${filter[@]}"

@@ -92,3 +92,7 @@ cells() {
     jq -n '{benchmarks: [{name: "b", command: ["report", "{k}"], params: {k: $ARGS.positional}}]}' \
         --args "$@" >bstore.json
 }
+
+is_sanitized() {
+    [[ ${CC:-} == *-fsanitize* ]]
+}
