@@ -126,9 +126,9 @@ need_nvcc() {
     nvcc -c "$TOP/benchmarks/speed/events.cu"
 }
 
+# bats test_tags=slow
 @test "the suite's fatbins compile, and its host code drives the double to right results" {
     need_nvcc
-    ! is_sanitized || skip "slow under the sanitizers"
     bundled_suite "workloads elementwise linalg random overheads" LLVM_SPIRV=
     validates_suite cuda
 }

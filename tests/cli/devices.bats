@@ -179,6 +179,7 @@ hold() {
     wait $! "$holder"
 }
 
+# bats test_tags=slow
 @test "every kernel of the suite passes its check on the CPU, as do the host's own and xz" {
     bundled_suite "workloads elementwise linalg random overheads" NVCC= LLVM_SPIRV= CFLAGS="-O3 -march=native"
     validates_suite cpu

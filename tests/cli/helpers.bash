@@ -92,7 +92,3 @@ cells() {
     jq -n '{benchmarks: [{name: "b", command: ["report", "{k}"], params: {k: $ARGS.positional}}]}' \
         --args "$@" >bstore.json
 }
-
-is_sanitized() {
-    [[ ${CC:-} == *-fsanitize* ]]
-}

@@ -84,8 +84,8 @@ level_zero:test-small-gpu 1 level_zero:0'
     gives '[.results[] | select(.params.mib == "128" and .metric == "first_call") | .value > 0.00025]' '[true]'
 }
 
+# bats test_tags=slow
 @test "the suite's kernels pass their checks, and no single-precision module needs fp64" {
-    ! is_sanitized || skip "slow under the sanitizers"
     bundled_suite "workloads elementwise linalg random overheads" NVCC=
     validates_suite large abs log atan2 floor
     expect 0 run --quick --device small --format json --param precision=single --param function=tan --param n=65536

@@ -67,8 +67,8 @@ spin_suite() {
     prints "Absent, opencl: clGetPlatformIDs: CL_PLATFORM_NOT_FOUND_KHR"
 }
 
+# bats test_tags=slow
 @test "the suite's kernels pass their checks" {
-    ! is_sanitized || skip "slow under the sanitizers"
     bundled_suite "workloads elementwise linalg random overheads" NVCC= LLVM_SPIRV=
     validates_suite opencl add exp tan power # PoCL takes half a second for each
 }

@@ -93,8 +93,8 @@ refused() {
     says "256 MiB"
 }
 
+# bats test_tags=slow
 @test "an installed bstore finds its launcher, header and library" {
-    ! is_sanitized || skip "it builds its own, without the sanitizers"
     mkdir "$HOME/build" && cd "$HOME/build"
     env -u CC -u CXX "$TOP/configure" --quiet --prefix="$HOME/prefix" CFLAGS=-O0
     env -u MAKEFLAGS make -s install >/dev/null
