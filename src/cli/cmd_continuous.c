@@ -6,13 +6,13 @@
 static int cmd_continuous(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_require_benchmarks(project, error))
-        return EXIT_CANNOT;
+        return print_gate(NULL, options, error);
 
     interrupt_catch();
     const Request request = options_request(options);
     g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_CONTINUOUS, error);
     if (!invocation)
-        return EXIT_CANNOT;
+        return print_gate(NULL, options, error);
 
     char **revisions = options->arguments;
     bool has_base = g_strv_length(revisions) == 2;
@@ -22,7 +22,7 @@ static int cmd_continuous(const Options *options, GError **error) {
     Comparison *comparison = continuous_compare(
         invocation, &sides, options->policy.skip_if_no_baseline, &options->view, &cause);
     g_autoptr(Gate) gate = gate_new(comparison, cause, &options->policy, error);
-    return gate ? print_gate(gate, options, error) : EXIT_CANNOT;
+    return print_gate(gate, options, error);
 }
 
 const Command CONTINUOUS_COMMAND = {

@@ -10,14 +10,14 @@ static int cmd_gate(const Options *options, GError **error) {
     }
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
-        return EXIT_CANNOT;
+        return print_gate(NULL, options, error);
 
     const View *view = &options->view;
     g_autoptr(Gate) gate =
         options->baseline
             ? gate_baseline(project, options->baseline, revisions[0], view, &options->policy, error)
             : gate_recorded(project, revisions[0], revisions[1], view, &options->policy, error);
-    return gate ? print_gate(gate, options, error) : EXIT_CANNOT;
+    return print_gate(gate, options, error);
 }
 
 const Command GATE_COMMAND = {

@@ -153,7 +153,8 @@ const Command RUN_COMMAND = {
         "its\n"
         "own. Ctrl-C keeps the rounds already measured. Exit 3 means that a cell failed, timed "
         "out\n"
-        "or was incorrect, or that some commits did not build; the others are recorded.",
+        "or was incorrect, or that some commits did not build; the others are recorded. Exit 2\n"
+        "means that nothing was measured.",
     .options = "machine bench param smoke backend device environment dry-run quick steps "
                "first-parent skip-existing commit no-build rounds "
                "repeat budget stages record-unqualified all-metrics samples format config store",

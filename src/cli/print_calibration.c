@@ -61,19 +61,33 @@ static void add_tables(Report *report, const Calibration *calibration) {
     }
 }
 
+/* From here on, a threshold would let most real regressions through. */
+enum { USELESS_PCT = 50 };
+
 static void add_thresholds(Report *report, const Calibration *calibration, Method method) {
     g_autoptr(cJSON) thresholds = calibration_thresholds(calibration, method);
-    if (!thresholds->child)
+    const char *remedy = method == METHOD_PAIRED ? "--pairs" : "--runs";
+    if (!thresholds->child) {
+        report_line(report, "There is no %s figure. It takes cells that may gate, or more %s.",
+                    METHOD_NAMES[method], remedy);
         return;
+    }
     report_heading(report, "Thresholds for " CONFIG_NAME ", where the gate is `bstore %s`",
                    method == METHOD_PAIRED ? "continuous" : "gate");
     g_autoptr(GString) text = g_string_new("\"thresholds\": [\n");
+    double largest = 0;
     for (const cJSON *threshold = thresholds->child; threshold; threshold = threshold->next) {
         g_autofree char *pattern = json_print(json_get(threshold, "bench"));
         g_string_append_printf(text, "  {\"bench\": %s, \"pct\": %.0f}%s\n", pattern,
                                json_number(threshold, "pct"), threshold->next ? "," : "");
+        largest = fmax(largest, json_number(threshold, "pct"));
     }
     report_quote(report, g_string_append(text, "],")->str);
+    if (largest >= USELESS_PCT)
+        report_line(report,
+                    "A threshold of %.0f%% lets most regressions through. Remove the noise, or "
+                    "calibrate with more %s.",
+                    largest, remedy);
 }
 
 void print_calibration(const Calibration *calibration, Format format) {

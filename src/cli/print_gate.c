@@ -30,11 +30,11 @@ static const char *headline(const Gate *gate) {
 static GStrv conclude(const Gate *gate) {
     g_autofree char *all = list_counts(gate, OUTCOME_BROKEN, OUTCOME_PASSED_OVER);
     guint unjudged = gate_count_unjudged(gate);
-    g_autofree char *cells = g_strdup_printf(
-        "Cells: %s. It could not judge %u of %u%s.", all, unjudged, gate->cells->len,
-        unjudged == 0         ? ""
-        : gate->policy.strict ? ", which fails it with --strict"
-                              : "; --strict fails on those");
+    g_autofree char *cells =
+        g_strdup_printf("Cells: %s. Not judged: %u of %u%s.", all, unjudged, gate->cells->len,
+                        unjudged == 0         ? ""
+                        : gate->policy.strict ? ", which fails it with --strict"
+                                              : "; --strict fails on those");
     return g_strdupv((char *[]){(char *)headline(gate), cells, NULL});
 }
 
@@ -44,7 +44,10 @@ static char *report_of(const Gate *gate, Format format) {
         return comparison_report(gate->comparison, format, conclusion);
     }
     g_autoptr(Report) report = report_new(format);
-    report_heading(report, "The gate is skipped: it has nothing to compare with.");
+    report_heading(report, "%s",
+                   gate->ruling == RULING_SKIPPED
+                       ? "The gate is skipped: it has nothing to compare with."
+                       : headline(gate));
     report_quote(report, gate->reason);
     return g_strdup(report_text(report));
 }
@@ -58,8 +61,9 @@ static bool write_summary(const Gate *gate, const Options *options, GError **err
         return true;
     g_autofree char *report = report_of(gate, FORMAT_MARKDOWN);
     g_autofree char *text = g_strconcat(report, "\n", NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
     if (options->summary)
-        return files_append(path, text, error);
+        return files_make_folder(folder, error) && files_append(path, text, error);
     /* A container often has the variable without the file. */
     g_autoptr(GError) cause = NULL;
     if (!files_append(path, text, &cause))
@@ -72,7 +76,19 @@ static bool write_junit(const Gate *gate, const Options *options, GError **error
     return !text || files_write(options->junit, text, error);
 }
 
+/* Else a job would publish no reason, or the report that an earlier one left. */
+static int report_refusal(const GError *cause, const Options *options) {
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    const Gate gate = {.ruling = RULING_EMPTY, .reason = cause->message, .cells = none};
+    g_autoptr(GError) failure = NULL;
+    if (!write_junit(&gate, options, &failure) || !write_summary(&gate, options, &failure))
+        TERMINAL.warn("%s", failure->message);
+    return EXIT_CANNOT;
+}
+
 int print_gate(const Gate *gate, const Options *options, GError **error) {
+    if (!gate)
+        return report_refusal(*error, options);
     terminal_clear();
     if (format_is_data(options->format)) {
         g_autoptr(cJSON) document = gate_to_json(gate);

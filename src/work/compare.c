@@ -119,12 +119,13 @@ static guint take_rows(Comparison *comparison, GPtrArray *rows, const View *view
 }
 
 static char *describe_side(const Snapshot *snapshot) {
-    const Run *run = NULL;
+    const Result *newest = snapshot->results->pdata[0];
     EACH(const Result, result, snapshot->results)
-        if (!run || result->run->started > run->started)
-            run = result->run;
-    g_autofree char *label = snapshot_label(snapshot), *context = context_label(&run->context);
-    return g_strdup_printf("%s was last measured with %s", label, context);
+        if (result->run->started > newest->run->started)
+            newest = result;
+    g_autofree char *label = snapshot_label(snapshot), *cell = cell_label(newest->cell);
+    g_autofree char *context = context_label(&newest->run->context);
+    return g_strdup_printf("%s has cells such as \"%s\" with %s", label, cell, context);
 }
 
 static void refuse_unmatched(const Comparison *comparison, const GPtrArray *rows, GError **error) {

@@ -171,6 +171,9 @@ Gate *gate_baseline(Project *project, const char *path, const char *new, const V
         before ? compare_snapshots(project, before, g_steal_pointer(&after), view, &cause) : NULL;
     for (guint i = 0; comparison && i < warnings->len; i++)
         comparison_warn(comparison, g_strdup(warnings->pdata[i]));
+    if (comparison && comparison->new->is_behind_tree)
+        comparison_warn(comparison, g_strdup("the working tree has changes that these results "
+                                             "lack; measure them with: bstore run"));
     return gate_new(comparison, cause, policy, error);
 }
 

@@ -93,7 +93,7 @@ static void judge_paired(Row *row, const Rule *rule) {
     if (row->judgement.is_of_sums)
         row_add_note(row, "most samples are unchanged, and this is the ratio of their sums");
     if (row->judgement.verdict == VERDICT_INCONCLUSIVE && result_is_gating(row->new))
-        row_add_note(row, "a larger --budget may settle it");
+        row_add_note(row, "a larger --budget or --pairs may settle it");
 }
 
 /* As the pairing counted it when it decided to stop, so that its verdicts stay what they were. */

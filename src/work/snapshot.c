@@ -128,11 +128,6 @@ static void refuse_empty(const char *name, const char *hash, bool wants_dirty, b
         error_set_absence(error, "no results for %s. Record them with: %s", label, command);
 }
 
-static bool is_tree_dirty(Project *project) {
-    g_autofree char *diff = NULL;
-    return project->repository && subject_diff(project, project->repository, &diff, NULL) && diff;
-}
-
 Snapshot *snapshot_load(Project *project, const char *revision, GError **error) {
     g_autofree char *name = without_suffix(revision ? revision : "HEAD");
     g_autofree char *hash = resolve(project, name, error);
@@ -140,8 +135,11 @@ Snapshot *snapshot_load(Project *project, const char *revision, GError **error) 
     if (!runs)
         return NULL;
     bool ends_dirty = runs->len > 0 && ((Run *)runs->pdata[runs->len - 1])->diff;
+    g_autofree char *tree_diff = NULL;
+    if (!revision && project->repository)
+        subject_diff(project, project->repository, &tree_diff, NULL);
     if (!revision)
-        revision = ends_dirty && is_tree_dirty(project) ? "HEAD" DIRTY_SUFFIX : "HEAD";
+        revision = ends_dirty && tree_diff ? "HEAD" DIRTY_SUFFIX : "HEAD";
     bool wants_dirty = g_str_has_suffix(revision, DIRTY_SUFFIX);
     choose_runs(runs, wants_dirty);
     g_autoptr(Commit) commit = store_find_commit(project->store, hash);
@@ -155,6 +153,7 @@ Snapshot *snapshot_load(Project *project, const char *revision, GError **error) 
     Snapshot *snapshot =
         snapshot_of_runs(revision, g_steal_pointer(&commit), g_steal_pointer(&runs));
     snapshot->has_newer_dirty = ends_dirty && !wants_dirty;
+    snapshot->is_behind_tree = tree_diff && g_strcmp0(tree_diff, snapshot->diff) != 0;
     return snapshot;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     GPtrArray *results;  /* those of the runs that count, in display order */
     GPtrArray *failures; /* the runs that did not build, where no later one did */
     bool has_newer_dirty;
+    bool is_behind_tree; /* it stands for the working tree, which has changed since */
 } Snapshot;
 
 /* `revision` is anything that git can resolve, a recorded label, or the start of a recorded hash,

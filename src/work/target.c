@@ -21,7 +21,9 @@ bool target_is_range(const char *revision) {
 static char *resolve(Project *project, const char *revision, GError **error) {
     Repository *repository = project_repository(project, error);
     char *hash = repository ? repository_resolve(repository, revision) : NULL;
-    if (repository && !hash)
+    if (repository && !hash && g_str_equal(revision, "HEAD"))
+        error_set(error, "this branch has no commit yet; commit your files first");
+    else if (repository && !hash)
         error_set(error,
                   "git knows no commit '%s' here; check its spelling, or fetch it. Benchmarks are "
                   "chosen with --bench",

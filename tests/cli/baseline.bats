@@ -137,3 +137,14 @@ one_cell() {
     says "the baseline has cuda:test-h1, and no such device was measured"
     gate 0 --strict --environment x
 }
+
+@test "changes that were not measured are warned of" {
+    one_cell
+    gate 0 && lacks "$stderr" "working tree"
+    script_times a 5
+    gate 0 && says "the working tree has changes that these results lack"
+    expect 0 run --rounds 3
+    gate 1 && lacks "$stderr" "working tree"
+    script_times a 1.01
+    gate 1 && says "the working tree has changes that these results lack"
+}

@@ -14,6 +14,7 @@ calibrate() {
     gives '[.rows[] | select(.metric == "time") | [.pairs, .unpaired_pct > 50]]' '[[8,false],[8,true]]'
     gives '[.rows[0].paired_pct, .thresholds.paired[0], .thresholds.unpaired[1].pct > 50]' '[0,{"bench":"^a\\.steady$","pct":1},true]'
     calibrate
+    prints "lets most regressions through"
     configure '{"name": "a.steady", "command": ["report", "steady"]}' "$(grep -m1 -A3 '"thresholds"' <<<"$output")"
     record && record
     expect 0 compare HEAD~ HEAD --format json
@@ -33,4 +34,10 @@ calibrate() {
         --bench fails --param how=not --param how=name --format json
     gives '[.noise[] | select(.finding | startswith("cuda:")) | [.source, (.remedy | contains("nvidia-smi"))]]' \
         '[["gpu",true],["throttling",true]]'
+}
+
+@test "too few pairs for a figure are named as the reason" {
+    cells a && script_times a 1 && commit
+    calibrate --pairs 1
+    prints "There is no paired figure"
 }

@@ -184,7 +184,7 @@ b k=slower  time    1 s  1.20 s   1.20  1.19 to 1.21  regressed
     record --machine one
     record --machine two
     expect 2 compare HEAD~ HEAD
-    says "no cell in common"
+    says "no cell in common" && says 'has cells such as "b" with cpu'
     expect 2 compare HEAD HEAD --bench other
     says "matches the options"
     expect 2 compare HEAD~2 HEAD

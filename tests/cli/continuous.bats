@@ -49,7 +49,7 @@ turns() {
     expect 0 continuous --pairs 14 --format json
     gives "$TIMES | map([.verdict, .pairs])" '[["unchanged",8],["inconclusive",14]]'
     expect 1 continuous --budget 1ms --strict --param k=wild --format json
-    gives "${TIMES}[0] | [.pairs, .note]" '[3,"a larger --budget may settle it"]'
+    gives "${TIMES}[0] | [.pairs, .note]" '[3,"a larger --budget or --pairs may settle it"]'
 }
 
 @test "compare, gate and the site give the paired verdict later, even after ordinary runs" {
@@ -192,4 +192,9 @@ turns() {
     configure '{"name": "b", "command": ["'"$HOME"'/tool"]}' '"build": ["cp /bin/true ~/tool"]'
     expect 2 continuous HEAD HEAD
     says "which the other side runs too"
+}
+
+@test "before the first commit, it asks for one" {
+    cells a
+    expect 2 continuous && says "no commit yet"
 }

@@ -38,7 +38,7 @@ xpath() {
 @test "an improvement passes, and the gate always says how many cells it could not judge" {
     then_b 0.5
     gate 0 --strict
-    prints $'The gate passes.\nCells: 2 passed. It could not judge 0 of 2.'
+    prints $'The gate passes.\nCells: 2 passed. Not judged: 0 of 2.'
 }
 
 @test "the tolerance, a benchmark's own threshold and --advisory each let a slowdown pass" {
@@ -67,7 +67,7 @@ xpath() {
     record --param k=a --param k=b
     gate 0
     prints "lost coverage; needs 900 TiB"
-    prints "2 lost coverage, 1 passed. It could not judge 2 of 3"
+    prints "2 lost coverage, 1 passed. Not judged: 2 of 3"
     gate 1 --strict --only-changed
 }
 
@@ -115,6 +115,15 @@ xpath() {
     gate 0 --strict
 }
 
+@test "a refusal replaces the report of an earlier gate with its reason" {
+    then_b 1 && gate 0 --junit report.xml
+    commit && gate 2 --junit report.xml --summary summary.md
+    contains "$(xmllint --xpath 'string(//error/@message)' report.xml)" "no results for HEAD"
+    equal "$(head -1 summary.md)" "### The gate compared nothing."
+    expect 2 continuous nonsense --junit report.xml
+    contains "$(cat report.xml)" "git knows no commit"
+}
+
 @test "Markdown goes to the job's summary, once, with the ruling first" {
     then_b 1.2
     export GITHUB_STEP_SUMMARY=$PWD/summary.md
@@ -126,7 +135,8 @@ xpath() {
     equal "$(grep -c 'The gate' summary.md)" 1
     GITHUB_STEP_SUMMARY=/missing/summary gate 1
     says "warning: GITHUB_STEP_SUMMARY: cannot write"
-    gate 2 --summary /missing/summary
+    gate 1 --summary new/summary.md && [[ -s new/summary.md ]]
+    gate 2 --summary summary.md/summary
 }
 
 @test "awkward names stay text in JUnit" {
