@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # `baseline`, and `gate --baseline`.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154 # `run` sets $stderr
 load drivers
 
 FILE=../baseline.json

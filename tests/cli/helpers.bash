@@ -36,9 +36,10 @@ expect() {
     ((status == $1)) || fail "bstore ${*:2} exited with $status, not $1"$'\n'"$output"$'\n'"$stderr"
 }
 
+# It exits, since bash ignores a failure that is returned on the left of &&.
 fail() {
     printf '%s\n' "$1" >&2
-    return 1
+    exit 1
 }
 
 equal() {
@@ -81,7 +82,7 @@ record() {
 # Waits for a command to succeed, for up to ten seconds.
 eventually() {
     for _ in {1..200}; do
-        "$@" &>/dev/null && return
+        ("$@") &>/dev/null && return
         sleep 0.05
     done
     fail "never came true: $*"
