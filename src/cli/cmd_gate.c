@@ -6,7 +6,7 @@ static int cmd_gate(const Options *options, GError **error) {
     guint count = g_strv_length(revisions);
     if (options->baseline ? count > 1 : count != 2) {
         error_set(error, "gate takes OLD NEW, or --baseline FILE with at most one revision");
-        return EXIT_CANNOT;
+        return print_gate(NULL, options, error);
     }
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))

@@ -122,6 +122,8 @@ xpath() {
     equal "$(head -1 summary.md)" "### The gate compared nothing."
     expect 2 continuous nonsense --junit report.xml
     contains "$(cat report.xml)" "git knows no commit"
+    expect 2 gate HEAD --junit report.xml
+    contains "$(cat report.xml)" "gate takes OLD NEW"
 }
 
 @test "Markdown goes to the job's summary, once, with the ruling first" {
