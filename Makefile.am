@@ -7,27 +7,37 @@ AM_CFLAGS = -std=c11 $(WARNINGS) $(SANITIZERS)
 bin_PROGRAMS = bstore
 bstore_LDADD = libcore.a $(DEPS_LIBS) -lm
 bstore_SOURCES = \
-	src/cli/cmd_baseline.c src/cli/cmd_calibrate.c src/cli/cmd_check.c src/cli/cmd_compare.c \
-	src/cli/cmd_continuous.c src/cli/cmd_devices.c src/cli/cmd_gate.c src/cli/cmd_init.c \
-	src/cli/cmd_machine.c src/cli/cmd_publish.c src/cli/cmd_run.c src/cli/cmd_show.c \
-	src/cli/command.h src/cli/junit.c src/cli/junit.h src/cli/main.c src/cli/option_values.c \
+	src/cli/asv_habits.c src/cli/asv_habits.h src/cli/cmd_baseline.c src/cli/cmd_calibrate.c \
+	src/cli/cmd_check.c src/cli/cmd_compare.c src/cli/cmd_continuous.c src/cli/cmd_devices.c \
+	src/cli/cmd_export.c src/cli/cmd_gate.c src/cli/cmd_import.c src/cli/cmd_init.c \
+	src/cli/cmd_machine.c src/cli/cmd_merge.c src/cli/cmd_publish.c src/cli/cmd_rename.c \
+	src/cli/cmd_rm.c src/cli/cmd_run.c src/cli/cmd_show.c src/cli/cmd_verify.c src/cli/command.h \
+	src/cli/junit.c src/cli/junit.h src/cli/main.c src/cli/option_values.c \
 	src/cli/option_values.h src/cli/options.c src/cli/options.h src/cli/print_calibration.c \
 	src/cli/print_calibration.h src/cli/print_comparison.c src/cli/print_comparison.h \
 	src/cli/print_data.c src/cli/print_data.h src/cli/print_gate.c src/cli/print_gate.h \
 	src/cli/print_matrix.c src/cli/print_matrix.h src/cli/print_results.c \
-	src/cli/print_results.h src/cli/report.c src/cli/report.h src/cli/terminal.c \
-	src/cli/terminal.h
+	src/cli/print_results.h src/cli/print_store.c src/cli/print_store.h src/cli/report.c \
+	src/cli/report.h src/cli/terminal.c src/cli/terminal.h
 
 noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = \
 	src/base/assets.h src/base/benchmark.c src/base/benchmark.h src/base/commit.c \
-	src/base/commit.h src/base/common.c src/base/common.h src/base/fields.c src/base/fields.h \
-	src/base/json.c src/base/json.h src/base/json_parse.c src/base/record.c src/base/record.h \
+	src/base/commit.h src/base/common.c src/base/common.h src/base/digest.c src/base/digest.h \
+	src/base/fields.c src/base/fields.h src/base/gather.c src/base/json.c src/base/json.h \
+	src/base/json_parse.c src/base/note.c src/base/note.h src/base/record.c src/base/record.h \
 	src/base/record_json.c src/base/record_json.h src/base/results.c src/base/results.h \
 	src/base/text.c src/base/text.h src/base/units.c src/base/units.h \
 	src/stats/pairs.c src/stats/pairs.h src/stats/spread.c src/stats/spread.h \
 	src/stats/student.c src/stats/student.h src/stats/summary.c src/stats/summary.h \
 	src/stats/verdict.c src/stats/verdict.h \
+	src/formats/asv.c src/formats/asv_grid.c src/formats/asv_grid.h src/formats/csv.c \
+	src/formats/csv_header.c src/formats/csv_header.h src/formats/formats.c \
+	src/formats/formats.h src/formats/github_action.c src/formats/go.c \
+	src/formats/google_benchmark.c src/formats/haul.c src/formats/haul.h src/formats/hyperfine.c \
+	src/formats/importer.h src/formats/nvbench.c src/formats/pytest_benchmark.c \
+	src/formats/receipt.h src/formats/receipt_read.c src/formats/receipt_write.c \
+	src/formats/table.c src/formats/table.h src/formats/vmaf.c \
 	src/host/files.c src/host/files.h src/host/git.c src/host/git.h src/host/git_tool.c \
 	src/host/git_tool.h src/host/interrupt.c src/host/interrupt.h src/host/launch.h \
 	src/host/machine.c src/host/machine.h src/host/noise.c src/host/noise.h src/host/place.c \
@@ -36,29 +46,32 @@ libcore_a_SOURCES = \
 	src/device/device.c src/device/device.h src/device/identity.c src/device/identity.h \
 	src/device/inventory.c src/device/inventory.h src/device/lock.c src/device/lock.h \
 	src/device/probe.c src/device/probe.h src/device/selector.c src/device/selector.h \
-	store/commits.c store/open.c store/read.c store/sql.c store/sql.h store/store.h \
-	store/write.c \
-	src/work/across.c src/work/across.h src/work/baseline.c src/work/baseline.h \
-	src/work/baseline_file.c src/work/baseline_file.h src/work/bout.c src/work/bout.h \
-	src/work/build.c src/work/build.h src/work/calibrate.c src/work/calibrate.h \
-	src/work/compare.c src/work/compare.h src/work/compare_json.c src/work/compare_json.h \
-	src/work/config.c src/work/config.h src/work/continuous.c src/work/continuous.h \
-	src/work/declaration.c src/work/declaration.h src/work/driver.h src/work/driver_command.c \
-	src/work/driver_program.c src/work/filter.c src/work/filter.h src/work/gate.c \
-	src/work/gate.h src/work/history.c src/work/history.h src/work/invocation.c \
-	src/work/invocation.h src/work/job.c src/work/job.h src/work/journal.c src/work/journal.h \
-	src/work/judge.c src/work/judge.h src/work/lane.c src/work/lane.h src/work/measure.c \
-	src/work/measure.h src/work/observer.h src/work/pairing.c src/work/pairing.h \
-	src/work/placeholders.c src/work/placeholders.h src/work/plan.c src/work/plan.h \
-	src/work/project.c src/work/project.h src/work/provenance.c src/work/provenance.h \
-	src/work/recall.c src/work/recall.h src/work/recording.c src/work/recording.h \
-	src/work/round.c src/work/round.h src/work/row.c src/work/row.h src/work/runner.c \
-	src/work/runner.h src/work/snapshot.c src/work/snapshot.h src/work/starter.c \
-	src/work/starter.h src/work/station.c src/work/station.h src/work/subject.c \
-	src/work/subject.h src/work/suite.c src/work/suite.h src/work/suite_check.c \
-	src/work/suite_check.h src/work/survey.c src/work/survey.h src/work/tally.c \
-	src/work/tally.h src/work/target.c src/work/target.h src/work/tree.c src/work/tree.h \
-	src/work/worker.c src/work/worker.h \
+	store/commits.c store/notes.c store/open.c store/read.c store/recall.c store/sql.c \
+	store/sql.h store/store.h store/write.c \
+	src/work/across.c src/work/across.h src/work/asv_config.c src/work/asv_config.h \
+	src/work/baseline.c src/work/baseline.h src/work/baseline_file.c src/work/baseline_file.h \
+	src/work/baseline_foreign.c src/work/bout.c src/work/bout.h src/work/build.c \
+	src/work/build.h src/work/calibrate.c src/work/calibrate.h src/work/compare.c \
+	src/work/compare.h src/work/compare_json.c src/work/compare_json.h src/work/config.c \
+	src/work/config.h src/work/continuous.c src/work/continuous.h src/work/declaration.c \
+	src/work/declaration.h src/work/driver.h src/work/driver_command.c src/work/driver_harness.c \
+	src/work/driver_program.c src/work/entries.c src/work/entries.h src/work/filing.c \
+	src/work/filing.h src/work/filter.c src/work/filter.h src/work/gate.c src/work/gate.h \
+	src/work/harness.c src/work/harness.h src/work/history.c src/work/history.h \
+	src/work/import.c src/work/import.h src/work/invocation.c src/work/invocation.h \
+	src/work/job.c src/work/job.h src/work/journal.c src/work/journal.h src/work/judge.c \
+	src/work/judge.h src/work/lane.c src/work/lane.h src/work/measure.c src/work/measure.h \
+	src/work/observer.h src/work/pairing.c src/work/pairing.h src/work/placeholders.c \
+	src/work/placeholders.h src/work/plan.c src/work/plan.h src/work/project.c \
+	src/work/project.h src/work/provenance.c src/work/provenance.h src/work/recall.c \
+	src/work/recall.h src/work/recording.c src/work/recording.h src/work/round.c \
+	src/work/round.h src/work/row.c src/work/row.h src/work/runner.c src/work/runner.h \
+	src/work/snapshot.c src/work/snapshot.h src/work/starter.c src/work/starter.h \
+	src/work/station.c src/work/station.h src/work/subject.c src/work/subject.h src/work/suite.c \
+	src/work/suite.h src/work/suite_check.c src/work/suite_check.h src/work/survey.c \
+	src/work/survey.h src/work/tally.c src/work/tally.h src/work/target.c src/work/target.h \
+	src/work/tend.c src/work/tend.h src/work/transfer.c src/work/transfer.h src/work/tree.c \
+	src/work/tree.h src/work/worker.c src/work/worker.h \
 	publish/folder.c publish/folder.h publish/series.c publish/series.h publish/site.c \
 	publish/site.h publish/timeline.c publish/timeline.h
 nodist_libcore_a_SOURCES = assets.c
@@ -83,6 +96,11 @@ bstore_launch_SOURCES = src/host/launch_main.c
 bstore_launch_CFLAGS = -std=c11 $(WARNINGS)
 bstore_launch_LDADD =
 
+# ---- The worker for asv's suites, which runs in the user's Python ----
+
+workerdir = $(pkglibexecdir)
+dist_worker_DATA = src/python/bstore_asv_worker.py
+
 # ---- libbstore, which benchmarks link ----
 
 lib_LIBRARIES = libbstore.a
@@ -106,7 +124,9 @@ bstore_probe_SOURCES = src/lib/probe_main.c
 bstore_probe_LDADD = libbstore.a -lm
 
 # The build tree serves as an installation: benchmarks find the header in its include/.
-all-local: include/bstore.h
+all-local: include/bstore.h bstore_asv_worker.py
+bstore_asv_worker.py: src/python/bstore_asv_worker.py
+	$(AM_V_GEN)cp $< $@
 include/bstore.h: src/lib/bstore.h
 	$(AM_V_GEN)$(MKDIR_P) include && cp $< $@
 
@@ -161,7 +181,7 @@ check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
 endif
 
-CLEANFILES = assets.c include/bstore.h
+CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py
 EXTRA_DIST = $(ASSET_FILES) LICENSE docs scripts tests/cli tests/doubles tests/site tests/unit/unit.h \
 	benchmarks/Makefile benchmarks/bstore.json benchmarks/examples benchmarks/kernels \
 	benchmarks/speed benchmarks/suite benchmarks/verdicts templates/ci

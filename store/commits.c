@@ -1,14 +1,19 @@
 /* The commits that a store knows. */
 #include "store/sql.h"
 
+/* A sketch gives way to what git knows; and to an earlier sketch, so that the order of adding is
+ * free. */
+void sql_add_commit(Store *store, const Commit *commit) {
+    g_autofree char *parents = commit->is_sketch ? NULL : g_strjoinv(" ", commit->parents);
+    sql_run(store,
+            "INSERT INTO commits VALUES (?1, ?2, ?3, ?4) ON CONFLICT (hash) DO UPDATE"
+            " SET (parents, date, subject) = (?2, ?3, ?4)"
+            " WHERE parents IS NULL AND (?2 IS NOT NULL OR (?4 = '', ?3) < (subject = '', date))",
+            "ttlt", commit->hash, parents, commit->date, commit->subject);
+}
+
 bool store_add_commits(Store *store, const GPtrArray *commits, GError **error) {
-    sql_begin(store);
-    EACH(const Commit, commit, commits) {
-        g_autofree char *parents = g_strjoinv(" ", commit->parents);
-        sql_run(store, "INSERT INTO commits VALUES (?, ?, ?, ?) ON CONFLICT (hash) DO NOTHING",
-                "ttlt", commit->hash, parents, commit->date, commit->subject);
-    }
-    return sql_end(store, error);
+    return store_add(store, &(Delivery){.commits = commits}, &(Intake){0}, error);
 }
 
 static Commit *read_commit(const Query *query) {
@@ -29,7 +34,7 @@ GPtrArray *store_measured_commits(Store *store, GError **error) {
     g_auto(Query) query = sql_query(
         store,
         "SELECT hash, parents, date, subject,"
-        " EXISTS (SELECT 1 FROM runs WHERE commit_hash = hash) FROM commits ORDER BY rowid",
+        " EXISTS (SELECT 1 FROM shown_runs WHERE commit_hash = hash) FROM commits ORDER BY rowid",
         "");
     while (query_next(&query)) {
         Commit *commit = read_commit(&query);
@@ -52,7 +57,7 @@ GPtrArray *store_measured_commits(Store *store, GError **error) {
 GStrv store_complete_hash(Store *store, const char *prefix, GError **error) {
     g_autoptr(GStrvBuilder) hashes = g_strv_builder_new();
     g_auto(Query) query = sql_query(store,
-                                    "SELECT DISTINCT commit_hash FROM runs"
+                                    "SELECT DISTINCT commit_hash FROM shown_runs"
                                     " WHERE commit_hash BETWEEN ?1 AND ?1 || char(0x10FFFF)"
                                     " ORDER BY commit_hash LIMIT 5",
                                     "t", prefix);
@@ -65,7 +70,7 @@ char *store_commit_with_same_programs(Store *store, const Run *run) {
     g_autofree char *provenance = json_print(run->provenance);
     g_auto(Query) query = sql_query(
         store,
-        "SELECT commit_hash FROM runs"
+        "SELECT commit_hash FROM shown_runs"
         " WHERE machine = ? AND device = ? AND environment = ? AND commit_hash <> ?"
         " AND json_extract(provenance, '$.programs') <> '{}'"
         " AND json_extract(provenance, '$.programs', '$.inputs', '$.packages', '$.config')"

@@ -64,13 +64,17 @@ Store *store_open(const char *path, StoreMode mode, GError **error) {
     g_autoptr(Store) store = g_new0(Store, 1);
     store->path = g_strdup(path);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
-    store->benchmarks = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)benchmark_unref);
+    for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
+        store->benchmarks[aspect] =
+            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)benchmark_unref);
+    store->earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sql_forget_earlier);
 
     /* An absolute path is never taken for ":memory:" or a URI. Readers ask to write too, so that
      * they can roll back after a killed writer; SQLite settles for less on a read-only file. The
      * journal stays a rollback journal: WAL fails on network and read-only file systems. */
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    int flags = SQLITE_OPEN_READWRITE | (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
+                (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(absolute, &store->connection, flags, NULL) != SQLITE_OK) {
         error_set(error, "cannot open the store %s: %s", path,
                   g_strerror(sqlite3_system_errno(store->connection)));
@@ -85,7 +89,9 @@ Store *store_open(const char *path, StoreMode mode, GError **error) {
 
 void store_close(Store *store) {
     g_hash_table_unref(store->statements);
-    g_hash_table_unref(store->benchmarks);
+    for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
+        g_hash_table_unref(store->benchmarks[aspect]);
+    g_hash_table_unref(store->earlier);
     sqlite3_close(store->connection);
     g_clear_error(&store->failure);
     g_free(store->path);
@@ -94,4 +100,20 @@ void store_close(Store *store) {
 
 const char *store_path(const Store *store) {
     return store->path;
+}
+
+GStrv store_check(Store *store, GError **error) {
+    g_autoptr(GStrvBuilder) problems = g_strv_builder_new();
+    g_auto(Query) query = sql_query(
+        store,
+        "SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok' UNION ALL"
+        " SELECT DISTINCT 'a row of ' || \"table\" || ' refers to a missing one of ' || parent "
+        "FROM pragma_foreign_key_check UNION ALL"
+        " SELECT 'the run ' || uuid || ' has no context' FROM runs LEFT JOIN contexts USING "
+        "(machine, device, environment)"
+        " WHERE shown_machine IS NULL",
+        "");
+    while (query_next(&query))
+        g_strv_builder_add(problems, query_text(&query, 0));
+    return sql_check(store, error) ? g_strv_builder_end(problems) : NULL;
 }

@@ -1,7 +1,7 @@
 /* Reads runs and their results back. */
 #include "store/sql.h"
 
-#include <string.h>
+#include "base/text.h"
 
 static cJSON *read_json_column(Query *query, int column) {
     const char *text = query_text(query, column);
@@ -13,7 +13,7 @@ static cJSON *read_json_column(Query *query, int column) {
     return cJSON_CreateObject();
 }
 
-static guint read_enum(Query *query, int column, const char *const *names) {
+static guint read_code(Query *query, int column, const char *const *names) {
     gint64 number = query_integer(query, column);
     if (number >= 0 && number < g_strv_length((char **)names))
         return (guint)number;
@@ -23,7 +23,7 @@ static guint read_enum(Query *query, int column, const char *const *names) {
 
 #define SELECT_RUNS                                                                                \
     "SELECT uuid, invocation, purpose, machine, device, environment, commit_hash, diff, source,"   \
-    " started, partial, partner, failure, provenance FROM runs"
+    " started, partial, partner, failure, sha256, provenance FROM "
 
 static Run *read_run(Query *query) {
     Run *run = run_new();
@@ -36,51 +36,81 @@ static Run *read_run(Query *query) {
     run->context.environment = g_strdup(query_text(query, column++));
     run->commit = g_strdup(query_text(query, column++));
     run->diff = g_strdup(query_text(query, column++));
-    run->source = read_enum(query, column++, SOURCE_NAMES);
+    run->source = read_code(query, column++, SOURCE_NAMES);
     run->started = query_integer(query, column++);
     run->partial = query_integer(query, column++);
     run->partner = g_strdup(query_text(query, column++));
     run->failure = g_strdup(query_text(query, column++));
+    run->sha256 = g_strdup(query_text(query, column++));
     run->provenance = read_json_column(query, column);
     return run;
 }
 
-GPtrArray *store_runs(Store *store, const char *commit, GError **error) {
+static GPtrArray *read_runs(Query *query, GError **error) {
     g_autoptr(GPtrArray) runs = run_array_new();
-    g_auto(Query) query =
-        commit ? sql_query(store, SELECT_RUNS " WHERE commit_hash = ? ORDER BY started, uuid", "t",
-                           commit)
-               : sql_query(store, SELECT_RUNS " ORDER BY started, uuid", "");
-    while (query_next(&query))
-        g_ptr_array_add(runs, read_run(&query));
-    return sql_check(store, error) ? g_steal_pointer(&runs) : NULL;
+    while (query_next(query))
+        g_ptr_array_add(runs, read_run(query));
+    return sql_check(query->store, error) ? g_steal_pointer(&runs) : NULL;
 }
 
-static Benchmark *find_benchmark(Store *store, gint64 id) {
-    Benchmark *benchmark = g_hash_table_lookup(store->benchmarks, GINT_TO_POINTER(id));
+GPtrArray *store_runs(Store *store, const char *commit, GError **error) {
+    g_auto(Query) query =
+        commit ? sql_query(store,
+                           SELECT_RUNS "shown_runs WHERE commit_hash = ? ORDER BY started, uuid",
+                           "t", commit)
+               : sql_query(store, SELECT_RUNS "shown_runs ORDER BY started, uuid", "");
+    return read_runs(&query, error);
+}
+
+GStrv store_run_ids(Store *store, GError **error) {
+    g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
+    g_auto(Query) query = sql_query(store, "SELECT uuid FROM runs ORDER BY started, uuid", "");
+    while (query_next(&query))
+        g_strv_builder_add(ids, query_text(&query, 0));
+    return sql_check(store, error) ? g_strv_builder_end(ids) : NULL;
+}
+
+GPtrArray *store_contexts(Store *store, bool only_imported, GError **error) {
+    g_autoptr(GPtrArray) contexts = g_ptr_array_new_with_free_func((GDestroyNotify)context_free);
+    g_auto(Query) query = sql_query(
+        store,
+        "SELECT DISTINCT machine, device, environment FROM shown_runs WHERE NOT ? OR source = ?",
+        "ii", only_imported, SOURCE_IMPORTED);
+    while (query_next(&query)) {
+        Context *context = g_new(Context, 1);
+        *context = context_of(query_text(&query, 0), query_text(&query, 1), query_text(&query, 2));
+        g_ptr_array_add(contexts, context);
+    }
+    return sql_check(store, error) ? g_steal_pointer(&contexts) : NULL;
+}
+
+Benchmark *sql_benchmark(Store *store, gint64 id, const char *name, Aspect aspect) {
+    Benchmark *benchmark = g_hash_table_lookup(store->benchmarks[aspect], GINT_TO_POINTER(id));
     if (benchmark)
         return benchmark;
     g_auto(Query) query =
         sql_query(store, "SELECT declaration FROM benchmarks WHERE id = ?", "l", id);
     g_autoptr(cJSON) declaration = query_next(&query) ? read_json_column(&query, 0) : NULL;
     benchmark = declaration ? benchmark_from_json(declaration, store->path, NULL) : NULL;
+    if (benchmark && aspect == AS_SHOWN)
+        text_replace(&benchmark->name, g_strdup(name));
     if (benchmark)
-        g_hash_table_insert(store->benchmarks, GINT_TO_POINTER(id), benchmark);
+        g_hash_table_insert(store->benchmarks[aspect], GINT_TO_POINTER(id), benchmark);
     return benchmark;
 }
 
-static Cell *read_cell(Query *query, int benchmark_column, int params_column) {
-    Benchmark *benchmark = find_benchmark(query->store, query_integer(query, benchmark_column));
-    g_autoptr(cJSON) params = read_json_column(query, params_column);
+/* From the first three of RESULT_COLUMNS. */
+static Cell *read_cell(Query *query, Aspect aspect) {
+    Benchmark *benchmark =
+        sql_benchmark(query->store, query_integer(query, 0), query_text(query, 1), aspect);
+    g_autoptr(cJSON) params = read_json_column(query, 2);
     Cell *cell = benchmark ? cell_from_params(benchmark, params) : NULL;
     if (!cell)
         sql_damaged(query->store, "a result does not fit its benchmark");
     return cell;
 }
 
-#define SUMMARY_COLUMNS "value, low, high, rounds, mean, variance, log_mean, log_variance"
-
-static Summary read_summary(const Query *query, int *column) {
+Summary query_summary(const Query *query, int *column) {
     Summary summary;
     summary.value = query_number(query, (*column)++);
     summary.low = query_number(query, (*column)++);
@@ -94,32 +124,37 @@ static Summary read_summary(const Query *query, int *column) {
 }
 
 #define RESULT_COLUMNS                                                                             \
-    "results.benchmark, params, metric, unit, better, role, status, reason, qualification, smoke," \
+    "results.benchmark, shown, params, metric, unit, better, role, status, reason, "               \
+    "qualification, smoke,"                                                                        \
     " " SUMMARY_COLUMNS
 #define RESULTS_OF_RUN                                                                             \
     " FROM results JOIN measures ON measures.id = measure"                                         \
     " LEFT JOIN details ON details.id = results.details"                                           \
-    " WHERE run = (SELECT id FROM runs WHERE uuid = ?)"
+    " WHERE run = (SELECT id FROM runs WHERE uuid = ?1)"
+#define NOT_REMOVED                                                                                \
+    " AND measures.benchmark NOT IN (SELECT benchmark FROM removals WHERE removals.run = ?1)"
+#define SELECT_WHOLE                                                                               \
+    "SELECT " RESULT_COLUMNS ", ifnull(json, '{}'), samples, round_sizes" RESULTS_OF_RUN
 
 /* Reads RESULT_COLUMNS, and leaves `*next` at the column after them. */
-static Result *read_result(Query *query, int *next) {
-    g_autoptr(Cell) cell = read_cell(query, 0, 1);
+static Result *read_result(Query *query, Aspect aspect, int *next) {
+    g_autoptr(Cell) cell = read_cell(query, aspect);
     if (!cell)
         return NULL;
-    int column = 2;
+    int column = 3;
     Metric metric;
     metric.name = (char *)query_text(query, column++);
     metric.unit = (char *)query_text(query, column++);
-    metric.better = read_enum(query, column++, BETTER_NAMES);
-    metric.role = read_enum(query, column++, ROLE_NAMES);
+    metric.better = read_code(query, column++, BETTER_NAMES);
+    metric.role = read_code(query, column++, ROLE_NAMES);
 
     Result *result = result_new(cell, &metric);
-    result->status = read_enum(query, column++, STATUS_NAMES);
+    result->status = read_code(query, column++, STATUS_NAMES);
     result->reason = g_strdup(query_text(query, column++));
-    result->qualification = read_enum(query, column++, QUALIFICATION_NAMES);
+    result->qualification = read_code(query, column++, QUALIFICATION_NAMES);
     result->smoke = query_integer(query, column++);
 
-    result->summary = read_summary(query, &column);
+    result->summary = query_summary(query, &column);
     *next = column;
     return result;
 }
@@ -132,12 +167,12 @@ static void unpack(const Query *query, int column, GArray *array) {
     sql_little_endian(array->data, array->len, item_size);
 }
 
-bool store_load_results(Store *store, Run *run, GError **error) {
+static bool load_results(Store *store, Run *run, Aspect aspect, GError **error) {
     g_auto(Query) query = sql_query(
-        store, "SELECT " RESULT_COLUMNS ", ifnull(json, '{}'), samples, round_sizes" RESULTS_OF_RUN,
-        "t", run->id);
+        store, aspect == AS_SHOWN ? SELECT_WHOLE NOT_REMOVED : SELECT_WHOLE, "t", run->id);
     int column = 0;
-    for (Result *result = NULL; query_next(&query) && (result = read_result(&query, &column));) {
+    for (Result *result = NULL;
+         query_next(&query) && (result = read_result(&query, aspect, &column));) {
         cJSON_Delete(result->details);
         result->details = read_json_column(&query, column++);
         unpack(&query, column++, result->samples);
@@ -145,6 +180,20 @@ bool store_load_results(Store *store, Run *run, GError **error) {
         run_add(run, result);
     }
     return sql_check(store, error);
+}
+
+bool store_load_results(Store *store, Run *run, GError **error) {
+    return load_results(store, run, AS_SHOWN, error);
+}
+
+Run *store_recorded_run(Store *store, const char *id, GError **error) {
+    g_auto(Query) query = sql_query(store, SELECT_RUNS "runs WHERE uuid = ?", "t", id);
+    g_autoptr(Run) run = query_next(&query) ? read_run(&query) : NULL;
+    if (!run)
+        sql_damaged(store, "a run has gone");
+    return sql_check(store, error) && run && load_results(store, run, AS_RECORDED, error)
+               ? g_steal_pointer(&run)
+               : NULL;
 }
 
 gint64 store_measure_count(Store *store) {
@@ -155,56 +204,15 @@ GPtrArray *store_load_band(Store *store, const Run *run, gint64 first, gint64 la
                            GError **error) {
     g_autoptr(GPtrArray) results = result_array_new();
     g_auto(Query) query =
-        sql_query(store, "SELECT " RESULT_COLUMNS RESULTS_OF_RUN " AND measure BETWEEN ? AND ?",
+        sql_query(store,
+                  "SELECT " RESULT_COLUMNS RESULTS_OF_RUN NOT_REMOVED
+                  " AND measure IN (SELECT id FROM measures WHERE series BETWEEN ?2 AND ?3)",
                   "tll", run->id, first, last);
     int column = 0;
-    for (Result *result = NULL; query_next(&query) && (result = read_result(&query, &column));) {
+    for (Result *result = NULL;
+         query_next(&query) && (result = read_result(&query, AS_SHOWN, &column));) {
         result->run = run;
         g_ptr_array_add(results, result);
     }
     return sql_check(store, error) ? g_steal_pointer(&results) : NULL;
-}
-
-/* The limit bounds the search for a series that is young, or seldom measured. A pairing counts
- * once, since its two sides met the same machine at the same moment. */
-#define EARLIER_RUNS                                                                               \
-    "(SELECT id, commit_hash || ' ' || ifnull(diff, '') AS revision, started FROM runs"            \
-    " WHERE (machine, device, environment) = (?, ?, ?) AND started <= ? AND NOT partial"           \
-    " AND (partner IS NULL OR started > (SELECT started FROM runs AS other"                        \
-    " WHERE other.uuid = runs.partner)) ORDER BY started DESC LIMIT 10 * ?)"
-
-bool store_recall(Store *store, const Context *context, const Result *result, gint64 until,
-                  guint most, GArray *recalled, GError **error) {
-    const Metric *metric = &result->metric;
-    const Benchmark *benchmark = result->cell->benchmark;
-    guint before = recalled->len;
-    g_auto(Query) query = sql_query(
-        store,
-        "SELECT benchmark, revision, started, " SUMMARY_COLUMNS " FROM " EARLIER_RUNS " AS earlier"
-        " CROSS JOIN results ON run = earlier.id AND measure = (SELECT id FROM measures"
-        " WHERE (benchmark, params, metric, unit, better, role) = (?, ?, ?, ?, ?, ?))"
-        " WHERE status = ? ORDER BY started DESC",
-        "tttllttttiii", context->machine, context->device, context->environment, until,
-        (gint64)most, benchmark->name, result->cell->params, metric->name, metric->unit,
-        metric->better, metric->role, STATUS_OK);
-    while (recalled->len - before < most && query_next(&query)) {
-        const Benchmark *declared = find_benchmark(store, query_integer(&query, 0));
-        const Recalled one = {g_intern_string(query_text(&query, 1)), query_integer(&query, 2),
-                              read_summary(&query, &(int){3})};
-        if (declared && g_strcmp0(declared->version, benchmark->version) == 0)
-            g_array_append_val(recalled, one);
-    }
-    return sql_check(store, error);
-}
-
-GPtrArray *store_contexts(Store *store, GError **error) {
-    g_autoptr(GPtrArray) contexts = g_ptr_array_new_with_free_func((GDestroyNotify)context_free);
-    g_auto(Query) query =
-        sql_query(store, "SELECT DISTINCT machine, device, environment FROM runs", "");
-    while (query_next(&query)) {
-        Context *context = g_new(Context, 1);
-        *context = context_of(query_text(&query, 0), query_text(&query, 1), query_text(&query, 2));
-        g_ptr_array_add(contexts, context);
-    }
-    return sql_check(store, error) ? g_steal_pointer(&contexts) : NULL;
 }

@@ -1,10 +1,11 @@
--- A bstore store, format 1. Rows are only ever inserted.
+-- A bstore store, format 1. Runs, results and notes are only ever inserted. What is marked
+-- "derived" follows from them, and is made again when a note is added.
 -- Columns marked "enum" hold the numbers of src/base/record.h.
 
 -- Copied from git, unmeasured ancestors included, so that history needs no repository.
 CREATE TABLE commits (
     hash    TEXT PRIMARY KEY,   -- or the label given to --commit
-    parents TEXT NOT NULL,      -- hashes, with a space between them
+    parents TEXT,               -- hashes, with a space between them; NULL until git tells them
     date    INTEGER NOT NULL,   -- seconds since 1970
     subject TEXT NOT NULL
 );
@@ -24,10 +25,43 @@ CREATE TABLE runs (
     partial     INTEGER NOT NULL,
     partner     TEXT,               -- the uuid of the run that it was paired with, round by round
     failure     TEXT,               -- why the commit did not build; such a run has no results
+    sha256      TEXT NOT NULL,      -- of the run as it was added
     provenance  TEXT NOT NULL       -- JSON
 );
 CREATE INDEX runs_by_context ON runs (machine, device, environment, started);
 CREATE INDEX runs_by_commit ON runs (commit_hash);
+
+-- What `rm` and `rename` were asked.
+CREATE TABLE notes (
+    uuid TEXT PRIMARY KEY,
+    made INTEGER NOT NULL,  -- microseconds since 1970
+    json TEXT NOT NULL
+);
+
+-- Derived: the names under which readers see each recorded context.
+CREATE TABLE contexts (
+    machine           TEXT NOT NULL,
+    device            TEXT NOT NULL,
+    environment       TEXT NOT NULL,
+    shown_machine     TEXT NOT NULL,
+    shown_device      TEXT NOT NULL,
+    shown_environment TEXT NOT NULL,
+    PRIMARY KEY (machine, device, environment)
+) WITHOUT ROWID;
+
+-- Derived: what readers do not see.
+CREATE TABLE removals (
+    run       TEXT NOT NULL,    -- its uuid
+    benchmark TEXT NOT NULL,    -- as it was recorded; '' for the whole run
+    PRIMARY KEY (run, benchmark)
+) WITHOUT ROWID;
+
+CREATE VIEW shown_runs AS
+SELECT id, uuid, invocation, purpose, shown_machine AS machine, shown_device AS device,
+       shown_environment AS environment, commit_hash, diff, source, started, partial, partner,
+       failure, sha256, provenance
+FROM runs JOIN contexts USING (machine, device, environment)
+WHERE NOT EXISTS (SELECT 1 FROM removals WHERE (run, benchmark) = (uuid, ''));
 
 -- Each form in which a benchmark was declared: axes, version, timing boundary.
 CREATE TABLE benchmarks (
@@ -44,8 +78,12 @@ CREATE TABLE measures (
     unit      TEXT NOT NULL,
     better    INTEGER NOT NULL, -- enum
     role      INTEGER NOT NULL, -- enum
+    shown     TEXT NOT NULL,    -- derived: the benchmark's name for readers
+    series    INTEGER,          -- derived: the least id of the measures that readers see as this one
     UNIQUE (benchmark, params, metric, unit, better, role)
 );
+CREATE INDEX measures_by_name ON measures (shown, params);
+CREATE INDEX measures_by_series ON measures (series);
 
 -- The bulky parts of results, apart so that reading a history does not page through them.
 CREATE TABLE details (
@@ -66,7 +104,7 @@ CREATE TABLE results (
     reason        TEXT,
     qualification INTEGER NOT NULL, -- enum
     smoke         INTEGER NOT NULL,
-    -- The summary, which can be rebuilt from samples where there are any. NULL is "unknown".
+    -- The summary, which an import may have without samples. NULL is "unknown".
     value         REAL,
     low           REAL,
     high          REAL,

@@ -129,6 +129,8 @@ void sql_begin(Store *store) {
 }
 
 bool sql_end(Store *store, GError **error) {
+    g_hash_table_remove_all(store->benchmarks[AS_SHOWN]);
+    g_hash_table_remove_all(store->earlier);
     sql_script(store, "COMMIT");
     if (store->failure)
         sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);

@@ -6,11 +6,16 @@
 
 #include <sqlite3.h>
 
+/* As `rm` and `rename` leave things, or as they were added. */
+typedef enum { AS_SHOWN, AS_RECORDED, ASPECT_COUNT } Aspect;
+
 struct Store {
     char *path;
     sqlite3 *connection;
     GHashTable *statements; /* the address of the SQL -> sqlite3_stmt */
-    GHashTable *benchmarks; /* row id -> Benchmark, as read so far */
+    /* What has been read so far; sql_end() forgets it. */
+    GHashTable *benchmarks[ASPECT_COUNT]; /* row id -> Benchmark */
+    GHashTable *earlier;                  /* see recall.c */
     GError *failure;
 };
 
@@ -51,3 +56,18 @@ bool sql_end(Store *store, GError **error);
 
 /* Between the host's byte order and that of blobs, in either direction. */
 void sql_little_endian(void *items, gsize count, gsize item_size);
+
+/* Lends the benchmark of a row. */
+Benchmark *sql_benchmark(Store *store, gint64 id, const char *name, Aspect aspect);
+
+#define SUMMARY_COLUMNS "value, low, high, rounds, mean, variance, log_mean, log_variance"
+Summary query_summary(const Query *query, int *column);
+
+/* These two are parts of a transaction. The second tells whether the note is new. */
+void sql_add_commit(Store *store, const Commit *commit);
+bool sql_add_note(Store *store, const Note *note);
+
+/* Makes all that is derived again. */
+void sql_apply_notes(Store *store);
+
+void sql_forget_earlier(void *earlier);

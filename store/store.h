@@ -1,8 +1,9 @@
-/* The store: one SQLite file to which runs are only ever added. store/schema.sql describes it. */
+/* The store: one SQLite file to which runs are only ever added. store/schema.sql describes it.
+ * Readers see it as `rm` and `rename` have left it, unless a function says otherwise. */
 #pragma once
 
 #include "base/commit.h"
-#include "base/record.h"
+#include "base/note.h"
 
 typedef struct Store Store;
 
@@ -18,11 +19,35 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
 const char *store_path(const Store *store);
 
-/* Commits that are already there are passed over. */
-bool store_add_commits(Store *store, const GPtrArray *commits, GError **error);
+/* What SQLite finds wrong with the file. */
+GStrv store_check(Store *store, GError **error);
 
-/* All of the run or none. Its commit must be there. Adding a run again changes nothing. */
+/* Any part may be NULL. A run's commit is among them, or in the store. */
+typedef struct {
+    const GPtrArray *commits, *runs, *notes;
+} Delivery;
+
+typedef struct {
+    guint runs, present, notes; /* added, already there, and added */
+    guint64 results;
+} Intake;
+
+/* All or nothing; what is there already is passed over. It adds to `intake`. */
+bool store_add(Store *store, const Delivery *delivery, Intake *intake, GError **error);
+bool store_add_commits(Store *store, const GPtrArray *commits, GError **error);
 bool store_add_run(Store *store, const Run *run, GError **error);
+
+/* Note: all, oldest first. */
+GPtrArray *store_notes(Store *store, GError **error);
+
+/* The names that were recorded for the benchmark that readers see as `shown`; with NULL, all that
+ * they see. */
+GStrv store_benchmark_names(Store *store, const char *shown, GError **error);
+
+/* Of every run that was ever added, oldest first; and one of them as it was added, with its
+ * results. */
+GStrv store_run_ids(Store *store, GError **error);
+Run *store_recorded_run(Store *store, const char *id, GError **error);
 
 /* NULL when it is not there. */
 Commit *store_find_commit(Store *store, const char *hash);
@@ -54,8 +79,8 @@ typedef struct {
 bool store_recall(Store *store, const Context *context, const Result *result, gint64 until,
                   guint most, GArray *recalled, GError **error);
 
-/* Context: all that have runs. */
-GPtrArray *store_contexts(Store *store, GError **error);
+/* Context: all that have runs, or imported ones. */
+GPtrArray *store_contexts(Store *store, bool only_imported, GError **error);
 
 /* For reading whole histories in little memory: measures are numbered from 1, in the order in which
  * they were first recorded. This gives the highest number. */

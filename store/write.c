@@ -1,6 +1,25 @@
 /* Adds a run: the one way in which results enter a store. */
 #include "store/sql.h"
 
+#include "base/digest.h"
+
+/* One transaction, and the rows that it has looked up. Its runs keep the keys alive. */
+typedef struct {
+    Store *store;
+    GHashTable *benchmarks; /* Benchmark, by address -> id */
+    GHashTable *measures;   /* Result, by measure -> id */
+    bool has_new_names;     /* to which notes may apply */
+} Writer;
+
+static gboolean is_same_measure(gconstpointer a, gconstpointer b) {
+    const Result *first = a, *second = b;
+    return (first->cell == second->cell || cell_equal(first->cell, second->cell)) &&
+           g_str_equal(first->metric.name, second->metric.name) &&
+           g_str_equal(first->metric.unit, second->metric.unit) &&
+           first->metric.better == second->metric.better &&
+           first->metric.role == second->metric.role;
+}
+
 static gint64 last_row(const Store *store) {
     return sqlite3_last_insert_rowid(store->connection);
 }
@@ -21,7 +40,8 @@ static gint64 run_on_measure(Store *store, const char *sql, const Result *result
                    metric->name, metric->unit, metric->better, metric->role);
 }
 
-static gint64 add_measure(Store *store, const Result *result) {
+static gint64 add_measure(Writer *writer, const Result *result) {
+    Store *store = writer->store;
     gint64 id =
         run_on_measure(store,
                        "SELECT id FROM measures WHERE"
@@ -29,7 +49,11 @@ static gint64 add_measure(Store *store, const Result *result) {
                        result);
     if (id)
         return id;
-    run_on_measure(store, "INSERT INTO measures VALUES (NULL, ?, ?, ?, ?, ?, ?)", result);
+    writer->has_new_names = true;
+    run_on_measure(store,
+                   "INSERT INTO measures SELECT next, ?1, ?2, ?3, ?4, ?5, ?6, ?1, next"
+                   " FROM (SELECT ifnull(max(id), 0) + 1 AS next FROM measures)",
+                   result);
     return last_row(store);
 }
 
@@ -51,8 +75,18 @@ static gint64 add_details(Store *store, const Result *result) {
     return last_row(store);
 }
 
-static void add_result(Store *store, gint64 run, gint64 benchmark, const Result *result) {
-    gint64 measure = add_measure(store, result);
+static void add_result(Writer *writer, gint64 run, const Result *result) {
+    Store *store = writer->store;
+    gint64 benchmark =
+        GPOINTER_TO_INT(g_hash_table_lookup(writer->benchmarks, result->cell->benchmark));
+    gint64 measure = GPOINTER_TO_INT(g_hash_table_lookup(writer->measures, result));
+    if (!benchmark)
+        g_hash_table_insert(
+            writer->benchmarks, result->cell->benchmark,
+            GINT_TO_POINTER(benchmark = add_benchmark(store, result->cell->benchmark)));
+    if (!measure)
+        g_hash_table_insert(writer->measures, (void *)result,
+                            GINT_TO_POINTER(measure = add_measure(writer, result)));
     gint64 details = add_details(store, result);
     const Summary *summary = &result->summary;
     sql_run(
@@ -64,28 +98,56 @@ static void add_result(Store *store, gint64 run, gint64 benchmark, const Result 
         summary->log.variance);
 }
 
-static void add_run(Store *store, const Run *run) {
+static void add_run(Writer *writer, const Run *run) {
+    Store *store = writer->store;
+    const Context *context = &run->context;
+    writer->has_new_names |=
+        sql_run(store,
+                "INSERT INTO contexts VALUES (?1, ?2, ?3, ?1, ?2, ?3) ON CONFLICT DO NOTHING "
+                "RETURNING 1",
+                "ttt", context->machine, context->device, context->environment) != 0;
     g_autofree char *provenance = json_print(run->provenance);
-    sql_run(store, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            "ttttttttilittt", run->id, run->invocation, run->purpose, run->context.machine,
-            run->context.device, run->context.environment, run->commit, run->diff, run->source,
-            run->started, run->partial, run->partner, run->failure, provenance);
+    g_autofree char *digest = run->sha256 ? g_strdup(run->sha256) : run_digest(run);
+    sql_run(store, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "ttttttttilitttt", run->id, run->invocation, run->purpose, context->machine,
+            context->device, context->environment, run->commit, run->diff, run->source,
+            run->started, run->partial, run->partner, run->failure, digest, provenance);
     gint64 id = last_row(store);
+    EACH(const Result, result, run->results)
+        add_result(writer, id, result);
+}
 
-    const Benchmark *current = NULL;
-    gint64 benchmark = 0;
-    EACH(const Result, result, run->results) {
-        if (!current || result->cell->benchmark != current) {
-            current = result->cell->benchmark;
-            benchmark = add_benchmark(store, current);
+bool store_add(Store *store, const Delivery *delivery, Intake *intake, GError **error) {
+    g_autoptr(GHashTable) benchmarks = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) measures = g_hash_table_new(series_hash, is_same_measure);
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    Writer writer = {store, benchmarks, measures};
+    Intake after = *intake;
+    sql_begin(store);
+    EACH(const Commit, commit, delivery->commits ? delivery->commits : none)
+        sql_add_commit(store, commit);
+    EACH(const Run, run, delivery->runs ? delivery->runs : none) {
+        if (sql_run(store, "SELECT id FROM runs WHERE uuid = ?", "t", run->id)) {
+            after.present++;
+            continue;
         }
-        add_result(store, id, benchmark, result);
+        add_run(&writer, run);
+        after.runs++;
+        after.results += run->results->len;
     }
+    EACH(const Note, note, delivery->notes ? delivery->notes : none)
+        after.notes += sql_add_note(store, note);
+    if ((writer.has_new_names || after.notes > intake->notes) &&
+        sql_run(store, "SELECT 1 FROM notes", ""))
+        sql_apply_notes(store);
+    if (!sql_end(store, error))
+        return false;
+    *intake = after;
+    return true;
 }
 
 bool store_add_run(Store *store, const Run *run, GError **error) {
-    sql_begin(store);
-    if (!sql_run(store, "SELECT id FROM runs WHERE uuid = ?", "t", run->id))
-        add_run(store, run);
-    return sql_end(store, error);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_ptr_array_add(runs, (void *)run);
+    return store_add(store, &(Delivery){.runs = runs}, &(Intake){0}, error);
 }

@@ -8,6 +8,7 @@ static void axis_free(void *data) {
     Axis *axis = data;
     g_free(axis->name);
     g_strfreev(axis->values);
+    g_free(axis->usual);
     g_hash_table_unref(axis->positions);
     g_free(axis);
 }
@@ -92,10 +93,29 @@ static bool read_size_axes(const Reader *reader, const cJSON *value, void *targe
     return true;
 }
 
+static bool read_defaults(const Reader *reader, const cJSON *defaults, void *target) {
+    Benchmark *benchmark = target;
+    g_autofree const char **known = benchmark_axis_names(benchmark);
+    if (!reader_map(reader, defaults))
+        return false;
+    EACH_JSON(value, defaults) {
+        int place = benchmark_find_axis(benchmark, value->string);
+        if (place < 0)
+            return reader_unknown(reader, value, "axis", value->string, known);
+        Axis *axis = axis_at(benchmark, (guint)place);
+        if (!read_text(reader, value, &axis->usual) ||
+            !reader_choices(reader, value, "value", (char *[]){axis->usual, NULL},
+                            (const char *const *)axis->values))
+            return false;
+    }
+    return true;
+}
+
 const Field BENCHMARK_FIELDS[] = {
     {"name", read_name, offsetof(Benchmark, name), .required = true},
     {"params", read_params, 0},
     {"size_axes", read_size_axes, 0},
+    {"defaults", read_defaults, 0},
     {"version", read_name, offsetof(Benchmark, version)},
     {"boundary", read_text, offsetof(Benchmark, boundary)},
     {"cache", read_text, offsetof(Benchmark, cache)},
@@ -154,6 +174,10 @@ cJSON *benchmark_to_json(const Benchmark *benchmark) {
         json_put_texts(params, axis->name, (const char *const *)axis->values);
         if (axis->is_size)
             cJSON_AddItemToArray(size_axes, cJSON_CreateString(axis->name));
+        if (axis->usual && !json_get(object, "defaults"))
+            cJSON_AddObjectToObject(object, "defaults");
+        if (axis->usual)
+            json_put_text(json_get(object, "defaults"), axis->name, axis->usual);
     }
     json_put_text(object, "version", benchmark->version);
     json_put_text(object, "boundary", benchmark->boundary);
@@ -181,9 +205,11 @@ static Cell *cell_identify(Cell *cell) {
     g_qsort_with_data(sorted, (int)count, sizeof *sorted, order_axes, cell->benchmark);
 
     g_autoptr(cJSON) params = cJSON_CreateObject();
-    for (guint i = 0; i < count; i++)
-        cJSON_AddStringToObject(params, axis_at(cell->benchmark, sorted[i])->name,
-                                cell_value(cell, sorted[i]));
+    for (guint i = 0; i < count; i++) {
+        const Axis *axis = axis_at(cell->benchmark, sorted[i]);
+        if (g_strcmp0(axis->usual, cell_value(cell, sorted[i])) != 0)
+            cJSON_AddStringToObject(params, axis->name, cell_value(cell, sorted[i]));
+    }
     cell->params = json_print(params);
     return cell;
 }
@@ -201,7 +227,8 @@ Cell *cell_from_params(Benchmark *benchmark, const cJSON *params) {
     g_autoptr(Cell) cell = cell_allocate(benchmark);
     for (guint i = 0; i < benchmark->axes->len; i++) {
         const Axis *axis = axis_at(benchmark, i);
-        int position = axis_find_value(axis, json_text(params, axis->name));
+        const char *value = json_text(params, axis->name);
+        int position = axis_find_value(axis, value ? value : axis->usual);
         if (position < 0)
             return NULL;
         cell->positions[i] = (guint)position;
@@ -265,5 +292,5 @@ int cell_order(const Cell *a, const Cell *b) {
         order = (int)a->benchmark->axes->len - (int)b->benchmark->axes->len;
     for (guint i = 0; order == 0 && i < a->benchmark->axes->len; i++)
         order = (int)a->positions[i] - (int)b->positions[i];
-    return order ? order : strcmp(a->params, b->params);
+    return order ? order : strverscmp(a->params, b->params);
 }

@@ -9,6 +9,7 @@ typedef struct {
     GStrv values;
     guint count;
     bool is_size;
+    char *usual;           /* the value that results from before the axis stand for, or NULL */
     GHashTable *positions; /* value -> position + 1 */
 } Axis;
 
@@ -48,7 +49,7 @@ int axis_find_value(const Axis *axis, const char *value);
 
 typedef struct {
     Benchmark *benchmark;
-    char *params;      /* JSON with sorted keys: with the benchmark's name, the cell's identity */
+    char *params;      /* JSON with sorted keys and no default value: with the name, its identity */
     guint positions[]; /* on each axis */
 } Cell;
 
@@ -57,6 +58,10 @@ Cell *cell_new(Benchmark *benchmark, guint index);
 
 /* NULL when `params` is not a point of the benchmark's matrix. */
 Cell *cell_from_params(Benchmark *benchmark, const cJSON *params);
+
+/* Takes cells of benchmarks that have no others, and replaces each by the same cell of a benchmark
+ * that has all those of its name and axes. */
+void cells_gather(GPtrArray *cells);
 
 Cell *cell_ref(Cell *cell);
 void cell_unref(Cell *cell);

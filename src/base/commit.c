@@ -6,8 +6,8 @@ enum { SHORT_HASH = 7, FULL_HASH = 40 };
 
 Commit *commit_new(const char *hash, const char *parents, gint64 date, const char *subject) {
     Commit *commit = g_new(Commit, 1);
-    *commit = (Commit){g_strdup(hash), g_strsplit(parents, " ", -1), date,
-                       g_utf8_make_valid(subject, -1)};
+    *commit = (Commit){g_strdup(hash), g_strsplit(parents ? parents : "", " ", -1), date,
+                       g_utf8_make_valid(subject, -1), !parents};
     return commit;
 }
 

@@ -8,9 +8,10 @@ typedef struct {
     GStrv parents; /* hashes */
     gint64 date;   /* the committer's, in seconds since 1970 */
     char *subject;
+    bool is_sketch; /* no repository has told of it, so its parents are unknown */
 } Commit;
 
-/* Copies the texts. `parents` holds hashes with a space between them. */
+/* Copies the texts. `parents` holds hashes with a space between them, or is NULL for a sketch. */
 Commit *commit_new(const char *hash, const char *parents, gint64 date, const char *subject);
 void commit_free(Commit *commit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)

@@ -162,3 +162,14 @@ bool read_json(const Reader *reader G_GNUC_UNUSED, const cJSON *value, void *tar
     *(const cJSON **)target = value;
     return true;
 }
+
+bool read_enum(const Reader *reader, const cJSON *value, const char *const *names, void *target) {
+    g_autofree char *word = NULL;
+    if (!read_text(reader, value, &word))
+        return false;
+    int index = text_index(names, word);
+    if (index < 0)
+        return reader_unknown(reader, value, "value", word, names);
+    *(guint *)target = (guint)index;
+    return true;
+}

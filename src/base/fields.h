@@ -50,6 +50,9 @@ bool reader_map(const Reader *reader, const cJSON *value);
 bool reader_choices(const Reader *reader, const cJSON *value, const char *kind, char *const *words,
                     const char *const *names);
 
+/* For a FieldRead of an enum: `target` gets the place of `value` among `names`. */
+bool read_enum(const Reader *reader, const cJSON *value, const char *const *names, void *target);
+
 FieldRead read_text;    /* char *: a string; a number or boolean is taken as its spelling */
 FieldRead read_name;    /* char *: the same, not empty and within the limit for names */
 FieldRead read_texts;   /* GStrv: an array of texts, or a single one */

@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+const cJSON *json_first(const cJSON *container) {
+    return container ? container->child : NULL;
+}
+
 cJSON *json_get(const cJSON *object, const char *key) {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }

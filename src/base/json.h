@@ -10,10 +10,21 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 /* Accepts comments, trailing commas, NaN and Infinity. Errors start with "origin:line:".
  * A finite number keeps its spelling in `valuestring`. */
 cJSON *json_parse(const char *text, gsize length, const char *origin, GError **error);
+/* The same for a part of a file, which starts on this line. */
+cJSON *json_parse_at(const char *text, gsize length, const char *origin, int line, GError **error);
 cJSON *json_read_file(const char *path, const char *origin, GError **error);
+
+/* Loops over the elements of an array or the members of an object; anything else has none. */
+#define EACH_JSON(item, container)                                                                 \
+    for (const cJSON *item = json_first(container); item;                                          \
+         item = item->next) // NOLINT(bugprone-macro-parentheses)
+const cJSON *json_first(const cJSON *container);
 
 /* The line on which a parsed value starts. */
 int json_line(const cJSON *value);
+
+/* For a value that was made, and all in it: the line that messages about it are to name. */
+void json_set_lines(cJSON *value, int line);
 
 /* Members, by exact name. One that is absent or of another type gives NULL, NaN or false. */
 cJSON *json_get(const cJSON *object, const char *key);

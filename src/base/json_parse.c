@@ -2,6 +2,8 @@
  * what cJSON would refuse; and notes where each value starts. */
 #include "base/json.h"
 
+#include "base/text.h"
+
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -194,11 +196,10 @@ int json_line(const cJSON *value) {
     return value->valueint;
 }
 
-static int line_at(const char *text, const char *position) {
-    int line = 1;
-    for (; text < position; text++)
-        line += *text == '\n';
-    return line;
+void json_set_lines(cJSON *value, int line) {
+    value->valueint = line;
+    for (cJSON *child = value->child; child; child = child->next)
+        json_set_lines(child, line);
 }
 
 static bool check_size(gsize length, const char *origin, GError **error) {
@@ -206,19 +207,19 @@ static bool check_size(gsize length, const char *origin, GError **error) {
            error_set(error, "%s: larger than the limit of 256 MiB for one JSON document", origin);
 }
 
-cJSON *json_parse(const char *text, gsize length, const char *origin, GError **error) {
+cJSON *json_parse_at(const char *text, gsize length, const char *origin, int line, GError **error) {
     if (!check_size(length, origin, error))
         return NULL;
     const char *end = NULL;
     if (!g_utf8_validate_len(text, length, &end)) {
         error_set(error, "%s:%d: this is not UTF-8 text; save it as UTF-8", origin,
-                  line_at(text, end));
+                  line - 1 + text_line_at(text, end));
         return NULL;
     }
 
     g_autofree char *copy = g_strndup(text, length);
     g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(Mark));
-    Scanner scanner = {copy, 1, marks, origin, error};
+    Scanner scanner = {copy, line, marks, origin, error};
     take_word(&scanner, "\xEF\xBB\xBF");
     if (!scan_value(&scanner, 0) || !skip_space(&scanner))
         return NULL;
@@ -231,8 +232,13 @@ cJSON *json_parse(const char *text, gsize length, const char *origin, GError **e
     if (document)
         apply_marks(document, (const Mark *)marks->data);
     else
-        refuse(&scanner, line_at(text, text + (end - copy)), "malformed number or \\u escape");
+        refuse(&scanner, line - 1 + text_line_at(text, text + (end - copy)),
+               "malformed number or \\u escape");
     return document;
+}
+
+cJSON *json_parse(const char *text, gsize length, const char *origin, GError **error) {
+    return json_parse_at(text, length, origin, 1, error);
 }
 
 cJSON *json_read_file(const char *path, const char *origin, GError **error) {

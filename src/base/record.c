@@ -156,6 +156,7 @@ void run_free(Run *run) {
     g_free(run->diff);
     g_free(run->partner);
     g_free(run->failure);
+    g_free(run->sha256);
     cJSON_Delete(run->provenance);
     g_ptr_array_unref(run->results);
     g_free(run);

@@ -132,9 +132,15 @@ char *context_label(const Context *context);
 #define PURPOSE_RUN "run"
 #define PURPOSE_CONTINUOUS "continuous"
 #define PURPOSE_CALIBRATE "calibrate"
+#define PURPOSE_IMPORT "import"
 
 /* The device of a run whose build failed. */
 #define NO_DEVICE "none"
+
+/* That of imported results whose file names none. */
+#define UNKNOWN_DEVICE "unknown"
+
+#define DEFAULT_ENVIRONMENT "default"
 
 /* Results of one context and commit. */
 struct Run {
@@ -149,6 +155,7 @@ struct Run {
     bool partial;   /* it was interrupted */
     char *partner;  /* the id of the run that was measured beside it; the old side started first */
     char *failure;  /* why it did not build, with the build's output; it then has no results */
+    char *sha256;   /* its digest, where that is known */
     cJSON *provenance;
     GPtrArray *results; /* Result */
 };

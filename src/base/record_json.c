@@ -1,19 +1,5 @@
 #include "base/record_json.h"
 
-#include "base/text.h"
-
-static bool read_enum(const Reader *reader, const cJSON *value, const char *const *names,
-                      void *target) {
-    g_autofree char *word = NULL;
-    if (!read_text(reader, value, &word))
-        return false;
-    int index = text_index(names, word);
-    if (index < 0)
-        return reader_unknown(reader, value, "value", word, names);
-    *(guint *)target = (guint)index;
-    return true;
-}
-
 bool read_status(const Reader *reader, const cJSON *value, void *target) {
     return read_enum(reader, value, STATUS_NAMES, target);
 }
@@ -48,7 +34,7 @@ char *time_to_text(gint64 microseconds) {
     return g_date_time_format_iso8601(time ? time : epoch);
 }
 
-static bool read_time(const Reader *reader, const cJSON *value, void *target) {
+bool read_time(const Reader *reader, const cJSON *value, void *target) {
     g_autoptr(GDateTime) time =
         cJSON_IsString(value) ? g_date_time_new_from_iso8601(value->valuestring, NULL) : NULL;
     if (!time)
@@ -100,9 +86,11 @@ static const Field RUN_FIELDS[] = {
     {0},
 };
 
-Run *run_from_json(const Reader *reader, const cJSON *object) {
+Run *run_from_json(const Reader *reader, const cJSON *object, FieldSet more) {
     g_autoptr(Run) run = run_new();
-    return fields_read(reader, object, RUN_FIELDS, run) ? g_steal_pointer(&run) : NULL;
+    return fields_read_sets(reader, object, (const FieldSet[]){{RUN_FIELDS, run}, more, {0}})
+               ? g_steal_pointer(&run)
+               : NULL;
 }
 
 void result_put_measure(cJSON *object, const Result *result) {
@@ -180,15 +168,25 @@ static const Field RESULT_FIELDS[] = {
     {0},
 };
 
-Result *result_from_json(const Reader *reader, const cJSON *object, GHashTable *benchmarks) {
-    const char *name = json_text(object, "benchmark");
-    Benchmark *benchmark = name ? g_hash_table_lookup(benchmarks, name) : NULL;
+/* They name the cell, which is found first. */
+static const Field CELL_FIELDS[] = {
+    {"benchmark", read_json, 0, .required = true},
+    {"params", read_json, 0, .required = true},
+    {0},
+};
+
+Result *result_from_json(const Reader *reader, const cJSON *object, Benchmark *benchmark,
+                         FieldSet more) {
     g_autoptr(Cell) cell =
-        benchmark ? cell_from_params(benchmark, json_get(object, "params")) : NULL;
+        benchmark && g_strcmp0(benchmark->name, json_text(object, "benchmark")) == 0
+            ? cell_from_params(benchmark, json_get(object, "params"))
+            : NULL;
     if (!cell) {
         reader_refuse(reader, object, "this result is of no cell that was declared");
         return NULL;
     }
     g_autoptr(Result) result = result_new(cell, &(Metric){0});
-    return fields_read(reader, object, RESULT_FIELDS, result) ? g_steal_pointer(&result) : NULL;
+    const cJSON *named = NULL;
+    const FieldSet sets[] = {{RESULT_FIELDS, result}, {CELL_FIELDS, (void *)&named}, more, {0}};
+    return fields_read_sets(reader, object, sets) ? g_steal_pointer(&result) : NULL;
 }

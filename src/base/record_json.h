@@ -1,16 +1,18 @@
-/* Runs and results as JSON, with nothing lost. Summaries are left out: they follow from samples. */
+/* Runs and results as JSON, for journals and receipts. `more` reads further keys, or is empty. */
 #pragma once
 
 #include "base/record.h"
 
 /* The run without its results. */
 cJSON *run_to_json(const Run *run);
-Run *run_from_json(const Reader *reader, const cJSON *object);
+Run *run_from_json(const Reader *reader, const cJSON *object, FieldSet more);
 
+/* Without its summary. */
 cJSON *result_to_json(const Result *result);
 
-/* `benchmarks` maps names to the Benchmark that each result belongs to. */
-Result *result_from_json(const Reader *reader, const cJSON *object, GHashTable *benchmarks);
+/* `benchmark` is NULL where none was declared for it. */
+Result *result_from_json(const Reader *reader, const cJSON *object, Benchmark *benchmark,
+                         FieldSet more);
 
 /* Adds the fields that identify a series: machine, device, environment, benchmark, params, metric
  * and unit. */
@@ -27,3 +29,4 @@ char *time_to_text(gint64 microseconds);
 
 FieldRead read_better; /* Better */
 FieldRead read_status; /* Status */
+FieldRead read_time;   /* gint64: microseconds since 1970 */

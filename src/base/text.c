@@ -138,3 +138,10 @@ void text_replace(char **target, char *text) {
     g_free(*target);
     *target = text;
 }
+
+int text_line_at(const char *text, const char *position) {
+    int line = 1;
+    for (; text < position; text++)
+        line += *text == '\n';
+    return line;
+}

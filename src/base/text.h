@@ -24,6 +24,9 @@ char *text_shorten(const char *text, guint width);
 /* The last line that is not blank, shortened to fit a table; "" when there is none. */
 char *text_last_line(const char *text);
 
+/* The number, from 1, of the line that holds `position`. */
+int text_line_at(const char *text, const char *position);
+
 /* The shortest decimal that reads back as `value`. */
 char *text_from_number(double value);
 

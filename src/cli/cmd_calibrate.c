@@ -21,6 +21,11 @@ static int cmd_calibrate(const Options *options, GError **error) {
     if (!project || !project_require_benchmarks(project, error))
         return EXIT_CANNOT;
 
+    if (config_lacks_install(project->config) && !options->commit) {
+        error_set(error, "without \"build\" lines, bstore cannot know which commit Python has "
+                         "installed; name it with --commit");
+        return EXIT_CANNOT;
+    }
     interrupt_catch();
     const Request request = options_request(options);
     g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_CALIBRATE, error);
@@ -40,8 +45,9 @@ const Command CALIBRATE_COMMAND = {
         "Compares this checkout's build with itself, paired (60 pairs, or as many as the budget\n"
         "allows) and in whole runs. It gives thresholds to paste into the config, and the sources\n"
         "of noise that it sees. The runs are recorded, so that later verdicts know the noise.",
-    .options = "runs pairs rounds repeat budget machine backend device environment bench param "
-               "smoke commit no-build format config store",
+    .options =
+        "runs pairs python rounds repeat budget machine backend device environment bench param "
+        "smoke commit no-build format config store",
     .examples = "  bstore calibrate\n"
                 "  bstore calibrate --bench '^fft' --pairs 200 --format json\n",
     .run = cmd_calibrate,

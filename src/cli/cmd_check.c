@@ -44,7 +44,7 @@ const Command CHECK_COMMAND = {
     .description =
         "Reads bstore.json, builds, and lists every cell that is declared. It runs no benchmark\n"
         "and opens no device. A missing program or input is exit 2.",
-    .options = "bench param smoke environment no-build format config",
+    .options = "bench param smoke environment python no-build format config",
     .examples = "  bstore check\n"
                 "  bstore check --bench '^io' --format json\n",
     .run = cmd_check,

@@ -32,9 +32,9 @@ const Command COMPARE_COMMAND = {
         "Gives each cell's ratio of new to old, its interval and a verdict. It is a report, and\n"
         "exits 0 whatever it shows. OLD and NEW are anything that git can resolve, or the start\n"
         "of a recorded hash; REV+dirty is the newest run with uncommitted changes.",
-    .options =
-        "across threshold only-changed sort machine device environment bench param smoke metric "
-        "all-metrics format config store",
+    .options = "across threshold factor only-changed sort split machine device environment bench "
+               "param smoke metric "
+               "all-metrics format config store",
     .examples = "  bstore compare main HEAD\n"
                 "  bstore compare HEAD HEAD+dirty --threshold 2\n"
                 "  bstore compare HEAD --across device=cpu,cuda\n"

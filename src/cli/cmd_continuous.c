@@ -37,7 +37,8 @@ const Command CONTINUOUS_COMMAND = {
         "default the working tree, and BASE the commit where that left the main branch. Both "
         "sides\n"
         "are recorded. The exit status is that of `bstore gate`.",
-    .options = "base-dir head-dir budget pairs repeat rounds " GATE_OPTIONS
+    .options = "base-dir head-dir python launch-method show-stderr budget pairs repeat "
+               "rounds " GATE_OPTIONS
                " machine backend device environment bench param smoke record-unqualified "
                "all-metrics format config store",
     .examples = "  bstore continuous\n"

@@ -51,7 +51,7 @@ const Command MACHINE_COMMAND = {
         "Shows the name that results are filed under, and the facts recorded with them. The name\n"
         "is --machine, else BSTORE_MACHINE, else the config's \"machine\", else the host name.\n"
         "Nothing needs registering.",
-    .options = "machine format config",
+    .options = "machine yes format config",
     .examples = "  bstore machine\n"
                 "  BSTORE_MACHINE=ci bstore machine --format json\n",
     .run = cmd_machine,

@@ -1,5 +1,6 @@
 #include "base/results.h"
 #include "base/text.h"
+#include "cli/asv_habits.h"
 #include "cli/command.h"
 #include "cli/print_data.h"
 #include "cli/print_matrix.h"
@@ -7,6 +8,7 @@
 #include "cli/terminal.h"
 #include "host/interrupt.h"
 #include "work/measure.h"
+#include "work/tend.h"
 
 static bool add_plan(const Stop *stop, void *matrix, G_GNUC_UNUSED GError **error) {
     matrix_add_plan(matrix, stop);
@@ -55,7 +57,9 @@ static char *name_revisions(const GPtrArray *results) {
                      : g_strconcat(commit, last->diff ? DIRTY_SUFFIX : "", NULL);
 }
 
-static void say_outcome(const Project *project, const GPtrArray *results, const Counts *counts) {
+static void say_outcome(const Invocation *invocation, const GPtrArray *results,
+                        const Counts *counts) {
+    const Project *project = invocation->project;
     const Run *last = ((const Result *)results->pdata[results->len - 1])->run;
     g_autoptr(GString) cells = g_string_new(NULL);
     for (int status = 0; status < STATUS_COUNT; status++)
@@ -63,7 +67,11 @@ static void say_outcome(const Project *project, const GPtrArray *results, const 
             g_string_append_printf(cells, "%s%u %s", cells->len > 0 ? ", " : "", counts->of[status],
                                    STATUS_NAMES[status]);
     if (!last->commit) {
-        TERMINAL.say("Cells: %s. With --quick, nothing was recorded.", cells->str);
+        TERMINAL.say("Cells: %s. %s", cells->str,
+                     invocation->request.protocol->quick
+                         ? "With --quick, nothing was recorded."
+                         : "Nothing was recorded: without \"build\" lines, bstore cannot know "
+                           "which commit Python has installed. Name it with --commit REV.");
         return;
     }
     g_autofree char *revisions = name_revisions(results);
@@ -86,7 +94,10 @@ static int conclude(const Invocation *invocation, const Options *options,
     if (results->len + failures->len > 0 || (omissions->skipped > 0 && !*error))
         print_results(&(Listing){NULL, results, failures, options->arguments[0] != NULL}, options);
     if (results->len > 0)
-        say_outcome(invocation->project, results, &counts);
+        say_outcome(invocation, results, &counts);
+    EACH(const Run, run, invocation->runs)
+        if (run->commit && run_same_revision(run, invocation->runs->pdata[0]) && !*error)
+            tend_suggest_joins(invocation->project->store, run, &TERMINAL);
     if (unbuilt > 0)
         TERMINAL.say("%u build%s failed.%s", unbuilt, text_plural(unbuilt),
                      options->protocol.quick ? "" : " `bstore show REV` has the log.");
@@ -124,13 +135,21 @@ static int cmd_run(const Options *options, GError **error) {
     const char *revision = options->arguments[0];
     g_auto(GStrv) commits =
         revision ? target_commits(project, revision, &options->sampling, error) : NULL;
-    if (revision && !commits)
+    if (revision && !commits) {
+        if (g_ascii_isupper(*revision) && asv_advice(revision)) {
+            g_clear_error(error);
+            error_set(error, "%s is asv's; %s", revision, asv_advice(revision));
+        }
         return EXIT_CANNOT;
+    }
     if (options->dry_run)
         return dry_run(project, options, commits, error);
 
     interrupt_catch();
-    const Request request = options_request(options);
+    Request request = options_request(options);
+    Protocol protocol = options->protocol;
+    protocol.is_unrecorded = !options->commit && !revision && config_lacks_install(project->config);
+    request.protocol = &protocol;
     g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_RUN, error);
     if (!invocation)
         return EXIT_CANNOT;
@@ -155,7 +174,8 @@ const Command RUN_COMMAND = {
         "out\n"
         "or was incorrect, or that some commits did not build; the others are recorded. Exit 2\n"
         "means that nothing was measured.",
-    .options = "machine bench param smoke backend device environment dry-run quick steps "
+    .options = "machine bench param smoke python set-commit-hash launch-method show-stderr backend "
+               "device environment dry-run quick steps "
                "first-parent skip-existing commit no-build rounds "
                "repeat budget stages record-unqualified all-metrics samples format config store",
     .examples = "  bstore run --machine host-gpu\n"

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/print_data.h"
 #include "cli/print_results.h"
+#include "cli/print_store.h"
 #include "cli/report.h"
 #include "work/history.h"
 
@@ -118,13 +119,21 @@ static bool show_revision(Project *project, const Options *options, GError **err
     return true;
 }
 
+static bool show_notes(Project *project, const Options *options, GError **error) {
+    g_autoptr(GPtrArray) notes = store_notes(project->store, error);
+    if (notes)
+        print_notes(notes, options->format);
+    return notes != NULL;
+}
+
 static int cmd_show(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
         return EXIT_CANNOT;
-    bool is_shown = options->arguments[0] ? show_revision(project, options, error)
-                    : options->all        ? show_all(project, options, error)
-                                          : show_revisions(project, options, error);
+    bool is_shown = options->notes          ? show_notes(project, options, error)
+                    : options->arguments[0] ? show_revision(project, options, error)
+                    : options->all          ? show_all(project, options, error)
+                                            : show_revisions(project, options, error);
     return is_shown ? EXIT_SUCCESS : EXIT_CANNOT;
 }
 
@@ -137,8 +146,9 @@ const Command SHOW_COMMAND = {
         "Without REV, lists the revisions that have results. With it, shows the newest result of\n"
         "each series. REV is anything that git can resolve, or the start of a recorded hash;\n"
         "REV+dirty is the newest run with uncommitted changes.",
-    .options = "all machine device environment bench param smoke metric all-metrics samples format "
-               "config store",
+    .options =
+        "all notes machine device environment bench param smoke metric all-metrics samples format "
+        "config store",
     .examples = "  bstore show\n"
                 "  bstore show HEAD --bench '^fft'\n"
                 "  bstore show --all --samples --format json\n",

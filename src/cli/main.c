@@ -1,5 +1,6 @@
 /* Finds the command, and reports how it ended. */
 #include "base/text.h"
+#include "cli/asv_habits.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "host/interrupt.h"
@@ -9,10 +10,11 @@
 #include <string.h>
 #include <unistd.h>
 
-static const Command *const COMMANDS[] = {&INIT_COMMAND,     &DEVICES_COMMAND,    &MACHINE_COMMAND,
-                                          &CHECK_COMMAND,    &RUN_COMMAND,        &SHOW_COMMAND,
-                                          &COMPARE_COMMAND,  &CONTINUOUS_COMMAND, &GATE_COMMAND,
-                                          &BASELINE_COMMAND, &CALIBRATE_COMMAND,  &PUBLISH_COMMAND};
+static const Command *const COMMANDS[] = {
+    &INIT_COMMAND,      &DEVICES_COMMAND, &MACHINE_COMMAND,    &CHECK_COMMAND, &RUN_COMMAND,
+    &SHOW_COMMAND,      &COMPARE_COMMAND, &CONTINUOUS_COMMAND, &GATE_COMMAND,  &BASELINE_COMMAND,
+    &CALIBRATE_COMMAND, &IMPORT_COMMAND,  &EXPORT_COMMAND,     &MERGE_COMMAND, &VERIFY_COMMAND,
+    &RM_COMMAND,        &RENAME_COMMAND,  &PUBLISH_COMMAND};
 
 static void print_overview(FILE *stream) {
     fputs(
@@ -44,7 +46,8 @@ static const Command *find_command(const char *name, GError **error) {
     if (*name == '-')
         error_set(error, "options follow the command: put %s after it", name);
     else
-        error_set(error, "unknown command \"%s\"; %s", name, suggestion);
+        error_set(error, "unknown command \"%s\"; %s", name,
+                  asv_advice(name) ? asv_advice(name) : suggestion);
     return NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "formats/formats.h"
 #include "work/compare.h"
 #include "work/driver.h"
 
@@ -87,9 +88,33 @@ bool parse_backend(const char *value, void *target, GError **error) {
            parse_names(value, target, error);
 }
 
+bool parse_factor(const char *value, void *target, GError **error) {
+    char *rest = NULL;
+    double factor = g_ascii_strtod(value, &rest);
+    *(double *)target = round((factor - 1) * 1e8) / 1e6;
+    return (!*rest && factor >= 1 && isfinite(factor)) ||
+           error_set(error, "give a ratio of at least 1, such as 1.1");
+}
+
+bool parse_importer(const char *value, void *target, GError **error) {
+    return parse_choice(FORMAT_NAMES, value, &(guint){0}, error) &&
+           parse_path(value, target, error);
+}
+
+bool parse_launch_method(const char *value, G_GNUC_UNUSED void *target, GError **error) {
+    return g_str_equal(value, "spawn") || g_str_equal(value, "auto") ||
+           error_set(error, "every round is a fresh process, since device runtimes do not survive "
+                            "a fork; use spawn");
+}
+
+bool parse_split(G_GNUC_UNUSED const char *value, void *target, G_GNUC_UNUSED GError **error) {
+    *(Sort *)target = SORT_VERDICT;
+    return true;
+}
+
 bool parse_format(const char *value, void *target, GError **error) {
-    static const char *const FORMAT_NAMES[] = {"text", "markdown", "json", "csv", NULL};
-    return parse_choice(FORMAT_NAMES, value, target, error);
+    static const char *const OUTPUTS[] = {"text", "markdown", "json", "csv", NULL};
+    return parse_choice(OUTPUTS, value, target, error);
 }
 
 bool parse_sort(const char *value, void *target, GError **error) {

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/text.h"
+#include "cli/asv_habits.h"
 #include "cli/option_values.h"
 #include "cli/terminal.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     const char *help;
     OptionParse *parse;
     size_t offset;
+    char letter;
 } Option;
 
 #define AT(field) offsetof(Options, field)
@@ -33,7 +35,7 @@ static const Option OPTIONS[] = {
     {"baseline", "FILE", "compare with this file, which `bstore baseline` wrote", parse_path,
      AT(baseline)},
     {"bench", "REGEX", "only benchmarks whose name matches; repeatable", parse_regex,
-     AT(scope.filter.benches)},
+     AT(scope.filter.benches), 'b'},
     {"budget", "SECONDS", "time for each cell; slow ones take fewer samples (default 30)",
      parse_duration, AT(protocol.budget)},
     {"commit", "REV", "file the results under REV, for code built elsewhere", parse_name,
@@ -46,33 +48,47 @@ static const Option OPTIONS[] = {
     {"dry-run", NULL, "show each cell as run or skipped, and measure nothing", parse_flag,
      AT(dry_run)},
     {"environment", "NAME", "only this environment; repeatable", parse_names,
-     AT(scope.filter.environments)},
+     AT(scope.filter.environments), 'E'},
+    {"factor", "RATIO", "as in asv: --factor 1.1 is --threshold 10", parse_factor,
+     AT(threshold_pct), 'f'},
     {"first-parent", NULL, "leave out the commits that merges brought into a range", parse_flag,
      AT(sampling.first_parent)},
     {"format", "FORMAT", "text, markdown, json or csv", parse_format, AT(format)},
+    {"from", "FORMAT", "the files' format, where their content does not tell it", parse_importer,
+     AT(from)},
     {"head-dir", "DIR", "the new side, built already", parse_path, AT(folders[1])},
-    {"help", NULL, "show this help", parse_flag, AT(help)},
+    {"help", NULL, "show this help", parse_flag, AT(help), 'h'},
     {"junit", "FILE", "also write a report in JUnit XML", parse_path, AT(junit)},
-    {"machine", "NAME", "the machine's name in the store", parse_name, AT(scope.filter.machine)},
+    {"launch-method", "HOW", "as in asv: spawn, which is bstore's only way", parse_launch_method,
+     AT(is_moot)},
+    {"machine", "NAME", "the machine's name in the store", parse_name, AT(scope.filter.machine),
+     'm'},
     {"metric", "NAME", "only this metric; repeatable", parse_names, AT(scope.filter.metrics)},
     {"no-build", NULL, "do not run the config's build lines", parse_flag, AT(scope.no_build)},
+    {"notes", NULL, "list what `rm` and `rename` have done", parse_flag, AT(notes)},
     {"only-changed", NULL, "leave out rows that lie within the threshold", parse_flag,
      AT(view.only_changed)},
-    {"output", "PATH", "where to write", parse_path, AT(output)},
+    {"output", "PATH", "where to write", parse_path, AT(output), 'o'},
     {"pairs", "N", "at most so many pairs of processes a cell", parse_count, AT(protocol.pairs)},
     {"param", "NAME=VALUE", "only cells with this value on this axis; repeatable", parse_param,
      AT(scope.filter.params)},
+    {"python", "PATH", "the interpreter for Python suites; \"same\" is python3", parse_path,
+     AT(python)},
     {"quick", NULL, "one sample a cell, to see that it runs; records nothing", parse_flag,
-     AT(protocol.quick)},
+     AT(protocol.quick), 'q'},
     {"record-unqualified", NULL, "keep the timing of a cell whose check failed, marked so",
      parse_flag, AT(protocol.record_unqualified)},
     {"repeat", "N", "samples a round, for programs (default 5; 21 in pairs)", parse_count,
      AT(protocol.repeat)},
     {"rounds", "N", "fresh processes a cell (default 5; 25 for a command)", parse_count,
      AT(protocol.rounds)},
+    {"run", "ID", "only the run whose id starts so; repeatable", parse_names, AT(run_ids)},
     {"runs", "N", "whole runs, at least 2, to see how those vary (default 6)", parse_count,
      AT(runs)},
     {"samples", NULL, "also the raw samples", parse_flag, AT(samples)},
+    {"set-commit-hash", "REV", "as in asv: the same as --commit", parse_name, AT(commit)},
+    {"show-stderr", NULL, "as in asv; a failure's output is always shown", parse_flag, AT(is_moot),
+     'e'},
     {"skip-existing", NULL, "leave out commits that are recorded, or did not build", parse_flag,
      AT(sampling.skip_existing)},
     {"skip-if-no-baseline", NULL, "exit 0 where there is no old side to compare with", parse_flag,
@@ -80,6 +96,7 @@ static const Option OPTIONS[] = {
     {"smoke", NULL, "only the cells declared as smoke tests", parse_flag, AT(scope.filter.smoke)},
     {"sort", "ORDER", "name (the default), ratio or verdict; worst first", parse_sort,
      AT(view.sort)},
+    {"split", NULL, "as in asv: the same as --sort verdict", parse_split, AT(view.sort), 's'},
     {"stages", "MODE", "off, aggregate or exact: time the stages of a call, as a diagnosis",
      parse_stages, AT(protocol.stages)},
     {"steps", "N", "at most so many commits of a range, evenly spread", parse_count,
@@ -91,11 +108,14 @@ static const Option OPTIONS[] = {
     {"threshold", "PCT", "the least change that matters (default: the config's, or 5)",
      parse_percent, AT(threshold_pct)},
     {"tolerance-pct", "PCT", "the same as --threshold", parse_percent, AT(threshold_pct)},
+    {"undo", "NOTE", "take back the `rm` or `rename` that gave this id", parse_name, AT(undo)},
+    {"yes", NULL, "as in asv; bstore asks no questions", parse_flag, AT(is_moot)},
 };
 
+/* By its name or its letter. */
 static const Option *find_option(const char *name) {
     const Option *option = OPTIONS;
-    while (!g_str_equal(option->name, name)) {
+    while (name[1] ? !g_str_equal(option->name, name) : option->letter != *name) {
         option++;
         g_assert(option < OPTIONS + G_N_ELEMENTS(OPTIONS));
     }
@@ -104,7 +124,7 @@ static const Option *find_option(const char *name) {
 
 static gboolean take_option(const char *spelling, const char *value, void *options,
                             GError **error) {
-    const Option *option = find_option(g_str_equal(spelling, "-h") ? "help" : spelling + 2);
+    const Option *option = find_option(spelling + strspn(spelling, "-"));
     if (option->parse(value, (char *)options + option->offset, error))
         return TRUE;
     g_prefix_error(error, "%s %.80s: ", spelling, value);
@@ -121,7 +141,7 @@ static GOptionContext *make_context(GStrv names, Options *options) {
     for (char **name = names; *name; name++) {
         const Option *option = find_option(*name);
         const GOptionEntry entries[] = {
-            {option->name, g_str_equal(*name, "help") ? 'h' : 0,
+            {option->name, option->letter,
              option->value ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK,
              (void *)take_option},
             {0}};
@@ -145,7 +165,8 @@ static GStrv take_arguments(char **rest, GStrv names, GError **error) {
             const char *name = *word + strspn(*word, "-");
             g_autofree char *bare = g_strndup(name, strcspn(name, "="));
             g_autofree char *suggestion = text_suggest((const char *const *)names, bare);
-            error_set(error, "%s has no option %s; %s", rest[0], *word, suggestion);
+            error_set(error, "%s has no option %s; %s", rest[0], *word,
+                      asv_advice(*word) ? asv_advice(*word) : suggestion);
             return NULL;
         } else {
             g_strv_builder_add(arguments, *word);
@@ -167,7 +188,8 @@ Options *options_parse(char **argv, const char *names, GError **error) {
     g_auto(GStrv) rest = g_strdupv(argv + 1);
     if (g_option_context_parse_strv(context, &rest, error))
         options->arguments = take_arguments(rest, known, error);
-    return options->arguments ? g_steal_pointer(&options) : NULL;
+    return options->arguments && asv_settle_python(options, error) ? g_steal_pointer(&options)
+                                                                   : NULL;
 }
 
 void options_free(Options *options) {
@@ -179,6 +201,10 @@ void options_free(Options *options) {
     g_free(options->output);
     g_free(options->baseline);
     g_free(options->junit);
+    g_free(options->python);
+    g_free(options->from);
+    g_free(options->undo);
+    g_strfreev(options->run_ids);
     g_free(options->summary);
     g_free(options->folders[0]);
     g_free(options->folders[1]);
@@ -192,7 +218,8 @@ void options_print_help(const char *names) {
     for (char **name = known; *name; name++) {
         const Option *option = find_option(*name);
         g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);
-        printf("  --%-19s %s\n", usage, option->help);
+        printf(option->letter ? "  -%c, " : "%6c", option->letter ? option->letter : ' ');
+        printf("--%-19s %s\n", usage, option->help);
     }
 }
 
@@ -200,6 +227,8 @@ Project *options_project(const Options *options, GError **error) {
     Project *project = project_open(options->config, options->store, error);
     if (project && !isnan(options->threshold_pct))
         project->config->threshold_pct = options->threshold_pct;
+    if (project && options->python)
+        config_use_python(project->config, options->python);
     return project;
 }
 

@@ -11,6 +11,8 @@ typedef struct {
     char *command_line;
     char *config, *store, *commit, *output;
     char *baseline, *junit, *summary;
+    char *python, *from, *undo;
+    GStrv run_ids;
     char *folders[2]; /* prebuilt, old and new */
     Format format;
     double threshold_pct; /* NaN for the config's */
@@ -21,7 +23,8 @@ typedef struct {
     Policy policy;
     View view;
     Across *across;
-    bool help, dry_run, all, samples, compare;
+    bool help, dry_run, all, samples, compare, notes;
+    bool is_moot; /* set by options that only asv needs */
 } Options;
 
 /* `argv` is the whole command line, and `names` lists the options of its command. */

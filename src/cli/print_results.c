@@ -110,7 +110,8 @@ static char *describe_samples(const Result *result) {
     return g_string_free(text, FALSE);
 }
 
-#define RESULT_TABLE "cell|metric|>median|>95% interval|>throughput|>rounds|check|note|samples"
+#define RESULT_TABLE(level)                                                                        \
+    "cell|metric|>median|>" level " interval|>throughput|>rounds|check|note|samples"
 
 static void add_row(Report *report, const Result *result, const Result *throughput,
                     bool with_samples) {
@@ -119,7 +120,9 @@ static void add_row(Report *report, const Result *result, const Result *throughp
     bool has_value = summary->rounds > 0;
     Tone tone = status_is_failure(result->status) ? TONE_BAD : TONE_PLAIN;
     report_cell_take(report, TONE_PLAIN, cell_label(result->cell));
-    report_cell(report, TONE_PLAIN, has_value ? result->metric.name : NULL);
+    report_cell(report, TONE_PLAIN,
+                has_value || !g_str_equal(result->metric.name, METRIC_TIME) ? result->metric.name
+                                                                            : NULL);
     report_cell_take(report, result->status == STATUS_SKIPPED ? TONE_FAINT : tone,
                      has_value ? units_format(summary->value, unit)
                                : g_strdup(STATUS_NAMES[result->status]));
@@ -174,7 +177,9 @@ static void add_tables(Report *report, const GPtrArray *results, const Options *
         const Run *run = result->run;
         if (i == 0 || starts_table(results->pdata[i - 1], result, by_run)) {
             add_heading(report, run, by_run && run->commit);
-            report_table(report, RESULT_TABLE);
+            report_table(report, json_number(run->provenance, "confidence") == 0.99
+                                     ? RESULT_TABLE("99%")
+                                     : RESULT_TABLE("95%"));
         }
         if (shows_all || result->metric.role == ROLE_PRIMARY || is_stage(result))
             add_row(report, result, shows_all ? NULL : find_throughput(results, i),

@@ -92,3 +92,19 @@ void selector_pin(const Device *device, Place *place) {
     place_set(place, "BSTORE_DEVICE", device->id);
     place_set(place, "BSTORE_DEVICE_UUID", device->uuid ? device->uuid : "");
 }
+
+const char *selector_backend(const Place *place) {
+    static const char *const MASKS[][2] = {{"CUDA_VISIBLE_DEVICES", "cuda"},
+                                           {"ZE_AFFINITY_MASK", "level_zero"}};
+    const char *selector = g_environ_getenv(place->variables, ONEAPI_SELECTOR);
+    for (const char *const *backend = BACKEND_NAMES; selector && *backend; backend++)
+        if (g_str_has_prefix(selector, *backend))
+            return *backend;
+    for (gsize i = 0; i < G_N_ELEMENTS(MASKS); i++) {
+        const char *mask = g_environ_getenv(place->variables, MASKS[i][0]);
+        if (mask && *mask && *mask != '-' &&
+            !g_str_equal(mask, "NoDevFiles")) /* Slurm's word for none */
+            return MASKS[i][1];
+    }
+    return BACKEND_CPU;
+}

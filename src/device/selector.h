@@ -13,5 +13,8 @@ extern const char *const SELECTOR_MASKS[];
  * A value that SYCL would refuse is an error. */
 bool selector_admits(const char *selector, const Device *device, GError **error);
 
+/* The back end that a selector variable of this place points to; else that of the CPU. */
+const char *selector_backend(const Place *place);
+
 /* Sets the variables that make a program there, whatever its runtime, land on the device. */
 void selector_pin(const Device *device, Place *place);

@@ -50,6 +50,9 @@ bstore_benchmark *bstore_add(const char *name, bstore_function *function);
 #define bstore_size_axis(benchmark, name, ...)                                                     \
     bstore_add_axis((benchmark), (name), true, __VA_ARGS__, (const char *)NULL)
 
+/* For an axis that is new: cells with this value continue the series from before it. */
+void bstore_axis_default(bstore_benchmark *benchmark, const char *name, const char *value);
+
 /* Any of "cpu", "cuda", "level_zero" and "opencl". The default is "cpu" alone. */
 #define bstore_backends(benchmark, ...)                                                            \
     bstore_add_backends((benchmark), __VA_ARGS__, (const char *)NULL)

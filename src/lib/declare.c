@@ -39,6 +39,7 @@ static void free_benchmark(bstore_benchmark *benchmark) {
             free(axis->values[value]);
         free(axis->values);
         free(axis->name);
+        free(axis->usual);
     }
     free(benchmark->axes);
     for (size_t i = 0; i < benchmark->backend_count; i++)
@@ -89,6 +90,13 @@ void bstore_add_axis(bstore_benchmark *benchmark, const char *name, int is_size,
     va_start(values, is_size);
     append_texts(&axis->values, &axis->count, values);
     va_end(values);
+}
+
+void bstore_axis_default(bstore_benchmark *benchmark, const char *name, const char *value) {
+    size_t index = find_axis(benchmark, name);
+    if (index == benchmark->axis_count)
+        bstore_die("%s has no axis \"%s\"; add it before its default", benchmark->name, name);
+    set_text(&benchmark->axes[index].usual, value);
 }
 
 void bstore_add_backends(bstore_benchmark *benchmark, ...) {

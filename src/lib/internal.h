@@ -16,6 +16,7 @@ typedef struct {
     char **values;
     size_t count;
     bool is_size;
+    char *usual;
 } Axis;
 
 typedef struct {

@@ -24,6 +24,12 @@ static void put_axes(Wire *wire, const bstore_benchmark *benchmark) {
         if (benchmark->axes[i].is_size)
             bstore_wire_text(wire, NULL, benchmark->axes[i].name);
     bstore_wire_leave(wire, ']');
+
+    bstore_wire_enter(wire, "defaults", '{');
+    for (size_t i = 0; i < benchmark->axis_count; i++)
+        if (benchmark->axes[i].usual)
+            bstore_wire_text(wire, benchmark->axes[i].name, benchmark->axes[i].usual);
+    bstore_wire_leave(wire, '}');
 }
 
 static void put_cell(Wire *wire, const bstore_benchmark *benchmark, size_t index) {

@@ -114,3 +114,16 @@ Summary stats_summarise(const double *samples, const guint32 *round_sizes, guint
         bootstrap(samples, sorted, starts, &summary);
     return summary;
 }
+
+Summary stats_describe(double value, double rounds, double deviation) {
+    double variance = rounds >= 2 && isfinite(deviation * deviation) ? deviation * deviation : NAN;
+    Summary summary = {
+        value, NAN, NAN, (guint)fmin(fmax(rounds, 1), G_MAXINT), {value, variance}, NO_SUMMARY.log};
+    if (value > 0)
+        summary.log = (Moments){log(value), variance / (value * value)};
+    return summary;
+}
+
+double stats_deviation_of_quartiles(double first, double third) {
+    return (third - first) / 1.349;
+}

@@ -14,3 +14,9 @@ Moments stats_moments(const double *values, gsize count);
 /* `samples` holds round after round. The interval is a seeded percentile bootstrap that resamples
  * rounds, then samples within them; a single sample has none. */
 Summary stats_summarise(const double *samples, const guint32 *round_sizes, guint rounds);
+
+/* For a value that comes without samples. `deviation`, between its rounds, may be NaN. */
+Summary stats_describe(double value, double rounds, double deviation);
+
+/* The standard deviation that normal values with these quartiles have. */
+double stats_deviation_of_quartiles(double first, double third);

@@ -50,7 +50,7 @@ static bool are_built_alike(const Run *a, const Run *b) {
 
 static bool add_results(Store *store, const Snapshot *snapshot, const Filter *filter,
                         const Run *run, Run *entry, Filed *filed, GError **error) {
-    g_autoptr(GPtrArray) alike = store_contexts(store, error);
+    g_autoptr(GPtrArray) alike = store_contexts(store, false, error);
     if (!alike)
         return false;
     for (guint i = alike->len; i-- > 0;)
@@ -129,12 +129,22 @@ bool baseline_write(Store *store, const Snapshot *snapshot, const Filter *filter
 
 enum { SAME_NAME = 1, SAME_BUILD = 2, SAME_BACKEND = 4, SAME_MODEL = 8 };
 
+/* What an entry from another tool's file does not tell cannot differ. */
+static bool fits_device(const Run *entry, const Run *run) {
+    return g_str_equal(entry->context.device, UNKNOWN_DEVICE) ||
+           has_same_model(&entry->context, &run->context);
+}
+
+static bool fits_build(const Run *entry, const Run *run) {
+    return !json_get(entry->provenance, "build") || are_built_alike(entry, run);
+}
+
 static guint likeness(const Run *entry, const Run *run) {
     const Context *a = &entry->context, *b = &run->context;
     return (g_str_equal(a->environment, b->environment) ? SAME_NAME : 0) |
-           (are_built_alike(entry, run) ? SAME_BUILD : 0) |
+           (fits_build(entry, run) ? SAME_BUILD : 0) |
            (strncmp(a->device, b->device, strcspn(a->device, ":") + 1) == 0 ? SAME_BACKEND : 0) |
-           (has_same_model(a, b) ? SAME_MODEL : 0);
+           (fits_device(entry, run) ? SAME_MODEL : 0);
 }
 
 static const Run *nearest_entry(const GPtrArray *entries, const Run *run) {
@@ -148,17 +158,17 @@ static const Run *nearest_entry(const GPtrArray *entries, const Run *run) {
 /* NULL when the entry matches. */
 static char *tell_mismatch(const char *path, const Run *entry, const Run *run) {
     static const char *const PARTS[][2] = {{"lines", "build lines"}, {"env", "variables"}};
-    if (has_same_model(&entry->context, &run->context) && are_built_alike(entry, run))
+    if (fits_device(entry, run) && fits_build(entry, run))
         return NULL;
     g_autofree char *context = context_label(&run->context);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "no entry of %s matches %s. The nearest is for %s, environment %s", path,
                     context, entry->context.device, entry->context.environment);
-    if (!has_same_model(&entry->context, &run->context))
+    if (!fits_device(entry, run))
         g_string_append(text, "; the device model differs");
     for (gsize i = 0; i < G_N_ELEMENTS(PARTS); i++) {
         g_autofree char *there = declared(entry, PARTS[i][0]), *here = declared(run, PARTS[i][0]);
-        if (!declare_alike(entry, run, PARTS[i][0]))
+        if (!fits_build(entry, run) && !declare_alike(entry, run, PARTS[i][0]))
             g_string_append_printf(text, "; the %s differ: %s there, and %s here", PARTS[i][1],
                                    there, here);
     }
@@ -207,7 +217,7 @@ static void account_for_unused(const Run *entry, const GPtrArray *measured, cons
 
 static GPtrArray *read_entries(const char *path, GError **error) {
     bool is_there = g_file_test(path, G_FILE_TEST_EXISTS);
-    g_autoptr(GPtrArray) entries = is_there ? baseline_read(path, error) : run_array_new();
+    g_autoptr(GPtrArray) entries = is_there ? baseline_read_any(path, error) : run_array_new();
     if (!entries || entries->len > 0)
         return g_steal_pointer(&entries);
     error_set_absence(error,

@@ -2,6 +2,7 @@
 
 #include "base/record_json.h"
 #include "device/device.h"
+#include "stats/summary.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,15 +31,6 @@ Run *baseline_entry_for(const Run *run) {
     return entry;
 }
 
-static Summary summary_of(double value, double rounds, double round_spread) {
-    double variance = rounds > 1 ? round_spread * round_spread : NAN;
-    Summary summary = {
-        value, NAN, NAN, (guint)fmin(fmax(rounds, 1), G_MAXINT), {value, variance}, NO_SUMMARY.log};
-    if (value > 0)
-        summary.log = (Moments){log(value), variance / (value * value)};
-    return summary;
-}
-
 static void put_spread(Result *result, double deviation, double runs) {
     json_put_number(result->details, "run_spread", deviation);
     json_put_number(result->details, "runs", runs);
@@ -54,7 +46,7 @@ void baseline_add(Run *entry, const Result *result, const Spread *spread) {
         const Summary *own = &result->summary;
         const Spread plain = spread_on_scale(spread, false, own->value);
         double variance = plain.freedom > 0 ? plain.round_variance : own->linear.variance;
-        kept->summary = summary_of(own->value, own->rounds, sqrt(variance));
+        kept->summary = stats_describe(own->value, own->rounds, sqrt(variance));
         put_spread(kept, sqrt(plain.variance), plain.freedom + 1);
     }
     run_add(entry, kept);
@@ -94,6 +86,7 @@ static char *print_result(const Result *result) {
     const Benchmark *benchmark = result->cell->benchmark;
     g_autoptr(cJSON) object = cJSON_CreateObject();
     result_put_measure(object, result);
+    cJSON_ReplaceItemInObjectCaseSensitive(object, "params", cJSON_Parse(result->cell->params));
     if (benchmark->version)
         json_put_text(object, "version", benchmark->version);
     if (result->smoke)
@@ -212,7 +205,7 @@ static Result *read_result(const Reader *reader, const cJSON *object) {
     result->reason = g_steal_pointer(&line.reason);
     result->smoke = line.smoke;
     if (line.status == STATUS_OK) {
-        result->summary = summary_of(line.value, line.rounds, line.round_spread);
+        result->summary = stats_describe(line.value, line.rounds, line.round_spread);
         put_spread(result, line.run_spread, line.runs);
     }
     return result;

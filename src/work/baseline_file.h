@@ -8,6 +8,10 @@
 /* Run, for each entry. */
 GPtrArray *baseline_read(const char *path, GError **error);
 
+/* The same for a baseline, or any file that `import` reads: there, the newest run of each device
+ * and environment is an entry. */
+GPtrArray *baseline_read_any(const char *path, GError **error);
+
 /* The same entries always give the same text, whatever their order. */
 char *baseline_print(GPtrArray *entries);
 

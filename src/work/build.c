@@ -15,6 +15,12 @@ static bool make_suite(Build *build, const Target *target, const Observer *obser
 /* What goes wrong with the revision's own files is its failure, and no error. */
 static bool make_apart(Build *build, Project *project, const Target *target,
                        const Environment *environment, const Observer *observer, GError **error) {
+    if (config_lacks_install(project->config))
+        return error_set(error,
+                         "%s has no \"build\" lines that would install a revision for its Python "
+                         "suite. Add them in " CONFIG_NAME
+                         ", or install one yourself and use: bstore run --commit REV",
+                         project->config->origin);
     build->slot = tree_claim(project, target, environment, error);
     if (!build->slot)
         return false;

@@ -1,8 +1,10 @@
 #include "work/config.h"
 
+#include "base/record.h"
 #include "base/text.h"
 #include "host/files.h"
-#include "work/placeholders.h"
+#include "work/asv_config.h"
+#include "work/entries.h"
 
 #include <string.h>
 
@@ -40,24 +42,6 @@ static bool read_assignments(const Reader *reader, const cJSON *object, void *ta
         *(GStrv *)target = g_environ_setenv(*(GStrv *)target, member->string, value, TRUE);
     }
     return true;
-}
-
-static bool read_argv(const Reader *reader, const cJSON *value, void *target) {
-    const char *expectation = "a list of a program and its arguments, such as [\"xz\", \"-9\"]; "
-                              "for a shell, write [\"sh\", \"-c\", \"...\"]";
-    if (!cJSON_IsArray(value) || !value->child)
-        return reader_expect(reader, value, expectation);
-    return read_texts(reader, value, target) &&
-           (***(GStrv *)target || reader_expect(reader, value, expectation));
-}
-
-/* A single text is a path, and so is not looked for on PATH. */
-static bool read_program(const Reader *reader, const cJSON *value, void *target) {
-    if (!cJSON_IsString(value))
-        return read_argv(reader, value, target);
-    GStrv argv = *(GStrv *)target = g_new0(char *, 2);
-    argv[0] = g_strconcat(strchr(value->valuestring, '/') ? "" : "./", value->valuestring, NULL);
-    return *value->valuestring || reader_expect(reader, value, "the path of a program");
 }
 
 /* They replace what a worktree has there, so none may lead out of it, or be all of it. */
@@ -161,71 +145,6 @@ static bool read_environments(const Reader *reader, const cJSON *map, void *conf
     return true;
 }
 
-/* ---- Benchmarks ---- */
-
-static void entry_free(void *data) {
-    Entry *entry = data;
-    g_strfreev(entry->program);
-    g_strfreev(entry->command);
-    g_strfreev(entry->check);
-    g_clear_pointer(&entry->declaration, declaration_free);
-    g_strfreev(entry->inputs);
-    g_free(entry);
-}
-
-static const Field PROGRAM_FIELDS[] = {
-    {"program", read_program, offsetof(Entry, program), .required = true},
-    {"inputs", read_texts, offsetof(Entry, inputs)},
-    {"timeout", read_seconds, offsetof(Entry, timeout)},
-    {0},
-};
-
-static const Field COMMAND_FIELDS[] = {
-    {"command", read_argv, offsetof(Entry, command), .required = true},
-    {"check", read_argv, offsetof(Entry, check)},
-    {"inputs", read_texts, offsetof(Entry, inputs)},
-    {0},
-};
-
-static bool read_entry(const Reader *reader, const cJSON *object, Entry *entry) {
-    entry->line = json_line(object);
-    if (json_get(object, "program") && json_get(object, "command"))
-        return reader_refuse(reader, object, "give a \"program\" or a \"command\", not both");
-    if (json_get(object, "program")) {
-        if (!fields_read(reader, object, PROGRAM_FIELDS, entry))
-            return false;
-    } else if (cJSON_GetArraySize(object) == 1 && !json_get(object, "command") &&
-               !json_get(object, "name")) {
-        return fields_read(reader, object, PROGRAM_FIELDS, entry); /* which names the mistake */
-    } else {
-        entry->declaration = declaration_read(reader, object, (FieldSet){COMMAND_FIELDS, entry});
-        if (!entry->declaration)
-            return false;
-    }
-    const Benchmark *benchmark = entry->declaration ? entry->declaration->benchmark : NULL;
-    return placeholders_check(reader, json_get(object, "program"), entry->program, NULL) &&
-           placeholders_check(reader, json_get(object, "command"), entry->command, benchmark) &&
-           placeholders_check(reader, json_get(object, "check"), entry->check, benchmark) &&
-           placeholders_check(reader, json_get(object, "inputs"), entry->inputs, benchmark);
-}
-
-static bool read_entries(const Reader *reader, const cJSON *list, void *target) {
-    if (!cJSON_IsArray(list))
-        return reader_expect(reader, list, "a list such as [{\"program\": \"build/bench\"}]");
-    guint cells = 0;
-    for (const cJSON *object = list->child; object; object = object->next) {
-        Entry *entry = g_new0(Entry, 1);
-        g_ptr_array_add(*(GPtrArray **)target, entry);
-        if (!read_entry(reader, object, entry))
-            return false;
-        cells += entry->declaration ? benchmark_cell_count(entry->declaration->benchmark) : 0;
-        if (cells > LIMIT_CELLS)
-            return reader_refuse(reader, object,
-                                 "the suite is over the limit of %d cells; split it", LIMIT_CELLS);
-    }
-    return true;
-}
-
 /* ---- The file ---- */
 
 /* "build" comes before "environments", which inherit it. */
@@ -257,12 +176,31 @@ static bool read_file(Config *config, const char *path, GError **error) {
     g_autoptr(cJSON) document = json_read_file(config->origin, config->origin, error);
     if (!document)
         return false;
+    if (asv_config_is(document)) {
+        g_autofree char *folder =
+            json_text(document, "repo")
+                ? g_canonicalize_filename(json_text(document, "repo"), config->directory)
+                : NULL;
+        config->repository =
+            folder && g_file_test(folder, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&folder) : NULL;
+        g_autoptr(cJSON) original = g_steal_pointer(&document);
+        document = asv_config_translate(original);
+    }
     /* A later version is named as such before its new keys are taken for mistakes. */
     Reader reader = {config->origin, .handwritten = true, error};
     const cJSON *version = json_get(document, "version");
     return (!version || read_version(&reader, version, NULL)) &&
            fields_read(&reader, document, CONFIG_FIELDS, config) &&
            (config->sha256 = files_sha256(absolute, error));
+}
+
+/* The nearer of the two upward; in one folder, ours. */
+static char *find_file(const char *start) {
+    g_autofree char *own = files_find_upward(start, CONFIG_NAME);
+    g_autofree char *other = files_find_upward(start, ASV_CONFIG_NAME);
+    if (other && (!own || strlen(other) > strlen(own)))
+        return g_build_filename(other, ASV_CONFIG_NAME, NULL);
+    return own ? g_build_filename(own, CONFIG_NAME, NULL) : NULL;
 }
 
 Config *config_load(const char *path, GError **error) {
@@ -278,15 +216,29 @@ Config *config_load(const char *path, GError **error) {
     config->environments = g_ptr_array_new_with_free_func(environment_free);
     config->entries = g_ptr_array_new_with_free_func(entry_free);
 
-    g_autofree char *folder = path ? NULL : files_find_upward(config->directory, CONFIG_NAME);
-    g_autofree char *file = folder ? g_build_filename(folder, CONFIG_NAME, NULL) : g_strdup(path);
+    g_autofree char *file = path ? g_strdup(path) : find_file(config->directory);
     if (file && !read_file(config, file, error))
         return NULL;
     if (config->environments->len == 0)
-        add_environment(config, "default");
+        add_environment(config, DEFAULT_ENVIRONMENT);
     if (!config->project)
         config->project = g_filename_display_basename(config->directory);
     return g_steal_pointer(&config);
+}
+
+void config_use_python(Config *config, const char *interpreter) {
+    EACH(Entry, entry, config->entries)
+        if (entry->kind == ENTRY_PYTHON)
+            text_replace(&entry->program[0], g_strdup(interpreter));
+}
+
+bool config_lacks_install(const Config *config) {
+    bool has_python = false, lacks_build = false;
+    EACH(const Entry, entry, config->entries)
+        has_python |= entry->kind == ENTRY_PYTHON;
+    EACH(const Environment, environment, config->environments)
+        lacks_build |= !*environment->build;
+    return has_python && lacks_build;
 }
 
 void config_free(Config *config) {
@@ -297,6 +249,7 @@ void config_free(Config *config) {
     g_free(config->machine);
     g_strfreev(config->build);
     g_free(config->main_branch);
+    g_free(config->repository);
     g_strfreev(config->overlay);
     g_strfreev(config->packages);
     g_ptr_array_unref(config->thresholds);

@@ -11,10 +11,20 @@ typedef struct {
     GStrv build;     /* its own lines, or else the config's */
 } Environment;
 
-/* One element of "benchmarks": a program that declares its own, or a command. */
+typedef enum {
+    ENTRY_COMMAND,
+    ENTRY_PROGRAM,
+    ENTRY_PYTHON,
+    ENTRY_GOOGLE_BENCHMARK,
+    ENTRY_NVBENCH
+} EntryKind;
+
+/* One element of "benchmarks": a command, or a program that declares its own. */
 typedef struct {
     int line;
-    GStrv program;
+    EntryKind kind;
+    GStrv program;  /* for a Python suite: the interpreter, our worker and the folder */
+    GStrv backends; /* of another harness's program */
     double timeout; /* for those of a program's benchmarks that declare none */
     GStrv command;
     GStrv check;
@@ -34,6 +44,7 @@ typedef struct {
     char *project;
     char *machine;
     char *main_branch;
+    char *repository; /* the folder of one that asv's config names, or NULL */
     GStrv build;
     GStrv overlay;  /* paths that other revisions get from the checkout */
     GStrv packages; /* "NAME=shell line that prints its version" */
@@ -45,11 +56,17 @@ typedef struct {
     GPtrArray *entries;      /* Entry */
 } Config;
 
-/* Reads `path`, or with NULL the nearest bstore.json upward. Where there is none it gives the
- * defaults, for the working directory. */
+/* Reads `path`, or with NULL the nearest bstore.json upward, or else asv.conf.json. Where there is
+ * none it gives the defaults, for the working directory. */
 Config *config_load(const char *path, GError **error);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
+
+/* Runs its Python suites in this interpreter. */
+void config_use_python(Config *config, const char *interpreter);
+
+/* Whether it has a Python suite, and no build line that would install the commit being measured. */
+bool config_lacks_install(const Config *config);
 
 /* That of the first of "thresholds" that matches, else "threshold_pct". */
 double config_threshold_pct(const Config *config, const char *benchmark);

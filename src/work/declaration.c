@@ -116,7 +116,7 @@ static bool apply_rules(const Reader *reader, const cJSON *rules, Declaration *d
     return true;
 }
 
-static bool read_backends(const Reader *reader, const cJSON *value, void *target) {
+bool read_backends(const Reader *reader, const cJSON *value, void *target) {
     return read_texts(reader, value, target) &&
            reader_choices(reader, value, "back end", *(GStrv *)target, BACKEND_NAMES) &&
            (**(GStrv *)target || reader_expect(reader, value, "a list of at least one back end"));
@@ -124,6 +124,7 @@ static bool read_backends(const Reader *reader, const cJSON *value, void *target
 
 static const Field DECLARATION_FIELDS[] = {
     {"backends", read_backends, offsetof(Declaration, backends)},
+    {"any_device", read_flag, offsetof(Declaration, runs_once)},
     {"work_unit", read_name, offsetof(Declaration, work_unit)},
     {"timeout", read_seconds, offsetof(Declaration, timeout)},
     {0},
@@ -148,6 +149,10 @@ Declaration *declaration_read(const Reader *reader, const cJSON *object, FieldSe
     if (!fields_read_sets(reader, object, sets))
         return NULL;
 
+    if (declaration->runs_once) {
+        g_strfreev(declaration->backends);
+        declaration->backends = g_strdupv((char **)BACKEND_NAMES);
+    }
     declaration->demands = g_new0(Demands, benchmark_cell_count(declaration->benchmark));
     if (!apply_rule(reader, &every_cell, declaration) ||
         (rules && !apply_rules(reader, rules, declaration)))
@@ -160,5 +165,6 @@ void declaration_free(Declaration *declaration) {
     g_free(declaration->demands);
     g_strfreev(declaration->backends);
     g_free(declaration->work_unit);
+    g_strfreev(declaration->selection);
     g_free(declaration);
 }

@@ -18,11 +18,15 @@ typedef struct {
     Benchmark *benchmark;
     Demands *demands; /* for each cell, as cell_new() numbers them */
     GStrv backends;
+    GStrv selection; /* for a cell of another harness: the arguments that run it alone */
     char *work_unit;
     double timeout; /* 0 when none was declared */
+    bool runs_once; /* on one device of any back end, since it does not know which it uses */
 } Declaration;
 
 /* `more` reads further keys of the same object, or is empty. */
 Declaration *declaration_read(const Reader *reader, const cJSON *object, FieldSet more);
 void declaration_free(Declaration *declaration);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Declaration, declaration_free)
+
+FieldRead read_backends; /* GStrv */

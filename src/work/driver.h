@@ -51,8 +51,10 @@ typedef struct {
     bool (*may_check)(const Task *task);
 } Driver;
 
-extern const Driver PROGRAM_DRIVER, COMMAND_DRIVER;
+extern const Driver PROGRAM_DRIVER, COMMAND_DRIVER, HARNESS_DRIVER;
 
 static inline const Driver *driver_for(const Task *task) {
+    if (task->member->declaration->selection)
+        return &HARNESS_DRIVER;
     return task->member->entry->program ? &PROGRAM_DRIVER : &COMMAND_DRIVER;
 }

@@ -53,20 +53,22 @@ static bool has_time(double deadline, guint samples, const Sample *last) {
 /* In the first round the warm-ups also settle the iterations. All three must be long enough, so
  * that one stall of the machine cannot leave a quick body timed call by call. */
 static bool warm_up(Worker *worker, Pace *pace, double deadline, Sample *last) {
-    bool calibrates = pace->iterations == 0;
-    if (calibrates)
-        pace->iterations = 1;
+    bool is_first = pace->iterations == 0,
+         calibrates = is_first && !worker_fixed_iterations(worker);
+    if (is_first)
+        pace->iterations = MAX(worker_fixed_iterations(worker), 1);
     for (guint warm = 0; warm < WARM_UPS;) {
-        if (!(calibrates && warm == 0) && !has_time(deadline, pace->samples + 1, last)) {
+        if (!(is_first && warm == 0) && !has_time(deadline, pace->samples + 1, last)) {
             pace->was_cut = true;
             break;
         }
         if (!take_sample(worker, pace->iterations, last))
             return false;
         warm++;
-        double iterations = (double)pace->iterations;
-        if (calibrates && last->cost < pace->sample_seconds / 2 && iterations < MOST_ITERATIONS) {
-            iterations *= fmin(100, pace->sample_seconds / last->cost);
+        double iterations = (double)pace->iterations,
+               cost = fmax(last->cost - worker_sample_setup(worker), last->timed);
+        if (calibrates && cost < pace->sample_seconds / 2 && iterations < MOST_ITERATIONS) {
+            iterations *= fmin(100, pace->sample_seconds / cost);
             pace->iterations = (guint64)fmin(ceil(iterations), MOST_ITERATIONS);
             warm = 0;
         }

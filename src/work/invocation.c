@@ -7,7 +7,7 @@
 
 Invocation *invocation_new(Project *project, const Request *request, const char *purpose,
                            GError **error) {
-    if (!request->protocol->quick) {
+    if (!request->protocol->quick && !request->protocol->is_unrecorded) {
         if (!project_open_store(project, STORE_WRITE, error))
             return NULL;
         journals_recover(project->store, request->observer);

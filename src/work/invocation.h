@@ -7,6 +7,7 @@
 /* How to measure. */
 typedef struct {
     bool quick;              /* one sample a cell */
+    bool is_unrecorded;      /* as a quick run is anyway */
     bool record_unqualified; /* go on timing a cell whose check failed */
     guint rounds;            /* 0 for the default of each kind of benchmark */
     guint pairs;   /* the most for a cell, where two builds are paired; 0 for the default */
@@ -35,7 +36,7 @@ typedef struct {
     GPtrArray *runs;
 } Invocation;
 
-/* Opens the store, unless the protocol is quick. */
+/* Opens the store, unless nothing is to be recorded. */
 Invocation *invocation_new(Project *project, const Request *request, const char *purpose,
                            GError **error);
 void invocation_free(Invocation *invocation);

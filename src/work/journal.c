@@ -53,8 +53,10 @@ Journal *journal_create(const Store *store, const Run *run, GError **error) {
 
 bool journal_add(Journal *journal, const GPtrArray *round, GError **error) {
     const Benchmark *benchmark = ((const Result *)round->pdata[0])->cell->benchmark;
-    if (g_hash_table_add(journal->benchmarks, g_strdup(benchmark->name)) &&
-        !write_entry(journal, "benchmark", benchmark_to_json(benchmark), error))
+    /* A harness declares one name in several forms, and the latest holds. */
+    bool is_declared = g_hash_table_lookup(journal->benchmarks, benchmark->name) == benchmark;
+    g_hash_table_insert(journal->benchmarks, g_strdup(benchmark->name), (void *)benchmark);
+    if (!is_declared && !write_entry(journal, "benchmark", benchmark_to_json(benchmark), error))
         return false;
     cJSON *results = cJSON_CreateArray();
     EACH(const Result, result, round)
@@ -96,7 +98,9 @@ typedef struct {
 static bool replay_round(Replay *replay, const cJSON *objects) {
     g_autoptr(GPtrArray) round = result_array_new();
     for (const cJSON *object = objects->child; object; object = object->next) {
-        Result *result = result_from_json(&replay->reader, object, replay->benchmarks);
+        const char *name = json_text(object, "benchmark");
+        Benchmark *benchmark = name ? g_hash_table_lookup(replay->benchmarks, name) : NULL;
+        Result *result = result_from_json(&replay->reader, object, benchmark, (FieldSet){0});
         if (!result)
             return false;
         g_ptr_array_add(round, result);
@@ -109,7 +113,7 @@ static bool replay_entry(Replay *replay, const cJSON *entry) {
     const Reader *reader = &replay->reader;
     if (!replay->run) {
         const cJSON *header = json_get(entry, "run");
-        replay->run = run_from_json(reader, header ? header : entry);
+        replay->run = run_from_json(reader, header ? header : entry, (FieldSet){0});
         return replay->run != NULL;
     }
     replay->run->partial = !json_flag(entry, "end");

@@ -46,7 +46,9 @@ bool project_open_store(Project *project, StoreMode mode, GError **error) {
 
 Repository *project_repository(Project *project, GError **error) {
     if (!project->repository)
-        project->repository = repository_open(project->config->directory, error);
+        project->repository = repository_open(
+            project->config->repository ? project->config->repository : project->config->directory,
+            error);
     return project->repository;
 }
 

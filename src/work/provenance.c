@@ -74,7 +74,7 @@ static bool put_files(cJSON *provenance, const Suite *suite, const Task *task, G
                                            task->cell, environment);
     /* A program that is missing is the failure of its cells, when they run. */
     g_autofree char *program = place_find_program(&suite->place, argv[0]);
-    if (program)
+    if (program && entry->kind != ENTRY_PYTHON)
         put_hash(json_get(provenance, "programs"), argv[0], program, hashes, NULL);
 
     g_auto(GStrv) inputs =

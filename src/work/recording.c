@@ -39,6 +39,10 @@ Recording *recording_new(Invocation *invocation, const Stop *stop, GError **erro
     g_autoptr(Recording) recording = g_new(Recording, 1);
     *recording = (Recording){invocation, stop, run, station_new(stop, invocation->scratch, folder),
                              tally_new()};
+    g_autofree char *own = g_strconcat(invocation->scratch, "/scratch-", run->id, NULL);
+    place_set(&recording->station.place, "BSTORE_SCRATCH", own);
+    if (!files_make_folder(own, error))
+        return NULL;
     if (run->commit) {
         json_put_text(run->provenance, "artifacts", artifacts);
         json_put_texts(run->provenance, "devices", (const char *const *)stop->devices->pdata);

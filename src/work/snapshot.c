@@ -161,9 +161,12 @@ bool snapshot_require_results(const Snapshot *snapshot, GError **error) {
     if (snapshot->results->len > 0)
         return true;
     g_autofree char *label = snapshot_label(snapshot);
-    return error_set_absence(error,
-                             "%s has no results: it did not build. See why with: bstore show %s",
-                             label, snapshot->name);
+    return error_set_absence(
+        error,
+        snapshot->failures->len > 0
+            ? "%s has no results: it did not build. See why with: bstore show %s"
+            : "%s has no results left after `bstore rm`. Record some with: bstore run %s",
+        label, snapshot->name);
 }
 
 void snapshot_free(Snapshot *snapshot) {

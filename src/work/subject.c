@@ -8,7 +8,7 @@
 
 static bool is_stored(const char *hash, void *store) {
     g_autoptr(Commit) commit = store_find_commit(store, hash);
-    return commit != NULL;
+    return commit && !commit->is_sketch;
 }
 
 static bool copy_ancestry(Project *project, Repository *repository, const char *hash,
@@ -20,7 +20,7 @@ static bool copy_ancestry(Project *project, Repository *repository, const char *
 static bool settle_label(Subject *subject, Project *project, const char *label, GError **error) {
     subject->commit = g_strdup(label);
     g_autoptr(GPtrArray) commits = commit_array_new();
-    g_ptr_array_add(commits, commit_new(label, "", g_get_real_time() / G_USEC_PER_SEC, ""));
+    g_ptr_array_add(commits, commit_new(label, NULL, g_get_real_time() / G_USEC_PER_SEC, ""));
     return store_add_commits(project->store, commits, error);
 }
 
@@ -30,7 +30,8 @@ static bool settle_named(Subject *subject, Project *project, const char *name,
     subject->commit = repository ? repository_resolve(repository, name) : NULL;
     if (subject->commit)
         return copy_ancestry(project, repository, subject->commit, error);
-    if (repository && !is_stored(name, project->store))
+    g_autoptr(Commit) known = store_find_commit(project->store, name);
+    if (repository && !known)
         observer->warn("git knows no revision '%s' here; the results are filed under that label",
                        name);
     return settle_label(subject, project, name, error);

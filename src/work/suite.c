@@ -4,6 +4,7 @@
 #include "host/files.h"
 #include "host/git_tool.h"
 #include "host/interrupt.h"
+#include "work/harness.h"
 #include "work/placeholders.h"
 #include "work/worker.h"
 
@@ -101,10 +102,41 @@ static void add_unlisted(Suite *suite, const char *program, const Round *round) 
     g_ptr_array_add(suite->unlisted, result);
 }
 
+/* Instances that differ only in how long they are measured are one cell. */
+static bool list_harness(Suite *suite, const Entry *entry, const char *const *argv,
+                         const char *program, GError **error) {
+    static const Field SELECTION_FIELDS[] = {{"selection", read_texts}, {0}};
+    g_auto(Round) round = round_new(NULL);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(cJSON) listing = harness_list(
+        entry, argv, &suite->place, entry->timeout != 0 ? entry->timeout : DEFAULT_TIMEOUT, &cause);
+    if (!listing) {
+        round_fail(&round, STATUS_FAILED, NULL, "%s", cause->message);
+        add_unlisted(suite, program, &round);
+        return !interrupt_requested() || error_set(error, "interrupted");
+    }
+    g_autoptr(GHashTable) seen =
+        g_hash_table_new_full(cell_hash, cell_equal, (GDestroyNotify)cell_unref, NULL);
+    EACH_JSON(object, listing) {
+        g_auto(GStrv) selection = NULL;
+        Declaration *declaration =
+            declaration_read(&(Reader){program, .error = error}, object,
+                             (FieldSet){SELECTION_FIELDS, (void *)&selection});
+        if (!declaration)
+            return false;
+        declaration->selection = g_steal_pointer(&selection);
+        g_ptr_array_add(suite->declarations, declaration);
+        if (g_hash_table_add(seen, cell_new(declaration->benchmark, 0)))
+            add_member(suite, entry, declaration);
+    }
+    return true;
+}
+
 static bool list_program(Suite *suite, const Entry *entry, const Observer *observer,
                          GError **error) {
     g_auto(GStrv) argv = placeholders_fill(entry->program, NULL, suite->environment->name);
-    g_autofree char *program = text_command_line((const char *const *)argv);
+    g_autofree char *program =
+        text_command_line((const char *const *)argv + (entry->kind == ENTRY_PYTHON ? 2 : 0));
     g_autofree char *path = place_find_program(&suite->place, argv[0]);
     if (!path)
         return error_set_absence(
@@ -112,6 +144,9 @@ static bool list_program(Suite *suite, const Entry *entry, const Observer *obser
             "%s:%d: there is no executable program %s; correct the path, or add a "
             "\"build\" line that makes it",
             suite->config->origin, entry->line, argv[0]);
+
+    if (entry->kind == ENTRY_GOOGLE_BENCHMARK || entry->kind == ENTRY_NVBENCH)
+        return list_harness(suite, entry, (const char *const *)argv, program, error);
 
     g_auto(Round) round = round_new(NULL);
     g_autoptr(Worker) worker =
@@ -125,7 +160,8 @@ static bool list_program(Suite *suite, const Entry *entry, const Observer *obser
 
     if (cJSON_IsFalse(json_get(listing, "optimised")))
         observer->warn("%s was compiled without optimisation; add -O2 to its flags", program);
-    json_put_text(suite->compilers, program, json_text(listing, "compiler"));
+    if (json_text(listing, "compiler"))
+        json_put_text(suite->compilers, program, json_text(listing, "compiler"));
     return take_listing(suite, entry, program, listing, error);
 }
 
@@ -135,7 +171,7 @@ static bool check_members(const Suite *suite, GError **error) {
     EACH(const Member, member, suite->members) {
         const Benchmark *benchmark = member->declaration->benchmark;
         const Entry *earlier = g_hash_table_lookup(entries, benchmark->name);
-        if (earlier)
+        if (earlier && !(earlier == member->entry && member->declaration->selection))
             return error_set(
                 error, "%s:%d: there is already a benchmark \"%s\", from line %d; rename one",
                 suite->config->origin, member->entry->line, benchmark->name, earlier->line);

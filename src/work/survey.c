@@ -1,6 +1,7 @@
 #include "work/survey.h"
 
 #include "device/inventory.h"
+#include "device/selector.h"
 #include "host/interrupt.h"
 #include "work/suite_check.h"
 #include "work/tree.h"
@@ -10,14 +11,16 @@ static bool declares(const Member *member, const char *backend) {
 }
 
 /* Those that --device may name, or without it those that the chosen benchmarks declare. */
-static GStrv backends_wanted(const GPtrArray *members, const Filter *filter) {
+static GStrv backends_wanted(const GPtrArray *members, const Filter *filter, const char *home) {
     g_autoptr(GStrvBuilder) wanted = g_strv_builder_new();
     for (const char *const *backend = BACKEND_NAMES; *backend; backend++) {
         bool is_wanted = !filter->devices && g_str_equal(*backend, BACKEND_CPU);
         for (char **pattern = filter->devices; pattern && *pattern; pattern++)
             is_wanted |= device_pattern_admits(*pattern, *backend);
         EACH(const Member, member, members)
-            is_wanted |= !filter->devices && declares(member, *backend) &&
+            is_wanted |= !filter->devices &&
+                         (member->declaration->runs_once ? g_str_equal(*backend, home)
+                                                         : declares(member, *backend)) &&
                          filter_benchmark(filter, member->declaration->benchmark);
         if (is_wanted)
             g_strv_builder_add(wanted, *backend);
@@ -51,6 +54,7 @@ typedef struct {
     const Observer *observer;
     const Visitor *visitor;
     char *machine;
+    const Device *home; /* of the benchmarks that run once, in this environment */
     guint stops;
     char *objection; /* why a suite had nothing to visit */
 } Tour;
@@ -59,8 +63,11 @@ static Stop plan_stop(const Tour *tour, const Build *build, const Device *device
     if (!build)
         return (Stop){0};
     const Suite *suite = build->suite;
-    Plan *plan =
-        plan_make(suite->members, device, suite->config->memory_fraction, &tour->scope->filter);
+    g_autoptr(GPtrArray) members = g_ptr_array_new();
+    EACH(Member, member, suite->members)
+        if (!member->declaration->runs_once || device == tour->home)
+            g_ptr_array_add(members, member);
+    Plan *plan = plan_make(members, device, suite->config->memory_fraction, &tour->scope->filter);
     return (Stop){{tour->machine, device->id, suite->environment->name},
                   build,
                   suite,
@@ -104,6 +111,24 @@ static bool visit_devices(Tour *tour, Build *const builds[2], const GPtrArray *d
     return true;
 }
 
+/* The first device that --device names, or else of the back end that a selector variable does. */
+static bool find_home(Tour *tour, const Suite *suite, const GPtrArray *devices, GError **error) {
+    const char *backend = selector_backend(&suite->place);
+    tour->home = NULL;
+    EACH(const Device, device, devices)
+        if (!tour->home && (tour->scope->filter.devices || g_str_equal(device->backend, backend)))
+            tour->home = device;
+    EACH(const Member, member, suite->members)
+        if (!tour->home && member->declaration->runs_once &&
+            filter_benchmark(&tour->scope->filter, member->declaration->benchmark))
+            return error_set(error,
+                             "a selector variable picks a %s device for %s, and `bstore devices` "
+                             "says why there is none; "
+                             "unset it, or use --device cpu",
+                             backend, member->declaration->benchmark->name);
+    return true;
+}
+
 /* Devices are found for each environment, whose variables may choose them or their driver. */
 static bool visit_builds(Tour *tour, Build *const builds[2], GError **error) {
     const Filter *filter = &tour->scope->filter;
@@ -111,14 +136,14 @@ static bool visit_builds(Tour *tour, Build *const builds[2], GError **error) {
     g_autoptr(GPtrArray) members = g_ptr_array_new();
     for (int side = !builds[0]; side < 2; side++)
         g_ptr_array_extend(members, builds[side]->suite->members, NULL, NULL);
-    g_auto(GStrv) backends = backends_wanted(members, filter);
+    g_auto(GStrv) backends = backends_wanted(members, filter, selector_backend(&suite->place));
     g_autoptr(Inventory) inventory = inventory_take((const char *const *)backends, &suite->place,
                                                     suite->config->pool_devices, error);
     if (interrupt_requested() && inventory)
         return error_set(error, "interrupted");
     g_autoptr(GPtrArray) devices =
         inventory ? inventory_choose(inventory, filter->devices, error) : NULL;
-    if (!devices)
+    if (!devices || !find_home(tour, suite, devices, error))
         return false;
     warn_of_missing(suite, inventory, filter, tour->observer);
     if (!visit_devices(tour, builds, devices, error))

@@ -198,7 +198,9 @@ bool tree_check_programs(Project *project, const Slot *slot, const Suite *suite,
     g_autofree char *tree = realpath(slot->path, NULL);
     EACH(const Entry, entry, suite->config->entries) {
         char **argv = entry->program ? entry->program : entry->command;
-        for (guint i = 0; argv[i]; i++) {
+        /* A virtual environment often lies in the checkout, and the build installs each revision
+         * there. */
+        for (guint i = 0; entry->kind != ENTRY_PYTHON && argv[i]; i++) {
             g_autofree char *real = strchr(argv[i], '/') ? find_argument(suite, entry, i) : NULL;
             if (real && tree && files_is_within(real, repository_top(project->repository)) &&
                 !files_is_within(real, tree))

@@ -13,6 +13,7 @@ struct Worker {
     Round *round;
     cJSON *sample; /* the latest reply */
     guint64 iterations;
+    guint64 fixed_iterations;
 };
 
 Worker *worker_start(const char *const *argv, const Place *place, double timeout, Round *round) {
@@ -133,6 +134,8 @@ bool worker_set_up(Worker *worker, bool check, const char *stages) {
     double seconds = 0;
     if (!take_seconds(worker, ready, &seconds))
         return false;
+    double fixed = json_number(ready, "iterations");
+    worker->fixed_iterations = fixed >= 1 && fixed <= G_MAXINT ? (guint64)fixed : 0;
     round_add(worker->round, &(Metric){"setup", UNIT_SECONDS, .role = ROLE_DIAGNOSTIC}, seconds);
     return true;
 }
@@ -144,6 +147,14 @@ bool worker_sample(Worker *worker, guint64 iterations, double *seconds) {
     worker->sample = ask(worker, request, "sample", "a call");
     worker->iterations = iterations;
     return take_seconds(worker, worker->sample, seconds);
+}
+
+guint64 worker_fixed_iterations(const Worker *worker) {
+    return worker->fixed_iterations;
+}
+
+double worker_sample_setup(const Worker *worker) {
+    return fmax(json_number(worker->sample, "setup_seconds"), 0);
 }
 
 static void keep_seconds(Worker *worker, const char *name, Role role, const cJSON *seconds) {

@@ -19,6 +19,12 @@ bool worker_set_up(Worker *worker, bool check, const char *stages);
 /* Gives the seconds that all the iterations took. */
 bool worker_sample(Worker *worker, guint64 iterations, double *seconds);
 
+/* The iterations that the benchmark wants in each sample, or 0 for any. */
+guint64 worker_fixed_iterations(const Worker *worker);
+
+/* The seconds that the latest sample spent once, before its iterations. */
+double worker_sample_setup(const Worker *worker);
+
 /* Adds the latest sample to the round: time, device time and stages, each for one iteration. */
 void worker_keep_sample(Worker *worker);
 

@@ -1,0 +1,13 @@
+/* The SHA-256 of a run's canonical form, which docs/receipts.md defines. */
+#pragma once
+
+#include "base/record.h"
+
+char *run_digest(const Run *run);
+
+/* For an imported run: gives it an id that follows from its content, so that a second import adds
+ * nothing, and its digest. `date` is its start where its file told none, and is no part of the id.
+ */
+void run_seal(Run *run, gint64 date);
+
+char *json_digest(const cJSON *value);

@@ -1,0 +1,58 @@
+#include "cli/command.h"
+#include "cli/print_store.h"
+#include "cli/terminal.h"
+#include "host/files.h"
+#include "work/asv_config.h"
+#include "work/import.h"
+
+static bool read_refiling(const Options *options, Refiling *refiling, GError **error) {
+    const Filter *filter = &options->scope.filter;
+    if ((filter->devices && filter->devices[1]) ||
+        (filter->environments && filter->environments[1]))
+        return error_set(error, "results are filed under one --device and one --environment");
+    *refiling = (Refiling){filter->machine, filter->devices ? *filter->devices : NULL,
+                           filter->environments ? *filter->environments : NULL, options->commit};
+    return true;
+}
+
+static int cmd_import(const Options *options, GError **error) {
+    Refiling refiling = {0};
+    g_autoptr(Project) project =
+        read_refiling(options, &refiling, error) ? options_project(options, error) : NULL;
+    if (!project)
+        return EXIT_CANNOT;
+    g_autofree char *folder = asv_results_folder(project->config->directory);
+    g_autofree char *own = folder ? files_shorten(folder) : NULL;
+    char **paths = *options->arguments ? options->arguments : (char *[]){own, NULL};
+    if (!*paths) {
+        error_set(error, "name the files or folders to import; there is no " ASV_CONFIG_NAME
+                         " here to tell them");
+        return EXIT_CANNOT;
+    }
+    Imported imported = {0};
+    if (!project_open_store(project, STORE_WRITE, error))
+        return EXIT_CANNOT;
+    bool is_done =
+        import_paths(project, paths, options->from, &refiling, &TERMINAL, &imported, error);
+    print_intake(&imported.intake, imported.refused, "file", options->format);
+    return is_done && imported.refused == 0 ? EXIT_SUCCESS : EXIT_CANNOT;
+}
+
+const Command IMPORT_COMMAND = {
+    .name = "import",
+    .summary = "add results of asv and other harnesses, and receipts",
+    .arguments = "[PATH...]",
+    .most_arguments = G_MAXUINT,
+    .description =
+        "Reads files and folders of asv, Google Benchmark, nvbench, hyperfine, pytest-benchmark, "
+        "Go,\n"
+        "github-action-benchmark and VMAF, plain CSV, and receipts. In an asv project, PATH is by\n"
+        "default its results. The options say what to file results under, in place of what a file\n"
+        "tells. Importing again adds nothing. Exit 2 means that a file was refused; the rest are "
+        "in.",
+    .options = "from machine device environment commit format config store",
+    .examples = "  bstore import\n"
+                "  bstore import results/box-a100 --machine box --device cuda:nvidia-a100\n"
+                "  bstore import out.json --commit v2.1\n",
+    .run = cmd_import,
+};

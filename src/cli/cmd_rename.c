@@ -1,0 +1,43 @@
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/option_values.h"
+#include "cli/print_store.h"
+#include "work/tend.h"
+
+static Note *make_note(Store *store, const Options *options, GError **error) {
+    char **words = options->arguments;
+    guint count = g_strv_length(words);
+    if (options->undo && count == 0)
+        return tend_undo(store, options->undo, error);
+    int kind = count == 3 ? text_index(NAME_KINDS, *words++) : NAME_BENCHMARK;
+    g_autofree char *to = NULL;
+    if (options->undo || count < 2 || kind < 0)
+        error_set(error, "rename takes OLD NEW, after benchmark, machine, device or environment; "
+                         "or --undo alone");
+    else if (parse_name(words[1], (void *)&to, error))
+        return tend_rename(store, (NameKind)kind, words[0], to, &options->scope.filter, error);
+    return NULL;
+}
+
+static int cmd_rename(const Options *options, GError **error) {
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project || !project_open_store(project, STORE_READ, error))
+        return EXIT_CANNOT;
+    return print_and_add_note(project, make_note(project->store, options, error), options, error);
+}
+
+const Command RENAME_COMMAND = {
+    .name = "rename",
+    .summary = "rename a benchmark, machine, device or environment, and so join two series",
+    .arguments = "[KIND] OLD NEW",
+    .most_arguments = 3,
+    .description = "KIND is benchmark (the default), machine, device or environment. It adds a "
+                   "note, which holds\n"
+                   "for later runs under the old name too, until --undo takes it back. The options "
+                   "narrow it, and\n"
+                   "take whole names.",
+    .options = "machine device environment dry-run undo config store",
+    .examples = "  bstore rename fft_radix2 fft\n"
+                "  bstore rename device unknown cuda:nvidia-a100 --machine box\n",
+    .run = cmd_rename,
+};

@@ -1,0 +1,36 @@
+#include "cli/command.h"
+#include "cli/print_store.h"
+#include "work/tend.h"
+
+static int cmd_rm(const Options *options, GError **error) {
+    const Filter *filter = &options->scope.filter;
+    const char *revision = options->arguments[0];
+    bool has_choice = revision || options->run_ids || filter->machine || filter->devices ||
+                      filter->environments || filter->benches;
+    if (has_choice == (options->undo != NULL)) {
+        error_set(error, "say what to remove, with a revision or options; or give --undo alone");
+        return EXIT_CANNOT;
+    }
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project || !project_open_store(project, STORE_READ, error))
+        return EXIT_CANNOT;
+    Note *note = options->undo ? tend_undo(project->store, options->undo, error)
+                               : tend_remove(project, revision, options->run_ids, filter, error);
+    return print_and_add_note(project, note, options, error);
+}
+
+const Command RM_COMMAND = {
+    .name = "rm",
+    .summary = "take runs, or some of their benchmarks, out of view",
+    .arguments = "[REV or A..B]",
+    .most_arguments = 1,
+    .description =
+        "Adds a note that hides the runs chosen from every reader. Nothing is deleted, so --undo "
+        "can\n"
+        "take it back, and a merge or import does not. Runs that are recorded later stay in view.",
+    .options = "run machine device environment bench dry-run undo config store",
+    .examples = "  bstore rm HEAD --machine laptop\n"
+                "  bstore rm --bench '^old_' --dry-run\n"
+                "  bstore rm --undo 3f9c2ab1\n",
+    .run = cmd_rm,
+};

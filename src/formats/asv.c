@@ -1,0 +1,219 @@
+/* airspeed velocity's result files, of formats 1 and 2. In both, null is a failure and NaN a skip.
+ */
+#include "formats/asv_grid.h"
+#include "formats/importer.h"
+
+#include "base/text.h"
+#include "stats/summary.h"
+
+#include <math.h>
+
+/* The columns of format 2. Those up to SAMPLES have a value for each cell. */
+enum {
+    RESULT,
+    LOW,
+    HIGH,
+    FIRST_QUARTILE,
+    THIRD_QUARTILE,
+    REPEAT,
+    SAMPLES,
+    PARAMS,
+    EDITION,
+    STARTED,
+    COLUMN_COUNT
+};
+static const char *const COLUMN_NAMES[] = {
+    "result",  "stats_ci_99_a", "stats_ci_99_b", "stats_q_25", "stats_q_75", "stats_repeat",
+    "samples", "params",        "version",       "started_at", NULL};
+
+/* One benchmark's entry, in either format. */
+typedef struct {
+    const cJSON *columns[COLUMN_COUNT];
+    const cJSON *stats; /* of format 1: an object for each cell, in place of five columns */
+} Entry;
+
+static bool recognises(const Document *document) {
+    return json_text(document->json, "commit_hash") && json_get(document->json, "results");
+}
+
+bool asv_is_companion(const cJSON *json) {
+    if (!cJSON_IsNumber(json_get(json, "version")) || json_get(json, "results"))
+        return false;
+    bool describes = true;
+    EACH_JSON(member, json)
+        describes &= g_str_equal(member->string, "version") || json_text(member, "name");
+    return describes || json_text(json, "machine") || json_get(json, "repo");
+}
+
+static double number_of(const cJSON *value) {
+    return cJSON_IsNumber(value) && isfinite(value->valuedouble) ? value->valuedouble : NAN;
+}
+
+static void add_samples(Result *result, const cJSON *samples, double factor) {
+    EACH_JSON(sample, samples)
+        if (isfinite(number_of(sample)))
+            result_add_round(result, &(double){sample->valuedouble * factor}, 1);
+}
+
+/* `cell` has the values of one cell where the entry has the lists. */
+static void summarise(Result *result, Entry cell, double factor) {
+    const cJSON **own = cell.columns;
+    if (cell.stats) {
+        own[LOW] = json_first(json_get(cell.stats, "ci_99"));
+        own[HIGH] = own[LOW] ? own[LOW]->next : NULL;
+        own[FIRST_QUARTILE] = json_get(cell.stats, "q_25");
+        own[THIRD_QUARTILE] = json_get(cell.stats, "q_75");
+        own[REPEAT] = json_get(cell.stats, "repeat");
+    }
+    add_samples(result, own[SAMPLES], factor);
+    double deviation = stats_deviation_of_quartiles(number_of(own[FIRST_QUARTILE]),
+                                                    number_of(own[THIRD_QUARTILE]));
+    result->summary =
+        stats_describe(own[RESULT]->valuedouble * factor,
+                       result->samples->len > 0 ? result->samples->len : number_of(own[REPEAT]),
+                       deviation * factor);
+    if (isfinite(number_of(own[LOW]) + number_of(own[HIGH]))) {
+        result->summary.low = number_of(own[LOW]) * factor;
+        result->summary.high = number_of(own[HIGH]) * factor;
+    }
+}
+
+static Result *make_result(const Grid *grid, Cell *cell, const Entry *own) {
+    const cJSON *value = own->columns[RESULT];
+    if (!value || cJSON_IsNull(value))
+        return result_new_status(cell, STATUS_FAILED, "it failed under asv, which kept no reason");
+    if (!cJSON_IsNumber(value))
+        return result_new_status(cell, STATUS_FAILED, "its value is not a number");
+    if (isnan(value->valuedouble))
+        return result_new_status(cell, STATUS_SKIPPED, "asv skipped it");
+    Result *result = result_new(cell, &grid->metric);
+    if (isfinite(value->valuedouble * grid->factor))
+        summarise(result, *own, grid->factor);
+    else
+        result_refuse_value(result, INFINITY);
+    return result;
+}
+
+static const cJSON *after(const cJSON *value) {
+    return value ? value->next : NULL;
+}
+
+/* A single value stands for all cells: in format 1 it is that of a benchmark without axes. */
+static void add_results(Run *run, const Grid *grid, Entry entry) {
+    bool is_list = cJSON_IsArray(entry.columns[RESULT]);
+    for (int column = RESULT; is_list && column <= SAMPLES; column++)
+        entry.columns[column] = json_first(entry.columns[column]);
+    if (cJSON_IsArray(entry.stats))
+        entry.stats = entry.stats->child;
+    for (guint i = 0; i < grid->cells->len && (!is_list || entry.columns[RESULT]); i++) {
+        run_add(run, make_result(grid, grid->cells->pdata[i], &entry));
+        for (int column = RESULT; is_list && column <= SAMPLES; column++)
+            entry.columns[column] = after(entry.columns[column]);
+        entry.stats = is_list ? after(entry.stats) : NULL;
+    }
+}
+
+/* asv has written lists of the wrong length for benchmarks that failed, and those lose nothing. */
+static bool fits(const Grid *grid, const cJSON *values) {
+    bool is_list = cJSON_IsArray(values), has_number = isfinite(number_of(values));
+    guint count = !is_list;
+    EACH_JSON(value, is_list ? values : NULL) {
+        has_number |= isfinite(number_of(value));
+        count++;
+    }
+    return count == grid->cells->len || !has_number;
+}
+
+static Entry entry_of_format_1(const cJSON *json, const cJSON *member) {
+    bool is_whole = cJSON_IsObject(member);
+    return (Entry){{[RESULT] = is_whole ? json_get(member, "result") : member,
+                    [SAMPLES] = json_get(member, "samples"),
+                    [PARAMS] = json_get(member, "params"),
+                    [EDITION] = json_get(json_get(json, "benchmark_version"), member->string),
+                    [STARTED] = json_get(json_get(json, "started_at"), member->string)},
+                   json_get(member, "stats")};
+}
+
+static Entry entry_of_format_2(const GArray *columns, const cJSON *member) {
+    Entry entry = {0};
+    const cJSON *value = json_first(member);
+    for (guint i = 0; value && i < columns->len; i++, value = value->next)
+        if (g_array_index(columns, int, i) >= 0)
+            entry.columns[g_array_index(columns, int, i)] = value;
+    return entry;
+}
+
+static void read_entries(const Document *document, Haul *haul, Run *run) {
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(int));
+    EACH_JSON(name, json_get(document->json, "result_columns"))
+        g_array_append_vals(
+            columns,
+            &(int){cJSON_IsString(name) ? text_index(COLUMN_NAMES, name->valuestring) : -1}, 1);
+    double started = NAN;
+    EACH_JSON(member, json_get(document->json, "results")) {
+        const Entry entry = columns->len > 0 ? entry_of_format_2(columns, member)
+                                             : entry_of_format_1(document->json, member);
+        const Grid *grid =
+            asv_grid(document->shelf, haul, member, cJSON_GetStringValue(entry.columns[EDITION]),
+                     entry.columns[PARAMS]);
+        if (grid && !fits(grid, entry.columns[RESULT]))
+            haul_refuse(haul, json_line(member), "the values of %s do not fit its %u cells",
+                        member->string, grid->cells->len);
+        if (!grid || haul->failure)
+            return;
+        add_results(run, grid, entry);
+        started = fmin(started, number_of(entry.columns[STARTED]));
+    }
+    run->started =
+        time_from_milliseconds(isnan(started) ? json_number(document->json, "date") : started);
+}
+
+static int order_texts(gconstpointer a, gconstpointer b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* As asv names the files that lack one: "py3.4-Cython-numpy1.8". */
+static char *name_environment(const cJSON *json) {
+    if (json_text(json, "env_name") || !json_text(json, "python"))
+        return g_strdup(json_text(json, "env_name"));
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    const cJSON *requirements = json_get(json, "requirements");
+    EACH_JSON(package, cJSON_IsObject(requirements) ? requirements : NULL)
+        g_ptr_array_add(parts, g_strconcat(package->string, cJSON_GetStringValue(package), NULL));
+    g_ptr_array_sort(parts, order_texts);
+    g_ptr_array_insert(parts, 0, g_strconcat("py", json_text(json, "python"), NULL));
+    return g_strjoinv("-", (char **)parts->pdata);
+}
+
+static void describe(Run *run, const cJSON *json) {
+    const cJSON *params = json_get(json, "params");
+    run->context = (Context){g_strdup(json_text(params, "machine")), NULL, name_environment(json)};
+    json_put_number(run->provenance, "confidence", 0.99);
+    cJSON *host = cJSON_AddObjectToObject(run->provenance, "host");
+    json_put_text(host, "cpu", json_text(params, "cpu"));
+    json_put_text(host, "os", json_text(params, "os"));
+    json_put_text(host, "architecture", json_text(params, "arch"));
+    json_put_copy(run->provenance, "params", params);
+    json_put_copy(run->provenance, "packages", json_get(json, "requirements"));
+    json_put_copy(run->provenance, "variables", json_get(json, "env_vars"));
+}
+
+static void read_asv(const Document *document, Haul *haul) {
+    const cJSON *json = document->json;
+    double version = json_number(json, "version");
+    if (version > 2) {
+        haul_refuse(haul, 0, "this is asv's format %g, and bstore reads 1 and 2; upgrade bstore",
+                    version);
+    } else if (!cJSON_IsObject(json_get(json, "results")) ||
+               (version == 2 && !json_first(json_get(json, "result_columns")))) {
+        haul_refuse(haul, json_line(json), "asv's \"results\" or \"result_columns\" are missing");
+    } else {
+        Run *run = haul_add_run(haul);
+        haul_set_commit(haul, run, json_text(json, "commit_hash"),
+                        time_from_milliseconds(json_number(json, "date")), NULL);
+        describe(run, json);
+        read_entries(document, haul, run);
+    }
+}
+
+const Importer ASV_IMPORTER = {.is_json = true, recognises, read_asv};

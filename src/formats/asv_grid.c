@@ -1,0 +1,185 @@
+#include "formats/asv_grid.h"
+
+#include "base/units.h"
+
+#include <string.h>
+
+/* A benchmarks.json. */
+typedef struct {
+    cJSON *json;
+    GHashTable *by_name;
+    GError *damage;
+} Catalogue;
+
+struct Shelf {
+    GMutex lock;
+    GHashTable *catalogues; /* by path */
+    GHashTable *grids;      /* by all that they are made of */
+};
+
+static void catalogue_free(Catalogue *catalogue) {
+    cJSON_Delete(catalogue->json);
+    g_hash_table_unref(catalogue->by_name);
+    g_clear_error(&catalogue->damage);
+    g_free(catalogue);
+}
+
+static void grid_free(Grid *grid) {
+    g_ptr_array_unref(grid->cells);
+    metric_clear(&grid->metric);
+    g_free(grid);
+}
+
+Shelf *shelf_new(void) {
+    Shelf *shelf = g_new(Shelf, 1);
+    g_mutex_init(&shelf->lock);
+    shelf->catalogues =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)catalogue_free);
+    shelf->grids =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)grid_free);
+    return shelf;
+}
+
+void shelf_free(Shelf *shelf) {
+    g_hash_table_unref(shelf->catalogues);
+    g_hash_table_unref(shelf->grids);
+    g_mutex_clear(&shelf->lock);
+    g_free(shelf);
+}
+
+static const Catalogue *find_catalogue(Shelf *shelf, const char *results_file) {
+    g_autofree char *whole = g_canonicalize_filename(results_file, NULL);
+    g_autofree char *path = g_canonicalize_filename("../../benchmarks.json", whole);
+    Catalogue *catalogue = g_hash_table_lookup(shelf->catalogues, path);
+    if (catalogue)
+        return catalogue;
+    catalogue = g_new0(Catalogue, 1);
+    catalogue->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        catalogue->json = json_read_file(path, path, &catalogue->damage);
+    EACH_JSON(described, catalogue->json)
+        if (described->string)
+            g_hash_table_insert(catalogue->by_name, described->string, (void *)described);
+    g_hash_table_insert(shelf->catalogues, g_steal_pointer(&path), catalogue);
+    return catalogue;
+}
+
+/* The worker for live suites names its metrics alike. */
+static void name_metric(Grid *grid, const char *benchmark, const cJSON *described) {
+    static const struct {
+        const char *prefixes[2], *metric, *unit;
+    } KINDS[] = {{{"time", "Time"}, METRIC_TIME, UNIT_SECONDS},
+                 {{"peakmem_", "PeakMem"}, "peak_memory", UNIT_BYTES},
+                 {{"mem_", "Mem"}, "memory", UNIT_BYTES},
+                 {{"", ""}, "value", "unit"}};
+    const char *dot = strrchr(benchmark, '.'), *function = dot ? dot + 1 : benchmark;
+    gsize kind = 0;
+    while (!g_str_has_prefix(function, KINDS[kind].prefixes[0]) &&
+           !g_str_has_prefix(function, KINDS[kind].prefixes[1]))
+        kind++;
+    const char *written = json_text(described, "unit");
+    grid->factor = 1;
+    char *unit = units_normalise(written ? written : KINDS[kind].unit, &grid->factor);
+    grid->metric = (Metric){g_strdup(KINDS[kind].metric), unit,
+                            units_is_rate(unit) ? BETTER_HIGHER : BETTER_LOWER};
+}
+
+/* "'f32'" is f32, and "<function f at 0x7f00>" is <function f>. */
+static char *plain_value(const char *repr, bool unquotes) {
+    const char *quoted = repr + (repr[0] == 'u');
+    gsize length = strlen(quoted);
+    if (unquotes && length >= 2 && strchr("'\"", *quoted) && quoted[length - 1] == *quoted)
+        return g_strndup(quoted + 1, length - 2);
+    const char *address = g_strrstr(repr, " at 0x");
+    bool has_address =
+        *repr == '<' && address &&
+        g_str_equal(address + 6 + strspn(address + 6, "0123456789abcdefABCDEF"), ">");
+    return has_address ? g_strdup_printf("%.*s>", (int)(address - repr), repr) : g_strdup(repr);
+}
+
+/* NULL when quotes are all that tells two values apart, as with 1 and '1'. Values that are alike
+ * even so are numbered, as asv does. */
+static cJSON *plain_values(const cJSON *reprs, bool unquotes) {
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    EACH_JSON(repr, reprs) {
+        char *value = plain_value(repr->valuestring ? repr->valuestring : "None", unquotes);
+        g_ptr_array_add(values, value);
+        if (!g_hash_table_contains(counts, value))
+            g_hash_table_insert(counts, g_strdup(value), g_new0(guint, 2));
+        ++*(guint *)g_hash_table_lookup(counts, value);
+    }
+    if (unquotes && g_hash_table_size(counts) < values->len)
+        return NULL;
+    cJSON *array = cJSON_CreateArray();
+    EACH(const char, value, values) {
+        guint *count = g_hash_table_lookup(counts, value);
+        g_autofree char *numbered =
+            count[0] > 1 ? g_strdup_printf("%s (%u)", value, count[1]++) : NULL;
+        cJSON_AddItemToArray(array, cJSON_CreateString(numbered ? numbered : value));
+    }
+    return array;
+}
+
+static cJSON *declare(const char *name, const char *version, const cJSON *params,
+                      const cJSON *described) {
+    cJSON *declaration = cJSON_CreateObject();
+    json_put_text(declaration, "name", name);
+    json_put_text(declaration, "version", version && *version ? version : NULL);
+    cJSON *axes = cJSON_AddObjectToObject(declaration, "params");
+    /* The catalogue is of the latest suite, whose names say nothing of a grid with other axes. */
+    const cJSON *names = json_get(described, "param_names");
+    const cJSON *named =
+        cJSON_GetArraySize(names) == cJSON_GetArraySize(params) ? json_first(names) : NULL;
+    guint number = 0;
+    EACH_JSON(reprs, params) {
+        g_autofree char *numbered = g_strdup_printf("param%u", ++number);
+        const char *own = cJSON_GetStringValue(named);
+        cJSON *values = plain_values(reprs, true);
+        cJSON_AddItemToObject(axes, own && *own && !json_get(axes, own) ? own : numbered,
+                              values ? values : plain_values(reprs, false));
+        named = named ? named->next : NULL;
+    }
+    return declaration;
+}
+
+static Grid *make_grid(Shelf *shelf, Haul *haul, const cJSON *entry, const char *version,
+                       const cJSON *params) {
+    const Catalogue *catalogue = find_catalogue(shelf, haul->path);
+    if (catalogue->damage) {
+        haul_refuse(haul, 0, "its axes and units are told by a file that is damaged: %s",
+                    catalogue->damage->message);
+        return NULL;
+    }
+    const cJSON *described = g_hash_table_lookup(catalogue->by_name, entry->string);
+    g_autoptr(cJSON) declaration = declare(entry->string, version, params, described);
+    g_autofree char *place = g_strdup_printf("%s:%d", haul->path, json_line(entry));
+    g_autoptr(Benchmark) benchmark = benchmark_from_json(declaration, place, &haul->failure);
+    if (!benchmark)
+        return NULL;
+    Grid *grid = g_new(Grid, 1);
+    grid->cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_unref);
+    for (guint i = 0; i < benchmark_cell_count(benchmark); i++)
+        g_ptr_array_add(grid->cells, cell_new(benchmark, i));
+    name_metric(grid, entry->string, described);
+    return grid;
+}
+
+const Grid *asv_grid(Shelf *shelf, Haul *haul, const cJSON *entry, const char *version,
+                     const cJSON *params) {
+    const char *slash = strrchr(haul->path, '/');
+    g_autoptr(GString) key = g_string_new_len(haul->path, slash ? slash - haul->path : 0);
+    g_string_append(g_string_append_c(key, '\1'), entry->string);
+    g_string_append(g_string_append_c(key, '\1'), version ? version : "");
+    EACH_JSON(reprs, params) {
+        g_string_append_c(key, '\1');
+        EACH_JSON(repr, reprs)
+            g_string_append(g_string_append_c(key, '\2'),
+                            repr->valuestring ? repr->valuestring : "");
+    }
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
+    Grid *grid = g_hash_table_lookup(shelf->grids, key->str);
+    if (!grid && (grid = make_grid(shelf, haul, entry, version, params)))
+        g_hash_table_insert(shelf->grids, g_strdup(key->str), grid);
+    return grid;
+}

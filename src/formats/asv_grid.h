@@ -1,0 +1,15 @@
+/* What asv's result files leave to benchmarks.json: the names of axes, and units. Many files repeat
+ * one grid, so each is made once. */
+#pragma once
+
+#include "formats/formats.h"
+
+typedef struct {
+    GPtrArray *cells; /* Cell, with the last axis fastest */
+    Metric metric;
+    double factor; /* from the file's unit to the metric's */
+} Grid;
+
+/* Lends the grid of one entry of the haul's file. `version` and `params` may be NULL. */
+const Grid *asv_grid(Shelf *shelf, Haul *haul, const cJSON *entry, const char *version,
+                     const cJSON *params);

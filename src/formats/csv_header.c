@@ -1,0 +1,103 @@
+#include "formats/csv_header.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+#include <string.h>
+
+enum { MOST_TITLE_ROWS = 20 };
+
+static const char *const TITLES[][8] = {
+    [COLUMN_BENCHMARK] = {"benchmark", "name", "bench", "test"},
+    [COLUMN_VALUE] = {"value", "result"},
+    [COLUMN_METRIC] = {"metric"},
+    [COLUMN_UNIT] = {"unit", "units"},
+    [COLUMN_BETTER] = {"better"},
+    [COLUMN_STATUS] = {"status"},
+    [COLUMN_REASON] = {"reason"},
+    [COLUMN_PARAMS] = {"params"},
+    [COLUMN_COMMIT] = {"commit", "revision"},
+    [COLUMN_MACHINE] = {"machine", "host"},
+    [COLUMN_DEVICE] = {"device"},
+    [COLUMN_ENVIRONMENT] = {"environment"},
+    [COLUMN_DATE] = {"date", "timestamp"},
+    [COLUMN_MEASURE] = {"time", "seconds", "fps"},
+    [COLUMN_IGNORED] = {"run", "round", "rep", "repeat", "repetition", "sample", "trial"},
+};
+
+static bool is_time_or_rate(const char *written) {
+    g_autofree char *unit = units_normalise(written, &(double){1});
+    return g_str_equal(unit, UNIT_SECONDS) || units_is_rate(unit);
+}
+
+/* "time (ms)", "rss [MiB]" and "time_ms". After an underscore a size is no unit: "block_bytes" is
+ * an axis as often as not. */
+static void split_unit(Column *column) {
+    g_auto(GStrv) parts = g_regex_split_simple("^(.+?)\\s*[([](.+)[])]$", column->name, 0, 0);
+    const char *line = strrchr(column->name, '_');
+    if (g_strv_length(parts) > 2) {
+        column->unit = g_strdup(parts[2]);
+        text_replace(&column->name, g_strdup(parts[1]));
+    } else if (line && line > column->name && line[1] && !strstr("min h", line + 1) &&
+               is_time_or_rate(line + 1)) {
+        column->unit = g_strdup(line + 1);
+        text_replace(&column->name, g_strndup(column->name, (gsize)(line - column->name)));
+    }
+}
+
+static Column column_of(const char *title) {
+    Column column = {*title ? COLUMN_AXIS : COLUMN_IGNORED, g_strdup(title)};
+    split_unit(&column);
+    g_autofree char *lower = g_ascii_strdown(column.name, -1);
+    if (column.unit)
+        column.kind = COLUMN_MEASURE;
+    for (ColumnKind kind = 0; kind < G_N_ELEMENTS(TITLES); kind++)
+        if (text_index(TITLES[kind], lower) >= 0)
+            column.kind = kind;
+    if (text_index(TITLES[COLUMN_MEASURE], lower) >= 0) {
+        if (!column.unit && !g_str_equal(lower, "time"))
+            column.unit = g_strdup(lower);
+        text_replace(&column.name, g_strdup(g_str_equal(lower, "fps") ? "fps" : "time"));
+    }
+    return column;
+}
+
+static void column_clear(void *column) {
+    g_free(((Column *)column)->name);
+    g_free(((Column *)column)->unit);
+}
+
+static bool read_header(Header *header, char **titles) {
+    g_array_set_size(header->columns, 0);
+    memset(header->places, -1, sizeof header->places);
+    header->twice = NULL;
+    bool has_values = false;
+    for (; *titles; titles++) {
+        Column column = column_of(*titles);
+        has_values |= column.kind == COLUMN_VALUE || column.kind == COLUMN_MEASURE;
+        if (column.kind < COLUMN_MEASURE && header->places[column.kind] >= 0)
+            header->twice = column.name;
+        if (column.kind < COLUMN_MEASURE)
+            header->places[column.kind] = (int)header->columns->len;
+        g_array_append_val(header->columns, column);
+    }
+    return has_values && header->places[COLUMN_BENCHMARK] >= 0;
+}
+
+bool header_find(const char *text, Header *header) {
+    header->columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    g_array_set_clear_func(header->columns, column_clear);
+    for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
+        header->table = table_new(text, *delimiter);
+        for (int row = 0; row < MOST_TITLE_ROWS; row++) {
+            g_auto(GStrv) titles = table_next(&header->table);
+            if (titles && read_header(header, titles))
+                return true;
+        }
+    }
+    return false;
+}
+
+void header_clear(Header *header) {
+    g_array_unref(header->columns);
+}

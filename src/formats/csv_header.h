@@ -1,0 +1,42 @@
+/* What the columns of a home-made table are, by their titles. */
+#pragma once
+
+#include "formats/table.h"
+
+typedef enum {
+    COLUMN_BENCHMARK,
+    COLUMN_VALUE,
+    COLUMN_METRIC,
+    COLUMN_UNIT,
+    COLUMN_BETTER,
+    COLUMN_STATUS,
+    COLUMN_REASON,
+    COLUMN_PARAMS,
+    COLUMN_COMMIT,
+    COLUMN_MACHINE,
+    COLUMN_DEVICE,
+    COLUMN_ENVIRONMENT,
+    COLUMN_DATE,
+    /* A table may have several of these. */
+    COLUMN_MEASURE,
+    COLUMN_AXIS,
+    COLUMN_IGNORED
+} ColumnKind;
+
+typedef struct {
+    ColumnKind kind;
+    char *name; /* of a measure or an axis */
+    char *unit; /* NULL where the title gives none */
+} Column;
+
+typedef struct {
+    Table table;                /* at the row after the header */
+    GArray *columns;            /* Column */
+    int places[COLUMN_MEASURE]; /* of each single column, or -1 */
+    const char *twice;          /* the title of one that is there twice */
+} Header;
+
+/* Looks past a title for the first row that names a benchmark's column and some values'. */
+bool header_find(const char *text, Header *header);
+void header_clear(Header *header);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Header, header_clear)

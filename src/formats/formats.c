@@ -1,0 +1,94 @@
+#include "formats/importer.h"
+
+#include "base/text.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+const char *const FORMAT_NAMES[] = {"receipt",
+                                    "asv",
+                                    "google-benchmark",
+                                    "nvbench",
+                                    "hyperfine",
+                                    "pytest-benchmark",
+                                    "vmaf",
+                                    "github-action-benchmark",
+                                    "go",
+                                    "csv",
+                                    NULL};
+static const Importer *const IMPORTERS[] = {
+    &RECEIPT_IMPORTER, &ASV_IMPORTER,           &GOOGLE_BENCHMARK_IMPORTER,
+    &NVBENCH_IMPORTER, &HYPERFINE_IMPORTER,     &PYTEST_IMPORTER,
+    &VMAF_IMPORTER,    &GITHUB_ACTION_IMPORTER, &GO_IMPORTER,
+    &CSV_IMPORTER};
+
+/* Only receipts, whose lines are documents of their own, may be larger. */
+static bool is_too_large(const char *path, const char *format) {
+    struct stat file;
+    return stat(path, &file) == 0 && (gsize)file.st_size > LIMIT_JSON_BYTES &&
+           !g_str_has_suffix(path, ".jsonl") && g_strcmp0(format, "receipt") != 0;
+}
+
+static char *read_text_file(const char *path, const char *format, GError **error) {
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    const char *end = NULL;
+    if (is_too_large(path, format)) {
+        error_set(error, "%s: larger than the limit of 256 MiB for one file; split it", path);
+    } else if (!g_file_get_contents(path, &text, &length, NULL)) {
+        error_set_errno(error, "read", path);
+    } else if (g_utf8_validate_len(text, length, &end)) {
+        return g_steal_pointer(&text);
+    } else if (g_str_has_prefix(text, "SQLite format")) {
+        error_set(error, "%s is a database; `bstore merge` takes another store", path);
+    } else {
+        error_set(error, "%s:%d: this is not UTF-8 text; save it as UTF-8, or unpack it", path,
+                  text_line_at(text, end));
+    }
+    return NULL;
+}
+
+static int recognise(const Document *document, bool is_json) {
+    for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
+        if (IMPORTERS[i]->is_json == is_json && IMPORTERS[i]->recognises(document))
+            return (int)i;
+    return -1;
+}
+
+static void refuse_unknown(const Document *document, const char *path, GError **error) {
+    g_autofree char *names = g_strjoinv(", ", (char **)FORMAT_NAMES);
+    if (asv_is_companion(document->json))
+        error_set_absence(error, "%s is asv's, but holds no results; name its results folder",
+                          path);
+    else if (!document->text[strspn(document->text, " \t\r\n")])
+        error_set(error, "%s is empty", path);
+    else
+        error_set(error,
+                  "%s holds no results in a format that bstore knows: %s. A table needs a header "
+                  "such as benchmark,value,unit",
+                  path, names);
+}
+
+Haul *formats_read(const char *path, const char *format, Shelf *shelf, GError **error) {
+    g_autofree char *text = read_text_file(path, format, error);
+    if (!text)
+        return NULL;
+    Document document = {text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), .shelf = shelf};
+    int index = format ? text_index(FORMAT_NAMES, format) : -1;
+    bool is_json = index >= 0 ? IMPORTERS[index]->is_json
+                              : document.text[strspn(document.text, " \t\r\n")] == '{' &&
+                                    !RECEIPT_IMPORTER.recognises(&document);
+    g_autoptr(cJSON) json = is_json ? json_parse(text, strlen(text), path, error) : NULL;
+    if (is_json && !json)
+        return NULL;
+    document.json = json;
+    if (index < 0)
+        index = recognise(&document, is_json);
+    if (index < 0 || asv_is_companion(json)) {
+        refuse_unknown(&document, path, error);
+        return NULL;
+    }
+    g_autoptr(Haul) haul = haul_new(path, FORMAT_NAMES[index]);
+    IMPORTERS[index]->read(&document, haul);
+    return haul_close(haul, error) ? g_steal_pointer(&haul) : NULL;
+}

@@ -1,0 +1,88 @@
+/* The data.js of github-action-benchmark: a history of other tools' single values. */
+#include "formats/importer.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+#include <string.h>
+
+/* What the action calls a suite that was given no name. */
+#define UNNAMED_SUITE "Benchmark"
+
+static bool recognises(const Document *document) {
+    return g_str_has_prefix(document->text + strspn(document->text, " \t\r\n"),
+                            "window.BENCHMARK_DATA");
+}
+
+/* A line of Go's is there whole, with its further values in the unit; and in later versions once
+ * more for each value, as "NAME - UNIT". */
+static void read_go_bench(Haul *haul, Run *run, const cJSON *bench, GHashTable *wholes) {
+    const char *given = json_text(bench, "name"), *unit = json_text(bench, "unit");
+    g_autofree char *ending = g_strconcat(" - ", unit, NULL);
+    bool is_part = g_str_has_suffix(given, ending);
+    g_autofree char *whole = g_strndup(given, strlen(given) - (is_part ? strlen(ending) : 0));
+    if (is_part && g_hash_table_contains(wholes, whole))
+        return;
+    if (!is_part)
+        g_hash_table_add(wholes, (void *)given);
+    g_autoptr(cJSON) params = cJSON_CreateObject();
+    g_autofree char *name = go_split_name(whole, params);
+    g_autofree char *values = g_strdup_printf("%.17g %s", json_number(bench, "value"), unit);
+    if (!go_add_values(haul_spot(haul, run, json_line(bench), name, params), values))
+        haul_refuse(haul, json_line(bench), "this \"unit\" is not as Go writes it");
+}
+
+static void read_bench(Haul *haul, Run *run, const cJSON *bench, const char *tool) {
+    g_autoptr(cJSON) params = cJSON_CreateObject();
+    const char *given = json_text(bench, "name");
+    g_autofree char *name = g_strcmp0(tool, "googlecpp") == 0
+                                ? google_benchmark_split_name(given, params)
+                                : g_strdup(given);
+    g_auto(GStrv) halves = g_strsplit(json_text(bench, "unit"), "/", 2);
+    bool is_per_call =
+        halves[0] && (!halves[1] || g_str_equal(halves[1], "iter") || g_str_equal(halves[1], "op"));
+    g_autofree char *top = is_per_call ? units_normalise(halves[0], &(double){1}) : NULL;
+    bool is_higher_better = g_strcmp0(tool, "customBiggerIsBetter") == 0;
+    bool is_time = g_strcmp0(top, UNIT_SECONDS) == 0 && !is_higher_better;
+    const Quantity quantity = {is_time ? METRIC_TIME : "value",
+                               is_time ? halves[0] : json_text(bench, "unit"), is_higher_better};
+    spot_add(haul_spot(haul, run, json_line(bench), name, params), &quantity,
+             json_number(bench, "value"));
+}
+
+static void read_entry(Haul *haul, const char *suite, const cJSON *entry) {
+    g_autofree char *key = g_strdup_printf("%u", haul->runs->len);
+    Run *run = haul_run(haul, key, NULL);
+    const cJSON *commit = json_get(entry, "commit");
+    const char *tool = json_text(entry, "tool");
+    run->context.environment = g_strcmp0(suite, UNNAMED_SUITE) == 0 ? NULL : g_strdup(suite);
+    run->started = time_from_milliseconds(json_number(entry, "date"));
+    haul_set_commit(haul, run, json_text(commit, "id"),
+                    time_from_text(json_text(commit, "timestamp")), json_text(commit, "message"));
+    json_put_text(run->provenance, "tool", tool);
+    g_autoptr(GHashTable) wholes = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH_JSON(bench, json_get(entry, "benches")) {
+        if (!json_text(bench, "name") || !json_text(bench, "unit"))
+            haul_refuse(haul, json_line(bench), "this benchmark needs a \"name\" and a \"unit\"");
+        else if (g_strcmp0(tool, "go") == 0)
+            read_go_bench(haul, run, bench, wholes);
+        else
+            read_bench(haul, run, bench, tool);
+    }
+}
+
+static void read_github_action(const Document *document, Haul *haul) {
+    const char *start = strchr(document->text, '{');
+    gsize length = start ? strlen(start) : 0;
+    while (length > 0 && strchr("; \t\r\n", start[length - 1]))
+        length--;
+    g_autoptr(cJSON) json = start
+                                ? json_parse_at(start, length, haul->path,
+                                                text_line_at(document->text, start), &haul->failure)
+                                : NULL;
+    EACH_JSON(suite, json_get(json, "entries"))
+        EACH_JSON(entry, suite)
+            read_entry(haul, suite->string, entry);
+}
+
+const Importer GITHUB_ACTION_IMPORTER = {.recognises = recognises, read_github_action};

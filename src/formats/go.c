@@ -1,0 +1,122 @@
+/* What `go test -bench` prints. */
+#include "formats/importer.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+#define BLANKS " \t\r"
+
+typedef struct {
+    Haul *haul;
+    int line;
+    char *package, *cpu;
+    char *pending; /* a benchmark whose own output came between its name and its values */
+} Log;
+
+static bool recognises(const Document *document) {
+    return g_regex_match_simple("^(Benchmark\\S*\\s+\\d+\\s+\\S+ \\S+/op|goarch: )", document->text,
+                                G_REGEX_MULTILINE, 0);
+}
+
+static GStrv split_words(const char *text) {
+    g_auto(GStrv) all = g_strsplit_set(text, BLANKS, -1);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (char **word = all; *word; word++)
+        if (**word)
+            g_strv_builder_add(words, *word);
+    return g_strv_builder_end(words);
+}
+
+/* With no spot, it only tells whether the text is such values. */
+bool go_add_values(Spot *spot, const char *values) {
+    g_auto(GStrv) words = split_words(values);
+    for (char **word = words; *word; word += 2) {
+        char *end = NULL;
+        double value = g_ascii_strtod(*word, &end);
+        if (*end || !word[1])
+            return false;
+        bool is_time = g_str_equal(word[1], "ns/op");
+        const char *name = is_time                        ? METRIC_TIME
+                           : g_str_equal(word[1], "MB/s") ? "bytes_per_second"
+                                                          : word[1];
+        spot_add(spot, &(Quantity){name, is_time ? "ns" : word[1]}, value);
+    }
+    return *words != NULL;
+}
+
+char *go_split_name(const char *name, cJSON *params) {
+    g_auto(GStrv) parts = g_strsplit(name, "/", -1);
+    GString *rest = g_string_new(parts[0]);
+    for (char **part = parts + (*parts != NULL); *part; part++) {
+        g_auto(GStrv) halves = g_strsplit(*part, "=", 2);
+        if (**part && halves[1] && *halves[0] && !json_get(params, halves[0]))
+            json_put_text(params, halves[0], halves[1]);
+        else
+            g_string_append_printf(rest, "/%s", *part);
+    }
+    return g_string_free(rest, FALSE);
+}
+
+static Spot *spot_of(const Log *log, const char *printed) {
+    const char *dash = strrchr(printed, '-');
+    bool has_procs = dash && g_ascii_string_to_unsigned(dash + 1, 10, 2, G_MAXUINT16, NULL, NULL);
+    g_autofree char *whole =
+        g_strndup(printed, has_procs ? (gsize)(dash - printed) : strlen(printed));
+    g_autoptr(cJSON) params = cJSON_CreateObject();
+    g_autofree char *name = go_split_name(whole, params);
+    if (has_procs)
+        json_put_text(params, "gomaxprocs", dash + 1);
+    if (log->package)
+        json_put_text(params, "pkg", log->package);
+    bool is_new = false;
+    Run *run = haul_run(log->haul, log->cpu ? log->cpu : "", &is_new);
+    if (is_new && log->cpu)
+        run->context.device = g_strconcat("cpu:", log->cpu, NULL);
+    return haul_spot(log->haul, run, log->line, name, params);
+}
+
+/* `text` starts with the count of iterations, where it is a result. */
+static void read_values(Log *log, const char *text) {
+    text += strspn(text, BLANKS);
+    const char *values = text + strspn(text, "0123456789");
+    if (log->pending && values > text && strspn(values, BLANKS) > 0 &&
+        go_add_values(NULL, values)) {
+        go_add_values(spot_of(log, log->pending), values);
+        g_clear_pointer(&log->pending, g_free);
+    }
+}
+
+static void read_line(Log *log, const char *line) {
+    const char *failed = strstr(line, "--- FAIL: Benchmark"),
+               *skipped = strstr(line, "--- SKIP: Benchmark");
+    if (failed || skipped) {
+        const char *start = strchr(failed ? failed : skipped, 'B');
+        g_autofree char *name = g_strndup(start, strcspn(start, BLANKS));
+        bool is_pending = log->pending && g_str_has_prefix(log->pending, name) &&
+                          log->pending[strlen(name)] == '-';
+        spot_end(spot_of(log, is_pending ? log->pending : name),
+                 failed ? STATUS_FAILED : STATUS_SKIPPED,
+                 failed ? "it failed under go test" : "go test skipped it");
+    } else if (g_str_has_prefix(line, "Benchmark")) {
+        text_replace(&log->pending, g_strndup(line, strcspn(line, BLANKS)));
+        read_values(log, line + strlen(log->pending));
+    } else if (g_str_has_prefix(line, "pkg: ") || g_str_has_prefix(line, "cpu: ")) {
+        text_replace(*line == 'p' ? &log->package : &log->cpu,
+                     g_strstrip(g_strdup(line + strlen("pkg: "))));
+    } else {
+        read_values(log, line);
+    }
+}
+
+static void read_go(const Document *document, Haul *haul) {
+    Log log = {haul};
+    g_auto(GStrv) lines = g_strsplit(document->text, "\n", -1);
+    for (log.line = 1; lines[log.line - 1]; log.line++)
+        read_line(&log, lines[log.line - 1]);
+    g_free(log.package);
+    g_free(log.cpu);
+    g_free(log.pending);
+}
+
+const Importer GO_IMPORTER = {.recognises = recognises, read_go};

@@ -1,0 +1,177 @@
+/* Google Benchmark's JSON. */
+#include "formats/importer.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const CLOCKS[] = {"real_time", "manual_time", "process_time", NULL};
+
+/* They say how long to measure, and not what. */
+static const char *const SETTINGS[] = {"repeats", "min_time", "min_warmup_time", NULL};
+
+/* The numbers of a row that are no counters. */
+static const char *const OWN_KEYS[] = {"family_index",
+                                       "per_family_instance_index",
+                                       "repetitions",
+                                       "repetition_index",
+                                       "threads",
+                                       "iterations",
+                                       "real_time",
+                                       "cpu_time",
+                                       NULL};
+
+static bool recognises(const Document *document) {
+    return json_get(document->json, "context") &&
+           cJSON_IsArray(json_get(document->json, "benchmarks"));
+}
+
+static bool put_named(cJSON *params, const char *part) {
+    g_auto(GStrv) halves = g_strsplit(part, ":", 2);
+    if (!*part || !halves[1] || !*halves[0] || *halves[1] == ':' || json_get(params, halves[0]))
+        return false;
+    if (text_index(SETTINGS, halves[0]) < 0)
+        json_put_text(params, halves[0], halves[1]);
+    return true;
+}
+
+char *google_benchmark_split_name(const char *name, cJSON *params) {
+    g_auto(GStrv) parts = g_strsplit(name, "/", -1);
+    GString *family = g_string_new(parts[0]);
+    g_autofree char *clock = NULL;
+    guint arguments = 0;
+    for (char **part = parts + (*parts != NULL); *part; part++) {
+        if (text_index(CLOCKS, *part) >= 0) {
+            text_replace(&clock, clock ? g_strconcat(clock, "+", *part, NULL) : g_strdup(*part));
+        } else if (g_ascii_string_to_signed(*part, 10, G_MININT64, G_MAXINT64, NULL, NULL)) {
+            g_autofree char *axis = g_strdup_printf("arg%u", arguments++);
+            json_put_text(params, axis, *part);
+        } else if (!put_named(params, *part)) {
+            g_string_append_printf(family, "/%s", *part); /* a fixture's method, or a capture */
+        }
+    }
+    if (clock)
+        json_put_text(params, "clock", clock);
+    return g_string_free(family, FALSE);
+}
+
+/* The rows of one instance that are no repetitions. */
+typedef struct {
+    bool has_repetitions;
+    const cJSON *mean, *median, *deviation;
+} Aggregates;
+
+static Quantity quantity_of(const cJSON *row, const char *key) {
+    const char *unit = json_text(row, "time_unit") ? json_text(row, "time_unit") : "ns";
+    if (g_str_equal(key, "real_time"))
+        return (Quantity){METRIC_TIME, unit};
+    if (g_str_equal(key, "cpu_time"))
+        return (Quantity){key, unit,
+                          .is_diagnostic = strstr(json_text(row, "name"), "/manual_time")};
+    if (g_str_equal(key, "bytes_per_second") || g_str_equal(key, "items_per_second"))
+        return (Quantity){key, *key == 'b' ? "bytes/s" : "items/s"};
+    /* The file does not say what a counter is, and most only describe the problem. */
+    g_autofree char *lower = g_ascii_strdown(key, -1);
+    bool is_rate = strstr(lower, "per_sec") || g_str_has_suffix(lower, "/s") ||
+                   g_str_has_suffix(lower, "flops") || g_str_equal(lower, "rate");
+    return (Quantity){key, is_rate ? "1/s" : "", .is_diagnostic = !is_rate};
+}
+
+static bool is_measure(const cJSON *member) {
+    return cJSON_IsNumber(member) &&
+           (g_str_has_suffix(member->string, "_time") || text_index(OWN_KEYS, member->string) < 0);
+}
+
+static Spot *spot_of(Haul *haul, const cJSON *row, const char *instance) {
+    g_autoptr(cJSON) params = cJSON_CreateObject();
+    g_autofree char *name = google_benchmark_split_name(instance, params);
+    return haul_spot(haul, haul_run(haul, "", NULL), json_line(row), name, params);
+}
+
+static void add_repetition(Haul *haul, const cJSON *row, const char *instance) {
+    Spot *spot = spot_of(haul, row, instance);
+    if (json_flag(row, "error_occurred"))
+        spot_end(spot, STATUS_FAILED, json_text(row, "error_message"));
+    else if (json_flag(row, "skipped"))
+        spot_end(spot, STATUS_SKIPPED, json_text(row, "skip_message"));
+    else if (!cJSON_IsNumber(json_get(row, "real_time")))
+        haul_refuse(haul, json_line(row), "%s has no \"real_time\"", instance);
+    EACH_JSON(member, row) {
+        const Quantity quantity = quantity_of(row, member->string);
+        if (is_measure(member))
+            spot_add(spot, &quantity, member->valuedouble);
+    }
+}
+
+static void add_aggregates(Haul *haul, const Aggregates *aggregates, const char *instance) {
+    const cJSON *row = aggregates->median ? aggregates->median : aggregates->mean;
+    Spot *spot = row && !aggregates->has_repetitions ? spot_of(haul, row, instance) : NULL;
+    EACH_JSON(member, spot ? row : NULL) {
+        const Quantity quantity = quantity_of(row, member->string);
+        if (is_measure(member))
+            spot_summarise(spot, &quantity, member->valuedouble,
+                           json_number(aggregates->deviation, member->string),
+                           json_number(row, "repetitions"));
+    }
+}
+
+/* The name of the row's aggregate, or NULL. Before version 1.5 only its own name tells. */
+static const char *aggregate_of(const cJSON *row, GHashTable *names) {
+    static const char *const ENDINGS[] = {"mean", "median", "stddev", "cv", "BigO", "RMS", NULL};
+    const char *name = json_text(row, "name"), *line = strrchr(name, '_');
+    if (json_get(row, "run_type") || !line || text_index(ENDINGS, line + 1) < 0)
+        return json_text(row, "aggregate_name");
+    g_autofree char *sibling = g_strdup_printf("%.*s_%s", (int)(line - name), name,
+                                               g_ascii_isupper(line[1]) ? "RMS" : "stddev");
+    return g_hash_table_contains(names, sibling) ? line + 1 : NULL;
+}
+
+static void read_rows(Haul *haul, const cJSON *rows, GHashTable *names) {
+    g_autoptr(GHashTable) instances = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GPtrArray) order = g_ptr_array_new_with_free_func(g_free);
+    EACH_JSON(row, rows) {
+        const char *aggregate = aggregate_of(row, names), *name = json_text(row, "name");
+        g_autofree char *instance = json_text(row, "run_name")
+                                        ? g_strdup(json_text(row, "run_name"))
+                                        : g_strndup(name, aggregate && strrchr(name, '_')
+                                                              ? (gsize)(strrchr(name, '_') - name)
+                                                              : strlen(name));
+        if (!g_hash_table_contains(instances, instance)) {
+            g_ptr_array_add(order, g_strdup(instance));
+            g_hash_table_insert(instances, order->pdata[order->len - 1], g_new0(Aggregates, 1));
+        }
+        Aggregates *aggregates = g_hash_table_lookup(instances, instance);
+        aggregates->has_repetitions |= !aggregate;
+        if (!aggregate)
+            add_repetition(haul, row, instance);
+        else if (g_str_equal(aggregate, "mean"))
+            aggregates->mean = row;
+        else if (g_str_equal(aggregate, "median"))
+            aggregates->median = row;
+        else if (g_str_equal(aggregate, "stddev"))
+            aggregates->deviation = row;
+    }
+    EACH(const char, instance, order)
+        add_aggregates(haul, g_hash_table_lookup(instances, instance), instance);
+}
+
+static void read_google_benchmark(const Document *document, Haul *haul) {
+    const cJSON *context = json_get(document->json, "context"),
+                *rows = json_get(document->json, "benchmarks");
+    Run *run = haul_run(haul, "", NULL);
+    run->context.machine = g_strdup(json_text(context, "host_name"));
+    run->started = time_from_text(json_text(context, "date"));
+    json_put_copy(run->provenance, "context", context);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH_JSON(row, rows) {
+        if (!json_text(row, "name")) {
+            haul_refuse(haul, json_line(row), "this benchmark has no \"name\"");
+            return;
+        }
+        g_hash_table_add(names, (void *)json_text(row, "name"));
+    }
+    read_rows(haul, rows, names);
+}
+
+const Importer GOOGLE_BENCHMARK_IMPORTER = {.is_json = true, recognises, read_google_benchmark};

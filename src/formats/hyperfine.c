@@ -1,0 +1,127 @@
+/* hyperfine's --export-json. It keeps each command as it ran, so a benchmark's name is found by
+ * putting the parameters' placeholders back. */
+#include "formats/importer.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_TEMPLATES = 50 };
+
+static bool recognises(const Document *document) {
+    const cJSON *results = json_get(document->json, "results");
+    return cJSON_IsArray(results) && (!results->child || json_text(results->child, "command"));
+}
+
+/* The longest parameter whose value stands at `at` as a whole word or number. */
+static const cJSON *parameter_at(const char *command, const char *at, const cJSON *parameters) {
+    const cJSON *longest = NULL;
+    EACH_JSON(parameter, parameters) {
+        const char *value = cJSON_GetStringValue(parameter);
+        if (!parameter->string || !value || !*value || !g_str_has_prefix(at, value))
+            continue;
+        const char *end = at + strlen(value);
+        bool is_number = g_ascii_isdigit(*value);
+        bool is_glued = is_number
+                            ? (at > command && g_ascii_isdigit(at[-1])) || g_ascii_isdigit(*end)
+                            : (at > command && g_ascii_isalnum(at[-1])) || g_ascii_isalnum(*end);
+        if (!is_glued && (!longest || strlen(value) > strlen(longest->valuestring)))
+            longest = parameter;
+    }
+    return longest;
+}
+
+static char *template_of(const cJSON *result) {
+    const char *command = json_text(result, "command");
+    GString *template = g_string_new(NULL);
+    for (const char *at = command; *at;) {
+        const cJSON *parameter = parameter_at(command, at, json_get(result, "parameters"));
+        if (parameter)
+            g_string_append_printf(template, "{%s}", parameter->string);
+        else
+            g_string_append_c(template, *at);
+        at += parameter ? strlen(parameter->valuestring) : 1;
+    }
+    return g_string_free(template, FALSE);
+}
+
+static bool explains(const char *template, const cJSON *result) {
+    g_autoptr(GString) command = g_string_new(template);
+    EACH_JSON(parameter, json_get(result, "parameters")) {
+        g_autofree char *placeholder = g_strconcat("{", parameter->string, "}", NULL);
+        if (cJSON_IsString(parameter))
+            g_string_replace(command, placeholder, parameter->valuestring, 0);
+    }
+    return g_str_equal(command->str, json_text(result, "command"));
+}
+
+static int most_explained_first(gconstpointer a, gconstpointer b, void *counts) {
+    return GPOINTER_TO_INT(g_hash_table_lookup(counts, *(const char *const *)b)) -
+           GPOINTER_TO_INT(g_hash_table_lookup(counts, *(const char *const *)a));
+}
+
+/* A value may also be a constant of the command. Its template then explains fewer results. */
+static GPtrArray *rank_templates(const cJSON *results) {
+    GPtrArray *templates = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH_JSON(result, results) {
+        g_autofree char *template = template_of(result);
+        if (g_hash_table_contains(counts, template) || templates->len == MOST_TEMPLATES)
+            continue;
+        int count = 0;
+        EACH_JSON(other, results)
+            count += explains(template, other);
+        g_hash_table_insert(counts, template, GINT_TO_POINTER(count));
+        g_ptr_array_add(templates, g_steal_pointer(&template));
+    }
+    g_ptr_array_sort_with_data(templates, most_explained_first, counts);
+    return templates;
+}
+
+static char *name_of(const cJSON *result, const GPtrArray *templates) {
+    EACH(const char, template, templates)
+        if (explains(template, result))
+            return g_strdup(template);
+    return template_of(result);
+}
+
+static void read_result(const cJSON *result, Spot *spot) {
+    EACH_JSON(code, json_get(result, "exit_codes")) {
+        g_autofree char *reason =
+            cJSON_IsNumber(code) ? g_strdup_printf("it exited with status %g", code->valuedouble)
+                                 : g_strdup("a signal ended it");
+        if (!cJSON_IsNumber(code) || code->valuedouble != 0)
+            spot_end(spot, STATUS_FAILED, reason);
+    }
+    const Quantity time = {METRIC_TIME, "s"};
+    EACH_JSON(seconds, json_get(result, "times"))
+        spot_add(spot, &time, cJSON_GetNumberValue(seconds));
+    if (!json_first(json_get(result, "times")))
+        spot_summarise(spot, &time,
+                       json_number(result, json_get(result, "median") ? "median" : "mean"), NAN, 1);
+    /* It is only a mean, so no comparison could tell its noise. */
+    if (json_get(result, "user"))
+        spot_add(spot, &(Quantity){"cpu_time", "s", .is_diagnostic = true},
+                 json_number(result, "user") + json_number(result, "system"));
+    EACH_JSON(bytes, json_get(result, "memory_usage_byte"))
+        spot_add(spot, &(Quantity){METRIC_PEAK_RSS, "bytes"}, cJSON_GetNumberValue(bytes));
+}
+
+static void read_hyperfine(const Document *document, Haul *haul) {
+    const cJSON *results = json_get(document->json, "results");
+    EACH_JSON(result, results) {
+        if (!json_text(result, "command")) {
+            haul_refuse(haul, json_line(result), "this result has no \"command\"");
+            return;
+        }
+    }
+    g_autoptr(GPtrArray) templates = rank_templates(results);
+    g_autoptr(cJSON) none = cJSON_CreateObject();
+    EACH_JSON(result, results) {
+        g_autofree char *name = name_of(result, templates);
+        const cJSON *parameters = json_get(result, "parameters");
+        read_result(result, haul_spot(haul, haul_run(haul, "", NULL), json_line(result), name,
+                                      parameters ? parameters : none));
+    }
+}
+
+const Importer HYPERFINE_IMPORTER = {.is_json = true, recognises, read_hyperfine};

@@ -1,0 +1,134 @@
+/* nvbench's JSON: that of version 1, with lists and tags, and the earlier one, with objects. */
+#include "formats/importer.h"
+
+#include <math.h>
+
+/* Each summary by its tag, and by its name before there were tags. */
+typedef const char *const Names[2];
+
+static const struct {
+    Quantity quantity;
+    Names value, noise, count;
+} METRICS[] = {
+    {{METRIC_TIME, "s"},
+     {"nv/cold/time/cpu/mean", "Average CPU Time (Cold)"},
+     {"nv/cold/time/cpu/stdev/relative", "CPU Relative Standard Deviation (Cold)"},
+     {"nv/cold/sample_size", "Number of Samples (Cold)"}},
+    {{METRIC_TIME, "s"},
+     {"nv/cpu_only/time/cpu/mean"},
+     {"nv/cpu_only/time/cpu/stdev/relative"},
+     {"nv/cpu_only/sample_size"}},
+    {{"device_time", "s"},
+     {"nv/cold/time/gpu/mean", "Average GPU Time (Cold)"},
+     {"nv/cold/time/gpu/stdev/relative", "GPU Relative Standard Deviation (Cold)"},
+     {"nv/cold/sample_size", "Number of Samples (Cold)"}},
+    {{"batch_device_time", "s"}, {"nv/batch/time/gpu/mean", "Average GPU Time (Batch)"}},
+    {{"items_per_second", "items/s"},
+     {"nv/cold/bw/item_rate", "Element Throughput"},
+     {"nv/cold/time/gpu/stdev/relative", "GPU Relative Standard Deviation (Cold)"},
+     {"nv/cold/sample_size", "Number of Samples (Cold)"}},
+    {{"bytes_per_second", "bytes/s"},
+     {"nv/cold/bw/global/bytes_per_second", "Average Global Memory Throughput"},
+     {"nv/cold/time/gpu/stdev/relative", "GPU Relative Standard Deviation (Cold)"},
+     {"nv/cold/sample_size", "Number of Samples (Cold)"}},
+};
+
+static bool recognises(const Document *document) {
+    return json_get(document->json, "devices") &&
+           json_get(json_first(json_get(document->json, "benchmarks")), "states");
+}
+
+/* A member of an object, or the element of a list that has this `key`. */
+static const cJSON *find(const cJSON *container, const char *key, const char *name) {
+    EACH_JSON(each, name ? container : NULL)
+        if (g_strcmp0(each->string ? each->string : json_text(each, key), name) == 0)
+            return each;
+    return NULL;
+}
+
+/* Numbers are written as text, so that none loses digits. */
+static const char *summary_text(const cJSON *state, Names names) {
+    const cJSON *summaries = json_get(state, "summaries");
+    const cJSON *tagged = find(json_get(find(summaries, "tag", names[0]), "data"), "name", "value");
+    const cJSON *value =
+        json_get(tagged ? tagged : json_get(find(summaries, "tag", names[1]), "value"), "value");
+    return value ? value->valuestring : NULL;
+}
+
+static double summary_number(const cJSON *state, Names names) {
+    const char *text = summary_text(state, names);
+    return text ? g_ascii_strtod(text, NULL) : NAN;
+}
+
+/* A range of floats gives such values as 0.00030000000000000003. */
+char *nvbench_axis_value(const char *type, const char *value) {
+    return value && g_strcmp0(type, "float64") == 0
+               ? g_strdup_printf("%.15g", g_ascii_strtod(value, NULL))
+               : g_strdup(value);
+}
+
+static cJSON *params_of(const cJSON *state) {
+    cJSON *params = cJSON_CreateObject();
+    EACH_JSON(axis, json_get(state, "axis_values")) {
+        const char *name = axis->string ? axis->string : json_text(axis, "name");
+        const char *value = json_get(axis, "value") ? json_get(axis, "value")->valuestring : NULL;
+        g_autofree char *text = nvbench_axis_value(json_text(axis, "type"), value);
+        json_put_text(params, name ? name : "", text);
+    }
+    return params;
+}
+
+/* Cards of one model are numbered in the file's order. */
+static char *name_device(const cJSON *devices, const cJSON *own) {
+    guint alike = 0, place = 0;
+    EACH_JSON(device, devices) {
+        place = device == own ? alike : place;
+        alike += g_strcmp0(json_text(device, "name"), json_text(own, "name")) == 0;
+    }
+    return alike > 1 ? g_strdup_printf("cuda:%s#%u", json_text(own, "name"), place + 1)
+                     : g_strconcat("cuda:", json_text(own, "name"), NULL);
+}
+
+static Run *run_of(const cJSON *json, Haul *haul, const cJSON *state) {
+    const cJSON *devices = json_get(json, "devices"), *own = NULL;
+    EACH_JSON(device, devices)
+        if (json_number(device, "id") == json_number(state, "device") && json_text(device, "name"))
+            own = device;
+    g_autofree char *name = own ? name_device(devices, own) : NULL;
+    bool is_new = false;
+    Run *run = haul_run(haul, name ? name : "", &is_new);
+    if (is_new) {
+        run->context.device = g_steal_pointer(&name);
+        json_put_copy(run->provenance, "device", own);
+    }
+    return run;
+}
+
+static void read_state(const cJSON *state, Spot *spot) {
+    const char *reason = json_text(state, "skip_reason");
+    /* nvbench reports an exception as a skip. */
+    if (json_flag(state, "is_skipped"))
+        spot_end(spot,
+                 reason && g_str_has_prefix(reason, "Unexpected error") ? STATUS_FAILED
+                                                                        : STATUS_SKIPPED,
+                 reason);
+    for (gsize i = 0; i < G_N_ELEMENTS(METRICS); i++) {
+        double value = summary_number(state, METRICS[i].value);
+        if (summary_text(state, METRICS[i].value))
+            spot_summarise(spot, &METRICS[i].quantity, value,
+                           value * summary_number(state, METRICS[i].noise),
+                           summary_number(state, METRICS[i].count));
+    }
+}
+
+static void read_nvbench(const Document *document, Haul *haul) {
+    EACH_JSON(benchmark, json_get(document->json, "benchmarks")) {
+        EACH_JSON(state, json_get(benchmark, "states")) {
+            g_autoptr(cJSON) params = params_of(state);
+            read_state(state, haul_spot(haul, run_of(document->json, haul, state), json_line(state),
+                                        json_text(benchmark, "name"), params));
+        }
+    }
+}
+
+const Importer NVBENCH_IMPORTER = {.is_json = true, recognises, read_nvbench};

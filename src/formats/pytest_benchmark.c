@@ -1,0 +1,84 @@
+/* pytest-benchmark's JSON. */
+#include "formats/importer.h"
+
+#include "stats/summary.h"
+
+#include <string.h>
+
+static bool recognises(const Document *document) {
+    return json_get(document->json, "machine_info") &&
+           cJSON_IsArray(json_get(document->json, "benchmarks"));
+}
+
+/* An object is written with its address, which no two runs share. */
+static bool is_plain(const cJSON *value) {
+    return cJSON_IsNumber(value) || cJSON_IsBool(value) ||
+           (cJSON_IsString(value) && !g_str_has_prefix(value->valuestring, "UNSERIALIZABLE["));
+}
+
+/* pytest's own id of the case stands in for values that are not plain. */
+static char *split_name(const cJSON *benchmark, cJSON *params) {
+    const char *whole =
+        json_text(benchmark, json_text(benchmark, "fullname") ? "fullname" : "name");
+    const cJSON *given = json_get(benchmark, "params");
+    bool needs_id = !cJSON_IsObject(given);
+    EACH_JSON(value, needs_id ? NULL : given) {
+        needs_id |= !is_plain(value);
+        if (is_plain(value))
+            json_put_copy(params, value->string, value);
+    }
+    const char *bracket = whole && g_str_has_suffix(whole, "]") ? strchr(whole, '[') : NULL;
+    g_autofree char *id = bracket ? g_strndup(bracket + 1, strlen(bracket) - 2) : NULL;
+    if (id && needs_id)
+        json_put_text(params, json_get(params, "id") ? "pytest_id" : "id", id);
+    return bracket ? g_strndup(whole, (gsize)(bracket - whole)) : g_strdup(whole);
+}
+
+static void read_stats(const cJSON *stats, Spot *spot) {
+    const Quantity time = {METRIC_TIME, "s"};
+    const cJSON *data = json_get(stats, "data");
+    bool is_whole = cJSON_GetArraySize(data) == json_number(stats, "rounds");
+    EACH_JSON(seconds, is_whole ? data : NULL)
+        is_whole &= cJSON_IsNumber(seconds);
+    EACH_JSON(seconds, is_whole ? data : NULL)
+        spot_add(spot, &time, seconds->valuedouble);
+    if (!is_whole)
+        spot_summarise(
+            spot, &time, json_number(stats, "median"),
+            stats_deviation_of_quartiles(json_number(stats, "q1"), json_number(stats, "q3")),
+            json_number(stats, "rounds"));
+}
+
+static void describe(Haul *haul, Run *run, const cJSON *json) {
+    const cJSON *machine = json_get(json, "machine_info"), *commit = json_get(json, "commit_info");
+    const cJSON *cpu = json_get(machine, "cpu");
+    const char *model = json_text(cpu, json_text(cpu, "brand_raw") ? "brand_raw" : "brand");
+    run->context.machine = g_strdup(json_text(machine, "node"));
+    run->context.device = model ? g_strconcat("cpu:", model, NULL) : NULL;
+    run->started = time_from_text(json_text(json, "datetime"));
+    const char *hash = json_text(commit, "id");
+    if (hash && !g_str_equal(hash, "unversioned") && !g_str_equal(hash, "unknown"))
+        haul_set_commit(haul, run, hash, time_from_text(json_text(commit, "time")), NULL);
+    json_put_text(run->provenance, "branch", json_text(commit, "branch"));
+    json_put_flag(run->provenance, "dirty", json_flag(commit, "dirty"));
+    json_put_text(cJSON_AddObjectToObject(run->provenance, "packages"), "python",
+                  json_text(machine, "python_version"));
+    json_put_text(cJSON_AddObjectToObject(run->provenance, "host"), "kernel",
+                  json_text(machine, "release"));
+}
+
+static void read_pytest(const Document *document, Haul *haul) {
+    Run *run = haul_run(haul, "", NULL);
+    describe(haul, run, document->json);
+    EACH_JSON(benchmark, json_get(document->json, "benchmarks")) {
+        g_autoptr(cJSON) params = cJSON_CreateObject();
+        g_autofree char *name = split_name(benchmark, params);
+        const cJSON *stats = json_get(benchmark, "stats");
+        if (!json_get(stats, "median"))
+            haul_refuse(haul, json_line(benchmark),
+                        "this benchmark has no \"stats\" with a \"median\"");
+        read_stats(stats, haul_spot(haul, run, json_line(benchmark), name, params));
+    }
+}
+
+const Importer PYTEST_IMPORTER = {.is_json = true, recognises, read_pytest};

@@ -1,0 +1,10 @@
+/* Receipts: a line of JSON for each run and note, with nothing lost. docs/receipts.md has the form.
+ */
+#pragma once
+
+#include "base/commit.h"
+#include "base/note.h"
+
+/* `commits` go with it: its own, and ancestors that no earlier line had. */
+char *receipt_of_run(const Run *run, const GPtrArray *commits);
+char *receipt_of_note(const Note *note);

@@ -1,0 +1,195 @@
+/* Reads receipts strictly: a key that is missing or unknown, or a digest that differs, refuses the
+ * file. */
+#include "formats/importer.h"
+
+#include "base/digest.h"
+#include "base/record_json.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool recognises(const Document *document) {
+    g_autofree char *line = g_strndup(document->text, strcspn(document->text, "\n"));
+    return *line == '{' && strstr(line, "\"schema_version\"") && strstr(line, "\"sha256\"") &&
+           (strstr(line, "\"run\"") || strstr(line, "\"note\""));
+}
+
+static bool read_number(const Reader *reader, const cJSON *value, void *target) {
+    *(double *)target = cJSON_GetNumberValue(value);
+    return isfinite(*(double *)target) || reader_expect(reader, value, "a number, or null");
+}
+
+static bool read_count(const Reader *reader, const cJSON *value, void *target) {
+    double count = cJSON_GetNumberValue(value);
+    if (!(count >= 0 && count <= G_MAXINT && count == floor(count)))
+        return reader_expect(reader, value, "a whole number");
+    *(guint *)target = (guint)count;
+    return true;
+}
+
+static const Field SUMMARY_FIELDS[] = {
+    {"value", read_number, offsetof(Summary, value)},
+    {"low", read_number, offsetof(Summary, low)},
+    {"high", read_number, offsetof(Summary, high)},
+    {"rounds", read_count, offsetof(Summary, rounds), .required = true},
+    {"mean", read_number, offsetof(Summary, linear.mean)},
+    {"variance", read_number, offsetof(Summary, linear.variance)},
+    {"log_mean", read_number, offsetof(Summary, log.mean)},
+    {"log_variance", read_number, offsetof(Summary, log.variance)},
+    {0},
+};
+
+static bool read_summary(const Reader *reader, const cJSON *object, void *summary) {
+    return fields_read(reader, object, SUMMARY_FIELDS, summary);
+}
+
+/* What a receipt adds to a result. */
+typedef struct {
+    guint declaration;
+    Summary summary;
+} Extra;
+
+static const Field EXTRA_FIELDS[] = {
+    {"declaration", read_count, offsetof(Extra, declaration), .required = true},
+    {"summary", read_summary, offsetof(Extra, summary), .required = true},
+    {0},
+};
+
+static bool read_results(const Reader *reader, const cJSON *objects, const GPtrArray *benchmarks,
+                         Run *run) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(series_hash, series_equal);
+    EACH_JSON(object, objects) {
+        Extra extra = {.summary = NO_SUMMARY};
+        double place = json_number(object, "declaration");
+        Benchmark *benchmark =
+            place >= 0 && place < benchmarks->len ? benchmarks->pdata[(guint)place] : NULL;
+        Result *result =
+            result_from_json(reader, object, benchmark, (FieldSet){EXTRA_FIELDS, &extra});
+        if (!result)
+            return false;
+        result->summary = extra.summary;
+        run_add(run, result);
+        if (!g_hash_table_add(seen, result))
+            return reader_refuse(reader, object, "this run has one result twice");
+        bool has_value = extra.summary.rounds > 0 && !isnan(extra.summary.value);
+        if (result->status == STATUS_OK ? !has_value : !result->reason)
+            return reader_refuse(reader, object,
+                                 "a result needs a value where it is ok, and else a reason");
+    }
+    return true;
+}
+
+static bool read_list(const Reader *reader, const cJSON *value, void *target) {
+    return (cJSON_IsArray(value) || reader_expect(reader, value, "a list")) &&
+           read_json(reader, value, target);
+}
+
+static bool read_run(const Reader *reader, const cJSON *object, void *target) {
+    static const Field LIST_FIELDS[] = {{"benchmarks", read_list, 0, .required = true},
+                                        {"results", read_list, sizeof(cJSON *), .required = true},
+                                        {0}};
+    const cJSON *lists[2] = {0};
+    Run *run = *(Run **)target =
+        run_from_json(reader, object, (FieldSet){LIST_FIELDS, (void *)lists});
+    if (!run)
+        return false;
+    g_autoptr(GPtrArray) benchmarks =
+        g_ptr_array_new_with_free_func((GDestroyNotify)benchmark_unref);
+    EACH_JSON(declaration, lists[0]) {
+        g_ptr_array_add(benchmarks, benchmark_new(NULL));
+        if (!fields_read(reader, declaration, BENCHMARK_FIELDS,
+                         benchmarks->pdata[benchmarks->len - 1]))
+            return false;
+    }
+    return read_results(reader, lists[1], benchmarks, run);
+}
+
+static bool read_note(const Reader *reader, const cJSON *object, void *target) {
+    return (*(Note **)target = note_from_json(reader, object)) != NULL;
+}
+
+static const Field COMMIT_FIELDS[] = {
+    {"hash", read_name, offsetof(Commit, hash), .required = true},
+    {"parents", read_texts, offsetof(Commit, parents)},
+    {"date", read_time, offsetof(Commit, date), .required = true},
+    {"subject", read_text, offsetof(Commit, subject), .required = true},
+    {0},
+};
+
+static bool read_commits(const Reader *reader, const cJSON *objects, void *target) {
+    EACH_JSON(object, objects) {
+        Commit *commit =
+            commit_new("", cJSON_IsArray(json_get(object, "parents")) ? "" : NULL, 0, "");
+        g_ptr_array_add(*(GPtrArray **)target, commit);
+        if (!fields_read(reader, object, COMMIT_FIELDS, commit))
+            return false;
+        commit->date /= G_USEC_PER_SEC;
+    }
+    return cJSON_IsArray(objects) || reader_expect(reader, objects, "a list");
+}
+
+typedef struct {
+    GPtrArray *commits; /* the haul's */
+    guint version;
+    char *sha256;
+    Run *run;
+    Note *note;
+} Receipt;
+
+static void receipt_clear(Receipt *receipt) {
+    g_free(receipt->sha256);
+    g_clear_pointer(&receipt->run, run_free);
+    g_clear_pointer(&receipt->note, note_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Receipt, receipt_clear)
+
+static const Field RECEIPT_FIELDS[] = {
+    {"schema_version", read_count, offsetof(Receipt, version), .required = true},
+    {"sha256", read_name, offsetof(Receipt, sha256), .required = true},
+    {"run", read_run, offsetof(Receipt, run)},
+    {"note", read_note, offsetof(Receipt, note)},
+    {"commits", read_commits, offsetof(Receipt, commits)},
+    {0},
+};
+
+static bool read_receipt(Haul *haul, const cJSON *json) {
+    const Reader reader = haul_reader(haul);
+    double version = json_number(json, "schema_version");
+    if (!isnan(version) && version != SCHEMA_VERSION)
+        return reader_refuse(&reader, json,
+                             "this receipt's \"schema_version\" is %g, and this bstore reads %d",
+                             version, SCHEMA_VERSION);
+    g_auto(Receipt) receipt = {haul->commits};
+    if (!fields_read(&reader, json, RECEIPT_FIELDS, &receipt))
+        return false;
+    if (!receipt.run == !receipt.note)
+        return reader_refuse(&reader, json, "a receipt has either a \"run\" or a \"note\"");
+    g_autofree char *digest =
+        receipt.run ? run_digest(receipt.run) : json_digest(json_get(json, "note"));
+    if (!g_str_equal(digest, receipt.sha256))
+        return reader_refuse(
+            &reader, json,
+            "this receipt does not match its \"sha256\", so it was changed; export it again");
+    if (receipt.note) {
+        g_ptr_array_add(haul->notes, g_steal_pointer(&receipt.note));
+    } else {
+        receipt.run->sha256 = g_steal_pointer(&digest);
+        g_ptr_array_add(haul->runs, g_steal_pointer(&receipt.run));
+    }
+    return true;
+}
+
+static void read_receipts(const Document *document, Haul *haul) {
+    int line = 1;
+    for (const char *at = document->text; *at; line++) {
+        gsize length = strcspn(at, "\n");
+        if (strspn(at, " \t\r") < length) {
+            g_autoptr(cJSON) json = json_parse_at(at, length, haul->path, line, &haul->failure);
+            if (!json || !read_receipt(haul, json))
+                return;
+        }
+        at += length + (at[length] != '\0');
+    }
+}
+
+const Importer RECEIPT_IMPORTER = {.recognises = recognises, read_receipts};

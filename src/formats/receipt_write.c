@@ -1,0 +1,67 @@
+#include "formats/receipt.h"
+
+#include "base/digest.h"
+#include "base/record_json.h"
+
+static void put_summary(cJSON *object, const Summary *summary) {
+    cJSON *own = cJSON_AddObjectToObject(object, "summary");
+    json_put_number(own, "value", summary->value);
+    json_put_number(own, "low", summary->low);
+    json_put_number(own, "high", summary->high);
+    json_put_number(own, "rounds", summary->rounds);
+    json_put_number(own, "mean", summary->linear.mean);
+    json_put_number(own, "variance", summary->linear.variance);
+    json_put_number(own, "log_mean", summary->log.mean);
+    json_put_number(own, "log_variance", summary->log.variance);
+}
+
+static void put_results(cJSON *receipt, const Run *run) {
+    cJSON *declarations = cJSON_AddArrayToObject(receipt, "benchmarks");
+    cJSON *results = cJSON_AddArrayToObject(receipt, "results");
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    EACH(const Result, result, run->results) {
+        Benchmark *benchmark = result->cell->benchmark;
+        if (!g_hash_table_contains(places, benchmark)) {
+            g_hash_table_insert(places, benchmark, GUINT_TO_POINTER(g_hash_table_size(places)));
+            cJSON_AddItemToArray(declarations, benchmark_to_json(benchmark));
+        }
+        cJSON *object = result_to_json(result);
+        json_put_number(object, "declaration",
+                        GPOINTER_TO_UINT(g_hash_table_lookup(places, benchmark)));
+        put_summary(object, &result->summary);
+        cJSON_AddItemToArray(results, object);
+    }
+}
+
+static void put_commits(cJSON *receipt, const GPtrArray *commits) {
+    cJSON *objects = cJSON_AddArrayToObject(receipt, "commits");
+    EACH(const Commit, commit, commits) {
+        cJSON *object = json_append_object(objects);
+        g_autofree char *date = time_to_text(commit->date * G_USEC_PER_SEC);
+        json_put_text(object, "hash", commit->hash);
+        if (!commit->is_sketch)
+            json_put_texts(object, "parents", (const char *const *)commit->parents);
+        json_put_text(object, "date", date);
+        json_put_text(object, "subject", commit->subject);
+    }
+}
+
+char *receipt_of_run(const Run *run, const GPtrArray *commits) {
+    g_autoptr(cJSON) receipt = json_new_document();
+    g_autofree char *digest = run->sha256 ? g_strdup(run->sha256) : run_digest(run);
+    json_put_text(receipt, "sha256", digest);
+    cJSON *object = run_to_json(run);
+    put_results(object, run);
+    cJSON_AddItemToObject(receipt, "run", object);
+    put_commits(receipt, commits);
+    return json_print(receipt);
+}
+
+char *receipt_of_note(const Note *note) {
+    g_autoptr(cJSON) receipt = json_new_document();
+    cJSON *object = note_to_json(note);
+    g_autofree char *digest = json_digest(object);
+    json_put_text(receipt, "sha256", digest);
+    cJSON_AddItemToObject(receipt, "note", object);
+    return json_print(receipt);
+}

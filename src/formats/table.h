@@ -1,0 +1,17 @@
+/* Splits delimited text into rows of fields, as RFC 4180 and spreadsheets have it. */
+#pragma once
+
+#include "base/common.h"
+
+typedef struct {
+    const char *at;
+    char delimiter;
+    int line; /* on which the latest row started */
+    int next_line;
+    bool is_unclosed; /* the text ended within quotes */
+} Table;
+
+Table table_new(const char *text, char delimiter);
+
+/* The next row that is not blank, with space around its fields removed; NULL at the end. */
+GStrv table_next(Table *table);

@@ -1,0 +1,155 @@
+#include "work/filing.h"
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "device/device.h"
+#include "work/subject.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum { FULL_HASH = 40 };
+
+struct Filer {
+    Project *project;
+    Refiling refiling;
+    char *machine;
+    GMutex lock;       /* for the project's repository, and what follows */
+    GHashTable *known; /* hashes whose ancestry has been added */
+    bool has_checkout; /* the next two have been asked for */
+    char *head, *diff;
+};
+
+Filer *filer_new(Project *project, const Refiling *refiling) {
+    Filer *filer = g_new0(Filer, 1);
+    *filer = (Filer){project, *refiling, project_machine(project, NULL),
+                     .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_mutex_init(&filer->lock);
+    project_repository(project, NULL);
+    return filer;
+}
+
+void filer_free(Filer *filer) {
+    g_mutex_clear(&filer->lock);
+    g_hash_table_unref(filer->known);
+    g_free(filer->machine);
+    g_free(filer->head);
+    g_free(filer->diff);
+    g_free(filer);
+}
+
+char *filing_device_id(const char *told) {
+    const char *model = told ? strchr(told, ':') : NULL;
+    if (!model)
+        return g_strdup(told && *told ? told : UNKNOWN_DEVICE);
+    const char *number = model + strcspn(model, "#");
+    g_autofree char *name = g_strndup(model + 1, (gsize)(number - model - 1)),
+                    *slug = device_slug(name);
+    return g_strdup_printf("%.*s:%s%s", (int)(model - told), told, slug, number);
+}
+
+static void settle_commit(Filer *filer, Run *run) {
+    const char *name = filer->refiling.commit ? filer->refiling.commit : run->commit;
+    if (name && name == run->commit && strlen(name) >= FULL_HASH)
+        return;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&filer->lock);
+    Repository *repository = filer->project->repository;
+    if (!name && repository && !filer->has_checkout) {
+        filer->has_checkout = true;
+        filer->head = repository_resolve(repository, "HEAD");
+        subject_diff(filer->project, repository, &filer->diff, NULL);
+    }
+    char *hash = name && repository ? repository_resolve(repository, name) : NULL;
+    run->diff = name ? NULL : g_strdup(filer->diff);
+    text_replace(&run->commit, hash ? hash : g_strdup(name ? name : filer->head));
+}
+
+static void settle(char **part, const char *named, const char *usual) {
+    if (named || !*part || !**part)
+        text_replace(part, g_strdup(named ? named : usual));
+}
+
+/* An option cannot stand for two things that one file tells apart. */
+static bool check_refiling(const Refiling *refiling, const Haul *haul, GError **error) {
+    const Run *first = haul->runs->len > 0 ? haul->runs->pdata[0] : NULL;
+    EACH(const Run, run, haul->runs) {
+        const char *const parts[][4] = {
+            {"machine", refiling->machine, first->context.machine, run->context.machine},
+            {"device", refiling->device, first->context.device, run->context.device},
+            {"environment", refiling->environment, first->context.environment,
+             run->context.environment},
+            {"commit", refiling->commit, first->commit, run->commit}};
+        for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+            if (parts[i][1] && run->id)
+                return error_set(error,
+                                 "%s: receipts are imported as they are; leave out --%s, and see "
+                                 "`bstore rename`",
+                                 haul->path, parts[i][0]);
+            if (parts[i][1] && g_strcmp0(parts[i][2], parts[i][3]) != 0)
+                return error_set(
+                    error, "%s has results of more than one %s, which --%s would mix; leave it out",
+                    haul->path, parts[i][0], parts[i][0]);
+        }
+    }
+    return true;
+}
+
+static bool file_run(Filer *filer, const Haul *haul, Run *run, GError **error) {
+    const Refiling *refiling = &filer->refiling;
+    Context *context = &run->context;
+    settle(&context->machine, refiling->machine, filer->machine);
+    text_replace(&context->device,
+                 refiling->device ? g_strdup(refiling->device) : filing_device_id(context->device));
+    settle(&context->environment, refiling->environment, DEFAULT_ENVIRONMENT);
+    settle_commit(filer, run);
+    if (!run->commit)
+        return error_set(
+            error, "%s names no commit, and there is no checkout here; name one with --commit",
+            haul->path);
+    if (MAX(MAX(strlen(run->commit), strlen(context->machine)),
+            MAX(strlen(context->device), strlen(context->environment))) > LIMIT_NAME_BYTES)
+        return error_set(error, "%s has a name over the limit of %d bytes", haul->path,
+                         LIMIT_NAME_BYTES);
+    struct stat file = {0};
+    if (run->started == 0)
+        stat(haul->path, &file);
+    run_seal(run, file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000);
+    return true;
+}
+
+bool filer_file(Filer *filer, Haul *haul, GError **error) {
+    if (!check_refiling(&filer->refiling, haul, error))
+        return false;
+    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+    if (filer->refiling.commit)
+        g_ptr_array_set_size(haul->commits, 0);
+    EACH(const Commit, commit, haul->commits)
+        g_hash_table_add(told, commit->hash);
+    EACH(Run, run, haul->runs) {
+        if (!run->id && !file_run(filer, haul, run, error))
+            return false;
+        if (g_hash_table_add(told, run->commit))
+            g_ptr_array_add(haul->commits,
+                            commit_new(run->commit, NULL, run->started / G_USEC_PER_SEC, ""));
+    }
+    return true;
+}
+
+static bool is_known(const char *hash, void *data) {
+    Filer *filer = data;
+    if (!g_hash_table_add(filer->known, g_strdup(hash)))
+        return true;
+    g_autoptr(Commit) commit = store_find_commit(filer->project->store, hash);
+    return commit && !commit->is_sketch;
+}
+
+void filer_add_ancestry(Filer *filer, GPtrArray *commits) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&filer->lock);
+    Repository *repository = filer->project->repository;
+    for (guint i = 0, count = commits->len; repository && i < count; i++) {
+        const Commit *commit = commits->pdata[i];
+        if (commit->is_sketch && strlen(commit->hash) == FULL_HASH)
+            g_ptr_array_extend_and_steal(
+                commits, repository_ancestry(repository, commit->hash, is_known, filer));
+    }
+}

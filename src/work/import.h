@@ -1,0 +1,16 @@
+/* `bstore import`: reads files on all cores, and streams their runs into the store. */
+#pragma once
+
+#include "work/filing.h"
+#include "work/observer.h"
+
+typedef struct {
+    Intake intake;
+    guint files, refused;
+} Imported;
+
+/* `paths` are files and folders; an asv project's stands for its results. `format` may be NULL.
+ * A file that is refused is told to the observer, and costs only itself. The store is open. */
+bool import_paths(Project *project, char *const *paths, const char *format,
+                  const Refiling *refiling, const Observer *observer, Imported *imported,
+                  GError **error);

@@ -1,0 +1,87 @@
+/* The notes of `rm` and `rename`, and the tables that follow from them. */
+#include "store/sql.h"
+
+bool sql_add_note(Store *store, const Note *note) {
+    g_autoptr(cJSON) object = note_to_json(note);
+    g_autofree char *json = json_print(object);
+    return sql_run(store, "INSERT INTO notes VALUES (?, ?, ?) ON CONFLICT DO NOTHING RETURNING 1",
+                   "tlt", note->id, note->made, json);
+}
+
+static GPtrArray *read_notes(Store *store) {
+    GPtrArray *notes = note_array_new();
+    g_auto(Query) query = sql_query(store, "SELECT json FROM notes ORDER BY made, uuid", "");
+    while (query_next(&query)) {
+        g_autoptr(cJSON) object = cJSON_Parse(query_text(&query, 0));
+        Note *note = object ? note_from_json(&(Reader){store->path}, object) : NULL;
+        if (note)
+            g_ptr_array_add(notes, note);
+        else
+            sql_damaged(store, "a note cannot be read");
+    }
+    return notes;
+}
+
+GPtrArray *store_notes(Store *store, GError **error) {
+    g_autoptr(GPtrArray) notes = read_notes(store);
+    return sql_check(store, error) ? g_steal_pointer(&notes) : NULL;
+}
+
+static void apply_removal(Store *store, const Note *note) {
+    char *whole[] = {"", NULL};
+    for (char **run = note->runs; *run; run++)
+        for (char **benchmark = note->benchmarks ? note->benchmarks : whole; *benchmark;
+             benchmark++)
+            sql_run(store, "INSERT INTO removals VALUES (?, ?) ON CONFLICT DO NOTHING", "tt", *run,
+                    *benchmark);
+}
+
+static void apply_rename(Store *store, const Note *note) {
+    if (note->kind == NAME_BENCHMARK) {
+        sql_run(store, "UPDATE measures SET shown = ? WHERE shown = ?", "tt", note->to, note->from);
+        return;
+    }
+    sql_run(store,
+            "UPDATE contexts SET shown_machine = iif(?1 = 'machine', ?3, shown_machine),"
+            " shown_device = iif(?1 = 'device', ?3, shown_device),"
+            " shown_environment = iif(?1 = 'environment', ?3, shown_environment)"
+            " WHERE ?2 = CASE ?1 WHEN 'machine' THEN shown_machine WHEN 'device' THEN shown_device "
+            "ELSE shown_environment END"
+            " AND ifnull(shown_machine = ?4, 1) AND ifnull(shown_device = ?5, 1) AND "
+            "ifnull(shown_environment = ?6, 1)",
+            "tttttt", NAME_KINDS[note->kind], note->from, note->to, note->within.machine,
+            note->within.device, note->within.environment);
+}
+
+void sql_apply_notes(Store *store) {
+    g_autoptr(GPtrArray) notes = read_notes(store);
+    sql_script(
+        store,
+        "DELETE FROM removals; UPDATE measures SET shown = benchmark WHERE shown <> benchmark;"
+        "UPDATE contexts SET (shown_machine, shown_device, shown_environment) = (machine, device, "
+        "environment)");
+    EACH(const Note, note, notes) {
+        if (note->action == ACTION_UNDO || note_is_undone(note, notes))
+            continue;
+        if (note->action == ACTION_REMOVE)
+            apply_removal(store, note);
+        else
+            apply_rename(store, note);
+    }
+    sql_script(
+        store,
+        "UPDATE measures SET series = (SELECT min(id) FROM measures AS alike"
+        " WHERE (shown, params, metric, unit, better, role) = (measures.shown, measures.params,"
+        " measures.metric, measures.unit, measures.better, measures.role))");
+}
+
+GStrv store_benchmark_names(Store *store, const char *shown, GError **error) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_auto(Query) query =
+        shown ? sql_query(store, "SELECT DISTINCT benchmark FROM measures WHERE shown = ?", "t",
+                          shown)
+              : sql_query(store, "SELECT DISTINCT shown FROM measures", "");
+    while (query_next(&query))
+        g_strv_builder_add(names, query_text(&query, 0));
+    return sql_check(store, error) ? g_strv_builder_end(names) : NULL;
+}

@@ -1,0 +1,76 @@
+/* Reads the latest values of one series. */
+#include "store/sql.h"
+
+/* The runs of a context in which a series is looked for, newest first. Every series of a comparison
+ * asks for the same ones. */
+typedef struct {
+    GArray *runs; /* Recalled, without a summary */
+    GString *ids; /* their row ids, as JSON */
+} Earlier;
+
+void sql_forget_earlier(void *earlier) {
+    g_array_unref(((Earlier *)earlier)->runs);
+    g_string_free(((Earlier *)earlier)->ids, TRUE);
+    g_free(earlier);
+}
+
+/* The limit bounds the search for a series that is young, or seldom measured. A pairing counts
+ * once, since its two sides met the same machine at the same moment. */
+static const Earlier *find_earlier(Store *store, const Context *context, gint64 until, guint most) {
+    g_autofree char *key = g_strdup_printf("%s\n%s\n%s\n%" G_GINT64_FORMAT " %u", context->machine,
+                                           context->device, context->environment, until, most);
+    Earlier *earlier = g_hash_table_lookup(store->earlier, key);
+    if (earlier)
+        return earlier;
+    earlier = g_new(Earlier, 1);
+    *earlier = (Earlier){g_array_new(FALSE, FALSE, sizeof(Recalled)), g_string_new("[")};
+    g_hash_table_insert(store->earlier, g_steal_pointer(&key), earlier);
+    g_auto(Query) query = sql_query(
+        store,
+        "SELECT id, commit_hash || ' ' || ifnull(diff, ''), started FROM shown_runs"
+        " WHERE (machine, device, environment) = (?, ?, ?) AND started <= ? AND NOT partial"
+        " AND (partner IS NULL OR started > (SELECT started FROM runs WHERE runs.uuid = "
+        "shown_runs.partner))"
+        " ORDER BY started DESC, uuid DESC LIMIT 10 * ?",
+        "tttll", context->machine, context->device, context->environment, until, (gint64)most);
+    while (query_next(&query)) {
+        g_string_append_printf(earlier->ids, "%s%s", earlier->runs->len > 0 ? "," : "",
+                               query_text(&query, 0));
+        g_array_append_vals(
+            earlier->runs,
+            &(Recalled){g_intern_string(query_text(&query, 1)), query_integer(&query, 2)}, 1);
+    }
+    g_string_append_c(earlier->ids, ']');
+    return earlier;
+}
+
+bool store_recall(Store *store, const Context *context, const Result *result, gint64 until,
+                  guint most, GArray *recalled, GError **error) {
+    const Earlier *earlier = find_earlier(store, context, until, most);
+    const Metric *metric = &result->metric;
+    const Benchmark *benchmark = result->cell->benchmark;
+    g_auto(Query) query =
+        sql_query(store,
+                  "SELECT earlier.key, results.benchmark, results." SUMMARY_COLUMNS
+                  " FROM json_each(?) AS earlier"
+                  " CROSS JOIN results ON run = earlier.value"
+                  " AND measure IN (SELECT id FROM measures WHERE (shown, params, metric, unit, "
+                  "better, role) = (?, ?, ?, ?, ?, ?))"
+                  " WHERE status = ? AND NOT (EXISTS (SELECT 1 FROM removals) AND EXISTS (SELECT 1 "
+                  "FROM removals"
+                  " WHERE removals.run = (SELECT uuid FROM runs WHERE id = results.run)"
+                  " AND removals.benchmark = (SELECT benchmark FROM measures WHERE id = measure)))",
+                  "tttttiii", earlier->ids->str, benchmark->name, result->cell->params,
+                  metric->name, metric->unit, metric->better, metric->role, STATUS_OK);
+    for (guint taken = 0; taken < most && query_next(&query);) {
+        const Benchmark *declared =
+            sql_benchmark(store, query_integer(&query, 1), benchmark->name, AS_SHOWN);
+        Recalled one = g_array_index(earlier->runs, Recalled, query_integer(&query, 0));
+        one.summary = query_summary(&query, &(int){2});
+        if (declared && g_strcmp0(declared->version, benchmark->version) == 0) {
+            g_array_append_val(recalled, one);
+            taken++;
+        }
+    }
+    return sql_check(store, error);
+}
