@@ -35,7 +35,6 @@ static bool create(Store *store, GError **error) {
 static bool recognise(Store *store, GError **error) {
     gint64 application = sql_run(store, "PRAGMA application_id", "");
     gint64 format = sql_run(store, "PRAGMA user_version", "");
-    sql_script(store, "PRAGMA foreign_keys = ON");
     if (!sql_check(store, error))
         return false;
     if (application != APPLICATION_ID || format < 1)

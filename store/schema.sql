@@ -1,5 +1,6 @@
 -- A bstore store, format 1. Runs, results and notes are only ever inserted. What is marked
 -- "derived" follows from them, and is made again when a note is added.
+-- References are checked by `bstore verify`: enforced, they would double the cost of a result.
 -- Columns marked "enum" hold the numbers of src/base/record.h.
 
 -- Copied from git, unmeasured ancestors included, so that history needs no repository.

@@ -101,6 +101,8 @@ static void add_result(Writer *writer, gint64 run, const Result *result) {
 static void add_run(Writer *writer, const Run *run) {
     Store *store = writer->store;
     const Context *context = &run->context;
+    if (!sql_run(store, "SELECT 1 FROM commits WHERE hash = ?", "t", run->commit))
+        sql_damaged(store, "a run's commit is missing");
     writer->has_new_names |=
         sql_run(store,
                 "INSERT INTO contexts VALUES (?1, ?2, ?3, ?1, ?2, ?3) ON CONFLICT DO NOTHING "

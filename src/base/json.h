@@ -10,8 +10,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 /* Accepts comments, trailing commas, NaN and Infinity. Errors start with "origin:line:".
  * A finite number keeps its spelling in `valuestring`. */
 cJSON *json_parse(const char *text, gsize length, const char *origin, GError **error);
-/* The same for a part of a file, which starts on this line. */
-cJSON *json_parse_at(const char *text, gsize length, const char *origin, int line, GError **error);
+/* The same for text that is known to be UTF-8, and starts on this line of its file. */
+cJSON *json_parse_valid(const char *text, const char *origin, int line, GError **error);
 cJSON *json_read_file(const char *path, const char *origin, GError **error);
 
 /* Loops over the elements of an array or the members of an object; anything else has none. */

@@ -1,5 +1,5 @@
-/* One pass in front of cJSON. It checks the punctuation, so that a mistake is named; blanks out
- * what cJSON would refuse; and notes where each value starts. */
+/* Builds cJSON's values from text that cJSON would refuse, or refuse without saying why. Each value
+ * keeps its line in `valueint`, which saturates and so is of no use as a number. */
 #include "base/json.h"
 
 #include "base/text.h"
@@ -8,34 +8,22 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define NUMBER_CHARACTERS "0123456789+-.eE"
-
 typedef struct {
+    const char *at;
     int line;
-    float nonfinite;    /* 0 for an ordinary value */
-    const char *digits; /* where a number starts */
-} Mark;
-
-typedef struct {
-    char *at;
-    int line;
-    GArray *marks; /* one for each value, in the order of the text */
     const char *origin;
     GError **error;
 } Scanner;
 
-static bool scan_value(Scanner *scanner, int depth);
+static cJSON *scan_value(Scanner *scanner, int depth);
 
-static bool refuse(const Scanner *scanner, int line, const char *cause) {
-    return error_set(scanner->error, "%s:%d: %s", scanner->origin, line, cause);
+static void *refuse(const Scanner *scanner, int line, const char *cause) {
+    error_set(scanner->error, "%s:%d: %s", scanner->origin, line, cause);
+    return NULL;
 }
 
-static bool expected(const Scanner *scanner, const char *what) {
+static void *expected(const Scanner *scanner, const char *what) {
     const char *at = scanner->at;
-    if (!*at)
-        return error_set(scanner->error, "%s:%d: the text ends where %s should follow",
-                         scanner->origin, scanner->line, what);
-
     gunichar found = g_utf8_get_char(at);
     GUnicodeType type = g_unichar_type(found);
     const char *advice = "";
@@ -46,63 +34,44 @@ static bool expected(const Scanner *scanner, const char *what) {
         advice = "; comments start with //";
     else if (g_unichar_isalpha(found))
         advice = "; text goes in double quotes";
-
     g_autofree char *shown = g_unichar_isgraph(found)
                                  ? g_strdup_printf("'%.*s'", (int)(g_utf8_next_char(at) - at), at)
                                  : g_strdup_printf("the invisible character U+%04X", found);
-    return error_set(scanner->error, "%s:%d: expected %s but found %s%s", scanner->origin,
-                     scanner->line, what, shown, advice);
+    g_autofree char *cause =
+        found ? g_strdup_printf("expected %s but found %s%s", what, shown, advice)
+              : g_strdup_printf("the text ends where %s should follow", what);
+    return refuse(scanner, scanner->line, cause);
 }
 
-static bool is_line_end(const char *at) {
-    return at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
-}
-
-static void blank_until(Scanner *scanner, const char *end) {
-    for (; scanner->at < end; scanner->at++) {
-        scanner->line += is_line_end(scanner->at);
-        *scanner->at = ' ';
-    }
+static void pass_until(Scanner *scanner, const char *end) {
+    for (const char *at = scanner->at; at < end; at++)
+        scanner->line += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
+    scanner->at = end;
 }
 
 /* Passes white space, which includes the no-break spaces of text pasted from a web page. */
 static bool skip_space(Scanner *scanner) {
     for (;;) {
         const char *at = scanner->at;
-        if (g_unichar_isspace(g_utf8_get_char(at))) {
-            blank_until(scanner, g_utf8_next_char(at));
+        if (g_ascii_isspace(*at) || (*at & 0x80 && g_unichar_isspace(g_utf8_get_char(at)))) {
+            pass_until(scanner, g_utf8_next_char(at));
         } else if (at[0] == '/' && at[1] == '/') {
-            blank_until(scanner, at + strcspn(at, "\r\n"));
+            pass_until(scanner, at + strcspn(at, "\r\n"));
         } else if (at[0] == '/' && at[1] == '*') {
             const char *end = strstr(at + 2, "*/");
             if (!end)
                 return refuse(scanner, scanner->line, "this comment is never closed; add */");
-            blank_until(scanner, end + 2);
+            pass_until(scanner, end + 2);
         } else {
             return true;
         }
     }
 }
 
-static bool is_escape(const char *at) {
-    if (*at == 'u')
-        return g_ascii_isxdigit(at[1]) && g_ascii_isxdigit(at[2]) && g_ascii_isxdigit(at[3]) &&
-               g_ascii_isxdigit(at[4]);
-    return *at && strchr("\"\\/bfnrt", *at);
-}
-
-static bool scan_string(Scanner *scanner) {
-    char *at = scanner->at + 1;
-    for (; *(at += strcspn(at, "\"\\\r\n")) == '\\'; at += 2) {
-        if (!is_escape(at + 1))
-            return refuse(scanner, scanner->line, "unknown escape; write a backslash as \\\\");
-        if (strncmp(at, "\\u0000", 6) == 0)
-            return refuse(scanner, scanner->line, "text cannot hold \\u0000; remove it");
-    }
-    if (*at != '"')
-        return refuse(scanner, scanner->line, "this text has no closing quote on its line");
-    scanner->at = at + 1;
-    return true;
+static bool take(Scanner *scanner, char character) {
+    bool found = *scanner->at == character;
+    scanner->at += found;
+    return found;
 }
 
 static bool take_word(Scanner *scanner, const char *word) {
@@ -112,84 +81,128 @@ static bool take_word(Scanner *scanner, const char *word) {
     return found;
 }
 
-static bool scan_scalar(Scanner *scanner, Mark *mark) {
-    char *start = scanner->at;
-    if (take_word(scanner, "true") || take_word(scanner, "false") || take_word(scanner, "null"))
-        return true;
-
-    if (take_word(scanner, "NaN") || take_word(scanner, "Infinity") ||
-        take_word(scanner, "-Infinity")) {
-        mark->nonfinite = (float)g_ascii_strtod(start, NULL);
-        memset(start, '0', (gsize)(scanner->at - start));
-        return true;
+static char *scan_string(Scanner *scanner) {
+    const char *start = scanner->at, *at = start + 1;
+    bool has_escapes = false;
+    for (; *(at += strcspn(at, "\"\\\r\n")) == '\\'; at += 2) {
+        if (!at[1] || !strchr("\"\\/bfnrtu", at[1]) ||
+            (at[1] == 'u' && strspn(at + 2, "0123456789abcdefABCDEF") < 4))
+            return refuse(scanner, scanner->line, "unknown escape; write a backslash as \\\\");
+        if (strncmp(at, "\\u0000", 6) == 0)
+            return refuse(scanner, scanner->line, "text cannot hold \\u0000; remove it");
+        has_escapes = true;
     }
-    if (!g_ascii_isdigit(start[*start == '-']))
-        return expected(scanner, "a value");
-    mark->digits = start;
-    scanner->at += strspn(start, NUMBER_CHARACTERS);
-    return true;
+    if (*at != '"')
+        return refuse(scanner, scanner->line, "this text has no closing quote on its line");
+    scanner->at = at + 1;
+    if (!has_escapes)
+        return g_strndup(start + 1, (gsize)(at - start - 1));
+    g_autoptr(cJSON) text = cJSON_ParseWithLength(start, (gsize)(scanner->at - start));
+    return text ? g_steal_pointer(&text->valuestring)
+                : refuse(scanner, scanner->line, "malformed \\u escape");
 }
 
-static bool scan_key(Scanner *scanner) {
-    if (*scanner->at != '"')
-        return expected(scanner, "a key");
-    if (!scan_string(scanner) || !skip_space(scanner))
-        return false;
-    return take_word(scanner, ":") || expected(scanner, "':'");
+/* Most numbers in result files are short. One whose digits and power of ten are both exact as
+ * doubles takes a single rounded operation, and so equals what strtod() gives ten times slower. */
+static double read_number(const char *start, const char **end) {
+    static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const char *at = start + (*start == '-'), *point = NULL;
+    double digits = 0;
+    for (; g_ascii_isdigit(*at) || (*at == '.' && !point); at++) {
+        if (*at == '.')
+            point = at;
+        else
+            digits = digits * 10 + (*at - '0');
+    }
+    double power = point ? (double)(point + 1 - at) : 0;
+    if ((*at == 'e' || *at == 'E') && g_ascii_isdigit(at[1 + (at[1] == '-' || at[1] == '+')]))
+        power += (double)strtol(at + 1, (char **)&at, 10);
+    *end = at;
+    if (digits >= 0x1p53 || fabs(power) > 22)
+        return g_ascii_strtod(start, NULL);
+    double scale = POWERS[(int)fabs(power)];
+    return (*start == '-' ? -1 : 1) * (power < 0 ? digits / scale : digits * scale);
 }
 
-static bool scan_members(Scanner *scanner, int depth) {
+/* The spelling shares the value's memory; marked as a reference, it is not freed apart. */
+static cJSON *scan_number(Scanner *scanner) {
+    const char *start = scanner->at;
+    double number = read_number(start, &scanner->at);
+    gsize length = (gsize)(scanner->at - start);
+    cJSON *value = g_malloc(sizeof *value + length + 1);
+    *value = (cJSON){.type = cJSON_Number | cJSON_IsReference,
+                     .valuedouble = number,
+                     .valuestring = memcpy(value + 1, start, length)};
+    value->valuestring[length] = '\0';
+    return value;
+}
+
+static cJSON *scan_scalar(Scanner *scanner) {
+    const char *start = scanner->at;
+    if (g_ascii_isdigit(start[*start == '-']))
+        return scan_number(scanner);
+    if (*start == '"') {
+        char *text = scan_string(scanner);
+        return text ? g_memdup2(&(cJSON){.type = cJSON_String, .valuestring = text}, sizeof(cJSON))
+                    : NULL;
+    }
+    if (take_word(scanner, "null"))
+        return cJSON_CreateNull();
+    if (take_word(scanner, "true") || take_word(scanner, "false"))
+        return cJSON_CreateBool(*start == 't');
+    if (take_word(scanner, "NaN") || take_word(scanner, "Infinity") ||
+        take_word(scanner, "-Infinity"))
+        return g_memdup2(&(cJSON){.type = cJSON_Number, .valuedouble = g_ascii_strtod(start, NULL)},
+                         sizeof(cJSON));
+    return expected(scanner, "a value");
+}
+
+static cJSON *scan_member(Scanner *scanner, int depth) {
+    g_autofree char *key = *scanner->at == '"' ? scan_string(scanner) : expected(scanner, "a key");
+    if (!key || !skip_space(scanner))
+        return NULL;
+    cJSON *value = take(scanner, ':') ? scan_value(scanner, depth) : expected(scanner, "':'");
+    if (value)
+        value->string = g_steal_pointer(&key);
+    return value;
+}
+
+static cJSON *scan_container(Scanner *scanner, int depth) {
     bool is_object = *scanner->at++ == '{';
-    const char *closer = is_object ? "}" : "]";
+    char closer = is_object ? '}' : ']';
     if (depth >= LIMIT_JSON_DEPTH)
         return refuse(scanner, scanner->line,
                       "nested deeper than the limit of " G_STRINGIFY(LIMIT_JSON_DEPTH) " levels");
-
-    for (char *comma = NULL; skip_space(scanner);) {
-        if (take_word(scanner, closer)) {
-            if (comma)
-                *comma = ' ';
-            return true;
-        }
-        if ((is_object && !scan_key(scanner)) || !scan_value(scanner, depth + 1))
-            return false;
+    g_autoptr(cJSON) container = is_object ? cJSON_CreateObject() : cJSON_CreateArray();
+    while (skip_space(scanner)) {
+        if (take(scanner, closer))
+            return g_steal_pointer(&container);
+        if (!cJSON_AddItemToArray(container, is_object ? scan_member(scanner, depth + 1)
+                                                       : scan_value(scanner, depth + 1)))
+            return NULL;
         int line = scanner->line;
         if (!skip_space(scanner))
-            return false;
-        comma = *scanner->at == ',' ? scanner->at++ : NULL;
-        if (!comma && scanner->line > line && *scanner->at && strchr("\"{[", *scanner->at))
+            return NULL;
+        if (take(scanner, ',') || *scanner->at == closer)
+            continue;
+        if (scanner->line > line && *scanner->at && strchr("\"{[", *scanner->at))
             return refuse(scanner, line, "a comma is missing at the end of this line");
-        if (!comma && *scanner->at != *closer)
-            return expected(scanner, is_object ? "',' or '}'" : "',' or ']'");
+        return expected(scanner, is_object ? "',' or '}'" : "',' or ']'");
     }
-    return false;
+    return NULL;
 }
 
-static bool scan_value(Scanner *scanner, int depth) {
+static cJSON *scan_value(Scanner *scanner, int depth) {
     if (!skip_space(scanner))
-        return false;
-    Mark mark = {.line = scanner->line};
-    char first = *scanner->at;
-    if (first == '{' || first == '[') {
-        g_array_append_val(scanner->marks, mark);
-        return scan_members(scanner, depth);
-    }
-    bool scanned = first == '"' ? scan_string(scanner) : scan_scalar(scanner, &mark);
-    g_array_append_val(scanner->marks, mark);
-    return scanned;
-}
-
-/* The line goes in `valueint`, which saturates and so is of no use as a number. */
-static const Mark *apply_marks(cJSON *value, const Mark *mark) {
-    value->valueint = mark->line;
-    if (mark->nonfinite != 0)
-        value->valuedouble = mark->nonfinite;
-    if (mark->digits)
-        value->valuestring = g_strndup(mark->digits, strspn(mark->digits, NUMBER_CHARACTERS));
-    mark++;
-    for (cJSON *child = value->child; child; child = child->next)
-        mark = apply_marks(child, mark);
-    return mark;
+        return NULL;
+    int line = scanner->line;
+    cJSON *value = *scanner->at == '{' || *scanner->at == '[' ? scan_container(scanner, depth)
+                                                              : scan_scalar(scanner);
+    if (value)
+        value->valueint = line;
+    return value;
 }
 
 int json_line(const cJSON *value) {
@@ -207,38 +220,23 @@ static bool check_size(gsize length, const char *origin, GError **error) {
            error_set(error, "%s: larger than the limit of 256 MiB for one JSON document", origin);
 }
 
-cJSON *json_parse_at(const char *text, gsize length, const char *origin, int line, GError **error) {
-    if (!check_size(length, origin, error))
-        return NULL;
-    const char *end = NULL;
-    if (!g_utf8_validate_len(text, length, &end)) {
-        error_set(error, "%s:%d: this is not UTF-8 text; save it as UTF-8", origin,
-                  line - 1 + text_line_at(text, end));
-        return NULL;
-    }
-
-    g_autofree char *copy = g_strndup(text, length);
-    g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(Mark));
-    Scanner scanner = {copy, line, marks, origin, error};
+cJSON *json_parse_valid(const char *text, const char *origin, int line, GError **error) {
+    Scanner scanner = {text, line, origin, error};
     take_word(&scanner, "\xEF\xBB\xBF");
-    if (!scan_value(&scanner, 0) || !skip_space(&scanner))
+    g_autoptr(cJSON) document =
+        check_size(strlen(text), origin, error) ? scan_value(&scanner, 0) : NULL;
+    if (!document || !skip_space(&scanner))
         return NULL;
-    if (*scanner.at) {
-        refuse(&scanner, scanner.line, "text follows the end of the document; check the brackets");
-        return NULL;
-    }
-
-    cJSON *document = cJSON_ParseWithOpts(copy, &end, true);
-    if (document)
-        apply_marks(document, (const Mark *)marks->data);
-    else
-        refuse(&scanner, line - 1 + text_line_at(text, text + (end - copy)),
-               "malformed number or \\u escape");
-    return document;
+    return *scanner.at ? refuse(&scanner, scanner.line,
+                                "text follows the end of the document; check the brackets")
+                       : g_steal_pointer(&document);
 }
 
 cJSON *json_parse(const char *text, gsize length, const char *origin, GError **error) {
-    return json_parse_at(text, length, origin, 1, error);
+    if (!check_size(length, origin, error) || !text_check_utf8(text, length, origin, error))
+        return NULL;
+    g_autofree char *ended = g_strndup(text, length);
+    return json_parse_valid(ended, origin, 1, error);
 }
 
 cJSON *json_read_file(const char *path, const char *origin, GError **error) {

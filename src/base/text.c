@@ -145,3 +145,10 @@ int text_line_at(const char *text, const char *position) {
         line += *text == '\n';
     return line;
 }
+
+bool text_check_utf8(const char *text, gsize length, const char *origin, GError **error) {
+    const char *end = NULL;
+    return g_utf8_validate_len(text, length, &end) ||
+           error_set(error, "%s:%d: this is not UTF-8 text; save it as UTF-8", origin,
+                     text_line_at(text, end));
+}

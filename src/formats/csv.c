@@ -97,8 +97,7 @@ static cJSON *params_of(Sheet *sheet) {
     const Header *header = &sheet->header;
     const char *json = field(sheet, COLUMN_PARAMS);
     if (json && *json == '{')
-        return json_parse_at(json, strlen(json), sheet->haul->path, header->table.line,
-                             &sheet->haul->failure);
+        return json_parse_valid(json, sheet->haul->path, header->table.line, &sheet->haul->failure);
     cJSON *params = cJSON_CreateObject();
     for (guint i = 0; i < header->columns->len; i++) {
         const Column *column = &g_array_index(header->columns, Column, i);

@@ -32,19 +32,14 @@ static bool is_too_large(const char *path, const char *format) {
 static char *read_text_file(const char *path, const char *format, GError **error) {
     g_autofree char *text = NULL;
     gsize length = 0;
-    const char *end = NULL;
-    if (is_too_large(path, format)) {
+    if (is_too_large(path, format))
         error_set(error, "%s: larger than the limit of 256 MiB for one file; split it", path);
-    } else if (!g_file_get_contents(path, &text, &length, NULL)) {
+    else if (!g_file_get_contents(path, &text, &length, NULL))
         error_set_errno(error, "read", path);
-    } else if (g_utf8_validate_len(text, length, &end)) {
-        return g_steal_pointer(&text);
-    } else if (g_str_has_prefix(text, "SQLite format")) {
+    else if (g_str_has_prefix(text, "SQLite format"))
         error_set(error, "%s is a database; `bstore merge` takes another store", path);
-    } else {
-        error_set(error, "%s:%d: this is not UTF-8 text; save it as UTF-8, or unpack it", path,
-                  text_line_at(text, end));
-    }
+    else if (text_check_utf8(text, length, path, error))
+        return g_steal_pointer(&text);
     return NULL;
 }
 
@@ -78,7 +73,7 @@ Haul *formats_read(const char *path, const char *format, Shelf *shelf, GError **
     bool is_json = index >= 0 ? IMPORTERS[index]->is_json
                               : document.text[strspn(document.text, " \t\r\n")] == '{' &&
                                     !RECEIPT_IMPORTER.recognises(&document);
-    g_autoptr(cJSON) json = is_json ? json_parse(text, strlen(text), path, error) : NULL;
+    g_autoptr(cJSON) json = is_json ? json_parse_valid(text, path, 1, error) : NULL;
     if (is_json && !json)
         return NULL;
     document.json = json;

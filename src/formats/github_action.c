@@ -72,14 +72,12 @@ static void read_entry(Haul *haul, const char *suite, const cJSON *entry) {
 }
 
 static void read_github_action(const Document *document, Haul *haul) {
-    const char *start = strchr(document->text, '{');
-    gsize length = start ? strlen(start) : 0;
-    while (length > 0 && strchr("; \t\r\n", start[length - 1]))
-        length--;
-    g_autoptr(cJSON) json = start
-                                ? json_parse_at(start, length, haul->path,
-                                                text_line_at(document->text, start), &haul->failure)
-                                : NULL;
+    const char *start = document->text + strcspn(document->text, "{");
+    g_autofree char *text = g_strchomp(g_strdup(start));
+    if (g_str_has_suffix(text, ";"))
+        text[strlen(text) - 1] = '\0';
+    g_autoptr(cJSON) json =
+        json_parse_valid(text, haul->path, text_line_at(document->text, start), &haul->failure);
     EACH_JSON(suite, json_get(json, "entries"))
         EACH_JSON(entry, suite)
             read_entry(haul, suite->string, entry);

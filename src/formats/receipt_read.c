@@ -184,7 +184,8 @@ static void read_receipts(const Document *document, Haul *haul) {
     for (const char *at = document->text; *at; line++) {
         gsize length = strcspn(at, "\n");
         if (strspn(at, " \t\r") < length) {
-            g_autoptr(cJSON) json = json_parse_at(at, length, haul->path, line, &haul->failure);
+            g_autofree char *text = g_strndup(at, length);
+            g_autoptr(cJSON) json = json_parse_valid(text, haul->path, line, &haul->failure);
             if (!json || !read_receipt(haul, json))
                 return;
         }
