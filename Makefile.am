@@ -58,20 +58,21 @@ libcore_a_SOURCES = \
 	src/work/driver_program.c src/work/entries.c src/work/entries.h src/work/filing.c \
 	src/work/filing.h src/work/filter.c src/work/filter.h src/work/gate.c src/work/gate.h \
 	src/work/harness.c src/work/harness.h src/work/history.c src/work/history.h \
-	src/work/import.c src/work/import.h src/work/invocation.c src/work/invocation.h \
-	src/work/job.c src/work/job.h src/work/journal.c src/work/journal.h src/work/judge.c \
-	src/work/judge.h src/work/lane.c src/work/lane.h src/work/measure.c src/work/measure.h \
-	src/work/observer.h src/work/pairing.c src/work/pairing.h src/work/placeholders.c \
-	src/work/placeholders.h src/work/plan.c src/work/plan.h src/work/project.c \
-	src/work/project.h src/work/provenance.c src/work/provenance.h src/work/recall.c \
-	src/work/recall.h src/work/recording.c src/work/recording.h src/work/round.c \
-	src/work/round.h src/work/row.c src/work/row.h src/work/runner.c src/work/runner.h \
-	src/work/snapshot.c src/work/snapshot.h src/work/starter.c src/work/starter.h \
-	src/work/station.c src/work/station.h src/work/subject.c src/work/subject.h src/work/suite.c \
-	src/work/suite.h src/work/suite_check.c src/work/suite_check.h src/work/survey.c \
-	src/work/survey.h src/work/tally.c src/work/tally.h src/work/target.c src/work/target.h \
-	src/work/tend.c src/work/tend.h src/work/transfer.c src/work/transfer.h src/work/tree.c \
-	src/work/tree.h src/work/worker.c src/work/worker.h \
+	src/work/import.c src/work/import.h src/work/import_files.c src/work/import_files.h \
+	src/work/invocation.c src/work/invocation.h src/work/job.c src/work/job.h src/work/journal.c \
+	src/work/journal.h src/work/judge.c src/work/judge.h src/work/lane.c src/work/lane.h \
+	src/work/measure.c src/work/measure.h src/work/observer.h src/work/pairing.c \
+	src/work/pairing.h src/work/placeholders.c src/work/placeholders.h src/work/plan.c \
+	src/work/plan.h src/work/project.c src/work/project.h src/work/provenance.c \
+	src/work/provenance.h src/work/recall.c src/work/recall.h src/work/recording.c \
+	src/work/recording.h src/work/round.c src/work/round.h src/work/row.c src/work/row.h \
+	src/work/runner.c src/work/runner.h src/work/snapshot.c src/work/snapshot.h \
+	src/work/starter.c src/work/starter.h src/work/station.c src/work/station.h \
+	src/work/subject.c src/work/subject.h src/work/suite.c src/work/suite.h \
+	src/work/suite_check.c src/work/suite_check.h src/work/survey.c src/work/survey.h \
+	src/work/tally.c src/work/tally.h src/work/target.c src/work/target.h src/work/tend.c \
+	src/work/tend.h src/work/transfer.c src/work/transfer.h src/work/tree.c src/work/tree.h \
+	src/work/worker.c src/work/worker.h \
 	publish/folder.c publish/folder.h publish/series.c publish/series.h publish/site.c \
 	publish/site.h publish/timeline.c publish/timeline.h
 nodist_libcore_a_SOURCES = assets.c
@@ -167,7 +168,9 @@ if HAVE_BATS
 TESTS += tests/cli/level_zero.bats tests/cli/opencl.bats tests/cli/cuda.bats \
 	tests/cli/devices.bats tests/cli/across.bats tests/cli/programs.bats tests/cli/usage.bats tests/cli/compare.bats \
 	tests/cli/continuous.bats tests/cli/gate.bats tests/cli/baseline.bats tests/cli/revisions.bats \
-	tests/cli/calibrate.bats tests/cli/commands.bats tests/cli/recording.bats tests/cli/publish.bats
+	tests/cli/calibrate.bats tests/cli/commands.bats tests/cli/recording.bats tests/cli/publish.bats \
+	tests/cli/asv_suites.bats tests/cli/public_files.bats tests/cli/import_asv.bats tests/cli/import_tools.bats \
+	tests/cli/import_tables.bats tests/cli/harnesses.bats tests/cli/receipts.bats tests/cli/tending.bats
 endif
 
 if HAVE_BROWSER

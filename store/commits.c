@@ -31,11 +31,12 @@ GPtrArray *store_measured_commits(Store *store, GError **error) {
     /* Unmeasured commits take part in the sort, since they link the measured ones. */
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_autoptr(GHashTable) has_runs = g_hash_table_new(NULL, NULL);
-    g_auto(Query) query = sql_query(
-        store,
-        "SELECT hash, parents, date, subject,"
-        " EXISTS (SELECT 1 FROM shown_runs WHERE commit_hash = hash) FROM commits ORDER BY rowid",
-        "");
+    g_auto(Query) query =
+        sql_query(store,
+                  "SELECT hash, parents, date, subject,"
+                  " EXISTS (SELECT 1 FROM shown_runs WHERE commit_hash = hash) FROM commits"
+                  " ORDER BY (SELECT min(started) FROM runs WHERE commit_hash = hash), hash",
+                  "");
     while (query_next(&query)) {
         Commit *commit = read_commit(&query);
         g_ptr_array_add(all, commit);

@@ -170,14 +170,13 @@ cJSON *benchmark_to_json(const Benchmark *benchmark) {
     json_put_text(object, "name", benchmark->name);
     cJSON *params = cJSON_AddObjectToObject(object, "params");
     cJSON *size_axes = cJSON_AddArrayToObject(object, "size_axes");
+    cJSON *defaults = cJSON_AddObjectToObject(object, "defaults");
     EACH(const Axis, axis, benchmark->axes) {
         json_put_texts(params, axis->name, (const char *const *)axis->values);
         if (axis->is_size)
             cJSON_AddItemToArray(size_axes, cJSON_CreateString(axis->name));
-        if (axis->usual && !json_get(object, "defaults"))
-            cJSON_AddObjectToObject(object, "defaults");
         if (axis->usual)
-            json_put_text(json_get(object, "defaults"), axis->name, axis->usual);
+            json_put_text(defaults, axis->name, axis->usual);
     }
     json_put_text(object, "version", benchmark->version);
     json_put_text(object, "boundary", benchmark->boundary);

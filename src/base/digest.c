@@ -57,7 +57,12 @@ static void put_texts(GString *form, const char *const *texts, gsize count) {
 static void put_benchmark(GString *form, const Benchmark *benchmark) {
     const char *const texts[] = {benchmark->name, benchmark->version, benchmark->boundary,
                                  benchmark->cache, benchmark->reference};
-    put_texts(form, texts, G_N_ELEMENTS(texts));
+    put_texts(g_string_append_c(form, 'b'), texts, G_N_ELEMENTS(texts));
+    EACH(const Axis, axis, benchmark->axes) {
+        put_texts(g_string_append_c(form, axis->is_size ? 't' : 'f'),
+                  (const char *[]){axis->name, axis->usual}, 2);
+        put_texts(form, (const char *const *)axis->values, axis->count);
+    }
 }
 
 static void put_result(GString *form, const Result *result) {
@@ -103,22 +108,20 @@ static char *hash_of(const GString *form) {
     return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)form->str, form->len);
 }
 
-static bool state_alike(const Benchmark *a, const Benchmark *b) {
-    return a == b ||
-           (g_str_equal(a->name, b->name) && g_strcmp0(a->version, b->version) == 0 &&
-            g_strcmp0(a->boundary, b->boundary) == 0 && g_strcmp0(a->cache, b->cache) == 0 &&
-            g_strcmp0(a->reference, b->reference) == 0);
-}
-
 static char *hash_results(const Run *run) {
     g_autoptr(GPtrArray) results = g_ptr_array_new();
     g_ptr_array_extend(results, run->results, NULL, NULL);
     g_ptr_array_sort(results, by_identity);
     g_autoptr(GString) form = g_string_new(NULL);
+    g_autoptr(GString) last = g_string_new(NULL), own = g_string_new(NULL);
     const Benchmark *current = NULL;
     EACH(const Result, result, results) {
-        if (!current || !state_alike(current, result->cell->benchmark))
-            put_benchmark(g_string_append_c(form, 'b'), current = result->cell->benchmark);
+        if (result->cell->benchmark != current) {
+            put_benchmark(g_string_truncate(own, 0), current = result->cell->benchmark);
+            if (!g_string_equal(own, last))
+                g_string_append_len(form, own->str, (gssize)own->len);
+            g_string_append_len(g_string_truncate(last, 0), own->str, (gssize)own->len);
+        }
         put_result(form, result);
     }
     return hash_of(form);

@@ -79,7 +79,7 @@ bool fields_read_sets(const Reader *reader, const cJSON *object, const FieldSet 
         for (const Field *field = set->fields; field->key; field++) {
             const cJSON *value = json_get(object, field->key);
             bool given = value && !cJSON_IsNull(value);
-            if (!given && field->required)
+            if (field->required ? !given : reader->is_exact && !value)
                 return reader_refuse(reader, object, "this object needs a \"%s\"", field->key);
             if (given && !field->read(reader, value, (char *)set->base + field->offset))
                 return false;
@@ -93,9 +93,9 @@ bool fields_read(const Reader *reader, const cJSON *object, const Field *fields,
 }
 
 bool read_text(const Reader *reader, const cJSON *value, void *target) {
-    if (value->valuestring)
+    if (reader->is_exact ? cJSON_IsString(value) : value->valuestring != NULL)
         text_replace(target, g_strdup(value->valuestring));
-    else if (cJSON_IsBool(value))
+    else if (cJSON_IsBool(value) && !reader->is_exact)
         text_replace(target, g_strdup(cJSON_IsTrue(value) ? "true" : "false"));
     else
         return reader_expect(reader, value, "text in double quotes");
@@ -107,7 +107,7 @@ bool read_name(const Reader *reader, const cJSON *value, void *target) {
 }
 
 bool read_texts(const Reader *reader, const cJSON *value, void *target) {
-    if (cJSON_IsObject(value))
+    if (reader->is_exact ? !cJSON_IsArray(value) : cJSON_IsObject(value))
         return reader_expect(reader, value, "a list: [\"a\", \"b\"]");
     bool is_list = cJSON_IsArray(value);
     gsize count = is_list ? (gsize)cJSON_GetArraySize(value) : 1;
@@ -172,4 +172,9 @@ bool read_enum(const Reader *reader, const cJSON *value, const char *const *name
         return reader_unknown(reader, value, "value", word, names);
     *(guint *)target = (guint)index;
     return true;
+}
+
+bool read_list(const Reader *reader, const cJSON *value, void *target) {
+    return cJSON_IsArray(value) ? read_json(reader, value, target)
+                                : reader_expect(reader, value, "a list");
 }

@@ -9,6 +9,8 @@ typedef struct {
     const char *origin; /* the file or program that the JSON came from */
     bool handwritten;   /* unknown keys are mistakes, not additions of a later version */
     GError **error;
+    bool
+        is_exact; /* every key is there, if only as null, and no value stands in for another type */
 } Reader;
 
 typedef bool FieldRead(const Reader *reader, const cJSON *value, void *target);
@@ -60,4 +62,5 @@ FieldRead read_flag;    /* bool */
 FieldRead read_amount;  /* double: not negative */
 FieldRead read_bytes;   /* double: a number, or text such as "1.5 GiB" */
 FieldRead read_seconds; /* double: a positive number, or text such as "500 ms" */
+FieldRead read_list;    /* const cJSON *: lends an array */
 FieldRead read_json;    /* const cJSON *: lends the value itself */

@@ -34,27 +34,28 @@ bool note_is_undone(const Note *note, const GPtrArray *notes) {
     return false;
 }
 
+static void put_list(cJSON *object, const char *key, GStrv texts) {
+    if (texts)
+        json_put_texts(object, key, (const char *const *)texts);
+    else
+        cJSON_AddNullToObject(object, key);
+}
+
 cJSON *note_to_json(const Note *note) {
     g_autofree char *made = time_to_text(note->made);
-    const char *const texts[][2] = {
-        {"id", note->id},
-        {"made", made},
-        {"action", ACTIONS[note->action]},
-        {"kind", note->action == ACTION_RENAME ? NAME_KINDS[note->kind] : NULL},
-        {"from", note->from},
-        {"to", note->to},
-        {"machine", note->within.machine},
-        {"device", note->within.device},
-        {"environment", note->within.environment},
-        {"undoes", note->undoes}};
     cJSON *object = cJSON_CreateObject();
-    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
-        if (texts[i][1])
-            json_put_text(object, texts[i][0], texts[i][1]);
-    if (note->runs)
-        json_put_texts(object, "runs", (const char *const *)note->runs);
-    if (note->benchmarks)
-        json_put_texts(object, "benchmarks", (const char *const *)note->benchmarks);
+    json_put_text(object, "id", note->id);
+    json_put_text(object, "made", made);
+    json_put_text(object, "action", ACTIONS[note->action]);
+    put_list(object, "runs", note->runs);
+    put_list(object, "benchmarks", note->benchmarks);
+    json_put_text(object, "kind", note->action == ACTION_RENAME ? NAME_KINDS[note->kind] : NULL);
+    json_put_text(object, "from", note->from);
+    json_put_text(object, "to", note->to);
+    json_put_text(object, "machine", note->within.machine);
+    json_put_text(object, "device", note->within.device);
+    json_put_text(object, "environment", note->within.environment);
+    json_put_text(object, "undoes", note->undoes);
     return object;
 }
 

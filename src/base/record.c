@@ -28,9 +28,9 @@ void metric_clear(Metric *metric) {
 }
 
 int metric_order(const Metric *a, const Metric *b) {
-    int order = g_str_equal(b->name, METRIC_TIME) - g_str_equal(a->name, METRIC_TIME);
+    int order = (int)a->role - (int)b->role;
     if (order == 0)
-        order = (int)a->role - (int)b->role;
+        order = g_str_equal(b->name, METRIC_TIME) - g_str_equal(a->name, METRIC_TIME);
     return order ? order : strcmp(a->name, b->name);
 }
 

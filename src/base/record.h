@@ -47,7 +47,7 @@ typedef struct {
 void metric_copy(Metric *to, const Metric *from);
 void metric_clear(Metric *metric);
 
-/* Primary metrics first, and time before all. */
+/* By role, and in each time first. */
 int metric_order(const Metric *a, const Metric *b);
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "base/record_json.h"
 
+#include <math.h>
+
 bool read_status(const Reader *reader, const cJSON *value, void *target) {
     return read_enum(reader, value, STATUS_NAMES, target);
 }
@@ -132,8 +134,10 @@ cJSON *result_to_json(const Result *result) {
 
 static bool read_samples(const Reader *reader, const cJSON *array, void *target) {
     Result *result = target;
+    if (!cJSON_IsArray(array))
+        return reader_expect(reader, array, "a list of numbers");
     for (const cJSON *sample = array->child; sample; sample = sample->next) {
-        if (!cJSON_IsNumber(sample))
+        if (!isfinite(cJSON_GetNumberValue(sample)))
             return reader_expect(reader, array, "a list of numbers");
         g_array_append_val(result->samples, sample->valuedouble);
     }
@@ -150,7 +154,8 @@ static bool read_round_sizes(const Reader *reader, const cJSON *array, void *tar
         g_array_append_val(result->round_sizes, count);
         left -= count;
     }
-    return left == 0 || reader_expect(reader, array, "counts that add up to that of the samples");
+    return (left == 0 && cJSON_IsArray(array)) ||
+           reader_expect(reader, array, "counts that add up to that of the samples");
 }
 
 static const Field RESULT_FIELDS[] = {
@@ -177,12 +182,15 @@ static const Field CELL_FIELDS[] = {
 
 Result *result_from_json(const Reader *reader, const cJSON *object, Benchmark *benchmark,
                          FieldSet more) {
+    const cJSON *params = json_get(object, "params");
     g_autoptr(Cell) cell =
         benchmark && g_strcmp0(benchmark->name, json_text(object, "benchmark")) == 0
-            ? cell_from_params(benchmark, json_get(object, "params"))
+            ? cell_from_params(benchmark, params)
             : NULL;
-    if (!cell) {
-        reader_refuse(reader, object, "this result is of no cell that was declared");
+    if (!cell || !cJSON_IsObject(params) ||
+        cJSON_GetArraySize(params) != (int)benchmark->axes->len) {
+        reader_refuse(reader, object,
+                      "this result's \"benchmark\" and \"params\" name no declared cell");
         return NULL;
     }
     g_autoptr(Result) result = result_new(cell, &(Metric){0});

@@ -27,6 +27,8 @@ static const char *const ADVICE[][2] = {
     {"--append-samples", "a second run adds to the first; leave it out"},
     {"--interleave-rounds", MEASURED_ANYWAY},
     {"--record-samples", MEASURED_ANYWAY},
+    {"--html-dir", "use --output"},
+    {"--verbose", "a failure's output is always shown; leave it out"},
     {"--no-pull", "bstore never pulls; leave it out"},
     {"--no-stats", "verdicts always use statistics; the ratios are shown either way"},
     {"NEW", "use a range with --skip-existing, as in: bstore run v1.0..main --skip-existing"},
@@ -42,11 +44,9 @@ const char *asv_advice(const char *word) {
 }
 
 static bool names_tool(const char *environment) {
-    static const char *const TOOLS[] = {"conda:", "mamba:", "virtualenv:", "rattler:", "uv:"};
-    for (gsize i = 0; i < G_N_ELEMENTS(TOOLS); i++)
-        if (g_str_has_prefix(environment, TOOLS[i]))
-            return true;
-    return false;
+    static const char *const TOOLS[] = {"conda", "mamba", "virtualenv", "rattler", "uv", NULL};
+    g_autofree char *tool = g_strndup(environment, strcspn(environment, ":"));
+    return g_strv_contains(TOOLS, tool);
 }
 
 bool asv_settle_python(Options *options, GError **error) {

@@ -43,8 +43,9 @@ const Command BASELINE_COMMAND = {
     .most_arguments = 1,
     .description =
         "Writes an entry for each device model and environment of REV (by default HEAD), with\n"
-        "each cell's value and its spread over all stored runs. The file is for committing. What\n"
-        "it has of other devices, environments and cells than those chosen stays as it is.",
+        "each cell's value and its spread over all stored runs. The file is for committing.\n"
+        "What it has of other devices, environments and cells than those chosen stays as it\n"
+        "is.",
     .options = "output machine backend device environment bench param config store",
     .examples =
         "  bstore baseline --output bench/baseline.json\n"

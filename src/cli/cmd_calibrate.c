@@ -42,12 +42,12 @@ const Command CALIBRATE_COMMAND = {
     .name = "calibrate",
     .summary = "measure the smallest change that this machine can resolve",
     .description =
-        "Compares this checkout's build with itself, paired (60 pairs, or as many as the budget\n"
-        "allows) and in whole runs. It gives thresholds to paste into the config, and the sources\n"
-        "of noise that it sees. The runs are recorded, so that later verdicts know the noise.",
-    .options =
-        "runs pairs python rounds repeat budget machine backend device environment bench param "
-        "smoke commit no-build format config store",
+        "Compares this checkout's build with itself, paired (60 pairs, or as many as the\n"
+        "budget allows) and in whole runs. It gives thresholds to paste into the config, and\n"
+        "the sources of noise that it sees. The runs are recorded, so that later verdicts\n"
+        "know the noise.",
+    .options = "runs pairs python rounds repeat budget machine backend device environment bench "
+               "param smoke commit no-build format config store",
     .examples = "  bstore calibrate\n"
                 "  bstore calibrate --bench '^fft' --pairs 200 --format json\n",
     .run = cmd_calibrate,

@@ -41,9 +41,8 @@ static int cmd_check(const Options *options, GError **error) {
 const Command CHECK_COMMAND = {
     .name = "check",
     .summary = "validate the config and suites, and list the matrix",
-    .description =
-        "Reads bstore.json, builds, and lists every cell that is declared. It runs no benchmark\n"
-        "and opens no device. A missing program or input is exit 2.",
+    .description = "Reads bstore.json, builds, and lists every cell that is declared. It runs no\n"
+                   "benchmark and opens no device. A missing program or input is exit 2.",
     .options = "bench param smoke environment python no-build format config",
     .examples = "  bstore check\n"
                 "  bstore check --bench '^io' --format json\n",

@@ -29,12 +29,11 @@ const Command COMPARE_COMMAND = {
     .least_arguments = 1,
     .most_arguments = 2,
     .description =
-        "Gives each cell's ratio of new to old, its interval and a verdict. It is a report, and\n"
-        "exits 0 whatever it shows. OLD and NEW are anything that git can resolve, or the start\n"
-        "of a recorded hash; REV+dirty is the newest run with uncommitted changes.",
+        "Gives each cell's ratio of new to old, its interval and a verdict. It is a report,\n"
+        "and exits 0 whatever it shows. OLD and NEW are anything that git can resolve, or the\n"
+        "start of a recorded hash; REV+dirty is the newest run with uncommitted changes.",
     .options = "across threshold factor only-changed sort split machine device environment bench "
-               "param smoke metric "
-               "all-metrics format config store",
+               "param smoke metric all-metrics format config store",
     .examples = "  bstore compare main HEAD\n"
                 "  bstore compare HEAD HEAD+dirty --threshold 2\n"
                 "  bstore compare HEAD --across device=cpu,cuda\n"

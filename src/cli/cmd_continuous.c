@@ -31,12 +31,10 @@ const Command CONTINUOUS_COMMAND = {
     .arguments = "[[BASE] HEAD]",
     .most_arguments = 2,
     .description =
-        "Builds both sides in worktrees and measures them in turns, so that the machine's noise\n"
-        "meets both alike. Each cell gets pairs until it is settled or its budget ends. HEAD is "
-        "by\n"
-        "default the working tree, and BASE the commit where that left the main branch. Both "
-        "sides\n"
-        "are recorded. The exit status is that of `bstore gate`.",
+        "Builds both sides in worktrees and measures them in turns, so that the machine's\n"
+        "noise meets both alike. Each cell gets pairs until it is settled or its budget ends.\n"
+        "HEAD is by default the working tree, and BASE the commit where that left the main\n"
+        "branch. Both sides are recorded. The exit status is that of `bstore gate`.",
     .options = "base-dir head-dir python launch-method show-stderr budget pairs repeat "
                "rounds " GATE_OPTIONS
                " machine backend device environment bench param smoke record-unqualified "

@@ -60,9 +60,9 @@ static int cmd_devices(const Options *options, GError **error) {
 const Command DEVICES_COMMAND = {
     .name = "devices",
     .summary = "list this host's devices, and why a back end has none",
-    .description = "Lists the devices that `bstore run` measures. Results are filed under their "
-                   "ids. It heeds\n"
-                   "CUDA_VISIBLE_DEVICES, ZE_AFFINITY_MASK and ONEAPI_DEVICE_SELECTOR.",
+    .description =
+        "Lists the devices that `bstore run` measures. Results are filed under their ids. It\n"
+        "heeds CUDA_VISIBLE_DEVICES, ZE_AFFINITY_MASK and ONEAPI_DEVICE_SELECTOR.",
     .options = "format config",
     .examples = "  bstore devices\n"
                 "  CUDA_VISIBLE_DEVICES=1 bstore devices --format json\n",

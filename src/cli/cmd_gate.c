@@ -26,10 +26,10 @@ const Command GATE_COMMAND = {
     .arguments = "OLD NEW, or --baseline FILE [REV]",
     .most_arguments = 2,
     .description =
-        "Compares two recorded revisions, or one (by default HEAD) with a baseline file. Exit 1\n"
-        "means that a cell regressed, 3 that one is newly broken, and 2 that nothing was "
-        "compared.\n"
-        "Smoke cells, diagnostic metrics and cells that were not ok before are passed over.",
+        "Compares two recorded revisions, or one (by default HEAD) with a baseline file. Exit\n"
+        "1 means that a cell regressed, 3 that one is newly broken, and 2 that nothing was\n"
+        "compared. Smoke cells, diagnostic metrics and cells that were not ok before are\n"
+        "passed over.",
     .options = "baseline allow-mismatch " GATE_OPTIONS
                " machine backend device environment bench param metric format config store",
     .examples = "  bstore gate main HEAD --tolerance-pct 3\n"

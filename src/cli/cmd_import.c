@@ -30,8 +30,6 @@ static int cmd_import(const Options *options, GError **error) {
         return EXIT_CANNOT;
     }
     Imported imported = {0};
-    if (!project_open_store(project, STORE_WRITE, error))
-        return EXIT_CANNOT;
     bool is_done =
         import_paths(project, paths, options->from, &refiling, &TERMINAL, &imported, error);
     print_intake(&imported.intake, imported.refused, "file", options->format);
@@ -44,12 +42,12 @@ const Command IMPORT_COMMAND = {
     .arguments = "[PATH...]",
     .most_arguments = G_MAXUINT,
     .description =
-        "Reads files and folders of asv, Google Benchmark, nvbench, hyperfine, pytest-benchmark, "
-        "Go,\n"
-        "github-action-benchmark and VMAF, plain CSV, and receipts. In an asv project, PATH is by\n"
-        "default its results. The options say what to file results under, in place of what a file\n"
-        "tells. Importing again adds nothing. Exit 2 means that a file was refused; the rest are "
-        "in.",
+        "Reads files and folders of asv, Google Benchmark, nvbench, hyperfine,\n"
+        "pytest-benchmark, Go, github-action-benchmark and VMAF, plain CSV, and receipts. In\n"
+        "an asv project, PATH is by default its results. --machine, --device and\n"
+        "--environment refile results; --commit is for files that name none, which otherwise\n"
+        "go under HEAD. Importing again adds nothing. Exit 2 means that a file was refused;\n"
+        "the rest are in.",
     .options = "from machine device environment commit format config store",
     .examples = "  bstore import\n"
                 "  bstore import results/box-a100 --machine box --device cuda:nvidia-a100\n"

@@ -48,9 +48,9 @@ const Command MACHINE_COMMAND = {
     .name = "machine",
     .summary = "show this machine's name and facts",
     .description =
-        "Shows the name that results are filed under, and the facts recorded with them. The name\n"
-        "is --machine, else BSTORE_MACHINE, else the config's \"machine\", else the host name.\n"
-        "Nothing needs registering.",
+        "Shows the name that results are filed under, and the facts recorded with them. The\n"
+        "name is --machine, else BSTORE_MACHINE, else the config's \"machine\", else the host\n"
+        "name. Nothing needs registering.",
     .options = "machine yes format config",
     .examples = "  bstore machine\n"
                 "  BSTORE_MACHINE=ci bstore machine --format json\n",

@@ -26,9 +26,9 @@ const Command MERGE_COMMAND = {
     .arguments = "STORE...",
     .least_arguments = 1,
     .most_arguments = G_MAXUINT,
-    .description = "Adds the runs, commits and notes of each STORE, which is verified first and "
-                   "left as it is.\n"
-                   "Merging again, or in another order, changes nothing.",
+    .description =
+        "Adds the runs, commits and notes of each STORE, which is verified first and left as\n"
+        "it is. Merging again, or in another order, changes nothing.",
     .options = "format config store",
     .examples = "  bstore merge node1.db node2.db\n"
                 "  bstore merge --store all.db jobs/*/results.db\n",

@@ -40,9 +40,9 @@ const Command PUBLISH_COMMAND = {
     .arguments = "[--compare OLD NEW]",
     .most_arguments = 2,
     .description =
-        "Writes an overview and a history chart for each benchmark, by default in .bstore/html. "
-        "Only\n"
-        "files that changed are rewritten, and files that bstore did not write are left alone.",
+        "Writes an overview and a history chart for each benchmark, by default in\n"
+        ".bstore/html. Only files that changed are rewritten, and files that bstore did not\n"
+        "write are left alone.",
     .options = "output compare threshold config store",
     .examples = "  bstore publish\n"
                 "  bstore publish --output public --compare v2.0 main\n",

@@ -31,11 +31,10 @@ const Command RENAME_COMMAND = {
     .summary = "rename a benchmark, machine, device or environment, and so join two series",
     .arguments = "[KIND] OLD NEW",
     .most_arguments = 3,
-    .description = "KIND is benchmark (the default), machine, device or environment. It adds a "
-                   "note, which holds\n"
-                   "for later runs under the old name too, until --undo takes it back. The options "
-                   "narrow it, and\n"
-                   "take whole names.",
+    .description =
+        "KIND is benchmark (the default), machine, device or environment. It adds a note,\n"
+        "which holds for later runs under the old name too, until --undo takes it back. The\n"
+        "options narrow it, and take whole names.",
     .options = "machine device environment dry-run undo config store",
     .examples = "  bstore rename fft_radix2 fft\n"
                 "  bstore rename device unknown cuda:nvidia-a100 --machine box\n",

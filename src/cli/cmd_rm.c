@@ -25,10 +25,10 @@ const Command RM_COMMAND = {
     .arguments = "[REV or A..B]",
     .most_arguments = 1,
     .description =
-        "Adds a note that hides the runs chosen from every reader. Nothing is deleted, so --undo "
-        "can\n"
-        "take it back, and a merge or import does not. Runs that are recorded later stay in view.",
-    .options = "run machine device environment bench dry-run undo config store",
+        "Adds a note that hides the runs chosen from every reader. Nothing is deleted, so\n"
+        "--undo can take it back, and a merge or import does not. Runs that are recorded\n"
+        "later stay in view.",
+    .options = "run machine device environment bench dry-run undo yes config store",
     .examples = "  bstore rm HEAD --machine laptop\n"
                 "  bstore rm --bench '^old_' --dry-run\n"
                 "  bstore rm --undo 3f9c2ab1\n",

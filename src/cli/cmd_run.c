@@ -168,16 +168,14 @@ const Command RUN_COMMAND = {
     .most_arguments = 1,
     .description =
         "Builds each environment, measures every cell that each device can hold, and adds the\n"
-        "results to the store. A revision, or each commit of a range, is built in a worktree of "
-        "its\n"
-        "own. Ctrl-C keeps the rounds already measured. Exit 3 means that a cell failed, timed "
-        "out\n"
-        "or was incorrect, or that some commits did not build; the others are recorded. Exit 2\n"
-        "means that nothing was measured.",
-    .options = "machine bench param smoke python set-commit-hash launch-method show-stderr backend "
-               "device environment dry-run quick steps "
-               "first-parent skip-existing commit no-build rounds "
-               "repeat budget stages record-unqualified all-metrics samples format config store",
+        "results to the store. A revision, or each commit of a range, is built in a worktree\n"
+        "of its own. Ctrl-C keeps the rounds already measured. Exit 3 means that a cell\n"
+        "failed, timed out or was incorrect, or that some commits did not build; the others\n"
+        "are recorded. Exit 2 means that nothing was measured.",
+    .options = "machine bench param smoke python set-commit-hash launch-method show-stderr "
+               "backend device environment dry-run quick steps first-parent skip-existing commit "
+               "no-build rounds repeat budget stages record-unqualified all-metrics samples "
+               "format config store",
     .examples = "  bstore run --machine host-gpu\n"
                 "  bstore run --dry-run\n"
                 "  bstore run v2.0..main --steps 20 --skip-existing\n"

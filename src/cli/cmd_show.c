@@ -143,12 +143,11 @@ const Command SHOW_COMMAND = {
     .arguments = "[REV]",
     .most_arguments = 1,
     .description =
-        "Without REV, lists the revisions that have results. With it, shows the newest result of\n"
-        "each series. REV is anything that git can resolve, or the start of a recorded hash;\n"
-        "REV+dirty is the newest run with uncommitted changes.",
-    .options =
-        "all notes machine device environment bench param smoke metric all-metrics samples format "
-        "config store",
+        "Without REV, lists the revisions that have results. With it, shows the newest result\n"
+        "of each series. REV is anything that git can resolve, or the start of a recorded\n"
+        "hash; REV+dirty is the newest run with uncommitted changes.",
+    .options = "all notes machine device environment bench param smoke metric all-metrics "
+               "samples format config store",
     .examples = "  bstore show\n"
                 "  bstore show HEAD --bench '^fft'\n"
                 "  bstore show --all --samples --format json\n",

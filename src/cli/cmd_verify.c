@@ -47,8 +47,8 @@ const Command VERIFY_COMMAND = {
     .arguments = "[RECEIPTS...]",
     .most_arguments = G_MAXUINT,
     .description =
-        "Checks the database and the SHA-256 of every run in it; or that of every receipt in the\n"
-        "files named. Exit 2 means that something is damaged.",
+        "Checks the database and the SHA-256 of every run in it; or that of every receipt in\n"
+        "the files named. Exit 2 means that something is damaged.",
     .options = "config store",
     .examples = "  bstore verify\n"
                 "  bstore verify receipts.jsonl\n",

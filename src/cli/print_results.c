@@ -181,7 +181,8 @@ static void add_tables(Report *report, const GPtrArray *results, const Options *
                                      ? RESULT_TABLE("99%")
                                      : RESULT_TABLE("95%"));
         }
-        if (shows_all || result->metric.role == ROLE_PRIMARY || is_stage(result))
+        bool starts_cell = i == 0 || !result_cell_equal(results->pdata[i - 1], result);
+        if (shows_all || starts_cell || result->metric.role == ROLE_PRIMARY || is_stage(result))
             add_row(report, result, shows_all ? NULL : find_throughput(results, i),
                     options->samples);
     }

@@ -108,4 +108,4 @@ static void advance(const Progress *progress) {
         say("  %s", text);
 }
 
-const Observer TERMINAL = {say, warn, advance};
+const Observer TERMINAL = {say, warn, terminal_error, advance};

@@ -161,6 +161,9 @@ static void read_entries(const Document *document, Haul *haul, Run *run) {
                         member->string, grid->cells->len);
         if (!grid || haul->failure)
             return;
+        if (grid->is_guessed)
+            haul_remark(haul, "there is no benchmarks.json in the folder above, so axes are named "
+                              "param1, param2 and so on, and tracked values have no unit");
         add_results(run, grid, entry);
         started = fmin(started, number_of(entry.columns[STARTED]));
     }

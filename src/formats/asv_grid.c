@@ -162,6 +162,8 @@ static Grid *make_grid(Shelf *shelf, Haul *haul, const cJSON *entry, const char 
     for (guint i = 0; i < benchmark_cell_count(benchmark); i++)
         g_ptr_array_add(grid->cells, cell_new(benchmark, i));
     name_metric(grid, entry->string, described);
+    grid->is_guessed =
+        !catalogue->json && (json_first(params) || g_str_equal(grid->metric.unit, "unit"));
     return grid;
 }
 

@@ -7,7 +7,8 @@
 typedef struct {
     GPtrArray *cells; /* Cell, with the last axis fastest */
     Metric metric;
-    double factor; /* from the file's unit to the metric's */
+    bool is_guessed; /* no benchmarks.json was there to name its axes or its unit */
+    double factor;   /* from the file's unit to the metric's */
 } Grid;
 
 /* Lends the grid of one entry of the haul's file. `version` and `params` may be NULL. */

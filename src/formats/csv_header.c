@@ -7,7 +7,7 @@
 
 enum { MOST_TITLE_ROWS = 20 };
 
-static const char *const TITLES[][8] = {
+static const char *const TITLES[][12] = {
     [COLUMN_BENCHMARK] = {"benchmark", "name", "bench", "test"},
     [COLUMN_VALUE] = {"value", "result"},
     [COLUMN_METRIC] = {"metric"},
@@ -21,8 +21,9 @@ static const char *const TITLES[][8] = {
     [COLUMN_DEVICE] = {"device"},
     [COLUMN_ENVIRONMENT] = {"environment"},
     [COLUMN_DATE] = {"date", "timestamp"},
-    [COLUMN_MEASURE] = {"time", "seconds", "fps"},
-    [COLUMN_IGNORED] = {"run", "round", "rep", "repeat", "repetition", "sample", "trial"},
+    [COLUMN_MEASURE] = {"time", "seconds", "duration", "elapsed", "runtime", "fps"},
+    [COLUMN_IGNORED] = {"run", "round", "rep", "repeat", "repetition", "sample", "trial", "stddev",
+                        "note", "notes", "comment"},
 };
 
 static bool is_time_or_rate(const char *written) {
@@ -55,7 +56,7 @@ static Column column_of(const char *title) {
         if (text_index(TITLES[kind], lower) >= 0)
             column.kind = kind;
     if (text_index(TITLES[COLUMN_MEASURE], lower) >= 0) {
-        if (!column.unit && !g_str_equal(lower, "time"))
+        if (!column.unit && (g_str_equal(lower, "seconds") || g_str_equal(lower, "fps")))
             column.unit = g_strdup(lower);
         text_replace(&column.name, g_strdup(g_str_equal(lower, "fps") ? "fps" : "time"));
     }

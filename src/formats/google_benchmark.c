@@ -73,8 +73,8 @@ static Quantity quantity_of(const cJSON *row, const char *key) {
         return (Quantity){key, *key == 'b' ? "bytes/s" : "items/s"};
     /* The file does not say what a counter is, and most only describe the problem. */
     g_autofree char *lower = g_ascii_strdown(key, -1);
-    bool is_rate = strstr(lower, "per_sec") || g_str_has_suffix(lower, "/s") ||
-                   g_str_has_suffix(lower, "flops") || g_str_equal(lower, "rate");
+    bool is_rate =
+        strstr(lower, "per_sec") || g_str_has_suffix(lower, "/s") || g_str_equal(lower, "rate");
     return (Quantity){key, is_rate ? "1/s" : "", .is_diagnostic = !is_rate};
 }
 
@@ -104,16 +104,31 @@ static void add_repetition(Haul *haul, const cJSON *row, const char *instance) {
     }
 }
 
+/* A file that was cut down to deviations has no time, and they are kept as what they are. */
+static void add_deviations(Spot *spot, const cJSON *row) {
+    EACH_JSON(member, row) {
+        const Quantity whole = quantity_of(row, member->string);
+        g_autofree char *name = g_strconcat(whole.name, "_stddev", NULL);
+        if (is_measure(member))
+            spot_add(spot, &(Quantity){name, whole.unit, .is_diagnostic = true},
+                     member->valuedouble);
+    }
+}
+
 static void add_aggregates(Haul *haul, const Aggregates *aggregates, const char *instance) {
     const cJSON *row = aggregates->median ? aggregates->median : aggregates->mean;
-    Spot *spot = row && !aggregates->has_repetitions ? spot_of(haul, row, instance) : NULL;
-    EACH_JSON(member, spot ? row : NULL) {
+    if (aggregates->has_repetitions || !(row || aggregates->deviation))
+        return;
+    Spot *spot = spot_of(haul, row ? row : aggregates->deviation, instance);
+    EACH_JSON(member, row) {
         const Quantity quantity = quantity_of(row, member->string);
         if (is_measure(member))
             spot_summarise(spot, &quantity, member->valuedouble,
                            json_number(aggregates->deviation, member->string),
                            json_number(row, "repetitions"));
     }
+    if (!row)
+        add_deviations(spot, aggregates->deviation);
 }
 
 /* The name of the row's aggregate, or NULL. Before version 1.5 only its own name tells. */

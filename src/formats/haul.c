@@ -52,6 +52,7 @@ void haul_free(Haul *haul) {
     g_ptr_array_unref(haul->commits);
     g_ptr_array_unref(haul->notes);
     g_clear_error(&haul->failure);
+    g_free(haul->remark);
     g_free(haul);
 }
 
@@ -64,8 +65,12 @@ bool haul_refuse(Haul *haul, int line, const char *format, ...) {
     return !haul->failure && error_set(&haul->failure, "%s%s: %s", haul->path, place, cause);
 }
 
-Reader haul_reader(Haul *haul) {
-    return (Reader){haul->path, .handwritten = true, &haul->failure};
+void haul_remark(Haul *haul, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(haul->remark);
+    haul->remark = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
 }
 
 Run *haul_add_run(Haul *haul) {
@@ -226,7 +231,7 @@ bool haul_close(Haul *haul, GError **error) {
     }
     g_hash_table_remove_all(haul->sheets);
     if (haul->runs->len == 0 && haul->notes->len == 0)
-        haul_refuse(haul, 0, "it is of the format \"%s\", but holds no results", haul->format);
+        haul_refuse(haul, 0, "it holds no results; it was read as --from %s", haul->format);
     if (!haul->failure)
         return true;
     g_propagate_error(error, g_steal_pointer(&haul->failure));

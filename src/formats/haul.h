@@ -14,6 +14,7 @@ typedef struct {
     const char *path, *format;
     GHashTable *sheets, *keys; /* private */
     GError *failure;
+    char *remark;
 } Haul;
 
 Haul *haul_new(const char *path, const char *format);
@@ -23,8 +24,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Haul, haul_free)
 /* Returns false. `line` is 0 where the trouble has none. */
 bool haul_refuse(Haul *haul, int line, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* For fields_read() and its kin, whose errors become the haul's. Not for use after a failure. */
-Reader haul_reader(Haul *haul);
+/* Something that its user should know, in words that hold for other files too. */
+void haul_remark(Haul *haul, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Lends a new run, whose provenance names the format. */
 Run *haul_add_run(Haul *haul);

@@ -120,7 +120,7 @@ static void read_hyperfine(const Document *document, Haul *haul) {
         g_autofree char *name = name_of(result, templates);
         const cJSON *parameters = json_get(result, "parameters");
         read_result(result, haul_spot(haul, haul_run(haul, "", NULL), json_line(result), name,
-                                      parameters ? parameters : none));
+                                      cJSON_IsObject(parameters) ? parameters : none));
     }
 }
 

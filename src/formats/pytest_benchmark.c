@@ -61,6 +61,10 @@ static void describe(Haul *haul, Run *run, const cJSON *json) {
         haul_set_commit(haul, run, hash, time_from_text(json_text(commit, "time")), NULL);
     json_put_text(run->provenance, "branch", json_text(commit, "branch"));
     json_put_flag(run->provenance, "dirty", json_flag(commit, "dirty"));
+    if (json_flag(commit, "dirty"))
+        haul_remark(
+            haul,
+            "it was measured with uncommitted changes, and is filed under its commit even so");
     json_put_text(cJSON_AddObjectToObject(run->provenance, "packages"), "python",
                   json_text(machine, "python_version"));
     json_put_text(cJSON_AddObjectToObject(run->provenance, "host"), "kernel",

@@ -8,10 +8,14 @@
 #include <math.h>
 #include <string.h>
 
+/* By any two of its keys, so that a receipt which lacks the third is refused as one. */
 static bool recognises(const Document *document) {
-    g_autofree char *line = g_strndup(document->text, strcspn(document->text, "\n"));
-    return *line == '{' && strstr(line, "\"schema_version\"") && strstr(line, "\"sha256\"") &&
-           (strstr(line, "\"run\"") || strstr(line, "\"note\""));
+    const char *start = document->text + strspn(document->text, " \t\r\n");
+    g_autofree char *line = *start == '{' ? g_strndup(start, strcspn(start, "\n")) : g_strdup("");
+    bool has_body = strstr(line, "\"invocation\"") || strstr(line, "\"undoes\"");
+    return has_body + (strstr(line, "\"schema_version\"") != NULL) +
+               (strstr(line, "\"sha256\"") != NULL) >=
+           2;
 }
 
 static bool read_number(const Reader *reader, const cJSON *value, void *target) {
@@ -79,11 +83,6 @@ static bool read_results(const Reader *reader, const cJSON *objects, const GPtrA
     return true;
 }
 
-static bool read_list(const Reader *reader, const cJSON *value, void *target) {
-    return (cJSON_IsArray(value) || reader_expect(reader, value, "a list")) &&
-           read_json(reader, value, target);
-}
-
 static bool read_run(const Reader *reader, const cJSON *object, void *target) {
     static const Field LIST_FIELDS[] = {{"benchmarks", read_list, 0, .required = true},
                                         {"results", read_list, sizeof(cJSON *), .required = true},
@@ -146,24 +145,33 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Receipt, receipt_clear)
 static const Field RECEIPT_FIELDS[] = {
     {"schema_version", read_count, offsetof(Receipt, version), .required = true},
     {"sha256", read_name, offsetof(Receipt, sha256), .required = true},
-    {"run", read_run, offsetof(Receipt, run)},
-    {"note", read_note, offsetof(Receipt, note)},
-    {"commits", read_commits, offsetof(Receipt, commits)},
+    {0},
+};
+
+static const Field RUN_FIELDS[] = {
+    {"run", read_run, offsetof(Receipt, run), .required = true},
+    {"commits", read_commits, offsetof(Receipt, commits), .required = true},
+    {0},
+};
+
+static const Field NOTE_FIELDS[] = {
+    {"note", read_note, offsetof(Receipt, note), .required = true},
     {0},
 };
 
 static bool read_receipt(Haul *haul, const cJSON *json) {
-    const Reader reader = haul_reader(haul);
+    const Reader reader = {haul->path, .handwritten = true, &haul->failure, .is_exact = true};
     double version = json_number(json, "schema_version");
     if (!isnan(version) && version != SCHEMA_VERSION)
         return reader_refuse(&reader, json,
                              "this receipt's \"schema_version\" is %g, and this bstore reads %d",
                              version, SCHEMA_VERSION);
     g_auto(Receipt) receipt = {haul->commits};
-    if (!fields_read(&reader, json, RECEIPT_FIELDS, &receipt))
+    const FieldSet sets[] = {{RECEIPT_FIELDS, &receipt},
+                             {json_get(json, "note") ? NOTE_FIELDS : RUN_FIELDS, &receipt},
+                             {0}};
+    if (!fields_read_sets(&reader, json, sets))
         return false;
-    if (!receipt.run == !receipt.note)
-        return reader_refuse(&reader, json, "a receipt has either a \"run\" or a \"note\"");
     g_autofree char *digest =
         receipt.run ? run_digest(receipt.run) : json_digest(json_get(json, "note"));
     if (!g_str_equal(digest, receipt.sha256))

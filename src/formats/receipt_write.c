@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/record_json.h"
+#include "base/results.h"
 
 static void put_summary(cJSON *object, const Summary *summary) {
     cJSON *own = cJSON_AddObjectToObject(object, "summary");
@@ -19,6 +20,7 @@ static void put_results(cJSON *receipt, const Run *run) {
     cJSON *declarations = cJSON_AddArrayToObject(receipt, "benchmarks");
     cJSON *results = cJSON_AddArrayToObject(receipt, "results");
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    results_sort(run->results); /* a store gives them in an order of its own */
     EACH(const Result, result, run->results) {
         Benchmark *benchmark = result->cell->benchmark;
         if (!g_hash_table_contains(places, benchmark)) {
@@ -39,7 +41,9 @@ static void put_commits(cJSON *receipt, const GPtrArray *commits) {
         cJSON *object = json_append_object(objects);
         g_autofree char *date = time_to_text(commit->date * G_USEC_PER_SEC);
         json_put_text(object, "hash", commit->hash);
-        if (!commit->is_sketch)
+        if (commit->is_sketch)
+            cJSON_AddNullToObject(object, "parents");
+        else
             json_put_texts(object, "parents", (const char *const *)commit->parents);
         json_put_text(object, "date", date);
         json_put_text(object, "subject", commit->subject);

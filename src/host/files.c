@@ -1,6 +1,7 @@
 #include "host/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <glib/gstdio.h>
 #include <string.h>
@@ -135,20 +136,41 @@ char *files_shorten(const char *path) {
     return g_strdup(below ? path + length + 1 : path);
 }
 
-static bool write_through(const char *path, const char *mode, const char *text, GError **error) {
-    FILE *file = fopen(path, mode);
-    bool is_written = file && fputs(text, file) >= 0;
-    return (file && fclose(file) == 0 && is_written) || error_set_errno(error, "write", path);
+static bool print_into(FILE *file, const char *path, FilePrint *print, void *data, GError **error) {
+    if (!file)
+        return error_set_errno(error, "write", path);
+    bool is_printed = print(file, data, error);
+    bool is_written =
+        fflush(file) == 0 && !ferror(file) && (fsync(fileno(file)) == 0 || errno == EINVAL);
+    is_written &= fclose(file) == 0;
+    return is_printed && (is_written || error_set_errno(error, "write", path));
+}
+
+bool files_print(const char *path, FilePrint *print, void *data, GError **error) {
+    struct stat file;
+    if (lstat(path, &file) == 0 && !S_ISREG(file.st_mode))
+        return print_into(fopen(path, "we"), path, print, data, error);
+    g_autofree char *folder = g_path_get_dirname(path), *draft = g_strconcat(path, ".XXXXXX", NULL);
+    if (!files_make_folder(folder, error))
+        return false;
+    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    bool is_done =
+        print_into(descriptor < 0 ? NULL : fdopen(descriptor, "w"), path, print, data, error) &&
+        (g_rename(draft, path) == 0 || error_set_errno(error, "write", path));
+    if (!is_done && descriptor >= 0)
+        g_unlink(draft);
+    return is_done;
+}
+
+static bool print_text(FILE *stream, void *text, G_GNUC_UNUSED GError **error) {
+    fputs(text, stream);
+    return true;
 }
 
 bool files_write(const char *path, const char *text, GError **error) {
-    struct stat file;
-    if (lstat(path, &file) == 0 && !S_ISREG(file.st_mode))
-        return write_through(path, "we", text, error);
-    g_autofree char *folder = g_path_get_dirname(path);
-    return files_make_folder(folder, error) && g_file_set_contents(path, text, -1, error);
+    return files_print(path, print_text, (void *)text, error);
 }
 
 bool files_append(const char *path, const char *text, GError **error) {
-    return write_through(path, "ae", text, error);
+    return print_into(fopen(path, "ae"), path, print_text, (void *)text, error);
 }

@@ -3,6 +3,8 @@
 
 #include "base/common.h"
 
+#include <stdio.h>
+
 /* The folder in which bstore keeps a project's store, site and artifacts. */
 #define STATE_FOLDER ".bstore"
 
@@ -17,6 +19,10 @@ bool files_make_folder(const char *path, GError **error);
 /* Writes a file that the user named, and its folder if need be. A link, pipe or device is written
  * through; any other file is replaced at one stroke. */
 bool files_write(const char *path, const char *text, GError **error);
+
+/* The same for what a function prints. */
+typedef bool FilePrint(FILE *stream, void *data, GError **error);
+bool files_print(const char *path, FilePrint *print, void *data, GError **error);
 
 /* Adds to the end of a file, or creates it. */
 bool files_append(const char *path, const char *text, GError **error);

@@ -1,7 +1,7 @@
 """Serves an unmodified asv suite to bstore, by the protocol of docs/protocol.md.
 
 Usage: python bstore_asv_worker.py FOLDER [BENCHMARK]. With a benchmark, it only runs that one's
-setup_cache.
+setup_cache. It runs in the user's interpreter, which may be as old as Python 3.8.
 """
 
 from __future__ import annotations
@@ -18,24 +18,56 @@ import sys
 import time
 import traceback
 from pathlib import Path
-from typing import Any, Callable
+from typing import TYPE_CHECKING, Any
 
-Message = dict[str, Any]
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Message = dict[str, Any]
 
 # The importer of asv's results names its metrics alike.
 METRICS = {"PeakMemBenchmark": "peak_memory", "MemBenchmark": "memory", "TrackBenchmark": "value"}
+CACHE = Path("cache.pickle")
+
+
+class Ended(Exception):
+    """The cell is "skipped" or "failed", for a reason that needs no traceback."""
+
+    def __init__(self, status: str, reason: str) -> None:
+        self.status, self.reason = status, reason
+
+
+def skipped(cause: NotImplementedError) -> Ended:
+    return Ended("skipped", str(cause) or f"it raised {type(cause).__name__}")
+
+
+def explain(trouble: Exception) -> Ended:
+    if isinstance(trouble, Ended):
+        return trouble
+    if isinstance(trouble, ModuleNotFoundError) and trouble.name == "asv_runner":
+        advice = "install it there, or name another interpreter with --python"
+        return Ended("failed", f"{sys.executable} has no asv_runner; {advice}")
+    if isinstance(trouble, NotImplementedError) and type(trouble).__name__ == "SkipNotImplemented":
+        return skipped(trouble)
+    traceback.print_exc()
+    sys.stderr.flush()
+    return Ended("failed", traceback.format_exception_only(type(trouble), trouble)[-1].strip())
 
 
 class Wire:
     def __init__(self) -> None:
-        self.requests, self.replies = os.fdopen(3), os.fdopen(4, "w")
+        self.requests, self.replies = os.fdopen(3, encoding="utf-8"), os.fdopen(4, "w")
 
     def send(self, kind: str, **fields: object) -> None:
+        sys.stdout.flush()  # what the benchmark printed is kept with a failure
         print(json.dumps({"type": kind, **fields}), file=self.replies, flush=True)
 
     def receive(self) -> Message:
         message: Message = json.loads(self.requests.readline() or '{"type": "finish"}')
         return message
+
+
+# ---- Listing ----
 
 
 def unquoted(text: str) -> str:
@@ -46,11 +78,10 @@ def unquoted(text: str) -> str:
 def axes_of(benchmark: Any) -> dict[str, list[str]]:
     """Values keep their quotes only where those tell two apart, as with 1 and '1'."""
     axes: dict[str, list[str]] = {}
-    for number, (name, texts) in enumerate(zip(benchmark.param_names, benchmark.params), 1):
-        plain = [unquoted(text) for text in texts]
-        axes[name if name and name not in axes else f"param{number}"] = (
-            plain if len(set(plain)) == len(plain) else texts
-        )
+    for place, texts in enumerate(benchmark.params):
+        name, plain = benchmark.param_names[place], [unquoted(text) for text in texts]
+        key = name if name and name not in axes else f"param{place + 1}"
+        axes[key] = plain if len(set(plain)) == len(plain) else texts
     return axes
 
 
@@ -61,25 +92,16 @@ def attribute(benchmark: Any, name: str) -> Any:
 
 
 def cell_rules(benchmark: Any) -> list[Message]:
-    memory, needs_fp64 = (
-        attribute(benchmark, "bstore_memory"),
-        attribute(benchmark, "bstore_needs_fp64"),
-    )
-    if memory is None and needs_fp64 is None:
-        return []
+    demands = [attribute(benchmark, name) for name in ("bstore_memory", "bstore_needs_fp64")]
     axes, rules = axes_of(benchmark), []
-    for texts, values in zip(
-        itertools.product(*axes.values()), itertools.product(*benchmark._params)
-    ):
-        own_memory, own_need = (
-            each(*values) if callable(each) else each for each in (memory, needs_fp64)
-        )
-        amount = own_memory if isinstance(own_memory, str) else float(own_memory or 0)
+    cells = zip(itertools.product(*axes.values()), itertools.product(*benchmark._params))
+    for texts, values in cells if any(demands) else ():
+        memory, needs_fp64 = (each(*values) if callable(each) else each for each in demands)
         rules.append(
             {
                 "when": dict(zip(axes, texts)),
-                "memory": amount,
-                "needs": ["fp64"] if own_need else [],
+                "memory": memory if isinstance(memory, str) else float(memory or 0),
+                "needs": ["fp64"] if needs_fp64 else [],
             }
         )
     return rules
@@ -87,57 +109,77 @@ def cell_rules(benchmark: Any) -> list[Message]:
 
 def declare(benchmark: Any) -> Message:
     backends = attribute(benchmark, "bstore_backends")
+    defaults = attribute(benchmark, "bstore_defaults") or {}
     return {
         "name": benchmark.name,
         "params": axes_of(benchmark),
+        "size_axes": attribute(benchmark, "bstore_size_axes"),
+        "defaults": {axis: unquoted(repr(value)) for axis, value in defaults.items()},
         "version": benchmark.version or None,
-        # Set-up has no limit of its own, and the first cell's includes setup_cache.
-        "timeout": max(benchmark.timeout or 0, benchmark.setup_cache_timeout or 0) or None,
+        "timeout": benchmark.timeout or None,
+        "setup_timeout": benchmark.setup_cache_timeout or None,
         "backends": backends,
         "any_device": backends is None,
         "cells": cell_rules(benchmark),
     }
 
 
-def list_suite(root: str, wire: Wire) -> None:
-    from asv_runner._aux import update_sys_path
-    from asv_runner.discovery import disc_benchmarks
-
-    update_sys_path(root)
-    # A benchmark that one module imports from another is found twice.
-    benchmarks = {each.name: declare(each) for each in disc_benchmarks(root) if all(each.params)}
-    if not benchmarks:
-        raise LookupError(
-            f"{root} has no benchmark, such as a function whose name starts with time_"
-        )
+def imported_packages() -> dict[str, str]:
     packages = {"python": platform.python_version()}
     for name, module in sorted(sys.modules.items()):
         version = getattr(module, "__dict__", {}).get("__version__")
-        if (
-            isinstance(version, str)
-            and "." not in name
-            and name not in getattr(sys, "stdlib_module_names", ())
-        ):
+        is_own = "." in name or name in getattr(sys, "stdlib_module_names", ())
+        if isinstance(version, str) and not is_own:
             packages[name] = version
-    wire.send("suite", benchmarks=list(benchmarks.values()), packages=packages)
+    return packages
+
+
+def discover(root: str) -> dict[str, Any]:
+    """By name: a benchmark that one module imports from another is found twice."""
+    from asv_runner._aux import update_sys_path
+    from asv_runner.discovery import disc_benchmarks
+
+    if not Path(root).is_dir():
+        raise Ended("failed", f"there is no folder {root}; correct the config")
+    update_sys_path(root)
+    return {each.name: each for each in disc_benchmarks(root) if all(each.params)}
+
+
+def list_suite(root: str, wire: Wire) -> None:
+    benchmarks = [declare(each) for each in discover(root).values()]
+    if not benchmarks:
+        raise Ended("failed", f"{root} has no function whose name starts as time_ does")
+    wire.send("suite", benchmarks=benchmarks, packages=imported_packages())
+
+
+# ---- A round ----
 
 
 def find_benchmark(root: str, name: str) -> Any:
     from asv_runner.discovery import get_benchmark_from_name
 
-    return get_benchmark_from_name(root, name)
+    # That imports one module alone, but takes what follows a hyphen for the number of a cell.
+    return discover(root)[name] if "-" in name else get_benchmark_from_name(root, name)
+
+
+def write_cache(root: str, name: str) -> None:
+    try:
+        outcome = pickle.dumps((None, find_benchmark(root, name).do_setup_cache()))
+    except Exception as trouble:
+        end = skipped(trouble) if isinstance(trouble, NotImplementedError) else explain(trouble)
+        outcome = pickle.dumps((end.status, f"setup_cache: {end.reason}"))
+    CACHE.write_bytes(outcome)
 
 
 def enter_folder(root: str, benchmark: Any) -> Any:
     """Goes where setup_cache left its files, and gives its value.
 
-    That runs once for all cells that share it, and in a process of its own, which keeps it out of their
-    peak memory.
+    That runs once for all cells that share it, and in a process of its own, which keeps it out of
+    their peak memory.
     """
     key = benchmark.setup_cache_key
-    folder = Path(
-        os.environ["BSTORE_SCRATCH"], hashlib.sha256(f"{root} {key}".encode()).hexdigest()
-    )
+    name = hashlib.sha256(os.fsencode(f"{root} {key}")).hexdigest()
+    folder = Path(os.environ["BSTORE_SCRATCH"], name)
     is_first = not folder.exists()
     folder.mkdir(exist_ok=True)
     os.chdir(folder)
@@ -145,22 +187,24 @@ def enter_folder(root: str, benchmark: Any) -> Any:
         return None
     if is_first:
         subprocess.run([sys.executable, __file__, root, benchmark.name], check=False)
-    if not Path("cache.pickle").exists():
-        raise RuntimeError(
-            "its setup_cache did not finish; the first cell that uses it has the output"
-        )
-    cache = pickle.loads(Path("cache.pickle").read_bytes())
-    if isinstance(cache, NotImplementedError):
-        raise cache
-    return cache
+    if not CACHE.exists():
+        raise Ended("failed", "its setup_cache crashed, or ran out of time")
+    status, value = pickle.loads(CACHE.read_bytes())
+    if status:
+        raise Ended(status, value)
+    return value
 
 
-def write_cache(root: str, name: str) -> None:
-    try:
-        cache = find_benchmark(root, name).do_setup_cache()
-    except NotImplementedError as skip:
-        cache = NotImplementedError(str(skip))
-    Path("cache.pickle").write_bytes(pickle.dumps(cache))
+def number_from(value: Any) -> float:
+    if isinstance(value, dict) and "samples" in value:
+        from statistics import median  # here, since it would add to every peak of memory
+
+        value = median(value["samples"])
+    if value is None:
+        raise Ended("failed", "it returned None")
+    if math.isnan(value):
+        raise Ended("skipped", "it returned NaN")
+    return float(value)
 
 
 class Cell:
@@ -172,50 +216,54 @@ class Cell:
             values[texts.index(request["params"][axis])]
             for values, (axis, texts) in zip(benchmark._params, axes_of(benchmark).items())
         )
-        if benchmark._current_params in benchmark._skip_tuples:
-            raise NotImplementedError("it is listed in skip_params")
+        if benchmark._skip_tuples and benchmark._current_params in benchmark._skip_tuples:
+            raise Ended("skipped", "it is listed in skip_params")
         cache = enter_folder(root, benchmark)
         if cache is not None:
             benchmark.insert_param(cache)
         self.params = benchmark._current_params
-        # do_setup() would swallow the reason for a skip.
-        for setup in benchmark._setups:
-            setup(*self.params)
+        try:  # do_setup() would swallow the reason for a skip
+            for setup in benchmark._setups:
+                setup(*self.params)
+        except NotImplementedError as cause:
+            raise skipped(cause) from None
+
         self.wait: Callable[[], object] = attribute(benchmark, "bstore_wait") or (lambda: None)
         self.metric = METRICS.get(type(benchmark).__name__)
-        self.value: tuple[float, float] | None = None
+        self.reading: Message = {}
         if not self.metric:
             benchmark._load_vars()  # set-up may have changed them
 
     def fixed_iterations(self) -> int | None:
         return 1 if self.metric else self.benchmark.number or None
 
-    def call(self) -> Any:
-        return self.benchmark.func(*self.params)
-
     def clock(self) -> float:
         self.wait()
         seconds: float = self.benchmark.timer()
         return seconds
 
-    def evaluate(self) -> float:
-        """A benchmark that is not timed is called once a round. Gives the seconds of that call."""
-        if self.value is None:
+    def evaluate(self, metric: str) -> Message:
+        """A benchmark that is not timed is called once a round."""
+        if not self.reading:
             started = time.perf_counter()
-            value = self.benchmark.run(*self.params)
+            value = number_from(self.benchmark.run(*self.params))
             self.wait()
-            if value is None or math.isnan(value):
-                raise NotImplementedError(f"it returned {value}")
-            self.value = float(value), time.perf_counter() - started
-        return self.value[1]
+            self.reading = {
+                metric: {"value": value, "unit": self.benchmark.unit},
+                "time": {"value": time.perf_counter() - started, "diagnostic": True},
+            }
+        return {"seconds": self.reading["time"]["value"]}
 
     def sample(self, iterations: int) -> Message:
         if self.metric:
-            return {"seconds": self.evaluate()}
+            return self.evaluate(self.metric)
         if type(self.benchmark).__name__ == "TimerawBenchmark":
             from asv_runner.benchmarks.timeraw import _SeparateProcessTimer
 
-            return {"seconds": _SeparateProcessTimer(self.call).timeit(iterations)}
+            raw = _SeparateProcessTimer(lambda: self.benchmark.func(*self.params))
+            return {"seconds": raw.timeit(iterations)}
+
+        # As under asv, each sample but the first has a teardown and a set-up before it.
         started = time.perf_counter()
         self.benchmark.redo_setup()
         setup_seconds = time.perf_counter() - started
@@ -225,20 +273,10 @@ class Cell:
         self.benchmark._redo_setup_next = False
         return {"seconds": body.timeit(iterations), "setup_seconds": setup_seconds}
 
-    def finish(self) -> Message:
-        self.benchmark.do_teardown()
-        if not self.metric or not self.value:
-            return {}
-        return {
-            self.metric: {"value": self.value[0], "unit": self.benchmark.unit},
-            "time": {"value": self.value[1], "diagnostic": True},
-        }
-
 
 def move_to_same_cpu() -> None:
-    """As libbstore does; see docs/protocol.md."""
-    cpu, allowed = int(os.environ.get("BSTORE_CPU", -1)), os.sched_getaffinity(0)
-    if cpu in allowed and Path("/proc/self/task").stat().st_nlink <= 3:
+    cpu, allowed = int(os.environ.get("BSTORE_CPU", "-1")), os.sched_getaffinity(0)
+    if cpu in allowed and len(list(Path("/proc/self/task").iterdir())) == 1:
         os.sched_setaffinity(0, {cpu})
         os.sched_setaffinity(0, allowed)
 
@@ -252,14 +290,8 @@ def serve_round(root: str, request: Message, wire: Wire) -> None:
             move_to_same_cpu()
             wire.send("sample", **cell.sample(request["iterations"]))
     finally:
-        metrics = cell.finish()
-    wire.send("done", metrics=metrics)
-
-
-def explain(trouble: Exception) -> str:
-    if isinstance(trouble, ModuleNotFoundError) and trouble.name == "asv_runner":
-        return f"{sys.executable} has no asv_runner; install it there, or name another interpreter with --python"
-    return traceback.format_exception_only(type(trouble), trouble)[-1].strip()
+        cell.benchmark.do_teardown()
+    wire.send("done", metrics=cell.reading)
 
 
 def serve(root: str) -> None:
@@ -271,16 +303,13 @@ def serve(root: str) -> None:
             list_suite(root, wire)
         else:
             serve_round(root, request, wire)
-    except NotImplementedError as skip:
-        wire.send("skipped", reason=str(skip) or "it raised NotImplementedError")
     except Exception as trouble:
-        traceback.print_exc()
-        sys.stderr.flush()
-        wire.send("failed", reason=explain(trouble))
+        end = explain(trouble)
+        wire.send(end.status, reason=end.reason)
 
 
 if __name__ == "__main__":
-    del sys.path[0]  # this file's folder is nothing of the suite's
+    sys.path = [folder for folder in sys.path if folder != str(Path(__file__).resolve().parent)]
     if len(sys.argv) > 2:
         write_cache(sys.argv[1], sys.argv[2])
     else:

@@ -1,7 +1,20 @@
 #include "work/asv_config.h"
 
-bool asv_config_is(const cJSON *document) {
-    return json_get(document, "repo") && !json_get(document, "benchmarks");
+char *asv_config_find(const char *folder) {
+    static const char *const NAMES[] = {ASV_CONFIG_NAME, (ASV_CONFIG_NAME "c")};
+    for (gsize i = 0; i < G_N_ELEMENTS(NAMES); i++) {
+        g_autofree char *path = g_build_filename(folder, NAMES[i], NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+bool asv_config_is(const char *path, const cJSON *document) {
+    g_autofree char *name = g_path_get_basename(path);
+    return cJSON_IsObject(document) &&
+           (g_str_has_prefix(name, ASV_CONFIG_NAME) ||
+            (json_get(document, "repo") && !json_get(document, "benchmarks")));
 }
 
 /* asv matches from the start of a name, and of several patterns takes the largest threshold. */
@@ -27,23 +40,45 @@ static void put_thresholds(cJSON *config, const cJSON *fractions) {
     }
 }
 
-cJSON *asv_config_translate(const cJSON *document) {
-    cJSON *config = cJSON_CreateObject();
-    cJSON *entry = json_append_object(cJSON_AddArrayToObject(config, "benchmarks"));
+/* Where "repo" is an address, asv keeps a mirror in a folder named after the project. */
+static void find_repository(const cJSON *document, Config *config) {
+    const char *const names[] = {json_text(document, "repo"), json_text(document, "project")};
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *folder =
+            names[i] ? g_canonicalize_filename(names[i], config->directory) : NULL;
+        if (folder && g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+            config->repository = g_steal_pointer(&folder);
+            return;
+        }
+    }
+}
+
+static const char *describe_environments(const cJSON *document) {
+    const char *type = json_text(document, "environment_type");
+    if (type && !g_str_has_prefix(type, "existing"))
+        return g_intern_string(type);
+    return json_first(json_get(document, "matrix")) ? "matrix" : NULL;
+}
+
+cJSON *asv_config_translate(const cJSON *document, Config *config) {
+    find_repository(document, config);
+    config->unmade = describe_environments(document);
+
+    cJSON *own = cJSON_CreateObject();
+    cJSON *entry = json_append_object(cJSON_AddArrayToObject(own, "benchmarks"));
     const cJSON *folder = json_get(document, "benchmark_dir");
     json_put_text(entry, "python", cJSON_IsString(folder) ? folder->valuestring : "benchmarks");
-    json_set_lines(config, json_line(folder ? folder : document));
+    json_set_lines(own, json_line(folder ? folder : document));
     json_put_copy(entry, "timeout", json_get(document, "default_benchmark_timeout"));
-    json_put_copy(config, "project", json_get(document, "project"));
-    json_put_copy(config, "main_branch", json_first(json_get(document, "branches")));
-    put_thresholds(config, json_get(document, "regressions_thresholds"));
-    return config;
+    json_put_copy(own, "project", json_get(document, "project"));
+    json_put_copy(own, "main_branch", json_first(json_get(document, "branches")));
+    put_thresholds(own, json_get(document, "regressions_thresholds"));
+    return own;
 }
 
 char *asv_results_folder(const char *folder) {
-    g_autofree char *path = g_build_filename(folder, ASV_CONFIG_NAME, NULL);
-    g_autoptr(cJSON) document =
-        g_file_test(path, G_FILE_TEST_EXISTS) ? json_read_file(path, path, NULL) : NULL;
+    g_autofree char *path = asv_config_find(folder);
+    g_autoptr(cJSON) document = path ? json_read_file(path, path, NULL) : NULL;
     if (!document)
         return NULL;
     const char *name =

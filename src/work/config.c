@@ -176,15 +176,9 @@ static bool read_file(Config *config, const char *path, GError **error) {
     g_autoptr(cJSON) document = json_read_file(config->origin, config->origin, error);
     if (!document)
         return false;
-    if (asv_config_is(document)) {
-        g_autofree char *folder =
-            json_text(document, "repo")
-                ? g_canonicalize_filename(json_text(document, "repo"), config->directory)
-                : NULL;
-        config->repository =
-            folder && g_file_test(folder, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&folder) : NULL;
+    if (asv_config_is(absolute, document)) {
         g_autoptr(cJSON) original = g_steal_pointer(&document);
-        document = asv_config_translate(original);
+        document = asv_config_translate(original, config);
     }
     /* A later version is named as such before its new keys are taken for mistakes. */
     Reader reader = {config->origin, .handwritten = true, error};
@@ -195,12 +189,13 @@ static bool read_file(Config *config, const char *path, GError **error) {
 }
 
 /* The nearer of the two upward; in one folder, ours. */
-static char *find_file(const char *start) {
-    g_autofree char *own = files_find_upward(start, CONFIG_NAME);
-    g_autofree char *other = files_find_upward(start, ASV_CONFIG_NAME);
-    if (other && (!own || strlen(other) > strlen(own)))
-        return g_build_filename(other, ASV_CONFIG_NAME, NULL);
-    return own ? g_build_filename(own, CONFIG_NAME, NULL) : NULL;
+static char *find_file(const char *folder) {
+    g_autofree char *own = g_build_filename(folder, CONFIG_NAME, NULL),
+                    *parent = g_path_get_dirname(folder);
+    if (g_file_test(own, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&own);
+    char *other = asv_config_find(folder);
+    return other || g_str_equal(parent, folder) ? other : find_file(parent);
 }
 
 Config *config_load(const char *path, GError **error) {
@@ -221,12 +216,15 @@ Config *config_load(const char *path, GError **error) {
         return NULL;
     if (config->environments->len == 0)
         add_environment(config, DEFAULT_ENVIRONMENT);
+    if (!config->repository)
+        config->repository = g_strdup(config->directory);
     if (!config->project)
         config->project = g_filename_display_basename(config->directory);
     return g_steal_pointer(&config);
 }
 
 void config_use_python(Config *config, const char *interpreter) {
+    config->unmade = NULL;
     EACH(Entry, entry, config->entries)
         if (entry->kind == ENTRY_PYTHON)
             text_replace(&entry->program[0], g_strdup(interpreter));

@@ -44,7 +44,8 @@ typedef struct {
     char *project;
     char *machine;
     char *main_branch;
-    char *repository; /* the folder of one that asv's config names, or NULL */
+    char *repository;   /* a folder in it: the config's, unless asv's names another */
+    const char *unmade; /* the kind of environments that asv's config asks for, or NULL */
     GStrv build;
     GStrv overlay;  /* paths that other revisions get from the checkout */
     GStrv packages; /* "NAME=shell line that prints its version" */

@@ -126,6 +126,7 @@ static const Field DECLARATION_FIELDS[] = {
     {"backends", read_backends, offsetof(Declaration, backends)},
     {"any_device", read_flag, offsetof(Declaration, runs_once)},
     {"work_unit", read_name, offsetof(Declaration, work_unit)},
+    {"setup_timeout", read_seconds, offsetof(Declaration, setup_timeout)},
     {"timeout", read_seconds, offsetof(Declaration, timeout)},
     {0},
 };

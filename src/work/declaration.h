@@ -20,8 +20,9 @@ typedef struct {
     GStrv backends;
     GStrv selection; /* for a cell of another harness: the arguments that run it alone */
     char *work_unit;
-    double timeout; /* 0 when none was declared */
-    bool runs_once; /* on one device of any back end, since it does not know which it uses */
+    double timeout;       /* 0 when none was declared */
+    double setup_timeout; /* the same, for a worker's set-up where that may take longer */
+    bool runs_once;       /* on one device of any back end, since it does not know which it uses */
 } Declaration;
 
 /* `more` reads further keys of the same object, or is empty. */

@@ -20,13 +20,17 @@ static Worker *start(const Turn *turn, Round *round) {
                         round);
 }
 
+static bool set_up(Worker *worker, const Turn *turn, bool check) {
+    return worker_set_up(worker, check, STAGES_NAMES[turn->stages],
+                         turn->task->member->declaration->setup_timeout);
+}
+
 /* A device's first call may compile its kernels, so there it is no sample, even for --quick. */
 static void call_once(const Turn *turn, bool check, Round *round) {
     g_autoptr(Worker) worker = start(turn, round);
     bool first_counts = g_str_equal(turn->station->device->backend, BACKEND_CPU);
     double seconds = 0;
-    if (!worker_set_up(worker, check, STAGES_NAMES[turn->stages]) ||
-        !worker_sample(worker, 1, &seconds))
+    if (!set_up(worker, turn, check) || !worker_sample(worker, 1, &seconds))
         return;
     if (first_counts || (!check && worker_sample(worker, 1, &seconds)))
         worker_keep_sample(worker);
@@ -92,7 +96,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sitting, sitting_clear)
 static bool prepare(Sitting *sitting) {
     const Corner *corner = &sitting->corner;
     sitting->worker = start(corner->turn, corner->round);
-    if (!worker_set_up(sitting->worker, false, STAGES_NAMES[corner->turn->stages]) ||
+    if (!set_up(sitting->worker, corner->turn, false) ||
         !take_sample(sitting->worker, 1, &sitting->last))
         return false;
     round_add(corner->round, &FIRST_CALL, sitting->last.timed);
@@ -169,9 +173,9 @@ static void measure_together(const Corner corners[2]) {
         in_turn(&second, finish);
 }
 
-/* Only running it tells whether a benchmark's function has a check. */
-static bool may_check(G_GNUC_UNUSED const Task *task) {
-    return true;
+/* Only running it tells whether a benchmark's function has a check; asv's have none. */
+static bool may_check(const Task *task) {
+    return task->member->entry->kind != ENTRY_PYTHON;
 }
 
 const Driver PROGRAM_DRIVER = {

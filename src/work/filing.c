@@ -48,12 +48,13 @@ char *filing_device_id(const char *told) {
     return g_strdup_printf("%.*s:%s%s", (int)(model - told), told, slug, number);
 }
 
+/* A file's own commit stands: --commit is for files that name none. */
 static void settle_commit(Filer *filer, Run *run) {
-    const char *name = filer->refiling.commit ? filer->refiling.commit : run->commit;
-    if (name && name == run->commit && strlen(name) >= FULL_HASH)
+    if (run->commit && strlen(run->commit) >= FULL_HASH)
         return;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&filer->lock);
     Repository *repository = filer->project->repository;
+    const char *name = run->commit ? run->commit : filer->refiling.commit;
     if (!name && repository && !filer->has_checkout) {
         filer->has_checkout = true;
         filer->head = repository_resolve(repository, "HEAD");
@@ -69,33 +70,36 @@ static void settle(char **part, const char *named, const char *usual) {
         text_replace(part, g_strdup(named ? named : usual));
 }
 
-/* An option cannot stand for two things that one file tells apart. */
-static bool check_refiling(const Refiling *refiling, const Haul *haul, GError **error) {
-    const Run *first = haul->runs->len > 0 ? haul->runs->pdata[0] : NULL;
+/* An option cannot stand for two things that one file tells apart, so there the file's own stand.
+ */
+static Refiling fit_refiling(Refiling refiling, Haul *haul) {
+    const Context *first = &((const Run *)haul->runs->pdata[0])->context;
     EACH(const Run, run, haul->runs) {
-        const char *const parts[][4] = {
-            {"machine", refiling->machine, first->context.machine, run->context.machine},
-            {"device", refiling->device, first->context.device, run->context.device},
-            {"environment", refiling->environment, first->context.environment,
-             run->context.environment},
-            {"commit", refiling->commit, first->commit, run->commit}};
+        const struct {
+            const char *option, **named;
+            bool is_its_own;
+        } parts[] = {
+            {"machine", &refiling.machine, g_strcmp0(first->machine, run->context.machine) != 0},
+            {"device", &refiling.device, g_strcmp0(first->device, run->context.device) != 0},
+            {"environment", &refiling.environment,
+             g_strcmp0(first->environment, run->context.environment) != 0}};
         for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
-            if (parts[i][1] && run->id)
-                return error_set(error,
-                                 "%s: receipts are imported as they are; leave out --%s, and see "
-                                 "`bstore rename`",
-                                 haul->path, parts[i][0]);
-            if (parts[i][1] && g_strcmp0(parts[i][2], parts[i][3]) != 0)
-                return error_set(
-                    error, "%s has results of more than one %s, which --%s would mix; leave it out",
-                    haul->path, parts[i][0], parts[i][0]);
+            if (*parts[i].named && parts[i].is_its_own) {
+                haul_remark(haul,
+                            "--%s was not applied, since the file tells several apart; `bstore "
+                            "rename` changes each",
+                            parts[i].option);
+                *parts[i].named = NULL;
+            }
         }
+        if (refiling.commit && run->commit && !g_str_has_prefix(run->commit, refiling.commit))
+            haul_remark(haul, "--commit was not applied, since the file names its own");
     }
-    return true;
+    return refiling;
 }
 
-static bool file_run(Filer *filer, const Haul *haul, Run *run, GError **error) {
-    const Refiling *refiling = &filer->refiling;
+static bool file_run(Filer *filer, const Refiling *refiling, const Haul *haul, Run *run,
+                     GError **error) {
     Context *context = &run->context;
     settle(&context->machine, refiling->machine, filer->machine);
     text_replace(&context->device,
@@ -104,7 +108,7 @@ static bool file_run(Filer *filer, const Haul *haul, Run *run, GError **error) {
     settle_commit(filer, run);
     if (!run->commit)
         return error_set(
-            error, "%s names no commit, and there is no checkout here; name one with --commit",
+            error, "%s: it names no commit, and there is no checkout here; name one with --commit",
             haul->path);
     if (MAX(MAX(strlen(run->commit), strlen(context->machine)),
             MAX(strlen(context->device), strlen(context->environment))) > LIMIT_NAME_BYTES)
@@ -118,15 +122,17 @@ static bool file_run(Filer *filer, const Haul *haul, Run *run, GError **error) {
 }
 
 bool filer_file(Filer *filer, Haul *haul, GError **error) {
-    if (!check_refiling(&filer->refiling, haul, error))
-        return false;
+    const Refiling *named = &filer->refiling;
+    bool is_receipt = haul->runs->len == 0 || ((const Run *)haul->runs->pdata[0])->id;
+    if (is_receipt && (named->machine || named->device || named->environment || named->commit))
+        haul_remark(haul, "receipts are imported as they are; `bstore rename` changes their names");
+    const Refiling refiling = is_receipt ? *named : fit_refiling(*named, haul);
+
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
-    if (filer->refiling.commit)
-        g_ptr_array_set_size(haul->commits, 0);
     EACH(const Commit, commit, haul->commits)
         g_hash_table_add(told, commit->hash);
     EACH(Run, run, haul->runs) {
-        if (!run->id && !file_run(filer, haul, run, error))
+        if (!is_receipt && !file_run(filer, &refiling, haul, run, error))
             return false;
         if (g_hash_table_add(told, run->commit))
             g_ptr_array_add(haul->commits,

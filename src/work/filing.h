@@ -4,7 +4,8 @@
 #include "formats/haul.h"
 #include "work/project.h"
 
-/* What the user named, in place of what files tell. Any may be NULL. */
+/* What the user named: a context in place of what files tell, and a commit where they tell none.
+ * Any may be NULL. */
 typedef struct {
     const char *machine, *device, *environment, *commit;
 } Refiling;

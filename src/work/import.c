@@ -1,17 +1,17 @@
 #include "work/import.h"
 
+#include "base/text.h"
 #include "formats/formats.h"
-#include "host/files.h"
-#include "work/asv_config.h"
+#include "work/import_files.h"
+#include "work/snapshot.h"
 
-#include <string.h>
-
-/* A transaction is of whole files, with about so many results: fewer would spend their time waiting
- * for the disk, and more would only take memory. */
-enum { BATCH_RESULTS = 20000, MOST_DEPTH = 20 };
+/* A transaction is of whole files, with about so many results and samples: fewer would spend their
+ * time waiting for the disk, and more would only take memory. */
+enum { BATCH_RESULTS = 20000, SAMPLES_A_RESULT = 40, LISTED_CONTEXTS = 10 };
 
 typedef struct {
     char *path;
+    guint argument; /* the place of the path that gave it */
     bool was_named; /* and not found in a folder */
     bool is_read;
     Haul *haul;
@@ -25,50 +25,84 @@ static void file_free(File *file) {
     g_free(file);
 }
 
-static bool may_hold_results(const char *name) {
-    static const char *const ENDINGS[] = {".json", ".jsonl", ".js", ".txt", ".csv", ".tsv", NULL};
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    return strrchr(lower, '.') && g_strv_contains(ENDINGS, strrchr(lower, '.'));
-}
+/* Where runs went, for their user to check. */
+typedef struct {
+    guint runs;
+    char *revision; /* NULL once there are several */
+} Destination;
 
-static void find_files(GPtrArray *files, const char *path, int depth) {
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        if (depth == 0 || (may_hold_results(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR)))
-            g_ptr_array_add(files, g_memdup2(&(File){g_strdup(path), depth == 0}, sizeof(File)));
-        return;
-    }
-    g_autofree char *results = asv_results_folder(path);
-    g_auto(GStrv) names = files_list(results ? results : path);
-    for (char **name = names; *name && depth < MOST_DEPTH; name++) {
-        g_autofree char *inner = g_build_filename(results ? results : path, *name, NULL);
-        if (**name != '.')
-            find_files(files, inner, depth + 1);
-    }
+static void destination_free(Destination *destination) {
+    g_free(destination->revision);
+    g_free(destination);
 }
 
 typedef struct {
+    /* The readers' */
     const char *format;
     Shelf *shelf;
     Filer *filer;
     GMutex lock;
     GCond has_read;
-} Readers;
+    /* The writer's */
+    Project *project;
+    const Observer *observer;
+    Imported *imported;
+    Haul *batch;
+    GHashTable *remarks; /* made so far */
+    GTree *destinations; /* by the label of their context */
+    bool *has_results;   /* for each path given, or a refusal */
+} Import;
 
 static void read_file(void *data, void *shared) {
     File *file = data;
-    Readers *readers = shared;
-    file->haul = formats_read(file->path, readers->format, readers->shelf, &file->refusal);
-    if (file->haul && !filer_file(readers->filer, file->haul, &file->refusal))
+    Import *import = shared;
+    file->haul = formats_read(file->path, import->format, import->shelf, &file->refusal);
+    if (file->haul && !filer_file(import->filer, file->haul, &file->refusal))
         g_clear_pointer(&file->haul, haul_free);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&readers->lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&import->lock);
     file->is_read = true;
-    g_cond_signal(&readers->has_read);
+    g_cond_signal(&import->has_read);
 }
 
-static void await_file(Readers *readers, const File *file) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&readers->lock);
+static void await_file(Import *import, const File *file) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&import->lock);
     while (!file->is_read)
-        g_cond_wait(&readers->has_read, &readers->lock);
+        g_cond_wait(&import->has_read, &import->lock);
+}
+
+static int order_labels(gconstpointer a, gconstpointer b, G_GNUC_UNUSED void *data) {
+    return strcmp(a, b);
+}
+
+static void count_run(GTree *destinations, const Run *run) {
+    g_autofree char *label = context_label(&run->context), *commit = commit_abbreviate(run->commit);
+    g_autofree char *revision = g_strconcat(commit, run->diff ? DIRTY_SUFFIX : "", NULL);
+    Destination *destination = g_tree_lookup(destinations, label);
+    if (!destination) {
+        destination = g_memdup2(&(Destination){0, g_strdup(revision)}, sizeof *destination);
+        g_tree_insert(destinations, g_steal_pointer(&label), destination);
+    }
+    destination->runs++;
+    if (g_strcmp0(destination->revision, revision) != 0)
+        g_clear_pointer(&destination->revision, g_free);
+}
+
+static void tell_destinations(const Import *import) {
+    GTreeNode *node = g_tree_node_first(import->destinations);
+    for (int told = 0; node && told < LISTED_CONTEXTS; told++, node = g_tree_node_next(node)) {
+        const Destination *destination = g_tree_node_value(node);
+        import->observer->say("%s: %u run%s%s%s", (char *)g_tree_node_key(node), destination->runs,
+                              text_plural(destination->runs), destination->revision ? " of " : "",
+                              destination->revision ? destination->revision : "");
+    }
+    if (node)
+        import->observer->say("... and %d more",
+                              g_tree_nnodes(import->destinations) - LISTED_CONTEXTS);
+}
+
+static void refuse(Import *import, const char *message) {
+    import->observer->refuse(message);
+    import->imported->refused++;
 }
 
 static void move_all(GPtrArray *to, GPtrArray *from) {
@@ -76,83 +110,111 @@ static void move_all(GPtrArray *to, GPtrArray *from) {
     g_free(g_ptr_array_steal(from, NULL));
 }
 
-/* Gives how many results it moved to the batch. */
-static guint take_file(File *file, Haul *batch, const Observer *observer, Imported *imported) {
-    if (file->refusal && (file->was_named || !error_is_absence(file->refusal))) {
-        observer->warn("refused %s", file->refusal->message);
-        imported->refused++;
-    }
+/* Gives the size, in results, of what it moved to the batch. */
+static guint take_file(Import *import, File *file) {
     g_autoptr(Haul) haul = g_steal_pointer(&file->haul);
-    if (!haul)
+    if (!haul && !file->was_named && error_is_absence(file->refusal))
         return 0;
-    guint results = 0;
-    EACH(const Run, run, haul->runs) {
-        results += run->results->len;
-        if (json_flag(run->provenance, "dirty"))
-            observer->warn(
-                "%s was measured with uncommitted changes, and is filed under its commit even so",
-                file->path);
+    import->has_results[file->argument] = true;
+    if (!haul) {
+        refuse(import, file->refusal->message);
+        return 0;
     }
-    move_all(batch->runs, haul->runs);
-    move_all(batch->commits, haul->commits);
-    move_all(batch->notes, haul->notes);
-    imported->files++;
-    return results;
+    if (haul->remark && g_hash_table_add(import->remarks, g_strdup(haul->remark)))
+        import->observer->warn("%s: %s", file->path, haul->remark);
+    guint size = 0;
+    EACH(const Run, run, haul->runs) {
+        count_run(import->destinations, run);
+        EACH(const Result, result, run->results)
+            size += 1 + result->samples->len / SAMPLES_A_RESULT;
+    }
+    move_all(import->batch->runs, haul->runs);
+    move_all(import->batch->commits, haul->commits);
+    move_all(import->batch->notes, haul->notes);
+    return size;
 }
 
-static bool deliver(Store *store, Filer *filer, Haul *batch, Imported *imported, GError **error) {
-    filer_add_ancestry(filer, batch->commits);
-    bool is_added = store_add(store, &(Delivery){batch->commits, batch->runs, batch->notes},
-                              &imported->intake, error);
-    g_ptr_array_set_size(batch->runs, 0);
-    g_ptr_array_set_size(batch->commits, 0);
-    g_ptr_array_set_size(batch->notes, 0);
+static bool deliver(Import *import, GError **error) {
+    Project *project = import->project;
+    Haul *batch = import->batch;
+    if (batch->runs->len + batch->notes->len == 0)
+        return true;
+    if (!project->store && !project_open_store(project, STORE_WRITE, error))
+        return false;
+    filer_add_ancestry(import->filer, batch->commits);
+    bool is_added =
+        store_add(project->store, &(Delivery){batch->commits, batch->runs, batch->notes},
+                  &import->imported->intake, error);
+    haul_free(batch);
+    import->batch = haul_new(NULL, NULL);
     return is_added;
 }
 
-/* Readers work ahead by about as many files as the last batch had, so that they go on while it is
- * stored. */
-static bool stream(Store *store, const GPtrArray *files, Readers *readers, const Observer *observer,
-                   Imported *imported, GError **error) {
-    guint threads = g_get_num_processors(), started = 0, batch_start = 0, results = 0,
-          ahead = threads;
-    GThreadPool *pool = g_thread_pool_new(read_file, readers, (int)threads, TRUE, NULL);
-    g_autoptr(Haul) batch = haul_new(NULL, NULL);
+/* Readers work ahead by about as many files as a batch has, so that they go on while it is stored.
+ */
+static bool stream(Import *import, const GPtrArray *files, GError **error) {
+    guint threads = g_get_num_processors(), started = 0, batch_start = 0, size = 0, ahead = threads;
+    GThreadPool *pool = g_thread_pool_new(read_file, import, (int)threads, TRUE, NULL);
     bool is_stored = true;
     for (guint i = 0; is_stored && i < files->len; i++) {
         for (; started < MIN(i + ahead, files->len); started++)
             g_thread_pool_push(pool, files->pdata[started], NULL);
-        await_file(readers, files->pdata[i]);
-        results += take_file(files->pdata[i], batch, observer, imported);
+        await_file(import, files->pdata[i]);
+        size += take_file(import, files->pdata[i]);
         ahead = MAX(ahead, threads + i - batch_start);
-        if (results >= BATCH_RESULTS || i + 1 == files->len) {
-            is_stored = deliver(store, readers->filer, batch, imported, error);
+        if (size >= BATCH_RESULTS) {
+            is_stored = deliver(import, error);
             ahead = threads + i - batch_start;
             batch_start = i + 1;
-            results = 0;
+            size = 0;
         }
     }
     g_thread_pool_free(pool, TRUE, TRUE);
-    return is_stored;
+    return is_stored && deliver(import, error);
+}
+
+static GPtrArray *list_files(char *const *paths) {
+    GPtrArray *files = g_ptr_array_new_with_free_func((GDestroyNotify)file_free);
+    for (guint i = 0; paths[i]; i++) {
+        g_autofree char **found = import_find_files(paths[i]);
+        for (char **path = found; *path; path++)
+            g_ptr_array_add(
+                files, g_memdup2(&(File){*path, i, g_str_equal(*path, paths[i])}, sizeof(File)));
+    }
+    return files;
 }
 
 bool import_paths(Project *project, char *const *paths, const char *format,
                   const Refiling *refiling, const Observer *observer, Imported *imported,
                   GError **error) {
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)file_free);
-    for (char *const *path = paths; *path; path++)
-        find_files(files, *path, 0);
+    g_autoptr(GPtrArray) files = list_files(paths);
     g_autoptr(Shelf) shelf = shelf_new();
     g_autoptr(Filer) filer = filer_new(project, refiling);
-    Readers readers = {format, shelf, filer};
-    g_mutex_init(&readers.lock);
-    g_cond_init(&readers.has_read);
-    bool is_stored = stream(project->store, files, &readers, observer, imported, error);
-    g_cond_clear(&readers.has_read);
-    g_mutex_clear(&readers.lock);
-    return is_stored && (imported->files + imported->refused > 0 ||
-                         error_set(error,
-                                   "%s has no result files; in a folder, their names end in .json, "
-                                   ".jsonl, .js, .txt, .csv or .tsv",
-                                   *paths));
+    g_autoptr(GHashTable) remarks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GTree) destinations =
+        g_tree_new_full(order_labels, NULL, g_free, (GDestroyNotify)destination_free);
+    g_autofree bool *has_results = g_new0(bool, g_strv_length((char **)paths));
+    Import import = {format,
+                     shelf,
+                     filer,
+                     .project = project,
+                     observer,
+                     imported,
+                     haul_new(NULL, NULL),
+                     remarks,
+                     destinations,
+                     has_results};
+    bool is_stored = stream(&import, files, error);
+    haul_free(import.batch);
+    if (!is_stored)
+        return false;
+
+    for (guint i = 0; paths[i]; i++) {
+        g_autofree char *message = g_strdup_printf(
+            "%s holds no result files; their names end in one of " IMPORT_ENDINGS, paths[i]);
+        if (!has_results[i])
+            refuse(&import, message);
+    }
+    tell_destinations(&import);
+    return true;
 }

@@ -6,11 +6,11 @@
 
 typedef struct {
     Intake intake;
-    guint files, refused;
+    guint refused; /* files, and folders without any */
 } Imported;
 
-/* `paths` are files and folders; an asv project's stands for its results. `format` may be NULL.
- * A file that is refused is told to the observer, and costs only itself. The store is open. */
+/* `format` may be NULL. A file that is refused is told to the observer, and costs only itself. The
+ * store is opened once there is something to add. */
 bool import_paths(Project *project, char *const *paths, const char *format,
                   const Refiling *refiling, const Observer *observer, Imported *imported,
                   GError **error);

@@ -46,9 +46,7 @@ bool project_open_store(Project *project, StoreMode mode, GError **error) {
 
 Repository *project_repository(Project *project, GError **error) {
     if (!project->repository)
-        project->repository = repository_open(
-            project->config->repository ? project->config->repository : project->config->directory,
-            error);
+        project->repository = repository_open(project->config->repository, error);
     return project->repository;
 }
 

@@ -200,6 +200,10 @@ Suite *suite_new(const Config *config, const Environment *environment, const cha
 }
 
 bool suite_list(Suite *suite, bool may_lack, const Observer *observer, GError **error) {
+    if (suite->config->unmade)
+        observer->warn("%s asks for %s environments, and bstore creates none: the suite runs in "
+                       "the python3 on PATH. Name another with --python PATH",
+                       suite->config->origin, suite->config->unmade);
     if (!read_packages(suite, error))
         return false;
     g_autofree char *lack = NULL;

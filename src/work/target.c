@@ -51,7 +51,7 @@ GStrv target_commits(Project *project, const char *revision, const Sampling *sam
         return NULL;
     const char *order = sampling->first_parent ? "--first-parent" : "--topo-order";
     g_autofree char *listed = git_tool_ask(
-        project->config->directory, NULL,
+        project->config->repository, NULL,
         ARGUMENTS("rev-list", "--reverse", order, "--end-of-options", revision, "--"), NULL);
     if (!listed || !*listed) {
         error_set(error,

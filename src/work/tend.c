@@ -1,6 +1,7 @@
 #include "work/tend.h"
 
 #include "base/text.h"
+#include "device/device.h"
 #include "work/transfer.h"
 
 static bool starts_with_any(const char *id, char *const *starts) {
@@ -151,16 +152,16 @@ void tend_suggest_joins(Store *store, const Run *run, const Observer *observer) 
     if (!imported || imported->len == 0 || has_values(store, own, run, 1))
         return;
     EACH(const Context, other, imported) {
-        bool is_unknown = g_str_equal(other->device, UNKNOWN_DEVICE);
-        if (!g_str_equal(other->machine, own->machine) ||
-            !(is_unknown || g_str_equal(other->device, own->device)) ||
+        bool may_be_own = g_str_equal(other->device, UNKNOWN_DEVICE) ||
+                          device_id_matches(own->device, other->device);
+        if (!g_str_equal(other->machine, own->machine) || !may_be_own ||
             context_order(other, own) == 0 || !has_values(store, other, run, 0))
             continue;
         g_autofree char *label = context_label(other);
         observer->say("Imported results have the same benchmarks as %s. If that is this setup, "
                       "join their series with:",
                       label);
-        if (is_unknown)
+        if (!g_str_equal(other->device, own->device))
             suggest(NAME_DEVICE, other, own, observer);
         if (!g_str_equal(other->environment, own->environment))
             suggest(NAME_ENVIRONMENT, other, own, observer);

@@ -120,7 +120,7 @@ cJSON *worker_list(Worker *worker) {
     return greet(worker) ? ask(worker, request, "suite", "listing its benchmarks") : NULL;
 }
 
-bool worker_set_up(Worker *worker, bool check, const char *stages) {
+bool worker_set_up(Worker *worker, bool check, const char *stages, double timeout) {
     if (!greet(worker))
         return false;
     const Cell *cell = worker->round->cell;
@@ -130,7 +130,10 @@ bool worker_set_up(Worker *worker, bool check, const char *stages) {
     json_put_flag(request, "check", check);
     json_put_text(request, "stages", stages);
 
+    double usual = worker->timeout;
+    worker->timeout = fmax(usual, timeout);
     g_autoptr(cJSON) ready = ask(worker, request, "ready", "set-up");
+    worker->timeout = usual;
     double seconds = 0;
     if (!take_seconds(worker, ready, &seconds))
         return false;

@@ -13,8 +13,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 /* The "suite" message. The worker is of no further use. */
 cJSON *worker_list(Worker *worker);
 
-/* Sets up the round's cell, and adds the metric "setup". */
-bool worker_set_up(Worker *worker, bool check, const char *stages);
+/* Sets up the round's cell, and adds the metric "setup". It may take `timeout`, where that is more.
+ */
+bool worker_set_up(Worker *worker, bool check, const char *stages, double timeout);
 
 /* Gives the seconds that all the iterations took. */
 bool worker_sample(Worker *worker, guint64 iterations, double *seconds);

@@ -93,3 +93,16 @@ cells() {
     jq -n '{benchmarks: [{name: "b", command: ["report", "{k}"], params: {k: $ARGS.positional}}]}' \
         --args "$@" >bstore.json
 }
+
+# Puts the Python that scripts/test installed, which has asv, first on the PATH.
+need_python() {
+    [[ -x $TOP/build/python/bin/jsonschema ]] || skip "no build/python"
+    PATH=$TOP/build/python/bin:$PATH
+    export PYTHONDONTWRITEBYTECODE=1
+}
+
+# Asserts what a jq filter gives for all results in the store.
+stored() {
+    expect 0 show --all --samples --format json "${@:3}"
+    gives "def near: if . then . * 1e12 | round / 1e12 else . end; .results | $1" "$2"
+}
