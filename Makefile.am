@@ -187,4 +187,4 @@ endif
 CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py
 EXTRA_DIST = $(ASSET_FILES) LICENSE docs scripts tests/cli tests/doubles tests/site tests/unit/unit.h \
 	benchmarks/Makefile benchmarks/bstore.json benchmarks/examples benchmarks/kernels \
-	benchmarks/speed benchmarks/suite benchmarks/verdicts templates/ci
+	benchmarks/scale benchmarks/speed benchmarks/suite benchmarks/verdicts templates/ci

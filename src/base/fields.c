@@ -37,14 +37,21 @@ static bool check_name(const Reader *reader, const cJSON *value, const char *nam
     return true;
 }
 
+static bool is_repeated(const cJSON *object, const cJSON *member, GHashTable *seen) {
+    return seen ? !g_hash_table_add(seen, member->string)
+                : json_get(object, member->string) != member;
+}
+
 bool reader_map(const Reader *reader, const cJSON *value) {
+    enum { FEW_KEYS = 32 };
     if (!cJSON_IsObject(value))
         return reader_expect(reader, value, "an object: {\"key\": value}");
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const cJSON *member = value->child; member; member = member->next) {
+    g_autoptr(GHashTable) seen =
+        cJSON_GetArraySize(value) > FEW_KEYS ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
+    EACH_JSON(member, value) {
         if (!check_name(reader, member, member->string))
             return false;
-        if (!g_hash_table_add(seen, member->string))
+        if (is_repeated(value, member, seen))
             return reader_refuse(reader, member, "\"%s\" is given twice; keep one", member->string);
     }
     return true;

@@ -25,11 +25,12 @@ bool json_flag(const cJSON *object, const char *key) {
     return cJSON_IsTrue(json_get(object, key));
 }
 
+/* GLib and cJSON both allocate with malloc. */
 static cJSON *new_text(const char *text) {
     if (!text)
         return cJSON_CreateNull();
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return cJSON_CreateString(valid);
+    return g_memdup2(&(cJSON){.type = cJSON_String, .valuestring = g_utf8_make_valid(text, -1)},
+                     sizeof(cJSON));
 }
 
 void json_put_text(cJSON *object, const char *key, const char *text) {
@@ -67,26 +68,64 @@ cJSON *json_new_document(void) {
     return document;
 }
 
-/* cJSON's own formatting loses bits. GLib and cJSON both allocate with malloc. */
-static void spell_numbers(cJSON *value) {
-    if (cJSON_IsNumber(value) && isfinite(value->valuedouble)) {
-        value->type = cJSON_Raw;
-        text_replace(&value->valuestring, text_from_number(value->valuedouble));
-    }
-    for (cJSON *child = value->child; child; child = child->next)
-        spell_numbers(child);
+void json_append_text(GString *json, const char *text) {
+    const char *at = text;
+    while ((guchar)*at >= ' ' && *at != '"' && *at != '\\')
+        at++;
+    g_autofree char *escaped =
+        *at ? cJSON_PrintUnformatted(&(cJSON){.type = cJSON_String, .valuestring = (char *)text})
+            : NULL;
+    if (escaped)
+        g_string_append(json, escaped);
+    else
+        g_string_append_c(g_string_append_len(g_string_append_c(json, '"'), text, at - text), '"');
 }
 
-static char *print(const cJSON *value, bool indented) {
-    g_autoptr(cJSON) copy = cJSON_Duplicate(value, true);
-    spell_numbers(copy);
-    return indented ? cJSON_Print(copy) : cJSON_PrintUnformatted(copy);
+static void break_line(GString *json, int depth) {
+    for (int i = 0; i <= depth; i++)
+        g_string_append_c(json, i == 0 ? '\n' : '\t');
+}
+
+/* cJSON's own printing loses bits of numbers. A `depth` below zero gives one line. */
+static void append_value(GString *json, const cJSON *value, int depth) {
+    bool is_object = cJSON_IsObject(value);
+    if (cJSON_IsString(value)) {
+        json_append_text(json, value->valuestring);
+    } else if (cJSON_IsNumber(value) && isfinite(value->valuedouble)) {
+        text_append_number(json, value->valuedouble);
+    } else if (!is_object && !cJSON_IsArray(value)) {
+        g_string_append(json, cJSON_IsTrue(value)    ? "true"
+                              : cJSON_IsFalse(value) ? "false"
+                                                     : "null");
+    } else {
+        bool has_lines = depth >= 0 && value->child && (is_object || cJSON_IsObject(value->child));
+        int inner = has_lines ? depth + 1 : -1;
+        g_string_append_c(json, is_object ? '{' : '[');
+        EACH_JSON(member, value) {
+            break_line(json, inner);
+            if (is_object) {
+                json_append_text(json, member->string);
+                g_string_append(json, has_lines ? ": " : ":");
+            }
+            append_value(json, member, inner);
+            if (member->next)
+                g_string_append_c(json, ',');
+        }
+        break_line(json, has_lines ? depth : -1);
+        g_string_append_c(json, is_object ? '}' : ']');
+    }
+}
+
+static char *print(const cJSON *value, int depth) {
+    GString *json = g_string_new(NULL);
+    append_value(json, value, depth);
+    return g_string_free(json, FALSE);
 }
 
 char *json_print(const cJSON *value) {
-    return print(value, false);
+    return print(value, -1);
 }
 
 char *json_print_indented(const cJSON *value) {
-    return print(value, true);
+    return print(value, 0);
 }

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #define ELLIPSIS "..."
@@ -120,14 +122,17 @@ char *text_last_line(const char *text) {
     return text_shorten(g_strchug(newline ? newline + 1 : trimmed), LINE_CHARACTERS);
 }
 
-char *text_from_number(double value) {
+void text_append_number(GString *text, double value) {
     static const char *const FORMATS[] = {"%.15g", "%.16g", "%.17g"};
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    for (gsize i = 0; i < G_N_ELEMENTS(FORMATS); i++)
+    bool is_whole = fabs(value) < 1e15 && value == trunc(value);
+    if (is_whole)
+        snprintf(digits, sizeof digits, "%lld", (long long)value);
+    for (gsize i = 0; !is_whole && i < G_N_ELEMENTS(FORMATS); i++)
         if (g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, FORMATS[i], value), NULL) ==
             value)
             break;
-    return g_strdup(digits);
+    g_string_append(text, digits);
 }
 
 const char *text_plural(guint64 count) {

@@ -31,7 +31,7 @@ bool text_check_utf8(const char *text, gsize length, const char *origin, GError 
 int text_line_at(const char *text, const char *position);
 
 /* The shortest decimal that reads back as `value`. */
-char *text_from_number(double value);
+void text_append_number(GString *text, double value);
 
 /* The ending of a regular noun: "" for one, "s" otherwise. */
 const char *text_plural(guint64 count);

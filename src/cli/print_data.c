@@ -33,22 +33,46 @@ static void print_csv_value(const cJSON *value) {
         fputs(json, stdout);
 }
 
-static void print_csv(const cJSON *rows, const char *columns) {
-    g_auto(GStrv) names = g_strsplit(columns, " ", -1);
-    g_autofree char *header = g_strjoinv(",", names);
-    puts(header);
-    for (const cJSON *row = rows->child; row; row = row->next) {
-        for (char **name = names; *name; name++) {
-            print_csv_value(json_get(row, *name));
-            putchar(name[1] ? ',' : '\n');
-        }
+static void print_csv_row(char **columns, const cJSON *row) {
+    for (char **name = columns; *name; name++) {
+        print_csv_value(json_get(row, *name));
+        putchar(name[1] ? ',' : '\n');
     }
+}
+
+DataRows data_begin(Format format, const char *name, const char *columns) {
+    terminal_clear();
+    g_autofree char *header = g_strdelimit(g_strdup(columns), " ", ',');
+    if (format == FORMAT_CSV)
+        puts(header);
+    else
+        printf("{\n\t\"schema_version\": %d,\n\t\"%s\": [", SCHEMA_VERSION, name);
+    return (DataRows){format, g_strsplit(columns, " ", -1)};
+}
+
+void data_print_row(DataRows *rows, cJSON *row) {
+    g_autofree char *json = rows->format == FORMAT_CSV ? NULL : json_print(row);
+    if (json)
+        printf("%s\n\t\t%s", rows->count++ > 0 ? "," : "", json);
+    else
+        print_csv_row(rows->columns, row);
+    cJSON_Delete(row);
+}
+
+void data_end(DataRows *rows, const cJSON *rest) {
+    g_autofree char *json = json_print_indented(rest);
+    if (rows->format != FORMAT_CSV)
+        printf("\n\t],%s\n", json + 1);
+    g_strfreev(rows->columns);
 }
 
 void print_data(const cJSON *document, Format format, const char *rows, const char *columns) {
     terminal_clear();
     if (format == FORMAT_CSV) {
-        print_csv(json_get(document, rows), columns);
+        DataRows table = data_begin(format, rows, columns);
+        EACH_JSON(row, json_get(document, rows))
+            print_csv_row(table.columns, row);
+        g_strfreev(table.columns);
         return;
     }
     g_autofree char *text = json_print_indented(document);

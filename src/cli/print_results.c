@@ -65,19 +65,22 @@ static void put_result(cJSON *object, const Result *result, bool with_samples) {
 }
 
 static void print_as_data(const Listing *listing, const Options *options) {
-    g_autoptr(cJSON) document = json_new_document();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    cJSON *objects = cJSON_AddArrayToObject(document, "results");
-    cJSON *runs = cJSON_AddArrayToObject(document, "runs");
+    g_autoptr(cJSON) rest = cJSON_CreateObject();
+    cJSON *runs = cJSON_AddArrayToObject(rest, "runs");
+    DataRows rows =
+        data_begin(options->format, "results",
+                   options->samples ? RESULT_COLUMNS " samples round_sizes" : RESULT_COLUMNS);
     EACH(const Result, result, listing->results) {
-        put_result(json_append_object(objects), result, options->samples);
+        cJSON *row = cJSON_CreateObject();
+        put_result(row, result, options->samples);
+        data_print_row(&rows, row);
         if (result->run->commit && g_hash_table_add(seen, (void *)result->run))
             cJSON_AddItemToArray(runs, run_to_json(result->run));
     }
     EACH(const Run, run, listing->failures)
         cJSON_AddItemToArray(runs, run_to_json(run));
-    print_data(document, options->format, "results",
-               options->samples ? RESULT_COLUMNS " samples round_sizes" : RESULT_COLUMNS);
+    data_end(&rows, rest);
 }
 
 static bool is_stage(const Result *result) {

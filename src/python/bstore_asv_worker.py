@@ -309,7 +309,12 @@ def serve(root: str) -> None:
 
 
 if __name__ == "__main__":
-    sys.path = [folder for folder in sys.path if folder != str(Path(__file__).resolve().parent)]
+    # Its own folder is nothing of the suite's. The others must outlast a change of folder.
+    folders = [str(Path(folder).resolve()) for folder in sys.path]
+    sys.path[:] = [folder for folder in folders if folder != str(Path(__file__).resolve().parent)]
+    if os.environ.get("PYTHONPATH"):
+        given = os.environ["PYTHONPATH"].split(os.pathsep)
+        os.environ["PYTHONPATH"] = os.pathsep.join(str(Path(each).resolve()) for each in given)
     if len(sys.argv) > 2:
         write_cache(sys.argv[1], sys.argv[2])
     else:
