@@ -1,85 +1,156 @@
 #include "publish/folder.h"
 
+#include "base/text.h"
 #include "host/files.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #define LIST_NAME "bstore-files.txt"
+#define UNFINISHED ".bstore-part"
+
+enum { NAME_DIGITS = 16 };
 
 struct Folder {
     char *path;
-    char *list_path;
-    GHashTable *earlier; /* names in the list, which are not written again yet */
-    GString *written;    /* the new list */
+    int descriptor;      /* which holds the lock */
+    FILE *list;          /* to which names are added */
+    GHashTable *earlier; /* the names that were in the list */
+    GHashTable *wanted;  /* those of the new site */
+    GMutex mutex;
 };
 
-Folder *folder_open(const char *path, GError **error) {
+static bool refuse(const Folder *folder, const char *name, GError **error) {
+    return error_set(error, "cannot write %s/%s: %s; mend that, or choose another --output",
+                     folder->path, name, g_strerror(errno));
+}
+
+static bool exists(const Folder *folder, const char *name) {
+    return faccessat(folder->descriptor, name, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+static bool is_ours(const Folder *folder, const char *name, GError **error) {
+    return g_hash_table_contains(folder->earlier, name) || !exists(folder, name) ||
+           error_set(error, "%s/%s was not written by bstore; move it, or choose another --output",
+                     folder->path, name);
+}
+
+static GHashTable *names_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+Folder *folder_open(const char *path, const char *const *entries, GError **error) {
     if (!files_make_folder(path, error))
         return NULL;
-    Folder *folder = g_new(Folder, 1);
-    *folder =
-        (Folder){g_strdup(path), g_build_filename(path, LIST_NAME, NULL),
-                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), g_string_new(NULL)};
-    g_autofree char *list = files_read_trimmed(folder->list_path);
+    g_autoptr(Folder) folder = g_new(Folder, 1);
+    *folder = (Folder){g_strdup(path), open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), NULL,
+                       names_new(), names_new()};
+    flock(folder->descriptor, LOCK_EX);
+    g_autofree char *list_path = g_build_filename(path, LIST_NAME, NULL),
+                    *list = files_read_trimmed(list_path);
     g_auto(GStrv) names = g_strsplit_set(list ? list : "", "\r\n", -1);
     for (char **name = names; *name; name++)
-        if (**name && !strstr(*name, ".."))
+        if (**name && **name != '/' && !strstr(*name, ".."))
             g_hash_table_add(folder->earlier, g_strdup(*name));
-    return folder;
+    for (; *entries; entries++)
+        if (!is_ours(folder, *entries, error))
+            return NULL;
+    folder->list = fopen(list_path, "ae");
+    return folder->list || refuse(folder, LIST_NAME, error) ? g_steal_pointer(&folder) : NULL;
 }
 
 void folder_free(Folder *folder) {
+    if (folder->list)
+        fclose(folder->list);
+    close(folder->descriptor);
     g_free(folder->path);
-    g_free(folder->list_path);
     g_hash_table_unref(folder->earlier);
-    g_string_free(folder->written, TRUE);
+    g_hash_table_unref(folder->wanted);
     g_free(folder);
 }
 
-static bool replace(const char *path, const char *data, gsize size, GError **error) {
-    g_autofree char *old = NULL;
-    gsize old_size = 0;
-    if (g_file_get_contents(path, &old, &old_size, NULL) && old_size == size &&
-        memcmp(old, data, size) == 0)
-        return true;
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents(path, data, (gssize)size, &cause) ||
-           error_set(error, "cannot write %s%s; mend that, or choose another --output", path,
-                     strrchr(cause->message, ':'));
-}
-
-bool folder_may_write(const Folder *folder, const char *name, GError **error) {
-    g_autofree char *path = g_build_filename(folder->path, name, NULL);
-    return g_hash_table_contains(folder->earlier, name) || !g_file_test(path, G_FILE_TEST_EXISTS) ||
-           error_set(error, "%s was not written by bstore; move it, or choose another --output",
-                     path);
+/* False when it has been asked for before. */
+static bool want(Folder *folder, const char *name) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&folder->mutex);
+    return g_hash_table_add(folder->wanted, g_strdup(name));
 }
 
 /* A name is listed before its file exists, so that a publish cut short can be done again. */
-static bool claim(const Folder *folder, const char *name, const char *path, GError **error) {
+static bool claim(const Folder *folder, const char *name, GError **error) {
+    if (g_hash_table_contains(folder->earlier, name))
+        return true;
+    return is_ours(folder, name, error) &&
+           ((fprintf(folder->list, "%s\n", name) > 0 && fflush(folder->list) == 0) ||
+            refuse(folder, LIST_NAME, error));
+}
+
+static bool replace(const Folder *folder, const char *name, const GString *content,
+                    GError **error) {
+    g_autofree char *path = g_build_filename(folder->path, name, NULL),
+                    *unfinished = g_strconcat(path, UNFINISHED, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
-    if (!folder_may_write(folder, name, error) || !files_make_folder(parent, error))
-        return false;
-    FILE *list = fopen(folder->list_path, "ae");
-    if (list)
-        fprintf(list, "%s\n", name);
-    return (list && fclose(list) == 0) || error_set_errno(error, "write", folder->list_path);
+    FILE *stream = g_mkdir_with_parents(parent, 0777) == 0 ? fopen(unfinished, "we") : NULL;
+    bool is_whole = stream && fwrite(content->str, 1, content->len, stream) == content->len;
+    if (stream && fclose(stream) == 0 && is_whole && rename(unfinished, path) == 0)
+        return true;
+    refuse(folder, name, error);
+    g_unlink(unfinished);
+    return false;
 }
 
-bool folder_write(Folder *folder, const char *name, const char *data, gsize size, GError **error) {
-    g_autofree char *path = g_build_filename(folder->path, name, NULL);
-    g_string_append_printf(folder->written, "%s\n", name);
-    return (g_hash_table_remove(folder->earlier, name) || claim(folder, name, path, error)) &&
-           replace(path, data, size, error);
+static bool holds(const Folder *folder, const char *name, const GString *content) {
+    g_autofree char *path = g_build_filename(folder->path, name, NULL), *old = NULL;
+    gsize size = 0;
+    return g_file_get_contents(path, &old, &size, NULL) && size == content->len &&
+           memcmp(old, content->str, size) == 0;
 }
 
-static void remove_file(void *name, G_GNUC_UNUSED void *same, void *folder) {
-    g_autofree char *path = g_build_filename(((Folder *)folder)->path, name, NULL);
-    g_unlink(path);
+bool folder_write(Folder *folder, const char *name, const GString *content, GError **error) {
+    return !want(folder, name) ||
+           (claim(folder, name, error) &&
+            (holds(folder, name, content) || replace(folder, name, content, error)));
+}
+
+char *folder_name(const char *stem, const GString *content, const char *ending) {
+    g_autofree char *digest =
+        g_compute_checksum_for_string(G_CHECKSUM_MD5, content->str, (gssize)content->len);
+    return g_strdup_printf("%s-%.*s%s", stem, NAME_DIGITS, digest, ending);
+}
+
+char *folder_add(Folder *folder, const char *stem, const GString *content, const char *ending,
+                 GError **error) {
+    g_autofree char *name = folder_name(stem, content, ending);
+    return folder_write(folder, name, content, error) ? g_steal_pointer(&name) : NULL;
+}
+
+bool folder_keep(Folder *folder, const char *name) {
+    return g_hash_table_contains(folder->earlier, name) && exists(folder, name) &&
+           want(folder, name);
+}
+
+static void remove_if_stale(void *name, G_GNUC_UNUSED void *same, void *data) {
+    const Folder *folder = data;
+    if (g_hash_table_contains(folder->wanted, name))
+        return;
+    g_autofree char *unfinished = g_strconcat(name, UNFINISHED, NULL);
+    unlinkat(folder->descriptor, name, 0);
+    unlinkat(folder->descriptor, unfinished, 0);
+}
+
+static void add_copy(void *name, G_GNUC_UNUSED void *same, void *names) {
+    g_ptr_array_add(names, g_strconcat(name, "\n", NULL));
 }
 
 bool folder_finish(Folder *folder, GError **error) {
-    g_hash_table_foreach(folder->earlier, remove_file, folder);
-    return replace(folder->list_path, folder->written->str, folder->written->len, error);
+    g_hash_table_foreach(folder->earlier, remove_if_stale, folder);
+    GPtrArray *names = g_ptr_array_new();
+    g_hash_table_foreach(folder->wanted, add_copy, names);
+    g_auto(GStrv) lines = text_sort(names);
+    g_autofree char *joined = g_strjoinv("", lines);
+    g_autoptr(GString) list = g_string_new(joined);
+    return holds(folder, LIST_NAME, list) || replace(folder, LIST_NAME, list, error);
 }

@@ -1,12 +1,16 @@
 /* Turns a store into a static site. docs/site.md describes its files. */
 #pragma once
 
-#include "store/store.h"
+#include "work/project.h"
+
+#define SITE_FOLDER "html" /* among the project's state */
+#define SITE_PAGE "index.html"
 
 typedef struct {
     const char *folder;
-    const char *project;
-    const cJSON *comparison; /* for a page of its own, or NULL */
+    bool redacts;
+    char *const *compared; /* the two revisions that the comparison opens with; or none */
 } Site;
 
-bool site_publish(Store *store, const Site *site, GError **error);
+/* The project's store is open. */
+bool site_publish(Project *project, const Site *site, GError **error);

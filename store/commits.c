@@ -27,32 +27,17 @@ Commit *store_find_commit(Store *store, const char *hash) {
     return query_next(&query) ? read_commit(&query) : NULL;
 }
 
-GPtrArray *store_measured_commits(Store *store, GError **error) {
-    /* Unmeasured commits take part in the sort, since they link the measured ones. */
-    g_autoptr(GPtrArray) all = g_ptr_array_new();
-    g_autoptr(GHashTable) has_runs = g_hash_table_new(NULL, NULL);
+GPtrArray *store_commits(Store *store, GError **error) {
+    g_autoptr(GPtrArray) commits = commit_array_new();
     g_auto(Query) query =
         sql_query(store,
-                  "SELECT hash, parents, date, subject,"
-                  " EXISTS (SELECT 1 FROM shown_runs WHERE commit_hash = hash) FROM commits"
+                  "SELECT hash, parents, date, subject FROM commits"
                   " ORDER BY (SELECT min(started) FROM runs WHERE commit_hash = hash), hash",
                   "");
-    while (query_next(&query)) {
-        Commit *commit = read_commit(&query);
-        g_ptr_array_add(all, commit);
-        if (query_integer(&query, 4))
-            g_hash_table_add(has_runs, commit);
-    }
-    commits_sort(all);
-
-    g_autoptr(GPtrArray) measured = commit_array_new();
-    EACH(Commit, commit, all) {
-        if (g_hash_table_contains(has_runs, commit))
-            g_ptr_array_add(measured, commit);
-        else
-            commit_free(commit);
-    }
-    return sql_check(store, error) ? g_steal_pointer(&measured) : NULL;
+    while (query_next(&query))
+        g_ptr_array_add(commits, read_commit(&query));
+    commits_sort(commits);
+    return sql_check(store, error) ? g_steal_pointer(&commits) : NULL;
 }
 
 GStrv store_complete_hash(Store *store, const char *prefix, GError **error) {

@@ -61,18 +61,14 @@ void sql_apply_notes(Store *store) {
         "UPDATE contexts SET (shown_machine, shown_device, shown_environment) = (machine, device, "
         "environment)");
     EACH(const Note, note, notes) {
-        if (note->action == ACTION_UNDO || note_is_undone(note, notes))
+        if (note->action == ACTION_UNDO || note->action == ACTION_ACCEPT ||
+            note_is_undone(note, notes))
             continue;
         if (note->action == ACTION_REMOVE)
             apply_removal(store, note);
         else
             apply_rename(store, note);
     }
-    sql_script(
-        store,
-        "UPDATE measures SET series = (SELECT min(id) FROM measures AS alike"
-        " WHERE (shown, params, metric, unit, better, role) = (measures.shown, measures.params,"
-        " measures.metric, measures.unit, measures.better, measures.role))");
 }
 
 GStrv store_benchmark_names(Store *store, const char *shown, GError **error) {
@@ -84,4 +80,17 @@ GStrv store_benchmark_names(Store *store, const char *shown, GError **error) {
     while (query_next(&query))
         g_strv_builder_add(names, query_text(&query, 0));
     return sql_check(store, error) ? g_strv_builder_end(names) : NULL;
+}
+
+#define HAS_BENCHMARK                                                                              \
+    "EXISTS (SELECT 1 FROM measures JOIN results ON results.id = runs.id << 24 | measures.id "     \
+    "WHERE shown = ?)"
+
+bool store_benchmarks_meet(Store *store, const char *one, const char *other) {
+    return sql_run(store, "SELECT 1 FROM runs WHERE " HAS_BENCHMARK " AND " HAS_BENCHMARK, "tt",
+                   one, other);
+}
+
+bool store_has_removals(Store *store) {
+    return sql_run(store, "SELECT 1 FROM removals", "");
 }

@@ -116,3 +116,12 @@ GStrv store_check(Store *store, GError **error) {
         g_strv_builder_add(problems, query_text(&query, 0));
     return sql_check(store, error) ? g_strv_builder_end(problems) : NULL;
 }
+
+StoreHold *store_hold(Store *store) {
+    sql_script(store, "SAVEPOINT hold");
+    return store;
+}
+
+void store_release(StoreHold *hold) {
+    sqlite3_exec(hold->connection, "RELEASE hold", NULL, NULL, NULL);
+}

@@ -13,7 +13,7 @@ static cJSON *read_json_column(Query *query, int column) {
     return cJSON_CreateObject();
 }
 
-static guint read_code(Query *query, int column, const char *const *names) {
+guint query_code(Query *query, int column, const char *const *names) {
     gint64 number = query_integer(query, column);
     if (number >= 0 && number < g_strv_length((char **)names))
         return (guint)number;
@@ -21,13 +21,15 @@ static guint read_code(Query *query, int column, const char *const *names) {
     return 0;
 }
 
-#define SELECT_RUNS                                                                                \
-    "SELECT uuid, invocation, purpose, machine, device, environment, commit_hash, diff, source,"   \
-    " started, partial, partner, failure, sha256, provenance FROM "
+#define RUN_COLUMNS                                                                                \
+    "id, uuid, invocation, purpose, machine, device, environment, commit_hash, diff, source,"      \
+    " started, partial, partner, failure, sha256"
+#define SELECT_RUNS "SELECT " RUN_COLUMNS ", provenance FROM "
 
 static Run *read_run(Query *query) {
     Run *run = run_new();
     int column = 0;
+    run->row = query_integer(query, column++);
     run->id = g_strdup(query_text(query, column++));
     run->invocation = g_strdup(query_text(query, column++));
     run->purpose = g_strdup(query_text(query, column++));
@@ -36,13 +38,14 @@ static Run *read_run(Query *query) {
     run->context.environment = g_strdup(query_text(query, column++));
     run->commit = g_strdup(query_text(query, column++));
     run->diff = g_strdup(query_text(query, column++));
-    run->source = read_code(query, column++, SOURCE_NAMES);
+    run->source = query_code(query, column++, SOURCE_NAMES);
     run->started = query_integer(query, column++);
     run->partial = query_integer(query, column++);
     run->partner = g_strdup(query_text(query, column++));
     run->failure = g_strdup(query_text(query, column++));
     run->sha256 = g_strdup(query_text(query, column++));
-    run->provenance = read_json_column(query, column);
+    if (column < sqlite3_column_count(query->statement))
+        run->provenance = read_json_column(query, column);
     return run;
 }
 
@@ -60,6 +63,18 @@ GPtrArray *store_runs(Store *store, const char *commit, GError **error) {
                            "t", commit)
                : sql_query(store, SELECT_RUNS "shown_runs ORDER BY started, uuid", "");
     return read_runs(&query, error);
+}
+
+GPtrArray *store_bare_runs(Store *store, GError **error) {
+    g_auto(Query) query =
+        sql_query(store, "SELECT " RUN_COLUMNS " FROM shown_runs ORDER BY started, uuid", "");
+    return read_runs(&query, error);
+}
+
+char *store_provenance(Store *store, const Run *run) {
+    g_auto(Query) query =
+        sql_query(store, "SELECT provenance FROM runs WHERE id = ?", "l", run->row);
+    return g_strdup(query_next(&query) ? query_text(&query, 0) : "{}");
 }
 
 GStrv store_run_ids(Store *store, GError **error) {
@@ -99,7 +114,7 @@ Benchmark *sql_benchmark(Store *store, gint64 id, const char *name, Aspect aspec
     return benchmark;
 }
 
-/* From the first three of RESULT_COLUMNS. */
+/* From the first three columns of SELECT_RESULTS. */
 static Cell *read_cell(Query *query, Aspect aspect) {
     Benchmark *benchmark =
         sql_benchmark(query->store, query_integer(query, 0), query_text(query, 1), aspect);
@@ -120,43 +135,16 @@ Summary query_summary(const Query *query, int *column) {
     summary.linear.variance = query_number(query, (*column)++);
     summary.log.mean = query_number(query, (*column)++);
     summary.log.variance = query_number(query, (*column)++);
-    return summary;
+    return summary_complete(summary);
 }
 
-#define RESULT_COLUMNS                                                                             \
-    "results.benchmark, shown, params, metric, unit, better, role, status, reason, "               \
-    "qualification, smoke,"                                                                        \
-    " " SUMMARY_COLUMNS
-#define RESULTS_OF_RUN                                                                             \
-    " FROM results JOIN measures ON measures.id = measure"                                         \
-    " LEFT JOIN details ON details.id = results.details"                                           \
-    " WHERE run = (SELECT id FROM runs WHERE uuid = ?1)"
-#define NOT_REMOVED                                                                                \
-    " AND measures.benchmark NOT IN (SELECT benchmark FROM removals WHERE removals.run = ?1)"
-#define SELECT_WHOLE                                                                               \
-    "SELECT " RESULT_COLUMNS ", ifnull(json, '{}'), samples, round_sizes" RESULTS_OF_RUN
-
-/* Reads RESULT_COLUMNS, and leaves `*next` at the column after them. */
-static Result *read_result(Query *query, Aspect aspect, int *next) {
-    g_autoptr(Cell) cell = read_cell(query, aspect);
-    if (!cell)
-        return NULL;
-    int column = 3;
+Metric query_metric(Query *query, int *column) {
     Metric metric;
-    metric.name = (char *)query_text(query, column++);
-    metric.unit = (char *)query_text(query, column++);
-    metric.better = read_code(query, column++, BETTER_NAMES);
-    metric.role = read_code(query, column++, ROLE_NAMES);
-
-    Result *result = result_new(cell, &metric);
-    result->status = read_code(query, column++, STATUS_NAMES);
-    result->reason = g_strdup(query_text(query, column++));
-    result->qualification = read_code(query, column++, QUALIFICATION_NAMES);
-    result->smoke = query_integer(query, column++);
-
-    result->summary = query_summary(query, &column);
-    *next = column;
-    return result;
+    metric.name = (char *)query_text(query, (*column)++);
+    metric.unit = (char *)query_text(query, (*column)++);
+    metric.better = query_code(query, (*column)++, BETTER_NAMES);
+    metric.role = query_code(query, (*column)++, ROLE_NAMES);
+    return metric;
 }
 
 static void unpack(const Query *query, int column, GArray *array) {
@@ -167,18 +155,40 @@ static void unpack(const Query *query, int column, GArray *array) {
     sql_little_endian(array->data, array->len, item_size);
 }
 
-static bool load_results(Store *store, Run *run, Aspect aspect, GError **error) {
-    g_auto(Query) query = sql_query(
-        store, aspect == AS_SHOWN ? SELECT_WHOLE NOT_REMOVED : SELECT_WHOLE, "t", run->id);
-    int column = 0;
-    for (Result *result = NULL;
-         query_next(&query) && (result = read_result(&query, aspect, &column));) {
+#define SELECT_RESULTS                                                                             \
+    "SELECT states.benchmark, shown, params, " METRIC_COLUMNS ", status, reason, qualification,"   \
+    " smoke, " SUMMARY_COLUMNS ", json, samples, round_sizes FROM results"                         \
+    " CROSS JOIN measures ON measures.id = measure CROSS JOIN states ON states.id = state"         \
+    " LEFT JOIN details ON details.id = results.details WHERE results.id BETWEEN ? AND ?"          \
+    " AND measures.benchmark NOT IN (SELECT benchmark FROM removals WHERE removals.run = ?)"
+
+static Result *read_result(Query *query, Aspect aspect) {
+    g_autoptr(Cell) cell = read_cell(query, aspect);
+    if (!cell)
+        return NULL;
+    int column = 3;
+    const Metric metric = query_metric(query, &column);
+    Result *result = result_new(cell, &metric);
+    result->status = query_code(query, column++, STATUS_NAMES);
+    result->reason = g_strdup(query_text(query, column++));
+    result->qualification = query_code(query, column++, QUALIFICATION_NAMES);
+    result->smoke = query_integer(query, column++);
+    result->summary = query_summary(query, &column);
+    if (query_text(query, column)) {
         cJSON_Delete(result->details);
-        result->details = read_json_column(&query, column++);
-        unpack(&query, column++, result->samples);
-        unpack(&query, column, result->round_sizes);
-        run_add(run, result);
+        result->details = read_json_column(query, column++);
+        unpack(query, column++, result->samples);
+        unpack(query, column, result->round_sizes);
     }
+    return result;
+}
+
+static bool load_results(Store *store, Run *run, Aspect aspect, GError **error) {
+    g_auto(Query) query =
+        sql_query(store, SELECT_RESULTS, "llt", sql_result_id(run->row, 0),
+                  sql_result_id(run->row, LAST_MEASURE), aspect == AS_SHOWN ? run->id : NULL);
+    for (Result *result = NULL; query_next(&query) && (result = read_result(&query, aspect));)
+        run_add(run, result);
     return sql_check(store, error);
 }
 
@@ -194,25 +204,4 @@ Run *store_recorded_run(Store *store, const char *id, GError **error) {
     return sql_check(store, error) && run && load_results(store, run, AS_RECORDED, error)
                ? g_steal_pointer(&run)
                : NULL;
-}
-
-gint64 store_measure_count(Store *store) {
-    return sql_run(store, "SELECT max(id) FROM measures", "");
-}
-
-GPtrArray *store_load_band(Store *store, const Run *run, gint64 first, gint64 last,
-                           GError **error) {
-    g_autoptr(GPtrArray) results = result_array_new();
-    g_auto(Query) query =
-        sql_query(store,
-                  "SELECT " RESULT_COLUMNS RESULTS_OF_RUN NOT_REMOVED
-                  " AND measure IN (SELECT id FROM measures WHERE series BETWEEN ?2 AND ?3)",
-                  "tll", run->id, first, last);
-    int column = 0;
-    for (Result *result = NULL;
-         query_next(&query) && (result = read_result(&query, AS_SHOWN, &column));) {
-        result->run = run;
-        g_ptr_array_add(results, result);
-    }
-    return sql_check(store, error) ? g_steal_pointer(&results) : NULL;
 }

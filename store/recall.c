@@ -51,15 +51,14 @@ bool store_recall(Store *store, const Context *context, const Result *result, gi
     const Benchmark *benchmark = result->cell->benchmark;
     g_auto(Query) query =
         sql_query(store,
-                  "SELECT earlier.key, results.benchmark, results." SUMMARY_COLUMNS
+                  "SELECT earlier.key, states.benchmark, results." SUMMARY_COLUMNS
                   " FROM json_each(?) AS earlier"
-                  " CROSS JOIN results ON run = earlier.value"
-                  " AND measure IN (SELECT id FROM measures WHERE (shown, params, metric, unit, "
-                  "better, role) = (?, ?, ?, ?, ?, ?))"
-                  " WHERE status = ? AND NOT (EXISTS (SELECT 1 FROM removals) AND EXISTS (SELECT 1 "
-                  "FROM removals"
-                  " WHERE removals.run = (SELECT uuid FROM runs WHERE id = results.run)"
-                  " AND removals.benchmark = (SELECT benchmark FROM measures WHERE id = measure)))",
+                  " CROSS JOIN measures ON (shown, params, " METRIC_COLUMNS ") = (?, ?, ?, ?, ?, ?)"
+                  " CROSS JOIN results ON results.id = earlier.value << 24 | measures.id"
+                  " CROSS JOIN states ON states.id = state WHERE status = ?"
+                  " AND NOT (EXISTS (SELECT 1 FROM removals) AND EXISTS (SELECT 1 FROM removals"
+                  " WHERE removals.run = (SELECT uuid FROM runs WHERE id = earlier.value) AND "
+                  "removals.benchmark = measures.benchmark))",
                   "tttttiii", earlier->ids->str, benchmark->name, result->cell->params,
                   metric->name, metric->unit, metric->better, metric->role, STATUS_OK);
     for (guint taken = 0; taken < most && query_next(&query);) {

@@ -80,11 +80,9 @@ CREATE TABLE measures (
     better    INTEGER NOT NULL, -- enum
     role      INTEGER NOT NULL, -- enum
     shown     TEXT NOT NULL,    -- derived: the benchmark's name for readers
-    series    INTEGER,          -- derived: the least id of the measures that readers see as this one
     UNIQUE (benchmark, params, metric, unit, better, role)
 );
 CREATE INDEX measures_by_name ON measures (shown, params);
-CREATE INDEX measures_by_series ON measures (series);
 
 -- The bulky parts of results, apart so that reading a history does not page through them.
 CREATE TABLE details (
@@ -94,25 +92,32 @@ CREATE TABLE details (
     round_sizes BLOB    -- little-endian 32-bit counts
 );
 
--- Clustered by run, with no index by series: adding a run then writes a few pages however large
--- the store is. A history is read as one range of measures from each run.
-CREATE TABLE results (
-    run           INTEGER NOT NULL REFERENCES runs (id),
-    measure       INTEGER NOT NULL REFERENCES measures (id),
+-- What many results have in common.
+CREATE TABLE states (
+    id            INTEGER PRIMARY KEY,
     benchmark     INTEGER NOT NULL REFERENCES benchmarks (id),
-    details       INTEGER REFERENCES details (id),
     status        INTEGER NOT NULL, -- enum
     reason        TEXT,
     qualification INTEGER NOT NULL, -- enum
-    smoke         INTEGER NOT NULL,
-    -- The summary, which an import may have without samples. NULL is "unknown".
-    value         REAL,
-    low           REAL,
-    high          REAL,
-    rounds        INTEGER NOT NULL,
-    mean          REAL,
-    variance      REAL,
-    log_mean      REAL,
-    log_variance  REAL,
-    PRIMARY KEY (run, measure)
-) WITHOUT ROWID;
+    smoke         INTEGER NOT NULL
+);
+CREATE INDEX states_by_benchmark ON states (benchmark, reason);
+
+-- Clustered by run, with no index by series: adding a run then appends a few full pages however
+-- large the store is. A history is read as one range of ids from each run.
+CREATE TABLE results (
+    id           INTEGER PRIMARY KEY,   -- run << 24 | measure
+    state        INTEGER NOT NULL REFERENCES states (id),
+    details      INTEGER REFERENCES details (id),
+    -- The summary. NULL is "unknown"; an import without rounds has none of the last three.
+    value        REAL,
+    low          REAL,
+    high         REAL,
+    rounds       INTEGER NOT NULL,
+    variance     REAL,
+    mean         REAL,
+    log_mean     REAL,
+    log_variance REAL,
+    run          INTEGER AS (id >> 24) REFERENCES runs (id),
+    measure      INTEGER AS (id & 0xFFFFFF) REFERENCES measures (id)
+);

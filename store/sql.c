@@ -113,9 +113,8 @@ gint64 query_integer(const Query *query, int column) {
 }
 
 double query_number(const Query *query, int column) {
-    if (sqlite3_column_type(query->statement, column) == SQLITE_NULL)
-        return NAN;
-    return sqlite3_column_double(query->statement, column);
+    sqlite3_value *value = sqlite3_column_value(query->statement, column);
+    return sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
 }
 
 void sql_script(Store *store, const char *sql) {

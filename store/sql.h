@@ -60,6 +60,18 @@ void sql_little_endian(void *items, gsize count, gsize item_size);
 /* Lends the benchmark of a row. */
 Benchmark *sql_benchmark(Store *store, gint64 id, const char *name, Aspect aspect);
 
+/* The id of a result; schema.sql and the statements that join results spell it out too. */
+enum { MEASURE_BITS = 24, LAST_MEASURE = (1 << MEASURE_BITS) - 1 };
+static inline gint64 sql_result_id(gint64 run, gint64 measure) {
+    return run << MEASURE_BITS | measure;
+}
+
+/* An enum's number, which must be that of one of `names`. */
+guint query_code(Query *query, int column, const char *const *names);
+
+#define METRIC_COLUMNS "metric, unit, better, role"
+Metric query_metric(Query *query, int *column); /* which lends its texts */
+
 #define SUMMARY_COLUMNS "value, low, high, rounds, mean, variance, log_mean, log_variance"
 Summary query_summary(const Query *query, int *column);
 

@@ -19,6 +19,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
 const char *store_path(const Store *store);
 
+/* Keeps the file locked for reading, which many small reads would otherwise each do. Writers wait
+ * meanwhile, so it is for a moment only. */
+typedef Store StoreHold;
+StoreHold *store_hold(Store *store);
+void store_release(StoreHold *hold);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoreHold, store_release)
+
 /* What SQLite finds wrong with the file. */
 GStrv store_check(Store *store, GError **error);
 
@@ -44,6 +51,10 @@ GPtrArray *store_notes(Store *store, GError **error);
  * they see. */
 GStrv store_benchmark_names(Store *store, const char *shown, GError **error);
 
+/* Whether some run has results of both benchmarks; and whether anything is removed. */
+bool store_benchmarks_meet(Store *store, const char *one, const char *other);
+bool store_has_removals(Store *store);
+
 /* Of every run that was ever added, oldest first; and one of them as it was added, with its
  * results. */
 GStrv store_run_ids(Store *store, GError **error);
@@ -52,8 +63,8 @@ Run *store_recorded_run(Store *store, const char *id, GError **error);
 /* NULL when it is not there. */
 Commit *store_find_commit(Store *store, const char *hash);
 
-/* The commits that have runs, parents first. */
-GPtrArray *store_measured_commits(Store *store, GError **error);
+/* All, measured or not, parents first. */
+GPtrArray *store_commits(Store *store, GError **error);
 
 /* The first few hashes that have runs and start with `prefix`. */
 GStrv store_complete_hash(Store *store, const char *prefix, GError **error);
@@ -63,6 +74,10 @@ char *store_commit_with_same_programs(Store *store, const Run *run);
 
 /* The runs of one commit, or with NULL of all, oldest first and without their results. */
 GPtrArray *store_runs(Store *store, const char *commit, GError **error);
+
+/* All runs, without their provenance too; and that of one, as JSON. */
+GPtrArray *store_bare_runs(Store *store, GError **error);
+char *store_provenance(Store *store, const Run *run);
 
 /* Fills in the results of a run from store_runs(). */
 bool store_load_results(Store *store, Run *run, GError **error);
@@ -81,10 +96,3 @@ bool store_recall(Store *store, const Context *context, const Result *result, gi
 
 /* Context: all that have runs, or imported ones. */
 GPtrArray *store_contexts(Store *store, bool only_imported, GError **error);
-
-/* For reading whole histories in little memory: measures are numbered from 1, in the order in which
- * they were first recorded. This gives the highest number. */
-gint64 store_measure_count(Store *store);
-
-/* The results of a run whose measures are `first` to `last`, without samples or details. */
-GPtrArray *store_load_band(Store *store, const Run *run, gint64 first, gint64 last, GError **error);

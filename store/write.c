@@ -6,9 +6,9 @@
 /* One transaction, and the rows that it has looked up. Its runs keep the keys alive. */
 typedef struct {
     Store *store;
-    GHashTable *benchmarks; /* Benchmark, by address -> id */
-    GHashTable *measures;   /* Result, by measure -> id */
-    bool has_new_names;     /* to which notes may apply */
+    GHashTable *states;   /* Result, by state -> id */
+    GHashTable *measures; /* Result, by measure -> id */
+    bool has_new_names;   /* to which notes may apply */
 } Writer;
 
 static gboolean is_same_measure(gconstpointer a, gconstpointer b) {
@@ -18,6 +18,17 @@ static gboolean is_same_measure(gconstpointer a, gconstpointer b) {
            g_str_equal(first->metric.unit, second->metric.unit) &&
            first->metric.better == second->metric.better &&
            first->metric.role == second->metric.role;
+}
+
+static guint state_hash(gconstpointer result) {
+    return g_direct_hash(((const Result *)result)->cell->benchmark);
+}
+
+static gboolean is_same_state(gconstpointer a, gconstpointer b) {
+    const Result *first = a, *second = b;
+    return first->cell->benchmark == second->cell->benchmark && first->status == second->status &&
+           first->smoke == second->smoke && first->qualification == second->qualification &&
+           g_strcmp0(first->reason, second->reason) == 0;
 }
 
 static gint64 last_row(const Store *store) {
@@ -32,6 +43,18 @@ static gint64 add_benchmark(Store *store, const Benchmark *benchmark) {
         return id;
     sql_run(store, "INSERT INTO benchmarks (declaration) VALUES (?)", "t", declaration);
     return last_row(store);
+}
+
+static gint64 add_state(Writer *writer, const Result *result) {
+    static const char *const STATEMENTS[] = {
+        "SELECT id FROM states WHERE (benchmark, status, qualification, smoke) = (?1, ?2, ?4, ?5) "
+        "AND reason IS ?3",
+        "INSERT INTO states VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id"};
+    gint64 benchmark = add_benchmark(writer->store, result->cell->benchmark), id = 0;
+    for (gsize i = 0; !id && i < G_N_ELEMENTS(STATEMENTS); i++)
+        id = sql_run(writer->store, STATEMENTS[i], "litii", benchmark, result->status,
+                     result->reason, result->qualification, result->smoke);
+    return id;
 }
 
 static gint64 run_on_measure(Store *store, const char *sql, const Result *result) {
@@ -50,10 +73,10 @@ static gint64 add_measure(Writer *writer, const Result *result) {
     if (id)
         return id;
     writer->has_new_names = true;
-    run_on_measure(store,
-                   "INSERT INTO measures SELECT next, ?1, ?2, ?3, ?4, ?5, ?6, ?1, next"
-                   " FROM (SELECT ifnull(max(id), 0) + 1 AS next FROM measures)",
-                   result);
+    run_on_measure(store, "INSERT INTO measures VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?1)", result);
+    if (last_row(store) > LAST_MEASURE && !store->failure)
+        error_set(&store->failure, "%s has reached its limit of %d metrics of cells; start another",
+                  store->path, LAST_MEASURE);
     return last_row(store);
 }
 
@@ -75,27 +98,40 @@ static gint64 add_details(Store *store, const Result *result) {
     return last_row(store);
 }
 
-static void add_result(Writer *writer, gint64 run, const Result *result) {
-    Store *store = writer->store;
-    gint64 benchmark =
-        GPOINTER_TO_INT(g_hash_table_lookup(writer->benchmarks, result->cell->benchmark));
-    gint64 measure = GPOINTER_TO_INT(g_hash_table_lookup(writer->measures, result));
-    if (!benchmark)
-        g_hash_table_insert(
-            writer->benchmarks, result->cell->benchmark,
-            GINT_TO_POINTER(benchmark = add_benchmark(store, result->cell->benchmark)));
-    if (!measure)
-        g_hash_table_insert(writer->measures, (void *)result,
-                            GINT_TO_POINTER(measure = add_measure(writer, result)));
-    gint64 details = add_details(store, result);
-    const Summary *summary = &result->summary;
-    sql_run(
-        store,
-        "INSERT INTO results VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        "llllitiidddidddd", run, measure, benchmark, details, result->status, result->reason,
-        result->qualification, result->smoke, summary->value, summary->low, summary->high,
-        summary->rounds, summary->linear.mean, summary->linear.variance, summary->log.mean,
-        summary->log.variance);
+static gint64 look_up(Writer *writer, GHashTable *known, const Result *result,
+                      gint64 (*add)(Writer *, const Result *)) {
+    gint64 id = GPOINTER_TO_INT(g_hash_table_lookup(known, result));
+    if (!id)
+        g_hash_table_insert(known, (void *)result, GINT_TO_POINTER(id = add(writer, result)));
+    return id;
+}
+
+typedef struct {
+    gint64 measure;
+    const Result *result;
+} Placed;
+
+static int by_measure(const void *a, const void *b) {
+    return (int)(((const Placed *)a)->measure - ((const Placed *)b)->measure);
+}
+
+/* In the order of their ids, which fills each page. */
+static void add_results(Writer *writer, gint64 run, const GPtrArray *results) {
+    g_autofree Placed *placed = g_new(Placed, results->len + 1);
+    for (guint i = 0; i < results->len; i++)
+        placed[i] = (Placed){look_up(writer, writer->measures, results->pdata[i], add_measure),
+                             results->pdata[i]};
+    qsort(placed, results->len, sizeof *placed, by_measure);
+    for (const Placed *each = placed; each < placed + results->len; each++) {
+        const Summary summary = summary_reduce(each->result->summary);
+        sql_run(writer->store,
+                "INSERT INTO results VALUES (?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
+                "llldddidddd", sql_result_id(run, each->measure),
+                look_up(writer, writer->states, each->result, add_state),
+                add_details(writer->store, each->result), summary.value, summary.low, summary.high,
+                summary.rounds, summary.linear.variance, summary.linear.mean, summary.log.mean,
+                summary.log.variance);
+    }
 }
 
 static void add_run(Writer *writer, const Run *run) {
@@ -114,16 +150,14 @@ static void add_run(Writer *writer, const Run *run) {
             "ttttttttilitttt", run->id, run->invocation, run->purpose, context->machine,
             context->device, context->environment, run->commit, run->diff, run->source,
             run->started, run->partial, run->partner, run->failure, digest, provenance);
-    gint64 id = last_row(store);
-    EACH(const Result, result, run->results)
-        add_result(writer, id, result);
+    add_results(writer, last_row(store), run->results);
 }
 
 bool store_add(Store *store, const Delivery *delivery, Intake *intake, GError **error) {
-    g_autoptr(GHashTable) benchmarks = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) states = g_hash_table_new(state_hash, is_same_state);
     g_autoptr(GHashTable) measures = g_hash_table_new(series_hash, is_same_measure);
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    Writer writer = {store, benchmarks, measures};
+    Writer writer = {store, states, measures};
     Intake after = *intake;
     sql_begin(store);
     EACH(const Commit, commit, delivery->commits ? delivery->commits : none)

@@ -54,11 +54,18 @@ static void put_texts(GString *form, const char *const *texts, gsize count) {
         put_text(form, texts[i]);
 }
 
+static int by_name(gconstpointer a, gconstpointer b) {
+    return strcmp((*(const Axis *const *)a)->name, (*(const Axis *const *)b)->name);
+}
+
 static void put_benchmark(GString *form, const Benchmark *benchmark) {
     const char *const texts[] = {benchmark->name, benchmark->version, benchmark->boundary,
                                  benchmark->cache, benchmark->reference};
     put_texts(g_string_append_c(form, 'b'), texts, G_N_ELEMENTS(texts));
-    EACH(const Axis, axis, benchmark->axes) {
+    g_autoptr(GPtrArray) axes = g_ptr_array_new();
+    g_ptr_array_extend(axes, benchmark->axes, NULL, NULL);
+    g_ptr_array_sort(axes, by_name);
+    EACH(const Axis, axis, axes) {
         put_texts(g_string_append_c(form, axis->is_size ? 't' : 'f'),
                   (const char *[]){axis->name, axis->usual}, 2);
         put_texts(form, (const char *const *)axis->values, axis->count);
@@ -67,7 +74,7 @@ static void put_benchmark(GString *form, const Benchmark *benchmark) {
 
 static void put_result(GString *form, const Result *result) {
     const Metric *metric = &result->metric;
-    const Summary *summary = &result->summary;
+    const Summary reduced = summary_reduce(result->summary), *summary = &reduced;
     const char *const texts[] = {result->cell->params,
                                  metric->name,
                                  metric->unit,
@@ -153,13 +160,12 @@ char *run_digest(const Run *run) {
     return hash_run(run, results);
 }
 
-void run_seal(Run *run, gint64 date) {
+void run_seal(Run *run, gint64 started) {
     g_autofree char *results = hash_results(run), *name = hash_run(run, results);
     run->id = g_strdup_printf("%.8s-%.4s-%.4s-%.4s-%.12s", name, name + 8, name + 12, name + 16,
                               name + 20);
     run->invocation = g_strdup(run->id);
-    if (run->started == 0)
-        run->started = date;
+    run->started = started;
     run->sha256 = hash_run(run, results);
 }
 

@@ -1,10 +1,11 @@
 #include "base/note.h"
 
+#include "base/commit.h"
 #include "base/record_json.h"
 #include "base/text.h"
 
 const char *const NAME_KINDS[] = {"benchmark", "machine", "device", "environment", NULL};
-static const char *const ACTIONS[] = {"rm", "rename", "undo", NULL};
+static const char *const ACTIONS[] = {"rm", "rename", "undo", "accept", NULL};
 
 Note *note_new(Action action) {
     Note *note = g_new(Note, 1);
@@ -20,6 +21,8 @@ void note_free(Note *note) {
     g_free(note->to);
     context_clear(&note->within);
     g_free(note->undoes);
+    g_free(note->commit);
+    g_free(note->text);
     g_free(note);
 }
 
@@ -55,6 +58,8 @@ cJSON *note_to_json(const Note *note) {
     json_put_text(object, "machine", note->within.machine);
     json_put_text(object, "device", note->within.device);
     json_put_text(object, "environment", note->within.environment);
+    json_put_text(object, "commit", note->commit);
+    json_put_text(object, "text", note->text);
     json_put_text(object, "undoes", note->undoes);
     return object;
 }
@@ -77,6 +82,8 @@ static const Field NOTE_FIELDS[] = {
     {"machine", read_name, offsetof(Note, within.machine)},
     {"device", read_name, offsetof(Note, within.device)},
     {"environment", read_name, offsetof(Note, within.environment)},
+    {"commit", read_name, offsetof(Note, commit)},
+    {"text", read_name, offsetof(Note, text)},
     {"undoes", read_name, offsetof(Note, undoes)},
     {"runs", read_texts, offsetof(Note, runs)},
     {"benchmarks", read_texts, offsetof(Note, benchmarks)},
@@ -89,7 +96,8 @@ Note *note_from_json(const Reader *reader, const cJSON *object) {
         return NULL;
     const bool is_whole[] = {[ACTION_REMOVE] = note->runs,
                              [ACTION_RENAME] = note->from && note->to,
-                             [ACTION_UNDO] = note->undoes};
+                             [ACTION_UNDO] = note->undoes,
+                             [ACTION_ACCEPT] = note->commit && note->text};
     if (is_whole[note->action])
         return g_steal_pointer(&note);
     reader_refuse(reader, object, "this note does not say what to %s", ACTIONS[note->action]);
@@ -108,6 +116,9 @@ char *note_describe(const Note *note) {
             g_string_append_printf(text, "%u benchmark%s from ", benchmarks,
                                    text_plural(benchmarks));
         g_string_append_printf(text, "%u run%s", runs, text_plural(runs));
+    } else if (note->action == ACTION_ACCEPT) {
+        g_autofree char *commit = commit_abbreviate(note->commit);
+        g_string_printf(text, "accept the steps at %s, as \"%s\"", commit, note->text);
     } else {
         g_string_printf(text, "rename %s %s to %s", NAME_KINDS[note->kind], note->from, note->to);
     }

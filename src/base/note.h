@@ -1,10 +1,10 @@
-/* What `rm` and `rename` add to a store. A note changes no run: it says how readers are to see
- * some. */
+/* What `rm`, `rename` and `regressions --accept` add to a store. A note changes no run: it says how
+ * readers are to see some. */
 #pragma once
 
 #include "base/record.h"
 
-typedef enum { ACTION_REMOVE, ACTION_RENAME, ACTION_UNDO } Action;
+typedef enum { ACTION_REMOVE, ACTION_RENAME, ACTION_UNDO, ACTION_ACCEPT } Action;
 
 typedef enum { NAME_BENCHMARK, NAME_MACHINE, NAME_DEVICE, NAME_ENVIRONMENT } NameKind;
 extern const char *const NAME_KINDS[];
@@ -19,6 +19,8 @@ typedef struct {
     NameKind kind;
     char *from, *to;
     Context within;
+    /* To accept: the steps at this commit, of those benchmarks and within that context if given. */
+    char *commit, *text;
     char *undoes; /* the id of a note */
 } Note;
 

@@ -14,6 +14,22 @@ const char *const ROLE_NAMES[] = {"primary", "derived", "diagnostic", NULL};
 
 const Summary NO_SUMMARY = {NAN, NAN, NAN, 0, {NAN, NAN}, {NAN, NAN}};
 
+Summary summary_reduce(Summary summary) {
+    if (summary.is_described)
+        summary.linear.mean = summary.log.mean = summary.log.variance = NAN;
+    return summary;
+}
+
+Summary summary_complete(Summary summary) {
+    double value = summary.value;
+    summary.is_described = !isnan(value) && isnan(summary.linear.mean);
+    if (summary.is_described)
+        summary.linear.mean = value;
+    if (summary.is_described && value > 0)
+        summary.log = (Moments){log(value), summary.linear.variance / (value * value)};
+    return summary;
+}
+
 bool status_is_failure(Status status) {
     return status != STATUS_OK && status != STATUS_SKIPPED;
 }

@@ -60,11 +60,16 @@ typedef struct {
     double value;     /* the median */
     double low, high; /* its 95% interval */
     guint rounds;
-    Moments linear; /* of the round medians */
-    Moments log;    /* of their logarithms, when all are positive */
+    Moments linear;    /* of the round medians */
+    Moments log;       /* of their logarithms, when all are positive */
+    bool is_described; /* it came without rounds, so its moments follow from value and variance */
 } Summary;
 
 extern const Summary NO_SUMMARY;
+
+/* A summary is stored and hashed without what follows from the rest, and completed when read. */
+Summary summary_reduce(Summary summary);
+Summary summary_complete(Summary summary);
 
 typedef struct Run Run;
 
@@ -132,6 +137,7 @@ char *context_label(const Context *context);
 #define PURPOSE_RUN "run"
 #define PURPOSE_CONTINUOUS "continuous"
 #define PURPOSE_CALIBRATE "calibrate"
+#define PURPOSE_FIND "find"
 #define PURPOSE_IMPORT "import"
 
 /* The device of a run whose build failed. */
@@ -155,6 +161,7 @@ struct Run {
     bool partial;   /* it was interrupted */
     char *partner;  /* the id of the run that was measured beside it; the old side started first */
     char *failure;  /* why it did not build, with the build's output; it then has no results */
+    gint64 row;     /* in the store that it was read from */
     char *sha256;   /* its digest, where that is known */
     cJSON *provenance;
     GPtrArray *results; /* Result */

@@ -46,7 +46,7 @@ bool read_time(const Reader *reader, const cJSON *value, void *target) {
     return true;
 }
 
-static void put_context(cJSON *object, const Context *context) {
+void context_put(cJSON *object, const Context *context) {
     json_put_text(object, "machine", context->machine);
     json_put_text(object, "device", context->device);
     json_put_text(object, "environment", context->environment);
@@ -58,7 +58,7 @@ cJSON *run_to_json(const Run *run) {
     json_put_text(object, "id", run->id);
     json_put_text(object, "invocation", run->invocation);
     json_put_text(object, "purpose", run->purpose);
-    put_context(object, &run->context);
+    context_put(object, &run->context);
     json_put_text(object, "commit", run->commit);
     json_put_text(object, "diff", run->diff);
     json_put_text(object, "source", SOURCE_NAMES[run->source]);
@@ -103,7 +103,7 @@ void result_put_measure(cJSON *object, const Result *result) {
 }
 
 void result_put_key(cJSON *object, const Result *result) {
-    put_context(object, &result->run->context);
+    context_put(object, &result->run->context);
     result_put_measure(object, result);
 }
 

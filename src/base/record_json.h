@@ -18,7 +18,8 @@ Result *result_from_json(const Reader *reader, const cJSON *object, Benchmark *b
  * and unit. */
 void result_put_key(cJSON *object, const Result *result);
 
-/* The last four of those. */
+/* The first three of those, and the last four. */
+void context_put(cJSON *object, const Context *context);
 void result_put_measure(cJSON *object, const Result *result);
 
 /* Adds "samples" and "round_sizes". */

@@ -18,9 +18,12 @@ gboolean result_cell_equal(gconstpointer a, gconstpointer b) {
            context_order(&first->run->context, &second->run->context) == 0;
 }
 
+bool run_gives_way(const Run *run) {
+    return g_str_equal(run->purpose, PURPOSE_CALIBRATE) || g_str_equal(run->purpose, PURPOSE_FIND);
+}
+
 static int order_ranks(gconstpointer a, gconstpointer b) {
-    return g_str_equal((*(const Run *const *)b)->purpose, PURPOSE_CALIBRATE) -
-           g_str_equal((*(const Run *const *)a)->purpose, PURPOSE_CALIBRATE);
+    return run_gives_way(*(const Run *const *)b) - run_gives_way(*(const Run *const *)a);
 }
 
 void runs_rank(GPtrArray *runs) {

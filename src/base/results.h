@@ -11,7 +11,8 @@ guint result_cell_hash(gconstpointer result);
 gboolean result_cell_equal(gconstpointer a, gconstpointer b);
 
 /* Puts runs that are oldest first in the order for results_standing(): those that only measured the
- * machine's noise give way to all others. */
+ * machine's noise, or served a search, give way to all others. */
+bool run_gives_way(const Run *run);
 void runs_rank(GPtrArray *runs);
 
 /* Lends those of one revision's runs, given oldest first, that did not build and were the last try

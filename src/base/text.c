@@ -157,3 +157,13 @@ bool text_check_utf8(const char *text, gsize length, const char *origin, GError 
            error_set(error, "%s:%d: this is not UTF-8 text; save it as UTF-8", origin,
                      text_line_at(text, end));
 }
+
+static int order_texts(gconstpointer a, gconstpointer b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GStrv text_sort(GPtrArray *texts) {
+    g_ptr_array_sort(texts, order_texts);
+    g_ptr_array_add(texts, NULL);
+    return (GStrv)g_ptr_array_free(texts, FALSE);
+}

@@ -33,6 +33,9 @@ int text_line_at(const char *text, const char *position);
 /* The shortest decimal that reads back as `value`. */
 void text_append_number(GString *text, double value);
 
+/* Takes an array of texts, and gives them in bytewise order. */
+GStrv text_sort(GPtrArray *texts);
+
 /* The ending of a regular noun: "" for one, "s" otherwise. */
 const char *text_plural(guint64 count);
 

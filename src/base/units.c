@@ -65,7 +65,10 @@ char *units_normalise(const char *unit, double *value) {
 }
 
 bool units_is_rate(const char *unit) {
-    return g_str_has_suffix(unit, "/s") || g_str_equal(unit, "fps");
+    static const char *const RATES[] = {"fps", "qps", "rps", "tps", "iops", "mbps", "gbps", NULL};
+    g_autofree char *lower = g_ascii_strdown(unit, -1);
+    return g_str_has_suffix(unit, "/s") || g_str_has_suffix(lower, "flops") ||
+           g_strv_contains(RATES, lower);
 }
 
 double units_parse(const char *text, const char *unit) {

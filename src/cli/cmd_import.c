@@ -32,6 +32,9 @@ static int cmd_import(const Options *options, GError **error) {
     Imported imported = {0};
     bool is_done =
         import_paths(project, paths, options->from, &refiling, &TERMINAL, &imported, error);
+    if (imported.intake.present > 0 && store_has_removals(project->store))
+        TERMINAL.say("What `bstore rm` removed stays out of view; `bstore show --notes` lists "
+                     "that, for --undo.");
     print_intake(&imported.intake, imported.refused, "file", options->format);
     return is_done && imported.refused == 0 ? EXIT_SUCCESS : EXIT_CANNOT;
 }

@@ -1,8 +1,11 @@
 #include "cli/command.h"
 #include "publish/site.h"
-#include "work/compare_json.h"
 
 #include <stdio.h>
+
+static char *full_name(const Snapshot *snapshot) {
+    return g_strconcat(snapshot->commit->hash, snapshot->diff ? DIRTY_SUFFIX : "", NULL);
+}
 
 static int cmd_publish(const Options *options, GError **error) {
     char **revisions = options->arguments;
@@ -13,7 +16,6 @@ static int cmd_publish(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
         return EXIT_CANNOT;
-
     g_autoptr(Comparison) comparison =
         options->compare
             ? compare_recorded(project, revisions[0], revisions[1], &options->view, error)
@@ -21,14 +23,15 @@ static int cmd_publish(const Options *options, GError **error) {
     if (options->compare && !comparison)
         return EXIT_CANNOT;
 
-    g_autoptr(cJSON) compared = comparison ? comparison_to_json(comparison) : NULL;
+    g_autofree char *old = comparison ? full_name(comparison->old) : NULL,
+                    *new = comparison ? full_name(comparison->new) : NULL;
     g_autofree char *folder =
-        options->output ? g_strdup(options->output) : project_state_path(project, "html");
-    if (!site_publish(project->store, &(Site){folder, project->config->project, compared}, error))
+        options->output ? g_strdup(options->output) : project_state_path(project, SITE_FOLDER);
+    if (!site_publish(project, &(Site){folder, options->redact, (char *[]){old, new, NULL}}, error))
         return EXIT_CANNOT;
 
     g_autofree char *top = g_canonicalize_filename(folder, NULL);
-    g_autofree char *page = g_build_filename(top, "index.html", NULL);
+    g_autofree char *page = g_build_filename(top, SITE_PAGE, NULL);
     g_autofree char *address = g_filename_to_uri(page, NULL, NULL);
     printf("Open %s%s\n", address, comparison ? "#/compare" : "");
     return EXIT_SUCCESS;
@@ -40,11 +43,11 @@ const Command PUBLISH_COMMAND = {
     .arguments = "[--compare OLD NEW]",
     .most_arguments = 2,
     .description =
-        "Writes an overview and a history chart for each benchmark, by default in\n"
-        ".bstore/html. Only files that changed are rewritten, and files that bstore did not\n"
+        "Writes the dashboard, by default in .bstore/html. The old site stays whole until the\n"
+        "new one is. Only files that changed are rewritten, and files that bstore did not\n"
         "write are left alone.",
-    .options = "output compare threshold config store",
+    .options = "output redact compare threshold config store",
     .examples = "  bstore publish\n"
-                "  bstore publish --output public --compare v2.0 main\n",
+                "  bstore publish --output public --redact --compare v2.0 main\n",
     .run = cmd_publish,
 };

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/option_values.h"
 #include "cli/print_store.h"
+#include "cli/terminal.h"
 #include "work/tend.h"
 
 static Note *make_note(Store *store, const Options *options, GError **error) {
@@ -23,7 +24,12 @@ static int cmd_rename(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
         return EXIT_CANNOT;
-    return print_and_add_note(project, make_note(project->store, options, error), options, error);
+    Note *note = make_note(project->store, options, error);
+    if (note && note->from && note->kind == NAME_BENCHMARK &&
+        store_benchmarks_meet(project->store, note->from, note->to))
+        TERMINAL.warn("some runs have both benchmarks; where they share a cell, only one result "
+                      "stays in view");
+    return print_and_add_note(project, note, options, error);
 }
 
 const Command RENAME_COMMAND = {

@@ -15,8 +15,12 @@ static char *list_machines(const Revision *revision) {
     return g_strjoinv(", ", (char **)names->pdata);
 }
 
+/* Of those that built, where any did. */
 static const Run *newest_run(const Revision *revision) {
-    return revision->runs->pdata[revision->runs->len - 1];
+    const Run *newest = revision->runs->pdata[0];
+    EACH(const Run, run, revision->runs)
+        newest = !run->failure || newest->failure ? run : newest;
+    return newest;
 }
 
 static bool is_unbuilt(const Revision *revision) {

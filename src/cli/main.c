@@ -11,10 +11,12 @@
 #include <unistd.h>
 
 static const Command *const COMMANDS[] = {
-    &INIT_COMMAND,      &DEVICES_COMMAND, &MACHINE_COMMAND,    &CHECK_COMMAND, &RUN_COMMAND,
-    &SHOW_COMMAND,      &COMPARE_COMMAND, &CONTINUOUS_COMMAND, &GATE_COMMAND,  &BASELINE_COMMAND,
-    &CALIBRATE_COMMAND, &IMPORT_COMMAND,  &EXPORT_COMMAND,     &MERGE_COMMAND, &VERIFY_COMMAND,
-    &RM_COMMAND,        &RENAME_COMMAND,  &PUBLISH_COMMAND};
+    &INIT_COMMAND,   &DEVICES_COMMAND,  &MACHINE_COMMAND,   &CHECK_COMMAND,
+    &RUN_COMMAND,    &SHOW_COMMAND,     &COMPARE_COMMAND,   &CONTINUOUS_COMMAND,
+    &GATE_COMMAND,   &BASELINE_COMMAND, &CALIBRATE_COMMAND, &REGRESSIONS_COMMAND,
+    &FIND_COMMAND,   &IMPORT_COMMAND,   &EXPORT_COMMAND,    &MERGE_COMMAND,
+    &VERIFY_COMMAND, &RM_COMMAND,       &RENAME_COMMAND,    &PUBLISH_COMMAND,
+    &PREVIEW_COMMAND};
 
 static void print_overview(FILE *stream) {
     fputs(
@@ -31,7 +33,7 @@ static void print_help(const Command *command) {
     printf("Usage: bstore %s [OPTION...]%s%s\n\n%s\n\nOptions:\n", command->name,
            command->arguments ? " " : "", command->arguments ? command->arguments : "",
            command->description);
-    options_print_help(command->options);
+    options_print_help(command->name, command->options);
     printf("\nExamples:\n%s", command->examples);
 }
 

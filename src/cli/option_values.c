@@ -59,6 +59,13 @@ bool parse_count(const char *value, void *target, GError **error) {
     return true;
 }
 
+bool parse_port(const char *value, void *target, GError **error) {
+    guint64 port = 0;
+    bool is_read = g_ascii_string_to_unsigned(value, 10, 0, G_MAXUINT16, &port, NULL);
+    *(guint *)target = (guint)port;
+    return is_read || error_set(error, "give a number up to %d", G_MAXUINT16);
+}
+
 bool parse_duration(const char *value, void *target, GError **error) {
     double seconds = *(double *)target = units_parse(value, UNIT_SECONDS);
     return (seconds > 0 && isfinite(seconds)) ||

@@ -21,6 +21,7 @@ typedef struct {
 #define AT(field) offsetof(Options, field)
 
 static const Option OPTIONS[] = {
+    {"accept", "REV", "accept the regressions at this commit", parse_name, AT(accept)},
     {"across", "NAME=A,B", "compare two devices, environments, machines or values of an axis",
      parse_across, AT(across)},
     {"advisory", NULL, "report, but exit 0 in place of 1 or 3", parse_flag, AT(policy.advisory)},
@@ -36,6 +37,7 @@ static const Option OPTIONS[] = {
      parse_path, AT(baseline)},
     {"bench", "REGEX", "only benchmarks whose name matches; repeatable", parse_regex,
      AT(scope.filter.benches), 'b'},
+    {"branch", "NAME", "only the history of this branch", parse_name, AT(branch)},
     {"budget", "SECONDS", "time for each cell; slow ones take fewer samples (default 30)",
      parse_duration, AT(protocol.budget)},
     {"commit", "REV", "file the results under REV, for code built elsewhere", parse_name,
@@ -65,19 +67,22 @@ static const Option OPTIONS[] = {
      'm'},
     {"metric", "NAME", "only this metric; repeatable", parse_names, AT(scope.filter.metrics)},
     {"no-build", NULL, "do not run the config's build lines", parse_flag, AT(scope.no_build)},
-    {"notes", NULL, "list what `rm` and `rename` have done", parse_flag, AT(notes)},
+    {"note", "TEXT", "why they are accepted", parse_name, AT(note)},
+    {"notes", NULL, "list what was removed, renamed or accepted", parse_flag, AT(notes)},
     {"only-changed", NULL, "leave out rows that lie within the threshold", parse_flag,
      AT(view.only_changed)},
     {"output", "PATH", "where to write", parse_path, AT(output), 'o'},
     {"pairs", "N", "at most so many pairs of processes a cell", parse_count, AT(protocol.pairs)},
     {"param", "NAME=VALUE", "only cells with this value on this axis; repeatable", parse_param,
      AT(scope.filter.params)},
+    {"port", "N", "on 127.0.0.1 (default: any that is free)", parse_port, AT(port)},
     {"python", "PATH", "the interpreter for Python suites; \"same\" is python3", parse_path,
      AT(python)},
     {"quick", NULL, "one sample a cell, to see that it runs; records nothing", parse_flag,
      AT(protocol.quick), 'q'},
     {"record-unqualified", NULL, "keep the timing of a cell whose check failed, marked so",
      parse_flag, AT(protocol.record_unqualified)},
+    {"redact", NULL, "leave out host names, paths and command lines", parse_flag, AT(redact)},
     {"repeat", "N", "samples a round, for programs (default 5; 21 in pairs)", parse_count,
      AT(protocol.repeat)},
     {"rounds", "N", "fresh processes a cell (default 5; 25 for a command)", parse_count,
@@ -108,8 +113,22 @@ static const Option OPTIONS[] = {
     {"threshold", "PCT", "the least change that matters (default: the config's, or 5)",
      parse_percent, AT(threshold_pct)},
     {"tolerance-pct", "PCT", "the same as --threshold", parse_percent, AT(threshold_pct)},
-    {"undo", "NOTE", "take back the `rm` or `rename` that gave this id", parse_name, AT(undo)},
+    {"undo", "NOTE", "take back the note with this id", parse_name, AT(undo)},
     {"yes", NULL, "as in asv; bstore asks no questions", parse_flag, AT(is_moot)},
+};
+
+/* Where a command means something of its own by an option. */
+static const char *const OWN_HELP[][3] = {
+    {"import", "commit", "for files that name none (default: the checkout's)"},
+    {"import", "device", "file the results under this device, such as cuda:nvidia-a100"},
+    {"import", "environment", "file the results under this environment"},
+    {"import", "machine", "file the results under this machine"},
+    {"preview", "output", "the site's folder (default: .bstore/html)"},
+    {"regressions", "all", "improvements too"},
+    {"rename", "device", "only where the device has this id"},
+    {"rename", "dry-run", "say what it would do"},
+    {"rename", "environment", "only in this environment"},
+    {"rm", "dry-run", "say what it would do"},
 };
 
 /* By its name or its letter. */
@@ -204,6 +223,9 @@ void options_free(Options *options) {
     g_free(options->python);
     g_free(options->from);
     g_free(options->undo);
+    g_free(options->accept);
+    g_free(options->note);
+    g_free(options->branch);
     g_strfreev(options->run_ids);
     g_free(options->summary);
     g_free(options->folders[0]);
@@ -213,13 +235,17 @@ void options_free(Options *options) {
     g_free(options);
 }
 
-void options_print_help(const char *names) {
+void options_print_help(const char *command, const char *names) {
     g_auto(GStrv) known = split_names(names);
     for (char **name = known; *name; name++) {
         const Option *option = find_option(*name);
         g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);
+        const char *help = option->help;
+        for (gsize i = 0; i < G_N_ELEMENTS(OWN_HELP); i++)
+            if (g_str_equal(OWN_HELP[i][0], command) && g_str_equal(OWN_HELP[i][1], *name))
+                help = OWN_HELP[i][2];
         printf(option->letter ? "  -%c, " : "%6c", option->letter ? option->letter : ' ');
-        printf("--%-19s %s\n", usage, option->help);
+        printf("--%-19s %s\n", usage, help);
     }
 }
 

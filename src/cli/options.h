@@ -11,7 +11,8 @@ typedef struct {
     char *command_line;
     char *config, *store, *commit, *output;
     char *baseline, *junit, *summary;
-    char *python, *from, *undo;
+    char *python, *from, *undo, *accept, *note, *branch;
+    guint port;
     GStrv run_ids;
     char *folders[2]; /* prebuilt, old and new */
     Format format;
@@ -23,7 +24,7 @@ typedef struct {
     Policy policy;
     View view;
     Across *across;
-    bool help, dry_run, all, samples, compare, notes;
+    bool help, dry_run, all, samples, compare, notes, redact;
     bool is_moot; /* set by options that only asv needs */
 } Options;
 
@@ -32,7 +33,7 @@ Options *options_parse(char **argv, const char *names, GError **error);
 void options_free(Options *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
 
-void options_print_help(const char *names);
+void options_print_help(const char *command, const char *names);
 
 /* The project that --config and --store name, with --threshold applied. */
 Project *options_project(const Options *options, GError **error);

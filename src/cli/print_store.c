@@ -36,9 +36,9 @@ static void print_notes_as_data(const GPtrArray *notes, Format format) {
         json_put_flag(object, "undone", note_is_undone(note, notes));
         cJSON_AddItemToArray(objects, object);
     }
-    print_data(
-        document, format, "notes",
-        "id made action undone kind from to machine device environment undoes runs benchmarks");
+    print_data(document, format, "notes",
+               "id made action undone kind from to machine device environment commit text undoes "
+               "runs benchmarks");
 }
 
 void print_notes(const GPtrArray *notes, Format format) {
@@ -57,7 +57,7 @@ void print_notes(const GPtrArray *notes, Format format) {
         report_cell(report, TONE_FAINT, note_is_undone(note, notes) ? "taken back" : NULL);
     }
     if (notes->len == 0)
-        report_line(report, "Nothing has been removed or renamed.");
+        report_line(report, "Nothing has been removed, renamed or accepted.");
     report_print(report);
 }
 
@@ -69,6 +69,9 @@ int print_and_add_note(Project *project, Note *note, const Options *options, GEr
     TERMINAL.say(options->dry_run ? "This would %s." : "Noted: %s.", action);
     if (!options->dry_run && own->action != ACTION_UNDO)
         TERMINAL.say("Take it back with: bstore %s --undo %.8s",
-                     own->action == ACTION_REMOVE ? "rm" : "rename", own->id);
+                     own->action == ACTION_ACCEPT   ? "regressions"
+                     : own->action == ACTION_REMOVE ? "rm"
+                                                    : "rename",
+                     own->id);
     return EXIT_SUCCESS;
 }

@@ -165,27 +165,25 @@ static void read_entries(const Document *document, Haul *haul, Run *run) {
             haul_remark(haul, "there is no benchmarks.json in the folder above, so axes are named "
                               "param1, param2 and so on, and tracked values have no unit");
         add_results(run, grid, entry);
-        started = fmin(started, number_of(entry.columns[STARTED]));
+        started = fmax(started, number_of(entry.columns[STARTED]));
     }
+    /* asv updates a file in place, and its latest start puts each state after the one before. */
     run->started =
         time_from_milliseconds(isnan(started) ? json_number(document->json, "date") : started);
-}
-
-static int order_texts(gconstpointer a, gconstpointer b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 /* As asv names the files that lack one: "py3.4-Cython-numpy1.8". */
 static char *name_environment(const cJSON *json) {
     if (json_text(json, "env_name") || !json_text(json, "python"))
         return g_strdup(json_text(json, "env_name"));
-    g_autoptr(GPtrArray) parts = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    GPtrArray *parts = g_ptr_array_new();
     const cJSON *requirements = json_get(json, "requirements");
     EACH_JSON(package, cJSON_IsObject(requirements) ? requirements : NULL)
-        g_ptr_array_add(parts, g_strconcat(package->string, cJSON_GetStringValue(package), NULL));
-    g_ptr_array_sort(parts, order_texts);
-    g_ptr_array_insert(parts, 0, g_strconcat("py", json_text(json, "python"), NULL));
-    return g_strjoinv("-", (char **)parts->pdata);
+        g_ptr_array_add(parts,
+                        g_strconcat("-", package->string, cJSON_GetStringValue(package), NULL));
+    g_auto(GStrv) sorted = text_sort(parts);
+    g_autofree char *packages = g_strjoinv("", sorted);
+    return g_strconcat("py", json_text(json, "python"), packages, NULL);
 }
 
 static void describe(Run *run, const cJSON *json) {
@@ -194,7 +192,6 @@ static void describe(Run *run, const cJSON *json) {
     json_put_number(run->provenance, "confidence", 0.99);
     cJSON *host = cJSON_AddObjectToObject(run->provenance, "host");
     json_put_text(host, "cpu", json_text(params, "cpu"));
-    json_put_text(host, "os", json_text(params, "os"));
     json_put_text(host, "architecture", json_text(params, "arch"));
     json_put_copy(run->provenance, "params", params);
     json_put_copy(run->provenance, "packages", json_get(json, "requirements"));

@@ -121,24 +121,44 @@ static cJSON *plain_values(const cJSON *reprs, bool unquotes) {
     return array;
 }
 
+static bool overlap(const cJSON *reprs, const cJSON *others) {
+    EACH_JSON(repr, reprs)
+        EACH_JSON(other, others)
+            if (cJSON_Compare(repr, other, true))
+                return true;
+    return false;
+}
+
+/* The catalogue is of the latest suite. Its names say nothing of a grid with more or fewer axes,
+ * and its axes may have changed places. */
+static const char *name_axis(const cJSON *described, const cJSON *params, int place) {
+    const cJSON *names = json_get(described, "param_names"),
+                *latest = json_get(described, "params");
+    const cJSON *reprs = cJSON_GetArrayItem(params, place);
+    int count = cJSON_GetArraySize(params), found = place;
+    for (int other = 0; other < count && !overlap(reprs, cJSON_GetArrayItem(latest, place));
+         other++)
+        if (overlap(reprs, cJSON_GetArrayItem(latest, other)) &&
+            !overlap(cJSON_GetArrayItem(params, other), cJSON_GetArrayItem(latest, other)))
+            found = other;
+    return cJSON_GetArraySize(names) == count
+               ? cJSON_GetStringValue(cJSON_GetArrayItem(names, found))
+               : NULL;
+}
+
 static cJSON *declare(const char *name, const char *version, const cJSON *params,
                       const cJSON *described) {
     cJSON *declaration = cJSON_CreateObject();
     json_put_text(declaration, "name", name);
     json_put_text(declaration, "version", version && *version ? version : NULL);
     cJSON *axes = cJSON_AddObjectToObject(declaration, "params");
-    /* The catalogue is of the latest suite, whose names say nothing of a grid with other axes. */
-    const cJSON *names = json_get(described, "param_names");
-    const cJSON *named =
-        cJSON_GetArraySize(names) == cJSON_GetArraySize(params) ? json_first(names) : NULL;
-    guint number = 0;
+    int number = 0;
     EACH_JSON(reprs, params) {
-        g_autofree char *numbered = g_strdup_printf("param%u", ++number);
-        const char *own = cJSON_GetStringValue(named);
+        const char *own = name_axis(described, params, number++);
+        g_autofree char *numbered = g_strdup_printf("param%d", number);
         cJSON *values = plain_values(reprs, true);
         cJSON_AddItemToObject(axes, own && *own && !json_get(axes, own) ? own : numbered,
                               values ? values : plain_values(reprs, false));
-        named = named ? named->next : NULL;
     }
     return declaration;
 }

@@ -70,18 +70,19 @@ static void add_value(Sheet *sheet, Spot *spot, const Column *column, const char
     bool is_higher = better && g_ascii_strcasecmp(better, "higher") == 0;
     if (better && !is_higher && g_ascii_strcasecmp(better, "lower") != 0)
         haul_refuse(sheet->haul, sheet->header.table.line, "\"better\" must be higher or lower");
-    spot_add(spot, &(Quantity){name, unit, is_higher}, value);
+    spot_add(spot, &(Quantity){name, unit, is_higher || column->is_higher_better}, value);
 }
 
 static Run *run_of(const Sheet *sheet) {
     g_autoptr(GString) key = g_string_new(NULL);
     for (ColumnKind kind = COLUMN_COMMIT; kind <= COLUMN_ENVIRONMENT; kind++)
         g_string_append_printf(key, "%s\n", field(sheet, kind) ? field(sheet, kind) : "");
+    const char *date = field(sheet, COLUMN_DATE);
+    g_string_append_printf(key, "%.10s", date ? date : ""); /* each day's rows are a run */
     bool is_new = false;
     Run *run = haul_run(sheet->haul, key->str, &is_new);
     if (!is_new)
         return run;
-    const char *date = field(sheet, COLUMN_DATE);
     run->context = context_of(field(sheet, COLUMN_MACHINE), field(sheet, COLUMN_DEVICE),
                               field(sheet, COLUMN_ENVIRONMENT));
     run->started = time_from_text(date);
@@ -129,6 +130,9 @@ static void read_row(Sheet *sheet) {
     g_autoptr(cJSON) params = params_of(sheet);
     Spot *spot = haul_spot(sheet->haul, run_of(sheet), header->table.line,
                            field(sheet, COLUMN_BENCHMARK), params);
+    if (spot && g_ascii_strcasecmp(field(sheet, COLUMN_BENCHMARK), "total") == 0)
+        haul_remark(sheet->haul, "its row \"Total\" is taken for a benchmark; where it is a sum, "
+                                 "hide it with `bstore rm --bench`");
     if (field(sheet, COLUMN_STATUS))
         read_status(sheet, spot);
     bool has_value = false;
@@ -164,6 +168,30 @@ static GStrv fit_row(Sheet *sheet, char **fields) {
     return fitted;
 }
 
+static char *describe_columns(const Header *header) {
+    GString *text = g_string_new("read as");
+    const char *joint = " ";
+    for (guint i = 0; i < header->columns->len && header->places[COLUMN_PARAMS] < 0; i++) {
+        const Column *column = &g_array_index(header->columns, Column, i);
+        g_autofree char *unit = units_normalise(column->unit ? column->unit : "", &(double){1});
+        if (column->kind == COLUMN_AXIS)
+            g_string_append_printf(text, "%saxis \"%s\"", joint, column->name);
+        else if (column->kind == COLUMN_MEASURE)
+            g_string_append_printf(text, "%smetric \"%s\" (%s is better)", joint, column->name,
+                                   column->is_higher_better || units_is_rate(unit) ? "higher"
+                                                                                   : "lower");
+        joint = text->len > strlen("read as") ? ", " : " ";
+    }
+    return g_string_free(text, *joint == ' ');
+}
+
+static bool has_column(const Header *header, const char *name) {
+    for (guint i = 0; i < header->columns->len; i++)
+        if (g_str_equal(g_array_index(header->columns, Column, i).name, name))
+            return true;
+    return false;
+}
+
 static void read_csv(const Document *document, Haul *haul) {
     Sheet sheet = {haul};
     if (!header_find(document->text, &sheet.header))
@@ -173,6 +201,12 @@ static void read_csv(const Document *document, Haul *haul) {
     else if (sheet.header.twice)
         haul_refuse(haul, sheet.header.table.line,
                     "the column \"%s\" says what another does; keep one", sheet.header.twice);
+    else if (has_column(&sheet.header, "real_time") && has_column(&sheet.header, "time_unit"))
+        haul_refuse(haul, 0,
+                    "Google Benchmark's CSV is not read; save its results with "
+                    "--benchmark_out_format=json");
+    else
+        haul->reading = describe_columns(&sheet.header);
     while (!haul->failure) {
         g_auto(GStrv) given = table_next(&sheet.header.table);
         if (!given)

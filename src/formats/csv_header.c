@@ -7,7 +7,7 @@
 
 enum { MOST_TITLE_ROWS = 20 };
 
-static const char *const TITLES[][12] = {
+static const char *const TITLES[][13] = {
     [COLUMN_BENCHMARK] = {"benchmark", "name", "bench", "test"},
     [COLUMN_VALUE] = {"value", "result"},
     [COLUMN_METRIC] = {"metric"},
@@ -23,7 +23,7 @@ static const char *const TITLES[][12] = {
     [COLUMN_DATE] = {"date", "timestamp"},
     [COLUMN_MEASURE] = {"time", "seconds", "duration", "elapsed", "runtime", "fps"},
     [COLUMN_IGNORED] = {"run", "round", "rep", "repeat", "repetition", "sample", "trial", "stddev",
-                        "note", "notes", "comment"},
+                        "note", "notes", "comment", "remarks"},
 };
 
 static bool is_time_or_rate(const char *written) {
@@ -34,11 +34,16 @@ static bool is_time_or_rate(const char *written) {
 /* "time (ms)", "rss [MiB]" and "time_ms". After an underscore a size is no unit: "block_bytes" is
  * an axis as often as not. */
 static void split_unit(Column *column) {
-    g_auto(GStrv) parts = g_regex_split_simple("^(.+?)\\s*[([](.+)[])]$", column->name, 0, 0);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^(.+?)\\s*[([](.*?)[, ]*(higher)?[])]$", column->name, 0, 0);
     const char *line = strrchr(column->name, '_');
     if (g_strv_length(parts) > 2) {
         column->unit = g_strdup(parts[2]);
+        column->is_higher_better = g_strcmp0(parts[3], "higher") == 0;
         text_replace(&column->name, g_strdup(parts[1]));
+    } else if (g_regex_match_simple("_per_s(ec(ond)?)?$", column->name, 0, 0)) {
+        column->unit = g_strdup_printf(
+            "%.*s/s", (int)(g_strrstr(column->name, "_per_") - column->name), column->name);
     } else if (line && line > column->name && line[1] && !strstr("min h", line + 1) &&
                is_time_or_rate(line + 1)) {
         column->unit = g_strdup(line + 1);
@@ -48,6 +53,12 @@ static void split_unit(Column *column) {
 
 static Column column_of(const char *title) {
     Column column = {*title ? COLUMN_AXIS : COLUMN_IGNORED, g_strdup(title)};
+    if (g_str_has_prefix(title, "param:") && title[strlen("param:")]) {
+        text_replace(&column.name, g_strdup(title + strlen("param:")));
+        return column;
+    }
+    if (g_regex_match_simple("size\\s*[([]", title, G_REGEX_CASELESS, 0))
+        return column;
     split_unit(&column);
     g_autofree char *lower = g_ascii_strdown(column.name, -1);
     if (column.unit)

@@ -27,6 +27,7 @@ typedef struct {
     ColumnKind kind;
     char *name; /* of a measure or an axis */
     char *unit; /* NULL where the title gives none */
+    bool is_higher_better;
 } Column;
 
 typedef struct {

@@ -43,6 +43,11 @@ static char *read_text_file(const char *path, const char *format, GError **error
     return NULL;
 }
 
+static bool starts_as_json(const char *text) {
+    text += strspn(text, " \t\r\n");
+    return *text == '{' || g_str_has_prefix(text, "//") || g_str_has_prefix(text, "/*");
+}
+
 static int recognise(const Document *document, bool is_json) {
     for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
         if (IMPORTERS[i]->is_json == is_json && IMPORTERS[i]->recognises(document))
@@ -70,9 +75,9 @@ Haul *formats_read(const char *path, const char *format, Shelf *shelf, GError **
         return NULL;
     Document document = {text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), .shelf = shelf};
     int index = format ? text_index(FORMAT_NAMES, format) : -1;
-    bool is_json = index >= 0 ? IMPORTERS[index]->is_json
-                              : document.text[strspn(document.text, " \t\r\n")] == '{' &&
-                                    !RECEIPT_IMPORTER.recognises(&document);
+    bool is_json = index >= 0
+                       ? IMPORTERS[index]->is_json
+                       : starts_as_json(document.text) && !RECEIPT_IMPORTER.recognises(&document);
     g_autoptr(cJSON) json = is_json ? json_parse_valid(text, path, 1, error) : NULL;
     if (is_json && !json)
         return NULL;

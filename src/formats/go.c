@@ -111,7 +111,7 @@ static void read_line(Log *log, const char *line) {
 
 static void read_go(const Document *document, Haul *haul) {
     Log log = {haul};
-    g_auto(GStrv) lines = g_strsplit(document->text, "\n", -1);
+    g_auto(GStrv) lines = g_regex_split_simple("\\R", document->text, 0, 0);
     for (log.line = 1; lines[log.line - 1]; log.line++)
         read_line(&log, lines[log.line - 1]);
     g_free(log.package);

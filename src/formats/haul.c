@@ -53,6 +53,7 @@ void haul_free(Haul *haul) {
     g_ptr_array_unref(haul->notes);
     g_clear_error(&haul->failure);
     g_free(haul->remark);
+    g_free(haul->reading);
     g_free(haul);
 }
 
@@ -107,8 +108,11 @@ void haul_set_commit(Haul *haul, Run *run, const char *hash, gint64 date, const 
 }
 
 Spot *haul_spot(Haul *haul, Run *run, int line, const char *benchmark, const cJSON *params) {
-    if (!benchmark || !*benchmark || strlen(benchmark) > LIMIT_NAME_BYTES)
-        haul_refuse(haul, line, "a benchmark needs a name, of at most %d bytes", LIMIT_NAME_BYTES);
+    if (!benchmark || !*benchmark)
+        haul_refuse(haul, line, "this benchmark has no name");
+    else if (strlen(benchmark) > LIMIT_NAME_BYTES)
+        haul_refuse(haul, line, "this benchmark's name is over the limit of %d bytes",
+                    LIMIT_NAME_BYTES);
     if (haul->failure)
         return NULL;
     g_autofree char *place = g_strdup_printf("%s:%d", haul->path, line);
@@ -160,8 +164,6 @@ void result_refuse_value(Result *result, double value) {
     text_replace(&result->reason,
                  g_strdup(isnan(value) ? "its value is NaN" : "its value is infinite"));
     result->summary = NO_SUMMARY;
-    g_array_set_size(result->samples, 0);
-    g_array_set_size(result->round_sizes, 0);
 }
 
 /* No file tells which repetitions shared a process, so each counts as a round. */
@@ -169,10 +171,18 @@ void spot_add(Spot *spot, const Quantity *quantity, double value) {
     double factor = 1;
     Result *result = result_for(spot, quantity, &factor);
     value *= factor;
-    if (result && !isfinite(value))
-        result_refuse_value(result, value);
-    else if (result && result->status == STATUS_OK)
+    if (!result)
+        return;
+    if (isfinite(value) ? result->status != STATUS_OK : result->samples->len > 0)
+        haul_remark(spot->haul,
+                    "values that are not finite are left out where their cell has others");
+    if (isfinite(value)) {
+        result->status = STATUS_OK;
+        g_clear_pointer(&result->reason, g_free);
         result_add_round(result, &value, 1);
+    } else if (result->samples->len == 0) {
+        result_refuse_value(result, value);
+    }
 }
 
 void spot_summarise(Spot *spot, const Quantity *quantity, double value, double deviation,

@@ -15,6 +15,7 @@ typedef struct {
     GHashTable *sheets, *keys; /* private */
     GError *failure;
     char *remark;
+    char *reading; /* how its columns were understood, where that is a guess */
 } Haul;
 
 Haul *haul_new(const char *path, const char *format);
@@ -49,7 +50,7 @@ typedef struct {
     bool is_diagnostic;
 } Quantity;
 
-/* One more repetition. A value that is not finite gives its metric a status. */
+/* One more repetition. A metric that has no finite value gets a status. */
 void spot_add(Spot *spot, const Quantity *quantity, double value);
 
 /* For a file that has only the median or mean of `count` repetitions. `deviation` may be NaN. */

@@ -9,32 +9,47 @@ enum { MOST_TEMPLATES = 50 };
 
 static bool recognises(const Document *document) {
     const cJSON *results = json_get(document->json, "results");
-    return cJSON_IsArray(results) && (!results->child || json_text(results->child, "command"));
+    return cJSON_IsArray(results) && (!results->child || json_get(results->child, "command") ||
+                                      json_get(results->child, "times"));
 }
 
-/* The longest parameter whose value stands at `at` as a whole word or number. */
-static const cJSON *parameter_at(const char *command, const char *at, const cJSON *parameters) {
+/* Whether `value` stands at `at` as a whole word; or, unless it must be `alone`, as a whole number.
+ */
+static bool stands_at(const char *command, const char *at, const char *value, bool alone) {
+    int kinds = alone || !g_ascii_isdigit(*value) ? G_ASCII_ALNUM : G_ASCII_DIGIT;
+    return g_str_has_prefix(at, value) &&
+           !(at > command && g_ascii_table[(guchar)at[-1]] & kinds) &&
+           !(g_ascii_table[(guchar)at[strlen(value)]] & kinds);
+}
+
+static bool stands_alone(const char *command, const char *value) {
+    for (const char *at = strstr(command, value); at; at = strstr(at + 1, value))
+        if (stands_at(command, at, value, true))
+            return true;
+    return false;
+}
+
+/* The longest parameter whose value stands at `at`. With `is_sparing`, one that stands alone
+ * somewhere is not looked for within words. */
+static const cJSON *parameter_at(const char *command, const char *at, const cJSON *parameters,
+                                 bool is_sparing) {
     const cJSON *longest = NULL;
     EACH_JSON(parameter, parameters) {
         const char *value = cJSON_GetStringValue(parameter);
-        if (!parameter->string || !value || !*value || !g_str_has_prefix(at, value))
-            continue;
-        const char *end = at + strlen(value);
-        bool is_number = g_ascii_isdigit(*value);
-        bool is_glued = is_number
-                            ? (at > command && g_ascii_isdigit(at[-1])) || g_ascii_isdigit(*end)
-                            : (at > command && g_ascii_isalnum(at[-1])) || g_ascii_isalnum(*end);
-        if (!is_glued && (!longest || strlen(value) > strlen(longest->valuestring)))
+        if (parameter->string && value && *value && g_str_has_prefix(at, value) &&
+            stands_at(command, at, value, is_sparing && stands_alone(command, value)) &&
+            (!longest || strlen(value) > strlen(longest->valuestring)))
             longest = parameter;
     }
     return longest;
 }
 
-static char *template_of(const cJSON *result) {
+static char *template_of(const cJSON *result, bool is_sparing) {
     const char *command = json_text(result, "command");
     GString *template = g_string_new(NULL);
     for (const char *at = command; *at;) {
-        const cJSON *parameter = parameter_at(command, at, json_get(result, "parameters"));
+        const cJSON *parameter =
+            parameter_at(command, at, json_get(result, "parameters"), is_sparing);
         if (parameter)
             g_string_append_printf(template, "{%s}", parameter->string);
         else
@@ -63,16 +78,17 @@ static int most_explained_first(gconstpointer a, gconstpointer b, void *counts) 
 static GPtrArray *rank_templates(const cJSON *results) {
     GPtrArray *templates = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH_JSON(result, results) {
-        g_autofree char *template = template_of(result);
-        if (g_hash_table_contains(counts, template) || templates->len == MOST_TEMPLATES)
-            continue;
-        int count = 0;
-        EACH_JSON(other, results)
-            count += explains(template, other);
-        g_hash_table_insert(counts, template, GINT_TO_POINTER(count));
-        g_ptr_array_add(templates, g_steal_pointer(&template));
-    }
+    for (int is_sparing = 1; is_sparing >= 0; is_sparing--)
+        EACH_JSON(result, results) {
+            g_autofree char *template = template_of(result, is_sparing);
+            if (g_hash_table_contains(counts, template) || templates->len == MOST_TEMPLATES)
+                continue;
+            int count = 0;
+            EACH_JSON(other, results)
+                count += explains(template, other);
+            g_hash_table_insert(counts, template, GINT_TO_POINTER(count));
+            g_ptr_array_add(templates, g_steal_pointer(&template));
+        }
     g_ptr_array_sort_with_data(templates, most_explained_first, counts);
     return templates;
 }
@@ -81,7 +97,7 @@ static char *name_of(const cJSON *result, const GPtrArray *templates) {
     EACH(const char, template, templates)
         if (explains(template, result))
             return g_strdup(template);
-    return template_of(result);
+    return template_of(result, true);
 }
 
 static void read_result(const cJSON *result, Spot *spot) {
@@ -109,8 +125,11 @@ static void read_result(const cJSON *result, Spot *spot) {
 static void read_hyperfine(const Document *document, Haul *haul) {
     const cJSON *results = json_get(document->json, "results");
     EACH_JSON(result, results) {
-        if (!json_text(result, "command")) {
-            haul_refuse(haul, json_line(result), "this result has no \"command\"");
+        if (!json_text(result, "command") ||
+            !cJSON_IsNumber(json_get(result, "times") ? json_first(json_get(result, "times"))
+                                                      : json_get(result, "mean"))) {
+            haul_refuse(haul, json_line(result),
+                        "this result needs a \"command\", and \"times\" that are numbers");
             return;
         }
     }

@@ -71,7 +71,7 @@ static bool read_results(const Reader *reader, const cJSON *objects, const GPtrA
             result_from_json(reader, object, benchmark, (FieldSet){EXTRA_FIELDS, &extra});
         if (!result)
             return false;
-        result->summary = extra.summary;
+        result->summary = summary_complete(extra.summary);
         run_add(run, result);
         if (!g_hash_table_add(seen, result))
             return reader_refuse(reader, object, "this run has one result twice");

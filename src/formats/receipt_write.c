@@ -30,7 +30,8 @@ static void put_results(cJSON *receipt, const Run *run) {
         cJSON *object = result_to_json(result);
         json_put_number(object, "declaration",
                         GPOINTER_TO_UINT(g_hash_table_lookup(places, benchmark)));
-        put_summary(object, &result->summary);
+        const Summary summary = summary_reduce(result->summary);
+        put_summary(object, &summary);
         cJSON_AddItemToArray(results, object);
     }
 }

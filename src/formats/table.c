@@ -26,7 +26,7 @@ static char *take_field(Table *table) {
     g_string_append_len(field, table->at, (gssize)length);
     table->at += length;
     g_string_replace(field, "\u00A0", " ", 0);
-    return g_strdup(g_strstrip(field->str));
+    return g_utf8_normalize(g_strstrip(field->str), -1, G_NORMALIZE_NFC);
 }
 
 GStrv table_next(Table *table) {

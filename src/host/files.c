@@ -1,5 +1,7 @@
 #include "host/files.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -94,18 +96,12 @@ char *files_find_upward(const char *folder, const char *name) {
     return g_str_equal(parent, folder) ? NULL : files_find_upward(parent, name);
 }
 
-static int order_names(gconstpointer a, gconstpointer b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GStrv files_list(const char *folder) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     GPtrArray *names = g_ptr_array_new();
     for (const char *name = NULL; listing && (name = g_dir_read_name(listing));)
         g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, order_names);
-    g_ptr_array_add(names, NULL);
-    return (GStrv)g_ptr_array_free(names, FALSE);
+    return text_sort(names);
 }
 
 char *files_sha256(const char *path, GError **error) {

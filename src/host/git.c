@@ -1,5 +1,6 @@
 #include "host/git.h"
 
+#include "base/text.h"
 #include "host/files.h"
 
 #include <git2.h>
@@ -88,6 +89,40 @@ char *repository_branch(Repository *repository) {
     if (git_repository_head(&head, repository->git) != 0 || !git_reference_is_branch(head))
         return NULL;
     return g_strdup(git_reference_shorthand(head));
+}
+
+GStrv repository_refs(Repository *repository, const char *prefix) {
+    g_autofree char *pattern = g_strconcat(prefix, "*", NULL);
+    GPtrArray *refs = g_ptr_array_new();
+    git_reference_iterator *each = NULL;
+    git_reference_iterator_glob_new(&each, repository->git, pattern);
+    for (const char *name = NULL; each && git_reference_next_name(&name, each) == 0;) {
+        g_autofree char *hash = repository_resolve(repository, name),
+                        *valid = g_utf8_make_valid(name + strlen(prefix), -1);
+        if (hash)
+            g_ptr_array_add(refs, g_strjoin(" ", valid, hash, NULL));
+    }
+    git_reference_iterator_free(each);
+    return text_sort(refs);
+}
+
+char *repository_origin_branch(Repository *repository) {
+    static const char PREFIX[] = "refs/remotes/origin/";
+    g_autoptr(git_reference) head = NULL;
+    const char *target =
+        git_reference_lookup(&head, repository->git, "refs/remotes/origin/HEAD") == 0
+            ? git_reference_symbolic_target(head)
+            : NULL;
+    return target && g_str_has_prefix(target, PREFIX) ? g_strdup(target + strlen(PREFIX)) : NULL;
+}
+
+char *repository_origin(Repository *repository) {
+    git_remote *remote = NULL;
+    char *address = git_remote_lookup(&remote, repository->git, "origin") == 0
+                        ? g_strdup(git_remote_url(remote))
+                        : NULL;
+    git_remote_free(remote);
+    return address;
 }
 
 typedef struct {

@@ -23,6 +23,13 @@ char *repository_branch(Repository *repository);
  * `ignored`, a real path, does not count: it is the store, which some projects commit. */
 bool repository_diff(Repository *repository, const char *ignored, char **diff, GError **error);
 
+/* "NAME HASH" for each ref below `prefix`, such as "refs/tags/", that leads to a commit; sorted. */
+GStrv repository_refs(Repository *repository, const char *prefix);
+
+/* The address of the remote "origin", and the name of its default branch; or NULL. */
+char *repository_origin(Repository *repository);
+char *repository_origin_branch(Repository *repository);
+
 typedef bool CommitKnown(const char *hash, void *data);
 
 /* A commit and its ancestors, as far as the clone has them and until they are `known`. */

@@ -21,6 +21,28 @@ double stats_median(double *values, gsize count) {
     return values[(count - 1) / 2] / 2 + values[count / 2] / 2;
 }
 
+/* Hoare's method. */
+double stats_select(double *values, gsize count, gsize place) {
+    for (gssize first = 0, last = (gssize)count - 1; first < last;) {
+        double pivot = values[place];
+        gssize left = first, right = last;
+        while (left <= right) {
+            while (values[left] < pivot)
+                left++;
+            while (values[right] > pivot)
+                right--;
+            if (left <= right) {
+                double held = values[left];
+                values[left++] = values[right];
+                values[right--] = held;
+            }
+        }
+        first = right < (gssize)place ? left : first;
+        last = left > (gssize)place ? right : last;
+    }
+    return values[place];
+}
+
 Moments stats_moments(const double *values, gsize count) {
     /* Welford's updates give exactly zero variance for equal values. */
     double mean = 0;
@@ -117,11 +139,8 @@ Summary stats_summarise(const double *samples, const guint32 *round_sizes, guint
 
 Summary stats_describe(double value, double rounds, double deviation) {
     double variance = rounds >= 2 && isfinite(deviation * deviation) ? deviation * deviation : NAN;
-    Summary summary = {
-        value, NAN, NAN, (guint)fmin(fmax(rounds, 1), G_MAXINT), {value, variance}, NO_SUMMARY.log};
-    if (value > 0)
-        summary.log = (Moments){log(value), variance / (value * value)};
-    return summary;
+    return summary_complete((Summary){
+        value, NAN, NAN, (guint)fmin(fmax(rounds, 1), G_MAXINT), {NAN, variance}, NO_SUMMARY.log});
 }
 
 double stats_deviation_of_quartiles(double first, double third) {

@@ -72,6 +72,9 @@ cJSON *asv_config_translate(const cJSON *document, Config *config) {
     json_put_copy(entry, "timeout", json_get(document, "default_benchmark_timeout"));
     json_put_copy(own, "project", json_get(document, "project"));
     json_put_copy(own, "main_branch", json_first(json_get(document, "branches")));
+    const char *commit_url = json_text(document, "show_commit_url");
+    if (commit_url && *commit_url)
+        json_put_text(own, "commit_url", commit_url);
     put_thresholds(own, json_get(document, "regressions_thresholds"));
     return own;
 }

@@ -23,9 +23,9 @@ static Run *entry_of(Run *run) {
     return entry;
 }
 
-static int newest_first(gconstpointer a, gconstpointer b) {
+static int oldest_first(gconstpointer a, gconstpointer b) {
     gint64 first = (*(const Run *const *)a)->started, second = (*(const Run *const *)b)->started;
-    return (first < second) - (first > second);
+    return (first > second) - (first < second);
 }
 
 GPtrArray *baseline_read_any(const char *path, GError **error) {
@@ -39,9 +39,9 @@ GPtrArray *baseline_read_any(const char *path, GError **error) {
         return NULL;
     }
     GPtrArray *entries = run_array_new();
-    g_ptr_array_sort(haul->runs, newest_first);
-    EACH(Run, run, haul->runs) {
-        g_autoptr(Run) entry = entry_of(run);
+    g_ptr_array_sort(haul->runs, oldest_first); /* those of one time keep the file's order */
+    for (guint i = haul->runs->len; i-- > 0;) {
+        g_autoptr(Run) entry = entry_of(haul->runs->pdata[i]);
         bool is_newest = entry->results->len > 0;
         EACH(const Run, other, entries)
             is_newest &= context_order(&other->context, &entry->context) != 0;

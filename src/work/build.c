@@ -36,6 +36,16 @@ static bool make_apart(Build *build, Project *project, const Target *target,
     return tree_check_programs(project, build->slot, build->suite, error);
 }
 
+static void warn_of_other_commit(Project *project, const char *commit, const Observer *observer) {
+    Repository *repository = commit ? project_repository(project, NULL) : NULL;
+    g_autofree char *named = repository ? repository_resolve(repository, commit) : NULL;
+    g_autofree char *head = named ? repository_resolve(repository, "HEAD") : NULL;
+    if (head && !g_str_equal(head, named))
+        observer->warn("this builds the checkout, which is at %.7s, and files it under %.7s. To "
+                       "build that commit instead, use: bstore run %.7s",
+                       head, named, named);
+}
+
 Build *build_make(Project *project, const Target *target, const Environment *environment,
                   bool no_build, const Observer *observer, GError **error) {
     g_autoptr(Build) build = g_new0(Build, 1);
@@ -51,6 +61,8 @@ Build *build_make(Project *project, const Target *target, const Environment *env
         is_made = make_apart(build, project, target, environment, observer, error);
     } else {
         build->was_built = !no_build && !target->folder;
+        if (build->was_built && *environment->build && target->name)
+            warn_of_other_commit(project, build->subject.commit, observer);
         build->suite = suite_new(project->config, environment,
                                  target->folder ? target->folder : project->config->directory);
         is_made = make_suite(build, target, observer, error);

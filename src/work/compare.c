@@ -5,6 +5,7 @@
 #include "work/judge.h"
 #include "work/provenance.h"
 #include "work/recall.h"
+#include "work/tend.h"
 
 const char *const SORT_NAMES[] = {"name", "ratio", "verdict", NULL};
 
@@ -49,7 +50,7 @@ void comparison_warn(Comparison *comparison, char *warning) {
 
 static void warn_of_runs(Comparison *comparison, const Run *old, const Run *new) {
     g_autofree char *context = context_label(&new->context);
-    g_auto(GStrv) differences = provenance_differences(old->provenance, new->provenance);
+    g_auto(GStrv) differences = provenance_differences(old->provenance, new->provenance, false);
     for (char **difference = differences; *difference && !comparison->across; difference++)
         comparison_warn(comparison, g_strdup_printf("%s: %s", context, *difference));
     if (old->partial || new->partial)
@@ -118,11 +119,16 @@ static guint take_rows(Comparison *comparison, GPtrArray *rows, const View *view
     return matched;
 }
 
-static char *describe_side(const Snapshot *snapshot) {
+static const Result *newest_of(const Snapshot *snapshot) {
     const Result *newest = snapshot->results->pdata[0];
     EACH(const Result, result, snapshot->results)
         if (result->run->started > newest->run->started)
             newest = result;
+    return newest;
+}
+
+static char *describe_side(const Snapshot *snapshot) {
+    const Result *newest = newest_of(snapshot);
     g_autofree char *label = snapshot_label(snapshot), *cell = cell_label(newest->cell);
     g_autofree char *context = context_label(&newest->run->context);
     return g_strdup_printf("%s has cells such as \"%s\" with %s", label, cell, context);
@@ -138,11 +144,14 @@ static void refuse_unmatched(const Comparison *comparison, const GPtrArray *rows
         }
     }
     g_autofree char *old = describe_side(comparison->old), *new = describe_side(comparison->new);
+    const Run *first = newest_of(comparison->old)->run, *second = newest_of(comparison->new)->run;
+    g_autofree char *join =
+        first->source == SOURCE_IMPORTED ? tend_join(&first->context, &second->context) : NULL;
     error_set_absence(
         error,
         "the revisions have no cell in common on one machine, device and environment: %s, "
-        "and %s. Measure both alike",
-        old, new);
+        "and %s. %s",
+        old, new, join ? join : "Measure both alike");
 }
 
 static Comparison *comparison_new(void) {

@@ -155,6 +155,7 @@ static const Field CONFIG_FIELDS[] = {
     {"build", read_texts, offsetof(Config, build)},
     {"overlay", read_overlay, offsetof(Config, overlay)},
     {"main_branch", read_name, offsetof(Config, main_branch)},
+    {"commit_url", read_name, offsetof(Config, commit_url)},
     {"packages", read_assignments, offsetof(Config, packages)},
     {"pool_devices", read_flag, offsetof(Config, pool_devices)},
     {"memory_fraction", read_fraction, offsetof(Config, memory_fraction)},
@@ -247,6 +248,7 @@ void config_free(Config *config) {
     g_free(config->machine);
     g_strfreev(config->build);
     g_free(config->main_branch);
+    g_free(config->commit_url);
     g_free(config->repository);
     g_strfreev(config->overlay);
     g_strfreev(config->packages);

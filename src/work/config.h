@@ -44,6 +44,7 @@ typedef struct {
     char *project;
     char *machine;
     char *main_branch;
+    char *commit_url;   /* to which the site adds a hash */
     char *repository;   /* a folder in it: the config's, unless asv's names another */
     const char *unmade; /* the kind of environments that asv's config asks for, or NULL */
     GStrv build;

@@ -98,8 +98,9 @@ static Refiling fit_refiling(Refiling refiling, Haul *haul) {
     return refiling;
 }
 
-static bool file_run(Filer *filer, const Refiling *refiling, const Haul *haul, Run *run,
+static bool file_run(Filer *filer, const Refiling *refiling, const Haul *haul, guint place,
                      GError **error) {
+    Run *run = haul->runs->pdata[place];
     Context *context = &run->context;
     settle(&context->machine, refiling->machine, filer->machine);
     text_replace(&context->device,
@@ -114,10 +115,12 @@ static bool file_run(Filer *filer, const Refiling *refiling, const Haul *haul, R
             MAX(strlen(context->device), strlen(context->environment))) > LIMIT_NAME_BYTES)
         return error_set(error, "%s has a name over the limit of %d bytes", haul->path,
                          LIMIT_NAME_BYTES);
+    /* The file's own time orders runs that tell none, or only the day on which it was written. */
     struct stat file = {0};
-    if (run->started == 0)
-        stat(haul->path, &file);
-    run_seal(run, file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000);
+    bool is_vague = run->started % G_TIME_SPAN_DAY == 0 && stat(haul->path, &file) == 0;
+    gint64 written = file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000;
+    is_vague &= run->started == 0 || run->started == written - written % G_TIME_SPAN_DAY;
+    run_seal(run, is_vague ? written + place : run->started);
     return true;
 }
 
@@ -131,8 +134,9 @@ bool filer_file(Filer *filer, Haul *haul, GError **error) {
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
     EACH(const Commit, commit, haul->commits)
         g_hash_table_add(told, commit->hash);
-    EACH(Run, run, haul->runs) {
-        if (!is_receipt && !file_run(filer, &refiling, haul, run, error))
+    for (guint i = 0; i < haul->runs->len; i++) {
+        const Run *run = haul->runs->pdata[i];
+        if (!is_receipt && !file_run(filer, &refiling, haul, i, error))
             return false;
         if (g_hash_table_add(told, run->commit))
             g_ptr_array_add(haul->commits,

@@ -20,7 +20,8 @@ static Revision *revision_of(GPtrArray *revisions, guint first, Store *store, co
 }
 
 GPtrArray *history_revisions(Store *store, const Filter *filter, GError **error) {
-    g_autoptr(GPtrArray) commits = store_measured_commits(store, error);
+    g_autoptr(StoreHold) hold = store_hold(store);
+    g_autoptr(GPtrArray) commits = store_commits(store, error);
     if (!commits)
         return NULL;
     g_autoptr(GPtrArray) revisions = g_ptr_array_new_with_free_func((GDestroyNotify)revision_free);

@@ -122,6 +122,8 @@ static guint take_file(Import *import, File *file) {
     }
     if (haul->remark && g_hash_table_add(import->remarks, g_strdup(haul->remark)))
         import->observer->warn("%s: %s", file->path, haul->remark);
+    if (haul->reading && g_hash_table_add(import->remarks, g_strdup(haul->reading)))
+        import->observer->say("%s: %s", file->path, haul->reading);
     guint size = 0;
     EACH(const Run, run, haul->runs) {
         count_run(import->destinations, run);

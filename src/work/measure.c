@@ -1,5 +1,6 @@
 #include "work/measure.h"
 
+#include "base/results.h"
 #include "base/text.h"
 #include "host/interrupt.h"
 #include "work/runner.h"
@@ -29,8 +30,7 @@ bool measure_checkout(Invocation *invocation, const char *label, GError **error)
 static bool serves(const Run *run, const Context *context, const cJSON *selection) {
     const cJSON *own = json_get(run->provenance, "selection");
     return !run->diff && !run->partial && !json_get(run->provenance, "stages") &&
-           !g_str_equal(run->purpose, PURPOSE_CALIBRATE) &&
-           g_str_equal(run->context.machine, context->machine) &&
+           !run_gives_way(run) && g_str_equal(run->context.machine, context->machine) &&
            g_str_equal(run->context.environment, context->environment) &&
            (run->failure || (own && !own->child) || cJSON_Compare(own, selection, true));
 }

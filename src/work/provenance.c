@@ -119,7 +119,8 @@ bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *de
 typedef struct {
     const char *section, *field;
     const char *title;
-    bool absence_counts; /* else a member is compared only where both sides have it */
+    const char *discreet; /* what is said in place of words that may hold a path or a command */
+    bool absence_counts;  /* else a member is compared only where both sides have it */
 } Fact;
 
 static const Fact FACTS[] = {
@@ -129,16 +130,16 @@ static const Fact FACTS[] = {
     {"host", "os", "the OS"},
     {"host", "kernel", "the kernel"},
     {"device", "driver", "the driver"},
-    {"device", "uuid", "the device's UUID"},
+    {"device", "uuid", "the device's UUID", "the device differs"},
     {"device", "ecc", "ECC"},
     {"device", "power_limit_watts", "the power limit in watts"},
-    {"build", "lines", "the build"},
-    {"build", "flags", "the set of build flags"},
-    {"build", "env", "the environment's \"env\""},
+    {"build", "lines", "the build", "the build differs"},
+    {"build", "flags", "the set of build flags", "the build flags differ"},
+    {"build", "env", "the environment's \"env\"", "a variable differs"},
     {"variables", NULL, "the variable", .absence_counts = true},
-    {"compilers", NULL, "the compiler of"},
-    {"packages", NULL, "the package"},
-    {"inputs", NULL, "the input"},
+    {"compilers", NULL, "the compiler of", "a compiler differs"},
+    {"packages", NULL, "the package", "a package differs"},
+    {"inputs", NULL, "the input", "an input differs"},
 };
 
 static char *spell(const cJSON *value) {
@@ -148,10 +149,14 @@ static char *spell(const cJSON *value) {
 }
 
 static void add_difference(GStrvBuilder *found, const Fact *fact, const char *name,
-                           const cJSON *old_section, const cJSON *new_section) {
+                           const cJSON *old_section, const cJSON *new_section, bool is_discreet) {
     const cJSON *old = json_get(old_section, name), *new = json_get(new_section, name);
     if ((!(old && new) && !fact->absence_counts) || cJSON_Compare(old, new, true))
         return;
+    if (is_discreet && fact->discreet) {
+        g_strv_builder_add(found, fact->discreet);
+        return;
+    }
     g_autofree char *before = spell(old), *after = spell(new);
     g_autofree char *subject = g_strjoin(" ", fact->title, fact->field ? NULL : name, NULL);
     g_autofree char *sentence =
@@ -161,21 +166,21 @@ static void add_difference(GStrvBuilder *found, const Fact *fact, const char *na
     g_strv_builder_add(found, sentence);
 }
 
-GStrv provenance_differences(const cJSON *old, const cJSON *new) {
+GStrv provenance_differences(const cJSON *old, const cJSON *new, bool is_discreet) {
     g_autoptr(GStrvBuilder) found = g_strv_builder_new();
     for (const Fact *fact = FACTS; fact < FACTS + G_N_ELEMENTS(FACTS); fact++) {
         const cJSON *before = json_get(old, fact->section), *after = json_get(new, fact->section);
         if (!cJSON_IsObject(before) || !cJSON_IsObject(after))
             continue;
         if (fact->field) {
-            add_difference(found, fact, fact->field, before, after);
+            add_difference(found, fact, fact->field, before, after, is_discreet);
             continue;
         }
         for (const cJSON *member = before->child; member; member = member->next)
-            add_difference(found, fact, member->string, before, after);
+            add_difference(found, fact, member->string, before, after, is_discreet);
         for (const cJSON *member = after->child; member; member = member->next)
             if (!json_get(before, member->string))
-                add_difference(found, fact, member->string, before, after);
+                add_difference(found, fact, member->string, before, after, is_discreet);
     }
     return g_strv_builder_end(found);
 }

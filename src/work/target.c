@@ -64,21 +64,17 @@ GStrv target_commits(Project *project, const char *revision, const Sampling *sam
     return spread_evenly(hashes, sampling->steps);
 }
 
-/* The main branch, here and at the origin, as far as the clone has it. */
-static GPtrArray *find_main_tips(const Project *project) {
-    static const char *const USUAL[] = {"main", "master", "trunk"};
+const char *const MAIN_BRANCHES[] = {"main", "master", "trunk", NULL};
+
+GPtrArray *target_main_tips(const Project *project) {
     GPtrArray *tips = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    const char *named = project->config->main_branch;
-    g_autofree char *origins =
-        named
-            ? NULL
-            : git_tool_ask(project->config->directory, NULL,
-                           ARGUMENTS("symbolic-ref", "--short", "refs/remotes/origin/HEAD"), NULL);
-    if (origins && g_str_has_prefix(origins, "origin/"))
-        named = origins + strlen("origin/");
-    for (gsize i = 0; tips->len == 0 && i < (named ? 1 : G_N_ELEMENTS(USUAL)); i++) {
-        g_autofree char *remote = g_strconcat("origin/", named ? named : USUAL[i], NULL);
-        char *hashes[] = {repository_resolve(project->repository, named ? named : USUAL[i]),
+    g_autofree char *origins = repository_origin_branch(project->repository);
+    const char *const named[] = {
+        project->config->main_branch ? project->config->main_branch : origins, NULL};
+    for (const char *const *name = *named ? named : MAIN_BRANCHES; tips->len == 0 && *name;
+         name++) {
+        g_autofree char *remote = g_strconcat("origin/", *name, NULL);
+        char *hashes[] = {repository_resolve(project->repository, *name),
                           repository_resolve(project->repository, remote)};
         for (gsize side = 0; side < G_N_ELEMENTS(hashes); side++)
             if (hashes[side])
@@ -88,7 +84,7 @@ static GPtrArray *find_main_tips(const Project *project) {
 }
 
 static char *find_fork(const Project *project, const char *tip, GError **error) {
-    g_autoptr(GPtrArray) mains = find_main_tips(project);
+    g_autoptr(GPtrArray) mains = target_main_tips(project);
     if (mains->len == 0) {
         error_set(error, "cannot tell which is the main branch. Name both sides, as in `bstore "
                          "continuous HEAD~ HEAD`, or fetch the branch and set \"main_branch\"");

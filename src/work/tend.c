@@ -135,15 +135,28 @@ static bool has_values(Store *store, const Context *context, const Run *run, gui
     return false;
 }
 
-static void suggest(NameKind kind, const Context *from, const Context *to,
-                    const Observer *observer) {
+static void add_rename(GString *lines, NameKind kind, const Context *from, const Context *to) {
     bool is_device = kind == NAME_DEVICE;
-    g_autofree char *command = text_command_line((const char *[]){
-        "bstore", "rename", NAME_KINDS[kind], is_device ? from->device : from->environment,
-        is_device ? to->device : to->environment, "--machine", from->machine,
-        is_device ? "--environment" : "--device", is_device ? from->environment : to->device,
-        NULL});
-    observer->say("  %s", command);
+    const char *old = is_device ? from->device : from->environment,
+               *new = is_device ? to->device : to->environment;
+    g_autofree char *command = text_command_line(
+        (const char *[]){"bstore", "rename", NAME_KINDS[kind], old, new, "--machine", from->machine,
+                         is_device ? "--environment" : "--device",
+                         is_device ? from->environment : to->device, NULL});
+    if (!g_str_equal(old, new))
+        g_string_append_printf(lines, "\n%s", command);
+}
+
+char *tend_join(const Context *imported, const Context *own) {
+    bool may_be_own = g_str_equal(imported->device, UNKNOWN_DEVICE) ||
+                      device_id_matches(own->device, imported->device);
+    if (!g_str_equal(imported->machine, own->machine) || !may_be_own ||
+        context_order(imported, own) == 0)
+        return NULL;
+    GString *lines = g_string_new("If both are one setup, join their series with:");
+    add_rename(lines, NAME_DEVICE, imported, own);
+    add_rename(lines, NAME_ENVIRONMENT, imported, own);
+    return g_string_free(lines, FALSE);
 }
 
 void tend_suggest_joins(Store *store, const Run *run, const Observer *observer) {
@@ -152,18 +165,8 @@ void tend_suggest_joins(Store *store, const Run *run, const Observer *observer) 
     if (!imported || imported->len == 0 || has_values(store, own, run, 1))
         return;
     EACH(const Context, other, imported) {
-        bool may_be_own = g_str_equal(other->device, UNKNOWN_DEVICE) ||
-                          device_id_matches(own->device, other->device);
-        if (!g_str_equal(other->machine, own->machine) || !may_be_own ||
-            context_order(other, own) == 0 || !has_values(store, other, run, 0))
-            continue;
-        g_autofree char *label = context_label(other);
-        observer->say("Imported results have the same benchmarks as %s. If that is this setup, "
-                      "join their series with:",
-                      label);
-        if (!g_str_equal(other->device, own->device))
-            suggest(NAME_DEVICE, other, own, observer);
-        if (!g_str_equal(other->environment, own->environment))
-            suggest(NAME_ENVIRONMENT, other, own, observer);
+        g_autofree char *advice = tend_join(other, own), *label = context_label(other);
+        if (advice && has_values(store, other, run, 0))
+            observer->say("These benchmarks were imported as %s. %s", label, advice);
     }
 }

@@ -19,5 +19,8 @@ Note *tend_undo(Store *store, const char *id, GError **error);
 
 bool tend_add(Store *store, const Note *note, GError **error);
 
+/* A sentence, and lines of the renames that would join the two; NULL where they cannot be one. */
+char *tend_join(const Context *imported, const Context *own);
+
 /* After the first run in a context, tells the renames that would join it to imported results. */
 void tend_suggest_joins(Store *store, const Run *run, const Observer *observer);

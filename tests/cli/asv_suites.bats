@@ -37,7 +37,11 @@ suite() {
     gives "$CELLS | INDEX(.benchmark) | [.[\"kinds.peakmem_block\"].value > 64e6, .[\"kinds.timeraw_sleep\"].value >= 0.01]" '[true,true]'
     equal "$(sort "$CALLS" | uniq --count | xargs)" "2 setup 2 2 setup 3 1 setup_cache 2 teardown 2 2 teardown 3"
 
-    eval "$(grep '^  bstore rename' <<<"$stderr")"
+    local renames
+    renames=$(grep '^  bstore rename' <<<"$stderr")
+    expect 2 compare HEAD~ HEAD
+    says "$renames"
+    eval "$renames"
     expect 0 compare HEAD~ HEAD --format json
     gives '.rows | map(select(.old_status != .new_status) | [.old_status, .new_status])' '[["failed","timeout"]]'
     gives '.rows | map(select(.ratio)) | length' 8

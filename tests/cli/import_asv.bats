@@ -135,3 +135,21 @@ results() {
     expect 0 import
     says "there is no benchmarks.json"
 }
+
+@test "a file that asv has updated in place gives its newer values" {
+    project
+    for value in 1 2 3 4 5; do
+        results 2 $ONE 1000 "\"s.time_c\": [[9], [], \"v\", 5000], \"s.time_d\": [[$value], [], \"v\", 600$value]"
+        expect 0 import
+        expect 0 show 1111 --bench time_d --format json
+        gives '.results[0].value' $value
+    done
+}
+
+@test "axes that have changed places keep their names" {
+    project
+    sed -i "s/\"param_names\": \[\"n\"/\"params\": $GRID, &/" "my results/benchmarks.json"
+    results 2 $ONE 1000 "\"s.time_a\": [[1], [[\"'f64'\"], [\"2\"]]]"
+    expect 0 import
+    stored 'first.params' '{"type":"f64","n":"2"}'
+}

@@ -59,3 +59,25 @@ c2,2024-02-01,box,cuda:Tesla T4,a,,,2,1\nc1,2024-01-01,box,cpu,a,timeout,too slo
     expect 0 import own.csv --store other.db
     stored 'map([.commit, .benchmark, .params.n, .value])' '[["v1","fft","8",0.002],["v1","fft, wide","0.5",1.25]]' --store other.db
 }
+
+@test "import says how it read the columns, and their titles can say otherwise" {
+    table 'benchmark,size (KB),param:timeout_s,perf (GFLOPS),"speedup (x, higher)",items_per_second,misses ()\na,1,2,3,4,5,6\n'
+    says 'read as axis "size (KB)", axis "timeout_s", metric "perf" (higher is better)'
+    stored 'map([.metric, .unit, .better])' \
+        '[["items_per_second","items/s","higher"],["misses","","lower"],["perf","GFLOPS","higher"],["speedup","x","higher"]]'
+}
+
+@test "each day's rows are a run, and one NaN costs no other sample" {
+    table 'benchmark,date,time\na,2024-01-01T10:00:00,10\na,2024-06-01,2\na,2024-06-01,NaN\na,2024-01-01T11:00:00,12\n'
+    says "not finite are left out"
+    stored 'map(.samples)' '[[10,12],[2]]'
+}
+
+@test "without dates, commits keep the file's order, and the last is the baseline" {
+    table 'benchmark,time\na,2\n'
+    printf 'benchmark,commit,time\na,z,4\na,y,3\na,x,1\n' >old.csv
+    expect 1 gate --baseline old.csv v1
+    expect 0 import old.csv --store other.db
+    expect 0 show --store other.db --format json
+    gives '.revisions | map(.commit)' '["z","y","x"]'
+}

@@ -59,6 +59,8 @@ END
 END
     stored 'map([.benchmark, .params.level, .reason // .value])' \
         '[["false",null,"it exited with status 1"],["xz -T1 -{level}","1",2],["xz -T1 -{level}","9",5]]'
+    imports --store alone.db <<<'{"results": [{"command": "xz -T1 -1", "parameters": {"level": "1"}, "times": [1]}]}'
+    stored 'first.benchmark' '"xz -T1 -{level}"' --store alone.db
 }
 
 @test "pytest-benchmark's own commit, machine and CPU are taken" {

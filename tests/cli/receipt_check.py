@@ -43,7 +43,7 @@ def pick(source, keys):
 
 def benchmark_form(benchmark):
     own = b"b" + form(*pick(benchmark, "name version boundary cache reference"))
-    for axis, values in benchmark["params"].items():
+    for axis, values in sorted(benchmark["params"].items()):
         own += form(axis in benchmark["size_axes"], axis, benchmark["defaults"].get(axis), *values)
     return own
 

@@ -71,6 +71,12 @@ published() {
     stored 'map(.benchmark) | sort' '["new","old"]'
 }
 
+@test "a rename onto a benchmark of the same run warns" {
+    history c1,box,a,1 c1,box,b,2
+    expect 0 rename a b
+    says "some runs have both"
+}
+
 @test "renames follow each other, hold for later runs, and keep to the context named" {
     history c1,box,a,1 c1,laptop,a,2
     expect 0 rename device unknown cuda:t4 --machine box

@@ -1,164 +1,171 @@
-/* The comparison that `bstore publish --compare` made. Its data is that of `compare --format json`. */
+/* Two revisions side by side, or two devices or axis values at one. */
+
+/** @typedef {{title: string, menus: Content[], matches: Match[], remarks: string[]}} Pairing */
 
 /**
- * @typedef {{label: string, subject: string, commands: string[]}} Side
- * @typedef {Context & {benchmark: string, params: Record<string, string>, metric: string,
- *   unit: string, old: ?number, new: ?number, old_unit: ?string, old_status: ?string,
- *   new_status: ?string, old_qualification: ?string, new_qualification: ?string, ratio: ?number,
- *   low: ?number, high: ?number, pairs: ?number, threshold_pct: number, verdict: string,
- *   note: ?string}} Row
- * @typedef {{old: Side, new: Side, counts: Record<string, number>, warnings: string[],
- *   rows: Row[]}} Comparison
+ * @param {Site} site
+ * @param {Run[]} runs
+ * @returns {Choices} newest first, then the dirty trees
  */
-
-/** @type {Record<string, string>} */
-const VERDICT_TONES = {
-  broken: "bad",
-  regressed: "bad",
-  inconclusive: "unsure",
-  incomparable: "unsure",
-  improved: "good",
-  fixed: "good",
-};
-const RATIO_PLOT = { width: 150, height: 16, margin: 4, leastReach: 1.25, mostReach: 10 };
-
-/**
- * @param {string} verdict
- * @param {string} text
- * @returns {HTMLElement}
- */
-function toned(verdict, text) {
-  return html("span", { class: VERDICT_TONES[verdict] ?? "faint" }, text);
+function revisionChoices(site, runs) {
+  const clean = new Set(runs.flatMap(({ commit, diff }) => (diff ? [] : commit)));
+  const dirty = new Set(runs.flatMap(({ commit, diff }) => (diff ? commit + DIRTY_SUFFIX : [])));
+  /** @type {Choices} */
+  const trees = [...dirty].reverse().map((revision) => [revision, formatHash(revision)]);
+  return [...commitChoices(site.commits.filter(({ hash }) => clean.has(hash))), ...trees];
 }
 
 /**
- * The ratio and its interval on a logarithmic scale, over the band that the threshold spans.
- * @param {Row} row
- * @param {number} reach the ratio at the right edge
- * @returns {Content}
+ * @param {Site} site
+ * @param {Choices} choices
+ * @param {string} name
+ * @returns {string} the whole name of the revision
  */
-function ratioPlot({ ratio, low, high, threshold_pct, verdict }, reach) {
-  if (ratio === null || ratio <= 0) return "";
-  const { width, height, margin } = RATIO_PLOT;
-  /** @type {(value: number) => number} */
-  const x = (value) =>
-    width / 2 +
-    (Math.log(Math.min(Math.max(value, 1 / reach), reach)) / Math.log(reach)) *
-      (width / 2 - margin);
-  const half = Math.max(x(1 + threshold_pct / 100) - width / 2, 1);
-  return svg(
-    "svg",
-    { class: `ratio ${VERDICT_TONES[verdict] ?? "faint"}`, width, height, "aria-hidden": "true" },
-    svg("rect", { x: width / 2 - half, width: 2 * half, height }),
-    svg("path", { d: `M${x(low ?? ratio)} ${height / 2}H${x(high ?? ratio)}` }),
-    svg("circle", { cx: x(ratio), cy: height / 2, r: 3 }),
+function resolveRevision(site, choices, name) {
+  const whole = choices.some(([own]) => own === name) ? name : findCommit(site, name)?.hash;
+  if (!whole) throw new Error(`There are no results for "${name}".`);
+  return whole;
+}
+
+/**
+ * @param {Site} site
+ * @param {Run[]} runs
+ * @param {Choices} choices
+ * @param {string} revision the new one
+ * @returns {Promise<Pairing>}
+ */
+async function pairRevisions(site, runs, choices, revision) {
+  const [own, contexts] = [runsOfRevision(runs, revision), new Set()];
+  for (const { context } of own) contexts.add(context);
+  const measured = new Set(
+    runs.flatMap(({ commit, context, diff }) => (contexts.has(context) && !diff ? commit : [])),
   );
-}
-
-/**
- * @param {Row} row
- * @param {"old" | "new"} side
- * @returns {Content}
- */
-function sideReading(row, side) {
-  const status = row[`${side}_status`];
-  const state = { status: status ?? "", qualification: row[`${side}_qualification`] ?? "" };
-  return status
-    ? reading(row[side], (side === "old" ? row.old_unit : null) ?? row.unit, state)
-    : "";
-}
-
-/**
- * @param {Row[]} rows
- * @param {number} reach
- * @returns {HTMLElement}
- */
-function comparisonTable(rows, reach) {
-  const cells = rows.map((row) => {
-    const cell = paramsLabel(Object.entries(row.params));
-    /** @type {(ratio: ?number) => string} */
-    const format = (ratio) => formatRatio(ratio, row.threshold_pct < 5 ? 3 : 2);
-    const href = benchmarkAddress({ name: row.benchmark, metric: row.metric });
-    return [
-      html(
-        "div",
-        {},
-        html("a", { href }, `${row.benchmark} ${cell}`),
-        html("small", {}, [row.pairs && `${row.pairs} pairs`, row.note].filter(Boolean).join("; ")),
-      ),
-      row.metric,
-      sideReading(row, "old"),
-      sideReading(row, "new"),
-      format(row.ratio),
-      row.low === null ? "" : `${format(row.low)} to ${format(row.high)}`,
-      ratioPlot(row, reach),
-      toned(row.verdict, row.verdict),
-    ];
-  });
-  return table(
-    [
-      ["Cell", "text"],
-      ["Metric"],
-      ["Old", "number"],
-      ["New", "number"],
-      ["Ratio", "number"],
-      ["Interval", "number"],
-      ["Against the threshold"],
-      ["Verdict"],
+  const commit = findCommit(site, own[0]?.commit);
+  const earlier = site.commits.findLast(
+    ({ hash, moment }) =>
+      measured.has(hash) &&
+      hash !== revision &&
+      (!commit || (moment <= commit.moment && isOnBranch(site, moment, commit.branch))),
+  );
+  const old = resolveRevision(
+    site,
+    choices,
+    here().query.get("old") ?? site.compared[0] ?? earlier?.hash ?? revision,
+  );
+  const [from, to] = [findCommit(site, old)?.moment ?? NaN, commit?.moment ?? NaN];
+  const changes = site.changes.filter(
+    ({ moment, context }) =>
+      contexts.has(context) && moment > Math.min(from, to) && moment <= Math.max(from, to),
+  );
+  return {
+    title: `${formatHash(old)} to ${formatHash(revision)}`,
+    menus: [
+      menu("old", "old", choices, { chosen: old }),
+      menu("new", "new", choices, { chosen: revision, resets: { old } }),
     ],
-    cells,
-  );
+    matches: await matchRevisions(site, runsOfRevision(runs, old), own),
+    remarks: [...new Set(changes.flatMap(({ sentences }) => sentences))]
+      .slice(0, 5)
+      .map((sentence) => `Between them, ${sentence}.`),
+  };
 }
 
 /**
- * @param {Side} side
- * @returns {HTMLElement}
+ * @param {Site} site
+ * @param {Result[]} results
+ * @param {string} across
+ * @returns {string[]}
  */
-function describeSide({ label, subject, commands }) {
-  const lines = commands.map((command) =>
-    html("div", { class: "faint" }, html("code", {}, command)),
-  );
-  return html("div", {}, html("code", {}, label), ` ${subject}`, ...lines);
+function valuesAcross(site, results, across) {
+  return [...new Set(results.flatMap((result) => sideOf(site, result, across) ?? []))];
 }
 
 /**
- * @param {Index} index
- * @returns {Promise<Content[]>}
+ * @param {Site} site
+ * @param {Result[]} results of one revision
+ * @param {string} across
+ * @returns {Pairing}
  */
-async function compareView(index) {
-  if (!index.has_comparison)
-    throw new Error("This site has no comparison. Add one with bstore publish --compare OLD NEW.");
-  /** @type {Comparison} */
-  const comparison = await loadData("compare");
-  const verdicts = Object.keys(comparison.counts); /* the most urgent first */
-  const rows = [...comparison.rows].sort(
-    (a, b) => verdicts.indexOf(a.verdict) - verdicts.indexOf(b.verdict),
+function pairAcross(site, results, across) {
+  const values = valuesAcross(site, results, across);
+  const first = here().query.get("a") ?? values[0];
+  const sides = [first, here().query.get("b") ?? values.find((value) => value !== first) ?? first];
+  /** @type {Choices} */
+  const choices = values.map((value) => [value, value]);
+  const isHardware = across === "device" || across === "machine";
+  return {
+    title: `${across.replace(AXIS_PREFIX, "")}: ${sides.join(" to ")}`,
+    menus: [
+      menu("old", "a", choices, { chosen: sides[0] }),
+      menu("new", "b", choices, { chosen: sides[1] }),
+    ],
+    matches: matchAcross(site, results, across, sides),
+    remarks: isHardware
+      ? [
+          "The sides ran on different hardware: each ratio is of hardware and implementation together.",
+        ]
+      : [],
+  };
+}
+
+/** @type {View} */
+async function compareView(site, query) {
+  const runs = await loadRuns(site);
+  const choices = revisionChoices(site, runs);
+  const main =
+    choices.find(([hash]) => findCommit(site, hash)?.branch === chosenBranch(site)) ?? choices[0];
+  if (!main) throw new Error("There are no results to compare.");
+  const revision = resolveRevision(site, choices, query.get("new") ?? site.compared[1] ?? main[0]);
+  const [across, contexts] = [query.get("across"), chosenContexts(site)];
+  const results = await loadStanding(
+    site,
+    runsOfRevision(runs, revision).filter(({ context }) => contexts[context]),
   );
-  const widest = rows.reduce(
-    (most, { low, high, ratio }) => Math.max(most, high ?? ratio ?? 1, 1 / (low || ratio || 1)),
-    RATIO_PLOT.leastReach,
+  const axes = new Set(
+    results.flatMap(({ params }) => Object.keys(params).map((axis) => AXIS_PREFIX + axis)),
   );
-  const counts = verdicts
-    .filter((verdict) => comparison.counts[verdict] > 0)
-    .flatMap((verdict, i) => [
-      i > 0 ? ", " : "",
-      toned(verdict, `${comparison.counts[verdict]} ${verdict}`),
-    ]);
-  return [
-    html("h1", {}, "Comparison"),
-    facts([
-      ["Old", describeSide(comparison.old)],
-      ["New", describeSide(comparison.new)],
-      ["Verdicts", html("span", {}, ...counts)],
-    ]),
-    ...comparison.warnings.map((warning) => html("p", { class: "unsure" }, `Warning: ${warning}`)),
-    ...[...groupBy(rows, contextLabel)].map(([label, own]) =>
-      html(
-        "section",
-        {},
-        html("h2", {}, label),
-        comparisonTable(own, Math.min(widest, RATIO_PLOT.mostReach)),
+  /** @type {Choices} */
+  const ways = [...CONTEXT_PARTS, ...axes]
+    .filter((way) => way === across || valuesAcross(site, results, way).length > 1)
+    .map((way) => [way, `by ${way.replace(AXIS_PREFIX, "")}`]);
+  const { title, menus, matches, remarks } = across
+    ? pairAcross(site, results, across)
+    : await pairRevisions(site, runs, choices, revision);
+  const all = await judgeMatches(site, runs, matches, Boolean(across));
+
+  /** @param {Sieve} passes */
+  const draw = (passes) => {
+    const rows = all.filter(passes);
+    const groups = Map.groupBy(rows, ({ verdict }) => verdict);
+    const counts = [...VERDICTS.keys()].flatMap((verdict) =>
+      groups.has(verdict) ? verdictLabel(verdict, `${groups.get(verdict)?.length} ${verdict}`) : [],
+    );
+    const shown = rows.filter(
+      ({ verdict, ratio, threshold }) =>
+        !query.has("changed") ||
+        (verdict === "inconclusive"
+          ? Math.abs(Math.log(ratio)) > Math.log1p(threshold)
+          : verdict !== "unchanged"),
+    );
+    return [
+      card(
+        title,
+        html("p", { class: "keys" }, ...counts),
+        ...remarks.map((remark) => html("p", { class: "remark" }, `◆ ${remark}`)),
+        ...(shown.length > 0 ? ratioTable(site, shown, title) : [aside("Nothing here matches.")]),
       ),
+    ];
+  };
+  return [
+    html("h1", {}, "Compare"),
+    aside(
+      "Each ratio is new over old. The intervals hold together at 95%, and the grey band is the threshold.",
     ),
+    controlBar(
+      menu("compare", "across", [["", "two revisions"], ...ways], { resets: { a: null, b: null } }),
+      across ? menu("at", "new", choices, { chosen: revision }) : "",
+      ...menus,
+    ),
+    ...searchable(site, draw, flag("only changed", "changed")),
   ];
 }

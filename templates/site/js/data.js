@@ -1,98 +1,165 @@
-/* The data files that `bstore publish` writes, and how they are loaded. */
+/* Loads the data files that publish/ writes, and gives their types. A moment is the place of a
+ * measured commit in the history. */
 
 /**
- * @typedef {[name: string, value: string][]} Params
  * @typedef {{machine: string, device: string, environment: string}} Context
- * @typedef {{name: string, date: number, subject: string}} Commit
- * @typedef {{status: string, qualification: string, reason?: string}} State
- * @typedef {State & {params: Params, commit: number, value: ?number, trend: (?number)[]}} Digest
- * @typedef {{metric: string, unit: string, better: string, context: number, data: string,
- *            digests: Digest[]}} ChartEntry
- * @typedef {{version: ?string, boundary: ?string, cache: ?string, reference: ?string}} About
- * @typedef {{name: string, about: About, charts: ChartEntry[]}} Benchmark
- * @typedef {{project: string, has_comparison: boolean, commits: Commit[], contexts: Context[],
- *            benchmarks: Benchmark[]}} Index
- * @typedef {State & {from: number, version: ?string}} Stretch holds from one point to the next Stretch
- * @typedef {{params: Params, commits: number[], values: (?number)[], lows: (?number)[],
- *            highs: (?number)[], states: Stretch[]}} Series
+ * @typedef {{name: string, fork: number, overview: string}} Branch
+ * @typedef {Record<string, string>} Params
+ * @typedef {{status: string, reason: ?string, qualification: string}} State
+ *
+ * @typedef {object} Declaration
+ * @property {string} name
+ * @property {Record<string, string[]>} params
+ * @property {Params} defaults
+ * @property {?string} version
+ * @property {?string} boundary
+ * @property {?string} cache
+ * @property {?string} reference
+ *
+ * @typedef {object} Index
+ * @property {string} project
+ * @property {?string} commit_url
+ * @property {string[]} compared
+ * @property {Record<"commits" | "events" | "standing" | "runs" | "glossary", string>} files
+ * @property {string[][]} benchmarks each a name, then the files of its series
+ * @property {Branch[]} branches
+ * @property {Context[]} contexts
+ *
+ * @typedef {object} Commit
+ * @property {number} moment
+ * @property {string} hash
+ * @property {number} date
+ * @property {string} subject
+ * @property {number} branch
+ * @property {string[]} tags
+ * @property {string[]} unbuilt where it did not build
+ *
+ * @typedef {{moment: number, context: number, sentences: string[]}} Change
+ * @typedef {Index & {commits: Commit[], changes: Change[]}} Site
+ *
+ * @typedef {[number, number, number, string, number, number, ?number, ?number]} PackedStep
+ * @typedef {ReturnType<typeof unpackStep>} Step
  */
 
-/** @type {Map<string, unknown>} */
-const receivedData = new Map();
+/** @type {Map<string, Promise<any>>} */
+const loading = new Map();
 
-/** @type {Map<string, Promise<unknown>>} */
-const loadedScripts = new Map();
+/** @type {WeakMap<object, string>} */
+const received = new WeakMap();
 
 /**
  * Each data file calls this.
- * @param {string} name
  * @param {string} json
  */
-function bstoreReceive(name, json) {
-  receivedData.set(name, JSON.parse(json));
+function bstoreReceive(json) {
+  if (document.currentScript) received.set(document.currentScript, json);
 }
 
 /**
- * A page opened from disk may run scripts, but not fetch.
- * @param {string} path
- * @returns {Promise<unknown>}
+ * @param {string} file a script
+ * @returns {Promise<any>} its data, if it has any
  */
-function loadScript(path) {
-  const loading =
-    loadedScripts.get(path) ??
-    new Promise((resolve, reject) => {
-      const script = document.createElement("script");
-      script.src = path;
-      script.onload = resolve;
-      script.onerror = () => {
-        loadedScripts.delete(path);
-        reject(new Error(`Cannot load ${path}. Reload the page, or run bstore publish again.`));
-      };
-      document.head.append(script);
-    });
-  loadedScripts.set(path, loading);
-  return loading;
+function load(file) {
+  const known = loading.get(file);
+  if (known) return known;
+  const promise = new Promise((resolve, reject) => {
+    const script = html("script", { src: file });
+    script.onload = () => {
+      resolve(JSON.parse(received.get(script) ?? "null"));
+      script.remove();
+    };
+    script.onerror = () => {
+      loading.delete(file);
+      reject(new Error(`${file} did not load. The site may be newer now; reload this page.`));
+    };
+    document.head.append(script);
+  });
+  loading.set(file, promise);
+  return promise;
+}
+
+/** @returns {Promise<Site>} */
+async function loadSite() {
+  /** @type {Index} */
+  const index = await load(document.body.dataset.index ?? "");
+  /** @type {{commits: [string, number, string, number, string[], string[]][], changes: Change[]}} */
+  const history = await load(index.files.commits);
+  const commits = history.commits.map(([hash, date, subject, branch, tags, unbuilt], moment) => ({
+    moment,
+    hash,
+    date,
+    subject,
+    branch,
+    tags,
+    unbuilt,
+  }));
+  return { ...index, commits, changes: history.changes };
+}
+
+/** @param {PackedStep} packed */
+function unpackStep([moment, previous, isRegression, fate, before, after, low, high]) {
+  return { moment, previous, isRegression: Boolean(isRegression), fate, before, after, low, high };
 }
 
 /**
- * @template Data
- * @param {string} name
- * @returns {Promise<Data>}
+ * @param {string} text in base 64
+ * @returns {ArrayBuffer}
  */
-async function loadData(name) {
-  await loadScript(`data/${name}.js`);
-  return /** @type {Data} */ (receivedData.get(name));
+function unpackBytes(text) {
+  const characters = atob(text);
+  return new Uint8Array(characters.length).map((_, i) => characters.charCodeAt(i)).buffer;
 }
 
 /**
+ * @param {number[]} stretches each a first number and a count
+ * @param {number} step by which the numbers of a stretch grow
+ * @returns {number[]}
+ */
+function unpackStretches(stretches, step) {
+  const numbers = [];
+  for (let at = 0; at < stretches.length; at += 2)
+    for (let i = 0; i < stretches[at + 1]; i++) numbers.push(stretches[at] + i * step);
+  return numbers;
+}
+
+/**
+ * An axis may be named like something that every object has.
  * @param {Params} params
- * @returns {string}
+ * @param {string} axis
+ * @returns {string | undefined}
  */
-function paramsLabel(params) {
-  return params.map(([name, value]) => `${name}=${value}`).join(" ");
+function valueOn(params, axis) {
+  return Object.hasOwn(params, axis) ? params[axis] : undefined;
 }
 
 /**
- * @param {Context} context
- * @returns {string}
+ * @param {string} status
+ * @returns {boolean}
  */
-function contextLabel(context) {
-  return `${context.device} on ${context.machine}, environment ${context.environment}`;
+function isFailure(status) {
+  return status !== "ok" && status !== "skipped";
 }
 
 /**
- * @template Item, Key
- * @param {Item[]} items
- * @param {(item: Item) => Key} keyOf
- * @returns {Map<Key, Item[]>} in the order of first appearance
+ * @param {Site} site
+ * @param {number} moment
+ * @param {number} branch whose history is the main one's up to its fork, then its own
+ * @returns {boolean}
  */
-function groupBy(items, keyOf) {
-  /** @type {Map<Key, Item[]>} */
-  const groups = new Map();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    group.push(item);
-    groups.set(keyOf(item), group);
-  }
-  return groups;
+function isOnBranch(site, moment, branch) {
+  const own = site.commits[moment].branch;
+  return own === branch || (own === 0 && moment <= site.branches[branch].fork);
+}
+
+/**
+ * @param {Site} site
+ * @param {?string} name a hash, the start of one, or a tag
+ * @returns {Commit | undefined}
+ */
+function findCommit(site, name) {
+  if (!name) return undefined;
+  return (
+    site.commits.find(({ hash }) => hash === name) ??
+    site.commits.find(({ hash, tags }) => hash.startsWith(name) || tags.includes(name))
+  );
 }

@@ -5,7 +5,7 @@
 /**
  * @template {Element} Kind
  * @param {Kind} element
- * @param {Record<string, string | number>} attributes
+ * @param {Record<string, string | number | boolean>} attributes
  * @param {Content[]} children
  * @returns {Kind}
  */
@@ -18,7 +18,7 @@ function fill(element, attributes, children) {
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Record<string, string | number>} attributes
+ * @param {Record<string, string | number | boolean>} attributes
  * @param {...Content} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
@@ -28,7 +28,7 @@ function html(tag, attributes, ...children) {
 
 /**
  * @param {string} tag
- * @param {Record<string, string | number>} attributes
+ * @param {Record<string, string | number | boolean>} attributes
  * @param {...Content} children
  * @returns {SVGElement}
  */
@@ -37,35 +37,8 @@ function svg(tag, attributes, ...children) {
 }
 
 /**
- * Columns that are empty in every row are left out.
- * @param {[title: string, kind?: "number" | "text"][]} columns
- * @param {Content[][]} rows
- * @returns {HTMLElement}
- */
-function table(columns, rows) {
-  const used = [...columns.keys()].filter((i) => rows.some((row) => row[i] !== ""));
-  /** @type {(tag: "th" | "td", cells: Content[]) => HTMLElement} */
-  const line = (tag, cells) =>
-    html("tr", {}, ...used.map((i) => html(tag, { class: columns[i][1] ?? "" }, cells[i])));
-  const head = html(
-    "thead",
-    {},
-    line(
-      "th",
-      columns.map(([title]) => title),
-    ),
-  );
-  const body = fill(
-    html("tbody", {}),
-    {},
-    rows.map((row) => line("td", row)),
-  );
-  return html("div", { class: "scroll" }, html("table", {}, head, body));
-}
-
-/**
  * Terms without a description are left out.
- * @param {[term: string, description: ?Content][]} entries
+ * @param {[term: string, description: Content | null | undefined][]} entries
  * @returns {HTMLElement}
  */
 function facts(entries) {
@@ -76,34 +49,29 @@ function facts(entries) {
 }
 
 /**
- * @param {[text: string, href: string, isCurrent: boolean][]} links
+ * @param {string} title
+ * @param {...Content} children
  * @returns {HTMLElement}
  */
-function tabs(links) {
-  const anchors = links.map(([text, href, isCurrent]) =>
-    html("a", isCurrent ? { href, "aria-current": "page" } : { href }, text),
-  );
-  return html("nav", {}, ...anchors);
+function card(title, ...children) {
+  return html("section", {}, html("h2", {}, title), ...children);
 }
 
 /**
- * @param {Record<string, string>} query the benchmark's `name`, and perhaps a `metric` and a `cell`
- * @returns {string}
+ * @param {...Content} children
+ * @returns {HTMLElement}
  */
-function benchmarkAddress(query) {
-  return `#/benchmark?${new URLSearchParams(query)}`;
+function aside(...children) {
+  return html("p", { class: "faint" }, ...children);
 }
 
 /**
- * A value, or the status that stands in its place.
- * @param {?number} value
- * @param {string} unit
- * @param {State} state
- * @returns {Content}
+ * @param {string} text
+ * @param {() => void} act
+ * @returns {HTMLButtonElement}
  */
-function reading(value, unit, state) {
-  if (value === null)
-    return html("span", { class: state.status === "skipped" ? "faint" : "bad" }, state.status);
-  if (state.qualification !== "unqualified") return formatValue(value, unit);
-  return html("span", { class: "bad" }, `${formatValue(value, unit)} (unqualified)`);
+function button(text, act) {
+  const element = html("button", { type: "button" }, text);
+  element.onclick = act;
+  return element;
 }

@@ -1,52 +1,108 @@
-/* Shows the view that the address names. */
+/* Shows the view that the address names. The scripts of this folder are published as one. */
 
-/** @type {Map<string, (index: Index, query: URLSearchParams) => Content[] | Promise<Content[]>>} */
-const VIEWS = new Map(
-  Object.entries({ "/": overviewView, "/benchmark": benchmarkView, "/compare": compareView }),
-);
+/** @typedef {(site: Site, query: URLSearchParams) => Promise<Content[]>} View */
 
-/**
- * @param {Index} index
- * @param {string} path
- */
-function showHeader(index, path) {
-  /** @type {Parameters<typeof tabs>[0]} */
-  const links = [["Overview", "#/", path === "/"]];
-  if (index.has_comparison) links.push(["Comparison", "#/compare", path === "/compare"]);
-  document.title = `${index.project} benchmarks`;
+/** @type {[path: string, view: View, tab: string][]} */
+const VIEWS = [
+  ["/", overviewView, "Overview"],
+  ["/regressions", regressionsView, "Regressions"],
+  ["/compare", compareView, "Compare"],
+  ["/coverage", coverageView, "Coverage"],
+  ["/benchmark", benchmarkView, ""],
+];
+
+/** @type {Promise<Site> | undefined} */
+let siteLoading;
+
+/** What the page showed last, and how many views have been asked for. */
+const showing = { page: "", point: "", turn: 0 };
+
+/** @param {Site} site */
+function showHeader(site) {
+  const links = VIEWS.filter(([, , tab]) => tab).map(([path, , tab]) =>
+    html(
+      "a",
+      {
+        href: addressOf(path),
+        id: `tab-${tab}`,
+        ...(path === here().path && { "aria-current": "page" }),
+      },
+      tab,
+    ),
+  );
+  const theme = button("◐", () => {
+    const root = document.documentElement;
+    root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
+    route();
+  });
+  fill(theme, { id: "theme", class: "quiet", "aria-label": "Switch between light and dark" }, []);
   document
     .querySelector("header")
-    ?.replaceChildren(html("strong", {}, document.title), tabs(links));
+    ?.replaceChildren(
+      html("strong", {}, `${site.project} benchmarks`),
+      html("nav", {}, ...links),
+      theme,
+    );
 }
 
 /**
- * @param {string} address what follows the "#"
+ * @param {Site} site
  * @returns {Promise<Content[]>}
  */
-async function buildView(address) {
-  const [, path, query] = /^([^?]*)\??(.*)/.exec(address || "/") ?? [];
-  try {
-    /** @type {Index} */
-    const index = await loadData("index");
-    showHeader(index, path);
-    const view = VIEWS.get(path);
-    if (!view) throw new Error("There is no such page.");
-    return await view(index, new URLSearchParams(query));
-  } catch (error) {
-    return [html("p", { role: "alert" }, error instanceof Error ? error.message : `${error}`)];
-  }
+async function buildView(site) {
+  const { path, query } = here();
+  const [, view] = VIEWS.find(([own]) => own === path) ?? [];
+  if (!view) throw new Error("There is no such page.");
+  if (site.contexts.length > 0) return view(site, query);
+  return [
+    html("h1", {}, "No results yet"),
+    html(
+      "p",
+      {},
+      "Record some with ",
+      html("code", {}, "bstore run"),
+      " or ",
+      html("code", {}, "bstore import"),
+      ", then publish again.",
+    ),
+  ];
 }
 
 /** @returns {Promise<void>} */
 async function route() {
-  const address = location.hash;
-  const content = await buildView(address.slice(1));
-  const main = document.querySelector("main");
-  if (!main || address !== location.hash) return;
+  const turn = ++showing.turn;
+  const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+  const focused = document.activeElement?.id;
+  let [content, project] = [/** @type {Content[]} */ ([]), ""];
+  main.ariaBusy = "true";
+  try {
+    const site = await (siteLoading ??= loadSite());
+    project = site.project;
+    showHeader(site);
+    content = await buildView(site);
+  } catch (error) {
+    content = [
+      html("h1", {}, "Nothing to show"),
+      html("p", { role: "alert" }, error instanceof Error ? error.message : `${error}`),
+    ];
+  }
+  if (turn !== showing.turn) return;
+  const { path, query } = here();
+  const [page, point] = [
+    `${path} ${query.get("name")}`,
+    `${query.get("point")} ${query.get("of")}`,
+  ];
+  const top = page === showing.page ? scrollY : 0;
   for (const canvas of main.querySelectorAll("canvas")) Chart.getChart(canvas)?.destroy();
   main.replaceChildren(...content);
-  scrollTo(0, 0);
+  main.ariaBusy = "false";
+  document.title = `${main.querySelector("h1")?.textContent} · ${project} benchmarks`;
+  scrollTo(0, top);
+  const opened = point === showing.point ? null : document.getElementById("point");
+  ((focused && document.getElementById(focused)) || opened)?.focus({ preventScroll: true });
+  Object.assign(showing, { page, point });
 }
 
 addEventListener("hashchange", route);
-route();
+addEventListener("DOMContentLoaded", route);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", route);

@@ -1,152 +1,217 @@
-/* The overview: the latest value and trend of every cell, failures first. */
-
-const TREND = { width: 110, height: 22, margin: 3, leastSpan: 0.25 };
+/* The first view: what needs attention, then every series in a line. */
 
 /**
- * The scale spans at least a share of the values, so that a little noise looks little.
- * @param {(?number)[]} values
- * @returns {Content}
+ * @typedef {[Params, number, string, string, number, ?number, string, ?string, number, string, PackedStep?]} PackedLatest
+ * @typedef {Awaited<ReturnType<typeof loadLatest>>[number]} Latest
  */
-function sparkline(values) {
-  const known = values.filter((value) => value !== null);
-  if (known.length < 2) return "";
-  const { width, height, margin, leastSpan } = TREND;
-  const [least, most] = [Math.min(...known), Math.max(...known)];
-  const middle = (least + most) / 2;
-  const span = Math.max(most - least, Math.abs(middle) * leastSpan) || 1;
-  /** @type {(value: number, i: number) => string} */
-  const position = (value, i) =>
-    `${margin + (i * (width - 2 * margin)) / (values.length - 1)} ` +
-    `${height / 2 - ((value - middle) / span) * (height - 2 * margin)}`;
-  const steps = values.map((value, i) => {
-    if (value === null) return "";
-    return (values[i - 1] ?? null) === null ? `M${position(value, i)}h0` : `L${position(value, i)}`;
-  });
-  const label = `the last ${values.length} results`;
-  const attributes = { class: "trend", width, height, role: "img", "aria-label": label };
-  return svg("svg", attributes, svg("path", { d: steps.join("") }));
-}
 
-/** @typedef {{name: string, chart: ChartEntry, digest: Digest, cell: string}} Listed */
+const OVERVIEW_EVENTS = 4;
 
 /**
- * @param {Listed} listed
- * @returns {boolean}
+ * The latest result of each series of the chosen branch. It is stale when its benchmark has been
+ * run without it since.
+ * @param {Site} site
  */
-function hasFailed({ digest }) {
-  return digest.status !== "ok" && digest.status !== "skipped";
-}
-
-/**
- * A cell without values is filed under one metric, and hides the earlier values of its others.
- * @param {Listed[]} listed
- * @returns {Listed[]}
- */
-function withoutOutdated(listed) {
-  const cells = groupBy(listed, ({ name, cell, chart }) =>
-    JSON.stringify([name, cell, chart.context]),
-  );
-  return [...cells.values()].flatMap((own) => {
-    const stopped = own.find(({ digest }) => digest.status !== "ok");
-    return own.filter(
-      (each) => !stopped || each === stopped || each.digest.commit > stopped.digest.commit,
+async function loadLatest(site) {
+  const branch = site.branches[chosenBranch(site)];
+  /** @type {[string, PackedLatest[]][]} */
+  const sheets = branch ? await load(branch.overview) : [];
+  return sheets.flatMap(([benchmark, rows]) => {
+    /** @type {number[]} */
+    const newest = [];
+    for (const [, context, , , moment] of rows)
+      newest[context] = Math.max(newest[context] ?? 0, moment);
+    return rows.map(
+      ([
+        params,
+        context,
+        metric,
+        unit,
+        moment,
+        value,
+        status,
+        reason,
+        isUnqualified,
+        spark,
+        step,
+      ]) => ({
+        benchmark,
+        params,
+        context,
+        metric,
+        unit,
+        moment,
+        value,
+        status,
+        reason,
+        spark,
+        qualification: isUnqualified ? "unqualified" : "",
+        step: step && unpackStep(step),
+        isStale: moment < newest[context],
+      }),
     );
   });
 }
 
 /**
- * @param {Index} index
- * @param {Listed[]} listed
- * @param {boolean} namesBenchmark
+ * @param {Latest} latest whose `spark` has a letter for each height, "!" for a failure and "-" for a gap
+ * @returns {SVGElement}
+ */
+function sparkline({ spark, step }) {
+  const [width, height] = [120, 30];
+  const x = (/** @type {number} */ i) =>
+    spark.length > 1 ? 3 + (i * (width - 6)) / (spark.length - 1) : width - 3;
+  let [line, crosses, move] = ["", "", true];
+  for (const [i, mark] of [...spark].entries()) {
+    const level = mark.charCodeAt(0) - "A".charCodeAt(0);
+    if (level >= 0) line += `${move ? "M" : "L"}${x(i).toFixed(1)} ${height - 3 - level}h0`;
+    if (mark === "!") crosses += `M${x(i) - 2} ${height - 7}l4 4m0-4l-4 4`;
+    move = level < 0;
+  }
+  const tone = step?.fate === "standing" ? stepTone(step) : "";
+  return svg(
+    "svg",
+    { class: `spark ${tone}`, viewBox: `0 0 ${width} ${height}`, "aria-hidden": true },
+    svg("path", { d: line }),
+    svg("path", { d: crosses, class: "bad" }),
+  );
+}
+
+/**
+ * @param {Site} site
+ * @param {Latest[]} broken
  * @returns {HTMLElement}
  */
-function overviewTable(index, listed, namesBenchmark) {
-  const rows = listed.map(({ name, chart, digest, cell }) => {
-    const href = benchmarkAddress({ name, metric: chart.metric, cell });
-    const commit = index.commits[digest.commit];
-    return [
-      html("a", { href }, namesBenchmark || !cell ? `${name} ${cell}` : cell),
-      index.contexts.length > 1 ? contextLabel(index.contexts[chart.context]) : "",
-      chart.metric,
-      reading(digest.value, chart.unit, digest),
-      sparkline(digest.trend),
-      html("code", { class: "faint", title: commit.subject }, commit.name),
-      digest.reason ?? html("span", { class: "faint" }, digest.qualification),
-    ];
-  });
-  return table(
-    [
-      ["Cell", "text"],
-      ["Where", "text"],
-      ["Metric"],
-      ["Latest", "number"],
-      ["Trend"],
-      ["Commit"],
-      ["Check or reason", "text"],
-    ],
-    rows,
-  );
-}
-
-/**
- * @param {Index} index
- * @param {Listed[]} listed
- * @returns {HTMLElement[]}
- */
-function overviewSections(index, listed) {
-  const sections = [...groupBy(listed, ({ name }) => name)].map(([name, own]) => {
-    const title = html("h2", {}, html("a", { href: benchmarkAddress({ name }) }, name));
-    return html("section", {}, title, overviewTable(index, own, false));
-  });
-  const failed = listed.filter(hasFailed);
-  if (failed.length > 0) {
-    const title = html("h2", { class: "bad" }, "Failing");
-    sections.unshift(html("section", {}, title, overviewTable(index, failed, true)));
-  }
-  return sections.length > 0 ? sections : [html("p", {}, "No cell matches.")];
-}
-
-/**
- * @param {Index} index
- * @returns {Content[]}
- */
-function overviewView(index) {
-  const title = html("h1", {}, "Overview");
-  if (index.commits.length === 0)
-    return [title, html("p", {}, "No commit has results yet. Record some with bstore run.")];
-
-  const everything = index.benchmarks.flatMap(({ name, charts }) =>
-    charts.flatMap((chart) =>
-      chart.digests.map((digest) => ({ name, chart, digest, cell: paramsLabel(digest.params) })),
+function brokenCard(site, broken) {
+  return card(
+    "Broken cells",
+    table(
+      broken,
+      [
+        { title: "cell", kind: "name", cell: (row) => cellLink(site, row) },
+        contextColumn(site),
+        { title: "status", cell: ({ status }) => statusLabel(status) },
+        {
+          title: "at",
+          kind: "wide",
+          cell: ({ moment }) => commitLink(site, site.commits[moment].hash),
+        },
+        { title: "reason", kind: "text", cell: ({ reason }) => reason ?? "" },
+      ],
+      5,
     ),
   );
-  const listed = withoutOutdated(everything).sort((a, b) => a.name.localeCompare(b.name));
-  const results = html("div", {}, ...overviewSections(index, listed));
-  const search = html("input", {
-    type: "search",
-    placeholder: "Find a cell",
-    "aria-label": "Find a cell",
-  });
-  search.addEventListener("input", () => {
-    const words = search.value.toLowerCase().split(/\s+/);
-    const found = listed.filter(({ name, cell, chart }) =>
-      words.every((word) => `${name} ${cell} ${chart.metric}`.toLowerCase().includes(word)),
-    );
-    results.replaceChildren(...overviewSections(index, found));
-  });
+}
 
-  const latest = index.commits[index.commits.length - 1];
-  const extent = [
-    formatCount(index.benchmarks.length, "benchmark"),
-    formatCount(index.commits.length, "commit"),
-  ];
-  const summary = facts([
-    [
-      "Latest commit",
-      html("span", {}, html("code", {}, latest.name), ` ${latest.subject} (${formatDay(latest)})`),
-    ],
-    ["Measured with", index.contexts.length === 1 ? contextLabel(index.contexts[0]) : null],
-    ["History", extent.join(" over ")],
+/**
+ * @param {Site} site
+ * @param {Latest[]} rows
+ * @returns {HTMLElement}
+ */
+function latestCard(site, rows) {
+  if (rows.length === 0) return card("All benchmarks", aside("Nothing here matches."));
+  /** @param {Latest} row */
+  const latest = (row) =>
+    html(
+      "span",
+      {},
+      reading(row.value, row.unit, row),
+      row.isStale ? html("small", {}, `as of ${formatHash(site.commits[row.moment].hash)}`) : "",
+    );
+  return card(
+    "All benchmarks",
+    table(rows, [
+      { title: "cell", kind: "name", cell: (row) => cellLink(site, row) },
+      contextColumn(site),
+      { title: "latest", kind: "number", cell: latest },
+      { title: "history", cell: sparkline },
+      { title: "latest step", kind: "wide", cell: ({ step }) => trendLabel(site, step) },
+    ]),
+  );
+}
+
+/**
+ * @param {string} href
+ * @param {number} count
+ * @param {string} noun
+ * @param {string} tone for a count above zero
+ * @returns {HTMLElement}
+ */
+function tile(href, count, noun, tone) {
+  const [number, ...words] = formatCount(count, noun).split(" ");
+  return html(
+    "a",
+    { href },
+    html("strong", { class: count > 0 ? tone : "" }, number),
+    " ",
+    words.join(" "),
+  );
+}
+
+/**
+ * @param {Site} site
+ * @returns {HTMLElement}
+ */
+function latestCommitLine(site) {
+  const branch = chosenBranch(site);
+  const commits = site.commits.filter(({ moment }) => isOnBranch(site, moment, branch));
+  const last = commits.at(-1);
+  if (!last) return aside("No commit of this branch has been measured.");
+  const unbuilt = last.unbuilt.map((where) =>
+    html("span", { class: "bad" }, ` ✕ It did not build on ${where}.`),
+  );
+  return aside(
+    `${formatCount(commits.length, "commit")} measured, up to `,
+    commitLink(site, last.hash),
+    ` of ${formatDay(last.date)}.`,
+    ...unbuilt,
+  );
+}
+
+/** @type {View} */
+async function overviewView(site) {
+  const [latest, standing] = await Promise.all([
+    loadLatest(site),
+    loadEvents(site, site.files.standing),
   ]);
-  return [title, summary, search, results];
+  /** @param {Sieve} passes */
+  const draw = (passes) => {
+    const rows = latest.filter(passes);
+    const events = siftEvents(
+      standing,
+      (step) => passes(step) && ["standing", "unconfirmed"].includes(step.fate),
+    );
+    const broken = rows.filter(
+      ({ status, isStale, metric }) => isFailure(status) && !isStale && metric === "time",
+    );
+    const href = addressOf("/regressions", { q: here().query.get("q") });
+    const tiles = html(
+      "div",
+      { class: "tiles" },
+      tile(
+        href,
+        events.filter(({ steps }) => steps[0].fate === "standing").length,
+        "standing regression",
+        "bad",
+      ),
+      tile(addressOf("/coverage", { problems: "1" }), broken.length, "broken cell", "bad"),
+      tile(addressOf("/coverage"), rows.length, "series", ""),
+    );
+    const rest =
+      events.length > OVERVIEW_EVENTS
+        ? html("a", { href }, `All ${events.length} commits with regressions`)
+        : "";
+    const articles = events.slice(0, OVERVIEW_EVENTS).map((event) => eventArticle(site, event, 3));
+    return [
+      tiles,
+      events.length > 0 ? card("Standing regressions", ...articles, rest) : "",
+      broken.length > 0 ? brokenCard(site, broken) : "",
+      latestCard(site, rows),
+    ];
+  };
+  return [
+    html("h1", {}, "Overview"),
+    latestCommitLine(site),
+    ...searchable(site, draw, branchMenu(site)),
+  ];
 }

@@ -68,22 +68,28 @@ function formatValue(value, unit) {
 
 /**
  * @param {?number} ratio
- * @param {number} decimals
- * @returns {string}
+ * @returns {string} "" where there is none
  */
-function formatRatio(ratio, decimals) {
-  if (ratio === null) return "";
-  return Math.abs(ratio) >= 0.1 && Math.abs(ratio) < 100
-    ? ratio.toFixed(decimals)
-    : ratio.toPrecision(3);
+function formatRatio(ratio) {
+  if (ratio === null || !Number.isFinite(ratio)) return "";
+  return Math.abs(ratio) >= 0.1 && Math.abs(ratio) < 100 ? ratio.toFixed(2) : ratio.toPrecision(3);
 }
 
 /**
- * @param {Commit} commit
- * @returns {string} its day, in UTC
+ * @param {?number} low
+ * @param {?number} high
+ * @returns {string}
  */
-function formatDay(commit) {
-  return new Date(commit.date * 1000).toISOString().slice(0, 10);
+function formatRatios(low, high) {
+  return formatRatio(low) && `${formatRatio(low)} to ${formatRatio(high)}`;
+}
+
+/**
+ * @param {number} seconds since 1970
+ * @returns {string} the day, in UTC
+ */
+function formatDay(seconds) {
+  return new Date(seconds * 1000).toISOString().slice(0, 10);
 }
 
 /**
@@ -92,5 +98,23 @@ function formatDay(commit) {
  * @returns {string}
  */
 function formatCount(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count.toLocaleString("en")} ${noun}${count === 1 || noun.endsWith("s") ? "" : "s"}`;
+}
+
+/**
+ * @param {string} hash or a label, which stays whole
+ * @returns {string}
+ */
+function formatHash(hash) {
+  return hash.replace(/^([0-9a-f]{7})[0-9a-f]{33,}/, "$1");
+}
+
+/**
+ * @param {Params} params
+ * @returns {string} such as "n=1024 precision=single"
+ */
+function formatParams(params) {
+  return Object.entries(params)
+    .map((pair) => pair.join("="))
+    .join(" ");
 }

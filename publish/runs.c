@@ -1,0 +1,221 @@
+#include "publish/runs.h"
+
+#include "base/record_json.h"
+#include "publish/redact.h"
+#include "work/crew.h"
+
+#include <math.h>
+
+typedef struct {
+    const Edition *edition;
+    const Glossary *glossary;
+    GHashTable *state_ids;
+    char **files; /* by visit */
+    /* By id, whether a run has it. What `rm` has removed is not published. */
+    int *measures, *states;
+} Press;
+
+enum { SUMMARY_FIELDS = 8 };
+
+static double field_of(const Summary *summary, guint field) {
+    const double fields[SUMMARY_FIELDS] = {summary->value,       summary->low,
+                                           summary->high,        summary->rounds,
+                                           summary->linear.mean, summary->linear.variance,
+                                           summary->log.mean,    summary->log.variance};
+    return fields[field];
+}
+
+/* A column that has the same number throughout holds it once. */
+static void put_columns(cJSON *columns, const GArray *readings) {
+    g_autofree Summary *summaries = g_new(Summary, readings->len);
+    g_autofree double *column = g_new(double, readings->len);
+    for (guint i = 0; i < readings->len; i++)
+        summaries[i] = summary_reduce(g_array_index(readings, Reading, i).summary);
+    for (guint field = 0; field < SUMMARY_FIELDS; field++) {
+        bool varies = false;
+        for (guint i = 0; i < readings->len; i++) {
+            column[i] = field_of(&summaries[i], field);
+            varies |= column[i] != column[0] && !(isnan(column[i]) && isnan(column[0]));
+        }
+        cJSON_AddItemToArray(
+            columns, bytes_to_json(column, (varies ? readings->len : MIN(readings->len, 1)) *
+                                               sizeof(double)));
+    }
+}
+
+/* Returns whether any has samples or details. */
+static bool put_readings(cJSON *document, const Press *press, const GArray *readings) {
+    g_autoptr(GArray) measures = g_array_new(FALSE, FALSE, sizeof(int)),
+                      states = g_array_new(FALSE, FALSE, sizeof(int));
+    bool has_details = false;
+    for (guint i = 0; i < readings->len; i++) {
+        const Reading *reading = &g_array_index(readings, Reading, i);
+        int state = GPOINTER_TO_INT(g_hash_table_lookup(press->state_ids, reading->state));
+        stretches_add(measures, (int)reading->measure->id, 1);
+        stretches_add(states, state, 0);
+        g_atomic_int_set(&press->measures[reading->measure->id], true);
+        g_atomic_int_set(&press->states[state], true);
+        has_details |= reading->has_details;
+    }
+    cJSON_AddItemToObject(document, "measures", stretches_to_json(measures));
+    cJSON_AddItemToObject(document, "states", stretches_to_json(states));
+    put_columns(cJSON_AddArrayToObject(document, "columns"), readings);
+    return has_details;
+}
+
+static bool write_samples(const Edition *edition, Store *store, const Run *run, const char *name,
+                          GError **error) {
+    g_autoptr(GPtrArray) results = result_array_new();
+    Run loaded = *run;
+    loaded.results = results;
+    if (!store_load_results(store, &loaded, error))
+        return false;
+    cJSON *rows = cJSON_CreateArray();
+    EACH(const Result, result, results) {
+        cJSON *row = put_array(rows);
+        cJSON_AddItemToArray(
+            row, bytes_to_json(result->samples->data, result->samples->len * sizeof(double)));
+        cJSON_AddItemToArray(row, bytes_to_json(result->round_sizes->data,
+                                                result->round_sizes->len * sizeof(guint32)));
+        cJSON_AddItemToArray(row, edition->redacts ? redact_details(result->details)
+                                                   : cJSON_Duplicate(result->details, true));
+    }
+    g_autoptr(GString) script = edition_script(rows);
+    return folder_write(edition->folder, name, script, error);
+}
+
+static cJSON *describe(const Press *press, Store *store, const Run *run) {
+    g_autofree char *text = store_provenance(store, run), *started = time_to_text(run->started);
+    g_autoptr(cJSON) provenance = json_parse_valid(text, "", 1, NULL);
+    cJSON *document = cJSON_CreateObject();
+    json_put_text(document, "id", run->id);
+    json_put_text(document, "invocation", run->invocation);
+    json_put_text(document, "source", SOURCE_NAMES[run->source]);
+    json_put_text(document, "started", started);
+    cJSON_AddItemToObject(document, "provenance",
+                          press->edition->redacts ? redact_provenance(provenance)
+                                                  : g_steal_pointer(&provenance));
+    /* Only a whole run makes a receipt. */
+    bool is_whole =
+        !press->edition->redacts && !g_hash_table_contains(press->glossary->removals, run->id);
+    cJSON *receipt = is_whole ? cJSON_AddObjectToObject(document, "receipt") : NULL;
+    if (receipt) {
+        json_put_text(receipt, "sha256", run->sha256);
+        json_put_text(receipt, "partner", run->partner);
+    }
+    return document;
+}
+
+/* The file of samples is named after that of the run, so that it is made only once. */
+static bool write_run(Store *store, guint piece, void *data, GError **error) {
+    const Press *press = data;
+    const Edition *edition = press->edition;
+    const Run *run = g_array_index(edition->timeline->visits, Visit, piece).run;
+    g_autoptr(StoreHold) hold = store_hold(store);
+    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
+    if (!store_scan(store, press->glossary, run, (Sweep){1, G_MAXUINT, true}, readings, error))
+        return false;
+    cJSON *document = describe(press, store, run);
+    bool has_samples = put_readings(document, press, readings);
+    json_put_flag(document, "has_samples", has_samples);
+    const char *file = press->files[piece] = edition_add(edition, "runs/run", document, error);
+    if (!file || !has_samples)
+        return file != NULL;
+    g_autoptr(GString) name = g_string_new(file);
+    g_string_replace(name, "/run-", "/samples-", 1);
+    return folder_keep(edition->folder, name->str) ||
+           write_samples(edition, store, run, name->str, error);
+}
+
+static cJSON *list_runs(const Press *press) {
+    const GArray *visits = press->edition->timeline->visits;
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < visits->len; i++)
+        g_hash_table_insert(places, g_array_index(visits, Visit, i).run->id,
+                            GUINT_TO_POINTER(i + 1));
+    cJSON *rows = cJSON_CreateArray();
+    for (guint i = 0; i < visits->len; i++) {
+        const Visit *visit = &g_array_index(visits, Visit, i);
+        const Run *run = visit->run;
+        cJSON *row = put_array(rows);
+        put_text(row, press->files[i]);
+        put_text(row, run->commit);
+        put_text(row, run->diff);
+        put_number(row, visit->context);
+        put_number(row, (double)run->started);
+        put_text(row, run->purpose);
+        put_number(row, run->partial);
+        put_number(row, run->partner
+                            ? GPOINTER_TO_INT(g_hash_table_lookup(places, run->partner)) - 1
+                            : NAN);
+    }
+    return rows;
+}
+
+static void list_measures(const Press *press, cJSON *rows) {
+    for (guint id = 0; id < press->glossary->measures->len; id++) {
+        const Measure *measure = press->glossary->measures->pdata[id];
+        cJSON *row = put_array(rows);
+        if (!press->measures[id])
+            continue;
+        const Metric *metric = &measure->metric;
+        const char *const texts[] = {
+            measure->benchmark,           measure->params,         metric->name, metric->unit,
+            BETTER_NAMES[metric->better], ROLE_NAMES[metric->role]};
+        for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+            put_text(row, texts[i]);
+    }
+}
+
+static void list_states(const Press *press, cJSON *rows, cJSON *declarations) {
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (guint id = 0; id < press->glossary->states->len; id++) {
+        const State *state = press->glossary->states->pdata[id];
+        cJSON *row = put_array(rows);
+        if (!press->states[id])
+            continue;
+        if (!g_hash_table_contains(places, state->recorded)) {
+            g_hash_table_insert(places, state->recorded,
+                                GUINT_TO_POINTER(g_hash_table_size(places)));
+            cJSON_AddItemToArray(declarations, benchmark_to_json(state->recorded));
+        }
+        put_number(row, GPOINTER_TO_UINT(g_hash_table_lookup(places, state->recorded)));
+        put_text(row, STATUS_NAMES[state->status]);
+        put_text(row, press->edition->redacts ? redact_reason(state) : state->reason);
+        put_text(row, QUALIFICATION_NAMES[state->qualification]);
+        put_number(row, state->smoke);
+    }
+}
+
+static cJSON *list_glossary(const Press *press, const Config *config) {
+    cJSON *document = cJSON_CreateObject(),
+          *thresholds = cJSON_AddArrayToObject(document, "thresholds");
+    list_measures(press, cJSON_AddArrayToObject(document, "measures"));
+    list_states(press, cJSON_AddArrayToObject(document, "states"),
+                cJSON_AddArrayToObject(document, "declarations"));
+    for (guint id = 0; id < press->glossary->measures->len; id++)
+        put_number(
+            thresholds,
+            press->measures[id]
+                ? config_threshold_pct(
+                      config, ((const Measure *)press->glossary->measures->pdata[id])->benchmark)
+                : NAN);
+    return document;
+}
+
+bool runs_write(const Edition *edition, GError **error) {
+    const Glossary *glossary = edition->regressions->glossary;
+    guint count = edition->timeline->visits->len;
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(files, (int)count);
+    g_autofree int *measures = g_new0(int, glossary->measures->len),
+                   *states = g_new0(int, glossary->states->len);
+    g_autoptr(GHashTable) state_ids = g_hash_table_new(NULL, NULL);
+    for (guint id = 1; id < glossary->states->len; id++)
+        g_hash_table_insert(state_ids, glossary->states->pdata[id], GUINT_TO_POINTER(id));
+    Press press = {edition, glossary, state_ids, (char **)files->pdata, measures, states};
+    return crew_work(edition->store, count, write_run, &press, error) &&
+           edition_list(edition, "runs", list_runs(&press), error) &&
+           edition_list(edition, "glossary",
+                        list_glossary(&press, edition->regressions->detective->config), error);
+}

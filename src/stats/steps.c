@@ -1,0 +1,293 @@
+/* Cuts are proposed freely, by ranks and by jumps. Each must then hold against its two neighbours:
+ * the weakest goes, and those beside it are placed and tried again, until all hold. */
+#include "stats/steps.h"
+
+#include "stats/stretch.h"
+
+#include <math.h>
+
+/* A shorter level is a spike, or a burst. At an end of the history it has no way back to show. */
+enum { SHORTEST_INSIDE = 3, SHORTEST_AT_END = 2 };
+
+/* A history may start on a machine that is still being set up. A worse level there must last so
+ * many values, or a tenth of all. */
+enum { LONGEST_SETTLING = 8 };
+
+/* In standard errors of ranks, among 100 values: to propose a cut, to propose two around a window,
+ * and to keep one. A longer stretch has more places to find one by chance, and a short side is more
+ * often a burst. */
+static const double PROPOSED = 3.5, WINDOW = 4.6, KEPT = 3.6, PER_LOG_COUNT = 0.25,
+                    PER_SHORTNESS = 6;
+
+/* In standard deviations: the least change that ranks may show, and one that holds without them. */
+static const double FAINTEST = 0.8, JUMP = 7;
+
+/* In standard errors, as the runs' own intervals give them: the least change. */
+static const double BEYOND_ERRORS = 3;
+
+/* The chance of a run of spikes as long as a short level, above which it is taken for one. */
+static const double CHANCE = 0.01;
+
+/* Neighbours move together, so the likelihood of a cut's place counts for only this much. */
+static const double TEMPERING = 0.4;
+
+/* A level is this much less sure than a mean; and a 95% interval spans so many standard errors. */
+static const double TRIMMING_LOSS = 1.15, INTERVAL_ERRORS = 1.96;
+
+int steps_direction(double before, double after, double threshold) {
+    if (before > 0 && after > 0)
+        return (after > before * (1 + threshold)) - (before > after * (1 + threshold));
+    return (after - before > threshold * fabs(before)) -
+           (before - after > threshold * fabs(before));
+}
+
+static double allowance(guint count) {
+    return PER_LOG_COUNT * log(fmax(count / 100.0, 1));
+}
+
+/* ---- Proposing ---- */
+
+typedef struct {
+    guint first, end;
+    double square; /* of its standard errors from the rest */
+} Window;
+
+static void try_window(Window *best, const double *sums, guint count, guint first, guint end) {
+    double sum = sums[end] - sums[first], size = end - first;
+    double spread = size * (count - size) / count;
+    if (sum * sum > best->square * spread)
+        *best = (Window){first, end, sum * sum / spread};
+}
+
+/* The part of the stretch whose ranks differ most from the rest: either end of it, or failing that
+ * a window inside, as a regression that was fixed makes. */
+static Window find_window(const Course *course, guint first, guint end, double *sums) {
+    guint count = end - first;
+    course_score(course, first, end);
+    sums[0] = 0;
+    for (guint i = 0; i < count; i++)
+        sums[i + 1] = sums[i] + course->scores[first + i];
+    Window best = {.square = PROPOSED * PROPOSED};
+    for (guint at = SHORTEST_AT_END; at + SHORTEST_AT_END <= count; at++)
+        try_window(&best, sums, count, 0, at);
+    if (best.end > 0)
+        return best;
+    best.square = pow(WINDOW + allowance(count), 2);
+    for (guint size = 6; size < count; size += size / 2)
+        for (guint at = 1; at + size < count; at += size / 4)
+            try_window(&best, sums, count, at, at + size);
+    return best;
+}
+
+static void propose_by_ranks(const Course *course, guint first, guint end, bool *is_cut,
+                             double *sums) {
+    Window window =
+        end - first >= 3 * SHORTEST_INSIDE ? find_window(course, first, end, sums) : (Window){0};
+    if (window.end == 0)
+        return;
+    is_cut[first + window.first] = is_cut[first + window.end] = true;
+    propose_by_ranks(course, first, first + window.first, is_cut, sums);
+    propose_by_ranks(course, first + window.first, first + window.end, is_cut, sums);
+    propose_by_ranks(course, first + window.end, end, is_cut, sums);
+}
+
+/* Where two values in a row lie far above, or far below, the two before them. */
+static void propose_by_jumps(const Course *course, bool *is_cut) {
+    const double *values = course->values;
+    for (guint at = SHORTEST_AT_END; at + SHORTEST_AT_END <= course->count; at++) {
+        double sign = values[at] > values[at - 1] ? 1 : -1;
+        double gap = MIN(sign * values[at], sign * values[at + 1]) -
+                     MAX(sign * values[at - 1], sign * values[at - 2]);
+        is_cut[at] |= gap > JUMP / 2 * course->noise;
+    }
+}
+
+/* ---- Trying ---- */
+
+/* At least 1 where the ranks of the two sides differ enough. */
+static double rank_evidence(const Course *course, guint first, guint at, guint end) {
+    course_score(course, first, end);
+    double sum = 0, count = end - first;
+    for (guint i = first; i < at; i++)
+        sum += course->scores[i];
+    double errors = fabs(sum) * sqrt(count / (at - first) / (end - at));
+    return errors / (KEPT + allowance(end - first) + PER_SHORTNESS / MIN(at - first, end - at));
+}
+
+/* Whether the shorter side is more than a run of the spikes that the longer has anyway. */
+static bool is_apart(const Course *course, guint first, guint at, guint end,
+                     const Plateau sides[2]) {
+    double middle = (sides[0].level + sides[1].level) / 2, sign = sides[1].level > middle ? 1 : -1;
+    double strays[2] = {0}, weights[2] = {0};
+    for (guint i = first; i < end; i++) {
+        bool is_stray = (sign * (course->values[i] - middle) > 0) != (i >= at);
+        strays[i >= at] += is_stray;
+        weights[i >= at] += is_stray ? -1 : course->weights[i];
+    }
+    int shorter = sides[1].count < sides[0].count;
+    double chance = pow(strays[!shorter] / sides[!shorter].count, weights[shorter]);
+    return weights[shorter] > SHORTEST_AT_END - 1 && chance * (end - first) < CHANCE;
+}
+
+static double unscaled(const Course *course, double value) {
+    return course->is_log ? exp(value) : value;
+}
+
+static bool is_short(const Course *course, guint first, guint end) {
+    return end - first < (first == 0 || end == course->count ? SHORTEST_AT_END : SHORTEST_INSIDE);
+}
+
+/* How well a cut holds: at least 1 when it does. Those below the threshold go after all that are
+ * doubtful, and smallest first, so that a creep adds up to a step. */
+static double strength_of(const Course *course, guint first, guint at, guint end,
+                          const Sensitivity *sensitivity) {
+    const Plateau sides[2] = {course_level(course, first, at), course_level(course, at, end)};
+    double change = fabs(sides[1].level - sides[0].level);
+    bool improves = (sides[1].level < sides[0].level) == (sensitivity->better == BETTER_LOWER);
+    if (change == 0 || is_short(course, first, at) || is_short(course, at, end) ||
+        (first == 0 && improves && at < MIN(course->count / 10, LONGEST_SETTLING)))
+        return -2 - 1 / (1 + change);
+
+    double noise = fmax(course->noise, sides[sides[1].count > sides[0].count].deviation) *
+                   (1 + 3.0 / (end - first));
+    double strength = is_apart(course, first, at, end, sides) ? change / (JUMP * noise) : 0;
+    if (strength < 1)
+        strength = fmax(strength, fmin(rank_evidence(course, first, at, end),
+                                       change / (FAINTEST * course->noise)));
+    strength = fmin(strength, change / (BEYOND_ERRORS * hypot(sides[0].error, sides[1].error)));
+    if (strength < 1)
+        return strength - 1;
+    bool matters = steps_direction(unscaled(course, sides[0].level),
+                                   unscaled(course, sides[1].level), sensitivity->threshold) != 0;
+    return matters ? 1 : change / (1 + change);
+}
+
+/* Each value votes for the nearer level, with no more force than a typical one. Gives the place by
+ * which this share of the likelihood has passed: its median strays less than its peak. */
+static guint place_cut(const Course *course, guint first, guint at, guint end, double share) {
+    const Plateau sides[2] = {course_level(course, first, at), course_level(course, at, end)};
+    double change = sides[1].level - sides[0].level, middle = sides[0].level + change / 2;
+    double noise = fmax(course->noise, fabs(change) / 100),
+           most = fmax(fabs(change) / 2, 1.5 * noise);
+    double *odds = course->scores, force = TEMPERING * (change / noise) / noise;
+    double sum = 0, best = -INFINITY, total = 0;
+    if (change == 0)
+        return at;
+    for (guint i = first; i + 1 < end; i++) {
+        odds[i] = sum -=
+            CLAMP(course->values[i] - middle, -most, most) * course->weights[i] * force;
+        best = MAX(best, sum);
+    }
+    for (guint i = first; i + 1 < end; i++)
+        odds[i] = total += odds[i] > best - 10 ? exp(odds[i] - best) : 0;
+    for (at = first + 1; odds[at - 1] < total * share;)
+        at++;
+    return at;
+}
+
+/* The first is at the start of the history, and the last at its end. */
+typedef struct {
+    guint at;
+    double strength; /* NaN until it is tried between its present neighbours */
+} Cut;
+
+static void try_cuts(const Course *course, GArray *array, const Sensitivity *sensitivity) {
+    Cut *cuts = (Cut *)array->data;
+    for (guint i = 1; i + 1 < array->len; i++) {
+        guint at = isnan(cuts[i].strength)
+                       ? place_cut(course, cuts[i - 1].at, cuts[i].at, cuts[i + 1].at, 0.5)
+                       : cuts[i].at;
+        if (at != cuts[i].at)
+            cuts[i + 1].strength = NAN;
+        cuts[i].at = at;
+    }
+    for (guint i = 1; i + 1 < array->len; i++)
+        if (isnan(cuts[i].strength) || (i + 2 < array->len && isnan(cuts[i + 1].strength)))
+            cuts[i].strength =
+                strength_of(course, cuts[i - 1].at, cuts[i].at, cuts[i + 1].at, sensitivity);
+}
+
+static void prune(const Course *course, GArray *array, const Sensitivity *sensitivity) {
+    while (array->len > 2) {
+        try_cuts(course, array, sensitivity);
+        Cut *cuts = (Cut *)array->data;
+        guint weakest = 1;
+        for (guint i = 2; i + 1 < array->len; i++)
+            weakest = cuts[i].strength < cuts[weakest].strength ? i : weakest;
+        if (cuts[weakest].strength >= 1)
+            return;
+        cuts[weakest - 1].strength = cuts[weakest + 1].strength = NAN;
+        g_array_remove_index(array, weakest);
+    }
+}
+
+/* ---- Describing ---- */
+
+static Step describe(const Course *course, guint first, guint at, guint end) {
+    const Plateau sides[2] = {course_level(course, first, at), course_level(course, at, end)};
+    double error = 0;
+    for (int side = 0; side < 2; side++) {
+        double deviation = fmax(sides[side].deviation, course->noise);
+        error = hypot(error,
+                      fmax(TRIMMING_LOSS * deviation / sqrt(sides[side].count), sides[side].error));
+    }
+    double before = unscaled(course, sides[0].level), half = INTERVAL_ERRORS * error;
+    double ends[2] = {unscaled(course, sides[1].level - half) / before,
+                      unscaled(course, sides[1].level + half) / before};
+    return (Step){at,
+                  before,
+                  unscaled(course, sides[1].level),
+                  before != 0 ? fmin(ends[0], ends[1]) : NAN,
+                  before != 0 ? fmax(ends[0], ends[1]) : NAN,
+                  {sides[0].count, sides[1].count},
+                  at,
+                  at};
+}
+
+GArray *steps_find(const Observation *history, guint count, const Sensitivity *sensitivity) {
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
+    if (count < 2 * SHORTEST_AT_END)
+        return steps;
+    g_auto(Course) course = course_new(history, count);
+    g_autofree bool *is_cut = g_new0(bool, count + 1);
+    g_autofree double *sums = g_new(double, count + 1);
+    propose_by_ranks(&course, 0, count, is_cut, sums);
+    propose_by_jumps(&course, is_cut);
+
+    g_autoptr(GArray) array = g_array_new(FALSE, FALSE, sizeof(Cut));
+    for (guint at = 0; at <= count; at++)
+        if (is_cut[at] || at == 0 || at == count)
+            g_array_append_vals(array, &(Cut){at, NAN}, 1);
+    prune(&course, array, sensitivity);
+    const Cut *cuts = (const Cut *)array->data;
+    for (guint i = 1; i + 1 < array->len; i++) {
+        guint first = cuts[i - 1].at, at = cuts[i].at, end = cuts[i + 1].at;
+        Step step = describe(&course, first, at, end);
+        step.earliest = MIN(at, place_cut(&course, first, at, end, 0.1));
+        step.latest = MAX(at, place_cut(&course, first, at, end, 0.9));
+        g_array_append_val(steps, step);
+    }
+    return steps;
+}
+
+bool steps_find_latest(const Observation *history, guint count, guint first, double threshold,
+                       Step *step) {
+    enum { RECENT = 20 };
+    if (count - first < 2)
+        return false;
+    first = MAX(first + RECENT, count) - RECENT;
+    g_auto(Course) course = course_new(history + first, count - first);
+    guint last = course.count - 1;
+    course.noise = last > 1 ? course.noise : 0; /* the one difference is the change itself */
+    const Plateau before = course_level(&course, 0, last);
+    double change = course.values[last] - before.level;
+    for (guint i = 0; i < last; i++)
+        if ((course.values[i] - before.level) / change > 0.5)
+            return false;
+    *step = describe(&course, 0, last, last + 1);
+    step->at = step->earliest = step->latest = count - 1;
+    double noise =
+        fmax(fmax(course.noise, before.deviation), fmax(before.error, course.errors[last]));
+    return fabs(change) > JUMP * noise &&
+           steps_direction(step->before, step->after, threshold) != 0;
+}

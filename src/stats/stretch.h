@@ -1,0 +1,32 @@
+/* Private to the detector of steps: a history on the scale on which it is judged, and what can be
+ * said of its stretches. A stretch runs from `first` up to, and without, `end`. */
+#pragma once
+
+#include "stats/steps.h"
+
+typedef struct {
+    guint count;
+    bool is_log;
+    double *values, *errors;
+    double *weights; /* less for values whose errors are unusually large */
+    double noise;    /* the standard deviation, as successive differences tell it */
+    guint *order;    /* positions, by value */
+    double *scores;  /* room for course_score() */
+    double *sorted;  /* room for course_level() */
+} Course;
+
+Course course_new(const Observation *history, guint count);
+void course_clear(Course *course);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Course, course_clear)
+
+/* Sets the stretch's scores: its weighted ranks, with mean 0 and variance 1, or all 0. */
+void course_score(const Course *course, guint first, guint end);
+
+typedef struct {
+    guint count;
+    double level;     /* the mean of its values, without the outer ones */
+    double deviation; /* of its values, as their quartiles tell it */
+    double error;     /* of the level, as the values' own errors tell it */
+} Plateau;
+
+Plateau course_level(const Course *course, guint first, guint end);

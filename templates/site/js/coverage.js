@@ -1,0 +1,65 @@
+/* Cells against devices: what each gave at its latest commit. */
+
+/**
+ * @param {Latest | undefined} latest
+ * @returns {Content}
+ */
+function coverageEntry(latest) {
+  if (!latest) return html("span", { class: "faint" }, "not run");
+  const detail =
+    latest.reason ?? (latest.value === null ? "" : formatValue(latest.value, latest.unit));
+  return html("span", {}, statusLabel(latest.status), html("small", {}, detail));
+}
+
+/** @type {View} */
+async function coverageView(site, query) {
+  const latest = (await loadLatest(site)).filter(({ isStale }) => !isStale);
+  /** @param {Sieve} passes */
+  const draw = (passes) => {
+    const rows = latest.filter(passes);
+    const contexts = [...new Set(rows.map(({ context }) => context))].sort((a, b) => a - b);
+    const all = [
+      ...Map.groupBy(rows, ({ benchmark, params }) => JSON.stringify([benchmark, params])).values(),
+    ];
+    const cells = all.filter(
+      (cell) => !query.has("problems") || cell.some(({ status }) => status !== "ok"),
+    );
+    if (cells.length === 0)
+      return [
+        card("No cells", aside(all.length > 0 ? "Every cell is ok." : "Nothing here matches.")),
+      ];
+    /** @type {(cell: Latest[], context: number) => Latest | undefined} */
+    const on = (cell, context) => cell.find((row) => row.context === context);
+    const columns = contexts.map((context) => {
+      const statuses = Map.groupBy(
+        all.flatMap((cell) => on(cell, context) ?? []),
+        ({ status }) => status,
+      );
+      const counts = [...statuses].map(([status, { length }]) => `${length} ${status}`).join(", ");
+      const title = html("span", {}, contextName(site, context), html("small", {}, counts));
+      return {
+        title,
+        kind: "text",
+        cell: (/** @type {Latest[]} */ cell) => coverageEntry(on(cell, context)),
+      };
+    });
+    return [
+      card(
+        formatCount(cells.length, "cell"),
+        table(cells, [
+          {
+            title: "cell",
+            kind: "name",
+            cell: ([{ benchmark, params }]) => cellLink(site, { benchmark, params }),
+          },
+          ...columns,
+        ]),
+      ),
+    ];
+  };
+  return [
+    html("h1", {}, "Coverage"),
+    aside("What each cell gave on each device, the last time that it was run."),
+    ...searchable(site, draw, branchMenu(site), flag("only skipped and broken", "problems")),
+  ];
+}

@@ -1,0 +1,124 @@
+/* How commits, contexts, cells, statuses and steps are shown. None relies on colour alone. */
+
+/**
+ * @param {Site} site
+ * @param {string} hash
+ * @returns {HTMLElement}
+ */
+function commitLink(site, hash) {
+  const name = html("code", {}, formatHash(hash));
+  const isLinked = /^https?:\/\//.test(site.commit_url ?? "") && /^[0-9a-f]{7,}$/.test(hash);
+  return isLinked
+    ? html("a", { href: `${site.commit_url}${hash}`, rel: "noreferrer" }, name)
+    : name;
+}
+
+/**
+ * @param {Site} site
+ * @param {number} context
+ * @returns {string} the parts of it in which the site's contexts differ
+ */
+function contextName(site, context) {
+  const own = site.contexts[context];
+  const parts = /** @type {const} */ (["device", "machine", "environment"]).filter((part) =>
+    site.contexts.some((other) => other[part] !== own[part]),
+  );
+  return (
+    parts.map((part) => own[part]).join(" · ") ||
+    (own.device === "unknown" ? own.machine : own.device)
+  );
+}
+
+/**
+ * @param {Site} site
+ * @returns {Column<{context: number}>}
+ */
+function contextColumn(site) {
+  return {
+    title: "where",
+    kind: "text wide",
+    isMoot: site.contexts.length < 2,
+    cell: ({ context }) => contextName(site, context),
+  };
+}
+
+/**
+ * The cell, linked to its history. Narrow screens get its context here too.
+ * @param {Site} site
+ * @param {{benchmark: string, params: Params, context?: number, metric?: string}} item
+ * @returns {HTMLElement}
+ */
+function cellLink(site, { benchmark, params, context, metric = "time" }) {
+  const cell = formatParams(params);
+  const href = addressOf("/benchmark", {
+    name: benchmark,
+    cell,
+    metric: metric === "time" ? null : metric,
+  });
+  const detail = html(
+    "span",
+    { class: "faint" },
+    [cell, metric === "time" ? "" : `(${metric})`].filter(Boolean).join(" "),
+  );
+  const where =
+    context === undefined || site.contexts.length < 2
+      ? ""
+      : html("small", { class: "narrow" }, contextName(site, context));
+  return html("span", {}, html("a", { href }, benchmark), " ", detail, where);
+}
+
+/**
+ * @param {string} status
+ * @returns {HTMLElement}
+ */
+function statusLabel(status) {
+  const [tone, mark] =
+    status === "ok" ? ["good", "✓"] : isFailure(status) ? ["bad", "✕"] : ["faint", "○"];
+  return html("span", { class: tone }, `${mark} ${status}`);
+}
+
+/**
+ * A value, or the status that stands in its place.
+ * @param {?number} value
+ * @param {string} unit
+ * @param {State} state
+ * @returns {Content}
+ */
+function reading(value, unit, state) {
+  if (value === null || Number.isNaN(value)) return statusLabel(state.status);
+  if (state.qualification !== "unqualified") return formatValue(value, unit);
+  return html("span", { class: "bad" }, `${formatValue(value, unit)} (unqualified)`);
+}
+
+/**
+ * @param {Step} step
+ * @returns {string} such as "▲ 1.32×"
+ */
+function stepSize({ before, after }) {
+  return `${after > before ? "▲" : "▼"} ${before === 0 ? "from 0" : `${formatRatio(after / before)}×`}`;
+}
+
+/**
+ * @param {Step} step
+ * @returns {string}
+ */
+function stepTone({ isRegression, fate }) {
+  if (fate === "standing") return isRegression ? "bad" : "good";
+  return fate === "unconfirmed" ? "unsure" : "faint";
+}
+
+/**
+ * @param {Site} site
+ * @param {Step | undefined} step the latest of a series
+ * @returns {Content}
+ */
+function trendLabel(site, step) {
+  if (!step) return html("span", { class: "faint" }, "no step");
+  const size = html(
+    "span",
+    { class: stepTone(step) },
+    `${stepSize(step)} ${step.isRegression ? "worse" : "better"}`,
+  );
+  const rest = ` at ${formatHash(site.commits[step.moment].hash)}${step.fate === "standing" ? "" : `, ${step.fate}`}`;
+  return html("span", {}, size, html("span", { class: "faint wide" }, rest));
+}
