@@ -190,16 +190,18 @@ TESTS += tests/cli/level_zero.bats tests/cli/opencl.bats tests/cli/cuda.bats \
 	tests/cli/continuous.bats tests/cli/gate.bats tests/cli/baseline.bats tests/cli/revisions.bats \
 	tests/cli/calibrate.bats tests/cli/commands.bats tests/cli/recording.bats tests/cli/publish.bats \
 	tests/cli/asv_suites.bats tests/cli/public_files.bats tests/cli/import_asv.bats tests/cli/import_tools.bats \
-	tests/cli/import_tables.bats tests/cli/harnesses.bats tests/cli/receipts.bats tests/cli/tending.bats
+	tests/cli/import_tables.bats tests/cli/harnesses.bats tests/cli/receipts.bats tests/cli/tending.bats \
+	tests/cli/regressions.bats tests/cli/find.bats
 endif
 
 if HAVE_BROWSER
-TESTS += tests/site/site.mjs
+TESTS += tests/site/views.mjs tests/site/verdicts.mjs
 endif
 
 if HAVE_CMOCKA
 LDADD = libcore.a $(DEPS_LIBS) $(CMOCKA_LIBS) -lm
-UNIT_TESTS = tests/unit/base tests/unit/host tests/unit/plan tests/unit/stats tests/unit/simulations
+UNIT_TESTS = tests/unit/base tests/unit/host tests/unit/plan tests/unit/stats tests/unit/simulations \
+	tests/unit/steps
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
 endif

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { BRIEF_PAIRS = 12 };
+
 typedef struct {
     Project *project;
     Request request; /* whose scope is narrowed once there is a series to follow */
@@ -64,10 +66,10 @@ static bool is_bad(const Hunt *hunt, const Row *row) {
     return row_worsening(row) >= row_worsening(hunt->quarry) / 2;
 }
 
-/* Results that were recorded apart serve where their interval is on one side of that half. */
+/* Whether its interval is on one side of that half. */
 static bool is_decisive(const Hunt *hunt, const Row *row) {
     double half = sqrt(hunt->quarry->judgement.ratio);
-    return row_is_paired(row) || row->judgement.low > half || row->judgement.high < half;
+    return isnan(half) || row->judgement.low > half || row->judgement.high < half;
 }
 
 static bool is_known_unbuilt(const Hunt *hunt, guint place) {
@@ -81,18 +83,32 @@ static bool is_known_unbuilt(const Hunt *hunt, guint place) {
     return false;
 }
 
+/* A few pairs mostly tell on which side a commit is, long before the cell's verdicts are settled.
+ */
+static Comparison *measure_step(const Hunt *hunt, guint place, GError **error) {
+    Protocol brief = *hunt->request.protocol;
+    brief.pairs = brief.pairs > 0 ? MIN(brief.pairs, BRIEF_PAIRS) : BRIEF_PAIRS;
+    Hunt hasty = *hunt;
+    hasty.request.protocol = &brief;
+    g_autoptr(Comparison) first = measure_pair(&hasty, 0, place, error);
+    const Row *row = row_of(hunt, first);
+    return !row || is_decisive(hunt, row) || brief.pairs == hunt->request.protocol->pairs
+               ? g_steal_pointer(&first)
+               : measure_pair(hunt, 0, place, error);
+}
+
 static Trial try_commit(const Hunt *hunt, guint place) {
     const Observer *observer = hunt->request.observer;
     g_autofree char *name = commit_abbreviate(hunt->line->pdata[place]);
     g_autoptr(GError) cause = NULL;
     g_autoptr(Comparison) stored = recall_pair(hunt, 0, place), fresh = NULL;
     const Row *row = row_of(hunt, stored);
-    bool reuses = row && is_decisive(hunt, row);
+    bool reuses = row && (is_decisive(hunt, row) || row->pairs > BRIEF_PAIRS);
     hunt->finding->reused += reuses;
     if (!reuses && is_known_unbuilt(hunt, place))
         error_set(&cause, "it did not build before");
     else if (!reuses)
-        fresh = measure_pair(hunt, 0, place, &cause);
+        fresh = measure_step(hunt, place, &cause);
     row = reuses ? row : row_of(hunt, fresh);
     if (!row) {
         g_autofree char *why =

@@ -81,6 +81,11 @@ static const char *name_main(const Graph *graph, const Config *config, char *con
     return heads[0] && !heads[1] ? heads[0] : NULL;
 }
 
+static bool is_in_repository(const Graph *graph, const Node *node) {
+    g_autofree char *hash = repository_resolve(graph->repository, node->commit->hash);
+    return hash != NULL;
+}
+
 /* The deepest commit that may be on the main branch, of those that follow what git takes for its
  * tip. The store may be ahead of the repository, or there may be none. */
 static Node *find_main_tip(Graph *graph, Project *project, const char *name) {
@@ -95,7 +100,9 @@ static Node *find_main_tip(Graph *graph, Project *project, const char *name) {
         bool follows = !is_told;
         EACH_PARENT(parent, graph, node)
             follows |= parent->is_tip;
-        node->is_tip |= follows && (!name || !node->name || g_str_equal(node->name, name));
+        if (follows && !node->is_tip)
+            node->is_tip = name && node->name ? g_str_equal(node->name, name)
+                                              : !(is_told && is_in_repository(graph, node));
         if (node->is_tip && (!deepest || node->depth >= deepest->depth))
             deepest = node;
     }

@@ -61,7 +61,7 @@ b k=slower  time    1 s  1.20 s   1.20  1.19 to 1.21  regressed
     four_changes
     compare --metric time
     lows=$(jq -c '[.rows[].low]' <<<"$output")
-    sqlite3 .bstore/results.db "UPDATE results SET smoke = 1"
+    sqlite3 .bstore/results.db "UPDATE states SET smoke = 1"
     compare --metric time
     gives '[.rows[].low]' "$lows"
 }

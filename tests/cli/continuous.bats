@@ -52,15 +52,13 @@ turns() {
     gives "${TIMES}[0] | [.pairs, .note]" '[3,"a larger --budget or --pairs may settle it"]'
 }
 
-@test "compare, gate and the site give the paired verdict later, even after ordinary runs" {
+@test "compare and gate give the paired verdict later, even after ordinary runs" {
     scripted a && script_times a 1.2 1.21 1.19 && commit
     expect 1 continuous HEAD~ HEAD --format json
     rows=$(jq -c '.rows | map(del(.gate))' <<<"$output")
     bstore run HEAD --rounds 3 &>/dev/null
     expect 0 compare HEAD~ HEAD --format json && gives .rows "$rows"
     expect 1 gate HEAD~ HEAD
-    expect 0 publish --compare HEAD~ HEAD
-    contains "$(cat .bstore/html/data/compare.js)" "${rows:1:-1}"
     expect 0 compare HEAD HEAD~ --format json
     gives "${TIMES}[0] | [.verdict, .pairs]" '["improved",8]'
 }

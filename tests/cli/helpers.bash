@@ -106,3 +106,9 @@ stored() {
     expect 0 show --all --samples --format json "${@:3}"
     gives "def near: if . then . * 1e12 | round / 1e12 else . end; .results | $1" "$2"
 }
+
+# Publishes, and prints what a jq filter gives for the site's data files of one kind.
+published() {
+    bstore publish "${@:3}" >/dev/null
+    sed -E "s/^bstoreReceive\('//; s/'\);$//; s/\\\\(.)/\1/g" .bstore/html/data/"$1"-*.js | jq -c "$2"
+}

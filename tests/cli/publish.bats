@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The files of `publish`. tests/site has the pages.
+# The files of `publish`, and `preview`. tests/site has the pages.
 load helpers
 
 two_commits() {
@@ -8,36 +8,60 @@ two_commits() {
     record
 }
 
-read_index() {
-    output=$(sed "s/^[^,]*,'//; s/');$//" .bstore/html/data/index.js)
+# Whether every file that the page leads to is there.
+is_whole() {
+    local file
+    for file in $(cd "$1" && grep -ohE '[a-z/]+-[0-9a-f]{16}\.[a-z]+' "$2"); do
+        [[ -s $1/$file ]] || fail "$2 names $file, which is missing"
+        is_whole "$1" "$file"
+    done
 }
 
 @test "the same store gives the same site, and unchanged files are not rewritten" {
     two_commits
     expect 0 publish
     prints "file://$PWD/.bstore/html/index.html"
-    expect 0 publish --output again
-    diff -r .bstore/html again
-    [[ -s again/vendor/chart.js-LICENSE.md ]]
+    expect 0 publish --output "$HOME/again"
+    diff -r .bstore/html "$HOME/again"
+    contains "$(cat "$HOME"/again/licences-*.txt)" "Chart.js Contributors"
 
-    find again -type f -exec touch --date 2001-01-01 {} +
-    echo again >.gitignore && record --bench a
-    expect 0 publish --output again
-    equal "$(find again -type f -newermt 2002-01-01 | wc -l)" 4 # the index, and a's three metrics
+    find "$HOME/again" -type f -exec touch --date 2001-01-01 {} +
+    record --bench a
+    expect 0 publish --output "$HOME/again"
+    equal "$(find "$HOME/again" -type f -newermt 2002-01-01 -printf '%f\n' | sed 's/[-.].*//' | sort | xargs)" \
+        "bstore commits index index overview run runs samples series"
+    is_whole "$HOME/again" index.html
 }
 
 @test "publish removes its own stale files, and touches no others" {
     two_commits
-    mkdir site && echo mine >site/CNAME
+    mkdir -p site/data && echo mine | tee site/CNAME >site/data/mine.js
     expect 0 publish --output site --compare HEAD~ HEAD
-    [[ -e site/data/compare.js ]]
+    first=$(echo site/data/index-*.js)
     expect 0 publish --output site
-    [[ ! -e site/data/compare.js && -e site/CNAME ]]
+    [[ ! -e $first && -e site/CNAME && -e site/data/mine.js ]]
 
     mkdir blog && echo mine >blog/index.html
     expect 2 publish --output blog
     says "was not written by bstore"
     equal "$(cat blog/index.html; ls blog)" $'mine\nindex.html'
+}
+
+@test "a publish that cannot write leaves the old site whole, and the next one finishes" {
+    two_commits
+    expect 0 publish
+    cp .bstore/html/index.html "$HOME/before"
+    record
+    expect 0 publish --output "$HOME/clean"
+    late=$(basename "$HOME"/clean/data/index-*.js)
+    mkdir ".bstore/html/data/$late.bstore-part"
+    expect 2 publish
+    says "cannot write"
+    cmp .bstore/html/index.html "$HOME/before"
+    is_whole .bstore/html index.html
+    rmdir ".bstore/html/data/$late.bstore-part"
+    expect 0 publish
+    diff -r .bstore/html "$HOME/clean"
 }
 
 @test "history follows the parents, whatever the dates, and leaves dirty trees out" {
@@ -46,7 +70,74 @@ read_index() {
         SUBJECT=day-$day GIT_COMMITTER_DATE="2020-01-0$day 12:00" record
     done
     commit unmeasured && echo >>bstore.json && expect 0 run --rounds 1
+    equal "$(published commits '[.commits[][2]]')" '["day-3","day-1","day-2"]'
+}
+
+@test "a clone of depth 1 shows all commits of its store" {
+    configure '{"name": "a", "command": ["true"]}'
+    for _ in {1..8}; do record --rounds 1; done
+    git clone --quiet --depth 1 "file://$PWD" ../shallow
+    cp -r .bstore ../shallow && cd ../shallow
+    equal "$(published commits '[.commits[][3]]')" '[0,0,0,0,0,0,0,0]'
+}
+
+@test "commits that were amended and collected, or lie on a topic branch, are published and comparable" {
+    configure '{"name": "a", "command": ["true"]}'
+    git branch --quiet --move main
+    SUBJECT=base record
+    SUBJECT=gone record
+    gone=$(git rev-parse HEAD)
+    git reset --quiet --hard HEAD~ && SUBJECT=amended record
+    git switch --quiet --create topic && SUBJECT=topic record
+    git switch --quiet main
+    git reflog expire --expire=now --all && git gc --quiet --prune=now
+    equal "$(published index '.branches | map(.name) | sort')" "$(jq -cn --arg gone "${gone:0:7}" '[$gone, "main", "topic"] | sort')"
+    equal "$(published commits '[.commits[] | select(.[3] == 0)[2]]')" '["base","amended"]'
+    expect 0 compare "$gone" topic
+}
+
+@test "values that are not finite are published with a status" {
+    printf '%s\n' commit,benchmark,time c1,a,1 c2,a,inf c3,a,NaN c4,a,Infinity >rows.csv
+    expect 0 import rows.csv
+    equal "$(published series '.states | map(.status) | unique')" '["failed","ok","skipped"]'
+    equal "$(published overview '.[0][1][0][9][1:]')" '"!-!"'
+}
+
+@test "--redact leaves out host names, paths and command lines" {
+    configure '{"name": "a", "command": ["/bin/sh", "-c", "true secret-argument"]},
+               {"name": "b", "command": ["sh", "-c", "echo /secret/output >&2; false"]}' \
+        '"build": ["true secret-line"], "environments": {"e": {"env": {"HOME_OF": "/secret/variable"}}}'
+    record --bench 'secret-option|'
+    sed -i 's/secret-line/secret-other/' bstore.json
+    record --machine lab && record
+    host=$(bstore show HEAD --format json | jq -r '.runs[0].machine')
     expect 0 publish
-    read_index
-    gives '[.commits[].subject]' '["day-3","day-1","day-2"]'
+    for text in secret-option secret-line /secret/output /secret/variable /bin/sh "\"$host\""; do
+        grep -rqF -- "$text" .bstore/html/data || fail "no $text without --redact"
+    done
+    equal "$(published index '.contexts | map(.machine) | sort' --redact)" '["lab","machine-1"]'
+    equal "$(grep -rlF -e secret -e /bin/sh -e "\"$host\"" -e "$BATS_TEST_TMPDIR" .bstore/html/{data,regressions.xml})" ""
+}
+
+@test "commits link to a known origin, never with its password" {
+    two_commits
+    git remote add origin https://user:hunter2@github.com/owner/name.git
+    equal "$(published index .commit_url)" '"https://github.com/owner/name/commit/"'
+    git remote set-url origin git@gitlab.com:group/part/name.git
+    equal "$(published index .commit_url)" '"https://gitlab.com/group/part/name/commit/"'
+    git remote set-url origin ../elsewhere
+    equal "$(published index .commit_url)" null
+}
+
+@test "the feed is well-formed, and users' text stays text in it" {
+    { echo commit,benchmark,time; for i in {10..29}; do printf 'c%d,<b>&]]>\001,%d\n' "$i" $((i < 20 ? 1 : 2)); done; } >rows.csv
+    expect 0 import rows.csv
+    expect 0 publish
+    contains "$(xmllint --xpath 'string(//*[local-name()="entry"]/*[local-name()="title"])' .bstore/html/regressions.xml)" '<b>&]]>'
+    equal "$(xmllint --xpath 'count(//*[local-name()="b"])' .bstore/html/regressions.xml)" 0
+}
+
+@test "preview says when there is no site" {
+    expect 2 preview
+    says "write one with \`bstore publish\`"
 }

@@ -12,11 +12,6 @@ undo() {
     eval "$(sed -n 's/^Take it back with: //p' <<<"$1")"
 }
 
-published() {
-    bstore publish >/dev/null
-    sed "s/^bstoreReceive('index','//; s/');$//" .bstore/html/data/index.js | jq -c "$1"
-}
-
 @test "rm hides runs from every reader, outlives a merge and an import, and can be taken back" {
     history c1,box,a,1 c2,box,a,2 c2,laptop,a,3
     cp .bstore/results.db before.db
@@ -27,7 +22,7 @@ published() {
     expect 0 merge before.db
     expect 0 import rows.csv
     stored 'map(.value) | sort' '[1,2]'
-    equal "$(published '.contexts | map(.machine)')" '["box"]'
+    equal "$(published index '.contexts | map(.machine)')" '["box"]'
     expect 0 merge .bstore/results.db --store before.db
     stored length 2 --store before.db
     undo "$told"
@@ -66,7 +61,7 @@ published() {
     local told=$stderr
     expect 0 compare c1 c2 --format json
     gives '.rows | map([.benchmark, .ratio])' '[["new",2]]'
-    equal "$(published '.benchmarks | map([.name, (.charts | map(.digests[].trend))])')" '[["new",[[1,2]]]]'
+    equal "$(published series '[.benchmark.name, .series[].moments]')" '["new",[0,2]]'
     undo "$told"
     stored 'map(.benchmark) | sort' '["new","old"]'
 }
@@ -98,7 +93,7 @@ published() {
         expect 0 $command --metric time --format json
         gives '.rows | map([.params.workers, .verdict])' '[["1","unchanged"],["4","added"]]'
     done
-    equal "$(published '.benchmarks[0].charts | map(select(.metric == "time").digests[].trend)')" '[[1,1],[1]]'
+    equal "$(published series '.series | map(select(.metric == "time").moments)')" '[[0,2],[1,1]]'
     sed -i 's/"workers": 1}/"workers": 2}/' bstore.json
     expect 2 check
     says 'unknown value "2"'

@@ -52,6 +52,7 @@ const MARKS = {
     height: 0.97,
     radius: 4,
   },
+  chosen: { shape: "circle", colour: "text", key: "", height: NaN, radius: 6 },
   tag: { shape: "line", colour: "faint", key: "", height: 1, radius: 2 },
 };
 
@@ -212,7 +213,7 @@ function optionsOf(plot) {
         grace: "8%",
         ticks: { color, maxTicksLimit: 7, callback: (value) => plot.formatY(Number(value)) },
       },
-      marks: { display: false, min: 0, max: 1 },
+      marks: { type: "linear", axis: "y", display: false, min: 0, max: 1 },
     },
     plugins: {
       legend: {

@@ -74,7 +74,7 @@ function contextMenus(contexts) {
   return CONTEXT_PARTS.map((part) => {
     const chosen = here().query.get(part);
     const names = new Set(contexts.map((context) => context[part]));
-    if (names.size < 2 && !chosen) return "";
+    if (names.size < 2 && (!chosen || names.has(chosen))) return "";
     if (chosen) names.add(chosen);
     /** @type {Choices} */
     const choices = [...names].sort().map((name) => [name, name]);

@@ -7,7 +7,7 @@
 function coverageEntry(latest) {
   if (!latest) return html("span", { class: "faint" }, "not run");
   const detail =
-    latest.reason ?? (latest.value === null ? "" : formatValue(latest.value, latest.unit));
+    latest.reason ?? (latest.value === null ? "" : reading(latest.value, latest.unit, latest));
   return html("span", {}, statusLabel(latest.status), html("small", {}, detail));
 }
 
@@ -22,7 +22,9 @@ async function coverageView(site, query) {
       ...Map.groupBy(rows, ({ benchmark, params }) => JSON.stringify([benchmark, params])).values(),
     ];
     const cells = all.filter(
-      (cell) => !query.has("problems") || cell.some(({ status }) => status !== "ok"),
+      (cell) =>
+        !query.has("problems") ||
+        cell.some(({ status, qualification }) => status !== "ok" || qualification),
     );
     if (cells.length === 0)
       return [

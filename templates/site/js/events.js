@@ -61,8 +61,8 @@ function eventHeading(site, event) {
   const [commit, previous] = [site.commits[event.moment], site.commits[event.previous]];
   const [worst] = event.steps;
   const range = event.gap === 0 ? [] : [commitLink(site, previous.hash), ".."];
-  const size = `${stepSize(worst)} ${event.is_regression ? "worse" : "better"}`;
-  const count = event.steps.length > 1 ? `, the most of ${event.steps.length} series,` : "";
+  const size = `${stepSize(worst).replace(" ", event.steps.length > 1 ? " up to " : " ")} ${event.is_regression ? "worse" : "better"}`;
+  const count = event.steps.length > 1 ? ` in ${event.steps.length} series` : "";
   const fate = worst.fate === "standing" ? "" : html("span", { class: "badge" }, worst.fate);
   return html(
     "h3",
@@ -97,7 +97,7 @@ function eventArticle(site, event, brief) {
   const steps = table(
     event.steps,
     [
-      { title: "cell", kind: "name", cell: (step) => cellLink(site, step) },
+      { title: "cell", kind: "name", cell: (step) => cellLink(site, step, true) },
       contextColumn(site),
       {
         title: "before",

@@ -36,9 +36,10 @@ function contextName(site, context) {
 function contextColumn(site) {
   return {
     title: "where",
-    kind: "text wide",
+    kind: "where wide",
     isMoot: site.contexts.length < 2,
-    cell: ({ context }) => contextName(site, context),
+    cell: ({ context }) =>
+      html("span", { title: contextName(site, context) }, contextName(site, context)),
   };
 }
 
@@ -46,11 +47,13 @@ function contextColumn(site) {
  * The cell, linked to its history. Narrow screens get its context here too.
  * @param {Site} site
  * @param {{benchmark: string, params: Params, context?: number, metric?: string}} item
+ * @param {boolean} isNarrowed to that context alone
  * @returns {HTMLElement}
  */
-function cellLink(site, { benchmark, params, context, metric = "time" }) {
+function cellLink(site, { benchmark, params, context, metric = "time" }, isNarrowed = false) {
   const cell = formatParams(params);
   const href = addressOf("/benchmark", {
+    ...(isNarrowed && site.contexts.length > 1 && site.contexts[context ?? 0]),
     name: benchmark,
     cell,
     metric: metric === "time" ? null : metric,

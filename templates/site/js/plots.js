@@ -129,9 +129,14 @@ function commitMarks({ site, commits }, traces, xs) {
  */
 function historyCurve(scene, trace, xs, marks) {
   const steps = new Map(trace.line.steps.map((step) => [step.moment, step]));
+  const { query } = here();
+  const chosen =
+    query.get("of") === lineKey(trace.line, scene.site) &&
+    findCommit(scene.site, query.get("point"))?.moment;
   const dots = trace.points.flatMap((point, i) => {
     const dot = dotOf(scene, trace, point, xs.get(point.moment) ?? 0);
     const step = steps.get(point.moment);
+    if (point.moment === chosen) marks.push({ ...dot, kind: "chosen" });
     marks.push(...lapseMarks(dot, point));
     if (step)
       marks.push({

@@ -92,7 +92,12 @@ function resultFacts(site, result, details) {
     ["Qualification", result.qualification],
     ["Check", error],
     ["Throttled", details?.throttled?.join(", ")],
-    ["Where", Object.values(site.contexts[run.context]).join(" · ")],
+    [
+      "Where",
+      Object.values(site.contexts[run.context])
+        .filter((part) => part !== "unknown")
+        .join(" · "),
+    ],
     ["Measured", `${file.started.slice(0, 16).replace("T", " ")} UTC, ${file.source}`],
     ["Command", file.provenance?.command && html("code", {}, file.provenance.command)],
     ["Output", details?.output && html("pre", {}, details.output)],

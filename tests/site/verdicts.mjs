@@ -1,0 +1,127 @@
+/* The comparison that the site works out is that of `bstore compare`, on every cell. */
+import assert from "node:assert/strict";
+import test from "node:test";
+import { browser, downloaded, visit } from "./browser.mjs";
+import { CPU, GPU, imported, lacksPublicData, scripted, twoDevices } from "./projects.mjs";
+
+function parseCsv(text) {
+  const rows = [[]];
+  for (const [, quoted, plain, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^,\n]*))([,\n])/g)) {
+    rows.at(-1).push((quoted?.replaceAll('""', '"') ?? plain).replace(/^'(?=[=+\-@])/, ""));
+    if (end === "\n") rows.push([]);
+  }
+  return rows
+    .slice(1, -1)
+    .map((row) => Object.fromEntries(row.map((field, i) => [rows[0][i], field])));
+}
+
+const keyOf = (row) =>
+  [
+    row.machine,
+    row.device,
+    row.environment,
+    row.benchmark,
+    row.cell ??
+      Object.entries(row.params)
+        .map((pair) => pair.join("="))
+        .join(" "),
+    row.metric,
+  ].join(" ");
+
+/* Returns the verdicts that it saw. */
+async function assertSame(project, query, ...args) {
+  const expected = JSON.parse(project.bstore("compare", "--format", "json", ...args)).rows;
+  await visit(project.site, `#/compare?${new URLSearchParams(query)}`, async (page) => {
+    const rows = parseCsv(`${await downloaded(page, "CSV")}`);
+    const verdicts = (list) => list.map((row) => `${keyOf(row)}: ${row.verdict}`).sort();
+    assert.deepEqual(verdicts(rows), verdicts(expected));
+    const byKey = new Map(rows.map((row) => [keyOf(row), row]));
+    for (const row of expected)
+      for (const field of ["ratio", "low", "high"]) {
+        const shown = byKey.get(keyOf(row))[field];
+        assert.ok(
+          row[field] === null
+            ? shown === ""
+            : Math.abs(shown - row[field]) <= 1e-7 * Math.abs(row[field]),
+          `${keyOf(row)}: the ${field} is ${shown}, not ${row[field]}`,
+        );
+      }
+  });
+  return expected.map(({ verdict }) => verdict);
+}
+
+const assertRevisions = (project, old, fresh) =>
+  assertSame(project, { old, new: fresh }, old, fresh);
+
+const devices = twoDevices();
+
+await test("recorded revisions, with little history and with much", async () => {
+  const seen = new Set();
+  for (const [old, fresh] of [
+    [0, 1],
+    [2, 3],
+    [10, 30],
+    [39, 5],
+    [36, 39],
+  ])
+    for (const verdict of await assertRevisions(
+      devices,
+      devices.hashes[old],
+      devices.hashes[fresh],
+    ))
+      seen.add(verdict);
+  assert.deepEqual([...seen].sort(), [
+    "broken",
+    "fixed",
+    "improved",
+    "inconclusive",
+    "regressed",
+    "unchanged",
+  ]);
+});
+
+await test("two devices, and two values of an axis", async () => {
+  await assertSame(
+    devices,
+    { across: "device", a: CPU, b: GPU },
+    "main",
+    "--across",
+    `device=${CPU},${GPU}`,
+  );
+  await assertSame(
+    devices,
+    { across: "axis:precision", a: "single", b: "double" },
+    "main",
+    "--across",
+    "precision=single,double",
+  );
+});
+
+await test("pairings, dirty trees, skips and new versions", async () => {
+  const project = scripted();
+  const second = project.record({
+    slows: [200, 205, 198, 190],
+    steady: [298, 290, 305, 297],
+    breaks: ["fail"],
+  });
+  project.bstore("continuous", project.first, second, "--pairs", "12");
+  project.bstore("run", "--rounds", "1");
+  project.configure("2");
+  const third = project.record({ breaks: [5] });
+  project.script({ slows: [100, 102] });
+  project.bstore("run", "--rounds", "2");
+  project.publish();
+  assert.ok((await assertRevisions(project, project.first, second)).includes("regressed"));
+  assert.ok((await assertRevisions(project, second, project.first)).includes("improved"));
+  assert.ok((await assertRevisions(project, second, third)).includes("incomparable"));
+  await assertRevisions(project, third, `${third}+dirty`);
+});
+
+for (const name of ["asv-numpy", "asv-django"])
+  await test(`the history of ${name}`, { skip: lacksPublicData }, async () => {
+    const project = imported(name);
+    const [step] = JSON.parse(project.bstore("regressions", "--format", "json")).steps;
+    assert.ok((await assertRevisions(project, step.previous_commit, step.commit)).length > 50);
+  });
+
+await browser.close();
