@@ -8,17 +8,18 @@ bin_PROGRAMS = bstore
 bstore_LDADD = libcore.a $(DEPS_LIBS) -lm
 bstore_SOURCES = \
 	src/cli/asv_habits.c src/cli/asv_habits.h src/cli/cmd_baseline.c src/cli/cmd_calibrate.c \
-	src/cli/cmd_check.c src/cli/cmd_compare.c src/cli/cmd_continuous.c src/cli/cmd_devices.c \
-	src/cli/cmd_export.c src/cli/cmd_find.c src/cli/cmd_gate.c src/cli/cmd_import.c \
-	src/cli/cmd_init.c src/cli/cmd_machine.c src/cli/cmd_merge.c src/cli/cmd_preview.c \
-	src/cli/cmd_publish.c src/cli/cmd_regressions.c src/cli/cmd_rename.c src/cli/cmd_rm.c \
-	src/cli/cmd_run.c src/cli/cmd_show.c src/cli/cmd_verify.c src/cli/command.h src/cli/junit.c \
-	src/cli/junit.h src/cli/main.c src/cli/option_values.c src/cli/option_values.h \
-	src/cli/options.c src/cli/options.h src/cli/print_calibration.c src/cli/print_calibration.h \
-	src/cli/print_comparison.c src/cli/print_comparison.h src/cli/print_data.c \
-	src/cli/print_data.h src/cli/print_gate.c src/cli/print_gate.h src/cli/print_matrix.c \
-	src/cli/print_matrix.h src/cli/print_regressions.c src/cli/print_regressions.h \
-	src/cli/print_results.c src/cli/print_results.h src/cli/print_store.c src/cli/print_store.h \
+	src/cli/cmd_check.c src/cli/cmd_collect.c src/cli/cmd_compare.c src/cli/cmd_continuous.c \
+	src/cli/cmd_devices.c src/cli/cmd_export.c src/cli/cmd_find.c src/cli/cmd_gate.c \
+	src/cli/cmd_import.c src/cli/cmd_init.c src/cli/cmd_machine.c src/cli/cmd_merge.c \
+	src/cli/cmd_preview.c src/cli/cmd_publish.c src/cli/cmd_regressions.c src/cli/cmd_rename.c \
+	src/cli/cmd_rm.c src/cli/cmd_run.c src/cli/cmd_show.c src/cli/cmd_verify.c src/cli/command.h \
+	src/cli/junit.c src/cli/junit.h src/cli/main.c src/cli/option_values.c \
+	src/cli/option_values.h src/cli/options.c src/cli/options.h src/cli/print_calibration.c \
+	src/cli/print_calibration.h src/cli/print_comparison.c src/cli/print_comparison.h \
+	src/cli/print_data.c src/cli/print_data.h src/cli/print_gate.c src/cli/print_gate.h \
+	src/cli/print_matrix.c src/cli/print_matrix.h src/cli/print_regressions.c \
+	src/cli/print_regressions.h src/cli/print_results.c src/cli/print_results.h \
+	src/cli/print_store.c src/cli/print_store.h src/cli/remote.c src/cli/remote.h \
 	src/cli/report.c src/cli/report.h src/cli/terminal.c src/cli/terminal.h
 
 noinst_LIBRARIES = libcore.a
@@ -28,7 +29,8 @@ libcore_a_SOURCES = \
 	src/base/fields.c src/base/fields.h src/base/gather.c src/base/json.c src/base/json.h \
 	src/base/json_parse.c src/base/note.c src/base/note.h src/base/record.c src/base/record.h \
 	src/base/record_json.c src/base/record_json.h src/base/results.c src/base/results.h \
-	src/base/text.c src/base/text.h src/base/units.c src/base/units.h \
+	src/base/text.c src/base/text.h src/base/timings.c src/base/timings.h src/base/units.c \
+	src/base/units.h \
 	src/stats/pairs.c src/stats/pairs.h src/stats/spread.c src/stats/spread.h src/stats/steps.c \
 	src/stats/steps.h src/stats/stretch.c src/stats/stretch.h src/stats/student.c \
 	src/stats/student.h src/stats/summary.c src/stats/summary.h src/stats/verdict.c \
@@ -44,7 +46,7 @@ libcore_a_SOURCES = \
 	src/host/git_tool.h src/host/interrupt.c src/host/interrupt.h src/host/launch.h \
 	src/host/machine.c src/host/machine.h src/host/noise.c src/host/noise.h src/host/place.c \
 	src/host/place.h src/host/process.c src/host/process.h src/host/slot.c src/host/slot.h \
-	src/host/worktree.c src/host/worktree.h \
+	src/host/slurm.c src/host/slurm.h src/host/worktree.c src/host/worktree.h \
 	src/device/device.c src/device/device.h src/device/identity.c src/device/identity.h \
 	src/device/inventory.c src/device/inventory.h src/device/lock.c src/device/lock.h \
 	src/device/probe.c src/device/probe.h src/device/selector.c src/device/selector.h \
@@ -53,8 +55,9 @@ libcore_a_SOURCES = \
 	src/work/across.c src/work/across.h src/work/asv_config.c src/work/asv_config.h \
 	src/work/bands.c src/work/bands.h src/work/baseline.c src/work/baseline.h \
 	src/work/baseline_file.c src/work/baseline_file.h src/work/baseline_foreign.c \
-	src/work/bout.c src/work/bout.h src/work/build.c src/work/build.h src/work/calibrate.c \
-	src/work/calibrate.h src/work/compare.c src/work/compare.h src/work/compare_json.c \
+	src/work/batch.c src/work/batch.h src/work/bout.c src/work/bout.h src/work/build.c \
+	src/work/build.h src/work/calibrate.c src/work/calibrate.h src/work/cluster.c \
+	src/work/cluster.h src/work/compare.c src/work/compare.h src/work/compare_json.c \
 	src/work/compare_json.h src/work/config.c src/work/config.h src/work/continuous.c \
 	src/work/continuous.h src/work/crew.c src/work/crew.h src/work/declaration.c \
 	src/work/declaration.h src/work/driver.h src/work/driver_command.c src/work/driver_harness.c \
@@ -72,13 +75,13 @@ libcore_a_SOURCES = \
 	src/work/recall.h src/work/recording.c src/work/recording.h src/work/regressions.c \
 	src/work/regressions.h src/work/round.c src/work/round.h src/work/row.c src/work/row.h \
 	src/work/runner.c src/work/runner.h src/work/series.c src/work/series.h src/work/shifts.c \
-	src/work/shifts.h src/work/snapshot.c src/work/snapshot.h src/work/starter.c \
-	src/work/starter.h src/work/station.c src/work/station.h src/work/subject.c \
-	src/work/subject.h src/work/suite.c src/work/suite.h src/work/suite_check.c \
-	src/work/suite_check.h src/work/survey.c src/work/survey.h src/work/tally.c src/work/tally.h \
-	src/work/target.c src/work/target.h src/work/tend.c src/work/tend.h src/work/timeline.c \
-	src/work/timeline.h src/work/transfer.c src/work/transfer.h src/work/tree.c src/work/tree.h \
-	src/work/worker.c src/work/worker.h \
+	src/work/shifts.h src/work/snapshot.c src/work/snapshot.h src/work/spool.c src/work/spool.h \
+	src/work/starter.c src/work/starter.h src/work/station.c src/work/station.h \
+	src/work/subject.c src/work/subject.h src/work/suite.c src/work/suite.h \
+	src/work/suite_check.c src/work/suite_check.h src/work/survey.c src/work/survey.h \
+	src/work/tally.c src/work/tally.h src/work/target.c src/work/target.h src/work/tend.c \
+	src/work/tend.h src/work/timeline.c src/work/timeline.h src/work/transfer.c \
+	src/work/transfer.h src/work/tree.c src/work/tree.h src/work/worker.c src/work/worker.h \
 	publish/edition.c publish/edition.h publish/folder.c publish/folder.h publish/news.c \
 	publish/news.h publish/overview.c publish/overview.h publish/redact.c publish/redact.h \
 	publish/runs.c publish/runs.h publish/sheets.c publish/sheets.h publish/site.c \
@@ -86,17 +89,18 @@ libcore_a_SOURCES = \
 nodist_libcore_a_SOURCES = assets.c
 
 ASSET_FILES = \
-	store/schema.sql templates/init/bench/sum.c templates/init/bstore.json \
-	templates/site/css/colours.css templates/site/css/figures.css templates/site/css/page.css \
-	templates/site/icon.svg templates/site/index.html templates/site/js/address.js \
-	templates/site/js/benchmark.js templates/site/js/chart.js templates/site/js/compare.js \
-	templates/site/js/controls.js templates/site/js/coverage.js templates/site/js/data.js \
-	templates/site/js/dom.js templates/site/js/download.js templates/site/js/events.js \
-	templates/site/js/judge.js templates/site/js/labels.js templates/site/js/lines.js \
-	templates/site/js/main.js templates/site/js/match.js templates/site/js/overview.js \
-	templates/site/js/plots.js templates/site/js/point.js templates/site/js/ratios.js \
-	templates/site/js/runs.js templates/site/js/statistics.js templates/site/js/table.js \
-	templates/site/js/units.js templates/site/js/verdict.js \
+	store/schema.sql templates/ci/github/benchmarks-gate.yml \
+	templates/ci/github/benchmarks-history.yml templates/init/bench/sum.c \
+	templates/init/bstore.json templates/site/css/colours.css templates/site/css/figures.css \
+	templates/site/css/page.css templates/site/icon.svg templates/site/index.html \
+	templates/site/js/address.js templates/site/js/benchmark.js templates/site/js/chart.js \
+	templates/site/js/compare.js templates/site/js/controls.js templates/site/js/coverage.js \
+	templates/site/js/data.js templates/site/js/dom.js templates/site/js/download.js \
+	templates/site/js/events.js templates/site/js/judge.js templates/site/js/labels.js \
+	templates/site/js/lines.js templates/site/js/main.js templates/site/js/match.js \
+	templates/site/js/overview.js templates/site/js/plots.js templates/site/js/point.js \
+	templates/site/js/ratios.js templates/site/js/runs.js templates/site/js/statistics.js \
+	templates/site/js/table.js templates/site/js/units.js templates/site/js/verdict.js \
 	templates/site/vendor/chart-licence.txt templates/site/vendor/chart.js \
 	templates/site/vendor/color-licence.txt templates/site/vendor/zoom-licence.txt \
 	templates/site/vendor/zoom.js

@@ -2,6 +2,7 @@
 
 #include "base/assets.h"
 #include "base/record_json.h"
+#include "base/timings.h"
 #include "publish/news.h"
 #include "publish/redact.h"
 #include "publish/runs.h"
@@ -101,6 +102,7 @@ static bool write_data(const Edition *edition, cJSON *index, GError **error) {
 }
 
 bool site_publish(Project *project, const Site *site, GError **error) {
+    SPEND(PHASE_RENDERING);
     g_autoptr(Folder) folder =
         folder_open(site->folder, (const char *[]){SITE_PAGE, FEED_NAME, NULL}, error);
     g_autoptr(Regressions) regressions =

@@ -2,6 +2,7 @@
 #include "store/sql.h"
 
 #include "base/assets.h"
+#include "base/timings.h"
 
 #define APPLICATION_ID 0x62737472 /* "bstr" */
 #define FORMAT 1
@@ -53,6 +54,7 @@ static void finalize_statement(void *statement) {
 }
 
 Store *store_open(const char *path, StoreMode mode, GError **error) {
+    SPEND(PHASE_STORE);
     if (mode == STORE_READ && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         error_set(error,
                   "there is no store at %s. Record results with `bstore run`, or name a "
@@ -87,6 +89,7 @@ Store *store_open(const char *path, StoreMode mode, GError **error) {
 }
 
 void store_close(Store *store) {
+    SPEND(PHASE_STORE);
     g_hash_table_unref(store->statements);
     for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
         g_hash_table_unref(store->benchmarks[aspect]);

@@ -1,5 +1,7 @@
 #include "store/sql.h"
 
+#include "base/timings.h"
+
 #include <math.h>
 
 static const char *advice(int code) {
@@ -68,6 +70,7 @@ static int bind(sqlite3_stmt *statement, int index, char type, va_list *argument
 }
 
 static Query start(Store *store, const char *sql, const char *types, va_list *arguments) {
+    SPEND(PHASE_STORE);
     Query query = {store, prepare(store, sql)};
     for (int i = 0; query.statement && types[i]; i++)
         if (bind(query.statement, i + 1, types[i], arguments) != SQLITE_OK)
@@ -96,6 +99,7 @@ void query_clear(Query *query) {
 }
 
 bool query_next(Query *query) {
+    SPEND(PHASE_STORE);
     if (query->store->failure)
         return false;
     int outcome = sqlite3_step(query->statement);
@@ -118,6 +122,7 @@ double query_number(const Query *query, int column) {
 }
 
 void sql_script(Store *store, const char *sql) {
+    SPEND(PHASE_STORE);
     if (!store->failure && sqlite3_exec(store->connection, sql, NULL, NULL, NULL) != SQLITE_OK)
         note_failure(store);
 }

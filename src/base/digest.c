@@ -1,5 +1,7 @@
 #include "base/digest.h"
 
+#include "base/timings.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -156,6 +158,7 @@ static char *hash_run(const Run *run, const char *results) {
 }
 
 char *run_digest(const Run *run) {
+    SPEND(PHASE_HASHING);
     g_autofree char *results = hash_results(run);
     return hash_run(run, results);
 }

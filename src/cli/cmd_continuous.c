@@ -1,28 +1,63 @@
 #include "cli/command.h"
 #include "cli/print_gate.h"
+#include "cli/remote.h"
 #include "host/interrupt.h"
 #include "work/continuous.h"
 
-static int cmd_continuous(const Options *options, GError **error) {
-    g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_require_benchmarks(project, error))
-        return print_gate(NULL, options, error);
-
+static int pair_here(Project *project, const Sides *sides, const Options *options, GError **error) {
     interrupt_catch();
     const Request request = options_request(options);
     g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_CONTINUOUS, error);
     if (!invocation)
         return print_gate(NULL, options, error);
+    GError *cause = NULL;
+    Comparison *comparison = continuous_compare(
+        invocation, sides, options->policy.skip_if_no_baseline, &options->view, &cause);
+    g_autoptr(Gate) gate = gate_new(comparison, cause, &options->policy, error);
+    return print_gate(remote_hand_over(project, options, *error ? NULL : error) ? gate : NULL,
+                      options, error);
+}
 
+static int pair_on_cluster(Project *project, Sides sides, const Options *options, GError **error) {
+    const Request request = options_request(options);
+    g_auto(Target) base = {0};
+    g_auto(Target) head = {0};
+    sides.revisions[1] = sides.revisions[1] ? sides.revisions[1] : "HEAD";
+    if (!target_pair(project, &sides, request.observer, &base, &head, error) ||
+        !remote_submit(batch_of_pair(project, &request, options->python,
+                                     (char *[]){base.name, head.name}, error),
+                       options, error))
+        return print_gate(NULL, options, error);
+    if (!options->wait || options->dry_run)
+        return EXIT_SUCCESS;
+    if (remote_collect(project, options, true, error) == EXIT_CANNOT && !*error)
+        error_set(error, "a task failed; `bstore collect` lists it with its log");
+    g_autofree char *machine = project_machine(project, options->scope.filter.machine);
+    Filter filter = options->scope.filter;
+    filter.machine = machine;
+    View view = options->view;
+    view.filter = &filter;
+    g_autoptr(Gate) gate =
+        !*error && project_open_store(project, STORE_READ, error)
+            ? gate_recorded(project, base.name, head.name, &view, &options->policy, error)
+            : NULL;
+    return print_gate(gate, options, error);
+}
+
+static int cmd_continuous(const Options *options, GError **error) {
+    if (options->dry_run && !options->slurm)
+        error_set(error,
+                  "--dry-run prints the script of --slurm; `bstore run --dry-run` shows the plan");
+    g_autoptr(Project) project =
+        !*error && remote_check(options, error) ? options_project(options, error) : NULL;
+    if (!project || !project_require_benchmarks(project, error))
+        return print_gate(NULL, options, error);
     char **revisions = options->arguments;
     bool has_base = g_strv_length(revisions) == 2;
     const Sides sides = {{has_base ? revisions[0] : NULL, revisions[has_base]},
                          {options->folders[0], options->folders[1]}};
-    GError *cause = NULL;
-    Comparison *comparison = continuous_compare(
-        invocation, &sides, options->policy.skip_if_no_baseline, &options->view, &cause);
-    g_autoptr(Gate) gate = gate_new(comparison, cause, &options->policy, error);
-    return print_gate(gate, options, error);
+    return options->slurm ? pair_on_cluster(project, sides, options, error)
+                          : pair_here(project, &sides, options, error);
 }
 
 const Command CONTINUOUS_COMMAND = {
@@ -35,10 +70,11 @@ const Command CONTINUOUS_COMMAND = {
         "noise meets both alike. Each cell gets pairs until it is settled or its budget ends.\n"
         "HEAD is by default the working tree, and BASE the commit where that left the main\n"
         "branch. Both sides are recorded. The exit status is that of `bstore gate`.",
-    .options = "base-dir head-dir python launch-method show-stderr budget pairs repeat "
-               "rounds " GATE_OPTIONS
-               " machine backend device environment bench param smoke record-unqualified "
-               "all-metrics format config store",
+    .options =
+        "base-dir head-dir python launch-method show-stderr budget pairs repeat "
+        "rounds " GATE_OPTIONS
+        " machine backend device environment bench param smoke record-unqualified " REMOTE_OPTIONS
+        " dry-run all-metrics format config store",
     .examples = "  bstore continuous\n"
                 "  bstore continuous v2.0 main --threshold 2 --budget 10\n"
                 "  bstore continuous --base-dir ../old --head-dir . --junit gate.xml\n",

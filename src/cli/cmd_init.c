@@ -4,13 +4,18 @@
 #include <stdio.h>
 
 static int cmd_init(const Options *options, GError **error) {
-    g_auto(GStrv) paths = starter_write(options->arguments[0] ? options->arguments[0] : ".", error);
+    const char *folder = options->arguments[0] ? options->arguments[0] : ".";
+    g_auto(GStrv) paths = options->ci ? starter_write_workflows(options->ci, folder, error)
+                                      : starter_write(folder, error);
     if (!paths)
         return EXIT_CANNOT;
 
     for (char **path = paths; *path; path++)
         printf("Wrote %s\n", *path);
-    puts("Try it there with `bstore run --quick`. Then commit it, and record with `bstore run`.");
+    puts(options->ci
+             ? "Set their runners, machine name and branch as their comments say, and commit them."
+             : "Try it there with `bstore run --quick`. Then commit it, and record with `bstore "
+               "run`.");
     return EXIT_SUCCESS;
 }
 
@@ -19,9 +24,12 @@ const Command INIT_COMMAND = {
     .summary = "write a working starter project",
     .arguments = "[FOLDER]",
     .most_arguments = 1,
-    .description = "Writes a bstore.json and a first benchmark in C. It overwrites nothing.",
-    .options = "",
+    .description =
+        "Writes a bstore.json and a first benchmark in C; or with --ci, workflows that gate\n"
+        "pull requests and publish the history. It overwrites nothing.",
+    .options = "ci",
     .examples = "  bstore init\n"
-                "  bstore init perf\n",
+                "  bstore init perf\n"
+                "  bstore init --ci github\n",
     .run = cmd_init,
 };

@@ -5,6 +5,7 @@
 #include "cli/print_data.h"
 #include "cli/print_matrix.h"
 #include "cli/print_results.h"
+#include "cli/remote.h"
 #include "cli/terminal.h"
 #include "host/interrupt.h"
 #include "work/measure.h"
@@ -58,8 +59,7 @@ static char *name_revisions(const GPtrArray *results) {
 }
 
 static void say_outcome(const Invocation *invocation, const GPtrArray *results,
-                        const Counts *counts) {
-    const Project *project = invocation->project;
+                        const Counts *counts, const char *path) {
     const Run *last = ((const Result *)results->pdata[results->len - 1])->run;
     g_autoptr(GString) cells = g_string_new(NULL);
     for (int status = 0; status < STATUS_COUNT; status++)
@@ -76,7 +76,7 @@ static void say_outcome(const Invocation *invocation, const GPtrArray *results,
     }
     g_autofree char *revisions = name_revisions(results);
     TERMINAL.say("Cells: %s. Recorded %sas %s in %s.", cells->str, last->partial ? "in part " : "",
-                 revisions, project->store_path);
+                 revisions, path);
     if (last->diff)
         TERMINAL.say("Tracked files have changed, so these results do not stand for the commit. "
                      "Name them as HEAD" DIRTY_SUFFIX ".");
@@ -94,7 +94,8 @@ static int conclude(const Invocation *invocation, const Options *options,
     if (results->len + failures->len > 0 || (omissions->skipped > 0 && !*error))
         print_results(&(Listing){NULL, results, failures, options->arguments[0] != NULL}, options);
     if (results->len > 0)
-        say_outcome(invocation, results, &counts);
+        say_outcome(invocation, results, &counts,
+                    options->receipts ? options->receipts : invocation->project->store_path);
     EACH(const Run, run, invocation->runs)
         if (run->commit && run_same_revision(run, invocation->runs->pdata[0]) && !*error)
             tend_suggest_joins(invocation->project->store, run, &TERMINAL);
@@ -108,7 +109,11 @@ static int conclude(const Invocation *invocation, const Options *options,
         return EXIT_CANNOT;
 
     guint bad = counts.of[STATUS_FAILED] + counts.of[STATUS_TIMEOUT] + counts.of[STATUS_INCORRECT];
-    if (bad + counts.of[STATUS_OK] + omissions->skipped > 0)
+    /* One job among many has done its part, though that may be nothing. */
+    bool is_part = options->scope.filter.shard.count > 1 || options->receipts;
+    if (is_part && invocation->runs->len + omissions->skipped + omissions->troubled == 0)
+        TERMINAL.say("This shard has no cells.");
+    if (is_part || bad + counts.of[STATUS_OK] + omissions->skipped > 0)
         return bad + unbuilt + omissions->troubled > 0 ? EXIT_BROKEN : EXIT_SUCCESS;
     error_set(error, "nothing was measured%s, for the reasons shown",
               results->len > 0 ? ": every cell was skipped" : "");
@@ -124,7 +129,19 @@ static bool check_usage(const Options *options, GError **error) {
         (sampling->steps || sampling->first_parent || sampling->skip_existing))
         return error_set(error, "--steps, --first-parent and --skip-existing choose among commits; "
                                 "name some, as in: bstore run v1.0..main");
-    return true;
+    return remote_check(options, error);
+}
+
+static int submit(Project *project, const Options *options, GStrv commits, GError **error) {
+    const Request request = options_request(options);
+    g_autofree char *diff = NULL;
+    if (!options->arguments[0] && subject_diff(project, project->repository, &diff, NULL) && diff)
+        TERMINAL.warn("the tasks measure the commit HEAD, without your uncommitted changes");
+    if (!remote_submit(batch_of_run(project, &request, options->python, commits, error), options,
+                       error))
+        return EXIT_CANNOT;
+    return options->wait && !options->dry_run ? remote_collect(project, options, false, error)
+                                              : EXIT_SUCCESS;
 }
 
 static int cmd_run(const Options *options, GError **error) {
@@ -132,7 +149,8 @@ static int cmd_run(const Options *options, GError **error) {
         check_usage(options, error) ? options_project(options, error) : NULL;
     if (!project || !project_require_benchmarks(project, error))
         return EXIT_CANNOT;
-    const char *revision = options->arguments[0];
+    const char *revision =
+        !options->arguments[0] && options->slurm ? "HEAD" : options->arguments[0];
     g_auto(GStrv) commits =
         revision ? target_commits(project, revision, &options->sampling, error) : NULL;
     if (revision && !commits) {
@@ -142,6 +160,8 @@ static int cmd_run(const Options *options, GError **error) {
         }
         return EXIT_CANNOT;
     }
+    if (options->slurm)
+        return submit(project, options, commits, error);
     if (options->dry_run)
         return dry_run(project, options, commits, error);
 
@@ -158,6 +178,8 @@ static int cmd_run(const Options *options, GError **error) {
         measure_commits(invocation, commits, options->sampling.skip_existing, &omissions, error);
     else
         measure_checkout(invocation, options->commit, error);
+    if (!remote_hand_over(project, options, *error ? NULL : error))
+        return EXIT_CANNOT;
     return conclude(invocation, options, &omissions, error);
 }
 
@@ -175,10 +197,11 @@ const Command RUN_COMMAND = {
     .options = "machine bench param smoke python set-commit-hash launch-method show-stderr "
                "backend device environment dry-run quick steps first-parent skip-existing commit "
                "no-build rounds repeat budget stages record-unqualified all-metrics samples "
-               "format config store",
+               "shard " REMOTE_OPTIONS " shards format config store",
     .examples = "  bstore run --machine host-gpu\n"
                 "  bstore run --dry-run\n"
                 "  bstore run v2.0..main --steps 20 --skip-existing\n"
+                "  bstore run v2.0..main --slurm --machine a100 --gpus 1 --wait\n"
                 "  bstore run --device cuda:1 --stages exact\n"
                 "  bstore run --quick --bench '^fft' --param precision=single\n"
                 "  bstore run --commit v2.1 --no-build\n",

@@ -1,5 +1,6 @@
 /* Finds the command, and reports how it ended. */
 #include "base/text.h"
+#include "base/timings.h"
 #include "cli/asv_habits.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
@@ -11,12 +12,12 @@
 #include <unistd.h>
 
 static const Command *const COMMANDS[] = {
-    &INIT_COMMAND,   &DEVICES_COMMAND,  &MACHINE_COMMAND,   &CHECK_COMMAND,
-    &RUN_COMMAND,    &SHOW_COMMAND,     &COMPARE_COMMAND,   &CONTINUOUS_COMMAND,
-    &GATE_COMMAND,   &BASELINE_COMMAND, &CALIBRATE_COMMAND, &REGRESSIONS_COMMAND,
-    &FIND_COMMAND,   &IMPORT_COMMAND,   &EXPORT_COMMAND,    &MERGE_COMMAND,
-    &VERIFY_COMMAND, &RM_COMMAND,       &RENAME_COMMAND,    &PUBLISH_COMMAND,
-    &PREVIEW_COMMAND};
+    &INIT_COMMAND,    &DEVICES_COMMAND,  &MACHINE_COMMAND,   &CHECK_COMMAND,
+    &RUN_COMMAND,     &SHOW_COMMAND,     &COMPARE_COMMAND,   &CONTINUOUS_COMMAND,
+    &GATE_COMMAND,    &BASELINE_COMMAND, &CALIBRATE_COMMAND, &REGRESSIONS_COMMAND,
+    &FIND_COMMAND,    &COLLECT_COMMAND,  &IMPORT_COMMAND,    &EXPORT_COMMAND,
+    &MERGE_COMMAND,   &VERIFY_COMMAND,   &RM_COMMAND,        &RENAME_COMMAND,
+    &PUBLISH_COMMAND, &PREVIEW_COMMAND};
 
 static void print_overview(FILE *stream) {
     fputs(
@@ -70,6 +71,8 @@ static int run_command(char **argv, GError **error) {
                   command->name);
         return EXIT_CANNOT;
     }
+    if (options->timings)
+        timings_start();
     return command->run(options, error);
 }
 
@@ -91,6 +94,13 @@ static int dispatch(char **argv, GError **error) {
     return EXIT_SUCCESS;
 }
 
+static void print_timings(void) {
+    const double *seconds = timings_read();
+    for (int phase = 0; seconds && phase < PHASE_COUNT; phase++)
+        if (seconds[phase] > 0)
+            fprintf(stderr, "%-16s %9.1f ms\n", PHASE_NAMES[phase], seconds[phase] * 1000);
+}
+
 /* Otherwise a file opened later, such as the store, would take the place of a closed stream. */
 static void occupy_standard_streams(void) {
     int descriptor = 0;
@@ -110,6 +120,7 @@ int main(G_GNUC_UNUSED int argc, char **argv) {
     }
     if (error)
         terminal_error(error->message);
+    print_timings();
     interrupt_deliver();
     return status;
 }

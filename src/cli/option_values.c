@@ -59,6 +59,14 @@ bool parse_count(const char *value, void *target, GError **error) {
     return true;
 }
 
+bool parse_shard(const char *value, void *target, GError **error) {
+    Shard *shard = target;
+    g_auto(GStrv) halves = g_strsplit(value, "/", 2);
+    return (g_strv_length(halves) == 2 && parse_count(halves[0], &shard->number, NULL) &&
+            parse_count(halves[1], &shard->count, NULL) && shard->number <= shard->count) ||
+           error_set(error, "give a part and the number of parts, from 1/4 to 4/4 for four");
+}
+
 bool parse_port(const char *value, void *target, GError **error) {
     guint64 port = 0;
     bool is_read = g_ascii_string_to_unsigned(value, 10, 0, G_MAXUINT16, &port, NULL);

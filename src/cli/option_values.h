@@ -13,6 +13,7 @@ OptionParse parse_param;         /* GStrv: adds a NAME=VALUE */
 OptionParse parse_backend;       /* GStrv: adds the name of one */
 OptionParse parse_regex;         /* GPtrArray * of GRegex: adds one */
 OptionParse parse_count;         /* guint: at least 1 */
+OptionParse parse_shard;         /* Shard */
 OptionParse parse_port;          /* guint */
 OptionParse parse_duration;      /* double: seconds */
 OptionParse parse_percent;       /* double */

@@ -40,17 +40,22 @@ static const Option OPTIONS[] = {
     {"branch", "NAME", "only the history of this branch", parse_name, AT(branch)},
     {"budget", "SECONDS", "time for each cell; slow ones take fewer samples (default 30)",
      parse_duration, AT(protocol.budget)},
+    {"ci", "SERVICE", "write workflows for it, in place of a project: github", parse_name, AT(ci)},
     {"commit", "REV", "file the results under REV, for code built elsewhere", parse_name,
      AT(commit)},
-    {"compare", NULL, "add a page that compares the revisions OLD and NEW", parse_flag,
+    {"compare", NULL, "open the comparison with the revisions OLD and NEW", parse_flag,
      AT(compare)},
     {"config", "FILE", "default: the nearest bstore.json upward", parse_path, AT(config)},
+    {"constraint", "LIST", "Slurm: the features that a node must have", parse_name,
+     AT(cluster.constraint)},
     {"device", "DEVICE", "only this id, back end, backend:index or part of a name; repeatable",
      parse_names, AT(scope.filter.devices)},
     {"dry-run", NULL, "show each cell as run or skipped, and measure nothing", parse_flag,
      AT(dry_run)},
     {"environment", "NAME", "only this environment; repeatable", parse_names,
      AT(scope.filter.environments), 'E'},
+    {"exclusive", NULL, "Slurm: share the node with no other job", parse_flag,
+     AT(cluster.exclusive)},
     {"factor", "RATIO", "as in asv: --factor 1.1 is --threshold 10", parse_factor,
      AT(threshold_pct), 'f'},
     {"first-parent", NULL, "leave out the commits that merges brought into a range", parse_flag,
@@ -58,6 +63,7 @@ static const Option OPTIONS[] = {
     {"format", "FORMAT", "text, markdown, json or csv", parse_format, AT(format)},
     {"from", "FORMAT", "the files' format, where their content does not tell it", parse_importer,
      AT(from)},
+    {"gpus", "[TYPE:]N", "Slurm: the GPUs of each task", parse_name, AT(cluster.gpus)},
     {"head-dir", "DIR", "the new side, built already", parse_path, AT(folders[1])},
     {"help", NULL, "show this help", parse_flag, AT(help), 'h'},
     {"junit", "FILE", "also write a report in JUnit XML", parse_path, AT(junit)},
@@ -75,11 +81,14 @@ static const Option OPTIONS[] = {
     {"pairs", "N", "at most so many pairs of processes a cell", parse_count, AT(protocol.pairs)},
     {"param", "NAME=VALUE", "only cells with this value on this axis; repeatable", parse_param,
      AT(scope.filter.params)},
+    {"partition", "NAME", "Slurm: where to submit", parse_name, AT(cluster.partition)},
     {"port", "N", "on 127.0.0.1 (default: any that is free)", parse_port, AT(port)},
     {"python", "PATH", "the interpreter for Python suites; \"same\" is python3", parse_path,
      AT(python)},
     {"quick", NULL, "one sample a cell, to see that it runs; records nothing", parse_flag,
      AT(protocol.quick), 'q'},
+    {"receipts", "FILE", "write the runs there, and share no store or build", parse_path,
+     AT(receipts)},
     {"record-unqualified", NULL, "keep the timing of a cell whose check failed, marked so",
      parse_flag, AT(protocol.record_unqualified)},
     {"redact", NULL, "leave out host names, paths and command lines", parse_flag, AT(redact)},
@@ -92,12 +101,16 @@ static const Option OPTIONS[] = {
      AT(runs)},
     {"samples", NULL, "also the raw samples", parse_flag, AT(samples)},
     {"set-commit-hash", "REV", "as in asv: the same as --commit", parse_name, AT(commit)},
+    {"shard", "I/N", "only the Ith of N even parts of the suite", parse_shard,
+     AT(scope.filter.shard)},
+    {"shards", "N", "Slurm: split the suite among so many tasks", parse_count, AT(cluster.shards)},
     {"show-stderr", NULL, "as in asv; a failure's output is always shown", parse_flag, AT(is_moot),
      'e'},
     {"skip-existing", NULL, "leave out commits that are recorded, or did not build", parse_flag,
      AT(sampling.skip_existing)},
     {"skip-if-no-baseline", NULL, "exit 0 where there is no old side to compare with", parse_flag,
      AT(policy.skip_if_no_baseline)},
+    {"slurm", NULL, "submit the work to Slurm", parse_flag, AT(slurm)},
     {"smoke", NULL, "only the cells declared as smoke tests", parse_flag, AT(scope.filter.smoke)},
     {"sort", "ORDER", "name (the default), ratio or verdict; worst first", parse_sort,
      AT(view.sort)},
@@ -112,13 +125,18 @@ static const Option OPTIONS[] = {
      AT(summary)},
     {"threshold", "PCT", "the least change that matters (default: the config's, or 5)",
      parse_percent, AT(threshold_pct)},
+    {"time-limit", "TIME", "Slurm: of each task, as sbatch --time takes it", parse_name,
+     AT(cluster.time_limit)},
+    {"timings", NULL, "end with where bstore's own time went", parse_flag, AT(timings)},
     {"tolerance-pct", "PCT", "the same as --threshold", parse_percent, AT(threshold_pct)},
     {"undo", "NOTE", "take back the note with this id", parse_name, AT(undo)},
+    {"wait", NULL, "Slurm: wait for the tasks, and collect their results", parse_flag, AT(wait)},
     {"yes", NULL, "as in asv; bstore asks no questions", parse_flag, AT(is_moot)},
 };
 
 /* Where a command means something of its own by an option. */
 static const char *const OWN_HELP[][3] = {
+    {"continuous", "dry-run", "with --slurm, print the batch script"},
     {"import", "commit", "for files that name none (default: the checkout's)"},
     {"import", "device", "file the results under this device, such as cuda:nvidia-a100"},
     {"import", "environment", "file the results under this environment"},
@@ -151,7 +169,7 @@ static gboolean take_option(const char *spelling, const char *value, void *optio
 }
 
 static GStrv split_names(const char *names) {
-    g_autofree char *all = g_strconcat(names, *names ? " " : "", "help", NULL);
+    g_autofree char *all = g_strconcat(names, *names ? " " : "", "timings help", NULL);
     return g_strsplit(all, " ", -1);
 }
 
@@ -226,6 +244,9 @@ void options_free(Options *options) {
     g_free(options->accept);
     g_free(options->note);
     g_free(options->branch);
+    g_free(options->receipts);
+    g_free(options->ci);
+    cluster_clear(&options->cluster);
     g_strfreev(options->run_ids);
     g_free(options->summary);
     g_free(options->folders[0]);
@@ -255,6 +276,10 @@ Project *options_project(const Options *options, GError **error) {
         project->config->threshold_pct = options->threshold_pct;
     if (project && options->python)
         config_use_python(project->config, options->python);
+    if (project)
+        cluster_override(&project->config->cluster, &options->cluster);
+    if (project && options->receipts && !project_go_private(project, error))
+        g_clear_pointer(&project, project_free);
     return project;
 }
 

@@ -11,6 +11,8 @@ typedef struct {
     char *command_line;
     char *config, *store, *commit, *output;
     char *baseline, *junit, *summary;
+    char *receipts, *ci;
+    Cluster cluster; /* what overrides the config's */
     char *python, *from, *undo, *accept, *note, *branch;
     guint port;
     GStrv run_ids;
@@ -24,7 +26,7 @@ typedef struct {
     Policy policy;
     View view;
     Across *across;
-    bool help, dry_run, all, samples, compare, notes, redact;
+    bool help, dry_run, all, samples, compare, notes, redact, timings, slurm, wait;
     bool is_moot; /* set by options that only asv needs */
 } Options;
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/units.h"
 
+#include "base/timings.h"
 #include "cli/report.h"
 #include "cli/terminal.h"
 #include "work/compare_json.h"
@@ -184,6 +185,7 @@ static Report *text_of(const Comparison *comparison, char *const *conclusion) {
 }
 
 char *comparison_report(const Comparison *comparison, Format format, char *const *conclusion) {
+    SPEND(PHASE_RENDERING);
     g_autoptr(Report) report = format == FORMAT_MARKDOWN
                                    ? fitted_markdown_of(comparison, conclusion)
                                    : text_of(comparison, conclusion);

@@ -1,5 +1,6 @@
 #include "cli/print_data.h"
 
+#include "base/timings.h"
 #include "cli/terminal.h"
 
 #include <string.h>
@@ -51,6 +52,7 @@ DataRows data_begin(Format format, const char *name, const char *columns) {
 }
 
 void data_print_row(DataRows *rows, cJSON *row) {
+    SPEND(PHASE_RENDERING);
     g_autofree char *json = rows->format == FORMAT_CSV ? NULL : json_print(row);
     if (json)
         printf("%s\n\t\t%s", rows->count++ > 0 ? "," : "", json);
@@ -67,6 +69,7 @@ void data_end(DataRows *rows, const cJSON *rest) {
 }
 
 void print_data(const cJSON *document, Format format, const char *rows, const char *columns) {
+    SPEND(PHASE_RENDERING);
     terminal_clear();
     if (format == FORMAT_CSV) {
         DataRows table = data_begin(format, rows, columns);

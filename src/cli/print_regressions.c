@@ -2,6 +2,7 @@
 
 #include "base/record_json.h"
 #include "base/text.h"
+#include "base/timings.h"
 #include "base/units.h"
 #include "cli/print_comparison.h"
 #include "cli/report.h"
@@ -104,6 +105,7 @@ static void add_event(Report *report, const Event *event, const Timeline *timeli
 }
 
 void print_regressions(const Regressions *regressions, Format format) {
+    SPEND(PHASE_RENDERING);
     const Timeline *timeline = regressions->timeline;
     if (format_is_data(format)) {
         g_autoptr(cJSON) document = events_to_json(regressions->events, timeline, G_MAXUINT);

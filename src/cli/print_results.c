@@ -3,6 +3,7 @@
 #include "base/record_json.h"
 #include "base/results.h"
 #include "base/text.h"
+#include "base/timings.h"
 #include "base/units.h"
 #include "cli/print_data.h"
 #include "cli/report.h"
@@ -267,6 +268,7 @@ static void add_failures(Report *report, const GPtrArray *failures) {
 }
 
 void print_results(const Listing *listing, const Options *options) {
+    SPEND(PHASE_RENDERING);
     if (format_is_data(options->format)) {
         print_as_data(listing, options);
         return;

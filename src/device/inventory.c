@@ -1,5 +1,6 @@
 #include "device/inventory.h"
 
+#include "base/timings.h"
 #include "device/identity.h"
 #include "device/probe.h"
 #include "device/selector.h"
@@ -87,6 +88,7 @@ static bool apply_selector(Inventory *inventory, const char *selector, GError **
 
 Inventory *inventory_take(const char *const *backends, const Place *place, bool pooled,
                           GError **error) {
+    SPEND(PHASE_DEVICES);
     g_auto(Place) unmasked = place_copy(place);
     g_autofree char *masks = lift_masks(&unmasked);
     g_autoptr(GPtrArray) inquiries = g_ptr_array_new_with_free_func(g_free);

@@ -1,6 +1,7 @@
 #include "host/files.h"
 
 #include "base/text.h"
+#include "base/timings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -105,6 +106,7 @@ GStrv files_list(const char *folder) {
 }
 
 char *files_sha256(const char *path, GError **error) {
+    SPEND(PHASE_HASHING);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         error_set(error,
                   g_file_test(path, G_FILE_TEST_IS_DIR) ? "%s is a folder, not a file"

@@ -1,6 +1,7 @@
 #include "host/git_tool.h"
 
 #include "base/text.h"
+#include "base/timings.h"
 #include "host/place.h"
 
 #include <string.h>
@@ -15,6 +16,7 @@ GStrv git_tool_isolate(GStrv variables) {
 
 static char *run_git(const char *folder, const char *const *assignments,
                      const char *const *arguments, GError **error) {
+    SPEND(PHASE_GIT);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "git", "-c", "core.hooksPath=/dev/null", "-c",
                             "submodule.recurse=false", NULL);

@@ -48,7 +48,8 @@ static bool is_checkout(const char *folder) {
     return g_file_test(marker, G_FILE_TEST_EXISTS);
 }
 
-static bool add_worktree(const char *top, const char *commit, const char *folder, GError **error) {
+static bool add_worktree(const char *top, const char *commit, Checkout how, const char *folder,
+                         GError **error) {
     /* Named outright: were its link broken, a git that searched upward would reset the user's. */
     if (is_checkout(folder) && git_tool_do(folder,
                                            ARGUMENTS("--git-dir=.git", "--work-tree=.", "checkout",
@@ -56,23 +57,28 @@ static bool add_worktree(const char *top, const char *commit, const char *folder
                                            NULL))
         return true;
     files_remove_tree(folder);
+    if (how == CHECKOUT_CLONE)
+        return git_tool_do(top,
+                           ARGUMENTS("clone", "--quiet", "--shared", "--no-checkout", ".", folder),
+                           error) &&
+               git_tool_do(folder, ARGUMENTS("checkout", "--quiet", "--detach", commit), error);
     return git_tool_do(
         top, ARGUMENTS("worktree", "add", "--force", "--force", "--detach", folder, commit), error);
 }
 
 /* From the user's clone of it where that has the commit, which needs no network. */
-static bool add_submodule(const char *top, const char *path, const char *commit, bool as_it_stands,
+static bool add_submodule(const char *top, const char *path, const char *commit, Checkout how,
                           const char *folder, GError **error) {
     g_autofree char *source = g_build_filename(top, path, NULL);
     g_autofree char *target = g_build_filename(folder, path, NULL);
-    if (is_checkout(source) && as_it_stands) {
+    if (is_checkout(source) && how == CHECKOUT_AS_IT_STANDS) {
         g_autofree char *snapshot = worktree_snapshot(source, error);
         g_auto(GStrv) untracked = snapshot ? worktree_untracked(source, error) : NULL;
-        return untracked && worktree_check_out(source, snapshot, true, target, error) &&
+        return untracked && worktree_check_out(source, snapshot, how, target, error) &&
                files_copy(source, (const char *const *)untracked, target, error);
     }
     if (is_checkout(source) && git_tool_do(source, ARGUMENTS("cat-file", "-e", commit), NULL))
-        return worktree_check_out(source, commit, false, target, error);
+        return worktree_check_out(source, commit, how, target, error);
     /* In place of --init, which would write to the config that all worktrees share. */
     return git_tool_do(folder,
                        ARGUMENTS("-c", "submodule.active=.", "--literal-pathspecs", "submodule",
@@ -80,16 +86,15 @@ static bool add_submodule(const char *top, const char *path, const char *commit,
                        error);
 }
 
-bool worktree_check_out(const char *top, const char *commit, bool as_they_stand, const char *folder,
+bool worktree_check_out(const char *top, const char *commit, Checkout how, const char *folder,
                         GError **error) {
-    if (!add_worktree(top, commit, folder, error))
+    if (!add_worktree(top, commit, how, folder, error))
         return false;
     g_auto(GStrv) entries = git_tool_list(top, ARGUMENTS("ls-tree", "-rdz", commit), error);
     for (char **entry = entries; entries && *entry; entry++) {
         g_auto(GStrv) halves = g_strsplit(*entry, "\t", 2);
         if (g_str_has_prefix(*entry, GITLINK) &&
-            !add_submodule(top, halves[1], halves[0] + strlen(GITLINK), as_they_stand, folder,
-                           error))
+            !add_submodule(top, halves[1], halves[0] + strlen(GITLINK), how, folder, error))
             return false;
     }
     return entries != NULL;

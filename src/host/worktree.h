@@ -11,8 +11,14 @@ char *worktree_snapshot(const char *top, GError **error);
 /* The files that git neither tracks nor ignores, as paths from the top. */
 GStrv worktree_untracked(const char *top, GError **error);
 
-/* Makes `folder`, an absolute path, a worktree at `commit`, submodules included. With
- * `as_they_stand` the submodules have their uncommitted changes. What an earlier build left there
- * stays. */
-bool worktree_check_out(const char *top, const char *commit, bool as_they_stand, const char *folder,
+typedef enum {
+    CHECKOUT_WORKTREE,
+    CHECKOUT_AS_IT_STANDS, /* the same, and submodules have their uncommitted changes */
+    CHECKOUT_CLONE /* which borrows the repository's objects and writes nothing to it, so that many
+                      machines may at once */
+} Checkout;
+
+/* Gives `folder`, an absolute path, the files of `commit`, submodules included. What an earlier
+ * build left there stays. */
+bool worktree_check_out(const char *top, const char *commit, Checkout how, const char *folder,
                         GError **error);

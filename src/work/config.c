@@ -2,6 +2,7 @@
 
 #include "base/record.h"
 #include "base/text.h"
+#include "base/timings.h"
 #include "host/files.h"
 #include "work/asv_config.h"
 #include "work/entries.h"
@@ -161,6 +162,7 @@ static const Field CONFIG_FIELDS[] = {
     {"memory_fraction", read_fraction, offsetof(Config, memory_fraction)},
     {"threshold_pct", read_amount, offsetof(Config, threshold_pct)},
     {"thresholds", read_thresholds, offsetof(Config, thresholds)},
+    {"slurm", read_cluster, offsetof(Config, cluster)},
     {"environments", read_environments, 0},
     {"benchmarks", read_entries, offsetof(Config, entries)},
     {0},
@@ -200,6 +202,7 @@ static char *find_file(const char *folder) {
 }
 
 Config *config_load(const char *path, GError **error) {
+    SPEND(PHASE_CONFIG);
     g_autoptr(Config) config = g_new0(Config, 1);
     config->directory = g_get_current_dir();
     config->build = g_new0(char *, 1);
@@ -249,6 +252,7 @@ void config_free(Config *config) {
     g_strfreev(config->build);
     g_free(config->main_branch);
     g_free(config->commit_url);
+    cluster_clear(&config->cluster);
     g_free(config->repository);
     g_strfreev(config->overlay);
     g_strfreev(config->packages);

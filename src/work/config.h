@@ -1,6 +1,7 @@
 /* bstore.json, read and checked. docs/config.md describes it. */
 #pragma once
 
+#include "work/cluster.h"
 #include "work/declaration.h"
 
 #define CONFIG_NAME "bstore.json"
@@ -50,6 +51,7 @@ typedef struct {
     GStrv build;
     GStrv overlay;  /* paths that other revisions get from the checkout */
     GStrv packages; /* "NAME=shell line that prints its version" */
+    Cluster cluster;
     bool pool_devices;
     double memory_fraction;
     double threshold_pct;

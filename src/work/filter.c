@@ -91,5 +91,8 @@ cJSON *filter_selection(const Filter *filter) {
         json_put_texts(selection, "param", (const char *const *)filter->params);
     if (filter->smoke)
         json_put_flag(selection, "smoke", true);
+    g_autofree char *shard = g_strdup_printf("%u/%u", filter->shard.number, filter->shard.count);
+    if (filter->shard.count > 1)
+        json_put_text(selection, "shard", shard);
     return selection;
 }

@@ -4,6 +4,11 @@
 
 #include "base/record.h"
 
+/* One of the parts into which a plan is dealt. With a count of 0 it is the whole. */
+typedef struct {
+    guint number, count; /* from 1 */
+} Shard;
+
 typedef struct {
     char *machine;
     GStrv devices;
@@ -11,7 +16,8 @@ typedef struct {
     GPtrArray *benches; /* GRegex, searched for in names */
     GStrv params;       /* "NAME=VALUE": a cell has, for each NAME, one of its VALUEs */
     GStrv metrics;
-    bool smoke; /* smoke cells only */
+    bool smoke;  /* smoke cells only */
+    Shard shard; /* which only plans heed */
 } Filter;
 
 void filter_clear(Filter *filter);

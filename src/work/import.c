@@ -141,7 +141,7 @@ static bool deliver(Import *import, GError **error) {
     Haul *batch = import->batch;
     if (batch->runs->len + batch->notes->len == 0)
         return true;
-    if (!project->store && !project_open_store(project, STORE_WRITE, error))
+    if (!project_open_store(project, STORE_WRITE, error))
         return false;
     filer_add_ancestry(import->filer, batch->commits);
     bool is_added =

@@ -5,8 +5,22 @@
 
 #include <unistd.h>
 
+static bool check_host(const Project *project, const Request *request, const char *purpose,
+                       GError **error) {
+    if (request->scope->filter.smoke || !cluster_forbids_measuring(&project->config->cluster))
+        return true;
+    bool may_submit = !request->protocol->quick && (g_str_equal(purpose, PURPOSE_RUN) ||
+                                                    g_str_equal(purpose, PURPOSE_CONTINUOUS));
+    return error_set(error,
+                     "%s names %s as a login node, so only --smoke cells run here. Use: %s%s%s",
+                     project->config->origin, g_get_host_name(), may_submit ? "" : "srun ",
+                     request->command_line, may_submit ? " --slurm" : "");
+}
+
 Invocation *invocation_new(Project *project, const Request *request, const char *purpose,
                            GError **error) {
+    if (!check_host(project, request, purpose, error))
+        return NULL;
     if (!request->protocol->quick && !request->protocol->is_unrecorded) {
         if (!project_open_store(project, STORE_WRITE, error))
             return NULL;

@@ -1,6 +1,7 @@
 #include "work/journal.h"
 
 #include "base/record_json.h"
+#include "base/timings.h"
 #include "host/files.h"
 #include "work/tally.h"
 
@@ -42,6 +43,7 @@ static bool write_entry(Journal *journal, const char *kind, cJSON *value, GError
 }
 
 Journal *journal_create(const Store *store, const Run *run, GError **error) {
+    SPEND(PHASE_STORE);
     g_autofree char *path = g_strconcat(store_path(store), INFIX, run->id, SUFFIX, NULL);
     g_autoptr(Journal) journal = journal_open(path, "wxe");
     if (!journal->file || flock(fileno(journal->file), LOCK_EX) != 0) {
@@ -52,6 +54,7 @@ Journal *journal_create(const Store *store, const Run *run, GError **error) {
 }
 
 bool journal_add(Journal *journal, const GPtrArray *round, GError **error) {
+    SPEND(PHASE_STORE);
     const Benchmark *benchmark = ((const Result *)round->pdata[0])->cell->benchmark;
     /* A harness declares one name in several forms, and the latest holds. */
     bool is_declared = g_hash_table_lookup(journal->benchmarks, benchmark->name) == benchmark;
@@ -79,6 +82,7 @@ static bool store_and_remove(Journal *journal, Store *store, const Run *run, GEr
 }
 
 bool journal_commit(Journal *journal, Store *store, const Run *run, GError **error) {
+    SPEND(PHASE_STORE);
     if (!run->partial)
         write_entry(journal, "end", cJSON_CreateTrue(), NULL);
     if (store_and_remove(journal, store, run, error))

@@ -53,12 +53,18 @@ static bool is_recorded(const GPtrArray *runs, const Context *context, const cJS
     return false;
 }
 
+bool measure_is_recorded(Store *store, const char *hash, const Context *context,
+                         const Filter *filter) {
+    g_autoptr(GPtrArray) runs = store ? store_runs(store, hash, NULL) : NULL;
+    g_autoptr(cJSON) selection = filter_selection(filter);
+    return runs && is_recorded(runs, context, selection);
+}
+
 static bool skip_if_recorded(const Target *target, const Context *context, void *data) {
     Errand *errand = data;
-    Store *store = errand->invocation->project->store;
-    g_autoptr(GPtrArray) runs = store ? store_runs(store, target->name, NULL) : NULL;
-    g_autoptr(cJSON) selection = filter_selection(&errand->invocation->request.scope->filter);
-    bool skips = runs && is_recorded(runs, context, selection);
+    const Invocation *invocation = errand->invocation;
+    bool skips = measure_is_recorded(invocation->project->store, target->name, context,
+                                     &invocation->request.scope->filter);
     errand->omissions->skipped += skips;
     return skips;
 }

@@ -15,3 +15,8 @@ typedef struct {
 /* Each is built in a worktree. One that does not build is recorded so, and the others go on. */
 bool measure_commits(Invocation *invocation, char *const *hashes, bool skip_existing,
                      Omissions *omissions, GError **error);
+
+/* Whether the store, which may be NULL, has all that the filter asks of a commit on the context's
+ * machine and in its environment; or has that it does not build. */
+bool measure_is_recorded(Store *store, const char *hash, const Context *context,
+                         const Filter *filter);

@@ -1,5 +1,6 @@
 #include "work/pairing.h"
 
+#include "base/timings.h"
 #include "host/interrupt.h"
 #include "work/bout.h"
 
@@ -118,6 +119,7 @@ static void introduce(Run *run, const char *side, const Run *partner, guint cont
 
 bool pairing_run(Invocation *invocation, const Stop *base, const Stop *head, Until until,
                  GError **error) {
+    SPEND(PHASE_BENCHMARKS);
     g_autoptr(Recording) old = recording_new(invocation, base, error);
     g_autoptr(Recording) new = old ? recording_new(invocation, head, error) : NULL;
     if (!new)

@@ -64,7 +64,15 @@ static char *memory_objection(const Demands *demands, const Device *device, doub
 typedef struct {
     Task *smallest;
     bool is_wanted; /* one of its cells passes the filter and runs */
+    guint shard;    /* from 1, once it is dealt */
 } Group;
+
+/* Groups go round the shards, and stay whole, since one check serves all of a group's cells. */
+static bool is_in_shard(Plan *plan, Group *group, Shard shard) {
+    if (group->shard == 0)
+        group->shard = plan->dealt++ % MAX(shard.count, 1) + 1;
+    return shard.count == 0 || group->shard == shard.number;
+}
 
 static void plan_member(Plan *plan, const Member *member, const Device *device, double fraction,
                         const Filter *filter) {
@@ -100,8 +108,9 @@ static void plan_member(Plan *plan, const Member *member, const Device *device, 
     }
 
     EACH(Task, task, tasks) {
-        const Group *group = &groups[combination_of(task->cell)];
-        if (!task->check_only || (group->smallest == task && group->is_wanted))
+        Group *group = &groups[combination_of(task->cell)];
+        if ((!task->check_only || (group->smallest == task && group->is_wanted)) &&
+            is_in_shard(plan, group, filter->shard))
             g_ptr_array_add(plan->tasks, task);
         else
             task_free(task);

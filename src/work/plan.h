@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     GPtrArray *tasks; /* Task: benchmark by benchmark, cheapest first */
     guint groups;
+    guint dealt; /* the groups that pass the filter, in any shard */
 } Plan;
 
 /* Benchmarks that do not declare the device's back end have no tasks. */

@@ -1,5 +1,6 @@
 #include "work/project.h"
 
+#include "base/text.h"
 #include "host/files.h"
 
 #include <stdlib.h>
@@ -21,6 +22,9 @@ void project_free(Project *project) {
     g_free(project->store_path);
     g_clear_pointer(&project->store, store_close);
     g_clear_pointer(&project->repository, repository_free);
+    if (project->private_folder)
+        files_remove_tree(project->private_folder);
+    g_free(project->private_folder);
     g_free(project);
 }
 
@@ -36,7 +40,17 @@ bool project_require_benchmarks(const Project *project, GError **error) {
                      config->origin);
 }
 
+bool project_go_private(Project *project, GError **error) {
+    project->private_folder = g_dir_make_tmp("bstore-XXXXXX", error);
+    if (project->private_folder)
+        text_replace(&project->store_path,
+                     g_build_filename(project->private_folder, "results.db", NULL));
+    return project->private_folder != NULL;
+}
+
 bool project_open_store(Project *project, StoreMode mode, GError **error) {
+    if (project->store)
+        return true;
     g_autofree char *folder = g_path_get_dirname(project->store_path);
     if (mode == STORE_WRITE && !files_make_folder(folder, error))
         return false;

@@ -10,6 +10,7 @@ typedef struct {
     char *store_path;
     Store *store;           /* once opened */
     Repository *repository; /* once asked for */
+    char *private_folder; /* which then holds the store and the builds, and goes with the project */
 } Project;
 
 /* Either path may be NULL, for its default. */
@@ -20,6 +21,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 /* Refuses a project that has no config, or no benchmarks in it. */
 bool project_require_benchmarks(const Project *project, GError **error);
 
+/* For a job among many: its store and builds go in a temporary folder. */
+bool project_go_private(Project *project, GError **error);
+
+/* A store that is open stays so. */
 bool project_open_store(Project *project, StoreMode mode, GError **error);
 
 /* Lends the repository that holds the config. */

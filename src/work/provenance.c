@@ -1,6 +1,7 @@
 #include "work/provenance.h"
 
 #include "base/text.h"
+#include "base/timings.h"
 #include "device/selector.h"
 #include "host/files.h"
 #include "host/machine.h"
@@ -92,6 +93,7 @@ static bool put_files(cJSON *provenance, const Suite *suite, const Task *task, G
 
 bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *device,
                          const Plan *plan, GHashTable *hashes, GError **error) {
+    SPEND(PHASE_PROVENANCE);
     cJSON_AddItemToObject(provenance, "host", machine_describe());
     cJSON_AddItemToObject(provenance, "device", device_to_json(device));
     if (g_getenv("SLURM_JOB_ID")) {

@@ -1,5 +1,6 @@
 #include "work/runner.h"
 
+#include "base/timings.h"
 #include "host/interrupt.h"
 #include "work/lane.h"
 
@@ -61,6 +62,7 @@ static bool take_passes(Course *course) {
 }
 
 bool runner_run(Invocation *invocation, const Stop *stop, GError **error) {
+    SPEND(PHASE_BENCHMARKS);
     g_autoptr(Recording) recording = recording_new(invocation, stop, error);
     if (!recording || !recording_start(recording, error))
         return false;

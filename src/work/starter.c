@@ -5,19 +5,17 @@
 
 #include <string.h>
 
-#define TEMPLATE "templates/init/"
-
-static char *destination(const char *folder, const Asset *asset) {
-    if (!g_str_has_prefix(asset->path, TEMPLATE))
+static char *destination(const char *source, const char *folder, const Asset *asset) {
+    if (!g_str_has_prefix(asset->path, source))
         return NULL;
     g_autofree char *top = g_canonicalize_filename(folder, NULL);
-    g_autofree char *path = g_build_filename(top, asset->path + strlen(TEMPLATE), NULL);
+    g_autofree char *path = g_build_filename(top, asset->path + strlen(source), NULL);
     return files_shorten(path);
 }
 
-GStrv starter_write(const char *folder, GError **error) {
+static GStrv write_templates(const char *source, const char *folder, GError **error) {
     for (const Asset *asset = ASSETS; asset->path; asset++) {
-        g_autofree char *path = destination(folder, asset);
+        g_autofree char *path = destination(source, folder, asset);
         if (path && g_file_test(path, G_FILE_TEST_EXISTS)) {
             error_set(error,
                       "%s is there already, so nothing was written; move it, or name "
@@ -28,7 +26,7 @@ GStrv starter_write(const char *folder, GError **error) {
     }
     g_autoptr(GStrvBuilder) written = g_strv_builder_new();
     for (const Asset *asset = ASSETS; asset->path; asset++) {
-        g_autofree char *path = destination(folder, asset);
+        g_autofree char *path = destination(source, folder, asset);
         if (!path)
             continue;
         g_autofree char *parent = g_path_get_dirname(path);
@@ -37,6 +35,23 @@ GStrv starter_write(const char *folder, GError **error) {
             return NULL;
         g_strv_builder_add(written, path);
     }
+    return g_strv_builder_end(written);
+}
+
+GStrv starter_write(const char *folder, GError **error) {
+    g_auto(GStrv) written = write_templates("templates/init/", folder, error);
     g_autofree char *state = g_build_filename(folder, STATE_FOLDER, NULL);
-    return files_make_folder(state, error) ? g_strv_builder_end(written) : NULL;
+    return written && files_make_folder(state, error) ? g_steal_pointer(&written) : NULL;
+}
+
+GStrv starter_write_workflows(const char *service, const char *folder, GError **error) {
+    if (!g_str_equal(service, "github")) {
+        error_set(error,
+                  "there are no workflows for \"%s\"; use --ci github, or start from templates/ci "
+                  "in bstore's source",
+                  service);
+        return NULL;
+    }
+    g_autofree char *workflows = g_build_filename(folder, ".github", "workflows", NULL);
+    return write_templates("templates/ci/github/", workflows, error);
 }

@@ -1,6 +1,7 @@
 #include "work/suite.h"
 
 #include "base/text.h"
+#include "base/timings.h"
 #include "host/files.h"
 #include "host/git_tool.h"
 #include "host/interrupt.h"
@@ -28,6 +29,7 @@ static Place place_for(const Config *config, const Environment *environment,
 }
 
 bool suite_build(const Suite *suite, const char *title, const Observer *observer, GError **error) {
+    SPEND(PHASE_BUILD);
     const Environment *environment = suite->environment;
     for (char **line = environment->build; *line; line++) {
         observer->say("Building %s: %s", title, *line);
@@ -41,6 +43,7 @@ bool suite_build(const Suite *suite, const char *title, const Observer *observer
 }
 
 static bool read_packages(Suite *suite, GError **error) {
+    SPEND(PHASE_PROVENANCE);
     for (char **package = suite->config->packages; *package; package++) {
         g_auto(GStrv) halves = g_strsplit(*package, "=", 2);
         g_autofree char *version =
@@ -200,6 +203,7 @@ Suite *suite_new(const Config *config, const Environment *environment, const cha
 }
 
 bool suite_list(Suite *suite, bool may_lack, const Observer *observer, GError **error) {
+    SPEND(PHASE_BENCHMARKS);
     if (suite->config->unmade)
         observer->warn("%s asks for %s environments, and bstore creates none: the suite runs in "
                        "the python3 on PATH. Name another with --python PATH",

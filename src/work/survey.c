@@ -55,8 +55,8 @@ typedef struct {
     const Visitor *visitor;
     char *machine;
     const Device *home; /* of the benchmarks that run once, in this environment */
-    guint stops;
-    char *objection; /* why a suite had nothing to visit */
+    guint stops;        /* those of other shards among them */
+    char *objection;    /* why a suite had nothing to visit */
 } Tour;
 
 static Stop plan_stop(const Tour *tour, const Build *build, const Device *device) {
@@ -96,10 +96,12 @@ static bool visit_devices(Tour *tour, Build *const builds[2], const GPtrArray *d
             sides[0].unlisted = sides[1].unlisted = none;
         sides[0].devices = sides[1].devices = ids;
         g_array_append_vals(stops, sides, 2);
-        if (has_work(&sides[0]) || has_work(&sides[1]))
+        if (has_work(&sides[0]) || has_work(&sides[1])) {
             g_ptr_array_add(ids, device->id);
-        else
+        } else {
+            tour->stops += sides[1].plan->dealt > 0;
             g_array_remove_range(stops, stops->len - 2, 2);
+        }
     }
     for (guint i = 1; i < stops->len; i += 2) {
         Stop *stop = &g_array_index(stops, Stop, i);

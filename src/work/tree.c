@@ -145,15 +145,18 @@ Slot *tree_claim(Project *project, const Target *target, const Environment *envi
         return NULL;
     }
     /* The folder comes first, so that it ignores itself by the time that files are listed. */
-    g_autofree char *cache = g_build_filename(config->directory, STATE_FOLDER, "trees", NULL);
+    g_autofree char *cache = project->private_folder
+                                 ? g_build_filename(project->private_folder, "trees", NULL)
+                                 : g_build_filename(config->directory, STATE_FOLDER, "trees", NULL);
+    Checkout how = target->kind == TARGET_COPY ? CHECKOUT_AS_IT_STANDS
+                   : project->private_folder   ? CHECKOUT_CLONE
+                                               : CHECKOUT_WORKTREE;
     if (!files_make_folder(cache, error) || !list_files(&files, project, target, error))
         return NULL;
     g_autofree char *key = key_of(config, environment, &files);
     g_autoptr(Slot) slot = slot_claim(cache, key, KEPT_TREES * config->environments->len, error);
     bool is_ready =
-        slot &&
-        worktree_check_out(files.top, files.commit, target->kind == TARGET_COPY, slot->path,
-                           error) &&
+        slot && worktree_check_out(files.top, files.commit, how, slot->path, error) &&
         files_copy(files.top, (const char *const *)files.untracked, slot->path, error) &&
         lay_overlay(project, &files, slot, error);
     return is_ready ? g_steal_pointer(&slot) : NULL;

@@ -1,7 +1,9 @@
-# .github/workflows/benchmarks.yml: measures each pull request beside its base.
-# The runner needs bstore on its PATH. The report appears in the job's summary.
-name: Benchmarks
+# Measures each pull request beside its base. The report appears in the summary of the job.
+# Set `runs-on` to a runner that has bstore on its PATH.
+name: Benchmark gate
 on: pull_request
+permissions:
+  contents: read
 jobs:
   paired:
     runs-on: self-hosted
