@@ -195,7 +195,7 @@ TESTS += tests/cli/level_zero.bats tests/cli/opencl.bats tests/cli/cuda.bats \
 	tests/cli/calibrate.bats tests/cli/commands.bats tests/cli/recording.bats tests/cli/publish.bats \
 	tests/cli/asv_suites.bats tests/cli/public_files.bats tests/cli/import_asv.bats tests/cli/import_tools.bats \
 	tests/cli/import_tables.bats tests/cli/harnesses.bats tests/cli/receipts.bats tests/cli/tending.bats \
-	tests/cli/regressions.bats tests/cli/find.bats
+	tests/cli/regressions.bats tests/cli/find.bats tests/cli/slurm.bats tests/cli/fleets.bats
 endif
 
 if HAVE_BROWSER

@@ -39,7 +39,9 @@ int main(int argc, char **argv) {
     struct mg_context *server = mg_start(NULL, NULL, settings);
     struct mg_server_port port;
     if (!server || mg_get_server_ports(server, 1, &port) != 1) {
-        fprintf(stderr, "error: cannot listen on %s; choose another --port, or leave it out\n",
+        fprintf(stderr,
+                "bstore: cannot listen on %s, which may be in use; choose another --port, or leave "
+                "it out\n",
                 address);
         return EXIT_CANNOT;
     }

@@ -10,6 +10,7 @@ BUILD_PACKAGES=(gcc:cc libc6-dev make:make autoconf:autoreconf automake:automake
     DEVICE_PACKAGES=("${HEADER_PACKAGES[@]}" ocl-icd-opencl-dev clang-15:clang-15 llvm-spirv-15:llvm-spirv-15)
     NODE_PACKAGES=(nodejs:node npm:npm)
     TEST_PACKAGES=(xz-utils:xz g++:c++ libcmocka-dev bats:bats jq:jq sqlite3:sqlite3 procps:pgrep libxml2-utils:xmllint libbenchmark-dev
+        slurmctld slurmd slurm-client:sbatch munge:munge
         chromium:chromium pocl-opencl-icd libopenblas0-pthread "${NODE_PACKAGES[@]}" "${DEVICE_PACKAGES[@]}")
     LINT_PACKAGES=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck libcmocka-dev
         libbenchmark-dev g++:c++ "${NODE_PACKAGES[@]}" "${HEADER_PACKAGES[@]}")
@@ -46,10 +47,10 @@ need_node_modules() {
 # Puts conda-forge's Python, with asv, ruff, mypy and jsonschema, first on the PATH.
 need_python_tools() {
     local prefix=$PWD/build/python
-    if [[ ! -x $prefix/bin/jsonschema ]]; then
+    if [[ ! -x $prefix/bin/actionlint ]]; then
         command -v micromamba >/dev/null ||
             { echo "This needs micromamba, to install asv, ruff and mypy from conda-forge." >&2 && return 1; }
-        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge 'asv=0.6.5' ruff mypy jsonschema >/dev/null
+        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge 'asv=0.6.5' ruff mypy jsonschema actionlint >/dev/null
     fi
     PATH=$prefix/bin:$PATH
 }

@@ -126,7 +126,7 @@ static Cell *read_cell(Query *query, Aspect aspect) {
 }
 
 Summary query_summary(const Query *query, int *column) {
-    Summary summary;
+    Summary summary = {0};
     summary.value = query_number(query, (*column)++);
     summary.low = query_number(query, (*column)++);
     summary.high = query_number(query, (*column)++);

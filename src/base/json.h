@@ -15,9 +15,10 @@ cJSON *json_parse_valid(const char *text, const char *origin, int line, GError *
 cJSON *json_read_file(const char *path, const char *origin, GError **error);
 
 /* Loops over the elements of an array or the members of an object; anything else has none. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared.
 #define EACH_JSON(item, container)                                                                 \
-    for (const cJSON *item = json_first(container); item;                                          \
-         item = item->next) // NOLINT(bugprone-macro-parentheses)
+    for (const cJSON *item = json_first(container); item; item = item->next)
+// NOLINTEND(bugprone-macro-parentheses)
 const cJSON *json_first(const cJSON *container);
 
 /* The line on which a parsed value starts. */

@@ -3,9 +3,9 @@
 #include "host/interrupt.h"
 
 static int cmd_find(const Options *options, GError **error) {
-    if (!*options->arguments) {
-        error_set(error,
-                  "name a good and a bad revision, as in: bstore find v2.0..main --bench axpy");
+    if (g_strv_length(options->arguments) != 1) {
+        error_set(error, "name a good and a bad revision as one range, as in: bstore find "
+                         "v2.0..main --bench axpy");
         return EXIT_CANNOT;
     }
     g_autoptr(Project) project = options_project(options, error);
@@ -24,7 +24,7 @@ const Command FIND_COMMAND = {
     .name = "find",
     .summary = "bisect a range for the commit that made a benchmark worse",
     .arguments = "GOOD..BAD",
-    .most_arguments = 1,
+    .most_arguments = 2,
     .description =
         "Pairs the two ends, follows the cell that got worse by most, and bisects along first\n"
         "parents. It steps over commits that do not build, and uses stored results where they\n"

@@ -21,7 +21,8 @@ typedef struct {
 #define AT(field) offsetof(Options, field)
 
 static const Option OPTIONS[] = {
-    {"accept", "REV", "accept the regressions at this commit", parse_name, AT(accept)},
+    {"accept", "REV", "accept the regressions at this commit; it needs --note", parse_name,
+     AT(accept)},
     {"across", "NAME=A,B", "compare two devices, environments, machines or values of an axis",
      parse_across, AT(across)},
     {"advisory", NULL, "report, but exit 0 in place of 1 or 3", parse_flag, AT(policy.advisory)},

@@ -44,6 +44,22 @@ static char *describe_fate(const Shift *shift, const Event *event, const Timelin
     return g_string_free(text, FALSE);
 }
 
+/* The parts in which the store's contexts differ. */
+static char *describe_context(const Timeline *timeline, guint place) {
+    const Context *own = timeline->contexts->pdata[place];
+    const char *parts[3] = {0};
+    EACH(const Context, other, timeline->contexts) {
+        parts[0] = g_str_equal(other->device, own->device) ? parts[0] : own->device;
+        parts[1] = g_str_equal(other->machine, own->machine) ? parts[1] : own->machine;
+        parts[2] = g_str_equal(other->environment, own->environment) ? parts[2] : own->environment;
+    }
+    GString *text = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i])
+            g_string_append_printf(text, "%s%s", text->len > 0 ? ", " : "", parts[i]);
+    return g_string_free(text, FALSE);
+}
+
 static void add_row(Report *report, const Shift *shift, const Event *event,
                     const Timeline *timeline) {
     const Step *step = &shift->step;
@@ -51,10 +67,6 @@ static void add_row(Report *report, const Shift *shift, const Event *event,
                 : shift->fate == FATE_STANDING ? TONE_BAD
                                                : TONE_PLAIN;
     report_cell_take(report, TONE_PLAIN, cell_label(shift->cell));
-    report_cell_take(report, TONE_PLAIN,
-                     timeline->contexts->len > 1
-                         ? context_label(timeline->contexts->pdata[shift->context])
-                         : NULL);
     report_cell(report, TONE_PLAIN, shift->metric->name);
     report_cell_take(report, TONE_PLAIN, units_format(step->before, shift->metric->unit));
     report_cell_take(report, TONE_PLAIN, units_format(step->after, shift->metric->unit));
@@ -67,6 +79,7 @@ static void add_row(Report *report, const Shift *shift, const Event *event,
     report_cell_take(report, TONE_FAINT,
                      g_strdup_printf("%u, %u", step->counts[0], step->counts[1]));
     report_cell_take(report, TONE_PLAIN, describe_fate(shift, event, timeline));
+    report_cell_take(report, TONE_PLAIN, describe_context(timeline, shift->context));
 }
 
 static void add_remarks(Report *report, const Event *event, const Timeline *timeline) {
@@ -81,6 +94,14 @@ static void add_remarks(Report *report, const Event *event, const Timeline *time
         report_line(report, "Accepted: %s", event_worst(event)->acceptance->text);
     if (gap <= 0 || !event->is_regression || event->fate != FATE_STANDING)
         return;
+    int unbuilt = 0;
+    for (guint moment = event->previous + 1; moment < event->moment; moment++)
+        unbuilt += timeline_is_on(timeline, moment, event->branch) &&
+                   timeline_moment(timeline, moment)->unbuilt->len > 0;
+    if (unbuilt == gap) {
+        report_line(report, "It is one of %d commits, of which only the last builds.", gap + 1);
+        return;
+    }
     g_autofree char *range = event_range(event, timeline),
                     *name = g_regex_escape_string(event_worst(event)->cell->benchmark->name, -1);
     g_autofree char *pattern = g_strconcat("^", name, "$", NULL);
@@ -98,7 +119,7 @@ static void add_event(Report *report, const Event *event, const Timeline *timeli
     report_heading(report, "%s at %s (%.10s%s%s)%s%s", title_of(event), range, date,
                    event->branch ? ", on " : "", event->branch ? branch->name : "",
                    *subject ? ": " : "", subject);
-    report_table(report, "cell|where|metric|>before|>after|>ratio|>95% interval|>results|note");
+    report_table(report, "cell|metric|>before|>after|>ratio|>95% interval|>results|note|where");
     for (guint i = 0; i < MIN(event->shifts->len, LISTED_STEPS); i++)
         add_row(report, event->shifts->pdata[i], event, timeline);
     add_remarks(report, event, timeline);

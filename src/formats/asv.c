@@ -46,7 +46,8 @@ bool asv_is_companion(const cJSON *json) {
 }
 
 static double number_of(const cJSON *value) {
-    return cJSON_IsNumber(value) && isfinite(value->valuedouble) ? value->valuedouble : NAN;
+    double number = cJSON_GetNumberValue(value);
+    return isfinite(number) ? number : NAN;
 }
 
 static void add_samples(Result *result, const cJSON *samples, double factor) {

@@ -215,7 +215,7 @@ static void read_csv(const Document *document, Haul *haul) {
         /* Files that were joined repeat their header. */
         const Column *first =
             &g_array_index(sheet.header.columns, Column, sheet.header.places[COLUMN_BENCHMARK]);
-        if (!haul->failure && *fields[0] != '#' &&
+        if (!haul->failure && fields[0] && *fields[0] != '#' &&
             g_strcmp0(field(&sheet, COLUMN_BENCHMARK), first->name) != 0)
             read_row(&sheet);
     }

@@ -178,11 +178,11 @@ static bool read_receipt(Haul *haul, const cJSON *json) {
         return reader_refuse(
             &reader, json,
             "this receipt does not match its \"sha256\", so it was changed; export it again");
-    if (receipt.note) {
-        g_ptr_array_add(haul->notes, g_steal_pointer(&receipt.note));
-    } else {
+    if (receipt.run) {
         receipt.run->sha256 = g_steal_pointer(&digest);
         g_ptr_array_add(haul->runs, g_steal_pointer(&receipt.run));
+    } else {
+        g_ptr_array_add(haul->notes, g_steal_pointer(&receipt.note));
     }
     return true;
 }

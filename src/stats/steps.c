@@ -22,6 +22,10 @@ static const double PROPOSED = 3.5, WINDOW = 4.6, KEPT = 3.6, PER_LOG_COUNT = 0.
 /* In standard deviations: the least change that ranks may show, and one that holds without them. */
 static const double FAINTEST = 0.8, JUMP = 7;
 
+/* Likewise, a gap that no value of either side falls into. It holds where a side has levels of its
+ * own, which swell its deviation. */
+static const double CHASM = 5;
+
 /* In standard errors, as the runs' own intervals give them: the least change. */
 static const double BEYOND_ERRORS = 3;
 
@@ -125,7 +129,10 @@ static bool is_apart(const Course *course, guint first, guint at, guint end,
         weights[i >= at] += is_stray ? -1 : course->weights[i];
     }
     int shorter = sides[1].count < sides[0].count;
-    double chance = pow(strays[!shorter] / sides[!shorter].count, weights[shorter]);
+    /* One stray may be a revert, and makes no habit. */
+    double habit =
+        strays[!shorter] > 1 || sides[shorter].count < SHORTEST_INSIDE ? strays[!shorter] : 0;
+    double chance = pow(habit / sides[!shorter].count, weights[shorter]);
     return weights[shorter] > SHORTEST_AT_END - 1 && chance * (end - first) < CHANCE;
 }
 
@@ -151,6 +158,9 @@ static double strength_of(const Course *course, guint first, guint at, guint end
     double noise = fmax(course->noise, sides[sides[1].count > sides[0].count].deviation) *
                    (1 + 3.0 / (end - first));
     double strength = is_apart(course, first, at, end, sides) ? change / (JUMP * noise) : 0;
+    double gap = fmax(sides[1].least - sides[0].most, sides[0].least - sides[1].most);
+    if (gap > 0 && MIN(at - first, end - at) >= SHORTEST_INSIDE)
+        strength = fmax(strength, gap / (CHASM * course->noise * (1 + 3.0 / (end - first))));
     if (strength < 1)
         strength = fmax(strength, fmin(rank_evidence(course, first, at, end),
                                        change / (FAINTEST * course->noise)));

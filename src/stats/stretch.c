@@ -120,8 +120,11 @@ Plateau course_level(const Course *course, guint first, guint end) {
         sum += values[positions[i]] - median;
     for (guint i = first; i < end; i++)
         precision += 1 / (course->errors[i] * course->errors[i]);
-    return (Plateau){count, median + sum / (count - 2 * outer),
+    return (Plateau){count,
+                     median + sum / (count - 2 * outer),
                      stats_deviation_of_quartiles(values[positions[(last + 1) / 4]],
                                                   values[positions[last - (last + 1) / 4]]),
-                     1 / sqrt(precision)};
+                     1 / sqrt(precision),
+                     values[positions[0]],
+                     values[positions[last]]};
 }

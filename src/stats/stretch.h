@@ -27,6 +27,7 @@ typedef struct {
     double level;     /* the mean of its values, without the outer ones */
     double deviation; /* of its values, as their quartiles tell it */
     double error;     /* of the level, as the values' own errors tell it */
+    double least, most;
 } Plateau;
 
 Plateau course_level(const Course *course, guint first, guint end);

@@ -196,6 +196,23 @@ static bool follow(Hunt *hunt, GError **error) {
     return bisect(&narrowed, error);
 }
 
+static void refuse_ends(const Comparison *ends, const char *range, GError **error) {
+    EACH(const Row, row, ends->rows) {
+        g_autofree char *cell = cell_label(row_subject(row)->cell);
+        if (row->judgement.verdict == VERDICT_BROKEN) {
+            error_set(
+                error,
+                "%s has no value at the end of %s (%s); end the range at a commit where it runs",
+                cell, range, row->note);
+            return;
+        }
+    }
+    error_set(error,
+              "no cell chosen is clearly worse at the end of %s than at its start. Try a wider "
+              "range, a lower --threshold or a larger --budget",
+              range);
+}
+
 static GPtrArray *list_line(Project *project, const char *range, GError **error) {
     if (!strstr(range, "..") || strstr(range, "...")) {
         error_set(error, "'%s' is no range; give a good and a bad revision, as in v2.0..main",
@@ -232,17 +249,10 @@ Finding *find_regression(Project *project, const Request *request, const char *r
     g_autoptr(Comparison) stored = recall_pair(&hunt, 0, line->len - 1), fresh = NULL;
     hunt.quarry = row_of(&hunt, stored);
     finding->reused += hunt.quarry != NULL;
-    if (!hunt.quarry && !(fresh = measure_pair(&hunt, 0, line->len - 1, error)))
-        return NULL;
-    hunt.quarry = hunt.quarry ? hunt.quarry : row_of(&hunt, fresh);
-    if (!hunt.quarry) {
-        error_set(error,
-                  "no cell chosen is clearly worse at the end of %s than at its start. Try a wider "
-                  "range, a lower --threshold or a larger --budget",
-                  range);
-        return NULL;
-    }
-    return follow(&hunt, error) ? g_steal_pointer(&finding) : NULL;
+    if (!hunt.quarry && (fresh = measure_pair(&hunt, 0, line->len - 1, error)) &&
+        !(hunt.quarry = row_of(&hunt, fresh)))
+        refuse_ends(fresh, range, error);
+    return hunt.quarry && follow(&hunt, error) ? g_steal_pointer(&finding) : NULL;
 }
 
 void finding_free(Finding *finding) {

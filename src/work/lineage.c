@@ -121,7 +121,7 @@ static void mark_main(Graph *graph, Node *tip, const char *name) {
             node->is_linked |= parent->is_linked;
             node->fork = MAX(node->fork, parent->fork);
         }
-        node->is_main |= !node->is_linked && (!node->name || g_str_equal(node->name, name));
+        node->is_main |= !node->is_linked && (!node->name || g_strcmp0(node->name, name) == 0);
         if (node->is_main)
             node->fork = MAX(node->fork, node->moment);
     }
@@ -129,7 +129,7 @@ static void mark_main(Graph *graph, Node *tip, const char *name) {
 
 static guint branch_named(Timeline *timeline, const char *name, int fork) {
     for (guint i = 0; i < timeline->branches->len; i++)
-        if (g_str_equal(((const Branch *)timeline->branches->pdata[i])->name, name))
+        if (g_strcmp0(((const Branch *)timeline->branches->pdata[i])->name, name) == 0)
             return i;
     g_ptr_array_add(timeline->branches, g_memdup2(&(Branch){g_strdup(name), fork}, sizeof(Branch)));
     return timeline->branches->len - 1;
@@ -174,7 +174,7 @@ static void place_tags(const Graph *graph, Timeline *timeline) {
 }
 
 void lineage_trace(Timeline *timeline, Project *project) {
-    g_autofree Node *nodes = g_new(Node, timeline->commits->len + 1);
+    g_autofree Node *nodes = g_new0(Node, timeline->commits->len + 1);
     g_autoptr(GHashTable) by_hash = g_hash_table_new(g_str_hash, g_str_equal);
     /* The first node is spare, so that a loop may step back from the second. */
     Graph graph = {nodes + 1, nodes + 1 + timeline->commits->len, by_hash,

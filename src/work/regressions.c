@@ -117,8 +117,8 @@ Note *regressions_accept(const Regressions *regressions, Project *project, const
                               filter->environments ? *filter->environments : NULL);
     if (filter->params || filter->metrics || (filter->devices && filter->devices[1]) ||
         (filter->environments && filter->environments[1]))
-        error_set(error, "steps are accepted by benchmark, and by one machine, device and "
-                         "environment at a time");
+        error_set(error, "an acceptance covers whole benchmarks; leave out --param and --metric, "
+                         "and give --device and --environment at most once");
     else if (!*note->benchmarks)
         error_set(error, "there is no regression at %s; `bstore regressions` lists their commits",
                   revision);

@@ -64,9 +64,9 @@ GStrv snapshot_commands(const Snapshot *snapshot) {
 static void settle_results(Snapshot *snapshot, GPtrArray *preferred) {
     g_autoptr(GPtrArray) ranked = g_ptr_array_new(), all = g_ptr_array_new();
     g_ptr_array_extend(ranked, snapshot->runs, NULL, NULL);
+    runs_rank(ranked);
     if (preferred)
         g_ptr_array_extend(ranked, preferred, NULL, NULL);
-    runs_rank(ranked);
     EACH(Run, run, ranked)
         g_ptr_array_extend(all, run->results, NULL, NULL);
     g_clear_pointer(&snapshot->results, g_ptr_array_unref);

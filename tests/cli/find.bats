@@ -45,6 +45,8 @@ found() {
     expect 0 run HEAD~4 --rounds 3
     found HEAD~4..HEAD HEAD~ 200
     gives .measured 1
+    found HEAD~4..HEAD HEAD~ 200
+    gives .measured 0
 }
 
 @test "a range that got no worse, or only gradually, and what is no range are refused" {
@@ -53,6 +55,9 @@ found() {
     says "no cell chosen is clearly worse"
     expect 2 find HEAD~4..HEAD~ --metric time --pairs 8
     says "may be gradual"
+    echo fail >a.jsonl && commit
+    expect 2 find HEAD~..HEAD --pairs 8 --metric time
+    says "b k=a has no value at the end"
     expect 2 find HEAD
     says "is no range"
     expect 2 find

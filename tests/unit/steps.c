@@ -79,6 +79,16 @@ TEST(a_change_within_the_stored_errors_is_no_step) {
     }
 }
 
+TEST(a_level_of_one_value_hides_neither_step_beside_it) {
+    const Observation history[] = {{101}, {100}, {101}, {151}, {150}, {152},
+                                   {151}, {102}, {304}, {302}, {303}};
+    g_autoptr(GArray) steps =
+        steps_find(history, G_N_ELEMENTS(history), &(Sensitivity){0.05, BETTER_LOWER});
+    assert_int_equal(steps->len, 2);
+    assert_int_equal(g_array_index(steps, Step, 0).at, 3);
+    assert_int_equal(g_array_index(steps, Step, 1).at, 8);
+}
+
 TEST(histories_may_be_short_or_start_from_zero) {
     const Observation history[] = {{0}, {0}, {0}, {0}, {8}, {8}, {8}, {8}};
     for (guint count = 0; count <= G_N_ELEMENTS(history); count++) {
@@ -94,6 +104,7 @@ int main(void) {
         cmocka_unit_test(the_interval_of_a_clear_step_covers_its_ratio_9_times_in_10),
         cmocka_unit_test(a_step_counts_only_past_the_threshold),
         cmocka_unit_test(a_change_within_the_stored_errors_is_no_step),
+        cmocka_unit_test(a_level_of_one_value_hides_neither_step_beside_it),
         cmocka_unit_test(histories_may_be_short_or_start_from_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -111,7 +111,7 @@ function tracesOf({ site, commits, base }, lines, { axis, isMixed, styles }) {
  * @param {boolean} isMixed whether they are of several contexts
  * @returns {HTMLElement}
  */
-function legend({ site }, traces, isMixed) {
+function legend({ site, benchmark }, traces, isMixed) {
   const last = (/** @type {Trace} */ { points }) => points[points.length - 1];
   /** @param {Trace} trace */
   const latest = (trace) => {
@@ -141,7 +141,7 @@ function legend({ site }, traces, isMixed) {
             swatch(style),
             [line.cell, isMixed ? contextName(site, line.context) : ""]
               .filter(Boolean)
-              .join(" · ") || line.metric,
+              .join(" · ") || benchmark,
           ),
       },
       { title: "latest", kind: "number", cell: latest },
@@ -220,12 +220,14 @@ function panelsOf(scene, lines, query) {
 }
 
 /**
+ * @param {Site} site
  * @param {Commit[]} commits of the branch
  * @param {Map<string, string[]>} axes
  * @param {URLSearchParams} query
  * @returns {Content[]}
  */
-function viewMenus(commits, axes, query) {
+function viewMenus(site, commits, axes, query) {
+  const hashOf = (/** @type {string} */ key) => findCommit(site, query.get(key))?.hash;
   /** @type {Choices} */
   const xs = [...axes]
     .filter(([, values]) => values.length > 1)
@@ -244,9 +246,9 @@ function viewMenus(commits, axes, query) {
       resets: { from: null, to: null },
     }),
     isAlongAxis
-      ? menu("at", "to", [["", "latest"], ...choices])
+      ? menu("at", "to", [["", "latest"], ...choices], { chosen: hashOf("to") })
       : menu("commits", "from", [["", "all"], ...spans], { resets: { to: null } }),
-    menu("relative to", "base", [["", "nothing"], ...choices]),
+    menu("relative to", "base", [["", "nothing"], ...choices], { chosen: hashOf("base") }),
     flag("log scale", "log"),
   ];
 }
@@ -315,7 +317,7 @@ async function benchmarkView(site, query) {
       ),
       ...contextMenus(used),
       branchMenu(site),
-      ...viewMenus(commits, axes, query),
+      ...viewMenus(site, commits, axes, query),
       used.length > 1 ? flag("one panel", "together") : "",
     ),
     ...axisToggles(axes, hidden),

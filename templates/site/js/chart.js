@@ -195,6 +195,11 @@ function datasetsOf(plot) {
 function optionsOf(plot) {
   const [grid, color] = [{ color: colour("grid") }, colour("faint")];
   const isLog = here().query.has("log");
+  const ys = plot.curves
+    .flatMap(({ dots }) => dots.map(({ y }) => y))
+    .filter(Number.isFinite)
+    .sort((a, b) => a - b);
+  const beginAtZero = ys[0] >= 0 && ys[0] < ys[ys.length - 1] / 5;
   return {
     animation: false,
     parsing: false,
@@ -211,6 +216,7 @@ function optionsOf(plot) {
         type: isLog ? "logarithmic" : "linear",
         grid,
         grace: "8%",
+        beginAtZero,
         ticks: { color, maxTicksLimit: 7, callback: (value) => plot.formatY(Number(value)) },
       },
       marks: { type: "linear", axis: "y", display: false, min: 0, max: 1 },

@@ -159,7 +159,8 @@ async function compareView(site, query) {
   return [
     html("h1", {}, "Compare"),
     aside(
-      "Each ratio is new over old. The intervals hold together at 95%, and the grey band is the threshold.",
+      "Each ratio is new over old. The intervals hold together at 95%.",
+      html("span", { class: "wide" }, " The grey band is the threshold."),
     ),
     controlBar(
       menu("compare", "across", [["", "two revisions"], ...ways], { resets: { a: null, b: null } }),

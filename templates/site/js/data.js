@@ -153,13 +153,15 @@ function isOnBranch(site, moment, branch) {
 
 /**
  * @param {Site} site
- * @param {?string} name a hash, the start of one, or a tag
+ * @param {?string} name a hash, the start of one, a tag or a branch
  * @returns {Commit | undefined}
  */
 function findCommit(site, name) {
   if (!name) return undefined;
   return (
     site.commits.find(({ hash }) => hash === name) ??
-    site.commits.find(({ hash, tags }) => hash.startsWith(name) || tags.includes(name))
+    site.commits.find(({ tags }) => tags.includes(name)) ??
+    site.commits.findLast(({ branch }) => site.branches[branch].name === name) ??
+    site.commits.find(({ hash }) => hash.startsWith(name))
   );
 }

@@ -61,7 +61,7 @@ function eventHeading(site, event) {
   const [commit, previous] = [site.commits[event.moment], site.commits[event.previous]];
   const [worst] = event.steps;
   const range = event.gap === 0 ? [] : [commitLink(site, previous.hash), ".."];
-  const size = `${stepSize(worst).replace(" ", event.steps.length > 1 ? " up to " : " ")} ${event.is_regression ? "worse" : "better"}`;
+  const size = stepPhrase(worst, event.steps.length > 1 ? "up to " : "");
   const count = event.steps.length > 1 ? ` in ${event.steps.length} series` : "";
   const fate = worst.fate === "standing" ? "" : html("span", { class: "badge" }, worst.fate);
   return html(

@@ -67,7 +67,14 @@ function cellLink(site, { benchmark, params, context, metric = "time" }, isNarro
     context === undefined || site.contexts.length < 2
       ? ""
       : html("small", { class: "narrow" }, contextName(site, context));
-  return html("span", {}, html("a", { href }, benchmark), " ", detail, where);
+  return html(
+    "span",
+    {},
+    html("a", { href }, ...benchmark.split(/(?<=[./])/).flatMap((part) => [part, html("wbr", {})])),
+    " ",
+    detail,
+    where,
+  );
 }
 
 /**
@@ -103,6 +110,16 @@ function stepSize({ before, after }) {
 
 /**
  * @param {Step} step
+ * @param {string} prefix
+ * @returns {string} such as "▼ 1.50× better", where the ratio is 0.67
+ */
+function stepPhrase({ before, after, isRegression }, prefix = "") {
+  const factor = formatRatio(Math.max(after / before, before / after));
+  return `${after > before ? "▲" : "▼"} ${factor && `${prefix}${factor}× `}${isRegression ? "worse" : "better"}`;
+}
+
+/**
+ * @param {Step} step
  * @returns {string}
  */
 function stepTone({ isRegression, fate }) {
@@ -117,11 +134,7 @@ function stepTone({ isRegression, fate }) {
  */
 function trendLabel(site, step) {
   if (!step) return html("span", { class: "faint" }, "no step");
-  const size = html(
-    "span",
-    { class: stepTone(step) },
-    `${stepSize(step)} ${step.isRegression ? "worse" : "better"}`,
-  );
+  const size = html("span", { class: stepTone(step) }, stepPhrase(step));
   const rest = ` at ${formatHash(site.commits[step.moment].hash)}${step.fate === "standing" ? "" : `, ${step.fate}`}`;
   return html("span", {}, size, html("span", { class: "faint wide" }, rest));
 }

@@ -53,6 +53,9 @@ async function buildView(site) {
   const { path, query } = here();
   const [, view] = VIEWS.find(([own]) => own === path) ?? [];
   if (!view) throw new Error("There is no such page.");
+  const branch = query.get("branch");
+  if (branch && !site.branches.some(({ name }) => name === branch))
+    throw new Error(`No measured commit is on a branch "${branch}".`);
   if (site.contexts.length > 0) return view(site, query);
   return [
     html("h1", {}, "No results yet"),

@@ -67,7 +67,11 @@ async function matchRevisions(site, olds, freshes) {
   });
   const [before, after] = await Promise.all(
     [olds, freshes].map((runs, side) =>
-      loadStanding(site, [...runs, ...pairings.map((pair) => pair[side])]),
+      loadStanding(
+        site,
+        runs,
+        pairings.map((pair) => pair[side]),
+      ),
     ),
   );
   return matchResults(before, after);

@@ -1,5 +1,11 @@
 /* All that is known of one point. */
 
+const SOURCES = new Map([
+  ["verified", "as git had it"],
+  ["asserted", "as the command line named it"],
+  ["imported", "as the import named it"],
+]);
+
 /**
  * @param {number[]} samples
  * @param {string} unit
@@ -98,7 +104,8 @@ function resultFacts(site, result, details) {
         .filter((part) => part !== "unknown")
         .join(" · "),
     ],
-    ["Measured", `${file.started.slice(0, 16).replace("T", " ")} UTC, ${file.source}`],
+    ["Measured", `${file.started.slice(0, 16).replace("T", " ")} UTC`],
+    ["Commit", SOURCES.get(file.source)],
     ["Command", file.provenance?.command && html("code", {}, file.provenance.command)],
     ["Output", details?.output && html("pre", {}, details.output)],
   ]);

@@ -155,13 +155,14 @@ function seriesKey({ cellKey, metric }) {
 /**
  * The results that count of one revision: the newest of each series, where a cell's status is that of its newest run.
  * @param {Site} site
- * @param {Run[]} runs oldest first, then any that count before all others
+ * @param {Run[]} runs oldest first
+ * @param {Run[]} preferred those that count before all others
  * @returns {Promise<Result[]>}
  */
-async function loadStanding(site, runs) {
+async function loadStanding(site, runs, preferred = []) {
   const givesWay = (/** @type {Run} */ { purpose }) =>
     Number(purpose === "calibrate" || purpose === "find");
-  const ranked = runs.toSorted((a, b) => givesWay(b) - givesWay(a));
+  const ranked = [...runs.toSorted((a, b) => givesWay(b) - givesWay(a)), ...preferred];
   const results = (await Promise.all(ranked.map((run) => loadResults(site, run)))).flat();
   /** @type {[Map<string, Result>, Map<string, Result>]} */
   const [newest, standing] = [new Map(), new Map()];

@@ -1,0 +1,135 @@
+#!/usr/bin/env bats
+# `--slurm` and `collect`, against Slurm's real daemons on loopback, with two pretend GPUs.
+# shellcheck disable=SC2016
+load drivers
+
+HOST=$(hostname --short)
+PATH=$PATH:/usr/sbin
+export SLURM_CONF=$BATS_FILE_TMPDIR/slurm.conf
+command -v slurmd >/dev/null || MISSING="no slurmd"
+# The daemons listen on what the host's name resolves to.
+getent ahostsv4 "$HOST" | head -1 | grep -q '^127\.' || MISSING="the host's name is not a loopback address"
+
+configure_cluster() {
+    local folder=$BATS_FILE_TMPDIR port=$((20000 + RANDOM % 5000 * 2))
+    printf '%s\n' ClusterName=test "SlurmctldHost=$HOST(127.0.0.1)" SlurmctldPort=$port SlurmdPort=$((port + 1)) \
+        CommunicationParameters=NoCtldInAddrAny,NoInAddrAny "SlurmUser=$(id -un)" "SlurmdUser=$(id -un)" \
+        AuthType=auth/munge "AuthInfo=socket=$folder/munge.sock" "StateSaveLocation=$folder/state" \
+        "SlurmdSpoolDir=$folder/spool" "SlurmctldPidFile=$folder/ctld.pid" "SlurmdPidFile=$folder/d.pid" \
+        ProctrackType=proctrack/linuxproc TaskPlugin=task/none MpiDefault=none MailProg=/bin/true \
+        SelectType=select/cons_tres SelectTypeParameters=CR_CPU SlurmdParameters=config_overrides ReturnToService=2 \
+        SchedulerParameters=batch_sched_delay=0,sched_interval=1 GresTypes=gpu MaxArraySize=3 \
+        "NodeName=$HOST NodeAddr=127.0.0.1 CPUs=4 Gres=gpu:2 Features=fast" \
+        "PartitionName=test Nodes=$HOST Default=YES State=UP" "PartitionName=closed Nodes=$HOST State=DOWN" >"$SLURM_CONF"
+    mkdir "$folder/state" "$folder/spool"
+    ln -s /dev/null "$folder/gpu0"
+    ln -s /dev/zero "$folder/gpu1"
+    echo "Name=gpu File=$folder/gpu[0-1]" >"$folder/gres.conf"
+}
+
+daemon() {
+    "$@" &>"$BATS_FILE_TMPDIR/$1.log" 3>&- &
+    echo $! >>"$BATS_FILE_TMPDIR/daemons"
+}
+
+is_idle() {
+    [[ $(sinfo --noheader --partition test --format %T) == idle ]]
+}
+
+setup_file() {
+    [[ -z ${MISSING:-} ]] || return 0
+    local folder=$BATS_FILE_TMPDIR
+    configure_cluster
+    mungekey --create --keyfile "$folder/munge.key"
+    daemon munged --foreground --force --socket "$folder/munge.sock" --key-file "$folder/munge.key" \
+        --pid-file "$folder/munge.pid" --seed-file "$folder/munge.seed"
+    eventually test -S "$folder/munge.sock"
+    daemon slurmctld -D -i
+    daemon slurmd -D -N "$HOST"
+    eventually is_idle
+}
+
+teardown_file() {
+    [[ -e $BATS_FILE_TMPDIR/daemons ]] || return 0
+    timeout 10 scancel --name bstore || true
+    tac "$BATS_FILE_TMPDIR/daemons" | xargs kill
+}
+
+@test "commits, environments and shards become tasks, in arrays within the limit, and none is submitted twice" {
+    configure '{"name": "a", "command": ["cat", "built"], "params": {"k": [1, 2, 3]}}' \
+        '"build": ["touch built", "pwd >>\"$HOME/folders\""], "environments": {"x": {}, "y": {}}, "slurm": {"shards": 2, "constraint": "fast"}'
+    commit && commit
+    submit=(run HEAD~2..HEAD --slurm --machine cluster --rounds 1)
+    expect 0 "${submit[@]}" --wait
+    equal "$(grep -o 'with . tasks' <<<"$stderr" | xargs)" "with 3 tasks with 3 tasks with 2 tasks"
+    prints "Tasks: 8 done, 0 failed, 0 running, 0 pending. Added 8 runs."
+    stored 'map(select(.metric == "time")) | [length, (map([.commit, .environment, .params]) | unique | length), (map(.machine) | unique)]' '[12,12,["cluster"]]'
+    gives '.runs | map(.provenance.slurm) | [(map(.job) | unique | length), (map(.node) | unique)]' "[8,[\"$HOST\"]]"
+    equal "$(sort -u "$HOME/folders" | wc -l) $(git worktree list | wc -l) $(ls .bstore/spool)" "8 1 "
+    expect 0 "${submit[@]}"
+    says "Left out 8 tasks"
+    expect 0 collect
+    prints "Added 0 runs."
+}
+
+@test "each task measures the GPU that it was given" {
+    export FAKE_CUDA_CARDS='Test H1/1/4,Test H2/2/4'
+    configure '{"name": "a", "backends": ["cuda"], "params": {"k": [1, 2]},
+        "command": ["sh", "-c", "touch $HOME/{k}; until [ -e $HOME/1 -a -e $HOME/2 ]; do sleep 0.1; done"]}'
+    expect 0 run --slurm --machine cluster --gpus 1 --shards 2 --rounds 1 --wait
+    stored 'map(.device) | unique' '["cuda:test-h1","cuda:test-h2"]'
+}
+
+@test "cancelled and failed tasks are listed with their logs, and only they are submitted again" {
+    configure '{"name": "a", "params": {"k": [1, 2]}, "command": ["sh", "-c", "[ {k} = 1 -o -e $HOME/go ] || { echo $SLURM_JOB_ID >$HOME/job; sleep 60; }"]}'
+    submit=(run --slurm --machine cluster --shards 3 --rounds 1)
+    expect 0 "${submit[@]}"
+    eventually test -s "$HOME/job"
+    expect 0 "${submit[@]}"
+    says "Left out 3 tasks"
+    scancel "$(jq -r 'select(.title | endswith("2/3")).job' .bstore/spool/*.task)"
+    expect 2 collect --wait --format json
+    gives '.tasks | map([.state, .cause])' '[["done",null],["failed","it was cancelled"],["done",null]]'
+    contains "$(cat "$(jq -r '.tasks[1].log' <<<"$output")")" CANCELLED
+    touch "$HOME/go"
+    expect 0 "${submit[@]}" --wait
+    says "with 1 task."
+    stored 'map(select(.metric == "time").params.k) | sort' '["1","2"]'
+
+    commit
+    expect 2 "${submit[@]}" --shards 1 --bench nothing --wait
+    prints "it exited with 2: bstore: no cell matches"
+    expect 0 "${submit[@]}" --shards 1 --partition closed
+    scancel --partition closed
+    expect 2 collect --wait
+    prints "it left the queue without starting"
+    expect 2 "${submit[@]}" --partition nowhere
+    says "sbatch failed"
+}
+
+@test "continuous keeps both sides in one task, and gates on it" {
+    cells a && script_times a 1 && commit
+    script_times a 2 && commit
+    expect 1 continuous HEAD~ HEAD --slurm --machine cluster --pairs 8 --wait --format json
+    gives '.rows[] | select(.metric == "time") | [.verdict, .pairs]' '["regressed",8]'
+    expect 0 show --all --format json
+    gives '.runs | [length, (map(.provenance.slurm.job) | unique | length)]' '[2,1]'
+}
+
+@test "users' text stays text in the batch script" {
+    mkdir "it's \$(touch no) here" && cd "it's \$(touch no) here"
+    text=$'-x\'; touch no; `touch no` "$(touch no)" *'
+    jq -n --arg text "$text" '{environments: {($text): {}}, benchmarks: [{name: "a", command: ["true"], params: {k: [$text, "other"]}}]}' >bstore.json
+    commit
+    submit=(run --slurm --machine="$text" --param "k=$text" --rounds 1)
+    expect 0 "${submit[@]}" --dry-run --time-limit 5 --exclusive --constraint 'a|b&c'
+    prints '#SBATCH "--constraint=a|b&c"'
+    prints '#SBATCH "--time=5"'
+    [[ ! -e .bstore/spool ]]
+    expect 0 "${submit[@]}" --wait
+    stored 'map(.machine, .environment, .params.k) | unique' "$(jq -cn --arg text "$text" '[$text]')"
+    equal "$(find "$BATS_TEST_TMPDIR" -name no)" ""
+    commit
+    expect 2 "${submit[@]}" --partition $'test\ntouch no'
+    says "cannot pass --partition"
+}
