@@ -12,7 +12,7 @@ export default [
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
   {
-    files: ["tests/**/*.mjs"],
+    files: ["tests/**/*.mjs", "benchmarks/**/*.mjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

@@ -15,7 +15,8 @@ void sql_forget_earlier(void *earlier) {
 }
 
 /* The limit bounds the search for a series that is young, or seldom measured. A pairing counts
- * once, since its two sides met the same machine at the same moment. */
+ * once, since its two sides met the same machine at the same moment. Each recorded context is
+ * searched by its index: shown_runs would sort all of its runs. */
 static const Earlier *find_earlier(Store *store, const Context *context, gint64 until, guint most) {
     g_autofree char *key = g_strdup_printf("%s\n%s\n%s\n%" G_GINT64_FORMAT " %u", context->machine,
                                            context->device, context->environment, until, most);
@@ -27,11 +28,15 @@ static const Earlier *find_earlier(Store *store, const Context *context, gint64 
     g_hash_table_insert(store->earlier, g_steal_pointer(&key), earlier);
     g_auto(Query) query = sql_query(
         store,
-        "SELECT id, commit_hash || ' ' || ifnull(diff, ''), started FROM shown_runs"
-        " WHERE (machine, device, environment) = (?, ?, ?) AND started <= ? AND NOT partial"
-        " AND (partner IS NULL OR started > (SELECT started FROM runs WHERE runs.uuid = "
-        "shown_runs.partner))"
-        " ORDER BY started DESC, uuid DESC LIMIT 10 * ?",
+        "SELECT id, commit_hash || ' ' || ifnull(diff, ''), started FROM contexts AS c"
+        " CROSS JOIN runs ON id IN (SELECT id FROM runs AS r"
+        "  WHERE (machine, device, environment) = (c.machine, c.device, c.environment)"
+        "  AND started <= ?4 AND NOT partial"
+        "  AND (partner IS NULL OR started > (SELECT started FROM runs WHERE uuid = r.partner))"
+        "  AND NOT EXISTS (SELECT 1 FROM removals WHERE (run, benchmark) = (uuid, ''))"
+        "  ORDER BY started DESC, uuid DESC LIMIT 10 * ?5)"
+        " WHERE (shown_machine, shown_device, shown_environment) = (?1, ?2, ?3)"
+        " ORDER BY started DESC, uuid DESC LIMIT 10 * ?5",
         "tttll", context->machine, context->device, context->environment, until, (gint64)most);
     while (query_next(&query)) {
         g_string_append_printf(earlier->ids, "%s%s", earlier->runs->len > 0 ? "," : "",
@@ -51,16 +56,17 @@ bool store_recall(Store *store, const Context *context, const Result *result, gi
     const Benchmark *benchmark = result->cell->benchmark;
     g_auto(Query) query =
         sql_query(store,
-                  "SELECT earlier.key, states.benchmark, results." SUMMARY_COLUMNS
-                  " FROM json_each(?) AS earlier"
-                  " CROSS JOIN measures ON (shown, params, " METRIC_COLUMNS ") = (?, ?, ?, ?, ?, ?)"
-                  " CROSS JOIN results ON results.id = earlier.value << 24 | measures.id"
+                  "WITH own AS MATERIALIZED (SELECT id, benchmark FROM measures"
+                  " WHERE (shown, params, " METRIC_COLUMNS ") = (?, ?, ?, ?, ?, ?))"
+                  " SELECT earlier.key, states.benchmark, results." SUMMARY_COLUMNS
+                  " FROM json_each(?) AS earlier CROSS JOIN own"
+                  " CROSS JOIN results ON results.id = earlier.value << 24 | own.id"
                   " CROSS JOIN states ON states.id = state WHERE status = ?"
                   " AND NOT (EXISTS (SELECT 1 FROM removals) AND EXISTS (SELECT 1 FROM removals"
-                  " WHERE removals.run = (SELECT uuid FROM runs WHERE id = earlier.value) AND "
-                  "removals.benchmark = measures.benchmark))",
-                  "tttttiii", earlier->ids->str, benchmark->name, result->cell->params,
-                  metric->name, metric->unit, metric->better, metric->role, STATUS_OK);
+                  " WHERE removals.run = (SELECT uuid FROM runs WHERE id = earlier.value)"
+                  " AND removals.benchmark = own.benchmark))",
+                  "ttttiiti", benchmark->name, result->cell->params, metric->name, metric->unit,
+                  metric->better, metric->role, earlier->ids->str, STATUS_OK);
     for (guint taken = 0; taken < most && query_next(&query);) {
         const Benchmark *declared =
             sql_benchmark(store, query_integer(&query, 1), benchmark->name, AS_SHOWN);

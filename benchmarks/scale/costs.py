@@ -27,8 +27,9 @@ class Cost:
         return f"{shown}, {self.megabytes:.0f} MB"
 
 
-def shell(line: str, folder: Path) -> None:
-    subprocess.run(line, shell=True, cwd=folder, check=True, capture_output=True)
+def shell(line: str, folder: Path) -> str:
+    done = subprocess.run(line, shell=True, cwd=folder, check=True, capture_output=True, text=True)
+    return done.stdout.strip()
 
 
 def cost_of(work: Work) -> Cost:

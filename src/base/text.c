@@ -92,7 +92,9 @@ char *text_printable(const char *text) {
 }
 
 static guint width_of(gunichar character) {
-    return g_unichar_iszerowidth(character) ? 0 : 1 + g_unichar_iswide(character);
+    return character < 0x80                   ? 1
+           : g_unichar_iszerowidth(character) ? 0
+                                              : 1 + g_unichar_iswide(character);
 }
 
 guint text_width(const char *text) {

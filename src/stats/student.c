@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_TERMS = 500, MOST_STEPS = 100 };
+enum { MOST_TERMS = 500, MOST_STEPS = 100, REMEMBERED = 32 };
 
 static double log_beta(double a, double b) {
     int sign = 0;
@@ -40,7 +40,7 @@ double student_two_sided(double t, double freedom) {
 }
 
 /* Newton's method on log(probability) against log(t), where the tail is nearly straight. */
-double student_critical(double alpha, double freedom) {
+static double solve(double alpha, double freedom) {
     double t = 2;
     for (int i = 0; i < MOST_STEPS; i++) {
         double tail = student_two_sided(t, freedom);
@@ -53,4 +53,16 @@ double student_critical(double alpha, double freedom) {
             break;
     }
     return t;
+}
+
+/* The cells of a comparison ask for the same few values again and again. */
+double student_critical(double alpha, double freedom) {
+    static _Thread_local struct { double alpha, freedom, t; } known[REMEMBERED];
+    unsigned place = freedom < REMEMBERED ? (unsigned)freedom : 0;
+    if (known[place].alpha != alpha || known[place].freedom != freedom) {
+        known[place].alpha = alpha;
+        known[place].freedom = freedom;
+        known[place].t = solve(alpha, freedom);
+    }
+    return known[place].t;
 }
