@@ -7,7 +7,7 @@
 
 typedef struct {
     Folder *folder;
-    const Store *store;
+    Store *store;
     Regressions *regressions;
     const Timeline *timeline; /* the regressions' */
     bool redacts;

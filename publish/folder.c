@@ -8,6 +8,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define LIST_NAME "bstore-files.txt"
@@ -94,6 +95,8 @@ static bool replace(const Folder *folder, const char *name, const GString *conte
                     *unfinished = g_strconcat(path, UNFINISHED, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
     FILE *stream = g_mkdir_with_parents(parent, 0777) == 0 ? fopen(unfinished, "we") : NULL;
+    if (stream)
+        setvbuf(stream, NULL, _IONBF, 0); /* for one write in place of two */
     bool is_whole = stream && fwrite(content->str, 1, content->len, stream) == content->len;
     if (stream && fclose(stream) == 0 && is_whole && rename(unfinished, path) == 0)
         return true;
@@ -105,8 +108,8 @@ static bool replace(const Folder *folder, const char *name, const GString *conte
 static bool holds(const Folder *folder, const char *name, const GString *content) {
     g_autofree char *path = g_build_filename(folder->path, name, NULL), *old = NULL;
     gsize size = 0;
-    return g_file_get_contents(path, &old, &size, NULL) && size == content->len &&
-           memcmp(old, content->str, size) == 0;
+    return exists(folder, name) && g_file_get_contents(path, &old, &size, NULL) &&
+           size == content->len && memcmp(old, content->str, size) == 0;
 }
 
 bool folder_write(Folder *folder, const char *name, const GString *content, GError **error) {
@@ -128,7 +131,9 @@ char *folder_add(Folder *folder, const char *stem, const GString *content, const
 }
 
 bool folder_keep(Folder *folder, const char *name) {
-    return g_hash_table_contains(folder->earlier, name) && exists(folder, name) &&
+    struct stat file; /* which a loss of power may have left empty */
+    return g_hash_table_contains(folder->earlier, name) &&
+           fstatat(folder->descriptor, name, &file, 0) == 0 && file.st_size > 0 &&
            want(folder, name);
 }
 

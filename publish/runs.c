@@ -6,13 +6,18 @@
 
 #include <math.h>
 
+/* Its number goes up whenever these files, or what redaction leaves in them, change. */
+#define FORM PACKAGE_VERSION " 1"
+
 typedef struct {
     const Edition *edition;
     const Glossary *glossary;
     GHashTable *state_ids;
     char **files; /* by visit */
-    /* By id, whether a run has it. What `rm` has removed is not published. */
+    /* By id, whether a run that was read has it. What `rm` has removed is not published, so after
+     * that all runs are read. */
     int *measures, *states;
+    bool has_removals;
 } Press;
 
 enum { SUMMARY_FIELDS = 8 };
@@ -106,10 +111,17 @@ static cJSON *describe(const Press *press, Store *store, const Run *run) {
     return document;
 }
 
-/* The file of samples is named after that of the run, so that it is made only once. */
+/* The samples go first, so that they are there wherever the run's file is. */
 static bool write_run(Store *store, guint piece, void *data, GError **error) {
     const Press *press = data;
     const Edition *edition = press->edition;
+    const char *file = press->files[piece];
+    g_autoptr(GString) samples = g_string_new(file);
+    g_string_replace(samples, "/run-", "/samples-", 1);
+    bool has_samples_file = folder_keep(edition->folder, samples->str);
+    if (!press->has_removals && folder_keep(edition->folder, file))
+        return true;
+
     const Run *run = g_array_index(edition->timeline->visits, Visit, piece).run;
     g_autoptr(StoreHold) hold = store_hold(store);
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
@@ -118,13 +130,37 @@ static bool write_run(Store *store, guint piece, void *data, GError **error) {
     cJSON *document = describe(press, store, run);
     bool has_samples = put_readings(document, press, readings);
     json_put_flag(document, "has_samples", has_samples);
-    const char *file = press->files[piece] = edition_add(edition, "runs/run", document, error);
-    if (!file || !has_samples)
-        return file != NULL;
-    g_autoptr(GString) name = g_string_new(file);
-    g_string_replace(name, "/run-", "/samples-", 1);
-    return folder_keep(edition->folder, name->str) ||
-           write_samples(edition, store, run, name->str, error);
+    g_autoptr(GString) script = edition_script(document);
+    return (!has_samples || has_samples_file ||
+            write_samples(edition, store, run, samples->str, error)) &&
+           folder_write(edition->folder, file, script, error);
+}
+
+static int order_by_row(gconstpointer a, gconstpointer b) {
+    gint64 first = (*(const Visit *const *)a)->run->row,
+           second = (*(const Visit *const *)b)->run->row;
+    return (first > second) - (first < second);
+}
+
+/* A run's file follows from the run, from those added before it, which numbered the measures and
+ * states, and from what has been removed. Named after these, it need not be made to know that it is
+ * there. */
+static void name_files(const Press *press) {
+    const Edition *edition = press->edition;
+    const GArray *visits = edition->timeline->visits;
+    g_autoptr(GPtrArray) added = g_ptr_array_new();
+    for (guint i = 0; i < visits->len; i++)
+        g_ptr_array_add(added, &g_array_index(visits, Visit, i));
+    g_ptr_array_sort(added, order_by_row);
+    g_autoptr(GString) sources = g_string_new(edition->redacts ? FORM " redacted" : FORM);
+    EACH(const Note, note, edition->regressions->detective->notes)
+        g_string_append(sources, press->has_removals ? note->id : "");
+    EACH(const Visit, visit, added) {
+        g_string_append(sources, visit->run->sha256);
+        char *name = press->files[visit - (const Visit *)visits->data] =
+            folder_name("data/runs/run", sources, ".js");
+        g_string_assign(sources, name);
+    }
 }
 
 static cJSON *list_runs(const Press *press) {
@@ -152,11 +188,15 @@ static cJSON *list_runs(const Press *press) {
     return rows;
 }
 
+static bool is_used(const Press *press, const int *marks, guint id) {
+    return id > 0 && (marks[id] || !press->has_removals);
+}
+
 static void list_measures(const Press *press, cJSON *rows) {
     for (guint id = 0; id < press->glossary->measures->len; id++) {
         const Measure *measure = press->glossary->measures->pdata[id];
         cJSON *row = put_array(rows);
-        if (!press->measures[id])
+        if (!is_used(press, press->measures, id))
             continue;
         const Metric *metric = &measure->metric;
         const char *const texts[] = {
@@ -172,7 +212,7 @@ static void list_states(const Press *press, cJSON *rows, cJSON *declarations) {
     for (guint id = 0; id < press->glossary->states->len; id++) {
         const State *state = press->glossary->states->pdata[id];
         cJSON *row = put_array(rows);
-        if (!press->states[id])
+        if (!is_used(press, press->states, id))
             continue;
         if (!g_hash_table_contains(places, state->recorded)) {
             g_hash_table_insert(places, state->recorded,
@@ -196,7 +236,7 @@ static cJSON *list_glossary(const Press *press, const Config *config) {
     for (guint id = 0; id < press->glossary->measures->len; id++)
         put_number(
             thresholds,
-            press->measures[id]
+            is_used(press, press->measures, id)
                 ? config_threshold_pct(
                       config, ((const Measure *)press->glossary->measures->pdata[id])->benchmark)
                 : NAN);
@@ -213,7 +253,14 @@ bool runs_write(const Edition *edition, GError **error) {
     g_autoptr(GHashTable) state_ids = g_hash_table_new(NULL, NULL);
     for (guint id = 1; id < glossary->states->len; id++)
         g_hash_table_insert(state_ids, glossary->states->pdata[id], GUINT_TO_POINTER(id));
-    Press press = {edition, glossary, state_ids, (char **)files->pdata, measures, states};
+    Press press = {edition,
+                   glossary,
+                   state_ids,
+                   (char **)files->pdata,
+                   measures,
+                   states,
+                   store_has_removals(edition->store)};
+    name_files(&press);
     return crew_work(edition->store, count, write_run, &press, error) &&
            edition_list(edition, "runs", list_runs(&press), error) &&
            edition_list(edition, "glossary",

@@ -62,6 +62,9 @@ Store *store_open(const char *path, StoreMode mode, GError **error) {
                   path);
         return NULL;
     }
+    /* Counting SQLite's memory makes threads wait for each other. Once it is in use, this does
+     * nothing. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     g_autoptr(Store) store = g_new0(Store, 1);
     store->path = g_strdup(path);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);

@@ -96,6 +96,20 @@ is_whole() {
     expect 0 compare "$gone" topic
 }
 
+@test "another store's site is replaced whole, and nothing that was removed is published" {
+    printf '%s\n' commit,benchmark,time c1,hidden,1 c1,shown,2 >first.csv
+    printf '%s\n' commit,benchmark,time c0,other,1 >second.csv
+    expect 0 import first.csv
+    expect 0 import second.csv first.csv --store other.db
+    expect 0 publish
+    expect 0 publish --store other.db
+    expect 0 publish --store other.db --output clean
+    diff -r .bstore/html clean
+    expect 0 rm --bench hidden
+    expect 0 publish
+    equal "$(grep -rl hidden .bstore/html/data)" ""
+}
+
 @test "values that are not finite are published with a status" {
     printf '%s\n' commit,benchmark,time c1,a,1 c2,a,inf c3,a,NaN c4,a,Infinity >rows.csv
     expect 0 import rows.csv

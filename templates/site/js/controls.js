@@ -135,13 +135,14 @@ function searchable(site, draw, ...controls) {
     "aria-label": "Search benchmarks",
   });
   const [found, contexts] = [html("div", {}), chosenContexts(site)];
+  const textOf = remembered((/** @type {Parameters<Sieve>[0]} */ { benchmark, params }) =>
+    `${benchmark} ${formatParams(params)}`.toLowerCase(),
+  );
   const search = () => {
     const words = input.value.toLowerCase().split(/\s+/);
     /** @type {Sieve} */
-    const passes = ({ benchmark, params, context }) => {
-      const text = `${benchmark} ${formatParams(params)}`.toLowerCase();
-      return contexts[context] && words.every((word) => text.includes(word));
-    };
+    const passes = (item) =>
+      contexts[item.context] && words.every((word) => textOf(item).includes(word));
     found.replaceChildren(...draw(passes));
   };
   input.oninput = () => {

@@ -165,3 +165,13 @@ function findCommit(site, name) {
     site.commits.find(({ hash }) => hash.startsWith(name))
   );
 }
+
+/**
+ * @template Key, Value
+ * @param {(key: Key) => Value} make
+ * @returns {(key: Key) => Value} which makes each only once
+ */
+function remembered(make) {
+  const known = new Map();
+  return (key) => known.get(key) ?? known.set(key, make(key)).get(key);
+}

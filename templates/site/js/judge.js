@@ -39,16 +39,6 @@ async function judgeByStatus({ old, fresh }) {
 }
 
 /**
- * @template Key, Value
- * @param {(key: Key) => Value} make
- * @returns {(key: Key) => Value} which makes each only once
- */
-function remembered(make) {
-  const known = new Map();
-  return (key) => known.get(key) ?? known.set(key, make(key)).get(key);
-}
-
-/**
  * @param {Result[]} recalled newest first
  * @param {?string} onTrial a revision
  * @returns {Spread}

@@ -1,6 +1,6 @@
 /* Tables. Long ones grow as they are scrolled, so that their length costs nothing. */
 
-const ROWS_AT_ONCE = 60;
+const ROWS_AT_ONCE = 30;
 
 /**
  * @template Item
@@ -36,7 +36,7 @@ function table(items, columns, brief = 0) {
           ...used.map(({ cell, kind = "" }) => html("td", { class: kind }, cell(item))),
         ),
       );
-    more.textContent = `Show more (${(items.length - body.rows.length).toLocaleString("en")} left)`;
+    more.textContent = `Show more (${items.length - body.rows.length} left)`;
     more.hidden = body.rows.length === items.length;
   };
   grow(brief || ROWS_AT_ONCE);

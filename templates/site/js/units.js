@@ -98,7 +98,7 @@ function formatDay(seconds) {
  * @returns {string}
  */
 function formatCount(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 || noun.endsWith("s") ? "" : "s"}`;
+  return `${`${count}`.replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 || noun.endsWith("s") ? "" : "s"}`;
 }
 
 /**
