@@ -106,7 +106,8 @@ def ten_million() -> None:
     (importing,) = in_turns(Work("bstore import", large, "rm -rf .bstore"), trials=1)
     own, tenth = in_turns(*(Work("bstore publish", at, FRESH_SITE) for at in (large, small)))
     size = (large / ".bstore/results.db").stat().st_size / 1e7
-    row(f"`import` of 10 million values, at {size:.1f} bytes each", importing)
+    row("`import` of 10 million values", importing)
+    print(f"| Their store | {size:.1f} bytes a value | | |")
     row("`publish` of those, against 1 million", own, tenth)
 
 

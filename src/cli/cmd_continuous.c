@@ -23,15 +23,16 @@ static int pair_on_cluster(Project *project, Sides sides, const Options *options
     g_auto(Target) base = {0};
     g_auto(Target) head = {0};
     sides.revisions[1] = sides.revisions[1] ? sides.revisions[1] : "HEAD";
-    if (!target_pair(project, &sides, request.observer, &base, &head, error) ||
-        !remote_submit(batch_of_pair(project, &request, options->python,
-                                     (char *[]){base.name, head.name}, error),
-                       options, error))
+    g_autoptr(Batch) batch = target_pair(project, &sides, request.observer, &base, &head, error)
+                                 ? batch_of_pair(project, &request, options->python,
+                                                 (char *[]){base.name, head.name}, error)
+                                 : NULL;
+    if (!batch || !remote_submit(batch, options, error))
         return print_gate(NULL, options, error);
     if (!options->wait || options->dry_run)
         return EXIT_SUCCESS;
-    if (remote_collect(project, options, true, error) == EXIT_CANNOT && !*error)
-        error_set(error, "a task failed; `bstore collect` lists it with its log");
+    if (remote_collect(project, batch->keys, options, true, error) == EXIT_CANNOT && !*error)
+        error_set(error, "the task failed; `bstore collect` lists it with its log");
     g_autofree char *machine = project_machine(project, options->scope.filter.machine);
     Filter filter = options->scope.filter;
     filter.machine = machine;

@@ -137,11 +137,12 @@ static int submit(Project *project, const Options *options, GStrv commits, GErro
     g_autofree char *diff = NULL;
     if (!options->arguments[0] && subject_diff(project, project->repository, &diff, NULL) && diff)
         TERMINAL.warn("the tasks measure the commit HEAD, without your uncommitted changes");
-    if (!remote_submit(batch_of_run(project, &request, options->python, commits, error), options,
-                       error))
+    g_autoptr(Batch) batch = batch_of_run(project, &request, options->python, commits, error);
+    if (!batch || !remote_submit(batch, options, error))
         return EXIT_CANNOT;
-    return options->wait && !options->dry_run ? remote_collect(project, options, false, error)
-                                              : EXIT_SUCCESS;
+    return options->wait && !options->dry_run
+               ? remote_collect(project, batch->keys, options, false, error)
+               : EXIT_SUCCESS;
 }
 
 static int cmd_run(const Options *options, GError **error) {

@@ -29,22 +29,19 @@ bool remote_check(const Options *options, GError **error) {
                             "--skip-existing and --quick");
 }
 
-bool remote_submit(Batch *batch, const Options *options, GError **error) {
-    g_autoptr(Batch) own = batch;
-    if (!own)
-        return false;
-    if (own->present > 0)
-        TERMINAL.say("Left out %u task%s: recorded, queued, or ready to collect.", own->present,
-                     text_plural(own->present));
+bool remote_submit(const Batch *batch, const Options *options, GError **error) {
+    if (batch->present > 0)
+        TERMINAL.say("Left out %u task%s: recorded, queued, or ready to collect.", batch->present,
+                     text_plural(batch->present));
     if (options->dry_run) {
-        g_auto(GStrv) scripts = batch_scripts(own, error);
+        g_auto(GStrv) scripts = batch_scripts(batch, error);
         for (char **script = scripts; script && *script; script++)
             fputs(*script, stdout);
         return scripts != NULL;
     }
-    if (!batch_submit(own, &TERMINAL, error))
+    if (!batch_submit(batch, &TERMINAL, error))
         return false;
-    if (!options->wait && own->tasks->len > 0)
+    if (!options->wait && batch->tasks->len > 0)
         TERMINAL.say("Add their results with: bstore collect --wait");
     return true;
 }
@@ -89,10 +86,11 @@ static void print_as_text(const Spool *spool, const Imported *imported, Format f
     report_print(report);
 }
 
-int remote_collect(Project *project, const Options *options, bool is_quiet, GError **error) {
+int remote_collect(Project *project, GHashTable *keys, const Options *options, bool is_quiet,
+                   GError **error) {
     interrupt_catch();
-    g_autoptr(Spool) spool =
-        options->wait ? spool_await(project, &TERMINAL, error) : spool_read(project, error);
+    g_autoptr(Spool) spool = options->wait ? spool_await(project, keys, &TERMINAL, error)
+                                           : spool_read(project, keys, error);
     Imported imported = {0};
     if (spool && interrupt_requested())
         error_set(error, "interrupted; the tasks go on, and `bstore collect` adds their results");

@@ -9,12 +9,13 @@
 /* Refuses options that do not go with --slurm or --receipts, or that need the first. */
 bool remote_check(const Options *options, GError **error);
 
-/* Takes the batch, or NULL after an error. Prints its scripts for a dry run, and else submits them.
- */
-bool remote_submit(Batch *batch, const Options *options, GError **error);
+/* Prints the scripts for a dry run, and else submits them. */
+bool remote_submit(const Batch *batch, const Options *options, GError **error);
 
-/* Collects, after a wait where that is asked for, and gives the exit status. */
-int remote_collect(Project *project, const Options *options, bool is_quiet, GError **error);
+/* Collects the tasks with these keys, or with NULL all, after a wait where that is asked for. It
+ * gives the exit status. */
+int remote_collect(Project *project, GHashTable *keys, const Options *options, bool is_quiet,
+                   GError **error);
 
 /* With --receipts, writes the runs of the project's private store there, if it has any. */
 bool remote_hand_over(const Project *project, const Options *options, GError **error);

@@ -25,6 +25,7 @@ static void task_free(BatchTask *task) {
 void batch_free(Batch *batch) {
     g_clear_pointer(&batch->spool, spool_free);
     g_ptr_array_unref(batch->tasks);
+    g_hash_table_unref(batch->keys);
     g_free(batch);
 }
 
@@ -76,6 +77,7 @@ static void add_task(Batch *batch, GHashTable *covered, bool is_recorded, char *
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     BatchTask *task = g_new(BatchTask, 1);
     *task = (BatchTask){g_strndup(digest, KEY_DIGITS), title, line};
+    g_hash_table_add(batch->keys, g_strdup(task->key));
     if (is_recorded || g_hash_table_contains(covered, task->key)) {
         batch->present++;
         task_free(task);
@@ -94,8 +96,9 @@ static Batch *batch_new(Project *project, const char *machine, GError **error) {
         return NULL;
     }
     g_autoptr(Batch) batch = g_new(Batch, 1);
-    *batch = (Batch){project, spool_read(project, error),
-                     g_ptr_array_new_with_free_func((GDestroyNotify)task_free)};
+    *batch = (Batch){project, spool_read(project, NULL, error),
+                     g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
+                     .keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     bool has_store = g_file_test(project->store_path, G_FILE_TEST_EXISTS);
     return batch->spool && (!has_store || project_open_store(project, STORE_READ, error))
                ? g_steal_pointer(&batch)

@@ -9,6 +9,7 @@ typedef struct {
     Spool *spool;
     GPtrArray *tasks; /* private: those that are missing */
     guint present;    /* recorded, queued, or waiting to be collected */
+    GHashTable *keys; /* of both kinds */
 } Batch;
 
 /* A task for each commit, environment and shard. `python` may be NULL. */

@@ -74,25 +74,31 @@ static int order_tickets(gconstpointer a, gconstpointer b) {
     return strverscmp((*(const Ticket *const *)a)->job, (*(const Ticket *const *)b)->job);
 }
 
-static void add_ticket(Spool *spool, const char *name) {
-    g_autofree char *path = path_of(spool, name, "");
+static char *key_of(const char *name) {
+    return g_strndup(name, strcspn(name, "."));
+}
+
+static void add_ticket(Spool *spool, const char *key) {
+    g_autofree char *path = path_of(spool, key, ".task");
     g_autoptr(cJSON) note = json_read_file(path, path, NULL);
     const char *job = json_text(note, "job"), *title = json_text(note, "title");
     if (!job || !title) /* another bstore has just collected it */
         return;
-    const Ticket ticket = {g_strndup(name, strcspn(name, ".")), g_strdup(title), g_strdup(job),
+    const Ticket ticket = {g_strdup(key), g_strdup(title), g_strdup(job),
                            path_of(spool, job, ".log")};
     g_ptr_array_add(spool->tickets, g_memdup2(&ticket, sizeof ticket));
 }
 
-Spool *spool_read(const Project *project, GError **error) {
+Spool *spool_read(const Project *project, GHashTable *keys, GError **error) {
     g_autoptr(Spool) spool = g_new(Spool, 1);
     *spool = (Spool){project_state_path(project, "spool"),
                      g_ptr_array_new_with_free_func((GDestroyNotify)ticket_free)};
     g_auto(GStrv) names = files_list(spool->folder);
-    for (char **name = names; *name; name++)
-        if (g_str_has_suffix(*name, ".task"))
-            add_ticket(spool, *name);
+    for (char **name = names; *name; name++) {
+        g_autofree char *key = key_of(*name);
+        if (g_str_has_suffix(*name, ".task") && (!keys || g_hash_table_contains(keys, key)))
+            add_ticket(spool, key);
+    }
     g_ptr_array_sort(spool->tickets, order_tickets);
     g_autoptr(GHashTable) queue = NULL;
     EACH(Ticket, ticket, spool->tickets) {
@@ -105,10 +111,11 @@ Spool *spool_read(const Project *project, GError **error) {
     return g_steal_pointer(&spool);
 }
 
-Spool *spool_await(const Project *project, const Observer *observer, GError **error) {
+Spool *spool_await(const Project *project, GHashTable *keys, const Observer *observer,
+                   GError **error) {
     guint said[TASK_STATE_COUNT] = {0};
     for (int pause = FIRST_PAUSE_MS;; pause = MIN(pause + pause / 8, LONGEST_PAUSE_MS)) {
-        g_autoptr(Spool) spool = spool_read(project, error);
+        g_autoptr(Spool) spool = spool_read(project, keys, error);
         const guint *counts = spool ? spool->counts : NULL;
         if (!counts || counts[TASK_PENDING] + counts[TASK_RUNNING] == 0 || interrupt_requested())
             return g_steal_pointer(&spool);
@@ -127,7 +134,7 @@ GHashTable *spool_covered(const Spool *spool) {
             g_hash_table_add(keys, g_strdup(ticket->key));
     g_auto(GStrv) names = files_list(spool->folder);
     for (char **name = names; *name; name++) {
-        g_autofree char *key = g_strndup(*name, strcspn(*name, "."));
+        g_autofree char *key = key_of(*name);
         g_autofree char *status = g_str_has_suffix(*name, ".exit") ? read_exit(spool, key) : NULL;
         if (is_good_end(status))
             g_hash_table_add(keys, g_steal_pointer(&key));

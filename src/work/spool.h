@@ -25,13 +25,15 @@ typedef struct {
     guint counts[TASK_STATE_COUNT];
 } Spool;
 
-/* Asks Slurm about the tasks that have not reported. */
-Spool *spool_read(const Project *project, GError **error);
+/* Of the tasks with these keys, or with NULL of all. It asks Slurm about those that have not
+ * reported. */
+Spool *spool_read(const Project *project, GHashTable *keys, GError **error);
 void spool_free(Spool *spool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spool, spool_free)
 
 /* The same once no task is pending or running, or an interrupt has come. */
-Spool *spool_await(const Project *project, const Observer *observer, GError **error);
+Spool *spool_await(const Project *project, GHashTable *keys, const Observer *observer,
+                   GError **error);
 
 /* The keys of the tasks that need not be submitted again. */
 GHashTable *spool_covered(const Spool *spool);

@@ -107,9 +107,10 @@ teardown_file() {
     says "sbatch failed"
 }
 
-@test "continuous keeps both sides in one task, and gates on it" {
+@test "continuous keeps both sides in one task, and gates on it whatever became of others" {
     cells a && script_times a 1 && commit
     script_times a 2 && commit
+    expect 2 run --slurm --machine cluster --bench nothing --wait
     expect 1 continuous HEAD~ HEAD --slurm --machine cluster --pairs 8 --wait --format json
     gives '.rows[] | select(.metric == "time") | [.verdict, .pairs]' '["regressed",8]'
     expect 0 show --all --format json

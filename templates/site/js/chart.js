@@ -172,7 +172,7 @@ function datasetsOf(plot) {
     const tone = colour(`curve-${style % COLOURS}`);
     /** @type {(i: number) => boolean} */
     const isAlone = (i) => !Number.isFinite(dots[i - 1]?.y) && !Number.isFinite(dots[i + 1]?.y);
-    const spacing = Math.ceil(dots.length / 40);
+    const spacing = Math.ceil((dots.length * 25) / innerWidth);
     const pointRadius = dots.map((_, i) => (isAlone(i) || (i + style) % spacing === 0 ? 2.5 : 0));
     return {
       label,

@@ -92,7 +92,7 @@ function brokenCard(site, broken) {
         contextColumn(site),
         { title: "status", cell: ({ status }) => statusLabel(status) },
         {
-          title: "at",
+          title: "as of",
           kind: "wide",
           cell: ({ moment }) => commitLink(site, site.commits[moment].hash),
         },
