@@ -157,7 +157,7 @@ include/bstore.h: src/lib/bstore.h
 
 # ---- Tests: each prints TAP ----
 
-TESTS =
+TESTS = $(BROWSER_TESTS)
 TEST_EXTENSIONS = .bats .mjs
 TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
 LOG_DRIVER = $(TAP_DRIVER)
@@ -199,7 +199,7 @@ TESTS += tests/cli/level_zero.bats tests/cli/opencl.bats tests/cli/cuda.bats \
 endif
 
 if HAVE_BROWSER
-TESTS += tests/site/views.mjs tests/site/verdicts.mjs
+BROWSER_TESTS = tests/site/views.mjs tests/site/verdicts.mjs
 endif
 
 if HAVE_CMOCKA

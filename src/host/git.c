@@ -121,13 +121,15 @@ char *repository_origin_branch(Repository *repository) {
     return target && g_str_has_prefix(target, PREFIX) ? g_strdup(target + strlen(PREFIX)) : NULL;
 }
 
+/* From the config, since git_remote_lookup() of libgit2 1.5 leaks. */
 char *repository_origin(Repository *repository) {
-    git_remote *remote = NULL;
-    char *address = git_remote_lookup(&remote, repository->git, "origin") == 0
-                        ? g_strdup(git_remote_url(remote))
-                        : NULL;
-    git_remote_free(remote);
-    return address;
+    git_config *config = NULL;
+    const char *url = NULL;
+    bool is_set = git_repository_config_snapshot(&config, repository->git) == 0 &&
+                  git_config_get_string(&url, config, "remote.origin.url") == 0;
+    char *copy = is_set ? g_strdup(url) : NULL;
+    git_config_free(config);
+    return copy;
 }
 
 typedef struct {

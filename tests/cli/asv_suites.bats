@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Unmodified asv suites, run by the worker in conda-forge's Python and held to what asv itself gives.
+# shellcheck disable=SC2154
 load drivers
 
 CELLS='.results | map(select(.role == "primary"))'

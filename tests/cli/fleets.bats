@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Shards, receipts in place of a store, login nodes, the workflows for GitHub, and --timings.
+# shellcheck disable=SC2154
 load helpers
 
 # Prints the shell steps of a workflow's job.
@@ -14,7 +15,7 @@ job() {
     local folder
     folder=$(mktemp --directory --tmpdir="$BATS_TEST_TMPDIR" job-XXXX)
     git clone --quiet "$HOME/origin" "$folder/clone"
-    cd "$folder/clone"
+    cd "$folder/clone" || return
     RUNNER_TEMP=$folder GITHUB_SHA=$(git rev-parse HEAD) BSTORE_MACHINE=ci RESULTS=bstore-results bash -ec "$(script_of "$@")"
 }
 

@@ -109,6 +109,6 @@ stored() {
 
 # Publishes, and prints what a jq filter gives for the site's data files of one kind.
 published() {
-    bstore publish "${@:3}" >/dev/null
+    bstore publish "${@:3}" >/dev/null || return
     sed -E "s/^bstoreReceive\('//; s/'\);$//; s/\\\\(.)/\1/g" .bstore/html/data/"$1"-*.js | jq -c "$2"
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Export and import, merge and verify.
+# shellcheck disable=SC2154
 load helpers
 
 # Live runs of two commits, with a failure, odd names and a new axis; an import; and two notes.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # `--slurm` and `collect`, against Slurm's real daemons on loopback, with two pretend GPUs.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 load drivers
 
 HOST=$(hostname --short)
@@ -52,7 +52,10 @@ setup_file() {
 teardown_file() {
     [[ -e $BATS_FILE_TMPDIR/daemons ]] || return 0
     timeout 10 scancel --name bstore || true
-    tac "$BATS_FILE_TMPDIR/daemons" | xargs kill
+    tac "$BATS_FILE_TMPDIR/daemons" | while read -r daemon; do
+        kill "$daemon"
+        timeout 10 tail --pid="$daemon" --sleep-interval=0.1 --follow /dev/null || kill -KILL "$daemon"
+    done
 }
 
 @test "commits, environments and shards become tasks, in arrays within the limit, and none is submitted twice" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # rm, rename, and axes that are declared late.
+# shellcheck disable=SC2154
 load helpers
 
 # Imports rows of commit, machine, benchmark and value.

@@ -1,4 +1,4 @@
-"""Usage: experiments.py FOLDER [EXPERIMENT...]. Prints a table; histories are kept in FOLDER.
+"""Usage: beside_asv.py FOLDER [EXPERIMENT...]. Prints a table; histories are kept in FOLDER.
 
 bstore's own costs also go to FOLDER/costs.csv, which `bstore import` reads.
 """
