@@ -41,6 +41,7 @@ function go(settings) {
  * @returns {string} the address of another view, with this one's filters
  */
 function addressOf(path, settings = {}) {
-  const filters = [...CONTEXT_PARTS, "branch"].map((key) => [key, here().query.get(key)]);
+  const { query } = here();
+  const filters = [...CONTEXT_PARTS, "branch"].map((key) => [key, query.get(key)]);
   return address(path, { ...Object.fromEntries(filters), ...settings });
 }

@@ -139,7 +139,7 @@ function searchable(site, draw, ...controls) {
     `${benchmark} ${formatParams(params)}`.toLowerCase(),
   );
   const search = () => {
-    const words = input.value.toLowerCase().split(/\s+/);
+    const words = input.value.toLowerCase().match(/\S+/g) ?? [];
     /** @type {Sieve} */
     const passes = (item) =>
       contexts[item.context] && words.every((word) => textOf(item).includes(word));
