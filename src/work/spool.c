@@ -42,14 +42,12 @@ static bool is_good_end(const char *status) {
     return status && text_index((const char *[]){"0", "1", "3", NULL}, status) >= 0;
 }
 
-/* Slurm writes to a task's log when it stops one. */
-static char *find_cause(const Ticket *ticket, const char *status) {
-    g_autofree char *log = files_read_trimmed(ticket->log);
+static char *find_cause(const Ticket *ticket, const char *log, const char *status) {
     if (!log)
         return g_strdup("it left the queue without starting");
     if (strstr(log, "DUE TO TIME LIMIT"))
         return g_strdup("it ran out of time");
-    if (strstr(log, " CANCELLED AT "))
+    if (ticket->was_stopped)
         return g_strdup("it was cancelled");
     g_autofree char *line = text_last_line(log);
     return status ? g_strdup_printf("it exited with %s: %s", status, line)
@@ -60,14 +58,16 @@ static char *find_cause(const Ticket *ticket, const char *status) {
 static void settle(Ticket *ticket, const Spool *spool, GHashTable *queue) {
     g_autofree char *status = read_exit(spool, ticket->key);
     const char *state = queue ? g_hash_table_lookup(queue, ticket->job) : NULL;
-    if (is_good_end(status))
+    g_autofree char *log = status || !state ? files_read_trimmed(ticket->log) : NULL;
+    ticket->was_stopped = log && strstr(log, " CANCELLED AT "); /* as Slurm writes there */
+    if (is_good_end(status) && !ticket->was_stopped)
         ticket->state = TASK_DONE;
     else if (state)
         ticket->state = g_str_equal(state, "PENDING") ? TASK_PENDING : TASK_RUNNING;
     else
         ticket->state = TASK_FAILED;
-    ticket->cause = ticket->state == TASK_FAILED ? find_cause(ticket, status) : NULL;
-    ticket->has_broken = g_strcmp0(status, "3") == 0;
+    ticket->cause = ticket->state == TASK_FAILED ? find_cause(ticket, log, status) : NULL;
+    ticket->has_broken = ticket->state == TASK_DONE && g_strcmp0(status, "3") == 0;
 }
 
 static int order_tickets(gconstpointer a, gconstpointer b) {
@@ -129,9 +129,6 @@ Spool *spool_await(const Project *project, GHashTable *keys, const Observer *obs
 
 GHashTable *spool_covered(const Spool *spool) {
     GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    EACH(const Ticket, ticket, spool->tickets)
-        if (ticket->state != TASK_FAILED)
-            g_hash_table_add(keys, g_strdup(ticket->key));
     g_auto(GStrv) names = files_list(spool->folder);
     for (char **name = names; *name; name++) {
         g_autofree char *key = key_of(*name);
@@ -139,6 +136,11 @@ GHashTable *spool_covered(const Spool *spool) {
         if (is_good_end(status))
             g_hash_table_add(keys, g_steal_pointer(&key));
     }
+    EACH(const Ticket, ticket, spool->tickets)
+        if (ticket->state == TASK_FAILED)
+            g_hash_table_remove(keys, ticket->key);
+        else
+            g_hash_table_add(keys, g_strdup(ticket->key));
     return keys;
 }
 
@@ -150,6 +152,7 @@ static void remove_file(const Spool *spool, const char *name, const char *ending
 void spool_forget(const Spool *spool, const char *key) {
     remove_file(spool, key, ".task");
     remove_file(spool, key, ".exit");
+    remove_file(spool, key, ".jsonl");
 }
 
 bool spool_note(const Spool *spool, const char *key, const char *title, const char *job,
@@ -165,7 +168,7 @@ bool spool_collect(const Spool *spool, Project *project, const Observer *observe
                    Imported *imported, GError **error) {
     EACH(const Ticket, ticket, spool->tickets) {
         g_autofree char *receipts = path_of(spool, ticket->key, ".jsonl");
-        bool has_runs = g_file_test(receipts, G_FILE_TEST_EXISTS);
+        bool has_runs = !ticket->was_stopped && g_file_test(receipts, G_FILE_TEST_EXISTS);
         guint refused = imported->refused;
         if (ticket->state < TASK_DONE)
             continue;

@@ -15,8 +15,9 @@ typedef struct {
     char *key, *title, *job;
     char *log; /* a path, which need not exist */
     TaskState state;
-    char *cause;     /* of a failure */
-    bool has_broken; /* it is done, and a cell or a build failed in it */
+    char *cause;      /* of a failure */
+    bool has_broken;  /* it is done, and a cell or a build failed in it */
+    bool was_stopped; /* by Slurm, whose signal may have failed a cell: its results do not count */
 } Ticket;
 
 typedef struct {

@@ -2,8 +2,9 @@
 # The files of `publish`, and `preview`. tests/site has the pages.
 load helpers
 
+# No noise is a step at this threshold.
 two_commits() {
-    configure '{"name": "a", "command": ["true"]}, {"name": "b", "command": ["true"]}'
+    configure '{"name": "a", "command": ["true"]}, {"name": "b", "command": ["true"]}' '"threshold_pct": 1e9'
     record
     record
 }

@@ -92,6 +92,7 @@ teardown_file() {
     says "Left out 3 tasks"
     scancel "$(jq -r 'select(.title | endswith("2/3")).job' .bstore/spool/*.task)"
     expect 2 collect --wait --format json
+    gives .added 1
     gives '.tasks | map([.state, .cause])' '[["done",null],["failed","it was cancelled"],["done",null]]'
     contains "$(cat "$(jq -r '.tasks[1].log' <<<"$output")")" CANCELLED
     touch "$HOME/go"

@@ -138,6 +138,7 @@ export function scripted() {
       "bstore.json",
       JSON.stringify({
         project: HOSTILE,
+        threshold_pct: 50,
         benchmarks: [{ ...benchmarks[0], version }, benchmarks[1]],
       }),
     );
