@@ -205,10 +205,20 @@ endif
 if HAVE_CMOCKA
 LDADD = libcore.a $(DEPS_LIBS) $(CMOCKA_LIBS) -lm
 UNIT_TESTS = tests/unit/base tests/unit/host tests/unit/plan tests/unit/stats tests/unit/simulations \
-	tests/unit/steps
+	tests/unit/steps tests/fuzz/replay
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
 endif
+
+# scripts/fuzz builds the fuzzer, with clang. Any compiler replays what it has found.
+FUZZ_TARGETS = tests/fuzz/files.c tests/fuzz/fuzz.c tests/fuzz/fuzz.h tests/fuzz/request.c \
+	tests/fuzz/worker.c
+EXTRA_PROGRAMS = tests/fuzz/fuzzer
+tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer_main.c $(FUZZ_TARGETS)
+tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_fuzzer_LDADD = $(tests_fuzz_replay_LDADD)
+tests_fuzz_replay_SOURCES = tests/fuzz/replay.c $(FUZZ_TARGETS)
+tests_fuzz_replay_LDADD = libcore.a libbstore.a $(DEPS_LIBS) -lm
 
 CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py
 EXTRA_DIST = $(ASSET_FILES) LICENSE docs scripts tests/cli tests/doubles tests/site tests/unit/unit.h \

@@ -55,7 +55,8 @@ need_python_tools() {
     PATH=$prefix/bin:$PATH
 }
 
-# Usage: build FOLDER [OPTION...], with options for configure. CONFIGURE_FLAGS may hold more.
+# Usage: build FOLDER [OPTION...], with options for configure. CONFIGURE_FLAGS may hold more, and
+# GOAL may name what to make.
 build() {
     local top=$PWD folder=$1 more
     shift
@@ -64,7 +65,7 @@ build() {
     mkdir -p "$folder"
     (cd "$folder" && "$top/configure" --quiet "$@" "${more[@]}")
     echo "Building in $folder/"
-    make -s -C "$folder" -j"$(nproc)" >/dev/null
+    make -s -C "$folder" -j"$(nproc)" "${GOAL:-all}" >/dev/null
 }
 
 # Prints "N passed, N failed" for the tests that ran in these build folders.

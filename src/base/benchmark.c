@@ -67,6 +67,9 @@ static bool read_params(const Reader *reader, const cJSON *params, void *target)
     Benchmark *benchmark = target;
     if (!reader_map(reader, params))
         return false;
+    if (cJSON_GetArraySize(params) > LIMIT_AXES)
+        return reader_refuse(reader, params, "\"%s\" has %d axes, over the limit of %d; drop some",
+                             benchmark->name, cJSON_GetArraySize(params), LIMIT_AXES);
     double cells = 1;
     for (const cJSON *values = params->child; values; values = values->next) {
         Axis *axis = g_new0(Axis, 1);

@@ -6,12 +6,13 @@
 
 /* Input beyond these is refused; docs/config.md lists them. */
 #define LIMIT_CELLS 1000000
+#define LIMIT_AXES 256
 #define LIMIT_NAME_BYTES 4096
 #define LIMIT_JSON_BYTES ((gsize)256 << 20)
 #define LIMIT_JSON_DEPTH 1000
 #define LIMIT_OUTPUT_BYTES ((gsize)64 << 10)
 
-/* The "schema_version" of every JSON document that bstore writes. */
+/* The "schema_version" of commands' output. Receipts and baselines have their own. */
 #define SCHEMA_VERSION 1
 
 /* Loops over a GPtrArray without NULLs: EACH(const Run, run, runs) { ... } */
@@ -31,6 +32,11 @@ bool error_set_errno(GError **error, const char *action, const char *path);
 /* The same where something to compare with is not there, which a gate may be told to forgive. */
 bool error_set_absence(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool error_is_absence(const GError *error);
+
+/* For sorting: -1, 0 or 1. */
+static inline int order_numbers(double a, double b) {
+    return (a > b) - (a < b);
+}
 
 /* Seconds on the monotonic clock. */
 double clock_seconds(void);

@@ -1,4 +1,4 @@
-/* The SHA-256 of a run's canonical form, which docs/receipts.md defines. */
+/* The SHA-256 of a run's canonical form, which docs/formats.md defines. */
 #pragma once
 
 #include "base/record.h"

@@ -134,6 +134,12 @@ bool read_flag(const Reader *reader, const cJSON *value, void *target) {
     return cJSON_IsBool(value) || reader_expect(reader, value, "true or false, without quotes");
 }
 
+bool read_number(const Reader *reader, const cJSON *value, void *target) {
+    *(double *)target = cJSON_GetNumberValue(value);
+    return isfinite(*(double *)target) ||
+           reader_expect(reader, value, "a finite number, without quotes");
+}
+
 static bool is_amount(double number) {
     return isfinite(number) && number >= 0;
 }

@@ -59,6 +59,7 @@ FieldRead read_text;    /* char *: a string; a number or boolean is taken as its
 FieldRead read_name;    /* char *: the same, not empty and within the limit for names */
 FieldRead read_texts;   /* GStrv: an array of texts, or a single one */
 FieldRead read_flag;    /* bool */
+FieldRead read_number;  /* double: finite */
 FieldRead read_amount;  /* double: not negative */
 FieldRead read_bytes;   /* double: a number, or text such as "1.5 GiB" */
 FieldRead read_seconds; /* double: a positive number, or text such as "500 ms" */

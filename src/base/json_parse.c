@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     const char *at;
@@ -104,7 +103,7 @@ static char *scan_string(Scanner *scanner) {
 
 /* Most numbers in result files are short. One whose digits and power of ten are both exact as
  * doubles takes a single rounded operation, and so equals what strtod() gives ten times slower. */
-static double read_number(const char *start, const char **end) {
+static double convert_number(const char *start, const char **end) {
     static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -129,7 +128,7 @@ static double read_number(const char *start, const char **end) {
 /* The spelling shares the value's memory; marked as a reference, it is not freed apart. */
 static cJSON *scan_number(Scanner *scanner) {
     const char *start = scanner->at;
-    double number = read_number(start, &scanner->at);
+    double number = convert_number(start, &scanner->at);
     gsize length = (gsize)(scanner->at - start);
     cJSON *value = g_malloc(sizeof *value + length + 1);
     *value = (cJSON){.type = cJSON_Number | cJSON_IsReference,
@@ -240,15 +239,6 @@ cJSON *json_parse(const char *text, gsize length, const char *origin, GError **e
 }
 
 cJSON *json_read_file(const char *path, const char *origin, GError **error) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        error_set_errno(error, "read", path);
-        return NULL;
-    }
-    g_autofree char *text = NULL;
-    gsize length = 0;
-    if (!check_size((gsize)status.st_size, origin, error) ||
-        !g_file_get_contents(path, &text, &length, error))
-        return NULL;
-    return json_parse(text, length, origin, error);
+    g_autofree char *text = text_read_file(path, origin, LIMIT_JSON_BYTES, error);
+    return text ? json_parse_valid(text, origin, 1, error) : NULL;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define ELLIPSIS "..."
 
@@ -158,6 +159,39 @@ bool text_check_utf8(const char *text, gsize length, const char *origin, GError 
     return g_utf8_validate_len(text, length, &end) ||
            error_set(error, "%s:%d: this is not UTF-8 text; save it as UTF-8", origin,
                      text_line_at(text, end));
+}
+
+/* Not g_file_get_contents(), which follows a pipe without end. */
+static char *read_most(FILE *file, gsize expected, gsize limit, gsize *length) {
+    char *text = NULL;
+    for (gsize room = expected + 1; *length <= limit; room = MIN(2 * room + BUFSIZ, limit + 1)) {
+        text = g_realloc(text, room + 1);
+        *length += fread(text + *length, 1, room - *length, file);
+        text[*length] = '\0';
+        if (*length < room)
+            break;
+    }
+    return text;
+}
+
+char *text_read_file(const char *path, const char *origin, gsize limit, GError **error) {
+    FILE *file = fopen(path, "re");
+    struct stat status = {0};
+    if (file)
+        fstat(fileno(file), &status);
+    gsize size = (gsize)status.st_size, length = size > limit ? size : 0;
+    g_autofree char *text = file ? read_most(file, size, limit, &length) : NULL;
+    bool is_read = (file && !ferror(file)) || error_set_errno(error, "read", path);
+    g_clear_pointer(&file, fclose);
+    if (is_read && length > limit)
+        error_set(error, "%s: larger than the limit of %zu MiB for one file; split it", origin,
+                  limit >> 20);
+    else if (is_read && text && g_str_has_prefix(text, "SQLite format"))
+        error_set(error, "%s is a database; --store names a store, and `bstore merge` adds one",
+                  origin);
+    else if (is_read && text_check_utf8(text, length, origin, error))
+        return g_steal_pointer(&text);
+    return NULL;
 }
 
 static int order_texts(gconstpointer a, gconstpointer b) {

@@ -24,7 +24,10 @@ char *text_shorten(const char *text, guint width);
 /* The last line that is not blank, shortened to fit a table; "" when there is none. */
 char *text_last_line(const char *text);
 
-/* Refuses a file's bytes, with the line, unless they are UTF-8 without NULs. */
+/* A file or pipe of at most `limit` bytes, which are UTF-8 without NULs. Errors name `origin`. */
+char *text_read_file(const char *path, const char *origin, gsize limit, GError **error);
+
+/* Refuses bytes, with the line, unless they are UTF-8 without NULs. */
 bool text_check_utf8(const char *text, gsize length, const char *origin, GError **error);
 
 /* The number, from 1, of the line that holds `position`. */

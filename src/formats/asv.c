@@ -144,6 +144,21 @@ static Entry entry_of_format_2(const GArray *columns, const cJSON *member) {
     return entry;
 }
 
+static Entry entry_of(const cJSON *json, const GArray *columns, const cJSON *member) {
+    return columns->len > 0 ? entry_of_format_2(columns, member) : entry_of_format_1(json, member);
+}
+
+static double count_cells(const cJSON *json, const GArray *columns) {
+    double total = 0;
+    EACH_JSON(member, json_get(json, "results")) {
+        double cells = 1;
+        EACH_JSON(values, entry_of(NULL, columns, member).columns[PARAMS])
+            cells *= MAX(cJSON_GetArraySize(values), 1);
+        total += cells;
+    }
+    return total;
+}
+
 static void read_entries(const Document *document, Haul *haul, Run *run) {
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(int));
     EACH_JSON(name, json_get(document->json, "result_columns"))
@@ -151,9 +166,13 @@ static void read_entries(const Document *document, Haul *haul, Run *run) {
             columns,
             &(int){cJSON_IsString(name) ? text_index(COLUMN_NAMES, name->valuestring) : -1}, 1);
     double started = NAN;
+    if (count_cells(document->json, columns) > LIMIT_CELLS) {
+        haul_refuse(haul, 0, "its benchmarks are over the limit of %d cells; split them",
+                    LIMIT_CELLS);
+        return;
+    }
     EACH_JSON(member, json_get(document->json, "results")) {
-        const Entry entry = columns->len > 0 ? entry_of_format_2(columns, member)
-                                             : entry_of_format_1(document->json, member);
+        const Entry entry = entry_of(document->json, columns, member);
         const Grid *grid =
             asv_grid(document->shelf, haul, member, cJSON_GetStringValue(entry.columns[EDITION]),
                      entry.columns[PARAMS]);

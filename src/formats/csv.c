@@ -27,7 +27,7 @@ static const char *field(const Sheet *sheet, ColumnKind kind) {
 }
 
 /* Gives what follows the number, which may be a unit; or NULL after refusing it. */
-static char *read_number(Sheet *sheet, const char *text, double *number) {
+static char *take_number(Sheet *sheet, const char *text, double *number) {
     int line = sheet->header.table.line;
     const char *mark = strpbrk(text, ".,");
     bool may_be_thousands = mark && *mark == ',' && sheet->header.table.delimiter != ';' &&
@@ -54,7 +54,7 @@ static char *read_number(Sheet *sheet, const char *text, double *number) {
 
 static void add_value(Sheet *sheet, Spot *spot, const Column *column, const char *text) {
     double value = NAN;
-    g_autofree char *own_unit = read_number(sheet, text, &value);
+    g_autofree char *own_unit = take_number(sheet, text, &value);
     if (!own_unit)
         return;
     const char *unit = *own_unit      ? own_unit

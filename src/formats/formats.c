@@ -3,7 +3,6 @@
 #include "base/text.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 const char *const FORMAT_NAMES[] = {"receipt",
                                     "asv",
@@ -23,24 +22,9 @@ static const Importer *const IMPORTERS[] = {
     &CSV_IMPORTER};
 
 /* Only receipts, whose lines are documents of their own, may be larger. */
-static bool is_too_large(const char *path, const char *format) {
-    struct stat file;
-    return stat(path, &file) == 0 && (gsize)file.st_size > LIMIT_JSON_BYTES &&
-           !g_str_has_suffix(path, ".jsonl") && g_strcmp0(format, "receipt") != 0;
-}
-
-static char *read_text_file(const char *path, const char *format, GError **error) {
-    g_autofree char *text = NULL;
-    gsize length = 0;
-    if (is_too_large(path, format))
-        error_set(error, "%s: larger than the limit of 256 MiB for one file; split it", path);
-    else if (!g_file_get_contents(path, &text, &length, NULL))
-        error_set_errno(error, "read", path);
-    else if (g_str_has_prefix(text, "SQLite format"))
-        error_set(error, "%s is a database; `bstore merge` takes another store", path);
-    else if (text_check_utf8(text, length, path, error))
-        return g_steal_pointer(&text);
-    return NULL;
+static gsize limit_for(const char *path, const char *format) {
+    bool has_receipts = g_str_has_suffix(path, ".jsonl") || g_strcmp0(format, "receipt") == 0;
+    return has_receipts ? G_MAXSSIZE : LIMIT_JSON_BYTES;
 }
 
 static bool starts_as_json(const char *text) {
@@ -70,7 +54,7 @@ static void refuse_unknown(const Document *document, const char *path, GError **
 }
 
 Haul *formats_read(const char *path, const char *format, Shelf *shelf, GError **error) {
-    g_autofree char *text = read_text_file(path, format, error);
+    g_autofree char *text = text_read_file(path, path, limit_for(path, format), error);
     if (!text)
         return NULL;
     Document document = {text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), .shelf = shelf};

@@ -132,6 +132,13 @@ static void read_hyperfine(const Document *document, Haul *haul) {
                         "this result needs a \"command\", and \"times\" that are numbers");
             return;
         }
+        if (strlen(json_text(result, "command")) > LIMIT_NAME_BYTES) {
+            haul_refuse(haul, json_line(result),
+                        "this command is over the limit of %d bytes; name it with hyperfine's "
+                        "--command-name",
+                        LIMIT_NAME_BYTES);
+            return;
+        }
     }
     g_autoptr(GPtrArray) templates = rank_templates(results);
     g_autoptr(cJSON) none = cJSON_CreateObject();

@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "base/record_json.h"
+#include "formats/receipt.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,11 +17,6 @@ static bool recognises(const Document *document) {
     return has_body + (strstr(line, "\"schema_version\"") != NULL) +
                (strstr(line, "\"sha256\"") != NULL) >=
            2;
-}
-
-static bool read_number(const Reader *reader, const cJSON *value, void *target) {
-    *(double *)target = cJSON_GetNumberValue(value);
-    return isfinite(*(double *)target) || reader_expect(reader, value, "a number, or null");
 }
 
 static bool read_count(const Reader *reader, const cJSON *value, void *target) {
@@ -162,10 +158,10 @@ static const Field NOTE_FIELDS[] = {
 static bool read_receipt(Haul *haul, const cJSON *json) {
     const Reader reader = {haul->path, .handwritten = true, &haul->failure, .is_exact = true};
     double version = json_number(json, "schema_version");
-    if (!isnan(version) && version != SCHEMA_VERSION)
+    if (!isnan(version) && version != RECEIPT_VERSION)
         return reader_refuse(&reader, json,
                              "this receipt's \"schema_version\" is %g, and this bstore reads %d",
-                             version, SCHEMA_VERSION);
+                             version, RECEIPT_VERSION);
     g_auto(Receipt) receipt = {haul->commits};
     const FieldSet sets[] = {{RECEIPT_FIELDS, &receipt},
                              {json_get(json, "note") ? NOTE_FIELDS : RUN_FIELDS, &receipt},
@@ -175,9 +171,10 @@ static bool read_receipt(Haul *haul, const cJSON *json) {
     g_autofree char *digest =
         receipt.run ? run_digest(receipt.run) : json_digest(json_get(json, "note"));
     if (!g_str_equal(digest, receipt.sha256))
-        return reader_refuse(
-            &reader, json,
-            "this receipt does not match its \"sha256\", so it was changed; export it again");
+        return reader_refuse(&reader, json,
+                             "this receipt does not match its \"sha256\", so it was changed; "
+                             "export it again. Its digest is now %s",
+                             digest);
     if (receipt.run) {
         receipt.run->sha256 = g_steal_pointer(&digest);
         g_ptr_array_add(haul->runs, g_steal_pointer(&receipt.run));

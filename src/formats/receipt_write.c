@@ -4,6 +4,12 @@
 #include "base/record_json.h"
 #include "base/results.h"
 
+static cJSON *new_receipt(void) {
+    cJSON *receipt = cJSON_CreateObject();
+    json_put_number(receipt, "schema_version", RECEIPT_VERSION);
+    return receipt;
+}
+
 static void put_summary(cJSON *object, const Summary *summary) {
     cJSON *own = cJSON_AddObjectToObject(object, "summary");
     json_put_number(own, "value", summary->value);
@@ -52,7 +58,7 @@ static void put_commits(cJSON *receipt, const GPtrArray *commits) {
 }
 
 char *receipt_of_run(const Run *run, const GPtrArray *commits) {
-    g_autoptr(cJSON) receipt = json_new_document();
+    g_autoptr(cJSON) receipt = new_receipt();
     g_autofree char *digest = run->sha256 ? g_strdup(run->sha256) : run_digest(run);
     json_put_text(receipt, "sha256", digest);
     cJSON *object = run_to_json(run);
@@ -63,7 +69,7 @@ char *receipt_of_run(const Run *run, const GPtrArray *commits) {
 }
 
 char *receipt_of_note(const Note *note) {
-    g_autoptr(cJSON) receipt = json_new_document();
+    g_autoptr(cJSON) receipt = new_receipt();
     cJSON *object = note_to_json(note);
     g_autofree char *digest = json_digest(object);
     json_put_text(receipt, "sha256", digest);

@@ -44,18 +44,18 @@ bstore_benchmark *bstore_add(const char *name, bstore_function *function);
 
 /* Adds an axis with these values, which are strings. Naming an axis again adds values to it. */
 #define bstore_axis(benchmark, name, ...)                                                          \
-    bstore_add_axis((benchmark), (name), false, __VA_ARGS__, (const char *)NULL)
+    bstore_add_axis((benchmark), (name), false, BSTORE_STRINGS(__VA_ARGS__))
 
 /* An axis that only scales the problem. Its smallest value always runs, and is the one checked. */
 #define bstore_size_axis(benchmark, name, ...)                                                     \
-    bstore_add_axis((benchmark), (name), true, __VA_ARGS__, (const char *)NULL)
+    bstore_add_axis((benchmark), (name), true, BSTORE_STRINGS(__VA_ARGS__))
 
 /* For an axis that is new: cells with this value continue the series from before it. */
 void bstore_axis_default(bstore_benchmark *benchmark, const char *name, const char *value);
 
 /* Any of "cpu", "cuda", "level_zero" and "opencl". The default is "cpu" alone. */
 #define bstore_backends(benchmark, ...)                                                            \
-    bstore_add_backends((benchmark), __VA_ARGS__, (const char *)NULL)
+    bstore_add_backends((benchmark), BSTORE_STRINGS(__VA_ARGS__))
 
 /* Overwrites the device's last-level cache, untimed, before each call. */
 void bstore_cold_cache(bstore_benchmark *benchmark);
@@ -91,7 +91,7 @@ void bstore_set_data(bstore_benchmark *benchmark, const void *data);
  * Returns the exit status. */
 #define bstore_main(argc, argv) bstore_start((argc), (argv), __VERSION__, BSTORE_OPTIMISED)
 
-/* ---- Describing a cell ---- */
+/* ---- Describing a cell: only in the function given to bstore_cells() ---- */
 
 void bstore_cell_memory(bstore_state *state, double bytes);
 void bstore_cell_largest_buffer(bstore_state *state, double bytes);
@@ -211,6 +211,10 @@ bstore_kernel *bstore_load_kernel(bstore_state *state, const char *name, const v
     bstore_launch_with((state), (kernel), (threads), (n), __VA_ARGS__, (bstore_buffer *)NULL)
 
 /* ---- Used by the macros and the inline function above ---- */
+
+/* Ends the list, and has the compiler object to a number in it. */
+#define BSTORE_STRINGS(...)                                                                        \
+    __VA_ARGS__, ((void)sizeof(__extension__(const char *const[]){__VA_ARGS__}), (const char *)NULL)
 
 #ifdef __OPTIMIZE__
 #define BSTORE_OPTIMISED true

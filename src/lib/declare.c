@@ -149,11 +149,22 @@ void bstore_set_data(bstore_benchmark *benchmark, const void *data) {
     benchmark->data = data;
 }
 
+static double count_cells(const bstore_benchmark *benchmark) {
+    double count = 1;
+    for (size_t i = 0; i < benchmark->axis_count; i++)
+        count *= (double)benchmark->axes[i].count;
+    return count;
+}
+
 size_t bstore_cell_count(const bstore_benchmark *benchmark) {
-    size_t count = 1;
-    for (size_t i = 0; i < benchmark->axis_count && count <= MOST_CELLS; i++)
-        count *= benchmark->axes[i].count;
-    return count <= MOST_CELLS ? count : 0;
+    return (size_t)count_cells(benchmark);
+}
+
+bool bstore_has_too_many_cells(void) {
+    double total = 0;
+    for (const bstore_benchmark *each = first; each; each = each->next)
+        total += count_cells(each);
+    return total > MOST_CELLS;
 }
 
 State bstore_describe(const bstore_benchmark *benchmark, size_t index) {
@@ -163,32 +174,40 @@ State bstore_describe(const bstore_benchmark *benchmark, size_t index) {
     return state;
 }
 
+/* The plan is made before any cell runs, so a later word would be lost. */
+static Demands *demands_of(bstore_state *state, const char *caller) {
+    if (state_of(state)->device)
+        bstore_die("%s() describes a cell; call it in the function given to bstore_cells()",
+                   caller);
+    return &state_of(state)->demands;
+}
+
 void bstore_cell_memory(bstore_state *state, double bytes) {
-    state_of(state)->demands.memory = bytes;
+    demands_of(state, __func__)->memory = bytes;
 }
 
 void bstore_cell_largest_buffer(bstore_state *state, double bytes) {
-    state_of(state)->demands.largest_buffer = bytes;
+    demands_of(state, __func__)->largest_buffer = bytes;
 }
 
 void bstore_cell_work(bstore_state *state, double items) {
-    state_of(state)->demands.work = items;
+    demands_of(state, __func__)->work = items;
 }
 
 void bstore_cell_needs_fp64(bstore_state *state) {
-    state_of(state)->demands.needs_fp64 = true;
+    demands_of(state, __func__)->needs_fp64 = true;
 }
 
 void bstore_cell_smoke(bstore_state *state) {
-    state_of(state)->demands.smoke = true;
+    demands_of(state, __func__)->smoke = true;
 }
 
 void bstore_cell_boundary(bstore_state *state, const char *text) {
-    set_text(&state_of(state)->demands.boundary, text);
+    set_text(&demands_of(state, __func__)->boundary, text);
 }
 
 void bstore_cell_on_host(bstore_state *state) {
-    state_of(state)->demands.on_host = true;
+    demands_of(state, __func__)->on_host = true;
 }
 
 const char *bstore_value_at(const State *state, size_t axis) {

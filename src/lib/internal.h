@@ -140,7 +140,8 @@ int64_t bstore_nanoseconds(void);
 /* declare.c */
 const bstore_benchmark *bstore_benchmarks(void);
 void bstore_forget_benchmarks(void);
-size_t bstore_cell_count(const bstore_benchmark *benchmark); /* 0 when there are too many */
+bool bstore_has_too_many_cells(void);
+size_t bstore_cell_count(const bstore_benchmark *benchmark); /* where there are not */
 const char *bstore_value_at(const State *state, size_t axis);
 State bstore_describe(const bstore_benchmark *benchmark, size_t index);
 

@@ -134,6 +134,8 @@ int bstore_run_alone(int argc, char **argv) {
         return wanted ? EXIT_SUCCESS : EXIT_USAGE;
     }
 
+    if (bstore_has_too_many_cells())
+        bstore_die("the suite is over the limit of a million cells; split it");
     bool any = false;
     bool failed = false;
     for (const bstore_benchmark *each = bstore_benchmarks(); each; each = each->next) {

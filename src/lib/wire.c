@@ -1,5 +1,7 @@
 #include "lib/wire.h"
 
+#include "lib/internal.h"
+
 #include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>

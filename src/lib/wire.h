@@ -1,7 +1,8 @@
 /* Private to libbstore: as much JSON as the worker protocol needs, one message a line. */
 #pragma once
 
-#include "lib/internal.h"
+#include <stdbool.h>
+#include <stdio.h>
 
 #pragma GCC visibility push(hidden)
 

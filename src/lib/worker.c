@@ -1,4 +1,5 @@
 /* Serves bstore: the worker's side of docs/protocol.md. */
+#include "lib/internal.h"
 #include "lib/same_cpu.h"
 #include "lib/wire.h"
 
@@ -49,7 +50,7 @@ static void put_cell(Wire *wire, const bstore_benchmark *benchmark, size_t index
     bstore_clear_state(&state);
 }
 
-static void put_benchmark(Wire *wire, const bstore_benchmark *benchmark) {
+static void put_benchmark(Wire *wire, const bstore_benchmark *benchmark, bool describes) {
     bstore_wire_enter(wire, NULL, '{');
     bstore_wire_text(wire, "name", benchmark->name);
     put_axes(wire, benchmark);
@@ -67,7 +68,7 @@ static void put_benchmark(Wire *wire, const bstore_benchmark *benchmark) {
     if (benchmark->timeout != 0)
         bstore_wire_number(wire, "timeout", benchmark->timeout);
     bstore_wire_enter(wire, "cells", '[');
-    for (size_t i = 0; benchmark->describe && i < bstore_cell_count(benchmark); i++)
+    for (size_t i = 0; describes && i < bstore_cell_count(benchmark); i++)
         put_cell(wire, benchmark, i);
     bstore_wire_leave(wire, ']');
     bstore_wire_leave(wire, '}');
@@ -91,8 +92,9 @@ static void send_suite(Wire *wire, const char *compiler, bool optimised) {
     dl_iterate_phdr(put_library, wire);
     bstore_wire_leave(wire, '}');
     bstore_wire_enter(wire, "benchmarks", '[');
+    bool will_be_refused = bstore_has_too_many_cells();
     for (const bstore_benchmark *each = bstore_benchmarks(); each; each = each->next)
-        put_benchmark(wire, each);
+        put_benchmark(wire, each, each->describe && !will_be_refused);
     bstore_wire_leave(wire, ']');
     bstore_wire_send(wire);
 }

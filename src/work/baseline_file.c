@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { BASELINE_VERSION = 1 };
+
 /* Digits beyond these are noise, and would only clutter a diff. */
 enum { VALUE_DIGITS = 6, SPREAD_DIGITS = 3 };
 
@@ -137,7 +139,7 @@ static int order_entries(gconstpointer a, gconstpointer b) {
 
 char *baseline_print(GPtrArray *entries) {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "{\n  \"schema_version\": %d,\n  \"entries\": [", SCHEMA_VERSION);
+    g_string_printf(text, "{\n  \"schema_version\": %d,\n  \"entries\": [", BASELINE_VERSION);
     g_ptr_array_sort(entries, order_entries);
     for (guint i = 0; i < entries->len; i++) {
         g_string_append(text, i > 0 ? ",\n" : "\n");
@@ -164,11 +166,6 @@ static void line_clear(Line *line) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Line, line_clear)
 
-static bool read_value(const Reader *reader, const cJSON *value, void *target) {
-    *(double *)target = cJSON_GetNumberValue(value);
-    return isfinite(*(double *)target) || reader_expect(reader, value, "a number");
-}
-
 static const Field LINE_FIELDS[] = {
     {"benchmark", read_name, offsetof(Line, benchmark), .required = true},
     {"params", read_json, offsetof(Line, params), .required = true},
@@ -179,7 +176,7 @@ static const Field LINE_FIELDS[] = {
     {"status", read_status, offsetof(Line, status), .required = true},
     {"reason", read_text, offsetof(Line, reason)},
     {"better", read_better, offsetof(Line, metric.better)},
-    {"value", read_value, offsetof(Line, value)},
+    {"value", read_number, offsetof(Line, value)},
     {"rounds", read_amount, offsetof(Line, rounds)},
     {"round_spread", read_amount, offsetof(Line, round_spread)},
     {"runs", read_amount, offsetof(Line, runs)},
@@ -266,7 +263,7 @@ GPtrArray *baseline_read(const char *path, GError **error) {
         return NULL;
     double version = json_number(document, "schema_version");
     g_autoptr(GPtrArray) entries = run_array_new();
-    if (version > SCHEMA_VERSION)
+    if (version > BASELINE_VERSION)
         error_set(error, "%s was written by a later bstore; upgrade this one", path);
     else if (isnan(version) || !cJSON_IsArray(json_get(document, "entries")))
         error_set(error, "%s is not a baseline; name a file that `bstore baseline` wrote", path);

@@ -24,6 +24,12 @@ static bool read_version(const Reader *reader, const cJSON *value, void *target 
            reader_expect(reader, value, "1, without quotes");
 }
 
+/* For editors. */
+static bool read_hint(const Reader *reader, const cJSON *value, void *target G_GNUC_UNUSED) {
+    g_autofree char *text = NULL;
+    return read_text(reader, value, &text);
+}
+
 static bool read_fraction(const Reader *reader, const cJSON *value, void *target) {
     double fraction = *(double *)target = value->valuedouble;
     return (cJSON_IsNumber(value) && fraction > 0 && fraction <= 1) ||
@@ -150,6 +156,7 @@ static bool read_environments(const Reader *reader, const cJSON *map, void *conf
 
 /* "build" comes before "environments", which inherit it. */
 static const Field CONFIG_FIELDS[] = {
+    {"$schema", read_hint, 0},
     {"version", read_version, 0},
     {"project", read_name, offsetof(Config, project)},
     {"machine", read_name, offsetof(Config, machine)},

@@ -150,6 +150,11 @@ Declaration *declaration_read(const Reader *reader, const cJSON *object, FieldSe
     if (!fields_read_sets(reader, object, sets))
         return NULL;
 
+    const cJSON *backends = json_get(object, "backends");
+    if (declaration->runs_once && backends && !cJSON_IsNull(backends)) {
+        reader_refuse(reader, object, "give \"any_device\" or \"backends\", not both");
+        return NULL;
+    }
     if (declaration->runs_once) {
         g_strfreev(declaration->backends);
         declaration->backends = g_strdupv((char **)BACKEND_NAMES);

@@ -105,6 +105,10 @@ static bool read_entry(const Reader *reader, const cJSON *object, Entry *entry) 
                                                              {0}});
     if (!is_read)
         return false;
+    if (entry->declaration && entry->declaration->setup_timeout != 0)
+        return reader_refuse(
+            reader, object,
+            "a command has no set-up; give it a \"timeout\" in place of \"setup_timeout\"");
     const Benchmark *benchmark = entry->declaration ? entry->declaration->benchmark : NULL;
     return placeholders_check(
                reader, entry->program ? json_get(object, KIND_FIELDS[entry->kind][0].key) : NULL,

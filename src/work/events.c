@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-static int order_numbers(double a, double b) {
-    return (a > b) - (a < b);
-}
-
 static int order_series(const Shift *a, const Shift *b) {
     int order = cell_order(a->cell, b->cell);
     if (order == 0)

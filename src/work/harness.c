@@ -4,6 +4,7 @@
 #include "host/files.h"
 #include "host/process.h"
 
+#include <math.h>
 #include <string.h>
 
 const char *harness_format(EntryKind kind) {
@@ -95,6 +96,17 @@ static void list_states(const char *name, const cJSON *axis, cJSON *params, cJSO
     }
 }
 
+static double count_states(const cJSON *benchmarks) {
+    double total = 0;
+    EACH_JSON(benchmark, benchmarks) {
+        double states = cJSON_GetArraySize(json_get(benchmark, "axes")) > LIMIT_AXES ? INFINITY : 1;
+        EACH_JSON(axis, json_get(benchmark, "axes"))
+            states *= MAX(cJSON_GetArraySize(json_get(axis, "values")), 1);
+        total += states;
+    }
+    return total;
+}
+
 cJSON *harness_list(const Entry *entry, const char *const *argv, const Place *place, double timeout,
                     GError **error) {
     bool is_nvbench = entry->kind == ENTRY_NVBENCH;
@@ -105,6 +117,11 @@ cJSON *harness_list(const Entry *entry, const char *const *argv, const Place *pl
         text && is_nvbench ? json_parse(text, strlen(text), "its list", error) : NULL;
     if (!text || (is_nvbench && !json))
         return NULL;
+    if (count_states(json_get(json, "benchmarks")) > LIMIT_CELLS) {
+        error_set(error, "its list is over the limit of %d cells or %d axes", LIMIT_CELLS,
+                  LIMIT_AXES);
+        return NULL;
+    }
     g_autoptr(cJSON) declarations = cJSON_CreateArray(), params = cJSON_CreateObject();
     if (!is_nvbench)
         list_google_benchmark(entry, text, declarations);

@@ -22,10 +22,6 @@ static double numeric_size(const Cell *cell) {
     return size;
 }
 
-static int order_numbers(double a, double b) {
-    return (a > b) - (a < b);
-}
-
 static int cheapest_first(gconstpointer first, gconstpointer second) {
     const Task *a = *(const Task *const *)first, *b = *(const Task *const *)second;
     int order = order_numbers(a->demands->memory, b->demands->memory);

@@ -59,12 +59,20 @@ static bool read_packages(Suite *suite, GError **error) {
     return true;
 }
 
-static void add_member(Suite *suite, const Entry *entry, const Declaration *declaration) {
+static double timeout_of(const Entry *entry) {
+    return entry->timeout != 0 ? entry->timeout : DEFAULT_TIMEOUT;
+}
+
+static bool add_member(Suite *suite, const Entry *entry, const Declaration *declaration,
+                       GError **error) {
     Member *member = g_new(Member, 1);
-    *member = (Member){entry, declaration, declaration->timeout};
-    if (member->timeout == 0)
-        member->timeout = entry->timeout != 0 ? entry->timeout : DEFAULT_TIMEOUT;
+    *member = (Member){entry, declaration,
+                       declaration->timeout != 0 ? declaration->timeout : timeout_of(entry)};
     g_ptr_array_add(suite->members, member);
+    suite->cells += benchmark_cell_count(declaration->benchmark);
+    return suite->cells <= LIMIT_CELLS ||
+           error_set(error, "%s:%d: the suite is over the limit of %d cells; split it",
+                     suite->config->origin, entry->line, LIMIT_CELLS);
 }
 
 static bool take_listing(Suite *suite, const Entry *entry, const char *program,
@@ -82,7 +90,8 @@ static bool take_listing(Suite *suite, const Entry *entry, const char *program,
         if (!declaration)
             return false;
         g_ptr_array_add(suite->declarations, declaration);
-        add_member(suite, entry, declaration);
+        if (!add_member(suite, entry, declaration, error))
+            return false;
     }
 
     const cJSON *packages = json_get(listing, "packages");
@@ -111,8 +120,7 @@ static bool list_harness(Suite *suite, const Entry *entry, const char *const *ar
     static const Field SELECTION_FIELDS[] = {{"selection", read_texts}, {0}};
     g_auto(Round) round = round_new(NULL);
     g_autoptr(GError) cause = NULL;
-    g_autoptr(cJSON) listing = harness_list(
-        entry, argv, &suite->place, entry->timeout != 0 ? entry->timeout : DEFAULT_TIMEOUT, &cause);
+    g_autoptr(cJSON) listing = harness_list(entry, argv, &suite->place, timeout_of(entry), &cause);
     if (!listing) {
         round_fail(&round, STATUS_FAILED, NULL, "%s", cause->message);
         add_unlisted(suite, program, &round);
@@ -129,8 +137,9 @@ static bool list_harness(Suite *suite, const Entry *entry, const char *const *ar
             return false;
         declaration->selection = g_steal_pointer(&selection);
         g_ptr_array_add(suite->declarations, declaration);
-        if (g_hash_table_add(seen, cell_new(declaration->benchmark, 0)))
-            add_member(suite, entry, declaration);
+        if (g_hash_table_add(seen, cell_new(declaration->benchmark, 0)) &&
+            !add_member(suite, entry, declaration, error))
+            return false;
     }
     return true;
 }
@@ -153,8 +162,7 @@ static bool list_program(Suite *suite, const Entry *entry, const Observer *obser
 
     g_auto(Round) round = round_new(NULL);
     g_autoptr(Worker) worker =
-        worker_start((const char *const *)argv, &suite->place,
-                     entry->timeout != 0 ? entry->timeout : DEFAULT_TIMEOUT, &round);
+        worker_start((const char *const *)argv, &suite->place, timeout_of(entry), &round);
     g_autoptr(cJSON) listing = worker_list(worker);
     if (!listing) {
         add_unlisted(suite, program, &round);
@@ -168,9 +176,8 @@ static bool list_program(Suite *suite, const Entry *entry, const Observer *obser
     return take_listing(suite, entry, program, listing, error);
 }
 
-static bool check_members(const Suite *suite, GError **error) {
+static bool check_names(const Suite *suite, GError **error) {
     g_autoptr(GHashTable) entries = g_hash_table_new(g_str_hash, g_str_equal);
-    guint64 cells = 0;
     EACH(const Member, member, suite->members) {
         const Benchmark *benchmark = member->declaration->benchmark;
         const Entry *earlier = g_hash_table_lookup(entries, benchmark->name);
@@ -179,12 +186,8 @@ static bool check_members(const Suite *suite, GError **error) {
                 error, "%s:%d: there is already a benchmark \"%s\", from line %d; rename one",
                 suite->config->origin, member->entry->line, benchmark->name, earlier->line);
         g_hash_table_insert(entries, benchmark->name, (void *)member->entry);
-        cells += benchmark_cell_count(benchmark);
     }
-    return cells <= LIMIT_CELLS || error_set(error,
-                                             "%s: the suite has %" G_GUINT64_FORMAT
-                                             " cells, over the limit of %d; split it",
-                                             suite->config->origin, cells, LIMIT_CELLS);
+    return true;
 }
 
 Suite *suite_new(const Config *config, const Environment *environment, const char *directory) {
@@ -213,20 +216,17 @@ bool suite_list(Suite *suite, bool may_lack, const Observer *observer, GError **
     g_autofree char *lack = NULL;
     EACH(const Entry, entry, suite->config->entries) {
         g_autoptr(GError) cause = NULL;
-        if (entry->declaration)
-            add_member(suite, entry, entry->declaration);
-        else if (list_program(suite, entry, observer, &cause))
+        if (entry->declaration ? add_member(suite, entry, entry->declaration, &cause)
+                               : list_program(suite, entry, observer, &cause))
             continue;
-        if (cause && !(may_lack && error_is_absence(cause)))
+        if (!may_lack || !error_is_absence(cause))
             return error_set(error, "%s", cause->message);
-        if (cause) {
-            observer->warn("this revision has no program %s, whose benchmarks are left out",
-                           *entry->program);
-            text_replace(&lack, g_strdup(cause->message));
-        }
+        observer->warn("this revision has no program %s, whose benchmarks are left out",
+                       *entry->program);
+        text_replace(&lack, g_strdup(cause->message));
     }
     return lack && suite->members->len == 0 ? error_set(error, "%s", lack)
-                                            : check_members(suite, error);
+                                            : check_names(suite, error);
 }
 
 void suite_free(Suite *suite) {

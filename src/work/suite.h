@@ -20,6 +20,7 @@ typedef struct {
     GPtrArray *members;      /* Member */
     GPtrArray *declarations; /* those that programs gave */
     GPtrArray *unlisted;     /* a failed Result for each program that could not list its own */
+    guint64 cells;           /* of its members */
     cJSON *compilers;        /* program -> version */
     cJSON *packages;         /* name -> version */
 } Suite;

@@ -1,0 +1,80 @@
+#include "tests/fuzz/fuzz.h"
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "formats/formats.h"
+#include "formats/receipt.h"
+#include "host/files.h"
+
+#include <stdlib.h>
+
+enum { USES_OF_A_STORE = 500 };
+
+static const struct {
+    const char *name;
+    void (*run)(const Input *input);
+} TARGETS[] = {{"json", fuzz_json},       {"config", fuzz_config}, {"baseline", fuzz_baseline},
+               {"journal", fuzz_journal}, {"worker", fuzz_worker}, {"request", fuzz_request}};
+
+static char *scratch;
+static Store *store;
+
+static void clean_up(void) {
+    g_clear_pointer(&store, store_close);
+    files_remove_tree(scratch);
+}
+
+void fuzz_one(const char *target, const void *bytes, gsize size) {
+    if (!scratch) {
+        g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+        scratch = g_dir_make_tmp("bstore-fuzz-XXXXXX", NULL);
+        atexit(clean_up);
+    }
+    void (*run)(const Input *) = text_index(FORMAT_NAMES, target) >= 0 ? fuzz_importer : NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(TARGETS); i++)
+        run = g_str_equal(TARGETS[i].name, target) ? TARGETS[i].run : run;
+    if (!run)
+        g_error("there is no target \"%s\"", target);
+    g_autoptr(GString) text = g_string_new_len(bytes, (gssize)size);
+    run(&(Input){target, text->str, size});
+}
+
+char *fuzz_write(const char *name, const char *text, gsize size) {
+    char *path = g_build_filename(scratch, name, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0700);
+    g_assert_true(g_file_set_contents(path, text, (gssize)size, NULL));
+    return path;
+}
+
+Store *fuzz_store(void) {
+    static guint uses;
+    if (uses++ % USES_OF_A_STORE == 0) {
+        g_clear_pointer(&store, store_close);
+        g_autofree char *path = fuzz_write("store.db", "", 0);
+        store = store_open(path, STORE_WRITE, NULL);
+    }
+    return store;
+}
+
+static void read_back(Store *from, const char *id) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Run) run = store_recorded_run(from, id, &error);
+    g_assert_no_error(error);
+    g_autoptr(GPtrArray) commits = commit_array_new();
+    g_ptr_array_add(commits, store_find_commit(from, run->commit));
+    g_autofree char *receipt = receipt_of_run(run, commits);
+    g_autofree char *path = fuzz_write("receipt.jsonl", receipt, strlen(receipt));
+    g_autoptr(Haul) haul = formats_read(path, NULL, NULL, &error); /* which checks the digest */
+    g_assert_no_error(error);
+    g_assert_cmpuint(haul->runs->len, ==, 1);
+}
+
+void fuzz_keep(const Delivery *delivery) {
+    Store *to = fuzz_store();
+    g_autoptr(GError) error = NULL;
+    store_add(to, delivery, &(Intake){0}, &error);
+    g_assert_no_error(error);
+    EACH(const Run, run, delivery->runs)
+        read_back(to, run->id);
+}

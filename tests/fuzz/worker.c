@@ -1,0 +1,126 @@
+/* What workers and other harnesses say. This file takes the place of src/host/process.c: every
+ * process says the next lines of the input. */
+#include "tests/fuzz/fuzz.h"
+
+#include "work/job.h"
+#include "work/tally.h"
+
+#include <string.h>
+
+enum { MOST_CELLS = 1000, ROUNDS = 2 };
+
+struct Process {
+    LaunchReport report;
+};
+
+static const char *unsaid;
+
+Process *process_start(G_GNUC_UNUSED ProcessKind kind, const char *const *argv,
+                       G_GNUC_UNUSED const Place *place) {
+    if (g_str_equal(*argv, "sh")) /* another harness, which is to list its benchmarks in a file */
+        g_file_set_contents_full(argv[3], unsaid, -1, 0, 0600, NULL);
+    return g_new0(Process, 1);
+}
+
+Wait process_receive_line(G_GNUC_UNUSED Process *process, G_GNUC_UNUSED double seconds,
+                          G_GNUC_UNUSED gsize limit, GString **line) {
+    const char *end = strchr(unsaid, '\n');
+    if (!end)
+        return WAIT_CLOSED;
+    *line = g_string_new_len(unsaid, end - unsaid);
+    unsaid = end + 1;
+    return WAIT_OK;
+}
+
+void process_free(Process *process) {
+    g_free(process);
+}
+
+void process_send_line(G_GNUC_UNUSED Process *process, G_GNUC_UNUSED const char *line) {}
+
+void process_hold(G_GNUC_UNUSED Process *process, G_GNUC_UNUSED bool held) {}
+
+Wait process_finish(G_GNUC_UNUSED Process *process, G_GNUC_UNUSED double seconds) {
+    return WAIT_OK;
+}
+
+const LaunchReport *process_report(const Process *process) {
+    return &process->report;
+}
+
+bool process_succeeded(G_GNUC_UNUSED const Process *process) {
+    return true;
+}
+
+char *process_describe_end(G_GNUC_UNUSED const Process *process) {
+    return g_strdup("ended");
+}
+
+char *process_output(G_GNUC_UNUSED const Process *process) {
+    return g_strdup("");
+}
+
+char *process_run_shell(G_GNUC_UNUSED const char *line, G_GNUC_UNUSED const Place *place,
+                        G_GNUC_UNUSED double seconds, G_GNUC_UNUSED GError **error) {
+    return g_strdup("");
+}
+
+static void measure(const Turn *turn, Tally *tally) {
+    Job *job = job_new(turn->task);
+    job->pace = (Pace){.samples = 2, .sample_seconds = 0.01, .seconds = G_MAXINT};
+    g_auto(Round) check = round_new(turn->task->cell);
+    PROGRAM_DRIVER.call_once(turn, true, &check);
+    job->judge = job;
+    job->check = g_steal_pointer(&check.check);
+    for (int i = 0; i < ROUNDS && !job->has_ended; i++) {
+        g_auto(Round) round = round_new(turn->task->cell);
+        PROGRAM_DRIVER.measure(turn, &job->pace, &round);
+        job_conclude(job, turn->stages, &round);
+        tally_add(tally, round.results);
+    }
+    job_free(job);
+}
+
+static void keep(Tally *tally) {
+    g_autoptr(GPtrArray) runs = run_array_new(), commits = commit_array_new();
+    Run *run = run_new();
+    *run = (Run){g_uuid_string_random(),
+                 g_strdup("1"),
+                 g_strdup(PURPOSE_RUN),
+                 context_of("m", "d", "e"),
+                 g_strdup("v1"),
+                 .provenance = cJSON_CreateObject(),
+                 run->results};
+    tally_close(tally, run);
+    g_ptr_array_add(runs, run);
+    g_ptr_array_add(commits, commit_new("v1", NULL, 0, ""));
+    fuzz_keep(&(Delivery){commits, runs});
+}
+
+static void ignore(G_GNUC_UNUSED const char *format, ...) {}
+
+/* The first line is the config. */
+void fuzz_worker(const Input *input) {
+    gsize length = strcspn(input->text, "\n");
+    g_autofree char *path = fuzz_write(CONFIG_NAME, input->text, length);
+    g_autoptr(Config) config = config_load(path, NULL);
+    if (!config || !input->text[length])
+        return;
+    unsaid = input->text + length + 1;
+    g_autoptr(Suite) suite = suite_new(config, config->environments->pdata[0], config->directory);
+    if (!suite_list(suite, false, &(Observer){ignore, ignore}, NULL) || suite->members->len == 0)
+        return;
+    g_ptr_array_set_size(suite->members, 1);
+    const Member *member = suite->members->pdata[0];
+    if (!member->entry->program ||
+        benchmark_cell_count(member->declaration->benchmark) > MOST_CELLS)
+        return;
+    const Device device = {.backend = *member->declaration->backends, .fp64 = true};
+    g_autoptr(Plan) plan = plan_make(suite->members, &device, 1, &(Filter){0});
+    const Station station = {suite->place, &device, DEFAULT_ENVIRONMENT};
+    g_autoptr(Tally) tally = tally_new();
+    measure(&(Turn){&station, plan->tasks->pdata[0], suite->place,
+                    input->size % 4 ? STAGES_OFF : STAGES_EXACT},
+            tally);
+    keep(tally);
+}
