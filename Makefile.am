@@ -50,38 +50,40 @@ libcore_a_SOURCES = \
 	src/device/device.c src/device/device.h src/device/identity.c src/device/identity.h \
 	src/device/inventory.c src/device/inventory.h src/device/lock.c src/device/lock.h \
 	src/device/probe.c src/device/probe.h src/device/selector.c src/device/selector.h \
-	store/commits.c store/notes.c store/open.c store/read.c store/recall.c store/scan.c \
-	store/scan.h store/sql.c store/sql.h store/store.h store/write.c \
+	store/commits.c store/migrate.c store/notes.c store/open.c store/read.c store/recall.c \
+	store/scan.c store/scan.h store/sql.c store/sql.h store/store.h store/write.c \
 	src/work/across.c src/work/across.h src/work/asv_config.c src/work/asv_config.h \
 	src/work/bands.c src/work/bands.h src/work/baseline.c src/work/baseline.h \
 	src/work/baseline_file.c src/work/baseline_file.h src/work/baseline_foreign.c \
 	src/work/batch.c src/work/batch.h src/work/bout.c src/work/bout.h src/work/build.c \
-	src/work/build.h src/work/calibrate.c src/work/calibrate.h src/work/cluster.c \
-	src/work/cluster.h src/work/compare.c src/work/compare.h src/work/compare_json.c \
-	src/work/compare_json.h src/work/config.c src/work/config.h src/work/continuous.c \
-	src/work/continuous.h src/work/crew.c src/work/crew.h src/work/declaration.c \
-	src/work/declaration.h src/work/driver.h src/work/driver_command.c src/work/driver_harness.c \
-	src/work/driver_program.c src/work/entries.c src/work/entries.h src/work/events.c \
-	src/work/events.h src/work/events_json.c src/work/filing.c src/work/filing.h \
-	src/work/filter.c src/work/filter.h src/work/find.c src/work/find.h src/work/gate.c \
-	src/work/gate.h src/work/harness.c src/work/harness.h src/work/history.c src/work/history.h \
-	src/work/import.c src/work/import.h src/work/import_files.c src/work/import_files.h \
-	src/work/invocation.c src/work/invocation.h src/work/job.c src/work/job.h src/work/journal.c \
-	src/work/journal.h src/work/judge.c src/work/judge.h src/work/lane.c src/work/lane.h \
-	src/work/lineage.c src/work/lineage.h src/work/measure.c src/work/measure.h \
-	src/work/observer.h src/work/pairing.c src/work/pairing.h src/work/placeholders.c \
-	src/work/placeholders.h src/work/plan.c src/work/plan.h src/work/project.c \
-	src/work/project.h src/work/provenance.c src/work/provenance.h src/work/recall.c \
-	src/work/recall.h src/work/recording.c src/work/recording.h src/work/regressions.c \
-	src/work/regressions.h src/work/round.c src/work/round.h src/work/row.c src/work/row.h \
+	src/work/build.h src/work/calibrate.c src/work/calibrate.h src/work/choice.c \
+	src/work/choice.h src/work/cluster.c src/work/cluster.h src/work/compare.c \
+	src/work/compare.h src/work/compare_json.c src/work/compare_json.h src/work/config.c \
+	src/work/config.h src/work/continuous.c src/work/continuous.h src/work/crew.c \
+	src/work/crew.h src/work/declaration.c src/work/declaration.h src/work/driver.h \
+	src/work/driver_command.c src/work/driver_harness.c src/work/driver_program.c \
+	src/work/entries.c src/work/entries.h src/work/events.c src/work/events.h \
+	src/work/events_json.c src/work/export.c src/work/export.h src/work/filing.c \
+	src/work/filing.h src/work/filter.c src/work/filter.h src/work/find.c src/work/find.h \
+	src/work/gate.c src/work/gate.h src/work/harness.c src/work/harness.h src/work/history.c \
+	src/work/history.h src/work/import.c src/work/import.h src/work/import_files.c \
+	src/work/import_files.h src/work/invocation.c src/work/invocation.h src/work/job.c \
+	src/work/job.h src/work/journal.c src/work/journal.h src/work/judge.c src/work/judge.h \
+	src/work/lane.c src/work/lane.h src/work/lineage.c src/work/lineage.h src/work/measure.c \
+	src/work/measure.h src/work/merge.c src/work/merge.h src/work/observer.h src/work/pairing.c \
+	src/work/pairing.h src/work/placeholders.c src/work/placeholders.h src/work/plan.c \
+	src/work/plan.h src/work/project.c src/work/project.h src/work/provenance.c \
+	src/work/provenance.h src/work/recall.c src/work/recall.h src/work/recording.c \
+	src/work/recording.h src/work/regressions.c src/work/regressions.h src/work/rescue.c \
+	src/work/rescue.h src/work/round.c src/work/round.h src/work/row.c src/work/row.h \
 	src/work/runner.c src/work/runner.h src/work/series.c src/work/series.h src/work/shifts.c \
 	src/work/shifts.h src/work/snapshot.c src/work/snapshot.h src/work/spool.c src/work/spool.h \
 	src/work/starter.c src/work/starter.h src/work/station.c src/work/station.h \
 	src/work/subject.c src/work/subject.h src/work/suite.c src/work/suite.h \
 	src/work/suite_check.c src/work/suite_check.h src/work/survey.c src/work/survey.h \
 	src/work/tally.c src/work/tally.h src/work/target.c src/work/target.h src/work/tend.c \
-	src/work/tend.h src/work/timeline.c src/work/timeline.h src/work/transfer.c \
-	src/work/transfer.h src/work/tree.c src/work/tree.h src/work/worker.c src/work/worker.h \
+	src/work/tend.h src/work/timeline.c src/work/timeline.h src/work/tree.c src/work/tree.h \
+	src/work/verify.c src/work/verify.h src/work/worker.c src/work/worker.h \
 	publish/edition.c publish/edition.h publish/folder.c publish/folder.h publish/news.c \
 	publish/news.h publish/overview.c publish/overview.h publish/redact.c publish/redact.h \
 	publish/runs.c publish/runs.h publish/sheets.c publish/sheets.h publish/site.c \
@@ -195,7 +197,8 @@ TESTS += tests/cli/level_zero.bats tests/cli/opencl.bats tests/cli/cuda.bats \
 	tests/cli/calibrate.bats tests/cli/commands.bats tests/cli/recording.bats tests/cli/publish.bats \
 	tests/cli/asv_suites.bats tests/cli/public_files.bats tests/cli/import_asv.bats tests/cli/import_tools.bats \
 	tests/cli/import_tables.bats tests/cli/harnesses.bats tests/cli/receipts.bats tests/cli/tending.bats \
-	tests/cli/regressions.bats tests/cli/find.bats tests/cli/slurm.bats tests/cli/fleets.bats
+	tests/cli/regressions.bats tests/cli/find.bats tests/cli/slurm.bats tests/cli/fleets.bats \
+	tests/cli/survival.bats tests/cli/limits.bats
 endif
 
 if HAVE_BROWSER
@@ -205,7 +208,7 @@ endif
 if HAVE_CMOCKA
 LDADD = libcore.a $(DEPS_LIBS) $(CMOCKA_LIBS) -lm
 UNIT_TESTS = tests/unit/base tests/unit/host tests/unit/plan tests/unit/stats tests/unit/simulations \
-	tests/unit/steps tests/fuzz/replay
+	tests/unit/steps tests/unit/migrations tests/fuzz/replay
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
 endif

@@ -80,12 +80,13 @@ static bool want(Folder *folder, const char *name) {
     return g_hash_table_add(folder->wanted, g_strdup(name));
 }
 
-/* A name is listed before its file exists, so that a publish cut short can be done again. */
+/* A name is listed before its file exists, so that a publish cut short can be done again. It starts
+ * a line, since the last may have been cut short too. */
 static bool claim(const Folder *folder, const char *name, GError **error) {
     if (g_hash_table_contains(folder->earlier, name))
         return true;
     return is_ours(folder, name, error) &&
-           ((fprintf(folder->list, "%s\n", name) > 0 && fflush(folder->list) == 0) ||
+           ((fprintf(folder->list, "\n%s\n", name) > 0 && fflush(folder->list) == 0) ||
             refuse(folder, LIST_NAME, error));
 }
 
@@ -137,25 +138,35 @@ bool folder_keep(Folder *folder, const char *name) {
            want(folder, name);
 }
 
-static void remove_if_stale(void *name, G_GNUC_UNUSED void *same, void *data) {
-    const Folder *folder = data;
-    if (g_hash_table_contains(folder->wanted, name))
-        return;
-    g_autofree char *unfinished = g_strconcat(name, UNFINISHED, NULL);
-    unlinkat(folder->descriptor, name, 0);
-    unlinkat(folder->descriptor, unfinished, 0);
+static void add_copy(void *name, G_GNUC_UNUSED void *same, void *names) {
+    g_ptr_array_add(names, g_strdup(name));
 }
 
-static void add_copy(void *name, G_GNUC_UNUSED void *same, void *names) {
-    g_ptr_array_add(names, g_strconcat(name, "\n", NULL));
+static GStrv sort_names(GHashTable *set) {
+    GPtrArray *names = g_ptr_array_new();
+    g_hash_table_foreach(set, add_copy, names);
+    return text_sort(names);
+}
+
+static bool remove_file(const Folder *folder, const char *name) {
+    return unlinkat(folder->descriptor, name, 0) == 0 || errno == ENOENT;
+}
+
+/* A file that cannot be removed stays in the list, or it would pass for somebody else's. */
+static void remove_stale(Folder *folder) {
+    g_auto(GStrv) names = sort_names(folder->earlier);
+    for (char **name = names; *name; name++) {
+        g_autofree char *unfinished = g_strconcat(*name, UNFINISHED, NULL);
+        if (!g_hash_table_contains(folder->wanted, *name) &&
+            !(remove_file(folder, *name) && remove_file(folder, unfinished)))
+            want(folder, *name);
+    }
 }
 
 bool folder_finish(Folder *folder, GError **error) {
-    g_hash_table_foreach(folder->earlier, remove_if_stale, folder);
-    GPtrArray *names = g_ptr_array_new();
-    g_hash_table_foreach(folder->wanted, add_copy, names);
-    g_auto(GStrv) lines = text_sort(names);
-    g_autofree char *joined = g_strjoinv("", lines);
-    g_autoptr(GString) list = g_string_new(joined);
+    remove_stale(folder);
+    g_auto(GStrv) names = sort_names(folder->wanted);
+    g_autofree char *joined = g_strjoinv("\n", names);
+    g_autoptr(GString) list = g_string_append_c(g_string_new(joined), '\n');
     return holds(folder, LIST_NAME, list) || replace(folder, LIST_NAME, list, error);
 }

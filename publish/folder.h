@@ -26,5 +26,6 @@ char *folder_add(Folder *folder, const char *stem, const GString *content, const
 /* Whether an earlier site left this file, which then stays. */
 bool folder_keep(Folder *folder, const char *name);
 
-/* Removes the files of an earlier site that were neither written again nor kept. */
+/* Removes the files of an earlier site that were neither written again nor kept, in the
+ * order of their names. */
 bool folder_finish(Folder *folder, GError **error);

@@ -111,7 +111,8 @@ static cJSON *describe(const Press *press, Store *store, const Run *run) {
     return document;
 }
 
-/* The samples go first, so that they are there wherever the run's file is. */
+/* The samples are written first and removed last, so that they are there wherever the run's file
+ * is. */
 static bool write_run(Store *store, guint piece, void *data, GError **error) {
     const Press *press = data;
     const Edition *edition = press->edition;

@@ -17,14 +17,27 @@ bool store_add_commits(Store *store, const GPtrArray *commits, GError **error) {
 }
 
 static Commit *read_commit(const Query *query) {
-    return commit_new(query_text(query, 0), query_text(query, 1), query_integer(query, 2),
+    return commit_new(query_text(query, 0), query_optional_text(query, 1), query_integer(query, 2),
                       query_text(query, 3));
 }
 
 Commit *store_find_commit(Store *store, const char *hash) {
     g_auto(Query) query = sql_query(
-        store, "SELECT hash, parents, date, subject FROM commits WHERE hash = ?", "t", hash);
+        store, "SELECT ?1, parents, date, subject FROM commits WHERE hash = ?1", "t", hash);
     return query_next(&query) ? read_commit(&query) : NULL;
+}
+
+void store_ancestry(Store *store, const char *hash, GHashTable *given, GPtrArray *commits) {
+    g_autoptr(GQueue) pending = g_queue_new();
+    for (const char *next = hash; next; next = g_queue_pop_head(pending)) {
+        Commit *commit =
+            g_hash_table_add(given, g_strdup(next)) ? store_find_commit(store, next) : NULL;
+        if (!commit)
+            continue;
+        g_ptr_array_add(commits, commit);
+        for (char **parent = commit->parents; *parent; parent++)
+            g_queue_push_tail(pending, *parent);
+    }
 }
 
 GPtrArray *store_commits(Store *store, GError **error) {
@@ -37,7 +50,7 @@ GPtrArray *store_commits(Store *store, GError **error) {
     while (query_next(&query))
         g_ptr_array_add(commits, read_commit(&query));
     commits_sort(commits);
-    return sql_check(store, error) ? g_steal_pointer(&commits) : NULL;
+    return store_succeeded(store, error) ? g_steal_pointer(&commits) : NULL;
 }
 
 GStrv store_complete_hash(Store *store, const char *prefix, GError **error) {
@@ -49,7 +62,7 @@ GStrv store_complete_hash(Store *store, const char *prefix, GError **error) {
                                     "t", prefix);
     while (query_next(&query))
         g_strv_builder_add(hashes, query_text(&query, 0));
-    return sql_check(store, error) ? g_strv_builder_end(hashes) : NULL;
+    return store_succeeded(store, error) ? g_strv_builder_end(hashes) : NULL;
 }
 
 char *store_commit_with_same_programs(Store *store, const Run *run) {

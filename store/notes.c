@@ -24,7 +24,7 @@ static GPtrArray *read_notes(Store *store) {
 
 GPtrArray *store_notes(Store *store, GError **error) {
     g_autoptr(GPtrArray) notes = read_notes(store);
-    return sql_check(store, error) ? g_steal_pointer(&notes) : NULL;
+    return store_succeeded(store, error) ? g_steal_pointer(&notes) : NULL;
 }
 
 static void apply_removal(Store *store, const Note *note) {
@@ -79,7 +79,7 @@ GStrv store_benchmark_names(Store *store, const char *shown, GError **error) {
               : sql_query(store, "SELECT DISTINCT shown FROM measures", "");
     while (query_next(&query))
         g_strv_builder_add(names, query_text(&query, 0));
-    return sql_check(store, error) ? g_strv_builder_end(names) : NULL;
+    return store_succeeded(store, error) ? g_strv_builder_end(names) : NULL;
 }
 
 #define HAS_BENCHMARK                                                                              \

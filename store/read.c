@@ -4,8 +4,7 @@
 #include "base/text.h"
 
 static cJSON *read_json_column(Query *query, int column) {
-    const char *text = query_text(query, column);
-    cJSON *object = text ? cJSON_Parse(text) : NULL;
+    cJSON *object = cJSON_Parse(query_text(query, column));
     if (cJSON_IsObject(object))
         return object;
     sql_damaged(query->store, "a column that should hold JSON does not");
@@ -37,12 +36,12 @@ static Run *read_run(Query *query) {
     run->context.device = g_strdup(query_text(query, column++));
     run->context.environment = g_strdup(query_text(query, column++));
     run->commit = g_strdup(query_text(query, column++));
-    run->diff = g_strdup(query_text(query, column++));
+    run->diff = g_strdup(query_optional_text(query, column++));
     run->source = query_code(query, column++, SOURCE_NAMES);
     run->started = query_integer(query, column++);
     run->partial = query_integer(query, column++);
-    run->partner = g_strdup(query_text(query, column++));
-    run->failure = g_strdup(query_text(query, column++));
+    run->partner = g_strdup(query_optional_text(query, column++));
+    run->failure = g_strdup(query_optional_text(query, column++));
     run->sha256 = g_strdup(query_text(query, column++));
     if (column < sqlite3_column_count(query->statement))
         run->provenance = read_json_column(query, column);
@@ -53,7 +52,7 @@ static GPtrArray *read_runs(Query *query, GError **error) {
     g_autoptr(GPtrArray) runs = run_array_new();
     while (query_next(query))
         g_ptr_array_add(runs, read_run(query));
-    return sql_check(query->store, error) ? g_steal_pointer(&runs) : NULL;
+    return store_succeeded(query->store, error) ? g_steal_pointer(&runs) : NULL;
 }
 
 GPtrArray *store_runs(Store *store, const char *commit, GError **error) {
@@ -77,12 +76,28 @@ char *store_provenance(Store *store, const Run *run) {
     return g_strdup(query_next(&query) ? query_text(&query, 0) : "{}");
 }
 
-GStrv store_run_ids(Store *store, GError **error) {
-    g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
-    g_auto(Query) query = sql_query(store, "SELECT uuid FROM runs ORDER BY started, uuid", "");
-    while (query_next(&query))
-        g_strv_builder_add(ids, query_text(&query, 0));
-    return sql_check(store, error) ? g_strv_builder_end(ids) : NULL;
+GPtrArray *store_recorded_runs(Store *store, GError **error) {
+    g_auto(Query) query =
+        sql_query(store, "SELECT " RUN_COLUMNS " FROM runs ORDER BY started, uuid", "");
+    return read_runs(&query, error);
+}
+
+/* Rows are numbered without gaps, and a search for one touches no page of the others. */
+GPtrArray *store_surviving_runs(Store *store) {
+    enum { LEAST_ROW_BYTES = 100 };
+    GPtrArray *runs = run_array_new();
+    gint64 most =
+        sql_run(store, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+                "") /
+        LEAST_ROW_BYTES;
+    for (gint64 row = 1; row <= most; row++) {
+        g_auto(Query) query =
+            sql_query(store, "SELECT " RUN_COLUMNS " FROM runs WHERE id = ?", "l", row);
+        if (query_next(&query))
+            g_ptr_array_add(runs, read_run(&query));
+        store_succeeded(store, NULL);
+    }
+    return runs;
 }
 
 GPtrArray *store_contexts(Store *store, bool only_imported, GError **error) {
@@ -96,7 +111,7 @@ GPtrArray *store_contexts(Store *store, bool only_imported, GError **error) {
         *context = context_of(query_text(&query, 0), query_text(&query, 1), query_text(&query, 2));
         g_ptr_array_add(contexts, context);
     }
-    return sql_check(store, error) ? g_steal_pointer(&contexts) : NULL;
+    return store_succeeded(store, error) ? g_steal_pointer(&contexts) : NULL;
 }
 
 Benchmark *sql_benchmark(Store *store, gint64 id, const char *name, Aspect aspect) {
@@ -155,6 +170,16 @@ static void unpack(const Query *query, int column, GArray *array) {
     sql_little_endian(array->data, array->len, item_size);
 }
 
+static bool is_sound(const Result *result) {
+    guint64 total = 0;
+    bool has_none_empty = true;
+    for (guint i = 0; i < result->round_sizes->len; i++) {
+        total += g_array_index(result->round_sizes, guint32, i);
+        has_none_empty &= g_array_index(result->round_sizes, guint32, i) > 0;
+    }
+    return has_none_empty && total == result->samples->len;
+}
+
 #define SELECT_RESULTS                                                                             \
     "SELECT states.benchmark, shown, params, " METRIC_COLUMNS ", status, reason, qualification,"   \
     " smoke, " SUMMARY_COLUMNS ", json, samples, round_sizes FROM results"                         \
@@ -170,16 +195,18 @@ static Result *read_result(Query *query, Aspect aspect) {
     const Metric metric = query_metric(query, &column);
     Result *result = result_new(cell, &metric);
     result->status = query_code(query, column++, STATUS_NAMES);
-    result->reason = g_strdup(query_text(query, column++));
+    result->reason = g_strdup(query_optional_text(query, column++));
     result->qualification = query_code(query, column++, QUALIFICATION_NAMES);
     result->smoke = query_integer(query, column++);
     result->summary = query_summary(query, &column);
-    if (query_text(query, column)) {
+    if (query_optional_text(query, column)) {
         cJSON_Delete(result->details);
         result->details = read_json_column(query, column++);
         unpack(query, column++, result->samples);
         unpack(query, column, result->round_sizes);
     }
+    if (!is_sound(result))
+        sql_damaged(query->store, "a result does not fit its samples");
     return result;
 }
 
@@ -189,19 +216,19 @@ static bool load_results(Store *store, Run *run, Aspect aspect, GError **error) 
                   sql_result_id(run->row, LAST_MEASURE), aspect == AS_SHOWN ? run->id : NULL);
     for (Result *result = NULL; query_next(&query) && (result = read_result(&query, aspect));)
         run_add(run, result);
-    return sql_check(store, error);
+    return store_succeeded(store, error);
 }
 
 bool store_load_results(Store *store, Run *run, GError **error) {
     return load_results(store, run, AS_SHOWN, error);
 }
 
-Run *store_recorded_run(Store *store, const char *id, GError **error) {
-    g_auto(Query) query = sql_query(store, SELECT_RUNS "runs WHERE uuid = ?", "t", id);
+Run *store_recorded_run(Store *store, const Run *listed, GError **error) {
+    g_auto(Query) query = sql_query(store, SELECT_RUNS "runs WHERE id = ?", "l", listed->row);
     g_autoptr(Run) run = query_next(&query) ? read_run(&query) : NULL;
     if (!run)
         sql_damaged(store, "a run has gone");
-    return sql_check(store, error) && run && load_results(store, run, AS_RECORDED, error)
+    return store_succeeded(store, error) && run && load_results(store, run, AS_RECORDED, error)
                ? g_steal_pointer(&run)
                : NULL;
 }

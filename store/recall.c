@@ -77,5 +77,5 @@ bool store_recall(Store *store, const Context *context, const Result *result, gi
             taken++;
         }
     }
-    return sql_check(store, error);
+    return store_succeeded(store, error);
 }

@@ -70,7 +70,7 @@ static void read_states(Store *store, Glossary *glossary) {
         const State state = {benchmark_ref(benchmark),
                              benchmark_ref(recorded),
                              query_code(&query, 2, STATUS_NAMES),
-                             g_strdup(query_text(&query, 3)),
+                             g_strdup(query_optional_text(&query, 3)),
                              query_code(&query, 4, QUALIFICATION_NAMES),
                              query_integer(&query, 5)};
         g_ptr_array_add(glossary->states, g_memdup2(&state, sizeof state));
@@ -101,7 +101,7 @@ Glossary *store_glossary(Store *store, GError **error) {
     read_measures(store, glossary->measures);
     read_states(store, glossary);
     read_removals(store, glossary->removals);
-    return sql_check(store, error) ? g_steal_pointer(&glossary) : NULL;
+    return store_succeeded(store, error) ? g_steal_pointer(&glossary) : NULL;
 }
 
 static const void *explain(const GPtrArray *array, gint64 id) {
@@ -132,5 +132,5 @@ bool store_scan(Store *store, const Glossary *glossary, const Run *run, Sweep sw
         else if (!removed || !g_hash_table_contains(removed, reading.measure->recorded))
             g_array_append_val(readings, reading);
     }
-    return sql_check(store, error);
+    return store_succeeded(store, error);
 }

@@ -4,6 +4,22 @@
 
 #include <math.h>
 
+#define DAMAGE_ADVICE "`bstore verify` tells more, and `bstore export` saves what is readable"
+
+enum { BUSY_MILLISECONDS = 120000 };
+
+sqlite3 *sql_connect(const char *path, int flags, GError **error) {
+    sqlite3 *connection = NULL;
+    if (sqlite3_open_v2(path, &connection, flags | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK) {
+        sqlite3_busy_timeout(connection, BUSY_MILLISECONDS);
+        return connection;
+    }
+    error_set(error, "cannot open the store %s: %s", path,
+              g_strerror(sqlite3_system_errno(connection)));
+    sqlite3_close(connection);
+    return NULL;
+}
+
 static const char *advice(int code) {
     switch (code) {
     case SQLITE_NOTADB:
@@ -15,6 +31,10 @@ static const char *advice(int code) {
         return "check the permissions of the file and its folder";
     case SQLITE_FULL:
         return "free some space";
+    case SQLITE_IOERR:
+        return "check the disk and its quota; the store holds all that it did before";
+    case SQLITE_CORRUPT:
+        return DAMAGE_ADVICE;
     default:
         return "it was left as it was";
     }
@@ -28,10 +48,10 @@ static void note_failure(Store *store) {
 
 void sql_damaged(Store *store, const char *what) {
     if (!store->failure)
-        error_set(&store->failure, "%s is damaged: %s; restore it from a copy", store->path, what);
+        error_set(&store->failure, "%s is damaged: %s; " DAMAGE_ADVICE, store->path, what);
 }
 
-bool sql_check(Store *store, GError **error) {
+bool store_succeeded(Store *store, GError **error) {
     if (!store->failure)
         return true;
     g_propagate_error(error, g_steal_pointer(&store->failure));
@@ -108,8 +128,19 @@ bool query_next(Query *query) {
     return outcome == SQLITE_ROW;
 }
 
+const char *query_optional_text(const Query *query, int column) {
+    const char *text = (const char *)sqlite3_column_text(query->statement, column);
+    if (!text || g_utf8_validate(text, -1, NULL))
+        return text;
+    sql_damaged(query->store, "a column holds bytes that are no text");
+    return "";
+}
+
 const char *query_text(const Query *query, int column) {
-    return (const char *)sqlite3_column_text(query->statement, column);
+    const char *text = query_optional_text(query, column);
+    if (!text)
+        sql_damaged(query->store, "a column has lost its text");
+    return text ? text : "";
 }
 
 gint64 query_integer(const Query *query, int column) {
@@ -133,12 +164,13 @@ void sql_begin(Store *store) {
 }
 
 bool sql_end(Store *store, GError **error) {
-    g_hash_table_remove_all(store->benchmarks[AS_SHOWN]);
+    for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
+        g_hash_table_remove_all(store->benchmarks[aspect]);
     g_hash_table_remove_all(store->earlier);
     sql_script(store, "COMMIT");
     if (store->failure)
         sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
-    return sql_check(store, error);
+    return store_succeeded(store, error);
 }
 
 void sql_little_endian(void *items, gsize count, gsize item_size) {

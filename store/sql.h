@@ -36,7 +36,8 @@ Query sql_query(Store *store, const char *sql, const char *types, ...);
 gint64 sql_run(Store *store, const char *sql, const char *types, ...);
 
 bool query_next(Query *query);
-const char *query_text(const Query *query, int column);
+const char *query_text(const Query *query, int column); /* "" after noting damage */
+const char *query_optional_text(const Query *query, int column);
 gint64 query_integer(const Query *query, int column);
 double query_number(const Query *query, int column); /* NULL is NaN */
 
@@ -46,13 +47,23 @@ void sql_script(Store *store, const char *sql);
 /* Notes that what was read makes no sense. */
 void sql_damaged(Store *store, const char *what);
 
-/* Whether all went well since the last call. */
-bool sql_check(Store *store, GError **error);
-
 void sql_begin(Store *store);
 
 /* Commits, or after a failure rolls back. */
 bool sql_end(Store *store, GError **error);
+
+/* Opens a connection that waits for other processes. */
+sqlite3 *sql_connect(const char *path, int flags, GError **error);
+
+/* Scripts, ending with NULL, of which the first takes format 1 to 2. store_open() gives MIGRATIONS.
+ */
+extern const char *const MIGRATIONS[];
+Store *sql_open(const char *path, StoreMode mode, const char *const *migrations, GError **error);
+bool sql_migrate(Store *store, bool in_place, const char *const *migrations, GError **error);
+
+static inline int sql_latest_format(const char *const *migrations) {
+    return 1 + (int)g_strv_length((char **)migrations);
+}
 
 /* Between the host's byte order and that of blobs, in either direction. */
 void sql_little_endian(void *items, gsize count, gsize item_size);

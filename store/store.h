@@ -8,11 +8,14 @@
 typedef struct Store Store;
 
 typedef enum {
-    STORE_READ, /* the file must exist */
-    STORE_WRITE /* it is created when it does not; its folder must exist */
+    STORE_READ,
+    STORE_SALVAGE, /* the same, even where the end of the file is missing */
+    STORE_AMEND,   /* to write to one that exists */
+    STORE_WRITE    /* it is created when it does not; its folder must exist */
 } StoreMode;
 
-/* A file that is not a store, or is of a later format, is refused untouched. */
+/* A file that is not a store, or is of a later format, is refused untouched. One of an earlier
+ * format is migrated: by a writer in place, after a backup, and by a reader in a copy. */
 Store *store_open(const char *path, StoreMode mode, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
@@ -26,8 +29,15 @@ StoreHold *store_hold(Store *store);
 void store_release(StoreHold *hold);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoreHold, store_release)
 
+/* A function that takes no error leaves its own for the next that does, or for this one. */
+bool store_succeeded(Store *store, GError **error);
+
 /* What SQLite finds wrong with the file. */
 GStrv store_check(Store *store, GError **error);
+
+/* A good size for a delivery: fewer would spend their time waiting for the disk, and more would
+ * only take memory. */
+enum { DELIVERY_RESULTS = 20000 };
 
 /* Any part may be NULL. A run's commit is among them, or in the store. */
 typedef struct {
@@ -42,7 +52,7 @@ typedef struct {
 /* All or nothing; what is there already is passed over. It adds to `intake`. */
 bool store_add(Store *store, const Delivery *delivery, Intake *intake, GError **error);
 bool store_add_commits(Store *store, const GPtrArray *commits, GError **error);
-bool store_add_run(Store *store, const Run *run, GError **error);
+bool store_add_run(Store *store, const Run *run, Intake *intake, GError **error);
 
 /* Note: all, oldest first. */
 GPtrArray *store_notes(Store *store, GError **error);
@@ -55,13 +65,19 @@ GStrv store_benchmark_names(Store *store, const char *shown, GError **error);
 bool store_benchmarks_meet(Store *store, const char *one, const char *other);
 bool store_has_removals(Store *store);
 
-/* Of every run that was ever added, oldest first; and one of them as it was added, with its
- * results. */
-GStrv store_run_ids(Store *store, GError **error);
-Run *store_recorded_run(Store *store, const char *id, GError **error);
+/* Every run that was ever added, oldest first, without provenance or results. Where that fails, the
+ * second gives those that can still be found. */
+GPtrArray *store_recorded_runs(Store *store, GError **error);
+GPtrArray *store_surviving_runs(Store *store);
+
+/* A run that any function here has listed, as it was added and with its results. */
+Run *store_recorded_run(Store *store, const Run *listed, GError **error);
 
 /* NULL when it is not there. */
 Commit *store_find_commit(Store *store, const char *hash);
+
+/* Appends a commit and its ancestors, but for those in `given`, a set that it adds copies to. */
+void store_ancestry(Store *store, const char *hash, GHashTable *given, GPtrArray *commits);
 
 /* All, measured or not, parents first. */
 GPtrArray *store_commits(Store *store, GError **error);

@@ -182,8 +182,8 @@ bool store_add(Store *store, const Delivery *delivery, Intake *intake, GError **
     return true;
 }
 
-bool store_add_run(Store *store, const Run *run, GError **error) {
+bool store_add_run(Store *store, const Run *run, Intake *intake, GError **error) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_ptr_array_add(runs, (void *)run);
-    return store_add(store, &(Delivery){.runs = runs}, &(Intake){0}, error);
+    return store_add(store, &(Delivery){.runs = runs}, intake, error);
 }

@@ -11,6 +11,12 @@ Commit *commit_new(const char *hash, const char *parents, gint64 date, const cha
     return commit;
 }
 
+Commit *commit_copy(const Commit *commit) {
+    return g_memdup2(&(Commit){g_strdup(commit->hash), g_strdupv(commit->parents), commit->date,
+                               g_strdup(commit->subject), commit->is_sketch},
+                     sizeof *commit);
+}
+
 void commit_free(Commit *commit) {
     g_free(commit->hash);
     g_strfreev(commit->parents);

@@ -13,6 +13,7 @@ typedef struct {
 
 /* Copies the texts. `parents` holds hashes with a space between them, or is NULL for a sketch. */
 Commit *commit_new(const char *hash, const char *parents, gint64 date, const char *subject);
+Commit *commit_copy(const Commit *commit);
 void commit_free(Commit *commit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
 GPtrArray *commit_array_new(void);

@@ -4,6 +4,7 @@
 #include "host/files.h"
 #include "work/asv_config.h"
 #include "work/import.h"
+#include "work/journal.h"
 
 static bool read_refiling(const Options *options, Refiling *refiling, GError **error) {
     const Filter *filter = &options->scope.filter;
@@ -35,6 +36,8 @@ static int cmd_import(const Options *options, GError **error) {
     if (imported.intake.present > 0 && store_has_removals(project->store))
         TERMINAL.say("What `bstore rm` removed stays out of view; `bstore show --notes` lists "
                      "that, for --undo.");
+    if (is_done && project->store)
+        journals_recover(project->store, &TERMINAL);
     print_intake(&imported.intake, imported.refused, "file", options->format);
     return is_done && imported.refused == 0 ? EXIT_SUCCESS : EXIT_CANNOT;
 }

@@ -1,7 +1,8 @@
 #include "cli/command.h"
 #include "cli/print_store.h"
 #include "cli/terminal.h"
-#include "work/transfer.h"
+#include "work/journal.h"
+#include "work/merge.h"
 
 static int cmd_merge(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
@@ -11,11 +12,12 @@ static int cmd_merge(const Options *options, GError **error) {
     guint refused = 0;
     for (char **path = options->arguments; *path; path++) {
         g_autoptr(GError) cause = NULL;
-        if (!transfer_merge(project->store, *path, &intake, &cause)) {
+        if (!merge_store(project->store, *path, &intake, &cause)) {
             terminal_error(cause->message);
             refused++;
         }
     }
+    journals_recover(project->store, &TERMINAL);
     print_intake(&intake, refused, "store", options->format);
     return refused == 0 ? EXIT_SUCCESS : EXIT_CANNOT;
 }

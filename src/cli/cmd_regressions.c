@@ -9,7 +9,9 @@ static int cmd_regressions(const Options *options, GError **error) {
         return EXIT_CANNOT;
     }
     g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_open_store(project, STORE_READ, error))
+    if (!project ||
+        !project_open_store(project, options->accept || options->undo ? STORE_AMEND : STORE_READ,
+                            error))
         return EXIT_CANNOT;
     if (options->undo)
         return print_and_add_note(project, tend_undo(project->store, options->undo, error), options,

@@ -22,7 +22,8 @@ static Note *make_note(Store *store, const Options *options, GError **error) {
 
 static int cmd_rename(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_open_store(project, STORE_READ, error))
+    if (!project ||
+        !project_open_store(project, options->dry_run ? STORE_READ : STORE_AMEND, error))
         return EXIT_CANNOT;
     Note *note = make_note(project->store, options, error);
     if (note && note->from && note->kind == NAME_BENCHMARK &&

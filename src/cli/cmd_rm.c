@@ -12,7 +12,8 @@ static int cmd_rm(const Options *options, GError **error) {
         return EXIT_CANNOT;
     }
     g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_open_store(project, STORE_READ, error))
+    if (!project ||
+        !project_open_store(project, options->dry_run ? STORE_READ : STORE_AMEND, error))
         return EXIT_CANNOT;
     Note *note = options->undo ? tend_undo(project->store, options->undo, error)
                                : tend_remove(project, revision, options->run_ids, filter, error);

@@ -2,7 +2,7 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "formats/formats.h"
-#include "work/transfer.h"
+#include "work/verify.h"
 
 static int verify_receipts(char **paths) {
     int status = EXIT_SUCCESS;
@@ -25,13 +25,14 @@ static int cmd_verify(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
         return EXIT_CANNOT;
-    const Verification verification = transfer_verify(project->store);
+    const Verification verification = verify_store(project->store);
     g_auto(GStrv) problems = verification.problems;
     for (char **problem = problems; *problem; problem++)
         terminal_error(*problem);
     if (*problems) {
         error_set(error,
-                  "%s is damaged; restore it from a copy, or import its receipts into a new store",
+                  "%s is damaged; restore it from a copy, or save what is readable with: bstore "
+                  "export --output saved.jsonl",
                   project->store_path);
         return EXIT_CANNOT;
     }

@@ -4,6 +4,7 @@
 #include "cli/asv_habits.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "host/files.h"
 #include "host/interrupt.h"
 
 #include <fcntl.h>
@@ -110,11 +111,16 @@ static void occupy_standard_streams(void) {
     close(descriptor);
 }
 
+/* A write past `ulimit -f` is then an error like any other. Ignoring the signal would pass on to
+ * the benchmarks. */
+static void survive(G_GNUC_UNUSED int signal) {}
+
 int main(G_GNUC_UNUSED int argc, char **argv) {
     occupy_standard_streams();
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = survive}, NULL);
     g_autoptr(GError) error = NULL;
     int status = dispatch(argv, &error);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && !error) {
+    if (!files_flush(stdout) && !error) {
         error_set_errno(&error, "write", "the output");
         status = EXIT_CANNOT;
     }

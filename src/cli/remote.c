@@ -5,9 +5,8 @@
 #include "cli/print_data.h"
 #include "cli/report.h"
 #include "cli/terminal.h"
-#include "host/files.h"
 #include "host/interrupt.h"
-#include "work/transfer.h"
+#include "work/export.h"
 
 bool remote_check(const Options *options, GError **error) {
     const Cluster *cluster = &options->cluster;
@@ -107,13 +106,7 @@ int remote_collect(Project *project, GHashTable *keys, const Options *options, b
     return has_broken ? EXIT_BROKEN : EXIT_SUCCESS;
 }
 
-static bool print_receipts(FILE *stream, void *store, GError **error) {
-    g_auto(GStrv) ids = store_run_ids(store, error);
-    return ids && transfer_export(store, ids, stream, error);
-}
-
-bool remote_hand_over(const Project *project, const Options *options, GError **error) {
-    g_auto(GStrv) ids =
-        options->receipts && project->store ? store_run_ids(project->store, NULL) : NULL;
-    return !ids || !*ids || files_print(options->receipts, print_receipts, project->store, error);
+bool remote_hand_over(Project *project, const Options *options, GError **error) {
+    return !options->receipts || !project->store ||
+           export_hand_over(project, options->receipts, &TERMINAL, error);
 }

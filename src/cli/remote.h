@@ -18,4 +18,4 @@ int remote_collect(Project *project, GHashTable *keys, const Options *options, b
                    GError **error);
 
 /* With --receipts, writes the runs of the project's private store there, if it has any. */
-bool remote_hand_over(const Project *project, const Options *options, GError **error);
+bool remote_hand_over(Project *project, const Options *options, GError **error);

@@ -66,6 +66,18 @@ static void warn(const char *format, ...) {
     va_end(arguments);
 }
 
+/* JSON has its own escapes for what could drive the terminal. */
+static void spill(const char *receipts) {
+    g_autoptr(GString) safe = g_string_new(NULL);
+    for (const char *at = receipts; *at; at = g_utf8_next_char(at)) {
+        if (*at != '\n' && g_unichar_iscntrl(g_utf8_get_char(at)))
+            g_string_append_printf(safe, "\\u%04x", g_utf8_get_char(at));
+        else
+            g_string_append_unichar(safe, g_utf8_get_char(at));
+    }
+    fputs(safe->str, stderr);
+}
+
 static char *describe(const Progress *progress) {
     GString *text = g_string_new(NULL);
     double left = ceil(progress->seconds_left);
@@ -108,4 +120,4 @@ static void advance(const Progress *progress) {
         say("  %s", text);
 }
 
-const Observer TERMINAL = {say, warn, terminal_error, advance};
+const Observer TERMINAL = {say, warn, terminal_error, spill, advance};

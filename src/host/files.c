@@ -84,6 +84,12 @@ void files_fingerprint(const char *path, GChecksum *checksum) {
     }
 }
 
+bool files_are_same(const char *one, const char *other) {
+    struct stat first, second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 bool files_is_within(const char *path, const char *folder) {
     gsize length = strlen(folder) - g_str_has_suffix(folder, "/");
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
@@ -134,14 +140,18 @@ char *files_shorten(const char *path) {
     return g_strdup(below ? path + length + 1 : path);
 }
 
+bool files_flush(FILE *stream) {
+    errno = EIO; /* the cause of an earlier failure is no longer known */
+    return fflush(stream) == 0 && !ferror(stream);
+}
+
 static bool print_into(FILE *file, const char *path, FilePrint *print, void *data, GError **error) {
     if (!file)
         return error_set_errno(error, "write", path);
-    bool is_printed = print(file, data, error);
-    bool is_written =
-        fflush(file) == 0 && !ferror(file) && (fsync(fileno(file)) == 0 || errno == EINVAL);
+    print(file, data);
+    bool is_written = files_flush(file) && (fsync(fileno(file)) == 0 || errno == EINVAL);
     is_written &= fclose(file) == 0;
-    return is_printed && (is_written || error_set_errno(error, "write", path));
+    return is_written || error_set_errno(error, "write", path);
 }
 
 bool files_print(const char *path, FilePrint *print, void *data, GError **error) {
@@ -160,9 +170,8 @@ bool files_print(const char *path, FilePrint *print, void *data, GError **error)
     return is_done;
 }
 
-static bool print_text(FILE *stream, void *text, G_GNUC_UNUSED GError **error) {
+static void print_text(FILE *stream, void *text) {
     fputs(text, stream);
-    return true;
 }
 
 bool files_write(const char *path, const char *text, GError **error) {

@@ -21,8 +21,11 @@ bool files_make_folder(const char *path, GError **error);
 bool files_write(const char *path, const char *text, GError **error);
 
 /* The same for what a function prints. */
-typedef bool FilePrint(FILE *stream, void *data, GError **error);
+typedef void FilePrint(FILE *stream, void *data);
 bool files_print(const char *path, FilePrint *print, void *data, GError **error);
+
+/* Whether all that was printed to the stream has been written; errno says why not. */
+bool files_flush(FILE *stream);
 
 /* Adds to the end of a file, or creates it. */
 bool files_append(const char *path, const char *text, GError **error);
@@ -36,6 +39,9 @@ bool files_copy(const char *from, const char *const *paths, const char *to, GErr
 
 /* Adds the names, sizes and times of a file, or of all in a folder. */
 void files_fingerprint(const char *path, GChecksum *checksum);
+
+/* Whether both exist, and are one file. */
+bool files_are_same(const char *one, const char *other);
 
 /* Whether `path` is `folder` or lies below it. Both are canonical. */
 bool files_is_within(const char *path, const char *folder);

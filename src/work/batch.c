@@ -99,7 +99,8 @@ static Batch *batch_new(Project *project, const char *machine, GError **error) {
     *batch = (Batch){project, spool_read(project, NULL, error),
                      g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
                      .keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    bool has_store = g_file_test(project->store_path, G_FILE_TEST_EXISTS);
+    GStatBuf store;
+    bool has_store = g_stat(project->store_path, &store) == 0 && store.st_size > 0;
     return batch->spool && (!has_store || project_open_store(project, STORE_READ, error))
                ? g_steal_pointer(&batch)
                : NULL;

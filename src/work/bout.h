@@ -20,7 +20,7 @@ bool bout_is_paired(const Bout *bout);
 bool bout_is_open(const Bout *bout);
 
 /* Takes a pair of rounds, or a round of the only side that gives any. False when the run was
- * interrupted or stopped. */
+ * interrupted. */
 bool bout_advance(Bout *bout);
 
 /* How many of its metrics may gate. */

@@ -7,14 +7,15 @@ static void revision_free(Revision *revision) {
 }
 
 /* Looks among the revisions from `first` on, which are those of the run's commit. */
-static Revision *revision_of(GPtrArray *revisions, guint first, Store *store, const Run *run) {
+static Revision *revision_of(GPtrArray *revisions, guint first, const Commit *commit,
+                             const Run *run) {
     for (guint i = first; i < revisions->len; i++) {
         Revision *revision = revisions->pdata[i];
         if (g_strcmp0(revision->diff, run->diff) == 0)
             return revision;
     }
     Revision *revision = g_new(Revision, 1);
-    *revision = (Revision){store_find_commit(store, run->commit), run->diff, run_array_new()};
+    *revision = (Revision){commit_copy(commit), run->diff, run_array_new()};
     g_ptr_array_add(revisions, revision);
     return revision;
 }
@@ -33,7 +34,7 @@ GPtrArray *history_revisions(Store *store, const Filter *filter, GError **error)
         while (runs->len > 0) {
             g_autoptr(Run) run = g_ptr_array_steal_index(runs, 0);
             if (filter_context(filter, &run->context)) {
-                Revision *revision = revision_of(revisions, first, store, run);
+                Revision *revision = revision_of(revisions, first, commit, run);
                 g_ptr_array_add(revision->runs, g_steal_pointer(&run));
             }
         }

@@ -5,9 +5,8 @@
 #include "work/import_files.h"
 #include "work/snapshot.h"
 
-/* A transaction is of whole files, with about so many results and samples: fewer would spend their
- * time waiting for the disk, and more would only take memory. */
-enum { BATCH_RESULTS = 20000, SAMPLES_A_RESULT = 40, LISTED_CONTEXTS = 10 };
+/* A delivery is of whole files, in whose size so many samples count as a result. */
+enum { SAMPLES_A_RESULT = 40, LISTED_CONTEXTS = 10 };
 
 typedef struct {
     char *path;
@@ -164,7 +163,7 @@ static bool stream(Import *import, const GPtrArray *files, GError **error) {
         await_file(import, files->pdata[i]);
         size += take_file(import, files->pdata[i]);
         ahead = MAX(ahead, threads + i - batch_start);
-        if (size >= BATCH_RESULTS) {
+        if (size >= DELIVERY_RESULTS) {
             is_stored = deliver(import, error);
             ahead = threads + i - batch_start;
             batch_start = i + 1;

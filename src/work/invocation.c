@@ -73,7 +73,7 @@ bool invocation_add_failure(Invocation *invocation, const Build *build, const Co
     Run *run = invocation_new_run(invocation, build, context);
     run->failure = g_strdup(build->failure);
     g_ptr_array_add(invocation->runs, run);
-    return !run->commit || store_add_run(invocation->project->store, run, error);
+    return !run->commit || store_add_run(invocation->project->store, run, &(Intake){0}, error);
 }
 
 bool invocation_lock(const Invocation *invocation, const Device *device, DeviceLock **lock,

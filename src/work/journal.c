@@ -15,11 +15,12 @@
 struct Journal {
     char *path;
     FILE *file;
+    bool is_cut_short;
     GHashTable *benchmarks; /* the names of those already written */
 };
 
 static Journal *journal_open(const char *path, const char *mode) {
-    Journal *journal = g_new(Journal, 1);
+    Journal *journal = g_new0(Journal, 1);
     journal->path = g_strdup(path);
     journal->benchmarks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     journal->file = fopen(path, mode);
@@ -38,8 +39,11 @@ static bool write_entry(Journal *journal, const char *kind, cJSON *value, GError
     g_autoptr(cJSON) entry = cJSON_CreateObject();
     cJSON_AddItemToObject(entry, kind, value);
     g_autofree char *line = json_print(entry);
-    return (fprintf(journal->file, "%s\n", line) > 0 && fflush(journal->file) == 0) ||
-           error_set_errno(error, "write", journal->path);
+    if (journal->is_cut_short ||
+        (fprintf(journal->file, "%s\n", line) > 0 && fflush(journal->file) == 0))
+        return true;
+    journal->is_cut_short = true;
+    return error_set_errno(error, "write", journal->path);
 }
 
 Journal *journal_create(const Store *store, const Run *run, GError **error) {
@@ -50,7 +54,10 @@ Journal *journal_create(const Store *store, const Run *run, GError **error) {
         error_set_errno(error, "create", path);
         return NULL;
     }
-    return write_entry(journal, "run", run_to_json(run), error) ? g_steal_pointer(&journal) : NULL;
+    if (write_entry(journal, "run", run_to_json(run), error))
+        return g_steal_pointer(&journal);
+    journal_remove(journal);
+    return NULL;
 }
 
 bool journal_add(Journal *journal, const GPtrArray *round, GError **error) {
@@ -74,22 +81,14 @@ bool journal_keeps(const Run *run) {
     return false;
 }
 
-static bool store_and_remove(Journal *journal, Store *store, const Run *run, GError **error) {
-    if (journal_keeps(run) && !store_add_run(store, run, error))
-        return false;
-    g_unlink(journal->path);
-    return true;
-}
-
-bool journal_commit(Journal *journal, Store *store, const Run *run, GError **error) {
-    SPEND(PHASE_STORE);
+bool journal_end(Journal *journal, const Run *run) {
     if (!run->partial)
         write_entry(journal, "end", cJSON_CreateTrue(), NULL);
-    if (store_and_remove(journal, store, run, error))
-        return true;
-    g_prefix_error(error, "the results wait in %s for the next `bstore run`, since ",
-                   journal->path);
-    return false;
+    return !journal->is_cut_short;
+}
+
+void journal_remove(const Journal *journal) {
+    g_unlink(journal->path);
 }
 
 typedef struct {
@@ -152,6 +151,13 @@ static Run *replay_journal(Journal *journal, GError **error) {
     return replay.run;
 }
 
+/* A writer takes its lock just after it has made the file, which is empty till then. */
+static bool is_stale(const Journal *journal) {
+    enum { SECONDS = 60 };
+    struct stat file;
+    return fstat(fileno(journal->file), &file) == 0 && file.st_mtime + SECONDS < time(NULL);
+}
+
 static void recover(Store *store, const char *path, const Observer *observer) {
     g_autoptr(Journal) journal = journal_open(path, "r+e");
     if (!journal->file || flock(fileno(journal->file), LOCK_EX | LOCK_NB) != 0 ||
@@ -160,7 +166,12 @@ static void recover(Store *store, const char *path, const Observer *observer) {
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run = replay_journal(journal, &error);
-    if (run && store_and_remove(journal, store, run, &error) && journal_keeps(run)) {
+    Intake intake = {0};
+    if (run && journal_keeps(run))
+        store_add_run(store, run, &intake, &error);
+    if (!error && (run || is_stale(journal)))
+        journal_remove(journal);
+    if (intake.runs > 0) {
         g_autofree char *commit = commit_abbreviate(run->commit);
         observer->say("Stored what an earlier run of %s had measured before it was cut off.",
                       commit);

@@ -14,13 +14,15 @@ Journal *journal_create(const Store *store, const Run *run, GError **error);
 void journal_free(Journal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_free)
 
-/* The results of one round of one cell. */
+/* The results of one round of one cell. After one error it takes no more, and gives no other. */
 bool journal_add(Journal *journal, const GPtrArray *round, GError **error);
 
-/* Stores the finished run, and removes the file. A partial run without values is dropped. */
-bool journal_commit(Journal *journal, Store *store, const Run *run, GError **error);
+/* Marks the end of a run that is whole. Returns whether the file has all of the run. */
+bool journal_end(Journal *journal, const Run *run);
 
-/* Whether journal_commit() stores the run. */
+void journal_remove(const Journal *journal);
+
+/* A partial run without values is not worth storing. */
 bool journal_keeps(const Run *run);
 
 /* Stores the runs whose writers died. One that cannot be is a warning, and stays. */

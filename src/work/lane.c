@@ -133,7 +133,8 @@ static bool conclude(Lane *lane, Job *job, Round *round) {
         return true;
     }
     job_conclude(job, lane->protocol->stages, round);
-    return recording_add(lane->recording, round->results);
+    recording_add(lane->recording, round->results);
+    return true;
 }
 
 bool lane_advance(Lane *lane, Job *job) {

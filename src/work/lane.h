@@ -23,7 +23,7 @@ Lane lane_new(Recording *recording);
 void lane_clear(Lane *lane);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lane, lane_clear)
 
-/* These return false when the run was interrupted or stopped. */
+/* These return false when the run was interrupted. */
 
 /* Takes the job's next round by itself, after admitting it if need be. */
 bool lane_advance(Lane *lane, Job *job);

@@ -143,6 +143,7 @@ bool pairing_run(Invocation *invocation, const Stop *base, const Stop *head, Unt
         open,           bouts, invocation, title, until, contexts, most ? most : MOST_PAIRS[until],
         clock_seconds()};
     bool is_whole = take_pairs(&contest);
-    return recording_finish(old, is_whole, error) && recording_finish(new, is_whole, error) &&
+    bool has_old = recording_finish(old, is_whole, error);
+    return recording_finish(new, is_whole, has_old ? error : NULL) && has_old &&
            (is_whole || error_set(error, "stopped before the end"));
 }

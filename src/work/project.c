@@ -49,8 +49,10 @@ bool project_go_private(Project *project, GError **error) {
 }
 
 bool project_open_store(Project *project, StoreMode mode, GError **error) {
-    if (project->store)
+    if (project->store && mode <= project->mode)
         return true;
+    g_clear_pointer(&project->store, store_close);
+    project->mode = mode;
     g_autofree char *folder = g_path_get_dirname(project->store_path);
     if (mode == STORE_WRITE && !files_make_folder(folder, error))
         return false;

@@ -8,7 +8,8 @@
 typedef struct {
     Config *config;
     char *store_path;
-    Store *store;           /* once opened */
+    Store *store; /* once opened */
+    StoreMode mode;
     Repository *repository; /* once asked for */
     char *private_folder; /* which then holds the store and the builds, and goes with the project */
 } Project;
@@ -24,7 +25,7 @@ bool project_require_benchmarks(const Project *project, GError **error);
 /* For a job among many: its store and builds go in a temporary folder. */
 bool project_go_private(Project *project, GError **error);
 
-/* A store that is open stays so. */
+/* A store that is open stays so, unless it is now to be written. */
 bool project_open_store(Project *project, StoreMode mode, GError **error);
 
 /* Lends the repository that holds the config. */

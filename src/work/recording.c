@@ -1,7 +1,9 @@
 #include "work/recording.h"
 
+#include "base/timings.h"
 #include "host/files.h"
 #include "work/provenance.h"
+#include "work/rescue.h"
 
 #include <glib/gstdio.h>
 
@@ -81,13 +83,26 @@ bool recording_start(Recording *recording, GError **error) {
     return true;
 }
 
-bool recording_add(Recording *recording, GPtrArray *round) {
+void recording_add(Recording *recording, GPtrArray *round) {
     g_autoptr(GError) error = NULL;
-    bool is_written = !recording->journal || journal_add(recording->journal, round, &error);
-    if (!is_written)
-        recording->invocation->request.observer->warn("stopping early: %s", error->message);
+    if (recording->journal && !journal_add(recording->journal, round, &error))
+        recording->invocation->request.observer->warn(
+            "%s; the run goes on, but a kill would lose its later rounds", error->message);
     tally_add(recording->tally, round);
-    return is_written;
+}
+
+/* A journal that lacks rounds must go, since the run that it gave would keep the receipt's out. */
+static bool store_or_rescue(const Recording *recording, GError **error) {
+    SPEND(PHASE_STORE);
+    const Invocation *invocation = recording->invocation;
+    Run *run = recording->run;
+    bool is_complete = journal_end(recording->journal, run);
+    bool is_stored =
+        !journal_keeps(run) || store_add_run(invocation->project->store, run, &(Intake){0}, error);
+    if (is_stored || rescue_run(invocation->project, run, invocation->request.observer) ||
+        !is_complete)
+        journal_remove(recording->journal);
+    return is_stored;
 }
 
 bool recording_finish(Recording *recording, bool is_whole, GError **error) {
@@ -95,8 +110,7 @@ bool recording_finish(Recording *recording, bool is_whole, GError **error) {
     Run *run = recording->run;
     run->partial = !is_whole;
     tally_close(recording->tally, run);
-    if (recording->journal &&
-        !journal_commit(recording->journal, invocation->project->store, run, error))
+    if (recording->journal && !store_or_rescue(recording, error))
         return false;
     if (!recording->journal || journal_keeps(run))
         g_ptr_array_add(invocation->runs, g_steal_pointer(&recording->run));

@@ -21,8 +21,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)
 /* From here on the run is as it will be stored, but for its results. */
 bool recording_start(Recording *recording, GError **error);
 
-/* Takes the results of one round of one cell. False when no more can be kept. */
-bool recording_add(Recording *recording, GPtrArray *round);
+/* Takes the results of one round of one cell. */
+void recording_add(Recording *recording, GPtrArray *round);
 
-/* Stores the run, and gives it to the invocation. */
+/* Stores the run, and gives it to the invocation. One that cannot be stored is rescued. */
 bool recording_finish(Recording *recording, bool is_whole, GError **error);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "device/device.h"
-#include "work/transfer.h"
+#include "work/choice.h"
 
 static bool starts_with_any(const char *id, char *const *starts) {
     for (; *starts; starts++)
@@ -28,13 +28,13 @@ static GStrv choose_benchmarks(Store *store, const Filter *filter, GError **erro
 
 Note *tend_remove(Project *project, const char *revision, char *const *ids, const Filter *filter,
                   GError **error) {
-    g_auto(GStrv) candidates = transfer_choose(project, revision, filter, error);
+    g_autoptr(GPtrArray) candidates = choice_of_runs(project, revision, filter, error);
     if (!candidates)
         return NULL;
     g_autoptr(GStrvBuilder) runs = g_strv_builder_new();
-    for (char **id = candidates; *id; id++)
-        if (!ids || starts_with_any(*id, ids))
-            g_strv_builder_add(runs, *id);
+    EACH(const Run, run, candidates)
+        if (!ids || starts_with_any(run->id, ids))
+            g_strv_builder_add(runs, run->id);
     g_autoptr(Note) note = note_new(ACTION_REMOVE);
     note->runs = g_strv_builder_end(runs);
     if (filter->benches && !(note->benchmarks = choose_benchmarks(project->store, filter, error)))

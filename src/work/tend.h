@@ -5,7 +5,7 @@
 #include "work/observer.h"
 #include "work/project.h"
 
-/* Of the runs that transfer_choose() gives, or those whose ids start as one of `ids` does; and with
+/* Of the runs that choice_of_runs() gives, or those whose ids start as one of `ids` does; and with
  * the filter's benchmarks, only of those. */
 Note *tend_remove(Project *project, const char *revision, char *const *ids, const Filter *filter,
                   GError **error);

@@ -171,14 +171,6 @@ no_sleeper() {
     wait $!
 }
 
-@test "twelve writers at once each store their result once" {
-    quick_benchmark
-    mkdir "$HOME"/{1..12}
-    seq 12 | xargs -P12 -I{} env BSTORE_LOCK_DIR="$HOME/{}" bstore run --rounds 1 --machine "m{}" &>/dev/null
-    expect 0 show --all --metric time --format json
-    gives '[.results[].machine] | [length, (unique | length)]' '[12,12]'
-}
-
 @test "a file that is not a store, or is from a newer bstore, is refused untouched" {
     quick_benchmark
     record

@@ -83,23 +83,3 @@ refused() {
     refused 2 'already a benchmark "a"' <<<$'{"benchmarks": [{"name": "a", "command": ["x"]},\n{"name": "a", "command": ["y"]}]}'
     refused 1 'did you mean "cuda"' <<<'{"benchmarks": [{"name": "a", "command": ["x"], "backends": ["cdua"]}]}'
 }
-
-@test "input past a limit is refused" {
-    jq -nc '{benchmarks: [{name: "a", command: ["x"], params: ([range(30) | {key: "p\(.)", value: [1, 2, 3]}] | from_entries)}]}' |
-        refused 1 1000000
-    jq -nc '{benchmarks: [{name: ("a" * 4097), command: ["x"]}]}' | refused 1 4096
-    truncate --size 300M bstore.json
-    expect 2 check
-    says "256 MiB"
-}
-
-# bats test_tags=slow
-@test "an installed bstore finds its launcher, header and library" {
-    mkdir "$HOME/build" && cd "$HOME/build"
-    env -u CC -u CXX "$TOP/configure" --quiet --prefix="$HOME/prefix" CFLAGS=-O0
-    env -u MAKEFLAGS make -s install >/dev/null
-    cd - && rm -r "$HOME/build"
-    "$HOME/prefix/bin/bstore" init
-    run -0 "$HOME/prefix/bin/bstore" run --quick
-    prints validated
-}

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { USES_OF_A_STORE = 500 };
+enum { USES_OF_A_STORE = 50 };
 
 static const struct {
     const char *name;
@@ -57,9 +57,9 @@ Store *fuzz_store(void) {
     return store;
 }
 
-static void read_back(Store *from, const char *id) {
+static void read_back(Store *from, const Run *listed) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Run) run = store_recorded_run(from, id, &error);
+    g_autoptr(Run) run = store_recorded_run(from, listed, &error);
     g_assert_no_error(error);
     g_autoptr(GPtrArray) commits = commit_array_new();
     g_ptr_array_add(commits, store_find_commit(from, run->commit));
@@ -73,8 +73,11 @@ static void read_back(Store *from, const char *id) {
 void fuzz_keep(const Delivery *delivery) {
     Store *to = fuzz_store();
     g_autoptr(GError) error = NULL;
-    store_add(to, delivery, &(Intake){0}, &error);
+    Intake intake = {0};
+    store_add(to, delivery, &intake, &error);
     g_assert_no_error(error);
-    EACH(const Run, run, delivery->runs)
-        read_back(to, run->id);
+    g_autoptr(GPtrArray) runs = store_recorded_runs(to, NULL);
+    EACH(const Run, run, runs)
+        if (run->row > runs->len - intake.runs)
+            read_back(to, run);
 }

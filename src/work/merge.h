@@ -1,0 +1,7 @@
+/* `bstore merge`: adds one store to another. */
+#pragma once
+
+#include "store/store.h"
+
+/* Adds all of a store that verifies, and nothing of one that does not. */
+bool merge_store(Store *store, const char *path, Intake *intake, GError **error);
