@@ -19,6 +19,7 @@ bstore_SOURCES = \
 	src/cli/print_data.c src/cli/print_data.h src/cli/print_gate.c src/cli/print_gate.h \
 	src/cli/print_matrix.c src/cli/print_matrix.h src/cli/print_regressions.c \
 	src/cli/print_regressions.h src/cli/print_results.c src/cli/print_results.h \
+	src/cli/print_revisions.c src/cli/print_revisions.h src/cli/print_run.c src/cli/print_run.h \
 	src/cli/print_store.c src/cli/print_store.h src/cli/remote.c src/cli/remote.h \
 	src/cli/report.c src/cli/report.h src/cli/terminal.c src/cli/terminal.h
 
@@ -36,12 +37,12 @@ libcore_a_SOURCES = \
 	src/stats/student.h src/stats/summary.c src/stats/summary.h src/stats/verdict.c \
 	src/stats/verdict.h \
 	src/formats/asv.c src/formats/asv_grid.c src/formats/asv_grid.h src/formats/csv.c \
-	src/formats/csv_header.c src/formats/csv_header.h src/formats/formats.c \
-	src/formats/formats.h src/formats/github_action.c src/formats/go.c \
-	src/formats/google_benchmark.c src/formats/haul.c src/formats/haul.h src/formats/hyperfine.c \
-	src/formats/importer.h src/formats/nvbench.c src/formats/pytest_benchmark.c \
-	src/formats/receipt.h src/formats/receipt_read.c src/formats/receipt_write.c \
-	src/formats/table.c src/formats/table.h src/formats/vmaf.c \
+	src/formats/csv_header.c src/formats/csv_header.h src/formats/formats.c src/formats/formats.h \
+	src/formats/github_action.c src/formats/go.c src/formats/google_benchmark.c \
+	src/formats/haul.c src/formats/haul.h src/formats/hyperfine.c src/formats/importer.h \
+	src/formats/nvbench.c src/formats/pytest_benchmark.c src/formats/receipt.h \
+	src/formats/receipt_read.c src/formats/receipt_write.c src/formats/table.c \
+	src/formats/table.h src/formats/vmaf.c \
 	src/host/files.c src/host/files.h src/host/git.c src/host/git.h src/host/git_tool.c \
 	src/host/git_tool.h src/host/interrupt.c src/host/interrupt.h src/host/launch.h \
 	src/host/machine.c src/host/machine.h src/host/noise.c src/host/noise.h src/host/place.c \
@@ -57,22 +58,21 @@ libcore_a_SOURCES = \
 	src/work/baseline_file.c src/work/baseline_file.h src/work/baseline_foreign.c \
 	src/work/batch.c src/work/batch.h src/work/bout.c src/work/bout.h src/work/build.c \
 	src/work/build.h src/work/calibrate.c src/work/calibrate.h src/work/choice.c \
-	src/work/choice.h src/work/cluster.c src/work/cluster.h src/work/compare.c \
-	src/work/compare.h src/work/compare_json.c src/work/compare_json.h src/work/config.c \
-	src/work/config.h src/work/continuous.c src/work/continuous.h src/work/crew.c \
-	src/work/crew.h src/work/declaration.c src/work/declaration.h src/work/driver.h \
-	src/work/driver_command.c src/work/driver_harness.c src/work/driver_program.c \
-	src/work/entries.c src/work/entries.h src/work/events.c src/work/events.h \
-	src/work/events_json.c src/work/export.c src/work/export.h src/work/filing.c \
-	src/work/filing.h src/work/filter.c src/work/filter.h src/work/find.c src/work/find.h \
-	src/work/gate.c src/work/gate.h src/work/harness.c src/work/harness.h src/work/history.c \
-	src/work/history.h src/work/import.c src/work/import.h src/work/import_files.c \
-	src/work/import_files.h src/work/invocation.c src/work/invocation.h src/work/job.c \
-	src/work/job.h src/work/journal.c src/work/journal.h src/work/judge.c src/work/judge.h \
-	src/work/lane.c src/work/lane.h src/work/lineage.c src/work/lineage.h src/work/measure.c \
-	src/work/measure.h src/work/merge.c src/work/merge.h src/work/observer.h src/work/pairing.c \
-	src/work/pairing.h src/work/placeholders.c src/work/placeholders.h src/work/plan.c \
-	src/work/plan.h src/work/project.c src/work/project.h src/work/provenance.c \
+	src/work/choice.h src/work/cluster.c src/work/cluster.h src/work/compare.c src/work/compare.h \
+	src/work/compare_json.c src/work/compare_json.h src/work/config.c src/work/config.h \
+	src/work/continuous.c src/work/continuous.h src/work/crew.c src/work/crew.h \
+	src/work/declaration.c src/work/declaration.h src/work/driver.h src/work/driver_command.c \
+	src/work/driver_harness.c src/work/driver_program.c src/work/entries.c src/work/entries.h \
+	src/work/events.c src/work/events.h src/work/events_json.c src/work/export.c \
+	src/work/export.h src/work/filing.c src/work/filing.h src/work/filter.c src/work/filter.h \
+	src/work/find.c src/work/find.h src/work/gate.c src/work/gate.h src/work/harness.c \
+	src/work/harness.h src/work/history.c src/work/history.h src/work/import.c src/work/import.h \
+	src/work/import_files.c src/work/import_files.h src/work/invocation.c src/work/invocation.h \
+	src/work/job.c src/work/job.h src/work/journal.c src/work/journal.h src/work/judge.c \
+	src/work/judge.h src/work/lane.c src/work/lane.h src/work/lineage.c src/work/lineage.h \
+	src/work/measure.c src/work/measure.h src/work/merge.c src/work/merge.h src/work/observer.h \
+	src/work/pairing.c src/work/pairing.h src/work/placeholders.c src/work/placeholders.h \
+	src/work/plan.c src/work/plan.h src/work/project.c src/work/project.h src/work/provenance.c \
 	src/work/provenance.h src/work/recall.c src/work/recall.h src/work/recording.c \
 	src/work/recording.h src/work/regressions.c src/work/regressions.h src/work/rescue.c \
 	src/work/rescue.h src/work/round.c src/work/round.h src/work/row.c src/work/row.h \
@@ -86,8 +86,7 @@ libcore_a_SOURCES = \
 	src/work/verify.c src/work/verify.h src/work/worker.c src/work/worker.h \
 	publish/edition.c publish/edition.h publish/folder.c publish/folder.h publish/news.c \
 	publish/news.h publish/overview.c publish/overview.h publish/redact.c publish/redact.h \
-	publish/runs.c publish/runs.h publish/sheets.c publish/sheets.h publish/site.c \
-	publish/site.h
+	publish/runs.c publish/runs.h publish/sheets.c publish/sheets.h publish/site.c publish/site.h
 nodist_libcore_a_SOURCES = assets.c
 
 ASSET_FILES = \

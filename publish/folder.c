@@ -76,7 +76,7 @@ void folder_free(Folder *folder) {
 
 /* False when it has been asked for before. */
 static bool want(Folder *folder, const char *name) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&folder->mutex);
+    LOCK(&folder->mutex);
     return g_hash_table_add(folder->wanted, g_strdup(name));
 }
 

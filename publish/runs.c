@@ -124,7 +124,7 @@ static bool write_run(Store *store, guint piece, void *data, GError **error) {
         return true;
 
     const Run *run = g_array_index(edition->timeline->visits, Visit, piece).run;
-    g_autoptr(StoreHold) hold = store_hold(store);
+    STORE_HOLD(store);
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
     if (!store_scan(store, press->glossary, run, (Sweep){1, G_MAXUINT, true}, readings, error))
         return false;

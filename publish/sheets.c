@@ -112,7 +112,7 @@ static bool write_sheet(const Sheet *sheet, void *data, GError **error) {
                        overview_rows(edition, sheet, all_shifts)};
     EACH(GArray, shifts, all_shifts)
         regressions_add(edition->regressions, shifts);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&press->mutex);
+    LOCK(&press->mutex);
     g_array_append_val(press->stubs, stub);
     return stub.file != NULL;
 }

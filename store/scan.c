@@ -90,7 +90,7 @@ static void read_removals(Store *store, GHashTable *removals) {
 }
 
 Glossary *store_glossary(Store *store, GError **error) {
-    g_autoptr(StoreHold) hold = store_hold(store);
+    STORE_HOLD(store);
     g_autoptr(Glossary) glossary = g_new(Glossary, 1);
     *glossary = (Glossary){
         g_ptr_array_new_with_free_func((GDestroyNotify)measure_free),

@@ -22,8 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
 const char *store_path(const Store *store);
 
-/* Keeps the file locked for reading, which many small reads would otherwise each do. Writers wait
- * meanwhile, so it is for a moment only. */
+/* Keeps the file locked for reading until the block ends, which many small reads would otherwise
+ * each do. Writers wait meanwhile, so it is for a moment only. */
+#define STORE_HOLD(store) G_GNUC_UNUSED g_autoptr(StoreHold) hold = store_hold(store)
 typedef Store StoreHold;
 StoreHold *store_hold(Store *store);
 void store_release(StoreHold *hold);

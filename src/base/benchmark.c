@@ -71,7 +71,7 @@ static bool read_params(const Reader *reader, const cJSON *params, void *target)
         return reader_refuse(reader, params, "\"%s\" has %d axes, over the limit of %d; drop some",
                              benchmark->name, cJSON_GetArraySize(params), LIMIT_AXES);
     double cells = 1;
-    for (const cJSON *values = params->child; values; values = values->next) {
+    EACH_JSON(values, params) {
         Axis *axis = g_new0(Axis, 1);
         axis->name = g_strdup(values->string);
         axis->positions = g_hash_table_new(g_str_hash, g_str_equal);

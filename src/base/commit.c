@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { SHORT_HASH = 7, FULL_HASH = 40 };
+enum { SHORT_HASH = 7 };
 
 Commit *commit_new(const char *hash, const char *parents, gint64 date, const char *subject) {
     Commit *commit = g_new(Commit, 1);
@@ -31,6 +31,15 @@ GPtrArray *commit_array_new(void) {
 char *commit_abbreviate(const char *hash) {
     bool is_hash = strlen(hash) >= FULL_HASH && !hash[strspn(hash, "0123456789abcdef")];
     return is_hash ? g_strndup(hash, SHORT_HASH) : g_strdup(hash);
+}
+
+char *revision_name(const char *hash, const char *diff) {
+    return g_strconcat(hash, diff ? DIRTY_SUFFIX : "", NULL);
+}
+
+char *revision_label(const char *hash, const char *diff) {
+    g_autofree char *abbreviation = commit_abbreviate(hash);
+    return revision_name(abbreviation, diff);
 }
 
 typedef struct {

@@ -3,6 +3,9 @@
 
 #include "base/common.h"
 
+#define DIRTY_SUFFIX "+dirty"
+enum { FULL_HASH = 40 };
+
 typedef struct {
     char *hash;    /* or the label given to --commit */
     GStrv parents; /* hashes */
@@ -20,6 +23,10 @@ GPtrArray *commit_array_new(void);
 
 /* The first 7 digits of a hash; a label stays whole. */
 char *commit_abbreviate(const char *hash);
+
+/* The name of a revision: its commit, and DIRTY_SUFFIX where it has a diff. A label abbreviates. */
+char *revision_name(const char *hash, const char *diff);
+char *revision_label(const char *hash, const char *diff);
 
 /* Puts parents before their children, and older before newer where ancestry does not say. */
 void commits_sort(GPtrArray *commits);

@@ -23,6 +23,9 @@
          item##_at++)
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* Holds a mutex for the rest of a block. */
+#define LOCK(mutex) G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)
+
 /* Sets a message that says what, where and what to do. Returns false, for `return error_set()`. */
 bool error_set(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

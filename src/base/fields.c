@@ -72,7 +72,7 @@ static bool check_keys(const Reader *reader, const cJSON *object, const FieldSet
             g_ptr_array_add(keys, (char *)field->key);
 
     const char *const *known = (const char *const *)keys->pdata;
-    for (const cJSON *member = object->child; member; member = member->next)
+    EACH_JSON(member, object)
         if (text_index(known, member->string) < 0)
             return reader_unknown(reader, member, "key", member->string, known);
     return true;

@@ -97,8 +97,7 @@ const char *result_boundary(const Result *result) {
 
 char *result_throttling(const Result *result) {
     GString *text = NULL;
-    const cJSON *reason = NULL;
-    cJSON_ArrayForEach(reason, json_get(result->details, "throttled")) {
+    EACH_JSON(reason, json_get(result->details, "throttled")) {
         text = text ? g_string_append(text, ", ") : g_string_new("throttled: ");
         g_string_append(text, cJSON_IsString(reason) ? reason->valuestring : "?");
     }

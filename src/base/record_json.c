@@ -136,7 +136,7 @@ static bool read_samples(const Reader *reader, const cJSON *array, void *target)
     Result *result = target;
     if (!cJSON_IsArray(array))
         return reader_expect(reader, array, "a list of numbers");
-    for (const cJSON *sample = array->child; sample; sample = sample->next) {
+    EACH_JSON(sample, array) {
         if (!isfinite(cJSON_GetNumberValue(sample)))
             return reader_expect(reader, array, "a list of numbers");
         g_array_append_val(result->samples, sample->valuedouble);
@@ -147,7 +147,7 @@ static bool read_samples(const Reader *reader, const cJSON *array, void *target)
 static bool read_round_sizes(const Reader *reader, const cJSON *array, void *target) {
     Result *result = target;
     guint left = result->samples->len;
-    for (const cJSON *size = array->child; size; size = size->next) {
+    EACH_JSON(size, array) {
         if (!cJSON_IsNumber(size) || !(size->valuedouble >= 1 && size->valuedouble <= left))
             return reader_expect(reader, array, "a list of counts of samples");
         guint32 count = (guint32)size->valuedouble;

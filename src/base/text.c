@@ -198,6 +198,16 @@ static int order_texts(gconstpointer a, gconstpointer b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+char *text_exact_pattern(const char *text) {
+    g_autofree char *escaped = g_regex_escape_string(text, -1);
+    return g_strconcat("^", escaped, "$", NULL);
+}
+
+void text_add_once(GPtrArray *texts, const char *text) {
+    if (text && !g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+        g_ptr_array_add(texts, (void *)text);
+}
+
 GStrv text_sort(GPtrArray *texts) {
     g_ptr_array_sort(texts, order_texts);
     g_ptr_array_add(texts, NULL);

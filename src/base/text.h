@@ -36,6 +36,12 @@ int text_line_at(const char *text, const char *position);
 /* The shortest decimal that reads back as `value`. */
 void text_append_number(GString *text, double value);
 
+/* A regular expression that matches this text alone. */
+char *text_exact_pattern(const char *text);
+
+/* Lends `text` to the array, unless that has its like. NULL is left out. */
+void text_add_once(GPtrArray *texts, const char *text);
+
 /* Takes an array of texts, and gives them in bytewise order. */
 GStrv text_sort(GPtrArray *texts);
 

@@ -23,10 +23,11 @@ static int pair_on_cluster(Project *project, Sides sides, const Options *options
     g_auto(Target) base = {0};
     g_auto(Target) head = {0};
     sides.revisions[1] = sides.revisions[1] ? sides.revisions[1] : "HEAD";
-    g_autoptr(Batch) batch = target_pair(project, &sides, request.observer, &base, &head, error)
-                                 ? batch_of_pair(project, &request, options->python,
-                                                 (char *[]){base.name, head.name}, error)
-                                 : NULL;
+    g_autoptr(Batch) batch =
+        target_pair(project, &sides, request.observer, &base, &head, error)
+            ? batch_of_pair(project, &request, options->python, (char *[]){base.name, head.name},
+                            options->policy.skip_if_no_baseline, error)
+            : NULL;
     if (!batch || !remote_submit(batch, options, error))
         return print_gate(NULL, options, error);
     if (!options->wait || options->dry_run)
@@ -71,11 +72,10 @@ const Command CONTINUOUS_COMMAND = {
         "noise meets both alike. Each cell gets pairs until it is settled or its budget ends.\n"
         "HEAD is by default the working tree, and BASE the commit where that left the main\n"
         "branch. Both sides are recorded. The exit status is that of `bstore gate`.",
-    .options =
-        "base-dir head-dir python launch-method show-stderr budget pairs repeat "
-        "rounds " GATE_OPTIONS
-        " machine backend device environment bench param smoke record-unqualified " REMOTE_OPTIONS
-        " dry-run all-metrics format config store",
+    .options = "base-dir head-dir python launch-method show-stderr budget pairs repeat "
+               "rounds " GATE_OPTIONS " machine backend device environment bench param metric "
+                                      "smoke record-unqualified " REMOTE_OPTIONS
+               " dry-run all-metrics format config store",
     .examples = "  bstore continuous\n"
                 "  bstore continuous v2.0 main --threshold 2 --budget 10\n"
                 "  bstore continuous --base-dir ../old --head-dir . --junit gate.xml\n",

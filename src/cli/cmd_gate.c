@@ -8,6 +8,10 @@ static int cmd_gate(const Options *options, GError **error) {
         error_set(error, "gate takes OLD NEW, or --baseline FILE with at most one revision");
         return print_gate(NULL, options, error);
     }
+    if (options->policy.allow_mismatch && !options->baseline) {
+        error_set(error, "--allow-mismatch chooses an entry of a file; add --baseline FILE");
+        return print_gate(NULL, options, error);
+    }
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
         return print_gate(NULL, options, error);

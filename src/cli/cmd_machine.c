@@ -8,7 +8,7 @@ static void print_as_table(const char *machine, const cJSON *host, Format format
     g_autoptr(Report) report = report_new(format);
     report_heading(report, "Machine %s", machine);
     report_table(report, "fact|value");
-    for (const cJSON *fact = host->child; fact; fact = fact->next) {
+    EACH_JSON(fact, host) {
         bool is_memory = g_str_equal(fact->string, "memory_bytes");
         report_cell(report, TONE_PLAIN, is_memory ? "memory" : fact->string);
         if (is_memory)

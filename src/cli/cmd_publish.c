@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 static char *full_name(const Snapshot *snapshot) {
-    return g_strconcat(snapshot->commit->hash, snapshot->diff ? DIRTY_SUFFIX : "", NULL);
+    return revision_name(snapshot->commit->hash, snapshot->diff);
 }
 
 static int cmd_publish(const Options *options, GError **error) {

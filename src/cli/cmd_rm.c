@@ -5,8 +5,7 @@
 static int cmd_rm(const Options *options, GError **error) {
     const Filter *filter = &options->scope.filter;
     const char *revision = options->arguments[0];
-    bool has_choice = revision || options->run_ids || filter->machine || filter->devices ||
-                      filter->environments || filter->benches;
+    bool has_choice = revision || options->run_ids || !filter_is_empty(filter);
     if (has_choice == (options->undo != NULL)) {
         error_set(error, "say what to remove, with a revision or options; or give --undo alone");
         return EXIT_CANNOT;

@@ -1,70 +1,9 @@
-#include "base/record_json.h"
-#include "base/results.h"
 #include "cli/command.h"
 #include "cli/print_data.h"
 #include "cli/print_results.h"
+#include "cli/print_revisions.h"
 #include "cli/print_store.h"
-#include "cli/report.h"
 #include "work/history.h"
-
-static char *list_machines(const Revision *revision) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
-    EACH(const Run, run, revision->runs)
-        if (!g_ptr_array_find_with_equal_func(names, run->context.machine, g_str_equal, NULL))
-            g_ptr_array_add(names, run->context.machine);
-    return g_strjoinv(", ", (char **)names->pdata);
-}
-
-/* Of those that built, where any did. */
-static const Run *newest_run(const Revision *revision) {
-    const Run *newest = revision->runs->pdata[0];
-    EACH(const Run, run, revision->runs)
-        newest = !run->failure || newest->failure ? run : newest;
-    return newest;
-}
-
-static bool is_unbuilt(const Revision *revision) {
-    g_autoptr(GPtrArray) failures = runs_unbuilt(revision->runs);
-    return failures->len > 0;
-}
-
-static void print_revisions_as_data(const GPtrArray *revisions, Format format) {
-    g_autoptr(cJSON) document = json_new_document();
-    cJSON *objects = cJSON_AddArrayToObject(document, "revisions");
-    EACH(const Revision, revision, revisions) {
-        g_autofree char *date = time_to_text(revision->commit->date * G_USEC_PER_SEC);
-        g_autofree char *measured = time_to_text(newest_run(revision)->started);
-        cJSON *object = json_append_object(objects);
-        json_put_text(object, "commit", revision->commit->hash);
-        json_put_text(object, "diff", revision->diff);
-        json_put_text(object, "source", SOURCE_NAMES[newest_run(revision)->source]);
-        json_put_text(object, "date", date);
-        json_put_text(object, "subject", revision->commit->subject);
-        json_put_text(object, "measured", measured);
-        json_put_number(object, "runs", revision->runs->len);
-        json_put_flag(object, "build_failed", is_unbuilt(revision));
-    }
-    print_data(document, format, "revisions",
-               "commit diff source date subject measured runs build_failed");
-}
-
-static void print_revisions(const GPtrArray *revisions, Format format) {
-    g_autoptr(Report) report = report_new(format);
-    report_table(report, "revision|date|source|>runs|machines|build|subject");
-    EACH(const Revision, revision, revisions) {
-        g_autofree char *commit = commit_abbreviate(revision->commit->hash);
-        g_autofree char *date = time_to_text(revision->commit->date * G_USEC_PER_SEC);
-        report_cell_take(report, TONE_PLAIN,
-                         g_strconcat(commit, revision->diff ? DIRTY_SUFFIX : "", NULL));
-        report_cell(report, TONE_PLAIN, g_strdelimit(date, "T", '\0'));
-        report_cell(report, TONE_PLAIN, SOURCE_NAMES[newest_run(revision)->source]);
-        report_cell_take(report, TONE_PLAIN, g_strdup_printf("%u", revision->runs->len));
-        report_cell_take(report, TONE_PLAIN, list_machines(revision));
-        report_cell(report, TONE_BAD, is_unbuilt(revision) ? "failed" : NULL);
-        report_cell(report, TONE_PLAIN, revision->commit->subject);
-    }
-    report_print(report);
-}
 
 static bool refuse_nothing(const Project *project, GError **error) {
     return error_set(error,
@@ -81,12 +20,9 @@ static bool show_revisions(Project *project, const Options *options, GError **er
     g_autoptr(GPtrArray) revisions = history_revisions(project->store, filter, error);
     if (!revisions)
         return false;
-    if (format_is_data(options->format))
-        print_revisions_as_data(revisions, options->format);
-    else if (revisions->len > 0)
-        print_revisions(revisions, options->format);
-    else
+    if (revisions->len == 0 && !format_is_data(options->format))
         return refuse_nothing(project, error);
+    print_revisions(revisions, options->format);
     return true;
 }
 
@@ -124,6 +60,8 @@ static bool show_revision(Project *project, const Options *options, GError **err
 }
 
 static bool show_notes(Project *project, const Options *options, GError **error) {
+    if (options->arguments[0] || options->all || !filter_is_empty(&options->scope.filter))
+        return error_set(error, "--notes lists every note; leave out the revision and the filters");
     g_autoptr(GPtrArray) notes = store_notes(project->store, error);
     if (notes)
         print_notes(notes, options->format);

@@ -27,6 +27,13 @@ bool parse_name(const char *value, void *target, GError **error) {
     return parse_path(value, target, error);
 }
 
+bool parse_machine(const char *value, void *target, GError **error) {
+    const char *earlier = *(char **)target;
+    return !earlier || g_str_equal(earlier, value)
+               ? parse_name(value, target, error)
+               : error_set(error, "there is one --machine already; name one, or none for all");
+}
+
 bool parse_names(const char *value, void *target, GError **error) {
     GStrv *names = target;
     guint count = *names ? g_strv_length(*names) : 0;

@@ -8,6 +8,7 @@ typedef bool OptionParse(const char *value, void *target, GError **error);
 OptionParse parse_flag;          /* bool; takes no value */
 OptionParse parse_path;          /* char * */
 OptionParse parse_name;          /* char *: UTF-8, within the limit for names */
+OptionParse parse_machine;       /* char *: a name, given once */
 OptionParse parse_names;         /* GStrv: adds one */
 OptionParse parse_param;         /* GStrv: adds a NAME=VALUE */
 OptionParse parse_backend;       /* GStrv: adds the name of one */

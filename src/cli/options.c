@@ -31,7 +31,7 @@ static const Option OPTIONS[] = {
     {"allow-mismatch", NULL, "use the baseline's nearest entry where none matches", parse_flag,
      AT(policy.allow_mismatch)},
     {"backend", "NAME", "only cpu, cuda, level_zero or opencl; repeatable", parse_backend,
-     AT(scope.filter.devices)},
+     AT(backends)},
     {"base-dir", "DIR", "the old side, built already: its counterpart of the config's folder",
      parse_path, AT(folders[0])},
     {"baseline", "FILE", "compare with a file that `bstore baseline` wrote, or `import` reads",
@@ -49,8 +49,8 @@ static const Option OPTIONS[] = {
     {"config", "FILE", "default: the nearest bstore.json upward", parse_path, AT(config)},
     {"constraint", "LIST", "Slurm: the features that a node must have", parse_name,
      AT(cluster.constraint)},
-    {"device", "DEVICE", "only this id, back end, backend:index or part of a name; repeatable",
-     parse_names, AT(scope.filter.devices)},
+    {"device", "DEVICE", "only this id, back end or part of a name; repeatable", parse_names,
+     AT(scope.filter.devices)},
     {"dry-run", NULL, "show each cell as run or skipped, and measure nothing", parse_flag,
      AT(dry_run)},
     {"environment", "NAME", "only this environment; repeatable", parse_names,
@@ -70,7 +70,7 @@ static const Option OPTIONS[] = {
     {"junit", "FILE", "also write a report in JUnit XML", parse_path, AT(junit)},
     {"launch-method", "HOW", "as in asv: spawn, which is bstore's only way", parse_launch_method,
      AT(is_moot)},
-    {"machine", "NAME", "the machine's name in the store", parse_name, AT(scope.filter.machine),
+    {"machine", "NAME", "the machine's name in the store", parse_machine, AT(scope.filter.machine),
      'm'},
     {"metric", "NAME", "only this metric; repeatable", parse_names, AT(scope.filter.metrics)},
     {"no-build", NULL, "do not run the config's build lines", parse_flag, AT(scope.no_build)},
@@ -135,9 +135,14 @@ static const Option OPTIONS[] = {
     {"yes", NULL, "as in asv; bstore asks no questions", parse_flag, AT(is_moot)},
 };
 
+#define DEVICE_HERE "only this id, back end, backend:index or part of a name; repeatable"
+
 /* Where a command means something of its own by an option. */
 static const char *const OWN_HELP[][3] = {
+    {"calibrate", "device", DEVICE_HERE},
+    {"continuous", "device", DEVICE_HERE},
     {"continuous", "dry-run", "with --slurm, print the batch script"},
+    {"find", "device", DEVICE_HERE},
     {"import", "commit", "for files that name none (default: the checkout's)"},
     {"import", "device", "file the results under this device, such as cuda:nvidia-a100"},
     {"import", "environment", "file the results under this environment"},
@@ -148,6 +153,7 @@ static const char *const OWN_HELP[][3] = {
     {"rename", "dry-run", "say what it would do"},
     {"rename", "environment", "only in this environment"},
     {"rm", "dry-run", "say what it would do"},
+    {"run", "device", DEVICE_HERE},
 };
 
 /* By its name or its letter. */
@@ -213,6 +219,23 @@ static GStrv take_arguments(char **rest, GStrv names, GError **error) {
     return g_strv_builder_end(arguments);
 }
 
+/* Devices are alternatives, so one more would widen the choice that --backend is meant to narrow.
+ */
+static bool settle_backends(Options *options, GError **error) {
+    Filter *filter = &options->scope.filter;
+    if (!filter->devices)
+        filter->devices = g_steal_pointer(&options->backends);
+    for (char **device = filter->devices; options->backends && *device; device++) {
+        g_autofree char *backend = g_strndup(*device, strcspn(*device, ":"));
+        if (text_index((const char *const *)options->backends, backend) < 0)
+            return error_set(
+                error,
+                "--device %.80s is not within --backend; give --device alone, or as BACKEND:MODEL",
+                *device);
+    }
+    return true;
+}
+
 Options *options_parse(char **argv, const char *names, GError **error) {
     g_autoptr(Options) options = g_new0(Options, 1);
     g_autofree char *line = text_command_line((const char *const *)argv + 1);
@@ -226,8 +249,10 @@ Options *options_parse(char **argv, const char *names, GError **error) {
     g_auto(GStrv) rest = g_strdupv(argv + 1);
     if (g_option_context_parse_strv(context, &rest, error))
         options->arguments = take_arguments(rest, known, error);
-    return options->arguments && asv_settle_python(options, error) ? g_steal_pointer(&options)
-                                                                   : NULL;
+    return options->arguments && settle_backends(options, error) &&
+                   asv_settle_python(options, error)
+               ? g_steal_pointer(&options)
+               : NULL;
 }
 
 void options_free(Options *options) {
@@ -249,6 +274,7 @@ void options_free(Options *options) {
     g_free(options->ci);
     cluster_clear(&options->cluster);
     g_strfreev(options->run_ids);
+    g_strfreev(options->backends);
     g_free(options->summary);
     g_free(options->folders[0]);
     g_free(options->folders[1]);

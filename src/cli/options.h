@@ -16,6 +16,7 @@ typedef struct {
     char *python, *from, *undo, *accept, *note, *branch;
     guint port;
     GStrv run_ids;
+    GStrv backends;   /* which end up among the filter's devices */
     char *folders[2]; /* prebuilt, old and new */
     Format format;
     double threshold_pct; /* NaN for the config's */

@@ -76,7 +76,7 @@ static void add_thresholds(Report *report, const Calibration *calibration, Metho
                    method == METHOD_PAIRED ? "continuous" : "gate");
     g_autoptr(GString) text = g_string_new("\"thresholds\": [\n");
     double largest = 0;
-    for (const cJSON *threshold = thresholds->child; threshold; threshold = threshold->next) {
+    EACH_JSON(threshold, thresholds) {
         g_autofree char *pattern = json_print(json_get(threshold, "bench"));
         g_string_append_printf(text, "  {\"bench\": %s, \"pct\": %.0f}%s\n", pattern,
                                json_number(threshold, "pct"), threshold->next ? "," : "");

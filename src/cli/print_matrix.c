@@ -104,7 +104,7 @@ void print_matrix(const cJSON *matrix, Format format) {
     g_autoptr(Report) report = report_new(format);
     g_autofree char *heading = NULL;
     guint count = 0, skipped = 0;
-    for (const cJSON *cell = cells->child; cell; cell = cell->next) {
+    EACH_JSON(cell, cells) {
         g_autofree char *own = heading_of(cell);
         if (g_strcmp0(own, heading) != 0) {
             text_replace(&heading, g_steal_pointer(&own));

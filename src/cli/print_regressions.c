@@ -103,8 +103,7 @@ static void add_remarks(Report *report, const Event *event, const Timeline *time
         return;
     }
     g_autofree char *range = event_range(event, timeline),
-                    *name = g_regex_escape_string(event_worst(event)->cell->benchmark->name, -1);
-    g_autofree char *pattern = g_strconcat("^", name, "$", NULL);
+                    *pattern = text_exact_pattern(event_worst(event)->cell->benchmark->name);
     g_autofree char *command =
         text_command_line((const char *[]){"bstore", "find", range, "--bench", pattern, NULL});
     report_line(report, "It is one of %d commits. Find which with: %s", gap + 1, command);
@@ -129,7 +128,7 @@ void print_regressions(const Regressions *regressions, Format format) {
     SPEND(PHASE_RENDERING);
     const Timeline *timeline = regressions->timeline;
     if (format_is_data(format)) {
-        g_autoptr(cJSON) document = events_to_json(regressions->events, timeline, G_MAXUINT);
+        g_autoptr(cJSON) document = events_to_json(regressions->events, timeline);
         print_data(document, format, "steps", STEP_COLUMNS);
         return;
     }

@@ -159,11 +159,11 @@ static const Result *find_throughput(const GPtrArray *results, guint index) {
 
 static void add_heading(Report *report, const Run *run, bool names_run) {
     g_autofree char *context = context_label(&run->context);
-    g_autofree char *commit = names_run ? commit_abbreviate(run->commit) : NULL;
+    g_autofree char *revision = names_run ? revision_label(run->commit, run->diff) : NULL;
     g_autofree char *started = time_to_text(run->started);
     if (names_run)
-        report_heading(report, "%s%s, %s (%.16s UTC)", commit, run->diff ? DIRTY_SUFFIX : "",
-                       context, g_strdelimit(started, "T", ' '));
+        report_heading(report, "%s, %s (%.16s UTC)", revision, context,
+                       g_strdelimit(started, "T", ' '));
     else
         report_heading(report, "%s", context);
 }
@@ -259,10 +259,9 @@ static void add_outputs(Report *report, const GPtrArray *results) {
 
 static void add_failures(Report *report, const GPtrArray *failures) {
     EACH(const Run, run, failures) {
-        g_autofree char *commit = commit_abbreviate(run->commit);
-        report_heading(report, "%s%s did not build on %s, environment %s", commit,
-                       run->diff ? DIRTY_SUFFIX : "", run->context.machine,
-                       run->context.environment);
+        g_autofree char *revision = revision_label(run->commit, run->diff);
+        report_heading(report, "%s did not build on %s, environment %s", revision,
+                       run->context.machine, run->context.environment);
         report_quote(report, run->failure);
     }
 }

@@ -67,9 +67,8 @@ static cJSON *receive(const Probe *probe, Finding *finding) {
 Finding probe_finish(Probe *probe) {
     Finding finding = {device_array_new()};
     g_autoptr(cJSON) message = probe->process ? receive(probe, &finding) : list_cpu();
-    const cJSON *facts = NULL;
     int in_sycl = 0;
-    cJSON_ArrayForEach(facts, json_get(message, "devices")) {
+    EACH_JSON(facts, json_get(message, "devices")) {
         Device *device = device_new(probe->backend, finding.devices->len, facts);
         device->sycl_index = json_flag(facts, "outside_sycl") ? -1 : in_sycl++;
         g_ptr_array_add(finding.devices, device);

@@ -94,8 +94,7 @@ void selector_pin(const Device *device, Place *place) {
 }
 
 const char *selector_backend(const Place *place) {
-    static const char *const MASKS[][2] = {{"CUDA_VISIBLE_DEVICES", "cuda"},
-                                           {"ZE_AFFINITY_MASK", "level_zero"}};
+    static const char *const MASKS[][2] = {{CUDA_MASK, "cuda"}, {LEVEL_ZERO_MASK, "level_zero"}};
     const char *selector = g_environ_getenv(place->variables, ONEAPI_SELECTOR);
     for (const char *const *backend = BACKEND_NAMES; selector && *backend; backend++)
         if (g_str_has_prefix(selector, *backend))

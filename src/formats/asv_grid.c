@@ -199,7 +199,7 @@ const Grid *asv_grid(Shelf *shelf, Haul *haul, const cJSON *entry, const char *v
             g_string_append(g_string_append_c(key, '\2'),
                             repr->valuestring ? repr->valuestring : "");
     }
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->lock);
+    LOCK(&shelf->lock);
     Grid *grid = g_hash_table_lookup(shelf->grids, key->str);
     if (!grid && (grid = make_grid(shelf, haul, entry, version, params)))
         g_hash_table_insert(shelf->grids, g_strdup(key->str), grid);

@@ -60,11 +60,6 @@ static GPtrArray *names_new(void) {
     return g_ptr_array_new_null_terminated(1, NULL, TRUE);
 }
 
-static void add_once(GPtrArray *names, const char *name) {
-    if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-        g_ptr_array_add(names, (void *)name);
-}
-
 /* The one recorded value that `wanted` names. */
 static const char *resolve(const Across *across, const GPtrArray *values, const char *wanted,
                            GError **error) {
@@ -73,7 +68,7 @@ static const char *resolve(const Across *across, const GPtrArray *values, const 
         if (g_str_equal(value, wanted))
             return value;
         if (is_across(across, "device") && device_id_matches(value, wanted))
-            add_once(found, value);
+            text_add_once(found, value);
     }
     if (found->len == 1)
         return found->pdata[0];
@@ -103,8 +98,8 @@ static Side gather(const Across *across, const GPtrArray *results, const char *v
         if (g_strcmp0(value_of(across, result), value) != 0)
             continue;
         g_ptr_array_add(side.results, result);
-        add_once(side.machines, result->run->context.machine);
-        add_once(side.devices, result->run->context.device);
+        text_add_once(side.machines, result->run->context.machine);
+        text_add_once(side.devices, result->run->context.device);
     }
     return side;
 }
@@ -176,7 +171,7 @@ static GPtrArray *pair_up(const Across *across, const Side *a, const Side *b) {
 GPtrArray *across_match(const Across *across, const GPtrArray *results, GError **error) {
     g_autoptr(GPtrArray) values = names_new();
     EACH(const Result, result, results)
-        add_once(values, value_of(across, result));
+        text_add_once(values, value_of(across, result));
     if (values->len == 0) {
         error_set(error,
                   "--across: no benchmark in this revision has an axis \"%s\"; name an axis, "

@@ -117,10 +117,10 @@ static void print_entry(GString *text, Run *entry) {
     json_put_text(head, "commit", entry->commit);
     if (entry->diff)
         json_put_text(head, "diff", entry->diff);
-    for (const cJSON *fact = entry->provenance->child; fact; fact = fact->next)
+    EACH_JSON(fact, entry->provenance)
         json_put_copy(head, fact->string, fact);
     g_string_append(text, "    {\n");
-    for (const cJSON *member = head->child; member; member = member->next) {
+    EACH_JSON(member, head) {
         g_autofree char *value = json_print(member);
         g_string_append_printf(text, "      \"%s\": %s,\n", member->string, value);
     }
@@ -212,7 +212,7 @@ static bool read_results(const Reader *reader, const cJSON *array, void *entry) 
     if (!cJSON_IsArray(array))
         return reader_expect(reader, array, "a list");
     g_autoptr(GHashTable) seen = g_hash_table_new(series_hash, series_equal);
-    for (const cJSON *object = array->child; object; object = object->next) {
+    EACH_JSON(object, array) {
         Result *result = read_result(reader, object);
         if (!result)
             return false;
@@ -242,7 +242,7 @@ static const Field ENTRY_FIELDS[] = {
 
 static bool read_entries(const Reader *reader, const cJSON *array, void *target) {
     GPtrArray *entries = target;
-    for (const cJSON *object = array->child; object; object = object->next) {
+    EACH_JSON(object, array) {
         g_autoptr(Run) entry = run_new();
         entry->context.machine = g_strdup("");
         if (!fields_read(reader, object, ENTRY_FIELDS, entry))

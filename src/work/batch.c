@@ -141,7 +141,7 @@ Batch *batch_of_run(Project *project, const Request *request, const char *python
 }
 
 Batch *batch_of_pair(Project *project, const Request *request, const char *python,
-                     char *const hashes[2], GError **error) {
+                     char *const hashes[2], bool forgives_base, GError **error) {
     g_autofree char *machine = project_machine(project, request->scope->filter.machine);
     Batch *batch = batch_new(project, machine, error);
     if (!batch)
@@ -150,6 +150,7 @@ Batch *batch_of_pair(Project *project, const Request *request, const char *pytho
     g_autoptr(GString) options = shared_options(request, machine, python);
     add_each(options, "environment", request->scope->filter.environments);
     add_number(options, "threshold", project->config->threshold_pct, -1);
+    g_string_append(options, forgives_base ? " --skip-if-no-baseline" : "");
     add_task(batch, covered, false, g_strdup_printf("%.7s paired with %.7s", hashes[1], hashes[0]),
              g_strdup_printf("continuous %s %s%s", hashes[0], hashes[1], options->str));
     return batch;

@@ -18,7 +18,7 @@ Batch *batch_of_run(Project *project, const Request *request, const char *python
 
 /* One task, which measures both commits. */
 Batch *batch_of_pair(Project *project, const Request *request, const char *python,
-                     char *const hashes[2], GError **error);
+                     char *const hashes[2], bool forgives_base, GError **error);
 
 void batch_free(Batch *batch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)

@@ -1,6 +1,7 @@
 #include "work/calibrate.h"
 
 #include "base/results.h"
+#include "base/text.h"
 #include "stats/summary.h"
 #include "stats/verdict.h"
 #include "work/pairing.h"
@@ -174,8 +175,7 @@ cJSON *calibration_thresholds(const Calibration *calibration, Method method) {
         if (!isfinite(resolution->changes[method]) || !result_is_gating(resolution->result))
             continue;
         if (!g_hash_table_contains(figures, name)) {
-            g_autofree char *escaped = g_regex_escape_string(name, -1);
-            g_autofree char *pattern = g_strconcat("^", escaped, "$", NULL);
+            g_autofree char *pattern = text_exact_pattern(name);
             cJSON *threshold = json_append_object(thresholds);
             json_put_text(threshold, "bench", pattern);
             g_hash_table_insert(figures, name, cJSON_AddNumberToObject(threshold, "pct", 0));

@@ -87,7 +87,7 @@ static bool recall_spreads(Store *store, const Comparison *comparison, Row *row,
 
 static bool judge(Project *project, const Comparison *comparison, GPtrArray *rows, const View *view,
                   GError **error) {
-    g_autoptr(StoreHold) hold = store_hold(project->store);
+    STORE_HOLD(project->store);
     EACH(Row, row, rows)
         if (is_in_view(row, view) && !recall_spreads(project->store, comparison, row, error))
             return false;

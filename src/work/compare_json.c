@@ -82,7 +82,8 @@ cJSON *gate_to_json(const Gate *gate) {
         cJSON_AddArrayToObject(document, "rows");
     guint i = 0;
     for (cJSON *row = json_get(document, "rows")->child; row && gate->comparison; row = row->next)
-        json_put_text(row, "gate", OUTCOME_NAMES[outcome_of(gate->comparison->shown->pdata[i++])]);
+        json_put_text(row, "outcome",
+                      OUTCOME_NAMES[outcome_of(gate->comparison->shown->pdata[i++])]);
 
     cJSON *object = cJSON_AddObjectToObject(document, "gate");
     json_put_text(object, "result", RULING_NAMES[gate->ruling]);

@@ -40,7 +40,7 @@ static bool read_fraction(const Reader *reader, const cJSON *value, void *target
 static bool read_assignments(const Reader *reader, const cJSON *object, void *target) {
     if (!reader_map(reader, object))
         return false;
-    for (const cJSON *member = object->child; member; member = member->next) {
+    EACH_JSON(member, object) {
         g_autofree char *value = NULL;
         if (strchr(member->string, '='))
             return reader_refuse(reader, member, "a name here cannot hold '='");
@@ -103,7 +103,7 @@ static const Field THRESHOLD_FIELDS[] = {
 static bool read_thresholds(const Reader *reader, const cJSON *list, void *target) {
     if (!cJSON_IsArray(list))
         return reader_expect(reader, list, "a list such as [{\"bench\": \"^io\", \"pct\": 20}]");
-    for (const cJSON *object = list->child; object; object = object->next) {
+    EACH_JSON(object, list) {
         Threshold *threshold = g_new0(Threshold, 1);
         g_ptr_array_add(*(GPtrArray **)target, threshold);
         if (!fields_read(reader, object, THRESHOLD_FIELDS, threshold))
@@ -145,7 +145,7 @@ static const Field ENVIRONMENT_FIELDS[] = {
 static bool read_environments(const Reader *reader, const cJSON *map, void *config) {
     if (!reader_map(reader, map))
         return false;
-    for (const cJSON *object = map->child; object; object = object->next)
+    EACH_JSON(object, map)
         if (!fields_read(reader, object, ENVIRONMENT_FIELDS,
                          add_environment(config, object->string)))
             return false;

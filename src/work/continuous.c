@@ -40,7 +40,7 @@ static Snapshot *take_side(Invocation *invocation, const char *typed, const char
     if (runs->len == 0)
         return NULL;
     const Run *first = runs->pdata[0];
-    g_autofree char *own = g_strconcat(first->commit, first->diff ? DIRTY_SUFFIX : "", NULL);
+    g_autofree char *own = revision_name(first->commit, first->diff);
     return snapshot_of_runs(typed ? typed : own,
                             store_find_commit(invocation->project->store, first->commit),
                             g_steal_pointer(&runs));
@@ -69,6 +69,6 @@ Comparison *continuous_compare(Invocation *invocation, const Sides *sides, bool 
 
     /* The machine and devices were chosen for measuring, in terms that stored results may lack. */
     View own = *view;
-    own.filter = &(Filter){0};
+    own.filter = &(Filter){.metrics = view->filter->metrics};
     return compare_snapshots(project, g_steal_pointer(&old), g_steal_pointer(&new), &own, error);
 }

@@ -107,7 +107,7 @@ static bool apply_rule(const Reader *reader, const CellRule *rule, Declaration *
 static bool apply_rules(const Reader *reader, const cJSON *rules, Declaration *declaration) {
     if (!cJSON_IsArray(rules))
         return reader_expect(reader, rules, "a list such as [{\"when\": {...}, \"memory\": 1024}]");
-    for (const cJSON *object = rules->child; object; object = object->next) {
+    EACH_JSON(object, rules) {
         CellRule rule = NO_RULE;
         const FieldSet sets[] = {{WHEN_FIELDS, &rule}, {DEMAND_FIELDS, &rule}, {0}};
         if (!fields_read_sets(reader, object, sets) || !apply_rule(reader, &rule, declaration))

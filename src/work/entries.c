@@ -122,7 +122,7 @@ bool read_entries(const Reader *reader, const cJSON *list, void *target) {
     if (!cJSON_IsArray(list))
         return reader_expect(reader, list, "a list such as [{\"program\": \"build/bench\"}]");
     guint cells = 0;
-    for (const cJSON *object = list->child; object; object = object->next) {
+    EACH_JSON(object, list) {
         Entry *entry = g_new0(Entry, 1);
         g_ptr_array_add(*(GPtrArray **)target, entry);
         if (!read_entry(reader, object, entry))

@@ -27,5 +27,5 @@ GPtrArray *event_changes(const Event *event, const Timeline *timeline);
 /* "3f9c2ab"; or "1d04e7c..3f9c2ab" where the cause may be any of several commits. */
 char *event_range(const Event *event, const Timeline *timeline);
 
-/* As `regressions --format json` gives them, with at most `most` steps of each. */
-cJSON *events_to_json(const GPtrArray *events, const Timeline *timeline, guint most);
+/* As `regressions --format json` gives them. */
+cJSON *events_to_json(const GPtrArray *events, const Timeline *timeline);

@@ -46,7 +46,7 @@ static void put_shift(cJSON *object, const Shift *shift, const Timeline *timelin
     put_outcome(object, shift, shift_changes(shift, timeline));
 }
 
-cJSON *events_to_json(const GPtrArray *events, const Timeline *timeline, guint most) {
+cJSON *events_to_json(const GPtrArray *events, const Timeline *timeline) {
     cJSON *document = json_new_document();
     cJSON *steps = cJSON_AddArrayToObject(document, "steps"),
           *unconfirmed = cJSON_AddArrayToObject(document, "unconfirmed");
@@ -61,9 +61,9 @@ cJSON *events_to_json(const GPtrArray *events, const Timeline *timeline, guint m
         json_put_text(object, "date", date);
         json_put_number(object, "count", event->shifts->len);
         put_outcome(object, event_worst(event), event_changes(event, timeline));
-        for (guint i = 0; i < MIN(most, event->shifts->len); i++) {
+        EACH(const Shift, shift, event->shifts) {
             cJSON *step = json_append_object(event->fate == FATE_UNCONFIRMED ? unconfirmed : steps);
-            put_shift(step, event->shifts->pdata[i], timeline);
+            put_shift(step, shift, timeline);
             json_put_number(step, "event", number);
         }
     }

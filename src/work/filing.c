@@ -8,8 +8,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { FULL_HASH = 40 };
-
 struct Filer {
     Project *project;
     Refiling refiling;
@@ -52,7 +50,7 @@ char *filing_device_id(const char *told) {
 static void settle_commit(Filer *filer, Run *run) {
     if (run->commit && strlen(run->commit) >= FULL_HASH)
         return;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&filer->lock);
+    LOCK(&filer->lock);
     Repository *repository = filer->project->repository;
     const char *name = run->commit ? run->commit : filer->refiling.commit;
     if (!name && repository && !filer->has_checkout) {
@@ -154,7 +152,7 @@ static bool is_known(const char *hash, void *data) {
 }
 
 void filer_add_ancestry(Filer *filer, GPtrArray *commits) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&filer->lock);
+    LOCK(&filer->lock);
     Repository *repository = filer->project->repository;
     for (guint i = 0, count = commits->len; repository && i < count; i++) {
         const Commit *commit = commits->pdata[i];

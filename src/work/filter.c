@@ -13,6 +13,11 @@ void filter_clear(Filter *filter) {
     g_strfreev(filter->metrics);
 }
 
+bool filter_is_empty(const Filter *filter) {
+    return !(filter->machine || filter->devices || filter->environments || filter->benches ||
+             filter->params || filter->metrics || filter->smoke);
+}
+
 static bool is_listed(GStrv names, const char *name) {
     return !names || g_strv_contains((const char *const *)names, name);
 }

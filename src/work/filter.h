@@ -22,6 +22,7 @@ typedef struct {
 
 void filter_clear(Filter *filter);
 
+bool filter_is_empty(const Filter *filter);
 bool filter_environment(const Filter *filter, const char *name);
 bool filter_context(const Filter *filter, const Context *context);
 bool filter_benchmark(const Filter *filter, const Benchmark *benchmark);

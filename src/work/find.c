@@ -176,8 +176,7 @@ static bool follow(Hunt *hunt, GError **error) {
     const Result *subject = hunt->quarry->new;
     const Benchmark *benchmark = subject->cell->benchmark;
     const Context *context = &subject->run->context;
-    g_autofree char *name = g_regex_escape_string(benchmark->name, -1),
-                    *pattern = g_strconcat("^", name, "$", NULL);
+    g_autofree char *pattern = text_exact_pattern(benchmark->name);
     g_autoptr(GPtrArray) benches = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
     g_ptr_array_add(benches, config_regex(pattern, NULL));
     g_auto(GStrv) params = g_new0(char *, benchmark->axes->len + 1);

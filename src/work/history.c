@@ -21,7 +21,7 @@ static Revision *revision_of(GPtrArray *revisions, guint first, const Commit *co
 }
 
 GPtrArray *history_revisions(Store *store, const Filter *filter, GError **error) {
-    g_autoptr(StoreHold) hold = store_hold(store);
+    STORE_HOLD(store);
     g_autoptr(GPtrArray) commits = store_commits(store, error);
     if (!commits)
         return NULL;

@@ -58,13 +58,13 @@ static void read_file(void *data, void *shared) {
     file->haul = formats_read(file->path, import->format, import->shelf, &file->refusal);
     if (file->haul && !filer_file(import->filer, file->haul, &file->refusal))
         g_clear_pointer(&file->haul, haul_free);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&import->lock);
+    LOCK(&import->lock);
     file->is_read = true;
     g_cond_signal(&import->has_read);
 }
 
 static void await_file(Import *import, const File *file) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&import->lock);
+    LOCK(&import->lock);
     while (!file->is_read)
         g_cond_wait(&import->has_read, &import->lock);
 }
@@ -74,8 +74,8 @@ static int order_labels(gconstpointer a, gconstpointer b, G_GNUC_UNUSED void *da
 }
 
 static void count_run(GTree *destinations, const Run *run) {
-    g_autofree char *label = context_label(&run->context), *commit = commit_abbreviate(run->commit);
-    g_autofree char *revision = g_strconcat(commit, run->diff ? DIRTY_SUFFIX : "", NULL);
+    g_autofree char *label = context_label(&run->context);
+    g_autofree char *revision = revision_label(run->commit, run->diff);
     Destination *destination = g_tree_lookup(destinations, label);
     if (!destination) {
         destination = g_memdup2(&(Destination){0, g_strdup(revision)}, sizeof *destination);

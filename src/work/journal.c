@@ -100,7 +100,7 @@ typedef struct {
 
 static bool replay_round(Replay *replay, const cJSON *objects) {
     g_autoptr(GPtrArray) round = result_array_new();
-    for (const cJSON *object = objects->child; object; object = object->next) {
+    EACH_JSON(object, objects) {
         const char *name = json_text(object, "benchmark");
         Benchmark *benchmark = name ? g_hash_table_lookup(replay->benchmarks, name) : NULL;
         Result *result = result_from_json(&replay->reader, object, benchmark, (FieldSet){0});

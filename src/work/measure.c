@@ -43,8 +43,7 @@ static bool is_recorded(const GPtrArray *runs, const Context *context, const cJS
             continue;
         g_hash_table_add(measured, run->context.device);
         bool has_all = true;
-        const cJSON *device = NULL;
-        cJSON_ArrayForEach(device, json_get(run->provenance, "devices"))
+        EACH_JSON(device, json_get(run->provenance, "devices"))
             has_all &=
                 cJSON_IsString(device) && g_hash_table_contains(measured, device->valuestring);
         if (has_all)

@@ -178,9 +178,9 @@ GStrv provenance_differences(const cJSON *old, const cJSON *new, bool is_discree
             add_difference(found, fact, fact->field, before, after, is_discreet);
             continue;
         }
-        for (const cJSON *member = before->child; member; member = member->next)
+        EACH_JSON(member, before)
             add_difference(found, fact, member->string, before, after, is_discreet);
-        for (const cJSON *member = after->child; member; member = member->next)
+        EACH_JSON(member, after)
             if (!json_get(before, member->string))
                 add_difference(found, fact, member->string, before, after, is_discreet);
     }

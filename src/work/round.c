@@ -84,7 +84,7 @@ static bool add_reading(Round *round, const Reader *reader, const cJSON *member)
 bool round_add_reported(Round *round, const Reader *reader, const cJSON *metrics) {
     if (!reader_map(reader, metrics))
         return false;
-    for (const cJSON *member = metrics->child; member; member = member->next) {
+    EACH_JSON(member, metrics) {
         /* What a benchmark reports itself replaces what bstore measured under that name. */
         g_ptr_array_remove(round->results, round_find(round, member->string));
         if (!add_reading(round, reader, member))

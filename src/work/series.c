@@ -88,7 +88,7 @@ static void add_reading(Table *table, guint moment, const Visit *visit, const Re
 static bool fill(Table *table, Store *store, GError **error) {
     const SeriesTour *tour = table->tour;
     const GArray *sweeps = table->band->sweeps;
-    g_autoptr(StoreHold) hold = store_hold(store);
+    STORE_HOLD(store);
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
     for (guint moment = 0; moment < tour->timeline->moments->len; moment++) {
         const GArray *visits = timeline_moment(tour->timeline, moment)->visits;

@@ -3,8 +3,6 @@
 
 #include "work/project.h"
 
-#define DIRTY_SUFFIX "+dirty"
-
 typedef struct {
     char *name; /* as it was asked for */
     Commit *commit;

@@ -81,7 +81,7 @@ static bool take_listing(Suite *suite, const Entry *entry, const char *program,
     if (!cJSON_IsArray(benchmarks) || !benchmarks->child)
         return error_set(error, "%s declares no benchmarks; call bstore_add() before bstore_main()",
                          program);
-    for (const cJSON *object = benchmarks->child; object; object = object->next) {
+    EACH_JSON(object, benchmarks) {
         const char *name = json_text(object, "name");
         g_autofree char *shown = text_last_line(name ? name : "");
         g_autofree char *origin = g_strdup_printf("%s: benchmark \"%s\"", program, shown);

@@ -62,10 +62,9 @@ GStrv suite_problems(const Suite *suite) {
     return g_strv_builder_end(problems);
 }
 
-static void add_once(GPtrArray *names, const char *name) {
-    if (names->len < MOST_SUGGESTED &&
-        !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-        g_ptr_array_add(names, (void *)name);
+static void add_candidate(GPtrArray *names, const char *name) {
+    if (names->len < MOST_SUGGESTED)
+        text_add_once(names, name);
 }
 
 static char *object_to(const char *option, const char *given, const char *word, GPtrArray *names) {
@@ -80,11 +79,11 @@ static char *explain_param(const GPtrArray *benchmarks, const char *param) {
     g_autoptr(GPtrArray) values = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     EACH(const Benchmark, benchmark, benchmarks) {
         EACH(const Axis, axis, benchmark->axes) {
-            add_once(axes, axis->name);
+            add_candidate(axes, axis->name);
             if (g_str_equal(axis->name, halves[0]) && axis_find_value(axis, halves[1]) >= 0)
                 return NULL;
             for (char **value = axis->values; g_str_equal(axis->name, halves[0]) && *value; value++)
-                add_once(values, *value);
+                add_candidate(values, *value);
         }
     }
     return values->len > 0 ? object_to("--param", param, halves[1], values)
@@ -96,7 +95,7 @@ char *suite_explain_no_match(const Suite *suite, const Filter *filter) {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     EACH(const Member, member, suite->members) {
         Benchmark *benchmark = member->declaration->benchmark;
-        add_once(names, benchmark->name);
+        add_candidate(names, benchmark->name);
         if (filter_benchmark(filter, benchmark))
             g_ptr_array_add(chosen, benchmark);
     }

@@ -121,7 +121,7 @@ static void read_provenances(Timeline *timeline, Store *store, bool is_discreet)
 }
 
 Timeline *timeline_load(Project *project, bool is_discreet, GError **error) {
-    g_autoptr(StoreHold) hold = store_hold(project->store);
+    STORE_HOLD(project->store);
     g_autoptr(GPtrArray) runs = store_bare_runs(project->store, error);
     GPtrArray *commits = runs ? store_commits(project->store, error) : NULL;
     if (!commits)

@@ -169,8 +169,7 @@ static void keep_seconds(Worker *worker, const char *name, Role role, const cJSO
 void worker_keep_sample(Worker *worker) {
     keep_seconds(worker, METRIC_TIME, ROLE_PRIMARY, json_get(worker->sample, "seconds"));
     keep_seconds(worker, "device_time", ROLE_PRIMARY, json_get(worker->sample, "device_seconds"));
-    const cJSON *stage = NULL;
-    cJSON_ArrayForEach(stage, json_get(worker->sample, "stages")) {
+    EACH_JSON(stage, json_get(worker->sample, "stages")) {
         g_autofree char *name = g_strconcat(METRIC_STAGE, stage->string, NULL);
         keep_seconds(worker, name, ROLE_DIAGNOSTIC, stage);
     }
@@ -181,8 +180,7 @@ void worker_hold(Worker *worker, bool held) {
 }
 
 static void keep_remarks(Round *round, const cJSON *done) {
-    const cJSON *reason = NULL;
-    cJSON_ArrayForEach(reason, json_get(done, "throttled"))
+    EACH_JSON(reason, json_get(done, "throttled"))
         if (cJSON_IsString(reason))
             g_ptr_array_add(round->throttled, (void *)g_intern_string(reason->valuestring));
     round->note = g_intern_string(json_text(done, "note"));

@@ -55,12 +55,18 @@ turns() {
 @test "compare and gate give the paired verdict later, even after ordinary runs" {
     scripted a && script_times a 1.2 1.21 1.19 && commit
     expect 1 continuous HEAD~ HEAD --format json
-    rows=$(jq -c '.rows | map(del(.gate))' <<<"$output")
+    rows=$(jq -c '.rows | map(del(.outcome))' <<<"$output")
     bstore run HEAD --rounds 3 &>/dev/null
     expect 0 compare HEAD~ HEAD --format json && gives .rows "$rows"
     expect 1 gate HEAD~ HEAD
     expect 0 compare HEAD HEAD~ --format json
     gives "${TIMES}[0] | [.verdict, .pairs]" '["improved",8]'
+}
+
+@test "only the metrics that are named gate" {
+    scripted a && script_times a 2 && commit
+    expect 0 continuous HEAD~ HEAD --pairs 8 --metric peak_rss --threshold 50 --format json
+    gives '[.rows[].metric]' '["peak_rss"]'
 }
 
 @test "a commit may be paired with itself" {

@@ -54,7 +54,7 @@ xpath() {
 @test "an inconclusive cell is counted, and fails only with --strict" {
     then_b 2 0.6 7
     gate 0 --format json
-    gives '[.gate.result, .gate.not_judged, [.rows[].gate]]' '["passed",1,["passed","inconclusive"]]'
+    gives '[.gate.result, .gate.not_judged, [.rows[].outcome]]' '["passed",1,["passed","inconclusive"]]'
     gate 1 --strict
     gate 0 --strict --advisory
 }
@@ -76,7 +76,7 @@ xpath() {
     script_times a 1 && echo fail | tee b.jsonl >c.jsonl && record
     script_times c 9 && record
     gate 0 --strict --format json
-    gives '[.rows[] | [.verdict, .gate]]' '[["unchanged","passed"],["incomparable","passed_over"],["fixed","passed_over"]]'
+    gives '[.rows[] | [.verdict, .outcome]]' '[["unchanged","passed"],["incomparable","passed_over"],["fixed","passed_over"]]'
 }
 
 @test "smoke cells, diagnostic metrics and unqualified timings never gate" {
@@ -87,7 +87,7 @@ xpath() {
     script_times slows 1 && record --record-unqualified
     sed -i 's/"value": 1/"value": 5/' plain.jsonl slows.jsonl && record --record-unqualified
     gate 0 --metric hint --strict --format json
-    gives '[.rows[] | [.benchmark, .verdict, .gate]]' \
+    gives '[.rows[] | [.benchmark, .verdict, .outcome]]' \
         '[["plain","unchanged","passed"],["plain","regressed","passed_over"],["smoke","regressed","passed_over"],["wrong","incomparable","passed_over"]]'
     gate 2 --bench smoke --advisory --skip-if-no-baseline --junit report.xml
     says "no cell that may gate"

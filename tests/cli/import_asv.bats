@@ -101,7 +101,7 @@ results() {
     mv hidden .git
     expect 0 import
     expect 0 show --format json
-    gives '.revisions | map([.subject, .runs])' '[["first",1],["second",1]]'
+    gives '.revisions | map([.subject, .run_count])' '[["first",1],["second",1]]'
 }
 
 @test "one machine name for each GPU becomes one machine with two devices" {

@@ -121,6 +121,12 @@ teardown_file() {
     gives '.runs | [length, (map(.provenance.slurm.job) | unique | length)]' '[2,1]'
 }
 
+@test "a task is told to forgive an old side that does not build" {
+    cells a && commit && commit
+    expect 0 continuous HEAD~ HEAD --slurm --machine cluster --skip-if-no-baseline --dry-run
+    prints " --skip-if-no-baseline ;;"
+}
+
 @test "users' text stays text in the batch script" {
     mkdir "it's \$(touch no) here" && cd "it's \$(touch no) here"
     text=$'-x\'; touch no; `touch no` "$(touch no)" *'

@@ -83,3 +83,16 @@ refused() {
     refused 2 'already a benchmark "a"' <<<$'{"benchmarks": [{"name": "a", "command": ["x"]},\n{"name": "a", "command": ["y"]}]}'
     refused 1 'did you mean "cuda"' <<<'{"benchmarks": [{"name": "a", "command": ["x"], "backends": ["cdua"]}]}'
 }
+
+@test "options that would be ignored, or would widen a choice, are refused" {
+    configure '{"name": "a", "command": ["true"]}'
+    record --backend cpu --device cpu:0
+    expect 2 run --backend cuda --device cpu
+    says "not within --backend"
+    expect 2 show --machine a --machine b
+    says "one --machine already"
+    expect 2 show --notes HEAD
+    says "lists every note"
+    expect 2 gate HEAD HEAD --allow-mismatch
+    says "add --baseline"
+}
