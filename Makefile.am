@@ -1,29 +1,34 @@
+from_bindir = '"$(shell realpath -m --relative-to='$(bindir)' '$(1)')"'
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS) \
-	-DPKGLIBEXECDIR='"$(pkglibexecdir)"' -DINCLUDEDIR='"$(includedir)"' -DLIBDIR='"$(libdir)"'
+	-DTO_HELPERS=$(call from_bindir,$(pkglibexecdir)) -DTO_HEADERS=$(call from_bindir,$(includedir)) \
+	-DTO_LIBRARIES=$(call from_bindir,$(pkglibdir))
 AM_CFLAGS = -std=c11 $(WARNINGS) $(SANITIZERS)
 
 # ---- bstore: everything but the command line is in libcore, which the unit tests link too ----
 
 bin_PROGRAMS = bstore
-bstore_LDADD = libcore.a $(DEPS_LIBS) -lm
-bstore_SOURCES = \
+bstore_SOURCES = src/cli/main.c
+bstore_LDADD = libcli.a libcore.a $(DEPS_LIBS) -lm
+
+noinst_LIBRARIES = libcli.a libcore.a
+libcli_a_SOURCES = \
 	src/cli/asv_habits.c src/cli/asv_habits.h src/cli/cmd_baseline.c src/cli/cmd_calibrate.c \
 	src/cli/cmd_check.c src/cli/cmd_collect.c src/cli/cmd_compare.c src/cli/cmd_continuous.c \
 	src/cli/cmd_devices.c src/cli/cmd_export.c src/cli/cmd_find.c src/cli/cmd_gate.c \
 	src/cli/cmd_import.c src/cli/cmd_init.c src/cli/cmd_machine.c src/cli/cmd_merge.c \
 	src/cli/cmd_preview.c src/cli/cmd_publish.c src/cli/cmd_regressions.c src/cli/cmd_rename.c \
-	src/cli/cmd_rm.c src/cli/cmd_run.c src/cli/cmd_show.c src/cli/cmd_verify.c src/cli/command.h \
-	src/cli/junit.c src/cli/junit.h src/cli/main.c src/cli/option_values.c \
-	src/cli/option_values.h src/cli/options.c src/cli/options.h src/cli/print_calibration.c \
-	src/cli/print_calibration.h src/cli/print_comparison.c src/cli/print_comparison.h \
-	src/cli/print_data.c src/cli/print_data.h src/cli/print_gate.c src/cli/print_gate.h \
-	src/cli/print_matrix.c src/cli/print_matrix.h src/cli/print_regressions.c \
-	src/cli/print_regressions.h src/cli/print_results.c src/cli/print_results.h \
-	src/cli/print_revisions.c src/cli/print_revisions.h src/cli/print_run.c src/cli/print_run.h \
-	src/cli/print_store.c src/cli/print_store.h src/cli/remote.c src/cli/remote.h \
-	src/cli/report.c src/cli/report.h src/cli/terminal.c src/cli/terminal.h
+	src/cli/cmd_rm.c src/cli/cmd_run.c src/cli/cmd_show.c src/cli/cmd_verify.c src/cli/command.c \
+	src/cli/command.h src/cli/junit.c src/cli/junit.h src/cli/option_table.c \
+	src/cli/option_table.h src/cli/option_values.c src/cli/option_values.h src/cli/options.c \
+	src/cli/options.h src/cli/print_calibration.c src/cli/print_calibration.h \
+	src/cli/print_comparison.c src/cli/print_comparison.h src/cli/print_data.c \
+	src/cli/print_data.h src/cli/print_gate.c src/cli/print_gate.h src/cli/print_matrix.c \
+	src/cli/print_matrix.h src/cli/print_regressions.c src/cli/print_regressions.h \
+	src/cli/print_results.c src/cli/print_results.h src/cli/print_revisions.c \
+	src/cli/print_revisions.h src/cli/print_run.c src/cli/print_run.h src/cli/print_store.c \
+	src/cli/print_store.h src/cli/remote.c src/cli/remote.h src/cli/report.c src/cli/report.h \
+	src/cli/terminal.c src/cli/terminal.h
 
-noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = \
 	src/base/assets.h src/base/benchmark.c src/base/benchmark.h src/base/commit.c \
 	src/base/commit.h src/base/common.c src/base/common.h src/base/digest.c src/base/digest.h \
@@ -104,9 +109,15 @@ ASSET_FILES = \
 	templates/site/js/table.js templates/site/js/units.js templates/site/js/verdict.js \
 	templates/site/vendor/chart-licence.txt templates/site/vendor/chart.js \
 	templates/site/vendor/color-licence.txt templates/site/vendor/zoom-licence.txt \
-	templates/site/vendor/zoom.js
+	templates/site/vendor/zoom.js \
+	benchmarks/Makefile benchmarks/bstore.json benchmarks/kernels/elementwise.c \
+	benchmarks/kernels/linalg.c benchmarks/kernels/overheads.c benchmarks/kernels/portable.h \
+	benchmarks/kernels/random.c benchmarks/kernels/workloads.c benchmarks/suite/code.c \
+	benchmarks/suite/elementwise.c benchmarks/suite/linalg.c benchmarks/suite/overheads.c \
+	benchmarks/suite/random.c benchmarks/suite/suite.c benchmarks/suite/suite.h \
+	benchmarks/suite/workloads.c benchmarks/suite/xz-level
 
-assets.c: $(ASSET_FILES) scripts/embed Makefile
+assets.c: $(ASSET_FILES:%=$(srcdir)/%) scripts/embed Makefile
 	$(AM_V_GEN)$(srcdir)/scripts/embed $(srcdir) $(ASSET_FILES) >$@.tmp && mv $@.tmp $@
 
 # ---- The launcher: never sanitized, since a child's peak memory starts from its parent's ----
@@ -145,6 +156,22 @@ libbstore_a_SOURCES += src/lib/runtime_opencl.c
 endif
 libbstore_a_CFLAGS = $(AM_CFLAGS) -fPIC
 
+# The same objects as a shared library. Its interface only grows, so its name stays.
+shareddir = $(libdir)
+shared_PROGRAMS = libbstore.so.1
+libbstore_so_1_SOURCES =
+libbstore_so_1_LDFLAGS = -shared -Wl,-soname,libbstore.so.1
+libbstore_so_1_LDADD = $(libbstore_a_OBJECTS) -lm
+libbstore_so_1_DEPENDENCIES = $(libbstore_a_OBJECTS)
+
+# BSTORE_LIBDIR is pkglibdir, where -lbstore finds the static library alone.
+install-data-hook:
+	$(MKDIR_P) '$(DESTDIR)$(pkglibdir)'
+	$(LN_S) -f ../libbstore.a '$(DESTDIR)$(pkglibdir)/libbstore.a'
+	$(LN_S) -f libbstore.so.1 '$(DESTDIR)$(libdir)/libbstore.so'
+uninstall-hook:
+	rm -f '$(DESTDIR)$(pkglibdir)/libbstore.a' '$(DESTDIR)$(libdir)/libbstore.so'
+
 pkglibexec_PROGRAMS += bstore-probe
 bstore_probe_SOURCES = src/lib/probe_main.c
 bstore_probe_LDADD = libbstore.a -lm
@@ -155,6 +182,40 @@ bstore_asv_worker.py: src/python/bstore_asv_worker.py
 	$(AM_V_GEN)cp $< $@
 include/bstore.h: src/lib/bstore.h
 	$(AM_V_GEN)$(MKDIR_P) include && cp $< $@
+
+# ---- The manual, the completion, and the files of pkg-config and CMake ----
+
+manualdir = $(docdir)/docs
+dist_doc_DATA = README.md
+dist_manual_DATA = \
+	docs/architecture.md docs/asv.md docs/benchmark.png docs/bstore.schema.json docs/ci.md \
+	docs/config.md docs/development.md docs/devices.md docs/formats.md docs/gate.md \
+	docs/importing.md docs/install.md docs/library.md docs/output.md docs/overview.png \
+	docs/performance.md docs/receipt.schema.json docs/regressions.md docs/running.md \
+	docs/site.md docs/slurm.md docs/statistics.md docs/store.md docs/suite.md docs/tutorial.md
+
+completiondir = $(datadir)/bash-completion/completions
+pkgconfigdir = $(libdir)/pkgconfig
+cmakedir = $(libdir)/cmake/bstore
+nodist_man_MANS = packaging/bstore.1
+completion_DATA = packaging/bstore
+pkgconfig_DATA = packaging/bstore.pc
+cmake_DATA = packaging/bstore-config.cmake packaging/bstore-config-version.cmake
+
+noinst_PROGRAMS = bstore-reference
+bstore_reference_SOURCES = src/cli/reference_main.c
+bstore_reference_LDADD = $(bstore_LDADD)
+
+FILL = $(MKDIR_P) packaging && sed -e 's|@VERSION[@]|$(VERSION)|' -e 's|@prefix[@]|$(prefix)|' \
+	-e 's|@libdir[@]|$(libdir)|' -e 's|@includedir[@]|$(includedir)|' -e 's|@docdir[@]|$(docdir)|' \
+	-e "s|@includedir_from_libdir[@]|$$(realpath -m --relative-to='$(libdir)' '$(includedir)')|"
+FILL_COMMANDS = $(FILL) -e '/@COMMANDS[@]/{r $(@F).commands' -e 'd;}' $< >$@ && rm $(@F).commands
+$(pkgconfig_DATA) $(cmake_DATA): %: %.in Makefile
+	$(AM_V_GEN)$(FILL) $< >$@
+packaging/bstore.1: packaging/bstore.1.in bstore-reference Makefile
+	$(AM_V_GEN)./bstore-reference man >$(@F).commands && $(FILL_COMMANDS)
+packaging/bstore: packaging/completion.bash.in bstore-reference
+	$(AM_V_GEN)./bstore-reference bash >$(@F).commands && $(FILL_COMMANDS)
 
 # ---- Tests: each prints TAP ----
 
@@ -190,14 +251,15 @@ tests_drivers_libnvidia_ml_so_1_LDFLAGS = -shared
 tests_drivers_libnvidia_ml_so_1_LDADD =
 
 if HAVE_BATS
-TESTS += tests/cli/level_zero.bats tests/cli/opencl.bats tests/cli/cuda.bats \
+TESTS += tests/cli/survival.bats tests/cli/install.bats \
+	tests/cli/level_zero.bats tests/cli/opencl.bats tests/cli/cuda.bats \
 	tests/cli/devices.bats tests/cli/across.bats tests/cli/programs.bats tests/cli/usage.bats tests/cli/compare.bats \
 	tests/cli/continuous.bats tests/cli/gate.bats tests/cli/baseline.bats tests/cli/revisions.bats \
 	tests/cli/calibrate.bats tests/cli/commands.bats tests/cli/recording.bats tests/cli/publish.bats \
 	tests/cli/asv_suites.bats tests/cli/public_files.bats tests/cli/import_asv.bats tests/cli/import_tools.bats \
 	tests/cli/import_tables.bats tests/cli/harnesses.bats tests/cli/receipts.bats tests/cli/tending.bats \
 	tests/cli/regressions.bats tests/cli/find.bats tests/cli/slurm.bats tests/cli/fleets.bats \
-	tests/cli/survival.bats tests/cli/limits.bats
+	tests/cli/limits.bats tests/cli/frozen.bats tests/cli/manual.bats
 endif
 
 if HAVE_BROWSER
@@ -222,7 +284,15 @@ tests_fuzz_fuzzer_LDADD = $(tests_fuzz_replay_LDADD)
 tests_fuzz_replay_SOURCES = tests/fuzz/replay.c $(FUZZ_TARGETS)
 tests_fuzz_replay_LDADD = libcore.a libbstore.a $(DEPS_LIBS) -lm
 
-CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py
-EXTRA_DIST = $(ASSET_FILES) LICENSE docs scripts tests/cli tests/doubles tests/site tests/unit/unit.h \
-	benchmarks/Makefile benchmarks/bstore.json benchmarks/examples benchmarks/kernels \
-	benchmarks/scale benchmarks/speed benchmarks/suite benchmarks/verdicts templates/ci
+CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py $(EXTRA_PROGRAMS) $(nodist_man_MANS) \
+	$(completion_DATA) $(pkgconfig_DATA) $(cmake_DATA)
+clean-local:
+	rm -rf tests/pocl-cache
+
+EXTRA_DIST = $(ASSET_FILES) LICENSE debian scripts templates/ci \
+	packaging/bstore.1.in packaging/bstore.pc.in packaging/bstore-config.cmake.in \
+	packaging/bstore-config-version.cmake.in packaging/completion.bash.in \
+	benchmarks/examples benchmarks/scale benchmarks/speed benchmarks/verdicts \
+	tests/cli tests/doubles tests/frozen tests/fuzz/cases tests/site tests/trials tests/unit/unit.h \
+	.clang-format .clang-tidy .prettierrc eslint.config.mjs package.json package-lock.json \
+	publish/chart.d.ts pyproject.toml tsconfig.json

@@ -1,4 +1,4 @@
-AC_INIT([bstore], [0.1.0])
+AC_INIT([bstore], [1.0.0])
 AC_CONFIG_SRCDIR([src/lib/bstore.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
@@ -7,6 +7,7 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_PROG_AWK
+AC_PROG_LN_S
 AC_SUBST([ARFLAGS], [cr])
 AM_PROG_AR
 AC_PROG_RANLIB

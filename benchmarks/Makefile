@@ -18,7 +18,7 @@ PROGRAMS = workloads elementwise linalg random overheads
 PRECISIONS = single double
 FORMS = o plain.o cl spv fatbin
 
-all: $(PROGRAMS:%=$(OUT)/%)
+all: $(PROGRAMS:%=$(OUT)/%) $(OUT)/table.csv
 .PHONY: all always
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -26,8 +26,12 @@ all: $(PROGRAMS:%=$(OUT)/%)
 # Rewritten only when a setting changes, so that such a change rebuilds everything.
 SETTINGS = $(COMPILE) $(LIBBSTORE) $(NVCC) $(NVCCFLAGS) $(LLVM_SPIRV) $(SPIR_CLANG)
 $(OUT)/settings: always
-	@mkdir -p $(OUT)
+	@mkdir -p $(OUT) && echo '*' >$(OUT)/.gitignore
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
+
+# The input of xz, which is the same with any awk.
+$(OUT)/table.csv: | $(OUT)/settings
+	awk 'BEGIN { for (x = 1; i < 20000; i++) { x = x * 16807 % 2147483647; print i + 0 "," x % 1000 } }' >$@
 
 # Each precision of a kernel file becomes one self-contained source, for every compiler below.
 define JOIN_SOURCE

@@ -1,4 +1,4 @@
-/* Files embedded at build time by scripts/embed: the schema, the site and the starter project. */
+/* Files embedded at build time by scripts/embed: the schema, the site and what `init` writes. */
 #pragma once
 
 #include <stddef.h>

@@ -3,6 +3,8 @@
 
 #include "cli/options.h"
 
+#include <stdio.h>
+
 enum {
     EXIT_REGRESSED = 1, /* a gate failed */
     EXIT_CANNOT = 2,    /* bstore could not do the job, and an error says why */
@@ -25,3 +27,10 @@ extern const Command INIT_COMMAND, DEVICES_COMMAND, MACHINE_COMMAND, CHECK_COMMA
     CALIBRATE_COMMAND, REGRESSIONS_COMMAND, FIND_COMMAND, COLLECT_COMMAND, PREVIEW_COMMAND,
     IMPORT_COMMAND, EXPORT_COMMAND, MERGE_COMMAND, VERIFY_COMMAND, RM_COMMAND, RENAME_COMMAND,
     PUBLISH_COMMAND;
+
+/* In the order of the overview; ends with NULL. */
+extern const Command *const COMMANDS[];
+
+const Command *command_find(const char *name, GError **error);
+void command_print_help(const Command *command);
+void commands_print_overview(FILE *stream);

@@ -1,7 +1,5 @@
 /* Finds the command, and reports how it ended. */
-#include "base/text.h"
 #include "base/timings.h"
-#include "cli/asv_habits.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "host/files.h"
@@ -12,56 +10,13 @@
 #include <string.h>
 #include <unistd.h>
 
-static const Command *const COMMANDS[] = {
-    &INIT_COMMAND,    &DEVICES_COMMAND,  &MACHINE_COMMAND,   &CHECK_COMMAND,
-    &RUN_COMMAND,     &SHOW_COMMAND,     &COMPARE_COMMAND,   &CONTINUOUS_COMMAND,
-    &GATE_COMMAND,    &BASELINE_COMMAND, &CALIBRATE_COMMAND, &REGRESSIONS_COMMAND,
-    &FIND_COMMAND,    &COLLECT_COMMAND,  &IMPORT_COMMAND,    &EXPORT_COMMAND,
-    &MERGE_COMMAND,   &VERIFY_COMMAND,   &RM_COMMAND,        &RENAME_COMMAND,
-    &PUBLISH_COMMAND, &PREVIEW_COMMAND};
-
-static void print_overview(FILE *stream) {
-    fputs(
-        "Usage: bstore COMMAND [OPTION...]\n\n"
-        "Measures benchmarks, keeps every result, and says whether a revision is really slower.\n\n"
-        "Commands:\n",
-        stream);
-    for (gsize i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
-        fprintf(stream, "  %-11s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
-    fputs("\n`bstore COMMAND --help` gives its options and examples.\n", stream);
-}
-
-static void print_help(const Command *command) {
-    printf("Usage: bstore %s [OPTION...]%s%s\n\n%s\n\nOptions:\n", command->name,
-           command->arguments ? " " : "", command->arguments ? command->arguments : "",
-           command->description);
-    options_print_help(command->name, command->options);
-    printf("\nExamples:\n%s", command->examples);
-}
-
-static const Command *find_command(const char *name, GError **error) {
-    const char *names[G_N_ELEMENTS(COMMANDS) + 1] = {0};
-    for (gsize i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
-        if (g_str_equal(COMMANDS[i]->name, name))
-            return COMMANDS[i];
-        names[i] = COMMANDS[i]->name;
-    }
-    g_autofree char *suggestion = text_suggest(names, name);
-    if (*name == '-')
-        error_set(error, "options follow the command: put %s after it", name);
-    else
-        error_set(error, "unknown command \"%s\"; %s", name,
-                  asv_advice(name) ? asv_advice(name) : suggestion);
-    return NULL;
-}
-
 static int run_command(char **argv, GError **error) {
-    const Command *command = find_command(argv[1], error);
+    const Command *command = command_find(argv[1], error);
     g_autoptr(Options) options = command ? options_parse(argv, command->options, error) : NULL;
     if (!options)
         return EXIT_CANNOT;
     if (options->help) {
-        print_help(command);
+        command_print_help(command);
         return EXIT_SUCCESS;
     }
     guint count = g_strv_length(options->arguments);
@@ -80,7 +35,7 @@ static int run_command(char **argv, GError **error) {
 static int dispatch(char **argv, GError **error) {
     static const char *const HELP[] = {"help", "--help", "-h", NULL};
     if (!argv[1]) {
-        print_overview(stderr);
+        commands_print_overview(stderr);
         return EXIT_CANNOT;
     }
     if (g_str_equal(argv[1], "--version")) {
@@ -91,7 +46,7 @@ static int dispatch(char **argv, GError **error) {
         return run_command(argv, error);
     if (argv[2])
         return run_command((char *[]){argv[0], argv[2], "--help", NULL}, error);
-    print_overview(stdout);
+    commands_print_overview(stdout);
     return EXIT_SUCCESS;
 }
 

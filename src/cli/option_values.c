@@ -11,6 +11,8 @@
 
 enum { MOST_COUNT = 1000000 };
 
+static const char *const OUTPUTS[] = {"text", "markdown", "json", "csv", NULL};
+
 bool parse_flag(G_GNUC_UNUSED const char *value, void *target, G_GNUC_UNUSED GError **error) {
     *(bool *)target = true;
     return true;
@@ -135,7 +137,6 @@ bool parse_split(G_GNUC_UNUSED const char *value, void *target, G_GNUC_UNUSED GE
 }
 
 bool parse_format(const char *value, void *target, GError **error) {
-    static const char *const OUTPUTS[] = {"text", "markdown", "json", "csv", NULL};
     return parse_choice(OUTPUTS, value, target, error);
 }
 
@@ -151,4 +152,19 @@ bool parse_across(const char *value, void *target, GError **error) {
     g_autofree char *text = NULL;
     g_clear_pointer((Across **)target, across_free);
     return parse_name(value, &text, error) && (*(Across **)target = across_parse(text, error));
+}
+
+const char *const *parse_words(OptionParse *parse) {
+    static const struct {
+        OptionParse *parse;
+        const char *const *words;
+    } CHOICES[] = {{parse_backend, BACKEND_NAMES},
+                   {parse_importer, FORMAT_NAMES},
+                   {parse_format, OUTPUTS},
+                   {parse_sort, SORT_NAMES},
+                   {parse_stages, STAGES_NAMES}};
+    for (gsize i = 0; i < G_N_ELEMENTS(CHOICES); i++)
+        if (CHOICES[i].parse == parse)
+            return CHOICES[i].words;
+    return NULL;
 }

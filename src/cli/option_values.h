@@ -26,3 +26,6 @@ OptionParse parse_format;        /* Format */
 OptionParse parse_sort;          /* Sort */
 OptionParse parse_stages;        /* Stages */
 OptionParse parse_across;        /* Across * */
+
+/* The words that one of these takes, ending with NULL; or NULL where it takes others too. */
+const char *const *parse_words(OptionParse *parse);

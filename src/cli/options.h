@@ -1,4 +1,4 @@
-/* The command line: one table of options, from which each command picks its own. */
+/* The command line, once it is read. */
 #pragma once
 
 #include "work/gate.h"
@@ -27,7 +27,7 @@ typedef struct {
     Policy policy;
     View view;
     Across *across;
-    bool help, dry_run, all, samples, compare, notes, redact, timings, slurm, wait;
+    bool help, dry_run, all, samples, compare, notes, redact, timings, slurm, wait, suite;
     bool is_moot; /* set by options that only asv needs */
 } Options;
 
@@ -35,8 +35,6 @@ typedef struct {
 Options *options_parse(char **argv, const char *names, GError **error);
 void options_free(Options *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
-
-void options_print_help(const char *command, const char *names);
 
 /* The project that --config and --store name, with --threshold applied. */
 Project *options_project(const Options *options, GError **error);

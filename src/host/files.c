@@ -12,20 +12,21 @@
 enum { OPEN_FOLDERS = 16, COPIED_AT_ONCE = 200 };
 
 char *files_part_folder(Part part) {
+    /* Each from the program's own folder, so that an installation can be moved. */
     static const struct {
         const char *built;
         const char *installed;
     } FOLDERS[] = {
-        [PART_HELPERS] = {".", PKGLIBEXECDIR},
-        [PART_HEADERS] = {"include", INCLUDEDIR},
-        [PART_LIBRARIES] = {".", LIBDIR},
+        [PART_HELPERS] = {".", TO_HELPERS},
+        [PART_HEADERS] = {"include", TO_HEADERS},
+        [PART_LIBRARIES] = {".", TO_LIBRARIES},
     };
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(program ? program : ".");
     g_autofree char *launcher = g_build_filename(folder, "bstore-launch", NULL);
-    if (g_file_test(launcher, G_FILE_TEST_EXISTS))
-        return g_canonicalize_filename(FOLDERS[part].built, folder);
-    return g_strdup(FOLDERS[part].installed);
+    bool is_built = g_file_test(launcher, G_FILE_TEST_EXISTS);
+    return g_canonicalize_filename(is_built ? FOLDERS[part].built : FOLDERS[part].installed,
+                                   folder);
 }
 
 bool files_make_folder(const char *path, GError **error) {

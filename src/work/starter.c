@@ -38,8 +38,9 @@ static GStrv write_templates(const char *source, const char *folder, GError **er
     return g_strv_builder_end(written);
 }
 
-GStrv starter_write(const char *folder, GError **error) {
-    g_auto(GStrv) written = write_templates("templates/init/", folder, error);
+GStrv starter_write(const char *folder, bool is_suite, GError **error) {
+    g_auto(GStrv) written =
+        write_templates(is_suite ? "benchmarks/" : "templates/init/", folder, error);
     g_autofree char *state = g_build_filename(folder, STATE_FOLDER, NULL);
     return written && files_make_folder(state, error) ? g_steal_pointer(&written) : NULL;
 }
@@ -47,8 +48,8 @@ GStrv starter_write(const char *folder, GError **error) {
 GStrv starter_write_workflows(const char *service, const char *folder, GError **error) {
     if (!g_str_equal(service, "github")) {
         error_set(error,
-                  "there are no workflows for \"%s\"; use --ci github, or start from templates/ci "
-                  "in bstore's source",
+                  "there are no workflows for \"%s\"; use --ci github, or start from an example in "
+                  "docs/ci.md of the manual",
                   service);
         return NULL;
     }

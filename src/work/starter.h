@@ -1,10 +1,10 @@
-/* The starter project of templates/init. */
+/* What `init` writes: the starter project, the bundled suite, or workflows. */
 #pragma once
 
 #include "base/common.h"
 
 /* Gives the paths written. When any of its files is there already, it writes none. */
-GStrv starter_write(const char *folder, GError **error);
+GStrv starter_write(const char *folder, bool is_suite, GError **error);
 
 /* The same for a CI service's workflows. `folder` is the top of a repository. */
 GStrv starter_write_workflows(const char *service, const char *folder, GError **error);

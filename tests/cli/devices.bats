@@ -190,7 +190,7 @@ hold() {
     expect 2 run --quick --device cuda --smoke
     prints "the suite was built without nvcc"
 
-    mkdir -p benchmarks && mv build suite benchmarks && cp "$TOP/benchmarks/bstore.json" benchmarks && cp -r "$TOP/templates" .
-    expect 0 run --config benchmarks/bstore.json --no-build --quick --bench xz --smoke
+    cp "$TOP/benchmarks/bstore.json" .
+    expect 0 run --no-build --quick --bench xz --smoke
     prints validated
 }

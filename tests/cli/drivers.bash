@@ -25,10 +25,10 @@ has_pocl() {
     [[ -e $OCL_ICD_VENDORS ]]
 }
 
-# Copies the bundled suite here, and builds these of its programs with these variables for make.
+# Writes the bundled suite here, and builds these of its programs with these variables for make.
 bundled_suite() {
     local programs=$1 program list=
-    cp -r "$TOP"/benchmarks/{Makefile,kernels,suite} .
+    rm -f bstore.json && bstore init --suite >/dev/null
     make -s -j2 BSTORE_INCLUDEDIR="$BUILD/include" BSTORE_LIBDIR="$BUILD" PROGRAMS="$programs" CFLAGS=-O2 "${@:2}"
     for program in $programs; do
         list+="{\"program\": \"build/$program\"},"
