@@ -185,14 +185,14 @@ include/bstore.h: src/lib/bstore.h
 
 # ---- The manual, the completion, and the files of pkg-config and CMake ----
 
-manualdir = $(docdir)/docs
-dist_doc_DATA = README.md
-dist_manual_DATA = \
+nobase_dist_doc_DATA = README.md \
 	docs/architecture.md docs/asv.md docs/benchmark.png docs/bstore.schema.json docs/ci.md \
 	docs/config.md docs/development.md docs/devices.md docs/formats.md docs/gate.md \
 	docs/importing.md docs/install.md docs/library.md docs/output.md docs/overview.png \
 	docs/performance.md docs/receipt.schema.json docs/regressions.md docs/running.md \
-	docs/site.md docs/slurm.md docs/statistics.md docs/store.md docs/suite.md docs/tutorial.md
+	docs/site.md docs/slurm.md docs/statistics.md docs/store.md docs/suite.md \
+	benchmarks/examples/cuda.cu benchmarks/examples/level_zero.c benchmarks/examples/opencl.c \
+	benchmarks/examples/scale.cuh templates/ci/github-baseline.yml templates/ci/gitlab-paired.yml
 
 completiondir = $(datadir)/bash-completion/completions
 pkgconfigdir = $(libdir)/pkgconfig
@@ -207,7 +207,8 @@ bstore_reference_SOURCES = src/cli/reference_main.c
 bstore_reference_LDADD = $(bstore_LDADD)
 
 FILL = $(MKDIR_P) packaging && sed -e 's|@VERSION[@]|$(VERSION)|' -e 's|@prefix[@]|$(prefix)|' \
-	-e 's|@libdir[@]|$(libdir)|' -e 's|@includedir[@]|$(includedir)|' -e 's|@docdir[@]|$(docdir)|' \
+	-e 's|@libdir[@]|$(libdir:$(prefix)/%=$${prefix}/%)|' -e 's|@docdir[@]|$(docdir)|' \
+	-e 's|@includedir[@]|$(includedir:$(prefix)/%=$${prefix}/%)|' \
 	-e "s|@includedir_from_libdir[@]|$$(realpath -m --relative-to='$(libdir)' '$(includedir)')|"
 FILL_COMMANDS = $(FILL) -e '/@COMMANDS[@]/{r $(@F).commands' -e 'd;}' $< >$@ && rm $(@F).commands
 $(pkgconfig_DATA) $(cmake_DATA): %: %.in Makefile
@@ -289,10 +290,10 @@ CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py $(EXTRA_PROGRAMS) $(
 clean-local:
 	rm -rf tests/pocl-cache
 
-EXTRA_DIST = $(ASSET_FILES) LICENSE debian scripts templates/ci \
+EXTRA_DIST = $(ASSET_FILES) LICENSE debian scripts \
 	packaging/bstore.1.in packaging/bstore.pc.in packaging/bstore-config.cmake.in \
 	packaging/bstore-config-version.cmake.in packaging/completion.bash.in \
-	benchmarks/examples benchmarks/scale benchmarks/speed benchmarks/verdicts \
+	benchmarks/scale benchmarks/speed benchmarks/verdicts \
 	tests/cli tests/doubles tests/frozen tests/fuzz/cases tests/site tests/trials tests/unit/unit.h \
 	.clang-format .clang-tidy .prettierrc eslint.config.mjs package.json package-lock.json \
 	publish/chart.d.ts pyproject.toml tsconfig.json

@@ -227,7 +227,8 @@ static void read_asv(const Document *document, Haul *haul) {
     } else if (!cJSON_IsObject(json_get(json, "results")) ||
                (version == 2 && !json_first(json_get(json, "result_columns")))) {
         haul_refuse(haul, json_line(json), "asv's \"results\" or \"result_columns\" are missing");
-    } else {
+    } else if (reader_map(&(Reader){haul->path, .handwritten = true, &haul->failure},
+                          json_get(json, "results"))) {
         Run *run = haul_add_run(haul);
         haul_set_commit(haul, run, json_text(json, "commit_hash"),
                         time_from_milliseconds(json_number(json, "date")), NULL);

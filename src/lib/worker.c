@@ -1,4 +1,4 @@
-/* Serves bstore: the worker's side of docs/protocol.md. */
+/* Serves bstore: the worker's side of docs/formats.md. */
 #include "lib/internal.h"
 #include "lib/same_cpu.h"
 #include "lib/wire.h"

@@ -1,4 +1,4 @@
-"""Serves an unmodified asv suite to bstore, by the protocol of docs/protocol.md.
+"""Serves an unmodified asv suite to bstore, by the protocol of docs/formats.md.
 
 Usage: python bstore_asv_worker.py FOLDER [BENCHMARK]. With a benchmark, it only runs that one's
 setup_cache. It runs in the user's interpreter, which may be as old as Python 3.8.

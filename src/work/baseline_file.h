@@ -1,4 +1,4 @@
-/* A baseline file, read and written. docs/gate.md gives the format.
+/* A baseline file, read and written. docs/formats.md gives the format.
  * An entry is held as a run without machine or id. Its device is a model, its provenance has what
  * the entry says of the build, and its results have summaries but no samples. */
 #pragma once

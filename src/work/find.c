@@ -31,7 +31,8 @@ static Comparison *measure_pair(const Hunt *hunt, guint old, guint new, GError *
         invocation_new(hunt->project, &hunt->request, PURPOSE_FIND, error);
     const Sides sides = {{hunt->line->pdata[old], hunt->line->pdata[new]}};
     Comparison *comparison =
-        invocation ? continuous_compare(invocation, &sides, false, &(View){0}, error) : NULL;
+        invocation ? continuous_compare(invocation, &sides, false, &(View){&(Filter){0}}, error)
+                   : NULL;
     hunt->finding->measured += comparison != NULL;
     if (comparison && interrupt_requested()) {
         g_clear_pointer(&comparison, comparison_free);

@@ -1,4 +1,4 @@
-/* The runner's side of docs/protocol.md. A function that fails says why in the worker's round. */
+/* The runner's side of docs/formats.md. A function that fails says why in the worker's round. */
 #pragma once
 
 #include "work/round.h"

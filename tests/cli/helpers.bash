@@ -112,3 +112,28 @@ published() {
     bstore publish "${@:3}" >/dev/null || return
     sed -E "s/^bstoreReceive\('//; s/'\);$//; s/\\\\(.)/\1/g" .bstore/html/data/"$1"-*.js | jq -c "$2"
 }
+
+# Usage: shown PAGE NAME. Prints the block of a page under docs/ whose fence gives that name.
+shown() {
+    awk -v name="$2" '/^```/ { inside = $2 == name; found += inside; next } inside; END { exit !found }' "$TOP/docs/$1"
+}
+
+# Does what a page shows, from its top: it writes each block that has a name, and runs the others
+# that are sh. Blocks of text are output.
+follow() {
+    local line language name block='' count=0
+    while IFS= read -r line <&4; do
+        if [[ $line == '```'?* ]]; then
+            read -r language name <<<"${line:3}"
+            block=''
+        elif [[ $line != '```' ]]; then
+            block+=$line$'\n'
+        elif [[ $name ]]; then
+            mkdir -p "$(dirname "$name")" && printf %s "$block" >"$name"
+        elif [[ $language == sh ]]; then
+            bash -exc "$block" &>"$HOME/follow.log" || fail "$(cat "$HOME/follow.log")"
+        fi
+        [[ $line != '```' ]] || count=$((count + 1))
+    done 4<"$TOP/docs/$1"
+    ((count > 0))
+}

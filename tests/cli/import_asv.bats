@@ -153,3 +153,9 @@ results() {
     expect 0 import
     stored 'first.params' '{"type":"f64","n":"2"}'
 }
+
+@test "a benchmark that a bad merge has left twice in a file is named" {
+    printf '{"version": 1, "commit_hash": "c", "results": {"time_a": 1,\n"time_a": 2}}' >twice.json
+    expect 2 import twice.json
+    says 'twice.json:2: "time_a" is given twice'
+}

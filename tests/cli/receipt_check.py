@@ -1,4 +1,4 @@
-"""Holds receipts to docs/receipts.md: their schema, and a digest made here from its words.
+"""Holds receipts to docs/formats.md: their schema, and a digest made here from its words.
 
 Usage: receipt_check.py FILE checks each line. With a folder as well, it writes there a copy of the
 first line for each way of leaving out a field, adding one, or giving one another type.

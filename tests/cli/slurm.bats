@@ -20,7 +20,8 @@ configure_cluster() {
         SelectType=select/cons_tres SelectTypeParameters=CR_CPU SlurmdParameters=config_overrides ReturnToService=2 \
         SchedulerParameters=batch_sched_delay=0,sched_interval=1 GresTypes=gpu MaxArraySize=3 \
         "NodeName=$HOST NodeAddr=127.0.0.1 CPUs=4 Gres=gpu:2 Features=fast" \
-        "PartitionName=test Nodes=$HOST Default=YES State=UP" "PartitionName=closed Nodes=$HOST State=DOWN" >"$SLURM_CONF"
+        "PartitionName=test Nodes=$HOST Default=YES State=UP" "PartitionName=gpu Nodes=$HOST State=UP" \
+        "PartitionName=closed Nodes=$HOST State=DOWN" >"$SLURM_CONF"
     mkdir "$folder/state" "$folder/spool"
     ln -s /dev/null "$folder/gpu0"
     ln -s /dev/zero "$folder/gpu1"
@@ -119,6 +120,13 @@ teardown_file() {
     gives '.rows[] | select(.metric == "time") | [.verdict, .pairs]' '["regressed",8]'
     expect 0 show --all --format json
     gives '.runs | [length, (map(.provenance.slurm.job) | unique | length)]' '[2,1]'
+}
+
+@test "the manual's commands work" {
+    echo '{"time": 1, "cpu_time": 1, "peak_rss": 1}' >a.jsonl
+    cells a && commit && git tag v2.0 && git branch topic && commit && git branch -m main
+    follow slurm.md
+    stored 'map(.machine) | unique' '["a100"]'
 }
 
 @test "a task is told to forgive an old side that does not build" {

@@ -1,0 +1,169 @@
+#!/usr/bin/env bats
+# The commands and code that the manual shows. install.bats and slurm.bats follow their own pages.
+# shellcheck disable=SC2016,SC2154
+load drivers
+
+# Benchmarks whose every metric is scripted, on a main branch with releases, and a topic branch.
+project() {
+    echo '{"time": 1, "cpu_time": 1, "peak_rss": 1}' >a.jsonl
+    configure "$(printf '{"name": "%s", "command": ["report", "a"], %s},' "${@:-axpy}" "${MORE:-}")"
+    git branch -m main && git tag v1.0
+    commit && git tag v2.0
+    git branch topic "$(git commit-tree -p HEAD -m topic 'HEAD^{tree}')"
+    commit
+}
+
+@test "each page that shows code is followed by a test, and each block is run, used or output" {
+    cd "$TOP/docs"
+    while read -r page; do
+        grep -qE "(follow|shown) $page" "$TOP"/tests/cli/*.bats || fail "no test follows $page"
+    done < <(grep -l '^```' ../README.md -- *.md)
+    equal "$(awk '/^```/ && (inside = !inside) && NF == 1 && !/^```(sh|text)$/ { print FILENAME, FNR }' ../README.md ./*.md)" ""
+}
+
+@test "each link between pages leads to a heading" {
+    cd "$TOP/docs"
+    while IFS=':#' read -r from page heading; do
+        page=${page#](}
+        sed -n 's/^#* //p' "${page:+$(dirname "$from")/}${page:-$from}" | tr 'A-Z ' a-z- | tr -dc 'a-z\n-' |
+            grep -qx "$heading" || fail "$from: no $page#$heading"
+    done < <(grep -oP '\]\([a-z/.]*#[^)]+' ../README.md ./*.md)
+}
+
+@test "the README leads to a verdict and a site" {
+    follow ../README.md
+    contains "$(cat "$HOME/follow.log")" "sum n=1000"
+    stored 'map(.qualification) | unique' '["inherited","validated"]'
+    [[ -s .bstore/html/index.html ]]
+    while read -r script _; do [[ -x $TOP/$script ]]; done <scripts.sh
+}
+
+@test "installing names the packages that the scripts install" {
+    equal "$(shown install.md packages.sh | tr -s ' \\' '\n' | tail -n +4 | sort)" \
+        "$(source "$TOP/scripts/common.sh" && printf '%s\n' "${BUILD_PACKAGES[@]%:*}" | sort)"
+}
+
+@test "writing benchmarks" {
+    mkdir "$HOME/bin" && echo "exec $(command -v env) PATH='$PATH' ${CC:-cc} \"\$@\"" >"$HOME/bin/cc" && chmod +x "$HOME/bin/cc"
+    PATH=$HOME/bin:$PATH follow library.md
+    contains "$(cat "$HOME/follow.log")" validated
+    printf '%s\n' '#include <bstore.h>' '#include <stdlib.h>' 'double *slow_reference(float *, size_t);' \
+        'void f(bstore_state *state, float *x, float *y, size_t n) {' '#include "check.inc"' '}' |
+        cc -Wall -Werror -I"$BUILD/include" -I. -fsyntax-only -x c -
+}
+
+@test "configuration" {
+    follow config.md
+    mkdir build && cp "$BUILD/tests/sample-suite" build/bench_kernels && echo 'all:' >Makefile
+    printf '%s\n' '#!/bin/sh' 'cp metrics.json "$BSTORE_METRICS"' >codec && chmod +x codec
+    ln -s /bin/true verify
+    expect 0 run --quick --bench encode --smoke --format json
+    gives '[.results[] | select(.metric == "fps") | [.environment, .params.precision, .value]] | sort' \
+        '[["native","double",61.2],["native","single",61.2],["o2","double",61.2],["o2","single",61.2]]'
+}
+
+@test "the schema has the keys that bstore reads, accepts real configs, and refuses what bstore does" {
+    need_python
+    schema=$TOP/docs/bstore.schema.json
+    equal "$(jq -r '[.. | .properties? // empty | keys[]] | unique[]' "$schema" | sort)" \
+        "$(grep -ohP '\{"\K[$a-z_]+(?=", read_)' "$TOP"/src/{work/{config,entries,declaration,cluster},base/benchmark}.c | grep -vx setup_timeout | sort -u)"
+    shown config.md bstore.json >good-1.json && shown importing.md harnesses.json >good-2.json
+    shown asv.md examples/bstore.json >good-3.json && cp "$TOP/tests/frozen/1/bstore.json" good-4.json
+    sed '/^ *\/\//d' "$TOP/benchmarks/bstore.json" >good-5.json
+    number=0
+    for bad in '"memory_fracton": 1' '"memory_fraction": 2' '"version": 2' '"slurm": {"shards": 0}' '"thresholds": [{"pct": 1}]' \
+        '"benchmarks": [{"name": "a", "command": "x y"}]' '"benchmarks": [{"program": "a", "python": "b"}]' \
+        '"benchmarks": [{"name": "a", "command": ["x"], "backends": ["cdua"]}]'; do
+        echo "{$bad}" >bad-$((++number)).json
+        expect 2 machine --config bad-$number.json
+    done
+    python3 -c 'import json, jsonschema, sys
+schema = json.load(open(sys.argv[1]))
+jsonschema.Draft202012Validator.check_schema(schema)
+for name in sys.argv[2:]:
+    assert jsonschema.Draft202012Validator(schema).is_valid(json.load(open(name))) == ("good" in name), name' "$schema" {good,bad}-*.json
+}
+
+@test "running" {
+    project
+    follow running.md
+    stored 'map(.commit) | unique | length' 2
+}
+
+@test "devices" {
+    MORE='"backends": ["cpu", "cuda"], "params": {"executor": ["host", "device"]}' project
+    record
+    follow devices.md
+}
+
+# bats test_tags=slow
+@test "gating a change" {
+    project
+    git clone --quiet . ../old && git clone --quiet . ../new
+    follow gate.md
+    contains "$(cat "$HOME/follow.log")" passed
+}
+
+@test "CI" {
+    MORE='"params": {"n": [1, 2]}' project
+    follow ci.md
+    xmllint --noout gate.xml
+    stored 'map(select(.machine == "pool").params.n) | unique' '["2"]'
+}
+
+@test "finding regressions" {
+    project
+    commit && sed -i 's/"time": 1/"time": 2/' a.jsonl && commit && git tag v2.1 && commit && commit
+    bstore run v1.0..main --rounds 3 &>/dev/null
+    follow regressions.md
+    expect 0 regressions --format json
+    gives '.steps | map([.commit, .status])' "[[\"$(git rev-parse v2.1)\",\"accepted\"]]"
+}
+
+@test "coming from asv" {
+    need_python
+    mkdir -p benchmarks results/box-{a,h}100
+    echo '{"version": 1, "project": "p", "repo": ".", "branches": ["trunk"]}' >asv.conf.json
+    echo 'def track_it(): return 1' >benchmarks/m.py && touch benchmarks/__init__.py
+    commit && git tag v1.0 && commit && git tag v2.0
+    for machine in box-{a,h}100; do
+        for tag in v1.0 v2.0; do
+            jq -n --arg machine $machine --arg commit "$(git rev-parse $tag)" \
+                '{version: 1, commit_hash: $commit, params: {$machine}, results: {"m.track_it": 1}}' >results/$machine/$tag.json
+        done
+    done
+    BSTORE_MACHINE=box-a100 follow asv.md
+    stored 'map(select(.machine == "box").device) | unique' '["cuda:nvidia-a100","cuda:nvidia-h100"]'
+    expect 0 machine --config examples/bstore.json
+}
+
+@test "other tools' results" {
+    commit && mkdir results
+    echo '{"results": [{"command": "a", "times": [1, 1, 1]}]}' | tee out.json results/out.json >old.json
+    follow importing.md
+    bstore import table.csv
+    stored 'map(select(.benchmark == "fft") | [.metric, (.value | near)])' '[["time",0.001505],["rate",680500000]]'
+    expect 0 machine --config harnesses.json
+}
+
+@test "the store" {
+    commit
+    printf '%s\n' machine,benchmark,value laptop,a,1 box,old_a,1 box,fft_radix2,1 >a.csv
+    bstore import a.csv
+    follow store.md
+    stored 'map([.machine, .device, .benchmark])' '[["box","cuda:nvidia-a100","fft"]]'
+}
+
+@test "formats and protocol" {
+    follow formats.md
+    configure '{"program": ["python3", "worker.py"]}'
+    expect 0 run --rounds 1 --repeat 1 --format json
+    gives "$TIMES | map([.params.n, .value > 0])" '[["10",true],["1000",true]]'
+    sed -i 's/send("done")/send(**json.load(open("done.json")))/' worker.py
+    expect 3 run --quick
+    prints "element 3 is 0, not 9"
+
+    printf '%s\n' benchmark,n,time fft,4096,0.0006 >new.csv && commit
+    bstore import new.csv --device cuda:nvidia-h100
+    expect 1 gate --baseline baseline.json --backend cuda --allow-mismatch
+}
