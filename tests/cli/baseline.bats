@@ -122,7 +122,7 @@ one_cell() {
     git diff --quiet
     expect 0 baseline --output $FILE
     sed -i 's/"value":1,/"value":"1",/' $FILE
-    gate 2 --skip-if-no-baseline && says 'baseline.json:10: "value" must be a number'
+    gate 2 --skip-if-no-baseline && says 'baseline.json:10: "value" must be a finite number'
     echo '{"schema_version": 2}' >$FILE
     gate 2 && says "a later bstore"
 }

@@ -42,7 +42,7 @@ measures() {
 
 @test "it writes the device suite, which runs and leaves the checkout clean" {
     CC=cc NVCC='' LLVM_SPIRV='' CFLAGS=-O0 follow suite.md
-    equal "$(grep -c ' validated' "$HOME/follow.log")" 11
+    equal "$(grep -c ' time .* validated' "$HOME/follow.log")" 11
     equal "$(git status --porcelain)" ""
 }
 
