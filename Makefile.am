@@ -290,10 +290,13 @@ CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py $(EXTRA_PROGRAMS) $(
 clean-local:
 	rm -rf tests/pocl-cache
 
+# Not whole folders, which would take along what the build has in its own of those names.
+TEST_FILES = cli/*.bats cli/*.bash cli/*.py site/*.mjs trials/*.py doubles/*.c doubles/*.cc \
+	doubles/*.cl doubles/*.txt doubles/*-worker doubles/report doubles/fake-nvbench doubles/asv_suite/*.py
 EXTRA_DIST = $(ASSET_FILES) LICENSE debian scripts \
 	packaging/bstore.1.in packaging/bstore.pc.in packaging/bstore-config.cmake.in \
 	packaging/bstore-config-version.cmake.in packaging/completion.bash.in \
 	benchmarks/scale benchmarks/speed benchmarks/verdicts \
-	tests/cli tests/doubles tests/frozen tests/fuzz/cases tests/site tests/trials tests/unit/unit.h \
+	tests/frozen tests/fuzz/cases tests/unit/unit.h $(wildcard $(TEST_FILES:%=$(srcdir)/tests/%)) \
 	.clang-format .clang-tidy .prettierrc eslint.config.mjs package.json package-lock.json \
 	publish/chart.d.ts pyproject.toml tsconfig.json

@@ -49,6 +49,3 @@ cJSON *json_new_document(void);
 /* Strict JSON: doubles round-trip, and NaN and infinities become null. */
 char *json_print(const cJSON *value);
 char *json_print_indented(const cJSON *value);
-
-/* For JSON that is written piece by piece: a string, with its quotes. */
-void json_append_text(GString *json, const char *text);

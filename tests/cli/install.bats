@@ -13,6 +13,7 @@ setup_file() {
     make -s -C "$BUILD" dist
     tar -xf "$BUILD/$(bstore --version | tr ' ' -).tar.gz"
     mv bstore-* source && cd source || return
+    find . ! -type d -printf '%P\n' | sort >../packed
     shown install.md prefix.sh >install.sh
     CC=$(command -v clang || echo cc) CFLAGS=-O0 enable_werror=yes with_opencl=no with_level_zero=no \
         HOME=$BATS_FILE_TMPDIR bash -e install.sh >/dev/null
@@ -44,6 +45,12 @@ measures() {
     CC=cc NVCC='' LLVM_SPIRV='' CFLAGS=-O0 follow suite.md
     equal "$(grep -c ' time .* validated' "$HOME/follow.log")" 11
     equal "$(git status --porcelain)" ""
+}
+
+@test "the tarball has all that git has, and beside it only what autoreconf writes" {
+    [[ -e $TOP/.git ]] || skip "not a clone"
+    git -C "$TOP" ls-files --cached --others --exclude-standard ':!.ci' ':!.gitignore' | sort >tracked
+    grep -vE '^(Makefile.in|aclocal.m4|configure|build-aux/.*)$' "$BATS_FILE_TMPDIR/packed" | diff tracked -
 }
 
 @test "uninstall leaves no file" {
