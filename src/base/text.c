@@ -176,22 +176,27 @@ static char *read_most(FILE *file, gsize expected, gsize limit, gsize *length) {
 
 char *text_read_file(const char *path, const char *origin, gsize limit, GError **error) {
     FILE *file = fopen(path, "re");
+    if (!file) {
+        error_set_errno(error, "read", path);
+        return NULL;
+    }
     struct stat status = {0};
-    if (file)
-        fstat(fileno(file), &status);
+    fstat(fileno(file), &status);
     gsize size = (gsize)status.st_size, length = size > limit ? size : 0;
-    g_autofree char *text = file ? read_most(file, size, limit, &length) : NULL;
-    bool is_read = (file && !ferror(file)) || error_set_errno(error, "read", path);
-    g_clear_pointer(&file, fclose);
-    if (is_read && length > limit)
+    g_autofree char *text = read_most(file, size, limit, &length);
+    bool is_read = false;
+    if (ferror(file))
+        error_set_errno(error, "read", path);
+    else if (length > limit)
         error_set(error, "%s: larger than the limit of %zu MiB for one file; split it", origin,
                   limit >> 20);
-    else if (is_read && text && g_str_has_prefix(text, "SQLite format"))
+    else if (g_str_has_prefix(text, "SQLite format"))
         error_set(error, "%s is a database; --store names a store, and `bstore merge` adds one",
                   origin);
-    else if (is_read && text_check_utf8(text, length, origin, error))
-        return g_steal_pointer(&text);
-    return NULL;
+    else
+        is_read = text_check_utf8(text, length, origin, error);
+    fclose(file);
+    return is_read ? g_steal_pointer(&text) : NULL;
 }
 
 static int order_texts(gconstpointer a, gconstpointer b) {

@@ -77,8 +77,9 @@ measures() {
 @test "CMake builds an outside project, shared and static" {
     command -v cmake >/dev/null || skip "no CMake"
     bstore init
-    shown install.md CMakeLists.txt >CMakeLists.txt
-    cat >>CMakeLists.txt <<'END'
+    lists=$(shown install.md CMakeLists.txt)
+    cat >CMakeLists.txt <<END
+$lists
 add_executable(static bench/sum.c)
 target_link_libraries(static bstore::static)
 find_package(bstore 99 QUIET)

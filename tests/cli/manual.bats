@@ -3,10 +3,10 @@
 # shellcheck disable=SC2016,SC2154
 load drivers
 
-# Benchmarks whose every metric is scripted, on a main branch with releases, and a topic branch.
+# A benchmark whose every metric is scripted, with the keys in MORE; releases, and a topic branch.
 project() {
     echo '{"time": 1, "cpu_time": 1, "peak_rss": 1}' >a.jsonl
-    configure "$(printf '{"name": "%s", "command": ["report", "a"], %s},' "${@:-axpy}" "${MORE:-}")"
+    configure "{\"name\": \"axpy\", \"command\": [\"report\", \"a\"], ${MORE:-}}"
     git branch -m main && git tag v1.0
     commit && git tag v2.0
     git branch topic "$(git commit-tree -p HEAD -m topic 'HEAD^{tree}')"
@@ -39,8 +39,8 @@ project() {
 }
 
 @test "installing names the packages that the scripts install" {
-    equal "$(shown install.md packages.sh | tr -s ' \\' '\n' | tail -n +4 | sort)" \
-        "$(source "$TOP/scripts/common.sh" && printf '%s\n' "${BUILD_PACKAGES[@]%:*}" | sort)"
+    equal "$(shown install.md packages.sh | grep -oE '[a-z0-9.-]+' | tail -n +4 | sort)" \
+        "$(bash -c 'source "$0" && printf "%s\n" "${BUILD_PACKAGES[@]%:*}"' "$TOP/scripts/common.sh" | sort)"
 }
 
 @test "writing benchmarks" {
@@ -70,18 +70,18 @@ project() {
     shown config.md bstore.json >good-1.json && shown importing.md harnesses.json >good-2.json
     shown asv.md examples/bstore.json >good-3.json && cp "$TOP/tests/frozen/1/bstore.json" good-4.json
     sed '/^ *\/\//d' "$TOP/benchmarks/bstore.json" >good-5.json
-    number=0
     for bad in '"memory_fracton": 1' '"memory_fraction": 2' '"version": 2' '"slurm": {"shards": 0}' '"thresholds": [{"pct": 1}]' \
         '"benchmarks": [{"name": "a", "command": "x y"}]' '"benchmarks": [{"program": "a", "python": "b"}]' \
         '"benchmarks": [{"name": "a", "command": ["x"], "backends": ["cdua"]}]'; do
-        echo "{$bad}" >bad-$((++number)).json
-        expect 2 machine --config bad-$number.json
+        file=$(mktemp bad-XXXXXX.json)
+        echo "{$bad}" >"$file"
+        expect 2 machine --config "$file"
     done
     python3 -c 'import json, jsonschema, sys
 schema = json.load(open(sys.argv[1]))
 jsonschema.Draft202012Validator.check_schema(schema)
 for name in sys.argv[2:]:
-    assert jsonschema.Draft202012Validator(schema).is_valid(json.load(open(name))) == ("good" in name), name' "$schema" {good,bad}-*.json
+    assert jsonschema.Draft202012Validator(schema).is_valid(json.load(open(name))) == name.startswith("good"), name' "$schema" {good,bad}-*.json
 }
 
 @test "running" {
@@ -128,8 +128,8 @@ for name in sys.argv[2:]:
     commit && git tag v1.0 && commit && git tag v2.0
     for machine in box-{a,h}100; do
         for tag in v1.0 v2.0; do
-            jq -n --arg machine $machine --arg commit "$(git rev-parse $tag)" \
-                '{version: 1, commit_hash: $commit, params: {$machine}, results: {"m.track_it": 1}}' >results/$machine/$tag.json
+            jq -n --arg machine "$machine" --arg commit "$(git rev-parse $tag)" \
+                '{version: 1, commit_hash: $commit, params: {$machine}, results: {"m.track_it": 1}}' >"results/$machine/$tag.json"
         done
     done
     BSTORE_MACHINE=box-a100 follow asv.md

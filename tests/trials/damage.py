@@ -62,4 +62,5 @@ for trial in range(count):
     saved += len(runs)
 assert found > 0
 assert saved > 0
-print(f"{count} damaged stores: verify objected to {found}, and export saved {saved / count / len(good):.0%} of the runs")
+share = saved / count / len(good)
+print(f"{count} damaged stores: verify objected to {found}; export saved {share:.0%} of the runs")

@@ -17,14 +17,18 @@ def inject(job, call, fault, number):
     """Returns whether the job got as far as that call."""
     job.prepare()
     threads = ["-f"] if isinstance(job, Publish) else []
-    tracing = ["-qq", "-o", "trace", "-e", f"trace={call}", "-e", f"inject={call}:{fault}:when={number}"]
+    tracing = ["-qq", "-otrace", f"--trace={call}", f"--inject={call}:{fault}:when={number}"]
     done = subprocess.run(
-        ["strace", *threads, *tracing, "bstore", *job.words], capture_output=True, text=True, check=False
+        ["strace", *threads, *tracing, "bstore", *job.words],
+        capture_output=True,
+        text=True,
+        check=False,
     )
     hits = re.findall(".*(?:INJECTED|SIGKILL).*", Path("trace").read_text())
     where = (job.words, hits, done.returncode, done.stderr)
     assert done.returncode in ((0, -9) if "signal" in fault else (0, 2)), where
-    if done.returncode == 2 and not any(" write(2," in hit for hit in hits):  # another thread's fault
+    has_lost_message = any(" write(2," in hit for hit in hits)  # to another thread's fault
+    if done.returncode == 2 and not has_lost_message:
         assert re.search(f"^bstore: .*({CAUSES})", done.stderr, re.MULTILINE), where
     try:
         job.check(done.returncode, done.stdout, done.stderr)

@@ -11,7 +11,16 @@ from pathlib import Path
 
 from world import bstore
 
-TIMES = {"ps": "1e-12", "ns": "1e-9", "us": "1e-6", "µs": "1e-6", "ms": "1e-3", "s": 1, "min": 60, "h": 3600}
+TIMES = {
+    "ps": "1e-12",
+    "ns": "1e-9",
+    "us": "1e-6",
+    "µs": "1e-6",
+    "ms": "1e-3",
+    "s": 1,
+    "min": 60,
+    "h": 3600,
+}
 SIZES = {"B": 1} | {f"{prefix}B": 1000**power for power, prefix in enumerate("kMGT", 1)}
 SIZES |= {f"{prefix}iB": 1024**power for power, prefix in enumerate("KMGT", 1)}
 LETTERS = "ab/\\\"'<>&%$,;{}[]=\t\nµ日😀\x1b\u2028"
@@ -50,7 +59,9 @@ def make_store(store, benchmarks):
     expected = {}
     with Path("table.csv").open("w", newline="") as file:
         table = csv.writer(file)
-        table.writerow(["commit", "date", "machine", "benchmark", "param:k", "metric", "unit", "value"])
+        table.writerow(
+            ["commit", "date", "machine", "benchmark", "param:k", "metric", "unit", "value"]
+        )
         for cell in range(chance.randint(2, 12)):
             key = (f"c{chance.randrange(3)}", "m", benchmarks[cell % 2], f"{word()}{cell}", word())
             written, stored, factor = unit()
@@ -61,14 +72,24 @@ def make_store(store, benchmarks):
     bstore("import", "table.csv", "--store", store)
 
     for result in view(store)[0]["results"]:
-        key = (result["commit"], result["machine"], result["benchmark"], result["params"]["k"], result["metric"])
+        key = (
+            result["commit"],
+            result["machine"],
+            result["benchmark"],
+            result["params"]["k"],
+            result["metric"],
+        )
         stored, values = expected.pop(key)
         assert result["unit"] == stored
         for got, wanted in zip(result["samples"], values, strict=True):
             assert math.isclose(got, wanted, rel_tol=1e-15), (key, got, wanted)
     assert not expected
 
-    notes = [["rename", benchmarks[0], word()], ["rename", "machine", "m", word()], ["rm", "--machine", "m"]]
+    notes = [
+        ["rename", benchmarks[0], word()],
+        ["rename", "machine", "m", word()],
+        ["rm", "--machine", "m"],
+    ]
     if chance.random() < 0.6:
         bstore(*chance.choice(notes), "--store", store)
 

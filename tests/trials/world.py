@@ -81,7 +81,7 @@ class Run:
         worker = ["sh", "-c", "setsid sleep 1000 & exec instant-worker"]
         counter = {"name": "count", "command": ["sh", "-c", "echo >>calls"]}
         Path("bstore.json").write_text(json.dumps({"benchmarks": [counter, {"program": worker}]}))
-        self.words = ["run", "--commit", "v1", "--rounds", "3", "--format", "json", "--store", "r.db"]
+        self.words = ["run", "--commit=v1", "--rounds=3", "--format=json", "--store=r.db"]
         bstore(*self.words)
         shutil.copy("r.db", "r0.db")
         self.earlier = runs_of("r.db")
@@ -103,7 +103,9 @@ class Run:
         bstore("import", "little", "--store", "r.db")  # any writer takes up the journal
         runs = runs_of("r.db")
         assert self.earlier.items() <= runs.items()
-        own = [run for key, run in runs.items() if key not in self.earlier and run["purpose"] == "run"]
+        own = [
+            run for key, run in runs.items() if key not in self.earlier and run["purpose"] == "run"
+        ]
         assert len(own) <= 1
         rounds = sum(
             result["summary"]["rounds"]
@@ -162,7 +164,11 @@ class Publish:
         Path("rounds.csv").write_text("commit,benchmark,time\nc0,b,1\nc0,b,2\n")
         bstore("import", "rounds.csv", "--store", "p1.db")
         bstore("import", "rounds.csv", "history", "--store", "p2.db")
-        self.choices = [["--store", "p1.db"], ["--store", "p2.db"], ["--store", "p2.db", "--redact"]]
+        self.choices = [
+            ["--store", "p1.db"],
+            ["--store", "p2.db"],
+            ["--store", "p2.db", "--redact"],
+        ]
         for number, choice in enumerate(self.choices):
             bstore("publish", *choice, "--output", f"site{number}")
         self.sites = [files_of(f"site{number}") for number in range(3)]
