@@ -148,23 +148,30 @@ static GStrv sort_names(GHashTable *set) {
     return text_sort(names);
 }
 
-static bool remove_file(const Folder *folder, const char *name) {
-    return unlinkat(folder->descriptor, name, 0) == 0 || errno == ENOENT;
+/* A folder in its place is somebody else's. */
+static bool remove_file(const Folder *folder, const char *name, GError **error) {
+    return unlinkat(folder->descriptor, name, 0) == 0 || errno == ENOENT || errno == ENOTDIR ||
+           errno == EISDIR ||
+           error_set(error,
+                     "the new site is whole, but cannot remove %s/%s of the old one: %s; mend "
+                     "that, and publish again",
+                     folder->path, name, g_strerror(errno));
 }
 
-/* A file that cannot be removed stays in the list, or it would pass for somebody else's. */
-static void remove_stale(Folder *folder) {
+static bool remove_stale(const Folder *folder, GError **error) {
     g_auto(GStrv) names = sort_names(folder->earlier);
     for (char **name = names; *name; name++) {
         g_autofree char *unfinished = g_strconcat(*name, UNFINISHED, NULL);
         if (!g_hash_table_contains(folder->wanted, *name) &&
-            !(remove_file(folder, *name) && remove_file(folder, unfinished)))
-            want(folder, *name);
+            !(remove_file(folder, *name, error) && remove_file(folder, unfinished, error)))
+            return false;
     }
+    return true;
 }
 
 bool folder_finish(Folder *folder, GError **error) {
-    remove_stale(folder);
+    if (!remove_stale(folder, error))
+        return false;
     g_auto(GStrv) names = sort_names(folder->wanted);
     g_autofree char *joined = g_strjoinv("\n", names);
     g_autoptr(GString) list = g_string_append_c(g_string_new(joined), '\n');

@@ -27,5 +27,5 @@ char *folder_add(Folder *folder, const char *stem, const GString *content, const
 bool folder_keep(Folder *folder, const char *name);
 
 /* Removes the files of an earlier site that were neither written again nor kept, in the
- * order of their names. */
+ * order of their names. It stops at one that it cannot remove, and all stay in the list. */
 bool folder_finish(Folder *folder, GError **error);

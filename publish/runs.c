@@ -138,9 +138,8 @@ static bool write_run(Store *store, guint piece, void *data, GError **error) {
 }
 
 static int order_by_row(gconstpointer a, gconstpointer b) {
-    gint64 first = (*(const Visit *const *)a)->run->row,
-           second = (*(const Visit *const *)b)->run->row;
-    return (first > second) - (first < second);
+    return order_numbers((double)(*(const Visit *const *)a)->run->row,
+                         (double)(*(const Visit *const *)b)->run->row);
 }
 
 /* A run's file follows from the run, from those added before it, which numbered the measures and

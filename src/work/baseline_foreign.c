@@ -25,7 +25,7 @@ static Run *entry_of(Run *run) {
 
 static int oldest_first(gconstpointer a, gconstpointer b) {
     gint64 first = (*(const Run *const *)a)->started, second = (*(const Run *const *)b)->started;
-    return (first > second) - (first < second);
+    return order_numbers((double)first, (double)second);
 }
 
 GPtrArray *baseline_read_any(const char *path, GError **error) {

@@ -5,7 +5,7 @@ enum { RECENT_RUNS = 22 };
 
 static int oldest_first(gconstpointer a, gconstpointer b) {
     gint64 first = ((const Recalled *)a)->started, second = ((const Recalled *)b)->started;
-    return (first > second) - (first < second);
+    return order_numbers((double)first, (double)second);
 }
 
 static int by_place(gconstpointer a, gconstpointer b, void *places) {

@@ -107,6 +107,17 @@ fill_disk() {
     [[ -s site/index.html ]]
 }
 
+@test "a stale file that cannot be removed is told, and a later site has all of its own" {
+    strace -o /dev/null true || skip "strace cannot trace here"
+    configure '{"name": "a", "command": ["true"]}'
+    record && bstore publish && cp -r .bstore/html first
+    run -2 env ASAN_OPTIONS=detect_leaks=0 strace -o /dev/null -P "$(cd first && echo data/runs/run-*)" \
+        --inject=unlinkat:error=EIO bstore publish --redact
+    prints "cannot remove"
+    expect 0 publish
+    diff -r first .bstore/html
+}
+
 @test "export saves the runs that damage has spared" {
     awk 'BEGIN { print "commit,date,benchmark,value"; for (i = 0; i < 300; i++) print "c" i ",2024-01-01,b," i }' >table.csv
     bstore import table.csv --store good.db &>/dev/null
