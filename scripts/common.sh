@@ -12,7 +12,7 @@ BUILD_PACKAGES=(gcc:cc libc6-dev make:make autoconf:autoreconf automake:automake
     TEST_PACKAGES=(xz-utils:xz g++:c++ libcmocka-dev bats:bats jq:jq sqlite3:sqlite3 procps:pgrep python3:python3 strace:strace libxml2-utils:xmllint libbenchmark-dev
         clang:clang cmake:cmake mandoc:mandoc bash-completion
         slurmctld slurmd slurm-client:sbatch munge:munge
-        chromium:chromium pocl-opencl-icd libopenblas0-pthread "${NODE_PACKAGES[@]}" "${DEVICE_PACKAGES[@]}")
+        chromium:chromium chromium-sandbox pocl-opencl-icd libopenblas0-pthread "${NODE_PACKAGES[@]}" "${DEVICE_PACKAGES[@]}")
     LINT_PACKAGES=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck libcmocka-dev
         libbenchmark-dev g++:c++ "${NODE_PACKAGES[@]}" "${HEADER_PACKAGES[@]}")
 }

@@ -135,7 +135,8 @@ static void add_findings(Store *store, const char *sql, GStrvBuilder *problems) 
 GStrv store_check(Store *store, GError **error) {
     g_autoptr(GStrvBuilder) problems = g_strv_builder_new();
     add_findings(store,
-                 "SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'",
+                 "SELECT DISTINCT integrity_check FROM pragma_integrity_check"
+                 " WHERE integrity_check <> 'ok'",
                  problems);
     add_findings(
         store,

@@ -35,11 +35,11 @@ double row_worsening(const Row *row) {
 
 bool row_is_paired(const Row *row) {
     const Result *old = row->old, *new = row->new;
-    if (!old || !new || !run_is_partner(old->run, new->run) || old->summary.rounds == 0 ||
-        new->summary.rounds == 0)
+    if (!old || !new || !run_is_partner(old->run, new->run))
         return false;
+    guint old_rounds = old->round_sizes->len, new_rounds = new->round_sizes->len;
     /* A metric that some rounds lack cannot be lined up. A kill may come between two sides. */
-    return old->summary.rounds == new->summary.rounds || new->run->partial;
+    return old_rounds > 0 && new_rounds > 0 && (old_rounds == new_rounds || new->run->partial);
 }
 
 void row_add_note(Row *row, const char *note) {

@@ -48,7 +48,8 @@ project() {
     PATH=$HOME/bin:$PATH follow library.md
     contains "$(cat "$HOME/follow.log")" validated
     printf '%s\n' '#include <bstore.h>' '#include <stdlib.h>' 'double *slow_reference(float *, size_t);' \
-        'void f(bstore_state *state, float *x, float *y, size_t n) {' '#include "check.inc"' '}' |
+        'void f(bstore_state *state, float *x, float *y, size_t n, size_t packed_size) {' \
+        '#include "metric.inc"' '#include "check.inc"' '}' |
         cc -Wall -Werror -I"$BUILD/include" -I. -fsyntax-only -x c -
 }
 

@@ -139,3 +139,11 @@ fill_disk() {
     run bstore export --store cut.db
     ((${#lines[@]} > 150))
 }
+
+@test "a pairing that has lost its samples is judged by its summaries" {
+    configure '{"name": "a", "command": ["true"]}'
+    bstore continuous v1 v2 --base-dir . --head-dir . --pairs 4 || true
+    sqlite3 .bstore/results.db 'UPDATE results SET details = NULL'
+    expect 0 compare v1 v2 --format json
+    gives '.rows[0] | [.pairs, .ratio > 0]' '[null,true]'
+}

@@ -149,14 +149,12 @@ async function judgeMatches(site, runs, matches, isAcross) {
       spreads: [NO_SPREAD, NO_SPREAD],
     };
     const until = Math.max(old.run.started, fresh.run.started);
-    if (
-      old.run.partner === fresh.run &&
-      (old.summary.rounds === fresh.summary.rounds || fresh.run.isPartial)
-    )
-      return judgePairs(pairsOf(await loadSamples(old), await loadSamples(fresh)), {
-        ...rule,
-        family: await familyOf(fresh.run),
-      });
+    if (old.run.partner === fresh.run) {
+      const [before, after] = await Promise.all([old, fresh].map(loadSamples));
+      const [oldRounds, freshRounds] = [before.roundSizes.length, after.roundSizes.length];
+      if (oldRounds && freshRounds && (oldRounds === freshRounds || fresh.run.isPartial))
+        return judgePairs(pairsOf(before, after), { ...rule, family: await familyOf(fresh.run) });
+    }
     if (old.run !== fresh.run)
       rule.spreads = isAcross
         ? await Promise.all([old, fresh].map((side) => recall(side, until, false)))
