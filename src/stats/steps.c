@@ -3,6 +3,8 @@
 #include "stats/steps.h"
 
 #include "stats/stretch.h"
+#include "stats/student.h"
+#include "stats/summary.h"
 
 #include <math.h>
 
@@ -25,6 +27,15 @@ static const double FAINTEST = 0.8, JUMP = 7;
 /* Likewise, a gap that no value of either side falls into. It holds where a side has levels of its
  * own, which swell its deviation. */
 static const double CHASM = 5;
+
+/* Ranks cannot show any step among fewer than some 25 values. There, a cut is proposed where it
+ * explains this share of their variance. */
+static const double EXPLAINED = 0.5;
+
+/* It holds where two sides of so many values do not overlap, lie so many standard deviations apart,
+ * and pass Student's test at this level. */
+enum { SHORTEST_CLEAN = 4 };
+static const double CLEAN = 3, CLEAN_LEVEL = 0.001;
 
 /* In standard errors, as the runs' own intervals give them: the least change. */
 static const double BEYOND_ERRORS = 3;
@@ -71,7 +82,7 @@ static Window find_window(const Course *course, guint first, guint end, double *
     sums[0] = 0;
     for (guint i = 0; i < count; i++)
         sums[i + 1] = sums[i] + course->scores[first + i];
-    Window best = {.square = PROPOSED * PROPOSED};
+    Window best = {.square = fmin(PROPOSED * PROPOSED, EXPLAINED * count)};
     for (guint at = SHORTEST_AT_END; at + SHORTEST_AT_END <= count; at++)
         try_window(&best, sums, count, 0, at);
     if (best.end > 0)
@@ -86,7 +97,7 @@ static Window find_window(const Course *course, guint first, guint end, double *
 static void propose_by_ranks(const Course *course, guint first, guint end, bool *is_cut,
                              double *sums) {
     Window window =
-        end - first >= 3 * SHORTEST_INSIDE ? find_window(course, first, end, sums) : (Window){0};
+        end - first >= 2 * SHORTEST_CLEAN ? find_window(course, first, end, sums) : (Window){0};
     if (window.end == 0)
         return;
     is_cut[first + window.first] = is_cut[first + window.end] = true;
@@ -116,6 +127,16 @@ static double rank_evidence(const Course *course, guint first, guint at, guint e
         sum += course->scores[i];
     double errors = fabs(sum) * sqrt(count / (at - first) / (end - at));
     return errors / (KEPT + allowance(end - first) + PER_SHORTNESS / MIN(at - first, end - at));
+}
+
+/* At least 1 where the means of the two sides differ enough. */
+static double clean_evidence(const Course *course, guint first, guint at, guint end) {
+    const Moments old = stats_moments(course->values + first, at - first),
+                  new = stats_moments(course->values + at, end - at);
+    double before = at - first, after = end - at, freedom = before + after - 2;
+    double variance = (old.variance * (before - 1) + new.variance *(after - 1)) / freedom;
+    double needed = student_critical(CLEAN_LEVEL, freedom) * sqrt(1 / before + 1 / after);
+    return fabs(new.mean - old.mean) / sqrt(variance) / fmax(needed, CLEAN);
 }
 
 /* Whether the shorter side is more than a run of the spikes that the longer has anyway. */
@@ -161,6 +182,8 @@ static double strength_of(const Course *course, guint first, guint at, guint end
     double gap = fmax(sides[1].least - sides[0].most, sides[0].least - sides[1].most);
     if (gap > 0 && MIN(at - first, end - at) >= SHORTEST_INSIDE)
         strength = fmax(strength, gap / (CHASM * course->noise * (1 + 3.0 / (end - first))));
+    if (strength < 1 && gap > 0 && MIN(at - first, end - at) >= SHORTEST_CLEAN)
+        strength = fmax(strength, clean_evidence(course, first, at, end));
     if (strength < 1)
         strength = fmax(strength, fmin(rank_evidence(course, first, at, end),
                                        change / (FAINTEST * course->noise)));

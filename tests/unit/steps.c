@@ -11,6 +11,7 @@ typedef struct {
         guint at;
         double factor;
     } steps[4];
+    guint length; /* 0 for LENGTH */
 } Recipe;
 
 static GArray *search(const Recipe *recipe, guint seed, double threshold) {
@@ -26,7 +27,8 @@ static GArray *search(const Recipe *recipe, guint seed, double threshold) {
             g_rand_double(random) < recipe->spikes ? g_rand_double_range(random, 1.2, 3) : 1;
         history[i] = (Observation){level * exp(recipe->noise * normal) * spike};
     }
-    return steps_find(history, LENGTH, &(Sensitivity){threshold, BETTER_LOWER});
+    return steps_find(history, recipe->length ? recipe->length : LENGTH,
+                      &(Sensitivity){threshold, BETTER_LOWER});
 }
 
 TEST(noise_and_spikes_raise_an_alarm_in_at_most_3_of_100_histories) {
@@ -49,6 +51,18 @@ TEST(three_steps_among_spikes_are_each_found_within_two_commits) {
         right += is_right;
     }
     assert_in_range(right, 90, TRIALS);
+}
+
+TEST(a_dozen_noisy_values_show_a_tripling_9_times_in_10_and_noise_alone_seldom) {
+    guint found = 0, alarms = 0;
+    for (guint seed = 0; seed < TRIALS; seed++) {
+        g_autoptr(GArray) steps = search(&(Recipe){0.2, 0, {{5, 3}}, 12}, seed, 0.05);
+        g_autoptr(GArray) none = search(&(Recipe){0.2, .length = 12}, seed, 0.05);
+        found += steps->len == 1 && g_array_index(steps, Step, 0).at == 5;
+        alarms += none->len > 0;
+    }
+    assert_in_range(found, 90, TRIALS);
+    assert_in_range(alarms, 0, 1);
 }
 
 TEST(the_interval_of_a_clear_step_covers_its_ratio_9_times_in_10) {
@@ -101,6 +115,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noise_and_spikes_raise_an_alarm_in_at_most_3_of_100_histories),
         cmocka_unit_test(three_steps_among_spikes_are_each_found_within_two_commits),
+        cmocka_unit_test(a_dozen_noisy_values_show_a_tripling_9_times_in_10_and_noise_alone_seldom),
         cmocka_unit_test(the_interval_of_a_clear_step_covers_its_ratio_9_times_in_10),
         cmocka_unit_test(a_step_counts_only_past_the_threshold),
         cmocka_unit_test(a_change_within_the_stored_errors_is_no_step),
