@@ -72,9 +72,10 @@ const Command CONTINUOUS_COMMAND = {
         "noise meets both alike. Each cell gets pairs until it is settled or its budget ends.\n"
         "HEAD is by default the working tree, and BASE the commit where that left the main\n"
         "branch. Both sides are recorded. The exit status is that of `bstore gate`.",
-    .options = "base-dir head-dir python launch-method show-stderr budget pairs repeat rounds "
-               "machine backend device environment bench param metric smoke record-unqualified "
-               "all-metrics " GATE_OPTIONS " " REMOTE_OPTIONS " dry-run format config store",
+    .options =
+        "base-dir head-dir python launch-method show-stderr budget pairs repeat rounds "
+        "machine backend device environment bench param metric smoke check-all record-unqualified "
+        "all-metrics " GATE_OPTIONS " " REMOTE_OPTIONS " dry-run format config store",
     .examples = "  bstore continuous\n"
                 "  bstore continuous v2.0 main --threshold 2 --budget 10\n"
                 "  bstore continuous --base-dir ../old --head-dir . --junit gate.xml\n",

@@ -25,6 +25,8 @@ static const Option OPTIONS[] = {
     {"branch", "NAME", "only the history of this branch", parse_name, AT(branch)},
     {"budget", "SECONDS", "time for each cell; slow ones take fewer samples (default 30)",
      parse_duration, AT(protocol.budget)},
+    {"check-all", NULL, "check the output at every size, and not only the smallest", parse_flag,
+     AT(protocol.check_all)},
     {"ci", "SERVICE", "write workflows for it, in place of a project: github", parse_name, AT(ci)},
     {"commit", "REV", "file the results under REV, for code built elsewhere", parse_name,
      AT(commit)},

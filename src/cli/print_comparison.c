@@ -81,7 +81,7 @@ static void add_counts(Report *report, const Comparison *comparison) {
             g_string_append_printf(
                 line, "%s%u %s", line->len > 0 ? ", " : "", comparison->counts[verdict],
                 verdict == VERDICT_REMOVED ? "not run" : name_verdict(comparison, verdict));
-    report_line(report, "%s.", line->str);
+    report_line(report, "Metrics: %s.", line->str);
 }
 
 static char *join_if_different(const char *a, const char *b) {
@@ -100,9 +100,11 @@ static void add_boundaries(Report *report, const GPtrArray *rows) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH(const Row, row, rows) {
         const char *a = result_boundary(row->old), *b = result_boundary(row->new);
+        if (!a && !b)
+            continue;
         char *line = g_strcmp0(a, b) == 0
                          ? g_strdup_printf("%s. Timed on both sides: %s.",
-                                           row->new->cell->benchmark->name, a ? a : "not stated")
+                                           row->new->cell->benchmark->name, a)
                          : g_strdup_printf("%s. Timed on A: %s. Timed on B: %s.",
                                            row->new->cell->benchmark->name, a ? a : "not stated",
                                            b ? b : "not stated");

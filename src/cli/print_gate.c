@@ -24,7 +24,11 @@ static char *list_counts(const Gate *gate, Outcome first, Outcome last) {
 static const char *headline(const Gate *gate) {
     if (gate->ruling == RULING_FAILED)
         return gate->policy.advisory ? "The gate would fail, but is advisory." : "The gate fails.";
-    return gate->ruling == RULING_PASSED ? "The gate passes." : "The gate compared nothing.";
+    if (gate->ruling != RULING_PASSED)
+        return "The gate compared nothing.";
+    return gate->counts[OUTCOME_PASSED] == 0 && gate_count_unjudged(gate) > 0
+               ? "The gate passes, but could judge no cell."
+               : "The gate passes.";
 }
 
 static GStrv conclude(const Gate *gate) {

@@ -27,12 +27,14 @@ static char *name_revisions(const GPtrArray *results) {
     const Run *first = ((const Result *)results->pdata[0])->run, *last = first;
     guint count = 1;
     EACH(const Result, result, results) {
-        count += !run_same_revision(result->run, last);
+        count += g_strcmp0(result->run->commit, last->commit) != 0;
         last = result->run;
     }
-
-    return count > 1 ? g_strdup_printf("%u commits", count)
-                     : revision_label(last->commit, last->diff);
+    if (count > 1)
+        return g_strdup_printf("%u commits", count);
+    g_autofree char *from = revision_label(first->commit, first->diff);
+    g_autofree char *to = revision_label(last->commit, last->diff);
+    return g_strjoin(" and ", from, g_str_equal(from, to) ? NULL : to, NULL);
 }
 
 static void say_outcome(const Invocation *invocation, const GPtrArray *results,
@@ -54,7 +56,11 @@ static void say_outcome(const Invocation *invocation, const GPtrArray *results,
     g_autofree char *revisions = name_revisions(results);
     TERMINAL.say("Cells: %s. Recorded %sas %s in %s.", cells->str, last->partial ? "in part " : "",
                  revisions, path);
-    if (last->diff)
+    if (last->diff && !run_same_revision(((const Result *)results->pdata[0])->run, last))
+        TERMINAL.say("Tracked files changed during the run, so its later results do not stand for "
+                     "the commit. "
+                     "`git status` names the files; if a build writes them, have git ignore them.");
+    else if (last->diff)
         TERMINAL.say("Tracked files have changed, so these results do not stand for the commit. "
                      "Name them as HEAD" DIRTY_SUFFIX ".");
 }

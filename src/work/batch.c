@@ -68,6 +68,7 @@ static GString *shared_options(const Request *request, const char *machine, cons
     add_option(line, "stages",
                protocol->stages != STAGES_OFF ? STAGES_NAMES[protocol->stages] : NULL);
     g_string_append(line, filter->smoke ? " --smoke" : "");
+    g_string_append(line, protocol->check_all ? " --check-all" : "");
     return g_string_append(line, protocol->record_unqualified ? " --record-unqualified" : "");
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     bool quick;              /* one sample a cell */
     bool is_unrecorded;      /* as a quick run is anyway */
     bool record_unqualified; /* go on timing a cell whose check failed */
+    bool check_all;          /* each size has its own check */
     guint rounds;            /* 0 for the default of each kind of benchmark */
     guint pairs;   /* the most for a cell, where two builds are paired; 0 for the default */
     guint repeat;  /* samples a round; 0 for the default */

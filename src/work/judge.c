@@ -80,9 +80,10 @@ static void judge_apart(Row *row, const Rule *rule) {
     else if (judgement->rounds_needed > 0)
         row->note = g_strdup_printf("--rounds %u may settle it", judgement->rounds_needed);
     else if (judgement->verdict == VERDICT_INCONCLUSIVE)
-        row->note =
-            g_strdup(runs_vary ? "whole runs vary too much; `bstore continuous` may settle it"
-                               : "too noisy, or too near the threshold");
+        row->note = g_strdup(!runs_vary ? "too noisy, or too near the threshold"
+                             : run_same_revision(row->old->run, row->new->run)
+                                 ? "whole runs vary too much"
+                                 : "whole runs vary too much; `bstore continuous` may settle it");
 }
 
 static void judge_paired(Row *row, const Rule *rule) {
@@ -136,6 +137,9 @@ void judge_rows(GPtrArray *rows, const Config *config) {
         } else {
             judge_apart(row, &rule);
         }
+        if (row->judgement.verdict == VERDICT_IMPROVED &&
+            row->new->qualification == QUALIFICATION_INHERITED &&result_is_gating(row->new))
+            row_add_note(row, "only a smaller size was checked; see --check-all");
         note_throttling(row, row->new, "the second");
         note_throttling(row, row->old, "the first");
     }

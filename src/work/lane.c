@@ -78,7 +78,9 @@ static void admit(const Lane *lane, const Turn *turn, Job *job, Round *round) {
     Group *group = &lane->groups[task->group];
     job->judge = group->judge;
     skip_if_too_slow(group, task, round);
-    if (round->status == STATUS_OK && !job->judge && driver_for(task)->may_check(task))
+    bool needs_check =
+        !job->judge || (protocol->check_all && job->judge->check && !job->judge->fault);
+    if (round->status == STATUS_OK && needs_check && driver_for(task)->may_check(task))
         check(turn, job, group, round);
 
     g_autofree char *fault = job_fault(job);

@@ -8,7 +8,7 @@
 enum { LEAST_ROUNDS = 3 };
 
 typedef struct {
-    const Job *judge;   /* the first whose check came to a conclusion */
+    const Job *judge;   /* the latest whose check came to a conclusion */
     const Job *largest; /* of those measured */
 } Group;
 

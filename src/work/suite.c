@@ -39,7 +39,10 @@ bool suite_build(const Suite *suite, const char *title, const Observer *observer
             return false;
         }
     }
-    return true;
+    /* A build may be the first to write there, as the starter's is in a new clone. */
+    g_autofree char *state = g_build_filename(suite->place.directory, STATE_FOLDER, NULL);
+    return !*environment->build || !g_file_test(state, G_FILE_TEST_IS_DIR) ||
+           files_make_folder(state, error);
 }
 
 static bool read_packages(Suite *suite, GError **error) {

@@ -38,7 +38,7 @@ cell        metric  old     new  ratio      interval  verdict
 b k=same    time    1 s     1 s   1.00  1.00 to 1.00  unchanged
 b k=slower  time    1 s  1.20 s   1.20  1.19 to 1.21  regressed
 
-1 regressed, 1 unchanged.'
+Metrics: 1 regressed, 1 unchanged.'
 }
 
 @test "twice the median with a wide spread is shown even with --only-changed, and rows sort" {

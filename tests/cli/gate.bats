@@ -57,6 +57,8 @@ xpath() {
     gives '[.gate.result, .gate.not_judged, [.rows[].outcome]]' '["passed",1,["passed","inconclusive"]]'
     gate 1 --strict
     gate 0 --strict --advisory
+    gate 0 --param k=b
+    prints "The gate passes, but could judge no cell."
 }
 
 @test "a cell that is now skipped or not run is lost coverage" {

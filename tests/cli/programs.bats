@@ -75,6 +75,23 @@ sample() {
     prints "element 2 is 9.5, not 9: an error of 0.5"
 }
 
+@test "--check-all finds a fault that only a larger size has" {
+    sample
+    expect 0 run --quick --bench squares --check-all --format json
+    gives "$TIMES | map(.qualification)" '["validated","validated"]'
+    MODE=cheats expect 0 run --quick --bench squares
+    MODE=cheats expect 3 run --quick --bench squares --check-all --format json
+    gives "$TIMES | map([.params.n, .status]) | sort" '[["3","ok"],["30","incorrect"]]'
+}
+
+@test "an improvement at a size that was not checked says so" {
+    configure '{"name": "a", "command": ["report", "a"], "params": {"n": [1, 2]}, "size_axes": ["n"], "check": ["true"]}'
+    script_times a 2 && record
+    script_times a 1 && record
+    expect 0 compare HEAD~ HEAD --metric time --format json
+    gives '[.rows[] | [.verdict, .note]]' '[["improved",null],["improved","only a smaller size was checked; see --check-all"]]'
+}
+
 @test "output that is not finite, all zero or of the wrong length fails its check" {
     sample
     MODE=nan expect 3 run --quick --bench squares

@@ -92,6 +92,22 @@ quick_benchmark() {
     says "bstore compare HEAD HEAD+dirty"
 }
 
+@test "what a build writes under .bstore is ignored before anything is recorded" {
+    echo '{"build": ["mkdir -p .bstore && touch .bstore/built"], "benchmarks": [{"name": "a", "command": ["true"]}]}' >bstore.json
+    git add bstore.json && commit
+    expect 0 check
+    equal "$(git status --porcelain)" ""
+}
+
+@test "a build that changes a tracked file between two environments is told" {
+    echo '{"build": ["echo >>log"], "environments": {"x": {}, "y": {}}, "benchmarks": [{"name": "a", "command": ["true"]}]}' >bstore.json
+    touch log && git add . && commit
+    expect 0 run --rounds 1
+    short=$(git rev-parse --short=7 HEAD)
+    says "Recorded as $short and $short+dirty"
+    says "changed during the run"
+}
+
 @test "a store that is committed does not make the tree dirty" {
     quick_benchmark
     record --store results.db

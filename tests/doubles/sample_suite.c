@@ -32,13 +32,14 @@ static void pauses(bstore_state *state) {
     }
 }
 
-/* MODE=wrong makes it ten times faster and wrong. */
+/* MODE=wrong makes it ten times faster and wrong, and MODE=cheats does so for the larger size. */
 static void squares(bstore_state *state) {
     float actual[3] = {1, 4, 9};
     const double expected[3] = {1, 4, 9};
+    bool is_wrong = is_mode("wrong") || (is_mode("cheats") && bstore_is(state, "n", "30"));
     while (bstore_keep_running(state))
-        usleep(is_mode("wrong") ? 500 : 5000);
-    actual[2] += is_mode("wrong") ? 0.5F : is_mode("nan") ? NAN : 0.0078125F;
+        usleep(is_wrong ? 500 : 5000);
+    actual[2] += is_wrong ? 0.5F : is_mode("nan") ? NAN : 0.0078125F;
     if (is_mode("zero"))
         memset(actual, 0, sizeof actual);
     bstore_check_floats(state, actual, is_mode("short") ? 2 : 3, expected, 3);

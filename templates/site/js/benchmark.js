@@ -303,7 +303,7 @@ async function benchmarkView(site, query) {
   return [
     html("h1", {}, name),
     facts([
-      ["Timed", boundary ?? "not stated"],
+      ["Timed", boundary],
       ["Caches", cache],
       ["Checked against", reference],
       ["Version", version && formatHash(version)],

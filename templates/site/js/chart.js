@@ -189,6 +189,15 @@ function datasetsOf(plot) {
 }
 
 /**
+ * Chart.js pads by a difference, which takes a logarithmic axis down by whole decades.
+ * @param {import("chart.js").Scale} scale
+ */
+function padLogScale(scale) {
+  const factor = (scale.max / scale.min) ** 0.06;
+  [scale.min, scale.max] = [scale.min / factor, scale.max * factor];
+}
+
+/**
  * @param {Plot} plot
  * @returns {import("chart.js").ChartOptions<"line">}
  */
@@ -215,7 +224,9 @@ function optionsOf(plot) {
       y: {
         type: isLog ? "logarithmic" : "linear",
         grid,
-        grace: "8%",
+        grace: isLog ? 0 : "8%",
+        bounds: isLog ? "data" : "ticks",
+        afterDataLimits: isLog ? padLogScale : undefined,
         beginAtZero,
         ticks: { color, maxTicksLimit: 7, callback: (value) => plot.formatY(Number(value)) },
       },
