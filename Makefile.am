@@ -293,7 +293,7 @@ clean-local:
 # Not whole folders, which would take along what the build has in its own of those names.
 TEST_FILES = cli/*.bats cli/*.bash cli/*.py site/*.mjs trials/*.py doubles/*.c doubles/*.cc \
 	doubles/*.cl doubles/*.txt doubles/*-worker doubles/report doubles/fake-nvbench doubles/asv_suite/*.py
-EXTRA_DIST = $(ASSET_FILES) LICENSE debian scripts \
+EXTRA_DIST = $(ASSET_FILES) build-aux/configure LICENSE debian scripts \
 	packaging/bstore.1.in packaging/bstore.pc.in packaging/bstore-config.cmake.in \
 	packaging/bstore-config-version.cmake.in packaging/completion.bash.in \
 	benchmarks/scale benchmarks/speed benchmarks/verdicts \

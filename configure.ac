@@ -4,6 +4,8 @@ AC_CONFIG_AUX_DIR([build-aux])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
+# ./configure is in git, so that it works in a clone, and runs this script.
+AUTOCONF="$AUTOCONF -o build-aux/configure && touch configure"
 
 AC_PROG_CC
 AC_PROG_AWK

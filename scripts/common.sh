@@ -2,7 +2,7 @@
 # What the scripts share: packages, the build, and the count of tests. They run from the top folder.
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
-BUILD_PACKAGES=(gcc:cc libc6-dev make:make autoconf:autoreconf automake:automake pkg-config:pkg-config
+BUILD_PACKAGES=(gcc:cc libc6-dev make:make autoconf:autoconf automake:automake pkg-config:pkg-config
     libglib2.0-dev libsqlite3-dev libcjson-dev libgit2-dev libcivetweb-dev git:git)
 # shellcheck disable=SC2034
 {
@@ -62,7 +62,6 @@ build() {
     local top=$PWD folder=$1 more
     shift
     read -ra more <<<"${CONFIGURE_FLAGS:-}"
-    [[ -x configure ]] || autoreconf --install 2>/dev/null || autoreconf --install
     mkdir -p "$folder"
     (cd "$folder" && "$top/configure" --quiet "$@" "${more[@]}")
     echo "Building in $folder/"

@@ -47,10 +47,23 @@ measures() {
     equal "$(git status --porcelain)" ""
 }
 
-@test "the tarball has all that git has, and beside it only what autoreconf writes" {
+@test "the tarball has all that git has, and beside it only what Autoconf and Automake write" {
     [[ -e $TOP/.git ]] || skip "not a clone"
     git -C "$TOP" ls-files --cached --others --exclude-standard ':!.ci' ':!.gitignore' | sort >tracked
-    grep -vE '^(Makefile.in|aclocal.m4|configure|build-aux/.*)$' "$BATS_FILE_TMPDIR/packed" | diff tracked -
+    grep -vE '^(Makefile.in|aclocal.m4|build-aux/.*)$' "$BATS_FILE_TMPDIR/packed" | diff tracked -
+}
+
+@test "a clone configures with no step before it, stays clean, and follows a change to configure.ac" {
+    [[ -e $TOP/.git ]] || skip "not a clone"
+    git clone --quiet "file://$TOP" ../clone && cd ../clone
+    unset MAKEFLAGS MFLAGS
+    ./configure --quiet --prefix="$HOME/prefix"
+    make -s install-includeHEADERS
+    [[ -s $HOME/prefix/include/bstore.h ]]
+    equal "$(git status --porcelain)" ""
+    sleep 1 && sed -i '/^AC_INIT/s/\[[0-9.]*\]/[99]/' configure.ac && make -s Makefile
+    grep -qx 'VERSION = 99' Makefile
+    equal "$(git status --porcelain)" " M configure.ac"
 }
 
 @test "uninstall leaves no file" {
