@@ -35,6 +35,7 @@ const chartsOf = (page) =>
       const plain = ({ x, y, low, high, kind }) => ({ x, y, low, high, kind });
       return {
         isLog: scales.y.type === "logarithmic",
+        floor: scales.y.min,
         curves: data.datasets
           .filter(({ label }) => label !== undefined)
           .map((set) => set.data.map(plain)),
@@ -156,6 +157,12 @@ await test("values toggle, an axis can be x, and a history can be relative, loga
       (await chartsOf(page))[0].curves.map((dots) => dots.map(({ x }) => x)),
       Array(2).fill([256, 1024, 8192]),
     );
+
+    await show(page, "/benchmark?name=gemm&log=1");
+    const [{ floor, curves }] = await chartsOf(page);
+    const ys = curves.flat().flatMap(({ y }) => y || []);
+    const [least, most] = [Math.min(...ys), Math.max(...ys)];
+    assert.ok(floor < least && least / floor < (most / least) ** 0.07, `${floor} ${least} ${most}`);
 
     await show(page, "/benchmark?name=gemm&base=v1.0&log=1");
     const [chart] = await chartsOf(page);

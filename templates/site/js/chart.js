@@ -227,7 +227,7 @@ function optionsOf(plot) {
         grace: isLog ? 0 : "8%",
         bounds: isLog ? "data" : "ticks",
         afterDataLimits: isLog ? padLogScale : undefined,
-        beginAtZero,
+        beginAtZero: beginAtZero && !isLog,
         ticks: { color, maxTicksLimit: 7, callback: (value) => plot.formatY(Number(value)) },
       },
       marks: { type: "linear", axis: "y", display: false, min: 0, max: 1 },
