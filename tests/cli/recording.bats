@@ -210,3 +210,15 @@ no_sleeper() {
     says "bstore run"
     [[ ! -e .bstore ]]
 }
+
+@test "a listing of nothing is an error for a reader, and an empty list for a program" {
+    configure '{"name": "a", "command": ["true"]}'
+    record
+    expect 2 show --machine other
+    says "no results that match"
+    expect 0 show --machine other --format json
+    gives .revisions '[]'
+    expect 2 show --all --machine other --format markdown
+    expect 0 show --all --machine other --format json
+    gives .results '[]'
+}
