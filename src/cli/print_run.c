@@ -23,8 +23,12 @@ static Counts count_cells(const GPtrArray *results) {
     return counts;
 }
 
+static const Run *run_at(const GPtrArray *results, guint index) {
+    return ((const Result *)results->pdata[index])->run;
+}
+
 static char *name_revisions(const GPtrArray *results) {
-    const Run *first = ((const Result *)results->pdata[0])->run, *last = first;
+    const Run *first = run_at(results, 0), *last = first;
     guint count = 1;
     EACH(const Result, result, results) {
         count += g_strcmp0(result->run->commit, last->commit) != 0;
@@ -39,7 +43,7 @@ static char *name_revisions(const GPtrArray *results) {
 
 static void say_outcome(const Invocation *invocation, const GPtrArray *results,
                         const Counts *counts, const char *path) {
-    const Run *last = ((const Result *)results->pdata[results->len - 1])->run;
+    const Run *last = run_at(results, results->len - 1);
     g_autoptr(GString) cells = g_string_new(NULL);
     for (int status = 0; status < STATUS_COUNT; status++)
         if (counts->of[status] > 0)
@@ -56,10 +60,10 @@ static void say_outcome(const Invocation *invocation, const GPtrArray *results,
     g_autofree char *revisions = name_revisions(results);
     TERMINAL.say("Cells: %s. Recorded %sas %s in %s.", cells->str, last->partial ? "in part " : "",
                  revisions, path);
-    if (last->diff && !run_same_revision(((const Result *)results->pdata[0])->run, last))
+    if (last->diff && !run_same_revision(run_at(results, 0), last))
         TERMINAL.say("Tracked files changed during the run, so its later results do not stand for "
-                     "the commit. "
-                     "`git status` names the files; if a build writes them, have git ignore them.");
+                     "the commit. `git status` names the files; if a build writes them, have git "
+                     "ignore them.");
     else if (last->diff)
         TERMINAL.say("Tracked files have changed, so these results do not stand for the commit. "
                      "Name them as HEAD" DIRTY_SUFFIX ".");

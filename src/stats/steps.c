@@ -131,12 +131,12 @@ static double rank_evidence(const Course *course, guint first, guint at, guint e
 
 /* At least 1 where the means of the two sides differ enough. */
 static double clean_evidence(const Course *course, guint first, guint at, guint end) {
-    const Moments old = stats_moments(course->values + first, at - first),
-                  new = stats_moments(course->values + at, end - at);
+    const Moments left = stats_moments(course->values + first, at - first);
+    const Moments right = stats_moments(course->values + at, end - at);
     double before = at - first, after = end - at, freedom = before + after - 2;
-    double variance = (old.variance * (before - 1) + new.variance *(after - 1)) / freedom;
+    double variance = (left.variance * (before - 1) + right.variance * (after - 1)) / freedom;
     double needed = student_critical(CLEAN_LEVEL, freedom) * sqrt(1 / before + 1 / after);
-    return fabs(new.mean - old.mean) / sqrt(variance) / fmax(needed, CLEAN);
+    return fabs(right.mean - left.mean) / sqrt(variance) / fmax(needed, CLEAN);
 }
 
 /* Whether the shorter side is more than a run of the spikes that the longer has anyway. */

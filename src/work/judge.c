@@ -57,10 +57,11 @@ static bool decide_if_incomparable(Row *row) {
         return decide(row, VERDICT_INCOMPARABLE, tell_change("version", old_version, new_version));
     if (!g_str_equal(old->unit, new->unit))
         return decide(row, VERDICT_INCOMPARABLE, tell_change("unit", old->unit, new->unit));
-    return old->better !=
-           new->better &&decide(row, VERDICT_INCOMPARABLE,
-                                tell_change("better direction", BETTER_NAMES[old->better],
-                                            BETTER_NAMES[new->better]));
+    if (old->better == new->better)
+        return false;
+    return decide(
+        row, VERDICT_INCOMPARABLE,
+        tell_change("better direction", BETTER_NAMES[old->better], BETTER_NAMES[new->better]));
 }
 
 static void note_throttling(Row *row, const Result *result, const char *side) {
@@ -70,20 +71,25 @@ static void note_throttling(Row *row, const Result *result, const char *side) {
         row_add_note(row, note);
 }
 
+static const char *explain_doubt(const Row *row) {
+    bool runs_vary =
+        spread_expect(&row->spreads[0], INFINITY) + spread_expect(&row->spreads[1], INFINITY) > 0;
+    if (!runs_vary)
+        return "too noisy, or too near the threshold";
+    if (run_same_revision(row->old->run, row->new->run))
+        return "whole runs vary too much";
+    return "whole runs vary too much; `bstore continuous` may settle it";
+}
+
 static void judge_apart(Row *row, const Rule *rule) {
     row->judgement = verdict_judge(&row->old->summary, &row->new->summary, rule);
     const Judgement *judgement = &row->judgement;
-    bool runs_vary =
-        spread_expect(&row->spreads[0], INFINITY) + spread_expect(&row->spreads[1], INFINITY) > 0;
     if (judgement->single_values)
         row->note = g_strdup("single values, judged by the threshold alone");
     else if (judgement->rounds_needed > 0)
         row->note = g_strdup_printf("--rounds %u may settle it", judgement->rounds_needed);
     else if (judgement->verdict == VERDICT_INCONCLUSIVE)
-        row->note = g_strdup(!runs_vary ? "too noisy, or too near the threshold"
-                             : run_same_revision(row->old->run, row->new->run)
-                                 ? "whole runs vary too much"
-                                 : "whole runs vary too much; `bstore continuous` may settle it");
+        row->note = g_strdup(explain_doubt(row));
 }
 
 static void judge_paired(Row *row, const Rule *rule) {
@@ -102,8 +108,8 @@ static guint count_paired_family(const Run *old, const Run *new) {
     g_autoptr(GPtrArray) rows = rows_match(old->results, new->results);
     guint gating = 0;
     EACH(const Row, row, rows)
-        gating +=
-            row->old && row->new &&is_ok(row->old) && is_ok(row->new) && result_is_gating(row->new);
+        if (row->old && row->new)
+            gating += is_ok(row->old) && is_ok(row->new) && result_is_gating(row->new);
     return gating * pairing_contexts(new);
 }
 
@@ -137,8 +143,8 @@ void judge_rows(GPtrArray *rows, const Config *config) {
         } else {
             judge_apart(row, &rule);
         }
-        if (row->judgement.verdict == VERDICT_IMPROVED &&
-            row->new->qualification == QUALIFICATION_INHERITED &&result_is_gating(row->new))
+        if (row->judgement.verdict == VERDICT_IMPROVED && result_is_gating(row->new) &&
+            row->new->qualification == QUALIFICATION_INHERITED)
             row_add_note(row, "only a smaller size was checked; see --check-all");
         note_throttling(row, row->new, "the second");
         note_throttling(row, row->old, "the first");
