@@ -135,6 +135,12 @@ teardown_file() {
     prints " --skip-if-no-baseline ;;"
 }
 
+@test "the options about checks reach the tasks" {
+    configure '{"name": "a", "command": ["true"]}'
+    expect 0 run --slurm --machine cluster --dry-run --check-all --record-unqualified
+    prints " --check-all --record-unqualified"
+}
+
 @test "users' text stays text in the batch script" {
     mkdir "it's \$(touch no) here" && cd "it's \$(touch no) here"
     text=$'-x\'; touch no; `touch no` "$(touch no)" *'
