@@ -2,8 +2,8 @@
  * is private until someone decides otherwise. */
 #pragma once
 
+#include "history/timeline.h"
 #include "store/scan.h"
-#include "work/timeline.h"
 
 /* These give a copy with only the fields that name no host, path or command. */
 cJSON *redact_provenance(const cJSON *provenance);

@@ -1,12 +1,12 @@
 #include "publish/site.h"
 
 #include "base/assets.h"
-#include "base/record_json.h"
 #include "base/timings.h"
-#include "publish/news.h"
+#include "model/record_json.h"
 #include "publish/redact.h"
-#include "publish/runs.h"
-#include "publish/sheets.h"
+#include "publish/regression_data.h"
+#include "publish/run_data.h"
+#include "publish/series_data.h"
 
 #include <string.h>
 

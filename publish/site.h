@@ -1,7 +1,7 @@
 /* Turns a store into a static site. docs/site.md describes its files. */
 #pragma once
 
-#include "work/project.h"
+#include "project/project.h"
 
 #define SITE_FOLDER "html" /* among the project's state */
 #define SITE_PAGE "index.html"

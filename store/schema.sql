@@ -1,7 +1,7 @@
 -- A bstore store, format 1. Runs, results and notes are only ever inserted. What is marked
 -- "derived" follows from them, and is made again when a note is added.
 -- References are checked by `bstore verify`: enforced, they would double the cost of a result.
--- Columns marked "enum" hold the numbers of src/base/record.h.
+-- Columns marked "enum" hold the numbers of src/model/record.h.
 
 -- Copied from git, unmeasured ancestors included, so that history needs no repository.
 CREATE TABLE commits (

@@ -2,8 +2,8 @@
  * Readers see it as `rm` and `rename` have left it, unless a function says otherwise. */
 #pragma once
 
-#include "base/commit.h"
-#include "base/note.h"
+#include "model/commit.h"
+#include "model/note.h"
 
 typedef struct Store Store;
 

@@ -1,7 +1,7 @@
 /* Adds a run: the one way in which results enter a store. */
 #include "store/sql.h"
 
-#include "base/digest.h"
+#include "model/digest.h"
 
 /* One transaction, and the rows that it has looked up. Its runs keep the keys alive. */
 typedef struct {

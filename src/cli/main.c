@@ -1,7 +1,7 @@
 /* Finds the command, and reports how it ended. */
 #include "base/timings.h"
-#include "cli/command.h"
-#include "cli/terminal.h"
+#include "cli/commands/command.h"
+#include "cli/output/terminal.h"
 #include "host/files.h"
 #include "host/interrupt.h"
 

@@ -1,7 +1,7 @@
 /* Usage: bstore-reference man|bash
  * Prints what the man page, or the completion for bash, takes from the table of commands. */
-#include "cli/command.h"
-#include "cli/option_table.h"
+#include "cli/commands/command.h"
+#include "cli/options/option_table.h"
 
 #include <string.h>
 

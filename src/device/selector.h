@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device/device.h"
-#include "host/place.h"
+#include "host/exec_env.h"
 
 #define ONEAPI_SELECTOR "ONEAPI_DEVICE_SELECTOR"
 

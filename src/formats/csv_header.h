@@ -1,7 +1,7 @@
 /* What the columns of a home-made table are, by their titles. */
 #pragma once
 
-#include "formats/table.h"
+#include "formats/csv_reader.h"
 
 typedef enum {
     COLUMN_BENCHMARK,

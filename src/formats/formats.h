@@ -1,7 +1,7 @@
 /* Reads other tools' result files, and our receipts. docs/importing.md describes each. */
 #pragma once
 
-#include "formats/haul.h"
+#include "formats/import_builder.h"
 
 /* What the files of one import share. Threads may use it at once. */
 typedef struct Shelf Shelf;

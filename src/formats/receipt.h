@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "base/commit.h"
-#include "base/note.h"
+#include "model/commit.h"
+#include "model/note.h"
 
 enum { RECEIPT_VERSION = 1 };
 

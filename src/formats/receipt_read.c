@@ -2,9 +2,9 @@
  * file. */
 #include "formats/importer.h"
 
-#include "base/digest.h"
-#include "base/record_json.h"
 #include "formats/receipt.h"
+#include "model/digest.h"
+#include "model/record_json.h"
 
 #include <math.h>
 #include <string.h>

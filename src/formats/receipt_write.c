@@ -1,8 +1,8 @@
 #include "formats/receipt.h"
 
-#include "base/digest.h"
-#include "base/record_json.h"
-#include "base/results.h"
+#include "model/digest.h"
+#include "model/record_json.h"
+#include "model/results.h"
 
 static cJSON *new_receipt(void) {
     cJSON *receipt = cJSON_CreateObject();

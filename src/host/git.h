@@ -1,7 +1,7 @@
 /* Reads a git repository. Nothing here changes one. */
 #pragma once
 
-#include "base/commit.h"
+#include "model/commit.h"
 
 typedef struct Repository Repository;
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/timings.h"
-#include "host/place.h"
+#include "host/exec_env.h"
 
 #include <string.h>
 

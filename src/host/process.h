@@ -1,8 +1,8 @@
 /* Child processes: each in a process group of its own, timed, and never left behind. */
 #pragma once
 
+#include "host/exec_env.h"
 #include "host/launch.h"
-#include "host/place.h"
 
 typedef enum {
     PROCESS_TOOL,    /* a build or a check: stdout and stderr are kept */

@@ -1,7 +1,7 @@
 /* What is known of two builds that were measured side by side, and when to look at it. */
 #pragma once
 
-#include "base/record.h"
+#include "model/record.h"
 
 typedef struct {
     guint count; /* pairs of processes */

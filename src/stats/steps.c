@@ -2,7 +2,7 @@
  * the weakest goes, and those beside it are placed and tried again, until all hold. */
 #include "stats/steps.h"
 
-#include "stats/stretch.h"
+#include "stats/segment.h"
 #include "stats/student.h"
 #include "stats/summary.h"
 

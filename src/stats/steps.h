@@ -1,7 +1,7 @@
 /* Finds where a history changes its level. docs/regressions.md gives the method. */
 #pragma once
 
-#include "base/record.h"
+#include "model/record.h"
 
 /* One value of a history, with the standard error that its own run gave it, or 0. */
 typedef struct {

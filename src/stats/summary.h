@@ -1,7 +1,7 @@
 /* Describes one result: its median, how sure that is, and the moments that verdicts need. */
 #pragma once
 
-#include "base/record.h"
+#include "model/record.h"
 
 void stats_sort(double *values, gsize count);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stats/pairs.h"
-#include "stats/spread.h"
+#include "stats/run_variance.h"
 
 typedef enum {
     /* From the most to the least in need of attention. */

@@ -67,7 +67,7 @@ project() {
     need_python
     schema=$TOP/docs/bstore.schema.json
     equal "$(jq -r '[.. | .properties? // empty | keys[]] | unique[]' "$schema" | sort)" \
-        "$(grep -ohP '\{"\K[$a-z_]+(?=", read_)' "$TOP"/src/{work/{config,entries,declaration,cluster},base/benchmark}.c | grep -vx setup_timeout | sort -u)"
+        "$(grep -ohP '\{"\K[$a-z_]+(?=", read_)' "$TOP"/src/{config/{config,benchmark_entry,declaration,slurm_options},model/benchmark}.c | grep -vx setup_timeout | sort -u)"
     shown config.md bstore.json >good-1.json && shown importing.md harnesses.json >good-2.json
     shown asv.md examples/bstore.json >good-3.json && cp "$TOP/tests/frozen/1/bstore.json" good-4.json
     sed '/^ *\/\//d' "$TOP/benchmarks/bstore.json" >good-5.json

@@ -5,7 +5,7 @@
 load helpers
 
 trial() {
-    cd "$(mktemp -d -p "$HOME")" && python3 -B "$TOP/tests/trials/$1.py" "${@:2}"
+    cd "$(mktemp -d -p "$HOME")" && python3 -B "$TOP/tests/stress/$1.py" "${@:2}"
 }
 
 # Runs a shell line in a mount namespace of its own.

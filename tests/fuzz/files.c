@@ -1,12 +1,12 @@
 /* The targets that read a file. */
 #include "tests/fuzz/fuzz.h"
 
+#include "compare/baseline_file.h"
+#include "config/placeholders.h"
 #include "formats/formats.h"
-#include "work/baseline_file.h"
-#include "work/filing.h"
-#include "work/journal.h"
-#include "work/placeholders.h"
-#include "work/plan.h"
+#include "manage/import_context.h"
+#include "measure/journal.h"
+#include "suite/plan.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

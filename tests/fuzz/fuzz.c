@@ -1,10 +1,10 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "base/digest.h"
 #include "base/text.h"
 #include "formats/formats.h"
 #include "formats/receipt.h"
 #include "host/files.h"
+#include "model/digest.h"
 
 #include <stdlib.h>
 

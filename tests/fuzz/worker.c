@@ -2,8 +2,8 @@
  * process says the next lines of the input. */
 #include "tests/fuzz/fuzz.h"
 
-#include "work/job.h"
-#include "work/tally.h"
+#include "measure/accumulator.h"
+#include "measure/cell_run.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "base/commit.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "model/commit.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "work/plan.h"
+#include "suite/plan.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>

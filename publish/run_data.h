@@ -1,0 +1,7 @@
+/* Every run with its exact results, from which the pages compare revisions and make receipts. */
+#pragma once
+
+#include "publish/data_file.h"
+
+/* Lists "runs" and "glossary". */
+bool runs_write(const Edition *edition, GError **error);

@@ -1,7 +1,0 @@
-/* Every run with its exact results, from which the pages compare revisions and make receipts. */
-#pragma once
-
-#include "publish/edition.h"
-
-/* Lists "runs" and "glossary". */
-bool runs_write(const Edition *edition, GError **error);

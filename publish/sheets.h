@@ -1,8 +1,0 @@
-/* The histories of each benchmark, with their steps, and the overview that sums them up. */
-#pragma once
-
-#include "publish/edition.h"
-
-/* Adds the index's "benchmarks" and "branches", and the steps that it finds to the edition's
- * regressions. */
-bool sheets_write(const Edition *edition, cJSON *index, GError **error);

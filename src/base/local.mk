@@ -1,0 +1,9 @@
+libcore_a_SOURCES += \
+	%D%/assets.h \
+	%D%/common.c %D%/common.h \
+	%D%/fields.c %D%/fields.h \
+	%D%/json.c %D%/json.h \
+	%D%/json_parse.c \
+	%D%/text.c %D%/text.h \
+	%D%/timings.c %D%/timings.h \
+	%D%/units.c %D%/units.h

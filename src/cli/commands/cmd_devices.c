@@ -1,0 +1,70 @@
+#include "base/units.h"
+#include "cli/commands/command.h"
+#include "cli/output/print_data.h"
+#include "cli/output/report.h"
+#include "device/inventory.h"
+
+static void print_as_data(const GPtrArray *devices, const GPtrArray *absences, Format format) {
+    g_autoptr(cJSON) document = json_new_document();
+    cJSON *objects = cJSON_AddArrayToObject(document, "devices");
+    EACH(const Device, device, devices)
+        cJSON_AddItemToArray(objects, device_to_json(device));
+    objects = cJSON_AddArrayToObject(document, "absent");
+    EACH(const Absence, absence, absences) {
+        cJSON *object = json_append_object(objects);
+        json_put_text(object, "backend", absence->backend);
+        json_put_text(object, "reason", absence->reason);
+    }
+    print_data(document, format, "devices",
+               "id backend index name type memory_bytes largest_buffer_bytes fp64 driver uuid pci");
+}
+
+static void print_as_table(const GPtrArray *devices, const GPtrArray *absences, Format format) {
+    g_autoptr(Report) report = report_new(format);
+    report_table(report, "index|id|name|>memory|>largest buffer|fp64|driver|PCI");
+    EACH(const Device, device, devices) {
+        report_cell_take(report, TONE_PLAIN,
+                         g_strdup_printf("%s:%u", device->backend, device->index));
+        report_cell(report, TONE_PLAIN, device->id);
+        report_cell(report, TONE_PLAIN, device->name);
+        report_cell_take(report, TONE_PLAIN, units_format(device->memory_bytes, UNIT_BYTES));
+        report_cell_take(report, TONE_PLAIN,
+                         units_format(device->largest_buffer_bytes, UNIT_BYTES));
+        report_cell(report, TONE_PLAIN, device->fp64 ? "yes" : "no");
+        report_cell(report, TONE_PLAIN, device->driver);
+        report_cell(report, TONE_PLAIN, device->pci);
+    }
+    EACH(const Absence, absence, absences)
+        report_line(report, "Absent, %s: %s", absence->backend, absence->reason);
+    report_print(report);
+}
+
+static int cmd_devices(const Options *options, GError **error) {
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project)
+        return EXIT_CANNOT;
+
+    g_auto(Place) here = {g_get_current_dir(), g_get_environ()};
+    g_autoptr(Inventory) inventory =
+        inventory_take(BACKEND_NAMES, &here, project->config->pool_devices, error);
+    if (!inventory)
+        return EXIT_CANNOT;
+
+    if (format_is_data(options->format))
+        print_as_data(inventory->devices, inventory->absences, options->format);
+    else
+        print_as_table(inventory->devices, inventory->absences, options->format);
+    return EXIT_SUCCESS;
+}
+
+const Command DEVICES_COMMAND = {
+    .name = "devices",
+    .summary = "list this host's devices, and why a back end has none",
+    .description =
+        "Lists the devices that `bstore run` measures. Results are filed under their ids. It\n"
+        "heeds CUDA_VISIBLE_DEVICES, ZE_AFFINITY_MASK and ONEAPI_DEVICE_SELECTOR.",
+    .options = "format config",
+    .examples = "  bstore devices\n"
+                "  CUDA_VISIBLE_DEVICES=1 bstore devices --format json\n",
+    .run = cmd_devices,
+};

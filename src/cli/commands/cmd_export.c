@@ -1,0 +1,45 @@
+#include "base/text.h"
+#include "cli/commands/command.h"
+#include "cli/output/terminal.h"
+#include "manage/export.h"
+
+static int cmd_export(const Options *options, GError **error) {
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project || !project_open_store(project, STORE_SALVAGE, error))
+        return EXIT_CANNOT;
+    g_autoptr(Export) export =
+        export_new(project, options->arguments[0], &options->scope.filter, &TERMINAL, error);
+    if (!export)
+        return EXIT_CANNOT;
+    if (export->runs->len == 0 && !export->has_losses) {
+        error_set(error, "%s has no runs that match; `bstore show` lists its revisions",
+                  project->store_path);
+        return EXIT_CANNOT;
+    }
+
+    if (!options->output)
+        export_print(export, stdout);
+    else if (!export_write(export, options->output, error))
+        return EXIT_CANNOT;
+    TERMINAL.say("Exported %u run%s.", export->written, text_plural(export->written));
+    if (export->has_losses)
+        error_set(error,
+                  "%s is damaged, so that is only what is readable; import it into a new store",
+                  project->store_path);
+    return export->has_losses ? EXIT_CANNOT : EXIT_SUCCESS;
+}
+
+const Command EXPORT_COMMAND = {
+    .name = "export",
+    .summary = "write runs as receipts, which `import` reads with nothing lost",
+    .arguments = "[REV or A..B]",
+    .most_arguments = 1,
+    .description =
+        "Writes a line of JSON for each run, with its SHA-256, and for each note of `rm` and\n"
+        "`rename`. Without --output they go to stdout. Of a damaged store it writes what is\n"
+        "readable, and exits 2.",
+    .options = "output machine device environment config store",
+    .examples = "  bstore export --output all.jsonl\n"
+                "  bstore export HEAD --device cuda >receipts.jsonl\n",
+    .run = cmd_export,
+};

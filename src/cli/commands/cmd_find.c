@@ -1,0 +1,37 @@
+#include "cli/commands/command.h"
+#include "cli/output/print_regressions.h"
+#include "host/interrupt.h"
+
+static int cmd_find(const Options *options, GError **error) {
+    if (g_strv_length(options->arguments) != 1) {
+        error_set(error, "name a good and a bad revision as one range, as in: bstore find "
+                         "v2.0..main --bench axpy");
+        return EXIT_CANNOT;
+    }
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project || !project_require_benchmarks(project, error))
+        return EXIT_CANNOT;
+    interrupt_catch();
+    const Request request = options_request(options);
+    g_autoptr(Finding) finding = find_regression(project, &request, *options->arguments, error);
+    if (!finding)
+        return EXIT_CANNOT;
+    print_finding(finding, options->format);
+    return EXIT_SUCCESS;
+}
+
+const Command FIND_COMMAND = {
+    .name = "find",
+    .summary = "bisect a range for the commit that made a benchmark worse",
+    .arguments = "GOOD..BAD",
+    .most_arguments = 2,
+    .description =
+        "Pairs the two ends, follows the cell that got worse by most, and bisects along first\n"
+        "parents. It steps over commits that do not build, and uses stored results where they\n"
+        "settle a step. The commit that it names has been paired with the one before it.",
+    .options = "threshold budget pairs repeat python launch-method show-stderr machine backend "
+               "device environment bench param metric format config store",
+    .examples = "  bstore find v2.0..main --bench axpy\n"
+                "  bstore find HEAD~20..HEAD --bench '^fft$' --param n=4096 --device cuda\n",
+    .run = cmd_find,
+};

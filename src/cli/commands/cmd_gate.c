@@ -1,0 +1,43 @@
+#include "cli/commands/command.h"
+#include "cli/output/print_gate.h"
+
+static int cmd_gate(const Options *options, GError **error) {
+    char **revisions = options->arguments;
+    guint count = g_strv_length(revisions);
+    if (options->baseline ? count > 1 : count != 2) {
+        error_set(error, "gate takes OLD NEW, or --baseline FILE with at most one revision");
+        return print_gate(NULL, options, error);
+    }
+    if (options->policy.allow_mismatch && !options->baseline) {
+        error_set(error, "--allow-mismatch chooses an entry of a file; add --baseline FILE");
+        return print_gate(NULL, options, error);
+    }
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project || !project_open_store(project, STORE_READ, error))
+        return print_gate(NULL, options, error);
+
+    const View *view = &options->view;
+    g_autoptr(Gate) gate =
+        options->baseline
+            ? gate_baseline(project, options->baseline, revisions[0], view, &options->policy, error)
+            : gate_recorded(project, revisions[0], revisions[1], view, &options->policy, error);
+    return print_gate(gate, options, error);
+}
+
+const Command GATE_COMMAND = {
+    .name = "gate",
+    .summary = "pass or fail a CI job on recorded results",
+    .arguments = "OLD NEW, or --baseline FILE [REV]",
+    .most_arguments = 2,
+    .description =
+        "Compares two recorded revisions, or one (by default HEAD) with a baseline file. Exit\n"
+        "1 means that a cell regressed, 3 that one is newly broken, and 2 that nothing was\n"
+        "compared. Smoke cells, diagnostic metrics and cells that were not ok before are\n"
+        "passed over.",
+    .options = "baseline allow-mismatch " GATE_OPTIONS
+               " machine backend device environment bench param metric format config store",
+    .examples = "  bstore gate main HEAD --tolerance-pct 3\n"
+                "  bstore gate --baseline bench/baseline.json --backend cuda --junit gate.xml\n"
+                "  bstore gate HEAD~ HEAD --skip-if-no-baseline --advisory --format markdown\n",
+    .run = cmd_gate,
+};

@@ -1,0 +1,43 @@
+#include "cli/commands/command.h"
+#include "project/init.h"
+
+#include <stdio.h>
+
+static int cmd_init(const Options *options, GError **error) {
+    if (options->suite && options->ci) {
+        error_set(error, "give --suite or --ci, and run init again for the other");
+        return EXIT_CANNOT;
+    }
+    const char *folder = options->arguments[0] ? options->arguments[0] : ".";
+    g_auto(GStrv) paths = options->ci ? starter_write_workflows(options->ci, folder, error)
+                                      : starter_write(folder, options->suite, error);
+    if (!paths)
+        return EXIT_CANNOT;
+
+    for (char **path = paths; *path; path++)
+        printf("Wrote %s\n", *path);
+    if (options->ci)
+        puts("Set their runners, machine name and branch as their comments say, and commit them.");
+    else
+        printf("Try it there with `bstore run --quick%s`. Then commit it, and record with `bstore "
+               "run`.\n",
+               options->suite ? " --smoke" : "");
+    return EXIT_SUCCESS;
+}
+
+const Command INIT_COMMAND = {
+    .name = "init",
+    .summary = "write a working starter project",
+    .arguments = "[FOLDER]",
+    .most_arguments = 1,
+    .description =
+        "Writes a bstore.json and a first benchmark in C; with --suite, workloads for every\n"
+        "device; or with --ci, workflows that gate pull requests and publish the history. It\n"
+        "overwrites nothing.",
+    .options = "suite ci",
+    .examples = "  bstore init\n"
+                "  bstore init perf\n"
+                "  bstore init --suite devices\n"
+                "  bstore init --ci github\n",
+    .run = cmd_init,
+};

@@ -1,0 +1,46 @@
+#include "cli/commands/command.h"
+#include "cli/output/print_regressions.h"
+#include "cli/output/print_store.h"
+#include "manage/edit.h"
+
+static int cmd_regressions(const Options *options, GError **error) {
+    if (!options->accept != !options->note) {
+        error_set(error, "give --accept REV together with --note TEXT, which says why");
+        return EXIT_CANNOT;
+    }
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project ||
+        !project_open_store(project, options->accept || options->undo ? STORE_AMEND : STORE_READ,
+                            error))
+        return EXIT_CANNOT;
+    if (options->undo)
+        return print_and_add_note(project, tend_undo(project->store, options->undo, error), options,
+                                  error);
+
+    g_autoptr(Regressions) regressions = regressions_new(project, false, error);
+    if (!regressions || !regressions_search(regressions, project->store, &options->view,
+                                            options->branch, options->all, error))
+        return EXIT_CANNOT;
+    if (options->accept) {
+        Note *note = regressions_accept(regressions, project, options->accept, options->note,
+                                        options->view.filter, error);
+        return print_and_add_note(project, note, options, error);
+    }
+    print_regressions(regressions, options->format);
+    return EXIT_SUCCESS;
+}
+
+const Command REGRESSIONS_COMMAND = {
+    .name = "regressions",
+    .summary = "list the steps in the history, and accept those that are meant",
+    .description =
+        "Finds where a series changed its level, and groups the steps of one commit into an\n"
+        "event. Each regression is standing, accepted, fixed since, or of an earlier version\n"
+        "of its benchmark. It is a report, and exits 0 whatever it shows.",
+    .options = "all threshold branch accept note undo machine device environment bench param "
+               "metric all-metrics format config store",
+    .examples = "  bstore regressions\n"
+                "  bstore regressions --all --threshold 2 --device cuda\n"
+                "  bstore regressions --accept 3f9c2ab --note 'the price of exact rounding'\n",
+    .run = cmd_regressions,
+};

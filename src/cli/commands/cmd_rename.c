@@ -1,0 +1,49 @@
+#include "base/text.h"
+#include "cli/commands/command.h"
+#include "cli/options/option_values.h"
+#include "cli/output/print_store.h"
+#include "cli/output/terminal.h"
+#include "manage/edit.h"
+
+static Note *make_note(Store *store, const Options *options, GError **error) {
+    char **words = options->arguments;
+    guint count = g_strv_length(words);
+    if (options->undo && count == 0)
+        return tend_undo(store, options->undo, error);
+    int kind = count == 3 ? text_index(NAME_KINDS, *words++) : NAME_BENCHMARK;
+    g_autofree char *to = NULL;
+    if (options->undo || count < 2 || kind < 0)
+        error_set(error, "rename takes OLD NEW, after benchmark, machine, device or environment; "
+                         "or --undo alone");
+    else if (parse_name(words[1], (void *)&to, error))
+        return tend_rename(store, (NameKind)kind, words[0], to, &options->scope.filter, error);
+    return NULL;
+}
+
+static int cmd_rename(const Options *options, GError **error) {
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project ||
+        !project_open_store(project, options->dry_run ? STORE_READ : STORE_AMEND, error))
+        return EXIT_CANNOT;
+    Note *note = make_note(project->store, options, error);
+    if (note && note->from && note->kind == NAME_BENCHMARK &&
+        store_benchmarks_meet(project->store, note->from, note->to))
+        TERMINAL.warn("some runs have both benchmarks; where they share a cell, only one result "
+                      "stays in view");
+    return print_and_add_note(project, note, options, error);
+}
+
+const Command RENAME_COMMAND = {
+    .name = "rename",
+    .summary = "rename a benchmark, machine, device or environment, and so join two series",
+    .arguments = "[KIND] OLD NEW",
+    .most_arguments = 3,
+    .description =
+        "KIND is benchmark (the default), machine, device or environment. It adds a note,\n"
+        "which holds for later runs under the old name too, until --undo takes it back. The\n"
+        "options narrow it, and take whole names.",
+    .options = "machine device environment dry-run undo config store",
+    .examples = "  bstore rename fft_radix2 fft\n"
+                "  bstore rename device unknown cuda:nvidia-a100 --machine box\n",
+    .run = cmd_rename,
+};

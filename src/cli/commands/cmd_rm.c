@@ -1,0 +1,36 @@
+#include "cli/commands/command.h"
+#include "cli/output/print_store.h"
+#include "manage/edit.h"
+
+static int cmd_rm(const Options *options, GError **error) {
+    const Filter *filter = &options->scope.filter;
+    const char *revision = options->arguments[0];
+    bool has_choice = revision || options->run_ids || !filter_is_empty(filter);
+    if (has_choice == (options->undo != NULL)) {
+        error_set(error, "say what to remove, with a revision or options; or give --undo alone");
+        return EXIT_CANNOT;
+    }
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project ||
+        !project_open_store(project, options->dry_run ? STORE_READ : STORE_AMEND, error))
+        return EXIT_CANNOT;
+    Note *note = options->undo ? tend_undo(project->store, options->undo, error)
+                               : tend_remove(project, revision, options->run_ids, filter, error);
+    return print_and_add_note(project, note, options, error);
+}
+
+const Command RM_COMMAND = {
+    .name = "rm",
+    .summary = "take runs, or some of their benchmarks, out of view",
+    .arguments = "[REV or A..B]",
+    .most_arguments = 1,
+    .description =
+        "Adds a note that hides the runs chosen from every reader. Nothing is deleted, so\n"
+        "--undo can take it back, and a merge or import does not. Runs that are recorded\n"
+        "later stay in view.",
+    .options = "run machine device environment bench dry-run undo yes config store",
+    .examples = "  bstore rm HEAD --machine laptop\n"
+                "  bstore rm --bench '^old_' --dry-run\n"
+                "  bstore rm --undo 3f9c2ab1\n",
+    .run = cmd_rm,
+};

@@ -1,0 +1,118 @@
+#include "cli/commands/command.h"
+#include "cli/commands/slurm.h"
+#include "cli/options/asv_compat.h"
+#include "cli/output/print_matrix.h"
+#include "cli/output/print_run.h"
+#include "cli/output/terminal.h"
+#include "host/interrupt.h"
+#include "workflow/run.h"
+
+static bool add_plan(const Stop *stop, void *matrix, G_GNUC_UNUSED GError **error) {
+    matrix_add_plan(matrix, stop);
+    return true;
+}
+
+/* The plan of a range is that of its newest commit. */
+static int dry_run(Project *project, const Options *options, GStrv commits, GError **error) {
+    guint count = commits ? g_strv_length(commits) : 0;
+    for (guint i = 0; count > 1 && i < count; i++)
+        TERMINAL.say("Commit %u of %u: %.7s", i + 1, count, commits[i]);
+    const Target target =
+        commits ? (Target){TARGET_COMMIT, commits[count - 1]} : (Target){TARGET_CHECKOUT};
+    g_autoptr(cJSON) matrix = matrix_new();
+    const Visitor visitor = {.visit = add_plan, .data = matrix};
+    if (!survey(project, &options->scope, NULL, &target, &TERMINAL, &visitor, error))
+        return EXIT_CANNOT;
+    print_matrix(matrix, options->format);
+    return EXIT_SUCCESS;
+}
+
+static bool check_usage(const Options *options, GError **error) {
+    const Sampling *sampling = &options->sampling;
+    if (options->arguments[0] && (options->commit || options->scope.no_build))
+        return error_set(error, "a revision is built by bstore and filed under its own commit; "
+                                "leave out either it, or --commit and --no-build");
+    if (!options->arguments[0] &&
+        (sampling->steps || sampling->first_parent || sampling->skip_existing))
+        return error_set(error, "--steps, --first-parent and --skip-existing choose among commits; "
+                                "name some, as in: bstore run v1.0..main");
+    return remote_check(options, error);
+}
+
+static int submit(Project *project, const Options *options, GStrv commits, GError **error) {
+    const Request request = options_request(options);
+    g_autofree char *diff = NULL;
+    if (!options->arguments[0] && subject_diff(project, project->repository, &diff, NULL) && diff)
+        TERMINAL.warn("the tasks measure the commit HEAD, without your uncommitted changes");
+    g_autoptr(Batch) batch = batch_of_run(project, &request, options->python, commits, error);
+    if (!batch || !remote_submit(batch, options, error))
+        return EXIT_CANNOT;
+    return options->wait && !options->dry_run
+               ? remote_collect(project, batch->keys, options, false, error)
+               : EXIT_SUCCESS;
+}
+
+static int cmd_run(const Options *options, GError **error) {
+    g_autoptr(Project) project =
+        check_usage(options, error) ? options_project(options, error) : NULL;
+    if (!project || !project_require_benchmarks(project, error))
+        return EXIT_CANNOT;
+    const char *revision =
+        !options->arguments[0] && options->slurm ? "HEAD" : options->arguments[0];
+    g_auto(GStrv) commits =
+        revision ? target_commits(project, revision, &options->sampling, error) : NULL;
+    if (revision && !commits) {
+        if (g_ascii_isupper(*revision) && asv_advice(revision)) {
+            g_clear_error(error);
+            error_set(error, "%s is asv's; %s", revision, asv_advice(revision));
+        }
+        return EXIT_CANNOT;
+    }
+    if (options->slurm)
+        return submit(project, options, commits, error);
+    if (options->dry_run)
+        return dry_run(project, options, commits, error);
+
+    interrupt_catch();
+    Request request = options_request(options);
+    Protocol protocol = options->protocol;
+    protocol.is_unrecorded = !options->commit && !revision && config_lacks_install(project->config);
+    request.protocol = &protocol;
+    g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_RUN, error);
+    if (!invocation)
+        return EXIT_CANNOT;
+    Omissions omissions = {0};
+    if (commits)
+        measure_commits(invocation, commits, options->sampling.skip_existing, &omissions, error);
+    else
+        measure_checkout(invocation, options->commit, error);
+    if (!remote_hand_over(project, options, *error ? NULL : error))
+        return EXIT_CANNOT;
+    return print_run(invocation, options, &omissions, error);
+}
+
+const Command RUN_COMMAND = {
+    .name = "run",
+    .summary = "measure this checkout, or commits, on each device, and record the results",
+    .arguments = "[REV or A..B]",
+    .most_arguments = 1,
+    .description =
+        "Builds each environment, measures every cell that each device can hold, and adds the\n"
+        "results to the store. A revision, or each commit of a range, is built in a worktree\n"
+        "of its own. Ctrl-C keeps the rounds already measured. Exit 3 means that a cell\n"
+        "failed, timed out or was incorrect, or that some commits did not build; the others\n"
+        "are recorded. Exit 2 means that nothing was measured.",
+    .options =
+        "machine bench param smoke python set-commit-hash launch-method show-stderr "
+        "backend device environment dry-run quick steps first-parent skip-existing commit "
+        "no-build rounds repeat budget stages check-all record-unqualified all-metrics samples "
+        "shard " REMOTE_OPTIONS " shards format config store",
+    .examples = "  bstore run --machine host-gpu\n"
+                "  bstore run --dry-run\n"
+                "  bstore run v2.0..main --steps 20 --skip-existing\n"
+                "  bstore run v2.0..main --slurm --machine a100 --gpus 1 --wait\n"
+                "  bstore run --device cuda:1 --stages exact\n"
+                "  bstore run --quick --bench '^fft' --param precision=single\n"
+                "  bstore run --commit v2.1 --no-build\n",
+    .run = cmd_run,
+};

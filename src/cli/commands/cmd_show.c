@@ -1,0 +1,97 @@
+#include "cli/commands/command.h"
+#include "cli/output/print_data.h"
+#include "cli/output/print_results.h"
+#include "cli/output/print_revisions.h"
+#include "cli/output/print_store.h"
+#include "project/recorded_revisions.h"
+
+static bool refuse_nothing(const Project *project, GError **error) {
+    return error_set(error,
+                     "%s has no results that match; check the spelling of the options, or record "
+                     "some with `bstore run`",
+                     project->store_path);
+}
+
+static bool show_revisions(Project *project, const Options *options, GError **error) {
+    const Filter *filter = &options->scope.filter;
+    if (filter->benches || filter->params || filter->metrics || filter->smoke)
+        return error_set(error,
+                         "those options choose among results; name a revision, or add --all");
+    g_autoptr(GPtrArray) revisions = history_revisions(project->store, filter, error);
+    if (!revisions)
+        return false;
+    if (revisions->len == 0 && !format_is_data(options->format))
+        return refuse_nothing(project, error);
+    print_revisions(revisions, options->format);
+    return true;
+}
+
+static bool show_all(Project *project, const Options *options, GError **error) {
+    g_autoptr(GPtrArray) runs = store_runs(project->store, NULL, error);
+    if (!runs)
+        return false;
+    EACH(Run, run, runs)
+        if (filter_context(&options->scope.filter, &run->context) &&
+            !store_load_results(project->store, run, error))
+            return false;
+    g_autoptr(GPtrArray) results = results_of_runs(runs, &options->scope.filter);
+    g_autoptr(GPtrArray) failures = failures_of_runs(runs, &options->scope.filter);
+    if (results->len + failures->len == 0 && !format_is_data(options->format))
+        return refuse_nothing(project, error);
+    print_results(&(Listing){NULL, results, failures, .by_run = true}, options);
+    return true;
+}
+
+static bool show_revision(Project *project, const Options *options, GError **error) {
+    const Filter *filter = &options->scope.filter;
+    g_autoptr(Snapshot) snapshot = snapshot_load(project, options->arguments[0], error);
+    if (!snapshot)
+        return false;
+    g_autoptr(GPtrArray) results = options->all ? results_of_runs(snapshot->runs, filter)
+                                                : filter_results(filter, snapshot->results);
+    g_autoptr(GPtrArray) failures =
+        failures_of_runs(options->all ? snapshot->runs : snapshot->failures, filter);
+    if (results->len + failures->len == 0)
+        return refuse_nothing(project, error);
+    g_autofree char *label = snapshot_label(snapshot);
+    g_autofree char *title = g_strchomp(g_strconcat(label, " ", snapshot->commit->subject, NULL));
+    print_results(&(Listing){title, results, failures, options->all}, options);
+    return true;
+}
+
+static bool show_notes(Project *project, const Options *options, GError **error) {
+    if (options->arguments[0] || options->all || !filter_is_empty(&options->scope.filter))
+        return error_set(error, "--notes lists every note; leave out the revision and the filters");
+    g_autoptr(GPtrArray) notes = store_notes(project->store, error);
+    if (notes)
+        print_notes(notes, options->format);
+    return notes != NULL;
+}
+
+static int cmd_show(const Options *options, GError **error) {
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project || !project_open_store(project, STORE_READ, error))
+        return EXIT_CANNOT;
+    bool is_shown = options->notes          ? show_notes(project, options, error)
+                    : options->arguments[0] ? show_revision(project, options, error)
+                    : options->all          ? show_all(project, options, error)
+                                            : show_revisions(project, options, error);
+    return is_shown ? EXIT_SUCCESS : EXIT_CANNOT;
+}
+
+const Command SHOW_COMMAND = {
+    .name = "show",
+    .summary = "list the recorded revisions, or show one's results",
+    .arguments = "[REV]",
+    .most_arguments = 1,
+    .description =
+        "Without REV, lists the revisions that have results. With it, shows the newest result\n"
+        "of each series. REV is anything that git can resolve, or the start of a recorded\n"
+        "hash; REV+dirty is the newest run with uncommitted changes.",
+    .options = "all notes machine device environment bench param smoke metric all-metrics "
+               "samples format config store",
+    .examples = "  bstore show\n"
+                "  bstore show HEAD --bench '^fft'\n"
+                "  bstore show --all --samples --format json\n",
+    .run = cmd_show,
+};

@@ -1,0 +1,57 @@
+#include "base/text.h"
+#include "cli/commands/command.h"
+#include "cli/output/terminal.h"
+#include "formats/formats.h"
+#include "store/verify.h"
+
+static int verify_receipts(char **paths) {
+    int status = EXIT_SUCCESS;
+    for (; *paths; paths++) {
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(Haul) haul = formats_read(*paths, "receipt", NULL, &cause);
+        g_autofree char *name = text_printable(*paths);
+        if (haul)
+            printf("%s is whole: %u run%s.\n", name, haul->runs->len, text_plural(haul->runs->len));
+        else
+            terminal_error(cause->message);
+        status = haul ? status : EXIT_CANNOT;
+    }
+    return status;
+}
+
+static int cmd_verify(const Options *options, GError **error) {
+    if (*options->arguments)
+        return verify_receipts(options->arguments);
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project || !project_open_store(project, STORE_READ, error))
+        return EXIT_CANNOT;
+    const Verification verification = verify_store(project->store);
+    g_auto(GStrv) problems = verification.problems;
+    for (char **problem = problems; *problem; problem++)
+        terminal_error(*problem);
+    if (*problems) {
+        error_set(error,
+                  "%s is damaged; restore it from a copy, or save what is readable with: bstore "
+                  "export --output saved.jsonl",
+                  project->store_path);
+        return EXIT_CANNOT;
+    }
+    g_autofree char *name = text_printable(project->store_path);
+    printf("%s is whole: %u run%s with %" G_GUINT64_FORMAT " result%s.\n", name, verification.runs,
+           text_plural(verification.runs), verification.results, text_plural(verification.results));
+    return EXIT_SUCCESS;
+}
+
+const Command VERIFY_COMMAND = {
+    .name = "verify",
+    .summary = "check the store, or receipts, against their digests",
+    .arguments = "[RECEIPTS...]",
+    .most_arguments = G_MAXUINT,
+    .description =
+        "Checks the database and the SHA-256 of every run in it; or that of every receipt in\n"
+        "the files named. Exit 2 means that something is damaged.",
+    .options = "config store",
+    .examples = "  bstore verify\n"
+                "  bstore verify receipts.jsonl\n",
+    .run = cmd_verify,
+};

@@ -1,0 +1,36 @@
+/* The commands. Each has a file, which gives its help, its options and its work. */
+#pragma once
+
+#include "cli/options/options.h"
+
+#include <stdio.h>
+
+enum {
+    EXIT_REGRESSED = 1, /* a gate failed */
+    EXIT_CANNOT = 2,    /* bstore could not do the job, and an error says why */
+    EXIT_BROKEN = 3     /* a cell failed, timed out or was incorrect */
+};
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *arguments; /* as the usage line shows them */
+    guint least_arguments, most_arguments;
+    const char *description;
+    const char *options; /* their names, with a space between them */
+    const char *examples;
+    int (*run)(const Options *options, GError **error);
+} Command;
+
+extern const Command INIT_COMMAND, DEVICES_COMMAND, MACHINE_COMMAND, CHECK_COMMAND, RUN_COMMAND,
+    SHOW_COMMAND, COMPARE_COMMAND, CONTINUOUS_COMMAND, GATE_COMMAND, BASELINE_COMMAND,
+    CALIBRATE_COMMAND, REGRESSIONS_COMMAND, FIND_COMMAND, COLLECT_COMMAND, PREVIEW_COMMAND,
+    IMPORT_COMMAND, EXPORT_COMMAND, MERGE_COMMAND, VERIFY_COMMAND, RM_COMMAND, RENAME_COMMAND,
+    PUBLISH_COMMAND;
+
+/* In the order of the overview; ends with NULL. */
+extern const Command *const COMMANDS[];
+
+const Command *command_find(const char *name, GError **error);
+void command_print_help(const Command *command);
+void commands_print_overview(FILE *stream);

@@ -1,6 +1,0 @@
-/* A gate as JUnit XML: a suite for each context, and a test case for each cell. */
-#pragma once
-
-#include "work/gate.h"
-
-char *junit_of(const Gate *gate);

@@ -1,0 +1,170 @@
+#include "cli/options/option_values.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "compare/compare.h"
+#include "formats/formats.h"
+#include "kinds/executor.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_COUNT = 1000000 };
+
+static const char *const OUTPUTS[] = {"text", "markdown", "json", "csv", NULL};
+
+bool parse_flag(G_GNUC_UNUSED const char *value, void *target, G_GNUC_UNUSED GError **error) {
+    *(bool *)target = true;
+    return true;
+}
+
+bool parse_path(const char *value, void *target, GError **error) {
+    text_replace(target, g_strdup(value));
+    return *value || error_set(error, "the value is empty");
+}
+
+bool parse_name(const char *value, void *target, GError **error) {
+    if (!g_utf8_validate(value, -1, NULL) || strlen(value) > LIMIT_NAME_BYTES)
+        return error_set(error, "give UTF-8 text of at most %d bytes", LIMIT_NAME_BYTES);
+    return parse_path(value, target, error);
+}
+
+bool parse_machine(const char *value, void *target, GError **error) {
+    const char *earlier = *(char **)target;
+    return !earlier || g_str_equal(earlier, value)
+               ? parse_name(value, target, error)
+               : error_set(error, "there is one --machine already; name one, or none for all");
+}
+
+bool parse_names(const char *value, void *target, GError **error) {
+    GStrv *names = target;
+    guint count = *names ? g_strv_length(*names) : 0;
+    *names = g_renew(char *, *names, count + 2);
+    (*names)[count] = (*names)[count + 1] = NULL;
+    return parse_path(value, &(*names)[count], error);
+}
+
+bool parse_param(const char *value, void *target, GError **error) {
+    return strchr(value, '=') ? parse_names(value, target, error)
+                              : error_set(error, "give an axis and a value, such as n=1024");
+}
+
+bool parse_regex(const char *value, void *target, GError **error) {
+    GPtrArray **regexes = target;
+    GRegex *regex = config_regex(value, error);
+    if (!regex)
+        return false;
+    if (!*regexes)
+        *regexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
+    g_ptr_array_add(*regexes, regex);
+    return true;
+}
+
+bool parse_count(const char *value, void *target, GError **error) {
+    guint64 count = 0;
+    if (!g_ascii_string_to_unsigned(value, 10, 1, MOST_COUNT, &count, NULL))
+        return error_set(error, "give a whole number from 1 to %d", MOST_COUNT);
+    *(guint *)target = (guint)count;
+    return true;
+}
+
+bool parse_shard(const char *value, void *target, GError **error) {
+    Shard *shard = target;
+    g_auto(GStrv) halves = g_strsplit(value, "/", 2);
+    return (g_strv_length(halves) == 2 && parse_count(halves[0], &shard->number, NULL) &&
+            parse_count(halves[1], &shard->count, NULL) && shard->number <= shard->count) ||
+           error_set(error, "give a part and the number of parts, from 1/4 to 4/4 for four");
+}
+
+bool parse_port(const char *value, void *target, GError **error) {
+    guint64 port = 0;
+    bool is_read = g_ascii_string_to_unsigned(value, 10, 0, G_MAXUINT16, &port, NULL);
+    *(guint *)target = (guint)port;
+    return is_read || error_set(error, "give a number up to %d", G_MAXUINT16);
+}
+
+bool parse_duration(const char *value, void *target, GError **error) {
+    double seconds = *(double *)target = units_parse(value, UNIT_SECONDS);
+    return (seconds > 0 && isfinite(seconds)) ||
+           error_set(error, "give a time above zero, such as 30 or 2min");
+}
+
+bool parse_percent(const char *value, void *target, GError **error) {
+    char *rest = NULL;
+    double percent = *(double *)target = g_ascii_strtod(value, &rest);
+    return (rest != value && rest[*rest == '%'] == '\0' && percent >= 0 && isfinite(percent)) ||
+           error_set(error, "give a percentage that is not negative, such as 2.5");
+}
+
+static bool parse_choice(const char *const *names, const char *value, void *target,
+                         GError **error) {
+    int index = text_index(names, value);
+    if (index < 0) {
+        g_autofree char *suggestion = text_suggest(names, value);
+        return error_set(error, "%s", suggestion);
+    }
+    *(guint *)target = (guint)index;
+    return true;
+}
+
+bool parse_backend(const char *value, void *target, GError **error) {
+    return parse_choice(BACKEND_NAMES, value, &(guint){0}, error) &&
+           parse_names(value, target, error);
+}
+
+bool parse_factor(const char *value, void *target, GError **error) {
+    char *rest = NULL;
+    double factor = g_ascii_strtod(value, &rest);
+    *(double *)target = round((factor - 1) * 1e8) / 1e6;
+    return (!*rest && factor >= 1 && isfinite(factor)) ||
+           error_set(error, "give a ratio of at least 1, such as 1.1");
+}
+
+bool parse_importer(const char *value, void *target, GError **error) {
+    return parse_choice(FORMAT_NAMES, value, &(guint){0}, error) &&
+           parse_path(value, target, error);
+}
+
+bool parse_launch_method(const char *value, G_GNUC_UNUSED void *target, GError **error) {
+    return g_str_equal(value, "spawn") || g_str_equal(value, "auto") ||
+           error_set(error, "every round is a fresh process, since device runtimes do not survive "
+                            "a fork; use spawn");
+}
+
+bool parse_split(G_GNUC_UNUSED const char *value, void *target, G_GNUC_UNUSED GError **error) {
+    *(Sort *)target = SORT_VERDICT;
+    return true;
+}
+
+bool parse_format(const char *value, void *target, GError **error) {
+    return parse_choice(OUTPUTS, value, target, error);
+}
+
+bool parse_sort(const char *value, void *target, GError **error) {
+    return parse_choice(SORT_NAMES, value, target, error);
+}
+
+bool parse_stages(const char *value, void *target, GError **error) {
+    return parse_choice(STAGES_NAMES, value, target, error);
+}
+
+bool parse_across(const char *value, void *target, GError **error) {
+    g_autofree char *text = NULL;
+    g_clear_pointer((Across **)target, across_free);
+    return parse_name(value, &text, error) && (*(Across **)target = across_parse(text, error));
+}
+
+const char *const *parse_words(OptionParse *parse) {
+    static const struct {
+        OptionParse *parse;
+        const char *const *words;
+    } CHOICES[] = {{parse_backend, BACKEND_NAMES},
+                   {parse_importer, FORMAT_NAMES},
+                   {parse_format, OUTPUTS},
+                   {parse_sort, SORT_NAMES},
+                   {parse_stages, STAGES_NAMES}};
+    for (gsize i = 0; i < G_N_ELEMENTS(CHOICES); i++)
+        if (CHOICES[i].parse == parse)
+            return CHOICES[i].words;
+    return NULL;
+}

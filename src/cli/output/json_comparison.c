@@ -1,0 +1,98 @@
+#include "cli/output/json_comparison.h"
+
+#include "model/record_json.h"
+
+#include <math.h>
+
+static cJSON *side_to_json(const Snapshot *snapshot) {
+    g_auto(GStrv) commands = snapshot_commands(snapshot);
+    g_autofree char *label = snapshot_label(snapshot);
+    cJSON *side = cJSON_CreateObject();
+    json_put_text(side, "revision", snapshot->name);
+    json_put_text(side, "label", label);
+    json_put_text(side, "commit", snapshot->commit->hash);
+    json_put_text(side, "diff", snapshot->diff);
+    json_put_text(side, "subject", snapshot->commit->subject);
+    json_put_texts(side, "commands", (const char *const *)commands);
+    return side;
+}
+
+static void put_side(cJSON *object, const char *side, const Result *result) {
+    g_autofree char *unit = g_strconcat(side, "_unit", NULL);
+    g_autofree char *status = g_strconcat(side, "_status", NULL);
+    g_autofree char *qualification = g_strconcat(side, "_qualification", NULL);
+    g_autofree char *boundary = g_strconcat(side, "_boundary", NULL);
+    json_put_number(object, side, result ? result->summary.value : NAN);
+    json_put_text(object, unit, result ? result->metric.unit : NULL);
+    json_put_text(object, boundary, result ? result_boundary(result) : NULL);
+    json_put_text(object, status, result ? STATUS_NAMES[result->status] : NULL);
+    json_put_text(object, qualification,
+                  result ? QUALIFICATION_NAMES[result->qualification] : NULL);
+}
+
+static void put_row(cJSON *object, const Row *row) {
+    const Result *subject = row_subject(row);
+    result_put_key(object, subject);
+    json_put_text(object, "better", BETTER_NAMES[subject->metric.better]);
+    json_put_flag(object, "smoke", subject->smoke);
+    put_side(object, "old", row->old);
+    put_side(object, "new", row->new);
+    json_put_number(object, "ratio", row->judgement.ratio);
+    json_put_number(object, "low", row->judgement.low);
+    json_put_number(object, "high", row->judgement.high);
+    json_put_number(object, "pairs", row->pairs > 0 ? (double)row->pairs : NAN);
+    json_put_number(object, "threshold_pct", row->threshold_pct);
+    json_put_text(object, "verdict", VERDICT_NAMES[row->judgement.verdict]);
+    json_put_text(object, "note", row->note);
+}
+
+static void put_across(cJSON *document, const Comparison *comparison) {
+    cJSON *object = cJSON_AddObjectToObject(document, "across");
+    json_put_text(object, "name", comparison->across->name);
+    json_put_text(object, "old", comparison->across->sides[0]);
+    json_put_text(object, "new", comparison->across->sides[1]);
+    json_put_text(object, "note", comparison_caveat(comparison));
+}
+
+cJSON *comparison_to_json(const Comparison *comparison) {
+    cJSON *document = json_new_document();
+    if (comparison->across)
+        put_across(document, comparison);
+    cJSON_AddItemToObject(document, "old", side_to_json(comparison->old));
+    cJSON_AddItemToObject(document, "new", side_to_json(comparison->new));
+    cJSON *counts = cJSON_AddObjectToObject(document, "counts");
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        json_put_number(counts, VERDICT_NAMES[verdict], comparison->counts[verdict]);
+    cJSON *warnings = cJSON_AddArrayToObject(document, "warnings");
+    EACH(const char, warning, comparison->warnings)
+        cJSON_AddItemToArray(warnings, cJSON_CreateString(warning));
+    cJSON *rows = cJSON_AddArrayToObject(document, "rows");
+    EACH(const Row, row, comparison->shown) {
+        cJSON *object = json_append_object(rows);
+        put_row(object, row);
+        if (comparison->across)
+            result_put_key(cJSON_AddObjectToObject(object, "old_key"), row->old);
+    }
+    return document;
+}
+
+cJSON *gate_to_json(const Gate *gate) {
+    cJSON *document = gate->comparison ? comparison_to_json(gate->comparison) : json_new_document();
+    if (!gate->comparison)
+        cJSON_AddArrayToObject(document, "rows");
+    guint i = 0;
+    for (cJSON *row = json_get(document, "rows")->child; row && gate->comparison; row = row->next)
+        json_put_text(row, "outcome",
+                      OUTCOME_NAMES[outcome_of(gate->comparison->shown->pdata[i++])]);
+
+    cJSON *object = cJSON_AddObjectToObject(document, "gate");
+    json_put_text(object, "result", RULING_NAMES[gate->ruling]);
+    json_put_text(object, "reason", gate->reason);
+    json_put_flag(object, "advisory", gate->policy.advisory);
+    json_put_flag(object, "strict", gate->policy.strict);
+    json_put_number(object, "not_judged", gate_count_unjudged(gate));
+    cJSON *cells = cJSON_AddObjectToObject(object, "cells");
+    for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        json_put_number(cells, OUTCOME_NAMES[outcome], gate->counts[outcome]);
+    return document;
+}

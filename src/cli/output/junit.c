@@ -1,0 +1,118 @@
+#include "cli/output/junit.h"
+
+#include "base/text.h"
+#include "cli/output/print_comparison.h"
+
+typedef enum { CASE_PASSED, CASE_FAILURE, CASE_ERROR, CASE_SKIPPED, CASE_COUNT } Case;
+static const char *const ELEMENTS[CASE_COUNT] = {NULL, "failure", "error", "skipped"};
+
+/* XML cannot hold control characters or these two, even as references. */
+static char *escape(const char *text) {
+    g_autofree char *printable = text_printable(text);
+    g_autoptr(GString) allowed = g_string_new(printable);
+    g_string_replace(allowed, "\uFFFE", "\uFFFD", 0);
+    g_string_replace(allowed, "\uFFFF", "\uFFFD", 0);
+    return g_markup_escape_text(allowed->str, -1);
+}
+
+/* "time regressed: 1 s, then 1.20 s; ratio 1.20 (1.19 to 1.21), threshold 5%" */
+static char *describe_row(const Row *row) {
+    const Judgement *judgement = &row->judgement;
+    g_autofree char *old = comparison_value(row->old), *new = comparison_value(row->new);
+    g_autofree char *ratio = comparison_ratio(row, judgement->ratio);
+    g_autofree char *low = comparison_ratio(row, judgement->low);
+    g_autofree char *high = comparison_ratio(row, judgement->high);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s %s: %s, then %s", row_subject(row)->metric.name,
+                    VERDICT_NAMES[judgement->verdict], old ? old : "nothing",
+                    new ? new : "nothing");
+    if (ratio)
+        g_string_append_printf(text, "; ratio %s", ratio);
+    if (low)
+        g_string_append_printf(text, " (%s to %s)", low, high);
+    if (ratio)
+        g_string_append_printf(text, ", threshold %g%%", row->threshold_pct);
+    if (row->note)
+        g_string_append_printf(text, "; %s", row->note);
+    return escape(text->str);
+}
+
+static Case case_of(const Gate *gate, Outcome outcome) {
+    if (gate_fails_on(gate, outcome) && !gate->policy.advisory)
+        return outcome == OUTCOME_BROKEN ? CASE_ERROR : CASE_FAILURE;
+    return outcome == OUTCOME_PASSED ? CASE_PASSED : CASE_SKIPPED;
+}
+
+static void add_case(GString *xml, const GateCell *cell, Case kind, const char *suite) {
+    g_autofree char *label = cell_label(row_subject(cell->rows->pdata[0])->cell);
+    g_autofree char *name = escape(label), *message = NULL;
+    g_autoptr(GString) lines = g_string_new(NULL);
+    EACH(const Row, row, cell->rows) {
+        g_autofree char *line = describe_row(row);
+        g_string_append_printf(lines, "%s\n", line);
+        if (!message && outcome_of(row) == cell->outcome)
+            message = g_steal_pointer(&line);
+    }
+    g_string_append_printf(xml, "    <testcase classname=\"%s\" name=\"%s\">\n", suite, name);
+    if (kind == CASE_SKIPPED)
+        g_string_append_printf(xml, "      <skipped message=\"%s\"/>\n", message);
+    else if (kind != CASE_PASSED)
+        g_string_append_printf(xml, "      <%s type=\"%s\" message=\"%s\">%s</%s>\n",
+                               ELEMENTS[kind], OUTCOME_NAMES[cell->outcome], message, lines->str,
+                               ELEMENTS[kind]);
+    g_string_append_printf(xml, "      <system-out>%s</system-out>\n    </testcase>\n", lines->str);
+}
+
+static void add_suite(GString *xml, const char *name, const guint counts[CASE_COUNT],
+                      const char *cases) {
+    g_string_append_printf(
+        xml,
+        "  <testsuite name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n"
+        "%s  </testsuite>\n",
+        name,
+        counts[CASE_PASSED] + counts[CASE_FAILURE] + counts[CASE_ERROR] + counts[CASE_SKIPPED],
+        counts[CASE_FAILURE], counts[CASE_ERROR], counts[CASE_SKIPPED], cases);
+}
+
+static const Context *context_at(const Gate *gate, guint index) {
+    const GateCell *cell = gate->cells->pdata[index];
+    return &row_subject(cell->rows->pdata[0])->run->context;
+}
+
+/* Gives the place of the next context's first cell. */
+static guint add_context(GString *xml, const Gate *gate, guint first) {
+    g_autofree char *label = context_label(context_at(gate, first)), *name = escape(label);
+    g_autoptr(GString) cases = g_string_new(NULL);
+    guint counts[CASE_COUNT] = {0}, at = first;
+    for (;
+         at < gate->cells->len && context_order(context_at(gate, at), context_at(gate, first)) == 0;
+         at++) {
+        const GateCell *cell = gate->cells->pdata[at];
+        Case kind = case_of(gate, cell->outcome);
+        counts[kind]++;
+        add_case(cases, cell, kind, name);
+    }
+    add_suite(xml, name, counts, cases->str);
+    return at;
+}
+
+static void add_reason(GString *xml, const Gate *gate) {
+    Case kind = gate->ruling == RULING_SKIPPED ? CASE_SKIPPED : CASE_ERROR;
+    guint counts[CASE_COUNT] = {0};
+    counts[kind] = 1;
+    g_autofree char *reason = escape(gate->reason);
+    g_autofree char *text = g_strdup_printf(
+        "    <testcase classname=\"bstore\" name=\"gate\"><%s message=\"%s\"/></testcase>\n",
+        ELEMENTS[kind], reason);
+    add_suite(xml, "bstore", counts, text);
+}
+
+char *junit_of(const Gate *gate) {
+    GString *xml =
+        g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"bstore\">\n");
+    for (guint at = 0; at < gate->cells->len;)
+        at = add_context(xml, gate, at);
+    if (gate->reason)
+        add_reason(xml, gate);
+    return g_string_free(g_string_append(xml, "</testsuites>\n"), FALSE);
+}

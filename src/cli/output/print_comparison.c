@@ -1,0 +1,211 @@
+#include "cli/output/print_comparison.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+#include "base/timings.h"
+#include "cli/output/json_comparison.h"
+#include "cli/output/report.h"
+#include "cli/output/terminal.h"
+
+#include <math.h>
+#include <string.h>
+
+/* GitHub refuses a longer comment. The other two keep the lines above the rows well within it. */
+enum { MARKDOWN_LIMIT = 65535, MARKDOWN_WARNINGS = 10, LINE_WIDTH = 300 };
+
+char *comparison_value(const Result *result) {
+    if (!result || result->summary.rounds == 0)
+        return g_strdup(result ? STATUS_NAMES[result->status] : NULL);
+    g_autofree char *value = units_format(result->summary.value, result->metric.unit);
+    return g_strconcat(
+        value, result->qualification == QUALIFICATION_UNQUALIFIED ? " (unqualified)" : "", NULL);
+}
+
+char *comparison_ratio(const Row *row, double ratio) {
+    if (isnan(ratio))
+        return NULL;
+    if (fabs(ratio) < 0.1 || fabs(ratio) >= 100)
+        return g_strdup_printf("%.3g", ratio);
+    return g_strdup_printf("%.*f", row->threshold_pct < 5 ? 3 : 2, ratio);
+}
+
+/* Two devices do not regress or get fixed, so their verdicts have other words. */
+static const char *name_verdict(const Comparison *comparison, Verdict verdict) {
+    static const char *const ACROSS[VERDICT_COUNT] = {
+        [VERDICT_BROKEN] = "B fails",    [VERDICT_FIXED] = "A fails",
+        [VERDICT_REGRESSED] = "B worse", [VERDICT_IMPROVED] = "B better",
+        [VERDICT_ADDED] = "A skipped",   [VERDICT_UNCHANGED] = "alike"};
+    return comparison->across && ACROSS[verdict] ? ACROSS[verdict] : VERDICT_NAMES[verdict];
+}
+
+static void add_row(Report *report, const Comparison *comparison, const Row *row) {
+    static const Tone TONES[VERDICT_COUNT] = {
+        [VERDICT_BROKEN] = TONE_BAD,          [VERDICT_REGRESSED] = TONE_BAD,
+        [VERDICT_INCONCLUSIVE] = TONE_UNSURE, [VERDICT_INCOMPARABLE] = TONE_UNSURE,
+        [VERDICT_IMPROVED] = TONE_GOOD,       [VERDICT_FIXED] = TONE_GOOD,
+        [VERDICT_UNCHANGED] = TONE_FAINT};
+    const Judgement *judgement = &row->judgement;
+    const Result *subject = row_subject(row);
+    g_autofree char *low = comparison_ratio(row, judgement->low),
+                    *high = comparison_ratio(row, judgement->high);
+    report_cell_take(report, TONE_PLAIN,
+                     cell_label_without(subject->cell, comparison->across
+                                                           ? across_axis(comparison->across)
+                                                           : NULL));
+    report_cell(report, TONE_PLAIN, subject->metric.name);
+    report_cell_take(report, TONE_PLAIN, comparison_value(row->old));
+    report_cell_take(report, TONE_PLAIN, comparison_value(row->new));
+    report_cell_take(report, TONE_PLAIN, comparison_ratio(row, judgement->ratio));
+    report_cell_take(report, TONE_FAINT, low ? g_strconcat(low, " to ", high, NULL) : NULL);
+    report_cell_take(report, TONE_FAINT, row->pairs > 0 ? g_strdup_printf("%u", row->pairs) : NULL);
+    report_cell(report, TONES[judgement->verdict], name_verdict(comparison, judgement->verdict));
+    report_cell(report, TONE_PLAIN, row->note);
+}
+
+static void add_side(Report *report, const char *side, const Snapshot *snapshot) {
+    g_autofree char *label = snapshot_label(snapshot);
+    g_auto(GStrv) commands = snapshot_commands(snapshot);
+    g_autofree char *joined = g_strjoinv("; ", commands);
+    g_autofree char *shown = text_shorten(joined, LINE_WIDTH);
+    g_autofree char *subject = text_shorten(snapshot->commit->subject, LINE_WIDTH);
+    g_autofree char *quoted = g_strdup_printf(*subject ? " \"%s\"" : "%s", subject);
+    report_line(report, "%s: %s%s%s%s", side, label, quoted, *shown ? ", measured by: " : "",
+                shown);
+}
+
+static void add_counts(Report *report, const Comparison *comparison) {
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (comparison->counts[verdict] > 0)
+            g_string_append_printf(
+                line, "%s%u %s", line->len > 0 ? ", " : "", comparison->counts[verdict],
+                verdict == VERDICT_REMOVED ? "not run" : name_verdict(comparison, verdict));
+    report_line(report, "Metrics: %s.", line->str);
+}
+
+static char *join_if_different(const char *a, const char *b) {
+    return g_strjoin(" and ", a, g_str_equal(a, b) ? NULL : b, NULL);
+}
+
+static char *heading_of(const Row *row) {
+    const Context *b = &row_subject(row)->run->context, *a = row->old ? &row->old->run->context : b;
+    g_autofree char *machine = join_if_different(a->machine, b->machine);
+    g_autofree char *device = join_if_different(a->device, b->device);
+    g_autofree char *environment = join_if_different(a->environment, b->environment);
+    return context_label(&(Context){machine, device, environment});
+}
+
+static void add_boundaries(Report *report, const GPtrArray *rows) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    EACH(const Row, row, rows) {
+        const char *a = result_boundary(row->old), *b = result_boundary(row->new);
+        if (!a && !b)
+            continue;
+        char *line = g_strcmp0(a, b) == 0
+                         ? g_strdup_printf("%s. Timed on both sides: %s.",
+                                           row->new->cell->benchmark->name, a)
+                         : g_strdup_printf("%s. Timed on A: %s. Timed on B: %s.",
+                                           row->new->cell->benchmark->name, a ? a : "not stated",
+                                           b ? b : "not stated");
+        if (g_hash_table_add(seen, line))
+            report_line(report, "%s", line);
+    }
+}
+
+static void add_tables(Report *report, const Comparison *comparison, const GPtrArray *rows) {
+    g_autofree char *heading = NULL;
+    EACH(const Row, row, rows) {
+        g_autofree char *own = heading_of(row);
+        if (g_strcmp0(own, heading) != 0) {
+            text_replace(&heading, g_steal_pointer(&own));
+            report_heading(report, "%s", heading);
+            report_table(report,
+                         comparison->across
+                             ? "cell|metric|>A|>B|>B/A|>interval|>pairs|verdict|note"
+                             : "cell|metric|>old|>new|>ratio|>interval|>pairs|verdict|note");
+        }
+        add_row(report, comparison, row);
+    }
+    if (comparison->across)
+        add_boundaries(report, rows);
+}
+
+static void add_sides(Report *report, const Comparison *comparison) {
+    const Across *across = comparison->across;
+    add_side(report, across ? "Revision" : "Old", comparison->old);
+    if (!across) {
+        add_side(report, "New", comparison->new);
+        return;
+    }
+    report_line(report, "A is %s=%s, and B is %s=%s.", across->name, across->sides[0], across->name,
+                across->sides[1]);
+    if (comparison_caveat(comparison))
+        report_line(report, "%s", comparison_caveat(comparison));
+}
+
+static Report *markdown_of(const Comparison *comparison, const GPtrArray *rows,
+                           char *const *conclusion) {
+    Report *report = report_new(FORMAT_MARKDOWN);
+    if (conclusion)
+        report_heading(report, "%s", *conclusion++);
+    for (; conclusion && *conclusion; conclusion++)
+        report_line(report, "%s", *conclusion);
+    add_sides(report, comparison);
+    add_counts(report, comparison);
+    for (guint i = 0; i < MIN(comparison->warnings->len, MARKDOWN_WARNINGS); i++) {
+        g_autofree char *warning = text_shorten(comparison->warnings->pdata[i], LINE_WIDTH);
+        report_line(report, "Warning: %s", warning);
+    }
+    add_tables(report, comparison, rows);
+    if (rows->len < comparison->shown->len)
+        report_line(report, "%u more rows are left out; --format csv has them all.",
+                    comparison->shown->len - rows->len);
+    return report;
+}
+
+static Report *fitted_markdown_of(const Comparison *comparison, char *const *conclusion) {
+    Report *report = markdown_of(comparison, comparison->shown, conclusion);
+    guint count = comparison->shown->len;
+    for (gsize size = 0; count > 0 && (size = strlen(report_text(report))) > MARKDOWN_LIMIT;) {
+        count = (guint)((guint64)count * MARKDOWN_LIMIT / size);
+        g_autoptr(GPtrArray) rows = comparison_worst(comparison, count);
+        report_free(report);
+        report = markdown_of(comparison, rows, conclusion);
+    }
+    return report;
+}
+
+static Report *text_of(const Comparison *comparison, char *const *conclusion) {
+    Report *report = report_new(FORMAT_TEXT);
+    add_sides(report, comparison);
+    add_tables(report, comparison, comparison->shown);
+    add_counts(report, comparison);
+    for (; conclusion && *conclusion; conclusion++)
+        report_line(report, "%s", *conclusion);
+    return report;
+}
+
+char *comparison_report(const Comparison *comparison, Format format, char *const *conclusion) {
+    SPEND(PHASE_RENDERING);
+    g_autoptr(Report) report = format == FORMAT_MARKDOWN
+                                   ? fitted_markdown_of(comparison, conclusion)
+                                   : text_of(comparison, conclusion);
+    return g_strdup(report_text(report));
+}
+
+void comparison_print_warnings(const Comparison *comparison) {
+    EACH(const char, warning, comparison->warnings)
+        TERMINAL.warn("%s", warning);
+}
+
+void print_comparison(const Comparison *comparison, Format format) {
+    if (format_is_data(format)) {
+        g_autoptr(cJSON) document = comparison_to_json(comparison);
+        print_data(document, format, "rows", COMPARISON_COLUMNS);
+    } else {
+        g_autofree char *report = comparison_report(comparison, format, NULL);
+        fputs(report, stdout);
+    }
+    comparison_print_warnings(comparison);
+}

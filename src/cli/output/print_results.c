@@ -1,0 +1,283 @@
+#include "cli/output/print_results.h"
+
+#include "base/text.h"
+#include "base/timings.h"
+#include "base/units.h"
+#include "cli/output/print_data.h"
+#include "cli/output/report.h"
+#include "model/record_json.h"
+#include "model/results.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Of the output of failed cells; JSON has all of it. */
+enum { QUOTED_CELLS = 5, QUOTED_LINES = 12, QUOTED_WIDTH = 200 };
+
+#define RESULT_COLUMNS                                                                             \
+    KEY_COLUMNS                                                                                    \
+    " commit diff source status reason qualification value low high rounds better role"            \
+    " smoke partial run"
+
+GPtrArray *results_of_runs(const GPtrArray *runs, const Filter *filter) {
+    GPtrArray *results = g_ptr_array_new();
+    EACH(const Run, run, runs) {
+        results_sort(run->results);
+        g_ptr_array_extend_and_steal(results, filter_results(filter, run->results));
+    }
+    return results;
+}
+
+GPtrArray *failures_of_runs(const GPtrArray *runs, const Filter *filter) {
+    const Filter any_device = {filter->machine, .environments = filter->environments};
+    GPtrArray *failures = g_ptr_array_new();
+    EACH(Run, run, runs)
+        if (run->failure && filter_context(&any_device, &run->context))
+            g_ptr_array_add(failures, run);
+    return failures;
+}
+
+static void put_result(cJSON *object, const Result *result, bool with_samples) {
+    const Run *run = result->run;
+    const Benchmark *benchmark = result->cell->benchmark;
+    result_put_key(object, result);
+    json_put_text(object, "commit", run->commit);
+    json_put_text(object, "diff", run->diff);
+    json_put_text(object, "source", run->commit ? SOURCE_NAMES[run->source] : NULL);
+    json_put_text(object, "status", STATUS_NAMES[result->status]);
+    json_put_text(object, "reason", result->reason);
+    json_put_text(object, "qualification", QUALIFICATION_NAMES[result->qualification]);
+    json_put_number(object, "value", result->summary.value);
+    json_put_number(object, "low", result->summary.low);
+    json_put_number(object, "high", result->summary.high);
+    json_put_number(object, "rounds", result->summary.rounds);
+    json_put_text(object, "better", BETTER_NAMES[result->metric.better]);
+    json_put_text(object, "role", ROLE_NAMES[result->metric.role]);
+    json_put_flag(object, "smoke", result->smoke);
+    json_put_flag(object, "partial", run->partial);
+    json_put_text(object, "run", run->commit ? run->id : NULL);
+    json_put_text(object, "version", benchmark->version);
+    json_put_text(object, "boundary", result_boundary(result));
+    json_put_text(object, "cache", benchmark->cache);
+    json_put_text(object, "reference", benchmark->reference);
+    json_put_copy(object, "details", result->details);
+    if (with_samples)
+        result_put_samples(object, result);
+}
+
+static void print_as_data(const Listing *listing, const Options *options) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(cJSON) rest = cJSON_CreateObject();
+    cJSON *runs = cJSON_AddArrayToObject(rest, "runs");
+    DataRows rows =
+        data_begin(options->format, "results",
+                   options->samples ? RESULT_COLUMNS " samples round_sizes" : RESULT_COLUMNS);
+    EACH(const Result, result, listing->results) {
+        cJSON *row = cJSON_CreateObject();
+        put_result(row, result, options->samples);
+        data_print_row(&rows, row);
+        if (result->run->commit && g_hash_table_add(seen, (void *)result->run))
+            cJSON_AddItemToArray(runs, run_to_json(result->run));
+    }
+    EACH(const Run, run, listing->failures)
+        cJSON_AddItemToArray(runs, run_to_json(run));
+    data_end(&rows, rest);
+}
+
+static bool is_stage(const Result *result) {
+    return g_str_has_prefix(result->metric.name, METRIC_STAGE);
+}
+
+static char *describe_note(const Result *result) {
+    g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
+    g_autofree char *unqualified = g_strconcat("incorrect: ", result->reason, NULL);
+    if (result->reason)
+        g_strv_builder_add(notes, result->summary.rounds > 0 ? unqualified : result->reason);
+    if (json_text(result->details, "note"))
+        g_strv_builder_add(notes, json_text(result->details, "note"));
+    g_autofree char *throttling = result_throttling(result);
+    if (throttling)
+        g_strv_builder_add(notes, throttling);
+    if (is_stage(result))
+        g_strv_builder_add(notes, "diagnostic");
+    if (result->run->partial && result->summary.rounds > 0)
+        g_strv_builder_add(notes, "partial run");
+    g_auto(GStrv) parts = g_strv_builder_end(notes);
+    return g_strjoinv("; ", parts);
+}
+
+static char *describe_samples(const Result *result) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < result->samples->len; i++)
+        g_string_append_printf(text, "%s%.6g", i > 0 ? " " : "",
+                               g_array_index(result->samples, double, i));
+    return g_string_free(text, FALSE);
+}
+
+#define RESULT_TABLE(level)                                                                        \
+    "cell|metric|>median|>" level " interval|>throughput|>rounds|check|note|samples"
+
+static void add_row(Report *report, const Result *result, const Result *throughput,
+                    bool with_samples) {
+    const Summary *summary = &result->summary;
+    const char *unit = result->metric.unit;
+    bool has_value = summary->rounds > 0;
+    Tone tone = status_is_failure(result->status) ? TONE_BAD : TONE_PLAIN;
+    report_cell_take(report, TONE_PLAIN, cell_label(result->cell));
+    report_cell(report, TONE_PLAIN,
+                has_value || !g_str_equal(result->metric.name, METRIC_TIME) ? result->metric.name
+                                                                            : NULL);
+    report_cell_take(report, result->status == STATUS_SKIPPED ? TONE_FAINT : tone,
+                     has_value ? units_format(summary->value, unit)
+                               : g_strdup(STATUS_NAMES[result->status]));
+    report_cell_take(report, TONE_FAINT,
+                     isnan(summary->low)
+                         ? NULL
+                         : units_format_range(summary->low, summary->high, summary->value, unit));
+    report_cell_take(report, TONE_PLAIN,
+                     throughput ? units_format(throughput->summary.value, throughput->metric.unit)
+                                : NULL);
+    report_cell_take(report, TONE_FAINT, has_value ? g_strdup_printf("%u", summary->rounds) : NULL);
+    report_cell(report, tone, has_value ? QUALIFICATION_NAMES[result->qualification] : NULL);
+    report_cell_take(report, TONE_PLAIN, describe_note(result));
+    report_cell_take(report, TONE_PLAIN, with_samples ? describe_samples(result) : NULL);
+}
+
+/* The throughput of the cell whose time is at `index`; it comes later in display order. */
+static const Result *find_throughput(const GPtrArray *results, guint index) {
+    const Result *time = results->pdata[index];
+    for (guint i = index; g_str_equal(time->metric.name, METRIC_TIME) && i < results->len; i++) {
+        const Result *other = results->pdata[i];
+        if (!result_cell_equal(other, time))
+            break;
+        if (other->run == time->run && other->metric.role == ROLE_DERIVED &&
+            units_is_rate(other->metric.unit))
+            return other;
+    }
+    return NULL;
+}
+
+static void add_heading(Report *report, const Run *run, bool names_run) {
+    g_autofree char *context = context_label(&run->context);
+    g_autofree char *revision = names_run ? revision_label(run->commit, run->diff) : NULL;
+    g_autofree char *started = time_to_text(run->started);
+    if (names_run)
+        report_heading(report, "%s, %s (%.16s UTC)", revision, context,
+                       g_strdelimit(started, "T", ' '));
+    else
+        report_heading(report, "%s", context);
+}
+
+static bool starts_table(const Result *previous, const Result *result, bool by_run) {
+    return context_order(&previous->run->context, &result->run->context) != 0 ||
+           (by_run && previous->run != result->run);
+}
+
+static void add_tables(Report *report, const GPtrArray *results, const Options *options,
+                       bool by_run) {
+    bool shows_all = options->view.all_metrics || options->scope.filter.metrics;
+    for (guint i = 0; i < results->len; i++) {
+        const Result *result = results->pdata[i];
+        const Run *run = result->run;
+        if (i == 0 || starts_table(results->pdata[i - 1], result, by_run)) {
+            add_heading(report, run, by_run && run->commit);
+            report_table(report, json_number(run->provenance, "confidence") == 0.99
+                                     ? RESULT_TABLE("99%")
+                                     : RESULT_TABLE("95%"));
+        }
+        bool starts_cell = i == 0 || !result_cell_equal(results->pdata[i - 1], result);
+        if (shows_all || starts_cell || result->metric.role == ROLE_PRIMARY || is_stage(result))
+            add_row(report, result, shows_all ? NULL : find_throughput(results, i),
+                    options->samples);
+    }
+}
+
+static char *statement_of(const Result *result) {
+    const Benchmark *benchmark = result->cell->benchmark;
+    const char *const parts[][2] = {
+        {json_flag(result->details, "on_host") ? "Timed on the host" : "Timed",
+         result_boundary(result)},
+        {"Cache", benchmark->cache},
+        {"Reference", benchmark->reference}};
+    GString *text = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i][1])
+            g_string_append_printf(text, " %s: %s.", parts[i][0], parts[i][1]);
+    return g_string_free(text, FALSE);
+}
+
+/* Benchmarks that state the same share a line. */
+static void add_statements(Report *report, const GPtrArray *results) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) statements = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    EACH(const Result, result, results) {
+        const char *name = result->cell->benchmark->name;
+        g_autofree char *statement = statement_of(result);
+        guint at = 0;
+        if (result->summary.rounds == 0 || !*statement ||
+            !g_hash_table_add(seen, g_strconcat(name, statement, NULL)))
+            continue;
+        if (g_ptr_array_find_with_equal_func(statements, statement, g_str_equal, &at)) {
+            text_replace((char **)&names->pdata[at],
+                         g_strconcat(names->pdata[at], ", ", name, NULL));
+        } else {
+            g_ptr_array_add(statements, g_steal_pointer(&statement));
+            g_ptr_array_add(names, g_strdup(name));
+        }
+    }
+    for (guint i = 0; i < names->len; i++)
+        report_line(report, "%s.%s", (char *)names->pdata[i], (char *)statements->pdata[i]);
+}
+
+static char *last_lines(const char *output) {
+    g_autofree char *trimmed = g_strchomp(g_strdup(output));
+    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
+    guint count = g_strv_length(lines);
+    char **first = lines + (count > QUOTED_LINES ? count - QUOTED_LINES : 0);
+    for (char **line = first; *line; line++)
+        text_replace(line, text_shorten(*line, QUOTED_WIDTH));
+    return g_strjoinv("\n", first);
+}
+
+static void add_outputs(Report *report, const GPtrArray *results) {
+    guint quoted = 0;
+    EACH(const Result, result, results) {
+        const char *output = json_text(result->details, "output");
+        g_autofree char *tail = output ? last_lines(output) : NULL;
+        /* A single line is in the reason already. */
+        if (!tail || (result->reason && strstr(result->reason, tail)) || quoted++ >= QUOTED_CELLS)
+            continue;
+        g_autofree char *label = cell_label(result->cell);
+        report_heading(report, "The last output of %s", label);
+        report_quote(report, tail);
+    }
+    if (quoted > QUOTED_CELLS)
+        report_line(report, "For the output of %u more, use --bench, or --format json.",
+                    quoted - QUOTED_CELLS);
+}
+
+static void add_failures(Report *report, const GPtrArray *failures) {
+    EACH(const Run, run, failures) {
+        g_autofree char *revision = revision_label(run->commit, run->diff);
+        report_heading(report, "%s did not build on %s, environment %s", revision,
+                       run->context.machine, run->context.environment);
+        report_quote(report, run->failure);
+    }
+}
+
+void print_results(const Listing *listing, const Options *options) {
+    SPEND(PHASE_RENDERING);
+    if (format_is_data(options->format)) {
+        print_as_data(listing, options);
+        return;
+    }
+    g_autoptr(Report) report = report_new(options->format);
+    if (listing->title)
+        report_line(report, "%s", listing->title);
+    add_tables(report, listing->results, options, listing->by_run);
+    add_statements(report, listing->results);
+    add_outputs(report, listing->results);
+    add_failures(report, listing->failures);
+    report_print(report);
+}

@@ -1,0 +1,108 @@
+#include "cli/output/print_run.h"
+
+#include "base/text.h"
+#include "cli/commands/command.h"
+#include "cli/output/print_data.h"
+#include "cli/output/print_results.h"
+#include "cli/output/terminal.h"
+#include "manage/edit.h"
+#include "model/results.h"
+
+typedef struct {
+    guint of[STATUS_COUNT];
+} Counts;
+
+static Counts count_cells(const GPtrArray *results) {
+    Counts counts = {0};
+    const Result *previous = NULL;
+    EACH(const Result, result, results) {
+        counts.of[result->status] +=
+            !previous || previous->run != result->run || !result_cell_equal(previous, result);
+        previous = result;
+    }
+    return counts;
+}
+
+static const Run *run_at(const GPtrArray *results, guint index) {
+    return ((const Result *)results->pdata[index])->run;
+}
+
+static char *name_revisions(const GPtrArray *results) {
+    const Run *first = run_at(results, 0), *last = first;
+    guint count = 1;
+    EACH(const Result, result, results) {
+        count += g_strcmp0(result->run->commit, last->commit) != 0;
+        last = result->run;
+    }
+    if (count > 1)
+        return g_strdup_printf("%u commits", count);
+    g_autofree char *from = revision_label(first->commit, first->diff);
+    g_autofree char *to = revision_label(last->commit, last->diff);
+    return g_strjoin(" and ", from, g_str_equal(from, to) ? NULL : to, NULL);
+}
+
+static void say_outcome(const Invocation *invocation, const GPtrArray *results,
+                        const Counts *counts, const char *path) {
+    const Run *last = run_at(results, results->len - 1);
+    g_autoptr(GString) cells = g_string_new(NULL);
+    for (int status = 0; status < STATUS_COUNT; status++)
+        if (counts->of[status] > 0)
+            g_string_append_printf(cells, "%s%u %s", cells->len > 0 ? ", " : "", counts->of[status],
+                                   STATUS_NAMES[status]);
+    if (!last->commit) {
+        TERMINAL.say("Cells: %s. %s", cells->str,
+                     invocation->request.protocol->quick
+                         ? "With --quick, nothing was recorded."
+                         : "Nothing was recorded: without \"build\" lines, bstore cannot know "
+                           "which commit Python has installed. Name it with --commit REV.");
+        return;
+    }
+    g_autofree char *revisions = name_revisions(results);
+    TERMINAL.say("Cells: %s. Recorded %sas %s in %s.", cells->str, last->partial ? "in part " : "",
+                 revisions, path);
+    if (last->diff && !run_same_revision(run_at(results, 0), last))
+        TERMINAL.say("Tracked files changed during the run, so its later results do not stand for "
+                     "the commit. `git status` names the files; if a build writes them, have git "
+                     "ignore them.");
+    else if (last->diff)
+        TERMINAL.say("Tracked files have changed, so these results do not stand for the commit. "
+                     "Name them as HEAD" DIRTY_SUFFIX ".");
+}
+
+int print_run(const Invocation *invocation, const Options *options, const Omissions *omissions,
+              GError **error) {
+    g_autoptr(GPtrArray) results = results_of_runs(invocation->runs, &(Filter){0});
+    g_autoptr(GPtrArray) failures = failures_of_runs(invocation->runs, &(Filter){0});
+    guint unbuilt = failures->len;
+    /* Their logs have gone to the terminal already. */
+    if (!format_is_data(options->format) || options->protocol.quick)
+        g_ptr_array_set_size(failures, 0);
+    Counts counts = count_cells(results);
+    if (results->len + failures->len > 0 || (omissions->skipped > 0 && !*error))
+        print_results(&(Listing){NULL, results, failures, options->arguments[0] != NULL}, options);
+    if (results->len > 0)
+        say_outcome(invocation, results, &counts,
+                    options->receipts ? options->receipts : invocation->project->store_path);
+    EACH(const Run, run, invocation->runs)
+        if (run->commit && run_same_revision(run, invocation->runs->pdata[0]) && !*error)
+            tend_suggest_joins(invocation->project->store, run, &TERMINAL);
+    if (unbuilt > 0)
+        TERMINAL.say("%u build%s failed.%s", unbuilt, text_plural(unbuilt),
+                     options->protocol.quick ? "" : " `bstore show REV` has the log.");
+    if (omissions->skipped > 0)
+        TERMINAL.say("Left out %u build%s that the store has already.", omissions->skipped,
+                     text_plural(omissions->skipped));
+    if (*error)
+        return EXIT_CANNOT;
+
+    guint bad = counts.of[STATUS_FAILED] + counts.of[STATUS_TIMEOUT] + counts.of[STATUS_INCORRECT];
+    /* One job among many has done its part, though that may be nothing. */
+    bool is_part = options->scope.filter.shard.count > 1 || options->receipts;
+    if (is_part && invocation->runs->len + omissions->skipped + omissions->troubled == 0)
+        TERMINAL.say("This shard has no cells.");
+    if (is_part || bad + counts.of[STATUS_OK] + omissions->skipped > 0)
+        return bad + unbuilt + omissions->troubled > 0 ? EXIT_BROKEN : EXIT_SUCCESS;
+    error_set(error, "nothing was measured%s, for the reasons shown",
+              results->len > 0 ? ": every cell was skipped" : "");
+    return EXIT_CANNOT;
+}

@@ -1,0 +1,77 @@
+#include "cli/output/print_store.h"
+
+#include "base/text.h"
+#include "cli/commands/command.h"
+#include "cli/output/print_data.h"
+#include "cli/output/report.h"
+#include "cli/output/terminal.h"
+#include "manage/edit.h"
+#include "model/record_json.h"
+
+void print_intake(const Intake *intake, guint refused, const char *sources, Format format) {
+    if (format_is_data(format)) {
+        g_autoptr(cJSON) document = json_new_document();
+        cJSON *row = json_append_object(cJSON_AddArrayToObject(document, "totals"));
+        json_put_number(row, "added", intake->runs);
+        json_put_number(row, "results", (double)intake->results);
+        json_put_number(row, "notes", intake->notes);
+        json_put_number(row, "present", intake->present);
+        json_put_number(row, "refused", refused);
+        print_data(document, format, "totals", "added results notes present refused");
+        return;
+    }
+    printf("Added %u run%s with %" G_GUINT64_FORMAT " result%s", intake->runs,
+           text_plural(intake->runs), intake->results, text_plural(intake->results));
+    if (intake->notes > 0)
+        printf(", and %u note%s", intake->notes, text_plural(intake->notes));
+    printf("; %u already present; %u %s%s refused.\n", intake->present, refused, sources,
+           text_plural(refused));
+}
+
+static void print_notes_as_data(const GPtrArray *notes, Format format) {
+    g_autoptr(cJSON) document = json_new_document();
+    cJSON *objects = cJSON_AddArrayToObject(document, "notes");
+    EACH(const Note, note, notes) {
+        cJSON *object = note_to_json(note);
+        json_put_flag(object, "undone", note_is_undone(note, notes));
+        cJSON_AddItemToArray(objects, object);
+    }
+    print_data(document, format, "notes",
+               "id made action undone kind from to machine device environment commit text undoes "
+               "runs benchmarks");
+}
+
+void print_notes(const GPtrArray *notes, Format format) {
+    if (format_is_data(format)) {
+        print_notes_as_data(notes, format);
+        return;
+    }
+    g_autoptr(Report) report = report_new(format);
+    report_table(report, "note|date|action|state");
+    EACH(const Note, note, notes) {
+        if (note->action == ACTION_UNDO)
+            continue;
+        report_cell_take(report, TONE_PLAIN, g_strndup(note->id, 8));
+        report_cell_take(report, TONE_PLAIN, g_strdelimit(time_to_text(note->made), "T", '\0'));
+        report_cell_take(report, TONE_PLAIN, note_describe(note));
+        report_cell(report, TONE_FAINT, note_is_undone(note, notes) ? "taken back" : NULL);
+    }
+    if (notes->len == 0)
+        report_line(report, "Nothing has been removed, renamed or accepted.");
+    report_print(report);
+}
+
+int print_and_add_note(Project *project, Note *note, const Options *options, GError **error) {
+    g_autoptr(Note) own = note;
+    if (!own || (!options->dry_run && !tend_add(project->store, own, error)))
+        return EXIT_CANNOT;
+    g_autofree char *action = note_describe(own);
+    TERMINAL.say(options->dry_run ? "This would %s." : "Noted: %s.", action);
+    if (!options->dry_run && own->action != ACTION_UNDO)
+        TERMINAL.say("Take it back with: bstore %s --undo %.8s",
+                     own->action == ACTION_ACCEPT   ? "regressions"
+                     : own->action == ACTION_REMOVE ? "rm"
+                                                    : "rename",
+                     own->id);
+    return EXIT_SUCCESS;
+}

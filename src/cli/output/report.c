@@ -1,0 +1,201 @@
+#include "cli/output/report.h"
+
+#include "base/text.h"
+#include "cli/output/terminal.h"
+
+#include <string.h>
+
+/* A wider cell pushes its own row out, and not all the others. */
+enum { WIDEST_COLUMN = 76 };
+
+typedef enum { BLOCK_NONE, BLOCK_HEADING, BLOCK_LINES, BLOCK_QUOTE, BLOCK_TABLE } Block;
+
+typedef struct {
+    const char *title;
+    bool is_number;
+    guint width; /* 0 while it is empty */
+} Column;
+
+typedef struct {
+    char *text;
+    Tone tone;
+} Box;
+
+struct Report {
+    bool is_markdown, has_colour;
+    GString *text;
+    Block block; /* the last one */
+    GStrv titles;
+    GArray *columns; /* Column, of the table being filled */
+    GArray *boxes;   /* Box, row after row */
+};
+
+static void box_clear(void *box) {
+    g_free(((Box *)box)->text);
+}
+
+Report *report_new(Format format) {
+    Report *report = g_new0(Report, 1);
+    report->is_markdown = format == FORMAT_MARKDOWN;
+    report->has_colour = !report->is_markdown && terminal_has_colour(stdout);
+    report->text = g_string_new(NULL);
+    report->columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    report->boxes = g_array_new(FALSE, FALSE, sizeof(Box));
+    g_array_set_clear_func(report->boxes, box_clear);
+    return report;
+}
+
+void report_free(Report *report) {
+    g_string_free(report->text, TRUE);
+    g_strfreev(report->titles);
+    g_array_unref(report->columns);
+    g_array_unref(report->boxes);
+    g_free(report);
+}
+
+static char *make_inert(const Report *report, const char *text) {
+    g_autofree char *printable = text_printable(text);
+    if (!report->is_markdown)
+        return g_steal_pointer(&printable);
+    GString *escaped = g_string_new(NULL);
+    for (const char *at = printable; *at; at++) {
+        bool is_in_word = at > printable && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+        if (*at == '<' || *at == '>' || *at == '&')
+            g_string_append(escaped, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
+        else if (strchr("\\`*[]|~$#", *at) || (*at == '_' && !is_in_word))
+            g_string_append_printf(escaped, "\\%c", *at);
+        else
+            g_string_append_c(escaped, *at);
+    }
+    return g_string_free(escaped, FALSE);
+}
+
+static void append_toned(Report *report, const char *text, Tone tone) {
+    static const char *const COLOURS[] = {
+        [TONE_BAD] = "1;31", [TONE_GOOD] = "32", [TONE_UNSURE] = "33", [TONE_FAINT] = "2"};
+    if (report->has_colour && tone != TONE_PLAIN)
+        g_string_append_printf(report->text, "\033[%sm%s\033[0m", COLOURS[tone], text);
+    else if (report->is_markdown && tone == TONE_BAD && *text)
+        g_string_append_printf(report->text, "**%s**", text);
+    else
+        g_string_append(report->text, text);
+}
+
+static void append_row(Report *report, const Box *boxes) {
+    int gap = 0;
+    for (guint i = 0; i < report->columns->len; i++) {
+        const Column *column = &g_array_index(report->columns, Column, i);
+        if (column->width == 0)
+            continue;
+        int spare = MAX((int)column->width - (int)text_width(boxes[i].text), 0);
+        gap += column->is_number ? spare : 0;
+        if (report->is_markdown) {
+            g_string_append(report->text, "| ");
+            append_toned(report, boxes[i].text, boxes[i].tone);
+            g_string_append_c(report->text, ' ');
+        } else if (*boxes[i].text) {
+            g_string_append_printf(report->text, "%*s", gap, "");
+            append_toned(report, boxes[i].text, boxes[i].tone);
+            gap = 0;
+        }
+        gap += 2 + (column->is_number ? 0 : spare);
+    }
+    g_string_append(report->text, report->is_markdown ? "|\n" : "\n");
+}
+
+static void end_table(Report *report) {
+    guint count = report->columns->len;
+    g_autofree Box *titles = g_new(Box, count), *rules = g_new(Box, count);
+    for (guint i = 0; i < count; i++) {
+        Column *column = &g_array_index(report->columns, Column, i);
+        if (column->width > 0)
+            column->width = MAX(column->width, text_width(column->title));
+        titles[i] = (Box){(char *)column->title, TONE_FAINT};
+        rules[i] = (Box){column->is_number ? "--:" : "---"};
+    }
+    if (report->boxes->len > 0)
+        append_row(report, titles);
+    if (report->boxes->len > 0 && report->is_markdown)
+        append_row(report, rules);
+    for (guint i = 0; i < report->boxes->len; i += count)
+        append_row(report, &g_array_index(report->boxes, Box, i));
+    g_array_set_size(report->boxes, 0);
+    g_array_set_size(report->columns, 0);
+}
+
+static void begin(Report *report, Block block) {
+    if (report->columns->len > 0)
+        end_table(report);
+    bool continues = (block == BLOCK_LINES && report->block == BLOCK_LINES) ||
+                     (report->block == BLOCK_HEADING && !report->is_markdown);
+    if (block != BLOCK_NONE && report->block != BLOCK_NONE && !continues)
+        g_string_append_c(report->text, '\n');
+    report->block = block;
+}
+
+static void append_line(Report *report, const char *pattern, const char *format,
+                        va_list arguments) {
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *inert = make_inert(report, text);
+    g_string_append_printf(report->text, pattern, inert);
+}
+
+void report_heading(Report *report, const char *format, ...) {
+    begin(report, BLOCK_HEADING);
+    const char *pattern = report->has_colour ? "\033[1m%s\033[0m\n" : "%s\n";
+    va_list arguments;
+    va_start(arguments, format);
+    append_line(report, report->is_markdown ? "### %s\n" : pattern, format, arguments);
+    va_end(arguments);
+}
+
+void report_line(Report *report, const char *format, ...) {
+    begin(report, BLOCK_LINES);
+    va_list arguments;
+    va_start(arguments, format);
+    append_line(report, report->is_markdown ? "- %s\n" : "%s\n", format, arguments);
+    va_end(arguments);
+}
+
+/* Indented, which in Markdown is a code block that no text can close. */
+void report_quote(Report *report, const char *text) {
+    begin(report, BLOCK_QUOTE);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *printable = text_printable(g_strdelimit(*line, "\t", ' '));
+        g_string_append_printf(report->text, "    %s\n", printable);
+    }
+}
+
+void report_table(Report *report, const char *columns) {
+    begin(report, BLOCK_TABLE);
+    g_strfreev(report->titles);
+    report->titles = g_strsplit(columns, "|", -1);
+    for (char **title = report->titles; *title; title++) {
+        Column column = {*title + (**title == '>'), **title == '>'};
+        g_array_append_val(report->columns, column);
+    }
+}
+
+void report_cell(Report *report, Tone tone, const char *text) {
+    Column *column =
+        &g_array_index(report->columns, Column, report->boxes->len % report->columns->len);
+    Box box = {make_inert(report, text ? text : ""), tone};
+    column->width = MAX(column->width, MIN(text_width(box.text), WIDEST_COLUMN));
+    g_array_append_val(report->boxes, box);
+}
+
+void report_cell_take(Report *report, Tone tone, char *text) {
+    report_cell(report, tone, text);
+    g_free(text);
+}
+
+const char *report_text(Report *report) {
+    begin(report, BLOCK_NONE);
+    return report->text->str;
+}
+
+void report_print(Report *report) {
+    terminal_clear();
+    fputs(report_text(report), stdout);
+}

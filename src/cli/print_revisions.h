@@ -1,6 +1,0 @@
-/* The recorded revisions, as `show` lists them. */
-#pragma once
-
-#include "cli/options.h"
-
-void print_revisions(const GPtrArray *revisions, Format format);

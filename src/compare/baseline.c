@@ -1,0 +1,265 @@
+#include "compare/baseline.h"
+
+#include "compare/baseline_file.h"
+#include "compare/noise_history.h"
+#include "device/device.h"
+#include "host/files.h"
+
+#include <string.h>
+
+/* For each context that has results in the filter, the newest run that gave one. */
+static GPtrArray *newest_runs(const Snapshot *snapshot, const Filter *filter) {
+    GPtrArray *runs = g_ptr_array_new();
+    EACH(const Result, result, snapshot->results) {
+        const Run *last = runs->len > 0 ? runs->pdata[runs->len - 1] : NULL;
+        if (!filter_result(filter, result))
+            continue;
+        if (!last || context_order(&last->context, &result->run->context) != 0)
+            g_ptr_array_add(runs, (void *)result->run);
+        else if (result->run->started > last->started)
+            runs->pdata[runs->len - 1] = (void *)result->run;
+    }
+    return runs;
+}
+
+static bool has_same_model(const Context *a, const Context *b) {
+    g_autofree char *first = device_id_model(a->device), *second = device_id_model(b->device);
+    return g_str_equal(first, second);
+}
+
+static bool share_entry(const Context *a, const Context *b) {
+    return has_same_model(a, b) && g_str_equal(a->environment, b->environment);
+}
+
+/* "lines" or "env" as JSON, with one spelling for none. */
+static char *declared(const Run *run, const char *key) {
+    const cJSON *value = json_get(json_get(run->provenance, "build"), key);
+    return value && value->child ? json_print(value) : g_strdup("none");
+}
+
+static bool declare_alike(const Run *a, const Run *b, const char *key) {
+    const cJSON *first = json_get(json_get(a->provenance, "build"), key);
+    const cJSON *second = json_get(json_get(b->provenance, "build"), key);
+    return cJSON_GetArraySize(first) + cJSON_GetArraySize(second) == 0 ||
+           cJSON_Compare(first, second, true);
+}
+
+static bool are_built_alike(const Run *a, const Run *b) {
+    return declare_alike(a, b, "lines") && declare_alike(a, b, "env");
+}
+
+static bool add_results(Store *store, const Snapshot *snapshot, const Filter *filter,
+                        const Run *run, Run *entry, Filed *filed, GError **error) {
+    g_autoptr(GPtrArray) alike = store_contexts(store, false, error);
+    if (!alike)
+        return false;
+    for (guint i = alike->len; i-- > 0;)
+        if (!share_entry(alike->pdata[i], &run->context))
+            g_ptr_array_remove_index(alike, i);
+    EACH(const Result, result, snapshot->results) {
+        if (result->metric.role != ROLE_PRIMARY || !filter_result(filter, result) ||
+            context_order(&result->run->context, &run->context) != 0)
+            continue;
+        Spread spread;
+        if (!recall_all(store, alike, result, &spread, error))
+            return false;
+        baseline_add(entry, result, &spread);
+        filed->results++;
+        filed->without_spread += result->status == STATUS_OK && spread.freedom == 0;
+    }
+    return true;
+}
+
+/* Results of another build say nothing of this one, and go with their entry. */
+static void replace_entry(GPtrArray *entries, Run *entry, const Filter *filter) {
+    const Filter cells = {.benches = filter->benches, .params = filter->params};
+    for (guint i = entries->len; i-- > 0;) {
+        const Run *earlier = entries->pdata[i];
+        if (!share_entry(&earlier->context, &entry->context))
+            continue;
+        EACH(const Result, result, earlier->results) {
+            const Spread spread = baseline_spread(result);
+            if (!filter_result(&cells, result) && are_built_alike(earlier, entry))
+                baseline_add(entry, result, &spread);
+        }
+        g_ptr_array_remove_index(entries, i);
+    }
+    g_ptr_array_add(entries, entry);
+}
+
+static bool is_outdone(const Run *run, const GPtrArray *runs) {
+    EACH(const Run, other, runs)
+        if (other->started > run->started && share_entry(&other->context, &run->context))
+            return true;
+    return false;
+}
+
+static GPtrArray *read_if_any(const char *path, GError **error) {
+    g_autofree char *text = files_read_trimmed(path);
+    bool is_there = text ? *text : g_file_test(path, G_FILE_TEST_EXISTS);
+    GPtrArray *entries = is_there ? baseline_read(path, error) : run_array_new();
+    if (!entries)
+        g_prefix_error(error, "nothing was written: ");
+    return entries;
+}
+
+bool baseline_write(Store *store, const Snapshot *snapshot, const Filter *filter, const char *path,
+                    Filed *filed, GError **error) {
+    g_autoptr(GPtrArray) entries = read_if_any(path, error);
+    if (!entries)
+        return false;
+    g_autoptr(GPtrArray) runs = newest_runs(snapshot, filter);
+    EACH(const Run, run, runs) {
+        if (is_outdone(run, runs))
+            continue;
+        g_autoptr(Run) entry = baseline_entry_for(run);
+        if (!add_results(store, snapshot, filter, run, entry, filed, error))
+            return false;
+        replace_entry(entries, g_steal_pointer(&entry), filter);
+        filed->entries++;
+    }
+    if (filed->results == 0)
+        return error_set(error,
+                         "%s has no results that match the options; `bstore show %s` lists its own",
+                         snapshot->name, snapshot->name);
+    filed->kept_entries = entries->len - filed->entries;
+    g_autofree char *text = baseline_print(entries);
+    return files_write(path, text, error);
+}
+
+enum { SAME_NAME = 1, SAME_BUILD = 2, SAME_BACKEND = 4, SAME_MODEL = 8 };
+
+/* What an entry from another tool's file does not tell cannot differ. */
+static bool fits_device(const Run *entry, const Run *run) {
+    return g_str_equal(entry->context.device, UNKNOWN_DEVICE) ||
+           has_same_model(&entry->context, &run->context);
+}
+
+static bool fits_build(const Run *entry, const Run *run) {
+    return !json_get(entry->provenance, "build") || are_built_alike(entry, run);
+}
+
+static guint likeness(const Run *entry, const Run *run) {
+    const Context *a = &entry->context, *b = &run->context;
+    return (g_str_equal(a->environment, b->environment) ? SAME_NAME : 0) |
+           (fits_build(entry, run) ? SAME_BUILD : 0) |
+           (strncmp(a->device, b->device, strcspn(a->device, ":") + 1) == 0 ? SAME_BACKEND : 0) |
+           (fits_device(entry, run) ? SAME_MODEL : 0);
+}
+
+static const Run *nearest_entry(const GPtrArray *entries, const Run *run) {
+    const Run *nearest = NULL;
+    EACH(const Run, entry, entries)
+        if (!nearest || likeness(entry, run) > likeness(nearest, run))
+            nearest = entry;
+    return nearest;
+}
+
+/* NULL when the entry matches. */
+static char *tell_mismatch(const char *path, const Run *entry, const Run *run) {
+    static const char *const PARTS[][2] = {{"lines", "build lines"}, {"env", "variables"}};
+    if (fits_device(entry, run) && fits_build(entry, run))
+        return NULL;
+    g_autofree char *context = context_label(&run->context);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "no entry of %s matches %s. The nearest is for %s, environment %s", path,
+                    context, entry->context.device, entry->context.environment);
+    if (!fits_device(entry, run))
+        g_string_append(text, "; the device model differs");
+    for (gsize i = 0; i < G_N_ELEMENTS(PARTS); i++) {
+        g_autofree char *there = declared(entry, PARTS[i][0]), *here = declared(run, PARTS[i][0]);
+        if (!fits_build(entry, run) && !declare_alike(entry, run, PARTS[i][0]))
+            g_string_append_printf(text, "; the %s differ: %s there, and %s here", PARTS[i][1],
+                                   there, here);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static Run *stand_in(const Run *entry, const Context *context) {
+    Run *run = baseline_entry_for(entry);
+    context_clear(&run->context);
+    run->context = context_of(context->machine, context->device, context->environment);
+    EACH(const Result, result, entry->results) {
+        const Spread spread = baseline_spread(result);
+        baseline_add(run, result, &spread);
+    }
+    return run;
+}
+
+static bool has_context(const GPtrArray *runs, const Context *context) {
+    EACH(const Run, run, runs)
+        if (context_order(&run->context, context) == 0)
+            return true;
+    return false;
+}
+
+/* An entry for another model of a back end that was measured is taken for another machine's. */
+static void account_for_unused(const Run *entry, const GPtrArray *measured, const Filter *filter,
+                               GPtrArray *runs, GPtrArray *warnings) {
+    bool has_backend = false;
+    EACH(const Run, run, measured) {
+        const Context context = {run->context.machine, run->context.device,
+                                 entry->context.environment};
+        has_backend |= (likeness(entry, run) & SAME_BACKEND) != 0;
+        if (has_same_model(&entry->context, &context) && filter_context(filter, &context) &&
+            !has_context(measured, &context)) {
+            g_ptr_array_add(runs, stand_in(entry, &context));
+            return;
+        }
+    }
+    if (!has_backend &&
+        filter_context(&(Filter){NULL, filter->devices, filter->environments}, &entry->context))
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("the baseline has %s, and no such device was measured; "
+                                        "--backend names those that this job has",
+                                        entry->context.device));
+}
+
+static GPtrArray *read_entries(const char *path, GError **error) {
+    bool is_there = g_file_test(path, G_FILE_TEST_EXISTS);
+    g_autoptr(GPtrArray) entries = is_there ? baseline_read_any(path, error) : run_array_new();
+    if (!entries || entries->len > 0)
+        return g_steal_pointer(&entries);
+    error_set_absence(error,
+                      "there is no baseline in %s. Write one with: bstore baseline --output %s",
+                      path, path);
+    return NULL;
+}
+
+Snapshot *baseline_load(const char *path, const Snapshot *new, const Filter *filter,
+                        Mismatch mismatch, GPtrArray *warnings, GError **error) {
+    g_autoptr(GPtrArray) entries = read_entries(path, error);
+    if (!entries)
+        return NULL;
+    g_autoptr(GPtrArray) wanted = newest_runs(new, filter), runs = run_array_new();
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    EACH(const Run, run, wanted) {
+        const Run *entry = nearest_entry(entries, run);
+        g_hash_table_add(used, (void *)entry);
+        char *difference = tell_mismatch(path, entry, run);
+        if (difference)
+            g_ptr_array_add(warnings, difference);
+        if (difference && mismatch == MISMATCH_REFUSE) {
+            error_set(error,
+                      "%s. Add an entry with `bstore baseline`, or use --backend, "
+                      "--allow-mismatch or --skip-if-no-baseline",
+                      difference);
+            return NULL;
+        }
+        if (!difference || mismatch == MISMATCH_ALLOW)
+            g_ptr_array_add(runs, stand_in(entry, &run->context));
+    }
+    if (runs->len > 0) {
+        EACH(const Run, entry, entries)
+            if (!g_hash_table_contains(used, entry))
+                account_for_unused(entry, wanted, filter, runs, warnings);
+        Commit *commit = commit_new(((Run *)runs->pdata[0])->commit, "", 0, "");
+        return snapshot_of_runs(path, commit, g_steal_pointer(&runs));
+    }
+    if (wanted->len > 0)
+        error_set_absence(error, "%s", (char *)warnings->pdata[0]);
+    else
+        error_set(error, "%s has no results that match the options; `bstore show %s` lists its own",
+                  new->name, new->name);
+    return NULL;
+}

@@ -1,0 +1,27 @@
+/* Baselines: one revision's results in a file, for a gate that has no store of earlier runs. */
+#pragma once
+
+#include "project/filter.h"
+#include "project/revision_results.h"
+
+typedef struct {
+    guint entries, results;
+    guint without_spread; /* of those results, the ones that a single run gave */
+    guint kept_entries;   /* that the file had for other devices and environments */
+} Filed;
+
+/* Writes the results that pass the filter. What the file has of other devices and environments
+ * stays, and so do the results that the filter leaves out. */
+bool baseline_write(Store *store, const Snapshot *snapshot, const Filter *filter, const char *path,
+                    Filed *filed, GError **error);
+
+typedef enum {
+    MISMATCH_REFUSE,
+    MISMATCH_PASS_OVER,
+    MISMATCH_ALLOW /* the nearest entry serves */
+} Mismatch;
+
+/* The file's entries as a revision that was measured in the contexts of `new` that pass the filter.
+ * Each context without a matching entry adds a text to `warnings`. */
+Snapshot *baseline_load(const char *path, const Snapshot *new, const Filter *filter,
+                        Mismatch mismatch, GPtrArray *warnings, GError **error);

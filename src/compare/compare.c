@@ -1,0 +1,259 @@
+#include "compare/compare.h"
+
+#include "base/text.h"
+#include "compare/baseline_file.h"
+#include "compare/judge.h"
+#include "compare/noise_history.h"
+#include "manage/edit.h"
+#include "suite/provenance.h"
+
+const char *const SORT_NAMES[] = {"name", "ratio", "verdict", NULL};
+
+static bool is_in_view(const Row *row, const View *view) {
+    const Result *subject = row_subject(row);
+    bool has_role =
+        subject->metric.role == ROLE_PRIMARY || view->all_metrics || view->filter->metrics != NULL;
+    return has_role && (filter_result(view->filter, subject) ||
+                        (row->old && filter_result(view->filter, row->old)));
+}
+
+static int order_by_change(const Row *a, const Row *b) {
+    double first = row_worsening(a), second = row_worsening(b);
+    return (first < second) - (first > second);
+}
+
+static int worst_first(gconstpointer a, gconstpointer b) {
+    const Row *first = *(const Row *const *)a, *second = *(const Row *const *)b;
+    int order = (int)first->judgement.verdict - (int)second->judgement.verdict;
+    if (order != 0)
+        return order;
+    return first->judgement.verdict == VERDICT_IMPROVED ? order_by_change(second, first)
+                                                        : order_by_change(first, second);
+}
+
+static int order_rows(gconstpointer a, gconstpointer b, void *view) {
+    const Row *first = *(const Row *const *)a, *second = *(const Row *const *)b;
+    const Result *left = row_subject(first), *right = row_subject(second);
+    Sort sort = ((const View *)view)->sort;
+    int order = context_order(&left->run->context, &right->run->context);
+    if (order == 0 && sort != SORT_NAME)
+        order = sort == SORT_RATIO ? order_by_change(first, second) : worst_first(a, b);
+    return order != 0 ? order : result_order(left, right);
+}
+
+void comparison_warn(Comparison *comparison, char *warning) {
+    if (g_ptr_array_find_with_equal_func(comparison->warnings, warning, g_str_equal, NULL))
+        g_free(warning);
+    else
+        g_ptr_array_add(comparison->warnings, warning);
+}
+
+static void warn_of_runs(Comparison *comparison, const Run *old, const Run *new) {
+    g_autofree char *context = context_label(&new->context);
+    g_auto(GStrv) differences = provenance_differences(old->provenance, new->provenance, false);
+    for (char **difference = differences; *difference && !comparison->across; difference++)
+        comparison_warn(comparison, g_strdup_printf("%s: %s", context, *difference));
+    if (old->partial || new->partial)
+        comparison_warn(comparison,
+                        g_strdup_printf("%s: the %s run was interrupted before its last round",
+                                        context, new->partial ? "new" : "old"));
+}
+
+static void warn_of_failures(Comparison *comparison, const Snapshot *snapshot) {
+    g_autofree char *label = snapshot_label(snapshot);
+    EACH(const Run, run, snapshot->failures)
+        comparison_warn(comparison,
+                        g_strdup_printf("%s did not build on %s, environment %s", label,
+                                        run->context.machine, run->context.environment));
+}
+
+static bool recall_spreads(Store *store, const Comparison *comparison, Row *row, GError **error) {
+    const Result *old = row->old, *new = row->new;
+    /* Cells of one run met the same machine. */
+    if (!old || !new || old->status != STATUS_OK || new->status != STATUS_OK ||
+        old->run == new->run || row_is_paired(row))
+        return true;
+    gint64 until = MAX(old->run->started, new->run->started);
+    if (comparison->across)
+        return recall_recent(store, old, until, false, &row->spreads[0], error) &&
+               recall_recent(store, new, until, false, &row->spreads[1], error);
+    Spread spread, filed = baseline_spread(old);
+    if (!recall_recent(store, new, until, true, &spread, error))
+        return false;
+    /* A job's own store often has only this run, and a baseline may rest on only one. */
+    row->spreads[0] = row->spreads[1] = filed.freedom >= spread.freedom ? filed : spread;
+    return true;
+}
+
+static bool judge(Project *project, const Comparison *comparison, GPtrArray *rows, const View *view,
+                  GError **error) {
+    STORE_HOLD(project->store);
+    EACH(Row, row, rows)
+        if (is_in_view(row, view) && !recall_spreads(project->store, comparison, row, error))
+            return false;
+    judge_rows(rows, project->config);
+    return true;
+}
+
+/* Moves the rows in view to the comparison. Returns how many of them compare something. */
+static guint take_rows(Comparison *comparison, GPtrArray *rows, const View *view) {
+    const Row *previous = NULL;
+    guint matched = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        Row *row = rows->pdata[i];
+        if (!is_in_view(row, view))
+            continue;
+        comparison->counts[row->judgement.verdict]++;
+        if (row->old && row->new) {
+            if (!previous || previous->old->run != row->old->run ||
+                previous->new->run != row->new->run)
+                warn_of_runs(comparison, row->old->run, row->new->run);
+            previous = row;
+        }
+        matched += (row->old && row->new) || row->judgement.verdict == VERDICT_BROKEN;
+        g_ptr_array_add(comparison->rows, g_steal_pointer(&rows->pdata[i]));
+    }
+    g_ptr_array_sort_with_data(comparison->rows, order_rows, (void *)view);
+    EACH(Row, row, comparison->rows)
+        if (!view->only_changed || row_has_changed(row))
+            g_ptr_array_add(comparison->shown, row);
+    return matched;
+}
+
+static const Result *newest_of(const Snapshot *snapshot) {
+    const Result *newest = snapshot->results->pdata[0];
+    EACH(const Result, result, snapshot->results)
+        if (result->run->started > newest->run->started)
+            newest = result;
+    return newest;
+}
+
+static char *describe_side(const Snapshot *snapshot) {
+    const Result *newest = newest_of(snapshot);
+    g_autofree char *label = snapshot_label(snapshot), *cell = cell_label(newest->cell);
+    g_autofree char *context = context_label(&newest->run->context);
+    return g_strdup_printf("%s has cells such as \"%s\" with %s", label, cell, context);
+}
+
+static void refuse_unmatched(const Comparison *comparison, const GPtrArray *rows, GError **error) {
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        if (row && row->old && row->new) {
+            error_set(error, "no cell that both revisions have matches the options given; "
+                             "`bstore show REV` lists the cells of one");
+            return;
+        }
+    }
+    g_autofree char *old = describe_side(comparison->old), *new = describe_side(comparison->new);
+    const Run *first = newest_of(comparison->old)->run, *second = newest_of(comparison->new)->run;
+    g_autofree char *join =
+        first->source == SOURCE_IMPORTED ? tend_join(&first->context, &second->context) : NULL;
+    error_set_absence(
+        error,
+        "the revisions have no cell in common on one machine, device and environment: %s, "
+        "and %s. %s",
+        old, new, join ? join : "Measure both alike");
+}
+
+static Comparison *comparison_new(void) {
+    Comparison *comparison = g_new0(Comparison, 1);
+    comparison->rows = row_array_new();
+    comparison->shown = g_ptr_array_new();
+    comparison->warnings = g_ptr_array_new_with_free_func(g_free);
+    return comparison;
+}
+
+static void warn_of_dirty(Comparison *comparison) {
+    if (!comparison->new->has_newer_dirty || !g_str_equal(comparison->new->name, "HEAD"))
+        return;
+    g_autofree char *command = text_command_line((const char *const[]){
+        "bstore", "compare", comparison->old->name, ("HEAD" DIRTY_SUFFIX), NULL});
+    comparison_warn(
+        comparison,
+        g_strdup_printf("there are newer results with uncommitted changes; see them with: %s",
+                        command));
+}
+
+Comparison *compare_snapshots(Project *project, Snapshot *old, Snapshot *new, const View *view,
+                              GError **error) {
+    g_autoptr(Comparison) comparison = comparison_new();
+    comparison->old = old;
+    comparison->new = new;
+    if (!snapshot_require_results(old, error) || !snapshot_require_results(new, error))
+        return NULL;
+    g_autoptr(GPtrArray) rows = rows_match(old->results, new->results);
+    if (!judge(project, comparison, rows, view, error))
+        return NULL;
+    if (take_rows(comparison, rows, view) == 0) {
+        refuse_unmatched(comparison, rows, error);
+        return NULL;
+    }
+    warn_of_failures(comparison, old);
+    warn_of_failures(comparison, new);
+    return g_steal_pointer(&comparison);
+}
+
+Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
+                             GError **error) {
+    g_autoptr(Snapshot) before = snapshot_load(project, old, error);
+    Snapshot *after = before ? snapshot_load(project, new, error) : NULL;
+    if (!after)
+        return NULL;
+    snapshot_prefer_pairings(before, after);
+    Comparison *comparison =
+        compare_snapshots(project, g_steal_pointer(&before), after, view, error);
+    if (comparison)
+        warn_of_dirty(comparison);
+    return comparison;
+}
+
+Comparison *compare_across(Project *project, const char *revision, const Across *across,
+                           const View *view, GError **error) {
+    g_autoptr(Comparison) comparison = comparison_new();
+    comparison->across = across;
+    comparison->old = comparison->new = snapshot_load(project, revision, error);
+    if (!comparison->new || !snapshot_require_results(comparison->new, error))
+        return NULL;
+    /* Narrowing the contexts comes first, since it may be what makes a side's name unambiguous. */
+    const Filter *filter = view->filter;
+    g_autoptr(GPtrArray) results =
+        filter_results(&(Filter){filter->machine, filter->devices, filter->environments},
+                       comparison->new->results);
+    g_autoptr(GPtrArray) rows = across_match(across, results, error);
+    if (!rows || !judge(project, comparison, rows, view, error))
+        return NULL;
+    if (take_rows(comparison, rows, view) > 0)
+        return g_steal_pointer(&comparison);
+    error_set(error,
+              "no cell was measured with both %s and %s, and passes the options given; "
+              "`bstore show %s` lists the cells",
+              across->sides[0], across->sides[1], revision);
+    return NULL;
+}
+
+const char *comparison_caveat(const Comparison *comparison) {
+    EACH(const Row, row, comparison->rows)
+        if (comparison->across && across_mixes_hardware(row))
+            return "The sides ran on different hardware: each ratio is of hardware and "
+                   "implementation together.";
+    return NULL;
+}
+
+void comparison_free(Comparison *comparison) {
+    g_ptr_array_unref(comparison->shown);
+    g_ptr_array_unref(comparison->rows);
+    g_ptr_array_unref(comparison->warnings);
+    if (comparison->old != comparison->new)
+        g_clear_pointer(&comparison->old, snapshot_free);
+    g_clear_pointer(&comparison->new, snapshot_free);
+    g_free(comparison);
+}
+
+GPtrArray *comparison_worst(const Comparison *comparison, guint count) {
+    GPtrArray *rows = g_ptr_array_new();
+    g_ptr_array_extend(rows, comparison->shown, NULL, NULL);
+    g_ptr_array_sort(rows, worst_first);
+    g_ptr_array_set_size(rows, (int)MIN(count, rows->len));
+    g_ptr_array_sort_with_data(rows, order_rows, &(View){.sort = SORT_VERDICT});
+    return rows;
+}

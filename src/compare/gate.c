@@ -1,0 +1,185 @@
+#include "compare/gate.h"
+
+#include "compare/baseline.h"
+#include "model/results.h"
+
+const char *const OUTCOME_NAMES[] = {
+    "broken", "regressed", "lost_coverage", "inconclusive", "passed", "passed_over", NULL};
+const char *const RULING_NAMES[] = {"passed", "failed", "skipped", "empty", NULL};
+
+Outcome outcome_of(const Row *row) {
+    if (row->judgement.verdict == VERDICT_BROKEN)
+        return OUTCOME_BROKEN;
+    if (!row->old || row->old->status != STATUS_OK || !result_is_gating(row->old) ||
+        (row->new && !result_is_gating(row->new)))
+        return OUTCOME_PASSED_OVER;
+    switch (row->judgement.verdict) {
+    case VERDICT_REGRESSED:
+        return OUTCOME_REGRESSED;
+    case VERDICT_SKIPPED:
+    case VERDICT_REMOVED:
+        return OUTCOME_LOST;
+    case VERDICT_UNCHANGED:
+    case VERDICT_IMPROVED:
+        return OUTCOME_PASSED;
+    default:
+        return OUTCOME_UNSURE;
+    }
+}
+
+static void annotate(Row *row, Outcome outcome) {
+    if (outcome == OUTCOME_LOST)
+        row_add_note(row, "lost coverage");
+    else if (outcome != OUTCOME_PASSED_OVER || !row->old)
+        return;
+    else if (row->old->status != STATUS_OK)
+        row_add_note(row, "passed over: not ok before");
+    else
+        row_add_note(row, row->old->smoke || row_subject(row)->smoke ? "passed over: smoke cell"
+                                                                     : "passed over: diagnostic");
+}
+
+static void cell_free(GateCell *cell) {
+    g_ptr_array_unref(cell->rows);
+    g_free(cell);
+}
+
+static void gather_cells(Gate *gate) {
+    g_autoptr(GHashTable) known = g_hash_table_new(result_cell_hash, result_cell_equal);
+    EACH(Row, row, gate->comparison->rows) {
+        GateCell *cell = g_hash_table_lookup(known, row_subject(row));
+        if (!cell) {
+            cell = g_new(GateCell, 1);
+            *cell = (GateCell){OUTCOME_PASSED_OVER, g_ptr_array_new()};
+            g_ptr_array_add(gate->cells, cell);
+            g_hash_table_insert(known, (void *)row_subject(row), cell);
+        }
+        Outcome outcome = outcome_of(row);
+        annotate(row, outcome);
+        cell->outcome = MIN(cell->outcome, outcome);
+        g_ptr_array_add(cell->rows, row);
+    }
+    EACH(const GateCell, cell, gate->cells)
+        gate->counts[cell->outcome]++;
+}
+
+static bool has_compared(const Comparison *comparison) {
+    EACH(const Row, row, comparison->rows) {
+        Outcome outcome = outcome_of(row);
+        if (outcome != OUTCOME_PASSED_OVER && outcome != OUTCOME_LOST &&
+            row->judgement.verdict != VERDICT_INCOMPARABLE)
+            return true;
+    }
+    return false;
+}
+
+bool gate_fails_on(const Gate *gate, Outcome outcome) {
+    return outcome <= (gate->policy.strict ? OUTCOME_UNSURE : OUTCOME_REGRESSED);
+}
+
+guint gate_count_unjudged(const Gate *gate) {
+    return gate->counts[OUTCOME_LOST] + gate->counts[OUTCOME_UNSURE];
+}
+
+static void rule(Gate *gate) {
+    gather_cells(gate);
+    for (Outcome outcome = 0; gate_fails_on(gate, outcome); outcome++)
+        if (gate->counts[outcome] > 0)
+            gate->ruling = RULING_FAILED;
+    if (!has_compared(gate->comparison)) {
+        gate->ruling = RULING_EMPTY;
+        gate->reason = g_strdup("no cell that may gate has comparable values on both sides. The "
+                                "notes say why for each");
+    }
+}
+
+Gate *gate_new(Comparison *comparison, GError *cause, const Policy *policy, GError **error) {
+    if (!comparison && !(policy->skip_if_no_baseline && error_is_absence(cause))) {
+        g_propagate_error(error, cause);
+        return NULL;
+    }
+    Gate *gate = g_new(Gate, 1);
+    *gate = (Gate){*policy, comparison ? RULING_PASSED : RULING_SKIPPED, comparison,
+                   comparison ? NULL : g_strdup(cause->message),
+                   g_ptr_array_new_with_free_func((GDestroyNotify)cell_free)};
+    g_clear_error(&cause);
+    if (comparison)
+        rule(gate);
+    return gate;
+}
+
+/* A store may hold other machines' results, which this job has not lost. */
+static void keep_machines_of(const Snapshot *new, Snapshot *old) {
+    g_autoptr(GHashTable) machines = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH(const Run, run, new->runs)
+        g_hash_table_add(machines, run->context.machine);
+    guint kept = 0;
+    EACH(Result, result, old->results)
+        if (g_hash_table_contains(machines, result->run->context.machine))
+            old->results->pdata[kept++] = result;
+    /* With none in common, all stay, for the refusal to describe. */
+    if (kept > 0)
+        g_ptr_array_set_size(old->results, (int)kept);
+}
+
+/* No policy forgives that the new side is missing, in whole or in part. */
+static Snapshot *load_new(Project *project, const char *revision, const Filter *filter,
+                          GError **error) {
+    g_autoptr(Snapshot) snapshot = snapshot_load(project, revision, error);
+    if (!snapshot || !snapshot_require_results(snapshot, error))
+        return NULL;
+    const Filter any_device = {filter->machine, .environments = filter->environments};
+    EACH(const Run, run, snapshot->failures) {
+        if (filter_context(&any_device, &run->context)) {
+            error_set(error, "%s did not build on %s, environment %s. See why with: bstore show %s",
+                      snapshot->name, run->context.machine, run->context.environment,
+                      snapshot->name);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&snapshot);
+}
+
+Gate *gate_recorded(Project *project, const char *old, const char *new, const View *view,
+                    const Policy *policy, GError **error) {
+    g_autoptr(Snapshot) after = load_new(project, new, view->filter, error);
+    if (!after)
+        return NULL;
+    GError *cause = NULL;
+    Comparison *comparison = NULL;
+    Snapshot *before = snapshot_load(project, old, &cause);
+    if (before) {
+        snapshot_prefer_pairings(before, after);
+        keep_machines_of(after, before);
+        comparison = compare_snapshots(project, before, g_steal_pointer(&after), view, &cause);
+    }
+    return gate_new(comparison, cause, policy, error);
+}
+
+Gate *gate_baseline(Project *project, const char *path, const char *new, const View *view,
+                    const Policy *policy, GError **error) {
+    g_autoptr(Snapshot) after = load_new(project, new, view->filter, error);
+    if (!after)
+        return NULL;
+    Mismatch mismatch = policy->allow_mismatch        ? MISMATCH_ALLOW
+                        : policy->skip_if_no_baseline ? MISMATCH_PASS_OVER
+                                                      : MISMATCH_REFUSE;
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    GError *cause = NULL;
+    Snapshot *before = baseline_load(path, after, view->filter, mismatch, warnings, &cause);
+    Comparison *comparison =
+        before ? compare_snapshots(project, before, g_steal_pointer(&after), view, &cause) : NULL;
+    for (guint i = 0; comparison && i < warnings->len; i++)
+        comparison_warn(comparison, g_strdup(warnings->pdata[i]));
+    if (comparison && comparison->new->is_behind_tree)
+        comparison_warn(comparison, g_strdup("the working tree has changes that these results "
+                                             "lack; measure them with: bstore run"));
+    return gate_new(comparison, cause, policy, error);
+}
+
+void gate_free(Gate *gate) {
+    g_ptr_array_unref(gate->cells);
+    g_clear_pointer(&gate->comparison, comparison_free);
+    g_free(gate->reason);
+    g_free(gate);
+}

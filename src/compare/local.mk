@@ -1,0 +1,10 @@
+libcore_a_SOURCES += \
+	%D%/across.c %D%/across.h \
+	%D%/baseline.c %D%/baseline.h \
+	%D%/baseline_file.c %D%/baseline_file.h \
+	%D%/baseline_foreign.c \
+	%D%/compare.c %D%/compare.h \
+	%D%/gate.c %D%/gate.h \
+	%D%/judge.c %D%/judge.h \
+	%D%/noise_history.c %D%/noise_history.h \
+	%D%/row.c %D%/row.h

@@ -1,0 +1,99 @@
+#include "compare/row.h"
+
+#include "base/text.h"
+#include "model/results.h"
+
+#include <math.h>
+
+const Result *row_subject(const Row *row) {
+    return row->new ? row->new : row->old;
+}
+
+static bool is_skipped(const Result *result) {
+    return result && result->status == STATUS_SKIPPED;
+}
+
+bool row_has_changed(const Row *row) {
+    const Judgement *judgement = &row->judgement;
+    if (judgement->verdict == VERDICT_INCONCLUSIVE)
+        return judgement->past_threshold;
+    return judgement->verdict != VERDICT_UNCHANGED &&
+           !(is_skipped(row->old) && is_skipped(row->new));
+}
+
+double row_worsening(const Row *row) {
+    const Judgement *judgement = &row->judgement;
+    if (judgement->ratio > 0) {
+        bool more_is_worse = row_subject(row)->metric.better == BETTER_LOWER;
+        bool is_negative = row->old->summary.value < 0;
+        return (more_is_worse != is_negative ? 1 : -1) * log(judgement->ratio);
+    }
+    if (judgement->verdict == VERDICT_BROKEN || judgement->verdict == VERDICT_REGRESSED)
+        return INFINITY;
+    return judgement->verdict == VERDICT_IMPROVED ? -INFINITY : 0;
+}
+
+bool row_is_paired(const Row *row) {
+    const Result *old = row->old, *new = row->new;
+    if (!old || !new || !run_is_partner(old->run, new->run))
+        return false;
+    guint old_rounds = old->round_sizes->len, new_rounds = new->round_sizes->len;
+    /* A metric that some rounds lack cannot be lined up. A kill may come between two sides. */
+    return old_rounds > 0 && new_rounds > 0 && (old_rounds == new_rounds || new->run->partial);
+}
+
+void row_add_note(Row *row, const char *note) {
+    text_replace(&row->note, g_strjoin("; ", note, row->note, NULL));
+}
+
+static void row_free(Row *row) {
+    if (row)
+        g_free(row->note);
+    g_free(row);
+}
+
+GPtrArray *row_array_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)row_free);
+}
+
+void rows_add(GPtrArray *rows, const Result *old, const Result *new) {
+    Row *row = g_new(Row, 1);
+    *row = (Row){old, new};
+    g_ptr_array_add(rows, row);
+}
+
+/* The first result of each cell, which tells its status. */
+static GHashTable *index_cells(const GPtrArray *results) {
+    GHashTable *cells = g_hash_table_new(result_cell_hash, result_cell_equal);
+    for (guint i = results->len; i-- > 0;)
+        g_hash_table_add(cells, results->pdata[i]);
+    return cells;
+}
+
+static bool is_ok(const Result *result) {
+    return !result || result->status == STATUS_OK;
+}
+
+GPtrArray *rows_match(const GPtrArray *old, const GPtrArray *new) {
+    GPtrArray *rows = row_array_new();
+    g_autoptr(GHashTable) old_cells = index_cells(old), new_cells = index_cells(new);
+    g_autoptr(GHashTable) unmatched = g_hash_table_new(series_hash, series_equal);
+    EACH(Result, result, old)
+        g_hash_table_add(unmatched, result);
+
+    EACH(const Result, result, new) {
+        const Result *old_cell = g_hash_table_lookup(old_cells, result);
+        if (is_ok(result) && is_ok(old_cell))
+            rows_add(rows, g_hash_table_lookup(unmatched, result), result);
+        else if (result == g_hash_table_lookup(new_cells, result))
+            rows_add(rows, old_cell, result);
+        g_hash_table_remove(unmatched, result);
+    }
+    EACH(const Result, result, old) {
+        const Result *new_cell = g_hash_table_lookup(new_cells, result);
+        if (is_ok(result) ? is_ok(new_cell) && g_hash_table_contains(unmatched, result)
+                          : !new_cell && result == g_hash_table_lookup(old_cells, result))
+            rows_add(rows, result, NULL);
+    }
+    return rows;
+}

@@ -1,0 +1,8 @@
+/* The config's "benchmarks". */
+#pragma once
+
+#include "config/config.h"
+
+void entry_free(void *entry);
+
+FieldRead read_entries; /* GPtrArray *: adds an Entry for each */

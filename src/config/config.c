@@ -1,0 +1,270 @@
+#include "config/config.h"
+
+#include "base/text.h"
+#include "base/timings.h"
+#include "config/asv_conf.h"
+#include "config/benchmark_entry.h"
+#include "host/files.h"
+#include "model/record.h"
+
+#include <string.h>
+
+enum { CONFIG_VERSION = 1 };
+
+static const double DEFAULT_MEMORY_FRACTION = 0.25;
+static const double DEFAULT_THRESHOLD_PCT = 5;
+
+/* ---- Values ---- */
+
+static bool read_version(const Reader *reader, const cJSON *value, void *target G_GNUC_UNUSED) {
+    if (cJSON_IsNumber(value) && value->valuedouble > CONFIG_VERSION)
+        return reader_refuse(reader, value, "version %g is for a newer bstore; upgrade bstore",
+                             value->valuedouble);
+    return (cJSON_IsNumber(value) && value->valuedouble == CONFIG_VERSION) ||
+           reader_expect(reader, value, "1, without quotes");
+}
+
+/* For editors. */
+static bool read_hint(const Reader *reader, const cJSON *value, void *target G_GNUC_UNUSED) {
+    g_autofree char *text = NULL;
+    return read_text(reader, value, &text);
+}
+
+static bool read_fraction(const Reader *reader, const cJSON *value, void *target) {
+    double fraction = *(double *)target = value->valuedouble;
+    return (cJSON_IsNumber(value) && fraction > 0 && fraction <= 1) ||
+           reader_expect(reader, value, "a number above 0 and at most 1, such as 0.25");
+}
+
+/* An object of texts, as "NAME=value". */
+static bool read_assignments(const Reader *reader, const cJSON *object, void *target) {
+    if (!reader_map(reader, object))
+        return false;
+    EACH_JSON(member, object) {
+        g_autofree char *value = NULL;
+        if (strchr(member->string, '='))
+            return reader_refuse(reader, member, "a name here cannot hold '='");
+        if (!read_text(reader, member, &value))
+            return false;
+        *(GStrv *)target = g_environ_setenv(*(GStrv *)target, member->string, value, TRUE);
+    }
+    return true;
+}
+
+/* They replace what a worktree has there, so none may lead out of it, or be all of it. */
+static bool read_overlay(const Reader *reader, const cJSON *value, void *target) {
+    if (!read_texts(reader, value, target))
+        return false;
+    for (char **path = *(GStrv *)target; *path; path++) {
+        g_autofree char *plain = g_canonicalize_filename(*path, "/" STATE_FOLDER);
+        if (**path == '/' || !g_str_has_prefix(plain, "/" STATE_FOLDER "/") ||
+            strstr(plain, "/.git/") || g_str_has_prefix(plain, "/" STATE_FOLDER "/" STATE_FOLDER) ||
+            g_str_has_suffix(plain, "/.git"))
+            return reader_expect(reader, value,
+                                 "a list of paths below the config's folder, such as [\"bench\"]");
+        text_replace(path, g_strdup(plain + strlen("/" STATE_FOLDER "/")));
+    }
+    return true;
+}
+
+GRegex *config_regex(const char *pattern, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    GRegex *regex = g_regex_new(pattern, 0, 0, &cause);
+    if (!regex) {
+        const char *detail = strrchr(cause->message, ':');
+        error_set(error, "\"%s\" is not a regular expression%s", pattern, detail ? detail : "");
+    }
+    return regex;
+}
+
+static bool read_regex(const Reader *reader, const cJSON *value, void *target) {
+    g_autofree char *pattern = NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!read_text(reader, value, &pattern))
+        return false;
+    *(GRegex **)target = config_regex(pattern, &cause);
+    return !cause || reader_refuse(reader, value, "%s", cause->message);
+}
+
+/* ---- Thresholds ---- */
+
+static void threshold_free(void *data) {
+    Threshold *threshold = data;
+    g_clear_pointer(&threshold->bench, g_regex_unref);
+    g_free(threshold);
+}
+
+static const Field THRESHOLD_FIELDS[] = {
+    {"bench", read_regex, offsetof(Threshold, bench), .required = true},
+    {"pct", read_amount, offsetof(Threshold, pct), .required = true},
+    {0},
+};
+
+static bool read_thresholds(const Reader *reader, const cJSON *list, void *target) {
+    if (!cJSON_IsArray(list))
+        return reader_expect(reader, list, "a list such as [{\"bench\": \"^io\", \"pct\": 20}]");
+    EACH_JSON(object, list) {
+        Threshold *threshold = g_new0(Threshold, 1);
+        g_ptr_array_add(*(GPtrArray **)target, threshold);
+        if (!fields_read(reader, object, THRESHOLD_FIELDS, threshold))
+            return false;
+    }
+    return true;
+}
+
+double config_threshold_pct(const Config *config, const char *benchmark) {
+    EACH(const Threshold, threshold, config->thresholds)
+        if (g_regex_match(threshold->bench, benchmark, 0, NULL))
+            return threshold->pct;
+    return config->threshold_pct;
+}
+
+/* ---- Environments ---- */
+
+static void environment_free(void *data) {
+    Environment *environment = data;
+    g_free(environment->name);
+    g_strfreev(environment->variables);
+    g_strfreev(environment->build);
+    g_free(environment);
+}
+
+static Environment *add_environment(Config *config, const char *name) {
+    Environment *environment = g_new(Environment, 1);
+    *environment = (Environment){g_strdup(name), g_new0(char *, 1), g_strdupv(config->build)};
+    g_ptr_array_add(config->environments, environment);
+    return environment;
+}
+
+static const Field ENVIRONMENT_FIELDS[] = {
+    {"env", read_assignments, offsetof(Environment, variables)},
+    {"build", read_texts, offsetof(Environment, build)},
+    {0},
+};
+
+static bool read_environments(const Reader *reader, const cJSON *map, void *config) {
+    if (!reader_map(reader, map))
+        return false;
+    EACH_JSON(object, map)
+        if (!fields_read(reader, object, ENVIRONMENT_FIELDS,
+                         add_environment(config, object->string)))
+            return false;
+    return true;
+}
+
+/* ---- The file ---- */
+
+/* "build" comes before "environments", which inherit it. */
+static const Field CONFIG_FIELDS[] = {
+    {"$schema", read_hint, 0},
+    {"version", read_version, 0},
+    {"project", read_name, offsetof(Config, project)},
+    {"machine", read_name, offsetof(Config, machine)},
+    {"build", read_texts, offsetof(Config, build)},
+    {"overlay", read_overlay, offsetof(Config, overlay)},
+    {"main_branch", read_name, offsetof(Config, main_branch)},
+    {"commit_url", read_name, offsetof(Config, commit_url)},
+    {"packages", read_assignments, offsetof(Config, packages)},
+    {"pool_devices", read_flag, offsetof(Config, pool_devices)},
+    {"memory_fraction", read_fraction, offsetof(Config, memory_fraction)},
+    {"threshold_pct", read_amount, offsetof(Config, threshold_pct)},
+    {"thresholds", read_thresholds, offsetof(Config, thresholds)},
+    {"slurm", read_cluster, offsetof(Config, cluster)},
+    {"environments", read_environments, 0},
+    {"benchmarks", read_entries, offsetof(Config, entries)},
+    {0},
+};
+
+static bool read_file(Config *config, const char *path, GError **error) {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    config->origin = files_shorten(absolute);
+    text_replace(&config->directory, g_path_get_dirname(absolute));
+
+    if (g_file_test(absolute, G_FILE_TEST_IS_DIR))
+        return error_set(error, "%s is a folder; name the file, such as %s/" CONFIG_NAME, path,
+                         path);
+    g_autoptr(cJSON) document = json_read_file(config->origin, config->origin, error);
+    if (!document)
+        return false;
+    if (asv_config_is(absolute, document)) {
+        g_autoptr(cJSON) original = g_steal_pointer(&document);
+        document = asv_config_translate(original, config);
+    }
+    /* A later version is named as such before its new keys are taken for mistakes. */
+    Reader reader = {config->origin, .handwritten = true, error};
+    const cJSON *version = json_get(document, "version");
+    return (!version || read_version(&reader, version, NULL)) &&
+           fields_read(&reader, document, CONFIG_FIELDS, config) &&
+           (config->sha256 = files_sha256(absolute, error));
+}
+
+/* The nearer of the two upward; in one folder, ours. */
+static char *find_file(const char *folder) {
+    g_autofree char *own = g_build_filename(folder, CONFIG_NAME, NULL),
+                    *parent = g_path_get_dirname(folder);
+    if (g_file_test(own, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&own);
+    char *other = asv_config_find(folder);
+    return other || g_str_equal(parent, folder) ? other : find_file(parent);
+}
+
+Config *config_load(const char *path, GError **error) {
+    SPEND(PHASE_CONFIG);
+    g_autoptr(Config) config = g_new0(Config, 1);
+    config->directory = g_get_current_dir();
+    config->build = g_new0(char *, 1);
+    config->overlay = g_new0(char *, 1);
+    config->packages = g_new0(char *, 1);
+    config->pool_devices = g_getenv("SLURM_JOB_ID") != NULL;
+    config->memory_fraction = DEFAULT_MEMORY_FRACTION;
+    config->threshold_pct = DEFAULT_THRESHOLD_PCT;
+    config->thresholds = g_ptr_array_new_with_free_func(threshold_free);
+    config->environments = g_ptr_array_new_with_free_func(environment_free);
+    config->entries = g_ptr_array_new_with_free_func(entry_free);
+
+    g_autofree char *file = path ? g_strdup(path) : find_file(config->directory);
+    if (file && !read_file(config, file, error))
+        return NULL;
+    if (config->environments->len == 0)
+        add_environment(config, DEFAULT_ENVIRONMENT);
+    if (!config->repository)
+        config->repository = g_strdup(config->directory);
+    if (!config->project)
+        config->project = g_filename_display_basename(config->directory);
+    return g_steal_pointer(&config);
+}
+
+void config_use_python(Config *config, const char *interpreter) {
+    config->unmade = NULL;
+    EACH(Entry, entry, config->entries)
+        if (entry->kind == ENTRY_PYTHON)
+            text_replace(&entry->program[0], g_strdup(interpreter));
+}
+
+bool config_lacks_install(const Config *config) {
+    bool has_python = false, lacks_build = false;
+    EACH(const Entry, entry, config->entries)
+        has_python |= entry->kind == ENTRY_PYTHON;
+    EACH(const Environment, environment, config->environments)
+        lacks_build |= !*environment->build;
+    return has_python && lacks_build;
+}
+
+void config_free(Config *config) {
+    g_free(config->origin);
+    g_free(config->directory);
+    g_free(config->sha256);
+    g_free(config->project);
+    g_free(config->machine);
+    g_strfreev(config->build);
+    g_free(config->main_branch);
+    g_free(config->commit_url);
+    cluster_clear(&config->cluster);
+    g_free(config->repository);
+    g_strfreev(config->overlay);
+    g_strfreev(config->packages);
+    g_ptr_array_unref(config->thresholds);
+    g_ptr_array_unref(config->environments);
+    g_ptr_array_unref(config->entries);
+    g_free(config);
+}

@@ -1,0 +1,7 @@
+libcore_a_SOURCES += \
+	%D%/device.c %D%/device.h \
+	%D%/identity.c %D%/identity.h \
+	%D%/inventory.c %D%/inventory.h \
+	%D%/lock.c %D%/lock.h \
+	%D%/probe.c %D%/probe.h \
+	%D%/selector.c %D%/selector.h

@@ -1,0 +1,35 @@
+lib_LIBRARIES = libbstore.a
+include_HEADERS = src/lib/bstore.h
+libbstore_a_SOURCES = \
+	src/lib/cell.c src/lib/check.c src/lib/cuda_driver.h src/lib/declare.c src/lib/device.c \
+	src/lib/device.h src/lib/internal.h src/lib/kernels.c src/lib/nvml.c src/lib/nvml.h \
+	src/lib/runtime.c src/lib/runtime.h src/lib/runtime_cpu.c src/lib/runtime_cuda.c \
+	src/lib/same_cpu.h src/lib/standalone.c src/lib/stopwatch.c src/lib/support.c src/lib/wire.c src/lib/wire.h \
+	src/lib/worker.c
+if HAVE_LEVEL_ZERO
+libbstore_a_SOURCES += src/lib/runtime_level_zero.c
+endif
+if HAVE_OPENCL
+libbstore_a_SOURCES += src/lib/runtime_opencl.c
+endif
+libbstore_a_CFLAGS = $(AM_CFLAGS) -fPIC
+
+# The same objects as a shared library. Its interface only grows, so its name stays.
+shareddir = $(libdir)
+shared_PROGRAMS = libbstore.so.1
+libbstore_so_1_SOURCES =
+libbstore_so_1_LDFLAGS = -shared -Wl,-soname,libbstore.so.1
+libbstore_so_1_LDADD = $(libbstore_a_OBJECTS) -lm
+libbstore_so_1_DEPENDENCIES = $(libbstore_a_OBJECTS)
+
+# BSTORE_LIBDIR is pkglibdir, where -lbstore finds the static library alone.
+install-data-hook:
+	$(MKDIR_P) '$(DESTDIR)$(pkglibdir)'
+	$(LN_S) -f ../libbstore.a '$(DESTDIR)$(pkglibdir)/libbstore.a'
+	$(LN_S) -f libbstore.so.1 '$(DESTDIR)$(libdir)/libbstore.so'
+uninstall-hook:
+	rm -f '$(DESTDIR)$(pkglibdir)/libbstore.a' '$(DESTDIR)$(libdir)/libbstore.so'
+
+pkglibexec_PROGRAMS += bstore-probe
+bstore_probe_SOURCES = src/lib/probe_main.c
+bstore_probe_LDADD = libbstore.a -lm

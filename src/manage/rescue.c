@@ -1,0 +1,43 @@
+#include "manage/rescue.h"
+
+#include "base/text.h"
+#include "formats/receipt.h"
+#include "host/files.h"
+
+static char *import_command(const Project *project, const char *path) {
+    g_autofree char *store = g_canonicalize_filename(project->store_path, NULL);
+    return text_command_line((const char *[]){
+        "bstore", "import", path, project->private_folder ? NULL : "--store", store, NULL});
+}
+
+bool rescue_receipts(const Project *project, const char *name, const char *receipts,
+                     const Observer *observer) {
+    g_autofree char *own = g_build_filename(project->config->directory, STATE_FOLDER, NULL);
+    for (const char *const *folder = (const char *[]){own, g_get_tmp_dir(), NULL}; *folder;
+         folder++) {
+        g_autofree char *path = g_strdup_printf("%s/unstored-%s.jsonl", *folder, name);
+        g_autofree char *command = import_command(project, path);
+        if (files_write(path, receipts, NULL)) {
+            observer->warn(
+                "the results could not be stored, and are saved as a receipt. Add them with: %s",
+                command);
+            return true;
+        }
+    }
+    g_autofree char *command = import_command(project, "unstored.jsonl");
+    observer->warn("the results could be neither stored nor saved. Copy each line below that "
+                   "starts with { into unstored.jsonl, and add them with: %s",
+                   command);
+    observer->spill(receipts);
+    return false;
+}
+
+bool rescue_run(const Project *project, const Run *run, const Observer *observer) {
+    g_autoptr(GPtrArray) commits = commit_array_new();
+    Commit *commit = store_find_commit(project->store, run->commit);
+    if (store_succeeded(project->store, NULL) && commit)
+        g_ptr_array_add(commits, g_steal_pointer(&commit));
+    g_clear_pointer(&commit, commit_free);
+    g_autofree char *line = receipt_of_run(run, commits), *receipt = g_strconcat(line, "\n", NULL);
+    return rescue_receipts(project, run->id, receipt, observer);
+}

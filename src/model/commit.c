@@ -1,0 +1,102 @@
+#include "model/commit.h"
+
+#include <string.h>
+
+enum { SHORT_HASH = 7 };
+
+Commit *commit_new(const char *hash, const char *parents, gint64 date, const char *subject) {
+    Commit *commit = g_new(Commit, 1);
+    *commit = (Commit){g_strdup(hash), g_strsplit(parents ? parents : "", " ", -1), date,
+                       g_utf8_make_valid(subject, -1), !parents};
+    return commit;
+}
+
+Commit *commit_copy(const Commit *commit) {
+    return g_memdup2(&(Commit){g_strdup(commit->hash), g_strdupv(commit->parents), commit->date,
+                               g_strdup(commit->subject), commit->is_sketch},
+                     sizeof *commit);
+}
+
+void commit_free(Commit *commit) {
+    g_free(commit->hash);
+    g_strfreev(commit->parents);
+    g_free(commit->subject);
+    g_free(commit);
+}
+
+GPtrArray *commit_array_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)commit_free);
+}
+
+char *commit_abbreviate(const char *hash) {
+    bool is_hash = strlen(hash) >= FULL_HASH && !hash[strspn(hash, "0123456789abcdef")];
+    return is_hash ? g_strndup(hash, SHORT_HASH) : g_strdup(hash);
+}
+
+char *revision_name(const char *hash, const char *diff) {
+    return g_strconcat(hash, diff ? DIRTY_SUFFIX : "", NULL);
+}
+
+char *revision_label(const char *hash, const char *diff) {
+    g_autofree char *abbreviation = commit_abbreviate(hash);
+    return revision_name(abbreviation, diff);
+}
+
+typedef struct {
+    Commit *commit;
+    guint position;
+    guint unplaced_parents;
+    GSList *children; /* Node */
+} Node;
+
+/* Commits of one second keep the order that they came in. */
+static int oldest_first(gconstpointer a, gconstpointer b, void *unused G_GNUC_UNUSED) {
+    const Node *left = a;
+    const Node *right = b;
+    if (left->commit->date != right->commit->date)
+        return left->commit->date < right->commit->date ? -1 : 1;
+    return left->position < right->position ? -1 : 1;
+}
+
+static Node *link_nodes(const GPtrArray *commits) {
+    Node *nodes = g_new0(Node, commits->len + 1);
+    g_autoptr(GHashTable) by_hash = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < commits->len; i++) {
+        nodes[i] = (Node){.commit = commits->pdata[i], .position = i};
+        g_hash_table_insert(by_hash, nodes[i].commit->hash, &nodes[i]);
+    }
+    for (Node *node = nodes; node->commit; node++) {
+        for (char **hash = node->commit->parents; *hash; hash++) {
+            Node *parent = g_hash_table_lookup(by_hash, *hash);
+            if (parent) {
+                parent->children = g_slist_prepend(parent->children, node);
+                node->unplaced_parents++;
+            }
+        }
+    }
+    return nodes;
+}
+
+void commits_sort(GPtrArray *commits) {
+    g_autofree Node *nodes = link_nodes(commits);
+    g_autoptr(GSequence) ready = g_sequence_new(NULL);
+    for (Node *node = nodes; node->commit; node++)
+        if (node->unplaced_parents == 0)
+            g_sequence_insert_sorted(ready, node, oldest_first, NULL);
+
+    guint placed = 0;
+    while (!g_sequence_is_empty(ready)) {
+        GSequenceIter *first = g_sequence_get_begin_iter(ready);
+        const Node *node = g_sequence_get(first);
+        g_sequence_remove(first);
+        commits->pdata[placed++] = node->commit;
+        for (const GSList *link = node->children; link; link = link->next)
+            if (--((Node *)link->data)->unplaced_parents == 0)
+                g_sequence_insert_sorted(ready, link->data, oldest_first, NULL);
+    }
+    for (Node *node = nodes; node->commit; node++) {
+        if (node->unplaced_parents > 0) /* a cycle, which only a damaged store can hold */
+            commits->pdata[placed++] = node->commit;
+        g_slist_free(node->children);
+    }
+}

@@ -1,0 +1,179 @@
+#include "model/digest.h"
+
+#include "base/timings.h"
+
+#include <math.h>
+#include <string.h>
+
+static void put_number(GString *form, double number) {
+    if (!isfinite(number)) {
+        g_string_append_c(form, 'n');
+        return;
+    }
+    guint64 bits = 0;
+    memcpy(&bits, &(double){number + 0.0}, sizeof bits); /* the sum makes -0 a plain 0 */
+    bits = GUINT64_TO_LE(bits);
+    g_string_append_len(g_string_append_c(form, 'd'), (const char *)&bits, sizeof bits);
+}
+
+static void put_text(GString *form, const char *text) {
+    g_string_append_c(form, text ? 's' : 'n');
+    if (text)
+        g_string_append_len(form, text, (gssize)strlen(text) + 1);
+}
+
+static int by_key(gconstpointer a, gconstpointer b) {
+    return g_strcmp0((*(const cJSON *const *)a)->string, (*(const cJSON *const *)b)->string);
+}
+
+static void put_json(GString *form, const cJSON *value) {
+    if (cJSON_IsNumber(value)) {
+        put_number(form, value->valuedouble);
+    } else if (cJSON_IsBool(value)) {
+        g_string_append_c(form, cJSON_IsTrue(value) ? 't' : 'f');
+    } else if (!cJSON_IsArray(value) && !cJSON_IsObject(value)) {
+        put_text(form, cJSON_GetStringValue(value));
+    } else if (!value->child) {
+        g_string_append(form, cJSON_IsArray(value) ? "[]" : "{}");
+    } else {
+        g_autoptr(GPtrArray) members = g_ptr_array_new();
+        EACH_JSON(member, value)
+            g_ptr_array_add(members, (void *)member);
+        if (cJSON_IsObject(value))
+            g_ptr_array_sort(members, by_key);
+        g_string_append_c(form, cJSON_IsArray(value) ? '[' : '{');
+        EACH(const cJSON, member, members) {
+            if (cJSON_IsObject(value))
+                put_text(form, member->string);
+            put_json(form, member);
+        }
+        g_string_append_c(form, cJSON_IsArray(value) ? ']' : '}');
+    }
+}
+
+static void put_texts(GString *form, const char *const *texts, gsize count) {
+    for (gsize i = 0; i < count; i++)
+        put_text(form, texts[i]);
+}
+
+static int by_name(gconstpointer a, gconstpointer b) {
+    return strcmp((*(const Axis *const *)a)->name, (*(const Axis *const *)b)->name);
+}
+
+static void put_benchmark(GString *form, const Benchmark *benchmark) {
+    const char *const texts[] = {benchmark->name, benchmark->version, benchmark->boundary,
+                                 benchmark->cache, benchmark->reference};
+    put_texts(g_string_append_c(form, 'b'), texts, G_N_ELEMENTS(texts));
+    g_autoptr(GPtrArray) axes = g_ptr_array_new();
+    g_ptr_array_extend(axes, benchmark->axes, NULL, NULL);
+    g_ptr_array_sort(axes, by_name);
+    EACH(const Axis, axis, axes) {
+        put_texts(g_string_append_c(form, axis->is_size ? 't' : 'f'),
+                  (const char *[]){axis->name, axis->usual}, 2);
+        put_texts(form, (const char *const *)axis->values, axis->count);
+    }
+}
+
+static void put_result(GString *form, const Result *result) {
+    const Metric *metric = &result->metric;
+    const Summary reduced = summary_reduce(result->summary), *summary = &reduced;
+    const char *const texts[] = {result->cell->params,
+                                 metric->name,
+                                 metric->unit,
+                                 BETTER_NAMES[metric->better],
+                                 ROLE_NAMES[metric->role],
+                                 STATUS_NAMES[result->status],
+                                 result->reason,
+                                 QUALIFICATION_NAMES[result->qualification]};
+    const double numbers[] = {result->smoke,
+                              summary->value,
+                              summary->low,
+                              summary->high,
+                              summary->rounds,
+                              summary->linear.mean,
+                              summary->linear.variance,
+                              summary->log.mean,
+                              summary->log.variance,
+                              result->samples->len};
+    put_texts(form, texts, G_N_ELEMENTS(texts));
+    for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
+        put_number(form, numbers[i]);
+    for (guint i = 0; i < result->samples->len; i++)
+        put_number(form, g_array_index(result->samples, double, i));
+    for (guint i = 0; i < result->round_sizes->len; i++)
+        put_number(form, g_array_index(result->round_sizes, guint32, i));
+    put_json(form, result->details);
+}
+
+static int by_identity(gconstpointer a, gconstpointer b) {
+    const Result *first = *(const Result *const *)a, *second = *(const Result *const *)b;
+    int order = strcmp(first->cell->benchmark->name, second->cell->benchmark->name);
+    if (order == 0)
+        order = strcmp(first->cell->params, second->cell->params);
+    return order ? order : strcmp(first->metric.name, second->metric.name);
+}
+
+static char *hash_of(const GString *form) {
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)form->str, form->len);
+}
+
+static char *hash_results(const Run *run) {
+    g_autoptr(GPtrArray) results = g_ptr_array_new();
+    g_ptr_array_extend(results, run->results, NULL, NULL);
+    g_ptr_array_sort(results, by_identity);
+    g_autoptr(GString) form = g_string_new(NULL);
+    g_autoptr(GString) last = g_string_new(NULL), own = g_string_new(NULL);
+    const Benchmark *current = NULL;
+    EACH(const Result, result, results) {
+        if (result->cell->benchmark != current) {
+            put_benchmark(g_string_truncate(own, 0), current = result->cell->benchmark);
+            if (!g_string_equal(own, last))
+                g_string_append_len(form, own->str, (gssize)own->len);
+            g_string_append_len(g_string_truncate(last, 0), own->str, (gssize)own->len);
+        }
+        put_result(form, result);
+    }
+    return hash_of(form);
+}
+
+static char *hash_run(const Run *run, const char *results) {
+    const char *const texts[] = {run->id,
+                                 run->invocation,
+                                 run->purpose,
+                                 run->context.machine,
+                                 run->context.device,
+                                 run->context.environment,
+                                 run->commit,
+                                 run->diff,
+                                 SOURCE_NAMES[run->source],
+                                 run->partner,
+                                 run->failure,
+                                 results};
+    g_autoptr(GString) form = g_string_new(NULL);
+    put_texts(form, texts, G_N_ELEMENTS(texts));
+    put_number(form, (double)run->started);
+    put_number(form, run->partial);
+    put_json(form, run->provenance);
+    return hash_of(form);
+}
+
+char *run_digest(const Run *run) {
+    SPEND(PHASE_HASHING);
+    g_autofree char *results = hash_results(run);
+    return hash_run(run, results);
+}
+
+void run_seal(Run *run, gint64 started) {
+    g_autofree char *results = hash_results(run), *name = hash_run(run, results);
+    run->id = g_strdup_printf("%.8s-%.4s-%.4s-%.4s-%.12s", name, name + 8, name + 12, name + 16,
+                              name + 20);
+    run->invocation = g_strdup(run->id);
+    run->started = started;
+    run->sha256 = hash_run(run, results);
+}
+
+char *json_digest(const cJSON *value) {
+    g_autoptr(GString) form = g_string_new(NULL);
+    put_json(form, value);
+    return hash_of(form);
+}

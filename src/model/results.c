@@ -1,0 +1,69 @@
+#include "model/results.h"
+
+static int order_results(gconstpointer a, gconstpointer b) {
+    return result_order(*(const Result *const *)a, *(const Result *const *)b);
+}
+
+void results_sort(GPtrArray *results) {
+    g_ptr_array_sort(results, order_results);
+}
+
+guint result_cell_hash(gconstpointer result) {
+    return cell_hash(((const Result *)result)->cell);
+}
+
+gboolean result_cell_equal(gconstpointer a, gconstpointer b) {
+    const Result *first = a, *second = b;
+    return cell_equal(first->cell, second->cell) &&
+           context_order(&first->run->context, &second->run->context) == 0;
+}
+
+bool run_gives_way(const Run *run) {
+    return g_str_equal(run->purpose, PURPOSE_CALIBRATE) || g_str_equal(run->purpose, PURPOSE_FIND);
+}
+
+static int order_ranks(gconstpointer a, gconstpointer b) {
+    return run_gives_way(*(const Run *const *)b) - run_gives_way(*(const Run *const *)a);
+}
+
+void runs_rank(GPtrArray *runs) {
+    g_ptr_array_sort(runs, order_ranks);
+}
+
+static bool was_tried_again(const GPtrArray *runs, guint index) {
+    const Context *context = &((const Run *)runs->pdata[index])->context;
+    for (guint i = index + 1; i < runs->len; i++) {
+        const Context *later = &((const Run *)runs->pdata[i])->context;
+        if (g_str_equal(later->machine, context->machine) &&
+            g_str_equal(later->environment, context->environment))
+            return true;
+    }
+    return false;
+}
+
+GPtrArray *runs_unbuilt(const GPtrArray *runs) {
+    GPtrArray *unbuilt = g_ptr_array_new();
+    for (guint i = 0; i < runs->len; i++)
+        if (((const Run *)runs->pdata[i])->failure && !was_tried_again(runs, i))
+            g_ptr_array_add(unbuilt, runs->pdata[i]);
+    return unbuilt;
+}
+
+GPtrArray *results_standing(const GPtrArray *results) {
+    GPtrArray *standing = g_ptr_array_new();
+    g_autoptr(GHashTable) series = g_hash_table_new(series_hash, series_equal);
+    g_autoptr(GHashTable) newest = g_hash_table_new(result_cell_hash, result_cell_equal);
+    for (guint i = results->len; i-- > 0;) {
+        Result *result = results->pdata[i];
+        const Result *later = g_hash_table_lookup(newest, result);
+        if (!later)
+            g_hash_table_add(newest, result);
+        bool is_hidden = later && later->run != result->run &&
+                         (later->status != STATUS_OK || result->status != STATUS_OK);
+        if (!is_hidden && !g_hash_table_contains(series, result)) {
+            g_hash_table_add(series, result);
+            g_ptr_array_add(standing, result);
+        }
+    }
+    return standing;
+}

@@ -1,0 +1,103 @@
+#include "project/filter.h"
+
+#include "device/device.h"
+
+#include <string.h>
+
+void filter_clear(Filter *filter) {
+    g_free(filter->machine);
+    g_strfreev(filter->devices);
+    g_strfreev(filter->environments);
+    g_clear_pointer(&filter->benches, g_ptr_array_unref);
+    g_strfreev(filter->params);
+    g_strfreev(filter->metrics);
+}
+
+bool filter_is_empty(const Filter *filter) {
+    return !(filter->machine || filter->devices || filter->environments || filter->benches ||
+             filter->params || filter->metrics || filter->smoke);
+}
+
+static bool is_listed(GStrv names, const char *name) {
+    return !names || g_strv_contains((const char *const *)names, name);
+}
+
+bool filter_environment(const Filter *filter, const char *name) {
+    return is_listed(filter->environments, name);
+}
+
+bool filter_context(const Filter *filter, const Context *context) {
+    bool has_device = !filter->devices;
+    for (char **pattern = filter->devices; !has_device && *pattern; pattern++)
+        has_device = device_id_matches(context->device, *pattern);
+    return has_device && filter_environment(filter, context->environment) &&
+           (!filter->machine || g_str_equal(filter->machine, context->machine));
+}
+
+bool filter_benchmark(const Filter *filter, const Benchmark *benchmark) {
+    if (!filter->benches)
+        return true;
+    EACH(const GRegex, regex, filter->benches)
+        if (g_regex_match(regex, benchmark->name, 0, NULL))
+            return true;
+    return false;
+}
+
+/* The value in `param` when it is about this axis, whose name may itself hold '='. */
+static const char *value_for(const char *param, const Axis *axis) {
+    gsize length = strlen(axis->name);
+    return strncmp(param, axis->name, length) == 0 && param[length] == '=' ? param + length + 1
+                                                                           : NULL;
+}
+
+static bool has_value_on_axis_of(const Cell *cell, const char *param, GStrv params) {
+    for (guint i = 0; i < cell->benchmark->axes->len; i++) {
+        const Axis *axis = cell->benchmark->axes->pdata[i];
+        for (char **other = params; value_for(param, axis) && *other; other++)
+            if (g_strcmp0(value_for(*other, axis), cell_value(cell, i)) == 0)
+                return true;
+    }
+    return false;
+}
+
+bool filter_cell(const Filter *filter, const Cell *cell, bool smoke) {
+    for (char **param = filter->params; param && *param; param++)
+        if (!has_value_on_axis_of(cell, *param, filter->params))
+            return false;
+    return (smoke || !filter->smoke) && filter_benchmark(filter, cell->benchmark);
+}
+
+bool filter_result(const Filter *filter, const Result *result) {
+    /* A cell without values is filed under time, and is of interest whatever the metric. */
+    bool has_metric =
+        result->summary.rounds == 0 || is_listed(filter->metrics, result->metric.name);
+    return has_metric && filter_context(filter, &result->run->context) &&
+           (result_is_unlisted(result) || filter_cell(filter, result->cell, result->smoke));
+}
+
+GPtrArray *filter_results(const Filter *filter, const GPtrArray *results) {
+    GPtrArray *passed = g_ptr_array_new();
+    EACH(Result, result, results)
+        if (filter_result(filter, result))
+            g_ptr_array_add(passed, result);
+    return passed;
+}
+
+cJSON *filter_selection(const Filter *filter) {
+    cJSON *selection = cJSON_CreateObject();
+    if (filter->devices)
+        json_put_texts(selection, "device", (const char *const *)filter->devices);
+    if (filter->benches) {
+        cJSON *patterns = cJSON_AddArrayToObject(selection, "bench");
+        EACH(const GRegex, regex, filter->benches)
+            cJSON_AddItemToArray(patterns, cJSON_CreateString(g_regex_get_pattern(regex)));
+    }
+    if (filter->params)
+        json_put_texts(selection, "param", (const char *const *)filter->params);
+    if (filter->smoke)
+        json_put_flag(selection, "smoke", true);
+    g_autofree char *shard = g_strdup_printf("%u/%u", filter->shard.number, filter->shard.count);
+    if (filter->shard.count > 1)
+        json_put_text(selection, "shard", shard);
+    return selection;
+}

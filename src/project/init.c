@@ -1,0 +1,58 @@
+#include "project/init.h"
+
+#include "base/assets.h"
+#include "host/files.h"
+
+#include <string.h>
+
+static char *destination(const char *source, const char *folder, const Asset *asset) {
+    if (!g_str_has_prefix(asset->path, source))
+        return NULL;
+    g_autofree char *top = g_canonicalize_filename(folder, NULL);
+    g_autofree char *path = g_build_filename(top, asset->path + strlen(source), NULL);
+    return files_shorten(path);
+}
+
+static GStrv write_templates(const char *source, const char *folder, GError **error) {
+    for (const Asset *asset = ASSETS; asset->path; asset++) {
+        g_autofree char *path = destination(source, folder, asset);
+        if (path && g_file_test(path, G_FILE_TEST_EXISTS)) {
+            error_set(error,
+                      "%s is there already, so nothing was written; move it, or name "
+                      "another folder: bstore init FOLDER",
+                      path);
+            return NULL;
+        }
+    }
+    g_autoptr(GStrvBuilder) written = g_strv_builder_new();
+    for (const Asset *asset = ASSETS; asset->path; asset++) {
+        g_autofree char *path = destination(source, folder, asset);
+        if (!path)
+            continue;
+        g_autofree char *parent = g_path_get_dirname(path);
+        if (!files_make_folder(parent, error) ||
+            !g_file_set_contents(path, asset->data, (gssize)asset->size, error))
+            return NULL;
+        g_strv_builder_add(written, path);
+    }
+    return g_strv_builder_end(written);
+}
+
+GStrv starter_write(const char *folder, bool is_suite, GError **error) {
+    g_auto(GStrv) written =
+        write_templates(is_suite ? "benchmarks/" : "templates/init/", folder, error);
+    g_autofree char *state = g_build_filename(folder, STATE_FOLDER, NULL);
+    return written && files_make_folder(state, error) ? g_steal_pointer(&written) : NULL;
+}
+
+GStrv starter_write_workflows(const char *service, const char *folder, GError **error) {
+    if (!g_str_equal(service, "github")) {
+        error_set(error,
+                  "there are no workflows for \"%s\"; use --ci github, or start from an example in "
+                  "docs/ci.md of the manual",
+                  service);
+        return NULL;
+    }
+    g_autofree char *workflows = g_build_filename(folder, ".github", "workflows", NULL);
+    return write_templates("templates/ci/github/", workflows, error);
+}

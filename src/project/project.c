@@ -1,0 +1,89 @@
+#include "project/project.h"
+
+#include "base/text.h"
+#include "host/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Project *project_open(const char *config_path, const char *store_path, GError **error) {
+    Config *config = config_load(config_path, error);
+    if (!config)
+        return NULL;
+    Project *project = g_new0(Project, 1);
+    project->config = config;
+    project->store_path =
+        store_path ? g_strdup(store_path) : project_state_path(project, "results.db");
+    return project;
+}
+
+void project_free(Project *project) {
+    config_free(project->config);
+    g_free(project->store_path);
+    g_clear_pointer(&project->store, store_close);
+    g_clear_pointer(&project->repository, repository_free);
+    if (project->private_folder)
+        files_remove_tree(project->private_folder);
+    g_free(project->private_folder);
+    g_free(project);
+}
+
+bool project_require_benchmarks(const Project *project, GError **error) {
+    const Config *config = project->config;
+    if (!config->origin)
+        return error_set(error,
+                         "there is no " CONFIG_NAME " in %s or above it. Write one with `bstore "
+                         "init`, or name one with --config",
+                         config->directory);
+    return config->entries->len > 0 ||
+           error_set(error, "%s has no benchmarks; add a program or a command to \"benchmarks\"",
+                     config->origin);
+}
+
+bool project_go_private(Project *project, GError **error) {
+    project->private_folder = g_dir_make_tmp("bstore-XXXXXX", error);
+    if (project->private_folder)
+        text_replace(&project->store_path,
+                     g_build_filename(project->private_folder, "results.db", NULL));
+    return project->private_folder != NULL;
+}
+
+bool project_open_store(Project *project, StoreMode mode, GError **error) {
+    if (project->store && mode <= project->mode)
+        return true;
+    g_clear_pointer(&project->store, store_close);
+    project->mode = mode;
+    g_autofree char *folder = g_path_get_dirname(project->store_path);
+    if (mode == STORE_WRITE && !files_make_folder(folder, error))
+        return false;
+    project->store = store_open(project->store_path, mode, error);
+    return project->store != NULL;
+}
+
+Repository *project_repository(Project *project, GError **error) {
+    if (!project->repository)
+        project->repository = repository_open(project->config->repository, error);
+    return project->repository;
+}
+
+char *project_path_in_checkout(Project *project) {
+    Repository *repository = project_repository(project, NULL);
+    const char *top = repository ? repository_top(repository) : NULL;
+    g_autofree char *real = realpath(project->config->directory, NULL);
+    return top && real && files_is_within(real, top)
+               ? g_strconcat(".", real + strlen(top) - 1, NULL)
+               : NULL;
+}
+
+char *project_state_path(const Project *project, const char *name) {
+    g_autofree char *path = g_build_filename(project->config->directory, STATE_FOLDER, name, NULL);
+    return files_shorten(path);
+}
+
+char *project_machine(const Project *project, const char *named) {
+    const char *const choices[] = {named, g_getenv("BSTORE_MACHINE"), project->config->machine};
+    for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
+        if (choices[i] && *choices[i])
+            return g_utf8_make_valid(choices[i], -1);
+    return g_strdup(g_get_host_name());
+}

@@ -1,0 +1,38 @@
+/* One recorded revision, as readers see it: the newest result of each series. */
+#pragma once
+
+#include "project/project.h"
+
+typedef struct {
+    char *name; /* as it was asked for */
+    Commit *commit;
+    char *diff;          /* the dirty tree that it stands for, or NULL */
+    GPtrArray *runs;     /* Run, oldest first */
+    GPtrArray *results;  /* those of the runs that count, in display order */
+    GPtrArray *failures; /* the runs that did not build, where no later one did */
+    bool has_newer_dirty;
+    bool is_behind_tree; /* it stands for the working tree, which has changed since */
+} Snapshot;
+
+/* `revision` is anything that git can resolve, a recorded label, or the start of a recorded hash,
+ * and may end in DIRTY_SUFFIX. With NULL it is HEAD, dirty when both the tree and its newest run
+ * are. The project's store is open. */
+Snapshot *snapshot_load(Project *project, const char *revision, GError **error);
+
+/* Takes the commit, and the runs, which hold their results. */
+Snapshot *snapshot_of_runs(const char *name, Commit *commit, GPtrArray *runs);
+
+void snapshot_free(Snapshot *snapshot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
+
+/* Refuses a revision that has nothing but failed builds. */
+bool snapshot_require_results(const Snapshot *snapshot, GError **error);
+
+/* Lets the runs in which the two were measured beside each other count before all others. */
+void snapshot_prefer_pairings(Snapshot *old, Snapshot *new);
+
+/* "3f9c2ab", or "main (3f9c2ab)" when it was asked for by another name. */
+char *snapshot_label(const Snapshot *snapshot);
+
+/* The distinct command lines that recorded its results. */
+GStrv snapshot_commands(const Snapshot *snapshot);

@@ -1,0 +1,55 @@
+#include "slurm/commands.h"
+
+#include <string.h>
+
+enum { USUAL_ARRAY_LIMIT = 1001 };
+
+static char *ask(const char *folder, char **argv, GError **error) {
+    g_autofree char *output = NULL, *complaint = NULL;
+    int status = 0;
+    if (!g_spawn_sync(folder, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &complaint,
+                      &status, NULL))
+        error_set(error, "cannot start %s; use a host that has Slurm's commands on its PATH",
+                  *argv);
+    else if (status != 0)
+        error_set(error, "%s failed: %s", *argv, g_strstrip(complaint));
+    else
+        return g_strstrip(g_steal_pointer(&output));
+    return NULL;
+}
+
+guint slurm_array_limit(void) {
+    g_autofree char *config = ask(NULL, (char *[]){"scontrol", "show", "config", NULL}, NULL);
+    g_autoptr(GRegex) setting = g_regex_new(
+        "(?:^MaxArraySize *= |max_array_tasks=)([1-9][0-9]{0,8})", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    guint limit = G_MAXUINT;
+    for (g_regex_match(setting, config ? config : "", 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *number = g_match_info_fetch(match, 1);
+        limit = MIN(limit, (guint)g_ascii_strtoull(number, NULL, 10));
+    }
+    return limit < G_MAXUINT ? limit : USUAL_ARRAY_LIMIT;
+}
+
+/* A site's own messages may come before the id, and the cluster's name after it. */
+char *slurm_submit(const char *script, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(script), *name = g_path_get_basename(script);
+    g_autofree char *answer = ask(folder, (char *[]){"sbatch", "--parsable", name, NULL}, error);
+    const char *line = answer && strchr(answer, '\n') ? strrchr(answer, '\n') + 1 : answer;
+    return line ? g_strndup(line, strcspn(line, ";")) : NULL;
+}
+
+GHashTable *slurm_queue(GError **error) {
+    g_autofree char *listing = ask(NULL,
+                                   (char *[]){"squeue", "--noheader", "--all", "--array", "--name",
+                                              SLURM_JOB_NAME, "--format=%i %T", NULL},
+                                   error);
+    if (!listing)
+        return NULL;
+    GHashTable *states = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_auto(GStrv) words = g_strsplit_set(listing, " \n", -1);
+    for (char **word = words; word[0] && word[1]; word += 2)
+        g_hash_table_insert(states, g_strdup(word[0]), g_strdup(word[1]));
+    return states;
+}

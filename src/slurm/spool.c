@@ -1,0 +1,189 @@
+#include "slurm/spool.h"
+
+#include "base/text.h"
+#include "host/files.h"
+#include "host/interrupt.h"
+#include "slurm/commands.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+const char *const TASK_STATE_NAMES[] = {"pending", "running", "done", "failed", NULL};
+
+/* Slurm is asked after a second at first, and less and less often. */
+enum { FIRST_PAUSE_MS = 1000, LONGEST_PAUSE_MS = 30000 };
+
+static char *path_of(const Spool *spool, const char *name, const char *ending) {
+    return g_strconcat(spool->folder, "/", name, ending, NULL);
+}
+
+static void ticket_free(Ticket *ticket) {
+    g_free(ticket->key);
+    g_free(ticket->title);
+    g_free(ticket->job);
+    g_free(ticket->log);
+    g_free(ticket->cause);
+    g_free(ticket);
+}
+
+void spool_free(Spool *spool) {
+    g_free(spool->folder);
+    g_ptr_array_unref(spool->tickets);
+    g_free(spool);
+}
+
+static char *read_exit(const Spool *spool, const char *key) {
+    g_autofree char *path = path_of(spool, key, ".exit");
+    return files_read_trimmed(path);
+}
+
+/* A gate that failed, and cells that did, are results like any other. */
+static bool is_good_end(const char *status) {
+    return status && text_index((const char *[]){"0", "1", "3", NULL}, status) >= 0;
+}
+
+static char *find_cause(const Ticket *ticket, const char *log, const char *status) {
+    if (!log)
+        return g_strdup("it left the queue without starting");
+    if (strstr(log, "DUE TO TIME LIMIT"))
+        return g_strdup("it ran out of time");
+    if (ticket->was_stopped)
+        return g_strdup("it was cancelled");
+    g_autofree char *line = text_last_line(log);
+    return status ? g_strdup_printf("it exited with %s: %s", status, line)
+                  : g_strdup("it was killed");
+}
+
+/* The queue is read before the files, so that a task that ends meanwhile is not taken for lost. */
+static void settle(Ticket *ticket, const Spool *spool, GHashTable *queue) {
+    g_autofree char *status = read_exit(spool, ticket->key);
+    const char *state = queue ? g_hash_table_lookup(queue, ticket->job) : NULL;
+    g_autofree char *log = status || !state ? files_read_trimmed(ticket->log) : NULL;
+    ticket->was_stopped = log && strstr(log, " CANCELLED AT "); /* as Slurm writes there */
+    if (is_good_end(status) && !ticket->was_stopped)
+        ticket->state = TASK_DONE;
+    else if (state)
+        ticket->state = g_str_equal(state, "PENDING") ? TASK_PENDING : TASK_RUNNING;
+    else
+        ticket->state = TASK_FAILED;
+    ticket->cause = ticket->state == TASK_FAILED ? find_cause(ticket, log, status) : NULL;
+    ticket->has_broken = ticket->state == TASK_DONE && g_strcmp0(status, "3") == 0;
+}
+
+static int order_tickets(gconstpointer a, gconstpointer b) {
+    return strverscmp((*(const Ticket *const *)a)->job, (*(const Ticket *const *)b)->job);
+}
+
+static char *key_of(const char *name) {
+    return g_strndup(name, strcspn(name, "."));
+}
+
+static void add_ticket(Spool *spool, const char *key) {
+    g_autofree char *path = path_of(spool, key, ".task");
+    g_autoptr(cJSON) note = json_read_file(path, path, NULL);
+    const char *job = json_text(note, "job"), *title = json_text(note, "title");
+    if (!job || !title) /* another bstore has just collected it */
+        return;
+    const Ticket ticket = {g_strdup(key), g_strdup(title), g_strdup(job),
+                           path_of(spool, job, ".log")};
+    g_ptr_array_add(spool->tickets, g_memdup2(&ticket, sizeof ticket));
+}
+
+Spool *spool_read(const Project *project, GHashTable *keys, GError **error) {
+    g_autoptr(Spool) spool = g_new(Spool, 1);
+    *spool = (Spool){project_state_path(project, "spool"),
+                     g_ptr_array_new_with_free_func((GDestroyNotify)ticket_free)};
+    g_auto(GStrv) names = files_list(spool->folder);
+    for (char **name = names; *name; name++) {
+        g_autofree char *key = key_of(*name);
+        if (g_str_has_suffix(*name, ".task") && (!keys || g_hash_table_contains(keys, key)))
+            add_ticket(spool, key);
+    }
+    g_ptr_array_sort(spool->tickets, order_tickets);
+    g_autoptr(GHashTable) queue = NULL;
+    EACH(Ticket, ticket, spool->tickets) {
+        g_autofree char *status = read_exit(spool, ticket->key);
+        if (!status && !queue && !(queue = slurm_queue(error)))
+            return NULL;
+        settle(ticket, spool, queue);
+        spool->counts[ticket->state]++;
+    }
+    return g_steal_pointer(&spool);
+}
+
+Spool *spool_await(const Project *project, GHashTable *keys, const Observer *observer,
+                   GError **error) {
+    guint said[TASK_STATE_COUNT] = {0};
+    for (int pause = FIRST_PAUSE_MS;; pause = MIN(pause + pause / 8, LONGEST_PAUSE_MS)) {
+        g_autoptr(Spool) spool = spool_read(project, keys, error);
+        const guint *counts = spool ? spool->counts : NULL;
+        if (!counts || counts[TASK_PENDING] + counts[TASK_RUNNING] == 0 || interrupt_requested())
+            return g_steal_pointer(&spool);
+        if (memcmp(said, counts, sizeof said) != 0)
+            observer->say("Tasks: %u done, %u failed, %u running, %u pending", counts[TASK_DONE],
+                          counts[TASK_FAILED], counts[TASK_RUNNING], counts[TASK_PENDING]);
+        memcpy(said, counts, sizeof said);
+        g_poll(&(GPollFD){interrupt_descriptor(), G_IO_IN}, 1, pause);
+    }
+}
+
+GHashTable *spool_covered(const Spool *spool) {
+    GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(GStrv) names = files_list(spool->folder);
+    for (char **name = names; *name; name++) {
+        g_autofree char *key = key_of(*name);
+        g_autofree char *status = g_str_has_suffix(*name, ".exit") ? read_exit(spool, key) : NULL;
+        if (is_good_end(status))
+            g_hash_table_add(keys, g_steal_pointer(&key));
+    }
+    EACH(const Ticket, ticket, spool->tickets)
+        if (ticket->state == TASK_FAILED)
+            g_hash_table_remove(keys, ticket->key);
+        else
+            g_hash_table_add(keys, g_strdup(ticket->key));
+    return keys;
+}
+
+static void remove_file(const Spool *spool, const char *name, const char *ending) {
+    g_autofree char *path = path_of(spool, name, ending);
+    g_unlink(path);
+}
+
+void spool_forget(const Spool *spool, const char *key) {
+    remove_file(spool, key, ".task");
+    remove_file(spool, key, ".exit");
+    remove_file(spool, key, ".jsonl");
+}
+
+bool spool_note(const Spool *spool, const char *key, const char *title, const char *job,
+                GError **error) {
+    g_autoptr(cJSON) note = json_new_document();
+    json_put_text(note, "title", title);
+    json_put_text(note, "job", job);
+    g_autofree char *path = path_of(spool, key, ".task"), *text = json_print(note);
+    return files_write(path, text, error);
+}
+
+bool spool_collect(const Spool *spool, Project *project, const Observer *observer,
+                   Imported *imported, GError **error) {
+    EACH(const Ticket, ticket, spool->tickets) {
+        g_autofree char *receipts = path_of(spool, ticket->key, ".jsonl");
+        bool has_runs = !ticket->was_stopped && g_file_test(receipts, G_FILE_TEST_EXISTS);
+        guint refused = imported->refused;
+        if (ticket->state < TASK_DONE)
+            continue;
+        if (has_runs && !import_paths(project, (char *[]){receipts, NULL}, NULL, &(Refiling){0},
+                                      observer, imported, error))
+            return false;
+        if (imported->refused > refused)
+            continue;
+        if (ticket->state == TASK_DONE && has_runs)
+            spool_forget(spool, ticket->key);
+        else if (ticket->state == TASK_DONE)
+            remove_file(spool, ticket->key, ".task");
+        if (ticket->state == TASK_DONE && !ticket->has_broken)
+            g_unlink(ticket->log);
+        g_unlink(receipts);
+    }
+    return true;
+}

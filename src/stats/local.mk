@@ -1,0 +1,8 @@
+libcore_a_SOURCES += \
+	%D%/pairs.c %D%/pairs.h \
+	%D%/run_variance.c %D%/run_variance.h \
+	%D%/segment.c %D%/segment.h \
+	%D%/steps.c %D%/steps.h \
+	%D%/student.c %D%/student.h \
+	%D%/summary.c %D%/summary.h \
+	%D%/verdict.c %D%/verdict.h

@@ -1,0 +1,130 @@
+#include "stats/segment.h"
+
+#include "stats/summary.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The median size of the difference of two normal values, in their standard deviations. */
+static const double MEDIAN_DIFFERENCE = 0.9539;
+
+/* An error counts against its value from this many times the usual one. */
+static const double UNUSUAL_ERROR = 3;
+
+/* The share of a stretch's values, at either end, that its level leaves out. A short one keeps only
+ * its median. */
+static const double TRIMMED = 0.15;
+enum { SHORT_STRETCH = 12 };
+
+/* Merges by halves. qsort_r() would spend most of a publish in its calls back. */
+static void sort_positions(const double *values, guint *order, guint *spare, guint count) {
+    guint half = count / 2;
+    if (half == 0)
+        return;
+    sort_positions(values, order, spare, half);
+    sort_positions(values, order + half, spare, count - half);
+    memcpy(spare, order, half * sizeof *order);
+    for (guint left = 0, right = half, to = 0; left < half; to++) {
+        bool takes_right = right < count && values[order[right]] < values[spare[left]];
+        order[to] = takes_right ? order[right] : spare[left];
+        right += takes_right;
+        left += !takes_right;
+    }
+}
+
+static void weigh(Course *course) {
+    guint count = course->count;
+    for (guint i = 1; i < count; i++)
+        course->sorted[i - 1] = fabs(course->values[i] - course->values[i - 1]);
+    course->noise =
+        count > 1 ? stats_select(course->sorted, count - 1, (count - 2) / 2) / MEDIAN_DIFFERENCE
+                  : 0;
+
+    memcpy(course->sorted, course->errors, count * sizeof(double));
+    double usual =
+        UNUSUAL_ERROR * fmax(stats_select(course->sorted, count, count / 2), course->noise);
+    for (guint i = 0; i < count; i++)
+        course->weights[i] = course->errors[i] > usual && usual > 0 ? usual / course->errors[i] : 1;
+}
+
+Course course_new(const Observation *history, guint count) {
+    double *room = g_new(double, (gsize)count * 5);
+    Course course = {count,
+                     true,
+                     room,
+                     room + count,
+                     room + (gsize)count * 2,
+                     .order = g_new(guint, count),
+                     room + (gsize)count * 3,
+                     room + (gsize)count * 4};
+    for (guint i = 0; i < count; i++)
+        course.is_log &= history[i].value > 0;
+    for (guint i = 0; i < count; i++) {
+        course.values[i] = course.is_log ? log(history[i].value) : history[i].value;
+        course.errors[i] = history[i].error / (course.is_log ? history[i].value : 1);
+        course.order[i] = i;
+    }
+    sort_positions(course.values, course.order, (guint *)course.scores, count);
+    weigh(&course);
+    return course;
+}
+
+void course_clear(Course *course) {
+    g_free(course->values);
+    g_free(course->order);
+}
+
+/* The stretch's positions by value, in the room for sorted values. */
+static const guint *positions_of(const Course *course, guint first, guint end) {
+    guint *positions = (guint *)course->sorted, kept = 0;
+    if (end - first < course->count / 16) {
+        for (guint i = first; i < end; i++)
+            positions[i - first] = i;
+        sort_positions(course->values, positions, positions + (end - first), end - first);
+        return positions;
+    }
+    for (guint i = 0; i < course->count; i++) {
+        positions[kept] = course->order[i];
+        kept += course->order[i] - first < end - first;
+    }
+    return positions;
+}
+
+void course_score(const Course *course, guint first, guint end) {
+    const guint *positions = positions_of(course, first, end);
+    double *scores = course->scores, sum = 0, squares = 0;
+    guint count = end - first;
+    for (guint tie = 0, after = 0; tie < count; tie = after) {
+        while (after < count && course->values[positions[after]] == course->values[positions[tie]])
+            after++;
+        for (guint i = tie; i < after; i++) {
+            double score = scores[positions[i]] =
+                ((double)tie + after - count) * course->weights[positions[i]];
+            sum += score;
+            squares += score * score;
+        }
+    }
+    double mean = sum / count, variance = squares / count - mean * mean;
+    double scale = variance > 0 ? 1 / sqrt(variance) : 0;
+    for (guint i = first; i < end; i++)
+        scores[i] = (scores[i] - mean) * scale;
+}
+
+Plateau course_level(const Course *course, guint first, guint end) {
+    const guint *positions = positions_of(course, first, end);
+    const double *values = course->values;
+    guint count = end - first, last = count - 1;
+    guint outer = count <= SHORT_STRETCH ? last / 2 : (guint)(count * TRIMMED);
+    double precision = 0, median = values[positions[last / 2]], sum = 0;
+    for (guint i = outer; i < count - outer; i++)
+        sum += values[positions[i]] - median;
+    for (guint i = first; i < end; i++)
+        precision += 1 / (course->errors[i] * course->errors[i]);
+    return (Plateau){count,
+                     median + sum / (count - 2 * outer),
+                     stats_deviation_of_quartiles(values[positions[(last + 1) / 4]],
+                                                  values[positions[last - (last + 1) / 4]]),
+                     1 / sqrt(precision),
+                     values[positions[0]],
+                     values[positions[last]]};
+}

@@ -1,0 +1,83 @@
+#include "suite/build.h"
+
+#include "host/interrupt.h"
+#include "suite/checkout.h"
+
+static bool make_suite(Build *build, const Target *target, const Observer *observer,
+                       GError **error) {
+    const char *environment = build->suite->environment->name;
+    g_autofree char *title =
+        build->title ? g_strdup_printf("%s, %s", build->title, environment) : g_strdup(environment);
+    return (!build->was_built || suite_build(build->suite, title, observer, error)) &&
+           suite_list(build->suite, target->is_past, observer, error);
+}
+
+/* What goes wrong with the revision's own files is its failure, and no error. */
+static bool make_apart(Build *build, Project *project, const Target *target,
+                       const Environment *environment, const Observer *observer, GError **error) {
+    if (config_lacks_install(project->config))
+        return error_set(error,
+                         "%s has no \"build\" lines that would install a revision for its Python "
+                         "suite. Add them in " CONFIG_NAME
+                         ", or install one yourself and use: bstore run --commit REV",
+                         project->config->origin);
+    build->slot = tree_claim(project, target, environment, error);
+    if (!build->slot)
+        return false;
+    g_autofree char *directory = tree_directory(project, build->slot);
+    build->suite = suite_new(project->config, environment, directory);
+    g_autoptr(GError) cause = NULL;
+    if (!make_suite(build, target, observer, &cause)) {
+        build->failure = g_utf8_make_valid(cause->message, -1);
+        return !interrupt_requested() || error_set(error, "interrupted");
+    }
+    slot_keep(build->slot);
+    tree_borrow_inputs(build->suite);
+    return tree_check_programs(project, build->slot, build->suite, error);
+}
+
+static void warn_of_other_commit(Project *project, const char *commit, const Observer *observer) {
+    Repository *repository = commit ? project_repository(project, NULL) : NULL;
+    g_autofree char *named = repository ? repository_resolve(repository, commit) : NULL;
+    g_autofree char *head = named ? repository_resolve(repository, "HEAD") : NULL;
+    if (head && !g_str_equal(head, named))
+        observer->warn("this builds the checkout, which is at %.7s, and files it under %.7s. To "
+                       "build that commit instead, use: bstore run %.7s",
+                       head, named, named);
+}
+
+Build *build_make(Project *project, const Target *target, const Environment *environment,
+                  bool no_build, const Observer *observer, GError **error) {
+    g_autoptr(Build) build = g_new0(Build, 1);
+    build->hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    if (project->store && !subject_settle(&build->subject, project, target, observer, error))
+        return NULL;
+
+    bool is_made = false;
+    if (target->kind == TARGET_COMMIT || target->kind == TARGET_COPY) {
+        build->title =
+            target->name ? commit_abbreviate(target->name) : g_strdup("the working tree");
+        build->was_built = true;
+        is_made = make_apart(build, project, target, environment, observer, error);
+    } else {
+        build->was_built = !no_build && !target->folder;
+        if (build->was_built && *environment->build && target->name)
+            warn_of_other_commit(project, build->subject.commit, observer);
+        build->suite = suite_new(project->config, environment,
+                                 target->folder ? target->folder : project->config->directory);
+        is_made = make_suite(build, target, observer, error);
+        if (!is_made && target->folder)
+            g_prefix_error(error, "in %s: ", target->folder);
+    }
+    return is_made ? g_steal_pointer(&build) : NULL;
+}
+
+void build_free(Build *build) {
+    subject_clear(&build->subject);
+    g_clear_pointer(&build->suite, suite_free);
+    g_free(build->title);
+    g_free(build->failure);
+    g_hash_table_unref(build->hashes);
+    g_clear_pointer(&build->slot, slot_free);
+    g_free(build);
+}

@@ -1,0 +1,232 @@
+#include "suite/checkout.h"
+
+#include "config/placeholders.h"
+#include "host/files.h"
+#include "host/git_tool.h"
+#include "host/worktree.h"
+#include "suite/provenance.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* For each environment: the two sides of a pair, and one to spare. */
+enum { KEPT_TREES = 3 };
+
+typedef struct {
+    const char *top;
+    char *commit;
+    GStrv untracked;
+    GStrv overlay; /* from the config's folder */
+} Files;
+
+static void files_clear(Files *files) {
+    g_free(files->commit);
+    g_strfreev(files->untracked);
+    g_strfreev(files->overlay);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Files, files_clear)
+
+/* The store changes with every run, and is no part of any build. */
+static GStrv list_untracked(const Project *project, const char *top, GError **error) {
+    g_auto(GStrv) all = worktree_untracked(top, error);
+    g_autofree char *store = realpath(project->store_path, NULL);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (char **name = all; all && *name; name++) {
+        g_autofree char *path = g_build_filename(top, *name, NULL);
+        if (!store || !g_str_has_prefix(path, store))
+            g_strv_builder_add(kept, *name);
+    }
+    return all ? g_strv_builder_end(kept) : NULL;
+}
+
+/* What git ignores in a folder stays behind: it may have been built from the checkout's code. */
+static GStrv list_overlay(const Config *config, GError **error) {
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (char **name = config->overlay; *name; name++) {
+        g_autofree char *path = g_build_filename(config->directory, *name, NULL);
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            g_strv_builder_add(kept, *name);
+            continue;
+        }
+        g_auto(GStrv) seen =
+            git_tool_list(config->directory,
+                          ARGUMENTS("--literal-pathspecs", "ls-files", "-z", "--cached", "--others",
+                                    "--exclude-standard", "--", *name),
+                          error);
+        if (!seen)
+            return NULL;
+        for (char **file = seen; *file; file++) {
+            g_autofree char *whole = g_build_filename(config->directory, *file, NULL);
+            if (g_file_test(whole, G_FILE_TEST_EXISTS))
+                g_strv_builder_add(kept, *file);
+        }
+    }
+    return g_strv_builder_end(kept);
+}
+
+static bool list_files(Files *files, const Project *project, const Target *target, GError **error) {
+    if (target->kind == TARGET_COMMIT) {
+        files->commit = g_strdup(target->name);
+        files->untracked = g_new0(char *, 1);
+    } else if ((files->commit = worktree_snapshot(files->top, error))) {
+        files->untracked = list_untracked(project, files->top, error);
+    }
+    return files->untracked && (files->overlay = list_overlay(project->config, error));
+}
+
+static void add_texts(GChecksum *checksum, const char *const *texts) {
+    for (; *texts; texts++)
+        g_checksum_update(checksum, (const guchar *)*texts, (gssize)strlen(*texts) + 1);
+    g_checksum_update(checksum, (const guchar *)"\n", 1);
+}
+
+static void add_fingerprints(GChecksum *checksum, const char *folder, char *const *paths) {
+    for (; *paths; paths++) {
+        g_autofree char *path = g_build_filename(folder, *paths, NULL);
+        files_fingerprint(path, checksum);
+    }
+}
+
+/* No build is ever brought up to date from other sources: one with a missing dependency would leave
+ * another commit's code in place. */
+static char *key_of(const Config *config, const Environment *environment, const Files *files) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *flags = provenance_inherited_flags();
+    add_texts(checksum, ARGUMENTS(files->commit, config->directory, environment->name, flags));
+    add_texts(checksum, (const char *const *)environment->build);
+    add_texts(checksum, (const char *const *)environment->variables);
+    add_fingerprints(checksum, files->top, files->untracked);
+    add_fingerprints(checksum, config->directory, files->overlay);
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
+char *tree_directory(Project *project, const Slot *slot) {
+    g_autofree char *within = project_path_in_checkout(project);
+    return g_canonicalize_filename(within, slot->path);
+}
+
+/* A commit may have a link where the checkout has a folder, and nothing is written through it. */
+static bool make_parent(const char *path, const char *tree) {
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (!g_file_test(parent, G_FILE_TEST_EXISTS))
+        return make_parent(parent, tree) && g_mkdir_with_parents(parent, 0777) == 0;
+    g_autofree char *real = realpath(parent, NULL), *real_tree = realpath(tree, NULL);
+    return real && real_tree && files_is_within(real, real_tree);
+}
+
+static bool lay_overlay(Project *project, const Files *files, const Slot *slot, GError **error) {
+    const Config *config = project->config;
+    g_autofree char *directory = tree_directory(project, slot);
+    for (char **name = config->overlay; *name; name++) {
+        g_autofree char *path = g_build_filename(directory, *name, NULL);
+        if (!make_parent(path, slot->path))
+            return error_set(error, "cannot lay \"overlay\" path %s over this revision's files",
+                             *name);
+        files_remove_tree(path);
+    }
+    if (!files_copy(config->directory, (const char *const *)files->overlay, directory, error)) {
+        g_prefix_error(error, "%s: correct \"overlay\": ", config->origin);
+        return false;
+    }
+    return files_make_folder(directory, error);
+}
+
+Slot *tree_claim(Project *project, const Target *target, const Environment *environment,
+                 GError **error) {
+    const Config *config = project->config;
+    Repository *repository = project_repository(project, error);
+    if (!repository)
+        return NULL;
+    g_auto(Files) files = {repository_top(repository)};
+    if (!files.top) {
+        error_set(error, "%s is in a bare repository; use a checkout", config->origin);
+        return NULL;
+    }
+    /* The folder comes first, so that it ignores itself by the time that files are listed. */
+    g_autofree char *cache = project->private_folder
+                                 ? g_build_filename(project->private_folder, "trees", NULL)
+                                 : g_build_filename(config->directory, STATE_FOLDER, "trees", NULL);
+    Checkout how = target->kind == TARGET_COPY ? CHECKOUT_AS_IT_STANDS
+                   : project->private_folder   ? CHECKOUT_CLONE
+                                               : CHECKOUT_WORKTREE;
+    if (!files_make_folder(cache, error) || !list_files(&files, project, target, error))
+        return NULL;
+    g_autofree char *key = key_of(config, environment, &files);
+    g_autoptr(Slot) slot = slot_claim(cache, key, KEPT_TREES * config->environments->len, error);
+    bool is_ready =
+        slot && worktree_check_out(files.top, files.commit, how, slot->path, error) &&
+        files_copy(files.top, (const char *const *)files.untracked, slot->path, error) &&
+        lay_overlay(project, &files, slot, error);
+    return is_ready ? g_steal_pointer(&slot) : NULL;
+}
+
+static void borrow(const Suite *suite, char *const *inputs) {
+    for (; *inputs; inputs++) {
+        g_autofree char *own = g_canonicalize_filename(*inputs, suite->config->directory);
+        g_autofree char *path = g_canonicalize_filename(*inputs, suite->place.directory);
+        /* Without the link, the input is reported as missing. */
+        if (!g_file_test(path, G_FILE_TEST_EXISTS) && g_file_test(own, G_FILE_TEST_EXISTS) &&
+            make_parent(path, suite->place.directory) && symlink(own, path) != 0)
+            return;
+    }
+}
+
+void tree_borrow_inputs(const Suite *suite) {
+    EACH(const Member, member, suite->members) {
+        Benchmark *benchmark = member->declaration->benchmark;
+        for (guint i = 0; member->entry->inputs && i < benchmark_cell_count(benchmark); i++) {
+            g_autoptr(Cell) cell = cell_new(benchmark, i);
+            g_auto(GStrv) inputs =
+                placeholders_fill(member->entry->inputs, cell, suite->environment->name);
+            borrow(suite, inputs);
+        }
+    }
+}
+
+/* The real path of the file that an argument names, or NULL. */
+static char *find_argument(const Suite *suite, const Entry *entry, guint index) {
+    const char *argument = (entry->program ? entry->program : entry->command)[index];
+    if (index > 0 &&
+        (*argument != '/' ||
+         (entry->inputs && g_strv_contains((const char *const *)entry->inputs, argument))))
+        return NULL;
+    g_autofree char *found =
+        index == 0 ? place_find_program(&suite->place, argument) : g_strdup(argument);
+    return found ? realpath(found, NULL) : NULL;
+}
+
+bool tree_check_programs(Project *project, const Slot *slot, const Suite *suite, GError **error) {
+    g_autofree char *tree = realpath(slot->path, NULL);
+    EACH(const Entry, entry, suite->config->entries) {
+        char **argv = entry->program ? entry->program : entry->command;
+        /* A virtual environment often lies in the checkout, and the build installs each revision
+         * there. */
+        for (guint i = 0; entry->kind != ENTRY_PYTHON && argv[i]; i++) {
+            g_autofree char *real = strchr(argv[i], '/') ? find_argument(suite, entry, i) : NULL;
+            if (real && tree && files_is_within(real, repository_top(project->repository)) &&
+                !files_is_within(real, tree))
+                return error_set(error,
+                                 "%s:%d: %s is a file of your checkout, not of the revision being "
+                                 "measured; give its path from the config's folder%s",
+                                 suite->config->origin, entry->line, argv[i],
+                                 i > 0 ? ", or list it in \"inputs\"" : "");
+        }
+    }
+    return true;
+}
+
+bool tree_check_unchanged(const Suite *suite, gint64 since, GError **error) {
+    EACH(const Entry, entry, suite->config->entries) {
+        g_autofree char *real = find_argument(suite, entry, 0);
+        struct stat file;
+        if (real && stat(real, &file) == 0 &&
+            file.st_ctim.tv_sec * G_USEC_PER_SEC + file.st_ctim.tv_nsec / 1000 > since)
+            return error_set(error,
+                             "%s:%d: one side's build replaced %s, which the other side runs too; "
+                             "build it below the config's folder",
+                             suite->config->origin, entry->line, real);
+    }
+    return true;
+}

@@ -1,0 +1,116 @@
+#include "suite/diagnose.h"
+
+#include "base/text.h"
+#include "config/placeholders.h"
+
+enum { MOST_SUGGESTED = 1000 };
+
+typedef struct {
+    const Suite *suite;
+    GHashTable *seen; /* names of files, which many cells share */
+    GStrvBuilder *problems;
+} Search;
+
+static void add_missing(Search *search, const Entry *entry, const char *kind, const char *name) {
+    g_autofree char *problem =
+        g_strdup_printf("%s:%d: there is no %s %s; correct the path, or make it in \"build\"",
+                        search->suite->config->origin, entry->line, kind, name);
+    g_strv_builder_add(search->problems, problem);
+}
+
+static void find_program(Search *search, const Entry *entry, GStrv command, const Cell *cell) {
+    const Suite *suite = search->suite;
+    g_auto(GStrv) argv =
+        command ? placeholders_fill(command, cell, suite->environment->name) : NULL;
+    if (!argv || !g_hash_table_add(search->seen, g_strdup(argv[0])))
+        return;
+    g_autofree char *path = place_find_program(&suite->place, argv[0]);
+    if (!path)
+        add_missing(search, entry, "executable program", argv[0]);
+}
+
+static void find_inputs(Search *search, const Entry *entry, const Cell *cell) {
+    const Suite *suite = search->suite;
+    g_auto(GStrv) inputs =
+        entry->inputs ? placeholders_fill(entry->inputs, cell, suite->environment->name) : NULL;
+    for (char **input = inputs; input && *input; input++) {
+        g_autofree char *path = g_canonicalize_filename(*input, suite->place.directory);
+        if (g_hash_table_add(search->seen, g_strdup(path)) &&
+            !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            add_missing(search, entry, "input file", *input);
+    }
+}
+
+GStrv suite_problems(const Suite *suite) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GStrvBuilder) problems = g_strv_builder_new();
+    Search search = {suite, seen, problems};
+    EACH(const Result, failure, suite->unlisted) {
+        g_autofree char *problem =
+            g_strdup_printf("%s: %s", failure->cell->benchmark->name, failure->reason);
+        g_strv_builder_add(problems, problem);
+    }
+    EACH(const Member, member, suite->members) {
+        Benchmark *benchmark = member->declaration->benchmark;
+        for (guint i = 0; i < benchmark_cell_count(benchmark); i++) {
+            g_autoptr(Cell) cell = cell_new(benchmark, i);
+            find_program(&search, member->entry, member->entry->command, cell);
+            find_program(&search, member->entry, member->entry->check, cell);
+            find_inputs(&search, member->entry, cell);
+        }
+    }
+    return g_strv_builder_end(problems);
+}
+
+static void add_candidate(GPtrArray *names, const char *name) {
+    if (names->len < MOST_SUGGESTED)
+        text_add_once(names, name);
+}
+
+static char *object_to(const char *option, const char *given, const char *word, GPtrArray *names) {
+    g_autofree char *suggestion = text_suggest((const char *const *)names->pdata, word);
+    return g_strdup_printf("%s %s names none; %s", option, given, suggestion);
+}
+
+/* NULL when some benchmark has that value on that axis. */
+static char *explain_param(const GPtrArray *benchmarks, const char *param) {
+    g_auto(GStrv) halves = g_strsplit(param, "=", 2);
+    g_autoptr(GPtrArray) axes = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) values = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    EACH(const Benchmark, benchmark, benchmarks) {
+        EACH(const Axis, axis, benchmark->axes) {
+            add_candidate(axes, axis->name);
+            if (g_str_equal(axis->name, halves[0]) && axis_find_value(axis, halves[1]) >= 0)
+                return NULL;
+            for (char **value = axis->values; g_str_equal(axis->name, halves[0]) && *value; value++)
+                add_candidate(values, *value);
+        }
+    }
+    return values->len > 0 ? object_to("--param", param, halves[1], values)
+                           : object_to("--param", param, halves[0], axes);
+}
+
+char *suite_explain_no_match(const Suite *suite, const Filter *filter) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    EACH(const Member, member, suite->members) {
+        Benchmark *benchmark = member->declaration->benchmark;
+        add_candidate(names, benchmark->name);
+        if (filter_benchmark(filter, benchmark))
+            g_ptr_array_add(chosen, benchmark);
+    }
+    if (chosen->len == 0 && filter->benches) {
+        const char *pattern = g_regex_get_pattern(filter->benches->pdata[0]);
+        return object_to("--bench", pattern, pattern, names);
+    }
+    for (char **param = filter->params; param && *param; param++) {
+        char *objection = explain_param(chosen, *param);
+        if (objection)
+            return objection;
+    }
+    if (filter->smoke || filter->params)
+        return g_strdup_printf("none %s on the devices chosen; `bstore check` lists the matrix",
+                               filter->smoke ? "is a smoke cell" : "has all of those values");
+    return g_strdup("no benchmark declares the back end of a device chosen; `bstore check` lists "
+                    "their back ends");
+}

@@ -1,0 +1,8 @@
+libcore_a_SOURCES += \
+	%D%/build.c %D%/build.h \
+	%D%/checkout.c %D%/checkout.h \
+	%D%/diagnose.c %D%/diagnose.h \
+	%D%/plan.c %D%/plan.h \
+	%D%/provenance.c %D%/provenance.h \
+	%D%/run_spec.c %D%/run_spec.h \
+	%D%/suite.c %D%/suite.h

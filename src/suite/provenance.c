@@ -1,0 +1,197 @@
+#include "suite/provenance.h"
+
+#include "base/text.h"
+#include "base/timings.h"
+#include "config/placeholders.h"
+#include "device/selector.h"
+#include "host/files.h"
+#include "host/machine.h"
+
+#include <string.h>
+
+/* Receipts get published, so no other variable is taken from the environment. */
+static const char *const ALLOWED_VARIABLES[] = {"OMP_NUM_THREADS",
+                                                "OMP_PLACES",
+                                                "OMP_PROC_BIND",
+                                                "OMP_SCHEDULE",
+                                                "OMP_WAIT_POLICY",
+                                                "OMP_DYNAMIC",
+                                                "GOMP_CPU_AFFINITY",
+                                                "KMP_AFFINITY",
+                                                "MKL_NUM_THREADS",
+                                                "OPENBLAS_NUM_THREADS",
+                                                "BLIS_NUM_THREADS",
+                                                "NUMBA_NUM_THREADS",
+                                                "RAYON_NUM_THREADS",
+                                                "ZE_FLAT_DEVICE_HIERARCHY",
+                                                NULL};
+static const char *const BUILD_VARIABLES[] = {"CC",        "CXX",       "FC",     "CFLAGS",
+                                              "CXXFLAGS",  "CPPFLAGS",  "FFLAGS", "LDFLAGS",
+                                              "NVCCFLAGS", "RUSTFLAGS", NULL};
+
+static void put_variables(cJSON *object, const Place *place, const char *const *names) {
+    for (; *names; names++) {
+        const char *value = g_environ_getenv(place->variables, *names);
+        if (value)
+            json_put_text(object, *names, value);
+    }
+}
+
+static void put_build(cJSON *provenance, const Suite *suite) {
+    cJSON *build = cJSON_AddObjectToObject(provenance, "build");
+    json_put_texts(build, "lines", (const char *const *)suite->environment->build);
+    if (*suite->config->overlay && !g_str_equal(suite->place.directory, suite->config->directory))
+        json_put_texts(build, "overlay", (const char *const *)suite->config->overlay);
+    put_variables(cJSON_AddObjectToObject(build, "flags"), &suite->place, BUILD_VARIABLES);
+    cJSON *declared = cJSON_AddObjectToObject(build, "env");
+    for (char **assignment = suite->environment->variables; *assignment; assignment++) {
+        g_auto(GStrv) halves = g_strsplit(*assignment, "=", 2);
+        json_put_text(declared, halves[0], halves[1]);
+    }
+}
+
+char *provenance_inherited_flags(void) {
+    g_auto(Place) place = {.variables = g_get_environ()};
+    g_autoptr(cJSON) flags = cJSON_CreateObject();
+    put_variables(flags, &place, BUILD_VARIABLES);
+    return json_print(flags);
+}
+
+static bool put_hash(cJSON *object, const char *name, const char *path, GHashTable *hashes,
+                     GError **error) {
+    char *hash = g_hash_table_lookup(hashes, path);
+    if (!hash && (hash = files_sha256(path, error)))
+        g_hash_table_insert(hashes, g_strdup(path), hash);
+    if (hash && !json_get(object, name))
+        json_put_text(object, name, hash);
+    return hash != NULL;
+}
+
+static bool put_files(cJSON *provenance, const Suite *suite, const Task *task, GHashTable *hashes,
+                      GError **error) {
+    const Entry *entry = task->member->entry;
+    const char *environment = suite->environment->name;
+    g_auto(GStrv) argv = placeholders_fill(entry->program ? entry->program : entry->command,
+                                           task->cell, environment);
+    /* A program that is missing is the failure of its cells, when they run. */
+    g_autofree char *program = place_find_program(&suite->place, argv[0]);
+    if (program && entry->kind != ENTRY_PYTHON)
+        put_hash(json_get(provenance, "programs"), argv[0], program, hashes, NULL);
+
+    g_auto(GStrv) inputs =
+        entry->inputs ? placeholders_fill(entry->inputs, task->cell, environment) : NULL;
+    for (char **input = inputs; input && *input; input++) {
+        g_autofree char *path = g_canonicalize_filename(*input, suite->place.directory);
+        if (!put_hash(json_get(provenance, "inputs"), *input, path, hashes, error)) {
+            g_prefix_error(error, "%s:%d: correct \"inputs\", or make the file in \"build\": ",
+                           suite->config->origin, entry->line);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *device,
+                         const Plan *plan, GHashTable *hashes, GError **error) {
+    SPEND(PHASE_PROVENANCE);
+    cJSON_AddItemToObject(provenance, "host", machine_describe());
+    cJSON_AddItemToObject(provenance, "device", device_to_json(device));
+    if (g_getenv("SLURM_JOB_ID")) {
+        cJSON *slurm = cJSON_AddObjectToObject(provenance, "slurm");
+        json_put_text(slurm, "job", g_getenv("SLURM_JOB_ID"));
+        json_put_text(slurm, "node", g_getenv("SLURMD_NODENAME"));
+    }
+    put_variables(cJSON_AddObjectToObject(provenance, "variables"), &suite->place,
+                  ALLOWED_VARIABLES);
+    cJSON *selectors = cJSON_AddObjectToObject(provenance, "selectors");
+    put_variables(selectors, &suite->place, SELECTOR_MASKS);
+    put_variables(selectors, &suite->place, (const char *[]){ONEAPI_SELECTOR, NULL});
+    put_build(provenance, suite);
+    json_put_copy(provenance, "compilers", suite->compilers);
+    json_put_copy(provenance, "packages", suite->packages);
+    cJSON_AddObjectToObject(provenance, "programs");
+    cJSON_AddObjectToObject(provenance, "inputs");
+    EACH(const Task, task, plan->tasks)
+        if (!task->skip && !put_files(provenance, suite, task, hashes, error))
+            return false;
+    return true;
+}
+
+/* A fact that may move a result: a field, or with no `field` each member of a section. */
+typedef struct {
+    const char *section, *field;
+    const char *title;
+    const char *discreet; /* what is said in place of words that may hold a path or a command */
+    bool absence_counts;  /* else a member is compared only where both sides have it */
+} Fact;
+
+static const Fact FACTS[] = {
+    {"host", "cpu", "the CPU"},
+    {"host", "affinity", "the set of CPUs"},
+    {"host", "governor", "the CPU governor"},
+    {"host", "os", "the OS"},
+    {"host", "kernel", "the kernel"},
+    {"device", "driver", "the driver"},
+    {"device", "uuid", "the device's UUID", "the device differs"},
+    {"device", "ecc", "ECC"},
+    {"device", "power_limit_watts", "the power limit in watts"},
+    {"build", "lines", "the build", "the build differs"},
+    {"build", "flags", "the set of build flags", "the build flags differ"},
+    {"build", "env", "the environment's \"env\"", "a variable differs"},
+    {"variables", NULL, "the variable", .absence_counts = true},
+    {"compilers", NULL, "the compiler of", "a compiler differs"},
+    {"packages", NULL, "the package", "a package differs"},
+    {"inputs", NULL, "the input", "an input differs"},
+};
+
+static char *spell(const cJSON *value) {
+    if (!value || cJSON_IsNull(value))
+        return g_strdup("none");
+    return cJSON_IsString(value) ? g_strdup(value->valuestring) : json_print(value);
+}
+
+static void add_difference(GStrvBuilder *found, const Fact *fact, const char *name,
+                           const cJSON *old_section, const cJSON *new_section, bool is_discreet) {
+    const cJSON *old = json_get(old_section, name), *new = json_get(new_section, name);
+    if ((!(old && new) && !fact->absence_counts) || cJSON_Compare(old, new, true))
+        return;
+    if (is_discreet && fact->discreet) {
+        g_strv_builder_add(found, fact->discreet);
+        return;
+    }
+    g_autofree char *before = spell(old), *after = spell(new);
+    g_autofree char *subject = g_strjoin(" ", fact->title, fact->field ? NULL : name, NULL);
+    g_autofree char *sentence =
+        g_str_equal(fact->section, "inputs")
+            ? g_strdup_printf("%s differs", subject)
+            : g_strdup_printf("%s differs: %s, then %s", subject, before, after);
+    g_strv_builder_add(found, sentence);
+}
+
+GStrv provenance_differences(const cJSON *old, const cJSON *new, bool is_discreet) {
+    g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+    for (const Fact *fact = FACTS; fact < FACTS + G_N_ELEMENTS(FACTS); fact++) {
+        const cJSON *before = json_get(old, fact->section), *after = json_get(new, fact->section);
+        if (!cJSON_IsObject(before) || !cJSON_IsObject(after))
+            continue;
+        if (fact->field) {
+            add_difference(found, fact, fact->field, before, after, is_discreet);
+            continue;
+        }
+        EACH_JSON(member, before)
+            add_difference(found, fact, member->string, before, after, is_discreet);
+        EACH_JSON(member, after)
+            if (!json_get(before, member->string))
+                add_difference(found, fact, member->string, before, after, is_discreet);
+    }
+    return g_strv_builder_end(found);
+}
+
+static bool agree(const cJSON *a, const cJSON *b, const char *key) {
+    return cJSON_Compare(json_get(a, key), json_get(b, key), true);
+}
+
+bool provenance_missed_rebuild(const cJSON *a, const cJSON *b) {
+    return !agree(json_get(a, "build"), json_get(b, "build"), "flags") && agree(a, b, "programs") &&
+           agree(a, b, "inputs") && agree(a, b, "packages");
+}

@@ -1,7 +1,0 @@
-/* Which branch each measured commit is on. docs/regressions.md gives the rules. */
-#pragma once
-
-#include "work/timeline.h"
-
-/* Fills in the timeline's branches, and each moment's branch, generation and tags. */
-void lineage_trace(Timeline *timeline, Project *project);

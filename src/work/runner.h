@@ -1,7 +1,0 @@
-/* Measures one build in one context: checks, then rounds that go round the suite. */
-#pragma once
-
-#include "work/invocation.h"
-
-/* Adds a run to the invocation. The caller holds the device's lock. */
-bool runner_run(Invocation *invocation, const Stop *stop, GError **error);

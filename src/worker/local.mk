@@ -1,0 +1,3 @@
+libcore_a_SOURCES += \
+	%D%/client.c %D%/client.h \
+	%D%/round.c %D%/round.h

@@ -1,0 +1,122 @@
+#include "worker/round.h"
+
+#include "base/units.h"
+#include "model/record_json.h"
+
+#include <math.h>
+
+/* How long a process that has closed its end gets to exit, so that its status can be told. */
+static const double EXIT_SECONDS = 1;
+
+Round round_new(Cell *cell) {
+    return (Round){cell, result_array_new(), .throttled = g_ptr_array_new()};
+}
+
+void round_clear(Round *round) {
+    g_ptr_array_unref(round->results);
+    g_ptr_array_unref(round->throttled);
+    g_free(round->reason);
+    g_free(round->output);
+    cJSON_Delete(round->check);
+}
+
+Result *round_find(const Round *round, const char *metric) {
+    EACH(Result, result, round->results)
+        if (g_str_equal(result->metric.name, metric))
+            return result;
+    return NULL;
+}
+
+Result *round_add(Round *round, const Metric *metric, double value) {
+    Result *result = round_find(round, metric->name);
+    if (result) {
+        g_array_append_val(result->samples, value);
+        g_array_index(result->round_sizes, guint32, 0)++;
+        return result;
+    }
+    result = result_new(round->cell, metric);
+    result_add_round(result, &value, 1);
+    g_ptr_array_add(round->results, result);
+    return result;
+}
+
+typedef struct {
+    double value;
+    char *unit;
+    Better better;
+    bool is_diagnostic;
+} Reading;
+
+static bool read_value(const Reader *reader, const cJSON *value, void *target) {
+    *(double *)target = value->valuedouble;
+    return cJSON_IsNumber(value) || reader_expect(reader, value, "a number, without quotes");
+}
+
+static const Field READING_FIELDS[] = {
+    {"value", read_value, offsetof(Reading, value)},
+    {"unit", read_text, offsetof(Reading, unit)},
+    {"better", read_better, offsetof(Reading, better)},
+    {"diagnostic", read_flag, offsetof(Reading, is_diagnostic)},
+    {0},
+};
+
+static bool add_reading(Round *round, const Reader *reader, const cJSON *member) {
+    if (!cJSON_IsNumber(member) && !cJSON_IsObject(member))
+        return reader_expect(reader, member, "a number, or {\"value\": 1, \"unit\": \"ms\"}");
+    Reading reading = {.value = cJSON_IsNumber(member) ? member->valuedouble : NAN};
+    bool is_read = cJSON_IsNumber(member) || fields_read(reader, member, READING_FIELDS, &reading);
+    g_autofree char *written = reading.unit;
+    if (!is_read)
+        return false;
+
+    const char *implied = g_str_equal(member->string, METRIC_TIME) ? UNIT_SECONDS : "";
+    g_autofree char *unit = units_normalise(written ? written : implied, &reading.value);
+    if (!isfinite(reading.value))
+        return reader_refuse(reader, member, "metric \"%s\" has no finite \"value\"",
+                             member->string);
+    if (!json_text(member, "better") && units_is_rate(unit))
+        reading.better = BETTER_HIGHER;
+    Role role = reading.is_diagnostic ? ROLE_DIAGNOSTIC : ROLE_PRIMARY;
+    round_add(round, &(Metric){member->string, unit, reading.better, role}, reading.value);
+    return true;
+}
+
+bool round_add_reported(Round *round, const Reader *reader, const cJSON *metrics) {
+    if (!reader_map(reader, metrics))
+        return false;
+    EACH_JSON(member, metrics) {
+        /* What a benchmark reports itself replaces what bstore measured under that name. */
+        g_ptr_array_remove(round->results, round_find(round, member->string));
+        if (!add_reading(round, reader, member))
+            return false;
+    }
+    return true;
+}
+
+bool round_fail(Round *round, Status status, const Process *process, const char *format, ...) {
+    if (round->status != STATUS_OK)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    round->status = status;
+    round->reason = g_utf8_make_valid(reason, (gssize)MIN(strlen(reason), LIMIT_NAME_BYTES));
+    round->output = process ? process_output(process) : NULL;
+    return false;
+}
+
+bool round_fail_waiting(Round *round, Process *process, Wait wait, const char *subject,
+                        double seconds) {
+    process_finish(process, wait == WAIT_CLOSED ? EXIT_SECONDS : 0);
+    if (wait == WAIT_TIMED_OUT) {
+        g_autofree char *limit = units_format(seconds, UNIT_SECONDS);
+        return round_fail(round, STATUS_TIMEOUT, process, "%s took over its \"timeout\" of %s",
+                          subject, limit);
+    }
+    if (wait == WAIT_TOO_LONG)
+        return round_fail(round, STATUS_FAILED, process, "%s sent a message that is too long",
+                          subject);
+    g_autofree char *end = process_describe_end(process);
+    return round_fail(round, STATUS_FAILED, process, "%s %s", subject, end);
+}

@@ -1,0 +1,74 @@
+#include "workflow/continuous.h"
+
+#include "measure/schedule_paired.h"
+
+typedef struct {
+    Invocation *invocation;
+    bool forgives_base;
+} Match;
+
+static bool pair_up(const Stop *stop, void *match, GError **error) {
+    Invocation *invocation = ((Match *)match)->invocation;
+    g_autoptr(DeviceLock) lock = NULL;
+    return invocation_lock(invocation, stop->device, &lock, error) &&
+           pairing_run(invocation, stop->base, stop, UNTIL_SETTLED, error);
+}
+
+static bool record_unbuilt(const Build *build, bool is_base, const Context *context, void *data,
+                           GError **error) {
+    const Match *match = data;
+    if (!invocation_add_failure(match->invocation, build, context, error))
+        return false;
+    if (!is_base || !match->forgives_base)
+        return error_set(error, "the %s side, %s: %s", is_base ? "old" : "new", build->title,
+                         build->failure);
+    match->invocation->request.observer->warn("the old side, %s: %s", build->title, build->failure);
+    return true;
+}
+
+/* Moves one side's runs out of the invocation; NULL when it has none. Only the old side's failures
+ * get this far. */
+static Snapshot *take_side(Invocation *invocation, const char *typed, const char *side) {
+    g_autoptr(GPtrArray) runs = run_array_new();
+    for (guint i = 0; i < invocation->runs->len;) {
+        const Run *run = invocation->runs->pdata[i];
+        if (g_strcmp0(run->failure ? "old" : json_text(run->provenance, "side"), side) == 0)
+            g_ptr_array_add(runs, g_ptr_array_steal_index(invocation->runs, i));
+        else
+            i++;
+    }
+    if (runs->len == 0)
+        return NULL;
+    const Run *first = runs->pdata[0];
+    g_autofree char *own = revision_name(first->commit, first->diff);
+    return snapshot_of_runs(typed ? typed : own,
+                            store_find_commit(invocation->project->store, first->commit),
+                            g_steal_pointer(&runs));
+}
+
+Comparison *continuous_compare(Invocation *invocation, const Sides *sides, bool forgives_base,
+                               const View *view, GError **error) {
+    Project *project = invocation->project;
+    const Request *request = &invocation->request;
+    g_auto(Target) base = {0};
+    g_auto(Target) head = {0};
+    const Visitor visitor = {pair_up, &(Match){invocation, forgives_base},
+                             .unbuilt = record_unbuilt};
+    if (!target_pair(project, sides, request->observer, &base, &head, error) ||
+        !survey(project, request->scope, &base, &head, request->observer, &visitor, error))
+        return NULL;
+    g_autoptr(Snapshot) old = take_side(invocation, sides->revisions[0], "old");
+    g_autoptr(Snapshot) new = take_side(invocation, sides->revisions[1], "new");
+    if (!old)
+        error_set_absence(error,
+                          "the old side has none of the cells chosen, so nothing was compared");
+    else if (snapshot_require_results(old, error) && !new)
+        error_set(error, "the new side has none of the cells chosen, so nothing was compared");
+    if (!old || !new || old->results->len == 0)
+        return NULL;
+
+    /* The machine and devices were chosen for measuring, in terms that stored results may lack. */
+    View own = *view;
+    own.filter = &(Filter){.metrics = view->filter->metrics};
+    return compare_snapshots(project, g_steal_pointer(&old), g_steal_pointer(&new), &own, error);
+}

@@ -1,0 +1,10 @@
+/* `bstore continuous`: builds two revisions, measures them paired, and compares them. */
+#pragma once
+
+#include "compare/compare.h"
+#include "measure/invocation.h"
+
+/* A side that does not build is recorded so. Where that is the old side it is an absence, and with
+ * `forgives_base` costs only its environment. */
+Comparison *continuous_compare(Invocation *invocation, const Sides *sides, bool forgives_base,
+                               const View *view, GError **error);

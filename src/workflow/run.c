@@ -1,0 +1,100 @@
+#include "workflow/run.h"
+
+#include "base/text.h"
+#include "host/interrupt.h"
+#include "measure/schedule_single.h"
+#include "model/results.h"
+
+#include <string.h>
+
+typedef struct {
+    Invocation *invocation;
+    Omissions *omissions;
+} Errand;
+
+static bool measure_stop(const Stop *stop, void *data, GError **error) {
+    Invocation *invocation = ((Errand *)data)->invocation;
+    g_autoptr(DeviceLock) lock = NULL;
+    return invocation_lock(invocation, stop->device, &lock, error) &&
+           runner_run(invocation, stop, error);
+}
+
+bool measure_checkout(Invocation *invocation, const char *label, GError **error) {
+    const Request *request = &invocation->request;
+    return survey(invocation->project, request->scope, NULL,
+                  &(Target){TARGET_CHECKOUT, (char *)label}, request->observer,
+                  &(Visitor){measure_stop, &(Errand){invocation}}, error);
+}
+
+/* Whether the run was whole, and of all that `selection` asks for. */
+static bool serves(const Run *run, const Context *context, const cJSON *selection) {
+    const cJSON *own = json_get(run->provenance, "selection");
+    return !run->diff && !run->partial && !json_get(run->provenance, "stages") &&
+           !run_gives_way(run) && g_str_equal(run->context.machine, context->machine) &&
+           g_str_equal(run->context.environment, context->environment) &&
+           (run->failure || (own && !own->child) || cJSON_Compare(own, selection, true));
+}
+
+/* A run names the devices that its invocation set out to measure, and each must have its own. */
+static bool is_recorded(const GPtrArray *runs, const Context *context, const cJSON *selection) {
+    g_autoptr(GHashTable) measured = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH(const Run, run, runs) {
+        if (!serves(run, context, selection))
+            continue;
+        g_hash_table_add(measured, run->context.device);
+        bool has_all = true;
+        EACH_JSON(device, json_get(run->provenance, "devices"))
+            has_all &=
+                cJSON_IsString(device) && g_hash_table_contains(measured, device->valuestring);
+        if (has_all)
+            return true;
+    }
+    return false;
+}
+
+bool measure_is_recorded(Store *store, const char *hash, const Context *context,
+                         const Filter *filter) {
+    g_autoptr(GPtrArray) runs = store ? store_runs(store, hash, NULL) : NULL;
+    g_autoptr(cJSON) selection = filter_selection(filter);
+    return runs && is_recorded(runs, context, selection);
+}
+
+static bool skip_if_recorded(const Target *target, const Context *context, void *data) {
+    Errand *errand = data;
+    const Invocation *invocation = errand->invocation;
+    bool skips = measure_is_recorded(invocation->project->store, target->name, context,
+                                     &invocation->request.scope->filter);
+    errand->omissions->skipped += skips;
+    return skips;
+}
+
+static bool record_unbuilt(const Build *build, G_GNUC_UNUSED bool is_base, const Context *context,
+                           void *data, GError **error) {
+    Invocation *invocation = ((Errand *)data)->invocation;
+    invocation->request.observer->warn("%s: %s", build->title, build->failure);
+    return invocation_add_failure(invocation, build, context, error);
+}
+
+bool measure_commits(Invocation *invocation, char *const *hashes, bool skip_existing,
+                     Omissions *omissions, GError **error) {
+    const Request *request = &invocation->request;
+    const Visitor visitor = {measure_stop, &(Errand){invocation, omissions},
+                             skip_existing ? skip_if_recorded : NULL, record_unbuilt};
+    guint count = g_strv_length((char **)hashes);
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *name = commit_abbreviate(hashes[i]);
+        if (count > 1)
+            request->observer->say("Commit %u of %u: %s", i + 1, count, name);
+        g_autoptr(GError) cause = NULL;
+        if (survey(invocation->project, request->scope, NULL,
+                   &(Target){TARGET_COMMIT, hashes[i], .is_past = true}, request->observer,
+                   &visitor, &cause))
+            continue;
+        if (count == 1 || interrupt_requested())
+            return error_set(error, "%s", cause->message);
+        /* A benchmark or an input may be younger than this commit. */
+        request->observer->warn("%s is left out: %s", name, cause->message);
+        omissions->troubled++;
+    }
+    return true;
+}

@@ -1,0 +1,14 @@
+libcore_a_SOURCES += \
+	%D%/commits.c \
+	%D%/merge.c %D%/merge.h \
+	%D%/migrate.c \
+	%D%/notes.c \
+	%D%/open.c \
+	%D%/parallel.c %D%/parallel.h \
+	%D%/read.c \
+	%D%/recent.c \
+	%D%/scan.c %D%/scan.h \
+	%D%/sql.c %D%/sql.h \
+	%D%/store.h \
+	%D%/verify.c %D%/verify.h \
+	%D%/write.c

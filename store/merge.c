@@ -1,0 +1,36 @@
+#include "store/merge.h"
+
+#include "store/verify.h"
+
+static bool copy_runs(Store *store, Store *source, Intake *intake, GError **error) {
+    g_autoptr(GPtrArray) notes = store_notes(source, error);
+    g_autoptr(GPtrArray) listed = notes ? store_recorded_runs(source, error) : NULL;
+    if (!listed || !store_add(store, &(Delivery){.notes = notes}, intake, error))
+        return false;
+    g_autoptr(GHashTable) given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint next = 0; next < listed->len;) {
+        g_autoptr(GPtrArray) runs = run_array_new(), commits = commit_array_new();
+        for (guint results = 0; next < listed->len && results < DELIVERY_RESULTS; next++) {
+            Run *run = store_recorded_run(source, listed->pdata[next], error);
+            if (!run)
+                return false;
+            g_ptr_array_add(runs, run);
+            store_ancestry(source, run->commit, given, commits);
+            results += run->results->len;
+        }
+        if (!store_succeeded(source, error) ||
+            !store_add(store, &(Delivery){commits, runs}, intake, error))
+            return false;
+    }
+    return true;
+}
+
+bool merge_store(Store *store, const char *path, Intake *intake, GError **error) {
+    g_autoptr(Store) source = store_open(path, STORE_READ, error);
+    if (!source)
+        return false;
+    g_auto(GStrv) problems = verify_store(source).problems;
+    if (*problems)
+        return error_set(error, "%s is damaged, and nothing of it was merged: %s", path, *problems);
+    return copy_runs(store, source, intake, error);
+}
