@@ -6,7 +6,7 @@ G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN); /* as browsers' typed arrays a
 
 /* The JSON is passed as a string: as a literal it would parse slower, and lose a key named
  * __proto__. */
-GString *edition_script(cJSON *data) {
+GString *data_file_script(cJSON *data) {
     g_autofree char *json = json_print(data);
     cJSON_Delete(data);
     GString *script = g_string_new("bstoreReceive('");
@@ -21,15 +21,15 @@ GString *edition_script(cJSON *data) {
     return g_string_append(script, "');\n");
 }
 
-char *edition_add(const Edition *edition, const char *kind, cJSON *data, GError **error) {
-    g_autoptr(GString) script = edition_script(data);
+char *data_file_add(const SiteWriter *writer, const char *kind, cJSON *data, GError **error) {
+    g_autoptr(GString) script = data_file_script(data);
     g_autofree char *stem = g_strconcat("data/", kind, NULL);
-    return folder_add(edition->folder, stem, script, ".js", error);
+    return output_dir_add(writer->folder, stem, script, ".js", error);
 }
 
-bool edition_list(const Edition *edition, const char *kind, cJSON *data, GError **error) {
-    g_autofree char *name = edition_add(edition, kind, data, error);
-    json_put_text(edition->files, kind, name);
+bool data_file_list(const SiteWriter *writer, const char *kind, cJSON *data, GError **error) {
+    g_autofree char *name = data_file_add(writer, kind, data, error);
+    json_put_text(writer->files, kind, name);
     return name != NULL;
 }
 
@@ -42,7 +42,7 @@ void put_number(cJSON *array, double number) {
     cJSON_AddItemToArray(array, cJSON_CreateNumber(number));
 }
 
-void put_rough(cJSON *array, double number) {
+void put_rounded(cJSON *array, double number) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     put_number(array, g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.5g", number), NULL));
 }
@@ -58,16 +58,15 @@ cJSON *bytes_to_json(const void *bytes, gsize size) {
     return cJSON_CreateString(text);
 }
 
-void stretches_add(GArray *stretches, int number, int step) {
-    int *last = stretches->len > 0 ? &g_array_index(stretches, int, stretches->len - 2) : NULL;
+void rle_add(GArray *rle, int number, int step) {
+    int *last = rle->len > 0 ? &g_array_index(rle, int, rle->len - 2) : NULL;
     if (last && last[0] + last[1] * step == number)
         last[1]++;
     else
-        g_array_append_vals(stretches, (int[]){number, 1}, 2);
+        g_array_append_vals(rle, (int[]){number, 1}, 2);
 }
 
-cJSON *stretches_to_json(const GArray *stretches) {
-    return stretches->len > 0
-               ? cJSON_CreateIntArray((const int *)stretches->data, (int)stretches->len)
-               : cJSON_CreateArray();
+cJSON *rle_to_json(const GArray *rle) {
+    return rle->len > 0 ? cJSON_CreateIntArray((const int *)rle->data, (int)rle->len)
+                        : cJSON_CreateArray();
 }

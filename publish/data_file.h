@@ -6,27 +6,27 @@
 #include "publish/output_dir.h"
 
 typedef struct {
-    Folder *folder;
+    OutputDir *folder;
     Store *store;
     Regressions *regressions;
     const Timeline *timeline; /* the regressions' */
     bool redacts;
     cJSON *files; /* the index's: the name of each kind's file */
-} Edition;
+} SiteWriter;
 
 /* Takes the data. Data files are scripts, because a page opened from disk may not fetch. */
-GString *edition_script(cJSON *data);
+GString *data_file_script(cJSON *data);
 
 /* Takes the data, and returns the name of its file. */
-char *edition_add(const Edition *edition, const char *kind, cJSON *data, GError **error);
+char *data_file_add(const SiteWriter *writer, const char *kind, cJSON *data, GError **error);
 
 /* The same for the one file of its kind, which the index names. */
-bool edition_list(const Edition *edition, const char *kind, cJSON *data, GError **error);
+bool data_file_list(const SiteWriter *writer, const char *kind, cJSON *data, GError **error);
 
 /* These append to an array. NULL text is null, and a rough number has five digits. */
 void put_text(cJSON *array, const char *text);
 void put_number(cJSON *array, double number);
-void put_rough(cJSON *array, double number);
+void put_rounded(cJSON *array, double number);
 cJSON *put_array(cJSON *array);
 
 /* A string that holds the bytes in base 64. */
@@ -34,5 +34,5 @@ cJSON *bytes_to_json(const void *bytes, gsize size);
 
 /* Adds a number to an array of stretches, each a first number and a count. Within a stretch the
  * numbers grow by `step`. */
-void stretches_add(GArray *stretches, int number, int step);
-cJSON *stretches_to_json(const GArray *stretches);
+void rle_add(GArray *rle, int number, int step);
+cJSON *rle_to_json(const GArray *rle);

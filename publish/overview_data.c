@@ -11,21 +11,21 @@ enum { SPARK_LENGTH = 32, SPARK_HEIGHTS = 'Z' - 'A', SPARK_FAILURE = '!', SPARK_
 /* A sparkline spans at least this part of its values, so that a steady series looks so. */
 static const double LEAST_SPAN = 0.3;
 
-void overview_put_step(cJSON *array, const Shift *shift) {
-    const Step *step = &shift->step;
-    put_number(array, shift->moment);
-    put_number(array, shift->previous);
-    put_number(array, shift->is_regression);
-    put_text(array, FATE_NAMES[shift->fate]);
+void overview_put_step(cJSON *array, const ChangePoint *change_point) {
+    const Step *step = &change_point->step;
+    put_number(array, change_point->commit_index);
+    put_number(array, change_point->previous);
+    put_number(array, change_point->is_regression);
+    put_text(array, STEP_STATUS_NAMES[change_point->status]);
     const double numbers[] = {step->before, step->after, step->low, step->high};
     for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
-        put_rough(array, numbers[i]);
+        put_rounded(array, numbers[i]);
 }
 
 static GPtrArray *points_on(const Timeline *timeline, const Series *series, guint branch) {
     GPtrArray *points = g_ptr_array_sized_new(series->points->len);
     for (guint i = 0; i < series->points->len; i++)
-        if (timeline_is_on(timeline, series_point(series, i)->moment, branch))
+        if (timeline_is_on(timeline, series_point(series, i)->commit_index, branch))
             g_ptr_array_add(points, (void *)series_point(series, i));
     return points;
 }
@@ -33,7 +33,7 @@ static GPtrArray *points_on(const Timeline *timeline, const Series *series, guin
 /* The latest that the branch has of its own. */
 static const Point *last_on(const Timeline *timeline, const Series *series, guint branch) {
     for (guint i = series->points->len; i-- > 0;)
-        if (timeline_moment(timeline, series_point(series, i)->moment)->branch == branch)
+        if (timeline_commit(timeline, series_point(series, i)->commit_index)->branch == branch)
             return series_point(series, i);
     return NULL;
 }
@@ -67,57 +67,58 @@ static void put_spark(cJSON *row, const GPtrArray *points) {
     put_text(row, spark);
 }
 
-static void put_row(cJSON *row, const Edition *edition, const Series *series, const GArray *shifts,
-                    guint branch) {
-    g_autoptr(GPtrArray) points = points_on(edition->timeline, series, branch);
+static void put_row(cJSON *row, const SiteWriter *writer, const Series *series,
+                    const GArray *change_points, guint branch) {
+    g_autoptr(GPtrArray) points = points_on(writer->timeline, series, branch);
     const Point *last = points->pdata[points->len - 1];
     cJSON_AddItemToArray(row, cell_params_json(series->cell));
     put_number(row, series->context);
-    put_text(row, series->measure->metric.name);
-    put_text(row, series->measure->metric.unit);
-    put_number(row, last->moment);
-    put_rough(row, last->value);
+    put_text(row, series->series_key->metric.name);
+    put_text(row, series->series_key->metric.unit);
+    put_number(row, last->commit_index);
+    put_rounded(row, last->value);
     put_text(row, STATUS_NAMES[last->state->status]);
-    put_text(row, edition->redacts ? redact_reason(last->state) : last->state->reason);
+    put_text(row, writer->redacts ? redact_reason(last->state) : last->state->reason);
     put_number(row, last->state->qualification == QUALIFICATION_UNQUALIFIED);
     put_spark(row, points);
-    const Shift *latest = NULL;
-    for (guint i = 0; i < shifts->len; i++) {
-        const Shift *shift = &g_array_index(shifts, Shift, i);
-        if (timeline_is_on(edition->timeline, shift->moment, branch) &&
-            (!latest || shift->moment > latest->moment))
-            latest = shift;
+    const ChangePoint *latest = NULL;
+    for (guint i = 0; i < change_points->len; i++) {
+        const ChangePoint *change_point = &g_array_index(change_points, ChangePoint, i);
+        if (timeline_is_on(writer->timeline, change_point->commit_index, branch) &&
+            (!latest || change_point->commit_index > latest->commit_index))
+            latest = change_point;
     }
     if (latest)
         overview_put_step(put_array(row), latest);
 }
 
 /* A cell's latest commit tells whether it has values, and that goes for all of its metrics. */
-static void put_rows(cJSON *rows, const Edition *edition, const Sheet *sheet,
-                     const GPtrArray *shifts, guint branch) {
+static void put_rows(cJSON *rows, const SiteWriter *writer, const BenchmarkSeries *benchmark_series,
+                     const GPtrArray *change_points, guint branch) {
     g_autoptr(GHashTable) latest =
         g_hash_table_new(NULL, NULL); /* a cell's time -> its latest Point */
-    EACH(const Series, series, sheet->series) {
-        const Point *last = last_on(edition->timeline, series, branch),
+    EACH(const Series, series, benchmark_series->series) {
+        const Point *last = last_on(writer->timeline, series, branch),
                     *known = g_hash_table_lookup(latest, series->time);
-        if (series->time && last && (!known || last->moment > known->moment))
+        if (series->time && last && (!known || last->commit_index > known->commit_index))
             g_hash_table_insert(latest, (void *)series->time, (void *)last);
     }
-    for (guint i = 0; i < sheet->series->len; i++) {
-        const Series *series = sheet->series->pdata[i];
-        const Point *last = last_on(edition->timeline, series, branch),
+    for (guint i = 0; i < benchmark_series->series->len; i++) {
+        const Series *series = benchmark_series->series->pdata[i];
+        const Point *last = last_on(writer->timeline, series, branch),
                     *cell = g_hash_table_lookup(latest, series->time);
-        if (!last || series->measure->metric.role != ROLE_PRIMARY)
+        if (!last || series->series_key->metric.role != ROLE_PRIMARY)
             continue;
-        if (!cell || cell->moment == last->moment ||
+        if (!cell || cell->commit_index == last->commit_index ||
             (cell->state->status == STATUS_OK && last->state->status == STATUS_OK))
-            put_row(put_array(rows), edition, series, shifts->pdata[i], branch);
+            put_row(put_array(rows), writer, series, change_points->pdata[i], branch);
     }
 }
 
-cJSON *overview_rows(const Edition *edition, const Sheet *sheet, const GPtrArray *shifts) {
+cJSON *overview_rows(const SiteWriter *writer, const BenchmarkSeries *benchmark_series,
+                     const GPtrArray *change_points) {
     cJSON *branches = cJSON_CreateArray();
-    for (guint branch = 0; branch < edition->timeline->branches->len; branch++)
-        put_rows(put_array(branches), edition, sheet, shifts, branch);
+    for (guint branch = 0; branch < writer->timeline->branches->len; branch++)
+        put_rows(put_array(branches), writer, benchmark_series, change_points, branch);
     return branches;
 }

@@ -3,9 +3,10 @@
 
 #include "publish/data_file.h"
 
-/* For each branch, an array of the rows of the primary series that it has measured. `shifts` has an
- * array for each series. */
-cJSON *overview_rows(const Edition *edition, const Sheet *sheet, const GPtrArray *shifts);
+/* For each branch, an array of the rows of the primary series that it has measured. `change_points`
+ * has an array for each series. */
+cJSON *overview_rows(const SiteWriter *writer, const BenchmarkSeries *benchmark_series,
+                     const GPtrArray *change_points);
 
 /* Appends a step's fields to an array. */
-void overview_put_step(cJSON *array, const Shift *shift);
+void overview_put_step(cJSON *array, const ChangePoint *change_point);

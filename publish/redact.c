@@ -29,7 +29,7 @@ cJSON *redact_details(const cJSON *details) {
     return copy_only(details, "iterations throttled on_host unlisted check boundary");
 }
 
-const char *redact_reason(const State *state) {
+const char *redact_reason(const ResultState *state) {
     bool may_tell =
         status_is_failure(state->status) || (state->reason && strchr(state->reason, '/'));
     return may_tell ? "the reason is not published" : state->reason;

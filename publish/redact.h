@@ -10,7 +10,7 @@ cJSON *redact_provenance(const cJSON *provenance);
 cJSON *redact_details(const cJSON *details);
 
 /* Lends a state's reason, or what stands for it. */
-const char *redact_reason(const State *state);
+const char *redact_reason(const ResultState *state);
 
 /* Numbers the machines that may be named after their hosts, and the environments that asv names
  * after an interpreter's path. */

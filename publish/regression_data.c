@@ -9,43 +9,44 @@
 
 enum { OVERVIEW_STEPS = 2000, FEED_EVENTS = 50, FEED_STEPS = 10 };
 
-static void put_event(cJSON *object, const Event *event, const Timeline *timeline, guint most) {
-    g_autoptr(GPtrArray) changes = event_changes(event, timeline);
-    const Note *acceptance = event_worst(event)->acceptance;
-    json_put_number(object, "moment", event->moment);
-    json_put_number(object, "previous", event->previous);
-    json_put_number(object, "gap", timeline_gap(timeline, event->previous, event->moment));
-    json_put_flag(object, "is_regression", event->is_regression);
-    json_put_text(object, "fate", FATE_NAMES[event->fate]);
+static void put_group(cJSON *object, const ChangeGroup *group, const Timeline *timeline,
+                      guint most) {
+    g_autoptr(GPtrArray) changes = change_group_changes(group, timeline);
+    const Note *acceptance = change_group_worst(group)->acceptance;
+    json_put_number(object, "moment", group->commit_index);
+    json_put_number(object, "previous", group->previous);
+    json_put_number(object, "gap", timeline_gap(timeline, group->previous, group->commit_index));
+    json_put_flag(object, "is_regression", group->is_regression);
+    json_put_text(object, "fate", STEP_STATUS_NAMES[group->status]);
     json_put_text(object, "note", acceptance ? acceptance->text : NULL);
     json_put_texts(object, "changes", (const char *const *)changes->pdata);
     cJSON *rows = cJSON_AddArrayToObject(object, "steps");
-    for (guint i = 0; i < MIN(most, event->shifts->len); i++) {
-        const Shift *shift = event->shifts->pdata[i];
+    for (guint i = 0; i < MIN(most, group->change_points->len); i++) {
+        const ChangePoint *change_point = group->change_points->pdata[i];
         cJSON *row = put_array(rows);
-        put_text(row, shift->cell->benchmark->name);
-        cJSON_AddItemToArray(row, cell_params_json(shift->cell));
-        put_number(row, shift->context);
-        put_text(row, shift->metric->name);
-        put_text(row, shift->metric->unit);
-        put_number(row, shift->step.counts[1]);
-        put_number(row, shift->fate == FATE_FIXED ? (double)shift->fixed : NAN);
-        overview_put_step(put_array(row), shift);
+        put_text(row, change_point->cell->benchmark->name);
+        cJSON_AddItemToArray(row, cell_params_json(change_point->cell));
+        put_number(row, change_point->context);
+        put_text(row, change_point->metric->name);
+        put_text(row, change_point->metric->unit);
+        put_number(row, change_point->step.counts[1]);
+        put_number(row, change_point->status == STEP_FIXED ? (double)change_point->fixed : NAN);
+        overview_put_step(put_array(row), change_point);
     }
 }
 
-bool news_write(const Edition *edition, GError **error) {
+bool regression_data_write(const SiteWriter *writer, GError **error) {
     g_autoptr(cJSON) all = cJSON_CreateArray(), standing = cJSON_CreateArray();
     guint room = OVERVIEW_STEPS;
-    EACH(const Event, event, edition->regressions->events) {
-        put_event(json_append_object(all), event, edition->timeline, G_MAXUINT);
-        if (!event->is_regression || event->fate > FATE_UNCONFIRMED)
+    EACH(const ChangeGroup, group, writer->regressions->groups) {
+        put_group(json_append_object(all), group, writer->timeline, G_MAXUINT);
+        if (!group->is_regression || group->status > STEP_UNCONFIRMED)
             continue;
-        put_event(json_append_object(standing), event, edition->timeline, MAX(room, 1));
-        room -= MIN(room, event->shifts->len);
+        put_group(json_append_object(standing), group, writer->timeline, MAX(room, 1));
+        room -= MIN(room, group->change_points->len);
     }
-    return edition_list(edition, "events", g_steal_pointer(&all), error) &&
-           edition_list(edition, "standing", g_steal_pointer(&standing), error);
+    return data_file_list(writer, "events", g_steal_pointer(&all), error) &&
+           data_file_list(writer, "standing", g_steal_pointer(&standing), error);
 }
 
 /* Takes the text. XML has no way to write most control characters. */
@@ -56,13 +57,13 @@ static void append_text(GString *feed, const char *before, char *text, const cha
     g_free(text);
 }
 
-static char *describe_shift(const Shift *shift, const Timeline *timeline) {
-    g_autofree char *cell = cell_label(shift->cell),
-                    *context = context_label(timeline->contexts->pdata[shift->context]);
-    g_autofree char *before = units_format(shift->step.before, shift->metric->unit),
-                    *after = units_format(shift->step.after, shift->metric->unit);
-    return g_strdup_printf("%s, %s: from %s to %s (%s)", cell, shift->metric->name, before, after,
-                           context);
+static char *describe_change_point(const ChangePoint *change_point, const Timeline *timeline) {
+    g_autofree char *cell = cell_label(change_point->cell),
+                    *context = context_label(timeline->contexts->pdata[change_point->context]);
+    g_autofree char *before = units_format(change_point->step.before, change_point->metric->unit),
+                    *after = units_format(change_point->step.after, change_point->metric->unit);
+    return g_strdup_printf("%s, %s: from %s to %s (%s)", cell, change_point->metric->name, before,
+                           after, context);
 }
 
 static char *make_id(const char *project, const char *rest) {
@@ -70,45 +71,47 @@ static char *make_id(const char *project, const char *rest) {
     return g_strdup_printf("urn:bstore:%s:%s", escaped, rest);
 }
 
-static const Commit *commit_of(const Event *event, const Timeline *timeline) {
-    return timeline_moment(timeline, event->moment)->commit;
+static const Commit *commit_of(const ChangeGroup *group, const Timeline *timeline) {
+    return timeline_commit(timeline, group->commit_index)->commit;
 }
 
-static void append_entry(GString *feed, const Event *event, const Timeline *timeline,
+static void append_entry(GString *feed, const ChangeGroup *group, const Timeline *timeline,
                          const char *project) {
-    const Commit *commit = commit_of(event, timeline);
-    g_autofree char *range = event_range(event, timeline),
+    const Commit *commit = commit_of(group, timeline);
+    g_autofree char *range = change_group_range(group, timeline),
                     *hash = g_uri_escape_string(commit->hash, NULL, FALSE);
     append_text(feed, "<entry>\n<id>", make_id(project, hash), "</id>\n");
     append_text(feed, "<title>",
                 g_strdup_printf("%s got worse at %s (%u series, %s)",
-                                event_worst(event)->cell->benchmark->name, range,
-                                event->shifts->len, FATE_NAMES[event->fate]),
+                                change_group_worst(group)->cell->benchmark->name, range,
+                                group->change_points->len, STEP_STATUS_NAMES[group->status]),
                 "</title>\n");
     append_text(feed, "<updated>", time_to_text(commit->date * G_USEC_PER_SEC), "</updated>\n");
     g_string_append_printf(
         feed, "<link href=\"index.html#/regressions?show=all&amp;commit=%s\"/>\n", hash);
     g_string_append(feed, "<content type=\"xhtml\"><div xmlns=\"http://www.w3.org/1999/xhtml\">");
     append_text(feed, "<p>", g_strdup(commit->subject), "</p><ul>\n");
-    for (guint i = 0; i < MIN(event->shifts->len, FEED_STEPS); i++)
-        append_text(feed, "<li>", describe_shift(event->shifts->pdata[i], timeline), "</li>\n");
+    for (guint i = 0; i < MIN(group->change_points->len, FEED_STEPS); i++)
+        append_text(feed, "<li>", describe_change_point(group->change_points->pdata[i], timeline),
+                    "</li>\n");
     g_string_append(feed, "</ul></div></content>\n</entry>\n");
 }
 
 static int newest_first(gconstpointer a, gconstpointer b) {
-    return (int)(*(const Event *const *)b)->moment - (int)(*(const Event *const *)a)->moment;
+    return (int)(*(const ChangeGroup *const *)b)->commit_index -
+           (int)(*(const ChangeGroup *const *)a)->commit_index;
 }
 
-GString *news_feed(const Edition *edition, const char *project) {
-    g_autoptr(GPtrArray) events = g_ptr_array_new();
+GString *regression_data_feed(const SiteWriter *writer, const char *project) {
+    g_autoptr(GPtrArray) groups = g_ptr_array_new();
     gint64 updated = 0;
-    EACH(Event, event, edition->regressions->events)
-        if (event->is_regression && event->fate != FATE_UNCONFIRMED)
-            g_ptr_array_add(events, event);
-    g_ptr_array_sort(events, newest_first);
-    g_ptr_array_set_size(events, (int)MIN(events->len, FEED_EVENTS));
-    EACH(const Event, event, events)
-        updated = MAX(updated, commit_of(event, edition->timeline)->date);
+    EACH(ChangeGroup, group, writer->regressions->groups)
+        if (group->is_regression && group->status != STEP_UNCONFIRMED)
+            g_ptr_array_add(groups, group);
+    g_ptr_array_sort(groups, newest_first);
+    g_ptr_array_set_size(groups, (int)MIN(groups->len, FEED_EVENTS));
+    EACH(const ChangeGroup, group, groups)
+        updated = MAX(updated, commit_of(group, writer->timeline)->date);
 
     GString *feed = g_string_new("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<feed "
                                  "xmlns=\"http://www.w3.org/2005/Atom\">\n");
@@ -117,7 +120,7 @@ GString *news_feed(const Edition *edition, const char *project) {
     append_text(feed, "<updated>", time_to_text(updated * G_USEC_PER_SEC), "</updated>\n");
     g_string_append(
         feed, "<author><name>bstore</name></author>\n<link href=\"index.html#/regressions\"/>\n");
-    EACH(const Event, event, events)
-        append_entry(feed, event, edition->timeline, project);
+    EACH(const ChangeGroup, group, groups)
+        append_entry(feed, group, writer->timeline, project);
     return g_string_append(feed, "</feed>\n");
 }

@@ -6,7 +6,7 @@
 #define FEED_NAME "regressions.xml"
 
 /* Lists "events", and "standing" with the few that the overview shows. */
-bool news_write(const Edition *edition, GError **error);
+bool regression_data_write(const SiteWriter *writer, GError **error);
 
 /* The latest regressions, in Atom's form. */
-GString *news_feed(const Edition *edition, const char *project);
+GString *regression_data_feed(const SiteWriter *writer, const char *project);

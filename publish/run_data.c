@@ -10,15 +10,15 @@
 #define FORM PACKAGE_VERSION " 1"
 
 typedef struct {
-    const Edition *edition;
-    const Glossary *glossary;
+    const SiteWriter *writer;
+    const Dictionary *dictionary;
     GHashTable *state_ids;
     char **files; /* by visit */
     /* By id, whether a run that was read has it. What `rm` has removed is not published, so after
      * that all runs are read. */
-    int *measures, *states;
+    int *series_keys, *states;
     bool has_removals;
-} Press;
+} RunWriterState;
 
 enum { SUMMARY_FIELDS = 8 };
 
@@ -31,44 +31,44 @@ static double field_of(const Summary *summary, guint field) {
 }
 
 /* A column that has the same number throughout holds it once. */
-static void put_columns(cJSON *columns, const GArray *readings) {
-    g_autofree Summary *summaries = g_new(Summary, readings->len);
-    g_autofree double *column = g_new(double, readings->len);
-    for (guint i = 0; i < readings->len; i++)
-        summaries[i] = summary_reduce(g_array_index(readings, Reading, i).summary);
+static void put_columns(cJSON *columns, const GArray *rows) {
+    g_autofree Summary *summaries = g_new(Summary, rows->len);
+    g_autofree double *column = g_new(double, rows->len);
+    for (guint i = 0; i < rows->len; i++)
+        summaries[i] = summary_reduce(g_array_index(rows, ResultRow, i).summary);
     for (guint field = 0; field < SUMMARY_FIELDS; field++) {
         bool varies = false;
-        for (guint i = 0; i < readings->len; i++) {
+        for (guint i = 0; i < rows->len; i++) {
             column[i] = field_of(&summaries[i], field);
             varies |= column[i] != column[0] && !(isnan(column[i]) && isnan(column[0]));
         }
         cJSON_AddItemToArray(
-            columns, bytes_to_json(column, (varies ? readings->len : MIN(readings->len, 1)) *
-                                               sizeof(double)));
+            columns,
+            bytes_to_json(column, (varies ? rows->len : MIN(rows->len, 1)) * sizeof(double)));
     }
 }
 
 /* Returns whether any has samples or details. */
-static bool put_readings(cJSON *document, const Press *press, const GArray *readings) {
-    g_autoptr(GArray) measures = g_array_new(FALSE, FALSE, sizeof(int)),
+static bool put_readings(cJSON *document, const RunWriterState *state_of_runs, const GArray *rows) {
+    g_autoptr(GArray) series_keys = g_array_new(FALSE, FALSE, sizeof(int)),
                       states = g_array_new(FALSE, FALSE, sizeof(int));
     bool has_details = false;
-    for (guint i = 0; i < readings->len; i++) {
-        const Reading *reading = &g_array_index(readings, Reading, i);
-        int state = GPOINTER_TO_INT(g_hash_table_lookup(press->state_ids, reading->state));
-        stretches_add(measures, (int)reading->measure->id, 1);
-        stretches_add(states, state, 0);
-        g_atomic_int_set(&press->measures[reading->measure->id], true);
-        g_atomic_int_set(&press->states[state], true);
-        has_details |= reading->has_details;
+    for (guint i = 0; i < rows->len; i++) {
+        const ResultRow *row = &g_array_index(rows, ResultRow, i);
+        int state = GPOINTER_TO_INT(g_hash_table_lookup(state_of_runs->state_ids, row->state));
+        rle_add(series_keys, (int)row->series_key->id, 1);
+        rle_add(states, state, 0);
+        g_atomic_int_set(&state_of_runs->series_keys[row->series_key->id], true);
+        g_atomic_int_set(&state_of_runs->states[state], true);
+        has_details |= row->has_details;
     }
-    cJSON_AddItemToObject(document, "measures", stretches_to_json(measures));
-    cJSON_AddItemToObject(document, "states", stretches_to_json(states));
-    put_columns(cJSON_AddArrayToObject(document, "columns"), readings);
+    cJSON_AddItemToObject(document, "measures", rle_to_json(series_keys));
+    cJSON_AddItemToObject(document, "states", rle_to_json(states));
+    put_columns(cJSON_AddArrayToObject(document, "columns"), rows);
     return has_details;
 }
 
-static bool write_samples(const Edition *edition, Store *store, const Run *run, const char *name,
+static bool write_samples(const SiteWriter *writer, Store *store, const Run *run, const char *name,
                           GError **error) {
     g_autoptr(GPtrArray) results = result_array_new();
     Run loaded = *run;
@@ -82,14 +82,14 @@ static bool write_samples(const Edition *edition, Store *store, const Run *run, 
             row, bytes_to_json(result->samples->data, result->samples->len * sizeof(double)));
         cJSON_AddItemToArray(row, bytes_to_json(result->round_sizes->data,
                                                 result->round_sizes->len * sizeof(guint32)));
-        cJSON_AddItemToArray(row, edition->redacts ? redact_details(result->details)
-                                                   : cJSON_Duplicate(result->details, true));
+        cJSON_AddItemToArray(row, writer->redacts ? redact_details(result->details)
+                                                  : cJSON_Duplicate(result->details, true));
     }
-    g_autoptr(GString) script = edition_script(rows);
-    return folder_write(edition->folder, name, script, error);
+    g_autoptr(GString) script = data_file_script(rows);
+    return output_dir_write(writer->folder, name, script, error);
 }
 
-static cJSON *describe(const Press *press, Store *store, const Run *run) {
+static cJSON *describe(const RunWriterState *state_of_runs, Store *store, const Run *run) {
     g_autofree char *text = store_provenance(store, run), *started = time_to_text(run->started);
     g_autoptr(cJSON) provenance = json_parse_valid(text, "", 1, NULL);
     cJSON *document = cJSON_CreateObject();
@@ -98,11 +98,11 @@ static cJSON *describe(const Press *press, Store *store, const Run *run) {
     json_put_text(document, "source", SOURCE_NAMES[run->source]);
     json_put_text(document, "started", started);
     cJSON_AddItemToObject(document, "provenance",
-                          press->edition->redacts ? redact_provenance(provenance)
-                                                  : g_steal_pointer(&provenance));
+                          state_of_runs->writer->redacts ? redact_provenance(provenance)
+                                                         : g_steal_pointer(&provenance));
     /* Only a whole run makes a receipt. */
-    bool is_whole =
-        !press->edition->redacts && !g_hash_table_contains(press->glossary->removals, run->id);
+    bool is_whole = !state_of_runs->writer->redacts &&
+                    !g_hash_table_contains(state_of_runs->dictionary->removals, run->id);
     cJSON *receipt = is_whole ? cJSON_AddObjectToObject(document, "receipt") : NULL;
     if (receipt) {
         json_put_text(receipt, "sha256", run->sha256);
@@ -114,155 +114,158 @@ static cJSON *describe(const Press *press, Store *store, const Run *run) {
 /* The samples are written first and removed last, so that they are there wherever the run's file
  * is. */
 static bool write_run(Store *store, guint piece, void *data, GError **error) {
-    const Press *press = data;
-    const Edition *edition = press->edition;
-    const char *file = press->files[piece];
+    const RunWriterState *state_of_runs = data;
+    const SiteWriter *writer = state_of_runs->writer;
+    const char *file = state_of_runs->files[piece];
     g_autoptr(GString) samples = g_string_new(file);
     g_string_replace(samples, "/run-", "/samples-", 1);
-    bool has_samples_file = folder_keep(edition->folder, samples->str);
-    if (!press->has_removals && folder_keep(edition->folder, file))
+    bool has_samples_file = output_dir_keep(writer->folder, samples->str);
+    if (!state_of_runs->has_removals && output_dir_keep(writer->folder, file))
         return true;
 
-    const Run *run = g_array_index(edition->timeline->visits, Visit, piece).run;
+    const Run *run = g_array_index(writer->timeline->timeline_runs, TimelineRun, piece).run;
     STORE_HOLD(store);
-    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
-    if (!store_scan(store, press->glossary, run, (Sweep){1, G_MAXUINT, true}, readings, error))
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ResultRow));
+    if (!store_scan(store, state_of_runs->dictionary, run, (IdRange){1, G_MAXUINT, true}, rows,
+                    error))
         return false;
-    cJSON *document = describe(press, store, run);
-    bool has_samples = put_readings(document, press, readings);
+    cJSON *document = describe(state_of_runs, store, run);
+    bool has_samples = put_readings(document, state_of_runs, rows);
     json_put_flag(document, "has_samples", has_samples);
-    g_autoptr(GString) script = edition_script(document);
+    g_autoptr(GString) script = data_file_script(document);
     return (!has_samples || has_samples_file ||
-            write_samples(edition, store, run, samples->str, error)) &&
-           folder_write(edition->folder, file, script, error);
+            write_samples(writer, store, run, samples->str, error)) &&
+           output_dir_write(writer->folder, file, script, error);
 }
 
 static int order_by_row(gconstpointer a, gconstpointer b) {
-    return order_numbers((double)(*(const Visit *const *)a)->run->row,
-                         (double)(*(const Visit *const *)b)->run->row);
+    return order_numbers((double)(*(const TimelineRun *const *)a)->run->row,
+                         (double)(*(const TimelineRun *const *)b)->run->row);
 }
 
 /* A run's file follows from the run, from those added before it, which numbered the measures and
  * states, and from what has been removed. Named after these, it need not be made to know that it is
  * there. */
-static void name_files(const Press *press) {
-    const Edition *edition = press->edition;
-    const GArray *visits = edition->timeline->visits;
+static void name_files(const RunWriterState *state_of_runs) {
+    const SiteWriter *writer = state_of_runs->writer;
+    const GArray *timeline_runs = writer->timeline->timeline_runs;
     g_autoptr(GPtrArray) added = g_ptr_array_new();
-    for (guint i = 0; i < visits->len; i++)
-        g_ptr_array_add(added, &g_array_index(visits, Visit, i));
+    for (guint i = 0; i < timeline_runs->len; i++)
+        g_ptr_array_add(added, &g_array_index(timeline_runs, TimelineRun, i));
     g_ptr_array_sort(added, order_by_row);
-    g_autoptr(GString) sources = g_string_new(edition->redacts ? FORM " redacted" : FORM);
-    EACH(const Note, note, edition->regressions->detective->notes)
-        g_string_append(sources, press->has_removals ? note->id : "");
-    EACH(const Visit, visit, added) {
-        g_string_append(sources, visit->run->sha256);
-        char *name = press->files[visit - (const Visit *)visits->data] =
-            folder_name("data/runs/run", sources, ".js");
+    g_autoptr(GString) sources = g_string_new(writer->redacts ? FORM " redacted" : FORM);
+    EACH(const Note, note, writer->regressions->detector->notes)
+        g_string_append(sources, state_of_runs->has_removals ? note->id : "");
+    EACH(const TimelineRun, timeline_run, added) {
+        g_string_append(sources, timeline_run->run->sha256);
+        char *name = state_of_runs->files[timeline_run - (const TimelineRun *)timeline_runs->data] =
+            output_dir_name("data/runs/run", sources, ".js");
         g_string_assign(sources, name);
     }
 }
 
-static cJSON *list_runs(const Press *press) {
-    const GArray *visits = press->edition->timeline->visits;
-    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < visits->len; i++)
-        g_hash_table_insert(places, g_array_index(visits, Visit, i).run->id,
+static cJSON *list_runs(const RunWriterState *state_of_runs) {
+    const GArray *timeline_runs = state_of_runs->writer->timeline->timeline_runs;
+    g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < timeline_runs->len; i++)
+        g_hash_table_insert(positions, g_array_index(timeline_runs, TimelineRun, i).run->id,
                             GUINT_TO_POINTER(i + 1));
     cJSON *rows = cJSON_CreateArray();
-    for (guint i = 0; i < visits->len; i++) {
-        const Visit *visit = &g_array_index(visits, Visit, i);
-        const Run *run = visit->run;
+    for (guint i = 0; i < timeline_runs->len; i++) {
+        const TimelineRun *timeline_run = &g_array_index(timeline_runs, TimelineRun, i);
+        const Run *run = timeline_run->run;
         cJSON *row = put_array(rows);
-        put_text(row, press->files[i]);
+        put_text(row, state_of_runs->files[i]);
         put_text(row, run->commit);
         put_text(row, run->diff);
-        put_number(row, visit->context);
+        put_number(row, timeline_run->context);
         put_number(row, (double)run->started);
         put_text(row, run->purpose);
         put_number(row, run->partial);
         put_number(row, run->partner
-                            ? GPOINTER_TO_INT(g_hash_table_lookup(places, run->partner)) - 1
+                            ? GPOINTER_TO_INT(g_hash_table_lookup(positions, run->partner)) - 1
                             : NAN);
     }
     return rows;
 }
 
-static bool is_used(const Press *press, const int *marks, guint id) {
-    return id > 0 && (marks[id] || !press->has_removals);
+static bool is_used(const RunWriterState *state_of_runs, const int *marks, guint id) {
+    return id > 0 && (marks[id] || !state_of_runs->has_removals);
 }
 
-static void list_measures(const Press *press, cJSON *rows) {
-    for (guint id = 0; id < press->glossary->measures->len; id++) {
-        const Measure *measure = press->glossary->measures->pdata[id];
+static void list_measures(const RunWriterState *state_of_runs, cJSON *rows) {
+    for (guint id = 0; id < state_of_runs->dictionary->series_keys->len; id++) {
+        const SeriesKey *series_key = state_of_runs->dictionary->series_keys->pdata[id];
         cJSON *row = put_array(rows);
-        if (!is_used(press, press->measures, id))
+        if (!is_used(state_of_runs, state_of_runs->series_keys, id))
             continue;
-        const Metric *metric = &measure->metric;
+        const Metric *metric = &series_key->metric;
         const char *const texts[] = {
-            measure->benchmark,           measure->params,         metric->name, metric->unit,
-            BETTER_NAMES[metric->better], ROLE_NAMES[metric->role]};
+            series_key->benchmark, series_key->params,           metric->name,
+            metric->unit,          BETTER_NAMES[metric->better], ROLE_NAMES[metric->role]};
         for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
             put_text(row, texts[i]);
     }
 }
 
-static void list_states(const Press *press, cJSON *rows, cJSON *declarations) {
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    for (guint id = 0; id < press->glossary->states->len; id++) {
-        const State *state = press->glossary->states->pdata[id];
+static void list_states(const RunWriterState *state_of_runs, cJSON *rows, cJSON *declarations) {
+    g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
+    for (guint id = 0; id < state_of_runs->dictionary->states->len; id++) {
+        const ResultState *state = state_of_runs->dictionary->states->pdata[id];
         cJSON *row = put_array(rows);
-        if (!is_used(press, press->states, id))
+        if (!is_used(state_of_runs, state_of_runs->states, id))
             continue;
-        if (!g_hash_table_contains(places, state->recorded)) {
-            g_hash_table_insert(places, state->recorded,
-                                GUINT_TO_POINTER(g_hash_table_size(places)));
+        if (!g_hash_table_contains(positions, state->recorded)) {
+            g_hash_table_insert(positions, state->recorded,
+                                GUINT_TO_POINTER(g_hash_table_size(positions)));
             cJSON_AddItemToArray(declarations, benchmark_to_json(state->recorded));
         }
-        put_number(row, GPOINTER_TO_UINT(g_hash_table_lookup(places, state->recorded)));
+        put_number(row, GPOINTER_TO_UINT(g_hash_table_lookup(positions, state->recorded)));
         put_text(row, STATUS_NAMES[state->status]);
-        put_text(row, press->edition->redacts ? redact_reason(state) : state->reason);
+        put_text(row, state_of_runs->writer->redacts ? redact_reason(state) : state->reason);
         put_text(row, QUALIFICATION_NAMES[state->qualification]);
         put_number(row, state->smoke);
     }
 }
 
-static cJSON *list_glossary(const Press *press, const Config *config) {
+static cJSON *list_glossary(const RunWriterState *state_of_runs, const Config *config) {
     cJSON *document = cJSON_CreateObject(),
           *thresholds = cJSON_AddArrayToObject(document, "thresholds");
-    list_measures(press, cJSON_AddArrayToObject(document, "measures"));
-    list_states(press, cJSON_AddArrayToObject(document, "states"),
+    list_measures(state_of_runs, cJSON_AddArrayToObject(document, "measures"));
+    list_states(state_of_runs, cJSON_AddArrayToObject(document, "states"),
                 cJSON_AddArrayToObject(document, "declarations"));
-    for (guint id = 0; id < press->glossary->measures->len; id++)
+    for (guint id = 0; id < state_of_runs->dictionary->series_keys->len; id++)
         put_number(
             thresholds,
-            is_used(press, press->measures, id)
+            is_used(state_of_runs, state_of_runs->series_keys, id)
                 ? config_threshold_pct(
-                      config, ((const Measure *)press->glossary->measures->pdata[id])->benchmark)
+                      config, ((const SeriesKey *)state_of_runs->dictionary->series_keys->pdata[id])
+                                  ->benchmark)
                 : NAN);
     return document;
 }
 
-bool runs_write(const Edition *edition, GError **error) {
-    const Glossary *glossary = edition->regressions->glossary;
-    guint count = edition->timeline->visits->len;
+bool run_data_write(const SiteWriter *writer, GError **error) {
+    const Dictionary *dictionary = writer->regressions->dictionary;
+    guint count = writer->timeline->timeline_runs->len;
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(files, (int)count);
-    g_autofree int *measures = g_new0(int, glossary->measures->len),
-                   *states = g_new0(int, glossary->states->len);
+    g_autofree int *series_keys = g_new0(int, dictionary->series_keys->len),
+                   *states = g_new0(int, dictionary->states->len);
     g_autoptr(GHashTable) state_ids = g_hash_table_new(NULL, NULL);
-    for (guint id = 1; id < glossary->states->len; id++)
-        g_hash_table_insert(state_ids, glossary->states->pdata[id], GUINT_TO_POINTER(id));
-    Press press = {edition,
-                   glossary,
-                   state_ids,
-                   (char **)files->pdata,
-                   measures,
-                   states,
-                   store_has_removals(edition->store)};
-    name_files(&press);
-    return crew_work(edition->store, count, write_run, &press, error) &&
-           edition_list(edition, "runs", list_runs(&press), error) &&
-           edition_list(edition, "glossary",
-                        list_glossary(&press, edition->regressions->detective->config), error);
+    for (guint id = 1; id < dictionary->states->len; id++)
+        g_hash_table_insert(state_ids, dictionary->states->pdata[id], GUINT_TO_POINTER(id));
+    RunWriterState state_of_runs = {writer,
+                                    dictionary,
+                                    state_ids,
+                                    (char **)files->pdata,
+                                    series_keys,
+                                    states,
+                                    store_has_removals(writer->store)};
+    name_files(&state_of_runs);
+    return store_parallel_for(writer->store, count, write_run, &state_of_runs, error) &&
+           data_file_list(writer, "runs", list_runs(&state_of_runs), error) &&
+           data_file_list(writer, "glossary",
+                          list_glossary(&state_of_runs, writer->regressions->detector->config),
+                          error);
 }

@@ -4,4 +4,4 @@
 #include "publish/data_file.h"
 
 /* Lists "runs" and "glossary". */
-bool runs_write(const Edition *edition, GError **error);
+bool run_data_write(const SiteWriter *writer, GError **error);

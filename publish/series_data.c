@@ -9,66 +9,65 @@ typedef struct {
     const char *benchmark;
     char *file;
     cJSON *rows; /* of the overview: an array for each branch */
-} Stub;
+} SeriesFileEntry;
 
-static void stub_clear(void *stub) {
-    g_free(((Stub *)stub)->file);
-    cJSON_Delete(((Stub *)stub)->rows);
+static void stub_clear(void *file_entry) {
+    g_free(((SeriesFileEntry *)file_entry)->file);
+    cJSON_Delete(((SeriesFileEntry *)file_entry)->rows);
 }
 
 static int order_stubs(gconstpointer a, gconstpointer b) {
-    return (int)((const Stub *)a)->number - (int)((const Stub *)b)->number;
+    return (int)((const SeriesFileEntry *)a)->number - (int)((const SeriesFileEntry *)b)->number;
 }
 
 typedef struct {
-    const Edition *edition;
-    GArray *stubs;
+    const SiteWriter *writer;
+    GArray *file_entries;
     GMutex mutex;
-} Press;
+} SeriesWriterState;
 
 /* The states of one sheet, numbered as they come. */
 typedef struct {
-    const Edition *edition;
+    const SiteWriter *writer;
     cJSON *objects;
-    GHashTable *places; /* State -> its place + 1 */
+    GHashTable *positions; /* State -> its place + 1 */
 } States;
 
-static int place_of(const States *states, const State *state) {
-    int place = GPOINTER_TO_INT(g_hash_table_lookup(states->places, state));
-    if (place > 0)
-        return place - 1;
+static int place_of(const States *states, const ResultState *state) {
+    int position = GPOINTER_TO_INT(g_hash_table_lookup(states->positions, state));
+    if (position > 0)
+        return position - 1;
     cJSON *object = json_append_object(states->objects);
     json_put_text(object, "status", STATUS_NAMES[state->status]);
-    json_put_text(object, "reason",
-                  states->edition->redacts ? redact_reason(state) : state->reason);
+    json_put_text(object, "reason", states->writer->redacts ? redact_reason(state) : state->reason);
     json_put_text(object, "qualification", QUALIFICATION_NAMES[state->qualification]);
     json_put_text(object, "version", state->benchmark->version);
-    place = (int)g_hash_table_size(states->places);
-    g_hash_table_insert(states->places, (void *)state, GINT_TO_POINTER(place + 1));
-    return place;
+    position = (int)g_hash_table_size(states->positions);
+    g_hash_table_insert(states->positions, (void *)state, GINT_TO_POINTER(position + 1));
+    return position;
 }
 
 static void put_points(cJSON *object, const Series *series, const States *states) {
-    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(int)),
-                      places = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GArray) measured = g_array_new(FALSE, FALSE, sizeof(int)),
+                      positions = g_array_new(FALSE, FALSE, sizeof(int));
     g_autofree float *numbers = g_new(float, (gsize)3 * series->points->len);
     float *next = numbers;
     for (guint i = 0; i < series->points->len; i++) {
         const Point *point = series_point(series, i);
-        stretches_add(moments, (int)point->moment, 1);
-        stretches_add(places, place_of(states, point->state), 0);
+        rle_add(measured, (int)point->commit_index, 1);
+        rle_add(positions, place_of(states, point->state), 0);
         *next++ = (float)point->value;
         *next++ = point->low;
         *next++ = point->high;
     }
-    cJSON_AddItemToObject(object, "moments", stretches_to_json(moments));
-    cJSON_AddItemToObject(object, "states", stretches_to_json(places));
+    cJSON_AddItemToObject(object, "moments", rle_to_json(measured));
+    cJSON_AddItemToObject(object, "states", rle_to_json(positions));
     cJSON_AddItemToObject(object, "numbers",
                           bytes_to_json(numbers, (gsize)(next - numbers) * sizeof(float)));
 }
 
-static void put_series(cJSON *object, const Series *series, const GArray *shifts) {
-    const Metric *metric = &series->measure->metric;
+static void put_series(cJSON *object, const Series *series, const GArray *change_points) {
+    const Metric *metric = &series->series_key->metric;
     cJSON_AddItemToObject(object, "params", cell_params_json(series->cell));
     json_put_number(object, "context", series->context);
     json_put_text(object, "metric", metric->name);
@@ -76,88 +75,89 @@ static void put_series(cJSON *object, const Series *series, const GArray *shifts
     json_put_text(object, "better", BETTER_NAMES[metric->better]);
     json_put_text(object, "role", ROLE_NAMES[metric->role]);
     cJSON *steps = cJSON_AddArrayToObject(object, "steps");
-    for (guint i = 0; i < shifts->len; i++)
-        overview_put_step(put_array(steps), &g_array_index(shifts, Shift, i));
+    for (guint i = 0; i < change_points->len; i++)
+        overview_put_step(put_array(steps), &g_array_index(change_points, ChangePoint, i));
 }
 
 /* As its latest commit declares it. */
-static cJSON *describe(const Sheet *sheet) {
+static cJSON *describe(const BenchmarkSeries *benchmark_series) {
     const Point *latest = NULL;
-    EACH(const Series, series, sheet->series) {
+    EACH(const Series, series, benchmark_series->series) {
         const Point *last = series_point(series, series->points->len - 1);
-        latest = latest && latest->moment >= last->moment ? latest : last;
+        latest = latest && latest->commit_index >= last->commit_index ? latest : last;
     }
     return latest ? benchmark_to_json(latest->state->benchmark) : NULL;
 }
 
-static bool write_sheet(const Sheet *sheet, void *data, GError **error) {
-    Press *press = data;
-    const Edition *edition = press->edition;
+static bool write_sheet(const BenchmarkSeries *benchmark_series, void *data, GError **error) {
+    SeriesWriterState *series_writer = data;
+    const SiteWriter *writer = series_writer->writer;
     cJSON *document = cJSON_CreateObject(), *objects = cJSON_AddArrayToObject(document, "series");
-    cJSON_AddItemToObject(document, "benchmark", describe(sheet));
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    const States states = {edition, cJSON_AddArrayToObject(document, "states"), places};
+    cJSON_AddItemToObject(document, "benchmark", describe(benchmark_series));
+    g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
+    const States states = {writer, cJSON_AddArrayToObject(document, "states"), positions};
     g_autoptr(GPtrArray) all_shifts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    EACH(const Series, series, sheet->series) {
-        GArray *shifts = shift_array_new();
+    EACH(const Series, series, benchmark_series->series) {
+        GArray *change_points = change_point_array_new();
         if (regressions_watch(series))
-            detective_search(edition->regressions->detective, series, shifts);
+            change_detector_search(writer->regressions->detector, series, change_points);
         cJSON *object = json_append_object(objects);
-        put_series(object, series, shifts);
+        put_series(object, series, change_points);
         put_points(object, series, &states);
-        g_ptr_array_add(all_shifts, shifts);
+        g_ptr_array_add(all_shifts, change_points);
     }
-    const Stub stub = {sheet->number, sheet->benchmark,
-                       edition_add(edition, "series", document, error),
-                       overview_rows(edition, sheet, all_shifts)};
-    EACH(GArray, shifts, all_shifts)
-        regressions_add(edition->regressions, shifts);
-    LOCK(&press->mutex);
-    g_array_append_val(press->stubs, stub);
-    return stub.file != NULL;
+    const SeriesFileEntry file_entry = {benchmark_series->number, benchmark_series->benchmark,
+                                        data_file_add(writer, "series", document, error),
+                                        overview_rows(writer, benchmark_series, all_shifts)};
+    EACH(GArray, change_points, all_shifts)
+        regressions_add(writer->regressions, change_points);
+    LOCK(&series_writer->mutex);
+    g_array_append_val(series_writer->file_entries, file_entry);
+    return file_entry.file != NULL;
 }
 
-static void list_benchmarks(const GArray *stubs, cJSON *benchmarks) {
+static void list_benchmarks(const GArray *file_entries, cJSON *benchmarks) {
     cJSON *files = NULL;
-    for (const Stub *first = (const Stub *)stubs->data, *stub = first;
-         stub && stub < first + stubs->len; stub++) {
-        if (stub == first || !g_str_equal(stub->benchmark, stub[-1].benchmark)) {
+    for (const SeriesFileEntry *first = (const SeriesFileEntry *)file_entries->data,
+                               *file_entry = first;
+         file_entry && file_entry < first + file_entries->len; file_entry++) {
+        if (file_entry == first || !g_str_equal(file_entry->benchmark, file_entry[-1].benchmark)) {
             files = put_array(benchmarks);
-            put_text(files, stub->benchmark);
+            put_text(files, file_entry->benchmark);
         }
-        put_text(files, stub->file);
+        put_text(files, file_entry->file);
     }
 }
 
 /* Takes the first array of each stub's rows. */
-static bool write_overview(const Edition *edition, GArray *stubs, const Branch *branch,
+static bool write_overview(const SiteWriter *writer, GArray *file_entries, const Branch *branch,
                            cJSON *object, GError **error) {
     cJSON *overview = cJSON_CreateArray();
-    for (guint i = 0; i < stubs->len; i++) {
-        const Stub *stub = &g_array_index(stubs, Stub, i);
+    for (guint i = 0; i < file_entries->len; i++) {
+        const SeriesFileEntry *file_entry = &g_array_index(file_entries, SeriesFileEntry, i);
         cJSON *pair = put_array(overview);
-        put_text(pair, stub->benchmark);
-        cJSON_AddItemToArray(pair, cJSON_DetachItemFromArray(stub->rows, 0));
+        put_text(pair, file_entry->benchmark);
+        cJSON_AddItemToArray(pair, cJSON_DetachItemFromArray(file_entry->rows, 0));
     }
-    g_autofree char *file = edition_add(edition, "overview", overview, error);
+    g_autofree char *file = data_file_add(writer, "overview", overview, error);
     json_put_text(object, "name", branch->name);
     json_put_number(object, "fork", branch->fork);
     json_put_text(object, "overview", file);
     return file != NULL;
 }
 
-bool sheets_write(const Edition *edition, cJSON *index, GError **error) {
-    g_autoptr(GArray) stubs = g_array_new(FALSE, FALSE, sizeof(Stub));
-    g_array_set_clear_func(stubs, stub_clear);
-    const SeriesTour tour = {edition->timeline, edition->regressions->glossary, &(Filter){0},
-                             write_sheet, &(Press){edition, stubs}};
-    if (!series_tour(edition->store, &tour, error))
+bool series_data_write(const SiteWriter *writer, cJSON *index, GError **error) {
+    g_autoptr(GArray) file_entries = g_array_new(FALSE, FALSE, sizeof(SeriesFileEntry));
+    g_array_set_clear_func(file_entries, stub_clear);
+    const SeriesScan scan = {writer->timeline, writer->regressions->dictionary, &(Filter){0},
+                             write_sheet, &(SeriesWriterState){writer, file_entries}};
+    if (!series_for_each(writer->store, &scan, error))
         return false;
-    g_array_sort(stubs, order_stubs);
-    list_benchmarks(stubs, cJSON_AddArrayToObject(index, "benchmarks"));
+    g_array_sort(file_entries, order_stubs);
+    list_benchmarks(file_entries, cJSON_AddArrayToObject(index, "benchmarks"));
     cJSON *branches = cJSON_AddArrayToObject(index, "branches");
-    EACH(const Branch, branch, edition->timeline->branches)
-        if (!write_overview(edition, stubs, branch, json_append_object(branches), error))
+    EACH(const Branch, branch, writer->timeline->branches)
+        if (!write_overview(writer, file_entries, branch, json_append_object(branches), error))
             return false;
     return true;
 }

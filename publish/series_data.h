@@ -5,4 +5,4 @@
 
 /* Adds the index's "benchmarks" and "branches", and the steps that it finds to the edition's
  * regressions. */
-bool sheets_write(const Edition *edition, cJSON *index, GError **error);
+bool series_data_write(const SiteWriter *writer, cJSON *index, GError **error);

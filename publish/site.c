@@ -12,33 +12,33 @@
 
 #define TEMPLATE "templates/site/"
 
-static void put_moment(cJSON *row, const Moment *moment, bool redacts) {
-    const Commit *commit = moment->commit;
+static void put_moment(cJSON *row, const TimelineCommit *commit_index, bool redacts) {
+    const Commit *commit = commit_index->commit;
     put_text(row, commit->hash);
     put_number(row, (double)commit->date);
     put_text(row, commit->subject);
-    put_number(row, moment->branch);
+    put_number(row, commit_index->branch);
     cJSON *tags = put_array(row), *unbuilt = put_array(row);
-    EACH(const char, tag, moment->tags)
+    EACH(const char, tag, commit_index->tags)
         put_text(tags, tag);
-    EACH(const Run, run, moment->unbuilt) {
+    EACH(const Run, run, commit_index->unbuilt) {
         g_autofree char *where =
             g_strdup_printf("%s, environment %s", run->context.machine, run->context.environment);
         put_text(unbuilt, redacts ? "one machine" : where);
     }
 }
 
-static cJSON *list_commits(const Edition *edition) {
-    const Timeline *timeline = edition->timeline;
+static cJSON *list_commits(const SiteWriter *writer) {
+    const Timeline *timeline = writer->timeline;
     cJSON *document = cJSON_CreateObject();
     cJSON *commits = cJSON_AddArrayToObject(document, "commits"),
           *changes = cJSON_AddArrayToObject(document, "changes");
-    EACH(const Moment, moment, timeline->moments)
-        put_moment(put_array(commits), moment, edition->redacts);
+    EACH(const TimelineCommit, commit_index, timeline->measured)
+        put_moment(put_array(commits), commit_index, writer->redacts);
     for (guint i = 0; i < timeline->changes->len; i++) {
-        const Change *change = &g_array_index(timeline->changes, Change, i);
+        const SetupChange *change = &g_array_index(timeline->changes, SetupChange, i);
         cJSON *object = json_append_object(changes);
-        json_put_number(object, "moment", change->moment);
+        json_put_number(object, "moment", change->commit_index);
         json_put_number(object, "context", change->context);
         json_put_texts(object, "sentences", (const char *const *)change->sentences);
     }
@@ -68,7 +68,7 @@ static GString *join_templates(const char *start, const char *end) {
 }
 
 /* The page has {{STEM}} for the name of each. */
-static bool write_templates(Folder *folder, GString *page, GError **error) {
+static bool write_templates(OutputDir *folder, GString *page, GError **error) {
     static const struct {
         const char *stem, *source, *ending;
     } PARTS[] = {{"app", TEMPLATE "js/", ".js"},
@@ -78,7 +78,8 @@ static bool write_templates(Folder *folder, GString *page, GError **error) {
                  {"icon", TEMPLATE "icon", ".svg"}};
     for (gsize i = 0; i < G_N_ELEMENTS(PARTS); i++) {
         g_autoptr(GString) content = join_templates(PARTS[i].source, PARTS[i].ending);
-        g_autofree char *name = folder_add(folder, PARTS[i].stem, content, PARTS[i].ending, error);
+        g_autofree char *name =
+            output_dir_add(folder, PARTS[i].stem, content, PARTS[i].ending, error);
         g_autofree char *mark = g_strdup_printf("{{%s}}", PARTS[i].stem);
         if (!name)
             return false;
@@ -87,24 +88,24 @@ static bool write_templates(Folder *folder, GString *page, GError **error) {
     return true;
 }
 
-static bool write_data(const Edition *edition, cJSON *index, GError **error) {
-    if (!sheets_write(edition, index, error) || !runs_write(edition, error))
+static bool write_data(const SiteWriter *writer, cJSON *index, GError **error) {
+    if (!series_data_write(writer, index, error) || !run_data_write(writer, error))
         return false;
-    edition->regressions->events = events_gather(edition->regressions->shifts);
+    writer->regressions->groups = change_groups_gather(writer->regressions->change_points);
     /* Only now, since the notes that accept steps have the real names. */
-    if (edition->redacts)
-        redact_contexts(edition->timeline);
+    if (writer->redacts)
+        redact_contexts(writer->timeline);
     cJSON *contexts = cJSON_AddArrayToObject(index, "contexts");
-    EACH(const Context, context, edition->timeline->contexts)
+    EACH(const Context, context, writer->timeline->contexts)
         context_put(json_append_object(contexts), context);
-    return news_write(edition, error) &&
-           edition_list(edition, "commits", list_commits(edition), error);
+    return regression_data_write(writer, error) &&
+           data_file_list(writer, "commits", list_commits(writer), error);
 }
 
 bool site_publish(Project *project, const Site *site, GError **error) {
-    SPEND(PHASE_RENDERING);
-    g_autoptr(Folder) folder =
-        folder_open(site->folder, (const char *[]){SITE_PAGE, FEED_NAME, NULL}, error);
+    TIME_PHASE(PHASE_RENDERING);
+    g_autoptr(OutputDir) folder =
+        output_dir_open(site->folder, (const char *[]){SITE_PAGE, FEED_NAME, NULL}, error);
     g_autoptr(Regressions) regressions =
         folder ? regressions_new(project, site->redacts, error) : NULL;
     if (!regressions)
@@ -114,18 +115,18 @@ bool site_publish(Project *project, const Site *site, GError **error) {
     json_put_text(index, "project", project->config->project);
     json_put_text(index, "commit_url", url);
     json_put_texts(index, "compared", (const char *const *)site->compared);
-    const Edition edition = {folder,        project->store,
-                             regressions,   regressions->timeline,
-                             site->redacts, cJSON_AddObjectToObject(index, "files")};
+    const SiteWriter writer = {folder,        project->store,
+                               regressions,   regressions->timeline,
+                               site->redacts, cJSON_AddObjectToObject(index, "files")};
     g_autoptr(GString) page = join_templates(TEMPLATE SITE_PAGE, "");
-    if (!write_data(&edition, index, error) || !write_templates(folder, page, error))
+    if (!write_data(&writer, index, error) || !write_templates(folder, page, error))
         return false;
-    g_autofree char *index_name = edition_add(&edition, "index", g_steal_pointer(&index), error);
+    g_autofree char *index_name = data_file_add(&writer, "index", g_steal_pointer(&index), error);
     if (!index_name)
         return false;
     g_string_replace(page, "{{index}}", index_name, 0);
-    g_autoptr(GString) feed = news_feed(&edition, project->config->project);
+    g_autoptr(GString) feed = regression_data_feed(&writer, project->config->project);
     /* Until the page is replaced, the old site is whole; from then on the new one is. */
-    return folder_write(folder, FEED_NAME, feed, error) &&
-           folder_write(folder, SITE_PAGE, page, error) && folder_finish(folder, error);
+    return output_dir_write(folder, FEED_NAME, feed, error) &&
+           output_dir_write(folder, SITE_PAGE, page, error) && output_dir_finish(folder, error);
 }

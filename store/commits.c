@@ -4,7 +4,7 @@
 /* A sketch gives way to what git knows; and to an earlier sketch, so that the order of adding is
  * free. */
 void sql_add_commit(Store *store, const Commit *commit) {
-    g_autofree char *parents = commit->is_sketch ? NULL : g_strjoinv(" ", commit->parents);
+    g_autofree char *parents = commit->is_placeholder ? NULL : g_strjoinv(" ", commit->parents);
     sql_run(store,
             "INSERT INTO commits VALUES (?1, ?2, ?3, ?4) ON CONFLICT (hash) DO UPDATE"
             " SET (parents, date, subject) = (?2, ?3, ?4)"
@@ -13,7 +13,7 @@ void sql_add_commit(Store *store, const Commit *commit) {
 }
 
 bool store_add_commits(Store *store, const GPtrArray *commits, GError **error) {
-    return store_add(store, &(Delivery){.commits = commits}, &(Intake){0}, error);
+    return store_add(store, &(WriteBatch){.commits = commits}, &(WriteCounts){0}, error);
 }
 
 static Commit *read_commit(const Query *query) {

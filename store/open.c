@@ -64,15 +64,16 @@ static Store *store_new(const char *path) {
     Store *store = g_new0(Store, 1);
     store->path = g_strdup(path);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
-    for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
-        store->benchmarks[aspect] =
+    for (NameView view = 0; view < NAME_VIEW_COUNT; view++)
+        store->benchmarks[view] =
             g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)benchmark_unref);
-    store->earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sql_forget_earlier);
+    store->recent_runs =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sql_free_recent_runs);
     return store;
 }
 
 Store *sql_open(const char *path, StoreMode mode, const char *const *migrations, GError **error) {
-    SPEND(PHASE_STORE);
+    TIME_PHASE(PHASE_STORE);
     if (mode != STORE_WRITE && !g_file_test(path, G_FILE_TEST_EXISTS))
         return refuse_absent(path, error);
     /* Counting SQLite's memory makes threads wait for each other. Once it is in use, this does
@@ -111,11 +112,11 @@ Store *store_open(const char *path, StoreMode mode, GError **error) {
 }
 
 void store_close(Store *store) {
-    SPEND(PHASE_STORE);
+    TIME_PHASE(PHASE_STORE);
     g_hash_table_unref(store->statements);
-    for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
-        g_hash_table_unref(store->benchmarks[aspect]);
-    g_hash_table_unref(store->earlier);
+    for (NameView view = 0; view < NAME_VIEW_COUNT; view++)
+        g_hash_table_unref(store->benchmarks[view]);
+    g_hash_table_unref(store->recent_runs);
     sqlite3_close(store->connection);
     g_clear_error(&store->failure);
     g_free(store->path);

@@ -3,27 +3,28 @@
 typedef struct {
     const char *path;
     int count, next;
-    Chore *chore;
+    ParallelFn *function;
     void *data;
-} Crew;
+} ParallelFor;
 
 /* Gives its error, or NULL. */
 static void *work(void *shared) {
-    Crew *crew = shared;
+    ParallelFor *loop = shared;
     GError *error = NULL;
-    g_autoptr(Store) store = store_open(crew->path, STORE_READ, &error);
-    for (int piece = 0; !error && (piece = g_atomic_int_add(&crew->next, 1)) < crew->count;)
-        crew->chore(store, (guint)piece, crew->data, &error);
+    g_autoptr(Store) store = store_open(loop->path, STORE_READ, &error);
+    for (int piece = 0; !error && (piece = g_atomic_int_add(&loop->next, 1)) < loop->count;)
+        loop->function(store, (guint)piece, loop->data, &error);
     if (error)
-        g_atomic_int_set(&crew->next, crew->count);
+        g_atomic_int_set(&loop->next, loop->count);
     return error;
 }
 
-bool crew_work(const Store *store, guint count, Chore *chore, void *data, GError **error) {
-    Crew crew = {store_path(store), (int)count, 0, chore, data};
+bool store_parallel_for(const Store *store, guint count, ParallelFn *function, void *data,
+                        GError **error) {
+    ParallelFor loop = {store_path(store), (int)count, 0, function, data};
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     while (threads->len < MIN(count, g_get_num_processors()))
-        g_ptr_array_add(threads, g_thread_new("crew", work, &crew));
+        g_ptr_array_add(threads, g_thread_new("crew", work, &loop));
     bool is_done = true;
     EACH(GThread, thread, threads) {
         GError *own = g_thread_join(thread);

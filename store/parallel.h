@@ -4,7 +4,8 @@
 #include "store/store.h"
 
 /* Each thread has a connection of its own. */
-typedef bool Chore(Store *store, guint piece, void *data, GError **error);
+typedef bool ParallelFn(Store *store, guint piece, void *data, GError **error);
 
 /* Does the pieces from 0 up to `count`, in any order, until one fails. */
-bool crew_work(const Store *store, guint count, Chore *chore, void *data, GError **error);
+bool store_parallel_for(const Store *store, guint count, ParallelFn *function, void *data,
+                        GError **error);

@@ -114,25 +114,25 @@ GPtrArray *store_contexts(Store *store, bool only_imported, GError **error) {
     return store_succeeded(store, error) ? g_steal_pointer(&contexts) : NULL;
 }
 
-Benchmark *sql_benchmark(Store *store, gint64 id, const char *name, Aspect aspect) {
-    Benchmark *benchmark = g_hash_table_lookup(store->benchmarks[aspect], GINT_TO_POINTER(id));
+Benchmark *sql_benchmark(Store *store, gint64 id, const char *name, NameView view) {
+    Benchmark *benchmark = g_hash_table_lookup(store->benchmarks[view], GINT_TO_POINTER(id));
     if (benchmark)
         return benchmark;
     g_auto(Query) query =
         sql_query(store, "SELECT declaration FROM benchmarks WHERE id = ?", "l", id);
     g_autoptr(cJSON) declaration = query_next(&query) ? read_json_column(&query, 0) : NULL;
     benchmark = declaration ? benchmark_from_json(declaration, store->path, NULL) : NULL;
-    if (benchmark && aspect == AS_SHOWN)
+    if (benchmark && view == AS_SHOWN)
         text_replace(&benchmark->name, g_strdup(name));
     if (benchmark)
-        g_hash_table_insert(store->benchmarks[aspect], GINT_TO_POINTER(id), benchmark);
+        g_hash_table_insert(store->benchmarks[view], GINT_TO_POINTER(id), benchmark);
     return benchmark;
 }
 
 /* From the first three columns of SELECT_RESULTS. */
-static Cell *read_cell(Query *query, Aspect aspect) {
+static Cell *read_cell(Query *query, NameView view) {
     Benchmark *benchmark =
-        sql_benchmark(query->store, query_integer(query, 0), query_text(query, 1), aspect);
+        sql_benchmark(query->store, query_integer(query, 0), query_text(query, 1), view);
     g_autoptr(cJSON) params = read_json_column(query, 2);
     Cell *cell = benchmark ? cell_from_params(benchmark, params) : NULL;
     if (!cell)
@@ -187,8 +187,8 @@ static bool is_sound(const Result *result) {
     " LEFT JOIN details ON details.id = results.details WHERE results.id BETWEEN ? AND ?"          \
     " AND measures.benchmark NOT IN (SELECT benchmark FROM removals WHERE removals.run = ?)"
 
-static Result *read_result(Query *query, Aspect aspect) {
-    g_autoptr(Cell) cell = read_cell(query, aspect);
+static Result *read_result(Query *query, NameView view) {
+    g_autoptr(Cell) cell = read_cell(query, view);
     if (!cell)
         return NULL;
     int column = 3;
@@ -210,11 +210,11 @@ static Result *read_result(Query *query, Aspect aspect) {
     return result;
 }
 
-static bool load_results(Store *store, Run *run, Aspect aspect, GError **error) {
+static bool load_results(Store *store, Run *run, NameView view, GError **error) {
     g_auto(Query) query =
         sql_query(store, SELECT_RESULTS, "llt", sql_result_id(run->row, 0),
-                  sql_result_id(run->row, LAST_MEASURE), aspect == AS_SHOWN ? run->id : NULL);
-    for (Result *result = NULL; query_next(&query) && (result = read_result(&query, aspect));)
+                  sql_result_id(run->row, LAST_MEASURE), view == AS_SHOWN ? run->id : NULL);
+    for (Result *result = NULL; query_next(&query) && (result = read_result(&query, view));)
         run_add(run, result);
     return store_succeeded(store, error);
 }

@@ -10,7 +10,7 @@ typedef struct {
     char *recorded;  /* the same before any rename */
     char *params;
     Metric metric;
-} Measure;
+} SeriesKey;
 
 typedef struct {
     Benchmark *benchmark, *recorded; /* likewise */
@@ -18,30 +18,30 @@ typedef struct {
     char *reason;
     Qualification qualification;
     bool smoke;
-} State;
+} ResultState;
 
 typedef struct {
-    GPtrArray *measures, *states; /* by id, from 1 */
-    GHashTable *removals;         /* the id of a run -> the set of its benchmarks, as recorded */
-} Glossary;
+    GPtrArray *series_keys, *states; /* by id, from 1 */
+    GHashTable *removals;            /* the id of a run -> the set of its benchmarks, as recorded */
+} Dictionary;
 
 /* It explains all the runs that were in the store before. */
-Glossary *store_glossary(Store *store, GError **error);
-void glossary_free(Glossary *glossary);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Glossary, glossary_free)
+Dictionary *store_dictionary(Store *store, GError **error);
+void dictionary_free(Dictionary *dictionary);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dictionary, dictionary_free)
 
 typedef struct {
-    const Measure *measure;
-    const State *state;
+    const SeriesKey *series_key;
+    const ResultState *state;
     Summary summary;
     bool has_details; /* or samples */
-} Reading;
+} ResultRow;
 
 /* Appends a run's results whose measures are `first` to `last`, in the order of
  * store_load_results(). Unless it `is_whole`, a summary has only its value and interval. */
 typedef struct {
     guint first, last;
     bool is_whole;
-} Sweep;
-bool store_scan(Store *store, const Glossary *glossary, const Run *run, Sweep sweep,
-                GArray *readings, GError **error);
+} IdRange;
+bool store_scan(Store *store, const Dictionary *dictionary, const Run *run, IdRange range,
+                GArray *rows, GError **error);

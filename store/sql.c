@@ -90,7 +90,7 @@ static int bind(sqlite3_stmt *statement, int index, char type, va_list *argument
 }
 
 static Query start(Store *store, const char *sql, const char *types, va_list *arguments) {
-    SPEND(PHASE_STORE);
+    TIME_PHASE(PHASE_STORE);
     Query query = {store, prepare(store, sql)};
     for (int i = 0; query.statement && types[i]; i++)
         if (bind(query.statement, i + 1, types[i], arguments) != SQLITE_OK)
@@ -119,7 +119,7 @@ void query_clear(Query *query) {
 }
 
 bool query_next(Query *query) {
-    SPEND(PHASE_STORE);
+    TIME_PHASE(PHASE_STORE);
     if (query->store->failure)
         return false;
     int outcome = sqlite3_step(query->statement);
@@ -153,7 +153,7 @@ double query_number(const Query *query, int column) {
 }
 
 void sql_script(Store *store, const char *sql) {
-    SPEND(PHASE_STORE);
+    TIME_PHASE(PHASE_STORE);
     if (!store->failure && sqlite3_exec(store->connection, sql, NULL, NULL, NULL) != SQLITE_OK)
         note_failure(store);
 }
@@ -164,9 +164,9 @@ void sql_begin(Store *store) {
 }
 
 bool sql_end(Store *store, GError **error) {
-    for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
-        g_hash_table_remove_all(store->benchmarks[aspect]);
-    g_hash_table_remove_all(store->earlier);
+    for (NameView view = 0; view < NAME_VIEW_COUNT; view++)
+        g_hash_table_remove_all(store->benchmarks[view]);
+    g_hash_table_remove_all(store->recent_runs);
     sql_script(store, "COMMIT");
     if (store->failure)
         sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);

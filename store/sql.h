@@ -7,15 +7,15 @@
 #include <sqlite3.h>
 
 /* As `rm` and `rename` leave things, or as they were added. */
-typedef enum { AS_SHOWN, AS_RECORDED, ASPECT_COUNT } Aspect;
+typedef enum { AS_SHOWN, AS_RECORDED, NAME_VIEW_COUNT } NameView;
 
 struct Store {
     char *path;
     sqlite3 *connection;
     GHashTable *statements; /* the address of the SQL -> sqlite3_stmt */
     /* What has been read so far; sql_end() forgets it. */
-    GHashTable *benchmarks[ASPECT_COUNT]; /* row id -> Benchmark */
-    GHashTable *earlier;                  /* see recall.c */
+    GHashTable *benchmarks[NAME_VIEW_COUNT]; /* row id -> Benchmark */
+    GHashTable *recent_runs;                 /* see recall.c */
     GError *failure;
 };
 
@@ -69,7 +69,7 @@ static inline int sql_latest_format(const char *const *migrations) {
 void sql_little_endian(void *items, gsize count, gsize item_size);
 
 /* Lends the benchmark of a row. */
-Benchmark *sql_benchmark(Store *store, gint64 id, const char *name, Aspect aspect);
+Benchmark *sql_benchmark(Store *store, gint64 id, const char *name, NameView view);
 
 /* The id of a result; schema.sql and the statements that join results spell it out too. */
 enum { MEASURE_BITS = 24, LAST_MEASURE = (1 << MEASURE_BITS) - 1 };
@@ -93,4 +93,4 @@ bool sql_add_note(Store *store, const Note *note);
 /* Makes all that is derived again. */
 void sql_apply_notes(Store *store);
 
-void sql_forget_earlier(void *earlier);
+void sql_free_recent_runs(void *recent_runs);

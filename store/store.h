@@ -38,22 +38,22 @@ GStrv store_check(Store *store, GError **error);
 
 /* A good size for a delivery: fewer would spend their time waiting for the disk, and more would
  * only take memory. */
-enum { DELIVERY_RESULTS = 20000 };
+enum { WRITE_BATCH_RESULTS = 20000 };
 
 /* Any part may be NULL. A run's commit is among them, or in the store. */
 typedef struct {
     const GPtrArray *commits, *runs, *notes;
-} Delivery;
+} WriteBatch;
 
 typedef struct {
     guint runs, present, notes; /* added, already there, and added */
     guint64 results;
-} Intake;
+} WriteCounts;
 
-/* All or nothing; what is there already is passed over. It adds to `intake`. */
-bool store_add(Store *store, const Delivery *delivery, Intake *intake, GError **error);
+/* All or nothing; what is there already is passed over. It adds to `written`. */
+bool store_add(Store *store, const WriteBatch *delivery, WriteCounts *written, GError **error);
 bool store_add_commits(Store *store, const GPtrArray *commits, GError **error);
-bool store_add_run(Store *store, const Run *run, Intake *intake, GError **error);
+bool store_add_run(Store *store, const Run *run, WriteCounts *written, GError **error);
 
 /* Note: all, oldest first. */
 GPtrArray *store_notes(Store *store, GError **error);
@@ -104,12 +104,12 @@ typedef struct {
     const char *revision; /* interned: the commit, a space, and any diff */
     gint64 started;
     Summary summary;
-} Recalled;
+} RecentValue;
 
 /* Appends the values that the result's measure and version had in a context's whole runs that
  * started by `until`: at most `most`, newest first. */
-bool store_recall(Store *store, const Context *context, const Result *result, gint64 until,
-                  guint most, GArray *recalled, GError **error);
+bool store_recent_values(Store *store, const Context *context, const Result *result, gint64 until,
+                         guint most, GArray *recent, GError **error);
 
 /* Context: all that have runs, or imported ones. */
 GPtrArray *store_contexts(Store *store, bool only_imported, GError **error);

@@ -9,7 +9,7 @@ typedef struct {
     GHashTable *states;   /* Result, by state -> id */
     GHashTable *measures; /* Result, by measure -> id */
     bool has_new_names;   /* to which notes may apply */
-} Writer;
+} Transaction;
 
 static gboolean is_same_measure(gconstpointer a, gconstpointer b) {
     const Result *first = a, *second = b;
@@ -45,14 +45,14 @@ static gint64 add_benchmark(Store *store, const Benchmark *benchmark) {
     return last_row(store);
 }
 
-static gint64 add_state(Writer *writer, const Result *result) {
+static gint64 add_state(Transaction *transaction, const Result *result) {
     static const char *const STATEMENTS[] = {
         "SELECT id FROM states WHERE (benchmark, status, qualification, smoke) = (?1, ?2, ?4, ?5) "
         "AND reason IS ?3",
         "INSERT INTO states VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id"};
-    gint64 benchmark = add_benchmark(writer->store, result->cell->benchmark), id = 0;
+    gint64 benchmark = add_benchmark(transaction->store, result->cell->benchmark), id = 0;
     for (gsize i = 0; !id && i < G_N_ELEMENTS(STATEMENTS); i++)
-        id = sql_run(writer->store, STATEMENTS[i], "litii", benchmark, result->status,
+        id = sql_run(transaction->store, STATEMENTS[i], "litii", benchmark, result->status,
                      result->reason, result->qualification, result->smoke);
     return id;
 }
@@ -63,8 +63,8 @@ static gint64 run_on_measure(Store *store, const char *sql, const Result *result
                    metric->name, metric->unit, metric->better, metric->role);
 }
 
-static gint64 add_measure(Writer *writer, const Result *result) {
-    Store *store = writer->store;
+static gint64 add_measure(Transaction *transaction, const Result *result) {
+    Store *store = transaction->store;
     gint64 id =
         run_on_measure(store,
                        "SELECT id FROM measures WHERE"
@@ -72,7 +72,7 @@ static gint64 add_measure(Writer *writer, const Result *result) {
                        result);
     if (id)
         return id;
-    writer->has_new_names = true;
+    transaction->has_new_names = true;
     run_on_measure(store, "INSERT INTO measures VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?1)", result);
     if (last_row(store) > LAST_MEASURE && !store->failure)
         error_set(&store->failure, "%s has reached its limit of %d metrics of cells; start another",
@@ -98,11 +98,11 @@ static gint64 add_details(Store *store, const Result *result) {
     return last_row(store);
 }
 
-static gint64 look_up(Writer *writer, GHashTable *known, const Result *result,
-                      gint64 (*add)(Writer *, const Result *)) {
+static gint64 look_up(Transaction *transaction, GHashTable *known, const Result *result,
+                      gint64 (*add)(Transaction *, const Result *)) {
     gint64 id = GPOINTER_TO_INT(g_hash_table_lookup(known, result));
     if (!id)
-        g_hash_table_insert(known, (void *)result, GINT_TO_POINTER(id = add(writer, result)));
+        g_hash_table_insert(known, (void *)result, GINT_TO_POINTER(id = add(transaction, result)));
     return id;
 }
 
@@ -116,30 +116,31 @@ static int by_measure(const void *a, const void *b) {
 }
 
 /* In the order of their ids, which fills each page. */
-static void add_results(Writer *writer, gint64 run, const GPtrArray *results) {
+static void add_results(Transaction *transaction, gint64 run, const GPtrArray *results) {
     g_autofree Placed *placed = g_new(Placed, results->len + 1);
     for (guint i = 0; i < results->len; i++)
-        placed[i] = (Placed){look_up(writer, writer->measures, results->pdata[i], add_measure),
-                             results->pdata[i]};
+        placed[i] =
+            (Placed){look_up(transaction, transaction->measures, results->pdata[i], add_measure),
+                     results->pdata[i]};
     qsort(placed, results->len, sizeof *placed, by_measure);
     for (const Placed *each = placed; each < placed + results->len; each++) {
         const Summary summary = summary_reduce(each->result->summary);
-        sql_run(writer->store,
+        sql_run(transaction->store,
                 "INSERT INTO results VALUES (?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
                 "llldddidddd", sql_result_id(run, each->measure),
-                look_up(writer, writer->states, each->result, add_state),
-                add_details(writer->store, each->result), summary.value, summary.low, summary.high,
-                summary.rounds, summary.linear.variance, summary.linear.mean, summary.log.mean,
-                summary.log.variance);
+                look_up(transaction, transaction->states, each->result, add_state),
+                add_details(transaction->store, each->result), summary.value, summary.low,
+                summary.high, summary.rounds, summary.linear.variance, summary.linear.mean,
+                summary.log.mean, summary.log.variance);
     }
 }
 
-static void add_run(Writer *writer, const Run *run) {
-    Store *store = writer->store;
+static void add_run(Transaction *transaction, const Run *run) {
+    Store *store = transaction->store;
     const Context *context = &run->context;
     if (!sql_run(store, "SELECT 1 FROM commits WHERE hash = ?", "t", run->commit))
         sql_damaged(store, "a run's commit is missing");
-    writer->has_new_names |=
+    transaction->has_new_names |=
         sql_run(store,
                 "INSERT INTO contexts VALUES (?1, ?2, ?3, ?1, ?2, ?3) ON CONFLICT DO NOTHING "
                 "RETURNING 1",
@@ -150,40 +151,40 @@ static void add_run(Writer *writer, const Run *run) {
             "ttttttttilitttt", run->id, run->invocation, run->purpose, context->machine,
             context->device, context->environment, run->commit, run->diff, run->source,
             run->started, run->partial, run->partner, run->failure, digest, provenance);
-    add_results(writer, last_row(store), run->results);
+    add_results(transaction, last_row(store), run->results);
 }
 
-bool store_add(Store *store, const Delivery *delivery, Intake *intake, GError **error) {
+bool store_add(Store *store, const WriteBatch *batch, WriteCounts *written, GError **error) {
     g_autoptr(GHashTable) states = g_hash_table_new(state_hash, is_same_state);
     g_autoptr(GHashTable) measures = g_hash_table_new(series_hash, is_same_measure);
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    Writer writer = {store, states, measures};
-    Intake after = *intake;
+    Transaction transaction = {store, states, measures};
+    WriteCounts after = *written;
     sql_begin(store);
-    EACH(const Commit, commit, delivery->commits ? delivery->commits : none)
+    EACH(const Commit, commit, batch->commits ? batch->commits : none)
         sql_add_commit(store, commit);
-    EACH(const Run, run, delivery->runs ? delivery->runs : none) {
+    EACH(const Run, run, batch->runs ? batch->runs : none) {
         if (sql_run(store, "SELECT id FROM runs WHERE uuid = ?", "t", run->id)) {
             after.present++;
             continue;
         }
-        add_run(&writer, run);
+        add_run(&transaction, run);
         after.runs++;
         after.results += run->results->len;
     }
-    EACH(const Note, note, delivery->notes ? delivery->notes : none)
+    EACH(const Note, note, batch->notes ? batch->notes : none)
         after.notes += sql_add_note(store, note);
-    if ((writer.has_new_names || after.notes > intake->notes) &&
+    if ((transaction.has_new_names || after.notes > written->notes) &&
         sql_run(store, "SELECT 1 FROM notes", ""))
         sql_apply_notes(store);
     if (!sql_end(store, error))
         return false;
-    *intake = after;
+    *written = after;
     return true;
 }
 
-bool store_add_run(Store *store, const Run *run, Intake *intake, GError **error) {
+bool store_add_run(Store *store, const Run *run, WriteCounts *written, GError **error) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_ptr_array_add(runs, (void *)run);
-    return store_add(store, &(Delivery){.runs = runs}, intake, error);
+    return store_add(store, &(WriteBatch){.runs = runs}, written, error);
 }

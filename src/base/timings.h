@@ -26,7 +26,7 @@ void timings_start(void);
 const double *timings_read(void);
 
 /* Counts the rest of a block towards a phase, less what is spent on others meanwhile. */
-#define SPEND(phase)                                                                               \
+#define TIME_PHASE(phase)                                                                          \
     G_GNUC_UNUSED __attribute__((cleanup(timings_resume))) const Phase outer_phase =               \
         timings_enter(phase)
 Phase timings_enter(Phase phase);

@@ -8,9 +8,9 @@
 #include <string.h>
 
 /* For each context that has results in the filter, the newest run that gave one. */
-static GPtrArray *newest_runs(const Snapshot *snapshot, const Filter *filter) {
+static GPtrArray *newest_runs(const RevisionResults *recorded, const Filter *filter) {
     GPtrArray *runs = g_ptr_array_new();
-    EACH(const Result, result, snapshot->results) {
+    EACH(const Result, result, recorded->results) {
         const Run *last = runs->len > 0 ? runs->pdata[runs->len - 1] : NULL;
         if (!filter_result(filter, result))
             continue;
@@ -48,24 +48,24 @@ static bool are_built_alike(const Run *a, const Run *b) {
     return declare_alike(a, b, "lines") && declare_alike(a, b, "env");
 }
 
-static bool add_results(Store *store, const Snapshot *snapshot, const Filter *filter,
-                        const Run *run, Run *entry, Filed *filed, GError **error) {
+static bool add_results(Store *store, const RevisionResults *recorded, const Filter *filter,
+                        const Run *run, Run *entry, BaselineCounts *counts, GError **error) {
     g_autoptr(GPtrArray) alike = store_contexts(store, false, error);
     if (!alike)
         return false;
     for (guint i = alike->len; i-- > 0;)
         if (!share_entry(alike->pdata[i], &run->context))
             g_ptr_array_remove_index(alike, i);
-    EACH(const Result, result, snapshot->results) {
+    EACH(const Result, result, recorded->results) {
         if (result->metric.role != ROLE_PRIMARY || !filter_result(filter, result) ||
             context_order(&result->run->context, &run->context) != 0)
             continue;
-        Spread spread;
-        if (!recall_all(store, alike, result, &spread, error))
+        RunVariance run_variance;
+        if (!noise_history_all(store, alike, result, &run_variance, error))
             return false;
-        baseline_add(entry, result, &spread);
-        filed->results++;
-        filed->without_spread += result->status == STATUS_OK && spread.freedom == 0;
+        baseline_add(entry, result, &run_variance);
+        counts->results++;
+        counts->without_variance += result->status == STATUS_OK && run_variance.df == 0;
     }
     return true;
 }
@@ -78,9 +78,9 @@ static void replace_entry(GPtrArray *entries, Run *entry, const Filter *filter) 
         if (!share_entry(&earlier->context, &entry->context))
             continue;
         EACH(const Result, result, earlier->results) {
-            const Spread spread = baseline_spread(result);
+            const RunVariance run_variance = baseline_run_variance(result);
             if (!filter_result(&cells, result) && are_built_alike(earlier, entry))
-                baseline_add(entry, result, &spread);
+                baseline_add(entry, result, &run_variance);
         }
         g_ptr_array_remove_index(entries, i);
     }
@@ -103,26 +103,26 @@ static GPtrArray *read_if_any(const char *path, GError **error) {
     return entries;
 }
 
-bool baseline_write(Store *store, const Snapshot *snapshot, const Filter *filter, const char *path,
-                    Filed *filed, GError **error) {
+bool baseline_write(Store *store, const RevisionResults *recorded, const Filter *filter,
+                    const char *path, BaselineCounts *counts, GError **error) {
     g_autoptr(GPtrArray) entries = read_if_any(path, error);
     if (!entries)
         return false;
-    g_autoptr(GPtrArray) runs = newest_runs(snapshot, filter);
+    g_autoptr(GPtrArray) runs = newest_runs(recorded, filter);
     EACH(const Run, run, runs) {
         if (is_outdone(run, runs))
             continue;
         g_autoptr(Run) entry = baseline_entry_for(run);
-        if (!add_results(store, snapshot, filter, run, entry, filed, error))
+        if (!add_results(store, recorded, filter, run, entry, counts, error))
             return false;
         replace_entry(entries, g_steal_pointer(&entry), filter);
-        filed->entries++;
+        counts->entries++;
     }
-    if (filed->results == 0)
+    if (counts->results == 0)
         return error_set(error,
                          "%s has no results that match the options; `bstore show %s` lists its own",
-                         snapshot->name, snapshot->name);
-    filed->kept_entries = entries->len - filed->entries;
+                         recorded->name, recorded->name);
+    counts->kept_entries = entries->len - counts->entries;
     g_autofree char *text = baseline_print(entries);
     return files_write(path, text, error);
 }
@@ -180,8 +180,8 @@ static Run *stand_in(const Run *entry, const Context *context) {
     context_clear(&run->context);
     run->context = context_of(context->machine, context->device, context->environment);
     EACH(const Result, result, entry->results) {
-        const Spread spread = baseline_spread(result);
-        baseline_add(run, result, &spread);
+        const RunVariance run_variance = baseline_run_variance(result);
+        baseline_add(run, result, &run_variance);
     }
     return run;
 }
@@ -226,8 +226,8 @@ static GPtrArray *read_entries(const char *path, GError **error) {
     return NULL;
 }
 
-Snapshot *baseline_load(const char *path, const Snapshot *new, const Filter *filter,
-                        Mismatch mismatch, GPtrArray *warnings, GError **error) {
+RevisionResults *baseline_load(const char *path, const RevisionResults *new, const Filter *filter,
+                               Mismatch mismatch, GPtrArray *warnings, GError **error) {
     g_autoptr(GPtrArray) entries = read_entries(path, error);
     if (!entries)
         return NULL;
@@ -254,7 +254,7 @@ Snapshot *baseline_load(const char *path, const Snapshot *new, const Filter *fil
             if (!g_hash_table_contains(used, entry))
                 account_for_unused(entry, wanted, filter, runs, warnings);
         Commit *commit = commit_new(((Run *)runs->pdata[0])->commit, "", 0, "");
-        return snapshot_of_runs(path, commit, g_steal_pointer(&runs));
+        return revision_results_of_runs(path, commit, g_steal_pointer(&runs));
     }
     if (wanted->len > 0)
         error_set_absence(error, "%s", (char *)warnings->pdata[0]);

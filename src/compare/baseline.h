@@ -6,14 +6,14 @@
 
 typedef struct {
     guint entries, results;
-    guint without_spread; /* of those results, the ones that a single run gave */
-    guint kept_entries;   /* that the file had for other devices and environments */
-} Filed;
+    guint without_variance; /* of those results, the ones that a single run gave */
+    guint kept_entries;     /* that the file had for other devices and environments */
+} BaselineCounts;
 
 /* Writes the results that pass the filter. What the file has of other devices and environments
  * stays, and so do the results that the filter leaves out. */
-bool baseline_write(Store *store, const Snapshot *snapshot, const Filter *filter, const char *path,
-                    Filed *filed, GError **error);
+bool baseline_write(Store *store, const RevisionResults *recorded, const Filter *filter,
+                    const char *path, BaselineCounts *counts, GError **error);
 
 typedef enum {
     MISMATCH_REFUSE,
@@ -23,5 +23,5 @@ typedef enum {
 
 /* The file's entries as a revision that was measured in the contexts of `new` that pass the filter.
  * Each context without a matching entry adds a text to `warnings`. */
-Snapshot *baseline_load(const char *path, const Snapshot *new, const Filter *filter,
-                        Mismatch mismatch, GPtrArray *warnings, GError **error);
+RevisionResults *baseline_load(const char *path, const RevisionResults *new, const Filter *filter,
+                               Mismatch mismatch, GPtrArray *warnings, GError **error);

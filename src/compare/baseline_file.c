@@ -39,28 +39,28 @@ static void put_spread(Result *result, double deviation, double runs) {
 }
 
 /* The rounds of the typical run stand for those of this one, which may have been disturbed. */
-void baseline_add(Run *entry, const Result *result, const Spread *spread) {
+void baseline_add(Run *entry, const Result *result, const RunVariance *run_variance) {
     Result *kept = result_new(result->cell, &result->metric);
     kept->status = result->status;
     kept->reason = g_strdup(result->reason);
     kept->smoke = result->smoke;
     if (result->status == STATUS_OK) {
         const Summary *own = &result->summary;
-        const Spread plain = spread_on_scale(spread, false, own->value);
-        double variance = plain.freedom > 0 ? plain.round_variance : own->linear.variance;
+        const RunVariance plain = run_variance_on_scale(run_variance, false, own->value);
+        double variance = plain.df > 0 ? plain.round_variance : own->linear.variance;
         kept->summary = stats_describe(own->value, own->rounds, sqrt(variance));
-        put_spread(kept, sqrt(plain.variance), plain.freedom + 1);
+        put_spread(kept, sqrt(plain.variance), plain.df + 1);
     }
     run_add(entry, kept);
 }
 
-Spread baseline_spread(const Result *result) {
+RunVariance baseline_run_variance(const Result *result) {
     double deviation = json_number(result->details, "run_spread");
     double runs = json_number(result->details, "runs");
     if (!(deviation >= 0 && runs > 1))
-        return (Spread){0};
-    return (Spread){deviation * deviation, (guint)fmin(runs - 1, G_MAXINT),
-                    fmax(result->summary.linear.variance, 0), result->summary.rounds};
+        return (RunVariance){0};
+    return (RunVariance){deviation * deviation, (guint)fmin(runs - 1, G_MAXINT),
+                         fmax(result->summary.linear.variance, 0), result->summary.rounds};
 }
 
 static double rounded(double value, int digits) {
@@ -73,15 +73,16 @@ static void put_values(cJSON *object, const Result *result) {
     double deviation = sqrt(summary->linear.variance);
     /* A count that never varies is kept to its last digit, for a threshold of zero. */
     bool varies = deviation > fabs(summary->value) * pow(10, 1 - VALUE_DIGITS);
-    const Spread spread = baseline_spread(result);
+    const RunVariance run_variance = baseline_run_variance(result);
     json_put_text(object, "better", BETTER_NAMES[result->metric.better]);
     json_put_number(object, "value",
                     varies ? rounded(summary->value, VALUE_DIGITS) : summary->value);
     json_put_number(object, "rounds", summary->rounds);
     json_put_number(object, "round_spread", rounded(deviation, SPREAD_DIGITS));
-    json_put_number(object, "runs", spread.freedom + 1);
+    json_put_number(object, "runs", run_variance.df + 1);
     json_put_number(object, "run_spread",
-                    spread.freedom > 0 ? rounded(sqrt(spread.variance), SPREAD_DIGITS) : NAN);
+                    run_variance.df > 0 ? rounded(sqrt(run_variance.variance), SPREAD_DIGITS)
+                                        : NAN);
 }
 
 static char *print_result(const Result *result) {
@@ -156,37 +157,37 @@ typedef struct {
     Status status;
     bool smoke;
     double value, rounds, round_spread, runs, run_spread;
-} Line;
+} BaselineResult;
 
-static void line_clear(Line *line) {
+static void baseline_result_clear(BaselineResult *line) {
     g_free(line->benchmark);
     g_free(line->version);
     g_free(line->reason);
     metric_clear(&line->metric);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Line, line_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BaselineResult, baseline_result_clear)
 
-static const Field LINE_FIELDS[] = {
-    {"benchmark", read_name, offsetof(Line, benchmark), .required = true},
-    {"params", read_json, offsetof(Line, params), .required = true},
-    {"metric", read_name, offsetof(Line, metric.name), .required = true},
-    {"unit", read_text, offsetof(Line, metric.unit), .required = true},
-    {"version", read_name, offsetof(Line, version)},
-    {"smoke", read_flag, offsetof(Line, smoke)},
-    {"status", read_status, offsetof(Line, status), .required = true},
-    {"reason", read_text, offsetof(Line, reason)},
-    {"better", read_better, offsetof(Line, metric.better)},
-    {"value", read_number, offsetof(Line, value)},
-    {"rounds", read_amount, offsetof(Line, rounds)},
-    {"round_spread", read_amount, offsetof(Line, round_spread)},
-    {"runs", read_amount, offsetof(Line, runs)},
-    {"run_spread", read_amount, offsetof(Line, run_spread)},
+static const Field RESULT_FIELDS[] = {
+    {"benchmark", read_name, offsetof(BaselineResult, benchmark), .required = true},
+    {"params", read_json, offsetof(BaselineResult, params), .required = true},
+    {"metric", read_name, offsetof(BaselineResult, metric.name), .required = true},
+    {"unit", read_text, offsetof(BaselineResult, metric.unit), .required = true},
+    {"version", read_name, offsetof(BaselineResult, version)},
+    {"smoke", read_flag, offsetof(BaselineResult, smoke)},
+    {"status", read_status, offsetof(BaselineResult, status), .required = true},
+    {"reason", read_text, offsetof(BaselineResult, reason)},
+    {"better", read_better, offsetof(BaselineResult, metric.better)},
+    {"value", read_number, offsetof(BaselineResult, value)},
+    {"rounds", read_amount, offsetof(BaselineResult, rounds)},
+    {"round_spread", read_amount, offsetof(BaselineResult, round_spread)},
+    {"runs", read_amount, offsetof(BaselineResult, runs)},
+    {"run_spread", read_amount, offsetof(BaselineResult, run_spread)},
     {0},
 };
 
 static Result *read_result(const Reader *reader, const cJSON *object) {
-    g_auto(Line) line = {.value = NAN, .round_spread = NAN, .run_spread = NAN};
-    if (!fields_read(reader, object, LINE_FIELDS, &line))
+    g_auto(BaselineResult) line = {.value = NAN, .round_spread = NAN, .run_spread = NAN};
+    if (!fields_read(reader, object, RESULT_FIELDS, &line))
         return NULL;
     if (line.status == STATUS_OK && isnan(line.value)) {
         reader_refuse(reader, object, "a result that is ok needs its \"value\"");

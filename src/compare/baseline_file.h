@@ -19,7 +19,7 @@ char *baseline_print(GPtrArray *entries);
 Run *baseline_entry_for(const Run *run);
 
 /* Adds to an entry as much of a result as a baseline keeps. */
-void baseline_add(Run *entry, const Result *result, const Spread *spread);
+void baseline_add(Run *entry, const Result *result, const RunVariance *run_variance);
 
 /* Its spread from run to run; nothing is known for a result that is not of a baseline. */
-Spread baseline_spread(const Result *result);
+RunVariance baseline_run_variance(const Result *result);

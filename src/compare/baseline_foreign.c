@@ -11,7 +11,7 @@ static bool is_own(const char *path) {
 }
 
 static Run *entry_of(Run *run) {
-    text_replace(&run->context.device, filing_device_id(run->context.device));
+    text_replace(&run->context.device, imported_device_id(run->context.device));
     if (!run->context.environment)
         run->context.environment = g_strdup(DEFAULT_ENVIRONMENT);
     if (!run->commit)
@@ -19,7 +19,7 @@ static Run *entry_of(Run *run) {
     Run *entry = baseline_entry_for(run);
     EACH(const Result, result, run->results)
         if (result->metric.role == ROLE_PRIMARY)
-            baseline_add(entry, result, &(Spread){0});
+            baseline_add(entry, result, &(RunVariance){0});
     return entry;
 }
 
@@ -31,17 +31,17 @@ static int oldest_first(gconstpointer a, gconstpointer b) {
 GPtrArray *baseline_read_any(const char *path, GError **error) {
     if (is_own(path))
         return baseline_read(path, error);
-    g_autoptr(Shelf) shelf = shelf_new();
+    g_autoptr(ImportCache) cache = import_cache_new();
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Haul) haul = formats_read(path, NULL, shelf, &cause);
-    if (!haul) {
+    g_autoptr(ImportBuilder) builder = formats_read(path, NULL, cache, &cause);
+    if (!builder) {
         error_set(error, "%s", cause->message); /* a file that is there is never an absence */
         return NULL;
     }
     GPtrArray *entries = run_array_new();
-    g_ptr_array_sort(haul->runs, oldest_first); /* those of one time keep the file's order */
-    for (guint i = haul->runs->len; i-- > 0;) {
-        g_autoptr(Run) entry = entry_of(haul->runs->pdata[i]);
+    g_ptr_array_sort(builder->runs, oldest_first); /* those of one time keep the file's order */
+    for (guint i = builder->runs->len; i-- > 0;) {
+        g_autoptr(Run) entry = entry_of(builder->runs->pdata[i]);
         bool is_newest = entry->results->len > 0;
         EACH(const Run, other, entries)
             is_newest &= context_order(&other->context, &entry->context) != 0;

@@ -10,10 +10,10 @@
 const char *const SORT_NAMES[] = {"name", "ratio", "verdict", NULL};
 
 static bool is_in_view(const Row *row, const View *view) {
-    const Result *subject = row_subject(row);
+    const Result *result = row_result(row);
     bool has_role =
-        subject->metric.role == ROLE_PRIMARY || view->all_metrics || view->filter->metrics != NULL;
-    return has_role && (filter_result(view->filter, subject) ||
+        result->metric.role == ROLE_PRIMARY || view->all_metrics || view->filter->metrics != NULL;
+    return has_role && (filter_result(view->filter, result) ||
                         (row->old && filter_result(view->filter, row->old)));
 }
 
@@ -33,7 +33,7 @@ static int worst_first(gconstpointer a, gconstpointer b) {
 
 static int order_rows(gconstpointer a, gconstpointer b, void *view) {
     const Row *first = *(const Row *const *)a, *second = *(const Row *const *)b;
-    const Result *left = row_subject(first), *right = row_subject(second);
+    const Result *left = row_result(first), *right = row_result(second);
     Sort sort = ((const View *)view)->sort;
     int order = context_order(&left->run->context, &right->run->context);
     if (order == 0 && sort != SORT_NAME)
@@ -59,15 +59,16 @@ static void warn_of_runs(Comparison *comparison, const Run *old, const Run *new)
                                         context, new->partial ? "new" : "old"));
 }
 
-static void warn_of_failures(Comparison *comparison, const Snapshot *snapshot) {
-    g_autofree char *label = snapshot_label(snapshot);
-    EACH(const Run, run, snapshot->failures)
+static void warn_of_failures(Comparison *comparison, const RevisionResults *recorded) {
+    g_autofree char *label = revision_results_label(recorded);
+    EACH(const Run, run, recorded->failures)
         comparison_warn(comparison,
                         g_strdup_printf("%s did not build on %s, environment %s", label,
                                         run->context.machine, run->context.environment));
 }
 
-static bool recall_spreads(Store *store, const Comparison *comparison, Row *row, GError **error) {
+static bool load_run_variances(Store *store, const Comparison *comparison, Row *row,
+                               GError **error) {
     const Result *old = row->old, *new = row->new;
     /* Cells of one run met the same machine. */
     if (!old || !new || old->status != STATUS_OK || new->status != STATUS_OK ||
@@ -75,13 +76,14 @@ static bool recall_spreads(Store *store, const Comparison *comparison, Row *row,
         return true;
     gint64 until = MAX(old->run->started, new->run->started);
     if (comparison->across)
-        return recall_recent(store, old, until, false, &row->spreads[0], error) &&
-               recall_recent(store, new, until, false, &row->spreads[1], error);
-    Spread spread, filed = baseline_spread(old);
-    if (!recall_recent(store, new, until, true, &spread, error))
+        return noise_history_recent(store, old, until, false, &row->run_variances[0], error) &&
+               noise_history_recent(store, new, until, false, &row->run_variances[1], error);
+    RunVariance run_variance, filed = baseline_run_variance(old);
+    if (!noise_history_recent(store, new, until, true, &run_variance, error))
         return false;
     /* A job's own store often has only this run, and a baseline may rest on only one. */
-    row->spreads[0] = row->spreads[1] = filed.freedom >= spread.freedom ? filed : spread;
+    row->run_variances[0] = row->run_variances[1] =
+        filed.df >= run_variance.df ? filed : run_variance;
     return true;
 }
 
@@ -89,7 +91,7 @@ static bool judge(Project *project, const Comparison *comparison, GPtrArray *row
                   GError **error) {
     STORE_HOLD(project->store);
     EACH(Row, row, rows)
-        if (is_in_view(row, view) && !recall_spreads(project->store, comparison, row, error))
+        if (is_in_view(row, view) && !load_run_variances(project->store, comparison, row, error))
             return false;
     judge_rows(rows, project->config);
     return true;
@@ -120,17 +122,17 @@ static guint take_rows(Comparison *comparison, GPtrArray *rows, const View *view
     return matched;
 }
 
-static const Result *newest_of(const Snapshot *snapshot) {
-    const Result *newest = snapshot->results->pdata[0];
-    EACH(const Result, result, snapshot->results)
+static const Result *newest_of(const RevisionResults *recorded) {
+    const Result *newest = recorded->results->pdata[0];
+    EACH(const Result, result, recorded->results)
         if (result->run->started > newest->run->started)
             newest = result;
     return newest;
 }
 
-static char *describe_side(const Snapshot *snapshot) {
-    const Result *newest = newest_of(snapshot);
-    g_autofree char *label = snapshot_label(snapshot), *cell = cell_label(newest->cell);
+static char *describe_side(const RevisionResults *recorded) {
+    const Result *newest = newest_of(recorded);
+    g_autofree char *label = revision_results_label(recorded), *cell = cell_label(newest->cell);
     g_autofree char *context = context_label(&newest->run->context);
     return g_strdup_printf("%s has cells such as \"%s\" with %s", label, cell, context);
 }
@@ -146,8 +148,9 @@ static void refuse_unmatched(const Comparison *comparison, const GPtrArray *rows
     }
     g_autofree char *old = describe_side(comparison->old), *new = describe_side(comparison->new);
     const Run *first = newest_of(comparison->old)->run, *second = newest_of(comparison->new)->run;
-    g_autofree char *join =
-        first->source == SOURCE_IMPORTED ? tend_join(&first->context, &second->context) : NULL;
+    g_autofree char *join = first->source == SOURCE_IMPORTED
+                                ? suggest_renames(&first->context, &second->context)
+                                : NULL;
     error_set_absence(
         error,
         "the revisions have no cell in common on one machine, device and environment: %s, "
@@ -174,12 +177,13 @@ static void warn_of_dirty(Comparison *comparison) {
                         command));
 }
 
-Comparison *compare_snapshots(Project *project, Snapshot *old, Snapshot *new, const View *view,
-                              GError **error) {
+Comparison *compare_snapshots(Project *project, RevisionResults *old, RevisionResults *new,
+                              const View *view, GError **error) {
     g_autoptr(Comparison) comparison = comparison_new();
     comparison->old = old;
     comparison->new = new;
-    if (!snapshot_require_results(old, error) || !snapshot_require_results(new, error))
+    if (!revision_results_require_results(old, error) ||
+        !revision_results_require_results(new, error))
         return NULL;
     g_autoptr(GPtrArray) rows = rows_match(old->results, new->results);
     if (!judge(project, comparison, rows, view, error))
@@ -195,11 +199,11 @@ Comparison *compare_snapshots(Project *project, Snapshot *old, Snapshot *new, co
 
 Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
                              GError **error) {
-    g_autoptr(Snapshot) before = snapshot_load(project, old, error);
-    Snapshot *after = before ? snapshot_load(project, new, error) : NULL;
+    g_autoptr(RevisionResults) before = revision_results_load(project, old, error);
+    RevisionResults *after = before ? revision_results_load(project, new, error) : NULL;
     if (!after)
         return NULL;
-    snapshot_prefer_pairings(before, after);
+    revision_results_prefer_pairings(before, after);
     Comparison *comparison =
         compare_snapshots(project, g_steal_pointer(&before), after, view, error);
     if (comparison)
@@ -211,8 +215,8 @@ Comparison *compare_across(Project *project, const char *revision, const Across 
                            const View *view, GError **error) {
     g_autoptr(Comparison) comparison = comparison_new();
     comparison->across = across;
-    comparison->old = comparison->new = snapshot_load(project, revision, error);
-    if (!comparison->new || !snapshot_require_results(comparison->new, error))
+    comparison->old = comparison->new = revision_results_load(project, revision, error);
+    if (!comparison->new || !revision_results_require_results(comparison->new, error))
         return NULL;
     /* Narrowing the contexts comes first, since it may be what makes a side's name unambiguous. */
     const Filter *filter = view->filter;
@@ -244,8 +248,8 @@ void comparison_free(Comparison *comparison) {
     g_ptr_array_unref(comparison->rows);
     g_ptr_array_unref(comparison->warnings);
     if (comparison->old != comparison->new)
-        g_clear_pointer(&comparison->old, snapshot_free);
-    g_clear_pointer(&comparison->new, snapshot_free);
+        g_clear_pointer(&comparison->old, revision_results_free);
+    g_clear_pointer(&comparison->new, revision_results_free);
     g_free(comparison);
 }
 

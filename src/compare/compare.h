@@ -16,7 +16,7 @@ typedef struct {
 } View;
 
 typedef struct {
-    Snapshot *old, *new; /* the same one, when it is across something */
+    RevisionResults *old, *new; /* the same one, when it is across something */
     const Across *across;
     GPtrArray *rows;             /* Row: those that pass the filter, by context */
     GPtrArray *shown;            /* lends those of them that the view shows */
@@ -25,8 +25,8 @@ typedef struct {
 } Comparison;
 
 /* Takes both snapshots. It is an error when no cell in view is on both sides. */
-Comparison *compare_snapshots(Project *project, Snapshot *old, Snapshot *new, const View *view,
-                              GError **error);
+Comparison *compare_snapshots(Project *project, RevisionResults *old, RevisionResults *new,
+                              const View *view, GError **error);
 
 /* The same for two revisions of the store, with any pairing of them preferred. */
 Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,

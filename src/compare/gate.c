@@ -7,7 +7,7 @@ const char *const OUTCOME_NAMES[] = {
     "broken", "regressed", "lost_coverage", "inconclusive", "passed", "passed_over", NULL};
 const char *const RULING_NAMES[] = {"passed", "failed", "skipped", "empty", NULL};
 
-Outcome outcome_of(const Row *row) {
+GateOutcome gate_outcome_of(const Row *row) {
     if (row->judgement.verdict == VERDICT_BROKEN)
         return OUTCOME_BROKEN;
     if (!row->old || row->old->status != STATUS_OK || !result_is_gating(row->old) ||
@@ -27,7 +27,7 @@ Outcome outcome_of(const Row *row) {
     }
 }
 
-static void annotate(Row *row, Outcome outcome) {
+static void annotate(Row *row, GateOutcome outcome) {
     if (outcome == OUTCOME_LOST)
         row_add_note(row, "lost coverage");
     else if (outcome != OUTCOME_PASSED_OVER || !row->old)
@@ -35,8 +35,8 @@ static void annotate(Row *row, Outcome outcome) {
     else if (row->old->status != STATUS_OK)
         row_add_note(row, "passed over: not ok before");
     else
-        row_add_note(row, row->old->smoke || row_subject(row)->smoke ? "passed over: smoke cell"
-                                                                     : "passed over: diagnostic");
+        row_add_note(row, row->old->smoke || row_result(row)->smoke ? "passed over: smoke cell"
+                                                                    : "passed over: diagnostic");
 }
 
 static void cell_free(GateCell *cell) {
@@ -47,14 +47,14 @@ static void cell_free(GateCell *cell) {
 static void gather_cells(Gate *gate) {
     g_autoptr(GHashTable) known = g_hash_table_new(result_cell_hash, result_cell_equal);
     EACH(Row, row, gate->comparison->rows) {
-        GateCell *cell = g_hash_table_lookup(known, row_subject(row));
+        GateCell *cell = g_hash_table_lookup(known, row_result(row));
         if (!cell) {
             cell = g_new(GateCell, 1);
             *cell = (GateCell){OUTCOME_PASSED_OVER, g_ptr_array_new()};
             g_ptr_array_add(gate->cells, cell);
-            g_hash_table_insert(known, (void *)row_subject(row), cell);
+            g_hash_table_insert(known, (void *)row_result(row), cell);
         }
-        Outcome outcome = outcome_of(row);
+        GateOutcome outcome = gate_outcome_of(row);
         annotate(row, outcome);
         cell->outcome = MIN(cell->outcome, outcome);
         g_ptr_array_add(cell->rows, row);
@@ -65,7 +65,7 @@ static void gather_cells(Gate *gate) {
 
 static bool has_compared(const Comparison *comparison) {
     EACH(const Row, row, comparison->rows) {
-        Outcome outcome = outcome_of(row);
+        GateOutcome outcome = gate_outcome_of(row);
         if (outcome != OUTCOME_PASSED_OVER && outcome != OUTCOME_LOST &&
             row->judgement.verdict != VERDICT_INCOMPARABLE)
             return true;
@@ -73,7 +73,7 @@ static bool has_compared(const Comparison *comparison) {
     return false;
 }
 
-bool gate_fails_on(const Gate *gate, Outcome outcome) {
+bool gate_fails_on(const Gate *gate, GateOutcome outcome) {
     return outcome <= (gate->policy.strict ? OUTCOME_UNSURE : OUTCOME_REGRESSED);
 }
 
@@ -83,7 +83,7 @@ guint gate_count_unjudged(const Gate *gate) {
 
 static void rule(Gate *gate) {
     gather_cells(gate);
-    for (Outcome outcome = 0; gate_fails_on(gate, outcome); outcome++)
+    for (GateOutcome outcome = 0; gate_fails_on(gate, outcome); outcome++)
         if (gate->counts[outcome] > 0)
             gate->ruling = RULING_FAILED;
     if (!has_compared(gate->comparison)) {
@@ -93,7 +93,7 @@ static void rule(Gate *gate) {
     }
 }
 
-Gate *gate_new(Comparison *comparison, GError *cause, const Policy *policy, GError **error) {
+Gate *gate_new(Comparison *comparison, GError *cause, const GatePolicy *policy, GError **error) {
     if (!comparison && !(policy->skip_if_no_baseline && error_is_absence(cause))) {
         g_propagate_error(error, cause);
         return NULL;
@@ -109,7 +109,7 @@ Gate *gate_new(Comparison *comparison, GError *cause, const Policy *policy, GErr
 }
 
 /* A store may hold other machines' results, which this job has not lost. */
-static void keep_machines_of(const Snapshot *new, Snapshot *old) {
+static void keep_machines_of(const RevisionResults *new, RevisionResults *old) {
     g_autoptr(GHashTable) machines = g_hash_table_new(g_str_hash, g_str_equal);
     EACH(const Run, run, new->runs)
         g_hash_table_add(machines, run->context.machine);
@@ -123,33 +123,33 @@ static void keep_machines_of(const Snapshot *new, Snapshot *old) {
 }
 
 /* No policy forgives that the new side is missing, in whole or in part. */
-static Snapshot *load_new(Project *project, const char *revision, const Filter *filter,
-                          GError **error) {
-    g_autoptr(Snapshot) snapshot = snapshot_load(project, revision, error);
-    if (!snapshot || !snapshot_require_results(snapshot, error))
+static RevisionResults *load_new(Project *project, const char *revision, const Filter *filter,
+                                 GError **error) {
+    g_autoptr(RevisionResults) recorded = revision_results_load(project, revision, error);
+    if (!recorded || !revision_results_require_results(recorded, error))
         return NULL;
     const Filter any_device = {filter->machine, .environments = filter->environments};
-    EACH(const Run, run, snapshot->failures) {
+    EACH(const Run, run, recorded->failures) {
         if (filter_context(&any_device, &run->context)) {
             error_set(error, "%s did not build on %s, environment %s. See why with: bstore show %s",
-                      snapshot->name, run->context.machine, run->context.environment,
-                      snapshot->name);
+                      recorded->name, run->context.machine, run->context.environment,
+                      recorded->name);
             return NULL;
         }
     }
-    return g_steal_pointer(&snapshot);
+    return g_steal_pointer(&recorded);
 }
 
 Gate *gate_recorded(Project *project, const char *old, const char *new, const View *view,
-                    const Policy *policy, GError **error) {
-    g_autoptr(Snapshot) after = load_new(project, new, view->filter, error);
+                    const GatePolicy *policy, GError **error) {
+    g_autoptr(RevisionResults) after = load_new(project, new, view->filter, error);
     if (!after)
         return NULL;
     GError *cause = NULL;
     Comparison *comparison = NULL;
-    Snapshot *before = snapshot_load(project, old, &cause);
+    RevisionResults *before = revision_results_load(project, old, &cause);
     if (before) {
-        snapshot_prefer_pairings(before, after);
+        revision_results_prefer_pairings(before, after);
         keep_machines_of(after, before);
         comparison = compare_snapshots(project, before, g_steal_pointer(&after), view, &cause);
     }
@@ -157,8 +157,8 @@ Gate *gate_recorded(Project *project, const char *old, const char *new, const Vi
 }
 
 Gate *gate_baseline(Project *project, const char *path, const char *new, const View *view,
-                    const Policy *policy, GError **error) {
-    g_autoptr(Snapshot) after = load_new(project, new, view->filter, error);
+                    const GatePolicy *policy, GError **error) {
+    g_autoptr(RevisionResults) after = load_new(project, new, view->filter, error);
     if (!after)
         return NULL;
     Mismatch mismatch = policy->allow_mismatch        ? MISMATCH_ALLOW
@@ -166,7 +166,7 @@ Gate *gate_baseline(Project *project, const char *path, const char *new, const V
                                                       : MISMATCH_REFUSE;
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     GError *cause = NULL;
-    Snapshot *before = baseline_load(path, after, view->filter, mismatch, warnings, &cause);
+    RevisionResults *before = baseline_load(path, after, view->filter, mismatch, warnings, &cause);
     Comparison *comparison =
         before ? compare_snapshots(project, before, g_steal_pointer(&after), view, &cause) : NULL;
     for (guint i = 0; comparison && i < warnings->len; i++)

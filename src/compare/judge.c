@@ -72,8 +72,9 @@ static void note_throttling(Row *row, const Result *result, const char *side) {
 }
 
 static const char *explain_doubt(const Row *row) {
-    bool runs_vary =
-        spread_expect(&row->spreads[0], INFINITY) + spread_expect(&row->spreads[1], INFINITY) > 0;
+    bool runs_vary = run_variance_expected(&row->run_variances[0], INFINITY) +
+                         run_variance_expected(&row->run_variances[1], INFINITY) >
+                     0;
     if (!runs_vary)
         return "too noisy, or too near the threshold";
     if (run_same_revision(row->old->run, row->new->run))
@@ -81,7 +82,7 @@ static const char *explain_doubt(const Row *row) {
     return "whole runs vary too much; `bstore continuous` may settle it";
 }
 
-static void judge_apart(Row *row, const Rule *rule) {
+static void judge_apart(Row *row, const VerdictRule *rule) {
     row->judgement = verdict_judge(&row->old->summary, &row->new->summary, rule);
     const Judgement *judgement = &row->judgement;
     if (judgement->single_values)
@@ -92,7 +93,7 @@ static void judge_apart(Row *row, const Rule *rule) {
         row->note = g_strdup(explain_doubt(row));
 }
 
-static void judge_paired(Row *row, const Rule *rule) {
+static void judge_paired(Row *row, const VerdictRule *rule) {
     const Pairs pairs = pairs_of_results(row->old, row->new);
     row->pairs = pairs.count;
     row->judgement = verdict_judge_pairs(&pairs, rule);
@@ -124,21 +125,21 @@ void judge_rows(GPtrArray *rows, const Config *config) {
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     guint primary = 0, gating = 0;
     EACH(Row, row, rows) {
-        row->threshold_pct = config_threshold_pct(config, row_subject(row)->cell->benchmark->name);
+        row->threshold_pct = config_threshold_pct(config, row_result(row)->cell->benchmark->name);
         if (decide_by_status(row) || decide_if_incomparable(row))
             continue;
         g_ptr_array_add(open, row);
         primary += row->new->metric.role == ROLE_PRIMARY;
         gating += result_is_gating(row->new);
     }
-    g_autoptr(GHashTable) families = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) comparison_counts = g_hash_table_new(NULL, NULL);
     EACH(Row, row, open) {
-        Rule rule = {row->threshold_pct / 100,
-                     result_is_gating(row->new) ? gating : primary,
-                     row->new->metric.better,
-                     {row->spreads[0], row->spreads[1]}};
+        VerdictRule rule = {row->threshold_pct / 100,
+                            result_is_gating(row->new) ? gating : primary,
+                            row->new->metric.better,
+                            {row->run_variances[0], row->run_variances[1]}};
         if (row_is_paired(row)) {
-            rule.family = paired_family(families, row);
+            rule.comparison_count = paired_family(comparison_counts, row);
             judge_paired(row, &rule);
         } else {
             judge_apart(row, &rule);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-const Result *row_subject(const Row *row) {
+const Result *row_result(const Row *row) {
     return row->new ? row->new : row->old;
 }
 
@@ -24,7 +24,7 @@ bool row_has_changed(const Row *row) {
 double row_worsening(const Row *row) {
     const Judgement *judgement = &row->judgement;
     if (judgement->ratio > 0) {
-        bool more_is_worse = row_subject(row)->metric.better == BETTER_LOWER;
+        bool more_is_worse = row_result(row)->metric.better == BETTER_LOWER;
         bool is_negative = row->old->summary.value < 0;
         return (more_is_worse != is_negative ? 1 : -1) * log(judgement->ratio);
     }

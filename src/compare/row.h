@@ -4,8 +4,8 @@
 #include "stats/verdict.h"
 
 typedef struct {
-    const Result *old, *new; /* either may be NULL */
-    Spread spreads[2];       /* from run to run, of each; given before it is judged */
+    const Result *old, *new;      /* either may be NULL */
+    RunVariance run_variances[2]; /* from run to run, of each; given before it is judged */
     Judgement judgement;
     guint pairs; /* that the verdict rests on; 0 when the sides were recorded apart */
     double threshold_pct;
@@ -13,7 +13,7 @@ typedef struct {
 } Row;
 
 /* The result that names the row: the new one, where there is one. */
-const Result *row_subject(const Row *row);
+const Result *row_result(const Row *row);
 
 /* Whether it is worth a look: all but the unchanged, and the unsure that lie within the threshold.
  */

@@ -1,7 +1,7 @@
 #include "config/asv_conf.h"
 
-char *asv_config_find(const char *folder) {
-    static const char *const NAMES[] = {ASV_CONFIG_NAME, (ASV_CONFIG_NAME "c")};
+char *asv_conf_find(const char *folder) {
+    static const char *const NAMES[] = {ASV_CONF_NAME, (ASV_CONF_NAME "c")};
     for (gsize i = 0; i < G_N_ELEMENTS(NAMES); i++) {
         g_autofree char *path = g_build_filename(folder, NAMES[i], NULL);
         if (g_file_test(path, G_FILE_TEST_EXISTS))
@@ -10,10 +10,10 @@ char *asv_config_find(const char *folder) {
     return NULL;
 }
 
-bool asv_config_is(const char *path, const cJSON *document) {
+bool asv_conf_is(const char *path, const cJSON *document) {
     g_autofree char *name = g_path_get_basename(path);
     return cJSON_IsObject(document) &&
-           (g_str_has_prefix(name, ASV_CONFIG_NAME) ||
+           (g_str_has_prefix(name, ASV_CONF_NAME) ||
             (json_get(document, "repo") && !json_get(document, "benchmarks")));
 }
 
@@ -60,9 +60,9 @@ static const char *describe_environments(const cJSON *document) {
     return json_first(json_get(document, "matrix")) ? "matrix" : NULL;
 }
 
-cJSON *asv_config_translate(const cJSON *document, Config *config) {
+cJSON *asv_conf_translate(const cJSON *document, Config *config) {
     find_repository(document, config);
-    config->unmade = describe_environments(document);
+    config->unsupported_env_type = describe_environments(document);
 
     cJSON *own = cJSON_CreateObject();
     cJSON *entry = json_append_object(cJSON_AddArrayToObject(own, "benchmarks"));
@@ -80,7 +80,7 @@ cJSON *asv_config_translate(const cJSON *document, Config *config) {
 }
 
 char *asv_results_folder(const char *folder) {
-    g_autofree char *path = asv_config_find(folder);
+    g_autofree char *path = asv_conf_find(folder);
     g_autoptr(cJSON) document = path ? json_read_file(path, path, NULL) : NULL;
     if (!document)
         return NULL;

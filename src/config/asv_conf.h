@@ -3,17 +3,17 @@
 
 #include "config/config.h"
 
-#define ASV_CONFIG_NAME "asv.conf.json"
+#define ASV_CONF_NAME "asv.conf.json"
 
 /* The path of the one in `folder`, or NULL. */
-char *asv_config_find(const char *folder);
+char *asv_conf_find(const char *folder);
 
 /* Whether the file is asv's config, by its name or else its content. */
-bool asv_config_is(const char *path, const cJSON *document);
+bool asv_conf_is(const char *path, const cJSON *document);
 
 /* Gives the same settings in the form of bstore.json, with the lines of their sources, and puts
  * those that have no such form in `config`. */
-cJSON *asv_config_translate(const cJSON *document, Config *config);
+cJSON *asv_conf_translate(const cJSON *document, Config *config);
 
 /* The results folder of the asv project in `folder`, or NULL when there is none. */
 char *asv_results_folder(const char *folder);

@@ -24,8 +24,8 @@ static bool read_program(const Reader *reader, const cJSON *value, void *target)
     return *value->valuestring || reader_expect(reader, value, "the path of a program");
 }
 
-void entry_free(void *data) {
-    Entry *entry = data;
+void benchmark_entry_free(void *data) {
+    BenchmarkEntry *entry = data;
     g_strfreev(entry->program);
     g_strfreev(entry->backends);
     g_strfreev(entry->command);
@@ -50,30 +50,32 @@ static bool read_interpreter(const Reader *reader, const cJSON *value, void *pro
 
 /* Each kind of program has these, and its own below. */
 static const Field PROGRAM_FIELDS[] = {
-    {"inputs", read_texts, offsetof(Entry, inputs)},
-    {"timeout", read_seconds, offsetof(Entry, timeout)},
+    {"inputs", read_texts, offsetof(BenchmarkEntry, inputs)},
+    {"timeout", read_seconds, offsetof(BenchmarkEntry, timeout)},
     {0},
 };
 
 /* The first key names the kind. */
 static const Field KIND_FIELDS[][3] = {
-    [ENTRY_PROGRAM] = {{"program", read_program, offsetof(Entry, program), .required = true}},
-    [ENTRY_PYTHON] = {{"python", read_python, offsetof(Entry, program), .required = true},
-                      {"interpreter", read_interpreter, offsetof(Entry, program)}},
-    [ENTRY_GOOGLE_BENCHMARK] = {{"google_benchmark", read_program, offsetof(Entry, program),
-                                 .required = true},
-                                {"backends", read_backends, offsetof(Entry, backends)}},
-    [ENTRY_NVBENCH] = {{"nvbench", read_program, offsetof(Entry, program), .required = true}},
+    [ENTRY_PROGRAM] = {{"program", read_program, offsetof(BenchmarkEntry, program),
+                        .required = true}},
+    [ENTRY_PYTHON] = {{"python", read_python, offsetof(BenchmarkEntry, program), .required = true},
+                      {"interpreter", read_interpreter, offsetof(BenchmarkEntry, program)}},
+    [ENTRY_GOOGLE_BENCHMARK] = {{"google_benchmark", read_program,
+                                 offsetof(BenchmarkEntry, program), .required = true},
+                                {"backends", read_backends, offsetof(BenchmarkEntry, backends)}},
+    [ENTRY_NVBENCH] = {{"nvbench", read_program, offsetof(BenchmarkEntry, program),
+                        .required = true}},
 };
 
 static const Field COMMAND_FIELDS[] = {
-    {"command", read_argv, offsetof(Entry, command), .required = true},
-    {"check", read_argv, offsetof(Entry, check)},
-    {"inputs", read_texts, offsetof(Entry, inputs)},
+    {"command", read_argv, offsetof(BenchmarkEntry, command), .required = true},
+    {"check", read_argv, offsetof(BenchmarkEntry, check)},
+    {"inputs", read_texts, offsetof(BenchmarkEntry, inputs)},
     {0},
 };
 
-static bool read_kind(const Reader *reader, const cJSON *object, Entry *entry) {
+static bool read_kind(const Reader *reader, const cJSON *object, BenchmarkEntry *entry) {
     const char *keys[G_N_ELEMENTS(KIND_FIELDS) + 1] = {"command"};
     const char *found = json_get(object, "command") ? "command" : NULL;
     for (EntryKind kind = ENTRY_PROGRAM; kind < G_N_ELEMENTS(KIND_FIELDS); kind++) {
@@ -92,7 +94,7 @@ static bool read_kind(const Reader *reader, const cJSON *object, Entry *entry) {
            reader_unknown(reader, object->child, "key", object->child->string, keys);
 }
 
-static bool read_entry(const Reader *reader, const cJSON *object, Entry *entry) {
+static bool read_entry(const Reader *reader, const cJSON *object, BenchmarkEntry *entry) {
     entry->line = json_line(object);
     if (!read_kind(reader, object, entry))
         return false;
@@ -123,7 +125,7 @@ bool read_entries(const Reader *reader, const cJSON *list, void *target) {
         return reader_expect(reader, list, "a list such as [{\"program\": \"build/bench\"}]");
     guint cells = 0;
     EACH_JSON(object, list) {
-        Entry *entry = g_new0(Entry, 1);
+        BenchmarkEntry *entry = g_new0(BenchmarkEntry, 1);
         g_ptr_array_add(*(GPtrArray **)target, entry);
         if (!read_entry(reader, object, entry))
             return false;

@@ -3,6 +3,6 @@
 
 #include "config/config.h"
 
-void entry_free(void *entry);
+void benchmark_entry_free(void *entry);
 
 FieldRead read_entries; /* GPtrArray *: adds an Entry for each */

@@ -169,7 +169,7 @@ static const Field CONFIG_FIELDS[] = {
     {"memory_fraction", read_fraction, offsetof(Config, memory_fraction)},
     {"threshold_pct", read_amount, offsetof(Config, threshold_pct)},
     {"thresholds", read_thresholds, offsetof(Config, thresholds)},
-    {"slurm", read_cluster, offsetof(Config, cluster)},
+    {"slurm", read_slurm_options, offsetof(Config, slurm_options)},
     {"environments", read_environments, 0},
     {"benchmarks", read_entries, offsetof(Config, entries)},
     {0},
@@ -186,9 +186,9 @@ static bool read_file(Config *config, const char *path, GError **error) {
     g_autoptr(cJSON) document = json_read_file(config->origin, config->origin, error);
     if (!document)
         return false;
-    if (asv_config_is(absolute, document)) {
+    if (asv_conf_is(absolute, document)) {
         g_autoptr(cJSON) original = g_steal_pointer(&document);
-        document = asv_config_translate(original, config);
+        document = asv_conf_translate(original, config);
     }
     /* A later version is named as such before its new keys are taken for mistakes. */
     Reader reader = {config->origin, .handwritten = true, error};
@@ -204,12 +204,12 @@ static char *find_file(const char *folder) {
                     *parent = g_path_get_dirname(folder);
     if (g_file_test(own, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&own);
-    char *other = asv_config_find(folder);
+    char *other = asv_conf_find(folder);
     return other || g_str_equal(parent, folder) ? other : find_file(parent);
 }
 
 Config *config_load(const char *path, GError **error) {
-    SPEND(PHASE_CONFIG);
+    TIME_PHASE(PHASE_CONFIG);
     g_autoptr(Config) config = g_new0(Config, 1);
     config->directory = g_get_current_dir();
     config->build = g_new0(char *, 1);
@@ -220,7 +220,7 @@ Config *config_load(const char *path, GError **error) {
     config->threshold_pct = DEFAULT_THRESHOLD_PCT;
     config->thresholds = g_ptr_array_new_with_free_func(threshold_free);
     config->environments = g_ptr_array_new_with_free_func(environment_free);
-    config->entries = g_ptr_array_new_with_free_func(entry_free);
+    config->entries = g_ptr_array_new_with_free_func(benchmark_entry_free);
 
     g_autofree char *file = path ? g_strdup(path) : find_file(config->directory);
     if (file && !read_file(config, file, error))
@@ -235,15 +235,15 @@ Config *config_load(const char *path, GError **error) {
 }
 
 void config_use_python(Config *config, const char *interpreter) {
-    config->unmade = NULL;
-    EACH(Entry, entry, config->entries)
+    config->unsupported_env_type = NULL;
+    EACH(BenchmarkEntry, entry, config->entries)
         if (entry->kind == ENTRY_PYTHON)
             text_replace(&entry->program[0], g_strdup(interpreter));
 }
 
 bool config_lacks_install(const Config *config) {
     bool has_python = false, lacks_build = false;
-    EACH(const Entry, entry, config->entries)
+    EACH(const BenchmarkEntry, entry, config->entries)
         has_python |= entry->kind == ENTRY_PYTHON;
     EACH(const Environment, environment, config->environments)
         lacks_build |= !*environment->build;
@@ -259,7 +259,7 @@ void config_free(Config *config) {
     g_strfreev(config->build);
     g_free(config->main_branch);
     g_free(config->commit_url);
-    cluster_clear(&config->cluster);
+    slurm_options_clear(&config->slurm_options);
     g_free(config->repository);
     g_strfreev(config->overlay);
     g_strfreev(config->packages);

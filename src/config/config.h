@@ -31,7 +31,7 @@ typedef struct {
     GStrv check;
     Declaration *declaration; /* of a command */
     GStrv inputs;
-} Entry;
+} BenchmarkEntry;
 
 typedef struct {
     GRegex *bench;
@@ -45,19 +45,20 @@ typedef struct {
     char *project;
     char *machine;
     char *main_branch;
-    char *commit_url;   /* to which the site adds a hash */
-    char *repository;   /* a folder in it: the config's, unless asv's names another */
-    const char *unmade; /* the kind of environments that asv's config asks for, or NULL */
+    char *commit_url; /* to which the site adds a hash */
+    char *repository; /* a folder in it: the config's, unless asv's names another */
+    const char
+        *unsupported_env_type; /* the kind of environments that asv's config asks for, or NULL */
     GStrv build;
     GStrv overlay;  /* paths that other revisions get from the checkout */
     GStrv packages; /* "NAME=shell line that prints its version" */
-    Cluster cluster;
+    SlurmOptions slurm_options;
     bool pool_devices;
     double memory_fraction;
     double threshold_pct;
     GPtrArray *thresholds;   /* Threshold */
     GPtrArray *environments; /* Environment, at least one */
-    GPtrArray *entries;      /* Entry */
+    GPtrArray *entries;      /* BenchmarkEntry */
 } Config;
 
 /* Reads `path`, or with NULL the nearest bstore.json upward, or else asv.conf.json. Where there is

@@ -8,11 +8,11 @@
 /* Demands for the cells that `when` selects. Only those that are given apply. */
 typedef struct {
     const cJSON *when;
-    Demands demands;
+    CellRequirements requirements;
     const cJSON *needs, *smoke;
 } CellRule;
 
-static const CellRule NO_RULE = {.demands = {NAN, NAN, NAN}};
+static const CellRule NO_RULE = {.requirements = {NAN, NAN, NAN}};
 
 static bool read_needs(const Reader *reader, const cJSON *value, void *target) {
     static const char *const NEEDS[] = {"fp64", NULL};
@@ -21,20 +21,20 @@ static bool read_needs(const Reader *reader, const cJSON *value, void *target) {
     if (!read_texts(reader, value, &needs) || !reader_choices(reader, value, "need", needs, NEEDS))
         return false;
     rule->needs = value;
-    rule->demands.needs_fp64 = needs[0] != NULL;
+    rule->requirements.needs_fp64 = needs[0] != NULL;
     return true;
 }
 
 static bool read_smoke(const Reader *reader, const cJSON *value, void *target) {
     CellRule *rule = target;
     rule->smoke = value;
-    return read_flag(reader, value, &rule->demands.smoke);
+    return read_flag(reader, value, &rule->requirements.smoke);
 }
 
-static const Field DEMAND_FIELDS[] = {
-    {"memory", read_bytes, offsetof(CellRule, demands.memory)},
-    {"largest_buffer", read_bytes, offsetof(CellRule, demands.largest_buffer)},
-    {"work", read_amount, offsetof(CellRule, demands.work)},
+static const Field REQUIREMENT_FIELDS[] = {
+    {"memory", read_bytes, offsetof(CellRule, requirements.memory)},
+    {"largest_buffer", read_bytes, offsetof(CellRule, requirements.largest_buffer)},
+    {"work", read_amount, offsetof(CellRule, requirements.work)},
     {"needs", read_needs, 0},
     {"smoke", read_smoke, 0},
     {0},
@@ -47,23 +47,23 @@ static bool read_boundary(const Reader *reader, const cJSON *value, void *target
 
 static const Field WHEN_FIELDS[] = {
     {"when", read_json, offsetof(CellRule, when)},
-    {"boundary", read_boundary, offsetof(CellRule, demands.boundary)},
+    {"boundary", read_boundary, offsetof(CellRule, requirements.boundary)},
     {0},
 };
 
-static void apply_to_cell(const CellRule *rule, Demands *cell) {
-    if (!isnan(rule->demands.memory))
-        cell->memory = rule->demands.memory;
-    if (!isnan(rule->demands.largest_buffer))
-        cell->largest_buffer = rule->demands.largest_buffer;
-    if (!isnan(rule->demands.work))
-        cell->work = rule->demands.work;
+static void apply_to_cell(const CellRule *rule, CellRequirements *cell) {
+    if (!isnan(rule->requirements.memory))
+        cell->memory = rule->requirements.memory;
+    if (!isnan(rule->requirements.largest_buffer))
+        cell->largest_buffer = rule->requirements.largest_buffer;
+    if (!isnan(rule->requirements.work))
+        cell->work = rule->requirements.work;
     if (rule->needs)
-        cell->needs_fp64 = rule->demands.needs_fp64;
-    if (rule->demands.boundary)
-        cell->boundary = rule->demands.boundary;
+        cell->needs_fp64 = rule->requirements.needs_fp64;
+    if (rule->requirements.boundary)
+        cell->boundary = rule->requirements.boundary;
     if (rule->smoke)
-        cell->smoke = rule->demands.smoke;
+        cell->smoke = rule->requirements.smoke;
 }
 
 /* Visits only the cells selected, since a worker sends a rule for every cell. */
@@ -71,7 +71,7 @@ static bool apply_from_axis(const Reader *reader, const CellRule *rule, Declarat
                             guint first_axis, guint index) {
     const GPtrArray *axes = declaration->benchmark->axes;
     if (first_axis == axes->len) {
-        apply_to_cell(rule, &declaration->demands[index]);
+        apply_to_cell(rule, &declaration->requirements[index]);
         return true;
     }
     const Axis *axis = axes->pdata[first_axis];
@@ -109,7 +109,7 @@ static bool apply_rules(const Reader *reader, const cJSON *rules, Declaration *d
         return reader_expect(reader, rules, "a list such as [{\"when\": {...}, \"memory\": 1024}]");
     EACH_JSON(object, rules) {
         CellRule rule = NO_RULE;
-        const FieldSet sets[] = {{WHEN_FIELDS, &rule}, {DEMAND_FIELDS, &rule}, {0}};
+        const FieldSet sets[] = {{WHEN_FIELDS, &rule}, {REQUIREMENT_FIELDS, &rule}, {0}};
         if (!fields_read_sets(reader, object, sets) || !apply_rule(reader, &rule, declaration))
             return false;
     }
@@ -143,7 +143,7 @@ Declaration *declaration_read(const Reader *reader, const cJSON *object, FieldSe
     const cJSON *rules = NULL;
     const FieldSet sets[] = {{BENCHMARK_FIELDS, declaration->benchmark},
                              {DECLARATION_FIELDS, declaration},
-                             {DEMAND_FIELDS, &every_cell},
+                             {REQUIREMENT_FIELDS, &every_cell},
                              {RULES_FIELDS, &rules},
                              more,
                              {0}};
@@ -159,7 +159,8 @@ Declaration *declaration_read(const Reader *reader, const cJSON *object, FieldSe
         g_strfreev(declaration->backends);
         declaration->backends = g_strdupv((char **)BACKEND_NAMES);
     }
-    declaration->demands = g_new0(Demands, benchmark_cell_count(declaration->benchmark));
+    declaration->requirements =
+        g_new0(CellRequirements, benchmark_cell_count(declaration->benchmark));
     if (!apply_rule(reader, &every_cell, declaration) ||
         (rules && !apply_rules(reader, rules, declaration)))
         return NULL;
@@ -168,7 +169,7 @@ Declaration *declaration_read(const Reader *reader, const cJSON *object, FieldSe
 
 void declaration_free(Declaration *declaration) {
     benchmark_unref(declaration->benchmark);
-    g_free(declaration->demands);
+    g_free(declaration->requirements);
     g_strfreev(declaration->backends);
     g_free(declaration->work_unit);
     g_strfreev(declaration->selection);

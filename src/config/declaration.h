@@ -12,11 +12,11 @@ typedef struct {
     bool needs_fp64;
     bool smoke;
     const char *boundary; /* interned; NULL for the benchmark's */
-} Demands;
+} CellRequirements;
 
 typedef struct {
     Benchmark *benchmark;
-    Demands *demands; /* for each cell, as cell_new() numbers them */
+    CellRequirements *requirements; /* for each cell, as cell_new() numbers them */
     GStrv backends;
     GStrv selection; /* for a cell of another harness: the arguments that run it alone */
     char *work_unit;

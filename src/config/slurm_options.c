@@ -14,28 +14,28 @@ static bool read_shards(const Reader *reader, const cJSON *value, void *target) 
     return true;
 }
 
-bool read_cluster(const Reader *reader, const cJSON *value, void *target) {
+bool read_slurm_options(const Reader *reader, const cJSON *value, void *target) {
     static const Field FIELDS[] = {
-        {"partition", read_name, offsetof(Cluster, partition)},
-        {"gpus", read_name, offsetof(Cluster, gpus)},
-        {"constraint", read_name, offsetof(Cluster, constraint)},
-        {"time_limit", read_name, offsetof(Cluster, time_limit)},
-        {"exclusive", read_flag, offsetof(Cluster, exclusive)},
-        {"shards", read_shards, offsetof(Cluster, shards)},
-        {"options", read_texts, offsetof(Cluster, options)},
-        {"login_nodes", read_texts, offsetof(Cluster, login_nodes)},
+        {"partition", read_name, offsetof(SlurmOptions, partition)},
+        {"gpus", read_name, offsetof(SlurmOptions, gpus)},
+        {"constraint", read_name, offsetof(SlurmOptions, constraint)},
+        {"time_limit", read_name, offsetof(SlurmOptions, time_limit)},
+        {"exclusive", read_flag, offsetof(SlurmOptions, exclusive)},
+        {"shards", read_shards, offsetof(SlurmOptions, shards)},
+        {"options", read_texts, offsetof(SlurmOptions, options)},
+        {"login_nodes", read_texts, offsetof(SlurmOptions, login_nodes)},
         {0},
     };
     return fields_read(reader, value, FIELDS, target);
 }
 
-void cluster_clear(Cluster *cluster) {
-    g_free(cluster->partition);
-    g_free(cluster->gpus);
-    g_free(cluster->constraint);
-    g_free(cluster->time_limit);
-    g_strfreev(cluster->options);
-    g_strfreev(cluster->login_nodes);
+void slurm_options_clear(SlurmOptions *slurm_options) {
+    g_free(slurm_options->partition);
+    g_free(slurm_options->gpus);
+    g_free(slurm_options->constraint);
+    g_free(slurm_options->time_limit);
+    g_strfreev(slurm_options->options);
+    g_strfreev(slurm_options->login_nodes);
 }
 
 static void override(char **own, const char *given) {
@@ -43,40 +43,40 @@ static void override(char **own, const char *given) {
         text_replace(own, g_strdup(given));
 }
 
-void cluster_override(Cluster *cluster, const Cluster *given) {
-    override(&cluster->partition, given->partition);
-    override(&cluster->gpus, given->gpus);
-    override(&cluster->constraint, given->constraint);
-    override(&cluster->time_limit, given->time_limit);
-    cluster->exclusive |= given->exclusive;
-    cluster->shards = given->shards > 0 ? given->shards : cluster->shards;
+void slurm_options_override(SlurmOptions *slurm_options, const SlurmOptions *given) {
+    override(&slurm_options->partition, given->partition);
+    override(&slurm_options->gpus, given->gpus);
+    override(&slurm_options->constraint, given->constraint);
+    override(&slurm_options->time_limit, given->time_limit);
+    slurm_options->exclusive |= given->exclusive;
+    slurm_options->shards = given->shards > 0 ? given->shards : slurm_options->shards;
 }
 
 /* The shell of salloc has a job's id too, and is still on the login node. */
-bool cluster_forbids_measuring(const Cluster *cluster) {
+bool slurm_options_forbids_measuring(const SlurmOptions *slurm_options) {
     const char *host = g_get_host_name();
     g_autofree char *short_name = g_strndup(host, strcspn(host, "."));
-    for (char **pattern = cluster->login_nodes; pattern && *pattern; pattern++)
+    for (char **pattern = slurm_options->login_nodes; pattern && *pattern; pattern++)
         if (fnmatch(*pattern, host, FNM_CASEFOLD) == 0 ||
             fnmatch(*pattern, short_name, FNM_CASEFOLD) == 0)
             return !g_getenv("SLURMD_NODENAME");
     return false;
 }
 
-GStrv cluster_options(const Cluster *cluster) {
+GStrv slurm_options_arguments(const SlurmOptions *slurm_options) {
     const char *const valued[][2] = {
-        {"--partition=", cluster->partition},
-        {"--gres=gpu:", g_strcmp0(cluster->gpus, "0") == 0 ? NULL : cluster->gpus},
-        {"--constraint=", cluster->constraint},
-        {"--time=", cluster->time_limit},
-        {"--exclusive", cluster->exclusive ? "" : NULL}};
+        {"--partition=", slurm_options->partition},
+        {"--gres=gpu:", g_strcmp0(slurm_options->gpus, "0") == 0 ? NULL : slurm_options->gpus},
+        {"--constraint=", slurm_options->constraint},
+        {"--time=", slurm_options->time_limit},
+        {"--exclusive", slurm_options->exclusive ? "" : NULL}};
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
     for (gsize i = 0; i < G_N_ELEMENTS(valued); i++) {
         g_autofree char *option = g_strconcat(valued[i][0], valued[i][1], NULL);
         if (valued[i][1])
             g_strv_builder_add(options, option);
     }
-    if (cluster->options)
-        g_strv_builder_addv(options, (const char **)cluster->options);
+    if (slurm_options->options)
+        g_strv_builder_addv(options, (const char **)slurm_options->options);
     return g_strv_builder_end(options);
 }

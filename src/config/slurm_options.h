@@ -9,16 +9,16 @@ typedef struct {
     guint shards;      /* 0 for the whole suite in one task */
     GStrv options;     /* further ones of sbatch, or NULL */
     GStrv login_nodes; /* patterns of host names, or NULL */
-} Cluster;
+} SlurmOptions;
 
-FieldRead read_cluster;
-void cluster_clear(Cluster *cluster);
+FieldRead read_slurm_options;
+void slurm_options_clear(SlurmOptions *slurm_options);
 
 /* Copies what the command line sets. */
-void cluster_override(Cluster *cluster, const Cluster *given);
+void slurm_options_override(SlurmOptions *slurm_options, const SlurmOptions *given);
 
 /* Whether this is a login node, and no job has started us here. */
-bool cluster_forbids_measuring(const Cluster *cluster);
+bool slurm_options_forbids_measuring(const SlurmOptions *slurm_options);
 
 /* As options of sbatch. */
-GStrv cluster_options(const Cluster *cluster);
+GStrv slurm_options_arguments(const SlurmOptions *slurm_options);

@@ -7,25 +7,25 @@
 
 #define PCI_FOLDER "/sys/bus/pci/devices"
 
-static void absence_free(Absence *absence) {
-    g_free(absence->reason);
-    g_free(absence);
+static void absence_free(MissingBackend *missing) {
+    g_free(missing->reason);
+    g_free(missing);
 }
 
 void inventory_free(Inventory *inventory) {
     g_ptr_array_unref(inventory->devices);
-    g_ptr_array_unref(inventory->absences);
+    g_ptr_array_unref(inventory->missing_backends);
     g_free(inventory);
 }
 
 /* Returns the masks that were set, as "NAME=value" with a space between them. */
-static char *lift_masks(Place *place) {
+static char *lift_masks(ExecEnv *env) {
     GString *lifted = g_string_new(NULL);
     for (const char *const *name = SELECTOR_MASKS; *name; name++) {
-        const char *value = g_environ_getenv(place->variables, *name);
+        const char *value = g_environ_getenv(env->variables, *name);
         if (value)
             g_string_append_printf(lifted, "%s%s=%s", lifted->len > 0 ? " " : "", *name, value);
-        place->variables = g_environ_unsetenv(place->variables, *name);
+        env->variables = g_environ_unsetenv(env->variables, *name);
     }
     return g_string_free(lifted, FALSE);
 }
@@ -37,9 +37,9 @@ typedef struct {
 } Inquiry;
 
 static void add_absence(Inventory *inventory, const char *backend, char *reason, bool is_broken) {
-    Absence *absence = g_new(Absence, 1);
-    *absence = (Absence){backend, reason, is_broken};
-    g_ptr_array_add(inventory->absences, absence);
+    MissingBackend *missing = g_new(MissingBackend, 1);
+    *missing = (MissingBackend){backend, reason, is_broken};
+    g_ptr_array_add(inventory->missing_backends, missing);
 }
 
 static void identify(const GPtrArray *visible, const GPtrArray *all, bool pooled) {
@@ -51,11 +51,12 @@ static void identify(const GPtrArray *visible, const GPtrArray *all, bool pooled
 }
 
 static void conclude(Inventory *inventory, const Inquiry *inquiry, const char *masks, bool pooled) {
-    g_auto(Finding) visible = probe_finish(inquiry->visible);
-    g_auto(Finding) unmasked = inquiry->unmasked ? probe_finish(inquiry->unmasked) : (Finding){0};
+    g_auto(ProbeResult) visible = probe_finish(inquiry->visible);
+    g_auto(ProbeResult) unmasked =
+        inquiry->unmasked ? probe_finish(inquiry->unmasked) : (ProbeResult){0};
     const GPtrArray *all = unmasked.devices ? unmasked.devices : visible.devices;
     /* Without the whole list, a device would be filed under another id than on other days. */
-    const Finding *failed = unmasked.is_broken ? &unmasked : &visible;
+    const ProbeResult *failed = unmasked.is_broken ? &unmasked : &visible;
     if (failed->reason) {
         add_absence(inventory, inquiry->backend,
                     all->len > 0 && !failed->is_broken ? g_strconcat("hidden by ", masks, NULL)
@@ -86,17 +87,17 @@ static bool apply_selector(Inventory *inventory, const char *selector, GError **
     return true;
 }
 
-Inventory *inventory_take(const char *const *backends, const Place *place, bool pooled,
+Inventory *inventory_take(const char *const *backends, const ExecEnv *env, bool pooled,
                           GError **error) {
-    SPEND(PHASE_DEVICES);
-    g_auto(Place) unmasked = place_copy(place);
+    TIME_PHASE(PHASE_DEVICES);
+    g_auto(ExecEnv) unmasked = exec_env_copy(env);
     g_autofree char *masks = lift_masks(&unmasked);
     g_autoptr(GPtrArray) inquiries = g_ptr_array_new_with_free_func(g_free);
     for (const char *const *name = BACKEND_NAMES; *name; name++) {
         if (!g_strv_contains(backends, *name))
             continue;
         Inquiry *inquiry = g_new(Inquiry, 1);
-        *inquiry = (Inquiry){*name, probe_start(*name, place),
+        *inquiry = (Inquiry){*name, probe_start(*name, env),
                              *masks ? probe_start(*name, &unmasked) : NULL};
         g_ptr_array_add(inquiries, inquiry);
     }
@@ -106,7 +107,7 @@ Inventory *inventory_take(const char *const *backends, const Place *place, bool 
                              g_ptr_array_new_with_free_func((GDestroyNotify)absence_free)};
     EACH(const Inquiry, inquiry, inquiries)
         conclude(inventory, inquiry, masks, pooled);
-    const char *selector = g_environ_getenv(place->variables, ONEAPI_SELECTOR);
+    const char *selector = g_environ_getenv(env->variables, ONEAPI_SELECTOR);
     return !selector || apply_selector(inventory, selector, error) ? g_steal_pointer(&inventory)
                                                                    : NULL;
 }
@@ -125,9 +126,9 @@ static bool require(const Inventory *inventory, const char *pattern, GError **er
             return true;
         g_string_append_printf(known, "\n%s:%u is %s", device->backend, device->index, device->id);
     }
-    EACH(const Absence, absence, inventory->absences)
-        if (device_pattern_admits(pattern, absence->backend))
-            g_string_append_printf(known, "\n%s: %s", absence->backend, absence->reason);
+    EACH(const MissingBackend, missing, inventory->missing_backends)
+        if (device_pattern_admits(pattern, missing->backend))
+            g_string_append_printf(known, "\n%s: %s", missing->backend, missing->reason);
     return error_set(error, "this host has no device '%s'; `bstore devices` lists those it has%s",
                      pattern, known->str);
 }

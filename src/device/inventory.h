@@ -8,16 +8,16 @@ typedef struct {
     const char *backend;
     char *reason;
     bool is_broken; /* its driver hung or crashed */
-} Absence;
+} MissingBackend;
 
 typedef struct {
-    GPtrArray *devices;  /* Device, back end by back end */
-    GPtrArray *absences; /* Absence */
+    GPtrArray *devices;          /* Device, back end by back end */
+    GPtrArray *missing_backends; /* MissingBackend */
 } Inventory;
 
 /* Asks only these back ends, since starting a driver takes time. With `pooled`, ids are not
  * numbered. */
-Inventory *inventory_take(const char *const *backends, const Place *place, bool pooled,
+Inventory *inventory_take(const char *const *backends, const ExecEnv *env, bool pooled,
                           GError **error);
 void inventory_free(Inventory *inventory);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inventory, inventory_free)

@@ -55,11 +55,11 @@ void device_lock_free(DeviceLock *lock) {
 
 /* Slots are taken in ascending order and kept, so two waiters cannot block each other for good. */
 char *device_lock_try(DeviceLock *lock, const char *holder) {
-    for (off_t slot = 0; slot < CPU_SETSIZE; slot++) {
-        if (!CPU_ISSET(slot, &lock->slots))
+    for (off_t cache_dir = 0; cache_dir < CPU_SETSIZE; cache_dir++) {
+        if (!CPU_ISSET(cache_dir, &lock->slots))
             continue;
         char text[SLOT_BYTES] = "";
-        struct flock range = {F_WRLCK, SEEK_SET, slot * SLOT_BYTES, SLOT_BYTES};
+        struct flock range = {F_WRLCK, SEEK_SET, cache_dir * SLOT_BYTES, SLOT_BYTES};
         if (fcntl(lock->file, F_OFD_SETLK, &range) != 0 && (errno == EAGAIN || errno == EACCES)) {
             bool is_told = pread(lock->file, text, SLOT_BYTES - 1, range.l_start) > 0 && *text;
             return g_utf8_make_valid(is_told ? text : "another bstore", -1);

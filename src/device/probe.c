@@ -16,8 +16,8 @@ struct Probe {
     double seconds, deadline;
 };
 
-Probe *probe_start(const char *backend, const Place *place) {
-    const char *limit = g_environ_getenv(place->variables, "BSTORE_PROBE_TIMEOUT");
+Probe *probe_start(const char *backend, const ExecEnv *env) {
+    const char *limit = g_environ_getenv(env->variables, "BSTORE_PROBE_TIMEOUT");
     double seconds = limit ? units_parse(limit, UNIT_SECONDS) : NAN;
     Probe *probe = g_new0(Probe, 1);
     probe->backend = backend;
@@ -27,7 +27,7 @@ Probe *probe_start(const char *backend, const Place *place) {
         g_autofree char *folder = files_part_folder(PART_HELPERS);
         g_autofree char *program = g_build_filename(folder, "bstore-probe", NULL);
         probe->process =
-            process_start(PROCESS_WORKER, (const char *[]){program, backend, NULL}, place);
+            process_start(PROCESS_WORKER, (const char *[]){program, backend, NULL}, env);
     }
     return probe;
 }
@@ -44,7 +44,7 @@ static cJSON *list_cpu(void) {
     return message;
 }
 
-static cJSON *receive(const Probe *probe, Finding *finding) {
+static cJSON *receive(const Probe *probe, ProbeResult *probed) {
     g_autoptr(GString) line = NULL;
     Wait wait = process_receive_line(probe->process, fmax(probe->deadline - clock_seconds(), 0),
                                      LIMIT_JSON_BYTES, &line);
@@ -54,8 +54,8 @@ static cJSON *receive(const Probe *probe, Finding *finding) {
         return message;
     process_finish(probe->process, wait == WAIT_CLOSED ? 1 : 0);
     g_autofree char *end = process_describe_end(probe->process);
-    finding->is_broken = true;
-    finding->reason =
+    probed->is_broken = true;
+    probed->reason =
         wait == WAIT_TIMED_OUT
             ? g_strdup_printf(
                   "its driver did not answer within %g s; BSTORE_PROBE_TIMEOUT allows longer",
@@ -64,25 +64,25 @@ static cJSON *receive(const Probe *probe, Finding *finding) {
     return NULL;
 }
 
-Finding probe_finish(Probe *probe) {
-    Finding finding = {device_array_new()};
-    g_autoptr(cJSON) message = probe->process ? receive(probe, &finding) : list_cpu();
+ProbeResult probe_finish(Probe *probe) {
+    ProbeResult probed = {device_array_new()};
+    g_autoptr(cJSON) message = probe->process ? receive(probe, &probed) : list_cpu();
     int in_sycl = 0;
     EACH_JSON(facts, json_get(message, "devices")) {
-        Device *device = device_new(probe->backend, finding.devices->len, facts);
+        Device *device = device_new(probe->backend, probed.devices->len, facts);
         device->sycl_index = json_flag(facts, "outside_sycl") ? -1 : in_sycl++;
-        g_ptr_array_add(finding.devices, device);
+        g_ptr_array_add(probed.devices, device);
     }
-    if (message && finding.devices->len == 0) {
+    if (message && probed.devices->len == 0) {
         const char *reason = json_text(message, "reason");
-        finding.reason = g_strdup(reason ? reason : "its driver lists no device");
+        probed.reason = g_strdup(reason ? reason : "its driver lists no device");
     }
     g_clear_pointer(&probe->process, process_free);
     g_free(probe);
-    return finding;
+    return probed;
 }
 
-void finding_clear(Finding *finding) {
-    g_clear_pointer(&finding->devices, g_ptr_array_unref);
-    g_free(finding->reason);
+void probe_result_clear(ProbeResult *probed) {
+    g_clear_pointer(&probed->devices, g_ptr_array_unref);
+    g_free(probed->reason);
 }

@@ -7,15 +7,15 @@
 typedef struct Probe Probe;
 
 /* Several may be under way at once. */
-Probe *probe_start(const char *backend, const Place *place);
+Probe *probe_start(const char *backend, const ExecEnv *env);
 
 typedef struct {
     GPtrArray *devices; /* Device */
     char *reason;       /* why there are none */
     bool is_broken;     /* its driver hung or crashed */
-} Finding;
+} ProbeResult;
 
 /* Frees the probe. */
-Finding probe_finish(Probe *probe);
-void finding_clear(Finding *finding);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finding, finding_clear)
+ProbeResult probe_finish(Probe *probe);
+void probe_result_clear(ProbeResult *probed);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProbeResult, probe_result_clear)

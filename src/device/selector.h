@@ -14,7 +14,7 @@ extern const char *const SELECTOR_MASKS[];
 bool selector_admits(const char *selector, const Device *device, GError **error);
 
 /* The back end that a selector variable of this place points to; else that of the CPU. */
-const char *selector_backend(const Place *place);
+const char *selector_backend(const ExecEnv *env);
 
 /* Sets the variables that make a program there, whatever its runtime, land on the device. */
-void selector_pin(const Device *device, Place *place);
+void selector_pin(const Device *device, ExecEnv *env);

@@ -30,7 +30,7 @@ static const char *const COLUMN_NAMES[] = {
 typedef struct {
     const cJSON *columns[COLUMN_COUNT];
     const cJSON *stats; /* of format 1: an object for each cell, in place of five columns */
-} Entry;
+} AsvEntry;
 
 static bool recognises(const Document *document) {
     return json_text(document->json, "commit_hash") && json_get(document->json, "results");
@@ -57,7 +57,7 @@ static void add_samples(Result *result, const cJSON *samples, double factor) {
 }
 
 /* `cell` has the values of one cell where the entry has the lists. */
-static void summarise(Result *result, Entry cell, double factor) {
+static void summarise(Result *result, AsvEntry cell, double factor) {
     const cJSON **own = cell.columns;
     if (cell.stats) {
         own[LOW] = json_first(json_get(cell.stats, "ci_99"));
@@ -79,7 +79,7 @@ static void summarise(Result *result, Entry cell, double factor) {
     }
 }
 
-static Result *make_result(const Grid *grid, Cell *cell, const Entry *own) {
+static Result *make_result(const Grid *grid, Cell *cell, const AsvEntry *own) {
     const cJSON *value = own->columns[RESULT];
     if (!value || cJSON_IsNull(value))
         return result_new_status(cell, STATUS_FAILED, "it failed under asv, which kept no reason");
@@ -100,7 +100,7 @@ static const cJSON *after(const cJSON *value) {
 }
 
 /* A single value stands for all cells: in format 1 it is that of a benchmark without axes. */
-static void add_results(Run *run, const Grid *grid, Entry entry) {
+static void add_results(Run *run, const Grid *grid, AsvEntry entry) {
     bool is_list = cJSON_IsArray(entry.columns[RESULT]);
     for (int column = RESULT; is_list && column <= SAMPLES; column++)
         entry.columns[column] = json_first(entry.columns[column]);
@@ -125,18 +125,18 @@ static bool fits(const Grid *grid, const cJSON *values) {
     return count == grid->cells->len || !has_number;
 }
 
-static Entry entry_of_format_1(const cJSON *json, const cJSON *member) {
+static AsvEntry entry_of_format_1(const cJSON *json, const cJSON *member) {
     bool is_whole = cJSON_IsObject(member);
-    return (Entry){{[RESULT] = is_whole ? json_get(member, "result") : member,
-                    [SAMPLES] = json_get(member, "samples"),
-                    [PARAMS] = json_get(member, "params"),
-                    [EDITION] = json_get(json_get(json, "benchmark_version"), member->string),
-                    [STARTED] = json_get(json_get(json, "started_at"), member->string)},
-                   json_get(member, "stats")};
+    return (AsvEntry){{[RESULT] = is_whole ? json_get(member, "result") : member,
+                       [SAMPLES] = json_get(member, "samples"),
+                       [PARAMS] = json_get(member, "params"),
+                       [EDITION] = json_get(json_get(json, "benchmark_version"), member->string),
+                       [STARTED] = json_get(json_get(json, "started_at"), member->string)},
+                      json_get(member, "stats")};
 }
 
-static Entry entry_of_format_2(const GArray *columns, const cJSON *member) {
-    Entry entry = {0};
+static AsvEntry entry_of_format_2(const GArray *columns, const cJSON *member) {
+    AsvEntry entry = {0};
     const cJSON *value = json_first(member);
     for (guint i = 0; value && i < columns->len; i++, value = value->next)
         if (g_array_index(columns, int, i) >= 0)
@@ -144,7 +144,7 @@ static Entry entry_of_format_2(const GArray *columns, const cJSON *member) {
     return entry;
 }
 
-static Entry entry_of(const cJSON *json, const GArray *columns, const cJSON *member) {
+static AsvEntry entry_of(const cJSON *json, const GArray *columns, const cJSON *member) {
     return columns->len > 0 ? entry_of_format_2(columns, member) : entry_of_format_1(json, member);
 }
 
@@ -159,7 +159,7 @@ static double count_cells(const cJSON *json, const GArray *columns) {
     return total;
 }
 
-static void read_entries(const Document *document, Haul *haul, Run *run) {
+static void read_entries(const Document *document, ImportBuilder *builder, Run *run) {
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(int));
     EACH_JSON(name, json_get(document->json, "result_columns"))
         g_array_append_vals(
@@ -167,23 +167,24 @@ static void read_entries(const Document *document, Haul *haul, Run *run) {
             &(int){cJSON_IsString(name) ? text_index(COLUMN_NAMES, name->valuestring) : -1}, 1);
     double started = NAN;
     if (count_cells(document->json, columns) > LIMIT_CELLS) {
-        haul_refuse(haul, 0, "its benchmarks are over the limit of %d cells; split them",
+        import_fail(builder, 0, "its benchmarks are over the limit of %d cells; split them",
                     LIMIT_CELLS);
         return;
     }
     EACH_JSON(member, json_get(document->json, "results")) {
-        const Entry entry = entry_of(document->json, columns, member);
+        const AsvEntry entry = entry_of(document->json, columns, member);
         const Grid *grid =
-            asv_grid(document->shelf, haul, member, cJSON_GetStringValue(entry.columns[EDITION]),
+            asv_grid(document->cache, builder, member, cJSON_GetStringValue(entry.columns[EDITION]),
                      entry.columns[PARAMS]);
         if (grid && !fits(grid, entry.columns[RESULT]))
-            haul_refuse(haul, json_line(member), "the values of %s do not fit its %u cells",
+            import_fail(builder, json_line(member), "the values of %s do not fit its %u cells",
                         member->string, grid->cells->len);
-        if (!grid || haul->failure)
+        if (!grid || builder->failure)
             return;
         if (grid->is_guessed)
-            haul_remark(haul, "there is no benchmarks.json in the folder above, so axes are named "
-                              "param1, param2 and so on, and tracked values have no unit");
+            import_remark(builder,
+                          "there is no benchmarks.json in the folder above, so axes are named "
+                          "param1, param2 and so on, and tracked values have no unit");
         add_results(run, grid, entry);
         started = fmax(started, number_of(entry.columns[STARTED]));
     }
@@ -218,22 +219,23 @@ static void describe(Run *run, const cJSON *json) {
     json_put_copy(run->provenance, "variables", json_get(json, "env_vars"));
 }
 
-static void read_asv(const Document *document, Haul *haul) {
+static void read_asv(const Document *document, ImportBuilder *builder) {
     const cJSON *json = document->json;
     double version = json_number(json, "version");
     if (version > 2) {
-        haul_refuse(haul, 0, "this is asv's format %g, and bstore reads 1 and 2; upgrade bstore",
+        import_fail(builder, 0, "this is asv's format %g, and bstore reads 1 and 2; upgrade bstore",
                     version);
     } else if (!cJSON_IsObject(json_get(json, "results")) ||
                (version == 2 && !json_first(json_get(json, "result_columns")))) {
-        haul_refuse(haul, json_line(json), "asv's \"results\" or \"result_columns\" are missing");
-    } else if (reader_map(&(Reader){haul->path, .handwritten = true, &haul->failure},
+        import_fail(builder, json_line(json),
+                    "asv's \"results\" or \"result_columns\" are missing");
+    } else if (reader_map(&(Reader){builder->path, .handwritten = true, &builder->failure},
                           json_get(json, "results"))) {
-        Run *run = haul_add_run(haul);
-        haul_set_commit(haul, run, json_text(json, "commit_hash"),
-                        time_from_milliseconds(json_number(json, "date")), NULL);
+        Run *run = import_add_run(builder);
+        import_set_commit(builder, run, json_text(json, "commit_hash"),
+                          time_from_milliseconds(json_number(json, "date")), NULL);
         describe(run, json);
-        read_entries(document, haul, run);
+        read_entries(document, builder, run);
     }
 }
 

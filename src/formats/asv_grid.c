@@ -11,7 +11,7 @@ typedef struct {
     GError *damage;
 } Catalogue;
 
-struct Shelf {
+struct ImportCache {
     GMutex lock;
     GHashTable *catalogues; /* by path */
     GHashTable *grids;      /* by all that they are made of */
@@ -30,27 +30,27 @@ static void grid_free(Grid *grid) {
     g_free(grid);
 }
 
-Shelf *shelf_new(void) {
-    Shelf *shelf = g_new(Shelf, 1);
-    g_mutex_init(&shelf->lock);
-    shelf->catalogues =
+ImportCache *import_cache_new(void) {
+    ImportCache *cache = g_new(ImportCache, 1);
+    g_mutex_init(&cache->lock);
+    cache->catalogues =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)catalogue_free);
-    shelf->grids =
+    cache->grids =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)grid_free);
-    return shelf;
+    return cache;
 }
 
-void shelf_free(Shelf *shelf) {
-    g_hash_table_unref(shelf->catalogues);
-    g_hash_table_unref(shelf->grids);
-    g_mutex_clear(&shelf->lock);
-    g_free(shelf);
+void import_cache_free(ImportCache *cache) {
+    g_hash_table_unref(cache->catalogues);
+    g_hash_table_unref(cache->grids);
+    g_mutex_clear(&cache->lock);
+    g_free(cache);
 }
 
-static const Catalogue *find_catalogue(Shelf *shelf, const char *results_file) {
+static const Catalogue *find_catalogue(ImportCache *cache, const char *results_file) {
     g_autofree char *whole = g_canonicalize_filename(results_file, NULL);
     g_autofree char *path = g_canonicalize_filename("../../benchmarks.json", whole);
-    Catalogue *catalogue = g_hash_table_lookup(shelf->catalogues, path);
+    Catalogue *catalogue = g_hash_table_lookup(cache->catalogues, path);
     if (catalogue)
         return catalogue;
     catalogue = g_new0(Catalogue, 1);
@@ -60,7 +60,7 @@ static const Catalogue *find_catalogue(Shelf *shelf, const char *results_file) {
     EACH_JSON(described, catalogue->json)
         if (described->string)
             g_hash_table_insert(catalogue->by_name, described->string, (void *)described);
-    g_hash_table_insert(shelf->catalogues, g_steal_pointer(&path), catalogue);
+    g_hash_table_insert(cache->catalogues, g_steal_pointer(&path), catalogue);
     return catalogue;
 }
 
@@ -131,12 +131,12 @@ static bool overlap(const cJSON *reprs, const cJSON *others) {
 
 /* The catalogue is of the latest suite. Its names say nothing of a grid with more or fewer axes,
  * and its axes may have changed places. */
-static const char *name_axis(const cJSON *described, const cJSON *params, int place) {
+static const char *name_axis(const cJSON *described, const cJSON *params, int position) {
     const cJSON *names = json_get(described, "param_names"),
                 *latest = json_get(described, "params");
-    const cJSON *reprs = cJSON_GetArrayItem(params, place);
-    int count = cJSON_GetArraySize(params), found = place;
-    for (int other = 0; other < count && !overlap(reprs, cJSON_GetArrayItem(latest, place));
+    const cJSON *reprs = cJSON_GetArrayItem(params, position);
+    int count = cJSON_GetArraySize(params), found = position;
+    for (int other = 0; other < count && !overlap(reprs, cJSON_GetArrayItem(latest, position));
          other++)
         if (overlap(reprs, cJSON_GetArrayItem(latest, other)) &&
             !overlap(cJSON_GetArrayItem(params, other), cJSON_GetArrayItem(latest, other)))
@@ -163,18 +163,18 @@ static cJSON *declare(const char *name, const char *version, const cJSON *params
     return declaration;
 }
 
-static Grid *make_grid(Shelf *shelf, Haul *haul, const cJSON *entry, const char *version,
-                       const cJSON *params) {
-    const Catalogue *catalogue = find_catalogue(shelf, haul->path);
+static Grid *make_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *entry,
+                       const char *version, const cJSON *params) {
+    const Catalogue *catalogue = find_catalogue(cache, builder->path);
     if (catalogue->damage) {
-        haul_refuse(haul, 0, "its axes and units are told by a file that is damaged: %s",
+        import_fail(builder, 0, "its axes and units are told by a file that is damaged: %s",
                     catalogue->damage->message);
         return NULL;
     }
     const cJSON *described = g_hash_table_lookup(catalogue->by_name, entry->string);
     g_autoptr(cJSON) declaration = declare(entry->string, version, params, described);
-    g_autofree char *place = g_strdup_printf("%s:%d", haul->path, json_line(entry));
-    g_autoptr(Benchmark) benchmark = benchmark_from_json(declaration, place, &haul->failure);
+    g_autofree char *position = g_strdup_printf("%s:%d", builder->path, json_line(entry));
+    g_autoptr(Benchmark) benchmark = benchmark_from_json(declaration, position, &builder->failure);
     if (!benchmark)
         return NULL;
     Grid *grid = g_new(Grid, 1);
@@ -187,10 +187,10 @@ static Grid *make_grid(Shelf *shelf, Haul *haul, const cJSON *entry, const char 
     return grid;
 }
 
-const Grid *asv_grid(Shelf *shelf, Haul *haul, const cJSON *entry, const char *version,
-                     const cJSON *params) {
-    const char *slash = strrchr(haul->path, '/');
-    g_autoptr(GString) key = g_string_new_len(haul->path, slash ? slash - haul->path : 0);
+const Grid *asv_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *entry,
+                     const char *version, const cJSON *params) {
+    const char *slash = strrchr(builder->path, '/');
+    g_autoptr(GString) key = g_string_new_len(builder->path, slash ? slash - builder->path : 0);
     g_string_append(g_string_append_c(key, '\1'), entry->string);
     g_string_append(g_string_append_c(key, '\1'), version ? version : "");
     EACH_JSON(reprs, params) {
@@ -199,9 +199,9 @@ const Grid *asv_grid(Shelf *shelf, Haul *haul, const cJSON *entry, const char *v
             g_string_append(g_string_append_c(key, '\2'),
                             repr->valuestring ? repr->valuestring : "");
     }
-    LOCK(&shelf->lock);
-    Grid *grid = g_hash_table_lookup(shelf->grids, key->str);
-    if (!grid && (grid = make_grid(shelf, haul, entry, version, params)))
-        g_hash_table_insert(shelf->grids, g_strdup(key->str), grid);
+    LOCK(&cache->lock);
+    Grid *grid = g_hash_table_lookup(cache->grids, key->str);
+    if (!grid && (grid = make_grid(cache, builder, entry, version, params)))
+        g_hash_table_insert(cache->grids, g_strdup(key->str), grid);
     return grid;
 }

@@ -12,5 +12,5 @@ typedef struct {
 } Grid;
 
 /* Lends the grid of one entry of the haul's file. `version` and `params` may be NULL. */
-const Grid *asv_grid(Shelf *shelf, Haul *haul, const cJSON *entry, const char *version,
-                     const cJSON *params);
+const Grid *asv_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *entry,
+                     const char *version, const cJSON *params);

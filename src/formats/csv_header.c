@@ -33,7 +33,7 @@ static bool is_time_or_rate(const char *written) {
 
 /* "time (ms)", "rss [MiB]" and "time_ms". After an underscore a size is no unit: "block_bytes" is
  * an axis as often as not. */
-static void split_unit(Column *column) {
+static void split_unit(CsvColumn *column) {
     g_auto(GStrv) parts =
         g_regex_split_simple("^(.+?)\\s*[([](.*?)[, ]*(higher)?[])]$", column->name, 0, 0);
     const char *line = strrchr(column->name, '_');
@@ -51,8 +51,8 @@ static void split_unit(Column *column) {
     }
 }
 
-static Column column_of(const char *title) {
-    Column column = {*title ? COLUMN_AXIS : COLUMN_IGNORED, g_strdup(title)};
+static CsvColumn column_of(const char *title) {
+    CsvColumn column = {*title ? COLUMN_AXIS : COLUMN_IGNORED, g_strdup(title)};
     if (g_str_has_prefix(title, "param:") && title[strlen("param:")]) {
         text_replace(&column.name, g_strdup(title + strlen("param:")));
         return column;
@@ -63,7 +63,7 @@ static Column column_of(const char *title) {
     g_autofree char *lower = g_ascii_strdown(column.name, -1);
     if (column.unit)
         column.kind = COLUMN_MEASURE;
-    for (ColumnKind kind = 0; kind < G_N_ELEMENTS(TITLES); kind++)
+    for (CsvColumnKind kind = 0; kind < G_N_ELEMENTS(TITLES); kind++)
         if (text_index(TITLES[kind], lower) >= 0)
             column.kind = kind;
     if (text_index(TITLES[COLUMN_MEASURE], lower) >= 0) {
@@ -75,34 +75,34 @@ static Column column_of(const char *title) {
 }
 
 static void column_clear(void *column) {
-    g_free(((Column *)column)->name);
-    g_free(((Column *)column)->unit);
+    g_free(((CsvColumn *)column)->name);
+    g_free(((CsvColumn *)column)->unit);
 }
 
-static bool read_header(Header *header, char **titles) {
+static bool read_header(CsvHeader *header, char **titles) {
     g_array_set_size(header->columns, 0);
-    memset(header->places, -1, sizeof header->places);
+    memset(header->positions, -1, sizeof header->positions);
     header->twice = NULL;
     bool has_values = false;
     for (; *titles; titles++) {
-        Column column = column_of(*titles);
+        CsvColumn column = column_of(*titles);
         has_values |= column.kind == COLUMN_VALUE || column.kind == COLUMN_MEASURE;
-        if (column.kind < COLUMN_MEASURE && header->places[column.kind] >= 0)
+        if (column.kind < COLUMN_MEASURE && header->positions[column.kind] >= 0)
             header->twice = column.name;
         if (column.kind < COLUMN_MEASURE)
-            header->places[column.kind] = (int)header->columns->len;
+            header->positions[column.kind] = (int)header->columns->len;
         g_array_append_val(header->columns, column);
     }
-    return has_values && header->places[COLUMN_BENCHMARK] >= 0;
+    return has_values && header->positions[COLUMN_BENCHMARK] >= 0;
 }
 
-bool header_find(const char *text, Header *header) {
-    header->columns = g_array_new(FALSE, FALSE, sizeof(Column));
+bool csv_header_find(const char *text, CsvHeader *header) {
+    header->columns = g_array_new(FALSE, FALSE, sizeof(CsvColumn));
     g_array_set_clear_func(header->columns, column_clear);
     for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
-        header->table = table_new(text, *delimiter);
+        header->reader = csv_reader_new(text, *delimiter);
         for (int row = 0; row < MOST_TITLE_ROWS; row++) {
-            g_auto(GStrv) titles = table_next(&header->table);
+            g_auto(GStrv) titles = csv_reader_next(&header->reader);
             if (titles && read_header(header, titles))
                 return true;
         }
@@ -110,6 +110,6 @@ bool header_find(const char *text, Header *header) {
     return false;
 }
 
-void header_clear(Header *header) {
+void csv_header_clear(CsvHeader *header) {
     g_array_unref(header->columns);
 }

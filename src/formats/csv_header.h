@@ -21,23 +21,23 @@ typedef enum {
     COLUMN_MEASURE,
     COLUMN_AXIS,
     COLUMN_IGNORED
-} ColumnKind;
+} CsvColumnKind;
 
 typedef struct {
-    ColumnKind kind;
+    CsvColumnKind kind;
     char *name; /* of a measure or an axis */
     char *unit; /* NULL where the title gives none */
     bool is_higher_better;
-} Column;
+} CsvColumn;
 
 typedef struct {
-    Table table;                /* at the row after the header */
-    GArray *columns;            /* Column */
-    int places[COLUMN_MEASURE]; /* of each single column, or -1 */
-    const char *twice;          /* the title of one that is there twice */
-} Header;
+    CsvReader reader;              /* at the row after the header */
+    GArray *columns;               /* CsvColumn */
+    int positions[COLUMN_MEASURE]; /* of each single column, or -1 */
+    const char *twice;             /* the title of one that is there twice */
+} CsvHeader;
 
 /* Looks past a title for the first row that names a benchmark's column and some values'. */
-bool header_find(const char *text, Header *header);
-void header_clear(Header *header);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Header, header_clear)
+bool csv_header_find(const char *text, CsvHeader *header);
+void csv_header_clear(CsvHeader *header);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CsvHeader, csv_header_clear)

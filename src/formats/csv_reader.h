@@ -9,9 +9,9 @@ typedef struct {
     int line; /* on which the latest row started */
     int next_line;
     bool is_unclosed; /* the text ended within quotes */
-} Table;
+} CsvReader;
 
-Table table_new(const char *text, char delimiter);
+CsvReader csv_reader_new(const char *text, char delimiter);
 
 /* The next row that is not blank, with space around its fields removed; NULL at the end. */
-GStrv table_next(Table *table);
+GStrv csv_reader_next(CsvReader *reader);

@@ -53,11 +53,12 @@ static void refuse_unknown(const Document *document, const char *path, GError **
                   path, names);
 }
 
-Haul *formats_read(const char *path, const char *format, Shelf *shelf, GError **error) {
+ImportBuilder *formats_read(const char *path, const char *format, ImportCache *cache,
+                            GError **error) {
     g_autofree char *text = text_read_file(path, path, limit_for(path, format), error);
     if (!text)
         return NULL;
-    Document document = {text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), .shelf = shelf};
+    Document document = {text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), .cache = cache};
     int index = format ? text_index(FORMAT_NAMES, format) : -1;
     bool is_json = index >= 0
                        ? IMPORTERS[index]->is_json
@@ -72,7 +73,7 @@ Haul *formats_read(const char *path, const char *format, Shelf *shelf, GError **
         refuse_unknown(&document, path, error);
         return NULL;
     }
-    g_autoptr(Haul) haul = haul_new(path, FORMAT_NAMES[index]);
-    IMPORTERS[index]->read(&document, haul);
-    return haul_close(haul, error) ? g_steal_pointer(&haul) : NULL;
+    g_autoptr(ImportBuilder) builder = import_builder_new(path, FORMAT_NAMES[index]);
+    IMPORTERS[index]->read(&document, builder);
+    return import_builder_close(builder, error) ? g_steal_pointer(&builder) : NULL;
 }

@@ -16,7 +16,8 @@ static bool recognises(const Document *document) {
 
 /* A line of Go's is there whole, with its further values in the unit; and in later versions once
  * more for each value, as "NAME - UNIT". */
-static void read_go_bench(Haul *haul, Run *run, const cJSON *bench, GHashTable *wholes) {
+static void read_go_bench(ImportBuilder *builder, Run *run, const cJSON *bench,
+                          GHashTable *wholes) {
     const char *given = json_text(bench, "name"), *unit = json_text(bench, "unit");
     g_autofree char *ending = g_strconcat(" - ", unit, NULL);
     bool is_part = g_str_has_suffix(given, ending);
@@ -28,11 +29,11 @@ static void read_go_bench(Haul *haul, Run *run, const cJSON *bench, GHashTable *
     g_autoptr(cJSON) params = cJSON_CreateObject();
     g_autofree char *name = go_split_name(whole, params);
     g_autofree char *values = g_strdup_printf("%.17g %s", json_number(bench, "value"), unit);
-    if (!go_add_values(haul_spot(haul, run, json_line(bench), name, params), values))
-        haul_refuse(haul, json_line(bench), "this \"unit\" is not as Go writes it");
+    if (!go_add_values(import_cell(builder, run, json_line(bench), name, params), values))
+        import_fail(builder, json_line(bench), "this \"unit\" is not as Go writes it");
 }
 
-static void read_bench(Haul *haul, Run *run, const cJSON *bench, const char *tool) {
+static void read_bench(ImportBuilder *builder, Run *run, const cJSON *bench, const char *tool) {
     g_autoptr(cJSON) params = cJSON_CreateObject();
     const char *given = json_text(bench, "name");
     g_autofree char *name = g_strcmp0(tool, "googlecpp") == 0
@@ -46,41 +47,42 @@ static void read_bench(Haul *haul, Run *run, const cJSON *bench, const char *too
     bool is_time = g_strcmp0(top, UNIT_SECONDS) == 0 && !is_higher_better;
     const Quantity quantity = {is_time ? METRIC_TIME : "value",
                                is_time ? halves[0] : json_text(bench, "unit"), is_higher_better};
-    spot_add(haul_spot(haul, run, json_line(bench), name, params), &quantity,
-             json_number(bench, "value"));
+    import_cell_add(import_cell(builder, run, json_line(bench), name, params), &quantity,
+                    json_number(bench, "value"));
 }
 
-static void read_entry(Haul *haul, const char *suite, const cJSON *entry) {
-    g_autofree char *key = g_strdup_printf("%u", haul->runs->len);
-    Run *run = haul_run(haul, key, NULL);
+static void read_entry(ImportBuilder *builder, const char *suite, const cJSON *entry) {
+    g_autofree char *key = g_strdup_printf("%u", builder->runs->len);
+    Run *run = import_run(builder, key, NULL);
     const cJSON *commit = json_get(entry, "commit");
     const char *tool = json_text(entry, "tool");
     run->context.environment = g_strcmp0(suite, UNNAMED_SUITE) == 0 ? NULL : g_strdup(suite);
     run->started = time_from_milliseconds(json_number(entry, "date"));
-    haul_set_commit(haul, run, json_text(commit, "id"),
-                    time_from_text(json_text(commit, "timestamp")), json_text(commit, "message"));
+    import_set_commit(builder, run, json_text(commit, "id"),
+                      time_from_text(json_text(commit, "timestamp")), json_text(commit, "message"));
     json_put_text(run->provenance, "tool", tool);
     g_autoptr(GHashTable) wholes = g_hash_table_new(g_str_hash, g_str_equal);
     EACH_JSON(bench, json_get(entry, "benches")) {
         if (!json_text(bench, "name") || !json_text(bench, "unit"))
-            haul_refuse(haul, json_line(bench), "this benchmark needs a \"name\" and a \"unit\"");
+            import_fail(builder, json_line(bench),
+                        "this benchmark needs a \"name\" and a \"unit\"");
         else if (g_strcmp0(tool, "go") == 0)
-            read_go_bench(haul, run, bench, wholes);
+            read_go_bench(builder, run, bench, wholes);
         else
-            read_bench(haul, run, bench, tool);
+            read_bench(builder, run, bench, tool);
     }
 }
 
-static void read_github_action(const Document *document, Haul *haul) {
+static void read_github_action(const Document *document, ImportBuilder *builder) {
     const char *start = document->text + strcspn(document->text, "{");
     g_autofree char *text = g_strchomp(g_strdup(start));
     if (g_str_has_suffix(text, ";"))
         text[strlen(text) - 1] = '\0';
-    g_autoptr(cJSON) json =
-        json_parse_valid(text, haul->path, text_line_at(document->text, start), &haul->failure);
+    g_autoptr(cJSON) json = json_parse_valid(
+        text, builder->path, text_line_at(document->text, start), &builder->failure);
     EACH_JSON(suite, json_get(json, "entries"))
         EACH_JSON(entry, suite)
-            read_entry(haul, suite->string, entry);
+            read_entry(builder, suite->string, entry);
 }
 
 const Importer GITHUB_ACTION_IMPORTER = {.recognises = recognises, read_github_action};

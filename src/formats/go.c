@@ -8,7 +8,7 @@
 #define BLANKS " \t\r"
 
 typedef struct {
-    Haul *haul;
+    ImportBuilder *builder;
     int line;
     char *package, *cpu;
     char *pending; /* a benchmark whose own output came between its name and its values */
@@ -29,7 +29,7 @@ static GStrv split_words(const char *text) {
 }
 
 /* With no spot, it only tells whether the text is such values. */
-bool go_add_values(Spot *spot, const char *values) {
+bool go_add_values(ImportCell *cell, const char *values) {
     g_auto(GStrv) words = split_words(values);
     for (char **word = words; *word; word += 2) {
         char *end = NULL;
@@ -40,7 +40,7 @@ bool go_add_values(Spot *spot, const char *values) {
         const char *name = is_time                        ? METRIC_TIME
                            : g_str_equal(word[1], "MB/s") ? "bytes_per_second"
                                                           : word[1];
-        spot_add(spot, &(Quantity){name, is_time ? "ns" : word[1]}, value);
+        import_cell_add(cell, &(Quantity){name, is_time ? "ns" : word[1]}, value);
     }
     return *words != NULL;
 }
@@ -58,7 +58,7 @@ char *go_split_name(const char *name, cJSON *params) {
     return g_string_free(rest, FALSE);
 }
 
-static Spot *spot_of(const Log *log, const char *printed) {
+static ImportCell *import_cell_of(const Log *log, const char *printed) {
     const char *dash = strrchr(printed, '-');
     bool has_procs = dash && g_ascii_string_to_unsigned(dash + 1, 10, 2, G_MAXUINT16, NULL, NULL);
     g_autofree char *whole =
@@ -70,10 +70,10 @@ static Spot *spot_of(const Log *log, const char *printed) {
     if (log->package)
         json_put_text(params, "pkg", log->package);
     bool is_new = false;
-    Run *run = haul_run(log->haul, log->cpu ? log->cpu : "", &is_new);
+    Run *run = import_run(log->builder, log->cpu ? log->cpu : "", &is_new);
     if (is_new && log->cpu)
         run->context.device = g_strconcat("cpu:", log->cpu, NULL);
-    return haul_spot(log->haul, run, log->line, name, params);
+    return import_cell(log->builder, run, log->line, name, params);
 }
 
 /* `text` starts with the count of iterations, where it is a result. */
@@ -82,7 +82,7 @@ static void read_values(Log *log, const char *text) {
     const char *values = text + strspn(text, "0123456789");
     if (log->pending && values > text && strspn(values, BLANKS) > 0 &&
         go_add_values(NULL, values)) {
-        go_add_values(spot_of(log, log->pending), values);
+        go_add_values(import_cell_of(log, log->pending), values);
         g_clear_pointer(&log->pending, g_free);
     }
 }
@@ -95,9 +95,9 @@ static void read_line(Log *log, const char *line) {
         g_autofree char *name = g_strndup(start, strcspn(start, BLANKS));
         bool is_pending = log->pending && g_str_has_prefix(log->pending, name) &&
                           log->pending[strlen(name)] == '-';
-        spot_end(spot_of(log, is_pending ? log->pending : name),
-                 failed ? STATUS_FAILED : STATUS_SKIPPED,
-                 failed ? "it failed under go test" : "go test skipped it");
+        import_cell_end(import_cell_of(log, is_pending ? log->pending : name),
+                        failed ? STATUS_FAILED : STATUS_SKIPPED,
+                        failed ? "it failed under go test" : "go test skipped it");
     } else if (g_str_has_prefix(line, "Benchmark")) {
         text_replace(&log->pending, g_strndup(line, strcspn(line, BLANKS)));
         read_values(log, line + strlen(log->pending));
@@ -109,8 +109,8 @@ static void read_line(Log *log, const char *line) {
     }
 }
 
-static void read_go(const Document *document, Haul *haul) {
-    Log log = {haul};
+static void read_go(const Document *document, ImportBuilder *builder) {
+    Log log = {builder};
     g_auto(GStrv) lines = g_regex_split_simple("\\R", document->text, 0, 0);
     for (log.line = 1; lines[log.line - 1]; log.line++)
         read_line(&log, lines[log.line - 1]);

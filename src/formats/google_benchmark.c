@@ -38,7 +38,7 @@ static bool put_named(cJSON *params, const char *part) {
 
 char *google_benchmark_split_name(const char *name, cJSON *params) {
     g_auto(GStrv) parts = g_strsplit(name, "/", -1);
-    GString *family = g_string_new(parts[0]);
+    GString *comparison_count = g_string_new(parts[0]);
     g_autofree char *clock = NULL;
     guint arguments = 0;
     for (char **part = parts + (*parts != NULL); *part; part++) {
@@ -48,12 +48,13 @@ char *google_benchmark_split_name(const char *name, cJSON *params) {
             g_autofree char *axis = g_strdup_printf("arg%u", arguments++);
             json_put_text(params, axis, *part);
         } else if (!put_named(params, *part)) {
-            g_string_append_printf(family, "/%s", *part); /* a fixture's method, or a capture */
+            g_string_append_printf(comparison_count, "/%s",
+                                   *part); /* a fixture's method, or a capture */
         }
     }
     if (clock)
         json_put_text(params, "clock", clock);
-    return g_string_free(family, FALSE);
+    return g_string_free(comparison_count, FALSE);
 }
 
 /* The rows of one instance that are no repetitions. */
@@ -83,52 +84,53 @@ static bool is_measure(const cJSON *member) {
            (g_str_has_suffix(member->string, "_time") || text_index(OWN_KEYS, member->string) < 0);
 }
 
-static Spot *spot_of(Haul *haul, const cJSON *row, const char *instance) {
+static ImportCell *import_cell_of(ImportBuilder *builder, const cJSON *row, const char *instance) {
     g_autoptr(cJSON) params = cJSON_CreateObject();
     g_autofree char *name = google_benchmark_split_name(instance, params);
-    return haul_spot(haul, haul_run(haul, "", NULL), json_line(row), name, params);
+    return import_cell(builder, import_run(builder, "", NULL), json_line(row), name, params);
 }
 
-static void add_repetition(Haul *haul, const cJSON *row, const char *instance) {
-    Spot *spot = spot_of(haul, row, instance);
+static void add_repetition(ImportBuilder *builder, const cJSON *row, const char *instance) {
+    ImportCell *cell = import_cell_of(builder, row, instance);
     if (json_flag(row, "error_occurred"))
-        spot_end(spot, STATUS_FAILED, json_text(row, "error_message"));
+        import_cell_end(cell, STATUS_FAILED, json_text(row, "error_message"));
     else if (json_flag(row, "skipped"))
-        spot_end(spot, STATUS_SKIPPED, json_text(row, "skip_message"));
+        import_cell_end(cell, STATUS_SKIPPED, json_text(row, "skip_message"));
     else if (!cJSON_IsNumber(json_get(row, "real_time")))
-        haul_refuse(haul, json_line(row), "%s has no \"real_time\"", instance);
+        import_fail(builder, json_line(row), "%s has no \"real_time\"", instance);
     EACH_JSON(member, row) {
         const Quantity quantity = quantity_of(row, member->string);
         if (is_measure(member))
-            spot_add(spot, &quantity, member->valuedouble);
+            import_cell_add(cell, &quantity, member->valuedouble);
     }
 }
 
 /* A file that was cut down to deviations has no time, and they are kept as what they are. */
-static void add_deviations(Spot *spot, const cJSON *row) {
+static void add_deviations(ImportCell *cell, const cJSON *row) {
     EACH_JSON(member, row) {
         const Quantity whole = quantity_of(row, member->string);
         g_autofree char *name = g_strconcat(whole.name, "_stddev", NULL);
         if (is_measure(member))
-            spot_add(spot, &(Quantity){name, whole.unit, .is_diagnostic = true},
-                     member->valuedouble);
+            import_cell_add(cell, &(Quantity){name, whole.unit, .is_diagnostic = true},
+                            member->valuedouble);
     }
 }
 
-static void add_aggregates(Haul *haul, const Aggregates *aggregates, const char *instance) {
+static void add_aggregates(ImportBuilder *builder, const Aggregates *aggregates,
+                           const char *instance) {
     const cJSON *row = aggregates->median ? aggregates->median : aggregates->mean;
     if (aggregates->has_repetitions || !(row || aggregates->deviation))
         return;
-    Spot *spot = spot_of(haul, row ? row : aggregates->deviation, instance);
+    ImportCell *cell = import_cell_of(builder, row ? row : aggregates->deviation, instance);
     EACH_JSON(member, row) {
         const Quantity quantity = quantity_of(row, member->string);
         if (is_measure(member))
-            spot_summarise(spot, &quantity, member->valuedouble,
-                           json_number(aggregates->deviation, member->string),
-                           json_number(row, "repetitions"));
+            import_cell_summarise(cell, &quantity, member->valuedouble,
+                                  json_number(aggregates->deviation, member->string),
+                                  json_number(row, "repetitions"));
     }
     if (!row)
-        add_deviations(spot, aggregates->deviation);
+        add_deviations(cell, aggregates->deviation);
 }
 
 /* The name of the row's aggregate, or NULL. Before version 1.5 only its own name tells. */
@@ -142,7 +144,7 @@ static const char *aggregate_of(const cJSON *row, GHashTable *names) {
     return g_hash_table_contains(names, sibling) ? line + 1 : NULL;
 }
 
-static void read_rows(Haul *haul, const cJSON *rows, GHashTable *names) {
+static void read_rows(ImportBuilder *builder, const cJSON *rows, GHashTable *names) {
     g_autoptr(GHashTable) instances = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GPtrArray) order = g_ptr_array_new_with_free_func(g_free);
     EACH_JSON(row, rows) {
@@ -159,7 +161,7 @@ static void read_rows(Haul *haul, const cJSON *rows, GHashTable *names) {
         Aggregates *aggregates = g_hash_table_lookup(instances, instance);
         aggregates->has_repetitions |= !aggregate;
         if (!aggregate)
-            add_repetition(haul, row, instance);
+            add_repetition(builder, row, instance);
         else if (g_str_equal(aggregate, "mean"))
             aggregates->mean = row;
         else if (g_str_equal(aggregate, "median"))
@@ -168,25 +170,25 @@ static void read_rows(Haul *haul, const cJSON *rows, GHashTable *names) {
             aggregates->deviation = row;
     }
     EACH(const char, instance, order)
-        add_aggregates(haul, g_hash_table_lookup(instances, instance), instance);
+        add_aggregates(builder, g_hash_table_lookup(instances, instance), instance);
 }
 
-static void read_google_benchmark(const Document *document, Haul *haul) {
+static void read_google_benchmark(const Document *document, ImportBuilder *builder) {
     const cJSON *context = json_get(document->json, "context"),
                 *rows = json_get(document->json, "benchmarks");
-    Run *run = haul_run(haul, "", NULL);
+    Run *run = import_run(builder, "", NULL);
     run->context.machine = g_strdup(json_text(context, "host_name"));
     run->started = time_from_text(json_text(context, "date"));
     json_put_copy(run->provenance, "context", context);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     EACH_JSON(row, rows) {
         if (!json_text(row, "name")) {
-            haul_refuse(haul, json_line(row), "this benchmark has no \"name\"");
+            import_fail(builder, json_line(row), "this benchmark has no \"name\"");
             return;
         }
         g_hash_table_add(names, (void *)json_text(row, "name"));
     }
-    read_rows(haul, rows, names);
+    read_rows(builder, rows, names);
 }
 
 const Importer GOOGLE_BENCHMARK_IMPORTER = {.is_json = true, recognises, read_google_benchmark};

@@ -100,40 +100,41 @@ static char *name_of(const cJSON *result, const GPtrArray *templates) {
     return template_of(result, true);
 }
 
-static void read_result(const cJSON *result, Spot *spot) {
+static void read_result(const cJSON *result, ImportCell *cell) {
     EACH_JSON(code, json_get(result, "exit_codes")) {
         g_autofree char *reason =
             cJSON_IsNumber(code) ? g_strdup_printf("it exited with status %g", code->valuedouble)
                                  : g_strdup("a signal ended it");
         if (!cJSON_IsNumber(code) || code->valuedouble != 0)
-            spot_end(spot, STATUS_FAILED, reason);
+            import_cell_end(cell, STATUS_FAILED, reason);
     }
     const Quantity time = {METRIC_TIME, "s"};
     EACH_JSON(seconds, json_get(result, "times"))
-        spot_add(spot, &time, cJSON_GetNumberValue(seconds));
+        import_cell_add(cell, &time, cJSON_GetNumberValue(seconds));
     if (!json_first(json_get(result, "times")))
-        spot_summarise(spot, &time,
-                       json_number(result, json_get(result, "median") ? "median" : "mean"), NAN, 1);
+        import_cell_summarise(cell, &time,
+                              json_number(result, json_get(result, "median") ? "median" : "mean"),
+                              NAN, 1);
     /* It is only a mean, so no comparison could tell its noise. */
     if (json_get(result, "user"))
-        spot_add(spot, &(Quantity){"cpu_time", "s", .is_diagnostic = true},
-                 json_number(result, "user") + json_number(result, "system"));
+        import_cell_add(cell, &(Quantity){"cpu_time", "s", .is_diagnostic = true},
+                        json_number(result, "user") + json_number(result, "system"));
     EACH_JSON(bytes, json_get(result, "memory_usage_byte"))
-        spot_add(spot, &(Quantity){METRIC_PEAK_RSS, "bytes"}, cJSON_GetNumberValue(bytes));
+        import_cell_add(cell, &(Quantity){METRIC_PEAK_RSS, "bytes"}, cJSON_GetNumberValue(bytes));
 }
 
-static void read_hyperfine(const Document *document, Haul *haul) {
+static void read_hyperfine(const Document *document, ImportBuilder *builder) {
     const cJSON *results = json_get(document->json, "results");
     EACH_JSON(result, results) {
         if (!json_text(result, "command") ||
             !cJSON_IsNumber(json_get(result, "times") ? json_first(json_get(result, "times"))
                                                       : json_get(result, "mean"))) {
-            haul_refuse(haul, json_line(result),
+            import_fail(builder, json_line(result),
                         "this result needs a \"command\", and \"times\" that are numbers");
             return;
         }
         if (strlen(json_text(result, "command")) > LIMIT_NAME_BYTES) {
-            haul_refuse(haul, json_line(result),
+            import_fail(builder, json_line(result),
                         "this command is over the limit of %d bytes; name it with hyperfine's "
                         "--command-name",
                         LIMIT_NAME_BYTES);
@@ -145,8 +146,8 @@ static void read_hyperfine(const Document *document, Haul *haul) {
     EACH_JSON(result, results) {
         g_autofree char *name = name_of(result, templates);
         const cJSON *parameters = json_get(result, "parameters");
-        read_result(result, haul_spot(haul, haul_run(haul, "", NULL), json_line(result), name,
-                                      cJSON_IsObject(parameters) ? parameters : none));
+        read_result(result, import_cell(builder, import_run(builder, "", NULL), json_line(result),
+                                        name, cJSON_IsObject(parameters) ? parameters : none));
     }
 }
 

@@ -12,36 +12,39 @@ typedef struct {
     GPtrArray *commits; /* Commit */
     GPtrArray *notes;   /* Note */
     const char *path, *format;
-    GHashTable *sheets, *keys; /* private */
+    GHashTable *cells_by_run, *keys; /* private */
     GError *failure;
     char *remark;
     char *reading; /* how its columns were understood, where that is a guess */
-} Haul;
+} ImportBuilder;
 
-Haul *haul_new(const char *path, const char *format);
-void haul_free(Haul *haul);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Haul, haul_free)
+ImportBuilder *import_builder_new(const char *path, const char *format);
+void import_builder_free(ImportBuilder *builder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImportBuilder, import_builder_free)
 
 /* Returns false. `line` is 0 where the trouble has none. */
-bool haul_refuse(Haul *haul, int line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool import_fail(ImportBuilder *builder, int line, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Something that its user should know, in words that hold for other files too. */
-void haul_remark(Haul *haul, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void import_remark(ImportBuilder *builder, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Lends a new run, whose provenance names the format. */
-Run *haul_add_run(Haul *haul);
+Run *import_add_run(ImportBuilder *builder);
 
 /* Lends the run that was first asked for with this key. `*is_new`, which may be NULL, says whether
  * that is now. */
-Run *haul_run(Haul *haul, const char *key, bool *is_new);
+Run *import_run(ImportBuilder *builder, const char *key, bool *is_new);
 
 /* Files the run under a commit that the file names, with what else it tells of that. */
-void haul_set_commit(Haul *haul, Run *run, const char *hash, gint64 date, const char *subject);
+void import_set_commit(ImportBuilder *builder, Run *run, const char *hash, gint64 date,
+                       const char *subject);
 
-/* One cell of a run from haul_run(). After a failure it is NULL, which the functions below accept.
+/* One cell of a run from import_run(). After a failure it is NULL, which the functions below
+ * accept.
  */
-typedef struct Spot Spot;
-Spot *haul_spot(Haul *haul, Run *run, int line, const char *benchmark, const cJSON *params);
+typedef struct ImportCell ImportCell;
+ImportCell *import_cell(ImportBuilder *builder, Run *run, int line, const char *benchmark,
+                        const cJSON *params);
 
 typedef struct {
     const char *name;
@@ -51,18 +54,18 @@ typedef struct {
 } Quantity;
 
 /* One more repetition. A metric that has no finite value gets a status. */
-void spot_add(Spot *spot, const Quantity *quantity, double value);
+void import_cell_add(ImportCell *cell, const Quantity *quantity, double value);
 
 /* For a file that has only the median or mean of `count` repetitions. `deviation` may be NaN. */
-void spot_summarise(Spot *spot, const Quantity *quantity, double value, double deviation,
-                    double count);
+void import_cell_summarise(ImportCell *cell, const Quantity *quantity, double value,
+                           double deviation, double count);
 
 /* The cell has this status in place of any values. */
-void spot_end(Spot *spot, Status status, const char *reason);
-bool spot_has_ended(const Spot *spot);
+void import_cell_end(ImportCell *cell, Status status, const char *reason);
+bool import_cell_has_ended(const ImportCell *cell);
 
 /* Gives the runs their results. A haul without any is refused. */
-bool haul_close(Haul *haul, GError **error);
+bool import_builder_close(ImportBuilder *builder, GError **error);
 
 /* Gives a result the status of a value that is not finite. */
 void result_refuse_value(Result *result, double value);

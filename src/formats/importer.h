@@ -6,13 +6,13 @@
 typedef struct {
     const char *text;  /* UTF-8, without a byte order mark */
     const cJSON *json; /* where the text is one JSON document */
-    Shelf *shelf;
+    ImportCache *cache;
 } Document;
 
 typedef struct {
     bool is_json;
     bool (*recognises)(const Document *document);
-    void (*read)(const Document *document, Haul *haul);
+    void (*read)(const Document *document, ImportBuilder *builder);
 } Importer;
 
 extern const Importer RECEIPT_IMPORTER, ASV_IMPORTER, GOOGLE_BENCHMARK_IMPORTER, NVBENCH_IMPORTER,
@@ -23,7 +23,7 @@ extern const Importer RECEIPT_IMPORTER, ASV_IMPORTER, GOOGLE_BENCHMARK_IMPORTER,
 bool asv_is_companion(const cJSON *json);
 
 /* Adds the values that follow the count on a line of Go's: "117.4 ns/op 0 B/op". */
-bool go_add_values(Spot *spot, const char *values);
+bool go_add_values(ImportCell *cell, const char *values);
 
 /* Moves the parts of "BenchmarkX/size=4/fast" that are axes to `params`, and gives the rest. */
 char *go_split_name(const char *name, cJSON *params);

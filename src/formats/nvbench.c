@@ -80,23 +80,23 @@ static cJSON *params_of(const cJSON *state) {
 
 /* Cards of one model are numbered in the file's order. */
 static char *name_device(const cJSON *devices, const cJSON *own) {
-    guint alike = 0, place = 0;
+    guint alike = 0, position = 0;
     EACH_JSON(device, devices) {
-        place = device == own ? alike : place;
+        position = device == own ? alike : position;
         alike += g_strcmp0(json_text(device, "name"), json_text(own, "name")) == 0;
     }
-    return alike > 1 ? g_strdup_printf("cuda:%s#%u", json_text(own, "name"), place + 1)
+    return alike > 1 ? g_strdup_printf("cuda:%s#%u", json_text(own, "name"), position + 1)
                      : g_strconcat("cuda:", json_text(own, "name"), NULL);
 }
 
-static Run *run_of(const cJSON *json, Haul *haul, const cJSON *state) {
+static Run *run_of(const cJSON *json, ImportBuilder *builder, const cJSON *state) {
     const cJSON *devices = json_get(json, "devices"), *own = NULL;
     EACH_JSON(device, devices)
         if (json_number(device, "id") == json_number(state, "device") && json_text(device, "name"))
             own = device;
     g_autofree char *name = own ? name_device(devices, own) : NULL;
     bool is_new = false;
-    Run *run = haul_run(haul, name ? name : "", &is_new);
+    Run *run = import_run(builder, name ? name : "", &is_new);
     if (is_new) {
         run->context.device = g_steal_pointer(&name);
         json_put_copy(run->provenance, "device", own);
@@ -104,29 +104,29 @@ static Run *run_of(const cJSON *json, Haul *haul, const cJSON *state) {
     return run;
 }
 
-static void read_state(const cJSON *state, Spot *spot) {
+static void read_state(const cJSON *state, ImportCell *cell) {
     const char *reason = json_text(state, "skip_reason");
     /* nvbench reports an exception as a skip. */
     if (json_flag(state, "is_skipped"))
-        spot_end(spot,
-                 reason && g_str_has_prefix(reason, "Unexpected error") ? STATUS_FAILED
-                                                                        : STATUS_SKIPPED,
-                 reason);
+        import_cell_end(cell,
+                        reason && g_str_has_prefix(reason, "Unexpected error") ? STATUS_FAILED
+                                                                               : STATUS_SKIPPED,
+                        reason);
     for (gsize i = 0; i < G_N_ELEMENTS(METRICS); i++) {
         double value = summary_number(state, METRICS[i].value);
         if (summary_text(state, METRICS[i].value))
-            spot_summarise(spot, &METRICS[i].quantity, value,
-                           value * summary_number(state, METRICS[i].noise),
-                           summary_number(state, METRICS[i].count));
+            import_cell_summarise(cell, &METRICS[i].quantity, value,
+                                  value * summary_number(state, METRICS[i].noise),
+                                  summary_number(state, METRICS[i].count));
     }
 }
 
-static void read_nvbench(const Document *document, Haul *haul) {
+static void read_nvbench(const Document *document, ImportBuilder *builder) {
     EACH_JSON(benchmark, json_get(document->json, "benchmarks")) {
         EACH_JSON(state, json_get(benchmark, "states")) {
             g_autoptr(cJSON) params = params_of(state);
-            read_state(state, haul_spot(haul, run_of(document->json, haul, state), json_line(state),
-                                        json_text(benchmark, "name"), params));
+            read_state(state, import_cell(builder, run_of(document->json, builder, state),
+                                          json_line(state), json_text(benchmark, "name"), params));
         }
     }
 }

@@ -34,22 +34,22 @@ static char *split_name(const cJSON *benchmark, cJSON *params) {
     return bracket ? g_strndup(whole, (gsize)(bracket - whole)) : g_strdup(whole);
 }
 
-static void read_stats(const cJSON *stats, Spot *spot) {
+static void read_stats(const cJSON *stats, ImportCell *cell) {
     const Quantity time = {METRIC_TIME, "s"};
     const cJSON *data = json_get(stats, "data");
     bool is_whole = cJSON_GetArraySize(data) == json_number(stats, "rounds");
     EACH_JSON(seconds, is_whole ? data : NULL)
         is_whole &= cJSON_IsNumber(seconds);
     EACH_JSON(seconds, is_whole ? data : NULL)
-        spot_add(spot, &time, seconds->valuedouble);
+        import_cell_add(cell, &time, seconds->valuedouble);
     if (!is_whole)
-        spot_summarise(
-            spot, &time, json_number(stats, "median"),
+        import_cell_summarise(
+            cell, &time, json_number(stats, "median"),
             stats_deviation_of_quartiles(json_number(stats, "q1"), json_number(stats, "q3")),
             json_number(stats, "rounds"));
 }
 
-static void describe(Haul *haul, Run *run, const cJSON *json) {
+static void describe(ImportBuilder *builder, Run *run, const cJSON *json) {
     const cJSON *machine = json_get(json, "machine_info"), *commit = json_get(json, "commit_info");
     const cJSON *cpu = json_get(machine, "cpu");
     const char *model = json_text(cpu, json_text(cpu, "brand_raw") ? "brand_raw" : "brand");
@@ -58,12 +58,12 @@ static void describe(Haul *haul, Run *run, const cJSON *json) {
     run->started = time_from_text(json_text(json, "datetime"));
     const char *hash = json_text(commit, "id");
     if (hash && !g_str_equal(hash, "unversioned") && !g_str_equal(hash, "unknown"))
-        haul_set_commit(haul, run, hash, time_from_text(json_text(commit, "time")), NULL);
+        import_set_commit(builder, run, hash, time_from_text(json_text(commit, "time")), NULL);
     json_put_text(run->provenance, "branch", json_text(commit, "branch"));
     json_put_flag(run->provenance, "dirty", json_flag(commit, "dirty"));
     if (json_flag(commit, "dirty"))
-        haul_remark(
-            haul,
+        import_remark(
+            builder,
             "it was measured with uncommitted changes, and is filed under its commit even so");
     json_put_text(cJSON_AddObjectToObject(run->provenance, "packages"), "python",
                   json_text(machine, "python_version"));
@@ -71,17 +71,17 @@ static void describe(Haul *haul, Run *run, const cJSON *json) {
                   json_text(machine, "release"));
 }
 
-static void read_pytest(const Document *document, Haul *haul) {
-    Run *run = haul_run(haul, "", NULL);
-    describe(haul, run, document->json);
+static void read_pytest(const Document *document, ImportBuilder *builder) {
+    Run *run = import_run(builder, "", NULL);
+    describe(builder, run, document->json);
     EACH_JSON(benchmark, json_get(document->json, "benchmarks")) {
         g_autoptr(cJSON) params = cJSON_CreateObject();
         g_autofree char *name = split_name(benchmark, params);
         const cJSON *stats = json_get(benchmark, "stats");
         if (!json_get(stats, "median"))
-            haul_refuse(haul, json_line(benchmark),
+            import_fail(builder, json_line(benchmark),
                         "this benchmark has no \"stats\" with a \"median\"");
-        read_stats(stats, haul_spot(haul, run, json_line(benchmark), name, params));
+        read_stats(stats, import_cell(builder, run, json_line(benchmark), name, params));
     }
 }
 

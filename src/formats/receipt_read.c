@@ -60,9 +60,9 @@ static bool read_results(const Reader *reader, const cJSON *objects, const GPtrA
     g_autoptr(GHashTable) seen = g_hash_table_new(series_hash, series_equal);
     EACH_JSON(object, objects) {
         Extra extra = {.summary = NO_SUMMARY};
-        double place = json_number(object, "declaration");
+        double position = json_number(object, "declaration");
         Benchmark *benchmark =
-            place >= 0 && place < benchmarks->len ? benchmarks->pdata[(guint)place] : NULL;
+            position >= 0 && position < benchmarks->len ? benchmarks->pdata[(guint)position] : NULL;
         Result *result =
             result_from_json(reader, object, benchmark, (FieldSet){EXTRA_FIELDS, &extra});
         if (!result)
@@ -155,14 +155,14 @@ static const Field NOTE_FIELDS[] = {
     {0},
 };
 
-static bool read_receipt(Haul *haul, const cJSON *json) {
-    const Reader reader = {haul->path, .handwritten = true, &haul->failure, .is_exact = true};
+static bool read_receipt(ImportBuilder *builder, const cJSON *json) {
+    const Reader reader = {builder->path, .handwritten = true, &builder->failure, .is_exact = true};
     double version = json_number(json, "schema_version");
     if (!isnan(version) && version != RECEIPT_VERSION)
         return reader_refuse(&reader, json,
                              "this receipt's \"schema_version\" is %g, and this bstore reads %d",
                              version, RECEIPT_VERSION);
-    g_auto(Receipt) receipt = {haul->commits};
+    g_auto(Receipt) receipt = {builder->commits};
     const FieldSet sets[] = {{RECEIPT_FIELDS, &receipt},
                              {json_get(json, "note") ? NOTE_FIELDS : RUN_FIELDS, &receipt},
                              {0}};
@@ -177,21 +177,21 @@ static bool read_receipt(Haul *haul, const cJSON *json) {
                              digest);
     if (receipt.run) {
         receipt.run->sha256 = g_steal_pointer(&digest);
-        g_ptr_array_add(haul->runs, g_steal_pointer(&receipt.run));
+        g_ptr_array_add(builder->runs, g_steal_pointer(&receipt.run));
     } else {
-        g_ptr_array_add(haul->notes, g_steal_pointer(&receipt.note));
+        g_ptr_array_add(builder->notes, g_steal_pointer(&receipt.note));
     }
     return true;
 }
 
-static void read_receipts(const Document *document, Haul *haul) {
+static void read_receipts(const Document *document, ImportBuilder *builder) {
     int line = 1;
     for (const char *at = document->text; *at; line++) {
         gsize length = strcspn(at, "\n");
         if (strspn(at, " \t\r") < length) {
             g_autofree char *text = g_strndup(at, length);
-            g_autoptr(cJSON) json = json_parse_valid(text, haul->path, line, &haul->failure);
-            if (!json || !read_receipt(haul, json))
+            g_autoptr(cJSON) json = json_parse_valid(text, builder->path, line, &builder->failure);
+            if (!json || !read_receipt(builder, json))
                 return;
         }
         at += length + (at[length] != '\0');

@@ -25,17 +25,18 @@ static void put_summary(cJSON *object, const Summary *summary) {
 static void put_results(cJSON *receipt, const Run *run) {
     cJSON *declarations = cJSON_AddArrayToObject(receipt, "benchmarks");
     cJSON *results = cJSON_AddArrayToObject(receipt, "results");
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
     results_sort(run->results); /* a store gives them in an order of its own */
     EACH(const Result, result, run->results) {
         Benchmark *benchmark = result->cell->benchmark;
-        if (!g_hash_table_contains(places, benchmark)) {
-            g_hash_table_insert(places, benchmark, GUINT_TO_POINTER(g_hash_table_size(places)));
+        if (!g_hash_table_contains(positions, benchmark)) {
+            g_hash_table_insert(positions, benchmark,
+                                GUINT_TO_POINTER(g_hash_table_size(positions)));
             cJSON_AddItemToArray(declarations, benchmark_to_json(benchmark));
         }
         cJSON *object = result_to_json(result);
         json_put_number(object, "declaration",
-                        GPOINTER_TO_UINT(g_hash_table_lookup(places, benchmark)));
+                        GPOINTER_TO_UINT(g_hash_table_lookup(positions, benchmark)));
         const Summary summary = summary_reduce(result->summary);
         put_summary(object, &summary);
         cJSON_AddItemToArray(results, object);
@@ -48,7 +49,7 @@ static void put_commits(cJSON *receipt, const GPtrArray *commits) {
         cJSON *object = json_append_object(objects);
         g_autofree char *date = time_to_text(commit->date * G_USEC_PER_SEC);
         json_put_text(object, "hash", commit->hash);
-        if (commit->is_sketch)
+        if (commit->is_placeholder)
             cJSON_AddNullToObject(object, "parents");
         else
             json_put_texts(object, "parents", (const char *const *)commit->parents);

@@ -5,22 +5,22 @@ static bool recognises(const Document *document) {
     return json_get(json_first(json_get(document->json, "runs")), "resolution");
 }
 
-static Run *run_of(const cJSON *json, Haul *haul, const char *backend) {
+static Run *run_of(const cJSON *json, ImportBuilder *builder, const char *backend) {
     const cJSON *hardware = json_get(json, "hardware");
     bool is_new = false;
-    Run *run = haul_run(haul, backend, &is_new);
+    Run *run = import_run(builder, backend, &is_new);
     if (is_new) {
         const char *model =
             json_text(hardware, g_str_equal(backend, "cpu") ? "cpu_model" : "gpu_model");
         run->context.device = g_strjoin(":", backend, model && *model ? model : NULL, NULL);
         run->started = time_from_text(json_text(json, "timestamp"));
-        haul_set_commit(haul, run, json_text(hardware, "git_hash"), 0, NULL);
+        import_set_commit(builder, run, json_text(hardware, "git_hash"), 0, NULL);
         json_put_copy(run->provenance, "hardware", hardware);
     }
     return run;
 }
 
-static void read_cell(const cJSON *cell, Spot *spot) {
+static void read_cell(const cJSON *object, ImportCell *cell) {
     static const struct {
         const char *key;
         Quantity quantity;
@@ -29,26 +29,28 @@ static void read_cell(const cJSON *cell, Spot *spot) {
         {"fps", {"fps", "fps"}},
         {"vmaf_score", {"vmaf_score", "", .is_higher_better = true, .is_diagnostic = true}},
         {"feature_score", {"feature_score", "", .is_higher_better = true, .is_diagnostic = true}}};
-    const char *status = json_text(cell, "status");
-    const char *reason = json_text(cell, json_text(cell, "skip_reason") ? "skip_reason" : "status");
+    const char *status = json_text(object, "status");
+    const char *reason =
+        json_text(object, json_text(object, "skip_reason") ? "skip_reason" : "status");
     if (status && !g_str_equal(status, "ok"))
-        spot_end(spot, g_str_has_prefix(status, "skip") ? STATUS_SKIPPED : STATUS_FAILED, reason);
+        import_cell_end(cell, g_str_has_prefix(status, "skip") ? STATUS_SKIPPED : STATUS_FAILED,
+                        reason);
     for (gsize i = 0; i < G_N_ELEMENTS(METRICS); i++)
-        if (i == 0 || cJSON_IsNumber(json_get(cell, METRICS[i].key)))
-            spot_add(spot, &METRICS[i].quantity, json_number(cell, METRICS[i].key));
+        if (i == 0 || cJSON_IsNumber(json_get(object, METRICS[i].key)))
+            import_cell_add(cell, &METRICS[i].quantity, json_number(object, METRICS[i].key));
 }
 
-static void read_vmaf(const Document *document, Haul *haul) {
-    EACH_JSON(cell, json_get(document->json, "runs")) {
-        if (!json_text(cell, "backend")) {
-            haul_refuse(haul, json_line(cell), "this cell has no \"backend\"");
+static void read_vmaf(const Document *document, ImportBuilder *builder) {
+    EACH_JSON(object, json_get(document->json, "runs")) {
+        if (!json_text(object, "backend")) {
+            import_fail(builder, json_line(object), "this cell has no \"backend\"");
             return;
         }
         g_autoptr(cJSON) params = cJSON_CreateObject();
-        json_put_copy(params, "resolution", json_get(cell, "resolution"));
-        json_put_copy(params, "metric", json_get(cell, "metric"));
-        Run *run = run_of(document->json, haul, json_text(cell, "backend"));
-        read_cell(cell, haul_spot(haul, run, json_line(cell), "vmaf", params));
+        json_put_copy(params, "resolution", json_get(object, "resolution"));
+        json_put_copy(params, "metric", json_get(object, "metric"));
+        Run *run = run_of(document->json, builder, json_text(object, "backend"));
+        read_cell(object, import_cell(builder, run, json_line(object), "vmaf", params));
     }
 }
 

@@ -7,17 +7,17 @@
 
 typedef struct {
     const Commit *commit;
-    int moment;              /* -1 when it is not measured */
+    int commit_index;        /* -1 when it is not measured */
     const char *name;        /* of a branch that it is known to be on */
     guint generation, depth; /* along its longest ancestry: all commits, and the measured ones */
     bool is_tip;             /* of the main branch, or a child of one that may be on it too */
     bool is_main;
     bool is_linked; /* it has an ancestor on the main branch */
     int fork;       /* the latest of those that is measured */
-} Node;
+} GraphNode;
 
 typedef struct {
-    Node *nodes, *end; /* parents first */
+    GraphNode *nodes, *end; /* parents first */
     GHashTable *by_hash;
     Repository *repository; /* may be NULL */
 } Graph;
@@ -25,44 +25,46 @@ typedef struct {
 // NOLINTBEGIN(bugprone-macro-parentheses): `parent` is a declaration.
 #define EACH_PARENT(parent, graph, node)                                                           \
     for (char **hash = (node)->commit->parents; *hash; hash++)                                     \
-        for (Node *parent = g_hash_table_lookup((graph)->by_hash, *hash); parent; parent = NULL)
+        for (GraphNode *parent = g_hash_table_lookup((graph)->by_hash, *hash); parent;             \
+             parent = NULL)
 // NOLINTEND(bugprone-macro-parentheses)
 
 static void link_nodes(Graph *graph, const Timeline *timeline) {
     guint next = 0;
-    for (Node *node = graph->nodes; node < graph->end; node++) {
-        *node = (Node){timeline->commits->pdata[node - graph->nodes], .moment = -1, .fork = -1};
-        if (next < timeline->moments->len &&
-            timeline_moment(timeline, next)->commit == node->commit) {
-            node->name = timeline_moment(timeline, next)->recorded_branch;
-            node->moment = (int)next++;
+    for (GraphNode *node = graph->nodes; node < graph->end; node++) {
+        *node = (GraphNode){timeline->commits->pdata[node - graph->nodes], .commit_index = -1,
+                            .fork = -1};
+        if (next < timeline->measured->len &&
+            timeline_commit(timeline, next)->commit == node->commit) {
+            node->name = timeline_commit(timeline, next)->recorded_branch;
+            node->commit_index = (int)next++;
         }
         EACH_PARENT(parent, graph, node) {
             node->generation = MAX(node->generation, parent->generation);
             node->depth = MAX(node->depth, parent->depth);
         }
-        node->generation += !node->commit->is_sketch;
-        node->depth += node->moment >= 0;
+        node->generation += !node->commit->is_placeholder;
+        node->depth += node->commit_index >= 0;
         g_hash_table_insert(graph->by_hash, node->commit->hash, node);
     }
 }
 
 typedef struct {
     const Graph *graph;
-    Node *latest;
-} Search;
+    GraphNode *latest;
+} AncestorSearch;
 
 static bool is_in_graph(const char *hash, void *data) {
-    Search *search = data;
-    Node *node = g_hash_table_lookup(search->graph->by_hash, hash);
+    AncestorSearch *search = data;
+    GraphNode *node = g_hash_table_lookup(search->graph->by_hash, hash);
     if (node && (!search->latest || node > search->latest))
         search->latest = node;
     return node != NULL;
 }
 
 /* The latest of a commit and its ancestors that the store has, or NULL. */
-static Node *nearest_node(const Graph *graph, const char *hash) {
-    Search search = {graph};
+static GraphNode *nearest_node(const Graph *graph, const char *hash) {
+    AncestorSearch search = {graph};
     g_ptr_array_unref(repository_ancestry(graph->repository, hash, is_in_graph, &search));
     return search.latest;
 }
@@ -74,29 +76,29 @@ static const char *name_main(const Graph *graph, const Config *config, char *con
         for (char *const *head = heads; *head; head++)
             if (g_str_equal(*head, *usual))
                 return *usual;
-        for (const Node *node = graph->nodes; node < graph->end; node++)
+        for (const GraphNode *node = graph->nodes; node < graph->end; node++)
             if (g_strcmp0(node->name, *usual) == 0)
                 return *usual;
     }
     return heads[0] && !heads[1] ? heads[0] : NULL;
 }
 
-static bool is_in_repository(const Graph *graph, const Node *node) {
+static bool is_in_repository(const Graph *graph, const GraphNode *node) {
     g_autofree char *hash = repository_resolve(graph->repository, node->commit->hash);
     return hash != NULL;
 }
 
 /* The deepest commit that may be on the main branch, of those that follow what git takes for its
  * tip. The store may be ahead of the repository, or there may be none. */
-static Node *find_main_tip(Graph *graph, Project *project, const char *name) {
+static GraphNode *find_main_tip(Graph *graph, Project *project, const char *name) {
     g_autoptr(GPtrArray) tips = graph->repository ? target_main_tips(project) : g_ptr_array_new();
     bool is_told = false;
     EACH(const char, hash, tips) {
-        Node *node = nearest_node(graph, hash);
+        GraphNode *node = nearest_node(graph, hash);
         is_told |= node && (node->is_tip = true);
     }
-    Node *deepest = NULL;
-    for (Node *node = graph->nodes; node < graph->end; node++) {
+    GraphNode *deepest = NULL;
+    for (GraphNode *node = graph->nodes; node < graph->end; node++) {
         bool follows = !is_told;
         EACH_PARENT(parent, graph, node)
             follows |= parent->is_tip;
@@ -110,12 +112,12 @@ static Node *find_main_tip(Graph *graph, Project *project, const char *name) {
 }
 
 /* A commit that has no known link to it, as in a history without a repository, counts as on it. */
-static void mark_main(Graph *graph, Node *tip, const char *name) {
+static void mark_main(Graph *graph, GraphNode *tip, const char *name) {
     tip->is_main = true;
-    for (Node *node = tip; node >= graph->nodes; node--)
+    for (GraphNode *node = tip; node >= graph->nodes; node--)
         EACH_PARENT(parent, graph, node)
             parent->is_main |= node->is_main;
-    for (Node *node = graph->nodes; node < graph->end; node++) {
+    for (GraphNode *node = graph->nodes; node < graph->end; node++) {
         node->is_linked = node->is_main;
         EACH_PARENT(parent, graph, node) {
             node->is_linked |= parent->is_linked;
@@ -123,7 +125,7 @@ static void mark_main(Graph *graph, Node *tip, const char *name) {
         }
         node->is_main |= !node->is_linked && (!node->name || g_strcmp0(node->name, name) == 0);
         if (node->is_main)
-            node->fork = MAX(node->fork, node->moment);
+            node->fork = MAX(node->fork, node->commit_index);
     }
 }
 
@@ -137,15 +139,15 @@ static guint branch_named(Timeline *timeline, const char *name, int fork) {
 
 /* A name passes to the ancestors that have none. A tip without one is named by its hash. */
 static void name_branches(Graph *graph, Timeline *timeline, const char *main_name) {
-    for (Node *node = graph->end - 1; node >= graph->nodes; node--) {
+    for (GraphNode *node = graph->end - 1; node >= graph->nodes; node--) {
         if (node->is_main)
             continue;
         if (g_strcmp0(node->name, main_name) == 0)
             node->name = NULL; /* it was amended, or rebased */
-        if (node->moment >= 0) {
+        if (node->commit_index >= 0) {
             g_autofree char *own = commit_abbreviate(node->commit->hash);
             guint branch = branch_named(timeline, node->name ? node->name : own, node->fork);
-            timeline_moment(timeline, (guint)node->moment)->branch = branch;
+            timeline_commit(timeline, (guint)node->commit_index)->branch = branch;
             node->name = ((const Branch *)timeline->branches->pdata[branch])->name;
         }
         EACH_PARENT(parent, graph, node)
@@ -163,18 +165,19 @@ static const char *split_ref(char *ref) {
 static void place_tags(const Graph *graph, Timeline *timeline) {
     g_auto(GStrv) tags = repository_refs(graph->repository, "refs/tags/");
     for (char **tag = tags; *tag; tag++) {
-        const Node *own = g_hash_table_lookup(graph->by_hash, split_ref(*tag)), *node = own;
+        const GraphNode *own = g_hash_table_lookup(graph->by_hash, split_ref(*tag)), *node = own;
         while (node && node < graph->end &&
-               (node->moment < 0 || (node != own && !(own->is_main && node->is_main))))
+               (node->commit_index < 0 || (node != own && !(own->is_main && node->is_main))))
             node++;
         /* One from before the first measured commit says nothing of that. */
-        if (node && node < graph->end && (node == own || node->moment > 0))
-            g_ptr_array_add(timeline_moment(timeline, (guint)node->moment)->tags, g_strdup(*tag));
+        if (node && node < graph->end && (node == own || node->commit_index > 0))
+            g_ptr_array_add(timeline_commit(timeline, (guint)node->commit_index)->tags,
+                            g_strdup(*tag));
     }
 }
 
-void lineage_trace(Timeline *timeline, Project *project) {
-    g_autofree Node *nodes = g_new0(Node, timeline->commits->len + 1);
+void timeline_assign_branches(Timeline *timeline, Project *project) {
+    g_autofree GraphNode *nodes = g_new0(GraphNode, timeline->commits->len + 1);
     g_autoptr(GHashTable) by_hash = g_hash_table_new(g_str_hash, g_str_equal);
     /* The first node is spare, so that a loop may step back from the second. */
     Graph graph = {nodes + 1, nodes + 1 + timeline->commits->len, by_hash,
@@ -183,21 +186,21 @@ void lineage_trace(Timeline *timeline, Project *project) {
     g_auto(GStrv) heads =
         graph.repository ? repository_refs(graph.repository, "refs/heads/") : g_new0(char *, 1);
     for (char **head = heads; *head; head++) {
-        Node *node = g_hash_table_lookup(by_hash, split_ref(*head));
+        GraphNode *node = g_hash_table_lookup(by_hash, split_ref(*head));
         if (node && !node->name)
             node->name = *head;
     }
     const char *name = name_main(&graph, project->config, heads);
-    Node *tip = timeline->moments->len > 0 ? find_main_tip(&graph, project, name) : NULL;
+    GraphNode *tip = timeline->measured->len > 0 ? find_main_tip(&graph, project, name) : NULL;
     name = name ? name : tip && tip->name ? tip->name : *MAIN_BRANCHES;
     branch_named(timeline, name, -1);
     if (!tip)
         return;
     mark_main(&graph, tip, name);
     name_branches(&graph, timeline, name);
-    for (const Node *node = graph.nodes; node < graph.end; node++)
-        if (node->moment >= 0)
-            timeline_moment(timeline, (guint)node->moment)->generation = node->generation;
+    for (const GraphNode *node = graph.nodes; node < graph.end; node++)
+        if (node->commit_index >= 0)
+            timeline_commit(timeline, (guint)node->commit_index)->generation = node->generation;
     if (graph.repository)
         place_tags(&graph, timeline);
 }

@@ -4,4 +4,4 @@
 #include "history/timeline.h"
 
 /* Fills in the timeline's branches, and each moment's branch, generation and tags. */
-void lineage_trace(Timeline *timeline, Project *project);
+void timeline_assign_branches(Timeline *timeline, Project *project);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static int order_series(const Shift *a, const Shift *b) {
+static int order_series(const ChangePoint *a, const ChangePoint *b) {
     int order = cell_order(a->cell, b->cell);
     if (order == 0)
         order = metric_order(a->metric, b->metric);
@@ -10,82 +10,88 @@ static int order_series(const Shift *a, const Shift *b) {
         order = strcmp(a->metric->unit, b->metric->unit);
     if (order == 0)
         order = order_numbers(a->context, b->context);
-    return order ? order : order_numbers(a->moment, b->moment);
+    return order ? order : order_numbers(a->commit_index, b->commit_index);
 }
 
 static int surest_first(gconstpointer first, gconstpointer second) {
-    const Shift *a = first, *b = second;
+    const ChangePoint *a = first, *b = second;
     int order = order_numbers(a->latest - a->earliest, b->latest - b->earliest);
     return order ? order : order_series(a, b);
 }
 
 static int worst_first(gconstpointer first, gconstpointer second) {
-    const Shift *a = *(const Shift *const *)first, *b = *(const Shift *const *)second;
-    int order = order_numbers(a->fate, b->fate);
+    const ChangePoint *a = *(const ChangePoint *const *)first,
+                      *b = *(const ChangePoint *const *)second;
+    int order = order_numbers(a->status, b->status);
     if (order == 0)
-        order = order_numbers(shift_size(b), shift_size(a));
+        order = order_numbers(change_point_size(b), change_point_size(a));
     return order ? order : order_series(a, b);
 }
 
 static int most_urgent_first(gconstpointer first, gconstpointer second) {
-    const Event *a = *(const Event *const *)first, *b = *(const Event *const *)second;
+    const ChangeGroup *a = *(const ChangeGroup *const *)first,
+                      *b = *(const ChangeGroup *const *)second;
     int order = b->is_regression - a->is_regression;
     if (order == 0)
-        order = order_numbers(a->fate, b->fate);
-    return order ? order : order_numbers(b->moment, a->moment);
+        order = order_numbers(a->status, b->status);
+    return order ? order : order_numbers(b->commit_index, a->commit_index);
 }
 
-static void event_free(Event *event) {
-    g_ptr_array_unref(event->shifts);
-    g_free(event);
+static void change_group_free(ChangeGroup *group) {
+    g_ptr_array_unref(group->change_points);
+    g_free(group);
 }
 
-static void *key_of(const Shift *shift, guint moment) {
-    return GUINT_TO_POINTER(moment << 2 | (guint)shift->is_regression << 1 |
-                            (shift->fate == FATE_UNCONFIRMED));
+static void *key_of(const ChangePoint *change_point, guint commit_index) {
+    return GUINT_TO_POINTER(commit_index << 2 | (guint)change_point->is_regression << 1 |
+                            (change_point->status == STEP_UNCONFIRMED));
 }
 
 /* A step whose commit is unsure joins the largest event that it may be a part of. */
-static Event *find_event(GHashTable *by_key, const Shift *shift) {
-    Event *largest = NULL;
-    for (guint moment = shift->earliest + 1; moment <= shift->latest; moment++) {
-        Event *event = g_hash_table_lookup(by_key, key_of(shift, moment));
-        if (event && event->branch == shift->branch &&
-            (!largest || event->shifts->len > largest->shifts->len))
-            largest = event;
+static ChangeGroup *find_group(GHashTable *by_key, const ChangePoint *change_point) {
+    ChangeGroup *largest = NULL;
+    for (guint commit_index = change_point->earliest + 1; commit_index <= change_point->latest;
+         commit_index++) {
+        ChangeGroup *group = g_hash_table_lookup(by_key, key_of(change_point, commit_index));
+        if (group && group->branch == change_point->branch &&
+            (!largest || group->change_points->len > largest->change_points->len))
+            largest = group;
     }
     return largest;
 }
 
-GPtrArray *events_gather(GArray *shifts) {
-    GPtrArray *events = g_ptr_array_new_with_free_func((GDestroyNotify)event_free);
+GPtrArray *change_groups_gather(GArray *change_points) {
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)change_group_free);
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
-    g_array_sort(shifts, surest_first);
-    for (guint i = 0; i < shifts->len; i++) {
-        Shift *shift = &g_array_index(shifts, Shift, i);
-        Event *event = find_event(by_key, shift);
-        if (!event) {
-            event = g_memdup2(&(Event){g_ptr_array_new(), shift->moment, shift->previous,
-                                       shift->branch, shift->is_regression},
-                              sizeof *event);
-            g_hash_table_insert(by_key, key_of(shift, shift->moment), event);
-            g_ptr_array_add(events, event);
+    g_array_sort(change_points, surest_first);
+    for (guint i = 0; i < change_points->len; i++) {
+        ChangePoint *change_point = &g_array_index(change_points, ChangePoint, i);
+        ChangeGroup *group = find_group(by_key, change_point);
+        if (!group) {
+            group = g_memdup2(&(ChangeGroup){g_ptr_array_new(), change_point->commit_index,
+                                             change_point->previous, change_point->branch,
+                                             change_point->is_regression},
+                              sizeof *group);
+            g_hash_table_insert(by_key, key_of(change_point, change_point->commit_index), group);
+            g_ptr_array_add(groups, group);
         }
-        g_ptr_array_add(event->shifts, shift);
+        g_ptr_array_add(group->change_points, change_point);
     }
-    EACH(Event, event, events) {
-        g_ptr_array_sort(event->shifts, worst_first);
-        event->fate = event_worst(event)->fate;
+    EACH(ChangeGroup, group, groups) {
+        g_ptr_array_sort(group->change_points, worst_first);
+        group->status = change_group_worst(group)->status;
     }
-    g_ptr_array_sort(events, most_urgent_first);
-    return events;
+    g_ptr_array_sort(groups, most_urgent_first);
+    return groups;
 }
 
-static void add_changes(GPtrArray *sentences, const Shift *shift, const Timeline *timeline) {
+static void add_changes(GPtrArray *sentences, const ChangePoint *change_point,
+                        const Timeline *timeline) {
     for (guint i = 0; i < timeline->changes->len; i++) {
-        const Change *change = &g_array_index(timeline->changes, Change, i);
-        if (change->context != shift->context || change->moment <= shift->previous ||
-            change->moment > shift->moment)
+        const SetupChange *change = &g_array_index(timeline->changes, SetupChange, i);
+        if (change->context != change_point->context ||
+            change->commit_index <= change_point->previous ||
+            change->commit_index > change_point->commit_index)
             continue;
         for (char **sentence = change->sentences; *sentence; sentence++)
             if (!g_ptr_array_find_with_equal_func(sentences, *sentence, g_str_equal, NULL))
@@ -93,25 +99,25 @@ static void add_changes(GPtrArray *sentences, const Shift *shift, const Timeline
     }
 }
 
-GPtrArray *shift_changes(const Shift *shift, const Timeline *timeline) {
+GPtrArray *change_point_changes(const ChangePoint *change_point, const Timeline *timeline) {
     GPtrArray *sentences = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    add_changes(sentences, shift, timeline);
+    add_changes(sentences, change_point, timeline);
     return sentences;
 }
 
-GPtrArray *event_changes(const Event *event, const Timeline *timeline) {
+GPtrArray *change_group_changes(const ChangeGroup *group, const Timeline *timeline) {
     GPtrArray *sentences = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    EACH(const Shift, shift, event->shifts)
-        add_changes(sentences, shift, timeline);
+    EACH(const ChangePoint, change_point, group->change_points)
+        add_changes(sentences, change_point, timeline);
     return sentences;
 }
 
-char *event_range(const Event *event, const Timeline *timeline) {
+char *change_group_range(const ChangeGroup *group, const Timeline *timeline) {
     g_autofree char *previous =
-        commit_abbreviate(timeline_moment(timeline, event->previous)->commit->hash);
+        commit_abbreviate(timeline_commit(timeline, group->previous)->commit->hash);
     g_autofree char *commit =
-        commit_abbreviate(timeline_moment(timeline, event->moment)->commit->hash);
-    return timeline_gap(timeline, event->previous, event->moment) == 0
+        commit_abbreviate(timeline_commit(timeline, group->commit_index)->commit->hash);
+    return timeline_gap(timeline, group->previous, group->commit_index) == 0
                ? g_steal_pointer(&commit)
                : g_strconcat(previous, "..", commit, NULL);
 }

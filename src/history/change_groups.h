@@ -4,28 +4,28 @@
 #include "history/change_points.h"
 
 typedef struct {
-    GPtrArray *shifts; /* Shift: by fate, and in each the largest first */
-    guint moment, previous, branch;
+    GPtrArray *change_points; /* ChangePoint: by fate, and in each the largest first */
+    guint commit_index, previous, branch;
     bool is_regression;
-    Fate fate; /* that of its first shift */
-} Event;
+    StepStatus status; /* that of its first shift */
+} ChangeGroup;
 
-static inline const Shift *event_worst(const Event *event) {
-    return event->shifts->pdata[0];
+static inline const ChangePoint *change_group_worst(const ChangeGroup *group) {
+    return group->change_points->pdata[0];
 }
 
-/* Event: regressions first, then by fate, and in each the newest first. They borrow the shifts,
- * which it reorders. */
-GPtrArray *events_gather(GArray *shifts);
+/* ChangeGroup: regressions first, then by fate, and in each the newest first. They borrow the
+ * shifts, which it reorders. */
+GPtrArray *change_groups_gather(GArray *change_points);
 
 /* Lends the sentences of what else changed between the shift's two commits, each once. */
-GPtrArray *shift_changes(const Shift *shift, const Timeline *timeline);
+GPtrArray *change_point_changes(const ChangePoint *change_point, const Timeline *timeline);
 
 /* The same for all of an event's shifts. */
-GPtrArray *event_changes(const Event *event, const Timeline *timeline);
+GPtrArray *change_group_changes(const ChangeGroup *group, const Timeline *timeline);
 
 /* "3f9c2ab"; or "1d04e7c..3f9c2ab" where the cause may be any of several commits. */
-char *event_range(const Event *event, const Timeline *timeline);
+char *change_group_range(const ChangeGroup *group, const Timeline *timeline);
 
 /* As `regressions --format json` gives them. */
-cJSON *events_to_json(const GPtrArray *events, const Timeline *timeline);
+cJSON *change_groups_to_json(const GPtrArray *groups, const Timeline *timeline);

@@ -5,62 +5,64 @@
 /* A branch is judged against so much of the history before its fork. */
 enum { BEFORE_FORK = 60 };
 
-const char *const FATE_NAMES[] = {"standing", "unconfirmed", "accepted", "fixed", "outdated", NULL};
+const char *const STEP_STATUS_NAMES[] = {"standing", "unconfirmed", "accepted",
+                                         "fixed",    "outdated",    NULL};
 
 typedef struct {
     const Note *note;
-    guint moment;
+    guint commit_index;
 } Acceptance;
 
-static void shift_clear(void *shift) {
-    cell_unref(((Shift *)shift)->cell);
+static void change_point_clear(void *change_point) {
+    cell_unref(((ChangePoint *)change_point)->cell);
 }
 
-GArray *shift_array_new(void) {
-    GArray *shifts = g_array_new(FALSE, FALSE, sizeof(Shift));
-    g_array_set_clear_func(shifts, shift_clear);
-    return shifts;
+GArray *change_point_array_new(void) {
+    GArray *change_points = g_array_new(FALSE, FALSE, sizeof(ChangePoint));
+    g_array_set_clear_func(change_points, change_point_clear);
+    return change_points;
 }
 
-double shift_size(const Shift *shift) {
-    double ratio = shift->step.after / shift->step.before;
+double change_point_size(const ChangePoint *change_point) {
+    double ratio = change_point->step.after / change_point->step.before;
     return ratio > 0 ? fabs(log(ratio)) : INFINITY;
 }
 
-Detective *detective_new(Project *project, const Timeline *timeline, GError **error) {
+ChangeDetector *change_detector_new(Project *project, const Timeline *timeline, GError **error) {
     GPtrArray *notes = store_notes(project->store, error);
     if (!notes)
         return NULL;
-    const Detective detective = {timeline, project->config, notes,
-                                 g_array_new(FALSE, FALSE, sizeof(Acceptance))};
+    const ChangeDetector detector = {timeline, project->config, notes,
+                                     g_array_new(FALSE, FALSE, sizeof(Acceptance))};
     EACH(const Note, note, notes)
-        for (guint i = 0; note->action == ACTION_ACCEPT && i < timeline->moments->len; i++)
-            if (g_str_equal(timeline_moment(timeline, i)->commit->hash, note->commit) &&
+        for (guint i = 0; note->action == ACTION_ACCEPT && i < timeline->measured->len; i++)
+            if (g_str_equal(timeline_commit(timeline, i)->commit->hash, note->commit) &&
                 !note_is_undone(note, notes))
-                g_array_append_vals(detective.acceptances, &(Acceptance){note, i}, 1);
-    return g_memdup2(&detective, sizeof detective);
+                g_array_append_vals(detector.acceptances, &(Acceptance){note, i}, 1);
+    return g_memdup2(&detector, sizeof detector);
 }
 
-void detective_free(Detective *detective) {
-    g_ptr_array_unref(detective->notes);
-    g_array_unref(detective->acceptances);
-    g_free(detective);
+void change_detector_free(ChangeDetector *detector) {
+    g_ptr_array_unref(detector->notes);
+    g_array_unref(detector->acceptances);
+    g_free(detector);
 }
 
 /* More results may move a faint step a little, and its acceptance goes with it. */
-static const Note *find_acceptance(const Detective *detective, const Shift *shift) {
-    const Context *context = detective->timeline->contexts->pdata[shift->context];
-    for (guint i = detective->acceptances->len; i-- > 0;) {
-        const Acceptance *acceptance = &g_array_index(detective->acceptances, Acceptance, i);
+static const Note *find_acceptance(const ChangeDetector *detector,
+                                   const ChangePoint *change_point) {
+    const Context *context = detector->timeline->contexts->pdata[change_point->context];
+    for (guint i = detector->acceptances->len; i-- > 0;) {
+        const Acceptance *acceptance = &g_array_index(detector->acceptances, Acceptance, i);
         const Note *note = acceptance->note;
         const Context *within = &note->within;
         const Filter filter = {within->machine,
                                within->device ? (char *[]){within->device, NULL} : NULL,
                                within->environment ? (char *[]){within->environment, NULL} : NULL};
-        if (acceptance->moment > shift->earliest && acceptance->moment <= shift->latest &&
-            filter_context(&filter, context) &&
-            (!note->benchmarks ||
-             g_strv_contains((const char *const *)note->benchmarks, shift->cell->benchmark->name)))
+        if (acceptance->commit_index > change_point->earliest &&
+            acceptance->commit_index <= change_point->latest && filter_context(&filter, context) &&
+            (!note->benchmarks || g_strv_contains((const char *const *)note->benchmarks,
+                                                  change_point->cell->benchmark->name)))
             return note;
     }
     return NULL;
@@ -68,111 +70,122 @@ static const Note *find_acceptance(const Detective *detective, const Shift *shif
 
 /* The values of one version of a series, along one branch. */
 typedef struct {
-    const Detective *detective;
+    const ChangeDetector *detector;
     const Series *series;
     guint branch;
     Sensitivity sensitivity;
     Observation *history;
-    guint *moments;
+    guint *measured;
     guint count;
-} Line;
+} BranchHistory;
 
-static void add_shift(const Line *line, const Step *step, Fate fate, guint fixed, GArray *shifts) {
-    const guint *moments = line->moments;
-    const Series *series = line->series;
-    if (timeline_moment(line->detective->timeline, moments[step->at])->branch != line->branch)
+static void add_change_point(const BranchHistory *branch_history, const Step *step,
+                             StepStatus status, guint fixed, GArray *change_points) {
+    const guint *measured = branch_history->measured;
+    const Series *series = branch_history->series;
+    if (timeline_commit(branch_history->detector->timeline, measured[step->at])->branch !=
+        branch_history->branch)
         return;
-    Shift shift = {cell_ref(series->cell),
-                   &series->measure->metric,
-                   series->context,
-                   line->branch,
-                   moments[step->at],
-                   moments[step->at - 1],
-                   moments[step->earliest - 1],
-                   moments[step->latest],
-                   moments[fixed],
-                   *step,
-                   (step->after > step->before) == (line->sensitivity.better == BETTER_LOWER),
-                   fate};
-    if (shift.is_regression && fate <= FATE_UNCONFIRMED &&
-        (shift.acceptance = find_acceptance(line->detective, &shift)))
-        shift.fate = fate == FATE_STANDING ? FATE_ACCEPTED : fate;
-    g_array_append_val(shifts, shift);
+    ChangePoint change_point = {cell_ref(series->cell),
+                                &series->series_key->metric,
+                                series->context,
+                                branch_history->branch,
+                                measured[step->at],
+                                measured[step->at - 1],
+                                measured[step->earliest - 1],
+                                measured[step->latest],
+                                measured[fixed],
+                                *step,
+                                (step->after > step->before) ==
+                                    (branch_history->sensitivity.better == BETTER_LOWER),
+                                status};
+    if (change_point.is_regression && status <= STEP_UNCONFIRMED &&
+        (change_point.acceptance = find_acceptance(branch_history->detector, &change_point)))
+        change_point.status = status == STEP_STANDING ? STEP_ACCEPTED : status;
+    g_array_append_val(change_points, change_point);
 }
 
 /* The first later step that is back within the threshold of the level before this one, or NULL. */
-static const Step *find_return(const Line *line, const Step *step, const Step *end) {
+static const Step *find_return(const BranchHistory *branch_history, const Step *step,
+                               const Step *end) {
     int direction = step->after > step->before ? 1 : -1;
     for (const Step *later = step + 1; later < end; later++)
-        if (steps_direction(step->before, later->after, line->sensitivity.threshold) != direction)
+        if (steps_direction(step->before, later->after, branch_history->sensitivity.threshold) !=
+            direction)
             return later;
     return NULL;
 }
 
-static void search_line(const Line *line, bool is_outdated, GArray *shifts) {
-    g_autoptr(GArray) found = steps_find(line->history, line->count, &line->sensitivity);
+static void search_version(const BranchHistory *branch_history, bool is_outdated,
+                           GArray *change_points) {
+    g_autoptr(GArray) found =
+        steps_find(branch_history->history, branch_history->count, &branch_history->sensitivity);
     guint since = 0;
     for (guint i = 0; i < found->len; i++) {
         const Step *step = &g_array_index(found, Step, i),
-                   *back = find_return(line, step, &g_array_index(found, Step, found->len));
-        add_shift(line, step,
-                  back          ? FATE_FIXED
-                  : is_outdated ? FATE_OUTDATED
-                                : FATE_STANDING,
-                  back ? back->at : 0, shifts);
+                   *back =
+                       find_return(branch_history, step, &g_array_index(found, Step, found->len));
+        add_change_point(branch_history, step,
+                         back          ? STEP_FIXED
+                         : is_outdated ? STEP_OUTDATED
+                                       : STEP_STANDING,
+                         back ? back->at : 0, change_points);
         since = step->at;
     }
     Step latest;
-    if (!is_outdated &&
-        steps_find_latest(line->history, line->count, since, line->sensitivity.threshold, &latest))
-        add_shift(line, &latest, FATE_UNCONFIRMED, 0, shifts);
+    if (!is_outdated && steps_find_latest(branch_history->history, branch_history->count, since,
+                                          branch_history->sensitivity.threshold, &latest))
+        add_change_point(branch_history, &latest, STEP_UNCONFIRMED, 0, change_points);
 }
 
-static void search_branch(Line *line, guint first, GArray *shifts) {
-    const Series *series = line->series;
+static void search_branch(BranchHistory *branch_history, guint first, GArray *change_points) {
+    const Series *series = branch_history->series;
     const Benchmark *declared = NULL;
-    line->count = 0;
+    branch_history->count = 0;
     for (guint i = first; i < series->points->len; i++) {
         const Point *point = series_point(series, i);
         if (point->state->status != STATUS_OK || isnan(point->value) ||
-            !timeline_is_on(line->detective->timeline, point->moment, line->branch))
+            !timeline_is_on(branch_history->detector->timeline, point->commit_index,
+                            branch_history->branch))
             continue;
         const Benchmark *own = point->state->benchmark;
         if (declared && own != declared && g_strcmp0(own->version, declared->version) != 0) {
-            search_line(line, true, shifts);
-            line->count = 0;
+            search_version(branch_history, true, change_points);
+            branch_history->count = 0;
         }
         declared = own;
         double error = (point->high - point->low) / 4; /* an interval spans about four */
-        line->history[line->count] =
+        branch_history->history[branch_history->count] =
             (Observation){point->value, error > 0 && isfinite(error) ? error : 0};
-        line->moments[line->count++] = point->moment;
+        branch_history->measured[branch_history->count++] = point->commit_index;
     }
-    search_line(line, false, shifts);
+    search_version(branch_history, false, change_points);
 }
 
 /* The place from which a series has enough of the history before a branch's first point. */
-static guint lead_in(const Line *line, guint place) {
-    for (guint taken = 0; place > 0 && taken < BEFORE_FORK;)
-        taken += timeline_is_on(line->detective->timeline,
-                                series_point(line->series, --place)->moment, line->branch);
-    return place;
+static guint lead_in(const BranchHistory *branch_history, guint position) {
+    for (guint taken = 0; position > 0 && taken < BEFORE_FORK;)
+        taken += timeline_is_on(branch_history->detector->timeline,
+                                series_point(branch_history->series, --position)->commit_index,
+                                branch_history->branch);
+    return position;
 }
 
-void detective_search(const Detective *detective, const Series *series, GArray *shifts) {
-    const Timeline *timeline = detective->timeline;
+void change_detector_search(const ChangeDetector *detector, const Series *series,
+                            GArray *change_points) {
+    const Timeline *timeline = detector->timeline;
     g_autofree Observation *history = g_new(Observation, series->points->len);
-    g_autofree guint *moments = g_new(guint, series->points->len);
+    g_autofree guint *measured = g_new(guint, series->points->len);
     g_autofree bool *is_searched = g_new0(bool, timeline->branches->len);
     const Sensitivity sensitivity = {
-        config_threshold_pct(detective->config, series->measure->benchmark) / 100,
-        series->measure->metric.better};
+        config_threshold_pct(detector->config, series->series_key->benchmark) / 100,
+        series->series_key->metric.better};
     for (guint i = 0; i < series->points->len; i++) {
-        guint branch = timeline_moment(timeline, series_point(series, i)->moment)->branch;
+        guint branch = timeline_commit(timeline, series_point(series, i)->commit_index)->branch;
         if (is_searched[branch])
             continue;
         is_searched[branch] = true;
-        Line line = {detective, series, branch, sensitivity, history, moments};
-        search_branch(&line, lead_in(&line, i), shifts);
+        BranchHistory branch_history = {detector, series, branch, sensitivity, history, measured};
+        search_branch(&branch_history, lead_in(&branch_history, i), change_points);
     }
 }

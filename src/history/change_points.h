@@ -6,29 +6,29 @@
 
 typedef enum {
     /* From the most to the least in need of attention. */
-    FATE_STANDING,
-    FATE_UNCONFIRMED, /* the latest result alone is off */
-    FATE_ACCEPTED,
-    FATE_FIXED,    /* the series has come back to its earlier level */
-    FATE_OUTDATED, /* the benchmark's version has changed since */
-} Fate;
-extern const char *const FATE_NAMES[];
+    STEP_STANDING,
+    STEP_UNCONFIRMED, /* the latest result alone is off */
+    STEP_ACCEPTED,
+    STEP_FIXED,    /* the series has come back to its earlier level */
+    STEP_OUTDATED, /* the benchmark's version has changed since */
+} StepStatus;
+extern const char *const STEP_STATUS_NAMES[];
 
 typedef struct {
     Cell *cell;
     const Metric *metric;
     guint context, branch;
     /* Moments: the first at the new level, and the last at the old. */
-    guint moment, previous;
+    guint commit_index, previous;
     guint earliest, latest; /* it most likely came after the first of these, and by the second */
     guint fixed;            /* where it came back */
     Step step;
     bool is_regression;
-    Fate fate;
+    StepStatus status;
     const Note *acceptance;
-} Shift;
+} ChangePoint;
 
-GArray *shift_array_new(void);
+GArray *change_point_array_new(void);
 
 /* What the search of any series needs. */
 typedef struct {
@@ -36,16 +36,17 @@ typedef struct {
     const Config *config;
     GPtrArray *notes;
     GArray *acceptances; /* private */
-} Detective;
+} ChangeDetector;
 
 /* The project's store is open. */
-Detective *detective_new(Project *project, const Timeline *timeline, GError **error);
-void detective_free(Detective *detective);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Detective, detective_free)
+ChangeDetector *change_detector_new(Project *project, const Timeline *timeline, GError **error);
+void change_detector_free(ChangeDetector *detector);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChangeDetector, change_detector_free)
 
 /* Appends those of the main branch, and those that other branches have of their own. Threads may
  * call it at once. */
-void detective_search(const Detective *detective, const Series *series, GArray *shifts);
+void change_detector_search(const ChangeDetector *detector, const Series *series,
+                            GArray *change_points);
 
 /* The logarithm of its ratio, without a sign; infinite for a change from or through zero. */
-double shift_size(const Shift *shift);
+double change_point_size(const ChangePoint *change_point);

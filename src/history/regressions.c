@@ -2,20 +2,20 @@
 
 #include "base/text.h"
 
-Regressions *regressions_new(Project *project, bool is_discreet, GError **error) {
+Regressions *regressions_new(Project *project, bool redact, GError **error) {
     g_autoptr(Regressions) own = g_new0(Regressions, 1);
-    own->shifts = shift_array_new();
-    bool is_loaded = (own->timeline = timeline_load(project, is_discreet, error)) &&
-                     (own->glossary = store_glossary(project->store, error)) &&
-                     (own->detective = detective_new(project, own->timeline, error));
+    own->change_points = change_point_array_new();
+    bool is_loaded = (own->timeline = timeline_load(project, redact, error)) &&
+                     (own->dictionary = store_dictionary(project->store, error)) &&
+                     (own->detector = change_detector_new(project, own->timeline, error));
     return is_loaded ? g_steal_pointer(&own) : NULL;
 }
 
 void regressions_free(Regressions *regressions) {
-    g_clear_pointer(&regressions->events, g_ptr_array_unref);
-    g_array_unref(regressions->shifts);
-    g_clear_pointer(&regressions->detective, detective_free);
-    g_clear_pointer(&regressions->glossary, glossary_free);
+    g_clear_pointer(&regressions->groups, g_ptr_array_unref);
+    g_array_unref(regressions->change_points);
+    g_clear_pointer(&regressions->detector, change_detector_free);
+    g_clear_pointer(&regressions->dictionary, dictionary_free);
     g_clear_pointer(&regressions->timeline, timeline_free);
     g_free(regressions);
 }
@@ -25,15 +25,15 @@ static bool is_smoke(const Series *series) {
 }
 
 bool regressions_watch(const Series *series) {
-    return series->measure->metric.role == ROLE_PRIMARY && !is_smoke(series);
+    return series->series_key->metric.role == ROLE_PRIMARY && !is_smoke(series);
 }
 
-void regressions_add(Regressions *regressions, GArray *shifts) {
+void regressions_add(Regressions *regressions, GArray *change_points) {
     G_LOCK_DEFINE_STATIC(adding);
     gsize count = 0;
-    g_autofree Shift *taken = g_array_steal(shifts, &count);
+    g_autofree ChangePoint *taken = g_array_steal(change_points, &count);
     G_LOCK(adding);
-    g_array_append_vals(regressions->shifts, taken, (guint)count);
+    g_array_append_vals(regressions->change_points, taken, (guint)count);
     regressions->series++;
     G_UNLOCK(adding);
 }
@@ -43,28 +43,30 @@ typedef struct {
     const View *view;
     int branch; /* -1 for any */
     bool all;
-} Search;
+} RegressionSearch;
 
-static bool search_sheet(const Sheet *sheet, void *data, G_GNUC_UNUSED GError **error) {
-    const Search *search = data;
+static bool search_benchmark(const BenchmarkSeries *benchmark_series, void *data,
+                             G_GNUC_UNUSED GError **error) {
+    const RegressionSearch *search = data;
     const Filter *filter = search->view->filter;
-    EACH(const Series, series, sheet->series) {
+    EACH(const Series, series, benchmark_series->series) {
         bool is_asked_for = filter->metrics
                                 ? g_strv_contains((const char *const *)filter->metrics,
-                                                  series->measure->metric.name)
+                                                  series->series_key->metric.name)
                                 : search->view->all_metrics || regressions_watch(series);
         if (!is_asked_for || !filter_cell(filter, series->cell, is_smoke(series)))
             continue;
-        g_autoptr(GArray) shifts = shift_array_new();
-        detective_search(search->regressions->detective, series, shifts);
-        for (guint i = shifts->len; i-- > 0;) {
-            const Shift *shift = &g_array_index(shifts, Shift, i);
-            if (!(shift->is_regression || search->all) ||
-                (search->branch >= 0 && !timeline_is_on(search->regressions->timeline,
-                                                        shift->moment, (guint)search->branch)))
-                g_array_remove_index(shifts, i);
+        g_autoptr(GArray) change_points = change_point_array_new();
+        change_detector_search(search->regressions->detector, series, change_points);
+        for (guint i = change_points->len; i-- > 0;) {
+            const ChangePoint *change_point = &g_array_index(change_points, ChangePoint, i);
+            if (!(change_point->is_regression || search->all) ||
+                (search->branch >= 0 &&
+                 !timeline_is_on(search->regressions->timeline, change_point->commit_index,
+                                 (guint)search->branch)))
+                g_array_remove_index(change_points, i);
         }
-        regressions_add(search->regressions, shifts);
+        regressions_add(search->regressions, change_points);
     }
     return true;
 }
@@ -81,37 +83,38 @@ static bool find_branch(const Timeline *timeline, const char *name, int *branch,
 
 bool regressions_search(Regressions *regressions, const Store *store, const View *view,
                         const char *branch, bool all, GError **error) {
-    Search search = {regressions, view, .all = all};
-    const SeriesTour tour = {regressions->timeline, regressions->glossary, view->filter,
-                             search_sheet, &search};
+    RegressionSearch search = {regressions, view, .all = all};
+    const SeriesScan scan = {regressions->timeline, regressions->dictionary, view->filter,
+                             search_benchmark, &search};
     if (!find_branch(regressions->timeline, branch, &search.branch, error) ||
-        !series_tour(store, &tour, error))
+        !series_for_each(store, &scan, error))
         return false;
-    regressions->events = events_gather(regressions->shifts);
-    return regressions->series > 0 || regressions->timeline->moments->len == 0 ||
+    regressions->groups = change_groups_gather(regressions->change_points);
+    return regressions->series > 0 || regressions->timeline->measured->len == 0 ||
            error_set(error, "no series matches the options given; `bstore show REV` lists the "
                             "cells of a revision");
 }
 
 Note *regressions_accept(const Regressions *regressions, Project *project, const char *revision,
                          const char *text, const Filter *filter, GError **error) {
-    g_autoptr(Snapshot) snapshot = snapshot_load(project, revision, error);
-    if (!snapshot)
+    g_autoptr(RevisionResults) recorded = revision_results_load(project, revision, error);
+    if (!recorded)
         return NULL;
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *benchmarks = g_ptr_array_new();
-    for (guint i = 0; i < regressions->shifts->len; i++) {
-        const Shift *shift = &g_array_index(regressions->shifts, Shift, i);
-        for (guint moment = shift->earliest + 1; shift->is_regression && moment <= shift->latest;
-             moment++)
-            if (g_str_equal(timeline_moment(regressions->timeline, moment)->commit->hash,
-                            snapshot->commit->hash) &&
-                g_hash_table_add(names, shift->cell->benchmark->name))
-                g_ptr_array_add(benchmarks, g_strdup(shift->cell->benchmark->name));
+    for (guint i = 0; i < regressions->change_points->len; i++) {
+        const ChangePoint *change_point =
+            &g_array_index(regressions->change_points, ChangePoint, i);
+        for (guint commit_index = change_point->earliest + 1;
+             change_point->is_regression && commit_index <= change_point->latest; commit_index++)
+            if (g_str_equal(timeline_commit(regressions->timeline, commit_index)->commit->hash,
+                            recorded->commit->hash) &&
+                g_hash_table_add(names, change_point->cell->benchmark->name))
+                g_ptr_array_add(benchmarks, g_strdup(change_point->cell->benchmark->name));
     }
     g_autoptr(Note) note = note_new(ACTION_ACCEPT);
     note->benchmarks = text_sort(benchmarks);
-    note->commit = g_strdup(snapshot->commit->hash);
+    note->commit = g_strdup(recorded->commit->hash);
     note->text = g_strdup(text);
     note->within = context_of(filter->machine, filter->devices ? *filter->devices : NULL,
                               filter->environments ? *filter->environments : NULL);

@@ -6,15 +6,15 @@
 
 typedef struct {
     Timeline *timeline;
-    Glossary *glossary;
-    Detective *detective;
-    GArray *shifts;    /* Shift */
-    GPtrArray *events; /* Event */
-    guint series;      /* that were searched */
+    Dictionary *dictionary;
+    ChangeDetector *detector;
+    GArray *change_points; /* ChangePoint */
+    GPtrArray *groups;     /* ChangeGroup */
+    guint series;          /* that were searched */
 } Regressions;
 
 /* Loads all that a search needs, and leaves it without shifts. */
-Regressions *regressions_new(Project *project, bool is_discreet, GError **error);
+Regressions *regressions_new(Project *project, bool redact, GError **error);
 void regressions_free(Regressions *regressions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regressions, regressions_free)
 
@@ -22,7 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regressions, regressions_free)
 bool regressions_watch(const Series *series);
 
 /* Takes the shifts of one series. Threads may call it at once. */
-void regressions_add(Regressions *regressions, GArray *shifts);
+void regressions_add(Regressions *regressions, GArray *change_points);
 
 /* Fills in its shifts and events; `branch` may be NULL. Improvements come only with `all`. */
 bool regressions_search(Regressions *regressions, const Store *store, const View *view,

@@ -6,54 +6,54 @@
 /* Where a measure's results go. Those that a rename has joined share a column. */
 typedef struct {
     guint column, cell; /* from 1; 0 for a measure of another band */
-} Berth;
+} ColumnIndex;
 
 /* The newest result of a cell, among those of one commit and context. */
 typedef struct {
     const Run *run;
-    guint moment; /* from 1 */
+    guint commit_index; /* from 1 */
     bool is_ok;
 } Newest;
 
 typedef struct {
-    const SeriesTour *tour;
-    const Band *band;
+    const SeriesScan *scan;
+    const ScanBatch *batch;
     guint contexts;
-    Berth *berths;  /* by measure, from the band's first */
-    Series *series; /* by column and context */
-    Newest *newest; /* by cell and context */
+    ColumnIndex *column_indices; /* by measure, from the band's first */
+    Series *series;              /* by column and context */
+    Newest *newest;              /* by cell and context */
     guint columns;
-} Table;
+} SeriesTable;
 
-static void table_clear(Table *table) {
+static void table_clear(SeriesTable *table) {
     for (gsize i = 0; i < (gsize)table->columns * table->contexts; i++) {
         g_clear_pointer(&table->series[i].points, g_array_unref);
         g_clear_pointer(&table->series[i].cell, cell_unref);
     }
-    g_free(table->berths);
+    g_free(table->column_indices);
     g_free(table->series);
     g_free(table->newest);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SeriesTable, table_clear)
 
-static Berth *berth_of(const Table *table, const Measure *measure) {
-    return &table->berths[measure->id - table->band->first];
+static ColumnIndex *column_index_of(const SeriesTable *table, const SeriesKey *series_key) {
+    return &table->column_indices[series_key->id - table->batch->first];
 }
 
-static Series *series_at(const Table *table, guint column, guint context) {
+static Series *series_at(const SeriesTable *table, guint column, guint context) {
     return &table->series[(gsize)(column - 1) * table->contexts + context];
 }
 
-static Table table_new(const SeriesTour *tour, const Band *band) {
-    Table table = {tour, band, tour->timeline->contexts->len,
-                   g_new0(Berth, band->last - band->first + 1)};
+static SeriesTable table_new(const SeriesScan *scan, const ScanBatch *batch) {
+    SeriesTable table = {scan, batch, scan->timeline->contexts->len,
+                         g_new0(ColumnIndex, batch->last - batch->first + 1)};
     guint cells = 0;
-    const Measure *previous = NULL;
-    EACH(const Leaf, leaf, band->leaves) {
-        for (guint i = 0; i < leaf->count; previous = leaf->measures[i++]) {
-            cells += !previous || !measures_share_cell(previous, leaf->measures[i]);
-            table.columns += !previous || measure_order(previous, leaf->measures[i]) != 0;
-            *berth_of(&table, leaf->measures[i]) = (Berth){table.columns, cells};
+    const SeriesKey *previous = NULL;
+    EACH(const KeyChunk, chunk, batch->chunks) {
+        for (guint i = 0; i < chunk->count; previous = chunk->series_keys[i++]) {
+            cells += !previous || !series_keys_share_cell(previous, chunk->series_keys[i]);
+            table.columns += !previous || series_key_order(previous, chunk->series_keys[i]) != 0;
+            *column_index_of(&table, chunk->series_keys[i]) = (ColumnIndex){table.columns, cells};
         }
     }
     table.series = g_new0(Series, (gsize)table.columns * table.contexts);
@@ -61,47 +61,48 @@ static Table table_new(const SeriesTour *tour, const Band *band) {
     return table;
 }
 
-/* The rule of results_standing(), for readings that come newest first. */
-static void add_reading(Table *table, guint moment, const Visit *visit, const Reading *reading) {
-    const Berth *berth = berth_of(table, reading->measure);
-    if (berth->column == 0)
+/* The rule of results_current(), for readings that come newest first. */
+static void add_row(SeriesTable *table, guint commit_index, const TimelineRun *visit,
+                    const ResultRow *row) {
+    const ColumnIndex *index = column_index_of(table, row->series_key);
+    if (index->column == 0)
         return;
-    Newest *newest = &table->newest[(gsize)(berth->cell - 1) * table->contexts + visit->context];
-    bool is_ok = reading->state->status == STATUS_OK;
-    if (newest->moment != moment + 1)
-        *newest = (Newest){visit->run, moment + 1, is_ok};
+    Newest *newest = &table->newest[(gsize)(index->cell - 1) * table->contexts + visit->context];
+    bool is_ok = row->state->status == STATUS_OK;
+    if (newest->commit_index != commit_index + 1)
+        *newest = (Newest){visit->run, commit_index + 1, is_ok};
     else if (newest->run != visit->run && !(newest->is_ok && is_ok))
         return;
 
-    Series *series = series_at(table, berth->column, visit->context);
+    Series *series = series_at(table, index->column, visit->context);
     if (!series->points)
         *series =
-            (Series){reading->measure, visit->context, g_array_new(FALSE, FALSE, sizeof(Point))};
-    else if (series_point(series, series->points->len - 1)->moment == moment)
+            (Series){row->series_key, visit->context, g_array_new(FALSE, FALSE, sizeof(Point))};
+    else if (series_point(series, series->points->len - 1)->commit_index == commit_index)
         return;
-    const Summary *summary = &reading->summary;
-    const Point point = {summary->value, reading->state, (float)summary->low, (float)summary->high,
-                         moment};
+    const Summary *summary = &row->summary;
+    const Point point = {summary->value, row->state, (float)summary->low, (float)summary->high,
+                         commit_index};
     g_array_append_val(series->points, point);
 }
 
-static bool fill(Table *table, Store *store, GError **error) {
-    const SeriesTour *tour = table->tour;
-    const GArray *sweeps = table->band->sweeps;
+static bool fill(SeriesTable *table, Store *store, GError **error) {
+    const SeriesScan *scan = table->scan;
+    const GArray *id_ranges = table->batch->id_ranges;
     STORE_HOLD(store);
-    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
-    for (guint moment = 0; moment < tour->timeline->moments->len; moment++) {
-        const GArray *visits = timeline_moment(tour->timeline, moment)->visits;
-        for (guint i = visits->len; i-- > 0;) {
-            const Visit *visit = &g_array_index(visits, Visit, i);
-            g_array_set_size(readings, 0);
-            for (guint k = 0; k < sweeps->len && filter_context(tour->filter, &visit->run->context);
-                 k++)
-                if (!store_scan(store, tour->glossary, visit->run, g_array_index(sweeps, Sweep, k),
-                                readings, error))
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ResultRow));
+    for (guint commit_index = 0; commit_index < scan->timeline->measured->len; commit_index++) {
+        const GArray *timeline_runs = timeline_commit(scan->timeline, commit_index)->timeline_runs;
+        for (guint i = timeline_runs->len; i-- > 0;) {
+            const TimelineRun *visit = &g_array_index(timeline_runs, TimelineRun, i);
+            g_array_set_size(rows, 0);
+            for (guint k = 0;
+                 k < id_ranges->len && filter_context(scan->filter, &visit->run->context); k++)
+                if (!store_scan(store, scan->dictionary, visit->run,
+                                g_array_index(id_ranges, IdRange, k), rows, error))
                     return false;
-            for (guint k = readings->len; k-- > 0;)
-                add_reading(table, moment, visit, &g_array_index(readings, Reading, k));
+            for (guint k = rows->len; k-- > 0;)
+                add_row(table, commit_index, visit, &g_array_index(rows, ResultRow, k));
         }
     }
     return true;
@@ -112,22 +113,23 @@ static int display_order(gconstpointer first, gconstpointer second) {
     return cell_order(a->cell, b->cell);
 }
 
-static GPtrArray *gather_sheet(const Table *table, const Leaf *leaf) {
+static GPtrArray *gather_benchmark(const SeriesTable *table, const KeyChunk *chunk) {
     GPtrArray *all = g_ptr_array_new();
     g_autofree const Series **times = g_new0(const Series *, table->contexts);
-    guint last = berth_of(table, leaf->measures[leaf->count - 1])->column;
-    for (guint column = berth_of(table, leaf->measures[0])->column; column <= last; column++) {
+    guint last = column_index_of(table, chunk->series_keys[chunk->count - 1])->column;
+    for (guint column = column_index_of(table, chunk->series_keys[0])->column; column <= last;
+         column++) {
         for (guint context = 0; context < table->contexts; context++) {
             Series *series = series_at(table, column, context);
             if (!series->points)
                 continue;
-            const Measure *measure = series->measure;
-            g_autoptr(cJSON) params = cJSON_Parse(measure->params);
+            const SeriesKey *series_key = series->series_key;
+            g_autoptr(cJSON) params = cJSON_Parse(series_key->params);
             series->cell = cell_from_params(
                 series_point(series, series->points->len - 1)->state->benchmark, params);
-            if (measure_holds_statuses(measure))
+            if (series_key_holds_statuses(series_key))
                 times[context] = series;
-            if (times[context] && measures_share_cell(times[context]->measure, measure))
+            if (times[context] && series_keys_share_cell(times[context]->series_key, series_key))
                 series->time = times[context];
             if (series->cell)
                 g_ptr_array_add(all, series);
@@ -138,26 +140,29 @@ static GPtrArray *gather_sheet(const Table *table, const Leaf *leaf) {
 }
 
 typedef struct {
-    const SeriesTour *tour;
-    const Bands *bands;
-} Errand;
+    const SeriesScan *scan;
+    const ScanPlan *batches;
+} ScanArgs;
 
-static bool visit_band(Store *store, guint piece, void *data, GError **error) {
-    const Errand *errand = data;
-    const Band *band = errand->bands->bands->pdata[piece];
-    g_auto(Table) table = table_new(errand->tour, band);
+static bool scan_batch(Store *store, guint piece, void *data, GError **error) {
+    const ScanArgs *args = data;
+    const ScanBatch *batch = args->batches->batches->pdata[piece];
+    g_auto(SeriesTable) table = table_new(args->scan, batch);
     if (!fill(&table, store, error))
         return false;
-    EACH(const Leaf, leaf, band->leaves) {
-        g_autoptr(GPtrArray) series = gather_sheet(&table, leaf);
-        const Sheet sheet = {leaf->number, leaf->measures[0]->benchmark, series};
-        if (series->len > 0 && !errand->tour->visit(&sheet, errand->tour->data, error))
+    EACH(const KeyChunk, chunk, batch->chunks) {
+        g_autoptr(GPtrArray) series = gather_benchmark(&table, chunk);
+        const BenchmarkSeries benchmark_series = {chunk->number, chunk->series_keys[0]->benchmark,
+                                                  series};
+        if (series->len > 0 && !args->scan->visit(&benchmark_series, args->scan->data, error))
             return false;
     }
     return true;
 }
 
-bool series_tour(const Store *store, const SeriesTour *tour, GError **error) {
-    g_auto(Bands) bands = bands_plan(tour->glossary, tour->filter, tour->timeline->visits->len);
-    return crew_work(store, bands.bands->len, visit_band, &(Errand){tour, &bands}, error);
+bool series_for_each(const Store *store, const SeriesScan *scan, GError **error) {
+    g_auto(ScanPlan) batches =
+        scan_plan_make(scan->dictionary, scan->filter, scan->timeline->timeline_runs->len);
+    return store_parallel_for(store, batches.batches->len, scan_batch, &(ScanArgs){scan, &batches},
+                              error);
 }

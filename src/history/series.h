@@ -8,14 +8,14 @@
 
 typedef struct {
     double value; /* NaN where there is none */
-    const State *state;
+    const ResultState *state;
     float low, high;
-    guint moment;
+    guint commit_index;
 } Point;
 
 typedef struct Series Series;
 struct Series {
-    const Measure *measure;
+    const SeriesKey *series_key;
     guint context;
     GArray *points; /* Point: the result that stands for each commit that has one */
     Cell *cell;     /* as its last point declares it */
@@ -23,8 +23,8 @@ struct Series {
     const Series *time;
 };
 
-static inline const Point *series_point(const Series *series, guint place) {
-    return &g_array_index(series->points, Point, place);
+static inline const Point *series_point(const Series *series, guint position) {
+    return &g_array_index(series->points, Point, position);
 }
 
 /* The series of one benchmark; or of some of its cells, where it has very many. */
@@ -32,14 +32,15 @@ typedef struct {
     guint number; /* sheets are numbered in the order of their benchmarks' names */
     const char *benchmark;
     GPtrArray *series; /* by cell, metric and context */
-} Sheet;
+} BenchmarkSeries;
 
 typedef struct {
     const Timeline *timeline;
-    const Glossary *glossary;
-    const Filter *filter;                                          /* of benchmarks and contexts */
-    bool (*visit)(const Sheet *sheet, void *data, GError **error); /* on any thread */
+    const Dictionary *dictionary;
+    const Filter *filter; /* of benchmarks and contexts */
+    bool (*visit)(const BenchmarkSeries *benchmark_series, void *data,
+                  GError **error); /* on any thread */
     void *data;
-} SeriesTour;
+} SeriesScan;
 
-bool series_tour(const Store *store, const SeriesTour *tour, GError **error);
+bool series_for_each(const Store *store, const SeriesScan *scan, GError **error);

@@ -5,12 +5,12 @@
 #include "model/results.h"
 #include "suite/provenance.h"
 
-static void moment_free(Moment *moment) {
-    g_array_unref(moment->visits);
-    g_ptr_array_unref(moment->unbuilt);
-    g_ptr_array_unref(moment->tags);
-    g_free(moment->recorded_branch);
-    g_free(moment);
+static void timeline_commit_free(TimelineCommit *commit_index) {
+    g_array_unref(commit_index->timeline_runs);
+    g_ptr_array_unref(commit_index->unbuilt);
+    g_ptr_array_unref(commit_index->tags);
+    g_free(commit_index->recorded_branch);
+    g_free(commit_index);
 }
 
 static void branch_free(Branch *branch) {
@@ -19,48 +19,50 @@ static void branch_free(Branch *branch) {
 }
 
 static void change_clear(void *change) {
-    g_strfreev(((Change *)change)->sentences);
+    g_strfreev(((SetupChange *)change)->sentences);
 }
 
 static int order_contexts(gconstpointer a, gconstpointer b) {
     return context_order(a, b);
 }
 
-static void list_contexts(Timeline *timeline, GTree *places) {
+static void list_contexts(Timeline *timeline, GTree *positions) {
     EACH(Run, run, timeline->runs)
         if (!run->failure)
-            g_tree_insert(places, &run->context, NULL);
-    for (GTreeNode *node = g_tree_node_first(places); node; node = g_tree_node_next(node)) {
+            g_tree_insert(positions, &run->context, NULL);
+    for (GTreeNode *node = g_tree_node_first(positions); node; node = g_tree_node_next(node)) {
         const Context *context = g_tree_node_key(node);
         const Context copy = context_of(context->machine, context->device, context->environment);
-        g_tree_insert(places, (void *)context, GUINT_TO_POINTER(timeline->contexts->len));
+        g_tree_insert(positions, (void *)context, GUINT_TO_POINTER(timeline->contexts->len));
         g_ptr_array_add(timeline->contexts, g_memdup2(&copy, sizeof copy));
     }
 }
 
-static void add_moment(Timeline *timeline, const Commit *commit, GPtrArray *runs, GTree *places) {
-    Moment *moment = g_new(Moment, 1);
-    *moment = (Moment){commit, g_array_new(FALSE, FALSE, sizeof(Visit)), runs_unbuilt(runs),
-                       .tags = g_ptr_array_new_with_free_func(g_free)};
+static void add_measured_commit(Timeline *timeline, const Commit *commit, GPtrArray *runs,
+                                GTree *positions) {
+    TimelineCommit *commit_index = g_new(TimelineCommit, 1);
+    *commit_index =
+        (TimelineCommit){commit, g_array_new(FALSE, FALSE, sizeof(TimelineRun)), runs_unbuilt(runs),
+                         .tags = g_ptr_array_new_with_free_func(g_free)};
     runs_rank(runs);
     EACH(Run, run, runs)
         if (!run->failure)
             g_array_append_vals(
-                moment->visits,
-                &(Visit){run, GPOINTER_TO_UINT(g_tree_lookup(places, &run->context))}, 1);
-    g_ptr_array_add(timeline->moments, moment);
+                commit_index->timeline_runs,
+                &(TimelineRun){run, GPOINTER_TO_UINT(g_tree_lookup(positions, &run->context))}, 1);
+    g_ptr_array_add(timeline->measured, commit_index);
 }
 
 static void place_runs(Timeline *timeline) {
-    g_autoptr(GTree) places = g_tree_new(order_contexts);
+    g_autoptr(GTree) positions = g_tree_new(order_contexts);
     g_autoptr(GHashTable) by_commit =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    list_contexts(timeline, places);
+    list_contexts(timeline, positions);
     EACH(Run, run, timeline->runs) {
         if (!run->failure)
             g_array_append_vals(
-                timeline->visits,
-                &(Visit){run, GPOINTER_TO_UINT(g_tree_lookup(places, &run->context))}, 1);
+                timeline->timeline_runs,
+                &(TimelineRun){run, GPOINTER_TO_UINT(g_tree_lookup(positions, &run->context))}, 1);
         if (!run->diff && !g_hash_table_contains(by_commit, run->commit))
             g_hash_table_insert(by_commit, run->commit, g_ptr_array_new());
         if (!run->diff)
@@ -68,7 +70,8 @@ static void place_runs(Timeline *timeline) {
     }
     EACH(const Commit, commit, timeline->commits)
         if (g_hash_table_contains(by_commit, commit->hash))
-            add_moment(timeline, commit, g_hash_table_lookup(by_commit, commit->hash), places);
+            add_measured_commit(timeline, commit, g_hash_table_lookup(by_commit, commit->hash),
+                                positions);
 }
 
 /* The latest provenance of one context. Those of imports seldom differ, and are then parsed once.
@@ -83,71 +86,71 @@ static void latest_clear(void *latest) {
     cJSON_Delete(((Latest *)latest)->json);
 }
 
-static void read_provenance(Timeline *timeline, Store *store, guint place, const Visit *visit,
-                            Latest *latest, bool is_discreet) {
-    g_autofree char *text = store_provenance(store, visit->run);
+static void read_provenance(Timeline *timeline, Store *store, guint position,
+                            const TimelineRun *timeline_run, Latest *latest, bool redact) {
+    g_autofree char *text = store_provenance(store, timeline_run->run);
     if (g_strcmp0(text, latest->text) == 0)
         return;
     cJSON *json = json_parse_valid(text, "", 1, NULL);
-    Change change = {place, visit->context,
-                     provenance_differences(latest->json, json, is_discreet)};
+    SetupChange change = {position, timeline_run->context,
+                          provenance_differences(latest->json, json, redact)};
     if (*change.sentences)
         g_array_append_val(timeline->changes, change);
     else
         change_clear(&change);
     if (json_text(json, "branch"))
-        text_replace(&timeline_moment(timeline, place)->recorded_branch,
+        text_replace(&timeline_commit(timeline, position)->recorded_branch,
                      g_strdup(json_text(json, "branch")));
     const char *host = json_text(json_get(json, "host"), "name"),
-               *machine = visit->run->context.machine;
+               *machine = timeline_run->run->context.machine;
     if (host && !strstr(machine, host) && !g_str_has_prefix(host, machine))
         g_hash_table_add(timeline->aliases, (void *)machine);
     latest_clear(latest);
     *latest = (Latest){g_steal_pointer(&text), json};
 }
 
-static void read_provenances(Timeline *timeline, Store *store, bool is_discreet) {
+static void read_provenances(Timeline *timeline, Store *store, bool redact) {
     g_autoptr(GArray) latest = g_array_new(FALSE, TRUE, sizeof(Latest));
     g_array_set_clear_func(latest, latest_clear);
     g_array_set_size(latest, timeline->contexts->len);
-    for (guint place = 0; place < timeline->moments->len; place++) {
-        const GArray *visits = timeline_moment(timeline, place)->visits;
-        for (guint i = 0; i < visits->len; i++) {
-            const Visit *visit = &g_array_index(visits, Visit, i);
-            read_provenance(timeline, store, place, visit,
-                            &g_array_index(latest, Latest, visit->context), is_discreet);
+    for (guint position = 0; position < timeline->measured->len; position++) {
+        const GArray *timeline_runs = timeline_commit(timeline, position)->timeline_runs;
+        for (guint i = 0; i < timeline_runs->len; i++) {
+            const TimelineRun *timeline_run = &g_array_index(timeline_runs, TimelineRun, i);
+            read_provenance(timeline, store, position, timeline_run,
+                            &g_array_index(latest, Latest, timeline_run->context), redact);
         }
     }
 }
 
-Timeline *timeline_load(Project *project, bool is_discreet, GError **error) {
+Timeline *timeline_load(Project *project, bool redact, GError **error) {
     STORE_HOLD(project->store);
     g_autoptr(GPtrArray) runs = store_bare_runs(project->store, error);
     GPtrArray *commits = runs ? store_commits(project->store, error) : NULL;
     if (!commits)
         return NULL;
     Timeline *timeline = g_new(Timeline, 1);
-    *timeline = (Timeline){g_ptr_array_new_with_free_func((GDestroyNotify)moment_free),
+    *timeline = (Timeline){g_ptr_array_new_with_free_func((GDestroyNotify)timeline_commit_free),
                            g_ptr_array_new_with_free_func((GDestroyNotify)branch_free),
                            g_ptr_array_new_with_free_func((GDestroyNotify)context_free),
-                           g_array_new(FALSE, FALSE, sizeof(Visit)),
-                           g_array_new(FALSE, FALSE, sizeof(Change)),
+                           g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
+                           g_array_new(FALSE, FALSE, sizeof(SetupChange)),
                            g_hash_table_new(g_str_hash, g_str_equal),
                            commits,
                            g_steal_pointer(&runs)};
     g_array_set_clear_func(timeline->changes, change_clear);
     place_runs(timeline);
-    read_provenances(timeline, project->store, is_discreet);
+    read_provenances(timeline, project->store, redact);
     g_clear_pointer(&hold, store_release);
-    lineage_trace(timeline, project);
+    timeline_assign_branches(timeline, project);
     return timeline;
 }
 
 void timeline_free(Timeline *timeline) {
-    g_ptr_array_unref(timeline->moments);
+    g_ptr_array_unref(timeline->measured);
     g_ptr_array_unref(timeline->branches);
     g_ptr_array_unref(timeline->contexts);
-    g_array_unref(timeline->visits);
+    g_array_unref(timeline->timeline_runs);
     g_array_unref(timeline->changes);
     g_hash_table_unref(timeline->aliases);
     g_ptr_array_unref(timeline->commits);
@@ -155,14 +158,16 @@ void timeline_free(Timeline *timeline) {
     g_free(timeline);
 }
 
-bool timeline_is_on(const Timeline *timeline, guint moment, guint branch) {
-    guint own = timeline_moment(timeline, moment)->branch;
+bool timeline_is_on(const Timeline *timeline, guint commit_index, guint branch) {
+    guint own = timeline_commit(timeline, commit_index)->branch;
     return own == branch ||
-           (own == 0 && (int)moment <= ((const Branch *)timeline->branches->pdata[branch])->fork);
+           (own == 0 &&
+            (int)commit_index <= ((const Branch *)timeline->branches->pdata[branch])->fork);
 }
 
 int timeline_gap(const Timeline *timeline, guint earlier, guint later) {
-    const Moment *from = timeline_moment(timeline, earlier), *to = timeline_moment(timeline, later);
+    const TimelineCommit *from = timeline_commit(timeline, earlier),
+                         *to = timeline_commit(timeline, later);
     if (g_strv_contains((const char *const *)to->commit->parents, from->commit->hash))
         return 0;
     return from->generation > 0 && to->generation > from->generation + 1

@@ -8,17 +8,18 @@
 typedef struct {
     Run *run; /* without provenance or results */
     guint context;
-} Visit;
+} TimelineRun;
 
 typedef struct {
     const Commit *commit;
-    GArray *visits;     /* Visit, ranked as runs_rank() does; none of a build that failed */
+    GArray
+        *timeline_runs; /* TimelineRun, ranked as runs_rank() does; none of a build that failed */
     GPtrArray *unbuilt; /* Run */
     guint branch;
     guint generation; /* one more than that of its latest parent; 0 where ancestry is unknown */
     GPtrArray *tags;  /* of it, and of the unmeasured commits just before it */
     char *recorded_branch; /* that its checkout was on, or NULL */
-} Moment;
+} TimelineCommit;
 
 /* The first is the main one. The history of another is the main one's up to its fork, then its own.
  */
@@ -29,31 +30,31 @@ typedef struct {
 
 /* Something other than the code changed in one context. */
 typedef struct {
-    guint moment, context;
+    guint commit_index, context;
     GStrv sentences;
-} Change;
+} SetupChange;
 
 typedef struct {
-    GPtrArray *moments;        /* Moment, parents first */
+    GPtrArray *measured;       /* TimelineCommit, parents first */
     GPtrArray *branches;       /* Branch */
     GPtrArray *contexts;       /* Context, in display order */
-    GArray *visits;            /* Visit: all runs that built, dirty ones too, oldest first */
-    GArray *changes;           /* Change, by moment */
+    GArray *timeline_runs;     /* TimelineRun: all runs that built, dirty ones too, oldest first */
+    GArray *changes;           /* SetupChange, by moment */
     GHashTable *aliases;       /* the names of machines that are known to be no host's */
     GPtrArray *commits, *runs; /* which the rest borrows from */
 } Timeline;
 
 /* The project's store is open. Its repository, if it has one, tells branches and tags. With
- * `is_discreet`, changes name no path or command. */
-Timeline *timeline_load(Project *project, bool is_discreet, GError **error);
+ * `redact`, changes name no path or command. */
+Timeline *timeline_load(Project *project, bool redact, GError **error);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 
-static inline Moment *timeline_moment(const Timeline *timeline, guint moment) {
-    return timeline->moments->pdata[moment];
+static inline TimelineCommit *timeline_commit(const Timeline *timeline, guint commit_index) {
+    return timeline->measured->pdata[commit_index];
 }
 
-bool timeline_is_on(const Timeline *timeline, guint moment, guint branch);
+bool timeline_is_on(const Timeline *timeline, guint commit_index, guint branch);
 
 /* How many commits lie between two moments; -1 when that is not known. */
 int timeline_gap(const Timeline *timeline, guint earlier, guint later);

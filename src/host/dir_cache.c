@@ -11,52 +11,52 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-void slot_free(Slot *slot) {
-    if (slot->lock >= 0)
-        close(slot->lock);
-    g_free(slot->path);
-    g_free(slot->key);
-    g_free(slot);
+void cache_dir_free(CacheDir *cache_dir) {
+    if (cache_dir->lock >= 0)
+        close(cache_dir->lock);
+    g_free(cache_dir->path);
+    g_free(cache_dir->key);
+    g_free(cache_dir);
 }
 
 /* NULL without an error when another has it. */
-static Slot *try_slot(const char *cache, guint number, GError **error) {
-    g_autoptr(Slot) slot = g_new0(Slot, 1);
-    slot->path = g_strdup_printf("%s/%02u", cache, number);
-    g_autofree char *file = g_strconcat(slot->path, ".key", NULL);
-    slot->lock = open(file, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (slot->lock < 0 || flock(slot->lock, LOCK_EX | LOCK_NB) != 0) {
+static CacheDir *try_slot(const char *cache, guint number, GError **error) {
+    g_autoptr(CacheDir) cache_dir = g_new0(CacheDir, 1);
+    cache_dir->path = g_strdup_printf("%s/%02u", cache, number);
+    g_autofree char *file = g_strconcat(cache_dir->path, ".key", NULL);
+    cache_dir->lock = open(file, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (cache_dir->lock < 0 || flock(cache_dir->lock, LOCK_EX | LOCK_NB) != 0) {
         if (errno != EWOULDBLOCK)
             error_set_errno(error, "lock", file);
         return NULL;
     }
-    slot->key = files_read_trimmed(file);
-    return g_steal_pointer(&slot);
+    cache_dir->key = files_read_trimmed(file);
+    return g_steal_pointer(&cache_dir);
 }
 
-static double last_use(const Slot *slot) {
+static double last_use(const CacheDir *cache_dir) {
     struct stat file;
-    if (fstat(slot->lock, &file) != 0 || file.st_size == 0)
+    if (fstat(cache_dir->lock, &file) != 0 || file.st_size == 0)
         return 0;
     return (double)file.st_mtim.tv_sec + (double)file.st_mtim.tv_nsec / 1e9;
 }
 
-Slot *slot_claim(const char *cache, const char *key, guint kept, GError **error) {
+CacheDir *cache_dir_claim(const char *cache, const char *key, guint kept, GError **error) {
     if (!files_make_folder(cache, error))
         return NULL;
-    g_autoptr(Slot) best = NULL;
+    g_autoptr(CacheDir) best = NULL;
     bool is_found = false;
     for (guint number = 0; !is_found && (number < kept || !best); number++) {
         g_autoptr(GError) cause = NULL;
-        g_autoptr(Slot) slot = try_slot(cache, number, &cause);
+        g_autoptr(CacheDir) cache_dir = try_slot(cache, number, &cause);
         if (cause) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return NULL;
         }
-        is_found = slot && g_strcmp0(slot->key, key) == 0;
-        if (slot && (is_found || !best || last_use(slot) < last_use(best))) {
-            g_clear_pointer(&best, slot_free);
-            best = g_steal_pointer(&slot);
+        is_found = cache_dir && g_strcmp0(cache_dir->key, key) == 0;
+        if (cache_dir && (is_found || !best || last_use(cache_dir) < last_use(best))) {
+            g_clear_pointer(&best, cache_dir_free);
+            best = g_steal_pointer(&cache_dir);
         }
     }
     if (ftruncate(best->lock, 0) != 0) {
@@ -72,7 +72,7 @@ Slot *slot_claim(const char *cache, const char *key, guint kept, GError **error)
     return g_steal_pointer(&best);
 }
 
-void slot_keep(const Slot *slot) {
-    if (pwrite(slot->lock, slot->key, strlen(slot->key), 0) < 0)
+void cache_dir_keep(const CacheDir *cache_dir) {
+    if (pwrite(cache_dir->lock, cache_dir->key, strlen(cache_dir->key), 0) < 0)
         return; /* it is built again next time */
 }

@@ -8,13 +8,13 @@ typedef struct {
     char *path; /* absolute; empty or absent, unless the cache had the key */
     char *key;
     int lock;
-} Slot;
+} CacheDir;
 
 /* A slot that no other process has: the key's, else the least recently used of the first `kept`. */
-Slot *slot_claim(const char *cache, const char *key, guint kept, GError **error);
+CacheDir *cache_dir_claim(const char *cache, const char *key, guint kept, GError **error);
 
 /* Says that the folder is complete, so that the next claim of its key may use it. */
-void slot_keep(const Slot *slot);
+void cache_dir_keep(const CacheDir *cache_dir);
 
-void slot_free(Slot *slot);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Slot, slot_free)
+void cache_dir_free(CacheDir *cache_dir);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CacheDir, cache_dir_free)

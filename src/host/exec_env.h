@@ -6,16 +6,16 @@
 typedef struct {
     char *directory;
     GStrv variables; /* its whole environment */
-} Place;
+} ExecEnv;
 
-Place place_copy(const Place *place);
-void place_clear(Place *place);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Place, place_clear)
+ExecEnv exec_env_copy(const ExecEnv *env);
+void exec_env_clear(ExecEnv *env);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ExecEnv, exec_env_clear)
 
-void place_set(Place *place, const char *name, const char *value);
+void exec_env_set(ExecEnv *env, const char *name, const char *value);
 
 /* Each of `assignments` is "NAME=value". */
-void place_set_all(Place *place, char *const *assignments);
+void exec_env_set_all(ExecEnv *env, char *const *assignments);
 
 /* The file that a process there would execute as `name`, or NULL. */
-char *place_find_program(const Place *place, const char *name);
+char *exec_env_find_program(const ExecEnv *env, const char *name);

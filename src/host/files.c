@@ -113,7 +113,7 @@ GStrv files_list(const char *folder) {
 }
 
 char *files_sha256(const char *path, GError **error) {
-    SPEND(PHASE_HASHING);
+    TIME_PHASE(PHASE_HASHING);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         error_set(error,
                   g_file_test(path, G_FILE_TEST_IS_DIR) ? "%s is a folder, not a file"

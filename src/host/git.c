@@ -52,7 +52,7 @@ static void explain(const char *folder, GError **error) {
 }
 
 Repository *repository_open(const char *folder, GError **error) {
-    SPEND(PHASE_GIT);
+    TIME_PHASE(PHASE_GIT);
     initialise();
     git_repository *git = NULL;
     if (git_repository_open_ext(&git, folder, 0, NULL) != 0) {
@@ -65,7 +65,7 @@ Repository *repository_open(const char *folder, GError **error) {
 }
 
 void repository_free(Repository *repository) {
-    SPEND(PHASE_GIT);
+    TIME_PHASE(PHASE_GIT);
     git_repository_free(repository->git);
     g_free(repository);
 }
@@ -83,7 +83,7 @@ static git_object *find(Repository *repository, const char *revision, git_object
 }
 
 char *repository_resolve(Repository *repository, const char *revision) {
-    SPEND(PHASE_GIT);
+    TIME_PHASE(PHASE_GIT);
     g_autoptr(git_object) commit = find(repository, revision, GIT_OBJECT_COMMIT);
     return commit ? g_strdup(git_oid_tostr_s(git_object_id(commit))) : NULL;
 }
@@ -96,7 +96,7 @@ char *repository_branch(Repository *repository) {
 }
 
 GStrv repository_refs(Repository *repository, const char *prefix) {
-    SPEND(PHASE_GIT);
+    TIME_PHASE(PHASE_GIT);
     g_autofree char *pattern = g_strconcat(prefix, "*", NULL);
     GPtrArray *refs = g_ptr_array_new();
     git_reference_iterator *each = NULL;
@@ -154,7 +154,7 @@ static int digest_line(const git_diff_delta *delta, const git_diff_hunk *hunk G_
 }
 
 bool repository_diff(Repository *repository, const char *ignored, char **diff, GError **error) {
-    SPEND(PHASE_GIT);
+    TIME_PHASE(PHASE_GIT);
     git_repository *git = repository->git;
     g_autoptr(git_object) tree = find(repository, "HEAD", GIT_OBJECT_TREE);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -192,7 +192,7 @@ static Commit *read_commit(Repository *repository, const char *hash) {
 /* By parent links: libgit2's own walk ends in an error at the edge of a shallow clone. */
 GPtrArray *repository_ancestry(Repository *repository, const char *hash, CommitKnown *known,
                                void *data) {
-    SPEND(PHASE_GIT);
+    TIME_PHASE(PHASE_GIT);
     GPtrArray *commits = commit_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GQueue) pending = g_queue_new();

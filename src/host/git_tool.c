@@ -16,18 +16,18 @@ GStrv git_tool_isolate(GStrv variables) {
 
 static char *run_git(const char *folder, const char *const *assignments,
                      const char *const *arguments, GError **error) {
-    SPEND(PHASE_GIT);
+    TIME_PHASE(PHASE_GIT);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "git", "-c", "core.hooksPath=/dev/null", "-c",
                             "submodule.recurse=false", NULL);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    g_auto(Place) place = {g_strdup(folder), git_tool_isolate(g_get_environ())};
-    place_set_all(&place, (char *const *)assignments);
+    g_auto(ExecEnv) env = {g_strdup(folder), git_tool_isolate(g_get_environ())};
+    exec_env_set_all(&env, (char *const *)assignments);
 
     g_autofree char *output = NULL, *complaint = NULL;
     int status = 0;
-    if (!g_spawn_sync(folder, argv, place.variables, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
+    if (!g_spawn_sync(folder, argv, env.variables, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
                       &complaint, &status, error)) {
         g_prefix_error(error, "other revisions take the git program; install it: ");
         return NULL;

@@ -46,7 +46,7 @@ static GStrv launcher_argv(ProcessKind kind, const char *const *argv) {
     return g_strv_builder_end(builder);
 }
 
-Process *process_start(ProcessKind kind, const char *const *argv, const Place *place) {
+Process *process_start(ProcessKind kind, const char *const *argv, const ExecEnv *env) {
     Process *process = g_new0(Process, 1);
     process->program = g_strdup(argv[0]);
     process->received = g_string_new(NULL);
@@ -67,7 +67,7 @@ Process *process_start(ProcessKind kind, const char *const *argv, const Place *p
         const int targets[] = {LAUNCH_CONTROL, LAUNCH_REQUESTS, LAUNCH_REPLIES};
         bool quiet = kind == PROCESS_MEASURED;
         g_spawn_async_with_pipes_and_fds(
-            place->directory, (const char *const *)command, (const char *const *)place->variables,
+            env->directory, (const char *const *)command, (const char *const *)env->variables,
             G_SPAWN_DO_NOT_REAP_CHILD | (quiet ? G_SPAWN_STDOUT_TO_DEV_NULL : 0), NULL, NULL, -1,
             quiet ? -1 : printed[1], printed[1], sources, targets, is_worker ? 3 : 1,
             &process->launcher, NULL, NULL, NULL, &process->spawn_error);
@@ -234,9 +234,9 @@ char *process_describe_end(const Process *process) {
     return g_string_free(text, FALSE);
 }
 
-char *process_run_shell(const char *line, const Place *place, double seconds, GError **error) {
+char *process_run_shell(const char *line, const ExecEnv *env, double seconds, GError **error) {
     const char *const argv[] = {"/bin/sh", "-c", line, NULL};
-    g_autoptr(Process) process = process_start(PROCESS_TOOL, argv, place);
+    g_autoptr(Process) process = process_start(PROCESS_TOOL, argv, env);
     process_finish(process, seconds);
     g_autofree char *output = g_strchomp(process_output(process));
     if (process_succeeded(process))

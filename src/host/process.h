@@ -17,7 +17,7 @@ typedef enum { WAIT_OK, WAIT_CLOSED, WAIT_TIMED_OUT, WAIT_INTERRUPTED, WAIT_TOO_
 typedef struct Process Process;
 
 /* Never fails: a program that cannot be started is a process that has ended badly. */
-Process *process_start(ProcessKind kind, const char *const *argv, const Place *place);
+Process *process_start(ProcessKind kind, const char *const *argv, const ExecEnv *env);
 
 /* Kills whatever still runs. */
 void process_free(Process *process);
@@ -45,4 +45,4 @@ char *process_describe_end(const Process *process); /* "exited with status 1: <i
 char *process_output(const Process *process);
 
 /* Runs a shell line to its end. Gives its output, or an error that holds it. */
-char *process_run_shell(const char *line, const Place *place, double seconds, GError **error);
+char *process_run_shell(const char *line, const ExecEnv *env, double seconds, GError **error);

@@ -72,9 +72,9 @@ static bool add_submodule(const char *top, const char *path, const char *commit,
     g_autofree char *source = g_build_filename(top, path, NULL);
     g_autofree char *target = g_build_filename(folder, path, NULL);
     if (is_checkout(source) && how == CHECKOUT_AS_IT_STANDS) {
-        g_autofree char *snapshot = worktree_snapshot(source, error);
-        g_auto(GStrv) untracked = snapshot ? worktree_untracked(source, error) : NULL;
-        return untracked && worktree_check_out(source, snapshot, how, target, error) &&
+        g_autofree char *recorded = worktree_snapshot(source, error);
+        g_auto(GStrv) untracked = recorded ? worktree_untracked(source, error) : NULL;
+        return untracked && worktree_check_out(source, recorded, how, target, error) &&
                files_copy(source, (const char *const *)untracked, target, error);
     }
     if (is_checkout(source) && git_tool_do(source, ARGUMENTS("cat-file", "-e", commit), NULL))

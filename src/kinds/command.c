@@ -5,9 +5,11 @@
 
 #include <glib/gstdio.h>
 
-static Process *start(const Turn *turn, ProcessKind kind, GStrv arguments, const Place *place) {
-    g_auto(GStrv) argv = placeholders_fill(arguments, turn->task->cell, turn->station->environment);
-    return process_start(kind, (const char *const *)argv, place);
+static Process *start(const RoundContext *context, ProcessKind kind, GStrv arguments,
+                      const ExecEnv *env) {
+    g_auto(GStrv) argv =
+        placeholders_fill(arguments, context->planned->cell, context->device_env->environment);
+    return process_start(kind, (const char *const *)argv, env);
 }
 
 static bool take_metrics(const char *path, Round *round) {
@@ -21,21 +23,21 @@ static bool take_metrics(const char *path, Round *round) {
            round_fail(round, STATUS_FAILED, NULL, "%s", error->message);
 }
 
-static bool execute(const Turn *turn, Round *round) {
-    g_autofree char *metrics = g_build_filename(turn->station->scratch, "metrics.json", NULL);
-    g_auto(Place) place = place_copy(&turn->place);
-    place_set(&place, "BSTORE_METRICS", metrics);
+static bool execute(const RoundContext *context, Round *round) {
+    g_autofree char *metrics = g_build_filename(context->device_env->scratch, "metrics.json", NULL);
+    g_auto(ExecEnv) env = exec_env_copy(&context->env);
+    exec_env_set(&env, "BSTORE_METRICS", metrics);
     g_unlink(metrics);
 
-    const Member *member = turn->task->member;
-    g_autoptr(Process) process = start(turn, PROCESS_MEASURED, member->entry->command, &place);
-    Wait wait = process_finish(process, member->timeout);
+    const SuiteBenchmark *declared = context->planned->declared;
+    g_autoptr(Process) process = start(context, PROCESS_MEASURED, declared->entry->command, &env);
+    Wait wait = process_finish(process, declared->timeout);
     const LaunchReport *report = process_report(process);
     if (wait == WAIT_TIMED_OUT && report->finished)
         return round_fail_waiting(round, process, wait, "a process that it left running",
-                                  member->timeout);
+                                  declared->timeout);
     if (wait != WAIT_OK || !process_succeeded(process))
-        return round_fail_waiting(round, process, wait, "it", member->timeout);
+        return round_fail_waiting(round, process, wait, "it", declared->timeout);
 
     round_add(round, &(Metric){METRIC_TIME, UNIT_SECONDS}, report->wall_seconds);
     round_add(round, &(Metric){"cpu_time", UNIT_SECONDS}, report->cpu_seconds);
@@ -43,12 +45,13 @@ static bool execute(const Turn *turn, Round *round) {
     return take_metrics(metrics, round);
 }
 
-static void run_check(const Turn *turn, Round *round) {
-    const Member *member = turn->task->member;
-    g_autoptr(Process) process = start(turn, PROCESS_TOOL, member->entry->check, &turn->place);
-    Wait wait = process_finish(process, member->timeout);
+static void run_check(const RoundContext *context, Round *round) {
+    const SuiteBenchmark *declared = context->planned->declared;
+    g_autoptr(Process) process =
+        start(context, PROCESS_TOOL, declared->entry->check, &context->env);
+    Wait wait = process_finish(process, declared->timeout);
     if (wait != WAIT_OK || process_report(process)->exec_errno != 0) {
-        round_fail_waiting(round, process, wait, "its check", member->timeout);
+        round_fail_waiting(round, process, wait, "its check", declared->timeout);
         return;
     }
     round->check = cJSON_CreateObject();
@@ -59,27 +62,27 @@ static void run_check(const Turn *turn, Round *round) {
     }
 }
 
-static bool may_check(const Task *task) {
-    return task->member->entry->check != NULL;
+static bool may_check(const PlannedCell *planned) {
+    return planned->declared->entry->check != NULL;
 }
 
-static void call_once(const Turn *turn, bool check, Round *round) {
-    if (execute(turn, round) && check && may_check(turn->task))
-        run_check(turn, round);
+static void call_once(const RoundContext *context, bool check, Round *round) {
+    if (execute(context, round) && check && may_check(context->planned))
+        run_check(context, round);
 }
 
-static void measure(const Turn *turn, Pace *pace, Round *round) {
-    if (pace->iterations == 0 && !pace->was_called) {
+static void measure(const RoundContext *context, SamplingPlan *sampling, Round *round) {
+    if (sampling->iterations == 0 && !sampling->was_called) {
         /* The warm-up. What it measures is dropped, but not a failure. */
-        if (!execute(turn, round))
+        if (!execute(context, round))
             return;
         g_ptr_array_set_size(round->results, 0);
     }
-    pace->iterations = 1;
-    execute(turn, round);
+    sampling->iterations = 1;
+    execute(context, round);
 }
 
-const Driver COMMAND_DRIVER = {
+const Executor COMMAND_EXECUTOR = {
     .rounds = 25,
     .call_once = call_once,
     .measure = measure,

@@ -8,11 +8,11 @@ extern const char *const STAGES_NAMES[];
 
 /* One cell's turn on a device. */
 typedef struct {
-    const Station *station;
-    const Task *task;
-    Place place;
+    const DeviceEnv *device_env;
+    const PlannedCell *planned;
+    ExecEnv env;
     Stages stages;
-} Turn;
+} RoundContext;
 
 /* How much a round takes. It lasts from one round of a cell to the next. */
 typedef struct {
@@ -23,38 +23,38 @@ typedef struct {
     double sample_cost;    /* the seconds that the latest sample took */
     bool was_called;       /* the cell has just been run for its check */
     bool was_cut;          /* some round took fewer */
-} Pace;
+} SamplingPlan;
 
 /* One build's part in a pair of rounds. */
 typedef struct {
-    const Turn *turn;
-    Pace *pace;
+    const RoundContext *context;
+    SamplingPlan *sampling;
     Round *round;
-} Corner;
+} PairSide;
 
 /* Gives both the smaller number of iterations. What a sample costs once, such as filling the caches
  * again, would otherwise weigh more on one side in every pair. */
-static inline void corners_level(const Corner corners[2]) {
-    corners[0].pace->iterations = corners[1].pace->iterations =
-        MIN(corners[0].pace->iterations, corners[1].pace->iterations);
+static inline void equalise_iterations(const PairSide pair_sides[2]) {
+    pair_sides[0].sampling->iterations = pair_sides[1].sampling->iterations =
+        MIN(pair_sides[0].sampling->iterations, pair_sides[1].sampling->iterations);
 }
 
 typedef struct {
     guint rounds; /* by default */
     /* Takes at most one sample, and checks the output when asked to. */
-    void (*call_once)(const Turn *turn, bool check, Round *round);
-    void (*measure)(const Turn *turn, Pace *pace, Round *round);
+    void (*call_once)(const RoundContext *context, bool check, Round *round);
+    void (*measure)(const RoundContext *context, SamplingPlan *sampling, Round *round);
     /* A round of each, both alive and sampled in turns; the first starts first. When one fails, the
      * other's round is unfinished. NULL where a round is one sample. */
-    void (*measure_together)(const Corner corners[2]);
+    void (*measure_together)(const PairSide pair_sides[2]);
     /* Whether there may be a check to make. */
-    bool (*may_check)(const Task *task);
-} Driver;
+    bool (*may_check)(const PlannedCell *planned);
+} Executor;
 
-extern const Driver PROGRAM_DRIVER, COMMAND_DRIVER, HARNESS_DRIVER;
+extern const Executor WORKER_EXECUTOR, COMMAND_EXECUTOR, HARNESS_EXECUTOR;
 
-static inline const Driver *driver_for(const Task *task) {
-    if (task->member->declaration->selection)
-        return &HARNESS_DRIVER;
-    return task->member->entry->program ? &PROGRAM_DRIVER : &COMMAND_DRIVER;
+static inline const Executor *executor_for(const PlannedCell *planned) {
+    if (planned->declared->declaration->selection)
+        return &HARNESS_EXECUTOR;
+    return planned->declared->entry->program ? &WORKER_EXECUTOR : &COMMAND_EXECUTOR;
 }

@@ -17,53 +17,54 @@ static void take_result(Round *round, const Result *result) {
 
 static void take_file(const char *path, EntryKind kind, const Process *process, Round *round) {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Haul) haul = formats_read(path, harness_format(kind), NULL, &cause);
-    if (!haul) {
+    g_autoptr(ImportBuilder) builder = formats_read(path, harness_format(kind), NULL, &cause);
+    if (!builder) {
         round_fail(round, STATUS_FAILED, process, "its results cannot be read: %s", cause->message);
         return;
     }
-    EACH(const Result, result, ((const Run *)haul->runs->pdata[0])->results)
+    EACH(const Result, result, ((const Run *)builder->runs->pdata[0])->results)
         if (cell_equal(result->cell, round->cell))
             take_result(round, result);
     if (!round_find(round, METRIC_TIME))
         round_fail(round, STATUS_FAILED, process, "it reported no time for this cell");
 }
 
-static void execute(const Turn *turn, Round *round) {
-    const Member *member = turn->task->member;
-    g_autofree char *path = g_build_filename(turn->station->scratch, "results.json", NULL);
+static void execute(const RoundContext *context, Round *round) {
+    const SuiteBenchmark *declared = context->planned->declared;
+    g_autofree char *path = g_build_filename(context->device_env->scratch, "results.json", NULL);
     g_auto(GStrv) program =
-        placeholders_fill(member->entry->program, NULL, turn->station->environment);
-    g_auto(GStrv) output = harness_output(member->entry->kind, path);
+        placeholders_fill(declared->entry->program, NULL, context->device_env->environment);
+    g_auto(GStrv) output = harness_output(declared->entry->kind, path);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)program);
     g_strv_builder_addv(builder, (const char **)output);
-    g_strv_builder_addv(builder, (const char **)member->declaration->selection);
+    g_strv_builder_addv(builder, (const char **)declared->declaration->selection);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
 
     g_unlink(path);
     g_autoptr(Process) process =
-        process_start(PROCESS_MEASURED, (const char *const *)argv, &turn->place);
-    Wait wait = process_finish(process, member->timeout);
+        process_start(PROCESS_MEASURED, (const char *const *)argv, &context->env);
+    Wait wait = process_finish(process, declared->timeout);
     if (wait == WAIT_OK && process_succeeded(process))
-        take_file(path, member->entry->kind, process, round);
+        take_file(path, declared->entry->kind, process, round);
     else
-        round_fail_waiting(round, process, wait, "it", member->timeout);
+        round_fail_waiting(round, process, wait, "it", declared->timeout);
 }
 
-static void call_once(const Turn *turn, G_GNUC_UNUSED bool check, Round *round) {
-    execute(turn, round);
+static void call_once(const RoundContext *context, G_GNUC_UNUSED bool check, Round *round) {
+    execute(context, round);
 }
 
-static void measure(const Turn *turn, G_GNUC_UNUSED Pace *pace, Round *round) {
-    execute(turn, round);
+static void measure(const RoundContext *context, G_GNUC_UNUSED SamplingPlan *sampling,
+                    Round *round) {
+    execute(context, round);
 }
 
-static bool may_check(G_GNUC_UNUSED const Task *task) {
+static bool may_check(G_GNUC_UNUSED const PlannedCell *planned) {
     return false;
 }
 
-const Driver HARNESS_DRIVER = {
+const Executor HARNESS_EXECUTOR = {
     .rounds = 5,
     .call_once = call_once,
     .measure = measure,

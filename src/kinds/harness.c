@@ -20,7 +20,7 @@ GStrv harness_output(EntryKind kind, const char *path) {
 }
 
 /* Through a file, since a list may be longer than the output that is kept of a process. */
-static char *ask(const char *const *argv, const char *option, const Place *place, double timeout,
+static char *ask(const char *const *argv, const char *option, const ExecEnv *env, double timeout,
                  GError **error) {
     g_autofree char *folder = g_dir_make_tmp("bstore-XXXXXX", error);
     if (!folder)
@@ -31,7 +31,7 @@ static char *ask(const char *const *argv, const char *option, const Place *place
     g_strv_builder_addv(builder, (const char **)argv);
     g_strv_builder_add(builder, option);
     g_auto(GStrv) command = g_strv_builder_end(builder);
-    g_autoptr(Process) process = process_start(PROCESS_TOOL, (const char *const *)command, place);
+    g_autoptr(Process) process = process_start(PROCESS_TOOL, (const char *const *)command, env);
     if (process_finish(process, timeout) == WAIT_OK && process_succeeded(process)) {
         g_file_get_contents(path, &text, NULL, error);
     } else {
@@ -51,7 +51,8 @@ static cJSON *declare(cJSON *declarations, const char *name, const cJSON *params
     return declaration;
 }
 
-static void list_google_benchmark(const Entry *entry, const char *text, cJSON *declarations) {
+static void list_google_benchmark(const BenchmarkEntry *entry, const char *text,
+                                  cJSON *declarations) {
     g_auto(GStrv) instances = g_strsplit(text, "\n", -1);
     for (char **instance = instances; *instance; instance++) {
         if (!**instance)
@@ -107,11 +108,11 @@ static double count_states(const cJSON *benchmarks) {
     return total;
 }
 
-cJSON *harness_list(const Entry *entry, const char *const *argv, const Place *place, double timeout,
-                    GError **error) {
+cJSON *harness_list(const BenchmarkEntry *entry, const char *const *argv, const ExecEnv *env,
+                    double timeout, GError **error) {
     bool is_nvbench = entry->kind == ENTRY_NVBENCH;
     g_autofree char *text =
-        ask(argv, is_nvbench ? "--jsonlist-benches" : "--benchmark_list_tests=true", place, timeout,
+        ask(argv, is_nvbench ? "--jsonlist-benches" : "--benchmark_list_tests=true", env, timeout,
             error);
     g_autoptr(cJSON) json =
         text && is_nvbench ? json_parse(text, strlen(text), "its list", error) : NULL;

@@ -6,8 +6,8 @@
 
 /* An array of declarations, each of one cell, with the "selection" of arguments that runs it alone.
  */
-cJSON *harness_list(const Entry *entry, const char *const *argv, const Place *place, double timeout,
-                    GError **error);
+cJSON *harness_list(const BenchmarkEntry *entry, const char *const *argv, const ExecEnv *env,
+                    double timeout, GError **error);
 
 /* The arguments that make a program write its results to `path`; and the format that those have. */
 GStrv harness_output(EntryKind kind, const char *path);

@@ -26,9 +26,9 @@ static GStrv choose_benchmarks(Store *store, const Filter *filter, GError **erro
     return names ? g_strv_builder_end(chosen) : NULL;
 }
 
-Note *tend_remove(Project *project, const char *revision, char *const *ids, const Filter *filter,
+Note *edit_remove(Project *project, const char *revision, char *const *ids, const Filter *filter,
                   GError **error) {
-    g_autoptr(GPtrArray) candidates = choice_of_runs(project, revision, filter, error);
+    g_autoptr(GPtrArray) candidates = query_runs(project, revision, filter, error);
     if (!candidates)
         return NULL;
     g_autoptr(GStrvBuilder) runs = g_strv_builder_new();
@@ -69,7 +69,7 @@ static GStrv names_within(Store *store, const Note *note, GError **error) {
     return g_strv_builder_end(names);
 }
 
-Note *tend_rename(Store *store, NameKind kind, const char *from, const char *to,
+Note *edit_rename(Store *store, NameKind kind, const char *from, const char *to,
                   const Filter *filter, GError **error) {
     g_autoptr(Note) note = note_new(ACTION_RENAME);
     note->kind = kind;
@@ -93,7 +93,7 @@ Note *tend_rename(Store *store, NameKind kind, const char *from, const char *to,
     return NULL;
 }
 
-Note *tend_undo(Store *store, const char *id, GError **error) {
+Note *edit_undo(Store *store, const char *id, GError **error) {
     g_autoptr(GPtrArray) notes = store_notes(store, error);
     if (!notes)
         return NULL;
@@ -116,20 +116,20 @@ Note *tend_undo(Store *store, const char *id, GError **error) {
     return undo;
 }
 
-bool tend_add(Store *store, const Note *note, GError **error) {
+bool edit_add(Store *store, const Note *note, GError **error) {
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
     g_ptr_array_add(notes, (void *)note);
-    return store_add(store, &(Delivery){.notes = notes}, &(Intake){0}, error);
+    return store_add(store, &(WriteBatch){.notes = notes}, &(WriteCounts){0}, error);
 }
 
 /* Whether a context has more than `beyond` values of some series of the run. */
 static bool has_values(Store *store, const Context *context, const Run *run, guint beyond) {
-    g_autoptr(GArray) recalled = g_array_new(FALSE, FALSE, sizeof(Recalled));
+    g_autoptr(GArray) recent = g_array_new(FALSE, FALSE, sizeof(RecentValue));
     EACH(const Result, result, run->results) {
-        g_array_set_size(recalled, 0);
+        g_array_set_size(recent, 0);
         if (result_is_gating(result) &&
-            store_recall(store, context, result, G_MAXINT64, beyond + 1, recalled, NULL) &&
-            recalled->len > beyond)
+            store_recent_values(store, context, result, G_MAXINT64, beyond + 1, recent, NULL) &&
+            recent->len > beyond)
             return true;
     }
     return false;
@@ -147,7 +147,7 @@ static void add_rename(GString *lines, NameKind kind, const Context *from, const
         g_string_append_printf(lines, "\n%s", command);
 }
 
-char *tend_join(const Context *imported, const Context *own) {
+char *suggest_renames(const Context *imported, const Context *own) {
     bool may_be_own = g_str_equal(imported->device, UNKNOWN_DEVICE) ||
                       device_id_matches(own->device, imported->device);
     if (!g_str_equal(imported->machine, own->machine) || !may_be_own ||
@@ -159,13 +159,13 @@ char *tend_join(const Context *imported, const Context *own) {
     return g_string_free(lines, FALSE);
 }
 
-void tend_suggest_joins(Store *store, const Run *run, const Observer *observer) {
+void suggest_renames_for_run(Store *store, const Run *run, const Observer *observer) {
     const Context *own = &run->context;
     g_autoptr(GPtrArray) imported = store_contexts(store, true, NULL);
     if (!imported || imported->len == 0 || has_values(store, own, run, 1))
         return;
     EACH(const Context, other, imported) {
-        g_autofree char *advice = tend_join(other, own), *label = context_label(other);
+        g_autofree char *advice = suggest_renames(other, own), *label = context_label(other);
         if (advice && has_values(store, other, run, 0))
             observer->say("These benchmarks were imported as %s. %s", label, advice);
     }

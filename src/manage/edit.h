@@ -5,22 +5,22 @@
 #include "project/observer.h"
 #include "project/project.h"
 
-/* Of the runs that choice_of_runs() gives, or those whose ids start as one of `ids` does; and with
+/* Of the runs that query_runs() gives, or those whose ids start as one of `ids` does; and with
  * the filter's benchmarks, only of those. */
-Note *tend_remove(Project *project, const char *revision, char *const *ids, const Filter *filter,
+Note *edit_remove(Project *project, const char *revision, char *const *ids, const Filter *filter,
                   GError **error);
 
 /* The filter may name one machine, device and environment, in which alone it applies. */
-Note *tend_rename(Store *store, NameKind kind, const char *from, const char *to,
+Note *edit_rename(Store *store, NameKind kind, const char *from, const char *to,
                   const Filter *filter, GError **error);
 
 /* `id` is the start of a note's. */
-Note *tend_undo(Store *store, const char *id, GError **error);
+Note *edit_undo(Store *store, const char *id, GError **error);
 
-bool tend_add(Store *store, const Note *note, GError **error);
+bool edit_add(Store *store, const Note *note, GError **error);
 
 /* A sentence, and lines of the renames that would join the two; NULL where they cannot be one. */
-char *tend_join(const Context *imported, const Context *own);
+char *suggest_renames(const Context *imported, const Context *own);
 
 /* After the first run in a context, tells the renames that would join it to imported results. */
-void tend_suggest_joins(Store *store, const Run *run, const Observer *observer);
+void suggest_renames_for_run(Store *store, const Run *run, const Observer *observer);

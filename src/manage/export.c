@@ -8,7 +8,7 @@
 
 static void lose(Export *export, GError **cause) {
     if (*cause)
-        export->observer->refuse((*cause)->message);
+        export->observer->error((*cause)->message);
     export->has_losses |= *cause != NULL;
     g_clear_error(cause);
 }
@@ -19,7 +19,7 @@ Export *export_new(Project *project, const char *revision, const Filter *filter,
     *export = (Export){project->store, .observer = observer};
     GError *cause = NULL;
     if (revision || filter->machine || filter->devices || filter->environments)
-        export->runs = choice_of_runs(project, revision, filter, error);
+        export->runs = query_runs(project, revision, filter, error);
     else if (!(export->runs = store_recorded_runs(project->store, &cause)))
         export->runs = store_surviving_runs(project->store);
     lose(export, &cause);
@@ -73,8 +73,8 @@ bool export_write(Export *export, const char *path, GError **error) {
     return files_print(path, print_into, export, error);
 }
 
-bool export_hand_over(Project *project, const char *path, const Observer *observer,
-                      GError **error) {
+bool export_temp_store(Project *project, const char *path, const Observer *observer,
+                       GError **error) {
     g_autoptr(Export) export = export_new(project, NULL, &(Filter){0}, observer, error);
     if (export->runs->len == 0 || export_write(export, path, error))
         return true;

@@ -16,7 +16,7 @@ typedef struct {
     bool has_losses;
 } Export;
 
-/* Of the runs that choice_of_runs() gives; without a revision or a context, of all ever added. */
+/* Of the runs that query_runs() gives; without a revision or a context, of all ever added. */
 Export *export_new(Project *project, const char *revision, const Filter *filter,
                    const Observer *observer, GError **error);
 void export_free(Export *export);
@@ -27,4 +27,5 @@ void export_print(Export *export, FILE *stream);
 bool export_write(Export *export, const char *path, GError **error);
 
 /* Writes the runs of the project's private store, if it has any; or else rescues them. */
-bool export_hand_over(Project *project, const char *path, const Observer *observer, GError **error);
+bool export_temp_store(Project *project, const char *path, const Observer *observer,
+                       GError **error);

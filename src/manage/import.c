@@ -13,12 +13,12 @@ typedef struct {
     guint argument; /* the place of the path that gave it */
     bool was_named; /* and not found in a folder */
     bool is_read;
-    Haul *haul;
+    ImportBuilder *builder;
     GError *refusal;
 } File;
 
 static void file_free(File *file) {
-    g_clear_pointer(&file->haul, haul_free);
+    g_clear_pointer(&file->builder, import_builder_free);
     g_clear_error(&file->refusal);
     g_free(file->path);
     g_free(file);
@@ -38,15 +38,15 @@ static void destination_free(Destination *destination) {
 typedef struct {
     /* The readers' */
     const char *format;
-    Shelf *shelf;
-    Filer *filer;
+    ImportCache *cache;
+    ImportResolver *resolver;
     GMutex lock;
     GCond has_read;
     /* The writer's */
     Project *project;
     const Observer *observer;
     Imported *imported;
-    Haul *batch;
+    ImportBuilder *batch;
     GHashTable *remarks; /* made so far */
     GTree *destinations; /* by the label of their context */
     bool *has_results;   /* for each path given, or a refusal */
@@ -55,9 +55,9 @@ typedef struct {
 static void read_file(void *data, void *shared) {
     File *file = data;
     Import *import = shared;
-    file->haul = formats_read(file->path, import->format, import->shelf, &file->refusal);
-    if (file->haul && !filer_file(import->filer, file->haul, &file->refusal))
-        g_clear_pointer(&file->haul, haul_free);
+    file->builder = formats_read(file->path, import->format, import->cache, &file->refusal);
+    if (file->builder && !import_resolver_resolve(import->resolver, file->builder, &file->refusal))
+        g_clear_pointer(&file->builder, import_builder_free);
     LOCK(&import->lock);
     file->is_read = true;
     g_cond_signal(&import->has_read);
@@ -100,7 +100,7 @@ static void tell_destinations(const Import *import) {
 }
 
 static void refuse(Import *import, const char *message) {
-    import->observer->refuse(message);
+    import->observer->error(message);
     import->imported->refused++;
 }
 
@@ -111,43 +111,43 @@ static void move_all(GPtrArray *to, GPtrArray *from) {
 
 /* Gives the size, in results, of what it moved to the batch. */
 static guint take_file(Import *import, File *file) {
-    g_autoptr(Haul) haul = g_steal_pointer(&file->haul);
-    if (!haul && !file->was_named && error_is_absence(file->refusal))
+    g_autoptr(ImportBuilder) builder = g_steal_pointer(&file->builder);
+    if (!builder && !file->was_named && error_is_absence(file->refusal))
         return 0;
     import->has_results[file->argument] = true;
-    if (!haul) {
+    if (!builder) {
         refuse(import, file->refusal->message);
         return 0;
     }
-    if (haul->remark && g_hash_table_add(import->remarks, g_strdup(haul->remark)))
-        import->observer->warn("%s: %s", file->path, haul->remark);
-    if (haul->reading && g_hash_table_add(import->remarks, g_strdup(haul->reading)))
-        import->observer->say("%s: %s", file->path, haul->reading);
+    if (builder->remark && g_hash_table_add(import->remarks, g_strdup(builder->remark)))
+        import->observer->warn("%s: %s", file->path, builder->remark);
+    if (builder->reading && g_hash_table_add(import->remarks, g_strdup(builder->reading)))
+        import->observer->say("%s: %s", file->path, builder->reading);
     guint size = 0;
-    EACH(const Run, run, haul->runs) {
+    EACH(const Run, run, builder->runs) {
         count_run(import->destinations, run);
         EACH(const Result, result, run->results)
             size += 1 + result->samples->len / SAMPLES_A_RESULT;
     }
-    move_all(import->batch->runs, haul->runs);
-    move_all(import->batch->commits, haul->commits);
-    move_all(import->batch->notes, haul->notes);
+    move_all(import->batch->runs, builder->runs);
+    move_all(import->batch->commits, builder->commits);
+    move_all(import->batch->notes, builder->notes);
     return size;
 }
 
-static bool deliver(Import *import, GError **error) {
+static bool write_batch(Import *import, GError **error) {
     Project *project = import->project;
-    Haul *batch = import->batch;
+    ImportBuilder *batch = import->batch;
     if (batch->runs->len + batch->notes->len == 0)
         return true;
     if (!project_open_store(project, STORE_WRITE, error))
         return false;
-    filer_add_ancestry(import->filer, batch->commits);
+    import_resolver_add_ancestry(import->resolver, batch->commits);
     bool is_added =
-        store_add(project->store, &(Delivery){batch->commits, batch->runs, batch->notes},
-                  &import->imported->intake, error);
-    haul_free(batch);
-    import->batch = haul_new(NULL, NULL);
+        store_add(project->store, &(WriteBatch){batch->commits, batch->runs, batch->notes},
+                  &import->imported->written, error);
+    import_builder_free(batch);
+    import->batch = import_builder_new(NULL, NULL);
     return is_added;
 }
 
@@ -163,15 +163,15 @@ static bool stream(Import *import, const GPtrArray *files, GError **error) {
         await_file(import, files->pdata[i]);
         size += take_file(import, files->pdata[i]);
         ahead = MAX(ahead, threads + i - batch_start);
-        if (size >= DELIVERY_RESULTS) {
-            is_stored = deliver(import, error);
+        if (size >= WRITE_BATCH_RESULTS) {
+            is_stored = write_batch(import, error);
             ahead = threads + i - batch_start;
             batch_start = i + 1;
             size = 0;
         }
     }
     g_thread_pool_free(pool, TRUE, TRUE);
-    return is_stored && deliver(import, error);
+    return is_stored && write_batch(import, error);
 }
 
 static GPtrArray *list_files(char *const *paths) {
@@ -186,27 +186,27 @@ static GPtrArray *list_files(char *const *paths) {
 }
 
 bool import_paths(Project *project, char *const *paths, const char *format,
-                  const Refiling *refiling, const Observer *observer, Imported *imported,
+                  const ImportOverrides *overrides, const Observer *observer, Imported *imported,
                   GError **error) {
     g_autoptr(GPtrArray) files = list_files(paths);
-    g_autoptr(Shelf) shelf = shelf_new();
-    g_autoptr(Filer) filer = filer_new(project, refiling);
+    g_autoptr(ImportCache) cache = import_cache_new();
+    g_autoptr(ImportResolver) resolver = import_resolver_new(project, overrides);
     g_autoptr(GHashTable) remarks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GTree) destinations =
         g_tree_new_full(order_labels, NULL, g_free, (GDestroyNotify)destination_free);
     g_autofree bool *has_results = g_new0(bool, g_strv_length((char **)paths));
     Import import = {format,
-                     shelf,
-                     filer,
+                     cache,
+                     resolver,
                      .project = project,
                      observer,
                      imported,
-                     haul_new(NULL, NULL),
+                     import_builder_new(NULL, NULL),
                      remarks,
                      destinations,
                      has_results};
     bool is_stored = stream(&import, files, error);
-    haul_free(import.batch);
+    import_builder_free(import.batch);
     if (!is_stored)
         return false;
 

@@ -8,9 +8,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-struct Filer {
+struct ImportResolver {
     Project *project;
-    Refiling refiling;
+    ImportOverrides overrides;
     char *machine;
     GMutex lock;       /* for the project's repository, and what follows */
     GHashTable *known; /* hashes whose ancestry has been added */
@@ -18,25 +18,26 @@ struct Filer {
     char *head, *diff;
 };
 
-Filer *filer_new(Project *project, const Refiling *refiling) {
-    Filer *filer = g_new0(Filer, 1);
-    *filer = (Filer){project, *refiling, project_machine(project, NULL),
-                     .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    g_mutex_init(&filer->lock);
+ImportResolver *import_resolver_new(Project *project, const ImportOverrides *overrides) {
+    ImportResolver *resolver = g_new0(ImportResolver, 1);
+    *resolver =
+        (ImportResolver){project, *overrides, project_machine(project, NULL),
+                         .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_mutex_init(&resolver->lock);
     project_repository(project, NULL);
-    return filer;
+    return resolver;
 }
 
-void filer_free(Filer *filer) {
-    g_mutex_clear(&filer->lock);
-    g_hash_table_unref(filer->known);
-    g_free(filer->machine);
-    g_free(filer->head);
-    g_free(filer->diff);
-    g_free(filer);
+void import_resolver_free(ImportResolver *resolver) {
+    g_mutex_clear(&resolver->lock);
+    g_hash_table_unref(resolver->known);
+    g_free(resolver->machine);
+    g_free(resolver->head);
+    g_free(resolver->diff);
+    g_free(resolver);
 }
 
-char *filing_device_id(const char *told) {
+char *imported_device_id(const char *told) {
     const char *model = told ? strchr(told, ':') : NULL;
     if (!model)
         return g_strdup(told && *told ? told : UNKNOWN_DEVICE);
@@ -47,20 +48,20 @@ char *filing_device_id(const char *told) {
 }
 
 /* A file's own commit stands: --commit is for files that name none. */
-static void settle_commit(Filer *filer, Run *run) {
+static void settle_commit(ImportResolver *resolver, Run *run) {
     if (run->commit && strlen(run->commit) >= FULL_HASH)
         return;
-    LOCK(&filer->lock);
-    Repository *repository = filer->project->repository;
-    const char *name = run->commit ? run->commit : filer->refiling.commit;
-    if (!name && repository && !filer->has_checkout) {
-        filer->has_checkout = true;
-        filer->head = repository_resolve(repository, "HEAD");
-        subject_diff(filer->project, repository, &filer->diff, NULL);
+    LOCK(&resolver->lock);
+    Repository *repository = resolver->project->repository;
+    const char *name = run->commit ? run->commit : resolver->overrides.commit;
+    if (!name && repository && !resolver->has_checkout) {
+        resolver->has_checkout = true;
+        resolver->head = repository_resolve(repository, "HEAD");
+        project_diff(resolver->project, repository, &resolver->diff, NULL);
     }
     char *hash = name && repository ? repository_resolve(repository, name) : NULL;
-    run->diff = name ? NULL : g_strdup(filer->diff);
-    text_replace(&run->commit, hash ? hash : g_strdup(name ? name : filer->head));
+    run->diff = name ? NULL : g_strdup(resolver->diff);
+    text_replace(&run->commit, hash ? hash : g_strdup(name ? name : resolver->head));
 }
 
 static void settle(char **part, const char *named, const char *usual) {
@@ -70,94 +71,95 @@ static void settle(char **part, const char *named, const char *usual) {
 
 /* An option cannot stand for two things that one file tells apart, so there the file's own stand.
  */
-static Refiling fit_refiling(Refiling refiling, Haul *haul) {
-    const Context *first = &((const Run *)haul->runs->pdata[0])->context;
-    EACH(const Run, run, haul->runs) {
+static ImportOverrides applicable_overrides(ImportOverrides overrides, ImportBuilder *builder) {
+    const Context *first = &((const Run *)builder->runs->pdata[0])->context;
+    EACH(const Run, run, builder->runs) {
         const struct {
             const char *option, **named;
             bool is_its_own;
         } parts[] = {
-            {"machine", &refiling.machine, g_strcmp0(first->machine, run->context.machine) != 0},
-            {"device", &refiling.device, g_strcmp0(first->device, run->context.device) != 0},
-            {"environment", &refiling.environment,
+            {"machine", &overrides.machine, g_strcmp0(first->machine, run->context.machine) != 0},
+            {"device", &overrides.device, g_strcmp0(first->device, run->context.device) != 0},
+            {"environment", &overrides.environment,
              g_strcmp0(first->environment, run->context.environment) != 0}};
         for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
             if (*parts[i].named && parts[i].is_its_own) {
-                haul_remark(haul,
-                            "--%s was not applied, since the file tells several apart; `bstore "
-                            "rename` changes each",
-                            parts[i].option);
+                import_remark(builder,
+                              "--%s was not applied, since the file tells several apart; `bstore "
+                              "rename` changes each",
+                              parts[i].option);
                 *parts[i].named = NULL;
             }
         }
-        if (refiling.commit && run->commit && !g_str_has_prefix(run->commit, refiling.commit))
-            haul_remark(haul, "--commit was not applied, since the file names its own");
+        if (overrides.commit && run->commit && !g_str_has_prefix(run->commit, overrides.commit))
+            import_remark(builder, "--commit was not applied, since the file names its own");
     }
-    return refiling;
+    return overrides;
 }
 
-static bool file_run(Filer *filer, const Refiling *refiling, const Haul *haul, guint place,
-                     GError **error) {
-    Run *run = haul->runs->pdata[place];
+static bool file_run(ImportResolver *resolver, const ImportOverrides *overrides,
+                     const ImportBuilder *builder, guint position, GError **error) {
+    Run *run = builder->runs->pdata[position];
     Context *context = &run->context;
-    settle(&context->machine, refiling->machine, filer->machine);
-    text_replace(&context->device,
-                 refiling->device ? g_strdup(refiling->device) : filing_device_id(context->device));
-    settle(&context->environment, refiling->environment, DEFAULT_ENVIRONMENT);
-    settle_commit(filer, run);
+    settle(&context->machine, overrides->machine, resolver->machine);
+    text_replace(&context->device, overrides->device ? g_strdup(overrides->device)
+                                                     : imported_device_id(context->device));
+    settle(&context->environment, overrides->environment, DEFAULT_ENVIRONMENT);
+    settle_commit(resolver, run);
     if (!run->commit)
         return error_set(
             error, "%s: it names no commit, and there is no checkout here; name one with --commit",
-            haul->path);
+            builder->path);
     if (MAX(MAX(strlen(run->commit), strlen(context->machine)),
             MAX(strlen(context->device), strlen(context->environment))) > LIMIT_NAME_BYTES)
-        return error_set(error, "%s has a name over the limit of %d bytes", haul->path,
+        return error_set(error, "%s has a name over the limit of %d bytes", builder->path,
                          LIMIT_NAME_BYTES);
     /* The file's own time orders runs that tell none, or only the day on which it was written. */
     struct stat file = {0};
-    bool is_vague = run->started % G_TIME_SPAN_DAY == 0 && stat(haul->path, &file) == 0;
+    bool is_vague = run->started % G_TIME_SPAN_DAY == 0 && stat(builder->path, &file) == 0;
     gint64 written = file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000;
     is_vague &= run->started == 0 || run->started == written - written % G_TIME_SPAN_DAY;
-    run_seal(run, is_vague ? written + place : run->started);
+    run_assign_content_id(run, is_vague ? written + position : run->started);
     return true;
 }
 
-bool filer_file(Filer *filer, Haul *haul, GError **error) {
-    const Refiling *named = &filer->refiling;
-    bool is_receipt = haul->runs->len == 0 || ((const Run *)haul->runs->pdata[0])->id;
+bool import_resolver_resolve(ImportResolver *resolver, ImportBuilder *builder, GError **error) {
+    const ImportOverrides *named = &resolver->overrides;
+    bool is_receipt = builder->runs->len == 0 || ((const Run *)builder->runs->pdata[0])->id;
     if (is_receipt && (named->machine || named->device || named->environment || named->commit))
-        haul_remark(haul, "receipts are imported as they are; `bstore rename` changes their names");
-    const Refiling refiling = is_receipt ? *named : fit_refiling(*named, haul);
+        import_remark(builder,
+                      "receipts are imported as they are; `bstore rename` changes their names");
+    const ImportOverrides overrides = is_receipt ? *named : applicable_overrides(*named, builder);
 
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH(const Commit, commit, haul->commits)
+    EACH(const Commit, commit, builder->commits)
         g_hash_table_add(told, commit->hash);
-    for (guint i = 0; i < haul->runs->len; i++) {
-        const Run *run = haul->runs->pdata[i];
-        if (!is_receipt && !file_run(filer, &refiling, haul, i, error))
+    for (guint i = 0; i < builder->runs->len; i++) {
+        const Run *run = builder->runs->pdata[i];
+        if (!is_receipt && !file_run(resolver, &overrides, builder, i, error))
             return false;
         if (g_hash_table_add(told, run->commit))
-            g_ptr_array_add(haul->commits,
+            g_ptr_array_add(builder->commits,
                             commit_new(run->commit, NULL, run->started / G_USEC_PER_SEC, ""));
     }
     return true;
 }
 
 static bool is_known(const char *hash, void *data) {
-    Filer *filer = data;
-    if (!g_hash_table_add(filer->known, g_strdup(hash)))
+    ImportResolver *resolver = data;
+    if (!g_hash_table_add(resolver->known, g_strdup(hash)))
         return true;
-    g_autoptr(Commit) commit = store_find_commit(filer->project->store, hash);
-    return commit && !commit->is_sketch;
+    g_autoptr(Commit) commit = store_find_commit(resolver->project->store, hash);
+    return commit && !commit->is_placeholder;
 }
 
-void filer_add_ancestry(Filer *filer, GPtrArray *commits) {
-    LOCK(&filer->lock);
-    Repository *repository = filer->project->repository;
+void import_resolver_add_ancestry(ImportResolver *resolver, GPtrArray *commits) {
+    LOCK(&resolver->lock);
+    Repository *repository = resolver->project->repository;
     for (guint i = 0, count = commits->len; repository && i < count; i++) {
         const Commit *commit = commits->pdata[i];
-        if (commit->is_sketch && strlen(commit->hash) == FULL_HASH)
+        if (commit->is_placeholder && strlen(commit->hash) == FULL_HASH)
             g_ptr_array_extend_and_steal(
-                commits, repository_ancestry(repository, commit->hash, is_known, filer));
+                commits, repository_ancestry(repository, commit->hash, is_known, resolver));
     }
 }

@@ -8,19 +8,19 @@
  * Any may be NULL. */
 typedef struct {
     const char *machine, *device, *environment, *commit;
-} Refiling;
+} ImportOverrides;
 
 /* Threads may use it at once. */
-typedef struct Filer Filer;
-Filer *filer_new(Project *project, const Refiling *refiling);
-void filer_free(Filer *filer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filer, filer_free)
+typedef struct ImportResolver ImportResolver;
+ImportResolver *import_resolver_new(Project *project, const ImportOverrides *overrides);
+void import_resolver_free(ImportResolver *resolver);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImportResolver, import_resolver_free)
 
 /* Completes and seals the haul's runs, and gives it a sketch of each one's commit. */
-bool filer_file(Filer *filer, Haul *haul, GError **error);
+bool import_resolver_resolve(ImportResolver *resolver, ImportBuilder *builder, GError **error);
 
 /* Adds what git knows of the commits and their ancestors, as far as the store lacks it. */
-void filer_add_ancestry(Filer *filer, GPtrArray *commits);
+void import_resolver_add_ancestry(ImportResolver *resolver, GPtrArray *commits);
 
 /* The id for a device as a haul has it. */
-char *filing_device_id(const char *told);
+char *imported_device_id(const char *told);

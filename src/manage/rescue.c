@@ -7,7 +7,7 @@
 static char *import_command(const Project *project, const char *path) {
     g_autofree char *store = g_canonicalize_filename(project->store_path, NULL);
     return text_command_line((const char *[]){
-        "bstore", "import", path, project->private_folder ? NULL : "--store", store, NULL});
+        "bstore", "import", path, project->temp_folder ? NULL : "--store", store, NULL});
 }
 
 bool rescue_receipts(const Project *project, const char *name, const char *receipts,
@@ -28,7 +28,7 @@ bool rescue_receipts(const Project *project, const char *name, const char *recei
     observer->warn("the results could be neither stored nor saved. Copy each line below that "
                    "starts with { into unstored.jsonl, and add them with: %s",
                    command);
-    observer->spill(receipts);
+    observer->dump_receipts(receipts);
     return false;
 }
 

@@ -2,36 +2,37 @@
 
 #include "stats/summary.h"
 
-struct Tally {
+struct ResultAccumulator {
     GPtrArray *cells;    /* for each, in the order first seen, its results */
     GHashTable *by_cell; /* Cell -> the same arrays */
 };
 
-Tally *tally_new(void) {
-    Tally *tally = g_new(Tally, 1);
-    tally->cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    tally->by_cell = g_hash_table_new_full(cell_hash, cell_equal, (GDestroyNotify)cell_unref, NULL);
-    return tally;
+ResultAccumulator *accumulator_new(void) {
+    ResultAccumulator *accumulator = g_new(ResultAccumulator, 1);
+    accumulator->cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    accumulator->by_cell =
+        g_hash_table_new_full(cell_hash, cell_equal, (GDestroyNotify)cell_unref, NULL);
+    return accumulator;
 }
 
-void tally_free(Tally *tally) {
-    g_ptr_array_unref(tally->cells);
-    g_hash_table_unref(tally->by_cell);
-    g_free(tally);
+void accumulator_free(ResultAccumulator *accumulator) {
+    g_ptr_array_unref(accumulator->cells);
+    g_hash_table_unref(accumulator->by_cell);
+    g_free(accumulator);
 }
 
-static GPtrArray *results_of(Tally *tally, Cell *cell) {
-    GPtrArray *results = g_hash_table_lookup(tally->by_cell, cell);
+static GPtrArray *results_of(ResultAccumulator *accumulator, Cell *cell) {
+    GPtrArray *results = g_hash_table_lookup(accumulator->by_cell, cell);
     if (!results) {
         results = result_array_new();
-        g_ptr_array_add(tally->cells, results);
-        g_hash_table_insert(tally->by_cell, cell_ref(cell), results);
+        g_ptr_array_add(accumulator->cells, results);
+        g_hash_table_insert(accumulator->by_cell, cell_ref(cell), results);
     }
     return results;
 }
 
-const GPtrArray *tally_results(Tally *tally, Cell *cell) {
-    return results_of(tally, cell);
+const GPtrArray *accumulator_results(ResultAccumulator *accumulator, Cell *cell) {
+    return results_of(accumulator, cell);
 }
 
 static void join(GPtrArray *results, Result *later) {
@@ -49,15 +50,15 @@ static void join(GPtrArray *results, Result *later) {
     g_ptr_array_add(results, later);
 }
 
-void tally_add(Tally *tally, GPtrArray *round) {
+void accumulator_add(ResultAccumulator *accumulator, GPtrArray *round) {
     while (round->len > 0) {
         Result *result = g_ptr_array_steal_index(round, 0);
-        join(results_of(tally, result->cell), result);
+        join(results_of(accumulator, result->cell), result);
     }
 }
 
-void tally_close(Tally *tally, Run *run) {
-    EACH(GPtrArray, results, tally->cells) {
+void accumulator_close(ResultAccumulator *accumulator, Run *run) {
+    EACH(GPtrArray, results, accumulator->cells) {
         while (results->len > 0) {
             Result *result = g_ptr_array_steal_index(results, 0);
             if (result->samples->len > 0)

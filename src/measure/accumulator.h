@@ -3,18 +3,18 @@
 
 #include "model/record.h"
 
-typedef struct Tally Tally;
+typedef struct ResultAccumulator ResultAccumulator;
 
-Tally *tally_new(void);
-void tally_free(Tally *tally);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
+ResultAccumulator *accumulator_new(void);
+void accumulator_free(ResultAccumulator *accumulator);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultAccumulator, accumulator_free)
 
 /* Takes the results of one round of one cell out of `round`. Samples join the cell's earlier ones;
  * a result without any replaces all that the cell had. */
-void tally_add(Tally *tally, GPtrArray *round);
+void accumulator_add(ResultAccumulator *accumulator, GPtrArray *round);
 
 /* Lends the cell's results so far, which have no summaries yet. */
-const GPtrArray *tally_results(Tally *tally, Cell *cell);
+const GPtrArray *accumulator_results(ResultAccumulator *accumulator, Cell *cell);
 
 /* Summarises the results, and moves them to the run. */
-void tally_close(Tally *tally, Run *run);
+void accumulator_close(ResultAccumulator *accumulator, Run *run);

@@ -12,69 +12,75 @@ static const double SAMPLE_SECONDS = 0.00025;
 /* The rest is left for the runtime's own needs. */
 static const double USABLE_MEMORY = 0.9;
 
-const Job *bout_job(const Bout *bout) {
-    return bout->jobs[1] ? bout->jobs[1] : bout->jobs[0];
+const CellRun *cell_pair_named_side(const CellPair *cell_pair) {
+    return cell_pair->cell_runs[1] ? cell_pair->cell_runs[1] : cell_pair->cell_runs[0];
 }
 
-static bool is_open(const Job *job) {
-    return job && !job->has_ended;
+static bool is_open(const CellRun *cell_run) {
+    return cell_run && !cell_run->has_ended;
 }
 
-bool bout_is_paired(const Bout *bout) {
-    return is_open(bout->jobs[0]) && is_open(bout->jobs[1]);
+bool cell_pair_is_paired(const CellPair *cell_pair) {
+    return is_open(cell_pair->cell_runs[0]) && is_open(cell_pair->cell_runs[1]);
 }
 
-bool bout_is_open(const Bout *bout) {
-    return is_open(bout->jobs[0]) || is_open(bout->jobs[1]);
+bool cell_pair_is_open(const CellPair *cell_pair) {
+    return is_open(cell_pair->cell_runs[0]) || is_open(cell_pair->cell_runs[1]);
 }
 
-void bout_end(Bout *bout) {
-    bout->jobs[0]->has_ended = bout->jobs[1]->has_ended = true;
+void cell_pair_end(CellPair *cell_pair) {
+    cell_pair->cell_runs[0]->has_ended = cell_pair->cell_runs[1]->has_ended = true;
 }
 
-static void prepare(Bout *bout) {
-    const Protocol *protocol = bout->lanes[0]->protocol;
+static void prepare(CellPair *cell_pair) {
+    const MeasureSettings *settings = cell_pair->suite_runs[0]->settings;
     double memory = 0;
     for (int side = 0; side < 2; side++) {
-        Job *job = bout->jobs[side];
-        job->pace.samples = protocol->repeat ? protocol->repeat : DEFAULT_REPEAT;
-        job->pace.sample_seconds = SAMPLE_SECONDS;
-        job->pace.seconds = protocol->budget / (2 * pairs_next_look(0));
-        memory += job->task->demands->memory;
+        CellRun *cell_run = cell_pair->cell_runs[side];
+        cell_run->sampling.samples = settings->repeat ? settings->repeat : DEFAULT_REPEAT;
+        cell_run->sampling.sample_seconds = SAMPLE_SECONDS;
+        cell_run->sampling.seconds = settings->budget / (2 * pairs_next_look(0));
+        memory += cell_run->planned->requirements->memory;
     }
-    const Device *device = bout->lanes[0]->recording->station.device;
-    if (driver_for(bout_job(bout)->task)->measure_together &&
+    const Device *device = cell_pair->suite_runs[0]->writer->device_env.device;
+    if (executor_for(cell_pair_named_side(cell_pair)->planned)->measure_together &&
         memory > USABLE_MEMORY * device->memory_bytes)
-        bout->apart = "two would not fit the device's memory";
+        cell_pair->sequential_reason = "two would not fit the device's memory";
 }
 
 static bool have_values(const Round rounds[2]) {
     return rounds[0].status == STATUS_OK && rounds[1].status == STATUS_OK;
 }
 
-static void take_rounds(const Bout *bout, Round rounds[2]) {
+static void take_rounds(const CellPair *cell_pair, Round rounds[2]) {
     int first = g_random_boolean(), second = !first;
-    g_auto(Turn) one = lane_turn(bout->lanes[first], bout->jobs[first]);
-    g_auto(Turn) other = lane_turn(bout->lanes[second], bout->jobs[second]);
+    g_auto(RoundContext) one =
+        cell_run_round_context(cell_pair->suite_runs[first], cell_pair->cell_runs[first]);
+    g_auto(RoundContext) other =
+        cell_run_round_context(cell_pair->suite_runs[second], cell_pair->cell_runs[second]);
     g_autofree char *cpu = g_strdup_printf("%d", sched_getcpu());
-    place_set(&one.place, SAME_CPU_VARIABLE, cpu);
-    place_set(&other.place, SAME_CPU_VARIABLE, cpu);
-    const Corner corners[2] = {{&one, &bout->jobs[first]->pace, &rounds[first]},
-                               {&other, &bout->jobs[second]->pace, &rounds[second]}};
-    const Driver *driver = driver_for(one.task);
-    if (driver == driver_for(other.task) && driver->measure_together && !bout->apart) {
-        driver->measure_together(corners);
+    exec_env_set(&one.env, SAME_CPU_VARIABLE, cpu);
+    exec_env_set(&other.env, SAME_CPU_VARIABLE, cpu);
+    const PairSide pair_sides[2] = {
+        {&one, &cell_pair->cell_runs[first]->sampling, &rounds[first]},
+        {&other, &cell_pair->cell_runs[second]->sampling, &rounds[second]}};
+    const Executor *executor = executor_for(one.planned);
+    if (executor == executor_for(other.planned) && executor->measure_together &&
+        !cell_pair->sequential_reason) {
+        executor->measure_together(pair_sides);
         return;
     }
-    for (const Corner *corner = corners; corner < corners + 2 && have_values(rounds); corner++)
-        driver_for(corner->turn->task)->measure(corner->turn, corner->pace, corner->round);
+    for (const PairSide *pair_side = pair_sides; pair_side < pair_sides + 2 && have_values(rounds);
+         pair_side++)
+        executor_for(pair_side->context->planned)
+            ->measure(pair_side->context, pair_side->sampling, pair_side->round);
     if (have_values(rounds))
-        corners_level(corners);
+        equalise_iterations(pair_sides);
 }
 
-static void start_rounds(const Bout *bout, Round rounds[2]) {
+static void start_rounds(const CellPair *cell_pair, Round rounds[2]) {
     for (int side = 0; side < 2; side++)
-        rounds[side] = round_new(bout->jobs[side]->task->cell);
+        rounds[side] = round_new(cell_pair->cell_runs[side]->planned->cell);
 }
 
 static void clear_rounds(Round rounds[2]) {
@@ -83,69 +89,75 @@ static void clear_rounds(Round rounds[2]) {
 }
 
 /* Memory that was not declared, a port, or a card in exclusive mode may serve only one process. */
-static void retry_apart(Bout *bout, Round rounds[2]) {
-    if (have_values(rounds) || bout->pairs > 0 || bout->apart || interrupt_requested() ||
-        !driver_for(bout_job(bout)->task)->measure_together)
+static void retry_sequentially(CellPair *cell_pair, Round rounds[2]) {
+    if (have_values(rounds) || cell_pair->pairs > 0 || cell_pair->sequential_reason ||
+        interrupt_requested() ||
+        !executor_for(cell_pair_named_side(cell_pair)->planned)->measure_together)
         return;
-    bout->apart = "one failed while the other was alive";
+    cell_pair->sequential_reason = "one failed while the other was alive";
     clear_rounds(rounds);
-    start_rounds(bout, rounds);
-    take_rounds(bout, rounds);
+    start_rounds(cell_pair, rounds);
+    take_rounds(cell_pair, rounds);
 }
 
-static void tell_apart(const Bout *bout, Round rounds[2]) {
-    g_autofree char *note = g_strconcat("processes took turns, since ", bout->apart, NULL);
+static void note_sequential(const CellPair *cell_pair, Round rounds[2]) {
+    g_autofree char *note =
+        g_strconcat("processes took turns, since ", cell_pair->sequential_reason, NULL);
     for (int side = 0; side < 2; side++)
         EACH(Result, result, rounds[side].results)
             json_put_text(result->details, "pairing", note);
     g_autofree char *label = cell_label(rounds[1].cell);
-    if (bout->pairs == 0)
-        bout->lanes[0]->recording->invocation->request.observer->say("%s: %s.", label, note);
+    if (cell_pair->pairs == 0)
+        cell_pair->suite_runs[0]->writer->invocation->request.observer->say("%s: %s.", label, note);
 }
 
-static bool take_pair(Bout *bout) {
-    if (bout->pairs == 0)
-        prepare(bout);
+static bool take_pair(CellPair *cell_pair) {
+    if (cell_pair->pairs == 0)
+        prepare(cell_pair);
     double started = clock_seconds();
     Round rounds[2];
-    start_rounds(bout, rounds);
-    take_rounds(bout, rounds);
-    retry_apart(bout, rounds);
+    start_rounds(cell_pair, rounds);
+    take_rounds(cell_pair, rounds);
+    retry_sequentially(cell_pair, rounds);
     double seconds = clock_seconds() - started;
 
     bool is_whole = have_values(rounds), goes_on = true;
-    if (is_whole && bout->apart)
-        tell_apart(bout, rounds);
+    if (is_whole && cell_pair->sequential_reason)
+        note_sequential(cell_pair, rounds);
     for (int side = 0; side < 2; side++)
         if (is_whole || rounds[side].status != STATUS_OK)
-            goes_on &= lane_record(bout->lanes[side], bout->jobs[side], &rounds[side], seconds / 2);
+            goes_on &=
+                cell_run_record_round(cell_pair->suite_runs[side], cell_pair->cell_runs[side],
+                                      &rounds[side], seconds / 2);
     clear_rounds(rounds);
-    bout->pairs += is_whole;
-    bout->seconds += seconds;
+    cell_pair->pairs += is_whole;
+    cell_pair->seconds += seconds;
     return goes_on;
 }
 
-bool bout_advance(Bout *bout) {
+bool cell_pair_advance(CellPair *cell_pair) {
     for (int side = 0; side < 2; side++) {
-        Job *job = bout->jobs[side];
-        if (job && !job->is_admitted && !lane_admit(bout->lanes[side], job))
+        CellRun *cell_run = cell_pair->cell_runs[side];
+        if (cell_run && !cell_run->is_prechecked &&
+            !cell_run_precheck(cell_pair->suite_runs[side], cell_run))
             return false;
     }
-    if (bout_is_paired(bout))
-        return take_pair(bout);
-    int side = is_open(bout->jobs[1]);
-    return !bout_is_open(bout) || lane_advance(bout->lanes[side], bout->jobs[side]);
+    if (cell_pair_is_paired(cell_pair))
+        return take_pair(cell_pair);
+    int side = is_open(cell_pair->cell_runs[1]);
+    return !cell_pair_is_open(cell_pair) ||
+           cell_run_next_round(cell_pair->suite_runs[side], cell_pair->cell_runs[side]);
 }
 
 /* Those that may gate: old, new, old, new... */
-static GPtrArray *match_metrics(const Bout *bout) {
+static GPtrArray *match_metrics(const CellPair *cell_pair) {
     GPtrArray *matched = g_ptr_array_new();
-    if (bout->pairs == 0)
+    if (cell_pair->pairs == 0)
         return matched;
     const GPtrArray *sides[2];
     for (int side = 0; side < 2; side++)
-        sides[side] =
-            tally_results(bout->lanes[side]->recording->tally, bout->jobs[side]->task->cell);
+        sides[side] = accumulator_results(cell_pair->suite_runs[side]->writer->accumulator,
+                                          cell_pair->cell_runs[side]->planned->cell);
     EACH(Result, new, sides[1]) {
         EACH(Result, old, sides[0]) {
             if (g_str_equal(old->metric.name, new->metric.name) && result_is_gating(new) &&
@@ -158,13 +170,13 @@ static GPtrArray *match_metrics(const Bout *bout) {
     return matched;
 }
 
-guint bout_count_gating(const Bout *bout) {
-    g_autoptr(GPtrArray) matched = match_metrics(bout);
+guint cell_pair_count_gating(const CellPair *cell_pair) {
+    g_autoptr(GPtrArray) matched = match_metrics(cell_pair);
     return matched->len / 2;
 }
 
-bool bout_is_settled(const Bout *bout, const Rule *rule) {
-    g_autoptr(GPtrArray) matched = match_metrics(bout);
+bool cell_pair_has_verdict(const CellPair *cell_pair, const VerdictRule *rule) {
+    g_autoptr(GPtrArray) matched = match_metrics(cell_pair);
     for (guint i = 0; i < matched->len; i += 2) {
         const Result *old = matched->pdata[i], *new = matched->pdata[i + 1];
         const Pairs pairs = pairs_of_results(old, new);

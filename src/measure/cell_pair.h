@@ -5,28 +5,28 @@
 #include "stats/verdict.h"
 
 typedef struct {
-    Lane *lanes[2]; /* old and new */
-    Job *jobs[2];   /* NULL for a build that lacks the cell */
+    SuiteRun *suite_runs[2]; /* old and new */
+    CellRun *cell_runs[2];   /* NULL for a build that lacks the cell */
     guint pairs;
-    double seconds;    /* spent on them */
-    const char *apart; /* why the two processes are not alive at once, or NULL */
-} Bout;
+    double seconds;                /* spent on them */
+    const char *sequential_reason; /* why the two processes are not alive at once, or NULL */
+} CellPair;
 
 /* The job that names the cell. */
-const Job *bout_job(const Bout *bout);
+const CellRun *cell_pair_named_side(const CellPair *cell_pair);
 
 /* Whether both sides may give another round; and whether either may. */
-bool bout_is_paired(const Bout *bout);
-bool bout_is_open(const Bout *bout);
+bool cell_pair_is_paired(const CellPair *cell_pair);
+bool cell_pair_is_open(const CellPair *cell_pair);
 
 /* Takes a pair of rounds, or a round of the only side that gives any. False when the run was
  * interrupted. */
-bool bout_advance(Bout *bout);
+bool cell_pair_advance(CellPair *cell_pair);
 
 /* How many of its metrics may gate. */
-guint bout_count_gating(const Bout *bout);
+guint cell_pair_count_gating(const CellPair *cell_pair);
 
 /* Whether each of those has a verdict. The rule's direction is not used. */
-bool bout_is_settled(const Bout *bout, const Rule *rule);
+bool cell_pair_has_verdict(const CellPair *cell_pair, const VerdictRule *rule);
 
-void bout_end(Bout *bout);
+void cell_pair_end(CellPair *cell_pair);

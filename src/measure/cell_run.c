@@ -5,45 +5,45 @@
 
 #include <string.h>
 
-Job *job_new(const Task *task) {
-    Job *job = g_new0(Job, 1);
-    job->task = task;
-    job->throttled = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    job->units = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    return job;
+CellRun *cell_run_new(const PlannedCell *planned) {
+    CellRun *cell_run = g_new0(CellRun, 1);
+    cell_run->planned = planned;
+    cell_run->throttled = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    cell_run->units = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return cell_run;
 }
 
-void job_free(Job *job) {
-    g_ptr_array_unref(job->throttled);
-    g_hash_table_unref(job->units);
-    cJSON_Delete(job->check);
-    g_free(job->fault);
-    g_free(job->output);
-    g_free(job);
+void cell_run_free(CellRun *cell_run) {
+    g_ptr_array_unref(cell_run->throttled);
+    g_hash_table_unref(cell_run->units);
+    cJSON_Delete(cell_run->check);
+    g_free(cell_run->check_failure);
+    g_free(cell_run->output);
+    g_free(cell_run);
 }
 
-char *job_fault(const Job *job) {
-    const Job *judge = job->judge;
-    if (!judge || !judge->fault || judge == job)
-        return g_strdup(job->fault);
-    g_autofree char *label = cell_label(judge->task->cell);
-    return g_strdup_printf("the check failed for %s: %s", label, judge->fault);
+char *cell_run_check_failure(const CellRun *cell_run) {
+    const CellRun *checked_by = cell_run->checked_by;
+    if (!checked_by || !checked_by->check_failure || checked_by == cell_run)
+        return g_strdup(cell_run->check_failure);
+    g_autofree char *label = cell_label(checked_by->planned->cell);
+    return g_strdup_printf("the check failed for %s: %s", label, checked_by->check_failure);
 }
 
-static Qualification qualification_of(const Job *job) {
-    if (!job->judge || !job->judge->check)
+static Qualification qualification_of(const CellRun *cell_run) {
+    if (!cell_run->checked_by || !cell_run->checked_by->check)
         return QUALIFICATION_UNVALIDATED;
-    if (job->judge->fault)
+    if (cell_run->checked_by->check_failure)
         return QUALIFICATION_UNQUALIFIED;
-    return job->judge == job ? QUALIFICATION_VALIDATED : QUALIFICATION_INHERITED;
+    return cell_run->checked_by == cell_run ? QUALIFICATION_VALIDATED : QUALIFICATION_INHERITED;
 }
 
-static void check_units(Job *job, Round *round) {
+static void check_units(CellRun *cell_run, Round *round) {
     EACH(const Result, result, round->results) {
         const Metric *metric = &result->metric;
-        const char *first = g_hash_table_lookup(job->units, metric->name);
+        const char *first = g_hash_table_lookup(cell_run->units, metric->name);
         if (!first)
-            g_hash_table_insert(job->units, g_strdup(metric->name), g_strdup(metric->unit));
+            g_hash_table_insert(cell_run->units, g_strdup(metric->name), g_strdup(metric->unit));
         else if (!g_str_equal(first, metric->unit))
             round_fail(round, STATUS_FAILED, NULL,
                        "metric \"%s\" changed its unit from \"%s\" to \"%s\"", metric->name, first,
@@ -51,12 +51,12 @@ static void check_units(Job *job, Round *round) {
     }
 }
 
-static void derive_from_work(const Task *task, Round *round) {
+static void derive_from_work(const PlannedCell *planned, Round *round) {
     const Result *time = round_find(round, METRIC_TIME);
-    double work = task->demands->work, scale = 1;
+    double work = planned->requirements->work, scale = 1;
     if (work == 0 || !g_str_equal(time->metric.unit, UNIT_SECONDS))
         return;
-    g_autofree char *spelled = g_strconcat(task->member->declaration->work_unit, "/s", NULL);
+    g_autofree char *spelled = g_strconcat(planned->declared->declaration->work_unit, "/s", NULL);
     g_autofree char *rate = units_normalise(spelled, &scale);
     const Metric throughput = {"throughput", rate, BETTER_HIGHER, ROLE_DERIVED};
     const Metric per_item = {"time_per_item", UNIT_SECONDS, BETTER_LOWER, ROLE_DERIVED};
@@ -71,13 +71,13 @@ static void derive_from_work(const Task *task, Round *round) {
     }
 }
 
-static void label_values(const Job *job, Round *round) {
-    g_autofree char *fault = job_fault(job);
-    derive_from_work(job->task, round);
+static void label_values(const CellRun *cell_run, Round *round) {
+    g_autofree char *check_failure = cell_run_check_failure(cell_run);
+    derive_from_work(cell_run->planned, round);
     EACH(Result, result, round->results) {
-        result->qualification = qualification_of(job);
-        result->status = fault ? STATUS_INCORRECT : STATUS_OK;
-        result->reason = g_strdup(fault);
+        result->qualification = qualification_of(cell_run);
+        result->status = check_failure ? STATUS_INCORRECT : STATUS_OK;
+        result->reason = g_strdup(check_failure);
     }
 }
 
@@ -97,39 +97,39 @@ static void keep_stages(Round *round, Stages stages) {
     }
 }
 
-static void add_remarks(Job *job, Round *round) {
+static void add_remarks(CellRun *cell_run, Round *round) {
     EACH(char, reason, round->throttled)
-        if (!g_ptr_array_find(job->throttled, reason, NULL))
-            g_ptr_array_add(job->throttled, reason);
-    const Demands *demands = job->task->demands;
+        if (!g_ptr_array_find(cell_run->throttled, reason, NULL))
+            g_ptr_array_add(cell_run->throttled, reason);
+    const CellRequirements *requirements = cell_run->planned->requirements;
     EACH(Result, result, round->results) {
-        result->smoke = demands->smoke;
-        if (demands->boundary)
-            json_put_text(result->details, "boundary", demands->boundary);
-        if (job->throttled->len > 0)
+        result->smoke = requirements->smoke;
+        if (requirements->boundary)
+            json_put_text(result->details, "boundary", requirements->boundary);
+        if (cell_run->throttled->len > 0)
             json_put_texts(result->details, "throttled",
-                           (const char *const *)job->throttled->pdata);
+                           (const char *const *)cell_run->throttled->pdata);
         if (round->on_host)
             json_put_flag(result->details, "on_host", true);
     }
 }
 
-void job_conclude(Job *job, Stages stages, Round *round) {
-    check_units(job, round);
+void cell_run_finish_round(CellRun *cell_run, Stages stages, Round *round) {
+    check_units(cell_run, round);
     if (round->status == STATUS_OK) {
-        label_values(job, round);
+        label_values(cell_run, round);
     } else {
-        job->has_ended = true;
+        cell_run->has_ended = true;
         g_ptr_array_set_size(round->results, 0);
         g_ptr_array_add(round->results,
                         result_new_status(round->cell, round->status, round->reason));
     }
-    add_remarks(job, round);
+    add_remarks(cell_run, round);
 
     cJSON *details = round_find(round, METRIC_TIME)->details;
-    if (job->judge && job->judge->check)
-        json_put_copy(details, "check", job->judge->check);
-    const char *output = round->output ? round->output : job->output;
+    if (cell_run->checked_by && cell_run->checked_by->check)
+        json_put_copy(details, "check", cell_run->checked_by->check);
+    const char *output = round->output ? round->output : cell_run->output;
     if (output && *output)
         json_put_text(details, "output", output);
     if (round->note) {

@@ -24,8 +24,8 @@ static bool await_turn(DeviceLock *lock, const Device *device, const char *holde
     return true;
 }
 
-bool station_lock(const Device *device, const char *holder, const Observer *observer,
-                  DeviceLock **lock, GError **error) {
+bool device_env_lock(const Device *device, const char *holder, const Observer *observer,
+                     DeviceLock **lock, GError **error) {
     g_autoptr(GError) cause = NULL;
     *lock = device_lock_open(device, &cause);
     if (cause)
@@ -35,33 +35,33 @@ bool station_lock(const Device *device, const char *holder, const Observer *obse
     return !*lock || await_turn(*lock, device, holder, observer, error);
 }
 
-Station station_new(const Stop *stop, const char *scratch, char *artifacts) {
-    Station station = {place_copy(&stop->suite->place), stop->device, stop->context.environment,
-                       scratch, artifacts};
-    selector_pin(stop->device, &station.place);
+DeviceEnv device_env_new(const RunSpec *spec, const char *scratch, char *artifacts) {
+    DeviceEnv device_env = {exec_env_copy(&spec->suite->env), spec->device,
+                            spec->context.environment, scratch, artifacts};
+    selector_pin(spec->device, &device_env.env);
     /* A benchmark that runs bstore must not wait for us. */
-    place_set(&station.place, LOCK_FOLDER_VARIABLE, scratch);
-    return station;
+    exec_env_set(&device_env.env, LOCK_FOLDER_VARIABLE, scratch);
+    return device_env;
 }
 
-void station_clear(Station *station) {
-    place_clear(&station->place);
-    g_free(station->artifacts);
+void device_env_clear(DeviceEnv *device_env) {
+    exec_env_clear(&device_env->env);
+    g_free(device_env->artifacts);
 }
 
-Place station_enter(const Station *station, const Cell *cell) {
+ExecEnv cell_env_create(const DeviceEnv *device_env, const Cell *cell) {
     g_autofree char *label = cell_label(cell);
     g_autofree char *identity = g_strconcat(cell->benchmark->name, cell->params, NULL);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     g_strcanon(label, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "=_", '-');
     g_autofree char *folder =
-        g_strdup_printf("%s/%.*s.%.12s", station->artifacts, LABEL_BYTES, label, hash);
+        g_strdup_printf("%s/%.*s.%.12s", device_env->artifacts, LABEL_BYTES, label, hash);
     g_mkdir(folder, 0777);
-    Place place = place_copy(&station->place);
-    place_set(&place, ARTIFACTS_VARIABLE, folder);
-    return place;
+    ExecEnv env = exec_env_copy(&device_env->env);
+    exec_env_set(&env, ARTIFACTS_VARIABLE, folder);
+    return env;
 }
 
-void station_leave(const Place *place) {
-    g_rmdir(g_environ_getenv(place->variables, ARTIFACTS_VARIABLE));
+void cell_env_remove(const ExecEnv *env) {
+    g_rmdir(g_environ_getenv(env->variables, ARTIFACTS_VARIABLE));
 }

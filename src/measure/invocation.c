@@ -5,11 +5,12 @@
 
 #include <unistd.h>
 
-static bool check_host(const Project *project, const Request *request, const char *purpose,
+static bool check_host(const Project *project, const MeasureRequest *request, const char *purpose,
                        GError **error) {
-    if (request->scope->filter.smoke || !cluster_forbids_measuring(&project->config->cluster))
+    if (request->selection->filter.smoke ||
+        !slurm_options_forbids_measuring(&project->config->slurm_options))
         return true;
-    bool may_submit = !request->protocol->quick && (g_str_equal(purpose, PURPOSE_RUN) ||
+    bool may_submit = !request->settings->quick && (g_str_equal(purpose, PURPOSE_RUN) ||
                                                     g_str_equal(purpose, PURPOSE_CONTINUOUS));
     return error_set(error,
                      "%s names %s as a login node, so only --smoke cells run here. Use: %s%s%s",
@@ -17,11 +18,11 @@ static bool check_host(const Project *project, const Request *request, const cha
                      request->command_line, may_submit ? " --slurm" : "");
 }
 
-Invocation *invocation_new(Project *project, const Request *request, const char *purpose,
+Invocation *invocation_new(Project *project, const MeasureRequest *request, const char *purpose,
                            GError **error) {
     if (!check_host(project, request, purpose, error))
         return NULL;
-    if (!request->protocol->quick && !request->protocol->is_unrecorded) {
+    if (!request->settings->quick && !request->settings->is_unrecorded) {
         if (!project_open_store(project, STORE_WRITE, error))
             return NULL;
         journals_recover(project->store, request->observer);
@@ -44,27 +45,28 @@ void invocation_free(Invocation *invocation) {
 }
 
 Run *invocation_new_run(const Invocation *invocation, const Build *build, const Context *context) {
-    const Request *request = &invocation->request;
+    const MeasureRequest *request = &invocation->request;
     Run *run = run_new();
     run->id = g_uuid_string_random();
     run->invocation = g_strdup(invocation->id);
     run->purpose = g_strdup(invocation->purpose);
     run->context = context_of(context->machine, context->device, context->environment);
-    run->commit = g_strdup(build->subject.commit);
-    run->diff = g_strdup(build->subject.diff);
-    run->source = build->subject.source;
+    run->commit = g_strdup(build->source_revision.commit);
+    run->diff = g_strdup(build->source_revision.diff);
+    run->source = build->source_revision.source;
     run->started = g_get_real_time();
 
     run->provenance = json_new_document();
     json_put_text(run->provenance, "bstore", PACKAGE_VERSION);
     json_put_text(run->provenance, "config", invocation->project->config->sha256);
     json_put_text(run->provenance, "command", request->command_line);
-    json_put_text(run->provenance, "branch", build->subject.branch);
+    json_put_text(run->provenance, "branch", build->source_revision.branch);
     json_put_flag(run->provenance, "built", build->was_built);
-    json_put_number(run->provenance, "budget", request->protocol->budget);
-    if (request->protocol->stages != STAGES_OFF)
-        json_put_text(run->provenance, "stages", STAGES_NAMES[request->protocol->stages]);
-    cJSON_AddItemToObject(run->provenance, "selection", filter_selection(&request->scope->filter));
+    json_put_number(run->provenance, "budget", request->settings->budget);
+    if (request->settings->stages != STAGES_OFF)
+        json_put_text(run->provenance, "stages", STAGES_NAMES[request->settings->stages]);
+    cJSON_AddItemToObject(run->provenance, "selection",
+                          filter_selection(&request->selection->filter));
     return run;
 }
 
@@ -73,13 +75,13 @@ bool invocation_add_failure(Invocation *invocation, const Build *build, const Co
     Run *run = invocation_new_run(invocation, build, context);
     run->failure = g_strdup(build->failure);
     g_ptr_array_add(invocation->runs, run);
-    return !run->commit || store_add_run(invocation->project->store, run, &(Intake){0}, error);
+    return !run->commit || store_add_run(invocation->project->store, run, &(WriteCounts){0}, error);
 }
 
 bool invocation_lock(const Invocation *invocation, const Device *device, DeviceLock **lock,
                      GError **error) {
-    const Request *request = &invocation->request;
+    const MeasureRequest *request = &invocation->request;
     g_autofree char *holder =
         g_strdup_printf("process %d of %s: %s", getpid(), g_get_user_name(), request->command_line);
-    return station_lock(device, holder, request->observer, lock, error);
+    return device_env_lock(device, holder, request->observer, lock, error);
 }

@@ -15,20 +15,20 @@ typedef struct {
     guint repeat;  /* samples a round; 0 for the default */
     double budget; /* seconds a cell */
     Stages stages;
-} Protocol;
+} MeasureSettings;
 
 #define DEFAULT_BUDGET 30
 
 typedef struct {
-    const Scope *scope;
-    const Protocol *protocol;
+    const Selection *selection;
+    const MeasureSettings *settings;
     const char *command_line;
     const Observer *observer;
-} Request;
+} MeasureRequest;
 
 typedef struct {
     Project *project;
-    Request request;
+    MeasureRequest request;
     const char *purpose;
     char *id;
     char *scratch; /* a private folder */
@@ -38,7 +38,7 @@ typedef struct {
 } Invocation;
 
 /* Opens the store, unless nothing is to be recorded. */
-Invocation *invocation_new(Project *project, const Request *request, const char *purpose,
+Invocation *invocation_new(Project *project, const MeasureRequest *request, const char *purpose,
                            GError **error);
 void invocation_free(Invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
@@ -50,6 +50,6 @@ Run *invocation_new_run(const Invocation *invocation, const Build *build, const 
 bool invocation_add_failure(Invocation *invocation, const Build *build, const Context *context,
                             GError **error);
 
-/* station_lock(), in the invocation's name. */
+/* device_env_lock(), in the invocation's name. */
 bool invocation_lock(const Invocation *invocation, const Device *device, DeviceLock **lock,
                      GError **error);

@@ -47,7 +47,7 @@ static bool write_entry(Journal *journal, const char *kind, cJSON *value, GError
 }
 
 Journal *journal_create(const Store *store, const Run *run, GError **error) {
-    SPEND(PHASE_STORE);
+    TIME_PHASE(PHASE_STORE);
     g_autofree char *path = g_strconcat(store_path(store), INFIX, run->id, SUFFIX, NULL);
     g_autoptr(Journal) journal = journal_open(path, "wxe");
     if (!journal->file || flock(fileno(journal->file), LOCK_EX) != 0) {
@@ -61,7 +61,7 @@ Journal *journal_create(const Store *store, const Run *run, GError **error) {
 }
 
 bool journal_add(Journal *journal, const GPtrArray *round, GError **error) {
-    SPEND(PHASE_STORE);
+    TIME_PHASE(PHASE_STORE);
     const Benchmark *benchmark = ((const Result *)round->pdata[0])->cell->benchmark;
     /* A harness declares one name in several forms, and the latest holds. */
     bool is_declared = g_hash_table_lookup(journal->benchmarks, benchmark->name) == benchmark;
@@ -95,7 +95,7 @@ typedef struct {
     Reader reader;
     Run *run;
     GHashTable *benchmarks;
-    Tally *tally;
+    ResultAccumulator *accumulator;
 } Replay;
 
 static bool replay_round(Replay *replay, const cJSON *objects) {
@@ -108,7 +108,7 @@ static bool replay_round(Replay *replay, const cJSON *objects) {
             return false;
         g_ptr_array_add(round, result);
     }
-    tally_add(replay->tally, round);
+    accumulator_add(replay->accumulator, round);
     return true;
 }
 
@@ -132,10 +132,10 @@ static bool replay_entry(Replay *replay, const cJSON *entry) {
 
 /* NULL without an error when it has no whole line yet. A last line cut short is passed over. */
 static Run *replay_journal(Journal *journal, GError **error) {
-    g_autoptr(Tally) tally = tally_new();
+    g_autoptr(ResultAccumulator) accumulator = accumulator_new();
     g_autoptr(GHashTable) benchmarks =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)benchmark_unref);
-    Replay replay = {{journal->path, .error = error}, NULL, benchmarks, tally};
+    Replay replay = {{journal->path, .error = error}, NULL, benchmarks, accumulator};
     g_autofree char *line = NULL;
     size_t size = 0;
     ssize_t length = 0;
@@ -147,7 +147,7 @@ static Run *replay_journal(Journal *journal, GError **error) {
         }
     }
     if (replay.run)
-        tally_close(tally, replay.run);
+        accumulator_close(accumulator, replay.run);
     return replay.run;
 }
 
@@ -166,12 +166,12 @@ static void recover(Store *store, const char *path, const Observer *observer) {
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run = replay_journal(journal, &error);
-    Intake intake = {0};
+    WriteCounts written = {0};
     if (run && journal_keeps(run))
-        store_add_run(store, run, &intake, &error);
+        store_add_run(store, run, &written, &error);
     if (!error && (run || is_stale(journal)))
         journal_remove(journal);
-    if (intake.runs > 0) {
+    if (written.runs > 0) {
         g_autofree char *commit = commit_abbreviate(run->commit);
         observer->say("Stored what an earlier run of %s had measured before it was cut off.",
                       commit);

@@ -32,87 +32,86 @@ static void warn_of_same_programs(const Invocation *invocation, const Build *bui
     }
 }
 
-Recording *recording_new(Invocation *invocation, const Stop *stop, GError **error) {
-    Run *run = invocation_new_run(invocation, stop->build, &stop->context);
+RunWriter *run_writer_new(Invocation *invocation, const RunSpec *spec, GError **error) {
+    Run *run = invocation_new_run(invocation, spec->build, &spec->context);
     g_autofree char *artifacts = g_build_filename(STATE_FOLDER, "artifacts", run->id, NULL);
     char *folder = run->commit
                        ? g_build_filename(invocation->project->config->directory, artifacts, NULL)
                        : g_build_filename(invocation->scratch, run->id, NULL);
-    g_autoptr(Recording) recording = g_new(Recording, 1);
-    *recording = (Recording){invocation, stop, run, station_new(stop, invocation->scratch, folder),
-                             tally_new()};
+    g_autoptr(RunWriter) writer = g_new(RunWriter, 1);
+    *writer = (RunWriter){invocation, spec, run, device_env_new(spec, invocation->scratch, folder),
+                          accumulator_new()};
     g_autofree char *own = g_strconcat(invocation->scratch, "/scratch-", run->id, NULL);
-    place_set(&recording->station.place, "BSTORE_SCRATCH", own);
+    exec_env_set(&writer->device_env.env, "BSTORE_SCRATCH", own);
     if (!files_make_folder(own, error))
         return NULL;
     if (run->commit) {
         json_put_text(run->provenance, "artifacts", artifacts);
-        json_put_texts(run->provenance, "devices", (const char *const *)stop->devices->pdata);
-        if (!provenance_describe(run->provenance, stop->suite, stop->device, stop->plan,
-                                 stop->build->hashes, error))
+        json_put_texts(run->provenance, "devices", (const char *const *)spec->devices->pdata);
+        if (!provenance_describe(run->provenance, spec->suite, spec->device, spec->plan,
+                                 spec->build->hashes, error))
             return NULL;
-        warn_of_same_programs(invocation, stop->build, run);
+        warn_of_same_programs(invocation, spec->build, run);
     }
-    return files_make_folder(folder, error) ? g_steal_pointer(&recording) : NULL;
+    return files_make_folder(folder, error) ? g_steal_pointer(&writer) : NULL;
 }
 
-void recording_free(Recording *recording) {
-    g_rmdir(recording->station.artifacts); /* which fails, as it should, when something is there */
-    station_clear(&recording->station);
-    g_clear_pointer(&recording->run, run_free);
-    g_clear_pointer(&recording->journal, journal_free);
-    tally_free(recording->tally);
-    g_free(recording);
+void run_writer_free(RunWriter *writer) {
+    g_rmdir(writer->device_env.artifacts); /* which fails, as it should, when something is there */
+    device_env_clear(&writer->device_env);
+    g_clear_pointer(&writer->run, run_free);
+    g_clear_pointer(&writer->journal, journal_free);
+    accumulator_free(writer->accumulator);
+    g_free(writer);
 }
 
-bool recording_start(Recording *recording, GError **error) {
-    if (recording->run->commit) {
-        recording->journal =
-            journal_create(recording->invocation->project->store, recording->run, error);
-        if (!recording->journal)
+bool run_writer_start(RunWriter *writer, GError **error) {
+    if (writer->run->commit) {
+        writer->journal = journal_create(writer->invocation->project->store, writer->run, error);
+        if (!writer->journal)
             return false;
     }
-    EACH(const Result, failure, recording->stop->unlisted) {
+    EACH(const Result, failure, writer->spec->unlisted) {
         g_autoptr(GPtrArray) round = result_array_new();
         Result *copy = result_new_status(failure->cell, failure->status, failure->reason);
         cJSON_Delete(copy->details);
         copy->details = cJSON_Duplicate(failure->details, true);
         g_ptr_array_add(round, copy);
-        recording_add(recording, round);
+        run_writer_add(writer, round);
     }
     return true;
 }
 
-void recording_add(Recording *recording, GPtrArray *round) {
+void run_writer_add(RunWriter *writer, GPtrArray *round) {
     g_autoptr(GError) error = NULL;
-    if (recording->journal && !journal_add(recording->journal, round, &error))
-        recording->invocation->request.observer->warn(
+    if (writer->journal && !journal_add(writer->journal, round, &error))
+        writer->invocation->request.observer->warn(
             "%s; the run goes on, but a kill would lose its later rounds", error->message);
-    tally_add(recording->tally, round);
+    accumulator_add(writer->accumulator, round);
 }
 
 /* A journal that lacks rounds must go, since the run that it gave would keep the receipt's out. */
-static bool store_or_rescue(const Recording *recording, GError **error) {
-    SPEND(PHASE_STORE);
-    const Invocation *invocation = recording->invocation;
-    Run *run = recording->run;
-    bool is_complete = journal_end(recording->journal, run);
-    bool is_stored =
-        !journal_keeps(run) || store_add_run(invocation->project->store, run, &(Intake){0}, error);
+static bool store_or_rescue(const RunWriter *writer, GError **error) {
+    TIME_PHASE(PHASE_STORE);
+    const Invocation *invocation = writer->invocation;
+    Run *run = writer->run;
+    bool is_complete = journal_end(writer->journal, run);
+    bool is_stored = !journal_keeps(run) ||
+                     store_add_run(invocation->project->store, run, &(WriteCounts){0}, error);
     if (is_stored || rescue_run(invocation->project, run, invocation->request.observer) ||
         !is_complete)
-        journal_remove(recording->journal);
+        journal_remove(writer->journal);
     return is_stored;
 }
 
-bool recording_finish(Recording *recording, bool is_whole, GError **error) {
-    Invocation *invocation = recording->invocation;
-    Run *run = recording->run;
+bool run_writer_finish(RunWriter *writer, bool is_whole, GError **error) {
+    Invocation *invocation = writer->invocation;
+    Run *run = writer->run;
     run->partial = !is_whole;
-    tally_close(recording->tally, run);
-    if (recording->journal && !store_or_rescue(recording, error))
+    accumulator_close(writer->accumulator, run);
+    if (writer->journal && !store_or_rescue(writer, error))
         return false;
-    if (!recording->journal || journal_keeps(run))
-        g_ptr_array_add(invocation->runs, g_steal_pointer(&recording->run));
+    if (!writer->journal || journal_keeps(run))
+        g_ptr_array_add(invocation->runs, g_steal_pointer(&writer->run));
     return true;
 }

@@ -7,22 +7,22 @@
 
 typedef struct {
     Invocation *invocation;
-    const Stop *stop;
+    const RunSpec *spec;
     Run *run;
-    Station station;
-    Tally *tally;
+    DeviceEnv device_env;
+    ResultAccumulator *accumulator;
     Journal *journal; /* NULL when nothing is recorded */
-} Recording;
+} RunWriter;
 
-Recording *recording_new(Invocation *invocation, const Stop *stop, GError **error);
-void recording_free(Recording *recording);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)
+RunWriter *run_writer_new(Invocation *invocation, const RunSpec *spec, GError **error);
+void run_writer_free(RunWriter *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunWriter, run_writer_free)
 
 /* From here on the run is as it will be stored, but for its results. */
-bool recording_start(Recording *recording, GError **error);
+bool run_writer_start(RunWriter *writer, GError **error);
 
 /* Takes the results of one round of one cell. */
-void recording_add(Recording *recording, GPtrArray *round);
+void run_writer_add(RunWriter *writer, GPtrArray *round);
 
 /* Stores the run, and gives it to the invocation. One that cannot be stored is rescued. */
-bool recording_finish(Recording *recording, bool is_whole, GError **error);
+bool run_writer_finish(RunWriter *writer, bool is_whole, GError **error);

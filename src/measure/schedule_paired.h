@@ -6,12 +6,12 @@
 typedef enum {
     UNTIL_SETTLED,
     UNTIL_SPENT /* to the last pair that the protocol allows */
-} Until;
+} StopCondition;
 
 /* Adds a run to the invocation for each side that has cells, the old one first. The caller holds
  * the device's lock. */
-bool pairing_run(Invocation *invocation, const Stop *base, const Stop *head, Until until,
-                 GError **error);
+bool schedule_paired(Invocation *invocation, const RunSpec *base, const RunSpec *head,
+                     StopCondition until, GError **error);
 
 /* How many contexts shared the error rate with that of a paired run. */
 guint pairing_contexts(const Run *run);

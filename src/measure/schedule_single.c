@@ -10,50 +10,52 @@
 enum { DEFAULT_PASSES = 5 };
 
 typedef struct {
-    Lane *lane;
+    SuiteRun *suite_run;
     const Observer *observer;
     const char *title;
     guint pass, passes;
     double started, reported;
-} Course;
+} SingleSchedule;
 
 /* A cell that has not run yet is taken to cost what the others did on average. */
-static double seconds_left(const Course *course) {
-    double known = 0, spent = 0, budget = course->lane->protocol->budget;
+static double seconds_left(const SingleSchedule *schedule) {
+    double known = 0, spent = 0, budget = schedule->suite_run->settings->budget;
     guint measured = 0, unknown = 0;
-    EACH(const Job, job, course->lane->jobs) {
-        if (job->rounds_done == 0) {
-            unknown += !job->has_ended && !job->task->skip && !job->task->check_only;
+    EACH(const CellRun, cell_run, schedule->suite_run->cell_runs) {
+        if (cell_run->rounds_done == 0) {
+            unknown +=
+                !cell_run->has_ended && !cell_run->planned->skip && !cell_run->planned->check_only;
             continue;
         }
-        double round = job->seconds_spent / job->rounds_done;
-        double rounds = fmin(job->rounds, fmax(LEAST_ROUNDS, floor(budget / round)));
+        double round = cell_run->seconds_spent / cell_run->rounds_done;
+        double rounds = fmin(cell_run->rounds, fmax(LEAST_ROUNDS, floor(budget / round)));
         measured++;
         spent += rounds * round;
-        known += job->has_ended ? 0 : fmax(1, rounds - job->rounds_done) * round;
+        known += cell_run->has_ended ? 0 : fmax(1, rounds - cell_run->rounds_done) * round;
     }
     return measured > 0 ? known + unknown * spent / measured : NAN;
 }
 
-static void report_progress(Course *course, const Job *job) {
+static void report_progress(SingleSchedule *schedule, const CellRun *cell_run) {
     double now = clock_seconds();
     /* The estimate visits every job, so a large suite reports less often. */
-    if (now - course->reported < course->lane->jobs->len * 1e-6)
+    if (now - schedule->reported < schedule->suite_run->cell_runs->len * 1e-6)
         return;
-    course->reported = now;
-    double left = seconds_left(course), elapsed = now - course->started;
-    g_autofree char *label = cell_label(job->task->cell);
-    course->observer->advance(&(Progress){course->title, label, course->pass, course->passes,
-                                          isnan(left) ? 0 : elapsed / (elapsed + left), left});
+    schedule->reported = now;
+    double left = seconds_left(schedule), elapsed = now - schedule->started;
+    g_autofree char *label = cell_label(cell_run->planned->cell);
+    schedule->observer->advance(&(Progress){schedule->title, label, schedule->pass,
+                                            schedule->passes,
+                                            isnan(left) ? 0 : elapsed / (elapsed + left), left});
 }
 
-static bool take_passes(Course *course) {
-    for (course->pass = 1; course->pass <= course->passes; course->pass++) {
-        EACH(Job, job, course->lane->jobs) {
-            while (!job->has_ended && (guint64)job->rounds_done * course->passes <
-                                          (guint64)job->rounds * course->pass) {
-                report_progress(course, job);
-                if (interrupt_requested() || !lane_advance(course->lane, job))
+static bool take_passes(SingleSchedule *schedule) {
+    for (schedule->pass = 1; schedule->pass <= schedule->passes; schedule->pass++) {
+        EACH(CellRun, cell_run, schedule->suite_run->cell_runs) {
+            while (!cell_run->has_ended && (guint64)cell_run->rounds_done * schedule->passes <
+                                               (guint64)cell_run->rounds * schedule->pass) {
+                report_progress(schedule, cell_run);
+                if (interrupt_requested() || !cell_run_next_round(schedule->suite_run, cell_run))
                     return false;
             }
         }
@@ -61,20 +63,21 @@ static bool take_passes(Course *course) {
     return true;
 }
 
-bool runner_run(Invocation *invocation, const Stop *stop, GError **error) {
-    SPEND(PHASE_BENCHMARKS);
-    g_autoptr(Recording) recording = recording_new(invocation, stop, error);
-    if (!recording || !recording_start(recording, error))
+bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error) {
+    TIME_PHASE(PHASE_BENCHMARKS);
+    g_autoptr(RunWriter) writer = run_writer_new(invocation, spec, error);
+    if (!writer || !run_writer_start(writer, error))
         return false;
-    g_auto(Lane) lane = lane_new(recording);
-    g_autofree char *context = context_label(&stop->context);
-    g_autofree char *title = stop->build->title
-                                 ? g_strdup_printf("%s with %s", stop->build->title, context)
+    g_auto(SuiteRun) suite_run = suite_run_new(writer);
+    g_autofree char *context = context_label(&spec->context);
+    g_autofree char *title = spec->build->title
+                                 ? g_strdup_printf("%s with %s", spec->build->title, context)
                                  : g_strdup(context);
-    guint rounds = lane.protocol->quick ? 1 : lane.protocol->rounds;
-    Course course = {&lane, invocation->request.observer, title,
-                     .passes = rounds ? rounds : DEFAULT_PASSES, .started = clock_seconds()};
-    bool is_whole = take_passes(&course);
-    return recording_finish(recording, is_whole, error) &&
+    guint rounds = suite_run.settings->quick ? 1 : suite_run.settings->rounds;
+    SingleSchedule schedule = {&suite_run, invocation->request.observer, title,
+                               .passes = rounds ? rounds : DEFAULT_PASSES,
+                               .started = clock_seconds()};
+    bool is_whole = take_passes(&schedule);
+    return run_writer_finish(writer, is_whole, error) &&
            (is_whole || error_set(error, "stopped before the end"));
 }

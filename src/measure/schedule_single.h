@@ -4,4 +4,4 @@
 #include "measure/invocation.h"
 
 /* Adds a run to the invocation. The caller holds the device's lock. */
-bool runner_run(Invocation *invocation, const Stop *stop, GError **error);
+bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error);

@@ -8,32 +8,33 @@
 enum { LEAST_ROUNDS = 3 };
 
 typedef struct {
-    const Job *judge;   /* the latest whose check came to a conclusion */
-    const Job *largest; /* of those measured */
-} Group;
+    const CellRun *checked_by; /* the latest whose check came to a conclusion */
+    const CellRun *largest;    /* of those measured */
+} CheckGroup;
 
 typedef struct {
-    Recording *recording;
-    const Protocol *protocol;
-    GPtrArray *jobs; /* Job, for each task */
-    Group *groups;
-} Lane;
+    RunWriter *writer;
+    const MeasureSettings *settings;
+    GPtrArray *cell_runs; /* CellRun, for each task */
+    CheckGroup *groups;
+} SuiteRun;
 
-Lane lane_new(Recording *recording);
-void lane_clear(Lane *lane);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lane, lane_clear)
+SuiteRun suite_run_new(RunWriter *writer);
+void suite_run_clear(SuiteRun *suite_run);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SuiteRun, suite_run_clear)
 
 /* These return false when the run was interrupted. */
 
 /* Takes the job's next round by itself, after admitting it if need be. */
-bool lane_advance(Lane *lane, Job *job);
+bool cell_run_next_round(SuiteRun *suite_run, CellRun *cell_run);
 
 /* Only admits it: its skip or failed check is recorded, and ends it. */
-bool lane_admit(Lane *lane, Job *job);
+bool cell_run_precheck(SuiteRun *suite_run, CellRun *cell_run);
 
-/* For a round that the caller takes itself, at lane_turn(): counts it and records it. */
-bool lane_record(Lane *lane, Job *job, Round *round, double seconds);
+/* For a round that the caller takes itself, at cell_run_round_context(): counts it and records it.
+ */
+bool cell_run_record_round(SuiteRun *suite_run, CellRun *cell_run, Round *round, double seconds);
 
-Turn lane_turn(const Lane *lane, const Job *job);
-void turn_clear(Turn *turn);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Turn, turn_clear)
+RoundContext cell_run_round_context(const SuiteRun *suite_run, const CellRun *cell_run);
+void round_context_clear(RoundContext *context);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RoundContext, round_context_clear)

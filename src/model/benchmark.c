@@ -8,7 +8,7 @@ static void axis_free(void *data) {
     Axis *axis = data;
     g_free(axis->name);
     g_strfreev(axis->values);
-    g_free(axis->usual);
+    g_free(axis->default_value);
     g_hash_table_unref(axis->positions);
     g_free(axis);
 }
@@ -102,12 +102,12 @@ static bool read_defaults(const Reader *reader, const cJSON *defaults, void *tar
     if (!reader_map(reader, defaults))
         return false;
     EACH_JSON(value, defaults) {
-        int place = benchmark_find_axis(benchmark, value->string);
-        if (place < 0)
+        int position = benchmark_find_axis(benchmark, value->string);
+        if (position < 0)
             return reader_unknown(reader, value, "axis", value->string, known);
-        Axis *axis = axis_at(benchmark, (guint)place);
-        if (!read_text(reader, value, &axis->usual) ||
-            !reader_choices(reader, value, "value", (char *[]){axis->usual, NULL},
+        Axis *axis = axis_at(benchmark, (guint)position);
+        if (!read_text(reader, value, &axis->default_value) ||
+            !reader_choices(reader, value, "value", (char *[]){axis->default_value, NULL},
                             (const char *const *)axis->values))
             return false;
     }
@@ -178,8 +178,8 @@ cJSON *benchmark_to_json(const Benchmark *benchmark) {
         json_put_texts(params, axis->name, (const char *const *)axis->values);
         if (axis->is_size)
             cJSON_AddItemToArray(size_axes, cJSON_CreateString(axis->name));
-        if (axis->usual)
-            json_put_text(defaults, axis->name, axis->usual);
+        if (axis->default_value)
+            json_put_text(defaults, axis->name, axis->default_value);
     }
     json_put_text(object, "version", benchmark->version);
     json_put_text(object, "boundary", benchmark->boundary);
@@ -209,7 +209,7 @@ static Cell *cell_identify(Cell *cell) {
     g_autoptr(cJSON) params = cJSON_CreateObject();
     for (guint i = 0; i < count; i++) {
         const Axis *axis = axis_at(cell->benchmark, sorted[i]);
-        if (g_strcmp0(axis->usual, cell_value(cell, sorted[i])) != 0)
+        if (g_strcmp0(axis->default_value, cell_value(cell, sorted[i])) != 0)
             cJSON_AddStringToObject(params, axis->name, cell_value(cell, sorted[i]));
     }
     cell->params = json_print(params);
@@ -230,7 +230,7 @@ Cell *cell_from_params(Benchmark *benchmark, const cJSON *params) {
     for (guint i = 0; i < benchmark->axes->len; i++) {
         const Axis *axis = axis_at(benchmark, i);
         const char *value = json_text(params, axis->name);
-        int position = axis_find_value(axis, value ? value : axis->usual);
+        int position = axis_find_value(axis, value ? value : axis->default_value);
         if (position < 0)
             return NULL;
         cell->positions[i] = (guint)position;

@@ -9,7 +9,7 @@ typedef struct {
     GStrv values;
     guint count;
     bool is_size;
-    char *usual;           /* the value that results from before the axis stand for, or NULL */
+    char *default_value;   /* the value that results from before the axis stand for, or NULL */
     GHashTable *positions; /* value -> position + 1 */
 } Axis;
 

@@ -13,7 +13,7 @@ Commit *commit_new(const char *hash, const char *parents, gint64 date, const cha
 
 Commit *commit_copy(const Commit *commit) {
     return g_memdup2(&(Commit){g_strdup(commit->hash), g_strdupv(commit->parents), commit->date,
-                               g_strdup(commit->subject), commit->is_sketch},
+                               g_strdup(commit->subject), commit->is_placeholder},
                      sizeof *commit);
 }
 

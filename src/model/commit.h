@@ -11,7 +11,7 @@ typedef struct {
     GStrv parents; /* hashes */
     gint64 date;   /* the committer's, in seconds since 1970 */
     char *subject;
-    bool is_sketch; /* no repository has told of it, so its parents are unknown */
+    bool is_placeholder; /* no repository has told of it, so its parents are unknown */
 } Commit;
 
 /* Copies the texts. `parents` holds hashes with a space between them, or is NULL for a sketch. */

@@ -69,7 +69,7 @@ static void put_benchmark(GString *form, const Benchmark *benchmark) {
     g_ptr_array_sort(axes, by_name);
     EACH(const Axis, axis, axes) {
         put_texts(g_string_append_c(form, axis->is_size ? 't' : 'f'),
-                  (const char *[]){axis->name, axis->usual}, 2);
+                  (const char *[]){axis->name, axis->default_value}, 2);
         put_texts(form, (const char *const *)axis->values, axis->count);
     }
 }
@@ -158,12 +158,12 @@ static char *hash_run(const Run *run, const char *results) {
 }
 
 char *run_digest(const Run *run) {
-    SPEND(PHASE_HASHING);
+    TIME_PHASE(PHASE_HASHING);
     g_autofree char *results = hash_results(run);
     return hash_run(run, results);
 }
 
-void run_seal(Run *run, gint64 started) {
+void run_assign_content_id(Run *run, gint64 started) {
     g_autofree char *results = hash_results(run), *name = hash_run(run, results);
     run->id = g_strdup_printf("%.8s-%.4s-%.4s-%.4s-%.12s", name, name + 8, name + 12, name + 16,
                               name + 20);

@@ -9,16 +9,16 @@ static char *shape_of(const Benchmark *benchmark) {
 }
 
 /* NULL when so many values would span too many cells. */
-static Benchmark *span(const GPtrArray *cells, const GArray *places) {
+static Benchmark *span(const GPtrArray *cells, const GArray *positions) {
     const Benchmark *first =
-        ((const Cell *)cells->pdata[g_array_index(places, guint, 0)])->benchmark;
+        ((const Cell *)cells->pdata[g_array_index(positions, guint, 0)])->benchmark;
     g_autoptr(cJSON) declaration = benchmark_to_json(first);
     guint axis = 0;
     for (cJSON *values = json_get(declaration, "params")->child; values;
          values = values->next, axis++) {
         g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-        for (guint i = 0; i < places->len; i++) {
-            const char *value = cell_value(cells->pdata[g_array_index(places, guint, i)], axis);
+        for (guint i = 0; i < positions->len; i++) {
+            const char *value = cell_value(cells->pdata[g_array_index(positions, guint, i)], axis);
             if (g_hash_table_add(seen, (void *)value) && i > 0)
                 cJSON_AddItemToArray(values, cJSON_CreateString(value));
         }
@@ -37,10 +37,10 @@ void cells_gather(GPtrArray *cells) {
     }
     GHashTableIter each;
     g_hash_table_iter_init(&each, shapes);
-    for (GArray *places = NULL; g_hash_table_iter_next(&each, NULL, (void **)&places);) {
-        g_autoptr(Benchmark) benchmark = span(cells, places);
-        for (guint i = 0; benchmark && i < places->len; i++) {
-            Cell **cell = (Cell **)&cells->pdata[g_array_index(places, guint, i)];
+    for (GArray *positions = NULL; g_hash_table_iter_next(&each, NULL, (void **)&positions);) {
+        g_autoptr(Benchmark) benchmark = span(cells, positions);
+        for (guint i = 0; benchmark && i < positions->len; i++) {
+            Cell **cell = (Cell **)&cells->pdata[g_array_index(positions, guint, i)];
             g_autoptr(cJSON) params = cell_params_json(*cell);
             cell_unref(*cell);
             *cell = cell_from_params(benchmark, params);

@@ -18,12 +18,12 @@ gboolean result_cell_equal(gconstpointer a, gconstpointer b) {
            context_order(&first->run->context, &second->run->context) == 0;
 }
 
-bool run_gives_way(const Run *run) {
+bool run_is_auxiliary(const Run *run) {
     return g_str_equal(run->purpose, PURPOSE_CALIBRATE) || g_str_equal(run->purpose, PURPOSE_FIND);
 }
 
 static int order_ranks(gconstpointer a, gconstpointer b) {
-    return run_gives_way(*(const Run *const *)b) - run_gives_way(*(const Run *const *)a);
+    return run_is_auxiliary(*(const Run *const *)b) - run_is_auxiliary(*(const Run *const *)a);
 }
 
 void runs_rank(GPtrArray *runs) {
@@ -49,7 +49,7 @@ GPtrArray *runs_unbuilt(const GPtrArray *runs) {
     return unbuilt;
 }
 
-GPtrArray *results_standing(const GPtrArray *results) {
+GPtrArray *results_current(const GPtrArray *results) {
     GPtrArray *standing = g_ptr_array_new();
     g_autoptr(GHashTable) series = g_hash_table_new(series_hash, series_equal);
     g_autoptr(GHashTable) newest = g_hash_table_new(result_cell_hash, result_cell_equal);

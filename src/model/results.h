@@ -10,9 +10,9 @@ void results_sort(GPtrArray *results);
 guint result_cell_hash(gconstpointer result);
 gboolean result_cell_equal(gconstpointer a, gconstpointer b);
 
-/* Puts runs that are oldest first in the order for results_standing(): those that only measured the
+/* Puts runs that are oldest first in the order for results_current(): those that only measured the
  * machine's noise, or served a search, give way to all others. */
-bool run_gives_way(const Run *run);
+bool run_is_auxiliary(const Run *run);
 void runs_rank(GPtrArray *runs);
 
 /* Lends those of one revision's runs, given oldest first, that did not build and were the last try
@@ -22,4 +22,4 @@ GPtrArray *runs_unbuilt(const GPtrArray *runs);
 /* Those that count, of one revision's results given oldest first: the newest of each series. A
  * cell's status is that of its newest run, so a failure hides earlier values, and values hide an
  * earlier failure. The list lends them. */
-GPtrArray *results_standing(const GPtrArray *results);
+GPtrArray *results_current(const GPtrArray *results);

@@ -38,14 +38,14 @@ static GStrv write_templates(const char *source, const char *folder, GError **er
     return g_strv_builder_end(written);
 }
 
-GStrv starter_write(const char *folder, bool is_suite, GError **error) {
+GStrv init_write_project(const char *folder, bool is_suite, GError **error) {
     g_auto(GStrv) written =
         write_templates(is_suite ? "benchmarks/" : "templates/init/", folder, error);
     g_autofree char *state = g_build_filename(folder, STATE_FOLDER, NULL);
     return written && files_make_folder(state, error) ? g_steal_pointer(&written) : NULL;
 }
 
-GStrv starter_write_workflows(const char *service, const char *folder, GError **error) {
+GStrv init_write_workflows(const char *service, const char *folder, GError **error) {
     if (!g_str_equal(service, "github")) {
         error_set(error,
                   "there are no workflows for \"%s\"; use --ci github, or start from an example in "

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     void (*say)(const char *format, ...) G_GNUC_PRINTF(1, 2);
     void (*warn)(const char *format, ...) G_GNUC_PRINTF(1, 2);
-    void (*refuse)(const char *message); /* an error that costs only a part of the work */
-    void (*spill)(const char *receipts); /* lines of JSON that must not be lost */
+    void (*error)(const char *message);          /* an error that costs only a part of the work */
+    void (*dump_receipts)(const char *receipts); /* lines of JSON that must not be lost */
     void (*advance)(const Progress *progress);
 } Observer;

@@ -22,9 +22,9 @@ void project_free(Project *project) {
     g_free(project->store_path);
     g_clear_pointer(&project->store, store_close);
     g_clear_pointer(&project->repository, repository_free);
-    if (project->private_folder)
-        files_remove_tree(project->private_folder);
-    g_free(project->private_folder);
+    if (project->temp_folder)
+        files_remove_tree(project->temp_folder);
+    g_free(project->temp_folder);
     g_free(project);
 }
 
@@ -40,12 +40,12 @@ bool project_require_benchmarks(const Project *project, GError **error) {
                      config->origin);
 }
 
-bool project_go_private(Project *project, GError **error) {
-    project->private_folder = g_dir_make_tmp("bstore-XXXXXX", error);
-    if (project->private_folder)
+bool project_use_temp_store(Project *project, GError **error) {
+    project->temp_folder = g_dir_make_tmp("bstore-XXXXXX", error);
+    if (project->temp_folder)
         text_replace(&project->store_path,
-                     g_build_filename(project->private_folder, "results.db", NULL));
-    return project->private_folder != NULL;
+                     g_build_filename(project->temp_folder, "results.db", NULL));
+    return project->temp_folder != NULL;
 }
 
 bool project_open_store(Project *project, StoreMode mode, GError **error) {

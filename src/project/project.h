@@ -11,7 +11,7 @@ typedef struct {
     Store *store; /* once opened */
     StoreMode mode;
     Repository *repository; /* once asked for */
-    char *private_folder; /* which then holds the store and the builds, and goes with the project */
+    char *temp_folder; /* which then holds the store and the builds, and goes with the project */
 } Project;
 
 /* Either path may be NULL, for its default. */
@@ -23,7 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 bool project_require_benchmarks(const Project *project, GError **error);
 
 /* For a job among many: its store and builds go in a temporary folder. */
-bool project_go_private(Project *project, GError **error);
+bool project_use_temp_store(Project *project, GError **error);
 
 /* A store that is open stays so, unless it is now to be written. */
 bool project_open_store(Project *project, StoreMode mode, GError **error);

@@ -20,7 +20,7 @@ static Revision *revision_of(GPtrArray *revisions, guint first, const Commit *co
     return revision;
 }
 
-GPtrArray *history_revisions(Store *store, const Filter *filter, GError **error) {
+GPtrArray *query_revisions(Store *store, const Filter *filter, GError **error) {
     STORE_HOLD(store);
     g_autoptr(GPtrArray) commits = store_commits(store, error);
     if (!commits)

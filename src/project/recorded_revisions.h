@@ -12,4 +12,4 @@ typedef struct {
 } Revision;
 
 /* Those that have runs in the filter's contexts, parents first. */
-GPtrArray *history_revisions(Store *store, const Filter *filter, GError **error);
+GPtrArray *query_revisions(Store *store, const Filter *filter, GError **error);

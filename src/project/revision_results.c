@@ -45,14 +45,14 @@ static char *label_of(const char *name, const char *hash, bool is_dirty) {
                                          : g_strdup_printf("%s (%s)", name, plain);
 }
 
-char *snapshot_label(const Snapshot *snapshot) {
-    return label_of(snapshot->name, snapshot->commit->hash, snapshot->diff != NULL);
+char *revision_results_label(const RevisionResults *recorded) {
+    return label_of(recorded->name, recorded->commit->hash, recorded->diff != NULL);
 }
 
-GStrv snapshot_commands(const Snapshot *snapshot) {
+GStrv revision_results_commands(const RevisionResults *recorded) {
     g_autoptr(GStrvBuilder) commands = g_strv_builder_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH(const Result, result, snapshot->results) {
+    EACH(const Result, result, recorded->results) {
         const char *command = json_text(result->run->provenance, "command");
         if (command && g_hash_table_add(seen, (void *)command))
             g_strv_builder_add(commands, command);
@@ -61,28 +61,28 @@ GStrv snapshot_commands(const Snapshot *snapshot) {
 }
 
 /* Where `preferred` is not NULL, those runs count before all others. */
-static void settle_results(Snapshot *snapshot, GPtrArray *preferred) {
+static void settle_results(RevisionResults *recorded, GPtrArray *preferred) {
     g_autoptr(GPtrArray) ranked = g_ptr_array_new(), all = g_ptr_array_new();
-    g_ptr_array_extend(ranked, snapshot->runs, NULL, NULL);
+    g_ptr_array_extend(ranked, recorded->runs, NULL, NULL);
     runs_rank(ranked);
     if (preferred)
         g_ptr_array_extend(ranked, preferred, NULL, NULL);
     EACH(Run, run, ranked)
         g_ptr_array_extend(all, run->results, NULL, NULL);
-    g_clear_pointer(&snapshot->results, g_ptr_array_unref);
-    snapshot->results = results_standing(all);
-    results_sort(snapshot->results);
+    g_clear_pointer(&recorded->results, g_ptr_array_unref);
+    recorded->results = results_current(all);
+    results_sort(recorded->results);
 }
 
-Snapshot *snapshot_of_runs(const char *name, Commit *commit, GPtrArray *runs) {
-    Snapshot *snapshot = g_new(Snapshot, 1);
-    *snapshot = (Snapshot){g_strdup(name), commit, g_strdup(((Run *)runs->pdata[0])->diff), runs,
-                           .failures = runs_unbuilt(runs)};
-    settle_results(snapshot, NULL);
-    return snapshot;
+RevisionResults *revision_results_of_runs(const char *name, Commit *commit, GPtrArray *runs) {
+    RevisionResults *recorded = g_new(RevisionResults, 1);
+    *recorded = (RevisionResults){g_strdup(name), commit, g_strdup(((Run *)runs->pdata[0])->diff),
+                                  runs, .failures = runs_unbuilt(runs)};
+    settle_results(recorded, NULL);
+    return recorded;
 }
 
-void snapshot_prefer_pairings(Snapshot *old, Snapshot *new) {
+void revision_results_prefer_pairings(RevisionResults *old, RevisionResults *new) {
     g_autoptr(GPtrArray) old_sides = g_ptr_array_new(), new_sides = g_ptr_array_new();
     EACH(Run, a, old->runs) {
         EACH(Run, b, new->runs) {
@@ -128,7 +128,7 @@ static void refuse_empty(const char *name, const char *hash, bool wants_dirty, b
         error_set_absence(error, "no results for %s. Record them with: %s", label, command);
 }
 
-Snapshot *snapshot_load(Project *project, const char *revision, GError **error) {
+RevisionResults *revision_results_load(Project *project, const char *revision, GError **error) {
     g_autofree char *name = without_suffix(revision ? revision : "HEAD");
     g_autofree char *hash = resolve(project, name, error);
     g_autoptr(GPtrArray) runs = hash ? store_runs(project->store, hash, error) : NULL;
@@ -137,7 +137,7 @@ Snapshot *snapshot_load(Project *project, const char *revision, GError **error) 
     bool ends_dirty = runs->len > 0 && ((Run *)runs->pdata[runs->len - 1])->diff;
     g_autofree char *tree_diff = NULL;
     if (!revision && project->repository)
-        subject_diff(project, project->repository, &tree_diff, NULL);
+        project_diff(project, project->repository, &tree_diff, NULL);
     if (!revision)
         revision = ends_dirty && tree_diff ? "HEAD" DIRTY_SUFFIX : "HEAD";
     bool wants_dirty = g_str_has_suffix(revision, DIRTY_SUFFIX);
@@ -150,31 +150,31 @@ Snapshot *snapshot_load(Project *project, const char *revision, GError **error) 
     EACH(Run, run, runs)
         if (!store_load_results(project->store, run, error))
             return NULL;
-    Snapshot *snapshot =
-        snapshot_of_runs(revision, g_steal_pointer(&commit), g_steal_pointer(&runs));
-    snapshot->has_newer_dirty = ends_dirty && !wants_dirty;
-    snapshot->is_behind_tree = tree_diff && g_strcmp0(tree_diff, snapshot->diff) != 0;
-    return snapshot;
+    RevisionResults *recorded =
+        revision_results_of_runs(revision, g_steal_pointer(&commit), g_steal_pointer(&runs));
+    recorded->has_newer_dirty = ends_dirty && !wants_dirty;
+    recorded->is_behind_tree = tree_diff && g_strcmp0(tree_diff, recorded->diff) != 0;
+    return recorded;
 }
 
-bool snapshot_require_results(const Snapshot *snapshot, GError **error) {
-    if (snapshot->results->len > 0)
+bool revision_results_require_results(const RevisionResults *recorded, GError **error) {
+    if (recorded->results->len > 0)
         return true;
-    g_autofree char *label = snapshot_label(snapshot);
+    g_autofree char *label = revision_results_label(recorded);
     return error_set_absence(
         error,
-        snapshot->failures->len > 0
+        recorded->failures->len > 0
             ? "%s has no results: it did not build. See why with: bstore show %s"
             : "%s has no results left after `bstore rm`. Record some with: bstore run %s",
-        label, snapshot->name);
+        label, recorded->name);
 }
 
-void snapshot_free(Snapshot *snapshot) {
-    g_free(snapshot->name);
-    commit_free(snapshot->commit);
-    g_free(snapshot->diff);
-    g_ptr_array_unref(snapshot->results);
-    g_ptr_array_unref(snapshot->failures);
-    g_ptr_array_unref(snapshot->runs);
-    g_free(snapshot);
+void revision_results_free(RevisionResults *recorded) {
+    g_free(recorded->name);
+    commit_free(recorded->commit);
+    g_free(recorded->diff);
+    g_ptr_array_unref(recorded->results);
+    g_ptr_array_unref(recorded->failures);
+    g_ptr_array_unref(recorded->runs);
+    g_free(recorded);
 }

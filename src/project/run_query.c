@@ -4,7 +4,7 @@
 #include "project/target.h"
 
 static GPtrArray *runs_of_range(Project *project, const char *range, GError **error) {
-    g_auto(GStrv) hashes = target_commits(project, range, &(Sampling){0}, error);
+    g_auto(GStrv) hashes = target_commits(project, range, &(CommitSampling){0}, error);
     g_autoptr(GPtrArray) runs = run_array_new();
     for (char **hash = hashes; hashes && *hash; hash++) {
         GPtrArray *own = store_runs(project->store, *hash, error);
@@ -16,12 +16,12 @@ static GPtrArray *runs_of_range(Project *project, const char *range, GError **er
 }
 
 static GPtrArray *runs_of_revision(Project *project, const char *revision, GError **error) {
-    g_autoptr(Snapshot) snapshot = snapshot_load(project, revision, error);
-    return snapshot ? g_ptr_array_ref(snapshot->runs) : NULL;
+    g_autoptr(RevisionResults) recorded = revision_results_load(project, revision, error);
+    return recorded ? g_ptr_array_ref(recorded->runs) : NULL;
 }
 
-GPtrArray *choice_of_runs(Project *project, const char *revision, const Filter *filter,
-                          GError **error) {
+GPtrArray *query_runs(Project *project, const char *revision, const Filter *filter,
+                      GError **error) {
     GPtrArray *runs = !revision                   ? store_bare_runs(project->store, error)
                       : target_is_range(revision) ? runs_of_range(project, revision, error)
                                                   : runs_of_revision(project, revision, error);

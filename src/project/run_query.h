@@ -5,5 +5,4 @@
 #include "project/project.h"
 
 /* Those in view of a revision or range, or with NULL of any, in the filter's contexts. */
-GPtrArray *choice_of_runs(Project *project, const char *revision, const Filter *filter,
-                          GError **error);
+GPtrArray *query_runs(Project *project, const char *revision, const Filter *filter, GError **error);

@@ -8,7 +8,7 @@
 
 static bool is_stored(const char *hash, void *store) {
     g_autoptr(Commit) commit = store_find_commit(store, hash);
-    return commit && !commit->is_sketch;
+    return commit && !commit->is_placeholder;
 }
 
 static bool copy_ancestry(Project *project, Repository *repository, const char *hash,
@@ -17,47 +17,48 @@ static bool copy_ancestry(Project *project, Repository *repository, const char *
     return store_add_commits(project->store, commits, error);
 }
 
-static bool settle_label(Subject *subject, Project *project, const char *label, GError **error) {
-    subject->commit = g_strdup(label);
+static bool settle_label(SourceRevision *source_revision, Project *project, const char *label,
+                         GError **error) {
+    source_revision->commit = g_strdup(label);
     g_autoptr(GPtrArray) commits = commit_array_new();
     g_ptr_array_add(commits, commit_new(label, NULL, g_get_real_time() / G_USEC_PER_SEC, ""));
     return store_add_commits(project->store, commits, error);
 }
 
-static bool settle_named(Subject *subject, Project *project, const char *name,
+static bool settle_named(SourceRevision *source_revision, Project *project, const char *name,
                          const Observer *observer, GError **error) {
     Repository *repository = project_repository(project, NULL);
-    subject->commit = repository ? repository_resolve(repository, name) : NULL;
-    if (subject->commit)
-        return copy_ancestry(project, repository, subject->commit, error);
+    source_revision->commit = repository ? repository_resolve(repository, name) : NULL;
+    if (source_revision->commit)
+        return copy_ancestry(project, repository, source_revision->commit, error);
     g_autoptr(Commit) known = store_find_commit(project->store, name);
     if (repository && !known)
         observer->warn("git knows no revision '%s' here; the results are filed under that label",
                        name);
-    return settle_label(subject, project, name, error);
+    return settle_label(source_revision, project, name, error);
 }
 
-bool subject_diff(const Project *project, Repository *repository, char **diff, GError **error) {
+bool project_diff(const Project *project, Repository *repository, char **diff, GError **error) {
     g_autofree char *store = realpath(project->store_path, NULL);
     return repository_diff(repository, store ? store : "", diff, error);
 }
 
-static bool settle_checkout(Subject *subject, Project *project, Repository *repository,
-                            GError **error) {
-    subject->commit = repository_resolve(repository, "HEAD");
-    if (!subject->commit)
+static bool settle_checkout(SourceRevision *source_revision, Project *project,
+                            Repository *repository, GError **error) {
+    source_revision->commit = repository_resolve(repository, "HEAD");
+    if (!source_revision->commit)
         return error_set(error, "the repository has no commit yet. Make one, " WAYS_OUT);
-    if (!subject_diff(project, repository, &subject->diff, error))
+    if (!project_diff(project, repository, &source_revision->diff, error))
         return false;
-    subject->branch = repository_branch(repository);
-    if (subject->diff)
-        subject->source = SOURCE_DIRTY;
-    return copy_ancestry(project, repository, subject->commit, error);
+    source_revision->branch = repository_branch(repository);
+    if (source_revision->diff)
+        source_revision->source = SOURCE_DIRTY;
+    return copy_ancestry(project, repository, source_revision->commit, error);
 }
 
 /* A folder stands for its checkout's HEAD only where it has the config's place in that checkout:
  * two build folders of one checkout are hardly of the same commit. */
-static bool settle_prebuilt(Subject *subject, Project *project, const char *folder,
+static bool settle_prebuilt(SourceRevision *source_revision, Project *project, const char *folder,
                             GError **error) {
     g_autoptr(Repository) repository = repository_open(folder, NULL);
     g_autofree char *real = realpath(folder, NULL);
@@ -65,20 +66,20 @@ static bool settle_prebuilt(Subject *subject, Project *project, const char *fold
     const char *top = repository ? repository_top(repository) : NULL;
     g_autofree char *expected = top ? g_canonicalize_filename(within ? within : ".", top) : NULL;
     if (expected && g_strcmp0(real, expected) == 0)
-        return settle_checkout(subject, project, repository, error);
+        return settle_checkout(source_revision, project, repository, error);
     g_autofree char *shortened = files_shorten(folder);
     g_autofree char *label = g_filename_display_name(shortened);
-    return settle_label(subject, project, label, error);
+    return settle_label(source_revision, project, label, error);
 }
 
-bool subject_settle(Subject *subject, Project *project, const Target *target,
-                    const Observer *observer, GError **error) {
+bool source_revision_resolve(SourceRevision *source_revision, Project *project,
+                             const Target *target, const Observer *observer, GError **error) {
     bool is_asserted = target->folder || (target->name && target->kind != TARGET_COMMIT);
-    subject->source = is_asserted ? SOURCE_ASSERTED : SOURCE_VERIFIED;
+    source_revision->source = is_asserted ? SOURCE_ASSERTED : SOURCE_VERIFIED;
     if (target->name)
-        return settle_named(subject, project, target->name, observer, error);
+        return settle_named(source_revision, project, target->name, observer, error);
     if (target->folder)
-        return settle_prebuilt(subject, project, target->folder, error);
+        return settle_prebuilt(source_revision, project, target->folder, error);
 
     g_autoptr(GError) cause = NULL;
     Repository *repository = project_repository(project, &cause);
@@ -87,11 +88,11 @@ bool subject_settle(Subject *subject, Project *project, const Target *target,
                          target->kind == TARGET_COPY
                              ? "name two trees with --base-dir and --head-dir"
                              : WAYS_OUT);
-    return settle_checkout(subject, project, repository, error);
+    return settle_checkout(source_revision, project, repository, error);
 }
 
-void subject_clear(Subject *subject) {
-    g_free(subject->commit);
-    g_free(subject->diff);
-    g_free(subject->branch);
+void source_revision_clear(SourceRevision *source_revision) {
+    g_free(source_revision->commit);
+    g_free(source_revision->diff);
+    g_free(source_revision->branch);
 }

@@ -8,12 +8,12 @@ typedef struct {
     char *diff; /* when the tree is dirty */
     char *branch;
     Source source;
-} Subject;
+} SourceRevision;
 
 /* The commit's ancestry goes in the store, which is open. */
-bool subject_settle(Subject *subject, Project *project, const Target *target,
-                    const Observer *observer, GError **error);
-void subject_clear(Subject *subject);
+bool source_revision_resolve(SourceRevision *source_revision, Project *project,
+                             const Target *target, const Observer *observer, GError **error);
+void source_revision_clear(SourceRevision *source_revision);
 
 /* repository_diff(), to which the project's store is no change. */
-bool subject_diff(const Project *project, Repository *repository, char **diff, GError **error);
+bool project_diff(const Project *project, Repository *repository, char **diff, GError **error);

@@ -41,7 +41,7 @@ static GStrv spread_evenly(GStrv hashes, guint steps) {
     return g_strv_builder_end(chosen);
 }
 
-GStrv target_commits(Project *project, const char *revision, const Sampling *sampling,
+GStrv target_commits(Project *project, const char *revision, const CommitSampling *sampling,
                      GError **error) {
     if (!target_is_range(revision)) {
         g_autofree char *hash = resolve(project, revision, error);
@@ -104,7 +104,7 @@ static char *default_base(Project *project, const Target *head, const Observer *
     g_autofree char *tip = resolve(project, head->name ? head->name : "HEAD", error);
     g_autofree char *fork = tip ? find_fork(project, tip, error) : NULL;
     g_autofree char *diff = NULL;
-    if (!fork || (!head->name && !subject_diff(project, project->repository, &diff, error)))
+    if (!fork || (!head->name && !project_diff(project, project->repository, &diff, error)))
         return NULL;
     if (diff || !g_str_equal(fork, tip))
         return g_steal_pointer(&fork);

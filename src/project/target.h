@@ -26,12 +26,12 @@ typedef struct {
     guint steps; /* at most so many, evenly spread; 0 for all */
     bool first_parent;
     bool skip_existing;
-} Sampling;
+} CommitSampling;
 
 bool target_is_range(const char *revision);
 
 /* The hashes of one revision, or of a range with parents first. */
-GStrv target_commits(Project *project, const char *revision, const Sampling *sampling,
+GStrv target_commits(Project *project, const char *revision, const CommitSampling *sampling,
                      GError **error);
 
 /* Its usual names, which end with NULL. */

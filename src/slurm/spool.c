@@ -17,18 +17,18 @@ static char *path_of(const Spool *spool, const char *name, const char *ending) {
     return g_strconcat(spool->folder, "/", name, ending, NULL);
 }
 
-static void ticket_free(Ticket *ticket) {
-    g_free(ticket->key);
-    g_free(ticket->title);
-    g_free(ticket->job);
-    g_free(ticket->log);
-    g_free(ticket->cause);
-    g_free(ticket);
+static void slurm_task_free(SlurmTask *task) {
+    g_free(task->key);
+    g_free(task->title);
+    g_free(task->job);
+    g_free(task->log);
+    g_free(task->cause);
+    g_free(task);
 }
 
 void spool_free(Spool *spool) {
     g_free(spool->folder);
-    g_ptr_array_unref(spool->tickets);
+    g_ptr_array_unref(spool->tasks);
     g_free(spool);
 }
 
@@ -42,12 +42,12 @@ static bool is_good_end(const char *status) {
     return status && text_index((const char *[]){"0", "1", "3", NULL}, status) >= 0;
 }
 
-static char *find_cause(const Ticket *ticket, const char *log, const char *status) {
+static char *find_cause(const SlurmTask *task, const char *log, const char *status) {
     if (!log)
         return g_strdup("it left the queue without starting");
     if (strstr(log, "DUE TO TIME LIMIT"))
         return g_strdup("it ran out of time");
-    if (ticket->was_stopped)
+    if (task->was_stopped)
         return g_strdup("it was cancelled");
     g_autofree char *line = text_last_line(log);
     return status ? g_strdup_printf("it exited with %s: %s", status, line)
@@ -55,58 +55,58 @@ static char *find_cause(const Ticket *ticket, const char *log, const char *statu
 }
 
 /* The queue is read before the files, so that a task that ends meanwhile is not taken for lost. */
-static void settle(Ticket *ticket, const Spool *spool, GHashTable *queue) {
-    g_autofree char *status = read_exit(spool, ticket->key);
-    const char *state = queue ? g_hash_table_lookup(queue, ticket->job) : NULL;
-    g_autofree char *log = status || !state ? files_read_trimmed(ticket->log) : NULL;
-    ticket->was_stopped = log && strstr(log, " CANCELLED AT "); /* as Slurm writes there */
-    if (is_good_end(status) && !ticket->was_stopped)
-        ticket->state = TASK_DONE;
+static void settle(SlurmTask *task, const Spool *spool, GHashTable *queue) {
+    g_autofree char *status = read_exit(spool, task->key);
+    const char *state = queue ? g_hash_table_lookup(queue, task->job) : NULL;
+    g_autofree char *log = status || !state ? files_read_trimmed(task->log) : NULL;
+    task->was_stopped = log && strstr(log, " CANCELLED AT "); /* as Slurm writes there */
+    if (is_good_end(status) && !task->was_stopped)
+        task->state = TASK_DONE;
     else if (state)
-        ticket->state = g_str_equal(state, "PENDING") ? TASK_PENDING : TASK_RUNNING;
+        task->state = g_str_equal(state, "PENDING") ? TASK_PENDING : TASK_RUNNING;
     else
-        ticket->state = TASK_FAILED;
-    ticket->cause = ticket->state == TASK_FAILED ? find_cause(ticket, log, status) : NULL;
-    ticket->has_broken = ticket->state == TASK_DONE && g_strcmp0(status, "3") == 0;
+        task->state = TASK_FAILED;
+    task->cause = task->state == TASK_FAILED ? find_cause(task, log, status) : NULL;
+    task->has_broken = task->state == TASK_DONE && g_strcmp0(status, "3") == 0;
 }
 
-static int order_tickets(gconstpointer a, gconstpointer b) {
-    return strverscmp((*(const Ticket *const *)a)->job, (*(const Ticket *const *)b)->job);
+static int order_tasks(gconstpointer a, gconstpointer b) {
+    return strverscmp((*(const SlurmTask *const *)a)->job, (*(const SlurmTask *const *)b)->job);
 }
 
 static char *key_of(const char *name) {
     return g_strndup(name, strcspn(name, "."));
 }
 
-static void add_ticket(Spool *spool, const char *key) {
+static void add_task(Spool *spool, const char *key) {
     g_autofree char *path = path_of(spool, key, ".task");
     g_autoptr(cJSON) note = json_read_file(path, path, NULL);
     const char *job = json_text(note, "job"), *title = json_text(note, "title");
     if (!job || !title) /* another bstore has just collected it */
         return;
-    const Ticket ticket = {g_strdup(key), g_strdup(title), g_strdup(job),
-                           path_of(spool, job, ".log")};
-    g_ptr_array_add(spool->tickets, g_memdup2(&ticket, sizeof ticket));
+    const SlurmTask task = {g_strdup(key), g_strdup(title), g_strdup(job),
+                            path_of(spool, job, ".log")};
+    g_ptr_array_add(spool->tasks, g_memdup2(&task, sizeof task));
 }
 
 Spool *spool_read(const Project *project, GHashTable *keys, GError **error) {
     g_autoptr(Spool) spool = g_new(Spool, 1);
     *spool = (Spool){project_state_path(project, "spool"),
-                     g_ptr_array_new_with_free_func((GDestroyNotify)ticket_free)};
+                     g_ptr_array_new_with_free_func((GDestroyNotify)slurm_task_free)};
     g_auto(GStrv) names = files_list(spool->folder);
     for (char **name = names; *name; name++) {
         g_autofree char *key = key_of(*name);
         if (g_str_has_suffix(*name, ".task") && (!keys || g_hash_table_contains(keys, key)))
-            add_ticket(spool, key);
+            add_task(spool, key);
     }
-    g_ptr_array_sort(spool->tickets, order_tickets);
+    g_ptr_array_sort(spool->tasks, order_tasks);
     g_autoptr(GHashTable) queue = NULL;
-    EACH(Ticket, ticket, spool->tickets) {
-        g_autofree char *status = read_exit(spool, ticket->key);
+    EACH(SlurmTask, task, spool->tasks) {
+        g_autofree char *status = read_exit(spool, task->key);
         if (!status && !queue && !(queue = slurm_queue(error)))
             return NULL;
-        settle(ticket, spool, queue);
-        spool->counts[ticket->state]++;
+        settle(task, spool, queue);
+        spool->counts[task->state]++;
     }
     return g_steal_pointer(&spool);
 }
@@ -136,11 +136,11 @@ GHashTable *spool_covered(const Spool *spool) {
         if (is_good_end(status))
             g_hash_table_add(keys, g_steal_pointer(&key));
     }
-    EACH(const Ticket, ticket, spool->tickets)
-        if (ticket->state == TASK_FAILED)
-            g_hash_table_remove(keys, ticket->key);
+    EACH(const SlurmTask, task, spool->tasks)
+        if (task->state == TASK_FAILED)
+            g_hash_table_remove(keys, task->key);
         else
-            g_hash_table_add(keys, g_strdup(ticket->key));
+            g_hash_table_add(keys, g_strdup(task->key));
     return keys;
 }
 
@@ -166,23 +166,23 @@ bool spool_note(const Spool *spool, const char *key, const char *title, const ch
 
 bool spool_collect(const Spool *spool, Project *project, const Observer *observer,
                    Imported *imported, GError **error) {
-    EACH(const Ticket, ticket, spool->tickets) {
-        g_autofree char *receipts = path_of(spool, ticket->key, ".jsonl");
-        bool has_runs = !ticket->was_stopped && g_file_test(receipts, G_FILE_TEST_EXISTS);
+    EACH(const SlurmTask, task, spool->tasks) {
+        g_autofree char *receipts = path_of(spool, task->key, ".jsonl");
+        bool has_runs = !task->was_stopped && g_file_test(receipts, G_FILE_TEST_EXISTS);
         guint refused = imported->refused;
-        if (ticket->state < TASK_DONE)
+        if (task->state < TASK_DONE)
             continue;
-        if (has_runs && !import_paths(project, (char *[]){receipts, NULL}, NULL, &(Refiling){0},
-                                      observer, imported, error))
+        if (has_runs && !import_paths(project, (char *[]){receipts, NULL}, NULL,
+                                      &(ImportOverrides){0}, observer, imported, error))
             return false;
         if (imported->refused > refused)
             continue;
-        if (ticket->state == TASK_DONE && has_runs)
-            spool_forget(spool, ticket->key);
-        else if (ticket->state == TASK_DONE)
-            remove_file(spool, ticket->key, ".task");
-        if (ticket->state == TASK_DONE && !ticket->has_broken)
-            g_unlink(ticket->log);
+        if (task->state == TASK_DONE && has_runs)
+            spool_forget(spool, task->key);
+        else if (task->state == TASK_DONE)
+            remove_file(spool, task->key, ".task");
+        if (task->state == TASK_DONE && !task->has_broken)
+            g_unlink(task->log);
         g_unlink(receipts);
     }
     return true;

@@ -18,11 +18,11 @@ typedef struct {
     char *cause;      /* of a failure */
     bool has_broken;  /* it is done, and a cell or a build failed in it */
     bool was_stopped; /* by Slurm, whose signal may have failed a cell: its results do not count */
-} Ticket;
+} SlurmTask;
 
 typedef struct {
     char *folder;
-    GPtrArray *tickets; /* Ticket, in the order of their jobs */
+    GPtrArray *tasks; /* SlurmTask, in the order of their jobs */
     guint counts[TASK_STATE_COUNT];
 } Spool;
 

@@ -10,20 +10,21 @@ typedef struct {
     GPtrArray *tasks; /* private: those that are missing */
     guint present;    /* recorded, queued, or waiting to be collected */
     GHashTable *keys; /* of both kinds */
-} Batch;
+} SlurmSubmission;
 
 /* A task for each commit, environment and shard. `python` may be NULL. */
-Batch *batch_of_run(Project *project, const Request *request, const char *python,
-                    char *const *hashes, GError **error);
+SlurmSubmission *submission_for_run(Project *project, const MeasureRequest *request,
+                                    const char *python, char *const *hashes, GError **error);
 
 /* One task, which measures both commits. */
-Batch *batch_of_pair(Project *project, const Request *request, const char *python,
-                     char *const hashes[2], bool forgives_base, GError **error);
+SlurmSubmission *submission_for_pair(Project *project, const MeasureRequest *request,
+                                     const char *python, char *const hashes[2],
+                                     bool skip_if_no_baseline, GError **error);
 
-void batch_free(Batch *batch);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
+void submission_free(SlurmSubmission *submission);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SlurmSubmission, submission_free)
 
 /* One for each array that the cluster's limit makes of it. */
-GStrv batch_scripts(const Batch *batch, GError **error);
+GStrv submission_scripts(const SlurmSubmission *submission, GError **error);
 
-bool batch_submit(const Batch *batch, const Observer *observer, GError **error);
+bool submission_submit(const SlurmSubmission *submission, const Observer *observer, GError **error);

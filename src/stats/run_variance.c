@@ -22,100 +22,103 @@ static const double LARGEST_NOISE = G_LN2;
 static const double MOST_TREND = 2;
 
 typedef struct {
-    const Level *levels;
+    const RunSummary *summaries;
     double *values;
     guint count;
     bool is_log;
     double limit; /* of a difference that is no step; negative when there is no telling */
-} Course;
+} RunSequence;
 
-static double step_limit(const Course *course) {
-    g_autofree double *sizes = g_new(double, course->count);
+static double step_limit(const RunSequence *sequence) {
+    g_autofree double *sizes = g_new(double, sequence->count);
     guint count = 0;
-    for (guint i = 1; i < course->count; i++)
-        if (course->levels[i].code != CODE_ON_TRIAL)
-            sizes[count++] = fabs(course->values[i] - course->values[i - 1]);
+    for (guint i = 1; i < sequence->count; i++)
+        if (sequence->summaries[i].code != CODE_UNDER_TEST)
+            sizes[count++] = fabs(sequence->values[i] - sequence->values[i - 1]);
     if (count < LEAST_DIFFERENCES)
         return -1;
     stats_sort(sizes, count);
     return STEP_SIZE * sizes[(count - 1) / 2];
 }
 
-static void flatten_spikes(Course *course) {
-    double *values = course->values;
-    for (guint at = 1; course->limit >= 0 && at + 1 < course->count; at++) {
+static void flatten_spikes(RunSequence *sequence) {
+    double *values = sequence->values;
+    for (guint at = 1; sequence->limit >= 0 && at + 1 < sequence->count; at++) {
         double out = values[at] - values[at - 1], back = values[at + 1] - values[at];
-        if (course->levels[at].code == CODE_OTHER && course->levels[at + 1].code == CODE_OTHER &&
-            fmax(fabs(out), fabs(back)) > course->limit &&
+        if (sequence->summaries[at].code == CODE_OTHER &&
+            sequence->summaries[at + 1].code == CODE_OTHER &&
+            fmax(fabs(out), fabs(back)) > sequence->limit &&
             fabs(out + back) < fmin(fabs(out), fabs(back)))
             values[at] = (values[at - 1] + values[at + 1]) / 2 +
-                         copysign(course->limit / STEP_SIZE * SPIKE_SIZE, out);
+                         copysign(sequence->limit / STEP_SIZE * SPIKE_SIZE, out);
     }
 }
 
-static bool starts_stretch(const Course *course, guint at) {
-    double difference = fabs(course->values[at] - course->values[at - 1]);
-    switch (course->levels[at].code) {
+static bool starts_stretch(const RunSequence *sequence, guint at) {
+    double difference = fabs(sequence->values[at] - sequence->values[at - 1]);
+    switch (sequence->summaries[at].code) {
     case CODE_SAME:
-        return course->is_log && difference > LARGEST_NOISE;
+        return sequence->is_log && difference > LARGEST_NOISE;
     case CODE_OTHER:
-        return difference > course->limit;
+        return difference > sequence->limit;
     default:
         return true;
     }
 }
 
-static void describe_typical_run(const Course *course, Spread *spread) {
-    g_autofree double *variances = g_new(double, course->count),
-                      *rounds = g_new(double, course->count);
-    for (guint i = 0; i < course->count; i++) {
-        const Summary *summary = &course->levels[i].summary;
-        variances[i] = fmax((course->is_log ? summary->log : summary->linear).variance, 0);
+static void describe_typical_run(const RunSequence *sequence, RunVariance *run_variance) {
+    g_autofree double *variances = g_new(double, sequence->count),
+                      *rounds = g_new(double, sequence->count);
+    for (guint i = 0; i < sequence->count; i++) {
+        const Summary *summary = &sequence->summaries[i].summary;
+        variances[i] = fmax((sequence->is_log ? summary->log : summary->linear).variance, 0);
         rounds[i] = summary->rounds;
     }
-    spread->round_variance = stats_median(variances, course->count);
-    spread->rounds = stats_median(rounds, course->count);
+    run_variance->round_variance = stats_median(variances, sequence->count);
+    run_variance->rounds = stats_median(rounds, sequence->count);
 }
 
-Spread spread_of_levels(const Level *levels, guint count) {
+RunVariance run_variance_estimate(const RunSummary *summaries, guint count) {
     g_autofree double *values = g_new(double, count);
-    Course course = {levels, values, count, .is_log = true};
+    RunSequence sequence = {summaries, values, count, .is_log = true};
     for (guint i = 0; i < count; i++)
-        course.is_log &= isfinite(levels[i].summary.log.mean) && levels[i].summary.value > 0;
+        sequence.is_log &=
+            isfinite(summaries[i].summary.log.mean) && summaries[i].summary.value > 0;
     for (guint i = 0; i < count; i++)
-        values[i] = course.is_log ? log(levels[i].summary.value) : levels[i].summary.value;
-    course.limit = step_limit(&course);
-    flatten_spikes(&course);
+        values[i] = sequence.is_log ? log(summaries[i].summary.value) : summaries[i].summary.value;
+    sequence.limit = step_limit(&sequence);
+    flatten_spikes(&sequence);
 
     double about_mean = 0, successive = 0;
-    guint freedom = 0;
+    guint df = 0;
     for (guint first = 0, end = 1; first < count; first = end++) {
-        for (; end < count && !starts_stretch(&course, end); end++)
+        for (; end < count && !starts_stretch(&sequence, end); end++)
             successive += pow(values[end] - values[end - 1], 2) / 2;
         if (end - first > 1)
             about_mean += stats_moments(values + first, end - first).variance * (end - first - 1);
-        freedom += end - first - 1;
+        df += end - first - 1;
     }
-    if (freedom == 0)
-        return (Spread){0};
-    Spread spread = {fmin(about_mean, MOST_TREND * successive) / freedom, freedom,
-                     .is_log = course.is_log};
-    describe_typical_run(&course, &spread);
-    return spread;
+    if (df == 0)
+        return (RunVariance){0};
+    RunVariance run_variance = {fmin(about_mean, MOST_TREND * successive) / df, df,
+                                .is_log = sequence.is_log};
+    describe_typical_run(&sequence, &run_variance);
+    return run_variance;
 }
 
-Spread spread_on_scale(const Spread *spread, bool is_log, double value) {
-    if (spread->freedom == 0 || spread->is_log == is_log)
-        return *spread;
+RunVariance run_variance_on_scale(const RunVariance *run_variance, bool is_log, double value) {
+    if (run_variance->df == 0 || run_variance->is_log == is_log)
+        return *run_variance;
     double factor = is_log ? 1 / (value * value) : value * value;
-    return (Spread){spread->variance * factor, spread->freedom, spread->round_variance * factor,
-                    spread->rounds, is_log};
+    return (RunVariance){run_variance->variance * factor, run_variance->df,
+                         run_variance->round_variance * factor, run_variance->rounds, is_log};
 }
 
 /* More rounds lessen only the part that rounds explain. */
-double spread_expect(const Spread *spread, double rounds) {
-    if (spread->freedom == 0)
+double run_variance_expected(const RunVariance *run_variance, double rounds) {
+    if (run_variance->df == 0)
         return 0;
-    double explained = fmin(spread->round_variance / spread->rounds, spread->variance);
-    return spread->variance - explained + explained * spread->rounds / rounds;
+    double explained =
+        fmin(run_variance->round_variance / run_variance->rounds, run_variance->variance);
+    return run_variance->variance - explained + explained * run_variance->rounds / rounds;
 }

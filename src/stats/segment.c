@@ -32,74 +32,74 @@ static void sort_positions(const double *values, guint *order, guint *spare, gui
     }
 }
 
-static void weigh(Course *course) {
-    guint count = course->count;
+static void weigh(ScaledSeries *series) {
+    guint count = series->count;
     for (guint i = 1; i < count; i++)
-        course->sorted[i - 1] = fabs(course->values[i] - course->values[i - 1]);
-    course->noise =
-        count > 1 ? stats_select(course->sorted, count - 1, (count - 2) / 2) / MEDIAN_DIFFERENCE
+        series->sorted[i - 1] = fabs(series->values[i] - series->values[i - 1]);
+    series->noise =
+        count > 1 ? stats_select(series->sorted, count - 1, (count - 2) / 2) / MEDIAN_DIFFERENCE
                   : 0;
 
-    memcpy(course->sorted, course->errors, count * sizeof(double));
+    memcpy(series->sorted, series->errors, count * sizeof(double));
     double usual =
-        UNUSUAL_ERROR * fmax(stats_select(course->sorted, count, count / 2), course->noise);
+        UNUSUAL_ERROR * fmax(stats_select(series->sorted, count, count / 2), series->noise);
     for (guint i = 0; i < count; i++)
-        course->weights[i] = course->errors[i] > usual && usual > 0 ? usual / course->errors[i] : 1;
+        series->weights[i] = series->errors[i] > usual && usual > 0 ? usual / series->errors[i] : 1;
 }
 
-Course course_new(const Observation *history, guint count) {
+ScaledSeries scaled_series_new(const Observation *history, guint count) {
     double *room = g_new(double, (gsize)count * 5);
-    Course course = {count,
-                     true,
-                     room,
-                     room + count,
-                     room + (gsize)count * 2,
-                     .order = g_new(guint, count),
-                     room + (gsize)count * 3,
-                     room + (gsize)count * 4};
+    ScaledSeries series = {count,
+                           true,
+                           room,
+                           room + count,
+                           room + (gsize)count * 2,
+                           .order = g_new(guint, count),
+                           room + (gsize)count * 3,
+                           room + (gsize)count * 4};
     for (guint i = 0; i < count; i++)
-        course.is_log &= history[i].value > 0;
+        series.is_log &= history[i].value > 0;
     for (guint i = 0; i < count; i++) {
-        course.values[i] = course.is_log ? log(history[i].value) : history[i].value;
-        course.errors[i] = history[i].error / (course.is_log ? history[i].value : 1);
-        course.order[i] = i;
+        series.values[i] = series.is_log ? log(history[i].value) : history[i].value;
+        series.errors[i] = history[i].error / (series.is_log ? history[i].value : 1);
+        series.order[i] = i;
     }
-    sort_positions(course.values, course.order, (guint *)course.scores, count);
-    weigh(&course);
-    return course;
+    sort_positions(series.values, series.order, (guint *)series.scores, count);
+    weigh(&series);
+    return series;
 }
 
-void course_clear(Course *course) {
-    g_free(course->values);
-    g_free(course->order);
+void scaled_series_clear(ScaledSeries *series) {
+    g_free(series->values);
+    g_free(series->order);
 }
 
 /* The stretch's positions by value, in the room for sorted values. */
-static const guint *positions_of(const Course *course, guint first, guint end) {
-    guint *positions = (guint *)course->sorted, kept = 0;
-    if (end - first < course->count / 16) {
+static const guint *positions_of(const ScaledSeries *series, guint first, guint end) {
+    guint *positions = (guint *)series->sorted, kept = 0;
+    if (end - first < series->count / 16) {
         for (guint i = first; i < end; i++)
             positions[i - first] = i;
-        sort_positions(course->values, positions, positions + (end - first), end - first);
+        sort_positions(series->values, positions, positions + (end - first), end - first);
         return positions;
     }
-    for (guint i = 0; i < course->count; i++) {
-        positions[kept] = course->order[i];
-        kept += course->order[i] - first < end - first;
+    for (guint i = 0; i < series->count; i++) {
+        positions[kept] = series->order[i];
+        kept += series->order[i] - first < end - first;
     }
     return positions;
 }
 
-void course_score(const Course *course, guint first, guint end) {
-    const guint *positions = positions_of(course, first, end);
-    double *scores = course->scores, sum = 0, squares = 0;
+void scaled_series_score(const ScaledSeries *series, guint first, guint end) {
+    const guint *positions = positions_of(series, first, end);
+    double *scores = series->scores, sum = 0, squares = 0;
     guint count = end - first;
     for (guint tie = 0, after = 0; tie < count; tie = after) {
-        while (after < count && course->values[positions[after]] == course->values[positions[tie]])
+        while (after < count && series->values[positions[after]] == series->values[positions[tie]])
             after++;
         for (guint i = tie; i < after; i++) {
             double score = scores[positions[i]] =
-                ((double)tie + after - count) * course->weights[positions[i]];
+                ((double)tie + after - count) * series->weights[positions[i]];
             sum += score;
             squares += score * score;
         }
@@ -110,21 +110,21 @@ void course_score(const Course *course, guint first, guint end) {
         scores[i] = (scores[i] - mean) * scale;
 }
 
-Plateau course_level(const Course *course, guint first, guint end) {
-    const guint *positions = positions_of(course, first, end);
-    const double *values = course->values;
+SegmentStats scaled_series_level(const ScaledSeries *series, guint first, guint end) {
+    const guint *positions = positions_of(series, first, end);
+    const double *values = series->values;
     guint count = end - first, last = count - 1;
     guint outer = count <= SHORT_STRETCH ? last / 2 : (guint)(count * TRIMMED);
     double precision = 0, median = values[positions[last / 2]], sum = 0;
     for (guint i = outer; i < count - outer; i++)
         sum += values[positions[i]] - median;
     for (guint i = first; i < end; i++)
-        precision += 1 / (course->errors[i] * course->errors[i]);
-    return (Plateau){count,
-                     median + sum / (count - 2 * outer),
-                     stats_deviation_of_quartiles(values[positions[(last + 1) / 4]],
-                                                  values[positions[last - (last + 1) / 4]]),
-                     1 / sqrt(precision),
-                     values[positions[0]],
-                     values[positions[last]]};
+        precision += 1 / (series->errors[i] * series->errors[i]);
+    return (SegmentStats){count,
+                          median + sum / (count - 2 * outer),
+                          stats_deviation_of_quartiles(values[positions[(last + 1) / 4]],
+                                                       values[positions[last - (last + 1) / 4]]),
+                          1 / sqrt(precision),
+                          values[positions[0]],
+                          values[positions[last]]};
 }

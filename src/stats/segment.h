@@ -11,16 +11,16 @@ typedef struct {
     double *weights; /* less for values whose errors are unusually large */
     double noise;    /* the standard deviation, as successive differences tell it */
     guint *order;    /* positions, by value */
-    double *scores;  /* room for course_score() */
-    double *sorted;  /* room for course_level() */
-} Course;
+    double *scores;  /* room for scaled_series_score() */
+    double *sorted;  /* room for scaled_series_level() */
+} ScaledSeries;
 
-Course course_new(const Observation *history, guint count);
-void course_clear(Course *course);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Course, course_clear)
+ScaledSeries scaled_series_new(const Observation *history, guint count);
+void scaled_series_clear(ScaledSeries *series);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScaledSeries, scaled_series_clear)
 
 /* Sets the stretch's scores: its weighted ranks, with mean 0 and variance 1, or all 0. */
-void course_score(const Course *course, guint first, guint end);
+void scaled_series_score(const ScaledSeries *series, guint first, guint end);
 
 typedef struct {
     guint count;
@@ -28,6 +28,6 @@ typedef struct {
     double deviation; /* of its values, as their quartiles tell it */
     double error;     /* of the level, as the values' own errors tell it */
     double least, most;
-} Plateau;
+} SegmentStats;
 
-Plateau course_level(const Course *course, guint first, guint end);
+SegmentStats scaled_series_level(const ScaledSeries *series, guint first, guint end);

@@ -69,19 +69,19 @@ typedef struct {
 
 static void try_window(Window *best, const double *sums, guint count, guint first, guint end) {
     double sum = sums[end] - sums[first], size = end - first;
-    double spread = size * (count - size) / count;
-    if (sum * sum > best->square * spread)
-        *best = (Window){first, end, sum * sum / spread};
+    double run_variance = size * (count - size) / count;
+    if (sum * sum > best->square * run_variance)
+        *best = (Window){first, end, sum * sum / run_variance};
 }
 
 /* The part of the stretch whose ranks differ most from the rest: either end of it, or failing that
  * a window inside, as a regression that was fixed makes. */
-static Window find_window(const Course *course, guint first, guint end, double *sums) {
+static Window find_window(const ScaledSeries *series, guint first, guint end, double *sums) {
     guint count = end - first;
-    course_score(course, first, end);
+    scaled_series_score(series, first, end);
     sums[0] = 0;
     for (guint i = 0; i < count; i++)
-        sums[i + 1] = sums[i] + course->scores[first + i];
+        sums[i + 1] = sums[i] + series->scores[first + i];
     Window best = {.square = fmin(PROPOSED * PROPOSED, EXPLAINED * count)};
     for (guint at = SHORTEST_AT_END; at + SHORTEST_AT_END <= count; at++)
         try_window(&best, sums, count, 0, at);
@@ -94,60 +94,60 @@ static Window find_window(const Course *course, guint first, guint end, double *
     return best;
 }
 
-static void propose_by_ranks(const Course *course, guint first, guint end, bool *is_cut,
+static void propose_by_ranks(const ScaledSeries *series, guint first, guint end, bool *is_cut,
                              double *sums) {
     Window window =
-        end - first >= 2 * SHORTEST_CLEAN ? find_window(course, first, end, sums) : (Window){0};
+        end - first >= 2 * SHORTEST_CLEAN ? find_window(series, first, end, sums) : (Window){0};
     if (window.end == 0)
         return;
     is_cut[first + window.first] = is_cut[first + window.end] = true;
-    propose_by_ranks(course, first, first + window.first, is_cut, sums);
-    propose_by_ranks(course, first + window.first, first + window.end, is_cut, sums);
-    propose_by_ranks(course, first + window.end, end, is_cut, sums);
+    propose_by_ranks(series, first, first + window.first, is_cut, sums);
+    propose_by_ranks(series, first + window.first, first + window.end, is_cut, sums);
+    propose_by_ranks(series, first + window.end, end, is_cut, sums);
 }
 
 /* Where two values in a row lie far above, or far below, the two before them. */
-static void propose_by_jumps(const Course *course, bool *is_cut) {
-    const double *values = course->values;
-    for (guint at = SHORTEST_AT_END; at + SHORTEST_AT_END <= course->count; at++) {
+static void propose_by_jumps(const ScaledSeries *series, bool *is_cut) {
+    const double *values = series->values;
+    for (guint at = SHORTEST_AT_END; at + SHORTEST_AT_END <= series->count; at++) {
         double sign = values[at] > values[at - 1] ? 1 : -1;
         double gap = MIN(sign * values[at], sign * values[at + 1]) -
                      MAX(sign * values[at - 1], sign * values[at - 2]);
-        is_cut[at] |= gap > JUMP / 2 * course->noise;
+        is_cut[at] |= gap > JUMP / 2 * series->noise;
     }
 }
 
 /* ---- Trying ---- */
 
 /* At least 1 where the ranks of the two sides differ enough. */
-static double rank_evidence(const Course *course, guint first, guint at, guint end) {
-    course_score(course, first, end);
+static double rank_evidence(const ScaledSeries *series, guint first, guint at, guint end) {
+    scaled_series_score(series, first, end);
     double sum = 0, count = end - first;
     for (guint i = first; i < at; i++)
-        sum += course->scores[i];
+        sum += series->scores[i];
     double errors = fabs(sum) * sqrt(count / (at - first) / (end - at));
     return errors / (KEPT + allowance(end - first) + PER_SHORTNESS / MIN(at - first, end - at));
 }
 
 /* At least 1 where the means of the two sides differ enough. */
-static double clean_evidence(const Course *course, guint first, guint at, guint end) {
-    const Moments left = stats_moments(course->values + first, at - first);
-    const Moments right = stats_moments(course->values + at, end - at);
-    double before = at - first, after = end - at, freedom = before + after - 2;
-    double variance = (left.variance * (before - 1) + right.variance * (after - 1)) / freedom;
-    double needed = student_critical(CLEAN_LEVEL, freedom) * sqrt(1 / before + 1 / after);
+static double clean_evidence(const ScaledSeries *series, guint first, guint at, guint end) {
+    const Moments left = stats_moments(series->values + first, at - first);
+    const Moments right = stats_moments(series->values + at, end - at);
+    double before = at - first, after = end - at, df = before + after - 2;
+    double variance = (left.variance * (before - 1) + right.variance * (after - 1)) / df;
+    double needed = student_critical(CLEAN_LEVEL, df) * sqrt(1 / before + 1 / after);
     return fabs(right.mean - left.mean) / sqrt(variance) / fmax(needed, CLEAN);
 }
 
 /* Whether the shorter side is more than a run of the spikes that the longer has anyway. */
-static bool is_apart(const Course *course, guint first, guint at, guint end,
-                     const Plateau sides[2]) {
+static bool is_apart(const ScaledSeries *series, guint first, guint at, guint end,
+                     const SegmentStats sides[2]) {
     double middle = (sides[0].level + sides[1].level) / 2, sign = sides[1].level > middle ? 1 : -1;
     double strays[2] = {0}, weights[2] = {0};
     for (guint i = first; i < end; i++) {
-        bool is_stray = (sign * (course->values[i] - middle) > 0) != (i >= at);
+        bool is_stray = (sign * (series->values[i] - middle) > 0) != (i >= at);
         strays[i >= at] += is_stray;
-        weights[i >= at] += is_stray ? -1 : course->weights[i];
+        weights[i >= at] += is_stray ? -1 : series->weights[i];
     }
     int shorter = sides[1].count < sides[0].count;
     /* One stray may be a revert, and makes no habit. */
@@ -157,58 +157,60 @@ static bool is_apart(const Course *course, guint first, guint at, guint end,
     return weights[shorter] > SHORTEST_AT_END - 1 && chance * (end - first) < CHANCE;
 }
 
-static double unscaled(const Course *course, double value) {
-    return course->is_log ? exp(value) : value;
+static double unscaled(const ScaledSeries *series, double value) {
+    return series->is_log ? exp(value) : value;
 }
 
-static bool is_short(const Course *course, guint first, guint end) {
-    return end - first < (first == 0 || end == course->count ? SHORTEST_AT_END : SHORTEST_INSIDE);
+static bool is_short(const ScaledSeries *series, guint first, guint end) {
+    return end - first < (first == 0 || end == series->count ? SHORTEST_AT_END : SHORTEST_INSIDE);
 }
 
 /* How well a cut holds: at least 1 when it does. Those below the threshold go after all that are
  * doubtful, and smallest first, so that a creep adds up to a step. */
-static double strength_of(const Course *course, guint first, guint at, guint end,
+static double strength_of(const ScaledSeries *series, guint first, guint at, guint end,
                           const Sensitivity *sensitivity) {
-    const Plateau sides[2] = {course_level(course, first, at), course_level(course, at, end)};
+    const SegmentStats sides[2] = {scaled_series_level(series, first, at),
+                                   scaled_series_level(series, at, end)};
     double change = fabs(sides[1].level - sides[0].level);
     bool improves = (sides[1].level < sides[0].level) == (sensitivity->better == BETTER_LOWER);
-    if (change == 0 || is_short(course, first, at) || is_short(course, at, end) ||
-        (first == 0 && improves && at < MIN(course->count / 10, LONGEST_SETTLING)))
+    if (change == 0 || is_short(series, first, at) || is_short(series, at, end) ||
+        (first == 0 && improves && at < MIN(series->count / 10, LONGEST_SETTLING)))
         return -2 - 1 / (1 + change);
 
-    double noise = fmax(course->noise, sides[sides[1].count > sides[0].count].deviation) *
+    double noise = fmax(series->noise, sides[sides[1].count > sides[0].count].deviation) *
                    (1 + 3.0 / (end - first));
-    double strength = is_apart(course, first, at, end, sides) ? change / (JUMP * noise) : 0;
+    double strength = is_apart(series, first, at, end, sides) ? change / (JUMP * noise) : 0;
     double gap = fmax(sides[1].least - sides[0].most, sides[0].least - sides[1].most);
     if (gap > 0 && MIN(at - first, end - at) >= SHORTEST_INSIDE)
-        strength = fmax(strength, gap / (CHASM * course->noise * (1 + 3.0 / (end - first))));
+        strength = fmax(strength, gap / (CHASM * series->noise * (1 + 3.0 / (end - first))));
     if (strength < 1 && gap > 0 && MIN(at - first, end - at) >= SHORTEST_CLEAN)
-        strength = fmax(strength, clean_evidence(course, first, at, end));
+        strength = fmax(strength, clean_evidence(series, first, at, end));
     if (strength < 1)
-        strength = fmax(strength, fmin(rank_evidence(course, first, at, end),
-                                       change / (FAINTEST * course->noise)));
+        strength = fmax(strength, fmin(rank_evidence(series, first, at, end),
+                                       change / (FAINTEST * series->noise)));
     strength = fmin(strength, change / (BEYOND_ERRORS * hypot(sides[0].error, sides[1].error)));
     if (strength < 1)
         return strength - 1;
-    bool matters = steps_direction(unscaled(course, sides[0].level),
-                                   unscaled(course, sides[1].level), sensitivity->threshold) != 0;
+    bool matters = steps_direction(unscaled(series, sides[0].level),
+                                   unscaled(series, sides[1].level), sensitivity->threshold) != 0;
     return matters ? 1 : change / (1 + change);
 }
 
 /* Each value votes for the nearer level, with no more force than a typical one. Gives the place by
  * which this share of the likelihood has passed: its median strays less than its peak. */
-static guint place_cut(const Course *course, guint first, guint at, guint end, double share) {
-    const Plateau sides[2] = {course_level(course, first, at), course_level(course, at, end)};
+static guint place_cut(const ScaledSeries *series, guint first, guint at, guint end, double share) {
+    const SegmentStats sides[2] = {scaled_series_level(series, first, at),
+                                   scaled_series_level(series, at, end)};
     double change = sides[1].level - sides[0].level, middle = sides[0].level + change / 2;
-    double noise = fmax(course->noise, fabs(change) / 100),
+    double noise = fmax(series->noise, fabs(change) / 100),
            most = fmax(fabs(change) / 2, 1.5 * noise);
-    double *odds = course->scores, force = TEMPERING * (change / noise) / noise;
+    double *odds = series->scores, force = TEMPERING * (change / noise) / noise;
     double sum = 0, best = -INFINITY, total = 0;
     if (change == 0)
         return at;
     for (guint i = first; i + 1 < end; i++) {
         odds[i] = sum -=
-            CLAMP(course->values[i] - middle, -most, most) * course->weights[i] * force;
+            CLAMP(series->values[i] - middle, -most, most) * series->weights[i] * force;
         best = MAX(best, sum);
     }
     for (guint i = first; i + 1 < end; i++)
@@ -224,11 +226,11 @@ typedef struct {
     double strength; /* NaN until it is tried between its present neighbours */
 } Cut;
 
-static void try_cuts(const Course *course, GArray *array, const Sensitivity *sensitivity) {
+static void try_cuts(const ScaledSeries *series, GArray *array, const Sensitivity *sensitivity) {
     Cut *cuts = (Cut *)array->data;
     for (guint i = 1; i + 1 < array->len; i++) {
         guint at = isnan(cuts[i].strength)
-                       ? place_cut(course, cuts[i - 1].at, cuts[i].at, cuts[i + 1].at, 0.5)
+                       ? place_cut(series, cuts[i - 1].at, cuts[i].at, cuts[i + 1].at, 0.5)
                        : cuts[i].at;
         if (at != cuts[i].at)
             cuts[i + 1].strength = NAN;
@@ -237,12 +239,12 @@ static void try_cuts(const Course *course, GArray *array, const Sensitivity *sen
     for (guint i = 1; i + 1 < array->len; i++)
         if (isnan(cuts[i].strength) || (i + 2 < array->len && isnan(cuts[i + 1].strength)))
             cuts[i].strength =
-                strength_of(course, cuts[i - 1].at, cuts[i].at, cuts[i + 1].at, sensitivity);
+                strength_of(series, cuts[i - 1].at, cuts[i].at, cuts[i + 1].at, sensitivity);
 }
 
-static void prune(const Course *course, GArray *array, const Sensitivity *sensitivity) {
+static void prune(const ScaledSeries *series, GArray *array, const Sensitivity *sensitivity) {
     while (array->len > 2) {
-        try_cuts(course, array, sensitivity);
+        try_cuts(series, array, sensitivity);
         Cut *cuts = (Cut *)array->data;
         guint weakest = 1;
         for (guint i = 2; i + 1 < array->len; i++)
@@ -256,20 +258,21 @@ static void prune(const Course *course, GArray *array, const Sensitivity *sensit
 
 /* ---- Describing ---- */
 
-static Step describe(const Course *course, guint first, guint at, guint end) {
-    const Plateau sides[2] = {course_level(course, first, at), course_level(course, at, end)};
+static Step describe(const ScaledSeries *series, guint first, guint at, guint end) {
+    const SegmentStats sides[2] = {scaled_series_level(series, first, at),
+                                   scaled_series_level(series, at, end)};
     double error = 0;
     for (int side = 0; side < 2; side++) {
-        double deviation = fmax(sides[side].deviation, course->noise);
+        double deviation = fmax(sides[side].deviation, series->noise);
         error = hypot(error,
                       fmax(TRIMMING_LOSS * deviation / sqrt(sides[side].count), sides[side].error));
     }
-    double before = unscaled(course, sides[0].level), half = INTERVAL_ERRORS * error;
-    double ends[2] = {unscaled(course, sides[1].level - half) / before,
-                      unscaled(course, sides[1].level + half) / before};
+    double before = unscaled(series, sides[0].level), half = INTERVAL_ERRORS * error;
+    double ends[2] = {unscaled(series, sides[1].level - half) / before,
+                      unscaled(series, sides[1].level + half) / before};
     return (Step){at,
                   before,
-                  unscaled(course, sides[1].level),
+                  unscaled(series, sides[1].level),
                   before != 0 ? fmin(ends[0], ends[1]) : NAN,
                   before != 0 ? fmax(ends[0], ends[1]) : NAN,
                   {sides[0].count, sides[1].count},
@@ -281,23 +284,23 @@ GArray *steps_find(const Observation *history, guint count, const Sensitivity *s
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
     if (count < 2 * SHORTEST_AT_END)
         return steps;
-    g_auto(Course) course = course_new(history, count);
+    g_auto(ScaledSeries) series = scaled_series_new(history, count);
     g_autofree bool *is_cut = g_new0(bool, count + 1);
     g_autofree double *sums = g_new(double, count + 1);
-    propose_by_ranks(&course, 0, count, is_cut, sums);
-    propose_by_jumps(&course, is_cut);
+    propose_by_ranks(&series, 0, count, is_cut, sums);
+    propose_by_jumps(&series, is_cut);
 
     g_autoptr(GArray) array = g_array_new(FALSE, FALSE, sizeof(Cut));
     for (guint at = 0; at <= count; at++)
         if (is_cut[at] || at == 0 || at == count)
             g_array_append_vals(array, &(Cut){at, NAN}, 1);
-    prune(&course, array, sensitivity);
+    prune(&series, array, sensitivity);
     const Cut *cuts = (const Cut *)array->data;
     for (guint i = 1; i + 1 < array->len; i++) {
         guint first = cuts[i - 1].at, at = cuts[i].at, end = cuts[i + 1].at;
-        Step step = describe(&course, first, at, end);
-        step.earliest = MIN(at, place_cut(&course, first, at, end, 0.1));
-        step.latest = MAX(at, place_cut(&course, first, at, end, 0.9));
+        Step step = describe(&series, first, at, end);
+        step.earliest = MIN(at, place_cut(&series, first, at, end, 0.1));
+        step.latest = MAX(at, place_cut(&series, first, at, end, 0.9));
         g_array_append_val(steps, step);
     }
     return steps;
@@ -309,18 +312,18 @@ bool steps_find_latest(const Observation *history, guint count, guint first, dou
     if (count - first < 2)
         return false;
     first = MAX(first + RECENT, count) - RECENT;
-    g_auto(Course) course = course_new(history + first, count - first);
-    guint last = course.count - 1;
-    course.noise = last > 1 ? course.noise : 0; /* the one difference is the change itself */
-    const Plateau before = course_level(&course, 0, last);
-    double change = course.values[last] - before.level;
+    g_auto(ScaledSeries) series = scaled_series_new(history + first, count - first);
+    guint last = series.count - 1;
+    series.noise = last > 1 ? series.noise : 0; /* the one difference is the change itself */
+    const SegmentStats before = scaled_series_level(&series, 0, last);
+    double change = series.values[last] - before.level;
     for (guint i = 0; i < last; i++)
-        if ((course.values[i] - before.level) / change > 0.5)
+        if ((series.values[i] - before.level) / change > 0.5)
             return false;
-    *step = describe(&course, 0, last, last + 1);
+    *step = describe(&series, 0, last, last + 1);
     step->at = step->earliest = step->latest = count - 1;
     double noise =
-        fmax(fmax(course.noise, before.deviation), fmax(before.error, course.errors[last]));
+        fmax(fmax(series.noise, before.deviation), fmax(before.error, series.errors[last]));
     return fabs(change) > JUMP * noise &&
            steps_direction(step->before, step->after, threshold) != 0;
 }

@@ -34,19 +34,17 @@ static double incomplete_beta(double a, double b, double x, double y) {
     return exp(a * log(x) + b * log(y) - log_beta(a, b)) / (a * fraction);
 }
 
-double student_two_sided(double t, double freedom) {
-    double scale = freedom + t * t;
-    return incomplete_beta(freedom / 2, 0.5, freedom / scale, t * t / scale);
+double student_two_sided(double t, double df) {
+    double scale = df + t * t;
+    return incomplete_beta(df / 2, 0.5, df / scale, t * t / scale);
 }
 
 /* Newton's method on log(probability) against log(t), where the tail is nearly straight. */
-static double solve(double alpha, double freedom) {
+static double solve(double alpha, double df) {
     double t = 2;
     for (int i = 0; i < MOST_STEPS; i++) {
-        double tail = student_two_sided(t, freedom);
-        double density =
-            exp(-(freedom + 1) / 2 * log1p(t * t / freedom) - log_beta(freedom / 2, 0.5)) /
-            sqrt(freedom);
+        double tail = student_two_sided(t, df);
+        double density = exp(-(df + 1) / 2 * log1p(t * t / df) - log_beta(df / 2, 0.5)) / sqrt(df);
         double step = log(tail / alpha) * tail / (2 * density * t);
         t *= exp(fmin(step, 0.5));
         if (fabs(step) < 1e-12)
@@ -56,13 +54,13 @@ static double solve(double alpha, double freedom) {
 }
 
 /* The cells of a comparison ask for the same few values again and again. */
-double student_critical(double alpha, double freedom) {
-    static _Thread_local struct { double alpha, freedom, t; } known[REMEMBERED];
-    unsigned place = freedom < REMEMBERED ? (unsigned)freedom : 0;
-    if (known[place].alpha != alpha || known[place].freedom != freedom) {
-        known[place].alpha = alpha;
-        known[place].freedom = freedom;
-        known[place].t = solve(alpha, freedom);
+double student_critical(double alpha, double df) {
+    static _Thread_local struct { double alpha, df, t; } known[REMEMBERED];
+    unsigned position = df < REMEMBERED ? (unsigned)df : 0;
+    if (known[position].alpha != alpha || known[position].df != df) {
+        known[position].alpha = alpha;
+        known[position].df = df;
+        known[position].t = solve(alpha, df);
     }
-    return known[place].t;
+    return known[position].t;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 /* The probability that |T| exceeds `t`. */
-double student_two_sided(double t, double freedom);
+double student_two_sided(double t, double df);
 
 /* The t that |T| exceeds with probability `alpha`. */
-double student_critical(double alpha, double freedom);
+double student_critical(double alpha, double df);

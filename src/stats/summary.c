@@ -22,9 +22,9 @@ double stats_median(double *values, gsize count) {
 }
 
 /* Hoare's method. */
-double stats_select(double *values, gsize count, gsize place) {
+double stats_select(double *values, gsize count, gsize position) {
     for (gssize first = 0, last = (gssize)count - 1; first < last;) {
-        double pivot = values[place];
+        double pivot = values[position];
         gssize left = first, right = last;
         while (left <= right) {
             while (values[left] < pivot)
@@ -37,10 +37,10 @@ double stats_select(double *values, gsize count, gsize place) {
                 values[right--] = held;
             }
         }
-        first = right < (gssize)place ? left : first;
-        last = left > (gssize)place ? right : last;
+        first = right < (gssize)position ? left : first;
+        last = left > (gssize)position ? right : last;
     }
-    return values[place];
+    return values[position];
 }
 
 Moments stats_moments(const double *values, gsize count) {

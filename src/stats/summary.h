@@ -8,8 +8,8 @@ void stats_sort(double *values, gsize count);
 /* Reorders the values. `count` is at least 1. */
 double stats_median(double *values, gsize count);
 
-/* The value that would stand at `place` if they were sorted. Reorders the values. */
-double stats_select(double *values, gsize count, gsize place);
+/* The value that would stand at `position` if they were sorted. Reorders the values. */
+double stats_select(double *values, gsize count, gsize position);
 
 /* The sample mean and variance; the variance of a single value is NaN. */
 Moments stats_moments(const double *values, gsize count);

@@ -31,30 +31,30 @@ typedef struct {
     /* These are of recorded results. */
     double variances[2]; /* of one round, old and new */
     double rounds[2];
-    double felt[2];    /* the part of those variances that can move a median */
-    Spread spreads[2]; /* on this scale */
-} Change;
+    double felt[2];               /* the part of those variances that can move a median */
+    RunVariance run_variances[2]; /* on this scale */
+} ChangeEstimate;
 
 /* How far an estimate may be off. */
 typedef struct {
     double error; /* its standard error */
     double half;  /* half of its interval */
-} Doubt;
+} Uncertainty;
 
-static Doubt doubt_of(double variance, double freedom, double alpha) {
+static Uncertainty uncertainty_of(double variance, double df, double alpha) {
     if (variance == 0)
-        return (Doubt){0};
-    return (Doubt){sqrt(variance), student_critical(alpha, freedom) * sqrt(variance)};
+        return (Uncertainty){0};
+    return (Uncertainty){sqrt(variance), student_critical(alpha, df) * sqrt(variance)};
 }
 
 /* Banerjee's rule: each independent part keeps its own degrees of freedom. */
-static Doubt doubt_add(Doubt a, Doubt b) {
-    return (Doubt){hypot(a.error, b.error), hypot(a.half, b.half)};
+static Uncertainty uncertainty_add(Uncertainty a, Uncertainty b) {
+    return (Uncertainty){hypot(a.error, b.error), hypot(a.half, b.half)};
 }
 
-static Change change_from(double base, bool is_log, double threshold) {
+static ChangeEstimate change_from(double base, bool is_log, double threshold) {
     double upper = is_log ? log1p(threshold) : threshold * fabs(base);
-    return (Change){is_log, base, -upper, upper};
+    return (ChangeEstimate){is_log, base, -upper, upper};
 }
 
 /* One round that is far worse than the rest moves their mean and leaves their median. It then adds
@@ -66,21 +66,23 @@ static double felt_variance(const Summary *summary, bool is_log, Better better) 
     return fmax(moments.variance - summary->rounds * worse * worse, 0);
 }
 
-static bool has_history(const Change *change) {
-    return MIN(change->spreads[0].freedom, change->spreads[1].freedom) >= AMPLE_FREEDOM;
+static bool has_history(const ChangeEstimate *change) {
+    return MIN(change->run_variances[0].df, change->run_variances[1].df) >= AMPLE_FREEDOM;
 }
 
-static Change change_between(const Summary *old, const Summary *new, const Rule *rule) {
+static ChangeEstimate change_between(const Summary *old, const Summary *new,
+                                     const VerdictRule *rule) {
     bool is_log =
         isfinite(old->log.mean) && isfinite(new->log.mean) && old->value > 0 && new->value > 0;
-    Change change = change_from(old->value, is_log, rule->threshold);
+    ChangeEstimate change = change_from(old->value, is_log, rule->threshold);
     change.estimate = is_log ? log(new->value / old->value) : new->value - old->value;
     for (int side = 0; side < 2; side++) {
         const Summary *summary = side ? new : old;
         change.variances[side] = (is_log ? summary->log : summary->linear).variance;
         change.rounds[side] = summary->rounds;
         change.felt[side] = felt_variance(summary, is_log, rule->better);
-        change.spreads[side] = spread_on_scale(&rule->spreads[side], is_log, old->value);
+        change.run_variances[side] =
+            run_variance_on_scale(&rule->run_variances[side], is_log, old->value);
     }
     change.centre = has_history(&change) ? change.estimate
                     : is_log             ? new->log.mean - old->log.mean
@@ -89,39 +91,39 @@ static Change change_between(const Summary *old, const Summary *new, const Rule 
 }
 
 /* Welch's interval. A side with one round borrows the other's variance. */
-static Doubt doubt_of_rounds(const Change *change, double alpha) {
+static Uncertainty uncertainty_of_rounds(const ChangeEstimate *change, double alpha) {
     const double *variances = change->variances, *rounds = change->rounds;
     if (isnan(variances[0]) && isnan(variances[1]))
-        return (Doubt){0};
+        return (Uncertainty){0};
     if (isnan(variances[0]) || isnan(variances[1])) {
         int known = isnan(variances[0]);
-        return doubt_of(variances[known] * (1 + 1 / rounds[known]), rounds[known] - 1, alpha);
+        return uncertainty_of(variances[known] * (1 + 1 / rounds[known]), rounds[known] - 1, alpha);
     }
     double before = variances[0] / rounds[0];
     double total = before + variances[1] / rounds[1];
     double share = before / total;
-    double freedom =
-        1 / (share * share / (rounds[0] - 1) + (1 - share) * (1 - share) / (rounds[1] - 1));
-    return doubt_of(total, freedom, alpha);
+    double df = 1 / (share * share / (rounds[0] - 1) + (1 - share) * (1 - share) / (rounds[1] - 1));
+    return uncertainty_of(total, df, alpha);
 }
 
 /* With ample history, each side is as unsure as earlier runs were, or as its own rounds say where
  * that is more. With less, the history only adds to Welch's interval what rounds cannot show. */
-static Doubt doubt_of_change(const Change *change, double alpha) {
-    Doubt doubt = has_history(change) ? (Doubt){0} : doubt_of_rounds(change, alpha);
+static Uncertainty uncertainty_of_change(const ChangeEstimate *change, double alpha) {
+    Uncertainty uncertainty =
+        has_history(change) ? (Uncertainty){0} : uncertainty_of_rounds(change, alpha);
     for (int side = 0; side < 2; side++) {
-        const Spread *spread = &change->spreads[side];
+        const RunVariance *run_variance = &change->run_variances[side];
         double rounds = change->rounds[side];
-        double variance = has_history(change)
-                              ? fmax(spread_expect(spread, rounds), change->felt[side] / rounds)
-                              : spread_expect(spread, INFINITY);
-        doubt =
-            doubt_add(doubt, doubt_of(variance, MAX(spread->freedom, AMPLE_FREEDOM - 1), alpha));
+        double variance = has_history(change) ? fmax(run_variance_expected(run_variance, rounds),
+                                                     change->felt[side] / rounds)
+                                              : run_variance_expected(run_variance, INFINITY);
+        uncertainty = uncertainty_add(
+            uncertainty, uncertainty_of(variance, MAX(run_variance->df, AMPLE_FREEDOM - 1), alpha));
     }
-    return doubt;
+    return uncertainty;
 }
 
-static Verdict decide(const Change *change, double low, double high, Better better) {
+static Verdict decide(const ChangeEstimate *change, double low, double high, Better better) {
     if (low > 0 && change->estimate > change->upper)
         return better == BETTER_LOWER ? VERDICT_REGRESSED : VERDICT_IMPROVED;
     if (high < 0 && change->estimate < change->lower)
@@ -130,7 +132,7 @@ static Verdict decide(const Change *change, double low, double high, Better bett
 }
 
 /* Supposes that more rounds would show the same change and the same spread. */
-static guint rounds_to_settle(Change change, double alpha) {
+static guint rounds_to_settle(ChangeEstimate change, double alpha) {
     double known = fmax(change.variances[0], change.variances[1]);
     for (int side = 0; side < 2; side++)
         if (isnan(change.variances[side]))
@@ -139,7 +141,7 @@ static guint rounds_to_settle(Change change, double alpha) {
     guint rounds = ((guint)fmin(change.rounds[0], change.rounds[1]) / 5 + 1) * 5;
     for (; rounds <= MOST_ROUNDS_ADVISED; rounds += 5 * (1 + rounds / 25)) {
         change.rounds[0] = change.rounds[1] = rounds;
-        double half = doubt_of_change(&change, alpha).half;
+        double half = uncertainty_of_change(&change, alpha).half;
         if (decide(&change, change.estimate - half, change.estimate + half, BETTER_LOWER) !=
             VERDICT_INCONCLUSIVE)
             return rounds;
@@ -147,7 +149,7 @@ static guint rounds_to_settle(Change change, double alpha) {
     return 0;
 }
 
-static double as_ratio(const Change *change, double difference) {
+static double as_ratio(const ChangeEstimate *change, double difference) {
     if (change->is_log)
         return exp(difference);
     if (change->base == 0)
@@ -157,10 +159,10 @@ static double as_ratio(const Change *change, double difference) {
 
 Judgement judgement_of(Verdict verdict) {
     return (Judgement){
-        .verdict = verdict, .ratio = NAN, .low = NAN, .high = NAN, .resolution = NAN};
+        .verdict = verdict, .ratio = NAN, .low = NAN, .high = NAN, .detectable = NAN};
 }
 
-static Judgement judge_estimate(const Change *change, Verdict verdict) {
+static Judgement judge_estimate(const ChangeEstimate *change, Verdict verdict) {
     Judgement judgement = judgement_of(verdict);
     judgement.ratio = as_ratio(change, change->estimate);
     judgement.past_threshold = change->estimate > change->upper || change->estimate < change->lower;
@@ -168,11 +170,12 @@ static Judgement judge_estimate(const Change *change, Verdict verdict) {
 }
 
 /* The interval is stretched to hold the estimate, which is shown beside it. */
-static Judgement judge(const Change *change, Doubt doubt, Better better) {
-    double low = fmin(change->centre - doubt.half, change->estimate);
-    double high = fmax(change->centre + doubt.half, change->estimate);
+static Judgement judge(const ChangeEstimate *change, Uncertainty uncertainty, Better better) {
+    double low = fmin(change->centre - uncertainty.half, change->estimate);
+    double high = fmax(change->centre + uncertainty.half, change->estimate);
     Judgement judgement = judge_estimate(change, decide(change, low, high, better));
-    judgement.resolution = fabs(as_ratio(change, doubt.half + POWER_ERRORS * doubt.error) - 1);
+    judgement.detectable =
+        fabs(as_ratio(change, uncertainty.half + POWER_ERRORS * uncertainty.error) - 1);
     double ends[2] = {as_ratio(change, low), as_ratio(change, high)};
     if (isfinite(ends[0]) && isfinite(ends[1])) {
         judgement.low = fmin(ends[0], ends[1]);
@@ -181,14 +184,14 @@ static Judgement judge(const Change *change, Doubt doubt, Better better) {
     return judgement;
 }
 
-Judgement verdict_judge(const Summary *old, const Summary *new, const Rule *rule) {
-    Change change = change_between(old, new, rule);
-    double alpha = VERDICT_ALPHA / MAX(rule->family, 1);
+Judgement verdict_judge(const Summary *old, const Summary *new, const VerdictRule *rule) {
+    ChangeEstimate change = change_between(old, new, rule);
+    double alpha = VERDICT_ALPHA / MAX(rule->comparison_count, 1);
     bool has_rounds = !isnan(change.variances[0]) || !isnan(change.variances[1]);
 
     Judgement judgement;
-    if (has_rounds || rule->spreads[0].freedom > 0 || rule->spreads[1].freedom > 0) {
-        judgement = judge(&change, doubt_of_change(&change, alpha), rule->better);
+    if (has_rounds || rule->run_variances[0].df > 0 || rule->run_variances[1].df > 0) {
+        judgement = judge(&change, uncertainty_of_change(&change, alpha), rule->better);
     } else {
         judgement = judge_estimate(&change,
                                    decide(&change, change.estimate, change.estimate, rule->better));
@@ -207,19 +210,19 @@ Judgement verdict_judge(const Summary *old, const Summary *new, const Rule *rule
     return judgement;
 }
 
-static Judgement judge_moments(const Pairs *pairs, Moments moments, const Rule *rule) {
-    Change change = change_from(pairs->base, pairs->is_log, rule->threshold);
+static Judgement judge_moments(const Pairs *pairs, Moments moments, const VerdictRule *rule) {
+    ChangeEstimate change = change_from(pairs->base, pairs->is_log, rule->threshold);
     change.estimate = change.centre = moments.mean;
     if (pairs->kept < 2)
         return judge_estimate(&change, VERDICT_INCONCLUSIVE);
-    double alpha = VERDICT_ALPHA / MAX(rule->family, 1) * pairs_look_share(pairs->count);
-    return judge(&change, doubt_of(moments.variance / pairs->kept, pairs->kept - 1, alpha),
+    double alpha = VERDICT_ALPHA / MAX(rule->comparison_count, 1) * pairs_look_share(pairs->count);
+    return judge(&change, uncertainty_of(moments.variance / pairs->kept, pairs->kept - 1, alpha),
                  rule->better);
 }
 
 /* Medians pass over a cost that comes only now and then, as they do over noise. So they cannot call
  * a cell unchanged while the sums of its samples speak against it. */
-Judgement verdict_judge_pairs(const Pairs *pairs, const Rule *rule) {
+Judgement verdict_judge_pairs(const Pairs *pairs, const VerdictRule *rule) {
     Judgement of_medians = judge_moments(pairs, pairs->moments, rule);
     Judgement of_sums = judge_moments(pairs, pairs->of_sums, rule);
     of_sums.is_of_sums = true;

@@ -24,18 +24,18 @@ extern const char *const VERDICT_NAMES[];
 #define VERDICT_ALPHA 0.05
 
 typedef struct {
-    double threshold; /* the least change that matters, as a fraction */
-    guint family;     /* how many verdicts share VERDICT_ALPHA */
+    double threshold;       /* the least change that matters, as a fraction */
+    guint comparison_count; /* how many verdicts share VERDICT_ALPHA */
     Better better;
-    Spread spreads[2]; /* from run to run, old and new; pairs have no use for them */
-} Rule;
+    RunVariance run_variances[2]; /* from run to run, old and new; pairs have no use for them */
+} VerdictRule;
 
 typedef struct {
     Verdict verdict;
     double ratio;     /* new over old; NaN when old alone is zero */
     double low, high; /* the ratio's interval, or NaN */
     double
-        resolution; /* the least change that such data would show 19 times in 20, as a fraction */
+        detectable; /* the least change that such data would show 19 times in 20, as a fraction */
     bool past_threshold; /* the estimate is, however unsure */
     bool single_values;  /* neither side has a spread, so the threshold alone decided */
     bool is_of_sums;     /* of pairs: the typical sample is unchanged, and their sum is not */
@@ -46,8 +46,8 @@ typedef struct {
 Judgement judgement_of(Verdict verdict);
 
 /* Regressed, improved, unchanged or inconclusive. Both summaries have a value. */
-Judgement verdict_judge(const Summary *old, const Summary *new, const Rule *rule);
+Judgement verdict_judge(const Summary *old, const Summary *new, const VerdictRule *rule);
 
 /* The same for a paired measurement. It holds its error rate however many of the looks of
  * pairs_next_look() were taken before. */
-Judgement verdict_judge_pairs(const Pairs *pairs, const Rule *rule);
+Judgement verdict_judge_pairs(const Pairs *pairs, const VerdictRule *rule);

@@ -21,19 +21,19 @@ static bool make_apart(Build *build, Project *project, const Target *target,
                          "suite. Add them in " CONFIG_NAME
                          ", or install one yourself and use: bstore run --commit REV",
                          project->config->origin);
-    build->slot = tree_claim(project, target, environment, error);
-    if (!build->slot)
+    build->cache_dir = checkout_claim(project, target, environment, error);
+    if (!build->cache_dir)
         return false;
-    g_autofree char *directory = tree_directory(project, build->slot);
+    g_autofree char *directory = checkout_directory(project, build->cache_dir);
     build->suite = suite_new(project->config, environment, directory);
     g_autoptr(GError) cause = NULL;
     if (!make_suite(build, target, observer, &cause)) {
         build->failure = g_utf8_make_valid(cause->message, -1);
         return !interrupt_requested() || error_set(error, "interrupted");
     }
-    slot_keep(build->slot);
-    tree_borrow_inputs(build->suite);
-    return tree_check_programs(project, build->slot, build->suite, error);
+    cache_dir_keep(build->cache_dir);
+    checkout_link_inputs(build->suite);
+    return checkout_check_programs(project, build->cache_dir, build->suite, error);
 }
 
 static void warn_of_other_commit(Project *project, const char *commit, const Observer *observer) {
@@ -50,7 +50,8 @@ Build *build_make(Project *project, const Target *target, const Environment *env
                   bool no_build, const Observer *observer, GError **error) {
     g_autoptr(Build) build = g_new0(Build, 1);
     build->hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    if (project->store && !subject_settle(&build->subject, project, target, observer, error))
+    if (project->store &&
+        !source_revision_resolve(&build->source_revision, project, target, observer, error))
         return NULL;
 
     bool is_made = false;
@@ -62,7 +63,7 @@ Build *build_make(Project *project, const Target *target, const Environment *env
     } else {
         build->was_built = !no_build && !target->folder;
         if (build->was_built && *environment->build && target->name)
-            warn_of_other_commit(project, build->subject.commit, observer);
+            warn_of_other_commit(project, build->source_revision.commit, observer);
         build->suite = suite_new(project->config, environment,
                                  target->folder ? target->folder : project->config->directory);
         is_made = make_suite(build, target, observer, error);
@@ -73,11 +74,11 @@ Build *build_make(Project *project, const Target *target, const Environment *env
 }
 
 void build_free(Build *build) {
-    subject_clear(&build->subject);
+    source_revision_clear(&build->source_revision);
     g_clear_pointer(&build->suite, suite_free);
     g_free(build->title);
     g_free(build->failure);
     g_hash_table_unref(build->hashes);
-    g_clear_pointer(&build->slot, slot_free);
+    g_clear_pointer(&build->cache_dir, cache_dir_free);
     g_free(build);
 }

@@ -6,13 +6,13 @@
 #include "suite/suite.h"
 
 typedef struct {
-    Subject subject; /* empty when the project's store is not open */
+    SourceRevision source_revision; /* empty when the project's store is not open */
     Suite *suite;
     char *title;        /* for messages: the revision, where it is not the checkout's */
     bool was_built;     /* by bstore, just now */
     char *failure;      /* why a revision in a worktree cannot be measured, or NULL */
     GHashTable *hashes; /* for provenance_describe() */
-    Slot *slot;
+    CacheDir *cache_dir;
 } Build;
 
 /* `no_build` is heeded for the checkout alone. */

@@ -19,14 +19,14 @@ typedef struct {
     char *commit;
     GStrv untracked;
     GStrv overlay; /* from the config's folder */
-} Files;
+} CheckoutFiles;
 
-static void files_clear(Files *files) {
+static void checkout_files_clear(CheckoutFiles *files) {
     g_free(files->commit);
     g_strfreev(files->untracked);
     g_strfreev(files->overlay);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Files, files_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckoutFiles, checkout_files_clear)
 
 /* The store changes with every run, and is no part of any build. */
 static GStrv list_untracked(const Project *project, const char *top, GError **error) {
@@ -66,7 +66,8 @@ static GStrv list_overlay(const Config *config, GError **error) {
     return g_strv_builder_end(kept);
 }
 
-static bool list_files(Files *files, const Project *project, const Target *target, GError **error) {
+static bool list_files(CheckoutFiles *files, const Project *project, const Target *target,
+                       GError **error) {
     if (target->kind == TARGET_COMMIT) {
         files->commit = g_strdup(target->name);
         files->untracked = g_new0(char *, 1);
@@ -91,7 +92,8 @@ static void add_fingerprints(GChecksum *checksum, const char *folder, char *cons
 
 /* No build is ever brought up to date from other sources: one with a missing dependency would leave
  * another commit's code in place. */
-static char *key_of(const Config *config, const Environment *environment, const Files *files) {
+static char *key_of(const Config *config, const Environment *environment,
+                    const CheckoutFiles *files) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *flags = provenance_inherited_flags();
     add_texts(checksum, ARGUMENTS(files->commit, config->directory, environment->name, flags));
@@ -102,9 +104,9 @@ static char *key_of(const Config *config, const Environment *environment, const 
     return g_strdup(g_checksum_get_string(checksum));
 }
 
-char *tree_directory(Project *project, const Slot *slot) {
+char *checkout_directory(Project *project, const CacheDir *cache_dir) {
     g_autofree char *within = project_path_in_checkout(project);
-    return g_canonicalize_filename(within, slot->path);
+    return g_canonicalize_filename(within, cache_dir->path);
 }
 
 /* A commit may have a link where the checkout has a folder, and nothing is written through it. */
@@ -116,12 +118,13 @@ static bool make_parent(const char *path, const char *tree) {
     return real && real_tree && files_is_within(real, real_tree);
 }
 
-static bool lay_overlay(Project *project, const Files *files, const Slot *slot, GError **error) {
+static bool lay_overlay(Project *project, const CheckoutFiles *files, const CacheDir *cache_dir,
+                        GError **error) {
     const Config *config = project->config;
-    g_autofree char *directory = tree_directory(project, slot);
+    g_autofree char *directory = checkout_directory(project, cache_dir);
     for (char **name = config->overlay; *name; name++) {
         g_autofree char *path = g_build_filename(directory, *name, NULL);
-        if (!make_parent(path, slot->path))
+        if (!make_parent(path, cache_dir->path))
             return error_set(error, "cannot lay \"overlay\" path %s over this revision's files",
                              *name);
         files_remove_tree(path);
@@ -133,73 +136,75 @@ static bool lay_overlay(Project *project, const Files *files, const Slot *slot, 
     return files_make_folder(directory, error);
 }
 
-Slot *tree_claim(Project *project, const Target *target, const Environment *environment,
-                 GError **error) {
+CacheDir *checkout_claim(Project *project, const Target *target, const Environment *environment,
+                         GError **error) {
     const Config *config = project->config;
     Repository *repository = project_repository(project, error);
     if (!repository)
         return NULL;
-    g_auto(Files) files = {repository_top(repository)};
+    g_auto(CheckoutFiles) files = {repository_top(repository)};
     if (!files.top) {
         error_set(error, "%s is in a bare repository; use a checkout", config->origin);
         return NULL;
     }
     /* The folder comes first, so that it ignores itself by the time that files are listed. */
-    g_autofree char *cache = project->private_folder
-                                 ? g_build_filename(project->private_folder, "trees", NULL)
+    g_autofree char *cache = project->temp_folder
+                                 ? g_build_filename(project->temp_folder, "trees", NULL)
                                  : g_build_filename(config->directory, STATE_FOLDER, "trees", NULL);
     Checkout how = target->kind == TARGET_COPY ? CHECKOUT_AS_IT_STANDS
-                   : project->private_folder   ? CHECKOUT_CLONE
+                   : project->temp_folder      ? CHECKOUT_CLONE
                                                : CHECKOUT_WORKTREE;
     if (!files_make_folder(cache, error) || !list_files(&files, project, target, error))
         return NULL;
     g_autofree char *key = key_of(config, environment, &files);
-    g_autoptr(Slot) slot = slot_claim(cache, key, KEPT_TREES * config->environments->len, error);
+    g_autoptr(CacheDir) cache_dir =
+        cache_dir_claim(cache, key, KEPT_TREES * config->environments->len, error);
     bool is_ready =
-        slot && worktree_check_out(files.top, files.commit, how, slot->path, error) &&
-        files_copy(files.top, (const char *const *)files.untracked, slot->path, error) &&
-        lay_overlay(project, &files, slot, error);
-    return is_ready ? g_steal_pointer(&slot) : NULL;
+        cache_dir && worktree_check_out(files.top, files.commit, how, cache_dir->path, error) &&
+        files_copy(files.top, (const char *const *)files.untracked, cache_dir->path, error) &&
+        lay_overlay(project, &files, cache_dir, error);
+    return is_ready ? g_steal_pointer(&cache_dir) : NULL;
 }
 
 static void borrow(const Suite *suite, char *const *inputs) {
     for (; *inputs; inputs++) {
         g_autofree char *own = g_canonicalize_filename(*inputs, suite->config->directory);
-        g_autofree char *path = g_canonicalize_filename(*inputs, suite->place.directory);
+        g_autofree char *path = g_canonicalize_filename(*inputs, suite->env.directory);
         /* Without the link, the input is reported as missing. */
         if (!g_file_test(path, G_FILE_TEST_EXISTS) && g_file_test(own, G_FILE_TEST_EXISTS) &&
-            make_parent(path, suite->place.directory) && symlink(own, path) != 0)
+            make_parent(path, suite->env.directory) && symlink(own, path) != 0)
             return;
     }
 }
 
-void tree_borrow_inputs(const Suite *suite) {
-    EACH(const Member, member, suite->members) {
-        Benchmark *benchmark = member->declaration->benchmark;
-        for (guint i = 0; member->entry->inputs && i < benchmark_cell_count(benchmark); i++) {
+void checkout_link_inputs(const Suite *suite) {
+    EACH(const SuiteBenchmark, declared, suite->benchmarks) {
+        Benchmark *benchmark = declared->declaration->benchmark;
+        for (guint i = 0; declared->entry->inputs && i < benchmark_cell_count(benchmark); i++) {
             g_autoptr(Cell) cell = cell_new(benchmark, i);
             g_auto(GStrv) inputs =
-                placeholders_fill(member->entry->inputs, cell, suite->environment->name);
+                placeholders_fill(declared->entry->inputs, cell, suite->environment->name);
             borrow(suite, inputs);
         }
     }
 }
 
 /* The real path of the file that an argument names, or NULL. */
-static char *find_argument(const Suite *suite, const Entry *entry, guint index) {
+static char *find_argument(const Suite *suite, const BenchmarkEntry *entry, guint index) {
     const char *argument = (entry->program ? entry->program : entry->command)[index];
     if (index > 0 &&
         (*argument != '/' ||
          (entry->inputs && g_strv_contains((const char *const *)entry->inputs, argument))))
         return NULL;
     g_autofree char *found =
-        index == 0 ? place_find_program(&suite->place, argument) : g_strdup(argument);
+        index == 0 ? exec_env_find_program(&suite->env, argument) : g_strdup(argument);
     return found ? realpath(found, NULL) : NULL;
 }
 
-bool tree_check_programs(Project *project, const Slot *slot, const Suite *suite, GError **error) {
-    g_autofree char *tree = realpath(slot->path, NULL);
-    EACH(const Entry, entry, suite->config->entries) {
+bool checkout_check_programs(Project *project, const CacheDir *cache_dir, const Suite *suite,
+                             GError **error) {
+    g_autofree char *tree = realpath(cache_dir->path, NULL);
+    EACH(const BenchmarkEntry, entry, suite->config->entries) {
         char **argv = entry->program ? entry->program : entry->command;
         /* A virtual environment often lies in the checkout, and the build installs each revision
          * there. */
@@ -217,8 +222,8 @@ bool tree_check_programs(Project *project, const Slot *slot, const Suite *suite,
     return true;
 }
 
-bool tree_check_unchanged(const Suite *suite, gint64 since, GError **error) {
-    EACH(const Entry, entry, suite->config->entries) {
+bool checkout_check_unchanged(const Suite *suite, gint64 since, GError **error) {
+    EACH(const BenchmarkEntry, entry, suite->config->entries) {
         g_autofree char *real = find_argument(suite, entry, 0);
         struct stat file;
         if (real && stat(real, &file) == 0 &&

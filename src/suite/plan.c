@@ -4,10 +4,10 @@
 
 #include <math.h>
 
-static void task_free(Task *task) {
-    cell_unref(task->cell);
-    g_free(task->skip);
-    g_free(task);
+static void planned_cell_free(PlannedCell *planned) {
+    cell_unref(planned->cell);
+    g_free(planned->skip);
+    g_free(planned);
 }
 
 /* The product of the size axes whose values are numbers, for cells that declare no cost. */
@@ -23,10 +23,11 @@ static double numeric_size(const Cell *cell) {
 }
 
 static int cheapest_first(gconstpointer first, gconstpointer second) {
-    const Task *a = *(const Task *const *)first, *b = *(const Task *const *)second;
-    int order = order_numbers(a->demands->memory, b->demands->memory);
+    const PlannedCell *a = *(const PlannedCell *const *)first,
+                      *b = *(const PlannedCell *const *)second;
+    int order = order_numbers(a->requirements->memory, b->requirements->memory);
     if (order == 0)
-        order = order_numbers(a->demands->work, b->demands->work);
+        order = order_numbers(a->requirements->work, b->requirements->work);
     return order != 0 ? order : order_numbers(numeric_size(a->cell), numeric_size(b->cell));
 }
 
@@ -41,15 +42,16 @@ static guint combination_of(const Cell *cell) {
     return combination;
 }
 
-static char *memory_objection(const Demands *demands, const Device *device, double fraction) {
-    if (demands->memory > fraction * device->memory_bytes) {
-        g_autofree char *needed = units_format(demands->memory, UNIT_BYTES);
+static char *memory_skip_reason(const CellRequirements *requirements, const Device *device,
+                                double fraction) {
+    if (requirements->memory > fraction * device->memory_bytes) {
+        g_autofree char *needed = units_format(requirements->memory, UNIT_BYTES);
         g_autofree char *total = units_format(device->memory_bytes, UNIT_BYTES);
         return g_strdup_printf("needs %s, over %g%% of this device's %s", needed, fraction * 100,
                                total);
     }
-    if (demands->largest_buffer > device->largest_buffer_bytes) {
-        g_autofree char *needed = units_format(demands->largest_buffer, UNIT_BYTES);
+    if (requirements->largest_buffer > device->largest_buffer_bytes) {
+        g_autofree char *needed = units_format(requirements->largest_buffer, UNIT_BYTES);
         g_autofree char *largest = units_format(device->largest_buffer_bytes, UNIT_BYTES);
         return g_strdup_printf("needs a buffer of %s, over this device's largest of %s", needed,
                                largest);
@@ -58,75 +60,76 @@ static char *memory_objection(const Demands *demands, const Device *device, doub
 }
 
 typedef struct {
-    Task *smallest;
+    PlannedCell *smallest;
     bool is_wanted; /* one of its cells passes the filter and runs */
     guint shard;    /* from 1, once it is dealt */
-} Group;
+} PlanGroup;
 
 /* Groups go round the shards, and stay whole, since one check serves all of a group's cells. */
-static bool is_in_shard(Plan *plan, Group *group, Shard shard) {
+static bool is_in_shard(Plan *plan, PlanGroup *group, Shard shard) {
     if (group->shard == 0)
         group->shard = plan->dealt++ % MAX(shard.count, 1) + 1;
     return shard.count == 0 || group->shard == shard.number;
 }
 
-static void plan_member(Plan *plan, const Member *member, const Device *device, double fraction,
-                        const Filter *filter) {
-    Benchmark *benchmark = member->declaration->benchmark;
+static void plan_benchmark(Plan *plan, const SuiteBenchmark *declared, const Device *device,
+                           double fraction, const Filter *filter) {
+    Benchmark *benchmark = declared->declaration->benchmark;
     guint count = benchmark_cell_count(benchmark);
-    g_autoptr(GPtrArray) tasks = g_ptr_array_sized_new(count);
+    g_autoptr(GPtrArray) cells = g_ptr_array_sized_new(count);
     for (guint i = 0; i < count; i++) {
-        Task *task = g_new(Task, 1);
-        *task = (Task){member, cell_new(benchmark, i), &member->declaration->demands[i]};
-        task->check_only = !filter_cell(filter, task->cell, task->demands->smoke);
-        g_ptr_array_add(tasks, task);
+        PlannedCell *planned = g_new(PlannedCell, 1);
+        *planned = (PlannedCell){declared, cell_new(benchmark, i),
+                                 &declared->declaration->requirements[i]};
+        planned->check_only = !filter_cell(filter, planned->cell, planned->requirements->smoke);
+        g_ptr_array_add(cells, planned);
     }
-    g_ptr_array_sort(tasks, cheapest_first);
+    g_ptr_array_sort(cells, cheapest_first);
 
-    g_autofree Group *groups = g_new0(Group, count);
+    g_autofree PlanGroup *groups = g_new0(PlanGroup, count);
     bool has_sizes = benchmark_has_size_axes(benchmark), is_first = true;
-    EACH(Task, task, tasks) {
-        Group *group = &groups[combination_of(task->cell)];
-        if (task->demands->needs_fp64 && !device->fp64) {
-            task->skip = g_strdup("needs fp64, which this device lacks");
+    EACH(PlannedCell, planned, cells) {
+        PlanGroup *group = &groups[combination_of(planned->cell)];
+        if (planned->requirements->needs_fp64 && !device->fp64) {
+            planned->skip = g_strdup("needs fp64, which this device lacks");
             continue;
         }
         /* The smallest runs whatever it needs, so that a device too small for all fails loudly. */
         if (has_sizes ? group->smallest != NULL : !is_first)
-            task->skip = memory_objection(task->demands, device, fraction);
+            planned->skip = memory_skip_reason(planned->requirements, device, fraction);
         is_first = false;
         if (!group->smallest) {
-            group->smallest = task;
-            task->group = plan->groups++;
+            group->smallest = planned;
+            planned->group = plan->groups++;
         }
-        task->group = group->smallest->group;
-        group->is_wanted |= !task->check_only && !task->skip;
+        planned->group = group->smallest->group;
+        group->is_wanted |= !planned->check_only && !planned->skip;
     }
 
-    EACH(Task, task, tasks) {
-        Group *group = &groups[combination_of(task->cell)];
-        if ((!task->check_only || (group->smallest == task && group->is_wanted)) &&
+    EACH(PlannedCell, planned, cells) {
+        PlanGroup *group = &groups[combination_of(planned->cell)];
+        if ((!planned->check_only || (group->smallest == planned && group->is_wanted)) &&
             is_in_shard(plan, group, filter->shard))
-            g_ptr_array_add(plan->tasks, task);
+            g_ptr_array_add(plan->cells, planned);
         else
-            task_free(task);
+            planned_cell_free(planned);
     }
 }
 
-Plan *plan_make(const GPtrArray *members, const Device *device, double memory_fraction,
+Plan *plan_make(const GPtrArray *benchmarks, const Device *device, double memory_fraction,
                 const Filter *filter) {
     Plan *plan = g_new0(Plan, 1);
-    plan->tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free);
-    EACH(const Member, member, members) {
-        const Declaration *declaration = member->declaration;
+    plan->cells = g_ptr_array_new_with_free_func((GDestroyNotify)planned_cell_free);
+    EACH(const SuiteBenchmark, declared, benchmarks) {
+        const Declaration *declaration = declared->declaration;
         if (filter_benchmark(filter, declaration->benchmark) &&
             g_strv_contains((const char *const *)declaration->backends, device->backend))
-            plan_member(plan, member, device, memory_fraction, filter);
+            plan_benchmark(plan, declared, device, memory_fraction, filter);
     }
     return plan;
 }
 
 void plan_free(Plan *plan) {
-    g_ptr_array_unref(plan->tasks);
+    g_ptr_array_unref(plan->cells);
     g_free(plan);
 }

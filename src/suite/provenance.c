@@ -29,9 +29,9 @@ static const char *const BUILD_VARIABLES[] = {"CC",        "CXX",       "FC",   
                                               "CXXFLAGS",  "CPPFLAGS",  "FFLAGS", "LDFLAGS",
                                               "NVCCFLAGS", "RUSTFLAGS", NULL};
 
-static void put_variables(cJSON *object, const Place *place, const char *const *names) {
+static void put_variables(cJSON *object, const ExecEnv *env, const char *const *names) {
     for (; *names; names++) {
-        const char *value = g_environ_getenv(place->variables, *names);
+        const char *value = g_environ_getenv(env->variables, *names);
         if (value)
             json_put_text(object, *names, value);
     }
@@ -40,9 +40,9 @@ static void put_variables(cJSON *object, const Place *place, const char *const *
 static void put_build(cJSON *provenance, const Suite *suite) {
     cJSON *build = cJSON_AddObjectToObject(provenance, "build");
     json_put_texts(build, "lines", (const char *const *)suite->environment->build);
-    if (*suite->config->overlay && !g_str_equal(suite->place.directory, suite->config->directory))
+    if (*suite->config->overlay && !g_str_equal(suite->env.directory, suite->config->directory))
         json_put_texts(build, "overlay", (const char *const *)suite->config->overlay);
-    put_variables(cJSON_AddObjectToObject(build, "flags"), &suite->place, BUILD_VARIABLES);
+    put_variables(cJSON_AddObjectToObject(build, "flags"), &suite->env, BUILD_VARIABLES);
     cJSON *declared = cJSON_AddObjectToObject(build, "env");
     for (char **assignment = suite->environment->variables; *assignment; assignment++) {
         g_auto(GStrv) halves = g_strsplit(*assignment, "=", 2);
@@ -51,9 +51,9 @@ static void put_build(cJSON *provenance, const Suite *suite) {
 }
 
 char *provenance_inherited_flags(void) {
-    g_auto(Place) place = {.variables = g_get_environ()};
+    g_auto(ExecEnv) env = {.variables = g_get_environ()};
     g_autoptr(cJSON) flags = cJSON_CreateObject();
-    put_variables(flags, &place, BUILD_VARIABLES);
+    put_variables(flags, &env, BUILD_VARIABLES);
     return json_print(flags);
 }
 
@@ -67,21 +67,21 @@ static bool put_hash(cJSON *object, const char *name, const char *path, GHashTab
     return hash != NULL;
 }
 
-static bool put_files(cJSON *provenance, const Suite *suite, const Task *task, GHashTable *hashes,
-                      GError **error) {
-    const Entry *entry = task->member->entry;
+static bool put_files(cJSON *provenance, const Suite *suite, const PlannedCell *planned,
+                      GHashTable *hashes, GError **error) {
+    const BenchmarkEntry *entry = planned->declared->entry;
     const char *environment = suite->environment->name;
     g_auto(GStrv) argv = placeholders_fill(entry->program ? entry->program : entry->command,
-                                           task->cell, environment);
+                                           planned->cell, environment);
     /* A program that is missing is the failure of its cells, when they run. */
-    g_autofree char *program = place_find_program(&suite->place, argv[0]);
+    g_autofree char *program = exec_env_find_program(&suite->env, argv[0]);
     if (program && entry->kind != ENTRY_PYTHON)
         put_hash(json_get(provenance, "programs"), argv[0], program, hashes, NULL);
 
     g_auto(GStrv) inputs =
-        entry->inputs ? placeholders_fill(entry->inputs, task->cell, environment) : NULL;
+        entry->inputs ? placeholders_fill(entry->inputs, planned->cell, environment) : NULL;
     for (char **input = inputs; input && *input; input++) {
-        g_autofree char *path = g_canonicalize_filename(*input, suite->place.directory);
+        g_autofree char *path = g_canonicalize_filename(*input, suite->env.directory);
         if (!put_hash(json_get(provenance, "inputs"), *input, path, hashes, error)) {
             g_prefix_error(error, "%s:%d: correct \"inputs\", or make the file in \"build\": ",
                            suite->config->origin, entry->line);
@@ -93,7 +93,7 @@ static bool put_files(cJSON *provenance, const Suite *suite, const Task *task, G
 
 bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *device,
                          const Plan *plan, GHashTable *hashes, GError **error) {
-    SPEND(PHASE_PROVENANCE);
+    TIME_PHASE(PHASE_PROVENANCE);
     cJSON_AddItemToObject(provenance, "host", machine_describe());
     cJSON_AddItemToObject(provenance, "device", device_to_json(device));
     if (g_getenv("SLURM_JOB_ID")) {
@@ -101,18 +101,17 @@ bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *de
         json_put_text(slurm, "job", g_getenv("SLURM_JOB_ID"));
         json_put_text(slurm, "node", g_getenv("SLURMD_NODENAME"));
     }
-    put_variables(cJSON_AddObjectToObject(provenance, "variables"), &suite->place,
-                  ALLOWED_VARIABLES);
+    put_variables(cJSON_AddObjectToObject(provenance, "variables"), &suite->env, ALLOWED_VARIABLES);
     cJSON *selectors = cJSON_AddObjectToObject(provenance, "selectors");
-    put_variables(selectors, &suite->place, SELECTOR_MASKS);
-    put_variables(selectors, &suite->place, (const char *[]){ONEAPI_SELECTOR, NULL});
+    put_variables(selectors, &suite->env, SELECTOR_MASKS);
+    put_variables(selectors, &suite->env, (const char *[]){ONEAPI_SELECTOR, NULL});
     put_build(provenance, suite);
     json_put_copy(provenance, "compilers", suite->compilers);
     json_put_copy(provenance, "packages", suite->packages);
     cJSON_AddObjectToObject(provenance, "programs");
     cJSON_AddObjectToObject(provenance, "inputs");
-    EACH(const Task, task, plan->tasks)
-        if (!task->skip && !put_files(provenance, suite, task, hashes, error))
+    EACH(const PlannedCell, planned, plan->cells)
+        if (!planned->skip && !put_files(provenance, suite, planned, hashes, error))
             return false;
     return true;
 }
@@ -121,7 +120,7 @@ bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *de
 typedef struct {
     const char *section, *field;
     const char *title;
-    const char *discreet; /* what is said in place of words that may hold a path or a command */
+    const char *redacted; /* what is said in place of words that may hold a path or a command */
     bool absence_counts;  /* else a member is compared only where both sides have it */
 } Fact;
 
@@ -151,12 +150,12 @@ static char *spell(const cJSON *value) {
 }
 
 static void add_difference(GStrvBuilder *found, const Fact *fact, const char *name,
-                           const cJSON *old_section, const cJSON *new_section, bool is_discreet) {
+                           const cJSON *old_section, const cJSON *new_section, bool redact) {
     const cJSON *old = json_get(old_section, name), *new = json_get(new_section, name);
     if ((!(old && new) && !fact->absence_counts) || cJSON_Compare(old, new, true))
         return;
-    if (is_discreet && fact->discreet) {
-        g_strv_builder_add(found, fact->discreet);
+    if (redact && fact->redacted) {
+        g_strv_builder_add(found, fact->redacted);
         return;
     }
     g_autofree char *before = spell(old), *after = spell(new);
@@ -168,21 +167,21 @@ static void add_difference(GStrvBuilder *found, const Fact *fact, const char *na
     g_strv_builder_add(found, sentence);
 }
 
-GStrv provenance_differences(const cJSON *old, const cJSON *new, bool is_discreet) {
+GStrv provenance_differences(const cJSON *old, const cJSON *new, bool redact) {
     g_autoptr(GStrvBuilder) found = g_strv_builder_new();
     for (const Fact *fact = FACTS; fact < FACTS + G_N_ELEMENTS(FACTS); fact++) {
         const cJSON *before = json_get(old, fact->section), *after = json_get(new, fact->section);
         if (!cJSON_IsObject(before) || !cJSON_IsObject(after))
             continue;
         if (fact->field) {
-            add_difference(found, fact, fact->field, before, after, is_discreet);
+            add_difference(found, fact, fact->field, before, after, redact);
             continue;
         }
         EACH_JSON(member, before)
-            add_difference(found, fact, member->string, before, after, is_discreet);
+            add_difference(found, fact, member->string, before, after, redact);
         EACH_JSON(member, after)
             if (!json_get(before, member->string))
-                add_difference(found, fact, member->string, before, after, is_discreet);
+                add_difference(found, fact, member->string, before, after, redact);
     }
     return g_strv_builder_end(found);
 }

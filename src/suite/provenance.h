@@ -13,7 +13,7 @@ char *provenance_inherited_flags(void);
 
 /* Sentences such as "the kernel differs: 6.1, then 6.8", for what may move a result. Discreet
  * ones name no path or command. */
-GStrv provenance_differences(const cJSON *old, const cJSON *new, bool is_discreet);
+GStrv provenance_differences(const cJSON *old, const cJSON *new, bool redact);
 
 /* Whether two environments set different compiler flags, and yet measured the same programs. */
 bool provenance_missed_rebuild(const cJSON *a, const cJSON *b);

@@ -8,11 +8,11 @@
 typedef struct {
     Filter filter; /* its machine is the name to record under, when one is given */
     bool no_build;
-} Scope;
+} Selection;
 
 /* One build in one context, ready to be measured. */
-typedef struct Stop Stop;
-struct Stop {
+typedef struct RunSpec RunSpec;
+struct RunSpec {
     Context context;
     const Build *build;
     const Suite *suite; /* the build's */
@@ -20,19 +20,20 @@ struct Stop {
     Plan *plan;
     const GPtrArray *unlisted; /* the suite's, for one of its devices; empty for the others */
     const GPtrArray *devices;  /* the ids of all that are visited in this environment */
-    const Stop *base;          /* the same for the old side of a pair, or NULL */
+    const RunSpec *base;       /* the same for the old side of a pair, or NULL */
 };
 
 typedef struct {
-    bool (*visit)(const Stop *stop, void *data, GError **error);
+    bool (*visit)(const RunSpec *spec, void *data, GError **error);
     void *data;
     /* These may be NULL. Without the second, a revision that does not build is an error. */
-    bool (*passes_over)(const Target *target, const Context *context, void *data);
-    bool (*unbuilt)(const Build *build, bool is_base, const Context *context, void *data,
-                    GError **error);
-} Visitor;
+    bool (*should_skip)(const Target *target, const Context *context, void *data);
+    bool (*on_build_failed)(const Build *build, bool is_base, const Context *context, void *data,
+                            GError **error);
+} RunSpecCallbacks;
 
 /* `base` is NULL unless two targets are paired. Environments may share their build's files, so each
  * is finished before the next is built. It is an error when the filter leaves no cell. */
-bool survey(Project *project, const Scope *scope, const Target *base, const Target *head,
-            const Observer *observer, const Visitor *visitor, GError **error);
+bool for_each_run_spec(Project *project, const Selection *selection, const Target *base,
+                       const Target *head, const Observer *observer,
+                       const RunSpecCallbacks *callbacks, GError **error);

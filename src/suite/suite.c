@@ -13,44 +13,44 @@
 
 static const double DEFAULT_TIMEOUT = 60;
 
-static Place place_for(const Config *config, const Environment *environment,
+static ExecEnv env_for(const Config *config, const Environment *environment,
                        const char *directory) {
-    Place place = {g_strdup(directory), g_get_environ()};
+    ExecEnv env = {g_strdup(directory), g_get_environ()};
     if (!g_str_equal(directory, config->directory))
-        place.variables = git_tool_isolate(place.variables);
+        env.variables = git_tool_isolate(env.variables);
     g_autofree char *headers = files_part_folder(PART_HEADERS);
     g_autofree char *libraries = files_part_folder(PART_LIBRARIES);
-    place_set(&place, "PWD", directory);
-    place_set(&place, "BSTORE_INCLUDEDIR", headers);
-    place_set(&place, "BSTORE_LIBDIR", libraries);
-    place_set(&place, "BSTORE_ENVIRONMENT", environment->name);
-    place_set_all(&place, environment->variables);
-    return place;
+    exec_env_set(&env, "PWD", directory);
+    exec_env_set(&env, "BSTORE_INCLUDEDIR", headers);
+    exec_env_set(&env, "BSTORE_LIBDIR", libraries);
+    exec_env_set(&env, "BSTORE_ENVIRONMENT", environment->name);
+    exec_env_set_all(&env, environment->variables);
+    return env;
 }
 
 bool suite_build(const Suite *suite, const char *title, const Observer *observer, GError **error) {
-    SPEND(PHASE_BUILD);
+    TIME_PHASE(PHASE_BUILD);
     const Environment *environment = suite->environment;
     for (char **line = environment->build; *line; line++) {
         observer->say("Building %s: %s", title, *line);
-        g_autofree char *output = process_run_shell(*line, &suite->place, NO_TIME_LIMIT, error);
+        g_autofree char *output = process_run_shell(*line, &suite->env, NO_TIME_LIMIT, error);
         if (!output) {
             g_prefix_error(error, "the build of environment %s failed: ", environment->name);
             return false;
         }
     }
     /* A build may be the first to write there, as the starter's is in a new clone. */
-    g_autofree char *state = g_build_filename(suite->place.directory, STATE_FOLDER, NULL);
+    g_autofree char *state = g_build_filename(suite->env.directory, STATE_FOLDER, NULL);
     return !*environment->build || !g_file_test(state, G_FILE_TEST_IS_DIR) ||
            files_make_folder(state, error);
 }
 
 static bool read_packages(Suite *suite, GError **error) {
-    SPEND(PHASE_PROVENANCE);
+    TIME_PHASE(PHASE_PROVENANCE);
     for (char **package = suite->config->packages; *package; package++) {
         g_auto(GStrv) halves = g_strsplit(*package, "=", 2);
         g_autofree char *version =
-            process_run_shell(halves[1], &suite->place, DEFAULT_TIMEOUT, error);
+            process_run_shell(halves[1], &suite->env, DEFAULT_TIMEOUT, error);
         if (!version) {
             g_prefix_error(error,
                            "%s: cannot tell the version of package \"%s\": ", suite->config->origin,
@@ -62,23 +62,23 @@ static bool read_packages(Suite *suite, GError **error) {
     return true;
 }
 
-static double timeout_of(const Entry *entry) {
+static double timeout_of(const BenchmarkEntry *entry) {
     return entry->timeout != 0 ? entry->timeout : DEFAULT_TIMEOUT;
 }
 
-static bool add_member(Suite *suite, const Entry *entry, const Declaration *declaration,
-                       GError **error) {
-    Member *member = g_new(Member, 1);
-    *member = (Member){entry, declaration,
-                       declaration->timeout != 0 ? declaration->timeout : timeout_of(entry)};
-    g_ptr_array_add(suite->members, member);
+static bool add_benchmark(Suite *suite, const BenchmarkEntry *entry, const Declaration *declaration,
+                          GError **error) {
+    SuiteBenchmark *declared = g_new(SuiteBenchmark, 1);
+    *declared = (SuiteBenchmark){
+        entry, declaration, declaration->timeout != 0 ? declaration->timeout : timeout_of(entry)};
+    g_ptr_array_add(suite->benchmarks, declared);
     suite->cells += benchmark_cell_count(declaration->benchmark);
     return suite->cells <= LIMIT_CELLS ||
            error_set(error, "%s:%d: the suite is over the limit of %d cells; split it",
                      suite->config->origin, entry->line, LIMIT_CELLS);
 }
 
-static bool take_listing(Suite *suite, const Entry *entry, const char *program,
+static bool take_listing(Suite *suite, const BenchmarkEntry *entry, const char *program,
                          const cJSON *listing, GError **error) {
     const cJSON *benchmarks = json_get(listing, "benchmarks");
     if (!cJSON_IsArray(benchmarks) || !benchmarks->child)
@@ -93,7 +93,7 @@ static bool take_listing(Suite *suite, const Entry *entry, const char *program,
         if (!declaration)
             return false;
         g_ptr_array_add(suite->declarations, declaration);
-        if (!add_member(suite, entry, declaration, error))
+        if (!add_benchmark(suite, entry, declaration, error))
             return false;
     }
 
@@ -118,12 +118,12 @@ static void add_unlisted(Suite *suite, const char *program, const Round *round) 
 }
 
 /* Instances that differ only in how long they are measured are one cell. */
-static bool list_harness(Suite *suite, const Entry *entry, const char *const *argv,
+static bool list_harness(Suite *suite, const BenchmarkEntry *entry, const char *const *argv,
                          const char *program, GError **error) {
     static const Field SELECTION_FIELDS[] = {{"selection", read_texts}, {0}};
     g_auto(Round) round = round_new(NULL);
     g_autoptr(GError) cause = NULL;
-    g_autoptr(cJSON) listing = harness_list(entry, argv, &suite->place, timeout_of(entry), &cause);
+    g_autoptr(cJSON) listing = harness_list(entry, argv, &suite->env, timeout_of(entry), &cause);
     if (!listing) {
         round_fail(&round, STATUS_FAILED, NULL, "%s", cause->message);
         add_unlisted(suite, program, &round);
@@ -141,18 +141,18 @@ static bool list_harness(Suite *suite, const Entry *entry, const char *const *ar
         declaration->selection = g_steal_pointer(&selection);
         g_ptr_array_add(suite->declarations, declaration);
         if (g_hash_table_add(seen, cell_new(declaration->benchmark, 0)) &&
-            !add_member(suite, entry, declaration, error))
+            !add_benchmark(suite, entry, declaration, error))
             return false;
     }
     return true;
 }
 
-static bool list_program(Suite *suite, const Entry *entry, const Observer *observer,
+static bool list_program(Suite *suite, const BenchmarkEntry *entry, const Observer *observer,
                          GError **error) {
     g_auto(GStrv) argv = placeholders_fill(entry->program, NULL, suite->environment->name);
     g_autofree char *program =
         text_command_line((const char *const *)argv + (entry->kind == ENTRY_PYTHON ? 2 : 0));
-    g_autofree char *path = place_find_program(&suite->place, argv[0]);
+    g_autofree char *path = exec_env_find_program(&suite->env, argv[0]);
     if (!path)
         return error_set_absence(
             error,
@@ -165,7 +165,7 @@ static bool list_program(Suite *suite, const Entry *entry, const Observer *obser
 
     g_auto(Round) round = round_new(NULL);
     g_autoptr(Worker) worker =
-        worker_start((const char *const *)argv, &suite->place, timeout_of(entry), &round);
+        worker_start((const char *const *)argv, &suite->env, timeout_of(entry), &round);
     g_autoptr(cJSON) listing = worker_list(worker);
     if (!listing) {
         add_unlisted(suite, program, &round);
@@ -181,14 +181,14 @@ static bool list_program(Suite *suite, const Entry *entry, const Observer *obser
 
 static bool check_names(const Suite *suite, GError **error) {
     g_autoptr(GHashTable) entries = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH(const Member, member, suite->members) {
-        const Benchmark *benchmark = member->declaration->benchmark;
-        const Entry *earlier = g_hash_table_lookup(entries, benchmark->name);
-        if (earlier && !(earlier == member->entry && member->declaration->selection))
+    EACH(const SuiteBenchmark, declared, suite->benchmarks) {
+        const Benchmark *benchmark = declared->declaration->benchmark;
+        const BenchmarkEntry *earlier = g_hash_table_lookup(entries, benchmark->name);
+        if (earlier && !(earlier == declared->entry && declared->declaration->selection))
             return error_set(
                 error, "%s:%d: there is already a benchmark \"%s\", from line %d; rename one",
-                suite->config->origin, member->entry->line, benchmark->name, earlier->line);
-        g_hash_table_insert(entries, benchmark->name, (void *)member->entry);
+                suite->config->origin, declared->entry->line, benchmark->name, earlier->line);
+        g_hash_table_insert(entries, benchmark->name, (void *)declared->entry);
     }
     return true;
 }
@@ -198,8 +198,8 @@ Suite *suite_new(const Config *config, const Environment *environment, const cha
     *suite = (Suite){
         .config = config,
         .environment = environment,
-        .place = place_for(config, environment, directory),
-        .members = g_ptr_array_new_with_free_func(g_free),
+        .env = env_for(config, environment, directory),
+        .benchmarks = g_ptr_array_new_with_free_func(g_free),
         .declarations = g_ptr_array_new_with_free_func((GDestroyNotify)declaration_free),
         .unlisted = result_array_new(),
         .compilers = cJSON_CreateObject(),
@@ -209,17 +209,17 @@ Suite *suite_new(const Config *config, const Environment *environment, const cha
 }
 
 bool suite_list(Suite *suite, bool may_lack, const Observer *observer, GError **error) {
-    SPEND(PHASE_BENCHMARKS);
-    if (suite->config->unmade)
+    TIME_PHASE(PHASE_BENCHMARKS);
+    if (suite->config->unsupported_env_type)
         observer->warn("%s asks for %s environments, and bstore creates none: the suite runs in "
                        "the python3 on PATH. Name another with --python PATH",
-                       suite->config->origin, suite->config->unmade);
+                       suite->config->origin, suite->config->unsupported_env_type);
     if (!read_packages(suite, error))
         return false;
     g_autofree char *lack = NULL;
-    EACH(const Entry, entry, suite->config->entries) {
+    EACH(const BenchmarkEntry, entry, suite->config->entries) {
         g_autoptr(GError) cause = NULL;
-        if (entry->declaration ? add_member(suite, entry, entry->declaration, &cause)
+        if (entry->declaration ? add_benchmark(suite, entry, entry->declaration, &cause)
                                : list_program(suite, entry, observer, &cause))
             continue;
         if (!may_lack || !error_is_absence(cause))
@@ -228,13 +228,13 @@ bool suite_list(Suite *suite, bool may_lack, const Observer *observer, GError **
                        *entry->program);
         text_replace(&lack, g_strdup(cause->message));
     }
-    return lack && suite->members->len == 0 ? error_set(error, "%s", lack)
-                                            : check_names(suite, error);
+    return lack && suite->benchmarks->len == 0 ? error_set(error, "%s", lack)
+                                               : check_names(suite, error);
 }
 
 void suite_free(Suite *suite) {
-    place_clear(&suite->place);
-    g_ptr_array_unref(suite->members);
+    exec_env_clear(&suite->env);
+    g_ptr_array_unref(suite->benchmarks);
     g_ptr_array_unref(suite->declarations);
     g_ptr_array_unref(suite->unlisted);
     cJSON_Delete(suite->compilers);

@@ -8,16 +8,16 @@
 
 /* A benchmark, and how to start it. */
 typedef struct {
-    const Entry *entry;
+    const BenchmarkEntry *entry;
     const Declaration *declaration;
     double timeout;
-} Member;
+} SuiteBenchmark;
 
 typedef struct {
     const Config *config;
     const Environment *environment;
-    Place place;
-    GPtrArray *members;      /* Member */
+    ExecEnv env;
+    GPtrArray *benchmarks;   /* SuiteBenchmark */
     GPtrArray *declarations; /* those that programs gave */
     GPtrArray *unlisted;     /* a failed Result for each program that could not list its own */
     guint64 cells;           /* of its members */

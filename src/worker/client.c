@@ -16,9 +16,9 @@ struct Worker {
     guint64 fixed_iterations;
 };
 
-Worker *worker_start(const char *const *argv, const Place *place, double timeout, Round *round) {
-    g_auto(Place) own = place_copy(place);
-    place_set(&own, "BSTORE_WORKER", "1");
+Worker *worker_start(const char *const *argv, const ExecEnv *env, double timeout, Round *round) {
+    g_auto(ExecEnv) own = exec_env_copy(env);
+    exec_env_set(&own, "BSTORE_WORKER", "1");
     Worker *worker = g_new(Worker, 1);
     *worker = (Worker){process_start(PROCESS_WORKER, argv, &own), timeout, round};
     return worker;

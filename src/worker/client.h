@@ -6,7 +6,7 @@
 typedef struct Worker Worker;
 
 /* `timeout` bounds each step. */
-Worker *worker_start(const char *const *argv, const Place *place, double timeout, Round *round);
+Worker *worker_start(const char *const *argv, const ExecEnv *env, double timeout, Round *round);
 void worker_free(Worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 

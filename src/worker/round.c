@@ -45,39 +45,40 @@ typedef struct {
     char *unit;
     Better better;
     bool is_diagnostic;
-} Reading;
+} ReportedMetric;
 
 static bool read_value(const Reader *reader, const cJSON *value, void *target) {
     *(double *)target = value->valuedouble;
     return cJSON_IsNumber(value) || reader_expect(reader, value, "a number, without quotes");
 }
 
-static const Field READING_FIELDS[] = {
-    {"value", read_value, offsetof(Reading, value)},
-    {"unit", read_text, offsetof(Reading, unit)},
-    {"better", read_better, offsetof(Reading, better)},
-    {"diagnostic", read_flag, offsetof(Reading, is_diagnostic)},
+static const Field REPORTED_FIELDS[] = {
+    {"value", read_value, offsetof(ReportedMetric, value)},
+    {"unit", read_text, offsetof(ReportedMetric, unit)},
+    {"better", read_better, offsetof(ReportedMetric, better)},
+    {"diagnostic", read_flag, offsetof(ReportedMetric, is_diagnostic)},
     {0},
 };
 
-static bool add_reading(Round *round, const Reader *reader, const cJSON *member) {
+static bool add_reported(Round *round, const Reader *reader, const cJSON *member) {
     if (!cJSON_IsNumber(member) && !cJSON_IsObject(member))
         return reader_expect(reader, member, "a number, or {\"value\": 1, \"unit\": \"ms\"}");
-    Reading reading = {.value = cJSON_IsNumber(member) ? member->valuedouble : NAN};
-    bool is_read = cJSON_IsNumber(member) || fields_read(reader, member, READING_FIELDS, &reading);
-    g_autofree char *written = reading.unit;
+    ReportedMetric reported = {.value = cJSON_IsNumber(member) ? member->valuedouble : NAN};
+    bool is_read =
+        cJSON_IsNumber(member) || fields_read(reader, member, REPORTED_FIELDS, &reported);
+    g_autofree char *written = reported.unit;
     if (!is_read)
         return false;
 
     const char *implied = g_str_equal(member->string, METRIC_TIME) ? UNIT_SECONDS : "";
-    g_autofree char *unit = units_normalise(written ? written : implied, &reading.value);
-    if (!isfinite(reading.value))
+    g_autofree char *unit = units_normalise(written ? written : implied, &reported.value);
+    if (!isfinite(reported.value))
         return reader_refuse(reader, member, "metric \"%s\" has no finite \"value\"",
                              member->string);
     if (!json_text(member, "better") && units_is_rate(unit))
-        reading.better = BETTER_HIGHER;
-    Role role = reading.is_diagnostic ? ROLE_DIAGNOSTIC : ROLE_PRIMARY;
-    round_add(round, &(Metric){member->string, unit, reading.better, role}, reading.value);
+        reported.better = BETTER_HIGHER;
+    Role role = reported.is_diagnostic ? ROLE_DIAGNOSTIC : ROLE_PRIMARY;
+    round_add(round, &(Metric){member->string, unit, reported.better, role}, reported.value);
     return true;
 }
 
@@ -87,7 +88,7 @@ bool round_add_reported(Round *round, const Reader *reader, const cJSON *metrics
     EACH_JSON(member, metrics) {
         /* What a benchmark reports itself replaces what bstore measured under that name. */
         g_ptr_array_remove(round->results, round_find(round, member->string));
-        if (!add_reading(round, reader, member))
+        if (!add_reported(round, reader, member))
             return false;
     }
     return true;

@@ -18,14 +18,14 @@ typedef struct {
     Invocation *invocation;
     guint runs;
     Calibration *calibration;
-    GPtrArray *told; /* the devices whose noises have been added, interned */
-} Trial;
+    GPtrArray *noted_devices; /* the devices whose noises have been added, interned */
+} CalibrationRun;
 
-static void listen_to_device(Trial *trial, const Device *device, const Run *run) {
-    GPtrArray *noises = trial->calibration->noises;
-    if (g_ptr_array_find(trial->told, g_intern_string(device->id), NULL))
+static void add_device_noise(CalibrationRun *session, const Device *device, const Run *run) {
+    GPtrArray *noises = session->calibration->noises;
+    if (g_ptr_array_find(session->noted_devices, g_intern_string(device->id), NULL))
         return;
-    g_ptr_array_add(trial->told, (void *)g_intern_string(device->id));
+    g_ptr_array_add(session->noted_devices, (void *)g_intern_string(device->id));
     double busy = json_number(device->facts, "busy_pct");
     if (busy >= NOTABLE_BUSY_PCT)
         noise_add(noises, "gpu",
@@ -46,8 +46,8 @@ static void listen_to_device(Trial *trial, const Device *device, const Run *run)
 typedef struct {
     Run *old, *new;   /* paired */
     GPtrArray *apart; /* for each ordinary run, its results by series */
-    guint family;
-} Runs;
+    guint comparison_count;
+} ContextRuns;
 
 static GHashTable *index_results(const Run *run) {
     GHashTable *results = g_hash_table_new(series_hash, series_equal);
@@ -58,40 +58,45 @@ static GHashTable *index_results(const Run *run) {
 }
 
 /* That of the typical comparison of one run with the next. */
-static double resolve_apart(const Runs *runs, const Result *series, const Spread *spread) {
-    const Rule rule = {.family = runs->family, .spreads = {*spread, *spread}};
+static double detectable_unpaired(const ContextRuns *runs, const Result *series,
+                                  const RunVariance *run_variance) {
+    const VerdictRule rule = {.comparison_count = runs->comparison_count,
+                              .run_variances = {*run_variance, *run_variance}};
     g_autofree double *changes = g_new(double, runs->apart->len);
     guint count = 0;
     for (guint i = 1; i < runs->apart->len; i++) {
         const Result *old = g_hash_table_lookup(runs->apart->pdata[i - 1], series);
         const Result *new = g_hash_table_lookup(runs->apart->pdata[i], series);
         changes[count] =
-            old && new ? verdict_judge(&old->summary, &new->summary, &rule).resolution : NAN;
+            old && new ? verdict_judge(&old->summary, &new->summary, &rule).detectable : NAN;
         count += !isnan(changes[count]);
     }
     return count > 0 ? stats_median(changes, count) : NAN;
 }
 
-static bool resolve(const Trial *trial, const Runs *runs, GError **error) {
+static bool add_detectable_changes(const CalibrationRun *session, const ContextRuns *runs,
+                                   GError **error) {
     g_autoptr(GHashTable) old_results = index_results(runs->old);
     EACH(const Result, new, runs->new->results) {
         if (new->metric.role != ROLE_PRIMARY)
             continue;
-        Resolution resolution = {new, {NAN, NAN}};
+        MinDetectableChange detectable = {new, {NAN, NAN}};
         const Result *old = g_hash_table_lookup(old_results, new);
         if (old && new->status == STATUS_OK) {
-            Spread spread;
-            if (!recall_recent(trial->invocation->project->store, new, G_MAXINT64, true, &spread,
-                               error))
+            RunVariance run_variance;
+            if (!noise_history_recent(session->invocation->project->store, new, G_MAXINT64, true,
+                                      &run_variance, error))
                 return false;
             const Pairs pairs = pairs_of_results(old, new);
-            resolution = (Resolution){
+            detectable = (MinDetectableChange){
                 new,
-                {verdict_judge_pairs(&pairs, &(Rule){.family = runs->family}).resolution,
-                 resolve_apart(runs, new, &spread)},
+                {verdict_judge_pairs(&pairs,
+                                     &(VerdictRule){.comparison_count = runs->comparison_count})
+                     .detectable,
+                 detectable_unpaired(runs, new, &run_variance)},
                 pairs.count};
         }
-        g_array_append_val(trial->calibration->resolutions, resolution);
+        g_array_append_val(session->calibration->detectable_changes, detectable);
     }
     return true;
 }
@@ -101,54 +106,57 @@ static Run *last_run(const Invocation *invocation, guint back) {
 }
 
 /* The pairing comes in the middle, which spreads the ordinary runs over more time. */
-static bool measure(const Trial *trial, const Stop *stop, Runs *runs, GError **error) {
-    Invocation *invocation = trial->invocation;
-    for (guint i = 0; i < trial->runs; i++) {
-        if (i == trial->runs / 2) {
-            if (!pairing_run(invocation, stop, stop, UNTIL_SPENT, error))
+static bool measure(const CalibrationRun *session, const RunSpec *spec, ContextRuns *runs,
+                    GError **error) {
+    Invocation *invocation = session->invocation;
+    for (guint i = 0; i < session->runs; i++) {
+        if (i == session->runs / 2) {
+            if (!schedule_paired(invocation, spec, spec, UNTIL_SPENT, error))
                 return false;
             runs->old = last_run(invocation, 1);
             runs->new = last_run(invocation, 0);
         }
-        invocation->request.observer->say("Run %u of %u", i + 1, trial->runs);
-        if (!runner_run(invocation, stop, error))
+        invocation->request.observer->say("Run %u of %u", i + 1, session->runs);
+        if (!schedule_single(invocation, spec, error))
             return false;
         g_ptr_array_add(runs->apart, index_results(last_run(invocation, 0)));
     }
     return runs->new != NULL;
 }
 
-static bool visit(const Stop *stop, void *data, GError **error) {
-    Trial *trial = data;
+static bool visit(const RunSpec *spec, void *data, GError **error) {
+    CalibrationRun *session = data;
     g_autoptr(DeviceLock) lock = NULL;
     g_autoptr(GPtrArray) apart = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    Runs runs = {.apart = apart};
-    if (!invocation_lock(trial->invocation, stop->device, &lock, error) ||
-        !measure(trial, stop, &runs, error))
+    ContextRuns runs = {.apart = apart};
+    if (!invocation_lock(session->invocation, spec->device, &lock, error) ||
+        !measure(session, spec, &runs, error))
         return false;
     results_sort(runs.new->results);
     EACH(const Result, result, runs.new->results)
-        runs.family += result->status == STATUS_OK && result_is_gating(result);
-    runs.family *= pairing_contexts(runs.new);
-    listen_to_device(trial, stop->device, runs.new);
-    return resolve(trial, &runs, error);
+        runs.comparison_count += result->status == STATUS_OK && result_is_gating(result);
+    runs.comparison_count *= pairing_contexts(runs.new);
+    add_device_noise(session, spec->device, runs.new);
+    return add_detectable_changes(session, &runs, error);
 }
 
 Calibration *calibrate(Invocation *invocation, const char *label, guint runs, GError **error) {
     g_autoptr(Calibration) calibration = g_new(Calibration, 1);
-    *calibration = (Calibration){g_array_new(FALSE, FALSE, sizeof(Resolution)), noise_array_new()};
+    *calibration =
+        (Calibration){g_array_new(FALSE, FALSE, sizeof(MinDetectableChange)), noise_array_new()};
     const Ticks first = ticks_read("/");
     g_usleep(REST_MICROSECONDS);
     const Ticks rested = ticks_read("/");
     noise_of_load(calibration->noises, &first, &rested);
     noise_of_settings(calibration->noises, "/");
 
-    g_autoptr(GPtrArray) told = g_ptr_array_new();
-    Trial trial = {invocation, runs ? MAX(runs, LEAST_RUNS) : DEFAULT_RUNS, calibration, told};
-    const Request *request = &invocation->request;
-    if (!survey(invocation->project, request->scope, NULL,
-                &(Target){TARGET_CHECKOUT, (char *)label}, request->observer,
-                &(Visitor){visit, &trial}, error))
+    g_autoptr(GPtrArray) noted_devices = g_ptr_array_new();
+    CalibrationRun session = {invocation, runs ? MAX(runs, LEAST_RUNS) : DEFAULT_RUNS, calibration,
+                              noted_devices};
+    const MeasureRequest *request = &invocation->request;
+    if (!for_each_run_spec(invocation->project, request->selection, NULL,
+                           &(Target){TARGET_CHECKOUT, (char *)label}, request->observer,
+                           &(RunSpecCallbacks){visit, &session}, error))
         return NULL;
     const Ticks last = ticks_read("/");
     noise_of_steal(calibration->noises, &rested, &last);
@@ -156,7 +164,7 @@ Calibration *calibrate(Invocation *invocation, const char *label, guint runs, GE
 }
 
 void calibration_free(Calibration *calibration) {
-    g_array_unref(calibration->resolutions);
+    g_array_unref(calibration->detectable_changes);
     g_ptr_array_unref(calibration->noises);
     g_free(calibration);
 }
@@ -169,10 +177,11 @@ static double round_up(double percent) {
 cJSON *calibration_thresholds(const Calibration *calibration, Method method) {
     cJSON *thresholds = cJSON_CreateArray();
     g_autoptr(GHashTable) figures = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < calibration->resolutions->len; i++) {
-        const Resolution *resolution = &g_array_index(calibration->resolutions, Resolution, i);
-        char *name = resolution->result->cell->benchmark->name;
-        if (!isfinite(resolution->changes[method]) || !result_is_gating(resolution->result))
+    for (guint i = 0; i < calibration->detectable_changes->len; i++) {
+        const MinDetectableChange *detectable =
+            &g_array_index(calibration->detectable_changes, MinDetectableChange, i);
+        char *name = detectable->result->cell->benchmark->name;
+        if (!isfinite(detectable->changes[method]) || !result_is_gating(detectable->result))
             continue;
         if (!g_hash_table_contains(figures, name)) {
             g_autofree char *pattern = text_exact_pattern(name);
@@ -182,7 +191,7 @@ cJSON *calibration_thresholds(const Calibration *calibration, Method method) {
         }
         cJSON *figure = g_hash_table_lookup(figures, name);
         cJSON_SetNumberHelper(
-            figure, fmax(figure->valuedouble, round_up(resolution->changes[method] * 100)));
+            figure, fmax(figure->valuedouble, round_up(detectable->changes[method] * 100)));
     }
     return thresholds;
 }

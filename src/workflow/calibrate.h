@@ -14,11 +14,12 @@ typedef struct {
      */
     double changes[METHOD_COUNT];
     guint pairs;
-} Resolution;
+} MinDetectableChange;
 
 typedef struct {
-    GArray *resolutions; /* Resolution: for each primary metric, or cell without values */
-    GPtrArray *noises;   /* Noise */
+    GArray *detectable_changes; /* MinDetectableChange: for each primary metric, or cell without
+                                   values */
+    GPtrArray *noises;          /* Noise */
 } Calibration;
 
 /* `label` is as for measure_checkout(). `runs` is how many ordinary runs to take beside the

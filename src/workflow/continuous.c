@@ -4,31 +4,31 @@
 
 typedef struct {
     Invocation *invocation;
-    bool forgives_base;
-} Match;
+    bool skip_if_no_baseline;
+} ContinuousArgs;
 
-static bool pair_up(const Stop *stop, void *match, GError **error) {
-    Invocation *invocation = ((Match *)match)->invocation;
+static bool pair_up(const RunSpec *spec, void *args, GError **error) {
+    Invocation *invocation = ((ContinuousArgs *)args)->invocation;
     g_autoptr(DeviceLock) lock = NULL;
-    return invocation_lock(invocation, stop->device, &lock, error) &&
-           pairing_run(invocation, stop->base, stop, UNTIL_SETTLED, error);
+    return invocation_lock(invocation, spec->device, &lock, error) &&
+           schedule_paired(invocation, spec->base, spec, UNTIL_SETTLED, error);
 }
 
-static bool record_unbuilt(const Build *build, bool is_base, const Context *context, void *data,
-                           GError **error) {
-    const Match *match = data;
-    if (!invocation_add_failure(match->invocation, build, context, error))
+static bool record_build_failure(const Build *build, bool is_base, const Context *context,
+                                 void *data, GError **error) {
+    const ContinuousArgs *args = data;
+    if (!invocation_add_failure(args->invocation, build, context, error))
         return false;
-    if (!is_base || !match->forgives_base)
+    if (!is_base || !args->skip_if_no_baseline)
         return error_set(error, "the %s side, %s: %s", is_base ? "old" : "new", build->title,
                          build->failure);
-    match->invocation->request.observer->warn("the old side, %s: %s", build->title, build->failure);
+    args->invocation->request.observer->warn("the old side, %s: %s", build->title, build->failure);
     return true;
 }
 
 /* Moves one side's runs out of the invocation; NULL when it has none. Only the old side's failures
  * get this far. */
-static Snapshot *take_side(Invocation *invocation, const char *typed, const char *side) {
+static RevisionResults *take_side(Invocation *invocation, const char *typed, const char *side) {
     g_autoptr(GPtrArray) runs = run_array_new();
     for (guint i = 0; i < invocation->runs->len;) {
         const Run *run = invocation->runs->pdata[i];
@@ -41,28 +41,29 @@ static Snapshot *take_side(Invocation *invocation, const char *typed, const char
         return NULL;
     const Run *first = runs->pdata[0];
     g_autofree char *own = revision_name(first->commit, first->diff);
-    return snapshot_of_runs(typed ? typed : own,
-                            store_find_commit(invocation->project->store, first->commit),
-                            g_steal_pointer(&runs));
+    return revision_results_of_runs(typed ? typed : own,
+                                    store_find_commit(invocation->project->store, first->commit),
+                                    g_steal_pointer(&runs));
 }
 
-Comparison *continuous_compare(Invocation *invocation, const Sides *sides, bool forgives_base,
+Comparison *continuous_compare(Invocation *invocation, const Sides *sides, bool skip_if_no_baseline,
                                const View *view, GError **error) {
     Project *project = invocation->project;
-    const Request *request = &invocation->request;
+    const MeasureRequest *request = &invocation->request;
     g_auto(Target) base = {0};
     g_auto(Target) head = {0};
-    const Visitor visitor = {pair_up, &(Match){invocation, forgives_base},
-                             .unbuilt = record_unbuilt};
+    const RunSpecCallbacks callbacks = {pair_up, &(ContinuousArgs){invocation, skip_if_no_baseline},
+                                        .on_build_failed = record_build_failure};
     if (!target_pair(project, sides, request->observer, &base, &head, error) ||
-        !survey(project, request->scope, &base, &head, request->observer, &visitor, error))
+        !for_each_run_spec(project, request->selection, &base, &head, request->observer, &callbacks,
+                           error))
         return NULL;
-    g_autoptr(Snapshot) old = take_side(invocation, sides->revisions[0], "old");
-    g_autoptr(Snapshot) new = take_side(invocation, sides->revisions[1], "new");
+    g_autoptr(RevisionResults) old = take_side(invocation, sides->revisions[0], "old");
+    g_autoptr(RevisionResults) new = take_side(invocation, sides->revisions[1], "new");
     if (!old)
         error_set_absence(error,
                           "the old side has none of the cells chosen, so nothing was compared");
-    else if (snapshot_require_results(old, error) && !new)
+    else if (revision_results_require_results(old, error) && !new)
         error_set(error, "the new side has none of the cells chosen, so nothing was compared");
     if (!old || !new || old->results->len == 0)
         return NULL;

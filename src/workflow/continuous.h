@@ -5,6 +5,6 @@
 #include "measure/invocation.h"
 
 /* A side that does not build is recorded so. Where that is the old side it is an absence, and with
- * `forgives_base` costs only its environment. */
-Comparison *continuous_compare(Invocation *invocation, const Sides *sides, bool forgives_base,
+ * `skip_if_no_baseline` costs only its environment. */
+Comparison *continuous_compare(Invocation *invocation, const Sides *sides, bool skip_if_no_baseline,
                                const View *view, GError **error);

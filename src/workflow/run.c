@@ -9,28 +9,28 @@
 
 typedef struct {
     Invocation *invocation;
-    Omissions *omissions;
-} Errand;
+    SkipCounts *skip_counts;
+} RunArgs;
 
-static bool measure_stop(const Stop *stop, void *data, GError **error) {
-    Invocation *invocation = ((Errand *)data)->invocation;
+static bool measure_spec(const RunSpec *spec, void *data, GError **error) {
+    Invocation *invocation = ((RunArgs *)data)->invocation;
     g_autoptr(DeviceLock) lock = NULL;
-    return invocation_lock(invocation, stop->device, &lock, error) &&
-           runner_run(invocation, stop, error);
+    return invocation_lock(invocation, spec->device, &lock, error) &&
+           schedule_single(invocation, spec, error);
 }
 
 bool measure_checkout(Invocation *invocation, const char *label, GError **error) {
-    const Request *request = &invocation->request;
-    return survey(invocation->project, request->scope, NULL,
-                  &(Target){TARGET_CHECKOUT, (char *)label}, request->observer,
-                  &(Visitor){measure_stop, &(Errand){invocation}}, error);
+    const MeasureRequest *request = &invocation->request;
+    return for_each_run_spec(invocation->project, request->selection, NULL,
+                             &(Target){TARGET_CHECKOUT, (char *)label}, request->observer,
+                             &(RunSpecCallbacks){measure_spec, &(RunArgs){invocation}}, error);
 }
 
 /* Whether the run was whole, and of all that `selection` asks for. */
 static bool serves(const Run *run, const Context *context, const cJSON *selection) {
     const cJSON *own = json_get(run->provenance, "selection");
     return !run->diff && !run->partial && !json_get(run->provenance, "stages") &&
-           !run_gives_way(run) && g_str_equal(run->context.machine, context->machine) &&
+           !run_is_auxiliary(run) && g_str_equal(run->context.machine, context->machine) &&
            g_str_equal(run->context.environment, context->environment) &&
            (run->failure || (own && !own->child) || cJSON_Compare(own, selection, true));
 }
@@ -60,41 +60,42 @@ bool measure_is_recorded(Store *store, const char *hash, const Context *context,
 }
 
 static bool skip_if_recorded(const Target *target, const Context *context, void *data) {
-    Errand *errand = data;
-    const Invocation *invocation = errand->invocation;
+    RunArgs *args = data;
+    const Invocation *invocation = args->invocation;
     bool skips = measure_is_recorded(invocation->project->store, target->name, context,
-                                     &invocation->request.scope->filter);
-    errand->omissions->skipped += skips;
+                                     &invocation->request.selection->filter);
+    args->skip_counts->skipped += skips;
     return skips;
 }
 
-static bool record_unbuilt(const Build *build, G_GNUC_UNUSED bool is_base, const Context *context,
-                           void *data, GError **error) {
-    Invocation *invocation = ((Errand *)data)->invocation;
+static bool record_build_failure(const Build *build, G_GNUC_UNUSED bool is_base,
+                                 const Context *context, void *data, GError **error) {
+    Invocation *invocation = ((RunArgs *)data)->invocation;
     invocation->request.observer->warn("%s: %s", build->title, build->failure);
     return invocation_add_failure(invocation, build, context, error);
 }
 
 bool measure_commits(Invocation *invocation, char *const *hashes, bool skip_existing,
-                     Omissions *omissions, GError **error) {
-    const Request *request = &invocation->request;
-    const Visitor visitor = {measure_stop, &(Errand){invocation, omissions},
-                             skip_existing ? skip_if_recorded : NULL, record_unbuilt};
+                     SkipCounts *skip_counts, GError **error) {
+    const MeasureRequest *request = &invocation->request;
+    const RunSpecCallbacks callbacks = {measure_spec, &(RunArgs){invocation, skip_counts},
+                                        skip_existing ? skip_if_recorded : NULL,
+                                        record_build_failure};
     guint count = g_strv_length((char **)hashes);
     for (guint i = 0; i < count; i++) {
         g_autofree char *name = commit_abbreviate(hashes[i]);
         if (count > 1)
             request->observer->say("Commit %u of %u: %s", i + 1, count, name);
         g_autoptr(GError) cause = NULL;
-        if (survey(invocation->project, request->scope, NULL,
-                   &(Target){TARGET_COMMIT, hashes[i], .is_past = true}, request->observer,
-                   &visitor, &cause))
+        if (for_each_run_spec(invocation->project, request->selection, NULL,
+                              &(Target){TARGET_COMMIT, hashes[i], .is_past = true},
+                              request->observer, &callbacks, &cause))
             continue;
         if (count == 1 || interrupt_requested())
             return error_set(error, "%s", cause->message);
         /* A benchmark or an input may be younger than this commit. */
         request->observer->warn("%s is left out: %s", name, cause->message);
-        omissions->troubled++;
+        skip_counts->failed++;
     }
     return true;
 }

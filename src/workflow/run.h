@@ -8,13 +8,13 @@
 bool measure_checkout(Invocation *invocation, const char *label, GError **error);
 
 typedef struct {
-    guint skipped;  /* builds whose results were there already */
-    guint troubled; /* commits that gave an error, which was passed on as a warning */
-} Omissions;
+    guint skipped; /* builds whose results were there already */
+    guint failed;  /* commits that gave an error, which was passed on as a warning */
+} SkipCounts;
 
 /* Each is built in a worktree. One that does not build is recorded so, and the others go on. */
 bool measure_commits(Invocation *invocation, char *const *hashes, bool skip_existing,
-                     Omissions *omissions, GError **error);
+                     SkipCounts *skip_counts, GError **error);
 
 /* Whether the store, which may be NULL, has all that the filter asks of a commit on the context's
  * machine and in its environment; or has that it does not build. */

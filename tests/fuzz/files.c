@@ -31,14 +31,14 @@ void fuzz_json(const Input *input) {
     g_assert_cmpstr(line, ==, line_again);
 }
 
-static void plan_command(const Entry *entry, const Config *config) {
-    g_autoptr(GPtrArray) members = g_ptr_array_new();
-    Member member = {entry, entry->declaration};
-    g_ptr_array_add(members, &member);
+static void plan_command(const BenchmarkEntry *entry, const Config *config) {
+    g_autoptr(GPtrArray) benchmarks = g_ptr_array_new();
+    SuiteBenchmark declared = {entry, entry->declaration};
+    g_ptr_array_add(benchmarks, &declared);
     const Device device = {.backend = *entry->declaration->backends, .memory_bytes = 1e9};
-    g_autoptr(Plan) plan = plan_make(members, &device, config->memory_fraction, &(Filter){0});
-    EACH(const Task, task, plan->tasks)
-        g_strfreev(placeholders_fill(entry->command, task->cell, DEFAULT_ENVIRONMENT));
+    g_autoptr(Plan) plan = plan_make(benchmarks, &device, config->memory_fraction, &(Filter){0});
+    EACH(const PlannedCell, planned, plan->cells)
+        g_strfreev(placeholders_fill(entry->command, planned->cell, DEFAULT_ENVIRONMENT));
 }
 
 void fuzz_config(const Input *input) {
@@ -47,8 +47,8 @@ void fuzz_config(const Input *input) {
     g_autoptr(Config) config = config_load(path, &error);
     if (!is_read(config, error))
         return;
-    g_strfreev(cluster_options(&config->cluster));
-    EACH(const Entry, entry, config->entries)
+    g_strfreev(slurm_options_arguments(&config->slurm_options));
+    EACH(const BenchmarkEntry, entry, config->entries)
         if (entry->declaration &&
             benchmark_cell_count(entry->declaration->benchmark) <= MOST_PLANNED_CELLS)
             plan_command(entry, config);
@@ -71,8 +71,9 @@ static void mend_digest(const Input *input) {
     static const char KEY[] = "\"sha256\":\"", TOLD[] = "digest is now ";
     g_autofree char *path = write_results(input);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Haul) haul = formats_read(path, input->target, NULL, &error);
-    char *stated = strstr(input->text, KEY), *actual = haul ? NULL : strstr(error->message, TOLD);
+    g_autoptr(ImportBuilder) builder = formats_read(path, input->target, NULL, &error);
+    char *stated = strstr(input->text, KEY),
+         *actual = builder ? NULL : strstr(error->message, TOLD);
     if (stated && actual && strlen(stated + strlen(KEY)) > DIGITS &&
         strlen(actual + strlen(TOLD)) == DIGITS)
         memcpy(stated + strlen(KEY), actual + strlen(TOLD), DIGITS);
@@ -82,17 +83,18 @@ void fuzz_importer(const Input *input) {
     if (g_str_equal(input->target, "receipt"))
         mend_digest(input);
     g_autofree char *path = write_results(input), *config = fuzz_write(CONFIG_NAME, "{}", 2);
-    g_autoptr(Shelf) shelf = shelf_new();
+    g_autoptr(ImportCache) cache = import_cache_new();
     g_autoptr(GError) error = NULL;
     /* Half of all inputs are left to be recognised. */
-    g_autoptr(Haul) haul =
-        formats_read(path, input->size % 2 ? input->target : NULL, shelf, &error);
-    if (!is_read(haul, error))
+    g_autoptr(ImportBuilder) builder =
+        formats_read(path, input->size % 2 ? input->target : NULL, cache, &error);
+    if (!is_read(builder, error))
         return;
     g_autoptr(Project) project = project_open(config, NULL, NULL);
-    g_autoptr(Filer) filer = filer_new(project, &(Refiling){.commit = "v1"});
-    if (filer_file(filer, haul, NULL))
-        fuzz_keep(&(Delivery){haul->commits, haul->runs, haul->notes});
+    g_autoptr(ImportResolver) resolver =
+        import_resolver_new(project, &(ImportOverrides){.commit = "v1"});
+    if (import_resolver_resolve(resolver, builder, NULL))
+        fuzz_keep(&(WriteBatch){builder->commits, builder->runs, builder->notes});
 }
 
 void fuzz_baseline(const Input *input) {

@@ -65,19 +65,20 @@ static void read_back(Store *from, const Run *listed) {
     g_ptr_array_add(commits, store_find_commit(from, run->commit));
     g_autofree char *receipt = receipt_of_run(run, commits);
     g_autofree char *path = fuzz_write("receipt.jsonl", receipt, strlen(receipt));
-    g_autoptr(Haul) haul = formats_read(path, NULL, NULL, &error); /* which checks the digest */
+    g_autoptr(ImportBuilder) builder =
+        formats_read(path, NULL, NULL, &error); /* which checks the digest */
     g_assert_no_error(error);
-    g_assert_cmpuint(haul->runs->len, ==, 1);
+    g_assert_cmpuint(builder->runs->len, ==, 1);
 }
 
-void fuzz_keep(const Delivery *delivery) {
+void fuzz_keep(const WriteBatch *delivery) {
     Store *to = fuzz_store();
     g_autoptr(GError) error = NULL;
-    Intake intake = {0};
-    store_add(to, delivery, &intake, &error);
+    WriteCounts written = {0};
+    store_add(to, delivery, &written, &error);
     g_assert_no_error(error);
     g_autoptr(GPtrArray) runs = store_recorded_runs(to, NULL);
     EACH(const Run, run, runs)
-        if (run->row > runs->len - intake.runs)
+        if (run->row > runs->len - written.runs)
             read_back(to, run);
 }

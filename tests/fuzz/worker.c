@@ -16,7 +16,7 @@ struct Process {
 static const char *unsaid;
 
 Process *process_start(G_GNUC_UNUSED ProcessKind kind, const char *const *argv,
-                       G_GNUC_UNUSED const Place *place) {
+                       G_GNUC_UNUSED const ExecEnv *env) {
     if (g_str_equal(*argv, "sh")) /* another harness, which is to list its benchmarks in a file */
         g_file_set_contents_full(argv[3], unsaid, -1, 0, 0600, NULL);
     return g_new0(Process, 1);
@@ -60,28 +60,28 @@ char *process_output(G_GNUC_UNUSED const Process *process) {
     return g_strdup("");
 }
 
-char *process_run_shell(G_GNUC_UNUSED const char *line, G_GNUC_UNUSED const Place *place,
+char *process_run_shell(G_GNUC_UNUSED const char *line, G_GNUC_UNUSED const ExecEnv *env,
                         G_GNUC_UNUSED double seconds, G_GNUC_UNUSED GError **error) {
     return g_strdup("");
 }
 
-static void measure(const Turn *turn, Tally *tally) {
-    Job *job = job_new(turn->task);
-    job->pace = (Pace){.samples = 2, .sample_seconds = 0.01, .seconds = G_MAXINT};
-    g_auto(Round) check = round_new(turn->task->cell);
-    PROGRAM_DRIVER.call_once(turn, true, &check);
-    job->judge = job;
-    job->check = g_steal_pointer(&check.check);
-    for (int i = 0; i < ROUNDS && !job->has_ended; i++) {
-        g_auto(Round) round = round_new(turn->task->cell);
-        PROGRAM_DRIVER.measure(turn, &job->pace, &round);
-        job_conclude(job, turn->stages, &round);
-        tally_add(tally, round.results);
+static void measure(const RoundContext *context, ResultAccumulator *accumulator) {
+    CellRun *cell_run = cell_run_new(context->planned);
+    cell_run->sampling = (SamplingPlan){.samples = 2, .sample_seconds = 0.01, .seconds = G_MAXINT};
+    g_auto(Round) check = round_new(context->planned->cell);
+    WORKER_EXECUTOR.call_once(context, true, &check);
+    cell_run->checked_by = cell_run;
+    cell_run->check = g_steal_pointer(&check.check);
+    for (int i = 0; i < ROUNDS && !cell_run->has_ended; i++) {
+        g_auto(Round) round = round_new(context->planned->cell);
+        WORKER_EXECUTOR.measure(context, &cell_run->sampling, &round);
+        cell_run_finish_round(cell_run, context->stages, &round);
+        accumulator_add(accumulator, round.results);
     }
-    job_free(job);
+    cell_run_free(cell_run);
 }
 
-static void keep(Tally *tally) {
+static void keep(ResultAccumulator *accumulator) {
     g_autoptr(GPtrArray) runs = run_array_new(), commits = commit_array_new();
     Run *run = run_new();
     *run = (Run){g_uuid_string_random(),
@@ -91,10 +91,10 @@ static void keep(Tally *tally) {
                  g_strdup("v1"),
                  .provenance = cJSON_CreateObject(),
                  run->results};
-    tally_close(tally, run);
+    accumulator_close(accumulator, run);
     g_ptr_array_add(runs, run);
     g_ptr_array_add(commits, commit_new("v1", NULL, 0, ""));
-    fuzz_keep(&(Delivery){commits, runs});
+    fuzz_keep(&(WriteBatch){commits, runs});
 }
 
 static void ignore(G_GNUC_UNUSED const char *format, ...) {}
@@ -108,19 +108,19 @@ void fuzz_worker(const Input *input) {
         return;
     unsaid = input->text + length + 1;
     g_autoptr(Suite) suite = suite_new(config, config->environments->pdata[0], config->directory);
-    if (!suite_list(suite, false, &(Observer){ignore, ignore}, NULL) || suite->members->len == 0)
+    if (!suite_list(suite, false, &(Observer){ignore, ignore}, NULL) || suite->benchmarks->len == 0)
         return;
-    g_ptr_array_set_size(suite->members, 1);
-    const Member *member = suite->members->pdata[0];
-    if (!member->entry->program ||
-        benchmark_cell_count(member->declaration->benchmark) > MOST_CELLS)
+    g_ptr_array_set_size(suite->benchmarks, 1);
+    const SuiteBenchmark *declared = suite->benchmarks->pdata[0];
+    if (!declared->entry->program ||
+        benchmark_cell_count(declared->declaration->benchmark) > MOST_CELLS)
         return;
-    const Device device = {.backend = *member->declaration->backends, .fp64 = true};
-    g_autoptr(Plan) plan = plan_make(suite->members, &device, 1, &(Filter){0});
-    const Station station = {suite->place, &device, DEFAULT_ENVIRONMENT};
-    g_autoptr(Tally) tally = tally_new();
-    measure(&(Turn){&station, plan->tasks->pdata[0], suite->place,
-                    input->size % 4 ? STAGES_OFF : STAGES_EXACT},
-            tally);
-    keep(tally);
+    const Device device = {.backend = *declared->declaration->backends, .fp64 = true};
+    g_autoptr(Plan) plan = plan_make(suite->benchmarks, &device, 1, &(Filter){0});
+    const DeviceEnv device_env = {suite->env, &device, DEFAULT_ENVIRONMENT};
+    g_autoptr(ResultAccumulator) accumulator = accumulator_new();
+    measure(&(RoundContext){&device_env, plan->cells->pdata[0], suite->env,
+                            input->size % 4 ? STAGES_OFF : STAGES_EXACT},
+            accumulator);
+    keep(accumulator);
 }

@@ -119,16 +119,15 @@ TEST(sycl_is_pinned_by_its_own_numbering_of_opencl_devices) {
                      .sycl_index = 0,
                      .type = "gpu",
                      .ordinal = "1:0"};
-    g_auto(Place) place = {0};
-    selector_pin(&device, &place);
-    assert_string_equal(g_environ_getenv(place.variables, ONEAPI_SELECTOR), "opencl:0");
-    assert_string_equal(g_environ_getenv(place.variables, "BSTORE_DEVICE_INDEX"), "1");
+    g_auto(ExecEnv) env = {0};
+    selector_pin(&device, &env);
+    assert_string_equal(g_environ_getenv(env.variables, ONEAPI_SELECTOR), "opencl:0");
+    assert_string_equal(g_environ_getenv(env.variables, "BSTORE_DEVICE_INDEX"), "1");
     assert_true(selector_admits("opencl:0", &device, NULL));
 
     device.sycl_index = -1;
-    selector_pin(&device, &place);
-    assert_false(
-        selector_admits(g_environ_getenv(place.variables, ONEAPI_SELECTOR), &device, NULL));
+    selector_pin(&device, &env);
+    assert_false(selector_admits(g_environ_getenv(env.variables, ONEAPI_SELECTOR), &device, NULL));
 }
 
 int main(void) {

@@ -27,20 +27,20 @@ static char *plan_of(const char *json, const Device *device, const char *param,
                      char **last_reason) {
     g_autoptr(cJSON) object = json_parse(json, strlen(json), "test", NULL);
     g_autoptr(Declaration) declaration = declaration_read(&(Reader){"test"}, object, (FieldSet){0});
-    Member member = {.declaration = declaration};
-    g_autoptr(GPtrArray) members = g_ptr_array_new();
-    g_ptr_array_add(members, &member);
+    SuiteBenchmark declared = {.declaration = declaration};
+    g_autoptr(GPtrArray) benchmarks = g_ptr_array_new();
+    g_ptr_array_add(benchmarks, &declared);
     Filter filter = {.params = param ? (char *[]){(char *)param, NULL} : NULL};
-    g_autoptr(Plan) plan = plan_make(members, device, 0.25, &filter);
+    g_autoptr(Plan) plan = plan_make(benchmarks, device, 0.25, &filter);
 
     GString *text = g_string_new(NULL);
-    EACH(const Task, task, plan->tasks) {
-        g_string_append(text, task->skip ? " -" : task->check_only ? " ?" : " ");
-        for (guint axis = 0; axis < task->cell->benchmark->axes->len; axis++)
-            g_string_append_printf(text, "%s%s", axis ? "," : "", cell_value(task->cell, axis));
-        if (last_reason && task->skip) {
+    EACH(const PlannedCell, planned, plan->cells) {
+        g_string_append(text, planned->skip ? " -" : planned->check_only ? " ?" : " ");
+        for (guint axis = 0; axis < planned->cell->benchmark->axes->len; axis++)
+            g_string_append_printf(text, "%s%s", axis ? "," : "", cell_value(planned->cell, axis));
+        if (last_reason && planned->skip) {
             g_free(*last_reason);
-            *last_reason = g_strdup(task->skip);
+            *last_reason = g_strdup(planned->skip);
         }
     }
     return g_strchug(g_string_free(text, FALSE));

@@ -54,20 +54,21 @@ static double take_sample(Machine *machine, double level) {
 }
 
 static void take_pair(Machine *machine, double ratio, Result *const sides[2]) {
-    const double levels[2] = {draw(machine, machine->noises.offsets),
-                              draw(machine, machine->noises.offsets) + log(ratio)};
+    const double summaries[2] = {draw(machine, machine->noises.offsets),
+                                 draw(machine, machine->noises.offsets) + log(ratio)};
     double samples[2][SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
         int first = g_rand_boolean(machine->random);
-        samples[first][i] = take_sample(machine, levels[first]);
-        samples[!first][i] = take_sample(machine, levels[!first]);
+        samples[first][i] = take_sample(machine, summaries[first]);
+        samples[!first][i] = take_sample(machine, summaries[!first]);
     }
     result_add_round(sides[0], samples[0], SAMPLES);
     result_add_round(sides[1], samples[1], SAMPLES);
 }
 
 /* Stops at the first look that decides, as `continuous` does. */
-static Judgement judge_paired(Machine *machine, double ratio, const Rule *rule, guint most_pairs) {
+static Judgement judge_paired(Machine *machine, double ratio, const VerdictRule *rule,
+                              guint most_pairs) {
     g_autoptr(Benchmark) benchmark = benchmark_new("b");
     g_autoptr(Cell) cell = cell_new(benchmark, 0);
     g_autoptr(Result) old = result_new(cell, &(Metric){METRIC_TIME, UNIT_SECONDS});
@@ -95,22 +96,22 @@ static Summary take_run(Machine *machine, double ratio) {
                      stats_moments(logarithms, ROUNDS)};
 }
 
-static Judgement judge_recorded(Machine *machine, double ratio, Rule rule, guint earlier) {
-    Level levels[EARLIER_RUNS + 2];
+static Judgement judge_recorded(Machine *machine, double ratio, VerdictRule rule, guint earlier) {
+    RunSummary summaries[EARLIER_RUNS + 2];
     for (guint i = 0; i <= earlier; i++)
-        levels[i] = (Level){take_run(machine, 1), CODE_OTHER};
-    levels[earlier + 1] = (Level){take_run(machine, ratio), CODE_ON_TRIAL};
-    rule.spreads[0] = rule.spreads[1] = spread_of_levels(levels, earlier + 2);
-    return verdict_judge(&levels[earlier].summary, &levels[earlier + 1].summary, &rule);
+        summaries[i] = (RunSummary){take_run(machine, 1), CODE_OTHER};
+    summaries[earlier + 1] = (RunSummary){take_run(machine, ratio), CODE_UNDER_TEST};
+    rule.run_variances[0] = rule.run_variances[1] = run_variance_estimate(summaries, earlier + 2);
+    return verdict_judge(&summaries[earlier].summary, &summaries[earlier + 1].summary, &rule);
 }
 
 typedef struct {
     Noises noises;
     double ratio; /* the true one */
-    Rule rule;
+    VerdictRule rule;
     guint most_pairs;   /* 0 for recorded runs */
     guint earlier_runs; /* of those */
-} Trial;
+} Scenario;
 
 typedef struct {
     guint fired;                  /* trials in which some cell regressed */
@@ -118,20 +119,21 @@ typedef struct {
     double shares[VERDICT_COUNT]; /* of all cells */
 } Rates;
 
-static Rates rates_of(Trial trial) {
+static Rates rates_of(Scenario scenario) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    Machine machine = {trial.noises, random};
+    Machine machine = {scenario.noises, random};
     Rates rates = {0};
     for (int i = 0; i < TRIALS; i++) {
         bool fires = false, misses = false;
-        for (guint cell = 0; cell < trial.rule.family; cell++) {
+        for (guint cell = 0; cell < scenario.rule.comparison_count; cell++) {
             Judgement judgement =
-                trial.most_pairs
-                    ? judge_paired(&machine, trial.ratio, &trial.rule, trial.most_pairs)
-                    : judge_recorded(&machine, trial.ratio, trial.rule, trial.earlier_runs);
+                scenario.most_pairs
+                    ? judge_paired(&machine, scenario.ratio, &scenario.rule, scenario.most_pairs)
+                    : judge_recorded(&machine, scenario.ratio, scenario.rule,
+                                     scenario.earlier_runs);
             fires |= judgement.verdict == VERDICT_REGRESSED;
-            misses |= judgement.low > trial.ratio || judgement.high < trial.ratio;
-            rates.shares[judgement.verdict] += 1.0 / TRIALS / trial.rule.family;
+            misses |= judgement.low > scenario.ratio || judgement.high < scenario.ratio;
+            rates.shares[judgement.verdict] += 1.0 / TRIALS / scenario.rule.comparison_count;
         }
         rates.fired += fires;
         rates.missed += misses;
@@ -141,47 +143,47 @@ static Rates rates_of(Trial trial) {
 
 TEST(paired_identical_code_fires_in_at_most_2_of_100_gates_whatever_the_noise) {
     for (gsize i = 0; i < G_N_ELEMENTS(NOISY); i++)
-        assert_in_range(rates_of((Trial){NOISY[i], 1, {0.02, 20}, 60}).fired, 0, 2);
+        assert_in_range(rates_of((Scenario){NOISY[i], 1, {0.02, 20}, 60}).fired, 0, 2);
 }
 
 TEST(paired_identical_code_ends_unchanged_on_a_calm_machine_and_on_one_that_drifts_by_a_fifth) {
-    assert_true(rates_of((Trial){CALM, 1, {0.02, 20}, 60}).shares[VERDICT_UNCHANGED] > 0.99);
-    assert_true(rates_of((Trial){NOISY[0], 1, {0.02, 20}, 60}).shares[VERDICT_UNCHANGED] > 0.99);
+    assert_true(rates_of((Scenario){CALM, 1, {0.02, 20}, 60}).shares[VERDICT_UNCHANGED] > 0.99);
+    assert_true(rates_of((Scenario){NOISY[0], 1, {0.02, 20}, 60}).shares[VERDICT_UNCHANGED] > 0.99);
 }
 
 TEST(a_paired_slowdown_of_5_percent_is_found_through_drift_and_bursts) {
     for (gsize i = 0; i < 2; i++)
-        assert_true(rates_of((Trial){NOISY[i], 1.05, {0.02, 20}, 60}).shares[VERDICT_REGRESSED] >=
-                    0.95);
+        assert_true(
+            rates_of((Scenario){NOISY[i], 1.05, {0.02, 20}, 60}).shares[VERDICT_REGRESSED] >= 0.95);
 }
 
 /* With no threshold, nothing but a false verdict stops the looks early. */
 TEST(ten_looks_together_miss_the_truth_in_at_most_5_of_100) {
-    assert_in_range(rates_of((Trial){NOISY[2], 1, {0, 1}, 303}).missed, 0, 5);
-    assert_in_range(rates_of((Trial){NOISY[4], 1, {0, 1}, 303}).missed, 0, 5);
+    assert_in_range(rates_of((Scenario){NOISY[2], 1, {0, 1}, 303}).missed, 0, 5);
+    assert_in_range(rates_of((Scenario){NOISY[4], 1, {0, 1}, 303}).missed, 0, 5);
 }
 
 TEST(an_interval_at_which_pairing_stopped_still_covers_the_true_ratio) {
-    assert_in_range(rates_of((Trial){NOISY[2], 1.05, {0.02, 1}, 303}).missed, 0, 10);
+    assert_in_range(rates_of((Scenario){NOISY[2], 1.05, {0.02, 1}, 303}).missed, 0, 10);
 }
 
 TEST(two_hundred_identical_cells_with_noise_between_processes_fire_in_at_most_5_of_100_gates) {
-    assert_in_range(rates_of((Trial){NOISY[2], 1, {0.05, 200}}).fired, 0, 5);
-    assert_in_range(rates_of((Trial){NOISY[2], 1, {0.05, 200}, .earlier_runs = EARLIER_RUNS}).fired,
-                    0, 5);
-    assert_in_range(rates_of((Trial){NOISY[2], 1, {0.05, 200}, .most_pairs = 12}).fired, 0, 5);
+    assert_in_range(rates_of((Scenario){NOISY[2], 1, {0.05, 200}}).fired, 0, 5);
+    assert_in_range(
+        rates_of((Scenario){NOISY[2], 1, {0.05, 200}, .earlier_runs = EARLIER_RUNS}).fired, 0, 5);
+    assert_in_range(rates_of((Scenario){NOISY[2], 1, {0.05, 200}, .most_pairs = 12}).fired, 0, 5);
 }
 
 TEST(earlier_runs_keep_noise_between_runs_from_firing_the_gate) {
     const Noises noises = {0.01, 0.005, .runs = 0.05};
-    assert_in_range(rates_of((Trial){noises, 1, {0.02, 20}}).fired, 90, 100);
-    assert_in_range(rates_of((Trial){noises, 1, {0.02, 20}, .earlier_runs = EARLIER_RUNS}).fired, 0,
-                    5);
+    assert_in_range(rates_of((Scenario){noises, 1, {0.02, 20}}).fired, 90, 100);
+    assert_in_range(rates_of((Scenario){noises, 1, {0.02, 20}, .earlier_runs = EARLIER_RUNS}).fired,
+                    0, 5);
 }
 
 TEST(a_recorded_slowdown_of_a_fifth_is_found_through_2_percent_of_noise_between_runs) {
     const Noises noises = {0.005, 0.005, .runs = 0.02};
-    const Rates rates = rates_of((Trial){noises, 1.2, {0.02, 20}, .earlier_runs = EARLIER_RUNS});
+    const Rates rates = rates_of((Scenario){noises, 1.2, {0.02, 20}, .earlier_runs = EARLIER_RUNS});
     assert_true(rates.shares[VERDICT_REGRESSED] >= 0.95);
 }
 

@@ -14,8 +14,8 @@ static Summary of_rounds(const double *values, guint count) {
 #define ROUNDS(...)                                                                                \
     of_rounds((double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
 
-static Judgement judge(Summary old, Summary new, guint family, Better better) {
-    return verdict_judge(&old, &new, &(Rule){0.05, family, better});
+static Judgement judge(Summary old, Summary new, guint comparison_count, Better better) {
+    return verdict_judge(&old, &new, &(VerdictRule){0.05, comparison_count, better});
 }
 
 static Verdict verdict_of(Summary old, Summary new) {
@@ -126,7 +126,7 @@ TEST(single_values_are_judged_by_the_threshold_and_say_so) {
 TEST(the_paired_interval_is_yuens_at_its_looks_share_of_the_error_rate) {
     double changes[] = {0.051, 0.047, 0.049, 0.30, 0.053, 0.046, -0.2, 0.052, 0.050, 0.055};
     const Pairs pairs = pairs_of_changes(changes, G_N_ELEMENTS(changes), true, 1);
-    Judgement judgement = verdict_judge_pairs(&pairs, &(Rule){0.02, 20});
+    Judgement judgement = verdict_judge_pairs(&pairs, &(VerdictRule){0.02, 20});
     assert_close(judgement.ratio, 1.0516215784852556);
     assert_close(judgement.low, 1.0382154629218405);
     assert_close(judgement.high, 1.0652008025612274);
@@ -141,21 +141,21 @@ TEST(all_looks_together_spend_no_more_than_the_error_rate) {
 }
 
 /* Each is of another commit, and has rounds that agree. */
-static Spread spread_of(const double *values, guint count) {
-    g_autofree Level *levels = g_new(Level, count);
+static RunVariance run_variance_of(const double *values, guint count) {
+    g_autofree RunSummary *summaries = g_new(RunSummary, count);
     for (guint i = 0; i < count; i++)
-        levels[i] = (Level){ROUNDS(values[i], values[i], values[i]), CODE_OTHER};
-    return spread_of_levels(levels, count);
+        summaries[i] = (RunSummary){ROUNDS(values[i], values[i], values[i]), CODE_OTHER};
+    return run_variance_estimate(summaries, count);
 }
 
 #define SPREAD(...)                                                                                \
-    spread_of((double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
+    run_variance_of((double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
 
 /* log(x).var(ddof=1), and exp(log(1.2) - t.isf(0.025, 6) * sqrt(2 * that)) */
 TEST(earlier_runs_widen_the_interval_of_rounds_that_agree) {
-    const Spread spread = SPREAD(100, 102, 99, 101, 98, 100, 103);
-    assert_close(spread.variance, 0.00029223411530309443);
-    const Rule rule = {0.02, 1, .spreads = {spread, spread}};
+    const RunVariance run_variance = SPREAD(100, 102, 99, 101, 98, 100, 103);
+    assert_close(run_variance.variance, 0.00029223411530309443);
+    const VerdictRule rule = {0.02, 1, .run_variances = {run_variance, run_variance}};
     const Summary old = ROUNDS(100, 100, 100), near = ROUNDS(104, 104, 104),
                   far = ROUNDS(120, 120, 120);
     assert_int_equal(verdict_judge(&old, &near, &rule).verdict, VERDICT_INCONCLUSIVE);
@@ -178,14 +178,14 @@ TEST(a_cost_that_most_samples_miss_is_found_by_their_sum) {
         result_add_round(new, (double[]){1, 1, 3, 1, 1}, 5);
     }
     const Pairs pairs = pairs_of_results(old, new);
-    Judgement judgement = verdict_judge_pairs(&pairs, &(Rule){0.02, 20});
+    Judgement judgement = verdict_judge_pairs(&pairs, &(VerdictRule){0.02, 20});
     assert_int_equal(judgement.verdict, VERDICT_REGRESSED);
     assert_close(judgement.ratio, 1.4);
 }
 
 TEST(with_history_one_slow_round_hides_nothing_and_mostly_slow_rounds_prove_nothing) {
-    const Spread spread = SPREAD(100, 102, 99, 101, 98, 100, 103);
-    const Rule rule = {0.02, 20, .spreads = {spread, spread}};
+    const RunVariance run_variance = SPREAD(100, 102, 99, 101, 98, 100, 103);
+    const VerdictRule rule = {0.02, 20, .run_variances = {run_variance, run_variance}};
     const Summary old = ROUNDS(100, 101, 99, 100, 100);
     const Summary slower = ROUNDS(120, 121, 190, 119, 120),
                   disturbed = ROUNDS(100, 130, 135, 101, 132);

@@ -3,18 +3,19 @@
 #include "cli/output/terminal.h"
 #include "compare/baseline.h"
 
-static void say_outcome(const Snapshot *snapshot, const char *path, const Filed *filed) {
-    g_autofree char *label = snapshot_label(snapshot);
-    TERMINAL.say("Wrote %u result%s of %s to %s, in %u entr%s.", filed->results,
-                 text_plural(filed->results), label, path, filed->entries,
-                 filed->entries == 1 ? "y" : "ies");
-    if (filed->kept_entries > 0)
-        TERMINAL.say("Entries kept for other devices or environments: %u.", filed->kept_entries);
-    if (filed->without_spread > 0)
+static void say_outcome(const RevisionResults *recorded, const char *path,
+                        const BaselineCounts *counts) {
+    g_autofree char *label = revision_results_label(recorded);
+    TERMINAL.say("Wrote %u result%s of %s to %s, in %u entr%s.", counts->results,
+                 text_plural(counts->results), label, path, counts->entries,
+                 counts->entries == 1 ? "y" : "ies");
+    if (counts->kept_entries > 0)
+        TERMINAL.say("Entries kept for other devices or environments: %u.", counts->kept_entries);
+    if (counts->without_variance > 0)
         TERMINAL.warn("for %u of them, the store cannot tell how much whole runs vary, so a gate "
                       "may take noise for a change. Run `bstore run` a few more times, and write "
                       "the file again",
-                      filed->without_spread);
+                      counts->without_variance);
 }
 
 static int cmd_baseline(const Options *options, GError **error) {
@@ -26,13 +27,14 @@ static int cmd_baseline(const Options *options, GError **error) {
     if (!project || !project_open_store(project, STORE_READ, error))
         return EXIT_CANNOT;
 
-    g_autoptr(Snapshot) snapshot = snapshot_load(project, options->arguments[0], error);
-    Filed filed = {0};
-    if (!snapshot || !snapshot_require_results(snapshot, error) ||
-        !baseline_write(project->store, snapshot, &options->scope.filter, options->output, &filed,
-                        error))
+    g_autoptr(RevisionResults) recorded =
+        revision_results_load(project, options->arguments[0], error);
+    BaselineCounts counts = {0};
+    if (!recorded || !revision_results_require_results(recorded, error) ||
+        !baseline_write(project->store, recorded, &options->selection.filter, options->output,
+                        &counts, error))
         return EXIT_CANNOT;
-    say_outcome(snapshot, options->output, &filed);
+    say_outcome(recorded, options->output, &counts);
     return EXIT_SUCCESS;
 }
 

@@ -4,8 +4,9 @@
 
 static int exit_status(const Calibration *calibration, GError **error) {
     bool has_values = false;
-    for (guint i = 0; i < calibration->resolutions->len; i++) {
-        Status status = g_array_index(calibration->resolutions, Resolution, i).result->status;
+    for (guint i = 0; i < calibration->detectable_changes->len; i++) {
+        Status status =
+            g_array_index(calibration->detectable_changes, MinDetectableChange, i).result->status;
         if (status_is_failure(status))
             return EXIT_BROKEN;
         has_values |= status == STATUS_OK;
@@ -27,7 +28,7 @@ static int cmd_calibrate(const Options *options, GError **error) {
         return EXIT_CANNOT;
     }
     interrupt_catch();
-    const Request request = options_request(options);
+    const MeasureRequest request = options_request(options);
     g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_CALIBRATE, error);
     g_autoptr(Calibration) calibration =
         invocation ? calibrate(invocation, options->commit, options->runs, error) : NULL;

@@ -4,7 +4,7 @@
 #include "suite/diagnose.h"
 
 static int cmd_check(const Options *options, GError **error) {
-    const Filter *filter = &options->scope.filter;
+    const Filter *filter = &options->selection.filter;
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_require_benchmarks(project, error))
         return EXIT_CANNOT;
@@ -17,7 +17,7 @@ static int cmd_check(const Options *options, GError **error) {
     g_autofree char *objection = NULL;
     EACH(const Environment, environment, environments) {
         g_autoptr(Build) build = build_make(project, &(Target){TARGET_CHECKOUT}, environment,
-                                            options->scope.no_build, &TERMINAL, error);
+                                            options->selection.no_build, &TERMINAL, error);
         if (!build)
             return EXIT_CANNOT;
         const Suite *suite = build->suite;

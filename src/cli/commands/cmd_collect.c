@@ -3,7 +3,7 @@
 
 static int cmd_collect(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
-    return project ? remote_collect(project, NULL, options, false, error) : EXIT_CANNOT;
+    return project ? slurm_collect_tasks(project, NULL, options, false, error) : EXIT_CANNOT;
 }
 
 const Command COLLECT_COMMAND = {

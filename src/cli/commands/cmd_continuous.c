@@ -6,7 +6,7 @@
 
 static int pair_here(Project *project, const Sides *sides, const Options *options, GError **error) {
     interrupt_catch();
-    const Request request = options_request(options);
+    const MeasureRequest request = options_request(options);
     g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_CONTINUOUS, error);
     if (!invocation)
         return print_gate(NULL, options, error);
@@ -14,28 +14,30 @@ static int pair_here(Project *project, const Sides *sides, const Options *option
     Comparison *comparison = continuous_compare(
         invocation, sides, options->policy.skip_if_no_baseline, &options->view, &cause);
     g_autoptr(Gate) gate = gate_new(comparison, cause, &options->policy, error);
-    return print_gate(remote_hand_over(project, options, *error ? NULL : error) ? gate : NULL,
+    return print_gate(write_task_receipts(project, options, *error ? NULL : error) ? gate : NULL,
                       options, error);
 }
 
 static int pair_on_cluster(Project *project, Sides sides, const Options *options, GError **error) {
-    const Request request = options_request(options);
+    const MeasureRequest request = options_request(options);
     g_auto(Target) base = {0};
     g_auto(Target) head = {0};
     sides.revisions[1] = sides.revisions[1] ? sides.revisions[1] : "HEAD";
-    g_autoptr(Batch) batch =
+    g_autoptr(SlurmSubmission) submission =
         target_pair(project, &sides, request.observer, &base, &head, error)
-            ? batch_of_pair(project, &request, options->python, (char *[]){base.name, head.name},
-                            options->policy.skip_if_no_baseline, error)
+            ? submission_for_pair(project, &request, options->python,
+                                  (char *[]){base.name, head.name},
+                                  options->policy.skip_if_no_baseline, error)
             : NULL;
-    if (!batch || !remote_submit(batch, options, error))
+    if (!submission || !slurm_submit_tasks(submission, options, error))
         return print_gate(NULL, options, error);
     if (!options->wait || options->dry_run)
         return EXIT_SUCCESS;
-    if (remote_collect(project, batch->keys, options, true, error) == EXIT_CANNOT && !*error)
+    if (slurm_collect_tasks(project, submission->keys, options, true, error) == EXIT_CANNOT &&
+        !*error)
         error_set(error, "the task failed; `bstore collect` lists it with its log");
-    g_autofree char *machine = project_machine(project, options->scope.filter.machine);
-    Filter filter = options->scope.filter;
+    g_autofree char *machine = project_machine(project, options->selection.filter.machine);
+    Filter filter = options->selection.filter;
     filter.machine = machine;
     View view = options->view;
     view.filter = &filter;
@@ -51,7 +53,7 @@ static int cmd_continuous(const Options *options, GError **error) {
         error_set(error,
                   "--dry-run prints the script of --slurm; `bstore run --dry-run` shows the plan");
     g_autoptr(Project) project =
-        !*error && remote_check(options, error) ? options_project(options, error) : NULL;
+        !*error && slurm_check_options(options, error) ? options_project(options, error) : NULL;
     if (!project || !project_require_benchmarks(project, error))
         return print_gate(NULL, options, error);
     char **revisions = options->arguments;
@@ -75,7 +77,7 @@ const Command CONTINUOUS_COMMAND = {
     .options =
         "base-dir head-dir python launch-method show-stderr budget pairs repeat rounds "
         "machine backend device environment bench param metric smoke check-all record-unqualified "
-        "all-metrics " GATE_OPTIONS " " REMOTE_OPTIONS " dry-run format config store",
+        "all-metrics " GATE_OPTIONS " " SLURM_OPTIONS " dry-run format config store",
     .examples = "  bstore continuous\n"
                 "  bstore continuous v2.0 main --threshold 2 --budget 10\n"
                 "  bstore continuous --base-dir ../old --head-dir . --junit gate.xml\n",

@@ -4,22 +4,24 @@
 #include "cli/output/report.h"
 #include "device/inventory.h"
 
-static void print_as_data(const GPtrArray *devices, const GPtrArray *absences, Format format) {
+static void print_as_data(const GPtrArray *devices, const GPtrArray *missing_backends,
+                          Format format) {
     g_autoptr(cJSON) document = json_new_document();
     cJSON *objects = cJSON_AddArrayToObject(document, "devices");
     EACH(const Device, device, devices)
         cJSON_AddItemToArray(objects, device_to_json(device));
     objects = cJSON_AddArrayToObject(document, "absent");
-    EACH(const Absence, absence, absences) {
+    EACH(const MissingBackend, missing, missing_backends) {
         cJSON *object = json_append_object(objects);
-        json_put_text(object, "backend", absence->backend);
-        json_put_text(object, "reason", absence->reason);
+        json_put_text(object, "backend", missing->backend);
+        json_put_text(object, "reason", missing->reason);
     }
     print_data(document, format, "devices",
                "id backend index name type memory_bytes largest_buffer_bytes fp64 driver uuid pci");
 }
 
-static void print_as_table(const GPtrArray *devices, const GPtrArray *absences, Format format) {
+static void print_as_table(const GPtrArray *devices, const GPtrArray *missing_backends,
+                           Format format) {
     g_autoptr(Report) report = report_new(format);
     report_table(report, "index|id|name|>memory|>largest buffer|fp64|driver|PCI");
     EACH(const Device, device, devices) {
@@ -34,8 +36,8 @@ static void print_as_table(const GPtrArray *devices, const GPtrArray *absences, 
         report_cell(report, TONE_PLAIN, device->driver);
         report_cell(report, TONE_PLAIN, device->pci);
     }
-    EACH(const Absence, absence, absences)
-        report_line(report, "Absent, %s: %s", absence->backend, absence->reason);
+    EACH(const MissingBackend, missing, missing_backends)
+        report_line(report, "Absent, %s: %s", missing->backend, missing->reason);
     report_print(report);
 }
 
@@ -44,16 +46,16 @@ static int cmd_devices(const Options *options, GError **error) {
     if (!project)
         return EXIT_CANNOT;
 
-    g_auto(Place) here = {g_get_current_dir(), g_get_environ()};
+    g_auto(ExecEnv) here = {g_get_current_dir(), g_get_environ()};
     g_autoptr(Inventory) inventory =
         inventory_take(BACKEND_NAMES, &here, project->config->pool_devices, error);
     if (!inventory)
         return EXIT_CANNOT;
 
     if (format_is_data(options->format))
-        print_as_data(inventory->devices, inventory->absences, options->format);
+        print_as_data(inventory->devices, inventory->missing_backends, options->format);
     else
-        print_as_table(inventory->devices, inventory->absences, options->format);
+        print_as_table(inventory->devices, inventory->missing_backends, options->format);
     return EXIT_SUCCESS;
 }
 

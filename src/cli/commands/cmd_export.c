@@ -8,7 +8,7 @@ static int cmd_export(const Options *options, GError **error) {
     if (!project || !project_open_store(project, STORE_SALVAGE, error))
         return EXIT_CANNOT;
     g_autoptr(Export) export =
-        export_new(project, options->arguments[0], &options->scope.filter, &TERMINAL, error);
+        export_new(project, options->arguments[0], &options->selection.filter, &TERMINAL, error);
     if (!export)
         return EXIT_CANNOT;
     if (export->runs->len == 0 && !export->has_losses) {

@@ -12,11 +12,12 @@ static int cmd_find(const Options *options, GError **error) {
     if (!project || !project_require_benchmarks(project, error))
         return EXIT_CANNOT;
     interrupt_catch();
-    const Request request = options_request(options);
-    g_autoptr(Finding) finding = find_regression(project, &request, *options->arguments, error);
-    if (!finding)
+    const MeasureRequest request = options_request(options);
+    g_autoptr(BisectResult) outcome =
+        bisect_regression(project, &request, *options->arguments, error);
+    if (!outcome)
         return EXIT_CANNOT;
-    print_finding(finding, options->format);
+    print_bisection(outcome, options->format);
     return EXIT_SUCCESS;
 }
 

@@ -6,39 +6,40 @@
 #include "manage/import.h"
 #include "measure/journal.h"
 
-static bool read_refiling(const Options *options, Refiling *refiling, GError **error) {
-    const Filter *filter = &options->scope.filter;
+static bool read_refiling(const Options *options, ImportOverrides *overrides, GError **error) {
+    const Filter *filter = &options->selection.filter;
     if ((filter->devices && filter->devices[1]) ||
         (filter->environments && filter->environments[1]))
         return error_set(error, "results are filed under one --device and one --environment");
-    *refiling = (Refiling){filter->machine, filter->devices ? *filter->devices : NULL,
-                           filter->environments ? *filter->environments : NULL, options->commit};
+    *overrides =
+        (ImportOverrides){filter->machine, filter->devices ? *filter->devices : NULL,
+                          filter->environments ? *filter->environments : NULL, options->commit};
     return true;
 }
 
 static int cmd_import(const Options *options, GError **error) {
-    Refiling refiling = {0};
+    ImportOverrides overrides = {0};
     g_autoptr(Project) project =
-        read_refiling(options, &refiling, error) ? options_project(options, error) : NULL;
+        read_refiling(options, &overrides, error) ? options_project(options, error) : NULL;
     if (!project)
         return EXIT_CANNOT;
     g_autofree char *folder = asv_results_folder(project->config->directory);
     g_autofree char *own = folder ? files_shorten(folder) : NULL;
     char **paths = *options->arguments ? options->arguments : (char *[]){own, NULL};
     if (!*paths) {
-        error_set(error, "name the files or folders to import; there is no " ASV_CONFIG_NAME
+        error_set(error, "name the files or folders to import; there is no " ASV_CONF_NAME
                          " here to tell them");
         return EXIT_CANNOT;
     }
     Imported imported = {0};
     bool is_done =
-        import_paths(project, paths, options->from, &refiling, &TERMINAL, &imported, error);
-    if (imported.intake.present > 0 && store_has_removals(project->store))
+        import_paths(project, paths, options->from, &overrides, &TERMINAL, &imported, error);
+    if (imported.written.present > 0 && store_has_removals(project->store))
         TERMINAL.say("What `bstore rm` removed stays out of view; `bstore show --notes` lists "
                      "that, for --undo.");
     if (is_done && project->store)
         journals_recover(project->store, &TERMINAL);
-    print_intake(&imported.intake, imported.refused, "file", options->format);
+    print_intake(&imported.written, imported.refused, "file", options->format);
     return is_done && imported.refused == 0 ? EXIT_SUCCESS : EXIT_CANNOT;
 }
 

@@ -9,8 +9,8 @@ static int cmd_init(const Options *options, GError **error) {
         return EXIT_CANNOT;
     }
     const char *folder = options->arguments[0] ? options->arguments[0] : ".";
-    g_auto(GStrv) paths = options->ci ? starter_write_workflows(options->ci, folder, error)
-                                      : starter_write(folder, options->suite, error);
+    g_auto(GStrv) paths = options->ci ? init_write_workflows(options->ci, folder, error)
+                                      : init_write_project(folder, options->suite, error);
     if (!paths)
         return EXIT_CANNOT;
 

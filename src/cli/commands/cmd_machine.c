@@ -35,7 +35,7 @@ static int cmd_machine(const Options *options, GError **error) {
     if (!project)
         return EXIT_CANNOT;
 
-    g_autofree char *machine = project_machine(project, options->scope.filter.machine);
+    g_autofree char *machine = project_machine(project, options->selection.filter.machine);
     g_autoptr(cJSON) host = machine_describe();
     if (format_is_data(options->format))
         print_as_data(machine, host, options->format);

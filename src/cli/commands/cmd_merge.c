@@ -8,17 +8,17 @@ static int cmd_merge(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_WRITE, error))
         return EXIT_CANNOT;
-    Intake intake = {0};
+    WriteCounts written = {0};
     guint refused = 0;
     for (char **path = options->arguments; *path; path++) {
         g_autoptr(GError) cause = NULL;
-        if (!merge_store(project->store, *path, &intake, &cause)) {
+        if (!merge_store(project->store, *path, &written, &cause)) {
             terminal_error(cause->message);
             refused++;
         }
     }
     journals_recover(project->store, &TERMINAL);
-    print_intake(&intake, refused, "store", options->format);
+    print_intake(&written, refused, "store", options->format);
     return refused == 0 ? EXIT_SUCCESS : EXIT_CANNOT;
 }
 

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-static char *full_name(const Snapshot *snapshot) {
-    return revision_name(snapshot->commit->hash, snapshot->diff);
+static char *full_name(const RevisionResults *recorded) {
+    return revision_name(recorded->commit->hash, recorded->diff);
 }
 
 static int cmd_publish(const Options *options, GError **error) {

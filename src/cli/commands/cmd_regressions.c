@@ -14,7 +14,7 @@ static int cmd_regressions(const Options *options, GError **error) {
                             error))
         return EXIT_CANNOT;
     if (options->undo)
-        return print_and_add_note(project, tend_undo(project->store, options->undo, error), options,
+        return print_and_add_note(project, edit_undo(project->store, options->undo, error), options,
                                   error);
 
     g_autoptr(Regressions) regressions = regressions_new(project, false, error);

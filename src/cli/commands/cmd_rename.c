@@ -9,14 +9,14 @@ static Note *make_note(Store *store, const Options *options, GError **error) {
     char **words = options->arguments;
     guint count = g_strv_length(words);
     if (options->undo && count == 0)
-        return tend_undo(store, options->undo, error);
+        return edit_undo(store, options->undo, error);
     int kind = count == 3 ? text_index(NAME_KINDS, *words++) : NAME_BENCHMARK;
     g_autofree char *to = NULL;
     if (options->undo || count < 2 || kind < 0)
         error_set(error, "rename takes OLD NEW, after benchmark, machine, device or environment; "
                          "or --undo alone");
     else if (parse_name(words[1], (void *)&to, error))
-        return tend_rename(store, (NameKind)kind, words[0], to, &options->scope.filter, error);
+        return edit_rename(store, (NameKind)kind, words[0], to, &options->selection.filter, error);
     return NULL;
 }
 

@@ -3,7 +3,7 @@
 #include "manage/edit.h"
 
 static int cmd_rm(const Options *options, GError **error) {
-    const Filter *filter = &options->scope.filter;
+    const Filter *filter = &options->selection.filter;
     const char *revision = options->arguments[0];
     bool has_choice = revision || options->run_ids || !filter_is_empty(filter);
     if (has_choice == (options->undo != NULL)) {
@@ -14,8 +14,8 @@ static int cmd_rm(const Options *options, GError **error) {
     if (!project ||
         !project_open_store(project, options->dry_run ? STORE_READ : STORE_AMEND, error))
         return EXIT_CANNOT;
-    Note *note = options->undo ? tend_undo(project->store, options->undo, error)
-                               : tend_remove(project, revision, options->run_ids, filter, error);
+    Note *note = options->undo ? edit_undo(project->store, options->undo, error)
+                               : edit_remove(project, revision, options->run_ids, filter, error);
     return print_and_add_note(project, note, options, error);
 }
 

@@ -7,8 +7,8 @@
 #include "host/interrupt.h"
 #include "workflow/run.h"
 
-static bool add_plan(const Stop *stop, void *matrix, G_GNUC_UNUSED GError **error) {
-    matrix_add_plan(matrix, stop);
+static bool add_plan(const RunSpec *spec, void *matrix, G_GNUC_UNUSED GError **error) {
+    matrix_add_plan(matrix, spec);
     return true;
 }
 
@@ -20,35 +20,37 @@ static int dry_run(Project *project, const Options *options, GStrv commits, GErr
     const Target target =
         commits ? (Target){TARGET_COMMIT, commits[count - 1]} : (Target){TARGET_CHECKOUT};
     g_autoptr(cJSON) matrix = matrix_new();
-    const Visitor visitor = {.visit = add_plan, .data = matrix};
-    if (!survey(project, &options->scope, NULL, &target, &TERMINAL, &visitor, error))
+    const RunSpecCallbacks callbacks = {.visit = add_plan, .data = matrix};
+    if (!for_each_run_spec(project, &options->selection, NULL, &target, &TERMINAL, &callbacks,
+                           error))
         return EXIT_CANNOT;
     print_matrix(matrix, options->format);
     return EXIT_SUCCESS;
 }
 
 static bool check_usage(const Options *options, GError **error) {
-    const Sampling *sampling = &options->sampling;
-    if (options->arguments[0] && (options->commit || options->scope.no_build))
+    const CommitSampling *sampling = &options->sampling;
+    if (options->arguments[0] && (options->commit || options->selection.no_build))
         return error_set(error, "a revision is built by bstore and filed under its own commit; "
                                 "leave out either it, or --commit and --no-build");
     if (!options->arguments[0] &&
         (sampling->steps || sampling->first_parent || sampling->skip_existing))
         return error_set(error, "--steps, --first-parent and --skip-existing choose among commits; "
                                 "name some, as in: bstore run v1.0..main");
-    return remote_check(options, error);
+    return slurm_check_options(options, error);
 }
 
 static int submit(Project *project, const Options *options, GStrv commits, GError **error) {
-    const Request request = options_request(options);
+    const MeasureRequest request = options_request(options);
     g_autofree char *diff = NULL;
-    if (!options->arguments[0] && subject_diff(project, project->repository, &diff, NULL) && diff)
+    if (!options->arguments[0] && project_diff(project, project->repository, &diff, NULL) && diff)
         TERMINAL.warn("the tasks measure the commit HEAD, without your uncommitted changes");
-    g_autoptr(Batch) batch = batch_of_run(project, &request, options->python, commits, error);
-    if (!batch || !remote_submit(batch, options, error))
+    g_autoptr(SlurmSubmission) submission =
+        submission_for_run(project, &request, options->python, commits, error);
+    if (!submission || !slurm_submit_tasks(submission, options, error))
         return EXIT_CANNOT;
     return options->wait && !options->dry_run
-               ? remote_collect(project, batch->keys, options, false, error)
+               ? slurm_collect_tasks(project, submission->keys, options, false, error)
                : EXIT_SUCCESS;
 }
 
@@ -74,21 +76,21 @@ static int cmd_run(const Options *options, GError **error) {
         return dry_run(project, options, commits, error);
 
     interrupt_catch();
-    Request request = options_request(options);
-    Protocol protocol = options->protocol;
-    protocol.is_unrecorded = !options->commit && !revision && config_lacks_install(project->config);
-    request.protocol = &protocol;
+    MeasureRequest request = options_request(options);
+    MeasureSettings settings = options->settings;
+    settings.is_unrecorded = !options->commit && !revision && config_lacks_install(project->config);
+    request.settings = &settings;
     g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_RUN, error);
     if (!invocation)
         return EXIT_CANNOT;
-    Omissions omissions = {0};
+    SkipCounts skip_counts = {0};
     if (commits)
-        measure_commits(invocation, commits, options->sampling.skip_existing, &omissions, error);
+        measure_commits(invocation, commits, options->sampling.skip_existing, &skip_counts, error);
     else
         measure_checkout(invocation, options->commit, error);
-    if (!remote_hand_over(project, options, *error ? NULL : error))
+    if (!write_task_receipts(project, options, *error ? NULL : error))
         return EXIT_CANNOT;
-    return print_run(invocation, options, &omissions, error);
+    return print_run(invocation, options, &skip_counts, error);
 }
 
 const Command RUN_COMMAND = {
@@ -106,7 +108,7 @@ const Command RUN_COMMAND = {
         "machine bench param smoke python set-commit-hash launch-method show-stderr "
         "backend device environment dry-run quick steps first-parent skip-existing commit "
         "no-build rounds repeat budget stages check-all record-unqualified all-metrics samples "
-        "shard " REMOTE_OPTIONS " shards format config store",
+        "shard " SLURM_OPTIONS " shards format config store",
     .examples = "  bstore run --machine host-gpu\n"
                 "  bstore run --dry-run\n"
                 "  bstore run v2.0..main --steps 20 --skip-existing\n"

@@ -13,11 +13,11 @@ static bool refuse_nothing(const Project *project, GError **error) {
 }
 
 static bool show_revisions(Project *project, const Options *options, GError **error) {
-    const Filter *filter = &options->scope.filter;
+    const Filter *filter = &options->selection.filter;
     if (filter->benches || filter->params || filter->metrics || filter->smoke)
         return error_set(error,
                          "those options choose among results; name a revision, or add --all");
-    g_autoptr(GPtrArray) revisions = history_revisions(project->store, filter, error);
+    g_autoptr(GPtrArray) revisions = query_revisions(project->store, filter, error);
     if (!revisions)
         return false;
     if (revisions->len == 0 && !format_is_data(options->format))
@@ -31,11 +31,11 @@ static bool show_all(Project *project, const Options *options, GError **error) {
     if (!runs)
         return false;
     EACH(Run, run, runs)
-        if (filter_context(&options->scope.filter, &run->context) &&
+        if (filter_context(&options->selection.filter, &run->context) &&
             !store_load_results(project->store, run, error))
             return false;
-    g_autoptr(GPtrArray) results = results_of_runs(runs, &options->scope.filter);
-    g_autoptr(GPtrArray) failures = failures_of_runs(runs, &options->scope.filter);
+    g_autoptr(GPtrArray) results = results_of_runs(runs, &options->selection.filter);
+    g_autoptr(GPtrArray) failures = failures_of_runs(runs, &options->selection.filter);
     if (results->len + failures->len == 0 && !format_is_data(options->format))
         return refuse_nothing(project, error);
     print_results(&(Listing){NULL, results, failures, .by_run = true}, options);
@@ -43,24 +43,25 @@ static bool show_all(Project *project, const Options *options, GError **error) {
 }
 
 static bool show_revision(Project *project, const Options *options, GError **error) {
-    const Filter *filter = &options->scope.filter;
-    g_autoptr(Snapshot) snapshot = snapshot_load(project, options->arguments[0], error);
-    if (!snapshot)
+    const Filter *filter = &options->selection.filter;
+    g_autoptr(RevisionResults) recorded =
+        revision_results_load(project, options->arguments[0], error);
+    if (!recorded)
         return false;
-    g_autoptr(GPtrArray) results = options->all ? results_of_runs(snapshot->runs, filter)
-                                                : filter_results(filter, snapshot->results);
+    g_autoptr(GPtrArray) results = options->all ? results_of_runs(recorded->runs, filter)
+                                                : filter_results(filter, recorded->results);
     g_autoptr(GPtrArray) failures =
-        failures_of_runs(options->all ? snapshot->runs : snapshot->failures, filter);
+        failures_of_runs(options->all ? recorded->runs : recorded->failures, filter);
     if (results->len + failures->len == 0)
         return refuse_nothing(project, error);
-    g_autofree char *label = snapshot_label(snapshot);
-    g_autofree char *title = g_strchomp(g_strconcat(label, " ", snapshot->commit->subject, NULL));
+    g_autofree char *label = revision_results_label(recorded);
+    g_autofree char *title = g_strchomp(g_strconcat(label, " ", recorded->commit->subject, NULL));
     print_results(&(Listing){title, results, failures, options->all}, options);
     return true;
 }
 
 static bool show_notes(Project *project, const Options *options, GError **error) {
-    if (options->arguments[0] || options->all || !filter_is_empty(&options->scope.filter))
+    if (options->arguments[0] || options->all || !filter_is_empty(&options->selection.filter))
         return error_set(error, "--notes lists every note; leave out the revision and the filters");
     g_autoptr(GPtrArray) notes = store_notes(project->store, error);
     if (notes)

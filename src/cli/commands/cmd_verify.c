@@ -8,13 +8,14 @@ static int verify_receipts(char **paths) {
     int status = EXIT_SUCCESS;
     for (; *paths; paths++) {
         g_autoptr(GError) cause = NULL;
-        g_autoptr(Haul) haul = formats_read(*paths, "receipt", NULL, &cause);
+        g_autoptr(ImportBuilder) builder = formats_read(*paths, "receipt", NULL, &cause);
         g_autofree char *name = text_printable(*paths);
-        if (haul)
-            printf("%s is whole: %u run%s.\n", name, haul->runs->len, text_plural(haul->runs->len));
+        if (builder)
+            printf("%s is whole: %u run%s.\n", name, builder->runs->len,
+                   text_plural(builder->runs->len));
         else
             terminal_error(cause->message);
-        status = haul ? status : EXIT_CANNOT;
+        status = builder ? status : EXIT_CANNOT;
     }
     return status;
 }

@@ -50,7 +50,7 @@ static bool names_tool(const char *environment) {
 }
 
 bool asv_settle_python(Options *options, GError **error) {
-    GStrv *environments = &options->scope.filter.environments;
+    GStrv *environments = &options->selection.filter.environments;
     const char *first = *environments ? **environments : "";
     if (names_tool(first))
         return error_set(error, "--environment %s: " NO_ENVIRONMENTS, first);

@@ -66,7 +66,7 @@ static GStrv take_arguments(char **rest, const Option *known, GError **error) {
 /* Devices are alternatives, so one more would widen the choice that --backend is meant to narrow.
  */
 static bool settle_backends(Options *options, GError **error) {
-    Filter *filter = &options->scope.filter;
+    Filter *filter = &options->selection.filter;
     if (!filter->devices)
         filter->devices = g_steal_pointer(&options->backends);
     for (char **device = filter->devices; options->backends && *device; device++) {
@@ -85,8 +85,8 @@ Options *options_parse(char **argv, const char *names, GError **error) {
     g_autofree char *line = text_command_line((const char *const *)argv + 1);
     options->command_line = g_strconcat("bstore ", line, NULL);
     options->threshold_pct = NAN;
-    options->protocol = (Protocol){.budget = DEFAULT_BUDGET};
-    options->view.filter = &options->scope.filter;
+    options->settings = (MeasureSettings){.budget = DEFAULT_BUDGET};
+    options->view.filter = &options->selection.filter;
 
     g_autofree Option *known = option_list(argv[1], names);
     g_autoptr(GOptionContext) context = make_context(known, options);
@@ -116,14 +116,14 @@ void options_free(Options *options) {
     g_free(options->branch);
     g_free(options->receipts);
     g_free(options->ci);
-    cluster_clear(&options->cluster);
+    slurm_options_clear(&options->slurm_options);
     g_strfreev(options->run_ids);
     g_strfreev(options->backends);
     g_free(options->summary);
     g_free(options->folders[0]);
     g_free(options->folders[1]);
     g_clear_pointer(&options->across, across_free);
-    filter_clear(&options->scope.filter);
+    filter_clear(&options->selection.filter);
     g_free(options);
 }
 
@@ -134,12 +134,13 @@ Project *options_project(const Options *options, GError **error) {
     if (project && options->python)
         config_use_python(project->config, options->python);
     if (project)
-        cluster_override(&project->config->cluster, &options->cluster);
-    if (project && options->receipts && !project_go_private(project, error))
+        slurm_options_override(&project->config->slurm_options, &options->slurm_options);
+    if (project && options->receipts && !project_use_temp_store(project, error))
         g_clear_pointer(&project, project_free);
     return project;
 }
 
-Request options_request(const Options *options) {
-    return (Request){&options->scope, &options->protocol, options->command_line, &TERMINAL};
+MeasureRequest options_request(const Options *options) {
+    return (MeasureRequest){&options->selection, &options->settings, options->command_line,
+                            &TERMINAL};
 }

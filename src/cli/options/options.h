@@ -12,7 +12,7 @@ typedef struct {
     char *config, *store, *commit, *output;
     char *baseline, *junit, *summary;
     char *receipts, *ci;
-    Cluster cluster; /* what overrides the config's */
+    SlurmOptions slurm_options; /* what overrides the config's */
     char *python, *from, *undo, *accept, *note, *branch;
     guint port;
     GStrv run_ids;
@@ -20,15 +20,15 @@ typedef struct {
     char *folders[2]; /* prebuilt, old and new */
     Format format;
     double threshold_pct; /* NaN for the config's */
-    Scope scope;
-    Protocol protocol;
-    Sampling sampling;
+    Selection selection;
+    MeasureSettings settings;
+    CommitSampling sampling;
     guint runs; /* 0 for the default */
-    Policy policy;
+    GatePolicy policy;
     View view;
     Across *across;
     bool help, dry_run, all, samples, compare, notes, redact, timings, slurm, wait, suite;
-    bool is_moot; /* set by options that only asv needs */
+    bool ignored_asv_option; /* set by options that only asv needs */
 } Options;
 
 /* `argv` is the whole command line, and `names` lists the options of its command. */
@@ -40,4 +40,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
 Project *options_project(const Options *options, GError **error);
 
 /* What the options ask of a command that measures. It reports to the terminal. */
-Request options_request(const Options *options);
+MeasureRequest options_request(const Options *options);

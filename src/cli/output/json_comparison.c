@@ -4,15 +4,15 @@
 
 #include <math.h>
 
-static cJSON *side_to_json(const Snapshot *snapshot) {
-    g_auto(GStrv) commands = snapshot_commands(snapshot);
-    g_autofree char *label = snapshot_label(snapshot);
+static cJSON *side_to_json(const RevisionResults *recorded) {
+    g_auto(GStrv) commands = revision_results_commands(recorded);
+    g_autofree char *label = revision_results_label(recorded);
     cJSON *side = cJSON_CreateObject();
-    json_put_text(side, "revision", snapshot->name);
+    json_put_text(side, "revision", recorded->name);
     json_put_text(side, "label", label);
-    json_put_text(side, "commit", snapshot->commit->hash);
-    json_put_text(side, "diff", snapshot->diff);
-    json_put_text(side, "subject", snapshot->commit->subject);
+    json_put_text(side, "commit", recorded->commit->hash);
+    json_put_text(side, "diff", recorded->diff);
+    json_put_text(side, "subject", recorded->commit->subject);
     json_put_texts(side, "commands", (const char *const *)commands);
     return side;
 }
@@ -31,10 +31,10 @@ static void put_side(cJSON *object, const char *side, const Result *result) {
 }
 
 static void put_row(cJSON *object, const Row *row) {
-    const Result *subject = row_subject(row);
-    result_put_key(object, subject);
-    json_put_text(object, "better", BETTER_NAMES[subject->metric.better]);
-    json_put_flag(object, "smoke", subject->smoke);
+    const Result *result = row_result(row);
+    result_put_key(object, result);
+    json_put_text(object, "better", BETTER_NAMES[result->metric.better]);
+    json_put_flag(object, "smoke", result->smoke);
     put_side(object, "old", row->old);
     put_side(object, "new", row->new);
     json_put_number(object, "ratio", row->judgement.ratio);
@@ -83,7 +83,7 @@ cJSON *gate_to_json(const Gate *gate) {
     guint i = 0;
     for (cJSON *row = json_get(document, "rows")->child; row && gate->comparison; row = row->next)
         json_put_text(row, "outcome",
-                      OUTCOME_NAMES[outcome_of(gate->comparison->shown->pdata[i++])]);
+                      OUTCOME_NAMES[gate_outcome_of(gate->comparison->shown->pdata[i++])]);
 
     cJSON *object = cJSON_AddObjectToObject(document, "gate");
     json_put_text(object, "result", RULING_NAMES[gate->ruling]);

@@ -23,7 +23,7 @@ static char *describe_row(const Row *row) {
     g_autofree char *low = comparison_ratio(row, judgement->low);
     g_autofree char *high = comparison_ratio(row, judgement->high);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s %s: %s, then %s", row_subject(row)->metric.name,
+    g_string_printf(text, "%s %s: %s, then %s", row_result(row)->metric.name,
                     VERDICT_NAMES[judgement->verdict], old ? old : "nothing",
                     new ? new : "nothing");
     if (ratio)
@@ -37,20 +37,20 @@ static char *describe_row(const Row *row) {
     return escape(text->str);
 }
 
-static Case case_of(const Gate *gate, Outcome outcome) {
+static Case case_of(const Gate *gate, GateOutcome outcome) {
     if (gate_fails_on(gate, outcome) && !gate->policy.advisory)
         return outcome == OUTCOME_BROKEN ? CASE_ERROR : CASE_FAILURE;
     return outcome == OUTCOME_PASSED ? CASE_PASSED : CASE_SKIPPED;
 }
 
 static void add_case(GString *xml, const GateCell *cell, Case kind, const char *suite) {
-    g_autofree char *label = cell_label(row_subject(cell->rows->pdata[0])->cell);
+    g_autofree char *label = cell_label(row_result(cell->rows->pdata[0])->cell);
     g_autofree char *name = escape(label), *message = NULL;
     g_autoptr(GString) lines = g_string_new(NULL);
     EACH(const Row, row, cell->rows) {
         g_autofree char *line = describe_row(row);
         g_string_append_printf(lines, "%s\n", line);
-        if (!message && outcome_of(row) == cell->outcome)
+        if (!message && gate_outcome_of(row) == cell->outcome)
             message = g_steal_pointer(&line);
     }
     g_string_append_printf(xml, "    <testcase classname=\"%s\" name=\"%s\">\n", suite, name);
@@ -76,7 +76,7 @@ static void add_suite(GString *xml, const char *name, const guint counts[CASE_CO
 
 static const Context *context_at(const Gate *gate, guint index) {
     const GateCell *cell = gate->cells->pdata[index];
-    return &row_subject(cell->rows->pdata[0])->run->context;
+    return &row_result(cell->rows->pdata[0])->run->context;
 }
 
 /* Gives the place of the next context's first cell. */

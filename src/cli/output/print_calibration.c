@@ -9,16 +9,17 @@
 static void print_as_data(const Calibration *calibration, Format format) {
     g_autoptr(cJSON) document = json_new_document();
     cJSON *rows = cJSON_AddArrayToObject(document, "rows");
-    for (guint i = 0; i < calibration->resolutions->len; i++) {
-        const Resolution *resolution = &g_array_index(calibration->resolutions, Resolution, i);
+    for (guint i = 0; i < calibration->detectable_changes->len; i++) {
+        const MinDetectableChange *detectable =
+            &g_array_index(calibration->detectable_changes, MinDetectableChange, i);
         cJSON *row = json_append_object(rows);
-        result_put_key(row, resolution->result);
-        json_put_text(row, "status", STATUS_NAMES[resolution->result->status]);
-        json_put_text(row, "reason", resolution->result->reason);
-        json_put_number(row, "value", resolution->result->summary.value);
-        json_put_number(row, "pairs", resolution->pairs);
-        json_put_number(row, "paired_pct", resolution->changes[METHOD_PAIRED] * 100);
-        json_put_number(row, "unpaired_pct", resolution->changes[METHOD_UNPAIRED] * 100);
+        result_put_key(row, detectable->result);
+        json_put_text(row, "status", STATUS_NAMES[detectable->result->status]);
+        json_put_text(row, "reason", detectable->result->reason);
+        json_put_number(row, "value", detectable->result->summary.value);
+        json_put_number(row, "pairs", detectable->pairs);
+        json_put_number(row, "paired_pct", detectable->changes[METHOD_PAIRED] * 100);
+        json_put_number(row, "unpaired_pct", detectable->changes[METHOD_UNPAIRED] * 100);
     }
     cJSON *thresholds = cJSON_AddObjectToObject(document, "thresholds");
     for (Method method = 0; method < METHOD_COUNT; method++)
@@ -41,9 +42,10 @@ static char *describe_change(double change) {
 
 static void add_tables(Report *report, const Calibration *calibration) {
     const Run *previous = NULL;
-    for (guint i = 0; i < calibration->resolutions->len; i++) {
-        const Resolution *resolution = &g_array_index(calibration->resolutions, Resolution, i);
-        const Result *result = resolution->result;
+    for (guint i = 0; i < calibration->detectable_changes->len; i++) {
+        const MinDetectableChange *detectable =
+            &g_array_index(calibration->detectable_changes, MinDetectableChange, i);
+        const Result *result = detectable->result;
         if (result->run != previous) {
             g_autofree char *context = context_label(&result->run->context);
             report_heading(report, "%s", context);
@@ -53,10 +55,10 @@ static void add_tables(Report *report, const Calibration *calibration) {
         report_cell_take(report, TONE_PLAIN, cell_label(result->cell));
         report_cell(report, TONE_PLAIN, result->metric.name);
         report_cell_take(report, TONE_PLAIN, comparison_value(result));
-        report_cell_take(report, TONE_PLAIN, describe_change(resolution->changes[METHOD_PAIRED]));
+        report_cell_take(report, TONE_PLAIN, describe_change(detectable->changes[METHOD_PAIRED]));
         report_cell_take(report, TONE_FAINT,
-                         resolution->pairs > 0 ? g_strdup_printf("%u", resolution->pairs) : NULL);
-        report_cell_take(report, TONE_PLAIN, describe_change(resolution->changes[METHOD_UNPAIRED]));
+                         detectable->pairs > 0 ? g_strdup_printf("%u", detectable->pairs) : NULL);
+        report_cell_take(report, TONE_PLAIN, describe_change(detectable->changes[METHOD_UNPAIRED]));
         report_cell(report, TONE_PLAIN, result->reason);
     }
 }

@@ -46,14 +46,14 @@ static void add_row(Report *report, const Comparison *comparison, const Row *row
         [VERDICT_IMPROVED] = TONE_GOOD,       [VERDICT_FIXED] = TONE_GOOD,
         [VERDICT_UNCHANGED] = TONE_FAINT};
     const Judgement *judgement = &row->judgement;
-    const Result *subject = row_subject(row);
+    const Result *result = row_result(row);
     g_autofree char *low = comparison_ratio(row, judgement->low),
                     *high = comparison_ratio(row, judgement->high);
     report_cell_take(report, TONE_PLAIN,
-                     cell_label_without(subject->cell, comparison->across
-                                                           ? across_axis(comparison->across)
-                                                           : NULL));
-    report_cell(report, TONE_PLAIN, subject->metric.name);
+                     cell_label_without(result->cell, comparison->across
+                                                          ? across_axis(comparison->across)
+                                                          : NULL));
+    report_cell(report, TONE_PLAIN, result->metric.name);
     report_cell_take(report, TONE_PLAIN, comparison_value(row->old));
     report_cell_take(report, TONE_PLAIN, comparison_value(row->new));
     report_cell_take(report, TONE_PLAIN, comparison_ratio(row, judgement->ratio));
@@ -63,12 +63,12 @@ static void add_row(Report *report, const Comparison *comparison, const Row *row
     report_cell(report, TONE_PLAIN, row->note);
 }
 
-static void add_side(Report *report, const char *side, const Snapshot *snapshot) {
-    g_autofree char *label = snapshot_label(snapshot);
-    g_auto(GStrv) commands = snapshot_commands(snapshot);
+static void add_side(Report *report, const char *side, const RevisionResults *recorded) {
+    g_autofree char *label = revision_results_label(recorded);
+    g_auto(GStrv) commands = revision_results_commands(recorded);
     g_autofree char *joined = g_strjoinv("; ", commands);
     g_autofree char *shown = text_shorten(joined, LINE_WIDTH);
-    g_autofree char *subject = text_shorten(snapshot->commit->subject, LINE_WIDTH);
+    g_autofree char *subject = text_shorten(recorded->commit->subject, LINE_WIDTH);
     g_autofree char *quoted = g_strdup_printf(*subject ? " \"%s\"" : "%s", subject);
     report_line(report, "%s: %s%s%s%s", side, label, quoted, *shown ? ", measured by: " : "",
                 shown);
@@ -89,7 +89,7 @@ static char *join_if_different(const char *a, const char *b) {
 }
 
 static char *heading_of(const Row *row) {
-    const Context *b = &row_subject(row)->run->context, *a = row->old ? &row->old->run->context : b;
+    const Context *b = &row_result(row)->run->context, *a = row->old ? &row->old->run->context : b;
     g_autofree char *machine = join_if_different(a->machine, b->machine);
     g_autofree char *device = join_if_different(a->device, b->device);
     g_autofree char *environment = join_if_different(a->environment, b->environment);
@@ -187,7 +187,7 @@ static Report *text_of(const Comparison *comparison, char *const *conclusion) {
 }
 
 char *comparison_report(const Comparison *comparison, Format format, char *const *conclusion) {
-    SPEND(PHASE_RENDERING);
+    TIME_PHASE(PHASE_RENDERING);
     g_autoptr(Report) report = format == FORMAT_MARKDOWN
                                    ? fitted_markdown_of(comparison, conclusion)
                                    : text_of(comparison, conclusion);

@@ -52,7 +52,7 @@ DataRows data_begin(Format format, const char *name, const char *columns) {
 }
 
 void data_print_row(DataRows *rows, cJSON *row) {
-    SPEND(PHASE_RENDERING);
+    TIME_PHASE(PHASE_RENDERING);
     g_autofree char *json = rows->format == FORMAT_CSV ? NULL : json_print(row);
     if (json)
         printf("%s\n\t\t%s", rows->count++ > 0 ? "," : "", json);
@@ -69,7 +69,7 @@ void data_end(DataRows *rows, const cJSON *rest) {
 }
 
 void print_data(const cJSON *document, Format format, const char *rows, const char *columns) {
-    SPEND(PHASE_RENDERING);
+    TIME_PHASE(PHASE_RENDERING);
     terminal_clear();
     if (format == FORMAT_CSV) {
         DataRows table = data_begin(format, rows, columns);

@@ -9,12 +9,12 @@
 #include "host/files.h"
 
 /* "1 broken, 2 regressed", of the outcomes from `first` to `last`. */
-static char *list_counts(const Gate *gate, Outcome first, Outcome last) {
+static char *list_counts(const Gate *gate, GateOutcome first, GateOutcome last) {
     static const char *const WORDS[OUTCOME_COUNT] = {
         "broken", "regressed",  "lost coverage", "inconclusive or incomparable",
         "passed", "passed over"};
     GString *text = g_string_new(NULL);
-    for (Outcome outcome = first; outcome <= last; outcome++)
+    for (GateOutcome outcome = first; outcome <= last; outcome++)
         if (gate->counts[outcome] > 0)
             g_string_append_printf(text, "%s%u %s", text->len > 0 ? ", " : "",
                                    gate->counts[outcome], WORDS[outcome]);

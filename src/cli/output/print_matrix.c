@@ -20,49 +20,49 @@ guint matrix_size(const cJSON *matrix) {
 }
 
 static cJSON *add_cell(cJSON *matrix, const Suite *suite, const Cell *cell,
-                       const Demands *demands) {
+                       const CellRequirements *requirements) {
     g_autofree char *label = cell_label(cell);
     cJSON *object = json_append_object(json_get(matrix, "cells"));
     json_put_text(object, "environment", suite->environment->name);
     json_put_text(object, "benchmark", cell->benchmark->name);
     cJSON_AddItemToObject(object, "params", cell_params_json(cell));
     json_put_text(object, "label", label);
-    json_put_number(object, "memory_bytes", demands->memory > 0 ? demands->memory : NAN);
-    json_put_number(object, "work", demands->work > 0 ? demands->work : NAN);
-    json_put_flag(object, "needs_fp64", demands->needs_fp64);
-    json_put_flag(object, "smoke", demands->smoke);
+    json_put_number(object, "memory_bytes", requirements->memory > 0 ? requirements->memory : NAN);
+    json_put_number(object, "work", requirements->work > 0 ? requirements->work : NAN);
+    json_put_flag(object, "needs_fp64", requirements->needs_fp64);
+    json_put_flag(object, "smoke", requirements->smoke);
     return object;
 }
 
 void matrix_add_suite(cJSON *matrix, const Suite *suite, const Filter *filter) {
-    EACH(const Member, member, suite->members) {
-        const Declaration *declaration = member->declaration;
+    EACH(const SuiteBenchmark, declared, suite->benchmarks) {
+        const Declaration *declaration = declared->declaration;
         for (guint i = 0; i < benchmark_cell_count(declaration->benchmark); i++) {
             g_autoptr(Cell) cell = cell_new(declaration->benchmark, i);
-            if (filter_cell(filter, cell, declaration->demands[i].smoke))
-                json_put_texts(add_cell(matrix, suite, cell, &declaration->demands[i]), "backends",
-                               (const char *const *)declaration->backends);
+            if (filter_cell(filter, cell, declaration->requirements[i].smoke))
+                json_put_texts(add_cell(matrix, suite, cell, &declaration->requirements[i]),
+                               "backends", (const char *const *)declaration->backends);
         }
     }
 }
 
-static void put_action(cJSON *object, const Stop *stop, const char *action, const char *reason) {
-    json_put_text(object, "machine", stop->context.machine);
-    json_put_text(object, "device", stop->context.device);
+static void put_action(cJSON *object, const RunSpec *spec, const char *action, const char *reason) {
+    json_put_text(object, "machine", spec->context.machine);
+    json_put_text(object, "device", spec->context.device);
     json_put_text(object, "action", action);
     json_put_text(object, "reason", reason);
 }
 
-void matrix_add_plan(cJSON *matrix, const Stop *stop) {
-    EACH(const Result, failure, stop->unlisted)
-        put_action(add_cell(matrix, stop->suite, failure->cell, &(Demands){0}), stop, "fail",
-                   failure->reason);
-    EACH(const Task, task, stop->plan->tasks) {
-        cJSON *object = add_cell(matrix, stop->suite, task->cell, task->demands);
-        if (task->check_only)
-            put_action(object, stop, "check", "not timed; larger sizes rest on its check");
+void matrix_add_plan(cJSON *matrix, const RunSpec *spec) {
+    EACH(const Result, failure, spec->unlisted)
+        put_action(add_cell(matrix, spec->suite, failure->cell, &(CellRequirements){0}), spec,
+                   "fail", failure->reason);
+    EACH(const PlannedCell, planned, spec->plan->cells) {
+        cJSON *object = add_cell(matrix, spec->suite, planned->cell, planned->requirements);
+        if (planned->check_only)
+            put_action(object, spec, "check", "not timed; larger sizes rest on its check");
         else
-            put_action(object, stop, task->skip ? "skip" : "run", task->skip);
+            put_action(object, spec, planned->skip ? "skip" : "run", planned->skip);
     }
 }
 

@@ -6,7 +6,7 @@
 
 cJSON *matrix_new(void);
 void matrix_add_suite(cJSON *matrix, const Suite *suite, const Filter *filter);
-void matrix_add_plan(cJSON *matrix, const Stop *stop);
+void matrix_add_plan(cJSON *matrix, const RunSpec *spec);
 guint matrix_size(const cJSON *matrix);
 
 void print_matrix(const cJSON *matrix, Format format);

@@ -7,4 +7,4 @@
 
 void print_regressions(const Regressions *regressions, Format format);
 
-void print_finding(const Finding *finding, Format format);
+void print_bisection(const BisectResult *outcome, Format format);

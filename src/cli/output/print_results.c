@@ -175,7 +175,7 @@ static bool starts_table(const Result *previous, const Result *result, bool by_r
 
 static void add_tables(Report *report, const GPtrArray *results, const Options *options,
                        bool by_run) {
-    bool shows_all = options->view.all_metrics || options->scope.filter.metrics;
+    bool shows_all = options->view.all_metrics || options->selection.filter.metrics;
     for (guint i = 0; i < results->len; i++) {
         const Result *result = results->pdata[i];
         const Run *run = result->run;
@@ -267,7 +267,7 @@ static void add_failures(Report *report, const GPtrArray *failures) {
 }
 
 void print_results(const Listing *listing, const Options *options) {
-    SPEND(PHASE_RENDERING);
+    TIME_PHASE(PHASE_RENDERING);
     if (format_is_data(options->format)) {
         print_as_data(listing, options);
         return;

@@ -51,7 +51,7 @@ static void say_outcome(const Invocation *invocation, const GPtrArray *results,
                                    STATUS_NAMES[status]);
     if (!last->commit) {
         TERMINAL.say("Cells: %s. %s", cells->str,
-                     invocation->request.protocol->quick
+                     invocation->request.settings->quick
                          ? "With --quick, nothing was recorded."
                          : "Nothing was recorded: without \"build\" lines, bstore cannot know "
                            "which commit Python has installed. Name it with --commit REV.");
@@ -69,39 +69,39 @@ static void say_outcome(const Invocation *invocation, const GPtrArray *results,
                      "Name them as HEAD" DIRTY_SUFFIX ".");
 }
 
-int print_run(const Invocation *invocation, const Options *options, const Omissions *omissions,
+int print_run(const Invocation *invocation, const Options *options, const SkipCounts *skip_counts,
               GError **error) {
     g_autoptr(GPtrArray) results = results_of_runs(invocation->runs, &(Filter){0});
     g_autoptr(GPtrArray) failures = failures_of_runs(invocation->runs, &(Filter){0});
     guint unbuilt = failures->len;
     /* Their logs have gone to the terminal already. */
-    if (!format_is_data(options->format) || options->protocol.quick)
+    if (!format_is_data(options->format) || options->settings.quick)
         g_ptr_array_set_size(failures, 0);
     Counts counts = count_cells(results);
-    if (results->len + failures->len > 0 || (omissions->skipped > 0 && !*error))
+    if (results->len + failures->len > 0 || (skip_counts->skipped > 0 && !*error))
         print_results(&(Listing){NULL, results, failures, options->arguments[0] != NULL}, options);
     if (results->len > 0)
         say_outcome(invocation, results, &counts,
                     options->receipts ? options->receipts : invocation->project->store_path);
     EACH(const Run, run, invocation->runs)
         if (run->commit && run_same_revision(run, invocation->runs->pdata[0]) && !*error)
-            tend_suggest_joins(invocation->project->store, run, &TERMINAL);
+            suggest_renames_for_run(invocation->project->store, run, &TERMINAL);
     if (unbuilt > 0)
         TERMINAL.say("%u build%s failed.%s", unbuilt, text_plural(unbuilt),
-                     options->protocol.quick ? "" : " `bstore show REV` has the log.");
-    if (omissions->skipped > 0)
-        TERMINAL.say("Left out %u build%s that the store has already.", omissions->skipped,
-                     text_plural(omissions->skipped));
+                     options->settings.quick ? "" : " `bstore show REV` has the log.");
+    if (skip_counts->skipped > 0)
+        TERMINAL.say("Left out %u build%s that the store has already.", skip_counts->skipped,
+                     text_plural(skip_counts->skipped));
     if (*error)
         return EXIT_CANNOT;
 
     guint bad = counts.of[STATUS_FAILED] + counts.of[STATUS_TIMEOUT] + counts.of[STATUS_INCORRECT];
     /* One job among many has done its part, though that may be nothing. */
-    bool is_part = options->scope.filter.shard.count > 1 || options->receipts;
-    if (is_part && invocation->runs->len + omissions->skipped + omissions->troubled == 0)
+    bool is_part = options->selection.filter.shard.count > 1 || options->receipts;
+    if (is_part && invocation->runs->len + skip_counts->skipped + skip_counts->failed == 0)
         TERMINAL.say("This shard has no cells.");
-    if (is_part || bad + counts.of[STATUS_OK] + omissions->skipped > 0)
-        return bad + unbuilt + omissions->troubled > 0 ? EXIT_BROKEN : EXIT_SUCCESS;
+    if (is_part || bad + counts.of[STATUS_OK] + skip_counts->skipped > 0)
+        return bad + unbuilt + skip_counts->failed > 0 ? EXIT_BROKEN : EXIT_SUCCESS;
     error_set(error, "nothing was measured%s, for the reasons shown",
               results->len > 0 ? ": every cell was skipped" : "");
     return EXIT_CANNOT;

@@ -5,5 +5,5 @@
 #include "workflow/run.h"
 
 /* `error` may hold the reason why the invocation ended early. */
-int print_run(const Invocation *invocation, const Options *options, const Omissions *omissions,
+int print_run(const Invocation *invocation, const Options *options, const SkipCounts *skip_counts,
               GError **error);

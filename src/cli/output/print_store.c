@@ -8,23 +8,23 @@
 #include "manage/edit.h"
 #include "model/record_json.h"
 
-void print_intake(const Intake *intake, guint refused, const char *sources, Format format) {
+void print_intake(const WriteCounts *written, guint refused, const char *sources, Format format) {
     if (format_is_data(format)) {
         g_autoptr(cJSON) document = json_new_document();
         cJSON *row = json_append_object(cJSON_AddArrayToObject(document, "totals"));
-        json_put_number(row, "added", intake->runs);
-        json_put_number(row, "results", (double)intake->results);
-        json_put_number(row, "notes", intake->notes);
-        json_put_number(row, "present", intake->present);
+        json_put_number(row, "added", written->runs);
+        json_put_number(row, "results", (double)written->results);
+        json_put_number(row, "notes", written->notes);
+        json_put_number(row, "present", written->present);
         json_put_number(row, "refused", refused);
         print_data(document, format, "totals", "added results notes present refused");
         return;
     }
-    printf("Added %u run%s with %" G_GUINT64_FORMAT " result%s", intake->runs,
-           text_plural(intake->runs), intake->results, text_plural(intake->results));
-    if (intake->notes > 0)
-        printf(", and %u note%s", intake->notes, text_plural(intake->notes));
-    printf("; %u already present; %u %s%s refused.\n", intake->present, refused, sources,
+    printf("Added %u run%s with %" G_GUINT64_FORMAT " result%s", written->runs,
+           text_plural(written->runs), written->results, text_plural(written->results));
+    if (written->notes > 0)
+        printf(", and %u note%s", written->notes, text_plural(written->notes));
+    printf("; %u already present; %u %s%s refused.\n", written->present, refused, sources,
            text_plural(refused));
 }
 
@@ -63,7 +63,7 @@ void print_notes(const GPtrArray *notes, Format format) {
 
 int print_and_add_note(Project *project, Note *note, const Options *options, GError **error) {
     g_autoptr(Note) own = note;
-    if (!own || (!options->dry_run && !tend_add(project->store, own, error)))
+    if (!own || (!options->dry_run && !edit_add(project->store, own, error)))
         return EXIT_CANNOT;
     g_autofree char *action = note_describe(own);
     TERMINAL.say(options->dry_run ? "This would %s." : "Noted: %s.", action);

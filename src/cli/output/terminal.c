@@ -67,7 +67,7 @@ static void warn(const char *format, ...) {
 }
 
 /* JSON has its own escapes for what could drive the terminal. */
-static void spill(const char *receipts) {
+static void dump_receipts(const char *receipts) {
     g_autoptr(GString) safe = g_string_new(NULL);
     for (const char *at = receipts; *at; at = g_utf8_next_char(at)) {
         if (*at != '\n' && g_unichar_iscntrl(g_utf8_get_char(at)))
@@ -120,4 +120,4 @@ static void advance(const Progress *progress) {
         say("  %s", text);
 }
 
-const Observer TERMINAL = {say, warn, terminal_error, spill, advance};
+const Observer TERMINAL = {say, warn, terminal_error, dump_receipts, advance};
