@@ -48,8 +48,11 @@ OutputDir *output_dir_open(const char *path, const char *const *entries, GError 
     if (!files_make_folder(path, error))
         return NULL;
     g_autoptr(OutputDir) dir = g_new(OutputDir, 1);
-    *dir = (OutputDir){g_strdup(path), open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), NULL,
-                       names_new(), names_new()};
+    *dir = (OutputDir){.path = g_strdup(path),
+                       .descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC),
+                       .list = NULL,
+                       .earlier = names_new(),
+                       .wanted = names_new()};
     flock(dir->descriptor, LOCK_EX);
     g_autofree char *list_path = g_build_filename(path, LIST_NAME, NULL),
                     *list = files_read_trimmed(list_path);

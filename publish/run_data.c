@@ -126,8 +126,8 @@ static bool write_run(Store *store, guint piece, void *data, GError **error) {
     const Run *run = g_array_index(writer->timeline->timeline_runs, TimelineRun, piece).run;
     STORE_HOLD(store);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ResultRow));
-    if (!store_scan(store, state_of_runs->dictionary, run, (IdRange){1, G_MAXUINT, true}, rows,
-                    error))
+    if (!store_scan(store, state_of_runs->dictionary, run,
+                    (IdRange){.first = 1, .last = G_MAXUINT, .is_whole = true}, rows, error))
         return false;
     cJSON *document = describe(state_of_runs, store, run);
     bool has_samples = put_readings(document, state_of_runs, rows);
@@ -255,13 +255,13 @@ bool run_data_write(const SiteWriter *writer, GError **error) {
     g_autoptr(GHashTable) state_ids = g_hash_table_new(NULL, NULL);
     for (guint id = 1; id < dictionary->states->len; id++)
         g_hash_table_insert(state_ids, dictionary->states->pdata[id], GUINT_TO_POINTER(id));
-    RunWriterState state_of_runs = {writer,
-                                    dictionary,
-                                    state_ids,
-                                    (char **)files->pdata,
-                                    series_keys,
-                                    states,
-                                    store_has_removals(writer->store)};
+    RunWriterState state_of_runs = {.writer = writer,
+                                    .dictionary = dictionary,
+                                    .state_ids = state_ids,
+                                    .files = (char **)files->pdata,
+                                    .series_keys = series_keys,
+                                    .states = states,
+                                    .has_removals = store_has_removals(writer->store)};
     name_files(&state_of_runs);
     return store_parallel_for(writer->store, count, write_run, &state_of_runs, error) &&
            data_file_list(writer, "runs", list_runs(&state_of_runs), error) &&

@@ -95,7 +95,9 @@ static bool write_sheet(const BenchmarkSeries *benchmark_series, void *data, GEr
     cJSON *document = cJSON_CreateObject(), *objects = cJSON_AddArrayToObject(document, "series");
     cJSON_AddItemToObject(document, "benchmark", describe(benchmark_series));
     g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
-    const States states = {writer, cJSON_AddArrayToObject(document, "states"), positions};
+    const States states = {.writer = writer,
+                           .objects = cJSON_AddArrayToObject(document, "states"),
+                           .positions = positions};
     g_autoptr(GPtrArray) all_shifts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     EACH(const Series, series, benchmark_series->series) {
         GArray *change_points = change_point_array_new();
@@ -106,9 +108,11 @@ static bool write_sheet(const BenchmarkSeries *benchmark_series, void *data, GEr
         put_points(object, series, &states);
         g_ptr_array_add(all_shifts, change_points);
     }
-    const SeriesFileEntry file_entry = {benchmark_series->number, benchmark_series->benchmark,
-                                        data_file_add(writer, "series", document, error),
-                                        overview_rows(writer, benchmark_series, all_shifts)};
+    const SeriesFileEntry file_entry = {.number = benchmark_series->number,
+                                        .benchmark = benchmark_series->benchmark,
+                                        .file = data_file_add(writer, "series", document, error),
+                                        .rows =
+                                            overview_rows(writer, benchmark_series, all_shifts)};
     EACH(GArray, change_points, all_shifts)
         regressions_add(writer->regressions, change_points);
     LOCK(&series_writer->mutex);
@@ -149,8 +153,12 @@ static bool write_overview(const SiteWriter *writer, GArray *file_entries, const
 bool series_data_write(const SiteWriter *writer, cJSON *index, GError **error) {
     g_autoptr(GArray) file_entries = g_array_new(FALSE, FALSE, sizeof(SeriesFileEntry));
     g_array_set_clear_func(file_entries, stub_clear);
-    const SeriesScan scan = {writer->timeline, writer->regressions->dictionary, &(Filter){0},
-                             write_sheet, &(SeriesWriterState){writer, file_entries}};
+    const SeriesScan scan = {
+        .timeline = writer->timeline,
+        .dictionary = writer->regressions->dictionary,
+        .filter = &(Filter){0},
+        .visit = write_sheet,
+        .data = &(SeriesWriterState){.writer = writer, .file_entries = file_entries}};
     if (!series_for_each(writer->store, &scan, error))
         return false;
     g_array_sort(file_entries, order_stubs);

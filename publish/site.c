@@ -71,11 +71,11 @@ static GString *join_templates(const char *start, const char *end) {
 static bool write_templates(OutputDir *folder, GString *page, GError **error) {
     static const struct {
         const char *stem, *source, *ending;
-    } PARTS[] = {{"app", TEMPLATE "js/", ".js"},
-                 {"charts", TEMPLATE "vendor/", ".js"},
-                 {"licences", TEMPLATE "vendor/", ".txt"},
-                 {"style", TEMPLATE "css/", ".css"},
-                 {"icon", TEMPLATE "icon", ".svg"}};
+    } PARTS[] = {{.stem = "app", .source = TEMPLATE "js/", .ending = ".js"},
+                 {.stem = "charts", .source = TEMPLATE "vendor/", .ending = ".js"},
+                 {.stem = "licences", .source = TEMPLATE "vendor/", .ending = ".txt"},
+                 {.stem = "style", .source = TEMPLATE "css/", .ending = ".css"},
+                 {.stem = "icon", .source = TEMPLATE "icon", .ending = ".svg"}};
     for (gsize i = 0; i < G_N_ELEMENTS(PARTS); i++) {
         g_autoptr(GString) content = join_templates(PARTS[i].source, PARTS[i].ending);
         g_autofree char *name =
@@ -115,9 +115,12 @@ bool site_publish(Project *project, const Site *site, GError **error) {
     json_put_text(index, "project", project->config->project);
     json_put_text(index, "commit_url", url);
     json_put_texts(index, "compared", (const char *const *)site->compared);
-    const SiteWriter writer = {folder,        project->store,
-                               regressions,   regressions->timeline,
-                               site->redacts, cJSON_AddObjectToObject(index, "files")};
+    const SiteWriter writer = {.folder = folder,
+                               .store = project->store,
+                               .regressions = regressions,
+                               .timeline = regressions->timeline,
+                               .redacts = site->redacts,
+                               .files = cJSON_AddObjectToObject(index, "files")};
     g_autoptr(GString) page = join_templates(TEMPLATE SITE_PAGE, "");
     if (!write_data(&writer, index, error) || !write_templates(folder, page, error))
         return false;

@@ -19,7 +19,7 @@ static bool copy_runs(Store *store, Store *source, WriteCounts *written, GError 
             results += run->results->len;
         }
         if (!store_succeeded(source, error) ||
-            !store_add(store, &(WriteBatch){commits, runs}, written, error))
+            !store_add(store, &(WriteBatch){.commits = commits, .runs = runs}, written, error))
             return false;
     }
     return true;

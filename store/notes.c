@@ -13,7 +13,7 @@ static GPtrArray *read_notes(Store *store) {
     g_auto(Query) query = sql_query(store, "SELECT json FROM notes ORDER BY made, uuid", "");
     while (query_next(&query)) {
         g_autoptr(cJSON) object = cJSON_Parse(query_text(&query, 0));
-        Note *note = object ? note_from_json(&(Reader){store->path}, object) : NULL;
+        Note *note = object ? note_from_json(&(Reader){.origin = store->path}, object) : NULL;
         if (note)
             g_ptr_array_add(notes, note);
         else

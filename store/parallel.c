@@ -21,7 +21,11 @@ static void *work(void *shared) {
 
 bool store_parallel_for(const Store *store, guint count, ParallelFn *function, void *data,
                         GError **error) {
-    ParallelFor loop = {store_path(store), (int)count, 0, function, data};
+    ParallelFor loop = {.path = store_path(store),
+                        .count = (int)count,
+                        .next = 0,
+                        .function = function,
+                        .data = data};
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     while (threads->len < MIN(count, g_get_num_processors()))
         g_ptr_array_add(threads, g_thread_new("crew", work, &loop));

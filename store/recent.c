@@ -25,7 +25,8 @@ static const RecentRuns *find_recent_runs(Store *store, const Context *context, 
     if (recent_runs)
         return recent_runs;
     recent_runs = g_new(RecentRuns, 1);
-    *recent_runs = (RecentRuns){g_array_new(FALSE, FALSE, sizeof(RecentValue)), g_string_new("[")};
+    *recent_runs = (RecentRuns){.runs = g_array_new(FALSE, FALSE, sizeof(RecentValue)),
+                                .ids = g_string_new("[")};
     g_hash_table_insert(store->recent_runs, g_steal_pointer(&key), recent_runs);
     g_auto(Query) query = sql_query(
         store,
@@ -42,9 +43,10 @@ static const RecentRuns *find_recent_runs(Store *store, const Context *context, 
     while (query_next(&query)) {
         g_string_append_printf(recent_runs->ids, "%s%s", recent_runs->runs->len > 0 ? "," : "",
                                query_text(&query, 0));
-        g_array_append_vals(
-            recent_runs->runs,
-            &(RecentValue){g_intern_string(query_text(&query, 1)), query_integer(&query, 2)}, 1);
+        g_array_append_vals(recent_runs->runs,
+                            &(RecentValue){.revision = g_intern_string(query_text(&query, 1)),
+                                           .started = query_integer(&query, 2)},
+                            1);
     }
     g_string_append_c(recent_runs->ids, ']');
     return recent_runs;

@@ -40,8 +40,10 @@ static void read_series_keys(Store *store, GPtrArray *series_keys) {
         "");
     while (query_next(&query) && is_next(&query, series_keys)) {
         SeriesKey *series_key = g_new(SeriesKey, 1);
-        *series_key = (SeriesKey){series_keys->len, g_strdup(query_text(&query, 1)),
-                                  g_strdup(query_text(&query, 2)), g_strdup(query_text(&query, 3))};
+        *series_key = (SeriesKey){.id = series_keys->len,
+                                  .benchmark = g_strdup(query_text(&query, 1)),
+                                  .recorded = g_strdup(query_text(&query, 2)),
+                                  .params = g_strdup(query_text(&query, 3))};
         const Metric metric = query_metric(&query, &(int){4});
         metric_copy(&series_key->metric, &metric);
         g_ptr_array_add(series_keys, series_key);
@@ -67,12 +69,12 @@ static void read_states(Store *store, Dictionary *dictionary) {
             sql_damaged(store, "a benchmark cannot be read");
             return;
         }
-        const ResultState state = {benchmark_ref(benchmark),
-                                   benchmark_ref(recorded),
-                                   query_code(&query, 2, STATUS_NAMES),
-                                   g_strdup(query_optional_text(&query, 3)),
-                                   query_code(&query, 4, QUALIFICATION_NAMES),
-                                   query_integer(&query, 5)};
+        const ResultState state = {.benchmark = benchmark_ref(benchmark),
+                                   .recorded = benchmark_ref(recorded),
+                                   .status = query_code(&query, 2, STATUS_NAMES),
+                                   .reason = g_strdup(query_optional_text(&query, 3)),
+                                   .qualification = query_code(&query, 4, QUALIFICATION_NAMES),
+                                   .smoke = query_integer(&query, 5)};
         g_ptr_array_add(dictionary->states, g_memdup2(&state, sizeof state));
     }
 }
@@ -92,10 +94,11 @@ static void read_removals(Store *store, GHashTable *removals) {
 Dictionary *store_dictionary(Store *store, GError **error) {
     STORE_HOLD(store);
     g_autoptr(Dictionary) dictionary = g_new(Dictionary, 1);
-    *dictionary = (Dictionary){
-        g_ptr_array_new_with_free_func((GDestroyNotify)series_key_free),
-        g_ptr_array_new_with_free_func((GDestroyNotify)state_free),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref)};
+    *dictionary =
+        (Dictionary){.series_keys = g_ptr_array_new_with_free_func((GDestroyNotify)series_key_free),
+                     .states = g_ptr_array_new_with_free_func((GDestroyNotify)state_free),
+                     .removals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                       (GDestroyNotify)g_hash_table_unref)};
     g_ptr_array_add(dictionary->series_keys, NULL);
     g_ptr_array_add(dictionary->states, NULL);
     read_series_keys(store, dictionary->series_keys);
@@ -119,12 +122,14 @@ bool store_scan(Store *store, const Dictionary *dictionary, const Run *run, IdRa
         "ll", sql_result_id(run->row, range.first),
         sql_result_id(run->row, MIN(range.last, LAST_MEASURE)));
     while (query_next(&query)) {
-        ResultRow row = {explain(dictionary->series_keys, query_integer(&query, 0) & LAST_MEASURE),
-                         explain(dictionary->states, query_integer(&query, 1))};
+        ResultRow row = {
+            .series_key = explain(dictionary->series_keys, query_integer(&query, 0) & LAST_MEASURE),
+            .state = explain(dictionary->states, query_integer(&query, 1))};
         int column = 2;
         row.summary = range.is_whole ? query_summary(&query, &column)
-                                     : (Summary){query_number(&query, 2), query_number(&query, 3),
-                                                 query_number(&query, 4)};
+                                     : (Summary){.value = query_number(&query, 2),
+                                                 .low = query_number(&query, 3),
+                                                 .high = query_number(&query, 4)};
         row.has_details = range.is_whole && query_integer(&query, column) != 0;
         if (!row.series_key || !row.state)
             sql_damaged(store, "a result has no measure or no state");

@@ -91,7 +91,7 @@ static int bind(sqlite3_stmt *statement, int index, char type, va_list *argument
 
 static Query start(Store *store, const char *sql, const char *types, va_list *arguments) {
     TIME_PHASE(PHASE_STORE);
-    Query query = {store, prepare(store, sql)};
+    Query query = {.store = store, .statement = prepare(store, sql)};
     for (int i = 0; query.statement && types[i]; i++)
         if (bind(query.statement, i + 1, types[i], arguments) != SQLITE_OK)
             note_failure(store);

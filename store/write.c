@@ -119,9 +119,9 @@ static int by_measure(const void *a, const void *b) {
 static void add_results(Transaction *transaction, gint64 run, const GPtrArray *results) {
     g_autofree Placed *placed = g_new(Placed, results->len + 1);
     for (guint i = 0; i < results->len; i++)
-        placed[i] =
-            (Placed){look_up(transaction, transaction->measures, results->pdata[i], add_measure),
-                     results->pdata[i]};
+        placed[i] = (Placed){
+            .measure = look_up(transaction, transaction->measures, results->pdata[i], add_measure),
+            .result = results->pdata[i]};
     qsort(placed, results->len, sizeof *placed, by_measure);
     for (const Placed *each = placed; each < placed + results->len; each++) {
         const Summary summary = summary_reduce(each->result->summary);
@@ -158,7 +158,7 @@ bool store_add(Store *store, const WriteBatch *batch, WriteCounts *written, GErr
     g_autoptr(GHashTable) states = g_hash_table_new(state_hash, is_same_state);
     g_autoptr(GHashTable) measures = g_hash_table_new(series_hash, is_same_measure);
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    Transaction transaction = {store, states, measures};
+    Transaction transaction = {.store = store, .states = states, .measures = measures};
     WriteCounts after = *written;
     sql_begin(store);
     EACH(const Commit, commit, batch->commits ? batch->commits : none)

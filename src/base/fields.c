@@ -96,7 +96,8 @@ bool fields_read_sets(const Reader *reader, const cJSON *object, const FieldSet 
 }
 
 bool fields_read(const Reader *reader, const cJSON *object, const Field *fields, void *base) {
-    return fields_read_sets(reader, object, (const FieldSet[]){{fields, base}, {0}});
+    return fields_read_sets(reader, object,
+                            (const FieldSet[]){{.fields = fields, .base = base}, {0}});
 }
 
 bool read_text(const Reader *reader, const cJSON *value, void *target) {

@@ -220,7 +220,7 @@ static bool check_size(gsize length, const char *origin, GError **error) {
 }
 
 cJSON *json_parse_valid(const char *text, const char *origin, int line, GError **error) {
-    Scanner scanner = {text, line, origin, error};
+    Scanner scanner = {.at = text, .line = line, .origin = origin, .error = error};
     take_word(&scanner, "\xEF\xBB\xBF");
     g_autoptr(cJSON) document =
         check_size(strlen(text), origin, error) ? scan_value(&scanner, 0) : NULL;

@@ -9,29 +9,41 @@ typedef struct {
 } Scale;
 
 /* Each table ascends, and ends with an empty row. */
-static const Scale TIMES[] = {{"ps", 1e-12}, {"ns", 1e-9}, {"µs", 1e-6}, {"ms", 1e-3},
-                              {"s", 1},      {"min", 60},  {"h", 3600},  {0}};
-static const Scale BINARY_SIZES[] = {{"B", 1},        {"KiB", 0x1p10}, {"MiB", 0x1p20},
-                                     {"GiB", 0x1p30}, {"TiB", 0x1p40}, {0}};
-static const Scale DECIMAL_SIZES[] = {{"B", 1},    {"kB", 1e3},  {"MB", 1e6},
-                                      {"GB", 1e9}, {"TB", 1e12}, {0}};
-static const Scale COUNTS[] = {{"", 1}, {"k ", 1e3}, {"M ", 1e6}, {"G ", 1e9}, {"T ", 1e12}, {0}};
+static const Scale TIMES[] = {{.name = "ps", .factor = 1e-12}, {.name = "ns", .factor = 1e-9},
+                              {.name = "µs", .factor = 1e-6},  {.name = "ms", .factor = 1e-3},
+                              {.name = "s", .factor = 1},      {.name = "min", .factor = 60},
+                              {.name = "h", .factor = 3600},   {0}};
+static const Scale BINARY_SIZES[] = {
+    {.name = "B", .factor = 1},        {.name = "KiB", .factor = 0x1p10},
+    {.name = "MiB", .factor = 0x1p20}, {.name = "GiB", .factor = 0x1p30},
+    {.name = "TiB", .factor = 0x1p40}, {0}};
+static const Scale DECIMAL_SIZES[] = {{.name = "B", .factor = 1},     {.name = "kB", .factor = 1e3},
+                                      {.name = "MB", .factor = 1e6},  {.name = "GB", .factor = 1e9},
+                                      {.name = "TB", .factor = 1e12}, {0}};
+static const Scale COUNTS[] = {{.name = "", .factor = 1},      {.name = "k ", .factor = 1e3},
+                               {.name = "M ", .factor = 1e6},  {.name = "G ", .factor = 1e9},
+                               {.name = "T ", .factor = 1e12}, {0}};
 
 /* Read, but never written. The "μs" here is spelled with the Greek letter. */
 static const Scale OTHER_TIMES[] = {
-    {"nanoseconds", 1e-9},  {"us", 1e-6}, {"μs", 1e-6},  {"microseconds", 1e-6},
-    {"milliseconds", 1e-3}, {"sec", 1},   {"second", 1}, {"seconds", 1},
-    {"minutes", 60},        {0}};
-static const Scale OTHER_SIZES[] = {{"byte", 1}, {"bytes", 1}, {"KB", 1e3}, {0}};
+    {.name = "nanoseconds", .factor = 1e-9},  {.name = "us", .factor = 1e-6},
+    {.name = "μs", .factor = 1e-6},           {.name = "microseconds", .factor = 1e-6},
+    {.name = "milliseconds", .factor = 1e-3}, {.name = "sec", .factor = 1},
+    {.name = "second", .factor = 1},          {.name = "seconds", .factor = 1},
+    {.name = "minutes", .factor = 60},        {0}};
+static const Scale OTHER_SIZES[] = {{.name = "byte", .factor = 1},
+                                    {.name = "bytes", .factor = 1},
+                                    {.name = "KB", .factor = 1e3},
+                                    {0}};
 
 static const struct {
     const Scale *scales;
     const char *unit;
-} SPELLINGS[] = {{TIMES, UNIT_SECONDS},
-                 {OTHER_TIMES, UNIT_SECONDS},
-                 {BINARY_SIZES, UNIT_BYTES},
-                 {DECIMAL_SIZES, UNIT_BYTES},
-                 {OTHER_SIZES, UNIT_BYTES}};
+} SPELLINGS[] = {{.scales = TIMES, .unit = UNIT_SECONDS},
+                 {.scales = OTHER_TIMES, .unit = UNIT_SECONDS},
+                 {.scales = BINARY_SIZES, .unit = UNIT_BYTES},
+                 {.scales = DECIMAL_SIZES, .unit = UNIT_BYTES},
+                 {.scales = OTHER_SIZES, .unit = UNIT_BYTES}};
 
 typedef int Compare(const char *, const char *);
 

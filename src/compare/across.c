@@ -93,7 +93,7 @@ static void side_clear(Side *side) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, side_clear)
 
 static Side gather(const Across *across, const GPtrArray *results, const char *value) {
-    Side side = {g_ptr_array_new(), names_new(), names_new()};
+    Side side = {.results = g_ptr_array_new(), .machines = names_new(), .devices = names_new()};
     EACH(Result, result, results) {
         if (g_strcmp0(value_of(across, result), value) != 0)
             continue;

@@ -198,8 +198,9 @@ static void account_for_unused(const Run *entry, const GPtrArray *measured, cons
                                GPtrArray *runs, GPtrArray *warnings) {
     bool has_backend = false;
     EACH(const Run, run, measured) {
-        const Context context = {run->context.machine, run->context.device,
-                                 entry->context.environment};
+        const Context context = {.machine = run->context.machine,
+                                 .device = run->context.device,
+                                 .environment = entry->context.environment};
         has_backend |= (likeness(entry, run) & SAME_BACKEND) != 0;
         if (has_same_model(&entry->context, &context) && filter_context(filter, &context) &&
             !has_context(measured, &context)) {
@@ -207,8 +208,10 @@ static void account_for_unused(const Run *entry, const GPtrArray *measured, cons
             return;
         }
     }
-    if (!has_backend &&
-        filter_context(&(Filter){NULL, filter->devices, filter->environments}, &entry->context))
+    if (!has_backend && filter_context(&(Filter){.machine = NULL,
+                                                 .devices = filter->devices,
+                                                 .environments = filter->environments},
+                                       &entry->context))
         g_ptr_array_add(warnings,
                         g_strdup_printf("the baseline has %s, and no such device was measured; "
                                         "--backend names those that this job has",

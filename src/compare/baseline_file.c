@@ -59,8 +59,10 @@ RunVariance baseline_run_variance(const Result *result) {
     double runs = json_number(result->details, "runs");
     if (!(deviation >= 0 && runs > 1))
         return (RunVariance){0};
-    return (RunVariance){deviation * deviation, (guint)fmin(runs - 1, G_MAXINT),
-                         fmax(result->summary.linear.variance, 0), result->summary.rounds};
+    return (RunVariance){.variance = deviation * deviation,
+                         .df = (guint)fmin(runs - 1, G_MAXINT),
+                         .round_variance = fmax(result->summary.linear.variance, 0),
+                         .rounds = result->summary.rounds};
 }
 
 static double rounded(double value, int digits) {
@@ -168,20 +170,35 @@ static void baseline_result_clear(BaselineResult *line) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BaselineResult, baseline_result_clear)
 
 static const Field RESULT_FIELDS[] = {
-    {"benchmark", read_name, offsetof(BaselineResult, benchmark), .required = true},
-    {"params", read_json, offsetof(BaselineResult, params), .required = true},
-    {"metric", read_name, offsetof(BaselineResult, metric.name), .required = true},
-    {"unit", read_text, offsetof(BaselineResult, metric.unit), .required = true},
-    {"version", read_name, offsetof(BaselineResult, version)},
-    {"smoke", read_flag, offsetof(BaselineResult, smoke)},
-    {"status", read_status, offsetof(BaselineResult, status), .required = true},
-    {"reason", read_text, offsetof(BaselineResult, reason)},
-    {"better", read_better, offsetof(BaselineResult, metric.better)},
-    {"value", read_number, offsetof(BaselineResult, value)},
-    {"rounds", read_amount, offsetof(BaselineResult, rounds)},
-    {"round_spread", read_amount, offsetof(BaselineResult, round_spread)},
-    {"runs", read_amount, offsetof(BaselineResult, runs)},
-    {"run_spread", read_amount, offsetof(BaselineResult, run_spread)},
+    {.key = "benchmark",
+     .read = read_name,
+     .offset = offsetof(BaselineResult, benchmark),
+     .required = true},
+    {.key = "params",
+     .read = read_json,
+     .offset = offsetof(BaselineResult, params),
+     .required = true},
+    {.key = "metric",
+     .read = read_name,
+     .offset = offsetof(BaselineResult, metric.name),
+     .required = true},
+    {.key = "unit",
+     .read = read_text,
+     .offset = offsetof(BaselineResult, metric.unit),
+     .required = true},
+    {.key = "version", .read = read_name, .offset = offsetof(BaselineResult, version)},
+    {.key = "smoke", .read = read_flag, .offset = offsetof(BaselineResult, smoke)},
+    {.key = "status",
+     .read = read_status,
+     .offset = offsetof(BaselineResult, status),
+     .required = true},
+    {.key = "reason", .read = read_text, .offset = offsetof(BaselineResult, reason)},
+    {.key = "better", .read = read_better, .offset = offsetof(BaselineResult, metric.better)},
+    {.key = "value", .read = read_number, .offset = offsetof(BaselineResult, value)},
+    {.key = "rounds", .read = read_amount, .offset = offsetof(BaselineResult, rounds)},
+    {.key = "round_spread", .read = read_amount, .offset = offsetof(BaselineResult, round_spread)},
+    {.key = "runs", .read = read_amount, .offset = offsetof(BaselineResult, runs)},
+    {.key = "run_spread", .read = read_amount, .offset = offsetof(BaselineResult, run_spread)},
     {0},
 };
 
@@ -229,15 +246,18 @@ static bool read_fact(const Reader *reader, const cJSON *value, G_GNUC_UNUSED vo
 }
 
 static const Field ENTRY_FIELDS[] = {
-    {"device", read_name, offsetof(Run, context.device), .required = true},
-    {"environment", read_name, offsetof(Run, context.environment), .required = true},
-    {"commit", read_name, offsetof(Run, commit), .required = true},
-    {"diff", read_name, offsetof(Run, diff)},
-    {"build", read_fact},
-    {"compilers", read_fact},
-    {"packages", read_fact},
-    {"inputs", read_fact},
-    {"results", read_results, 0, .required = true},
+    {.key = "device", .read = read_name, .offset = offsetof(Run, context.device), .required = true},
+    {.key = "environment",
+     .read = read_name,
+     .offset = offsetof(Run, context.environment),
+     .required = true},
+    {.key = "commit", .read = read_name, .offset = offsetof(Run, commit), .required = true},
+    {.key = "diff", .read = read_name, .offset = offsetof(Run, diff)},
+    {.key = "build", .read = read_fact},
+    {.key = "compilers", .read = read_fact},
+    {.key = "packages", .read = read_fact},
+    {.key = "inputs", .read = read_fact},
+    {.key = "results", .read = read_results, .offset = 0, .required = true},
     {0},
 };
 
@@ -268,7 +288,7 @@ GPtrArray *baseline_read(const char *path, GError **error) {
         error_set(error, "%s was written by a later bstore; upgrade this one", path);
     else if (isnan(version) || !cJSON_IsArray(json_get(document, "entries")))
         error_set(error, "%s is not a baseline; name a file that `bstore baseline` wrote", path);
-    else if (read_entries(&(Reader){path, .handwritten = true, error},
+    else if (read_entries(&(Reader){.origin = path, .handwritten = true, .error = error},
                           json_get(document, "entries"), entries))
         return g_steal_pointer(&entries);
     return NULL;

@@ -220,9 +220,10 @@ Comparison *compare_across(Project *project, const char *revision, const Across 
         return NULL;
     /* Narrowing the contexts comes first, since it may be what makes a side's name unambiguous. */
     const Filter *filter = view->filter;
-    g_autoptr(GPtrArray) results =
-        filter_results(&(Filter){filter->machine, filter->devices, filter->environments},
-                       comparison->new->results);
+    g_autoptr(GPtrArray) results = filter_results(&(Filter){.machine = filter->machine,
+                                                            .devices = filter->devices,
+                                                            .environments = filter->environments},
+                                                  comparison->new->results);
     g_autoptr(GPtrArray) rows = across_match(across, results, error);
     if (!rows || !judge(project, comparison, rows, view, error))
         return NULL;

@@ -50,7 +50,7 @@ static void gather_cells(Gate *gate) {
         GateCell *cell = g_hash_table_lookup(known, row_result(row));
         if (!cell) {
             cell = g_new(GateCell, 1);
-            *cell = (GateCell){OUTCOME_PASSED_OVER, g_ptr_array_new()};
+            *cell = (GateCell){.outcome = OUTCOME_PASSED_OVER, .rows = g_ptr_array_new()};
             g_ptr_array_add(gate->cells, cell);
             g_hash_table_insert(known, (void *)row_result(row), cell);
         }
@@ -99,9 +99,11 @@ Gate *gate_new(Comparison *comparison, GError *cause, const GatePolicy *policy, 
         return NULL;
     }
     Gate *gate = g_new(Gate, 1);
-    *gate = (Gate){*policy, comparison ? RULING_PASSED : RULING_SKIPPED, comparison,
-                   comparison ? NULL : g_strdup(cause->message),
-                   g_ptr_array_new_with_free_func((GDestroyNotify)cell_free)};
+    *gate = (Gate){.policy = *policy,
+                   .ruling = comparison ? RULING_PASSED : RULING_SKIPPED,
+                   .comparison = comparison,
+                   .reason = comparison ? NULL : g_strdup(cause->message),
+                   .cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_free)};
     g_clear_error(&cause);
     if (comparison)
         rule(gate);
@@ -128,7 +130,7 @@ static RevisionResults *load_new(Project *project, const char *revision, const F
     g_autoptr(RevisionResults) recorded = revision_results_load(project, revision, error);
     if (!recorded || !revision_results_require_results(recorded, error))
         return NULL;
-    const Filter any_device = {filter->machine, .environments = filter->environments};
+    const Filter any_device = {.machine = filter->machine, .environments = filter->environments};
     EACH(const Run, run, recorded->failures) {
         if (filter_context(&any_device, &run->context)) {
             error_set(error, "%s did not build on %s, environment %s. See why with: bstore show %s",

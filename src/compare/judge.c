@@ -134,10 +134,10 @@ void judge_rows(GPtrArray *rows, const Config *config) {
     }
     g_autoptr(GHashTable) comparison_counts = g_hash_table_new(NULL, NULL);
     EACH(Row, row, open) {
-        VerdictRule rule = {row->threshold_pct / 100,
-                            result_is_gating(row->new) ? gating : primary,
-                            row->new->metric.better,
-                            {row->run_variances[0], row->run_variances[1]}};
+        VerdictRule rule = {.threshold = row->threshold_pct / 100,
+                            .comparison_count = result_is_gating(row->new) ? gating : primary,
+                            .better = row->new->metric.better,
+                            .run_variances = {row->run_variances[0], row->run_variances[1]}};
         if (row_is_paired(row)) {
             rule.comparison_count = paired_family(comparison_counts, row);
             judge_paired(row, &rule);

@@ -27,7 +27,8 @@ static RunVariance run_variance_of(GArray *recent, const char *under_test) {
     for (guint i = 0; i < recent->len; i++) {
         CodeChange first = runs[i].revision == under_test ? CODE_UNDER_TEST : CODE_OTHER;
         bool follows = i > 0 && runs[i].revision == runs[i - 1].revision;
-        summaries[i] = (RunSummary){runs[i].summary, follows ? CODE_SAME : first};
+        summaries[i] =
+            (RunSummary){.summary = runs[i].summary, .code = follows ? CODE_SAME : first};
     }
     return run_variance_estimate(summaries, recent->len);
 }

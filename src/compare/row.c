@@ -58,7 +58,7 @@ GPtrArray *row_array_new(void) {
 
 void rows_add(GPtrArray *rows, const Result *old, const Result *new) {
     Row *row = g_new(Row, 1);
-    *row = (Row){old, new};
+    *row = (Row){.old = old, .new = new};
     g_ptr_array_add(rows, row);
 }
 

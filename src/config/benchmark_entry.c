@@ -50,28 +50,44 @@ static bool read_interpreter(const Reader *reader, const cJSON *value, void *pro
 
 /* Each kind of program has these, and its own below. */
 static const Field PROGRAM_FIELDS[] = {
-    {"inputs", read_texts, offsetof(BenchmarkEntry, inputs)},
-    {"timeout", read_seconds, offsetof(BenchmarkEntry, timeout)},
+    {.key = "inputs", .read = read_texts, .offset = offsetof(BenchmarkEntry, inputs)},
+    {.key = "timeout", .read = read_seconds, .offset = offsetof(BenchmarkEntry, timeout)},
     {0},
 };
 
 /* The first key names the kind. */
 static const Field KIND_FIELDS[][3] = {
-    [ENTRY_PROGRAM] = {{"program", read_program, offsetof(BenchmarkEntry, program),
+    [ENTRY_PROGRAM] = {{.key = "program",
+                        .read = read_program,
+                        .offset = offsetof(BenchmarkEntry, program),
                         .required = true}},
-    [ENTRY_PYTHON] = {{"python", read_python, offsetof(BenchmarkEntry, program), .required = true},
-                      {"interpreter", read_interpreter, offsetof(BenchmarkEntry, program)}},
-    [ENTRY_GOOGLE_BENCHMARK] = {{"google_benchmark", read_program,
-                                 offsetof(BenchmarkEntry, program), .required = true},
-                                {"backends", read_backends, offsetof(BenchmarkEntry, backends)}},
-    [ENTRY_NVBENCH] = {{"nvbench", read_program, offsetof(BenchmarkEntry, program),
+    [ENTRY_PYTHON] = {{.key = "python",
+                       .read = read_python,
+                       .offset = offsetof(BenchmarkEntry, program),
+                       .required = true},
+                      {.key = "interpreter",
+                       .read = read_interpreter,
+                       .offset = offsetof(BenchmarkEntry, program)}},
+    [ENTRY_GOOGLE_BENCHMARK] = {{.key = "google_benchmark",
+                                 .read = read_program,
+                                 .offset = offsetof(BenchmarkEntry, program),
+                                 .required = true},
+                                {.key = "backends",
+                                 .read = read_backends,
+                                 .offset = offsetof(BenchmarkEntry, backends)}},
+    [ENTRY_NVBENCH] = {{.key = "nvbench",
+                        .read = read_program,
+                        .offset = offsetof(BenchmarkEntry, program),
                         .required = true}},
 };
 
 static const Field COMMAND_FIELDS[] = {
-    {"command", read_argv, offsetof(BenchmarkEntry, command), .required = true},
-    {"check", read_argv, offsetof(BenchmarkEntry, check)},
-    {"inputs", read_texts, offsetof(BenchmarkEntry, inputs)},
+    {.key = "command",
+     .read = read_argv,
+     .offset = offsetof(BenchmarkEntry, command),
+     .required = true},
+    {.key = "check", .read = read_argv, .offset = offsetof(BenchmarkEntry, check)},
+    {.key = "inputs", .read = read_texts, .offset = offsetof(BenchmarkEntry, inputs)},
     {0},
 };
 
@@ -98,13 +114,15 @@ static bool read_entry(const Reader *reader, const cJSON *object, BenchmarkEntry
     entry->line = json_line(object);
     if (!read_kind(reader, object, entry))
         return false;
-    bool is_read = entry->kind == ENTRY_COMMAND
-                       ? (entry->declaration = declaration_read(
-                              reader, object, (FieldSet){COMMAND_FIELDS, entry})) != NULL
-                       : fields_read_sets(reader, object,
-                                          (const FieldSet[]){{KIND_FIELDS[entry->kind], entry},
-                                                             {PROGRAM_FIELDS, entry},
-                                                             {0}});
+    bool is_read =
+        entry->kind == ENTRY_COMMAND
+            ? (entry->declaration = declaration_read(
+                   reader, object, (FieldSet){.fields = COMMAND_FIELDS, .base = entry})) != NULL
+            : fields_read_sets(
+                  reader, object,
+                  (const FieldSet[]){{.fields = KIND_FIELDS[entry->kind], .base = entry},
+                                     {.fields = PROGRAM_FIELDS, .base = entry},
+                                     {0}});
     if (!is_read)
         return false;
     if (entry->declaration && entry->declaration->setup_timeout != 0)

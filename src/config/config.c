@@ -95,8 +95,8 @@ static void threshold_free(void *data) {
 }
 
 static const Field THRESHOLD_FIELDS[] = {
-    {"bench", read_regex, offsetof(Threshold, bench), .required = true},
-    {"pct", read_amount, offsetof(Threshold, pct), .required = true},
+    {.key = "bench", .read = read_regex, .offset = offsetof(Threshold, bench), .required = true},
+    {.key = "pct", .read = read_amount, .offset = offsetof(Threshold, pct), .required = true},
     {0},
 };
 
@@ -131,14 +131,15 @@ static void environment_free(void *data) {
 
 static Environment *add_environment(Config *config, const char *name) {
     Environment *environment = g_new(Environment, 1);
-    *environment = (Environment){g_strdup(name), g_new0(char *, 1), g_strdupv(config->build)};
+    *environment = (Environment){
+        .name = g_strdup(name), .variables = g_new0(char *, 1), .build = g_strdupv(config->build)};
     g_ptr_array_add(config->environments, environment);
     return environment;
 }
 
 static const Field ENVIRONMENT_FIELDS[] = {
-    {"env", read_assignments, offsetof(Environment, variables)},
-    {"build", read_texts, offsetof(Environment, build)},
+    {.key = "env", .read = read_assignments, .offset = offsetof(Environment, variables)},
+    {.key = "build", .read = read_texts, .offset = offsetof(Environment, build)},
     {0},
 };
 
@@ -156,22 +157,22 @@ static bool read_environments(const Reader *reader, const cJSON *map, void *conf
 
 /* "build" comes before "environments", which inherit it. */
 static const Field CONFIG_FIELDS[] = {
-    {"$schema", read_hint, 0},
-    {"version", read_version, 0},
-    {"project", read_name, offsetof(Config, project)},
-    {"machine", read_name, offsetof(Config, machine)},
-    {"build", read_texts, offsetof(Config, build)},
-    {"overlay", read_overlay, offsetof(Config, overlay)},
-    {"main_branch", read_name, offsetof(Config, main_branch)},
-    {"commit_url", read_name, offsetof(Config, commit_url)},
-    {"packages", read_assignments, offsetof(Config, packages)},
-    {"pool_devices", read_flag, offsetof(Config, pool_devices)},
-    {"memory_fraction", read_fraction, offsetof(Config, memory_fraction)},
-    {"threshold_pct", read_amount, offsetof(Config, threshold_pct)},
-    {"thresholds", read_thresholds, offsetof(Config, thresholds)},
-    {"slurm", read_slurm_options, offsetof(Config, slurm_options)},
-    {"environments", read_environments, 0},
-    {"benchmarks", read_entries, offsetof(Config, entries)},
+    {.key = "$schema", .read = read_hint, .offset = 0},
+    {.key = "version", .read = read_version, .offset = 0},
+    {.key = "project", .read = read_name, .offset = offsetof(Config, project)},
+    {.key = "machine", .read = read_name, .offset = offsetof(Config, machine)},
+    {.key = "build", .read = read_texts, .offset = offsetof(Config, build)},
+    {.key = "overlay", .read = read_overlay, .offset = offsetof(Config, overlay)},
+    {.key = "main_branch", .read = read_name, .offset = offsetof(Config, main_branch)},
+    {.key = "commit_url", .read = read_name, .offset = offsetof(Config, commit_url)},
+    {.key = "packages", .read = read_assignments, .offset = offsetof(Config, packages)},
+    {.key = "pool_devices", .read = read_flag, .offset = offsetof(Config, pool_devices)},
+    {.key = "memory_fraction", .read = read_fraction, .offset = offsetof(Config, memory_fraction)},
+    {.key = "threshold_pct", .read = read_amount, .offset = offsetof(Config, threshold_pct)},
+    {.key = "thresholds", .read = read_thresholds, .offset = offsetof(Config, thresholds)},
+    {.key = "slurm", .read = read_slurm_options, .offset = offsetof(Config, slurm_options)},
+    {.key = "environments", .read = read_environments, .offset = 0},
+    {.key = "benchmarks", .read = read_entries, .offset = offsetof(Config, entries)},
     {0},
 };
 
@@ -191,7 +192,7 @@ static bool read_file(Config *config, const char *path, GError **error) {
         document = asv_conf_translate(original, config);
     }
     /* A later version is named as such before its new keys are taken for mistakes. */
-    Reader reader = {config->origin, .handwritten = true, error};
+    Reader reader = {.origin = config->origin, .handwritten = true, .error = error};
     const cJSON *version = json_get(document, "version");
     return (!version || read_version(&reader, version, NULL)) &&
            fields_read(&reader, document, CONFIG_FIELDS, config) &&

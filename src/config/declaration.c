@@ -12,7 +12,8 @@ typedef struct {
     const cJSON *needs, *smoke;
 } CellRule;
 
-static const CellRule NO_RULE = {.requirements = {NAN, NAN, NAN}};
+static const CellRule NO_RULE = {
+    .requirements = {.memory = NAN, .largest_buffer = NAN, .work = NAN}};
 
 static bool read_needs(const Reader *reader, const cJSON *value, void *target) {
     static const char *const NEEDS[] = {"fp64", NULL};
@@ -32,11 +33,13 @@ static bool read_smoke(const Reader *reader, const cJSON *value, void *target) {
 }
 
 static const Field REQUIREMENT_FIELDS[] = {
-    {"memory", read_bytes, offsetof(CellRule, requirements.memory)},
-    {"largest_buffer", read_bytes, offsetof(CellRule, requirements.largest_buffer)},
-    {"work", read_amount, offsetof(CellRule, requirements.work)},
-    {"needs", read_needs, 0},
-    {"smoke", read_smoke, 0},
+    {.key = "memory", .read = read_bytes, .offset = offsetof(CellRule, requirements.memory)},
+    {.key = "largest_buffer",
+     .read = read_bytes,
+     .offset = offsetof(CellRule, requirements.largest_buffer)},
+    {.key = "work", .read = read_amount, .offset = offsetof(CellRule, requirements.work)},
+    {.key = "needs", .read = read_needs, .offset = 0},
+    {.key = "smoke", .read = read_smoke, .offset = 0},
     {0},
 };
 
@@ -46,8 +49,8 @@ static bool read_boundary(const Reader *reader, const cJSON *value, void *target
 }
 
 static const Field WHEN_FIELDS[] = {
-    {"when", read_json, offsetof(CellRule, when)},
-    {"boundary", read_boundary, offsetof(CellRule, requirements.boundary)},
+    {.key = "when", .read = read_json, .offset = offsetof(CellRule, when)},
+    {.key = "boundary", .read = read_boundary, .offset = offsetof(CellRule, requirements.boundary)},
     {0},
 };
 
@@ -109,7 +112,9 @@ static bool apply_rules(const Reader *reader, const cJSON *rules, Declaration *d
         return reader_expect(reader, rules, "a list such as [{\"when\": {...}, \"memory\": 1024}]");
     EACH_JSON(object, rules) {
         CellRule rule = NO_RULE;
-        const FieldSet sets[] = {{WHEN_FIELDS, &rule}, {REQUIREMENT_FIELDS, &rule}, {0}};
+        const FieldSet sets[] = {{.fields = WHEN_FIELDS, .base = &rule},
+                                 {.fields = REQUIREMENT_FIELDS, .base = &rule},
+                                 {0}};
         if (!fields_read_sets(reader, object, sets) || !apply_rule(reader, &rule, declaration))
             return false;
     }
@@ -123,15 +128,15 @@ bool read_backends(const Reader *reader, const cJSON *value, void *target) {
 }
 
 static const Field DECLARATION_FIELDS[] = {
-    {"backends", read_backends, offsetof(Declaration, backends)},
-    {"any_device", read_flag, offsetof(Declaration, runs_once)},
-    {"work_unit", read_name, offsetof(Declaration, work_unit)},
-    {"setup_timeout", read_seconds, offsetof(Declaration, setup_timeout)},
-    {"timeout", read_seconds, offsetof(Declaration, timeout)},
+    {.key = "backends", .read = read_backends, .offset = offsetof(Declaration, backends)},
+    {.key = "any_device", .read = read_flag, .offset = offsetof(Declaration, runs_once)},
+    {.key = "work_unit", .read = read_name, .offset = offsetof(Declaration, work_unit)},
+    {.key = "setup_timeout", .read = read_seconds, .offset = offsetof(Declaration, setup_timeout)},
+    {.key = "timeout", .read = read_seconds, .offset = offsetof(Declaration, timeout)},
     {0},
 };
 
-static const Field RULES_FIELDS[] = {{"cells", read_json, 0}, {0}};
+static const Field RULES_FIELDS[] = {{.key = "cells", .read = read_json, .offset = 0}, {0}};
 
 Declaration *declaration_read(const Reader *reader, const cJSON *object, FieldSet more) {
     g_autoptr(Declaration) declaration = g_new0(Declaration, 1);
@@ -141,10 +146,10 @@ Declaration *declaration_read(const Reader *reader, const cJSON *object, FieldSe
 
     CellRule every_cell = NO_RULE;
     const cJSON *rules = NULL;
-    const FieldSet sets[] = {{BENCHMARK_FIELDS, declaration->benchmark},
-                             {DECLARATION_FIELDS, declaration},
-                             {REQUIREMENT_FIELDS, &every_cell},
-                             {RULES_FIELDS, &rules},
+    const FieldSet sets[] = {{.fields = BENCHMARK_FIELDS, .base = declaration->benchmark},
+                             {.fields = DECLARATION_FIELDS, .base = declaration},
+                             {.fields = REQUIREMENT_FIELDS, .base = &every_cell},
+                             {.fields = RULES_FIELDS, .base = &rules},
                              more,
                              {0}};
     if (!fields_read_sets(reader, object, sets))

@@ -54,7 +54,7 @@ static char *fill(const char *argument, Values *values) {
 
 bool placeholders_check(const Reader *reader, const cJSON *value, char *const *arguments,
                         const Benchmark *benchmark) {
-    Values values = {benchmark, .environment = ""};
+    Values values = {.benchmark = benchmark, .environment = ""};
     for (gsize i = 0; arguments && arguments[i]; i++)
         g_free(fill(arguments[i], &values));
     g_autofree char *unknown = values.unknown;
@@ -70,7 +70,8 @@ bool placeholders_check(const Reader *reader, const cJSON *value, char *const *a
 }
 
 GStrv placeholders_fill(char *const *arguments, const Cell *cell, const char *environment) {
-    Values values = {cell ? cell->benchmark : NULL, cell, environment};
+    Values values = {
+        .benchmark = cell ? cell->benchmark : NULL, .cell = cell, .environment = environment};
     GStrv filled = g_new0(char *, (arguments ? g_strv_length((char **)arguments) : 0) + 1);
     for (gsize i = 0; arguments && arguments[i]; i++)
         filled[i] = fill(arguments[i], &values);

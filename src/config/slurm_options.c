@@ -16,14 +16,14 @@ static bool read_shards(const Reader *reader, const cJSON *value, void *target) 
 
 bool read_slurm_options(const Reader *reader, const cJSON *value, void *target) {
     static const Field FIELDS[] = {
-        {"partition", read_name, offsetof(SlurmOptions, partition)},
-        {"gpus", read_name, offsetof(SlurmOptions, gpus)},
-        {"constraint", read_name, offsetof(SlurmOptions, constraint)},
-        {"time_limit", read_name, offsetof(SlurmOptions, time_limit)},
-        {"exclusive", read_flag, offsetof(SlurmOptions, exclusive)},
-        {"shards", read_shards, offsetof(SlurmOptions, shards)},
-        {"options", read_texts, offsetof(SlurmOptions, options)},
-        {"login_nodes", read_texts, offsetof(SlurmOptions, login_nodes)},
+        {.key = "partition", .read = read_name, .offset = offsetof(SlurmOptions, partition)},
+        {.key = "gpus", .read = read_name, .offset = offsetof(SlurmOptions, gpus)},
+        {.key = "constraint", .read = read_name, .offset = offsetof(SlurmOptions, constraint)},
+        {.key = "time_limit", .read = read_name, .offset = offsetof(SlurmOptions, time_limit)},
+        {.key = "exclusive", .read = read_flag, .offset = offsetof(SlurmOptions, exclusive)},
+        {.key = "shards", .read = read_shards, .offset = offsetof(SlurmOptions, shards)},
+        {.key = "options", .read = read_texts, .offset = offsetof(SlurmOptions, options)},
+        {.key = "login_nodes", .read = read_texts, .offset = offsetof(SlurmOptions, login_nodes)},
         {0},
     };
     return fields_read(reader, value, FIELDS, target);

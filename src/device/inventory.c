@@ -38,7 +38,7 @@ typedef struct {
 
 static void add_absence(Inventory *inventory, const char *backend, char *reason, bool is_broken) {
     MissingBackend *missing = g_new(MissingBackend, 1);
-    *missing = (MissingBackend){backend, reason, is_broken};
+    *missing = (MissingBackend){.backend = backend, .reason = reason, .is_broken = is_broken};
     g_ptr_array_add(inventory->missing_backends, missing);
 }
 
@@ -97,14 +97,16 @@ Inventory *inventory_take(const char *const *backends, const ExecEnv *env, bool 
         if (!g_strv_contains(backends, *name))
             continue;
         Inquiry *inquiry = g_new(Inquiry, 1);
-        *inquiry = (Inquiry){*name, probe_start(*name, env),
-                             *masks ? probe_start(*name, &unmasked) : NULL};
+        *inquiry = (Inquiry){.backend = *name,
+                             .visible = probe_start(*name, env),
+                             .unmasked = *masks ? probe_start(*name, &unmasked) : NULL};
         g_ptr_array_add(inquiries, inquiry);
     }
 
     g_autoptr(Inventory) inventory = g_new(Inventory, 1);
-    *inventory = (Inventory){device_array_new(),
-                             g_ptr_array_new_with_free_func((GDestroyNotify)absence_free)};
+    *inventory = (Inventory){.devices = device_array_new(),
+                             .missing_backends =
+                                 g_ptr_array_new_with_free_func((GDestroyNotify)absence_free)};
     EACH(const Inquiry, inquiry, inquiries)
         conclude(inventory, inquiry, masks, pooled);
     const char *selector = g_environ_getenv(env->variables, ONEAPI_SELECTOR);

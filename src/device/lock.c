@@ -59,7 +59,10 @@ char *device_lock_try(DeviceLock *lock, const char *holder) {
         if (!CPU_ISSET(cache_dir, &lock->slots))
             continue;
         char text[SLOT_BYTES] = "";
-        struct flock range = {F_WRLCK, SEEK_SET, cache_dir * SLOT_BYTES, SLOT_BYTES};
+        struct flock range = {.l_type = F_WRLCK,
+                              .l_whence = SEEK_SET,
+                              .l_start = cache_dir * SLOT_BYTES,
+                              .l_len = SLOT_BYTES};
         if (fcntl(lock->file, F_OFD_SETLK, &range) != 0 && (errno == EAGAIN || errno == EACCES)) {
             bool is_told = pread(lock->file, text, SLOT_BYTES - 1, range.l_start) > 0 && *text;
             return g_utf8_make_valid(is_told ? text : "another bstore", -1);

@@ -65,7 +65,7 @@ static cJSON *receive(const Probe *probe, ProbeResult *probed) {
 }
 
 ProbeResult probe_finish(Probe *probe) {
-    ProbeResult probed = {device_array_new()};
+    ProbeResult probed = {.devices = device_array_new()};
     g_autoptr(cJSON) message = probe->process ? receive(probe, &probed) : list_cpu();
     int in_sycl = 0;
     EACH_JSON(facts, json_get(message, "devices")) {

@@ -127,12 +127,13 @@ static bool fits(const Grid *grid, const cJSON *values) {
 
 static AsvEntry entry_of_format_1(const cJSON *json, const cJSON *member) {
     bool is_whole = cJSON_IsObject(member);
-    return (AsvEntry){{[RESULT] = is_whole ? json_get(member, "result") : member,
-                       [SAMPLES] = json_get(member, "samples"),
-                       [PARAMS] = json_get(member, "params"),
-                       [EDITION] = json_get(json_get(json, "benchmark_version"), member->string),
-                       [STARTED] = json_get(json_get(json, "started_at"), member->string)},
-                      json_get(member, "stats")};
+    return (AsvEntry){
+        .columns = {[RESULT] = is_whole ? json_get(member, "result") : member,
+                    [SAMPLES] = json_get(member, "samples"),
+                    [PARAMS] = json_get(member, "params"),
+                    [EDITION] = json_get(json_get(json, "benchmark_version"), member->string),
+                    [STARTED] = json_get(json_get(json, "started_at"), member->string)},
+        .stats = json_get(member, "stats")};
 }
 
 static AsvEntry entry_of_format_2(const GArray *columns, const cJSON *member) {
@@ -209,7 +210,9 @@ static char *name_environment(const cJSON *json) {
 
 static void describe(Run *run, const cJSON *json) {
     const cJSON *params = json_get(json, "params");
-    run->context = (Context){g_strdup(json_text(params, "machine")), NULL, name_environment(json)};
+    run->context = (Context){.machine = g_strdup(json_text(params, "machine")),
+                             .device = NULL,
+                             .environment = name_environment(json)};
     json_put_number(run->provenance, "confidence", 0.99);
     cJSON *host = cJSON_AddObjectToObject(run->provenance, "host");
     json_put_text(host, "cpu", json_text(params, "cpu"));
@@ -229,7 +232,9 @@ static void read_asv(const Document *document, ImportBuilder *builder) {
                (version == 2 && !json_first(json_get(json, "result_columns")))) {
         import_fail(builder, json_line(json),
                     "asv's \"results\" or \"result_columns\" are missing");
-    } else if (reader_map(&(Reader){builder->path, .handwritten = true, &builder->failure},
+    } else if (reader_map(&(Reader){.origin = builder->path,
+                                    .handwritten = true,
+                                    .error = &builder->failure},
                           json_get(json, "results"))) {
         Run *run = import_add_run(builder);
         import_set_commit(builder, run, json_text(json, "commit_hash"),
@@ -239,4 +244,4 @@ static void read_asv(const Document *document, ImportBuilder *builder) {
     }
 }
 
-const Importer ASV_IMPORTER = {.is_json = true, recognises, read_asv};
+const Importer ASV_IMPORTER = {.is_json = true, .recognises = recognises, .read = read_asv};

@@ -68,10 +68,10 @@ static const Catalogue *find_catalogue(ImportCache *cache, const char *results_f
 static void name_metric(Grid *grid, const char *benchmark, const cJSON *described) {
     static const struct {
         const char *prefixes[2], *metric, *unit;
-    } KINDS[] = {{{"time", "Time"}, METRIC_TIME, UNIT_SECONDS},
-                 {{"peakmem_", "PeakMem"}, "peak_memory", UNIT_BYTES},
-                 {{"mem_", "Mem"}, "memory", UNIT_BYTES},
-                 {{"", ""}, "value", "unit"}};
+    } KINDS[] = {{.prefixes = {"time", "Time"}, .metric = METRIC_TIME, .unit = UNIT_SECONDS},
+                 {.prefixes = {"peakmem_", "PeakMem"}, .metric = "peak_memory", .unit = UNIT_BYTES},
+                 {.prefixes = {"mem_", "Mem"}, .metric = "memory", .unit = UNIT_BYTES},
+                 {.prefixes = {"", ""}, .metric = "value", .unit = "unit"}};
     const char *dot = strrchr(benchmark, '.'), *function = dot ? dot + 1 : benchmark;
     gsize kind = 0;
     while (!g_str_has_prefix(function, KINDS[kind].prefixes[0]) &&
@@ -80,8 +80,9 @@ static void name_metric(Grid *grid, const char *benchmark, const cJSON *describe
     const char *written = json_text(described, "unit");
     grid->factor = 1;
     char *unit = units_normalise(written ? written : KINDS[kind].unit, &grid->factor);
-    grid->metric = (Metric){g_strdup(KINDS[kind].metric), unit,
-                            units_is_rate(unit) ? BETTER_HIGHER : BETTER_LOWER};
+    grid->metric = (Metric){.name = g_strdup(KINDS[kind].metric),
+                            .unit = unit,
+                            .better = units_is_rate(unit) ? BETTER_HIGHER : BETTER_LOWER};
 }
 
 /* "'f32'" is f32, and "<function f at 0x7f00>" is <function f>. */

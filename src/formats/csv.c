@@ -70,7 +70,11 @@ static void add_value(CsvFile *file, ImportCell *cell, const CsvColumn *column, 
     bool is_higher = better && g_ascii_strcasecmp(better, "higher") == 0;
     if (better && !is_higher && g_ascii_strcasecmp(better, "lower") != 0)
         import_fail(file->builder, file->header.reader.line, "\"better\" must be higher or lower");
-    import_cell_add(cell, &(Quantity){name, unit, is_higher || column->is_higher_better}, value);
+    import_cell_add(cell,
+                    &(Quantity){.name = name,
+                                .unit = unit,
+                                .is_higher_better = is_higher || column->is_higher_better},
+                    value);
 }
 
 static Run *run_of(const CsvFile *file) {
@@ -195,7 +199,7 @@ static bool has_column(const CsvHeader *header, const char *name) {
 }
 
 static void read_csv(const Document *document, ImportBuilder *builder) {
-    CsvFile file = {builder};
+    CsvFile file = {.builder = builder};
     if (!csv_header_find(document->text, &file.header))
         import_fail(builder, 0,
                     "it has no header with a column \"benchmark\" and one of values, such as "
@@ -224,4 +228,4 @@ static void read_csv(const Document *document, ImportBuilder *builder) {
     csv_header_clear(&file.header);
 }
 
-const Importer CSV_IMPORTER = {.recognises = recognises, read_csv};
+const Importer CSV_IMPORTER = {.recognises = recognises, .read = read_csv};

@@ -52,7 +52,7 @@ static void split_unit(CsvColumn *column) {
 }
 
 static CsvColumn column_of(const char *title) {
-    CsvColumn column = {*title ? COLUMN_AXIS : COLUMN_IGNORED, g_strdup(title)};
+    CsvColumn column = {.kind = *title ? COLUMN_AXIS : COLUMN_IGNORED, .name = g_strdup(title)};
     if (g_str_has_prefix(title, "param:") && title[strlen("param:")]) {
         text_replace(&column.name, g_strdup(title + strlen("param:")));
         return column;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 CsvReader csv_reader_new(const char *text, char delimiter) {
-    return (CsvReader){text, delimiter, .next_line = 1};
+    return (CsvReader){.at = text, .delimiter = delimiter, .next_line = 1};
 }
 
 static void take_quoted(CsvReader *reader, GString *field) {

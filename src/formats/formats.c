@@ -58,7 +58,8 @@ ImportBuilder *formats_read(const char *path, const char *format, ImportCache *c
     g_autofree char *text = text_read_file(path, path, limit_for(path, format), error);
     if (!text)
         return NULL;
-    Document document = {text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), .cache = cache};
+    Document document = {.text = text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0),
+                         .cache = cache};
     int index = format ? text_index(FORMAT_NAMES, format) : -1;
     bool is_json = index >= 0
                        ? IMPORTERS[index]->is_json

@@ -45,8 +45,9 @@ static void read_bench(ImportBuilder *builder, Run *run, const cJSON *bench, con
     g_autofree char *top = is_per_call ? units_normalise(halves[0], &(double){1}) : NULL;
     bool is_higher_better = g_strcmp0(tool, "customBiggerIsBetter") == 0;
     bool is_time = g_strcmp0(top, UNIT_SECONDS) == 0 && !is_higher_better;
-    const Quantity quantity = {is_time ? METRIC_TIME : "value",
-                               is_time ? halves[0] : json_text(bench, "unit"), is_higher_better};
+    const Quantity quantity = {.name = is_time ? METRIC_TIME : "value",
+                               .unit = is_time ? halves[0] : json_text(bench, "unit"),
+                               .is_higher_better = is_higher_better};
     import_cell_add(import_cell(builder, run, json_line(bench), name, params), &quantity,
                     json_number(bench, "value"));
 }
@@ -85,4 +86,4 @@ static void read_github_action(const Document *document, ImportBuilder *builder)
             read_entry(builder, suite->string, entry);
 }
 
-const Importer GITHUB_ACTION_IMPORTER = {.recognises = recognises, read_github_action};
+const Importer GITHUB_ACTION_IMPORTER = {.recognises = recognises, .read = read_github_action};

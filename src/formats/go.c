@@ -40,7 +40,7 @@ bool go_add_values(ImportCell *cell, const char *values) {
         const char *name = is_time                        ? METRIC_TIME
                            : g_str_equal(word[1], "MB/s") ? "bytes_per_second"
                                                           : word[1];
-        import_cell_add(cell, &(Quantity){name, is_time ? "ns" : word[1]}, value);
+        import_cell_add(cell, &(Quantity){.name = name, .unit = is_time ? "ns" : word[1]}, value);
     }
     return *words != NULL;
 }
@@ -110,7 +110,7 @@ static void read_line(Log *log, const char *line) {
 }
 
 static void read_go(const Document *document, ImportBuilder *builder) {
-    Log log = {builder};
+    Log log = {.builder = builder};
     g_auto(GStrv) lines = g_regex_split_simple("\\R", document->text, 0, 0);
     for (log.line = 1; lines[log.line - 1]; log.line++)
         read_line(&log, lines[log.line - 1]);
@@ -119,4 +119,4 @@ static void read_go(const Document *document, ImportBuilder *builder) {
     g_free(log.pending);
 }
 
-const Importer GO_IMPORTER = {.recognises = recognises, read_go};
+const Importer GO_IMPORTER = {.recognises = recognises, .read = read_go};

@@ -66,17 +66,18 @@ typedef struct {
 static Quantity quantity_of(const cJSON *row, const char *key) {
     const char *unit = json_text(row, "time_unit") ? json_text(row, "time_unit") : "ns";
     if (g_str_equal(key, "real_time"))
-        return (Quantity){METRIC_TIME, unit};
+        return (Quantity){.name = METRIC_TIME, .unit = unit};
     if (g_str_equal(key, "cpu_time"))
-        return (Quantity){key, unit,
+        return (Quantity){.name = key,
+                          .unit = unit,
                           .is_diagnostic = strstr(json_text(row, "name"), "/manual_time")};
     if (g_str_equal(key, "bytes_per_second") || g_str_equal(key, "items_per_second"))
-        return (Quantity){key, *key == 'b' ? "bytes/s" : "items/s"};
+        return (Quantity){.name = key, .unit = *key == 'b' ? "bytes/s" : "items/s"};
     /* The file does not say what a counter is, and most only describe the problem. */
     g_autofree char *lower = g_ascii_strdown(key, -1);
     bool is_rate =
         strstr(lower, "per_sec") || g_str_has_suffix(lower, "/s") || g_str_equal(lower, "rate");
-    return (Quantity){key, is_rate ? "1/s" : "", .is_diagnostic = !is_rate};
+    return (Quantity){.name = key, .unit = is_rate ? "1/s" : "", .is_diagnostic = !is_rate};
 }
 
 static bool is_measure(const cJSON *member) {
@@ -111,7 +112,8 @@ static void add_deviations(ImportCell *cell, const cJSON *row) {
         const Quantity whole = quantity_of(row, member->string);
         g_autofree char *name = g_strconcat(whole.name, "_stddev", NULL);
         if (is_measure(member))
-            import_cell_add(cell, &(Quantity){name, whole.unit, .is_diagnostic = true},
+            import_cell_add(cell,
+                            &(Quantity){.name = name, .unit = whole.unit, .is_diagnostic = true},
                             member->valuedouble);
     }
 }
@@ -191,4 +193,5 @@ static void read_google_benchmark(const Document *document, ImportBuilder *build
     read_rows(builder, rows, names);
 }
 
-const Importer GOOGLE_BENCHMARK_IMPORTER = {.is_json = true, recognises, read_google_benchmark};
+const Importer GOOGLE_BENCHMARK_IMPORTER = {
+    .is_json = true, .recognises = recognises, .read = read_google_benchmark};

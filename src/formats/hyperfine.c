@@ -108,7 +108,7 @@ static void read_result(const cJSON *result, ImportCell *cell) {
         if (!cJSON_IsNumber(code) || code->valuedouble != 0)
             import_cell_end(cell, STATUS_FAILED, reason);
     }
-    const Quantity time = {METRIC_TIME, "s"};
+    const Quantity time = {.name = METRIC_TIME, .unit = "s"};
     EACH_JSON(seconds, json_get(result, "times"))
         import_cell_add(cell, &time, cJSON_GetNumberValue(seconds));
     if (!json_first(json_get(result, "times")))
@@ -117,10 +117,11 @@ static void read_result(const cJSON *result, ImportCell *cell) {
                               NAN, 1);
     /* It is only a mean, so no comparison could tell its noise. */
     if (json_get(result, "user"))
-        import_cell_add(cell, &(Quantity){"cpu_time", "s", .is_diagnostic = true},
+        import_cell_add(cell, &(Quantity){.name = "cpu_time", .unit = "s", .is_diagnostic = true},
                         json_number(result, "user") + json_number(result, "system"));
     EACH_JSON(bytes, json_get(result, "memory_usage_byte"))
-        import_cell_add(cell, &(Quantity){METRIC_PEAK_RSS, "bytes"}, cJSON_GetNumberValue(bytes));
+        import_cell_add(cell, &(Quantity){.name = METRIC_PEAK_RSS, .unit = "bytes"},
+                        cJSON_GetNumberValue(bytes));
 }
 
 static void read_hyperfine(const Document *document, ImportBuilder *builder) {
@@ -151,4 +152,5 @@ static void read_hyperfine(const Document *document, ImportBuilder *builder) {
     }
 }
 
-const Importer HYPERFINE_IMPORTER = {.is_json = true, recognises, read_hyperfine};
+const Importer HYPERFINE_IMPORTER = {
+    .is_json = true, .recognises = recognises, .read = read_hyperfine};

@@ -35,14 +35,14 @@ static void run_cells_free(RunCells *cells_of_run) {
 
 ImportBuilder *import_builder_new(const char *path, const char *format) {
     ImportBuilder *builder = g_new(ImportBuilder, 1);
-    *builder =
-        (ImportBuilder){run_array_new(),
-                        commit_array_new(),
-                        note_array_new(),
-                        path,
-                        format,
-                        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)run_cells_free),
-                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    *builder = (ImportBuilder){
+        .runs = run_array_new(),
+        .commits = commit_array_new(),
+        .notes = note_array_new(),
+        .path = path,
+        .format = format,
+        .cells_by_run = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)run_cells_free),
+        .keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return builder;
 }
 
@@ -93,9 +93,10 @@ Run *import_run(ImportBuilder *builder, const char *key, bool *is_new) {
     if (run)
         return run;
     RunCells *cells_of_run = g_new(RunCells, 1);
-    *cells_of_run = (RunCells){import_add_run(builder),
-                               g_ptr_array_new_with_free_func((GDestroyNotify)import_cell_free),
-                               g_hash_table_new(cell_hash, cell_equal)};
+    *cells_of_run =
+        (RunCells){.run = import_add_run(builder),
+                   .cells = g_ptr_array_new_with_free_func((GDestroyNotify)import_cell_free),
+                   .by_cell = g_hash_table_new(cell_hash, cell_equal)};
     g_hash_table_insert(builder->cells_by_run, cells_of_run->run, cells_of_run);
     g_hash_table_insert(builder->keys, g_strdup(key), cells_of_run->run);
     return cells_of_run->run;
@@ -121,8 +122,8 @@ ImportCell *import_cell(ImportBuilder *builder, Run *run, int line, const char *
     if (builder->failure)
         return NULL;
     g_autofree char *origin = g_strdup_printf("%s:%d", builder->path, line);
-    g_autoptr(Benchmark) point =
-        benchmark_of_point(&(Reader){origin, .error = &builder->failure}, benchmark, params);
+    g_autoptr(Benchmark) point = benchmark_of_point(
+        &(Reader){.origin = origin, .error = &builder->failure}, benchmark, params);
     if (!point)
         return NULL;
     g_autoptr(Cell) key = cell_new(point, 0);
@@ -130,7 +131,8 @@ ImportCell *import_cell(ImportBuilder *builder, Run *run, int line, const char *
     ImportCell *cell = g_hash_table_lookup(cells_of_run->by_cell, key);
     if (!cell) {
         cell = g_new(ImportCell, 1);
-        *cell = (ImportCell){builder, line, cell_ref(key), result_array_new()};
+        *cell = (ImportCell){
+            .builder = builder, .line = line, .cell = cell_ref(key), .results = result_array_new()};
         g_ptr_array_add(cells_of_run->cells, cell);
         g_hash_table_insert(cells_of_run->by_cell, cell->cell, cell);
     }
@@ -156,10 +158,11 @@ static Result *result_for(ImportCell *cell, const Quantity *quantity, double *fa
     if (!*quantity->name || strlen(quantity->name) + strlen(unit) > LIMIT_NAME_BYTES)
         import_fail(cell->builder, cell->line, "a metric needs a name, of at most %d bytes",
                     LIMIT_NAME_BYTES);
-    const Metric metric = {(char *)quantity->name, unit,
-                           quantity->is_higher_better || units_is_rate(unit) ? BETTER_HIGHER
-                                                                             : BETTER_LOWER,
-                           quantity->is_diagnostic ? ROLE_DIAGNOSTIC : ROLE_PRIMARY};
+    const Metric metric = {
+        .name = (char *)quantity->name,
+        .unit = unit,
+        .better = quantity->is_higher_better || units_is_rate(unit) ? BETTER_HIGHER : BETTER_LOWER,
+        .role = quantity->is_diagnostic ? ROLE_DIAGNOSTIC : ROLE_PRIMARY};
     g_ptr_array_add(cell->results, result_new(cell->cell, &metric));
     return cell->results->pdata[cell->results->len - 1];
 }

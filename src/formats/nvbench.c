@@ -10,27 +10,28 @@ static const struct {
     Quantity quantity;
     Names value, noise, count;
 } METRICS[] = {
-    {{METRIC_TIME, "s"},
-     {"nv/cold/time/cpu/mean", "Average CPU Time (Cold)"},
-     {"nv/cold/time/cpu/stdev/relative", "CPU Relative Standard Deviation (Cold)"},
-     {"nv/cold/sample_size", "Number of Samples (Cold)"}},
-    {{METRIC_TIME, "s"},
-     {"nv/cpu_only/time/cpu/mean"},
-     {"nv/cpu_only/time/cpu/stdev/relative"},
-     {"nv/cpu_only/sample_size"}},
-    {{"device_time", "s"},
-     {"nv/cold/time/gpu/mean", "Average GPU Time (Cold)"},
-     {"nv/cold/time/gpu/stdev/relative", "GPU Relative Standard Deviation (Cold)"},
-     {"nv/cold/sample_size", "Number of Samples (Cold)"}},
-    {{"batch_device_time", "s"}, {"nv/batch/time/gpu/mean", "Average GPU Time (Batch)"}},
-    {{"items_per_second", "items/s"},
-     {"nv/cold/bw/item_rate", "Element Throughput"},
-     {"nv/cold/time/gpu/stdev/relative", "GPU Relative Standard Deviation (Cold)"},
-     {"nv/cold/sample_size", "Number of Samples (Cold)"}},
-    {{"bytes_per_second", "bytes/s"},
-     {"nv/cold/bw/global/bytes_per_second", "Average Global Memory Throughput"},
-     {"nv/cold/time/gpu/stdev/relative", "GPU Relative Standard Deviation (Cold)"},
-     {"nv/cold/sample_size", "Number of Samples (Cold)"}},
+    {.quantity = {.name = METRIC_TIME, .unit = "s"},
+     .value = {"nv/cold/time/cpu/mean", "Average CPU Time (Cold)"},
+     .noise = {"nv/cold/time/cpu/stdev/relative", "CPU Relative Standard Deviation (Cold)"},
+     .count = {"nv/cold/sample_size", "Number of Samples (Cold)"}},
+    {.quantity = {.name = METRIC_TIME, .unit = "s"},
+     .value = {"nv/cpu_only/time/cpu/mean"},
+     .noise = {"nv/cpu_only/time/cpu/stdev/relative"},
+     .count = {"nv/cpu_only/sample_size"}},
+    {.quantity = {.name = "device_time", .unit = "s"},
+     .value = {"nv/cold/time/gpu/mean", "Average GPU Time (Cold)"},
+     .noise = {"nv/cold/time/gpu/stdev/relative", "GPU Relative Standard Deviation (Cold)"},
+     .count = {"nv/cold/sample_size", "Number of Samples (Cold)"}},
+    {.quantity = {.name = "batch_device_time", .unit = "s"},
+     .value = {"nv/batch/time/gpu/mean", "Average GPU Time (Batch)"}},
+    {.quantity = {.name = "items_per_second", .unit = "items/s"},
+     .value = {"nv/cold/bw/item_rate", "Element Throughput"},
+     .noise = {"nv/cold/time/gpu/stdev/relative", "GPU Relative Standard Deviation (Cold)"},
+     .count = {"nv/cold/sample_size", "Number of Samples (Cold)"}},
+    {.quantity = {.name = "bytes_per_second", .unit = "bytes/s"},
+     .value = {"nv/cold/bw/global/bytes_per_second", "Average Global Memory Throughput"},
+     .noise = {"nv/cold/time/gpu/stdev/relative", "GPU Relative Standard Deviation (Cold)"},
+     .count = {"nv/cold/sample_size", "Number of Samples (Cold)"}},
 };
 
 static bool recognises(const Document *document) {
@@ -131,4 +132,4 @@ static void read_nvbench(const Document *document, ImportBuilder *builder) {
     }
 }
 
-const Importer NVBENCH_IMPORTER = {.is_json = true, recognises, read_nvbench};
+const Importer NVBENCH_IMPORTER = {.is_json = true, .recognises = recognises, .read = read_nvbench};

@@ -35,7 +35,7 @@ static char *split_name(const cJSON *benchmark, cJSON *params) {
 }
 
 static void read_stats(const cJSON *stats, ImportCell *cell) {
-    const Quantity time = {METRIC_TIME, "s"};
+    const Quantity time = {.name = METRIC_TIME, .unit = "s"};
     const cJSON *data = json_get(stats, "data");
     bool is_whole = cJSON_GetArraySize(data) == json_number(stats, "rounds");
     EACH_JSON(seconds, is_whole ? data : NULL)
@@ -85,4 +85,4 @@ static void read_pytest(const Document *document, ImportBuilder *builder) {
     }
 }
 
-const Importer PYTEST_IMPORTER = {.is_json = true, recognises, read_pytest};
+const Importer PYTEST_IMPORTER = {.is_json = true, .recognises = recognises, .read = read_pytest};

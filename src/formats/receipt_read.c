@@ -28,14 +28,14 @@ static bool read_count(const Reader *reader, const cJSON *value, void *target) {
 }
 
 static const Field SUMMARY_FIELDS[] = {
-    {"value", read_number, offsetof(Summary, value)},
-    {"low", read_number, offsetof(Summary, low)},
-    {"high", read_number, offsetof(Summary, high)},
-    {"rounds", read_count, offsetof(Summary, rounds), .required = true},
-    {"mean", read_number, offsetof(Summary, linear.mean)},
-    {"variance", read_number, offsetof(Summary, linear.variance)},
-    {"log_mean", read_number, offsetof(Summary, log.mean)},
-    {"log_variance", read_number, offsetof(Summary, log.variance)},
+    {.key = "value", .read = read_number, .offset = offsetof(Summary, value)},
+    {.key = "low", .read = read_number, .offset = offsetof(Summary, low)},
+    {.key = "high", .read = read_number, .offset = offsetof(Summary, high)},
+    {.key = "rounds", .read = read_count, .offset = offsetof(Summary, rounds), .required = true},
+    {.key = "mean", .read = read_number, .offset = offsetof(Summary, linear.mean)},
+    {.key = "variance", .read = read_number, .offset = offsetof(Summary, linear.variance)},
+    {.key = "log_mean", .read = read_number, .offset = offsetof(Summary, log.mean)},
+    {.key = "log_variance", .read = read_number, .offset = offsetof(Summary, log.variance)},
     {0},
 };
 
@@ -50,8 +50,11 @@ typedef struct {
 } Extra;
 
 static const Field EXTRA_FIELDS[] = {
-    {"declaration", read_count, offsetof(Extra, declaration), .required = true},
-    {"summary", read_summary, offsetof(Extra, summary), .required = true},
+    {.key = "declaration",
+     .read = read_count,
+     .offset = offsetof(Extra, declaration),
+     .required = true},
+    {.key = "summary", .read = read_summary, .offset = offsetof(Extra, summary), .required = true},
     {0},
 };
 
@@ -63,8 +66,8 @@ static bool read_results(const Reader *reader, const cJSON *objects, const GPtrA
         double position = json_number(object, "declaration");
         Benchmark *benchmark =
             position >= 0 && position < benchmarks->len ? benchmarks->pdata[(guint)position] : NULL;
-        Result *result =
-            result_from_json(reader, object, benchmark, (FieldSet){EXTRA_FIELDS, &extra});
+        Result *result = result_from_json(reader, object, benchmark,
+                                          (FieldSet){.fields = EXTRA_FIELDS, .base = &extra});
         if (!result)
             return false;
         result->summary = summary_complete(extra.summary);
@@ -80,12 +83,13 @@ static bool read_results(const Reader *reader, const cJSON *objects, const GPtrA
 }
 
 static bool read_run(const Reader *reader, const cJSON *object, void *target) {
-    static const Field LIST_FIELDS[] = {{"benchmarks", read_list, 0, .required = true},
-                                        {"results", read_list, sizeof(cJSON *), .required = true},
-                                        {0}};
+    static const Field LIST_FIELDS[] = {
+        {.key = "benchmarks", .read = read_list, .offset = 0, .required = true},
+        {.key = "results", .read = read_list, .offset = sizeof(cJSON *), .required = true},
+        {0}};
     const cJSON *lists[2] = {0};
     Run *run = *(Run **)target =
-        run_from_json(reader, object, (FieldSet){LIST_FIELDS, (void *)lists});
+        run_from_json(reader, object, (FieldSet){.fields = LIST_FIELDS, .base = (void *)lists});
     if (!run)
         return false;
     g_autoptr(GPtrArray) benchmarks =
@@ -104,10 +108,10 @@ static bool read_note(const Reader *reader, const cJSON *object, void *target) {
 }
 
 static const Field COMMIT_FIELDS[] = {
-    {"hash", read_name, offsetof(Commit, hash), .required = true},
-    {"parents", read_texts, offsetof(Commit, parents)},
-    {"date", read_time, offsetof(Commit, date), .required = true},
-    {"subject", read_text, offsetof(Commit, subject), .required = true},
+    {.key = "hash", .read = read_name, .offset = offsetof(Commit, hash), .required = true},
+    {.key = "parents", .read = read_texts, .offset = offsetof(Commit, parents)},
+    {.key = "date", .read = read_time, .offset = offsetof(Commit, date), .required = true},
+    {.key = "subject", .read = read_text, .offset = offsetof(Commit, subject), .required = true},
     {0},
 };
 
@@ -139,33 +143,41 @@ static void receipt_clear(Receipt *receipt) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Receipt, receipt_clear)
 
 static const Field RECEIPT_FIELDS[] = {
-    {"schema_version", read_count, offsetof(Receipt, version), .required = true},
-    {"sha256", read_name, offsetof(Receipt, sha256), .required = true},
+    {.key = "schema_version",
+     .read = read_count,
+     .offset = offsetof(Receipt, version),
+     .required = true},
+    {.key = "sha256", .read = read_name, .offset = offsetof(Receipt, sha256), .required = true},
     {0},
 };
 
 static const Field RUN_FIELDS[] = {
-    {"run", read_run, offsetof(Receipt, run), .required = true},
-    {"commits", read_commits, offsetof(Receipt, commits), .required = true},
+    {.key = "run", .read = read_run, .offset = offsetof(Receipt, run), .required = true},
+    {.key = "commits",
+     .read = read_commits,
+     .offset = offsetof(Receipt, commits),
+     .required = true},
     {0},
 };
 
 static const Field NOTE_FIELDS[] = {
-    {"note", read_note, offsetof(Receipt, note), .required = true},
+    {.key = "note", .read = read_note, .offset = offsetof(Receipt, note), .required = true},
     {0},
 };
 
 static bool read_receipt(ImportBuilder *builder, const cJSON *json) {
-    const Reader reader = {builder->path, .handwritten = true, &builder->failure, .is_exact = true};
+    const Reader reader = {
+        .origin = builder->path, .handwritten = true, .error = &builder->failure, .is_exact = true};
     double version = json_number(json, "schema_version");
     if (!isnan(version) && version != RECEIPT_VERSION)
         return reader_refuse(&reader, json,
                              "this receipt's \"schema_version\" is %g, and this bstore reads %d",
                              version, RECEIPT_VERSION);
-    g_auto(Receipt) receipt = {builder->commits};
-    const FieldSet sets[] = {{RECEIPT_FIELDS, &receipt},
-                             {json_get(json, "note") ? NOTE_FIELDS : RUN_FIELDS, &receipt},
-                             {0}};
+    g_auto(Receipt) receipt = {.commits = builder->commits};
+    const FieldSet sets[] = {
+        {.fields = RECEIPT_FIELDS, .base = &receipt},
+        {.fields = json_get(json, "note") ? NOTE_FIELDS : RUN_FIELDS, .base = &receipt},
+        {0}};
     if (!fields_read_sets(&reader, json, sets))
         return false;
     g_autofree char *digest =
@@ -198,4 +210,4 @@ static void read_receipts(const Document *document, ImportBuilder *builder) {
     }
 }
 
-const Importer RECEIPT_IMPORTER = {.recognises = recognises, read_receipts};
+const Importer RECEIPT_IMPORTER = {.recognises = recognises, .read = read_receipts};

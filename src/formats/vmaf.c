@@ -24,11 +24,18 @@ static void read_cell(const cJSON *object, ImportCell *cell) {
     static const struct {
         const char *key;
         Quantity quantity;
-    } METRICS[] = {
-        {"median_ms", {METRIC_TIME, "ms"}},
-        {"fps", {"fps", "fps"}},
-        {"vmaf_score", {"vmaf_score", "", .is_higher_better = true, .is_diagnostic = true}},
-        {"feature_score", {"feature_score", "", .is_higher_better = true, .is_diagnostic = true}}};
+    } METRICS[] = {{.key = "median_ms", .quantity = {.name = METRIC_TIME, .unit = "ms"}},
+                   {.key = "fps", .quantity = {.name = "fps", .unit = "fps"}},
+                   {.key = "vmaf_score",
+                    .quantity = {.name = "vmaf_score",
+                                 .unit = "",
+                                 .is_higher_better = true,
+                                 .is_diagnostic = true}},
+                   {.key = "feature_score",
+                    .quantity = {.name = "feature_score",
+                                 .unit = "",
+                                 .is_higher_better = true,
+                                 .is_diagnostic = true}}};
     const char *status = json_text(object, "status");
     const char *reason =
         json_text(object, json_text(object, "skip_reason") ? "skip_reason" : "status");
@@ -54,4 +61,4 @@ static void read_vmaf(const Document *document, ImportBuilder *builder) {
     }
 }
 
-const Importer VMAF_IMPORTER = {.is_json = true, recognises, read_vmaf};
+const Importer VMAF_IMPORTER = {.is_json = true, .recognises = recognises, .read = read_vmaf};

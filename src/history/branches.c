@@ -32,7 +32,8 @@ typedef struct {
 static void link_nodes(Graph *graph, const Timeline *timeline) {
     guint next = 0;
     for (GraphNode *node = graph->nodes; node < graph->end; node++) {
-        *node = (GraphNode){timeline->commits->pdata[node - graph->nodes], .commit_index = -1,
+        *node = (GraphNode){.commit = timeline->commits->pdata[node - graph->nodes],
+                            .commit_index = -1,
                             .fork = -1};
         if (next < timeline->measured->len &&
             timeline_commit(timeline, next)->commit == node->commit) {
@@ -64,7 +65,7 @@ static bool is_in_graph(const char *hash, void *data) {
 
 /* The latest of a commit and its ancestors that the store has, or NULL. */
 static GraphNode *nearest_node(const Graph *graph, const char *hash) {
-    AncestorSearch search = {graph};
+    AncestorSearch search = {.graph = graph};
     g_ptr_array_unref(repository_ancestry(graph->repository, hash, is_in_graph, &search));
     return search.latest;
 }
@@ -133,7 +134,8 @@ static guint branch_named(Timeline *timeline, const char *name, int fork) {
     for (guint i = 0; i < timeline->branches->len; i++)
         if (g_strcmp0(((const Branch *)timeline->branches->pdata[i])->name, name) == 0)
             return i;
-    g_ptr_array_add(timeline->branches, g_memdup2(&(Branch){g_strdup(name), fork}, sizeof(Branch)));
+    g_ptr_array_add(timeline->branches,
+                    g_memdup2(&(Branch){.name = g_strdup(name), .fork = fork}, sizeof(Branch)));
     return timeline->branches->len - 1;
 }
 
@@ -180,8 +182,10 @@ void timeline_assign_branches(Timeline *timeline, Project *project) {
     g_autofree GraphNode *nodes = g_new0(GraphNode, timeline->commits->len + 1);
     g_autoptr(GHashTable) by_hash = g_hash_table_new(g_str_hash, g_str_equal);
     /* The first node is spare, so that a loop may step back from the second. */
-    Graph graph = {nodes + 1, nodes + 1 + timeline->commits->len, by_hash,
-                   project_repository(project, NULL)};
+    Graph graph = {.nodes = nodes + 1,
+                   .end = nodes + 1 + timeline->commits->len,
+                   .by_hash = by_hash,
+                   .repository = project_repository(project, NULL)};
     link_nodes(&graph, timeline);
     g_auto(GStrv) heads =
         graph.repository ? repository_refs(graph.repository, "refs/heads/") : g_new0(char *, 1);

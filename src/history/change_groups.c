@@ -68,9 +68,11 @@ GPtrArray *change_groups_gather(GArray *change_points) {
         ChangePoint *change_point = &g_array_index(change_points, ChangePoint, i);
         ChangeGroup *group = find_group(by_key, change_point);
         if (!group) {
-            group = g_memdup2(&(ChangeGroup){g_ptr_array_new(), change_point->commit_index,
-                                             change_point->previous, change_point->branch,
-                                             change_point->is_regression},
+            group = g_memdup2(&(ChangeGroup){.change_points = g_ptr_array_new(),
+                                             .commit_index = change_point->commit_index,
+                                             .previous = change_point->previous,
+                                             .branch = change_point->branch,
+                                             .is_regression = change_point->is_regression},
                               sizeof *group);
             g_hash_table_insert(by_key, key_of(change_point, change_point->commit_index), group);
             g_ptr_array_add(groups, group);

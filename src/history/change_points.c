@@ -32,13 +32,16 @@ ChangeDetector *change_detector_new(Project *project, const Timeline *timeline, 
     GPtrArray *notes = store_notes(project->store, error);
     if (!notes)
         return NULL;
-    const ChangeDetector detector = {timeline, project->config, notes,
-                                     g_array_new(FALSE, FALSE, sizeof(Acceptance))};
+    const ChangeDetector detector = {.timeline = timeline,
+                                     .config = project->config,
+                                     .notes = notes,
+                                     .acceptances = g_array_new(FALSE, FALSE, sizeof(Acceptance))};
     EACH(const Note, note, notes)
         for (guint i = 0; note->action == ACTION_ACCEPT && i < timeline->measured->len; i++)
             if (g_str_equal(timeline_commit(timeline, i)->commit->hash, note->commit) &&
                 !note_is_undone(note, notes))
-                g_array_append_vals(detector.acceptances, &(Acceptance){note, i}, 1);
+                g_array_append_vals(detector.acceptances,
+                                    &(Acceptance){.note = note, .commit_index = i}, 1);
     return g_memdup2(&detector, sizeof detector);
 }
 
@@ -56,9 +59,10 @@ static const Note *find_acceptance(const ChangeDetector *detector,
         const Acceptance *acceptance = &g_array_index(detector->acceptances, Acceptance, i);
         const Note *note = acceptance->note;
         const Context *within = &note->within;
-        const Filter filter = {within->machine,
-                               within->device ? (char *[]){within->device, NULL} : NULL,
-                               within->environment ? (char *[]){within->environment, NULL} : NULL};
+        const Filter filter = {
+            .machine = within->machine,
+            .devices = within->device ? (char *[]){within->device, NULL} : NULL,
+            .environments = within->environment ? (char *[]){within->environment, NULL} : NULL};
         if (acceptance->commit_index > change_point->earliest &&
             acceptance->commit_index <= change_point->latest && filter_context(&filter, context) &&
             (!note->benchmarks || g_strv_contains((const char *const *)note->benchmarks,
@@ -86,19 +90,20 @@ static void add_change_point(const BranchHistory *branch_history, const Step *st
     if (timeline_commit(branch_history->detector->timeline, measured[step->at])->branch !=
         branch_history->branch)
         return;
-    ChangePoint change_point = {cell_ref(series->cell),
-                                &series->series_key->metric,
-                                series->context,
-                                branch_history->branch,
-                                measured[step->at],
-                                measured[step->at - 1],
-                                measured[step->earliest - 1],
-                                measured[step->latest],
-                                measured[fixed],
-                                *step,
-                                (step->after > step->before) ==
+    ChangePoint change_point = {.cell = cell_ref(series->cell),
+                                .metric = &series->series_key->metric,
+                                .context = series->context,
+                                .branch = branch_history->branch,
+                                .commit_index = measured[step->at],
+                                .previous = measured[step->at - 1],
+                                .earliest = measured[step->earliest - 1],
+                                .latest = measured[step->latest],
+                                .fixed = measured[fixed],
+                                .step = *step,
+                                .is_regression =
+                                    (step->after > step->before) ==
                                     (branch_history->sensitivity.better == BETTER_LOWER),
-                                status};
+                                .status = status};
     if (change_point.is_regression && status <= STEP_UNCONFIRMED &&
         (change_point.acceptance = find_acceptance(branch_history->detector, &change_point)))
         change_point.status = status == STEP_STANDING ? STEP_ACCEPTED : status;
@@ -156,7 +161,7 @@ static void search_branch(BranchHistory *branch_history, guint first, GArray *ch
         declared = own;
         double error = (point->high - point->low) / 4; /* an interval spans about four */
         branch_history->history[branch_history->count] =
-            (Observation){point->value, error > 0 && isfinite(error) ? error : 0};
+            (Observation){.value = point->value, .error = error > 0 && isfinite(error) ? error : 0};
         branch_history->measured[branch_history->count++] = point->commit_index;
     }
     search_version(branch_history, false, change_points);
@@ -178,14 +183,19 @@ void change_detector_search(const ChangeDetector *detector, const Series *series
     g_autofree guint *measured = g_new(guint, series->points->len);
     g_autofree bool *is_searched = g_new0(bool, timeline->branches->len);
     const Sensitivity sensitivity = {
-        config_threshold_pct(detector->config, series->series_key->benchmark) / 100,
-        series->series_key->metric.better};
+        .threshold = config_threshold_pct(detector->config, series->series_key->benchmark) / 100,
+        .better = series->series_key->metric.better};
     for (guint i = 0; i < series->points->len; i++) {
         guint branch = timeline_commit(timeline, series_point(series, i)->commit_index)->branch;
         if (is_searched[branch])
             continue;
         is_searched[branch] = true;
-        BranchHistory branch_history = {detector, series, branch, sensitivity, history, measured};
+        BranchHistory branch_history = {.detector = detector,
+                                        .series = series,
+                                        .branch = branch,
+                                        .sensitivity = sensitivity,
+                                        .history = history,
+                                        .measured = measured};
         search_branch(&branch_history, lead_in(&branch_history, i), change_points);
     }
 }

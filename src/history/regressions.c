@@ -83,9 +83,12 @@ static bool find_branch(const Timeline *timeline, const char *name, int *branch,
 
 bool regressions_search(Regressions *regressions, const Store *store, const View *view,
                         const char *branch, bool all, GError **error) {
-    RegressionSearch search = {regressions, view, .all = all};
-    const SeriesScan scan = {regressions->timeline, regressions->dictionary, view->filter,
-                             search_benchmark, &search};
+    RegressionSearch search = {.regressions = regressions, .view = view, .all = all};
+    const SeriesScan scan = {.timeline = regressions->timeline,
+                             .dictionary = regressions->dictionary,
+                             .filter = view->filter,
+                             .visit = search_benchmark,
+                             .data = &search};
     if (!find_branch(regressions->timeline, branch, &search.branch, error) ||
         !series_for_each(store, &scan, error))
         return false;

@@ -53,7 +53,10 @@ static GPtrArray *cut_chunks(const GPtrArray *sorted) {
          at && at < (const SeriesKey **)sorted->pdata + sorted->len; at++) {
         if (!chunk || !g_str_equal(at[-1]->benchmark, (*at)->benchmark) ||
             (chunk->count >= CHUNK_KEYS && !series_keys_share_cell(at[-1], *at))) {
-            chunk = g_memdup2(&(KeyChunk){chunks->len, at, 0, (*at)->id}, sizeof *chunk);
+            chunk = g_memdup2(
+                &(KeyChunk){
+                    .number = chunks->len, .series_keys = at, .count = 0, .least = (*at)->id},
+                sizeof *chunk);
             g_ptr_array_add(chunks, chunk);
         }
         chunk->count++;
@@ -73,7 +76,7 @@ static void plan_id_ranges(ScanBatch *batch) {
     for (guint i = 0; i < ids->len; i++) {
         guint id = g_array_index(ids, guint, i);
         if (i == 0 || id > batch->last + LONGEST_SKIP)
-            g_array_append_vals(batch->id_ranges, &(IdRange){id}, 1);
+            g_array_append_vals(batch->id_ranges, &(IdRange){.first = id}, 1);
         batch->last = g_array_index(batch->id_ranges, IdRange, batch->id_ranges->len - 1).last = id;
     }
 }
@@ -85,10 +88,11 @@ static void batch_free(ScanBatch *batch) {
 }
 
 ScanPlan scan_plan_make(const Dictionary *dictionary, const Filter *filter, guint runs) {
-    ScanPlan plan = {g_ptr_array_new_with_free_func((GDestroyNotify)batch_free), g_ptr_array_new()};
+    ScanPlan plan = {.batches = g_ptr_array_new_with_free_func((GDestroyNotify)batch_free),
+                     .series_keys = g_ptr_array_new()};
     for (guint id = 1; id < dictionary->series_keys->len; id++) {
         SeriesKey *series_key = dictionary->series_keys->pdata[id];
-        if (filter_benchmark(filter, &(Benchmark){series_key->benchmark}))
+        if (filter_benchmark(filter, &(Benchmark){.name = series_key->benchmark}))
             g_ptr_array_add(plan.series_keys, series_key);
     }
     g_ptr_array_sort(plan.series_keys, order_series_keys);
@@ -100,8 +104,8 @@ ScanPlan scan_plan_make(const Dictionary *dictionary, const Filter *filter, guin
     ScanBatch *batch = NULL;
     EACH(KeyChunk, chunk, chunks) {
         if (!batch || size >= most) {
-            batch = g_memdup2(&(ScanBatch){g_ptr_array_new_with_free_func(g_free),
-                                           g_array_new(FALSE, FALSE, sizeof(IdRange))},
+            batch = g_memdup2(&(ScanBatch){.chunks = g_ptr_array_new_with_free_func(g_free),
+                                           .id_ranges = g_array_new(FALSE, FALSE, sizeof(IdRange))},
                               sizeof *batch);
             g_ptr_array_add(plan.batches, batch);
             size = 0;

@@ -45,15 +45,18 @@ static Series *series_at(const SeriesTable *table, guint column, guint context) 
 }
 
 static SeriesTable table_new(const SeriesScan *scan, const ScanBatch *batch) {
-    SeriesTable table = {scan, batch, scan->timeline->contexts->len,
-                         g_new0(ColumnIndex, batch->last - batch->first + 1)};
+    SeriesTable table = {.scan = scan,
+                         .batch = batch,
+                         .contexts = scan->timeline->contexts->len,
+                         .column_indices = g_new0(ColumnIndex, batch->last - batch->first + 1)};
     guint cells = 0;
     const SeriesKey *previous = NULL;
     EACH(const KeyChunk, chunk, batch->chunks) {
         for (guint i = 0; i < chunk->count; previous = chunk->series_keys[i++]) {
             cells += !previous || !series_keys_share_cell(previous, chunk->series_keys[i]);
             table.columns += !previous || series_key_order(previous, chunk->series_keys[i]) != 0;
-            *column_index_of(&table, chunk->series_keys[i]) = (ColumnIndex){table.columns, cells};
+            *column_index_of(&table, chunk->series_keys[i]) =
+                (ColumnIndex){.column = table.columns, .cell = cells};
         }
     }
     table.series = g_new0(Series, (gsize)table.columns * table.contexts);
@@ -70,19 +73,23 @@ static void add_row(SeriesTable *table, guint commit_index, const TimelineRun *v
     Newest *newest = &table->newest[(gsize)(index->cell - 1) * table->contexts + visit->context];
     bool is_ok = row->state->status == STATUS_OK;
     if (newest->commit_index != commit_index + 1)
-        *newest = (Newest){visit->run, commit_index + 1, is_ok};
+        *newest = (Newest){.run = visit->run, .commit_index = commit_index + 1, .is_ok = is_ok};
     else if (newest->run != visit->run && !(newest->is_ok && is_ok))
         return;
 
     Series *series = series_at(table, index->column, visit->context);
     if (!series->points)
-        *series =
-            (Series){row->series_key, visit->context, g_array_new(FALSE, FALSE, sizeof(Point))};
+        *series = (Series){.series_key = row->series_key,
+                           .context = visit->context,
+                           .points = g_array_new(FALSE, FALSE, sizeof(Point))};
     else if (series_point(series, series->points->len - 1)->commit_index == commit_index)
         return;
     const Summary *summary = &row->summary;
-    const Point point = {summary->value, row->state, (float)summary->low, (float)summary->high,
-                         commit_index};
+    const Point point = {.value = summary->value,
+                         .state = row->state,
+                         .low = (float)summary->low,
+                         .high = (float)summary->high,
+                         .commit_index = commit_index};
     g_array_append_val(series->points, point);
 }
 
@@ -152,8 +159,9 @@ static bool scan_batch(Store *store, guint piece, void *data, GError **error) {
         return false;
     EACH(const KeyChunk, chunk, batch->chunks) {
         g_autoptr(GPtrArray) series = gather_benchmark(&table, chunk);
-        const BenchmarkSeries benchmark_series = {chunk->number, chunk->series_keys[0]->benchmark,
-                                                  series};
+        const BenchmarkSeries benchmark_series = {.number = chunk->number,
+                                                  .benchmark = chunk->series_keys[0]->benchmark,
+                                                  .series = series};
         if (series->len > 0 && !args->scan->visit(&benchmark_series, args->scan->data, error))
             return false;
     }
@@ -163,6 +171,6 @@ static bool scan_batch(Store *store, guint piece, void *data, GError **error) {
 bool series_for_each(const Store *store, const SeriesScan *scan, GError **error) {
     g_auto(ScanPlan) batches =
         scan_plan_make(scan->dictionary, scan->filter, scan->timeline->timeline_runs->len);
-    return store_parallel_for(store, batches.batches->len, scan_batch, &(ScanArgs){scan, &batches},
-                              error);
+    return store_parallel_for(store, batches.batches->len, scan_batch,
+                              &(ScanArgs){.scan = scan, .batches = &batches}, error);
 }

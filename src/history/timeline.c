@@ -42,14 +42,18 @@ static void add_measured_commit(Timeline *timeline, const Commit *commit, GPtrAr
                                 GTree *positions) {
     TimelineCommit *commit_index = g_new(TimelineCommit, 1);
     *commit_index =
-        (TimelineCommit){commit, g_array_new(FALSE, FALSE, sizeof(TimelineRun)), runs_unbuilt(runs),
+        (TimelineCommit){.commit = commit,
+                         .timeline_runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
+                         .unbuilt = runs_unbuilt(runs),
                          .tags = g_ptr_array_new_with_free_func(g_free)};
     runs_rank(runs);
     EACH(Run, run, runs)
         if (!run->failure)
-            g_array_append_vals(
-                commit_index->timeline_runs,
-                &(TimelineRun){run, GPOINTER_TO_UINT(g_tree_lookup(positions, &run->context))}, 1);
+            g_array_append_vals(commit_index->timeline_runs,
+                                &(TimelineRun){.run = run,
+                                               .context = GPOINTER_TO_UINT(
+                                                   g_tree_lookup(positions, &run->context))},
+                                1);
     g_ptr_array_add(timeline->measured, commit_index);
 }
 
@@ -60,9 +64,11 @@ static void place_runs(Timeline *timeline) {
     list_contexts(timeline, positions);
     EACH(Run, run, timeline->runs) {
         if (!run->failure)
-            g_array_append_vals(
-                timeline->timeline_runs,
-                &(TimelineRun){run, GPOINTER_TO_UINT(g_tree_lookup(positions, &run->context))}, 1);
+            g_array_append_vals(timeline->timeline_runs,
+                                &(TimelineRun){.run = run,
+                                               .context = GPOINTER_TO_UINT(
+                                                   g_tree_lookup(positions, &run->context))},
+                                1);
         if (!run->diff && !g_hash_table_contains(by_commit, run->commit))
             g_hash_table_insert(by_commit, run->commit, g_ptr_array_new());
         if (!run->diff)
@@ -92,8 +98,9 @@ static void read_provenance(Timeline *timeline, Store *store, guint position,
     if (g_strcmp0(text, latest->text) == 0)
         return;
     cJSON *json = json_parse_valid(text, "", 1, NULL);
-    SetupChange change = {position, timeline_run->context,
-                          provenance_differences(latest->json, json, redact)};
+    SetupChange change = {.commit_index = position,
+                          .context = timeline_run->context,
+                          .sentences = provenance_differences(latest->json, json, redact)};
     if (*change.sentences)
         g_array_append_val(timeline->changes, change);
     else
@@ -106,7 +113,7 @@ static void read_provenance(Timeline *timeline, Store *store, guint position,
     if (host && !strstr(machine, host) && !g_str_has_prefix(host, machine))
         g_hash_table_add(timeline->aliases, (void *)machine);
     latest_clear(latest);
-    *latest = (Latest){g_steal_pointer(&text), json};
+    *latest = (Latest){.text = g_steal_pointer(&text), .json = json};
 }
 
 static void read_provenances(Timeline *timeline, Store *store, bool redact) {
@@ -130,14 +137,15 @@ Timeline *timeline_load(Project *project, bool redact, GError **error) {
     if (!commits)
         return NULL;
     Timeline *timeline = g_new(Timeline, 1);
-    *timeline = (Timeline){g_ptr_array_new_with_free_func((GDestroyNotify)timeline_commit_free),
-                           g_ptr_array_new_with_free_func((GDestroyNotify)branch_free),
-                           g_ptr_array_new_with_free_func((GDestroyNotify)context_free),
-                           g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
-                           g_array_new(FALSE, FALSE, sizeof(SetupChange)),
-                           g_hash_table_new(g_str_hash, g_str_equal),
-                           commits,
-                           g_steal_pointer(&runs)};
+    *timeline =
+        (Timeline){.measured = g_ptr_array_new_with_free_func((GDestroyNotify)timeline_commit_free),
+                   .branches = g_ptr_array_new_with_free_func((GDestroyNotify)branch_free),
+                   .contexts = g_ptr_array_new_with_free_func((GDestroyNotify)context_free),
+                   .timeline_runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
+                   .changes = g_array_new(FALSE, FALSE, sizeof(SetupChange)),
+                   .aliases = g_hash_table_new(g_str_hash, g_str_equal),
+                   .commits = commits,
+                   .runs = g_steal_pointer(&runs)};
     g_array_set_clear_func(timeline->changes, change_clear);
     place_runs(timeline);
     read_provenances(timeline, project->store, redact);

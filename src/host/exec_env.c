@@ -3,7 +3,7 @@
 #include <string.h>
 
 ExecEnv exec_env_copy(const ExecEnv *env) {
-    return (ExecEnv){g_strdup(env->directory), g_strdupv(env->variables)};
+    return (ExecEnv){.directory = g_strdup(env->directory), .variables = g_strdupv(env->variables)};
 }
 
 void exec_env_clear(ExecEnv *env) {

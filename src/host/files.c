@@ -17,9 +17,9 @@ char *files_part_folder(Part part) {
         const char *built;
         const char *installed;
     } FOLDERS[] = {
-        [PART_HELPERS] = {".", TO_HELPERS},
-        [PART_HEADERS] = {"include", TO_HEADERS},
-        [PART_LIBRARIES] = {".", TO_LIBRARIES},
+        [PART_HELPERS] = {.built = ".", .installed = TO_HELPERS},
+        [PART_HEADERS] = {.built = "include", .installed = TO_HEADERS},
+        [PART_LIBRARIES] = {.built = ".", .installed = TO_LIBRARIES},
     };
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(program ? program : ".");

@@ -167,7 +167,7 @@ bool repository_diff(Repository *repository, const char *ignored, char **diff, G
 
     bool ok = git_repository_index(&index, git) == 0 &&
               git_diff_tree_to_workdir_with_index(&changes, git, (git_tree *)tree, &options) == 0;
-    Digest digest = {checksum, index};
+    Digest digest = {.checksum = checksum, .index = index};
     if (ok && g_str_has_prefix(ignored, git_repository_workdir(git)))
         digest.ignored = ignored + strlen(git_repository_workdir(git));
     if (!ok || git_diff_print(changes, GIT_DIFF_FORMAT_PATCH, digest_line, &digest) != 0)

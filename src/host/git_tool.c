@@ -22,7 +22,8 @@ static char *run_git(const char *folder, const char *const *assignments,
                             "submodule.recurse=false", NULL);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    g_auto(ExecEnv) env = {g_strdup(folder), git_tool_isolate(g_get_environ())};
+    g_auto(ExecEnv) env = {.directory = g_strdup(folder),
+                           .variables = git_tool_isolate(g_get_environ())};
     exec_env_set_all(&env, (char *const *)assignments);
 
     g_autofree char *output = NULL, *complaint = NULL;

@@ -97,7 +97,8 @@ static void kill_all(pid_t program, const LaunchReport *report) {
 
 /* Returns whether processes are left. */
 static bool supervise(pid_t program, bool await_all, int signals, LaunchReport *report) {
-    struct pollfd watched[] = {{signals, POLLIN, 0}, {LAUNCH_CONTROL, POLLIN, 0}};
+    struct pollfd watched[] = {{.fd = signals, .events = POLLIN, .revents = 0},
+                               {.fd = LAUNCH_CONTROL, .events = POLLIN, .revents = 0}};
     while (reap(program, report)) {
         if (report->finished && !await_all)
             return true;

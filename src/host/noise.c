@@ -19,7 +19,7 @@ GPtrArray *noise_array_new(void) {
 
 void noise_add(GPtrArray *found, const char *source, char *finding, const char *remedy) {
     Noise *noise = g_new(Noise, 1);
-    *noise = (Noise){source, finding, remedy};
+    *noise = (Noise){.source = source, .finding = finding, .remedy = remedy};
     g_ptr_array_add(found, noise);
 }
 
@@ -34,18 +34,31 @@ typedef struct {
 } Setting;
 
 static const Setting SETTINGS[] = {
-    {"governor", CPU_FOLDER "cpu0/cpufreq/scaling_governor", "performance",
-     "The CPU's clock follows its load", "sudo cpupower frequency-set --governor performance"},
-    {"boost", CPU_FOLDER "cpufreq/boost", "0", "The CPU boosts as far as its temperature allows",
-     "echo 0 | sudo tee /" CPU_FOLDER "cpufreq/boost"},
-    {"boost", CPU_FOLDER "intel_pstate/no_turbo", "1",
-     "The CPU boosts as far as its temperature allows",
-     "echo 1 | sudo tee /" CPU_FOLDER "intel_pstate/no_turbo"},
-    {"smt", CPU_FOLDER "smt/active", "0", "Hardware threads share each core",
-     "keep the other threads idle, or: echo off | sudo tee /" CPU_FOLDER "smt/control"},
-    {"quota", "sys/fs/cgroup/cpu.max", "max",
-     "This container is stopped whenever it has used its share of CPU time",
-     "give it CPUs of its own, as with docker run --cpuset-cpus in place of --cpus"},
+    {.source = "governor",
+     .file = CPU_FOLDER "cpu0/cpufreq/scaling_governor",
+     .quiet = "performance",
+     .finding = "The CPU's clock follows its load",
+     .remedy = "sudo cpupower frequency-set --governor performance"},
+    {.source = "boost",
+     .file = CPU_FOLDER "cpufreq/boost",
+     .quiet = "0",
+     .finding = "The CPU boosts as far as its temperature allows",
+     .remedy = "echo 0 | sudo tee /" CPU_FOLDER "cpufreq/boost"},
+    {.source = "boost",
+     .file = CPU_FOLDER "intel_pstate/no_turbo",
+     .quiet = "1",
+     .finding = "The CPU boosts as far as its temperature allows",
+     .remedy = "echo 1 | sudo tee /" CPU_FOLDER "intel_pstate/no_turbo"},
+    {.source = "smt",
+     .file = CPU_FOLDER "smt/active",
+     .quiet = "0",
+     .finding = "Hardware threads share each core",
+     .remedy = "keep the other threads idle, or: echo off | sudo tee /" CPU_FOLDER "smt/control"},
+    {.source = "quota",
+     .file = "sys/fs/cgroup/cpu.max",
+     .quiet = "max",
+     .finding = "This container is stopped whenever it has used its share of CPU time",
+     .remedy = "give it CPUs of its own, as with docker run --cpuset-cpus in place of --cpus"},
 };
 
 void noise_of_settings(GPtrArray *found, const char *root) {

@@ -104,9 +104,10 @@ static Wait await(Process *process, int descriptor, double deadline, bool interr
     if (descriptor < 0)
         return WAIT_CLOSED;
     for (;;) {
-        struct pollfd watched[] = {{descriptor, POLLIN, 0},
-                                   {process->printed, POLLIN, 0},
-                                   {interruptible ? interrupt_descriptor() : -1, POLLIN, 0}};
+        struct pollfd watched[] = {
+            {.fd = descriptor, .events = POLLIN, .revents = 0},
+            {.fd = process->printed, .events = POLLIN, .revents = 0},
+            {.fd = interruptible ? interrupt_descriptor() : -1, .events = POLLIN, .revents = 0}};
         double left = deadline - clock_seconds();
         poll(watched, G_N_ELEMENTS(watched), (int)ceil(CLAMP(left * 1000, 0, LONGEST_POLL_MS)));
         if (interruptible && interrupt_requested())
@@ -163,7 +164,7 @@ static void collect(Process *process) {
     process->launcher = 0;
 
     while (process->printed >= 0 && clock_seconds() < deadline &&
-           poll(&(struct pollfd){process->printed, POLLIN, 0}, 1, 0) > 0)
+           poll(&(struct pollfd){.fd = process->printed, .events = POLLIN, .revents = 0}, 1, 0) > 0)
         take_output(process);
 }
 

@@ -18,7 +18,7 @@ static bool take_metrics(const char *path, Round *round) {
         return true;
     g_autoptr(GError) error = NULL;
     g_autoptr(cJSON) metrics = json_read_file(path, "BSTORE_METRICS", &error);
-    const Reader reader = {"BSTORE_METRICS", .handwritten = true, &error};
+    const Reader reader = {.origin = "BSTORE_METRICS", .handwritten = true, .error = &error};
     return (metrics && round_add_reported(round, &reader, metrics)) ||
            round_fail(round, STATUS_FAILED, NULL, "%s", error->message);
 }
@@ -39,9 +39,9 @@ static bool execute(const RoundContext *context, Round *round) {
     if (wait != WAIT_OK || !process_succeeded(process))
         return round_fail_waiting(round, process, wait, "it", declared->timeout);
 
-    round_add(round, &(Metric){METRIC_TIME, UNIT_SECONDS}, report->wall_seconds);
-    round_add(round, &(Metric){"cpu_time", UNIT_SECONDS}, report->cpu_seconds);
-    round_add(round, &(Metric){METRIC_PEAK_RSS, UNIT_BYTES}, report->peak_rss);
+    round_add(round, &(Metric){.name = METRIC_TIME, .unit = UNIT_SECONDS}, report->wall_seconds);
+    round_add(round, &(Metric){.name = "cpu_time", .unit = UNIT_SECONDS}, report->cpu_seconds);
+    round_add(round, &(Metric){.name = METRIC_PEAK_RSS, .unit = UNIT_BYTES}, report->peak_rss);
     return take_metrics(metrics, round);
 }
 

@@ -9,7 +9,8 @@
 enum { WARM_UPS = 3 };
 static const double MOST_ITERATIONS = 1e9, LONGEST_LEAD_IN = 0.005;
 
-static const Metric FIRST_CALL = {"first_call", UNIT_SECONDS, .role = ROLE_DIAGNOSTIC};
+static const Metric FIRST_CALL = {
+    .name = "first_call", .unit = UNIT_SECONDS, .role = ROLE_DIAGNOSTIC};
 
 const char *const STAGES_NAMES[] = {"off", "aggregate", "exact", NULL};
 
@@ -123,7 +124,8 @@ static bool finish(ActiveWorker *active) {
 }
 
 static void measure(const RoundContext *context, SamplingPlan *sampling, Round *round) {
-    g_auto(ActiveWorker) active = {{context, sampling, round}};
+    g_auto(ActiveWorker) active = {
+        .pair_side = {.context = context, .sampling = sampling, .round = round}};
     if (!prepare(&active))
         return;
     for (guint taken = 0; taken < sampling->samples; taken++) {
@@ -155,8 +157,8 @@ static bool in_turn(ActiveWorker *active, bool (*step)(ActiveWorker *)) {
 }
 
 static void measure_together(const PairSide pair_sides[2]) {
-    g_auto(ActiveWorker) first = {pair_sides[0]};
-    g_auto(ActiveWorker) second = {pair_sides[1]};
+    g_auto(ActiveWorker) first = {.pair_side = pair_sides[0]};
+    g_auto(ActiveWorker) second = {.pair_side = pair_sides[1]};
     if (!in_turn(&first, prepare) || !in_turn(&second, prepare))
         return;
     equalise_iterations(pair_sides);

@@ -16,7 +16,7 @@ static GStrv choose_benchmarks(Store *store, const Filter *filter, GError **erro
     g_auto(GStrv) names = store_benchmark_names(store, NULL, error);
     g_autoptr(GStrvBuilder) chosen = g_strv_builder_new();
     for (char **name = names; names && *name; name++) {
-        if (!filter_benchmark(filter, &(Benchmark){*name}))
+        if (!filter_benchmark(filter, &(Benchmark){.name = *name}))
             continue;
         g_auto(GStrv) recorded = store_benchmark_names(store, *name, error);
         if (!recorded)

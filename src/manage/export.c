@@ -16,7 +16,7 @@ static void lose(Export *export, GError **cause) {
 Export *export_new(Project *project, const char *revision, const Filter *filter,
                    const Observer *observer, GError **error) {
     g_autoptr(Export) export = g_new(Export, 1);
-    *export = (Export){project->store, .observer = observer};
+    *export = (Export){.store = project->store, .observer = observer};
     GError *cause = NULL;
     if (revision || filter->machine || filter->devices || filter->environments)
         export->runs = query_runs(project, revision, filter, error);

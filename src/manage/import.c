@@ -78,7 +78,8 @@ static void count_run(GTree *destinations, const Run *run) {
     g_autofree char *revision = revision_label(run->commit, run->diff);
     Destination *destination = g_tree_lookup(destinations, label);
     if (!destination) {
-        destination = g_memdup2(&(Destination){0, g_strdup(revision)}, sizeof *destination);
+        destination = g_memdup2(&(Destination){.runs = 0, .revision = g_strdup(revision)},
+                                sizeof *destination);
         g_tree_insert(destinations, g_steal_pointer(&label), destination);
     }
     destination->runs++;
@@ -143,9 +144,10 @@ static bool write_batch(Import *import, GError **error) {
     if (!project_open_store(project, STORE_WRITE, error))
         return false;
     import_resolver_add_ancestry(import->resolver, batch->commits);
-    bool is_added =
-        store_add(project->store, &(WriteBatch){batch->commits, batch->runs, batch->notes},
-                  &import->imported->written, error);
+    bool is_added = store_add(
+        project->store,
+        &(WriteBatch){.commits = batch->commits, .runs = batch->runs, .notes = batch->notes},
+        &import->imported->written, error);
     import_builder_free(batch);
     import->batch = import_builder_new(NULL, NULL);
     return is_added;
@@ -179,8 +181,10 @@ static GPtrArray *list_files(char *const *paths) {
     for (guint i = 0; paths[i]; i++) {
         g_autofree char **found = import_find_files(paths[i]);
         for (char **path = found; *path; path++)
-            g_ptr_array_add(
-                files, g_memdup2(&(File){*path, i, g_str_equal(*path, paths[i])}, sizeof(File)));
+            g_ptr_array_add(files, g_memdup2(&(File){.path = *path,
+                                                     .argument = i,
+                                                     .was_named = g_str_equal(*path, paths[i])},
+                                             sizeof(File)));
     }
     return files;
 }
@@ -195,16 +199,16 @@ bool import_paths(Project *project, char *const *paths, const char *format,
     g_autoptr(GTree) destinations =
         g_tree_new_full(order_labels, NULL, g_free, (GDestroyNotify)destination_free);
     g_autofree bool *has_results = g_new0(bool, g_strv_length((char **)paths));
-    Import import = {format,
-                     cache,
-                     resolver,
+    Import import = {.format = format,
+                     .cache = cache,
+                     .resolver = resolver,
                      .project = project,
-                     observer,
-                     imported,
-                     import_builder_new(NULL, NULL),
-                     remarks,
-                     destinations,
-                     has_results};
+                     .observer = observer,
+                     .imported = imported,
+                     .batch = import_builder_new(NULL, NULL),
+                     .remarks = remarks,
+                     .destinations = destinations,
+                     .has_results = has_results};
     bool is_stored = stream(&import, files, error);
     import_builder_free(import.batch);
     if (!is_stored)

@@ -21,7 +21,9 @@ struct ImportResolver {
 ImportResolver *import_resolver_new(Project *project, const ImportOverrides *overrides) {
     ImportResolver *resolver = g_new0(ImportResolver, 1);
     *resolver =
-        (ImportResolver){project, *overrides, project_machine(project, NULL),
+        (ImportResolver){.project = project,
+                         .overrides = *overrides,
+                         .machine = project_machine(project, NULL),
                          .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_mutex_init(&resolver->lock);
     project_repository(project, NULL);
@@ -77,11 +79,15 @@ static ImportOverrides applicable_overrides(ImportOverrides overrides, ImportBui
         const struct {
             const char *option, **named;
             bool is_its_own;
-        } parts[] = {
-            {"machine", &overrides.machine, g_strcmp0(first->machine, run->context.machine) != 0},
-            {"device", &overrides.device, g_strcmp0(first->device, run->context.device) != 0},
-            {"environment", &overrides.environment,
-             g_strcmp0(first->environment, run->context.environment) != 0}};
+        } parts[] = {{.option = "machine",
+                      .named = &overrides.machine,
+                      .is_its_own = g_strcmp0(first->machine, run->context.machine) != 0},
+                     {.option = "device",
+                      .named = &overrides.device,
+                      .is_its_own = g_strcmp0(first->device, run->context.device) != 0},
+                     {.option = "environment",
+                      .named = &overrides.environment,
+                      .is_its_own = g_strcmp0(first->environment, run->context.environment) != 0}};
         for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
             if (*parts[i].named && parts[i].is_its_own) {
                 import_remark(builder,

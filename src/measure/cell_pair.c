@@ -61,9 +61,12 @@ static void take_rounds(const CellPair *cell_pair, Round rounds[2]) {
     g_autofree char *cpu = g_strdup_printf("%d", sched_getcpu());
     exec_env_set(&one.env, SAME_CPU_VARIABLE, cpu);
     exec_env_set(&other.env, SAME_CPU_VARIABLE, cpu);
-    const PairSide pair_sides[2] = {
-        {&one, &cell_pair->cell_runs[first]->sampling, &rounds[first]},
-        {&other, &cell_pair->cell_runs[second]->sampling, &rounds[second]}};
+    const PairSide pair_sides[2] = {{.context = &one,
+                                     .sampling = &cell_pair->cell_runs[first]->sampling,
+                                     .round = &rounds[first]},
+                                    {.context = &other,
+                                     .sampling = &cell_pair->cell_runs[second]->sampling,
+                                     .round = &rounds[second]}};
     const Executor *executor = executor_for(one.planned);
     if (executor == executor_for(other.planned) && executor->measure_together &&
         !cell_pair->sequential_reason) {

@@ -58,8 +58,12 @@ static void derive_from_work(const PlannedCell *planned, Round *round) {
         return;
     g_autofree char *spelled = g_strconcat(planned->declared->declaration->work_unit, "/s", NULL);
     g_autofree char *rate = units_normalise(spelled, &scale);
-    const Metric throughput = {"throughput", rate, BETTER_HIGHER, ROLE_DERIVED};
-    const Metric per_item = {"time_per_item", UNIT_SECONDS, BETTER_LOWER, ROLE_DERIVED};
+    const Metric throughput = {
+        .name = "throughput", .unit = rate, .better = BETTER_HIGHER, .role = ROLE_DERIVED};
+    const Metric per_item = {.name = "time_per_item",
+                             .unit = UNIT_SECONDS,
+                             .better = BETTER_LOWER,
+                             .role = ROLE_DERIVED};
     bool adds_throughput = !round_find(round, throughput.name);
     bool adds_per_item = !round_find(round, per_item.name);
     for (guint i = 0; i < time->samples->len; i++) {

@@ -36,8 +36,11 @@ bool device_env_lock(const Device *device, const char *holder, const Observer *o
 }
 
 DeviceEnv device_env_new(const RunSpec *spec, const char *scratch, char *artifacts) {
-    DeviceEnv device_env = {exec_env_copy(&spec->suite->env), spec->device,
-                            spec->context.environment, scratch, artifacts};
+    DeviceEnv device_env = {.env = exec_env_copy(&spec->suite->env),
+                            .device = spec->device,
+                            .environment = spec->context.environment,
+                            .scratch = scratch,
+                            .artifacts = artifacts};
     selector_pin(spec->device, &device_env.env);
     /* A benchmark that runs bstore must not wait for us. */
     exec_env_set(&device_env.env, LOCK_FOLDER_VARIABLE, scratch);

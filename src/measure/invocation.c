@@ -31,8 +31,12 @@ Invocation *invocation_new(Project *project, const MeasureRequest *request, cons
     if (!scratch)
         return NULL;
     Invocation *invocation = g_new(Invocation, 1);
-    *invocation =
-        (Invocation){project, *request, purpose, g_uuid_string_random(), scratch, run_array_new()};
+    *invocation = (Invocation){.project = project,
+                               .request = *request,
+                               .purpose = purpose,
+                               .id = g_uuid_string_random(),
+                               .scratch = scratch,
+                               .runs = run_array_new()};
     return invocation;
 }
 

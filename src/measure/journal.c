@@ -135,7 +135,10 @@ static Run *replay_journal(Journal *journal, GError **error) {
     g_autoptr(ResultAccumulator) accumulator = accumulator_new();
     g_autoptr(GHashTable) benchmarks =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)benchmark_unref);
-    Replay replay = {{journal->path, .error = error}, NULL, benchmarks, accumulator};
+    Replay replay = {.reader = {.origin = journal->path, .error = error},
+                     .run = NULL,
+                     .benchmarks = benchmarks,
+                     .accumulator = accumulator};
     g_autofree char *line = NULL;
     size_t size = 0;
     ssize_t length = 0;

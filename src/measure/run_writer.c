@@ -39,8 +39,11 @@ RunWriter *run_writer_new(Invocation *invocation, const RunSpec *spec, GError **
                        ? g_build_filename(invocation->project->config->directory, artifacts, NULL)
                        : g_build_filename(invocation->scratch, run->id, NULL);
     g_autoptr(RunWriter) writer = g_new(RunWriter, 1);
-    *writer = (RunWriter){invocation, spec, run, device_env_new(spec, invocation->scratch, folder),
-                          accumulator_new()};
+    *writer = (RunWriter){.invocation = invocation,
+                          .spec = spec,
+                          .run = run,
+                          .device_env = device_env_new(spec, invocation->scratch, folder),
+                          .accumulator = accumulator_new()};
     g_autofree char *own = g_strconcat(invocation->scratch, "/scratch-", run->id, NULL);
     exec_env_set(&writer->device_env.env, "BSTORE_SCRATCH", own);
     if (!files_make_folder(own, error))

@@ -29,7 +29,7 @@ static GPtrArray *match_cells(SuiteRun *old, SuiteRun *new) {
             CellPair *cell_pair = g_hash_table_lookup(by_cell, cell_run->planned->cell);
             if (!cell_pair) {
                 cell_pair = g_new(CellPair, 1);
-                *cell_pair = (CellPair){{old, new}};
+                *cell_pair = (CellPair){.suite_runs = {old, new}};
                 g_ptr_array_add(cell_pairs, cell_pair);
                 g_hash_table_insert(by_cell, cell_run->planned->cell, cell_pair);
             }
@@ -65,8 +65,12 @@ static bool run_one_pair_each(PairedSchedule *schedule, guint pair) {
     EACH(CellPair, cell_pair, schedule->open) {
         g_autofree char *label = cell_label(cell_pair_named_side(cell_pair)->planned->cell);
         schedule->invocation->request.observer->advance(
-            &(Progress){schedule->title, label, pair, look,
-                        isnan(left) ? 0 : elapsed / (elapsed + left), left});
+            &(Progress){.context = schedule->title,
+                        .cell = label,
+                        .round = pair,
+                        .rounds = look,
+                        .done = isnan(left) ? 0 : elapsed / (elapsed + left),
+                        .seconds_left = left});
         if (interrupt_requested() || !cell_pair_advance(cell_pair))
             return false;
         if (cell_pair_is_paired(cell_pair) && is_spent(schedule, cell_pair))
@@ -82,8 +86,8 @@ static void interim_analysis(const PairedSchedule *schedule) {
     const Config *config = schedule->invocation->project->config;
     EACH(CellPair, cell_pair, schedule->open) {
         const char *name = cell_pair_named_side(cell_pair)->planned->cell->benchmark->name;
-        const VerdictRule rule = {config_threshold_pct(config, name) / 100,
-                                  gating * schedule->contexts};
+        const VerdictRule rule = {.threshold = config_threshold_pct(config, name) / 100,
+                                  .comparison_count = gating * schedule->contexts};
         if (cell_pair_is_paired(cell_pair) && cell_pair_has_verdict(cell_pair, &rule))
             cell_pair_end(cell_pair);
     }
@@ -143,14 +147,14 @@ bool schedule_paired(Invocation *invocation, const RunSpec *base, const RunSpec 
     g_autofree char *context = context_label(&head->context);
     g_autofree char *title = g_strconcat("pairs with ", context, NULL);
     guint most = invocation->request.settings->pairs;
-    PairedSchedule schedule = {open,
-                               cell_pairs,
-                               invocation,
-                               title,
-                               until,
-                               contexts,
-                               most ? most : MOST_PAIRS[until],
-                               clock_seconds()};
+    PairedSchedule schedule = {.open = open,
+                               .cell_pairs = cell_pairs,
+                               .invocation = invocation,
+                               .title = title,
+                               .until = until,
+                               .contexts = contexts,
+                               .most_pairs = most ? most : MOST_PAIRS[until],
+                               .started = clock_seconds()};
     bool is_whole = take_pairs(&schedule);
     bool has_old = run_writer_finish(old, is_whole, error);
     return run_writer_finish(new, is_whole, has_old ? error : NULL) && has_old &&

@@ -44,9 +44,12 @@ static void report_progress(SingleSchedule *schedule, const CellRun *cell_run) {
     schedule->reported = now;
     double left = seconds_left(schedule), elapsed = now - schedule->started;
     g_autofree char *label = cell_label(cell_run->planned->cell);
-    schedule->observer->advance(&(Progress){schedule->title, label, schedule->pass,
-                                            schedule->passes,
-                                            isnan(left) ? 0 : elapsed / (elapsed + left), left});
+    schedule->observer->advance(&(Progress){.context = schedule->title,
+                                            .cell = label,
+                                            .round = schedule->pass,
+                                            .rounds = schedule->passes,
+                                            .done = isnan(left) ? 0 : elapsed / (elapsed + left),
+                                            .seconds_left = left});
 }
 
 static bool take_passes(SingleSchedule *schedule) {
@@ -74,7 +77,9 @@ bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error
                                  ? g_strdup_printf("%s with %s", spec->build->title, context)
                                  : g_strdup(context);
     guint rounds = suite_run.settings->quick ? 1 : suite_run.settings->rounds;
-    SingleSchedule schedule = {&suite_run, invocation->request.observer, title,
+    SingleSchedule schedule = {.suite_run = &suite_run,
+                               .observer = invocation->request.observer,
+                               .title = title,
                                .passes = rounds ? rounds : DEFAULT_PASSES,
                                .started = clock_seconds()};
     bool is_whole = take_passes(&schedule);

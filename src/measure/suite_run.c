@@ -9,15 +9,19 @@ static const double SAMPLE_SECONDS = 0.01;
 SuiteRun suite_run_new(RunWriter *writer) {
     const MeasureSettings *settings = writer->invocation->request.settings;
     const Plan *plan = writer->spec->plan;
-    SuiteRun suite_run = {writer, settings,
-                          g_ptr_array_new_with_free_func((GDestroyNotify)cell_run_free),
-                          g_new0(CheckGroup, plan->groups)};
+    SuiteRun suite_run = {.writer = writer,
+                          .settings = settings,
+                          .cell_runs =
+                              g_ptr_array_new_with_free_func((GDestroyNotify)cell_run_free),
+                          .groups = g_new0(CheckGroup, plan->groups)};
     guint rounds = settings->quick ? 1 : settings->rounds;
     EACH(const PlannedCell, planned, plan->cells) {
         CellRun *cell_run = cell_run_new(planned);
         cell_run->rounds = rounds ? rounds : executor_for(planned)->rounds;
-        cell_run->sampling = (SamplingPlan){settings->repeat ? settings->repeat : DEFAULT_REPEAT,
-                                            SAMPLE_SECONDS, settings->budget / cell_run->rounds};
+        cell_run->sampling =
+            (SamplingPlan){.samples = settings->repeat ? settings->repeat : DEFAULT_REPEAT,
+                           .sample_seconds = SAMPLE_SECONDS,
+                           .seconds = settings->budget / cell_run->rounds};
         g_ptr_array_add(suite_run.cell_runs, cell_run);
     }
     return suite_run;
@@ -30,9 +34,10 @@ void suite_run_clear(SuiteRun *suite_run) {
 
 RoundContext cell_run_round_context(const SuiteRun *suite_run, const CellRun *cell_run) {
     const DeviceEnv *device_env = &suite_run->writer->device_env;
-    return (RoundContext){device_env, cell_run->planned,
-                          cell_env_create(device_env, cell_run->planned->cell),
-                          suite_run->settings->stages};
+    return (RoundContext){.device_env = device_env,
+                          .planned = cell_run->planned,
+                          .env = cell_env_create(device_env, cell_run->planned->cell),
+                          .stages = suite_run->settings->stages};
 }
 
 void round_context_clear(RoundContext *context) {

@@ -115,14 +115,14 @@ static bool read_defaults(const Reader *reader, const cJSON *defaults, void *tar
 }
 
 const Field BENCHMARK_FIELDS[] = {
-    {"name", read_name, offsetof(Benchmark, name), .required = true},
-    {"params", read_params, 0},
-    {"size_axes", read_size_axes, 0},
-    {"defaults", read_defaults, 0},
-    {"version", read_name, offsetof(Benchmark, version)},
-    {"boundary", read_text, offsetof(Benchmark, boundary)},
-    {"cache", read_text, offsetof(Benchmark, cache)},
-    {"reference", read_text, offsetof(Benchmark, reference)},
+    {.key = "name", .read = read_name, .offset = offsetof(Benchmark, name), .required = true},
+    {.key = "params", .read = read_params, .offset = 0},
+    {.key = "size_axes", .read = read_size_axes, .offset = 0},
+    {.key = "defaults", .read = read_defaults, .offset = 0},
+    {.key = "version", .read = read_name, .offset = offsetof(Benchmark, version)},
+    {.key = "boundary", .read = read_text, .offset = offsetof(Benchmark, boundary)},
+    {.key = "cache", .read = read_text, .offset = offsetof(Benchmark, cache)},
+    {.key = "reference", .read = read_text, .offset = offsetof(Benchmark, reference)},
     {0},
 };
 

@@ -6,14 +6,20 @@ enum { SHORT_HASH = 7 };
 
 Commit *commit_new(const char *hash, const char *parents, gint64 date, const char *subject) {
     Commit *commit = g_new(Commit, 1);
-    *commit = (Commit){g_strdup(hash), g_strsplit(parents ? parents : "", " ", -1), date,
-                       g_utf8_make_valid(subject, -1), !parents};
+    *commit = (Commit){.hash = g_strdup(hash),
+                       .parents = g_strsplit(parents ? parents : "", " ", -1),
+                       .date = date,
+                       .subject = g_utf8_make_valid(subject, -1),
+                       .is_placeholder = !parents};
     return commit;
 }
 
 Commit *commit_copy(const Commit *commit) {
-    return g_memdup2(&(Commit){g_strdup(commit->hash), g_strdupv(commit->parents), commit->date,
-                               g_strdup(commit->subject), commit->is_placeholder},
+    return g_memdup2(&(Commit){.hash = g_strdup(commit->hash),
+                               .parents = g_strdupv(commit->parents),
+                               .date = commit->date,
+                               .subject = g_strdup(commit->subject),
+                               .is_placeholder = commit->is_placeholder},
                      sizeof *commit);
 }
 

@@ -9,7 +9,7 @@ static const char *const ACTIONS[] = {"rm", "rename", "undo", "accept", NULL};
 
 Note *note_new(Action action) {
     Note *note = g_new(Note, 1);
-    *note = (Note){g_uuid_string_random(), g_get_real_time(), action};
+    *note = (Note){.id = g_uuid_string_random(), .made = g_get_real_time(), .action = action};
     return note;
 }
 
@@ -73,20 +73,20 @@ static bool read_kind(const Reader *reader, const cJSON *value, void *target) {
 }
 
 static const Field NOTE_FIELDS[] = {
-    {"id", read_name, offsetof(Note, id), .required = true},
-    {"made", read_time, offsetof(Note, made), .required = true},
-    {"action", read_action, offsetof(Note, action), .required = true},
-    {"kind", read_kind, offsetof(Note, kind)},
-    {"from", read_name, offsetof(Note, from)},
-    {"to", read_name, offsetof(Note, to)},
-    {"machine", read_name, offsetof(Note, within.machine)},
-    {"device", read_name, offsetof(Note, within.device)},
-    {"environment", read_name, offsetof(Note, within.environment)},
-    {"commit", read_name, offsetof(Note, commit)},
-    {"text", read_name, offsetof(Note, text)},
-    {"undoes", read_name, offsetof(Note, undoes)},
-    {"runs", read_texts, offsetof(Note, runs)},
-    {"benchmarks", read_texts, offsetof(Note, benchmarks)},
+    {.key = "id", .read = read_name, .offset = offsetof(Note, id), .required = true},
+    {.key = "made", .read = read_time, .offset = offsetof(Note, made), .required = true},
+    {.key = "action", .read = read_action, .offset = offsetof(Note, action), .required = true},
+    {.key = "kind", .read = read_kind, .offset = offsetof(Note, kind)},
+    {.key = "from", .read = read_name, .offset = offsetof(Note, from)},
+    {.key = "to", .read = read_name, .offset = offsetof(Note, to)},
+    {.key = "machine", .read = read_name, .offset = offsetof(Note, within.machine)},
+    {.key = "device", .read = read_name, .offset = offsetof(Note, within.device)},
+    {.key = "environment", .read = read_name, .offset = offsetof(Note, within.environment)},
+    {.key = "commit", .read = read_name, .offset = offsetof(Note, commit)},
+    {.key = "text", .read = read_name, .offset = offsetof(Note, text)},
+    {.key = "undoes", .read = read_name, .offset = offsetof(Note, undoes)},
+    {.key = "runs", .read = read_texts, .offset = offsetof(Note, runs)},
+    {.key = "benchmarks", .read = read_texts, .offset = offsetof(Note, benchmarks)},
     {0},
 };
 

@@ -12,7 +12,12 @@ const char *const SOURCE_NAMES[] = {"verified", "asserted", "dirty", "imported",
 const char *const BETTER_NAMES[] = {"lower", "higher", NULL};
 const char *const ROLE_NAMES[] = {"primary", "derived", "diagnostic", NULL};
 
-const Summary NO_SUMMARY = {NAN, NAN, NAN, 0, {NAN, NAN}, {NAN, NAN}};
+const Summary NO_SUMMARY = {.value = NAN,
+                            .low = NAN,
+                            .high = NAN,
+                            .rounds = 0,
+                            .linear = {.mean = NAN, .variance = NAN},
+                            .log = {.mean = NAN, .variance = NAN}};
 
 Summary summary_reduce(Summary summary) {
     if (summary.is_described)
@@ -26,7 +31,8 @@ Summary summary_complete(Summary summary) {
     if (summary.is_described)
         summary.linear.mean = value;
     if (summary.is_described && value > 0)
-        summary.log = (Moments){log(value), summary.linear.variance / (value * value)};
+        summary.log =
+            (Moments){.mean = log(value), .variance = summary.linear.variance / (value * value)};
     return summary;
 }
 
@@ -35,7 +41,10 @@ bool status_is_failure(Status status) {
 }
 
 void metric_copy(Metric *to, const Metric *from) {
-    *to = (Metric){g_strdup(from->name), g_strdup(from->unit), from->better, from->role};
+    *to = (Metric){.name = g_strdup(from->name),
+                   .unit = g_strdup(from->unit),
+                   .better = from->better,
+                   .role = from->role};
 }
 
 void metric_clear(Metric *metric) {
@@ -62,7 +71,7 @@ Result *result_new(Cell *cell, const Metric *metric) {
 }
 
 Result *result_new_status(Cell *cell, Status status, const char *reason) {
-    Result *result = result_new(cell, &(Metric){METRIC_TIME, UNIT_SECONDS});
+    Result *result = result_new(cell, &(Metric){.name = METRIC_TIME, .unit = UNIT_SECONDS});
     result->status = status;
     result->reason = g_strdup(reason);
     return result;
@@ -130,7 +139,9 @@ gboolean series_equal(gconstpointer a, gconstpointer b) {
 }
 
 Context context_of(const char *machine, const char *device, const char *environment) {
-    return (Context){g_strdup(machine), g_strdup(device), g_strdup(environment)};
+    return (Context){.machine = g_strdup(machine),
+                     .device = g_strdup(device),
+                     .environment = g_strdup(environment)};
 }
 
 void context_clear(Context *context) {

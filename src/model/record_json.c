@@ -71,26 +71,36 @@ cJSON *run_to_json(const Run *run) {
 }
 
 static const Field RUN_FIELDS[] = {
-    {"id", read_name, offsetof(Run, id), .required = true},
-    {"invocation", read_name, offsetof(Run, invocation), .required = true},
-    {"purpose", read_name, offsetof(Run, purpose), .required = true},
-    {"machine", read_name, offsetof(Run, context.machine), .required = true},
-    {"device", read_name, offsetof(Run, context.device), .required = true},
-    {"environment", read_name, offsetof(Run, context.environment), .required = true},
-    {"commit", read_name, offsetof(Run, commit), .required = true},
-    {"diff", read_name, offsetof(Run, diff)},
-    {"source", read_source, offsetof(Run, source), .required = true},
-    {"started", read_time, offsetof(Run, started), .required = true},
-    {"partial", read_flag, offsetof(Run, partial)},
-    {"partner", read_name, offsetof(Run, partner)},
-    {"failure", read_text, offsetof(Run, failure)},
-    {"provenance", read_object_copy, offsetof(Run, provenance), .required = true},
+    {.key = "id", .read = read_name, .offset = offsetof(Run, id), .required = true},
+    {.key = "invocation", .read = read_name, .offset = offsetof(Run, invocation), .required = true},
+    {.key = "purpose", .read = read_name, .offset = offsetof(Run, purpose), .required = true},
+    {.key = "machine",
+     .read = read_name,
+     .offset = offsetof(Run, context.machine),
+     .required = true},
+    {.key = "device", .read = read_name, .offset = offsetof(Run, context.device), .required = true},
+    {.key = "environment",
+     .read = read_name,
+     .offset = offsetof(Run, context.environment),
+     .required = true},
+    {.key = "commit", .read = read_name, .offset = offsetof(Run, commit), .required = true},
+    {.key = "diff", .read = read_name, .offset = offsetof(Run, diff)},
+    {.key = "source", .read = read_source, .offset = offsetof(Run, source), .required = true},
+    {.key = "started", .read = read_time, .offset = offsetof(Run, started), .required = true},
+    {.key = "partial", .read = read_flag, .offset = offsetof(Run, partial)},
+    {.key = "partner", .read = read_name, .offset = offsetof(Run, partner)},
+    {.key = "failure", .read = read_text, .offset = offsetof(Run, failure)},
+    {.key = "provenance",
+     .read = read_object_copy,
+     .offset = offsetof(Run, provenance),
+     .required = true},
     {0},
 };
 
 Run *run_from_json(const Reader *reader, const cJSON *object, FieldSet more) {
     g_autoptr(Run) run = run_new();
-    return fields_read_sets(reader, object, (const FieldSet[]){{RUN_FIELDS, run}, more, {0}})
+    return fields_read_sets(reader, object,
+                            (const FieldSet[]){{.fields = RUN_FIELDS, .base = run}, more, {0}})
                ? g_steal_pointer(&run)
                : NULL;
 }
@@ -159,24 +169,30 @@ static bool read_round_sizes(const Reader *reader, const cJSON *array, void *tar
 }
 
 static const Field RESULT_FIELDS[] = {
-    {"metric", read_name, offsetof(Result, metric.name), .required = true},
-    {"unit", read_text, offsetof(Result, metric.unit), .required = true},
-    {"better", read_better, offsetof(Result, metric.better), .required = true},
-    {"role", read_role, offsetof(Result, metric.role), .required = true},
-    {"status", read_status, offsetof(Result, status), .required = true},
-    {"reason", read_text, offsetof(Result, reason)},
-    {"qualification", read_qualification, offsetof(Result, qualification), .required = true},
-    {"smoke", read_flag, offsetof(Result, smoke)},
-    {"details", read_object_copy, offsetof(Result, details)},
-    {"samples", read_samples, 0, .required = true},
-    {"round_sizes", read_round_sizes, 0, .required = true},
+    {.key = "metric", .read = read_name, .offset = offsetof(Result, metric.name), .required = true},
+    {.key = "unit", .read = read_text, .offset = offsetof(Result, metric.unit), .required = true},
+    {.key = "better",
+     .read = read_better,
+     .offset = offsetof(Result, metric.better),
+     .required = true},
+    {.key = "role", .read = read_role, .offset = offsetof(Result, metric.role), .required = true},
+    {.key = "status", .read = read_status, .offset = offsetof(Result, status), .required = true},
+    {.key = "reason", .read = read_text, .offset = offsetof(Result, reason)},
+    {.key = "qualification",
+     .read = read_qualification,
+     .offset = offsetof(Result, qualification),
+     .required = true},
+    {.key = "smoke", .read = read_flag, .offset = offsetof(Result, smoke)},
+    {.key = "details", .read = read_object_copy, .offset = offsetof(Result, details)},
+    {.key = "samples", .read = read_samples, .offset = 0, .required = true},
+    {.key = "round_sizes", .read = read_round_sizes, .offset = 0, .required = true},
     {0},
 };
 
 /* They name the cell, which is found first. */
 static const Field CELL_FIELDS[] = {
-    {"benchmark", read_json, 0, .required = true},
-    {"params", read_json, 0, .required = true},
+    {.key = "benchmark", .read = read_json, .offset = 0, .required = true},
+    {.key = "params", .read = read_json, .offset = 0, .required = true},
     {0},
 };
 
@@ -195,6 +211,9 @@ Result *result_from_json(const Reader *reader, const cJSON *object, Benchmark *b
     }
     g_autoptr(Result) result = result_new(cell, &(Metric){0});
     const cJSON *named = NULL;
-    const FieldSet sets[] = {{RESULT_FIELDS, result}, {CELL_FIELDS, (void *)&named}, more, {0}};
+    const FieldSet sets[] = {{.fields = RESULT_FIELDS, .base = result},
+                             {.fields = CELL_FIELDS, .base = (void *)&named},
+                             more,
+                             {0}};
     return fields_read_sets(reader, object, sets) ? g_steal_pointer(&result) : NULL;
 }

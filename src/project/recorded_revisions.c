@@ -15,7 +15,8 @@ static Revision *revision_of(GPtrArray *revisions, guint first, const Commit *co
             return revision;
     }
     Revision *revision = g_new(Revision, 1);
-    *revision = (Revision){commit_copy(commit), run->diff, run_array_new()};
+    *revision =
+        (Revision){.commit = commit_copy(commit), .diff = run->diff, .runs = run_array_new()};
     g_ptr_array_add(revisions, revision);
     return revision;
 }

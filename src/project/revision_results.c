@@ -76,8 +76,11 @@ static void settle_results(RevisionResults *recorded, GPtrArray *preferred) {
 
 RevisionResults *revision_results_of_runs(const char *name, Commit *commit, GPtrArray *runs) {
     RevisionResults *recorded = g_new(RevisionResults, 1);
-    *recorded = (RevisionResults){g_strdup(name), commit, g_strdup(((Run *)runs->pdata[0])->diff),
-                                  runs, .failures = runs_unbuilt(runs)};
+    *recorded = (RevisionResults){.name = g_strdup(name),
+                                  .commit = commit,
+                                  .diff = g_strdup(((Run *)runs->pdata[0])->diff),
+                                  .runs = runs,
+                                  .failures = runs_unbuilt(runs)};
     settle_results(recorded, NULL);
     return recorded;
 }

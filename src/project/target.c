@@ -122,18 +122,19 @@ static char *default_base(Project *project, const Target *head, const Observer *
 static bool name_target(Project *project, const char *revision, const char *folder, Target *target,
                         GError **error) {
     if (folder) {
-        *target =
-            (Target){TARGET_PREBUILT, g_strdup(revision), g_canonicalize_filename(folder, NULL)};
+        *target = (Target){.kind = TARGET_PREBUILT,
+                           .name = g_strdup(revision),
+                           .folder = g_canonicalize_filename(folder, NULL)};
         return g_file_test(folder, G_FILE_TEST_IS_DIR) ||
                error_set(error, "there is no folder %s; name one that is built already", folder);
     }
     if (!revision || g_str_equal(revision, "HEAD" DIRTY_SUFFIX)) {
-        *target = (Target){TARGET_COPY};
+        *target = (Target){.kind = TARGET_COPY};
         return true;
     }
     if (target_is_range(revision))
         return error_set(error, "%s is a range; name its two ends, as BASE HEAD", revision);
-    *target = (Target){TARGET_COMMIT, resolve(project, revision, error)};
+    *target = (Target){.kind = TARGET_COMMIT, .name = resolve(project, revision, error)};
     return target->name != NULL;
 }
 
@@ -145,7 +146,8 @@ bool target_pair(Project *project, const Sides *sides, const Observer *observer,
     if (sides->revisions[0] || sides->folders[0])
         name_target(project, sides->revisions[0], sides->folders[0], base, &cause);
     else
-        *base = (Target){TARGET_COMMIT, default_base(project, head, observer, &cause)};
+        *base =
+            (Target){.kind = TARGET_COMMIT, .name = default_base(project, head, observer, &cause)};
     base->is_past = true;
     return !cause || error_set_absence(error, "%s", cause->message);
 }

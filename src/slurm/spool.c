@@ -84,15 +84,17 @@ static void add_task(Spool *spool, const char *key) {
     const char *job = json_text(note, "job"), *title = json_text(note, "title");
     if (!job || !title) /* another bstore has just collected it */
         return;
-    const SlurmTask task = {g_strdup(key), g_strdup(title), g_strdup(job),
-                            path_of(spool, job, ".log")};
+    const SlurmTask task = {.key = g_strdup(key),
+                            .title = g_strdup(title),
+                            .job = g_strdup(job),
+                            .log = path_of(spool, job, ".log")};
     g_ptr_array_add(spool->tasks, g_memdup2(&task, sizeof task));
 }
 
 Spool *spool_read(const Project *project, GHashTable *keys, GError **error) {
     g_autoptr(Spool) spool = g_new(Spool, 1);
-    *spool = (Spool){project_state_path(project, "spool"),
-                     g_ptr_array_new_with_free_func((GDestroyNotify)slurm_task_free)};
+    *spool = (Spool){.folder = project_state_path(project, "spool"),
+                     .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)slurm_task_free)};
     g_auto(GStrv) names = files_list(spool->folder);
     for (char **name = names; *name; name++) {
         g_autofree char *key = key_of(*name);
@@ -123,7 +125,7 @@ Spool *spool_await(const Project *project, GHashTable *keys, const Observer *obs
             observer->say("Tasks: %u done, %u failed, %u running, %u pending", counts[TASK_DONE],
                           counts[TASK_FAILED], counts[TASK_RUNNING], counts[TASK_PENDING]);
         memcpy(said, counts, sizeof said);
-        g_poll(&(GPollFD){interrupt_descriptor(), G_IO_IN}, 1, pause);
+        g_poll(&(GPollFD){.fd = interrupt_descriptor(), .events = G_IO_IN}, 1, pause);
     }
 }
 

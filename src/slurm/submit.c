@@ -79,7 +79,7 @@ static void add_task(SlurmSubmission *submission, GHashTable *covered, bool is_r
     g_autofree char *identity = g_strconcat(submission->project->config->sha256, line, NULL);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     NewTask *task = g_new(NewTask, 1);
-    *task = (NewTask){g_strndup(digest, KEY_DIGITS), title, line};
+    *task = (NewTask){.key = g_strndup(digest, KEY_DIGITS), .title = title, .line = line};
     g_hash_table_add(submission->keys, g_strdup(task->key));
     if (is_recorded || g_hash_table_contains(covered, task->key)) {
         submission->present++;
@@ -100,8 +100,9 @@ static SlurmSubmission *submission_new(Project *project, const char *machine, GE
     }
     g_autoptr(SlurmSubmission) submission = g_new(SlurmSubmission, 1);
     *submission =
-        (SlurmSubmission){project, spool_read(project, NULL, error),
-                          g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
+        (SlurmSubmission){.project = project,
+                          .spool = spool_read(project, NULL, error),
+                          .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
                           .keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     GStatBuf store;
     bool has_store = g_stat(project->store_path, &store) == 0 && store.st_size > 0;
@@ -114,7 +115,8 @@ static void add_shards(SlurmSubmission *submission, GHashTable *covered, const c
                        const Context *context, Filter filter, const char *options) {
     g_autofree char *commit = commit_abbreviate(hash);
     guint count = MAX(submission->project->config->slurm_options.shards, 1);
-    for (filter.shard = (Shard){1, count}; filter.shard.number <= count; filter.shard.number++) {
+    for (filter.shard = (Shard){.number = 1, .count = count}; filter.shard.number <= count;
+         filter.shard.number++) {
         g_autofree char *shard = g_strdup_printf("%u/%u", filter.shard.number, count);
         GString *line = g_string_new(NULL);
         g_string_printf(line, "run %s%s", hash, options);
@@ -141,7 +143,10 @@ SlurmSubmission *submission_for_run(Project *project, const MeasureRequest *requ
     for (; *hashes; hashes++)
         EACH(const Environment, environment, environments)
             add_shards(submission, covered, *hashes,
-                       &(Context){machine, NO_DEVICE, environment->name}, *filter, options->str);
+                       &(Context){.machine = machine,
+                                  .device = NO_DEVICE,
+                                  .environment = environment->name},
+                       *filter, options->str);
     return submission;
 }
 

@@ -14,8 +14,14 @@ Pairs pairs_of_changes(double *changes, guint count, bool is_log, double base) {
         changes[count - 1 - i] = changes[count - 1 - trimmed];
     }
     double squares = stats_moments(changes, count).variance * (count - 1);
-    const Moments moments = {stats_moments(changes + trimmed, kept).mean, squares / (kept - 1)};
-    return (Pairs){count, is_log, base, kept, moments, moments};
+    const Moments moments = {.mean = stats_moments(changes + trimmed, kept).mean,
+                             .variance = squares / (kept - 1)};
+    return (Pairs){.count = count,
+                   .is_log = is_log,
+                   .base = base,
+                   .kept = kept,
+                   .moments = moments,
+                   .of_sums = moments};
 }
 
 static bool is_positive(const Result *result) {

@@ -80,7 +80,8 @@ static void describe_typical_run(const RunSequence *sequence, RunVariance *run_v
 
 RunVariance run_variance_estimate(const RunSummary *summaries, guint count) {
     g_autofree double *values = g_new(double, count);
-    RunSequence sequence = {summaries, values, count, .is_log = true};
+    RunSequence sequence = {
+        .summaries = summaries, .values = values, .count = count, .is_log = true};
     for (guint i = 0; i < count; i++)
         sequence.is_log &=
             isfinite(summaries[i].summary.log.mean) && summaries[i].summary.value > 0;
@@ -100,7 +101,8 @@ RunVariance run_variance_estimate(const RunSummary *summaries, guint count) {
     }
     if (df == 0)
         return (RunVariance){0};
-    RunVariance run_variance = {fmin(about_mean, MOST_TREND * successive) / df, df,
+    RunVariance run_variance = {.variance = fmin(about_mean, MOST_TREND * successive) / df,
+                                .df = df,
                                 .is_log = sequence.is_log};
     describe_typical_run(&sequence, &run_variance);
     return run_variance;
@@ -110,8 +112,11 @@ RunVariance run_variance_on_scale(const RunVariance *run_variance, bool is_log, 
     if (run_variance->df == 0 || run_variance->is_log == is_log)
         return *run_variance;
     double factor = is_log ? 1 / (value * value) : value * value;
-    return (RunVariance){run_variance->variance * factor, run_variance->df,
-                         run_variance->round_variance * factor, run_variance->rounds, is_log};
+    return (RunVariance){.variance = run_variance->variance * factor,
+                         .df = run_variance->df,
+                         .round_variance = run_variance->round_variance * factor,
+                         .rounds = run_variance->rounds,
+                         .is_log = is_log};
 }
 
 /* More rounds lessen only the part that rounds explain. */

@@ -49,14 +49,14 @@ static void weigh(ScaledSeries *series) {
 
 ScaledSeries scaled_series_new(const Observation *history, guint count) {
     double *room = g_new(double, (gsize)count * 5);
-    ScaledSeries series = {count,
-                           true,
-                           room,
-                           room + count,
-                           room + (gsize)count * 2,
+    ScaledSeries series = {.count = count,
+                           .is_log = true,
+                           .values = room,
+                           .errors = room + count,
+                           .weights = room + (gsize)count * 2,
                            .order = g_new(guint, count),
-                           room + (gsize)count * 3,
-                           room + (gsize)count * 4};
+                           .scores = room + (gsize)count * 3,
+                           .sorted = room + (gsize)count * 4};
     for (guint i = 0; i < count; i++)
         series.is_log &= history[i].value > 0;
     for (guint i = 0; i < count; i++) {
@@ -120,11 +120,12 @@ SegmentStats scaled_series_level(const ScaledSeries *series, guint first, guint 
         sum += values[positions[i]] - median;
     for (guint i = first; i < end; i++)
         precision += 1 / (series->errors[i] * series->errors[i]);
-    return (SegmentStats){count,
-                          median + sum / (count - 2 * outer),
-                          stats_deviation_of_quartiles(values[positions[(last + 1) / 4]],
-                                                       values[positions[last - (last + 1) / 4]]),
-                          1 / sqrt(precision),
-                          values[positions[0]],
-                          values[positions[last]]};
+    return (SegmentStats){
+        .count = count,
+        .level = median + sum / (count - 2 * outer),
+        .deviation = stats_deviation_of_quartiles(values[positions[(last + 1) / 4]],
+                                                  values[positions[last - (last + 1) / 4]]),
+        .error = 1 / sqrt(precision),
+        .least = values[positions[0]],
+        .most = values[positions[last]]};
 }

@@ -71,7 +71,7 @@ static void try_window(Window *best, const double *sums, guint count, guint firs
     double sum = sums[end] - sums[first], size = end - first;
     double run_variance = size * (count - size) / count;
     if (sum * sum > best->square * run_variance)
-        *best = (Window){first, end, sum * sum / run_variance};
+        *best = (Window){.first = first, .end = end, .square = sum * sum / run_variance};
 }
 
 /* The part of the stretch whose ranks differ most from the rest: either end of it, or failing that
@@ -270,14 +270,14 @@ static Step describe(const ScaledSeries *series, guint first, guint at, guint en
     double before = unscaled(series, sides[0].level), half = INTERVAL_ERRORS * error;
     double ends[2] = {unscaled(series, sides[1].level - half) / before,
                       unscaled(series, sides[1].level + half) / before};
-    return (Step){at,
-                  before,
-                  unscaled(series, sides[1].level),
-                  before != 0 ? fmin(ends[0], ends[1]) : NAN,
-                  before != 0 ? fmax(ends[0], ends[1]) : NAN,
-                  {sides[0].count, sides[1].count},
-                  at,
-                  at};
+    return (Step){.at = at,
+                  .before = before,
+                  .after = unscaled(series, sides[1].level),
+                  .low = before != 0 ? fmin(ends[0], ends[1]) : NAN,
+                  .high = before != 0 ? fmax(ends[0], ends[1]) : NAN,
+                  .counts = {sides[0].count, sides[1].count},
+                  .earliest = at,
+                  .latest = at};
 }
 
 GArray *steps_find(const Observation *history, guint count, const Sensitivity *sensitivity) {
@@ -293,7 +293,7 @@ GArray *steps_find(const Observation *history, guint count, const Sensitivity *s
     g_autoptr(GArray) array = g_array_new(FALSE, FALSE, sizeof(Cut));
     for (guint at = 0; at <= count; at++)
         if (is_cut[at] || at == 0 || at == count)
-            g_array_append_vals(array, &(Cut){at, NAN}, 1);
+            g_array_append_vals(array, &(Cut){.at = at, .strength = NAN}, 1);
     prune(&series, array, sensitivity);
     const Cut *cuts = (const Cut *)array->data;
     for (guint i = 1; i + 1 < array->len; i++) {

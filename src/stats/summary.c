@@ -52,7 +52,7 @@ Moments stats_moments(const double *values, gsize count) {
         mean += step / (double)(i + 1);
         squares += step * (values[i] - mean);
     }
-    return (Moments){mean, count > 1 ? squares / (double)(count - 1) : NAN};
+    return (Moments){.mean = mean, .variance = count > 1 ? squares / (double)(count - 1) : NAN};
 }
 
 /* SplitMix64: fixed here, since an interval must not depend on a library's version. */
@@ -139,8 +139,12 @@ Summary stats_summarise(const double *samples, const guint32 *round_sizes, guint
 
 Summary stats_describe(double value, double rounds, double deviation) {
     double variance = rounds >= 2 && isfinite(deviation * deviation) ? deviation * deviation : NAN;
-    return summary_complete((Summary){
-        value, NAN, NAN, (guint)fmin(fmax(rounds, 1), G_MAXINT), {NAN, variance}, NO_SUMMARY.log});
+    return summary_complete((Summary){.value = value,
+                                      .low = NAN,
+                                      .high = NAN,
+                                      .rounds = (guint)fmin(fmax(rounds, 1), G_MAXINT),
+                                      .linear = {.mean = NAN, .variance = variance},
+                                      .log = NO_SUMMARY.log});
 }
 
 double stats_deviation_of_quartiles(double first, double third) {

@@ -44,17 +44,18 @@ typedef struct {
 static Uncertainty uncertainty_of(double variance, double df, double alpha) {
     if (variance == 0)
         return (Uncertainty){0};
-    return (Uncertainty){sqrt(variance), student_critical(alpha, df) * sqrt(variance)};
+    return (Uncertainty){.error = sqrt(variance),
+                         .half = student_critical(alpha, df) * sqrt(variance)};
 }
 
 /* Banerjee's rule: each independent part keeps its own degrees of freedom. */
 static Uncertainty uncertainty_add(Uncertainty a, Uncertainty b) {
-    return (Uncertainty){hypot(a.error, b.error), hypot(a.half, b.half)};
+    return (Uncertainty){.error = hypot(a.error, b.error), .half = hypot(a.half, b.half)};
 }
 
 static ChangeEstimate change_from(double base, bool is_log, double threshold) {
     double upper = is_log ? log1p(threshold) : threshold * fabs(base);
-    return (ChangeEstimate){is_log, base, -upper, upper};
+    return (ChangeEstimate){.is_log = is_log, .base = base, .lower = -upper, .upper = upper};
 }
 
 /* One round that is far worse than the rest moves their mean and leaves their median. It then adds

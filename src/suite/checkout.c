@@ -142,7 +142,7 @@ CacheDir *checkout_claim(Project *project, const Target *target, const Environme
     Repository *repository = project_repository(project, error);
     if (!repository)
         return NULL;
-    g_auto(CheckoutFiles) files = {repository_top(repository)};
+    g_auto(CheckoutFiles) files = {.top = repository_top(repository)};
     if (!files.top) {
         error_set(error, "%s is in a bare repository; use a checkout", config->origin);
         return NULL;

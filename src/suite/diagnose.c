@@ -46,7 +46,7 @@ static void find_inputs(FileSearch *search, const BenchmarkEntry *entry, const C
 GStrv suite_problems(const Suite *suite) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GStrvBuilder) problems = g_strv_builder_new();
-    FileSearch search = {suite, seen, problems};
+    FileSearch search = {.suite = suite, .seen = seen, .problems = problems};
     EACH(const Result, failure, suite->unlisted) {
         g_autofree char *problem =
             g_strdup_printf("%s: %s", failure->cell->benchmark->name, failure->reason);

@@ -79,8 +79,9 @@ static void plan_benchmark(Plan *plan, const SuiteBenchmark *declared, const Dev
     g_autoptr(GPtrArray) cells = g_ptr_array_sized_new(count);
     for (guint i = 0; i < count; i++) {
         PlannedCell *planned = g_new(PlannedCell, 1);
-        *planned = (PlannedCell){declared, cell_new(benchmark, i),
-                                 &declared->declaration->requirements[i]};
+        *planned = (PlannedCell){.declared = declared,
+                                 .cell = cell_new(benchmark, i),
+                                 .requirements = &declared->declaration->requirements[i]};
         planned->check_only = !filter_cell(filter, planned->cell, planned->requirements->smoke);
         g_ptr_array_add(cells, planned);
     }

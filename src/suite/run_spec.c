@@ -70,12 +70,14 @@ static RunSpec plan_spec(const RunSpecWalk *walk, const Build *build, const Devi
             g_ptr_array_add(benchmarks, declared);
     Plan *plan =
         plan_make(benchmarks, device, suite->config->memory_fraction, &walk->selection->filter);
-    return (RunSpec){{walk->machine, device->id, suite->environment->name},
-                     build,
-                     suite,
-                     device,
-                     plan,
-                     suite->unlisted};
+    return (RunSpec){.context = {.machine = walk->machine,
+                                 .device = device->id,
+                                 .environment = suite->environment->name},
+                     .build = build,
+                     .suite = suite,
+                     .device = device,
+                     .plan = plan,
+                     .unlisted = suite->unlisted};
 }
 
 static void spec_clear(void *spec) {
@@ -161,7 +163,8 @@ static bool visit_builds(RunSpecWalk *walk, Build *const builds[2], GError **err
 
 static bool visit_environment(RunSpecWalk *walk, const Environment *environment, GError **error) {
     const RunSpecCallbacks *callbacks = walk->callbacks;
-    const Context context = {walk->machine, NO_DEVICE, environment->name};
+    const Context context = {
+        .machine = walk->machine, .device = NO_DEVICE, .environment = environment->name};
     if (callbacks->should_skip &&
         callbacks->should_skip(walk->targets[1], &context, callbacks->data))
         return true;
@@ -203,7 +206,12 @@ bool for_each_run_spec(Project *project, const Selection *selection, const Targe
                        const Target *head, const Observer *observer,
                        const RunSpecCallbacks *callbacks, GError **error) {
     g_autofree char *machine = project_machine(project, selection->filter.machine);
-    RunSpecWalk walk = {project, selection, {base, head}, observer, callbacks, machine};
+    RunSpecWalk walk = {.project = project,
+                        .selection = selection,
+                        .targets = {base, head},
+                        .observer = observer,
+                        .callbacks = callbacks,
+                        .machine = machine};
     bool is_done = visit_environments(&walk, error);
     g_free(walk.no_match_reason);
     return is_done;

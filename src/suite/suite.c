@@ -15,7 +15,7 @@ static const double DEFAULT_TIMEOUT = 60;
 
 static ExecEnv env_for(const Config *config, const Environment *environment,
                        const char *directory) {
-    ExecEnv env = {g_strdup(directory), g_get_environ()};
+    ExecEnv env = {.directory = g_strdup(directory), .variables = g_get_environ()};
     if (!g_str_equal(directory, config->directory))
         env.variables = git_tool_isolate(env.variables);
     g_autofree char *headers = files_part_folder(PART_HEADERS);
@@ -69,8 +69,10 @@ static double timeout_of(const BenchmarkEntry *entry) {
 static bool add_benchmark(Suite *suite, const BenchmarkEntry *entry, const Declaration *declaration,
                           GError **error) {
     SuiteBenchmark *declared = g_new(SuiteBenchmark, 1);
-    *declared = (SuiteBenchmark){
-        entry, declaration, declaration->timeout != 0 ? declaration->timeout : timeout_of(entry)};
+    *declared = (SuiteBenchmark){.entry = entry,
+                                 .declaration = declaration,
+                                 .timeout = declaration->timeout != 0 ? declaration->timeout
+                                                                      : timeout_of(entry)};
     g_ptr_array_add(suite->benchmarks, declared);
     suite->cells += benchmark_cell_count(declaration->benchmark);
     return suite->cells <= LIMIT_CELLS ||
@@ -89,7 +91,7 @@ static bool take_listing(Suite *suite, const BenchmarkEntry *entry, const char *
         g_autofree char *shown = text_last_line(name ? name : "");
         g_autofree char *origin = g_strdup_printf("%s: benchmark \"%s\"", program, shown);
         Declaration *declaration =
-            declaration_read(&(Reader){origin, .error = error}, object, (FieldSet){0});
+            declaration_read(&(Reader){.origin = origin, .error = error}, object, (FieldSet){0});
         if (!declaration)
             return false;
         g_ptr_array_add(suite->declarations, declaration);
@@ -120,7 +122,7 @@ static void add_unlisted(Suite *suite, const char *program, const Round *round) 
 /* Instances that differ only in how long they are measured are one cell. */
 static bool list_harness(Suite *suite, const BenchmarkEntry *entry, const char *const *argv,
                          const char *program, GError **error) {
-    static const Field SELECTION_FIELDS[] = {{"selection", read_texts}, {0}};
+    static const Field SELECTION_FIELDS[] = {{.key = "selection", .read = read_texts}, {0}};
     g_auto(Round) round = round_new(NULL);
     g_autoptr(GError) cause = NULL;
     g_autoptr(cJSON) listing = harness_list(entry, argv, &suite->env, timeout_of(entry), &cause);
@@ -134,8 +136,8 @@ static bool list_harness(Suite *suite, const BenchmarkEntry *entry, const char *
     EACH_JSON(object, listing) {
         g_auto(GStrv) selection = NULL;
         Declaration *declaration =
-            declaration_read(&(Reader){program, .error = error}, object,
-                             (FieldSet){SELECTION_FIELDS, (void *)&selection});
+            declaration_read(&(Reader){.origin = program, .error = error}, object,
+                             (FieldSet){.fields = SELECTION_FIELDS, .base = (void *)&selection});
         if (!declaration)
             return false;
         declaration->selection = g_steal_pointer(&selection);

@@ -20,7 +20,8 @@ Worker *worker_start(const char *const *argv, const ExecEnv *env, double timeout
     g_auto(ExecEnv) own = exec_env_copy(env);
     exec_env_set(&own, "BSTORE_WORKER", "1");
     Worker *worker = g_new(Worker, 1);
-    *worker = (Worker){process_start(PROCESS_WORKER, argv, &own), timeout, round};
+    *worker = (Worker){
+        .process = process_start(PROCESS_WORKER, argv, &own), .timeout = timeout, .round = round};
     return worker;
 }
 
@@ -139,7 +140,8 @@ bool worker_set_up(Worker *worker, bool check, const char *stages, double timeou
         return false;
     double fixed = json_number(ready, "iterations");
     worker->fixed_iterations = fixed >= 1 && fixed <= G_MAXINT ? (guint64)fixed : 0;
-    round_add(worker->round, &(Metric){"setup", UNIT_SECONDS, .role = ROLE_DIAGNOSTIC}, seconds);
+    round_add(worker->round,
+              &(Metric){.name = "setup", .unit = UNIT_SECONDS, .role = ROLE_DIAGNOSTIC}, seconds);
     return true;
 }
 
@@ -162,7 +164,8 @@ double worker_sample_setup(const Worker *worker) {
 
 static void keep_seconds(Worker *worker, const char *name, Role role, const cJSON *seconds) {
     if (cJSON_IsNumber(seconds) && isfinite(seconds->valuedouble))
-        round_add(worker->round, &(Metric){(char *)name, UNIT_SECONDS, .role = role},
+        round_add(worker->round,
+                  &(Metric){.name = (char *)name, .unit = UNIT_SECONDS, .role = role},
                   seconds->valuedouble / (double)worker->iterations);
 }
 
@@ -199,12 +202,14 @@ bool worker_finish(Worker *worker) {
                                   worker->timeout);
     keep_remarks(worker->round, done);
     /* It holds the set-up's inputs too, so it explains a result and is not judged. */
-    round_add(worker->round, &(Metric){METRIC_PEAK_RSS, UNIT_BYTES, .role = ROLE_DIAGNOSTIC},
+    round_add(worker->round,
+              &(Metric){.name = METRIC_PEAK_RSS, .unit = UNIT_BYTES, .role = ROLE_DIAGNOSTIC},
               process_report(worker->process)->peak_rss);
 
     g_autoptr(GError) cause = NULL;
     const cJSON *metrics = json_get(done, "metrics");
     return !metrics ||
-           round_add_reported(worker->round, &(Reader){"metrics", .error = &cause}, metrics) ||
+           round_add_reported(worker->round, &(Reader){.origin = "metrics", .error = &cause},
+                              metrics) ||
            give_up(worker, STATUS_FAILED, "", cause->message);
 }

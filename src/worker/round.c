@@ -9,7 +9,7 @@
 static const double EXIT_SECONDS = 1;
 
 Round round_new(Cell *cell) {
-    return (Round){cell, result_array_new(), .throttled = g_ptr_array_new()};
+    return (Round){.cell = cell, .results = result_array_new(), .throttled = g_ptr_array_new()};
 }
 
 void round_clear(Round *round) {
@@ -53,10 +53,10 @@ static bool read_value(const Reader *reader, const cJSON *value, void *target) {
 }
 
 static const Field REPORTED_FIELDS[] = {
-    {"value", read_value, offsetof(ReportedMetric, value)},
-    {"unit", read_text, offsetof(ReportedMetric, unit)},
-    {"better", read_better, offsetof(ReportedMetric, better)},
-    {"diagnostic", read_flag, offsetof(ReportedMetric, is_diagnostic)},
+    {.key = "value", .read = read_value, .offset = offsetof(ReportedMetric, value)},
+    {.key = "unit", .read = read_text, .offset = offsetof(ReportedMetric, unit)},
+    {.key = "better", .read = read_better, .offset = offsetof(ReportedMetric, better)},
+    {.key = "diagnostic", .read = read_flag, .offset = offsetof(ReportedMetric, is_diagnostic)},
     {0},
 };
 
@@ -78,7 +78,10 @@ static bool add_reported(Round *round, const Reader *reader, const cJSON *member
     if (!json_text(member, "better") && units_is_rate(unit))
         reported.better = BETTER_HIGHER;
     Role role = reported.is_diagnostic ? ROLE_DIAGNOSTIC : ROLE_PRIMARY;
-    round_add(round, &(Metric){member->string, unit, reported.better, role}, reported.value);
+    round_add(
+        round,
+        &(Metric){.name = member->string, .unit = unit, .better = reported.better, .role = role},
+        reported.value);
     return true;
 }
 

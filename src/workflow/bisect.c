@@ -23,16 +23,17 @@ static Comparison *compare_stored(const Bisection *bisection, guint old, guint n
     Filter filter = bisection->request.selection->filter;
     filter.machine = bisection->machine;
     return compare_recorded(bisection->project, bisection->commits->pdata[old],
-                            bisection->commits->pdata[new], &(View){&filter}, NULL);
+                            bisection->commits->pdata[new], &(View){.filter = &filter}, NULL);
 }
 
 static Comparison *measure_pair(const Bisection *bisection, guint old, guint new, GError **error) {
     g_autoptr(Invocation) invocation =
         invocation_new(bisection->project, &bisection->request, PURPOSE_FIND, error);
-    const Sides sides = {{bisection->commits->pdata[old], bisection->commits->pdata[new]}};
-    Comparison *comparison =
-        invocation ? continuous_compare(invocation, &sides, false, &(View){&(Filter){0}}, error)
-                   : NULL;
+    const Sides sides = {
+        .revisions = {bisection->commits->pdata[old], bisection->commits->pdata[new]}};
+    Comparison *comparison = invocation ? continuous_compare(invocation, &sides, false,
+                                                             &(View){.filter = &(Filter){0}}, error)
+                                        : NULL;
     bisection->outcome->measured += comparison != NULL;
     if (comparison && interrupt_requested()) {
         g_clear_pointer(&comparison, comparison_free);
@@ -190,8 +191,11 @@ static bool track_row(Bisection *bisection, GError **error) {
     for (guint axis = 0; axis < benchmark->axes->len; axis++)
         params[axis] = g_strconcat(((const Axis *)benchmark->axes->pdata[axis])->name, "=",
                                    cell_value(result->cell, axis), NULL);
-    const Selection selection = {{bisection->machine, (char *[]){context->device, NULL},
-                                  (char *[]){context->environment, NULL}, benches, params}};
+    const Selection selection = {.filter = {.machine = bisection->machine,
+                                            .devices = (char *[]){context->device, NULL},
+                                            .environments = (char *[]){context->environment, NULL},
+                                            .benches = benches,
+                                            .params = params}};
 
     g_autofree char *cell = cell_label(result->cell), *where = context_label(context);
     bisection->request.observer->say(
@@ -252,7 +256,11 @@ BisectResult *bisect_regression(Project *project, const MeasureRequest *request,
     g_autofree char *machine = project_machine(project, request->selection->filter.machine);
     g_autoptr(BisectResult) outcome = g_new(BisectResult, 1);
     *outcome = (BisectResult){.commits = commits->len - 1};
-    Bisection bisection = {project, *request, outcome, commits, machine};
+    Bisection bisection = {.project = project,
+                           .request = *request,
+                           .outcome = outcome,
+                           .commits = commits,
+                           .machine = machine};
 
     g_autoptr(Comparison) stored = compare_stored(&bisection, 0, commits->len - 1), fresh = NULL;
     bisection.tracked_row = row_of(&bisection, stored);

@@ -80,7 +80,7 @@ static bool add_detectable_changes(const CalibrationRun *session, const ContextR
     EACH(const Result, new, runs->new->results) {
         if (new->metric.role != ROLE_PRIMARY)
             continue;
-        MinDetectableChange detectable = {new, {NAN, NAN}};
+        MinDetectableChange detectable = {.result = new, .changes = {NAN, NAN}};
         const Result *old = g_hash_table_lookup(old_results, new);
         if (old && new->status == STATUS_OK) {
             RunVariance run_variance;
@@ -89,12 +89,12 @@ static bool add_detectable_changes(const CalibrationRun *session, const ContextR
                 return false;
             const Pairs pairs = pairs_of_results(old, new);
             detectable = (MinDetectableChange){
-                new,
-                {verdict_judge_pairs(&pairs,
-                                     &(VerdictRule){.comparison_count = runs->comparison_count})
-                     .detectable,
-                 detectable_unpaired(runs, new, &run_variance)},
-                pairs.count};
+                .result = new,
+                .changes = {verdict_judge_pairs(
+                                &pairs, &(VerdictRule){.comparison_count = runs->comparison_count})
+                                .detectable,
+                            detectable_unpaired(runs, new, &run_variance)},
+                .pairs = pairs.count};
         }
         g_array_append_val(session->calibration->detectable_changes, detectable);
     }
@@ -143,7 +143,8 @@ static bool visit(const RunSpec *spec, void *data, GError **error) {
 Calibration *calibrate(Invocation *invocation, const char *label, guint runs, GError **error) {
     g_autoptr(Calibration) calibration = g_new(Calibration, 1);
     *calibration =
-        (Calibration){g_array_new(FALSE, FALSE, sizeof(MinDetectableChange)), noise_array_new()};
+        (Calibration){.detectable_changes = g_array_new(FALSE, FALSE, sizeof(MinDetectableChange)),
+                      .noises = noise_array_new()};
     const Ticks first = ticks_read("/");
     g_usleep(REST_MICROSECONDS);
     const Ticks rested = ticks_read("/");
@@ -151,12 +152,15 @@ Calibration *calibrate(Invocation *invocation, const char *label, guint runs, GE
     noise_of_settings(calibration->noises, "/");
 
     g_autoptr(GPtrArray) noted_devices = g_ptr_array_new();
-    CalibrationRun session = {invocation, runs ? MAX(runs, LEAST_RUNS) : DEFAULT_RUNS, calibration,
-                              noted_devices};
+    CalibrationRun session = {.invocation = invocation,
+                              .runs = runs ? MAX(runs, LEAST_RUNS) : DEFAULT_RUNS,
+                              .calibration = calibration,
+                              .noted_devices = noted_devices};
     const MeasureRequest *request = &invocation->request;
     if (!for_each_run_spec(invocation->project, request->selection, NULL,
-                           &(Target){TARGET_CHECKOUT, (char *)label}, request->observer,
-                           &(RunSpecCallbacks){visit, &session}, error))
+                           &(Target){.kind = TARGET_CHECKOUT, .name = (char *)label},
+                           request->observer, &(RunSpecCallbacks){.visit = visit, .data = &session},
+                           error))
         return NULL;
     const Ticks last = ticks_read("/");
     noise_of_steal(calibration->noises, &rested, &last);

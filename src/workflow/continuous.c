@@ -52,8 +52,11 @@ Comparison *continuous_compare(Invocation *invocation, const Sides *sides, bool 
     const MeasureRequest *request = &invocation->request;
     g_auto(Target) base = {0};
     g_auto(Target) head = {0};
-    const RunSpecCallbacks callbacks = {pair_up, &(ContinuousArgs){invocation, skip_if_no_baseline},
-                                        .on_build_failed = record_build_failure};
+    const RunSpecCallbacks callbacks = {
+        .visit = pair_up,
+        .data =
+            &(ContinuousArgs){.invocation = invocation, .skip_if_no_baseline = skip_if_no_baseline},
+        .on_build_failed = record_build_failure};
     if (!target_pair(project, sides, request->observer, &base, &head, error) ||
         !for_each_run_spec(project, request->selection, &base, &head, request->observer, &callbacks,
                            error))

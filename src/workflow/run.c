@@ -21,9 +21,11 @@ static bool measure_spec(const RunSpec *spec, void *data, GError **error) {
 
 bool measure_checkout(Invocation *invocation, const char *label, GError **error) {
     const MeasureRequest *request = &invocation->request;
-    return for_each_run_spec(invocation->project, request->selection, NULL,
-                             &(Target){TARGET_CHECKOUT, (char *)label}, request->observer,
-                             &(RunSpecCallbacks){measure_spec, &(RunArgs){invocation}}, error);
+    return for_each_run_spec(
+        invocation->project, request->selection, NULL,
+        &(Target){.kind = TARGET_CHECKOUT, .name = (char *)label}, request->observer,
+        &(RunSpecCallbacks){.visit = measure_spec, .data = &(RunArgs){.invocation = invocation}},
+        error);
 }
 
 /* Whether the run was whole, and of all that `selection` asks for. */
@@ -78,9 +80,11 @@ static bool record_build_failure(const Build *build, G_GNUC_UNUSED bool is_base,
 bool measure_commits(Invocation *invocation, char *const *hashes, bool skip_existing,
                      SkipCounts *skip_counts, GError **error) {
     const MeasureRequest *request = &invocation->request;
-    const RunSpecCallbacks callbacks = {measure_spec, &(RunArgs){invocation, skip_counts},
-                                        skip_existing ? skip_if_recorded : NULL,
-                                        record_build_failure};
+    const RunSpecCallbacks callbacks = {
+        .visit = measure_spec,
+        .data = &(RunArgs){.invocation = invocation, .skip_counts = skip_counts},
+        .should_skip = skip_existing ? skip_if_recorded : NULL,
+        .on_build_failed = record_build_failure};
     guint count = g_strv_length((char **)hashes);
     for (guint i = 0; i < count; i++) {
         g_autofree char *name = commit_abbreviate(hashes[i]);
@@ -88,7 +92,7 @@ bool measure_commits(Invocation *invocation, char *const *hashes, bool skip_exis
             request->observer->say("Commit %u of %u: %s", i + 1, count, name);
         g_autoptr(GError) cause = NULL;
         if (for_each_run_spec(invocation->project, request->selection, NULL,
-                              &(Target){TARGET_COMMIT, hashes[i], .is_past = true},
+                              &(Target){.kind = TARGET_COMMIT, .name = hashes[i], .is_past = true},
                               request->observer, &callbacks, &cause))
             continue;
         if (count == 1 || interrupt_requested())

@@ -33,7 +33,7 @@ void fuzz_json(const Input *input) {
 
 static void plan_command(const BenchmarkEntry *entry, const Config *config) {
     g_autoptr(GPtrArray) benchmarks = g_ptr_array_new();
-    SuiteBenchmark declared = {entry, entry->declaration};
+    SuiteBenchmark declared = {.entry = entry, .declaration = entry->declaration};
     g_ptr_array_add(benchmarks, &declared);
     const Device device = {.backend = *entry->declaration->backends, .memory_bytes = 1e9};
     g_autoptr(Plan) plan = plan_make(benchmarks, &device, config->memory_fraction, &(Filter){0});
@@ -94,7 +94,8 @@ void fuzz_importer(const Input *input) {
     g_autoptr(ImportResolver) resolver =
         import_resolver_new(project, &(ImportOverrides){.commit = "v1"});
     if (import_resolver_resolve(resolver, builder, NULL))
-        fuzz_keep(&(WriteBatch){builder->commits, builder->runs, builder->notes});
+        fuzz_keep(&(WriteBatch){
+            .commits = builder->commits, .runs = builder->runs, .notes = builder->notes});
 }
 
 void fuzz_baseline(const Input *input) {
@@ -118,5 +119,5 @@ void fuzz_journal(const Input *input) {
     g_ptr_array_add(commits, commit_new("v1", NULL, 0, ""));
     store_add_commits(store, commits, NULL);
     g_free(fuzz_write("store.db-run-1.jsonl", input->text, input->size));
-    journals_recover(store, &(Observer){ignore, ignore});
+    journals_recover(store, &(Observer){.say = ignore, .warn = ignore});
 }

@@ -13,8 +13,10 @@ enum { USES_OF_A_STORE = 50 };
 static const struct {
     const char *name;
     void (*run)(const Input *input);
-} TARGETS[] = {{"json", fuzz_json},       {"config", fuzz_config}, {"baseline", fuzz_baseline},
-               {"journal", fuzz_journal}, {"worker", fuzz_worker}, {"request", fuzz_request}};
+} TARGETS[] = {
+    {.name = "json", .run = fuzz_json},         {.name = "config", .run = fuzz_config},
+    {.name = "baseline", .run = fuzz_baseline}, {.name = "journal", .run = fuzz_journal},
+    {.name = "worker", .run = fuzz_worker},     {.name = "request", .run = fuzz_request}};
 
 static char *scratch;
 static Store *store;
@@ -36,7 +38,7 @@ void fuzz_one(const char *target, const void *bytes, gsize size) {
     if (!run)
         g_error("there is no target \"%s\"", target);
     g_autoptr(GString) text = g_string_new_len(bytes, (gssize)size);
-    run(&(Input){target, text->str, size});
+    run(&(Input){.target = target, .text = text->str, .size = size});
 }
 
 char *fuzz_write(const char *name, const char *text, gsize size) {

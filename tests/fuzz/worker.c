@@ -84,17 +84,17 @@ static void measure(const RoundContext *context, ResultAccumulator *accumulator)
 static void keep(ResultAccumulator *accumulator) {
     g_autoptr(GPtrArray) runs = run_array_new(), commits = commit_array_new();
     Run *run = run_new();
-    *run = (Run){g_uuid_string_random(),
-                 g_strdup("1"),
-                 g_strdup(PURPOSE_RUN),
-                 context_of("m", "d", "e"),
-                 g_strdup("v1"),
+    *run = (Run){.id = g_uuid_string_random(),
+                 .invocation = g_strdup("1"),
+                 .purpose = g_strdup(PURPOSE_RUN),
+                 .context = context_of("m", "d", "e"),
+                 .commit = g_strdup("v1"),
                  .provenance = cJSON_CreateObject(),
-                 run->results};
+                 .results = run->results};
     accumulator_close(accumulator, run);
     g_ptr_array_add(runs, run);
     g_ptr_array_add(commits, commit_new("v1", NULL, 0, ""));
-    fuzz_keep(&(WriteBatch){commits, runs});
+    fuzz_keep(&(WriteBatch){.commits = commits, .runs = runs});
 }
 
 static void ignore(G_GNUC_UNUSED const char *format, ...) {}
@@ -108,7 +108,8 @@ void fuzz_worker(const Input *input) {
         return;
     unsaid = input->text + length + 1;
     g_autoptr(Suite) suite = suite_new(config, config->environments->pdata[0], config->directory);
-    if (!suite_list(suite, false, &(Observer){ignore, ignore}, NULL) || suite->benchmarks->len == 0)
+    if (!suite_list(suite, false, &(Observer){.say = ignore, .warn = ignore}, NULL) ||
+        suite->benchmarks->len == 0)
         return;
     g_ptr_array_set_size(suite->benchmarks, 1);
     const SuiteBenchmark *declared = suite->benchmarks->pdata[0];
@@ -117,10 +118,13 @@ void fuzz_worker(const Input *input) {
         return;
     const Device device = {.backend = *declared->declaration->backends, .fp64 = true};
     g_autoptr(Plan) plan = plan_make(suite->benchmarks, &device, 1, &(Filter){0});
-    const DeviceEnv device_env = {suite->env, &device, DEFAULT_ENVIRONMENT};
+    const DeviceEnv device_env = {
+        .env = suite->env, .device = &device, .environment = DEFAULT_ENVIRONMENT};
     g_autoptr(ResultAccumulator) accumulator = accumulator_new();
-    measure(&(RoundContext){&device_env, plan->cells->pdata[0], suite->env,
-                            input->size % 4 ? STAGES_OFF : STAGES_EXACT},
+    measure(&(RoundContext){.device_env = &device_env,
+                            .planned = plan->cells->pdata[0],
+                            .env = suite->env,
+                            .stages = input->size % 4 ? STAGES_OFF : STAGES_EXACT},
             accumulator);
     keep(accumulator);
 }

@@ -26,7 +26,8 @@ static const char SIZED[] =
 static char *plan_of(const char *json, const Device *device, const char *param,
                      char **last_reason) {
     g_autoptr(cJSON) object = json_parse(json, strlen(json), "test", NULL);
-    g_autoptr(Declaration) declaration = declaration_read(&(Reader){"test"}, object, (FieldSet){0});
+    g_autoptr(Declaration) declaration =
+        declaration_read(&(Reader){.origin = "test"}, object, (FieldSet){0});
     SuiteBenchmark declared = {.declaration = declaration};
     g_autoptr(GPtrArray) benchmarks = g_ptr_array_new();
     g_ptr_array_add(benchmarks, &declared);

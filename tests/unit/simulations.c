@@ -23,13 +23,13 @@ typedef struct {
     bool is_bursting;
 } Machine;
 
-static const Noises CALM = {0.01, 0.003};
+static const Noises CALM = {.jitter = 0.01, .offsets = 0.003};
 static const Noises NOISY[] = {
-    {0.02, .drift = 0.2},
-    {0.02, .bursts = 0.7},
-    {0.01, .offsets = 0.1},
-    {0.05, 0.03, .has_heavy_tails = true},
-    {0.05, 0.03, .drift = 0.2, .bursts = 0.7, .has_heavy_tails = true},
+    {.jitter = 0.02, .drift = 0.2},
+    {.jitter = 0.02, .bursts = 0.7},
+    {.jitter = 0.01, .offsets = 0.1},
+    {.jitter = 0.05, .offsets = 0.03, .has_heavy_tails = true},
+    {.jitter = 0.05, .offsets = 0.03, .drift = 0.2, .bursts = 0.7, .has_heavy_tails = true},
 };
 
 static double normal(GRand *random) {
@@ -71,7 +71,7 @@ static Judgement judge_paired(Machine *machine, double ratio, const VerdictRule 
                               guint most_pairs) {
     g_autoptr(Benchmark) benchmark = benchmark_new("b");
     g_autoptr(Cell) cell = cell_new(benchmark, 0);
-    g_autoptr(Result) old = result_new(cell, &(Metric){METRIC_TIME, UNIT_SECONDS});
+    g_autoptr(Result) old = result_new(cell, &(Metric){.name = METRIC_TIME, .unit = UNIT_SECONDS});
     g_autoptr(Result) new = result_new(cell, &old->metric);
     for (guint count = 1;; count++) {
         take_pair(machine, ratio, (Result *[]){old, new});
@@ -92,15 +92,20 @@ static Summary take_run(Machine *machine, double ratio) {
         logarithms[i] = log(values[i]);
     }
     const Moments linear = stats_moments(values, ROUNDS);
-    return (Summary){stats_median(values, ROUNDS),     NAN, NAN, ROUNDS, linear,
-                     stats_moments(logarithms, ROUNDS)};
+    return (Summary){.value = stats_median(values, ROUNDS),
+                     .low = NAN,
+                     .high = NAN,
+                     .rounds = ROUNDS,
+                     .linear = linear,
+                     .log = stats_moments(logarithms, ROUNDS)};
 }
 
 static Judgement judge_recorded(Machine *machine, double ratio, VerdictRule rule, guint earlier) {
     RunSummary summaries[EARLIER_RUNS + 2];
     for (guint i = 0; i <= earlier; i++)
-        summaries[i] = (RunSummary){take_run(machine, 1), CODE_OTHER};
-    summaries[earlier + 1] = (RunSummary){take_run(machine, ratio), CODE_UNDER_TEST};
+        summaries[i] = (RunSummary){.summary = take_run(machine, 1), .code = CODE_OTHER};
+    summaries[earlier + 1] =
+        (RunSummary){.summary = take_run(machine, ratio), .code = CODE_UNDER_TEST};
     rule.run_variances[0] = rule.run_variances[1] = run_variance_estimate(summaries, earlier + 2);
     return verdict_judge(&summaries[earlier].summary, &summaries[earlier + 1].summary, &rule);
 }
@@ -121,7 +126,7 @@ typedef struct {
 
 static Rates rates_of(Scenario scenario) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    Machine machine = {scenario.noises, random};
+    Machine machine = {.noises = scenario.noises, .random = random};
     Rates rates = {0};
     for (int i = 0; i < TRIALS; i++) {
         bool fires = false, misses = false;
@@ -143,47 +148,102 @@ static Rates rates_of(Scenario scenario) {
 
 TEST(paired_identical_code_fires_in_at_most_2_of_100_gates_whatever_the_noise) {
     for (gsize i = 0; i < G_N_ELEMENTS(NOISY); i++)
-        assert_in_range(rates_of((Scenario){NOISY[i], 1, {0.02, 20}, 60}).fired, 0, 2);
+        assert_in_range(rates_of((Scenario){.noises = NOISY[i],
+                                            .ratio = 1,
+                                            .rule = {.threshold = 0.02, .comparison_count = 20},
+                                            .most_pairs = 60})
+                            .fired,
+                        0, 2);
 }
 
 TEST(paired_identical_code_ends_unchanged_on_a_calm_machine_and_on_one_that_drifts_by_a_fifth) {
-    assert_true(rates_of((Scenario){CALM, 1, {0.02, 20}, 60}).shares[VERDICT_UNCHANGED] > 0.99);
-    assert_true(rates_of((Scenario){NOISY[0], 1, {0.02, 20}, 60}).shares[VERDICT_UNCHANGED] > 0.99);
+    assert_true(rates_of((Scenario){.noises = CALM,
+                                    .ratio = 1,
+                                    .rule = {.threshold = 0.02, .comparison_count = 20},
+                                    .most_pairs = 60})
+                    .shares[VERDICT_UNCHANGED] > 0.99);
+    assert_true(rates_of((Scenario){.noises = NOISY[0],
+                                    .ratio = 1,
+                                    .rule = {.threshold = 0.02, .comparison_count = 20},
+                                    .most_pairs = 60})
+                    .shares[VERDICT_UNCHANGED] > 0.99);
 }
 
 TEST(a_paired_slowdown_of_5_percent_is_found_through_drift_and_bursts) {
     for (gsize i = 0; i < 2; i++)
-        assert_true(
-            rates_of((Scenario){NOISY[i], 1.05, {0.02, 20}, 60}).shares[VERDICT_REGRESSED] >= 0.95);
+        assert_true(rates_of((Scenario){.noises = NOISY[i],
+                                        .ratio = 1.05,
+                                        .rule = {.threshold = 0.02, .comparison_count = 20},
+                                        .most_pairs = 60})
+                        .shares[VERDICT_REGRESSED] >= 0.95);
 }
 
 /* With no threshold, nothing but a false verdict stops the looks early. */
 TEST(ten_looks_together_miss_the_truth_in_at_most_5_of_100) {
-    assert_in_range(rates_of((Scenario){NOISY[2], 1, {0, 1}, 303}).missed, 0, 5);
-    assert_in_range(rates_of((Scenario){NOISY[4], 1, {0, 1}, 303}).missed, 0, 5);
+    assert_in_range(rates_of((Scenario){.noises = NOISY[2],
+                                        .ratio = 1,
+                                        .rule = {.threshold = 0, .comparison_count = 1},
+                                        .most_pairs = 303})
+                        .missed,
+                    0, 5);
+    assert_in_range(rates_of((Scenario){.noises = NOISY[4],
+                                        .ratio = 1,
+                                        .rule = {.threshold = 0, .comparison_count = 1},
+                                        .most_pairs = 303})
+                        .missed,
+                    0, 5);
 }
 
 TEST(an_interval_at_which_pairing_stopped_still_covers_the_true_ratio) {
-    assert_in_range(rates_of((Scenario){NOISY[2], 1.05, {0.02, 1}, 303}).missed, 0, 10);
+    assert_in_range(rates_of((Scenario){.noises = NOISY[2],
+                                        .ratio = 1.05,
+                                        .rule = {.threshold = 0.02, .comparison_count = 1},
+                                        .most_pairs = 303})
+                        .missed,
+                    0, 10);
 }
 
 TEST(two_hundred_identical_cells_with_noise_between_processes_fire_in_at_most_5_of_100_gates) {
-    assert_in_range(rates_of((Scenario){NOISY[2], 1, {0.05, 200}}).fired, 0, 5);
-    assert_in_range(
-        rates_of((Scenario){NOISY[2], 1, {0.05, 200}, .earlier_runs = EARLIER_RUNS}).fired, 0, 5);
-    assert_in_range(rates_of((Scenario){NOISY[2], 1, {0.05, 200}, .most_pairs = 12}).fired, 0, 5);
+    assert_in_range(rates_of((Scenario){.noises = NOISY[2],
+                                        .ratio = 1,
+                                        .rule = {.threshold = 0.05, .comparison_count = 200}})
+                        .fired,
+                    0, 5);
+    assert_in_range(rates_of((Scenario){.noises = NOISY[2],
+                                        .ratio = 1,
+                                        .rule = {.threshold = 0.05, .comparison_count = 200},
+                                        .earlier_runs = EARLIER_RUNS})
+                        .fired,
+                    0, 5);
+    assert_in_range(rates_of((Scenario){.noises = NOISY[2],
+                                        .ratio = 1,
+                                        .rule = {.threshold = 0.05, .comparison_count = 200},
+                                        .most_pairs = 12})
+                        .fired,
+                    0, 5);
 }
 
 TEST(earlier_runs_keep_noise_between_runs_from_firing_the_gate) {
-    const Noises noises = {0.01, 0.005, .runs = 0.05};
-    assert_in_range(rates_of((Scenario){noises, 1, {0.02, 20}}).fired, 90, 100);
-    assert_in_range(rates_of((Scenario){noises, 1, {0.02, 20}, .earlier_runs = EARLIER_RUNS}).fired,
+    const Noises noises = {.jitter = 0.01, .offsets = 0.005, .runs = 0.05};
+    assert_in_range(rates_of((Scenario){.noises = noises,
+                                        .ratio = 1,
+                                        .rule = {.threshold = 0.02, .comparison_count = 20}})
+                        .fired,
+                    90, 100);
+    assert_in_range(rates_of((Scenario){.noises = noises,
+                                        .ratio = 1,
+                                        .rule = {.threshold = 0.02, .comparison_count = 20},
+                                        .earlier_runs = EARLIER_RUNS})
+                        .fired,
                     0, 5);
 }
 
 TEST(a_recorded_slowdown_of_a_fifth_is_found_through_2_percent_of_noise_between_runs) {
-    const Noises noises = {0.005, 0.005, .runs = 0.02};
-    const Rates rates = rates_of((Scenario){noises, 1.2, {0.02, 20}, .earlier_runs = EARLIER_RUNS});
+    const Noises noises = {.jitter = 0.005, .offsets = 0.005, .runs = 0.02};
+    const Rates rates = rates_of((Scenario){.noises = noises,
+                                            .ratio = 1.2,
+                                            .rule = {.threshold = 0.02, .comparison_count = 20},
+                                            .earlier_runs = EARLIER_RUNS});
     assert_true(rates.shares[VERDICT_REGRESSED] >= 0.95);
 }
 

@@ -15,7 +15,9 @@ static Summary of_rounds(const double *values, guint count) {
     of_rounds((double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
 
 static Judgement judge(Summary old, Summary new, guint comparison_count, Better better) {
-    return verdict_judge(&old, &new, &(VerdictRule){0.05, comparison_count, better});
+    return verdict_judge(
+        &old, &new,
+        &(VerdictRule){.threshold = 0.05, .comparison_count = comparison_count, .better = better});
 }
 
 static Verdict verdict_of(Summary old, Summary new) {
@@ -126,7 +128,8 @@ TEST(single_values_are_judged_by_the_threshold_and_say_so) {
 TEST(the_paired_interval_is_yuens_at_its_looks_share_of_the_error_rate) {
     double changes[] = {0.051, 0.047, 0.049, 0.30, 0.053, 0.046, -0.2, 0.052, 0.050, 0.055};
     const Pairs pairs = pairs_of_changes(changes, G_N_ELEMENTS(changes), true, 1);
-    Judgement judgement = verdict_judge_pairs(&pairs, &(VerdictRule){0.02, 20});
+    Judgement judgement =
+        verdict_judge_pairs(&pairs, &(VerdictRule){.threshold = 0.02, .comparison_count = 20});
     assert_close(judgement.ratio, 1.0516215784852556);
     assert_close(judgement.low, 1.0382154629218405);
     assert_close(judgement.high, 1.0652008025612274);
@@ -144,7 +147,8 @@ TEST(all_looks_together_spend_no_more_than_the_error_rate) {
 static RunVariance run_variance_of(const double *values, guint count) {
     g_autofree RunSummary *summaries = g_new(RunSummary, count);
     for (guint i = 0; i < count; i++)
-        summaries[i] = (RunSummary){ROUNDS(values[i], values[i], values[i]), CODE_OTHER};
+        summaries[i] =
+            (RunSummary){.summary = ROUNDS(values[i], values[i], values[i]), .code = CODE_OTHER};
     return run_variance_estimate(summaries, count);
 }
 
@@ -155,7 +159,8 @@ static RunVariance run_variance_of(const double *values, guint count) {
 TEST(earlier_runs_widen_the_interval_of_rounds_that_agree) {
     const RunVariance run_variance = SPREAD(100, 102, 99, 101, 98, 100, 103);
     assert_close(run_variance.variance, 0.00029223411530309443);
-    const VerdictRule rule = {0.02, 1, .run_variances = {run_variance, run_variance}};
+    const VerdictRule rule = {
+        .threshold = 0.02, .comparison_count = 1, .run_variances = {run_variance, run_variance}};
     const Summary old = ROUNDS(100, 100, 100), near = ROUNDS(104, 104, 104),
                   far = ROUNDS(120, 120, 120);
     assert_int_equal(verdict_judge(&old, &near, &rule).verdict, VERDICT_INCONCLUSIVE);
@@ -171,21 +176,23 @@ TEST(a_step_in_the_history_is_no_noise_and_a_regression_taken_back_is_little) {
 TEST(a_cost_that_most_samples_miss_is_found_by_their_sum) {
     g_autoptr(Benchmark) benchmark = benchmark_new("b");
     g_autoptr(Cell) cell = cell_new(benchmark, 0);
-    g_autoptr(Result) old = result_new(cell, &(Metric){"time", "seconds"}),
+    g_autoptr(Result) old = result_new(cell, &(Metric){.name = "time", .unit = "seconds"}),
                       new = result_new(cell, &old->metric);
     for (int pair = 0; pair < 8; pair++) {
         result_add_round(old, (double[]){1, 1, 1, 1, 1}, 5);
         result_add_round(new, (double[]){1, 1, 3, 1, 1}, 5);
     }
     const Pairs pairs = pairs_of_results(old, new);
-    Judgement judgement = verdict_judge_pairs(&pairs, &(VerdictRule){0.02, 20});
+    Judgement judgement =
+        verdict_judge_pairs(&pairs, &(VerdictRule){.threshold = 0.02, .comparison_count = 20});
     assert_int_equal(judgement.verdict, VERDICT_REGRESSED);
     assert_close(judgement.ratio, 1.4);
 }
 
 TEST(with_history_one_slow_round_hides_nothing_and_mostly_slow_rounds_prove_nothing) {
     const RunVariance run_variance = SPREAD(100, 102, 99, 101, 98, 100, 103);
-    const VerdictRule rule = {0.02, 20, .run_variances = {run_variance, run_variance}};
+    const VerdictRule rule = {
+        .threshold = 0.02, .comparison_count = 20, .run_variances = {run_variance, run_variance}};
     const Summary old = ROUNDS(100, 101, 99, 100, 100);
     const Summary slower = ROUNDS(120, 121, 190, 119, 120),
                   disturbed = ROUNDS(100, 130, 135, 101, 132);

@@ -25,23 +25,27 @@ static GArray *search(const Recipe *recipe, guint seed, double threshold) {
             sqrt(-2 * log1p(-g_rand_double(random))) * cos(2 * G_PI * g_rand_double(random));
         double spike =
             g_rand_double(random) < recipe->spikes ? g_rand_double_range(random, 1.2, 3) : 1;
-        history[i] = (Observation){level * exp(recipe->noise * normal) * spike};
+        history[i] = (Observation){.value = level * exp(recipe->noise * normal) * spike};
     }
     return steps_find(history, recipe->length ? recipe->length : LENGTH,
-                      &(Sensitivity){threshold, BETTER_LOWER});
+                      &(Sensitivity){.threshold = threshold, .better = BETTER_LOWER});
 }
 
 TEST(noise_and_spikes_raise_an_alarm_in_at_most_3_of_100_histories) {
     guint alarms = 0;
     for (guint seed = 0; seed < TRIALS; seed++) {
-        g_autoptr(GArray) steps = search(&(Recipe){0.05, 0.05}, seed, 0.05);
+        g_autoptr(GArray) steps = search(&(Recipe){.noise = 0.05, .spikes = 0.05}, seed, 0.05);
         alarms += steps->len > 0;
     }
     assert_in_range(alarms, 0, 3);
 }
 
 TEST(three_steps_among_spikes_are_each_found_within_two_commits) {
-    const Recipe recipe = {0.03, 0.05, {{40, 1.2}, {70, 1 / 1.2}, {150, 1.15}}};
+    const Recipe recipe = {.noise = 0.03,
+                           .spikes = 0.05,
+                           .steps = {{.at = 40, .factor = 1.2},
+                                     {.at = 70, .factor = 1 / 1.2},
+                                     {.at = 150, .factor = 1.15}}};
     guint right = 0;
     for (guint seed = 0; seed < TRIALS; seed++) {
         g_autoptr(GArray) steps = search(&recipe, seed, 0.05);
@@ -56,8 +60,10 @@ TEST(three_steps_among_spikes_are_each_found_within_two_commits) {
 TEST(a_dozen_noisy_values_show_a_tripling_9_times_in_10_and_noise_alone_seldom) {
     guint found = 0, alarms = 0;
     for (guint seed = 0; seed < TRIALS; seed++) {
-        g_autoptr(GArray) steps = search(&(Recipe){0.2, 0, {{5, 3}}, 12}, seed, 0.05);
-        g_autoptr(GArray) none = search(&(Recipe){0.2, .length = 12}, seed, 0.05);
+        g_autoptr(GArray) steps = search(
+            &(Recipe){.noise = 0.2, .spikes = 0, .steps = {{.at = 5, .factor = 3}}, .length = 12},
+            seed, 0.05);
+        g_autoptr(GArray) none = search(&(Recipe){.noise = 0.2, .length = 12}, seed, 0.05);
         found += steps->len == 1 && g_array_index(steps, Step, 0).at == 5;
         alarms += none->len > 0;
     }
@@ -68,7 +74,9 @@ TEST(a_dozen_noisy_values_show_a_tripling_9_times_in_10_and_noise_alone_seldom) 
 TEST(the_interval_of_a_clear_step_covers_its_ratio_9_times_in_10) {
     guint covered = 0;
     for (guint seed = 0; seed < TRIALS; seed++) {
-        g_autoptr(GArray) steps = search(&(Recipe){0.03, 0, {{120, 1.3}}}, seed, 0.05);
+        g_autoptr(GArray) steps =
+            search(&(Recipe){.noise = 0.03, .spikes = 0, .steps = {{.at = 120, .factor = 1.3}}},
+                   seed, 0.05);
         assert_int_equal(steps->len, 1);
         const Step *step = &g_array_index(steps, Step, 0);
         covered += step->low <= 1.3 && 1.3 <= step->high;
@@ -77,7 +85,7 @@ TEST(the_interval_of_a_clear_step_covers_its_ratio_9_times_in_10) {
 }
 
 TEST(a_step_counts_only_past_the_threshold) {
-    const Recipe recipe = {0.002, 0, {{100, 1.04}}};
+    const Recipe recipe = {.noise = 0.002, .spikes = 0, .steps = {{.at = 100, .factor = 1.04}}};
     g_autoptr(GArray) coarse = search(&recipe, 1, 0.05), fine = search(&recipe, 1, 0.03);
     assert_int_equal(coarse->len, 0);
     assert_int_equal(fine->len, 1);
@@ -87,26 +95,30 @@ TEST(a_change_within_the_stored_errors_is_no_step) {
     Observation history[6];
     for (guint is_sure = 0; is_sure < 2; is_sure++) {
         for (guint i = 0; i < 6; i++)
-            history[i] = (Observation){i < 3 ? 1 : 1.2, is_sure ? 0.001 : 0.3};
-        g_autoptr(GArray) steps = steps_find(history, 6, &(Sensitivity){0.05, BETTER_LOWER});
+            history[i] = (Observation){.value = i < 3 ? 1 : 1.2, .error = is_sure ? 0.001 : 0.3};
+        g_autoptr(GArray) steps =
+            steps_find(history, 6, &(Sensitivity){.threshold = 0.05, .better = BETTER_LOWER});
         assert_int_equal(steps->len, is_sure);
     }
 }
 
 TEST(a_level_of_one_value_hides_neither_step_beside_it) {
-    const Observation history[] = {{101}, {100}, {101}, {151}, {150}, {152},
-                                   {151}, {102}, {304}, {302}, {303}};
-    g_autoptr(GArray) steps =
-        steps_find(history, G_N_ELEMENTS(history), &(Sensitivity){0.05, BETTER_LOWER});
+    const Observation history[] = {{.value = 101}, {.value = 100}, {.value = 101}, {.value = 151},
+                                   {.value = 150}, {.value = 152}, {.value = 151}, {.value = 102},
+                                   {.value = 304}, {.value = 302}, {.value = 303}};
+    g_autoptr(GArray) steps = steps_find(history, G_N_ELEMENTS(history),
+                                         &(Sensitivity){.threshold = 0.05, .better = BETTER_LOWER});
     assert_int_equal(steps->len, 2);
     assert_int_equal(g_array_index(steps, Step, 0).at, 3);
     assert_int_equal(g_array_index(steps, Step, 1).at, 8);
 }
 
 TEST(histories_may_be_short_or_start_from_zero) {
-    const Observation history[] = {{0}, {0}, {0}, {0}, {8}, {8}, {8}, {8}};
+    const Observation history[] = {{0},          {0},          {0},          {0},
+                                   {.value = 8}, {.value = 8}, {.value = 8}, {.value = 8}};
     for (guint count = 0; count <= G_N_ELEMENTS(history); count++) {
-        g_autoptr(GArray) steps = steps_find(history, count, &(Sensitivity){0.05, BETTER_LOWER});
+        g_autoptr(GArray) steps =
+            steps_find(history, count, &(Sensitivity){.threshold = 0.05, .better = BETTER_LOWER});
         assert_int_equal(steps->len, count >= 6);
     }
 }

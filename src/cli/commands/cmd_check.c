@@ -16,8 +16,9 @@ static int cmd_check(const Options *options, GError **error) {
     g_autoptr(GStrvBuilder) found = g_strv_builder_new();
     g_autofree char *objection = NULL;
     EACH(const Environment, environment, environments) {
-        g_autoptr(Build) build = build_make(project, &(Target){TARGET_CHECKOUT}, environment,
-                                            options->selection.no_build, &TERMINAL, error);
+        g_autoptr(Build) build =
+            build_make(project, &(Target){.kind = TARGET_CHECKOUT}, environment,
+                       options->selection.no_build, &TERMINAL, error);
         if (!build)
             return EXIT_CANNOT;
         const Suite *suite = build->suite;

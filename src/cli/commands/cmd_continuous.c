@@ -58,8 +58,8 @@ static int cmd_continuous(const Options *options, GError **error) {
         return print_gate(NULL, options, error);
     char **revisions = options->arguments;
     bool has_base = g_strv_length(revisions) == 2;
-    const Sides sides = {{has_base ? revisions[0] : NULL, revisions[has_base]},
-                         {options->folders[0], options->folders[1]}};
+    const Sides sides = {.revisions = {has_base ? revisions[0] : NULL, revisions[has_base]},
+                         .folders = {options->folders[0], options->folders[1]}};
     return options->slurm ? pair_on_cluster(project, sides, options, error)
                           : pair_here(project, &sides, options, error);
 }

@@ -46,7 +46,7 @@ static int cmd_devices(const Options *options, GError **error) {
     if (!project)
         return EXIT_CANNOT;
 
-    g_auto(ExecEnv) here = {g_get_current_dir(), g_get_environ()};
+    g_auto(ExecEnv) here = {.directory = g_get_current_dir(), .variables = g_get_environ()};
     g_autoptr(Inventory) inventory =
         inventory_take(BACKEND_NAMES, &here, project->config->pool_devices, error);
     if (!inventory)

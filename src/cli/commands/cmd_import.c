@@ -12,8 +12,10 @@ static bool read_refiling(const Options *options, ImportOverrides *overrides, GE
         (filter->environments && filter->environments[1]))
         return error_set(error, "results are filed under one --device and one --environment");
     *overrides =
-        (ImportOverrides){filter->machine, filter->devices ? *filter->devices : NULL,
-                          filter->environments ? *filter->environments : NULL, options->commit};
+        (ImportOverrides){.machine = filter->machine,
+                          .device = filter->devices ? *filter->devices : NULL,
+                          .environment = filter->environments ? *filter->environments : NULL,
+                          .commit = options->commit};
     return true;
 }
 

@@ -27,7 +27,11 @@ static int cmd_publish(const Options *options, GError **error) {
                     *new = comparison ? full_name(comparison->new) : NULL;
     g_autofree char *folder =
         options->output ? g_strdup(options->output) : project_state_path(project, SITE_FOLDER);
-    if (!site_publish(project, &(Site){folder, options->redact, (char *[]){old, new, NULL}}, error))
+    if (!site_publish(project,
+                      &(Site){.folder = folder,
+                              .redacts = options->redact,
+                              .compared = (char *[]){old, new, NULL}},
+                      error))
         return EXIT_CANNOT;
 
     g_autofree char *top = g_canonicalize_filename(folder, NULL);

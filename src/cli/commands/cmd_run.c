@@ -17,8 +17,8 @@ static int dry_run(Project *project, const Options *options, GStrv commits, GErr
     guint count = commits ? g_strv_length(commits) : 0;
     for (guint i = 0; count > 1 && i < count; i++)
         TERMINAL.say("Commit %u of %u: %.7s", i + 1, count, commits[i]);
-    const Target target =
-        commits ? (Target){TARGET_COMMIT, commits[count - 1]} : (Target){TARGET_CHECKOUT};
+    const Target target = commits ? (Target){.kind = TARGET_COMMIT, .name = commits[count - 1]}
+                                  : (Target){.kind = TARGET_CHECKOUT};
     g_autoptr(cJSON) matrix = matrix_new();
     const RunSpecCallbacks callbacks = {.visit = add_plan, .data = matrix};
     if (!for_each_run_spec(project, &options->selection, NULL, &target, &TERMINAL, &callbacks,

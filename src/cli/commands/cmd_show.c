@@ -38,7 +38,9 @@ static bool show_all(Project *project, const Options *options, GError **error) {
     g_autoptr(GPtrArray) failures = failures_of_runs(runs, &options->selection.filter);
     if (results->len + failures->len == 0 && !format_is_data(options->format))
         return refuse_nothing(project, error);
-    print_results(&(Listing){NULL, results, failures, .by_run = true}, options);
+    print_results(
+        &(Listing){.title = NULL, .results = results, .failures = failures, .by_run = true},
+        options);
     return true;
 }
 
@@ -56,7 +58,10 @@ static bool show_revision(Project *project, const Options *options, GError **err
         return refuse_nothing(project, error);
     g_autofree char *label = revision_results_label(recorded);
     g_autofree char *title = g_strchomp(g_strconcat(label, " ", recorded->commit->subject, NULL));
-    print_results(&(Listing){title, results, failures, options->all}, options);
+    print_results(
+        &(Listing){
+            .title = title, .results = results, .failures = failures, .by_run = options->all},
+        options);
     return true;
 }
 

@@ -158,11 +158,11 @@ const char *const *parse_words(OptionParse *parse) {
     static const struct {
         OptionParse *parse;
         const char *const *words;
-    } CHOICES[] = {{parse_backend, BACKEND_NAMES},
-                   {parse_importer, FORMAT_NAMES},
-                   {parse_format, OUTPUTS},
-                   {parse_sort, SORT_NAMES},
-                   {parse_stages, STAGES_NAMES}};
+    } CHOICES[] = {{.parse = parse_backend, .words = BACKEND_NAMES},
+                   {.parse = parse_importer, .words = FORMAT_NAMES},
+                   {.parse = parse_format, .words = OUTPUTS},
+                   {.parse = parse_sort, .words = SORT_NAMES},
+                   {.parse = parse_stages, .words = STAGES_NAMES}};
     for (gsize i = 0; i < G_N_ELEMENTS(CHOICES); i++)
         if (CHOICES[i].parse == parse)
             return CHOICES[i].words;

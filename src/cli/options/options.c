@@ -21,9 +21,11 @@ static GOptionContext *make_context(const Option *known, Options *options) {
     GOptionGroup *group = g_option_group_new("", "", "", options, NULL);
     for (const Option *option = known; option->name; option++) {
         const GOptionEntry entries[] = {
-            {option->name, option->letter,
-             option->value ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK,
-             (void *)take_option},
+            {.long_name = option->name,
+             .short_name = option->letter,
+             .flags = option->value ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG,
+             .arg = G_OPTION_ARG_CALLBACK,
+             .arg_data = (void *)take_option},
             {0}};
         g_option_group_add_entries(group, entries);
     }
@@ -141,6 +143,8 @@ Project *options_project(const Options *options, GError **error) {
 }
 
 MeasureRequest options_request(const Options *options) {
-    return (MeasureRequest){&options->selection, &options->settings, options->command_line,
-                            &TERMINAL};
+    return (MeasureRequest){.selection = &options->selection,
+                            .settings = &options->settings,
+                            .command_line = options->command_line,
+                            .observer = &TERMINAL};
 }

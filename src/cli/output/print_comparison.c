@@ -93,7 +93,8 @@ static char *heading_of(const Row *row) {
     g_autofree char *machine = join_if_different(a->machine, b->machine);
     g_autofree char *device = join_if_different(a->device, b->device);
     g_autofree char *environment = join_if_different(a->environment, b->environment);
-    return context_label(&(Context){machine, device, environment});
+    return context_label(
+        &(Context){.machine = machine, .device = device, .environment = environment});
 }
 
 static void add_boundaries(Report *report, const GPtrArray *rows) {

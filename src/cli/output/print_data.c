@@ -48,7 +48,7 @@ DataRows data_begin(Format format, const char *name, const char *columns) {
         puts(header);
     else
         printf("{\n\t\"schema_version\": %d,\n\t\"%s\": [", SCHEMA_VERSION, name);
-    return (DataRows){format, g_strsplit(columns, " ", -1)};
+    return (DataRows){.format = format, .columns = g_strsplit(columns, " ", -1)};
 }
 
 void data_print_row(DataRows *rows, cJSON *row) {

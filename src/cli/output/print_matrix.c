@@ -67,8 +67,9 @@ void matrix_add_plan(cJSON *matrix, const RunSpec *spec) {
 }
 
 static char *heading_of(const cJSON *cell) {
-    const Context context = {(char *)json_text(cell, "machine"), (char *)json_text(cell, "device"),
-                             (char *)json_text(cell, "environment")};
+    const Context context = {.machine = (char *)json_text(cell, "machine"),
+                             .device = (char *)json_text(cell, "device"),
+                             .environment = (char *)json_text(cell, "environment")};
     return context.device ? context_label(&context)
                           : g_strdup_printf("Environment %s", context.environment);
 }

@@ -29,7 +29,7 @@ GPtrArray *results_of_runs(const GPtrArray *runs, const Filter *filter) {
 }
 
 GPtrArray *failures_of_runs(const GPtrArray *runs, const Filter *filter) {
-    const Filter any_device = {filter->machine, .environments = filter->environments};
+    const Filter any_device = {.machine = filter->machine, .environments = filter->environments};
     GPtrArray *failures = g_ptr_array_new();
     EACH(Run, run, runs)
         if (run->failure && filter_context(&any_device, &run->context))

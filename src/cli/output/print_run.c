@@ -79,7 +79,11 @@ int print_run(const Invocation *invocation, const Options *options, const SkipCo
         g_ptr_array_set_size(failures, 0);
     Counts counts = count_cells(results);
     if (results->len + failures->len > 0 || (skip_counts->skipped > 0 && !*error))
-        print_results(&(Listing){NULL, results, failures, options->arguments[0] != NULL}, options);
+        print_results(&(Listing){.title = NULL,
+                                 .results = results,
+                                 .failures = failures,
+                                 .by_run = options->arguments[0] != NULL},
+                      options);
     if (results->len > 0)
         say_outcome(invocation, results, &counts,
                     options->receipts ? options->receipts : invocation->project->store_path);

@@ -110,8 +110,8 @@ static void end_table(Report *report) {
         Column *column = &g_array_index(report->columns, Column, i);
         if (column->width > 0)
             column->width = MAX(column->width, text_width(column->title));
-        titles[i] = (Box){(char *)column->title, TONE_FAINT};
-        rules[i] = (Box){column->is_number ? "--:" : "---"};
+        titles[i] = (Box){.text = (char *)column->title, .tone = TONE_FAINT};
+        rules[i] = (Box){.text = column->is_number ? "--:" : "---"};
     }
     if (report->boxes->len > 0)
         append_row(report, titles);
@@ -172,7 +172,7 @@ void report_table(Report *report, const char *columns) {
     g_strfreev(report->titles);
     report->titles = g_strsplit(columns, "|", -1);
     for (char **title = report->titles; *title; title++) {
-        Column column = {*title + (**title == '>'), **title == '>'};
+        Column column = {.title = *title + (**title == '>'), .is_number = **title == '>'};
         g_array_append_val(report->columns, column);
     }
 }
@@ -180,7 +180,7 @@ void report_table(Report *report, const char *columns) {
 void report_cell(Report *report, Tone tone, const char *text) {
     Column *column =
         &g_array_index(report->columns, Column, report->boxes->len % report->columns->len);
-    Box box = {make_inert(report, text ? text : ""), tone};
+    Box box = {.text = make_inert(report, text ? text : ""), .tone = tone};
     column->width = MAX(column->width, MIN(text_width(box.text), WIDEST_COLUMN));
     g_array_append_val(report->boxes, box);
 }

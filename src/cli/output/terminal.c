@@ -120,4 +120,8 @@ static void advance(const Progress *progress) {
         say("  %s", text);
 }
 
-const Observer TERMINAL = {say, warn, terminal_error, dump_receipts, advance};
+const Observer TERMINAL = {.say = say,
+                           .warn = warn,
+                           .error = terminal_error,
+                           .dump_receipts = dump_receipts,
+                           .advance = advance};
