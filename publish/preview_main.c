@@ -1,9 +1,9 @@
 /* bstore-preview FOLDER PORT: the server behind `bstore preview`. The port 0 is any free one. */
+#include "base/exit_status.h"
+
 #include <civetweb.h>
 #include <signal.h>
 #include <stdio.h>
-
-enum { EXIT_CANNOT = 2 };
 
 int main(int argc, char **argv) {
     if (argc != 3)

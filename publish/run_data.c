@@ -89,8 +89,12 @@ static bool write_samples(const SiteWriter *writer, Store *store, const Run *run
     return output_dir_write(writer->folder, name, script, error);
 }
 
-static cJSON *describe(const RunWriterState *state_of_runs, Store *store, const Run *run) {
-    g_autofree char *text = store_provenance(store, run), *started = time_to_text(run->started);
+static cJSON *describe(const RunWriterState *state_of_runs, Store *store, const Run *run,
+                       GError **error) {
+    g_autofree char *text = store_provenance(store, run, error);
+    if (!text)
+        return NULL;
+    g_autofree char *started = time_to_text(run->started);
     g_autoptr(cJSON) provenance = json_parse_valid(text, "", 1, NULL);
     cJSON *document = cJSON_CreateObject();
     json_put_text(document, "id", run->id);
@@ -129,7 +133,9 @@ static bool write_run(Store *store, guint piece, void *data, GError **error) {
     if (!store_scan(store, state_of_runs->dictionary, run,
                     (IdRange){.first = 1, .last = G_MAXUINT, .is_whole = true}, rows, error))
         return false;
-    cJSON *document = describe(state_of_runs, store, run);
+    cJSON *document = describe(state_of_runs, store, run, error);
+    if (!document)
+        return false;
     bool has_samples = put_readings(document, state_of_runs, rows);
     json_put_flag(document, "has_samples", has_samples);
     g_autoptr(GString) script = data_file_script(document);
@@ -260,8 +266,9 @@ bool run_data_write(const SiteWriter *writer, GError **error) {
                                     .state_ids = state_ids,
                                     .files = (char **)files->pdata,
                                     .series_keys = series_keys,
-                                    .states = states,
-                                    .has_removals = store_has_removals(writer->store)};
+                                    .states = states};
+    if (!store_has_removals(writer->store, &state_of_runs.has_removals, error))
+        return false;
     name_files(&state_of_runs);
     return store_parallel_for(writer->store, count, write_run, &state_of_runs, error) &&
            data_file_list(writer, "runs", list_runs(&state_of_runs), error) &&

@@ -12,32 +12,49 @@ void sql_add_commit(Store *store, const Commit *commit) {
             "ttlt", commit->hash, parents, commit->date, commit->subject);
 }
 
-bool store_add_commits(Store *store, const GPtrArray *commits, GError **error) {
-    return store_add(store, &(WriteBatch){.commits = commits}, &(WriteCounts){0}, error);
-}
-
 static Commit *read_commit(const Query *query) {
     return commit_new(query_text(query, 0), query_optional_text(query, 1), query_integer(query, 2),
                       query_text(query, 3));
 }
 
-Commit *store_find_commit(Store *store, const char *hash) {
+static Commit *find_commit(Store *store, const char *hash) {
     g_auto(Query) query = sql_query(
         store, "SELECT ?1, parents, date, subject FROM commits WHERE hash = ?1", "t", hash);
     return query_next(&query) ? read_commit(&query) : NULL;
 }
 
-void store_ancestry(Store *store, const char *hash, GHashTable *given, GPtrArray *commits) {
+bool store_find_commit(Store *store, const char *hash, Commit **commit, GError **error) {
+    g_autoptr(Commit) found = find_commit(store, hash);
+    if (!sql_finish(store, error))
+        return false;
+    *commit = g_steal_pointer(&found);
+    return true;
+}
+
+Commit *store_commit_of_run(Store *store, const Run *run, GError **error) {
+    g_autoptr(Commit) commit = find_commit(store, run->commit);
+    if (!commit)
+        sql_damaged(store, "a run's commit is missing");
+    return sql_finish(store, error) ? g_steal_pointer(&commit) : NULL;
+}
+
+bool store_knows_ancestry(Store *store, const char *hash, bool *is_known, GError **error) {
+    *is_known = sql_run(store, "SELECT parents IS NOT NULL FROM commits WHERE hash = ?", "t", hash);
+    return sql_finish(store, error);
+}
+
+bool store_ancestry(Store *store, const char *hash, GHashTable *given, GPtrArray *commits,
+                    GError **error) {
     g_autoptr(GQueue) pending = g_queue_new();
     for (const char *next = hash; next; next = g_queue_pop_head(pending)) {
-        Commit *commit =
-            g_hash_table_add(given, g_strdup(next)) ? store_find_commit(store, next) : NULL;
+        Commit *commit = g_hash_table_add(given, g_strdup(next)) ? find_commit(store, next) : NULL;
         if (!commit)
             continue;
         g_ptr_array_add(commits, commit);
         for (char **parent = commit->parents; *parent; parent++)
             g_queue_push_tail(pending, *parent);
     }
+    return sql_finish(store, error);
 }
 
 GPtrArray *store_commits(Store *store, GError **error) {
@@ -50,7 +67,7 @@ GPtrArray *store_commits(Store *store, GError **error) {
     while (query_next(&query))
         g_ptr_array_add(commits, read_commit(&query));
     commits_sort(commits);
-    return store_succeeded(store, error) ? g_steal_pointer(&commits) : NULL;
+    return sql_finish(store, error) ? g_steal_pointer(&commits) : NULL;
 }
 
 GStrv store_complete_hash(Store *store, const char *prefix, GError **error) {
@@ -62,10 +79,10 @@ GStrv store_complete_hash(Store *store, const char *prefix, GError **error) {
                                     "t", prefix);
     while (query_next(&query))
         g_strv_builder_add(hashes, query_text(&query, 0));
-    return store_succeeded(store, error) ? g_strv_builder_end(hashes) : NULL;
+    return sql_finish(store, error) ? g_strv_builder_end(hashes) : NULL;
 }
 
-char *store_commit_with_same_programs(Store *store, const Run *run) {
+bool store_commit_with_same_programs(Store *store, const Run *run, char **hash, GError **error) {
     g_autofree char *provenance = json_print(run->provenance);
     g_auto(Query) query = sql_query(
         store,
@@ -77,5 +94,6 @@ char *store_commit_with_same_programs(Store *store, const Run *run) {
         "LIMIT 1",
         "ttttt", run->context.machine, run->context.device, run->context.environment, run->commit,
         provenance);
-    return query_next(&query) ? g_strdup(query_text(&query, 0)) : NULL;
+    *hash = query_next(&query) ? g_strdup(query_text(&query, 0)) : NULL;
+    return sql_finish(store, error);
 }

@@ -15,21 +15,21 @@ static bool copy_runs(Store *store, Store *source, WriteCounts *written, GError 
             if (!run)
                 return false;
             g_ptr_array_add(runs, run);
-            store_ancestry(source, run->commit, given, commits);
+            if (!store_ancestry(source, run->commit, given, commits, error))
+                return false;
             results += run->results->len;
         }
-        if (!store_succeeded(source, error) ||
-            !store_add(store, &(WriteBatch){.commits = commits, .runs = runs}, written, error))
+        if (!store_add(store, &(WriteBatch){.commits = commits, .runs = runs}, written, error))
             return false;
     }
     return true;
 }
 
-bool merge_store(Store *store, const char *path, WriteCounts *written, GError **error) {
+bool store_merge(Store *store, const char *path, WriteCounts *written, GError **error) {
     g_autoptr(Store) source = store_open(path, STORE_READ, error);
     if (!source)
         return false;
-    g_auto(GStrv) problems = verify_store(source).problems;
+    g_auto(GStrv) problems = store_verify(source).problems;
     if (*problems)
         return error_set(error, "%s is damaged, and nothing of it was merged: %s", path, *problems);
     return copy_runs(store, source, written, error);

@@ -4,4 +4,4 @@
 #include "store/store.h"
 
 /* Adds all of a store that verifies, and nothing of one that does not. */
-bool merge_store(Store *store, const char *path, WriteCounts *written, GError **error);
+bool store_merge(Store *store, const char *path, WriteCounts *written, GError **error);

@@ -24,7 +24,7 @@ static GPtrArray *read_notes(Store *store) {
 
 GPtrArray *store_notes(Store *store, GError **error) {
     g_autoptr(GPtrArray) notes = read_notes(store);
-    return store_succeeded(store, error) ? g_steal_pointer(&notes) : NULL;
+    return sql_finish(store, error) ? g_steal_pointer(&notes) : NULL;
 }
 
 static void apply_removal(Store *store, const Note *note) {
@@ -79,18 +79,21 @@ GStrv store_benchmark_names(Store *store, const char *shown, GError **error) {
               : sql_query(store, "SELECT DISTINCT shown FROM measures", "");
     while (query_next(&query))
         g_strv_builder_add(names, query_text(&query, 0));
-    return store_succeeded(store, error) ? g_strv_builder_end(names) : NULL;
+    return sql_finish(store, error) ? g_strv_builder_end(names) : NULL;
 }
 
 #define HAS_BENCHMARK                                                                              \
     "EXISTS (SELECT 1 FROM measures JOIN results ON results.id = runs.id << 24 | measures.id "     \
     "WHERE shown = ?)"
 
-bool store_benchmarks_meet(Store *store, const char *one, const char *other) {
-    return sql_run(store, "SELECT 1 FROM runs WHERE " HAS_BENCHMARK " AND " HAS_BENCHMARK, "tt",
-                   one, other);
+bool store_benchmarks_meet(Store *store, const char *one, const char *other, bool *meet,
+                           GError **error) {
+    *meet = sql_run(store, "SELECT 1 FROM runs WHERE " HAS_BENCHMARK " AND " HAS_BENCHMARK, "tt",
+                    one, other);
+    return sql_finish(store, error);
 }
 
-bool store_has_removals(Store *store) {
-    return sql_run(store, "SELECT 1 FROM removals", "");
+bool store_has_removals(Store *store, bool *has_removals, GError **error) {
+    *has_removals = sql_run(store, "SELECT 1 FROM removals", "");
+    return sql_finish(store, error);
 }

@@ -35,7 +35,7 @@ static bool recognise(Store *store, bool writes, const char *const *migrations, 
     gint64 application = sql_run(store, "PRAGMA application_id", "");
     int format = (int)sql_run(store, "PRAGMA user_version", ""),
         latest = sql_latest_format(migrations);
-    if (!store_succeeded(store, error))
+    if (!sql_finish(store, error))
         return false;
     if (application != APPLICATION_ID || format < 1)
         return error_set(error, "%s is not a bstore store; name another file with --store",
@@ -149,11 +149,12 @@ GStrv store_check(Store *store, GError **error) {
         "SELECT 'the run ' || uuid || ' has no context' FROM runs"
         " LEFT JOIN contexts USING (machine, device, environment) WHERE shown_machine IS NULL",
         problems);
-    return store_succeeded(store, error) ? g_strv_builder_end(problems) : NULL;
+    return sql_finish(store, error) ? g_strv_builder_end(problems) : NULL;
 }
 
+/* Holding only saves time. If it fails, the reads that follow report what is wrong. */
 StoreHold *store_hold(Store *store) {
-    sql_script(store, "SAVEPOINT hold");
+    sqlite3_exec(store->connection, "SAVEPOINT hold", NULL, NULL, NULL);
     return store;
 }
 

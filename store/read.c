@@ -52,7 +52,7 @@ static GPtrArray *read_runs(Query *query, GError **error) {
     g_autoptr(GPtrArray) runs = run_array_new();
     while (query_next(query))
         g_ptr_array_add(runs, read_run(query));
-    return store_succeeded(query->store, error) ? g_steal_pointer(&runs) : NULL;
+    return sql_finish(query->store, error) ? g_steal_pointer(&runs) : NULL;
 }
 
 GPtrArray *store_runs(Store *store, const char *commit, GError **error) {
@@ -70,10 +70,13 @@ GPtrArray *store_bare_runs(Store *store, GError **error) {
     return read_runs(&query, error);
 }
 
-char *store_provenance(Store *store, const Run *run) {
+char *store_provenance(Store *store, const Run *run, GError **error) {
     g_auto(Query) query =
         sql_query(store, "SELECT provenance FROM runs WHERE id = ?", "l", run->row);
-    return g_strdup(query_next(&query) ? query_text(&query, 0) : "{}");
+    g_autofree char *text = query_next(&query) ? g_strdup(query_text(&query, 0)) : NULL;
+    if (!text)
+        sql_damaged(store, "a run has gone");
+    return sql_finish(store, error) ? g_steal_pointer(&text) : NULL;
 }
 
 GPtrArray *store_recorded_runs(Store *store, GError **error) {
@@ -95,7 +98,7 @@ GPtrArray *store_surviving_runs(Store *store) {
             sql_query(store, "SELECT " RUN_COLUMNS " FROM runs WHERE id = ?", "l", row);
         if (query_next(&query))
             g_ptr_array_add(runs, read_run(&query));
-        store_succeeded(store, NULL);
+        sql_finish(store, NULL);
     }
     return runs;
 }
@@ -111,7 +114,7 @@ GPtrArray *store_contexts(Store *store, bool only_imported, GError **error) {
         *context = context_of(query_text(&query, 0), query_text(&query, 1), query_text(&query, 2));
         g_ptr_array_add(contexts, context);
     }
-    return store_succeeded(store, error) ? g_steal_pointer(&contexts) : NULL;
+    return sql_finish(store, error) ? g_steal_pointer(&contexts) : NULL;
 }
 
 Benchmark *sql_benchmark(Store *store, gint64 id, const char *name, NameView view) {
@@ -216,7 +219,7 @@ static bool load_results(Store *store, Run *run, NameView view, GError **error) 
                   sql_result_id(run->row, LAST_MEASURE), view == AS_SHOWN ? run->id : NULL);
     for (Result *result = NULL; query_next(&query) && (result = read_result(&query, view));)
         run_add(run, result);
-    return store_succeeded(store, error);
+    return sql_finish(store, error);
 }
 
 bool store_load_results(Store *store, Run *run, GError **error) {
@@ -228,7 +231,7 @@ Run *store_recorded_run(Store *store, const Run *listed, GError **error) {
     g_autoptr(Run) run = query_next(&query) ? read_run(&query) : NULL;
     if (!run)
         sql_damaged(store, "a run has gone");
-    return store_succeeded(store, error) && run && load_results(store, run, AS_RECORDED, error)
+    return sql_finish(store, error) && run && load_results(store, run, AS_RECORDED, error)
                ? g_steal_pointer(&run)
                : NULL;
 }

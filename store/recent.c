@@ -80,5 +80,5 @@ bool store_recent_values(Store *store, const Context *context, const Result *res
             taken++;
         }
     }
-    return store_succeeded(store, error);
+    return sql_finish(store, error);
 }

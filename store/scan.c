@@ -104,7 +104,7 @@ Dictionary *store_dictionary(Store *store, GError **error) {
     read_series_keys(store, dictionary->series_keys);
     read_states(store, dictionary);
     read_removals(store, dictionary->removals);
-    return store_succeeded(store, error) ? g_steal_pointer(&dictionary) : NULL;
+    return sql_finish(store, error) ? g_steal_pointer(&dictionary) : NULL;
 }
 
 static const void *explain(const GPtrArray *array, gint64 id) {
@@ -136,5 +136,5 @@ bool store_scan(Store *store, const Dictionary *dictionary, const Run *run, IdRa
         else if (!removed || !g_hash_table_contains(removed, row.series_key->recorded))
             g_array_append_val(rows, row);
     }
-    return store_succeeded(store, error);
+    return sql_finish(store, error);
 }

@@ -51,7 +51,7 @@ void sql_damaged(Store *store, const char *what) {
         error_set(&store->failure, "%s is damaged: %s; " DAMAGE_ADVICE, store->path, what);
 }
 
-bool store_succeeded(Store *store, GError **error) {
+bool sql_finish(Store *store, GError **error) {
     if (!store->failure)
         return true;
     g_propagate_error(error, g_steal_pointer(&store->failure));
@@ -170,7 +170,7 @@ bool sql_end(Store *store, GError **error) {
     sql_script(store, "COMMIT");
     if (store->failure)
         sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
-    return store_succeeded(store, error);
+    return sql_finish(store, error);
 }
 
 void sql_little_endian(void *items, gsize count, gsize item_size) {

@@ -1,5 +1,8 @@
-/* Private to store/: the connection, and statements whose first failure is kept until asked for,
- * so that a sequence of them reads without a check after each. */
+/* The connection and its statements. This header is private to store/.
+ *
+ * A function of store.h runs its statements without a check after each: once one has failed, the
+ * later ones do nothing. It must end with sql_finish() or sql_end(), which hand that failure to
+ * its caller, so no failure outlives the call that met it. */
 #pragma once
 
 #include "store/store.h"
@@ -16,7 +19,7 @@ struct Store {
     /* What has been read so far; sql_end() forgets it. */
     GHashTable *benchmarks[NAME_VIEW_COUNT]; /* row id -> Benchmark */
     GHashTable *recent_runs;                 /* see recall.c */
-    GError *failure;
+    GError *failure;                         /* of the call in progress; NULL between calls */
 };
 
 /* Resets its statement on leaving scope, which releases the file's read lock. */
@@ -46,6 +49,9 @@ void sql_script(Store *store, const char *sql);
 
 /* Notes that what was read makes no sense. */
 void sql_damaged(Store *store, const char *what);
+
+/* Ends a call: returns true, or else passes on the first failure of its statements. */
+bool sql_finish(Store *store, GError **error);
 
 void sql_begin(Store *store);
 

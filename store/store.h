@@ -30,9 +30,6 @@ StoreHold *store_hold(Store *store);
 void store_release(StoreHold *hold);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoreHold, store_release)
 
-/* A function that takes no error leaves its own for the next that does, or for this one. */
-bool store_succeeded(Store *store, GError **error);
-
 /* What SQLite finds wrong with the file. */
 GStrv store_check(Store *store, GError **error);
 
@@ -63,8 +60,9 @@ GPtrArray *store_notes(Store *store, GError **error);
 GStrv store_benchmark_names(Store *store, const char *shown, GError **error);
 
 /* Whether some run has results of both benchmarks; and whether anything is removed. */
-bool store_benchmarks_meet(Store *store, const char *one, const char *other);
-bool store_has_removals(Store *store);
+bool store_benchmarks_meet(Store *store, const char *one, const char *other, bool *meet,
+                           GError **error);
+bool store_has_removals(Store *store, bool *has_removals, GError **error);
 
 /* Every run that was ever added, oldest first, without provenance or results. Where that fails, the
  * second gives those that can still be found. */
@@ -74,11 +72,20 @@ GPtrArray *store_surviving_runs(Store *store);
 /* A run that any function here has listed, as it was added and with its results. */
 Run *store_recorded_run(Store *store, const Run *listed, GError **error);
 
-/* NULL when it is not there. */
-Commit *store_find_commit(Store *store, const char *hash);
+/* Sets `*commit` to a copy of the commit, or to NULL when the store does not have it. Returns false
+ * only when the store cannot be read. */
+bool store_find_commit(Store *store, const char *hash, Commit **commit, GError **error);
+
+/* Returns a copy of a commit that some run is recorded under. Its absence is an error. */
+Commit *store_commit_of_run(Store *store, const Run *run, GError **error);
+
+/* Sets `*is_known` to whether the store has the commit with its parents, so that git need not be
+ * asked for its ancestors. */
+bool store_knows_ancestry(Store *store, const char *hash, bool *is_known, GError **error);
 
 /* Appends a commit and its ancestors, but for those in `given`, a set that it adds copies to. */
-void store_ancestry(Store *store, const char *hash, GHashTable *given, GPtrArray *commits);
+bool store_ancestry(Store *store, const char *hash, GHashTable *given, GPtrArray *commits,
+                    GError **error);
 
 /* All, measured or not, parents first. */
 GPtrArray *store_commits(Store *store, GError **error);
@@ -87,14 +94,14 @@ GPtrArray *store_commits(Store *store, GError **error);
 GStrv store_complete_hash(Store *store, const char *prefix, GError **error);
 
 /* A commit other than the run's whose run in this context had the same programs, or NULL. */
-char *store_commit_with_same_programs(Store *store, const Run *run);
+bool store_commit_with_same_programs(Store *store, const Run *run, char **hash, GError **error);
 
 /* The runs of one commit, or with NULL of all, oldest first and without their results. */
 GPtrArray *store_runs(Store *store, const char *commit, GError **error);
 
 /* All runs, without their provenance too; and that of one, as JSON. */
 GPtrArray *store_bare_runs(Store *store, GError **error);
-char *store_provenance(Store *store, const Run *run);
+char *store_provenance(Store *store, const Run *run, GError **error);
 
 /* Fills in the results of a run from store_runs(). */
 bool store_load_results(Store *store, Run *run, GError **error);

@@ -2,7 +2,7 @@
 
 #include "model/digest.h"
 
-Run *verify_run(Store *store, const Run *listed, GError **error) {
+Run *store_verified_run(Store *store, const Run *listed, GError **error) {
     g_autoptr(Run) run = store_recorded_run(store, listed, error);
     g_autofree char *digest = run ? run_digest(run) : NULL;
     if (run && g_str_equal(digest, run->sha256))
@@ -19,7 +19,7 @@ static void add_problem(GStrvBuilder *problems, GError **cause) {
     g_clear_error(cause);
 }
 
-Verification verify_store(Store *store) {
+Verification store_verify(Store *store) {
     g_autoptr(GStrvBuilder) problems = g_strv_builder_new();
     GError *cause = NULL;
     g_auto(GStrv) found = store_check(store, &cause);
@@ -31,7 +31,7 @@ Verification verify_store(Store *store) {
 
     Verification verification = {0};
     for (; runs && verification.runs < runs->len; verification.runs++) {
-        g_autoptr(Run) run = verify_run(store, runs->pdata[verification.runs], &cause);
+        g_autoptr(Run) run = store_verified_run(store, runs->pdata[verification.runs], &cause);
         verification.results += run ? run->results->len : 0;
         add_problem(problems, &cause);
     }

@@ -4,7 +4,7 @@
 #include "store/store.h"
 
 /* store_recorded_run(), where a run that does not match its digest is an error too. */
-Run *verify_run(Store *store, const Run *listed, GError **error);
+Run *store_verified_run(Store *store, const Run *listed, GError **error);
 
 typedef struct {
     guint runs;
@@ -13,4 +13,4 @@ typedef struct {
 } Verification;
 
 /* Checks the database, the notes and every run. An error is a problem too. */
-Verification verify_store(Store *store);
+Verification store_verify(Store *store);

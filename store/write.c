@@ -188,3 +188,7 @@ bool store_add_run(Store *store, const Run *run, WriteCounts *written, GError **
     g_ptr_array_add(runs, (void *)run);
     return store_add(store, &(WriteBatch){.runs = runs}, written, error);
 }
+
+bool store_add_commits(Store *store, const GPtrArray *commits, GError **error) {
+    return store_add(store, &(WriteBatch){.commits = commits}, &(WriteCounts){0}, error);
+}

@@ -1,6 +1,9 @@
 libcore_a_SOURCES += \
 	%D%/assets.h \
-	%D%/common.c %D%/common.h \
+	%D%/clock.c %D%/clock.h \
+	%D%/common.h \
+	%D%/error.c %D%/error.h \
+	%D%/exit_status.h \
 	%D%/fields.c %D%/fields.h \
 	%D%/json.c %D%/json.h \
 	%D%/json_parse.c \

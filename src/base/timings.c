@@ -1,5 +1,7 @@
 #include "base/timings.h"
 
+#include "base/clock.h"
+
 #include <time.h>
 
 const char *const PHASE_NAMES[] = {"start-up",   "config",     "git",   "device discovery",

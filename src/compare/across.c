@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "device/device.h"
+#include "model/result_details.h"
 
 #include <string.h>
 
@@ -83,17 +84,18 @@ static const char *resolve(const Across *across, const GPtrArray *values, const 
 typedef struct {
     GPtrArray *results;
     GPtrArray *machines, *devices;
-} Side;
+} AcrossSide;
 
-static void side_clear(Side *side) {
+static void side_clear(AcrossSide *side) {
     g_clear_pointer(&side->results, g_ptr_array_unref);
     g_clear_pointer(&side->machines, g_ptr_array_unref);
     g_clear_pointer(&side->devices, g_ptr_array_unref);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, side_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AcrossSide, side_clear)
 
-static Side gather(const Across *across, const GPtrArray *results, const char *value) {
-    Side side = {.results = g_ptr_array_new(), .machines = names_new(), .devices = names_new()};
+static AcrossSide gather(const Across *across, const GPtrArray *results, const char *value) {
+    AcrossSide side = {
+        .results = g_ptr_array_new(), .machines = names_new(), .devices = names_new()};
     EACH(Result, result, results) {
         if (g_strcmp0(value_of(across, result), value) != 0)
             continue;
@@ -104,7 +106,7 @@ static Side gather(const Across *across, const GPtrArray *results, const char *v
     return side;
 }
 
-static guint count_devices(const Side *side, const char *backend) {
+static guint count_devices(const AcrossSide *side, const char *backend) {
     guint count = 0;
     EACH(const char, device, side->devices)
         count += device_id_matches(device, backend);
@@ -113,7 +115,8 @@ static guint count_devices(const Side *side, const char *backend) {
 
 /* What two results share when they are to be paired. Two devices may each be on a machine of their
  * own, and two machines may each have one device, of different models, for a back end. */
-static char *key_of(const Across *across, const Side *a, const Side *b, const Result *result) {
+static char *key_of(const Across *across, const AcrossSide *a, const AcrossSide *b,
+                    const Result *result) {
     const Context *context = &result->run->context;
     g_autofree char *backend = g_strndup(context->device, strcspn(context->device, ":"));
     bool any_machine =
@@ -140,7 +143,7 @@ static const Result *find_metric(const GPtrArray *results, const char *name) {
     return NULL;
 }
 
-static GPtrArray *pair_up(const Across *across, const Side *a, const Side *b) {
+static GPtrArray *pair_up(const Across *across, const AcrossSide *a, const AcrossSide *b) {
     g_autoptr(GHashTable) cells =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     EACH(Result, result, a->results) {
@@ -183,15 +186,14 @@ GPtrArray *across_match(const Across *across, const GPtrArray *results, GError *
     const char *second = first ? resolve(across, values, across->sides[1], error) : NULL;
     if (!second)
         return NULL;
-    g_auto(Side) a = gather(across, results, first);
-    g_auto(Side) b = gather(across, results, second);
+    g_auto(AcrossSide) a = gather(across, results, first);
+    g_auto(AcrossSide) b = gather(across, results, second);
     return pair_up(across, &a, &b);
 }
 
 bool across_mixes_hardware(const Row *row) {
     const Context *a = &row->old->run->context, *b = &row->new->run->context;
-    bool one_is_on_host =
-        json_flag(row->old->details, "on_host") != json_flag(row->new->details, "on_host");
+    bool one_is_on_host = result_is_on_host(row->old) != result_is_on_host(row->new);
     return !g_str_equal(a->device, b->device) || !g_str_equal(a->machine, b->machine) ||
            (one_is_on_host && !device_id_matches(a->device, BACKEND_CPU));
 }

@@ -4,6 +4,7 @@
 #include "compare/noise_history.h"
 #include "device/device.h"
 #include "host/files.h"
+#include "model/run_facts.h"
 
 #include <string.h>
 
@@ -31,21 +32,19 @@ static bool share_entry(const Context *a, const Context *b) {
     return has_same_model(a, b) && g_str_equal(a->environment, b->environment);
 }
 
-/* "lines" or "env" as JSON, with one spelling for none. */
-static char *declared(const Run *run, const char *key) {
-    const cJSON *value = json_get(json_get(run->provenance, "build"), key);
-    return value && value->child ? json_print(value) : g_strdup("none");
+/* Returns a part of the build as JSON, for messages. */
+static char *describe_build_part(const Run *run, BuildPart part) {
+    const cJSON *value = run_build_part(run, part);
+    return value ? json_print(value) : g_strdup("none");
 }
 
-static bool declare_alike(const Run *a, const Run *b, const char *key) {
-    const cJSON *first = json_get(json_get(a->provenance, "build"), key);
-    const cJSON *second = json_get(json_get(b->provenance, "build"), key);
-    return cJSON_GetArraySize(first) + cJSON_GetArraySize(second) == 0 ||
-           cJSON_Compare(first, second, true);
+static bool have_same_build_part(const Run *a, const Run *b, BuildPart part) {
+    const cJSON *first = run_build_part(a, part), *second = run_build_part(b, part);
+    return (!first && !second) || cJSON_Compare(first, second, true);
 }
 
 static bool are_built_alike(const Run *a, const Run *b) {
-    return declare_alike(a, b, "lines") && declare_alike(a, b, "env");
+    return have_same_build_part(a, b, BUILD_LINES) && have_same_build_part(a, b, BUILD_VARIABLES);
 }
 
 static bool add_results(Store *store, const RevisionResults *recorded, const Filter *filter,
@@ -136,7 +135,7 @@ static bool fits_device(const Run *entry, const Run *run) {
 }
 
 static bool fits_build(const Run *entry, const Run *run) {
-    return !json_get(entry->provenance, "build") || are_built_alike(entry, run);
+    return !run_describes_build(entry) || are_built_alike(entry, run);
 }
 
 static guint likeness(const Run *entry, const Run *run) {
@@ -157,7 +156,8 @@ static const Run *nearest_entry(const GPtrArray *entries, const Run *run) {
 
 /* NULL when the entry matches. */
 static char *tell_mismatch(const char *path, const Run *entry, const Run *run) {
-    static const char *const PARTS[][2] = {{"lines", "build lines"}, {"env", "variables"}};
+    static const char *const PART_NAMES[] = {
+        [BUILD_LINES] = "build lines", [BUILD_VARIABLES] = "variables"};
     if (fits_device(entry, run) && fits_build(entry, run))
         return NULL;
     g_autofree char *context = context_label(&run->context);
@@ -166,10 +166,11 @@ static char *tell_mismatch(const char *path, const Run *entry, const Run *run) {
                     context, entry->context.device, entry->context.environment);
     if (!fits_device(entry, run))
         g_string_append(text, "; the device model differs");
-    for (gsize i = 0; i < G_N_ELEMENTS(PARTS); i++) {
-        g_autofree char *there = declared(entry, PARTS[i][0]), *here = declared(run, PARTS[i][0]);
-        if (!fits_build(entry, run) && !declare_alike(entry, run, PARTS[i][0]))
-            g_string_append_printf(text, "; the %s differ: %s there, and %s here", PARTS[i][1],
+    for (BuildPart part = 0; part < BUILD_PART_COUNT; part++) {
+        g_autofree char *there = describe_build_part(entry, part);
+        g_autofree char *here = describe_build_part(run, part);
+        if (!fits_build(entry, run) && !have_same_build_part(entry, run, part))
+            g_string_append_printf(text, "; the %s differ: %s there, and %s here", PART_NAMES[part],
                                    there, here);
     }
     return g_string_free(text, FALSE);
@@ -223,9 +224,9 @@ static GPtrArray *read_entries(const char *path, GError **error) {
     g_autoptr(GPtrArray) entries = is_there ? baseline_read_any(path, error) : run_array_new();
     if (!entries || entries->len > 0)
         return g_steal_pointer(&entries);
-    error_set_absence(error,
-                      "there is no baseline in %s. Write one with: bstore baseline --output %s",
-                      path, path);
+    error_set_code(error, ERROR_NO_BASELINE_ENTRY,
+                   "there is no baseline in %s. Write one with: bstore baseline --output %s", path,
+                   path);
     return NULL;
 }
 
@@ -260,7 +261,7 @@ RevisionResults *baseline_load(const char *path, const RevisionResults *new, con
         return revision_results_of_runs(path, commit, g_steal_pointer(&runs));
     }
     if (wanted->len > 0)
-        error_set_absence(error, "%s", (char *)warnings->pdata[0]);
+        error_set_code(error, ERROR_NO_BASELINE_ENTRY, "%s", (char *)warnings->pdata[0]);
     else
         error_set(error, "%s has no results that match the options; `bstore show %s` lists its own",
                   new->name, new->name);

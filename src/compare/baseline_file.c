@@ -34,8 +34,8 @@ Run *baseline_entry_for(const Run *run) {
 }
 
 static void put_spread(Result *result, double deviation, double runs) {
-    json_put_number(result->details, "run_spread", deviation);
-    json_put_number(result->details, "runs", runs);
+    result->between_runs.deviation = deviation;
+    result->between_runs.runs = runs;
 }
 
 /* The rounds of the typical run stand for those of this one, which may have been disturbed. */
@@ -55,8 +55,8 @@ void baseline_add(Run *entry, const Result *result, const RunVariance *run_varia
 }
 
 RunVariance baseline_run_variance(const Result *result) {
-    double deviation = json_number(result->details, "run_spread");
-    double runs = json_number(result->details, "runs");
+    double deviation = result->between_runs.deviation;
+    double runs = result->between_runs.runs;
     if (!(deviation >= 0 && runs > 1))
         return (RunVariance){0};
     return (RunVariance){.variance = deviation * deviation,

@@ -32,12 +32,10 @@ GPtrArray *baseline_read_any(const char *path, GError **error) {
     if (is_own(path))
         return baseline_read(path, error);
     g_autoptr(ImportCache) cache = import_cache_new();
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(ImportBuilder) builder = formats_read(path, NULL, cache, &cause);
-    if (!builder) {
-        error_set(error, "%s", cause->message); /* a file that is there is never an absence */
+
+    g_autoptr(ImportBuilder) builder = formats_read(path, NULL, cache, error);
+    if (!builder)
         return NULL;
-    }
     GPtrArray *entries = run_array_new();
     g_ptr_array_sort(builder->runs, oldest_first); /* those of one time keep the file's order */
     for (guint i = builder->runs->len; i-- > 0;) {

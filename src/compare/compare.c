@@ -5,7 +5,7 @@
 #include "compare/judge.h"
 #include "compare/noise_history.h"
 #include "manage/edit.h"
-#include "suite/provenance.h"
+#include "model/provenance_diff.h"
 
 const char *const SORT_NAMES[] = {"name", "ratio", "verdict", NULL};
 
@@ -151,8 +151,8 @@ static void refuse_unmatched(const Comparison *comparison, const GPtrArray *rows
     g_autofree char *join = first->source == SOURCE_IMPORTED
                                 ? suggest_renames(&first->context, &second->context)
                                 : NULL;
-    error_set_absence(
-        error,
+    error_set_code(
+        error, ERROR_NO_COMMON_CELLS,
         "the revisions have no cell in common on one machine, device and environment: %s, "
         "and %s. %s",
         old, new, join ? join : "Measure both alike");

@@ -93,8 +93,17 @@ static void rule(Gate *gate) {
     }
 }
 
+/* Whether an error about the old side means that there is nothing to compare with yet. Any other
+ * error is a mistake or a fault, which no option may turn into a pass. */
+static bool means_no_baseline(const GError *cause) {
+    return error_has_code(cause, ERROR_UNKNOWN_REVISION) ||
+           error_has_code(cause, ERROR_NO_RESULTS) ||
+           error_has_code(cause, ERROR_NO_COMMON_CELLS) ||
+           error_has_code(cause, ERROR_NO_BASELINE_ENTRY);
+}
+
 Gate *gate_new(Comparison *comparison, GError *cause, const GatePolicy *policy, GError **error) {
-    if (!comparison && !(policy->skip_if_no_baseline && error_is_absence(cause))) {
+    if (!comparison && !(policy->skip_if_no_baseline && means_no_baseline(cause))) {
         g_propagate_error(error, cause);
         return NULL;
     }

@@ -1,6 +1,8 @@
 #include "compare/judge.h"
 
-#include "measure/schedule_paired.h"
+#include "model/result_details.h"
+#include "model/run_facts.h"
+#include "stats/comparison_count.h"
 
 #include <math.h>
 
@@ -97,28 +99,22 @@ static void judge_paired(Row *row, const VerdictRule *rule) {
     const Pairs pairs = pairs_of_results(row->old, row->new);
     row->pairs = pairs.count;
     row->judgement = verdict_judge_pairs(&pairs, rule);
-    row->note = g_strdup(json_text(row->new->details, "pairing"));
+    row->note = g_strdup(result_pairing_note(row->new));
     if (row->judgement.is_of_sums)
         row_add_note(row, "most samples are unchanged, and this is the ratio of their sums");
     if (row->judgement.verdict == VERDICT_INCONCLUSIVE && result_is_gating(row->new))
         row_add_note(row, "a larger --budget or --pairs may settle it");
 }
 
-/* As the pairing counted it when it decided to stop, so that its verdicts stay what they were. */
-static guint count_paired_family(const Run *old, const Run *new) {
-    g_autoptr(GPtrArray) rows = rows_match(old->results, new->results);
-    guint gating = 0;
-    EACH(const Row, row, rows)
-        if (row->old && row->new)
-            gating += is_ok(row->old) && is_ok(row->new) && result_is_gating(row->new);
-    return gating * pairing_contexts(new);
-}
-
-static guint paired_family(GHashTable *known, const Row *row) {
-    void *run = (void *)row->new->run;
-    if (!g_hash_table_contains(known, run))
-        g_hash_table_insert(known, run, GUINT_TO_POINTER(count_paired_family(row->old->run, run)));
-    return GPOINTER_TO_UINT(g_hash_table_lookup(known, run));
+/* A paired row is judged among the comparisons of its own pairing, whatever else is being compared
+ * now. `known` remembers the count for each new-side run. */
+static guint count_for_pairing(GHashTable *known, const Row *row) {
+    const Run *old = row->old->run, *new = row->new->run;
+    if (!g_hash_table_contains(known, new)) {
+        guint count = paired_comparison_count(old->results, new->results, run_paired_contexts(new));
+        g_hash_table_insert(known, (void *)new, GUINT_TO_POINTER(count));
+    }
+    return GPOINTER_TO_UINT(g_hash_table_lookup(known, new));
 }
 
 void judge_rows(GPtrArray *rows, const Config *config) {
@@ -139,7 +135,7 @@ void judge_rows(GPtrArray *rows, const Config *config) {
                             .better = row->new->metric.better,
                             .run_variances = {row->run_variances[0], row->run_variances[1]}};
         if (row_is_paired(row)) {
-            rule.comparison_count = paired_family(comparison_counts, row);
+            rule.comparison_count = count_for_pairing(comparison_counts, row);
             judge_paired(row, &rule);
         } else {
             judge_apart(row, &rule);

@@ -1,6 +1,7 @@
 #include "config/declaration.h"
 
 #include "base/text.h"
+#include "device/backend.h"
 #include "device/device.h"
 
 #include <math.h>
@@ -123,7 +124,7 @@ static bool apply_rules(const Reader *reader, const cJSON *rules, Declaration *d
 
 bool read_backends(const Reader *reader, const cJSON *value, void *target) {
     return read_texts(reader, value, target) &&
-           reader_choices(reader, value, "back end", *(GStrv *)target, BACKEND_NAMES) &&
+           reader_choices(reader, value, "back end", *(GStrv *)target, backend_names()) &&
            (**(GStrv *)target || reader_expect(reader, value, "a list of at least one back end"));
 }
 
@@ -162,7 +163,7 @@ Declaration *declaration_read(const Reader *reader, const cJSON *object, FieldSe
     }
     if (declaration->runs_once) {
         g_strfreev(declaration->backends);
-        declaration->backends = g_strdupv((char **)BACKEND_NAMES);
+        declaration->backends = g_strdupv((char **)backend_names());
     }
     declaration->requirements =
         g_new0(CellRequirements, benchmark_cell_count(declaration->benchmark));

@@ -1,4 +1,5 @@
 libcore_a_SOURCES += \
+	%D%/backend.c %D%/backend.h \
 	%D%/device.c %D%/device.h \
 	%D%/identity.c %D%/identity.h \
 	%D%/inventory.c %D%/inventory.h \

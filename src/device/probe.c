@@ -1,5 +1,6 @@
 #include "device/probe.h"
 
+#include "base/clock.h"
 #include "base/units.h"
 #include "host/files.h"
 #include "host/machine.h"

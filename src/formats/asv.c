@@ -4,6 +4,7 @@
 #include "formats/importer.h"
 
 #include "base/text.h"
+#include "model/run_facts.h"
 #include "stats/summary.h"
 
 #include <math.h>
@@ -213,7 +214,7 @@ static void describe(Run *run, const cJSON *json) {
     run->context = (Context){.machine = g_strdup(json_text(params, "machine")),
                              .device = NULL,
                              .environment = name_environment(json)};
-    json_put_number(run->provenance, "confidence", 0.99);
+    run_set_confidence(run, 0.99);
     cJSON *host = cJSON_AddObjectToObject(run->provenance, "host");
     json_put_text(host, "cpu", json_text(params, "cpu"));
     json_put_text(host, "architecture", json_text(params, "arch"));

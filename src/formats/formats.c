@@ -42,8 +42,8 @@ static int recognise(const Document *document, bool is_json) {
 static void refuse_unknown(const Document *document, const char *path, GError **error) {
     g_autofree char *names = g_strjoinv(", ", (char **)FORMAT_NAMES);
     if (asv_is_companion(document->json))
-        error_set_absence(error, "%s is asv's, but holds no results; name its results folder",
-                          path);
+        error_set_code(error, ERROR_METADATA_FILE,
+                       "%s is asv's, but holds no results; name its results folder", path);
     else if (!document->text[strspn(document->text, " \t\r\n")])
         error_set(error, "%s is empty", path);
     else
@@ -77,4 +77,8 @@ ImportBuilder *formats_read(const char *path, const char *format, ImportCache *c
     g_autoptr(ImportBuilder) builder = import_builder_new(path, FORMAT_NAMES[index]);
     IMPORTERS[index]->read(&document, builder);
     return import_builder_close(builder, error) ? g_steal_pointer(&builder) : NULL;
+}
+
+const char *const *importer_names(void) {
+    return FORMAT_NAMES;
 }

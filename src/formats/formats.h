@@ -12,6 +12,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImportCache, import_cache_free)
 extern const char *const FORMAT_NAMES[];
 
 /* `format` is one of those, or NULL to tell it by content. For a file that only describes results
- * which lie beside it, the error is an absence. */
+ * which lie beside it, the error is ERROR_METADATA_FILE. */
 ImportBuilder *formats_read(const char *path, const char *format, ImportCache *cache,
                             GError **error);
+
+const char *const *importer_names(void);

@@ -1,6 +1,7 @@
 /* pytest-benchmark's JSON. */
 #include "formats/importer.h"
 
+#include "model/run_facts.h"
 #include "stats/summary.h"
 
 #include <string.h>
@@ -59,7 +60,7 @@ static void describe(ImportBuilder *builder, Run *run, const cJSON *json) {
     const char *hash = json_text(commit, "id");
     if (hash && !g_str_equal(hash, "unversioned") && !g_str_equal(hash, "unknown"))
         import_set_commit(builder, run, hash, time_from_text(json_text(commit, "time")), NULL);
-    json_put_text(run->provenance, "branch", json_text(commit, "branch"));
+    run_set_branch(run, json_text(commit, "branch"));
     json_put_flag(run->provenance, "dirty", json_flag(commit, "dirty"));
     if (json_flag(commit, "dirty"))
         import_remark(

@@ -1,7 +1,7 @@
 #include "history/branches.h"
 
 #include "base/text.h"
-#include "project/target.h"
+#include "project/main_branch.h"
 
 #include <string.h>
 
@@ -70,10 +70,10 @@ static GraphNode *nearest_node(const Graph *graph, const char *hash) {
     return search.latest;
 }
 
-static const char *name_main(const Graph *graph, const Config *config, char *const *heads) {
-    if (config->main_branch)
-        return config->main_branch;
-    for (const char *const *usual = MAIN_BRANCHES; *usual; usual++) {
+static const char *name_main(const Graph *graph, const char *declared, char *const *heads) {
+    if (declared)
+        return declared;
+    for (const char *const *usual = USUAL_MAIN_BRANCHES; *usual; usual++) {
         for (char *const *head = heads; *head; head++)
             if (g_str_equal(*head, *usual))
                 return *usual;
@@ -92,7 +92,7 @@ static bool is_in_repository(const Graph *graph, const GraphNode *node) {
 /* The deepest commit that may be on the main branch, of those that follow what git takes for its
  * tip. The store may be ahead of the repository, or there may be none. */
 static GraphNode *find_main_tip(Graph *graph, Project *project, const char *name) {
-    g_autoptr(GPtrArray) tips = graph->repository ? target_main_tips(project) : g_ptr_array_new();
+    g_autoptr(GPtrArray) tips = main_branch_tips(project);
     bool is_told = false;
     EACH(const char, hash, tips) {
         GraphNode *node = nearest_node(graph, hash);
@@ -194,9 +194,10 @@ void timeline_assign_branches(Timeline *timeline, Project *project) {
         if (node && !node->name)
             node->name = *head;
     }
-    const char *name = name_main(&graph, project->config, heads);
+    g_autofree char *declared = main_branch_declared(project);
+    const char *name = name_main(&graph, declared, heads);
     GraphNode *tip = timeline->measured->len > 0 ? find_main_tip(&graph, project, name) : NULL;
-    name = name ? name : tip && tip->name ? tip->name : *MAIN_BRANCHES;
+    name = name ? name : tip && tip->name ? tip->name : *USUAL_MAIN_BRANCHES;
     branch_named(timeline, name, -1);
     if (!tip)
         return;

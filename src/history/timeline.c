@@ -2,8 +2,9 @@
 
 #include "base/text.h"
 #include "history/branches.h"
+#include "model/provenance_diff.h"
 #include "model/results.h"
-#include "suite/provenance.h"
+#include "model/run_facts.h"
 
 static void timeline_commit_free(TimelineCommit *commit_index) {
     g_array_unref(commit_index->timeline_runs);
@@ -92,11 +93,14 @@ static void latest_clear(void *latest) {
     cJSON_Delete(((Latest *)latest)->json);
 }
 
-static void read_provenance(Timeline *timeline, Store *store, guint position,
-                            const TimelineRun *timeline_run, Latest *latest, bool redact) {
-    g_autofree char *text = store_provenance(store, timeline_run->run);
+static bool read_provenance(Timeline *timeline, Store *store, guint position,
+                            const TimelineRun *timeline_run, Latest *latest, bool redact,
+                            GError **error) {
+    g_autofree char *text = store_provenance(store, timeline_run->run, error);
+    if (!text)
+        return false;
     if (g_strcmp0(text, latest->text) == 0)
-        return;
+        return true;
     cJSON *json = json_parse_valid(text, "", 1, NULL);
     SetupChange change = {.commit_index = position,
                           .context = timeline_run->context,
@@ -105,18 +109,18 @@ static void read_provenance(Timeline *timeline, Store *store, guint position,
         g_array_append_val(timeline->changes, change);
     else
         change_clear(&change);
-    if (json_text(json, "branch"))
+    if (provenance_branch(json))
         text_replace(&timeline_commit(timeline, position)->recorded_branch,
-                     g_strdup(json_text(json, "branch")));
-    const char *host = json_text(json_get(json, "host"), "name"),
-               *machine = timeline_run->run->context.machine;
+                     g_strdup(provenance_branch(json)));
+    const char *host = provenance_host_name(json), *machine = timeline_run->run->context.machine;
     if (host && !strstr(machine, host) && !g_str_has_prefix(host, machine))
         g_hash_table_add(timeline->aliases, (void *)machine);
     latest_clear(latest);
     *latest = (Latest){.text = g_steal_pointer(&text), .json = json};
+    return true;
 }
 
-static void read_provenances(Timeline *timeline, Store *store, bool redact) {
+static bool read_provenances(Timeline *timeline, Store *store, bool redact, GError **error) {
     g_autoptr(GArray) latest = g_array_new(FALSE, TRUE, sizeof(Latest));
     g_array_set_clear_func(latest, latest_clear);
     g_array_set_size(latest, timeline->contexts->len);
@@ -124,10 +128,13 @@ static void read_provenances(Timeline *timeline, Store *store, bool redact) {
         const GArray *timeline_runs = timeline_commit(timeline, position)->timeline_runs;
         for (guint i = 0; i < timeline_runs->len; i++) {
             const TimelineRun *timeline_run = &g_array_index(timeline_runs, TimelineRun, i);
-            read_provenance(timeline, store, position, timeline_run,
-                            &g_array_index(latest, Latest, timeline_run->context), redact);
+            if (!read_provenance(timeline, store, position, timeline_run,
+                                 &g_array_index(latest, Latest, timeline_run->context), redact,
+                                 error))
+                return false;
         }
     }
+    return true;
 }
 
 Timeline *timeline_load(Project *project, bool redact, GError **error) {
@@ -136,7 +143,7 @@ Timeline *timeline_load(Project *project, bool redact, GError **error) {
     GPtrArray *commits = runs ? store_commits(project->store, error) : NULL;
     if (!commits)
         return NULL;
-    Timeline *timeline = g_new(Timeline, 1);
+    g_autoptr(Timeline) timeline = g_new(Timeline, 1);
     *timeline =
         (Timeline){.measured = g_ptr_array_new_with_free_func((GDestroyNotify)timeline_commit_free),
                    .branches = g_ptr_array_new_with_free_func((GDestroyNotify)branch_free),
@@ -148,10 +155,11 @@ Timeline *timeline_load(Project *project, bool redact, GError **error) {
                    .runs = g_steal_pointer(&runs)};
     g_array_set_clear_func(timeline->changes, change_clear);
     place_runs(timeline);
-    read_provenances(timeline, project->store, redact);
+    if (!read_provenances(timeline, project->store, redact, error))
+        return NULL;
     g_clear_pointer(&hold, store_release);
     timeline_assign_branches(timeline, project);
-    return timeline;
+    return g_steal_pointer(&timeline);
 }
 
 void timeline_free(Timeline *timeline) {

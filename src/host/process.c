@@ -1,5 +1,6 @@
 #include "host/process.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "host/files.h"
 #include "host/interrupt.h"

@@ -1,4 +1,5 @@
 /* A round of a program's benchmark is one fresh worker: first call, warm-ups, samples. */
+#include "base/clock.h"
 #include "base/units.h"
 #include "config/placeholders.h"
 #include "kinds/executor.h"

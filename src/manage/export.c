@@ -33,13 +33,12 @@ void export_free(Export *export) {
 
 static void print_run(Export *export, const Run *listed, GHashTable *given, FILE *stream) {
     GError *cause = NULL;
-    g_autoptr(Run) run = verify_run(export->store, listed, &cause);
+    g_autoptr(Run) run = store_verified_run(export->store, listed, &cause);
     if (run) {
         /* Each line has its own commit, so that it can be imported alone. */
         g_autoptr(GPtrArray) commits = commit_array_new();
         g_hash_table_remove(given, run->commit);
-        store_ancestry(export->store, run->commit, given, commits);
-        if (!store_succeeded(export->store, &cause))
+        if (!store_ancestry(export->store, run->commit, given, commits, &cause))
             g_prefix_error(&cause, "the history of %.12s: ", run->commit);
         g_autofree char *line = receipt_of_run(run, commits);
         fprintf(stream, "%s\n", line);

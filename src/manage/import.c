@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "formats/formats.h"
 #include "manage/import_files.h"
-#include "project/revision_results.h"
 
 /* A delivery is of whole files, in whose size so many samples count as a result. */
 enum { SAMPLES_A_RESULT = 40, LISTED_CONTEXTS = 10 };
@@ -113,7 +112,7 @@ static void move_all(GPtrArray *to, GPtrArray *from) {
 /* Gives the size, in results, of what it moved to the batch. */
 static guint take_file(Import *import, File *file) {
     g_autoptr(ImportBuilder) builder = g_steal_pointer(&file->builder);
-    if (!builder && !file->was_named && error_is_absence(file->refusal))
+    if (!builder && !file->was_named && error_has_code(file->refusal, ERROR_METADATA_FILE))
         return 0;
     import->has_results[file->argument] = true;
     if (!builder) {

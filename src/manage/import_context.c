@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "device/device.h"
 #include "model/digest.h"
-#include "project/source_revision.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -155,8 +154,9 @@ static bool is_known(const char *hash, void *data) {
     ImportResolver *resolver = data;
     if (!g_hash_table_add(resolver->known, g_strdup(hash)))
         return true;
-    g_autoptr(Commit) commit = store_find_commit(resolver->project->store, hash);
-    return commit && !commit->is_placeholder;
+    /* If the store cannot be read, adding the commits fails next and says why. */
+    bool is_stored = false;
+    return store_knows_ancestry(resolver->project->store, hash, &is_stored, NULL) && is_stored;
 }
 
 void import_resolver_add_ancestry(ImportResolver *resolver, GPtrArray *commits) {

@@ -34,10 +34,11 @@ bool rescue_receipts(const Project *project, const char *name, const char *recei
 
 bool rescue_run(const Project *project, const Run *run, const Observer *observer) {
     g_autoptr(GPtrArray) commits = commit_array_new();
-    Commit *commit = store_find_commit(project->store, run->commit);
-    if (store_succeeded(project->store, NULL) && commit)
-        g_ptr_array_add(commits, g_steal_pointer(&commit));
-    g_clear_pointer(&commit, commit_free);
+    /* The store has just failed to take the run, so the receipt may have to do without the commit.
+     */
+    Commit *commit = store_commit_of_run(project->store, run, NULL);
+    if (commit)
+        g_ptr_array_add(commits, commit);
     g_autofree char *line = receipt_of_run(run, commits), *receipt = g_strconcat(line, "\n", NULL);
     return rescue_receipts(project, run->id, receipt, observer);
 }

@@ -1,5 +1,6 @@
 #include "measure/cell_pair.h"
 
+#include "base/clock.h"
 #include "host/interrupt.h"
 #include "lib/same_cpu.h"
 

@@ -21,9 +21,9 @@ static void warn_of_same_programs(const Invocation *invocation, const Build *bui
         }
     }
     bool skips_build = !build->was_built && *build->suite->environment->build;
-    g_autofree char *twin = run->source == SOURCE_ASSERTED || skips_build
-                                ? store_commit_with_same_programs(invocation->project->store, run)
-                                : NULL;
+    g_autofree char *twin = NULL;
+    if (run->source == SOURCE_ASSERTED || skips_build)
+        store_commit_with_same_programs(invocation->project->store, run, &twin, NULL);
     if (twin) {
         g_autofree char *name = commit_abbreviate(twin);
         observer->warn("the programs are identical to those recorded for %s; make sure that they "

@@ -1,8 +1,10 @@
 #include "measure/schedule_paired.h"
 
+#include "base/clock.h"
 #include "base/timings.h"
 #include "host/interrupt.h"
 #include "measure/cell_pair.h"
+#include "model/run_facts.h"
 
 #include <math.h>
 
@@ -115,16 +117,6 @@ static guint count_contexts(const Invocation *invocation, const RunSpec *spec) {
     return environments->len * spec->devices->len;
 }
 
-guint pairing_contexts(const Run *run) {
-    return (guint)fmin(fmax(json_number(run->provenance, "contexts"), 1), G_MAXUINT16);
-}
-
-static void link_partner_runs(Run *run, const char *side, const Run *partner, guint contexts) {
-    json_put_text(run->provenance, "side", side);
-    run->partner = g_strdup(partner->id);
-    json_put_number(run->provenance, "contexts", contexts);
-}
-
 bool schedule_paired(Invocation *invocation, const RunSpec *base, const RunSpec *head,
                      StopCondition until, GError **error) {
     TIME_PHASE(PHASE_BENCHMARKS);
@@ -133,9 +125,7 @@ bool schedule_paired(Invocation *invocation, const RunSpec *base, const RunSpec 
     if (!new)
         return false;
     guint contexts = count_contexts(invocation, head);
-    link_partner_runs(old->run, "old", new->run, contexts);
-    link_partner_runs(new->run, "new", old->run, contexts);
-    new->run->started = old->run->started + 1;
+    run_link_partners(old->run, new->run, contexts);
     if (!run_writer_start(old, error) || !run_writer_start(new, error))
         return false;
 

@@ -12,6 +12,3 @@ typedef enum {
  * the device's lock. */
 bool schedule_paired(Invocation *invocation, const RunSpec *base, const RunSpec *head,
                      StopCondition until, GError **error);
-
-/* How many contexts shared the error rate with that of a paired run. */
-guint pairing_contexts(const Run *run);

@@ -1,5 +1,6 @@
 #include "measure/schedule_single.h"
 
+#include "base/clock.h"
 #include "base/timings.h"
 #include "host/interrupt.h"
 #include "measure/suite_run.h"

@@ -1,5 +1,6 @@
 #include "measure/suite_run.h"
 
+#include "base/clock.h"
 #include "base/units.h"
 #include "host/interrupt.h"
 

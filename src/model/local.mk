@@ -4,6 +4,9 @@ libcore_a_SOURCES += \
 	%D%/digest.c %D%/digest.h \
 	%D%/gather.c \
 	%D%/note.c %D%/note.h \
+	%D%/provenance_diff.c %D%/provenance_diff.h \
 	%D%/record.c %D%/record.h \
 	%D%/record_json.c %D%/record_json.h \
-	%D%/results.c %D%/results.h
+	%D%/result_details.c %D%/result_details.h \
+	%D%/results.c %D%/results.h \
+	%D%/run_facts.c %D%/run_facts.h

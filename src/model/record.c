@@ -95,24 +95,6 @@ bool result_is_gating(const Result *result) {
     return result->metric.role == ROLE_PRIMARY && !result->smoke;
 }
 
-bool result_is_unlisted(const Result *result) {
-    return json_flag(result->details, "unlisted");
-}
-
-const char *result_boundary(const Result *result) {
-    const char *own = json_text(result->details, "boundary");
-    return own ? own : result->cell->benchmark->boundary;
-}
-
-char *result_throttling(const Result *result) {
-    GString *text = NULL;
-    EACH_JSON(reason, json_get(result->details, "throttled")) {
-        text = text ? g_string_append(text, ", ") : g_string_new("throttled: ");
-        g_string_append(text, cJSON_IsString(reason) ? reason->valuestring : "?");
-    }
-    return text ? g_string_free(text, FALSE) : NULL;
-}
-
 void result_add_round(Result *result, const double *samples, guint count) {
     g_array_append_vals(result->samples, samples, count);
     g_array_append_val(result->round_sizes, count);

@@ -86,6 +86,11 @@ typedef struct {
     GArray *round_sizes; /* guint32 */
     /* An object of what else is known, such as "iterations" and "check"; see docs/output.md. */
     cJSON *details;
+    /* A baseline keeps how much the value varied from run to run. Other results have all zeros. */
+    struct {
+        double deviation; /* the standard deviation of the runs' values */
+        double runs;      /* how many runs that rests on */
+    } between_runs;
 } Result;
 
 Result *result_new(Cell *cell, const Metric *metric);
@@ -99,15 +104,6 @@ GPtrArray *result_array_new(void);
 
 /* Whether a change of its value may fail a gate: a primary metric, and no smoke test. */
 bool result_is_gating(const Result *result);
-
-/* Whether it stands for all the benchmarks of a program that could not list them. */
-bool result_is_unlisted(const Result *result);
-
-/* What is timed: the cell's own statement, else its benchmark's, else NULL. */
-const char *result_boundary(const Result *result);
-
-/* "throttled: power cap", or NULL when the device was not. */
-char *result_throttling(const Result *result);
 
 void result_add_round(Result *result, const double *samples, guint count);
 

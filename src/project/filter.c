@@ -1,6 +1,7 @@
 #include "project/filter.h"
 
 #include "device/device.h"
+#include "model/result_details.h"
 
 #include <string.h>
 

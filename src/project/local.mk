@@ -1,9 +1,9 @@
 libcore_a_SOURCES += \
 	%D%/filter.c %D%/filter.h \
 	%D%/init.c %D%/init.h \
+	%D%/main_branch.c %D%/main_branch.h \
 	%D%/observer.h \
 	%D%/project.c %D%/project.h \
-	%D%/recorded_revisions.c %D%/recorded_revisions.h \
 	%D%/revision_results.c %D%/revision_results.h \
 	%D%/run_query.c %D%/run_query.h \
 	%D%/source_revision.c %D%/source_revision.h \

@@ -87,3 +87,8 @@ char *project_machine(const Project *project, const char *named) {
             return g_utf8_make_valid(choices[i], -1);
     return g_strdup(g_get_host_name());
 }
+
+bool project_diff(const Project *project, Repository *repository, char **diff, GError **error) {
+    g_autofree char *store = realpath(project->store_path, NULL);
+    return repository_diff(repository, store ? store : "", diff, error);
+}

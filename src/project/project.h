@@ -39,3 +39,5 @@ char *project_state_path(const Project *project, const char *name);
 
 /* `named`, else BSTORE_MACHINE, else the config's, else the host name. */
 char *project_machine(const Project *project, const char *named);
+
+bool project_diff(const Project *project, Repository *repository, char **diff, GError **error);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "model/results.h"
-#include "project/source_revision.h"
+#include "model/run_facts.h"
 
 #include <string.h>
 
@@ -10,7 +10,9 @@ enum { SHORTEST_PREFIX = 4 };
 
 /* A recorded label comes before git, which may have gained a branch of that name since. */
 static char *resolve(Project *project, const char *name, GError **error) {
-    g_autoptr(Commit) exact = store_find_commit(project->store, name);
+    g_autoptr(Commit) exact = NULL;
+    if (!store_find_commit(project->store, name, &exact, error))
+        return NULL;
     if (exact)
         return g_strdup(exact->hash);
     g_autoptr(GError) cause = NULL;
@@ -23,8 +25,9 @@ static char *resolve(Project *project, const char *name, GError **error) {
     if (!hashes)
         return NULL;
     if (!hashes[0] || strlen(name) < SHORTEST_PREFIX)
-        error_set_absence(error, "'%s' is not a revision that `bstore show` lists, and %s", name,
-                          repository ? "git does not know it" : cause->message);
+        error_set_code(error, ERROR_UNKNOWN_REVISION,
+                       "'%s' is not a revision that `bstore show` lists, and %s", name,
+                       repository ? "git does not know it" : cause->message);
     else if (hashes[1])
         error_set(error, "'%s' may be %s or %s; give more of it", name, hashes[0], hashes[1]);
     else
@@ -53,7 +56,7 @@ GStrv revision_results_commands(const RevisionResults *recorded) {
     g_autoptr(GStrvBuilder) commands = g_strv_builder_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     EACH(const Result, result, recorded->results) {
-        const char *command = json_text(result->run->provenance, "command");
+        const char *command = run_command_line(result->run);
         if (command && g_hash_table_add(seen, (void *)command))
             g_strv_builder_add(commands, command);
     }
@@ -91,7 +94,7 @@ void revision_results_prefer_pairings(RevisionResults *old, RevisionResults *new
         EACH(Run, b, new->runs) {
             /* Where a revision was paired with itself, each snapshot holds both sides. */
             if (run_is_partner(a, b) && !a->partial &&
-                (!run_same_revision(a, b) || a->started < b->started)) {
+                (!run_same_revision(a, b) || run_is_side(a, SIDE_OLD))) {
                 g_ptr_array_add(old_sides, a);
                 g_ptr_array_add(new_sides, b);
             }
@@ -120,15 +123,16 @@ static void refuse_empty(const char *name, const char *hash, bool wants_dirty, b
     g_autofree char *label = label_of(name, hash, wants_dirty);
     g_autofree char *command = text_command_line((const char *[]){"bstore", "run", name, NULL});
     if (wants_dirty)
-        error_set_absence(error, "no results for %s. Change a tracked file, then: bstore run",
-                          label);
+        error_set_code(error, ERROR_NO_RESULTS,
+                       "no results for %s. Change a tracked file, then: bstore run", label);
     else if (has_dirty)
-        error_set_absence(error,
-                          "%s was only measured with uncommitted changes; name those results as "
-                          "%s" DIRTY_SUFFIX ", or record the commit with: %s",
-                          label, name, command);
+        error_set_code(error, ERROR_NO_RESULTS,
+                       "%s was only measured with uncommitted changes; name those results as "
+                       "%s" DIRTY_SUFFIX ", or record the commit with: %s",
+                       label, name, command);
     else
-        error_set_absence(error, "no results for %s. Record them with: %s", label, command);
+        error_set_code(error, ERROR_NO_RESULTS, "no results for %s. Record them with: %s", label,
+                       command);
 }
 
 RevisionResults *revision_results_load(Project *project, const char *revision, GError **error) {
@@ -145,11 +149,13 @@ RevisionResults *revision_results_load(Project *project, const char *revision, G
         revision = ends_dirty && tree_diff ? "HEAD" DIRTY_SUFFIX : "HEAD";
     bool wants_dirty = g_str_has_suffix(revision, DIRTY_SUFFIX);
     choose_runs(runs, wants_dirty);
-    g_autoptr(Commit) commit = store_find_commit(project->store, hash);
-    if (runs->len == 0 || !commit) {
+    if (runs->len == 0) {
         refuse_empty(revision, hash, wants_dirty, ends_dirty, error);
         return NULL;
     }
+    g_autoptr(Commit) commit = store_commit_of_run(project->store, runs->pdata[0], error);
+    if (!commit)
+        return NULL;
     EACH(Run, run, runs)
         if (!store_load_results(project->store, run, error))
             return NULL;
@@ -164,8 +170,8 @@ bool revision_results_require_results(const RevisionResults *recorded, GError **
     if (recorded->results->len > 0)
         return true;
     g_autofree char *label = revision_results_label(recorded);
-    return error_set_absence(
-        error,
+    return error_set_code(
+        error, ERROR_NO_RESULTS,
         recorded->failures->len > 0
             ? "%s has no results: it did not build. See why with: bstore show %s"
             : "%s has no results left after `bstore rm`. Record some with: bstore run %s",

@@ -6,9 +6,10 @@
 
 #define WAYS_OUT "name the revision with --commit, or use --quick, which records nothing"
 
+/* If the store cannot be read, adding the commits fails next and says why. */
 static bool is_stored(const char *hash, void *store) {
-    g_autoptr(Commit) commit = store_find_commit(store, hash);
-    return commit && !commit->is_placeholder;
+    bool is_known = false;
+    return store_knows_ancestry(store, hash, &is_known, NULL) && is_known;
 }
 
 static bool copy_ancestry(Project *project, Repository *repository, const char *hash,
@@ -31,16 +32,13 @@ static bool settle_named(SourceRevision *source_revision, Project *project, cons
     source_revision->commit = repository ? repository_resolve(repository, name) : NULL;
     if (source_revision->commit)
         return copy_ancestry(project, repository, source_revision->commit, error);
-    g_autoptr(Commit) known = store_find_commit(project->store, name);
+    g_autoptr(Commit) known = NULL;
+    if (!store_find_commit(project->store, name, &known, error))
+        return false;
     if (repository && !known)
         observer->warn("git knows no revision '%s' here; the results are filed under that label",
                        name);
     return settle_label(source_revision, project, name, error);
-}
-
-bool project_diff(const Project *project, Repository *repository, char **diff, GError **error) {
-    g_autofree char *store = realpath(project->store_path, NULL);
-    return repository_diff(repository, store ? store : "", diff, error);
 }
 
 static bool settle_checkout(SourceRevision *source_revision, Project *project,

@@ -14,6 +14,3 @@ typedef struct {
 bool source_revision_resolve(SourceRevision *source_revision, Project *project,
                              const Target *target, const Observer *observer, GError **error);
 void source_revision_clear(SourceRevision *source_revision);
-
-/* repository_diff(), to which the project's store is no change. */
-bool project_diff(const Project *project, Repository *repository, char **diff, GError **error);

@@ -1,8 +1,7 @@
 #include "project/target.h"
 
 #include "host/git_tool.h"
-#include "project/revision_results.h"
-#include "project/source_revision.h"
+#include "project/main_branch.h"
 
 #include <string.h>
 
@@ -64,27 +63,8 @@ GStrv target_commits(Project *project, const char *revision, const CommitSamplin
     return spread_evenly(hashes, sampling->steps);
 }
 
-const char *const MAIN_BRANCHES[] = {"main", "master", "trunk", NULL};
-
-GPtrArray *target_main_tips(const Project *project) {
-    GPtrArray *tips = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    g_autofree char *origins = repository_origin_branch(project->repository);
-    const char *const named[] = {
-        project->config->main_branch ? project->config->main_branch : origins, NULL};
-    for (const char *const *name = *named ? named : MAIN_BRANCHES; tips->len == 0 && *name;
-         name++) {
-        g_autofree char *remote = g_strconcat("origin/", *name, NULL);
-        char *hashes[] = {repository_resolve(project->repository, *name),
-                          repository_resolve(project->repository, remote)};
-        for (gsize side = 0; side < G_N_ELEMENTS(hashes); side++)
-            if (hashes[side])
-                g_ptr_array_add(tips, hashes[side]);
-    }
-    return tips;
-}
-
-static char *find_fork(const Project *project, const char *tip, GError **error) {
-    g_autoptr(GPtrArray) mains = target_main_tips(project);
+static char *find_fork(Project *project, const char *tip, GError **error) {
+    g_autoptr(GPtrArray) mains = main_branch_tips(project);
     if (mains->len == 0) {
         error_set(error, "cannot tell which is the main branch. Name both sides, as in `bstore "
                          "continuous HEAD~ HEAD`, or fetch the branch and set \"main_branch\"");
@@ -149,5 +129,5 @@ bool target_pair(Project *project, const Sides *sides, const Observer *observer,
         *base =
             (Target){.kind = TARGET_COMMIT, .name = default_base(project, head, observer, &cause)};
     base->is_past = true;
-    return !cause || error_set_absence(error, "%s", cause->message);
+    return !cause || error_propagate(error, &cause);
 }

@@ -34,12 +34,6 @@ bool target_is_range(const char *revision);
 GStrv target_commits(Project *project, const char *revision, const CommitSampling *sampling,
                      GError **error);
 
-/* Its usual names, which end with NULL. */
-extern const char *const MAIN_BRANCHES[];
-
-/* The hashes of the main branch, here and at the origin, as far as the open repository has it. */
-GPtrArray *target_main_tips(const Project *project);
-
 /* The two sides as they were typed, old and new. Any may be NULL. */
 typedef struct {
     const char *revisions[2];

@@ -1,4 +1,5 @@
 libcore_a_SOURCES += \
+	%D%/comparison_count.c %D%/comparison_count.h \
 	%D%/pairs.c %D%/pairs.h \
 	%D%/run_variance.c %D%/run_variance.h \
 	%D%/segment.c %D%/segment.h \

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/timings.h"
 #include "config/placeholders.h"
+#include "device/backend.h"
 #include "device/selector.h"
 #include "host/files.h"
 #include "host/machine.h"
@@ -25,9 +26,9 @@ static const char *const ALLOWED_VARIABLES[] = {"OMP_NUM_THREADS",
                                                 "RAYON_NUM_THREADS",
                                                 "ZE_FLAT_DEVICE_HIERARCHY",
                                                 NULL};
-static const char *const BUILD_VARIABLES[] = {"CC",        "CXX",       "FC",     "CFLAGS",
-                                              "CXXFLAGS",  "CPPFLAGS",  "FFLAGS", "LDFLAGS",
-                                              "NVCCFLAGS", "RUSTFLAGS", NULL};
+static const char *const FLAG_VARIABLES[] = {"CC",        "CXX",       "FC",     "CFLAGS",
+                                             "CXXFLAGS",  "CPPFLAGS",  "FFLAGS", "LDFLAGS",
+                                             "NVCCFLAGS", "RUSTFLAGS", NULL};
 
 static void put_variables(cJSON *object, const ExecEnv *env, const char *const *names) {
     for (; *names; names++) {
@@ -42,7 +43,7 @@ static void put_build(cJSON *provenance, const Suite *suite) {
     json_put_texts(build, "lines", (const char *const *)suite->environment->build);
     if (*suite->config->overlay && !g_str_equal(suite->env.directory, suite->config->directory))
         json_put_texts(build, "overlay", (const char *const *)suite->config->overlay);
-    put_variables(cJSON_AddObjectToObject(build, "flags"), &suite->env, BUILD_VARIABLES);
+    put_variables(cJSON_AddObjectToObject(build, "flags"), &suite->env, FLAG_VARIABLES);
     cJSON *declared = cJSON_AddObjectToObject(build, "env");
     for (char **assignment = suite->environment->variables; *assignment; assignment++) {
         g_auto(GStrv) halves = g_strsplit(*assignment, "=", 2);
@@ -53,7 +54,7 @@ static void put_build(cJSON *provenance, const Suite *suite) {
 char *provenance_inherited_flags(void) {
     g_auto(ExecEnv) env = {.variables = g_get_environ()};
     g_autoptr(cJSON) flags = cJSON_CreateObject();
-    put_variables(flags, &env, BUILD_VARIABLES);
+    put_variables(flags, &env, FLAG_VARIABLES);
     return json_print(flags);
 }
 
@@ -103,7 +104,7 @@ bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *de
     }
     put_variables(cJSON_AddObjectToObject(provenance, "variables"), &suite->env, ALLOWED_VARIABLES);
     cJSON *selectors = cJSON_AddObjectToObject(provenance, "selectors");
-    put_variables(selectors, &suite->env, SELECTOR_MASKS);
+    put_variables(selectors, &suite->env, backend_mask_variables());
     put_variables(selectors, &suite->env, (const char *[]){ONEAPI_SELECTOR, NULL});
     put_build(provenance, suite);
     json_put_copy(provenance, "compilers", suite->compilers);
@@ -114,88 +115,6 @@ bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *de
         if (!planned->skip && !put_files(provenance, suite, planned, hashes, error))
             return false;
     return true;
-}
-
-/* A fact that may move a result: a field, or with no `field` each member of a section. */
-typedef struct {
-    const char *section, *field;
-    const char *title;
-    const char *redacted; /* what is said in place of words that may hold a path or a command */
-    bool absence_counts;  /* else a member is compared only where both sides have it */
-} Fact;
-
-static const Fact FACTS[] = {
-    {.section = "host", .field = "cpu", .title = "the CPU"},
-    {.section = "host", .field = "affinity", .title = "the set of CPUs"},
-    {.section = "host", .field = "governor", .title = "the CPU governor"},
-    {.section = "host", .field = "os", .title = "the OS"},
-    {.section = "host", .field = "kernel", .title = "the kernel"},
-    {.section = "device", .field = "driver", .title = "the driver"},
-    {.section = "device",
-     .field = "uuid",
-     .title = "the device's UUID",
-     .redacted = "the device differs"},
-    {.section = "device", .field = "ecc", .title = "ECC"},
-    {.section = "device", .field = "power_limit_watts", .title = "the power limit in watts"},
-    {.section = "build", .field = "lines", .title = "the build", .redacted = "the build differs"},
-    {.section = "build",
-     .field = "flags",
-     .title = "the set of build flags",
-     .redacted = "the build flags differ"},
-    {.section = "build",
-     .field = "env",
-     .title = "the environment's \"env\"",
-     .redacted = "a variable differs"},
-    {.section = "variables", .field = NULL, .title = "the variable", .absence_counts = true},
-    {.section = "compilers",
-     .field = NULL,
-     .title = "the compiler of",
-     .redacted = "a compiler differs"},
-    {.section = "packages", .field = NULL, .title = "the package", .redacted = "a package differs"},
-    {.section = "inputs", .field = NULL, .title = "the input", .redacted = "an input differs"},
-};
-
-static char *spell(const cJSON *value) {
-    if (!value || cJSON_IsNull(value))
-        return g_strdup("none");
-    return cJSON_IsString(value) ? g_strdup(value->valuestring) : json_print(value);
-}
-
-static void add_difference(GStrvBuilder *found, const Fact *fact, const char *name,
-                           const cJSON *old_section, const cJSON *new_section, bool redact) {
-    const cJSON *old = json_get(old_section, name), *new = json_get(new_section, name);
-    if ((!(old && new) && !fact->absence_counts) || cJSON_Compare(old, new, true))
-        return;
-    if (redact && fact->redacted) {
-        g_strv_builder_add(found, fact->redacted);
-        return;
-    }
-    g_autofree char *before = spell(old), *after = spell(new);
-    g_autofree char *subject = g_strjoin(" ", fact->title, fact->field ? NULL : name, NULL);
-    g_autofree char *sentence =
-        g_str_equal(fact->section, "inputs")
-            ? g_strdup_printf("%s differs", subject)
-            : g_strdup_printf("%s differs: %s, then %s", subject, before, after);
-    g_strv_builder_add(found, sentence);
-}
-
-GStrv provenance_differences(const cJSON *old, const cJSON *new, bool redact) {
-    g_autoptr(GStrvBuilder) found = g_strv_builder_new();
-    for (const Fact *fact = FACTS; fact < FACTS + G_N_ELEMENTS(FACTS); fact++) {
-        const cJSON *before = json_get(old, fact->section), *after = json_get(new, fact->section);
-        if (!cJSON_IsObject(before) || !cJSON_IsObject(after))
-            continue;
-        if (fact->field) {
-            add_difference(found, fact, fact->field, before, after, redact);
-            continue;
-        }
-        EACH_JSON(member, before)
-            add_difference(found, fact, member->string, before, after, redact);
-        EACH_JSON(member, after)
-            if (!json_get(before, member->string))
-                add_difference(found, fact, member->string, before, after, redact);
-    }
-    return g_strv_builder_end(found);
 }
 
 static bool agree(const cJSON *a, const cJSON *b, const char *key) {

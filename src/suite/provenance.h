@@ -11,9 +11,5 @@ bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *de
 /* The compilers and flags that bstore's own environment sets for every build, as JSON. */
 char *provenance_inherited_flags(void);
 
-/* Sentences such as "the kernel differs: 6.1, then 6.8", for what may move a result. Discreet
- * ones name no path or command. */
-GStrv provenance_differences(const cJSON *old, const cJSON *new, bool redact);
-
 /* Whether two environments set different compiler flags, and yet measured the same programs. */
 bool provenance_missed_rebuild(const cJSON *a, const cJSON *b);

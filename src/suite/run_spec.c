@@ -1,5 +1,6 @@
 #include "suite/run_spec.h"
 
+#include "device/backend.h"
 #include "device/inventory.h"
 #include "device/selector.h"
 #include "host/interrupt.h"
@@ -14,7 +15,7 @@ static bool declares(const SuiteBenchmark *declared, const char *backend) {
 static GStrv backends_wanted(const GPtrArray *benchmarks, const Filter *filter,
                              const char *default_device) {
     g_autoptr(GStrvBuilder) wanted = g_strv_builder_new();
-    for (const char *const *backend = BACKEND_NAMES; *backend; backend++) {
+    for (const char *const *backend = backend_names(); *backend; backend++) {
         bool is_wanted = !filter->devices && g_str_equal(*backend, BACKEND_CPU);
         for (char **pattern = filter->devices; pattern && *pattern; pattern++)
             is_wanted |= device_pattern_admits(*pattern, *backend);

@@ -156,8 +156,8 @@ static bool list_program(Suite *suite, const BenchmarkEntry *entry, const Observ
         text_command_line((const char *const *)argv + (entry->kind == ENTRY_PYTHON ? 2 : 0));
     g_autofree char *path = exec_env_find_program(&suite->env, argv[0]);
     if (!path)
-        return error_set_absence(
-            error,
+        return error_set_code(
+            error, ERROR_NO_PROGRAM,
             "%s:%d: there is no executable program %s; correct the path, or add a "
             "\"build\" line that makes it",
             suite->config->origin, entry->line, argv[0]);
@@ -224,8 +224,8 @@ bool suite_list(Suite *suite, bool may_lack, const Observer *observer, GError **
         if (entry->declaration ? add_benchmark(suite, entry, entry->declaration, &cause)
                                : list_program(suite, entry, observer, &cause))
             continue;
-        if (!may_lack || !error_is_absence(cause))
-            return error_set(error, "%s", cause->message);
+        if (!may_lack || !error_has_code(cause, ERROR_NO_PROGRAM))
+            return error_propagate(error, &cause);
         observer->warn("this revision has no program %s, whose benchmarks are left out",
                        *entry->program);
         text_replace(&lack, g_strdup(cause->message));

@@ -4,7 +4,10 @@
 #include "compare/noise_history.h"
 #include "measure/schedule_paired.h"
 #include "measure/schedule_single.h"
+#include "model/result_details.h"
 #include "model/results.h"
+#include "model/run_facts.h"
+#include "stats/comparison_count.h"
 #include "stats/summary.h"
 #include "stats/verdict.h"
 
@@ -133,9 +136,8 @@ static bool visit(const RunSpec *spec, void *data, GError **error) {
         !measure(session, spec, &runs, error))
         return false;
     results_sort(runs.new->results);
-    EACH(const Result, result, runs.new->results)
-        runs.comparison_count += result->status == STATUS_OK && result_is_gating(result);
-    runs.comparison_count *= pairing_contexts(runs.new);
+    runs.comparison_count = paired_comparison_count(runs.old->results, runs.new->results,
+                                                    run_paired_contexts(runs.new));
     add_device_noise(session, spec->device, runs.new);
     return add_detectable_changes(session, &runs, error);
 }

@@ -42,7 +42,7 @@ static RevisionResults *take_side(Invocation *invocation, const char *typed, con
     const Run *first = runs->pdata[0];
     g_autofree char *own = revision_name(first->commit, first->diff);
     return revision_results_of_runs(typed ? typed : own,
-                                    store_find_commit(invocation->project->store, first->commit),
+                                    store_commit_of_run(invocation->project->store, first, NULL),
                                     g_steal_pointer(&runs));
 }
 
@@ -64,8 +64,8 @@ Comparison *continuous_compare(Invocation *invocation, const Sides *sides, bool 
     g_autoptr(RevisionResults) old = take_side(invocation, sides->revisions[0], "old");
     g_autoptr(RevisionResults) new = take_side(invocation, sides->revisions[1], "new");
     if (!old)
-        error_set_absence(error,
-                          "the old side has none of the cells chosen, so nothing was compared");
+        error_set_code(error, ERROR_NO_RESULTS,
+                       "the old side has none of the cells chosen, so nothing was compared");
     else if (revision_results_require_results(old, error) && !new)
         error_set(error, "the new side has none of the cells chosen, so nothing was compared");
     if (!old || !new || old->results->len == 0)

@@ -4,6 +4,7 @@
 #include "host/interrupt.h"
 #include "measure/schedule_single.h"
 #include "model/results.h"
+#include "model/run_facts.h"
 
 #include <string.h>
 
@@ -30,11 +31,11 @@ bool measure_checkout(Invocation *invocation, const char *label, GError **error)
 
 /* Whether the run was whole, and of all that `selection` asks for. */
 static bool serves(const Run *run, const Context *context, const cJSON *selection) {
-    const cJSON *own = json_get(run->provenance, "selection");
-    return !run->diff && !run->partial && !json_get(run->provenance, "stages") &&
-           !run_is_auxiliary(run) && g_str_equal(run->context.machine, context->machine) &&
+
+    return !run->diff && !run->partial && !run_is_instrumented(run) && !run_is_auxiliary(run) &&
+           g_str_equal(run->context.machine, context->machine) &&
            g_str_equal(run->context.environment, context->environment) &&
-           (run->failure || (own && !own->child) || cJSON_Compare(own, selection, true));
+           (run->failure || run_covers_selection(run, selection));
 }
 
 /* A run names the devices that its invocation set out to measure, and each must have its own. */
@@ -44,11 +45,7 @@ static bool is_recorded(const GPtrArray *runs, const Context *context, const cJS
         if (!serves(run, context, selection))
             continue;
         g_hash_table_add(measured, run->context.device);
-        bool has_all = true;
-        EACH_JSON(device, json_get(run->provenance, "devices"))
-            has_all &=
-                cJSON_IsString(device) && g_hash_table_contains(measured, device->valuestring);
-        if (has_all)
+        if (run_planned_devices_are_among(run, measured))
             return true;
     }
     return false;

@@ -32,7 +32,7 @@ void fuzz_one(const char *target, const void *bytes, gsize size) {
         scratch = g_dir_make_tmp("bstore-fuzz-XXXXXX", NULL);
         atexit(clean_up);
     }
-    void (*run)(const Input *) = text_index(FORMAT_NAMES, target) >= 0 ? fuzz_importer : NULL;
+    void (*run)(const Input *) = text_index(importer_names(), target) >= 0 ? fuzz_importer : NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(TARGETS); i++)
         run = g_str_equal(TARGETS[i].name, target) ? TARGETS[i].run : run;
     if (!run)
@@ -64,7 +64,7 @@ static void read_back(Store *from, const Run *listed) {
     g_autoptr(Run) run = store_recorded_run(from, listed, &error);
     g_assert_no_error(error);
     g_autoptr(GPtrArray) commits = commit_array_new();
-    g_ptr_array_add(commits, store_find_commit(from, run->commit));
+    g_ptr_array_add(commits, store_commit_of_run(from, run, NULL));
     g_autofree char *receipt = receipt_of_run(run, commits);
     g_autofree char *path = fuzz_write("receipt.jsonl", receipt, strlen(receipt));
     g_autoptr(ImportBuilder) builder =

@@ -2,6 +2,7 @@
 #include "cli/commands/command.h"
 #include "cli/output/print_data.h"
 #include "cli/output/report.h"
+#include "device/backend.h"
 #include "device/inventory.h"
 
 static void print_as_data(const GPtrArray *devices, const GPtrArray *missing_backends,
@@ -48,7 +49,7 @@ static int cmd_devices(const Options *options, GError **error) {
 
     g_auto(ExecEnv) here = {.directory = g_get_current_dir(), .variables = g_get_environ()};
     g_autoptr(Inventory) inventory =
-        inventory_take(BACKEND_NAMES, &here, project->config->pool_devices, error);
+        inventory_take(backend_names(), &here, project->config->pool_devices, error);
     if (!inventory)
         return EXIT_CANNOT;
 

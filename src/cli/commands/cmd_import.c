@@ -36,7 +36,10 @@ static int cmd_import(const Options *options, GError **error) {
     Imported imported = {0};
     bool is_done =
         import_paths(project, paths, options->from, &overrides, &TERMINAL, &imported, error);
-    if (imported.written.present > 0 && store_has_removals(project->store))
+    bool has_removals = false;
+    if (is_done && imported.written.present > 0)
+        is_done = store_has_removals(project->store, &has_removals, error);
+    if (has_removals)
         TERMINAL.say("What `bstore rm` removed stays out of view; `bstore show --notes` lists "
                      "that, for --undo.");
     if (is_done && project->store)

@@ -12,7 +12,7 @@ static int cmd_merge(const Options *options, GError **error) {
     guint refused = 0;
     for (char **path = options->arguments; *path; path++) {
         g_autoptr(GError) cause = NULL;
-        if (!merge_store(project->store, *path, &written, &cause)) {
+        if (!store_merge(project->store, *path, &written, &cause)) {
             terminal_error(cause->message);
             refused++;
         }

@@ -25,12 +25,15 @@ static int cmd_rename(const Options *options, GError **error) {
     if (!project ||
         !project_open_store(project, options->dry_run ? STORE_READ : STORE_AMEND, error))
         return EXIT_CANNOT;
-    Note *note = make_note(project->store, options, error);
+    g_autoptr(Note) note = make_note(project->store, options, error);
+    bool meet = false;
     if (note && note->from && note->kind == NAME_BENCHMARK &&
-        store_benchmarks_meet(project->store, note->from, note->to))
+        !store_benchmarks_meet(project->store, note->from, note->to, &meet, error))
+        return EXIT_CANNOT;
+    if (meet)
         TERMINAL.warn("some runs have both benchmarks; where they share a cell, only one result "
                       "stays in view");
-    return print_and_add_note(project, note, options, error);
+    return print_and_add_note(project, g_steal_pointer(&note), options, error);
 }
 
 const Command RENAME_COMMAND = {

@@ -3,7 +3,7 @@
 #include "cli/output/print_results.h"
 #include "cli/output/print_revisions.h"
 #include "cli/output/print_store.h"
-#include "project/recorded_revisions.h"
+#include "project/run_query.h"
 
 static bool refuse_nothing(const Project *project, GError **error) {
     return error_set(error,

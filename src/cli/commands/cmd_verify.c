@@ -26,7 +26,7 @@ static int cmd_verify(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
         return EXIT_CANNOT;
-    const Verification verification = verify_store(project->store);
+    const Verification verification = store_verify(project->store);
     g_auto(GStrv) problems = verification.problems;
     for (char **problem = problems; *problem; problem++)
         terminal_error(*problem);

@@ -1,15 +1,10 @@
 /* The commands. Each has a file, which gives its help, its options and its work. */
 #pragma once
 
+#include "base/exit_status.h"
 #include "cli/options/options.h"
 
 #include <stdio.h>
-
-enum {
-    EXIT_REGRESSED = 1, /* a gate failed */
-    EXIT_CANNOT = 2,    /* bstore could not do the job, and an error says why */
-    EXIT_BROKEN = 3     /* a cell failed, timed out or was incorrect */
-};
 
 typedef struct {
     const char *name;

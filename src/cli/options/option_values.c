@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "compare/compare.h"
+#include "device/backend.h"
 #include "formats/formats.h"
 #include "kinds/executor.h"
 
@@ -108,7 +109,7 @@ static bool parse_choice(const char *const *names, const char *value, void *targ
 }
 
 bool parse_backend(const char *value, void *target, GError **error) {
-    return parse_choice(BACKEND_NAMES, value, &(guint){0}, error) &&
+    return parse_choice(backend_names(), value, &(guint){0}, error) &&
            parse_names(value, target, error);
 }
 
@@ -121,7 +122,7 @@ bool parse_factor(const char *value, void *target, GError **error) {
 }
 
 bool parse_importer(const char *value, void *target, GError **error) {
-    return parse_choice(FORMAT_NAMES, value, &(guint){0}, error) &&
+    return parse_choice(importer_names(), value, &(guint){0}, error) &&
            parse_path(value, target, error);
 }
 
@@ -155,16 +156,16 @@ bool parse_across(const char *value, void *target, GError **error) {
 }
 
 const char *const *parse_words(OptionParse *parse) {
-    static const struct {
+    const struct {
         OptionParse *parse;
         const char *const *words;
-    } CHOICES[] = {{.parse = parse_backend, .words = BACKEND_NAMES},
-                   {.parse = parse_importer, .words = FORMAT_NAMES},
+    } choices[] = {{.parse = parse_backend, .words = backend_names()},
+                   {.parse = parse_importer, .words = importer_names()},
                    {.parse = parse_format, .words = OUTPUTS},
                    {.parse = parse_sort, .words = SORT_NAMES},
                    {.parse = parse_stages, .words = STAGES_NAMES}};
-    for (gsize i = 0; i < G_N_ELEMENTS(CHOICES); i++)
-        if (CHOICES[i].parse == parse)
-            return CHOICES[i].words;
+    for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
+        if (choices[i].parse == parse)
+            return choices[i].words;
     return NULL;
 }

@@ -1,6 +1,7 @@
 #include "cli/output/json_comparison.h"
 
 #include "model/record_json.h"
+#include "model/result_details.h"
 
 #include <math.h>
 

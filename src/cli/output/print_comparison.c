@@ -7,6 +7,7 @@
 #include "cli/output/json_comparison.h"
 #include "cli/output/report.h"
 #include "cli/output/terminal.h"
+#include "model/result_details.h"
 
 #include <math.h>
 #include <string.h>

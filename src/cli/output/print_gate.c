@@ -1,6 +1,6 @@
 #include "cli/output/print_gate.h"
 
-#include "cli/commands/command.h"
+#include "base/exit_status.h"
 #include "cli/output/json_comparison.h"
 #include "cli/output/junit.h"
 #include "cli/output/print_comparison.h"

@@ -6,7 +6,9 @@
 #include "cli/output/print_data.h"
 #include "cli/output/report.h"
 #include "model/record_json.h"
+#include "model/result_details.h"
 #include "model/results.h"
+#include "model/run_facts.h"
 
 #include <math.h>
 #include <string.h>
@@ -93,8 +95,8 @@ static char *describe_note(const Result *result) {
     g_autofree char *unqualified = g_strconcat("incorrect: ", result->reason, NULL);
     if (result->reason)
         g_strv_builder_add(notes, result->summary.rounds > 0 ? unqualified : result->reason);
-    if (json_text(result->details, "note"))
-        g_strv_builder_add(notes, json_text(result->details, "note"));
+    if (result_note(result))
+        g_strv_builder_add(notes, result_note(result));
     g_autofree char *throttling = result_throttling(result);
     if (throttling)
         g_strv_builder_add(notes, throttling);
@@ -181,9 +183,8 @@ static void add_tables(Report *report, const GPtrArray *results, const Options *
         const Run *run = result->run;
         if (i == 0 || starts_table(results->pdata[i - 1], result, by_run)) {
             add_heading(report, run, by_run && run->commit);
-            report_table(report, json_number(run->provenance, "confidence") == 0.99
-                                     ? RESULT_TABLE("99%")
-                                     : RESULT_TABLE("95%"));
+            report_table(report,
+                         run_confidence(run) == 0.99 ? RESULT_TABLE("99%") : RESULT_TABLE("95%"));
         }
         bool starts_cell = i == 0 || !result_cell_equal(results->pdata[i - 1], result);
         if (shows_all || starts_cell || result->metric.role == ROLE_PRIMARY || is_stage(result))
@@ -195,8 +196,7 @@ static void add_tables(Report *report, const GPtrArray *results, const Options *
 static char *statement_of(const Result *result) {
     const Benchmark *benchmark = result->cell->benchmark;
     const char *const parts[][2] = {
-        {json_flag(result->details, "on_host") ? "Timed on the host" : "Timed",
-         result_boundary(result)},
+        {result_is_on_host(result) ? "Timed on the host" : "Timed", result_boundary(result)},
         {"Cache", benchmark->cache},
         {"Reference", benchmark->reference}};
     GString *text = g_string_new(NULL);
@@ -243,7 +243,7 @@ static char *last_lines(const char *output) {
 static void add_outputs(Report *report, const GPtrArray *results) {
     guint quoted = 0;
     EACH(const Result, result, results) {
-        const char *output = json_text(result->details, "output");
+        const char *output = result_output(result);
         g_autofree char *tail = output ? last_lines(output) : NULL;
         /* A single line is in the reason already. */
         if (!tail || (result->reason && strstr(result->reason, tail)) || quoted++ >= QUOTED_CELLS)

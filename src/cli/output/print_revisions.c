@@ -5,7 +5,7 @@
 #include "cli/output/report.h"
 #include "model/record_json.h"
 #include "model/results.h"
-#include "project/recorded_revisions.h"
+#include "project/run_query.h"
 
 static char *list_machines(const Revision *revision) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);

@@ -1,7 +1,7 @@
 #include "cli/output/print_run.h"
 
+#include "base/exit_status.h"
 #include "base/text.h"
-#include "cli/commands/command.h"
 #include "cli/output/print_data.h"
 #include "cli/output/print_results.h"
 #include "cli/output/terminal.h"

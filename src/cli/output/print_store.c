@@ -1,7 +1,7 @@
 #include "cli/output/print_store.h"
 
+#include "base/exit_status.h"
 #include "base/text.h"
-#include "cli/commands/command.h"
 #include "cli/output/print_data.h"
 #include "cli/output/report.h"
 #include "cli/output/terminal.h"

@@ -1,5 +1,6 @@
 #include "cli/output/terminal.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
 #include <math.h>

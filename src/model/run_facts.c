@@ -1,0 +1,95 @@
+#include "model/run_facts.h"
+
+#include <math.h>
+
+static const char *const SIDE_NAMES[] = {[SIDE_OLD] = "old", [SIDE_NEW] = "new"};
+
+static void link_to_partner(Run *run, Side side, const Run *partner, guint contexts) {
+    run->partner = g_strdup(partner->id);
+    json_put_text(run->provenance, "side", SIDE_NAMES[side]);
+    json_put_number(run->provenance, "contexts", contexts);
+}
+
+void run_link_partners(Run *old, Run *new, guint contexts) {
+    link_to_partner(old, SIDE_OLD, new, contexts);
+    link_to_partner(new, SIDE_NEW, old, contexts);
+    new->started = old->started + 1;
+}
+
+bool run_is_side(const Run *run, Side side) {
+    return g_strcmp0(json_text(run->provenance, "side"), SIDE_NAMES[side]) == 0;
+}
+
+guint run_paired_contexts(const Run *run) {
+    /* A receipt may hold any number here, or none. */
+    double contexts = fmax(json_number(run->provenance, "contexts"), 1);
+    return (guint)fmin(contexts, G_MAXUINT16);
+}
+
+void run_set_selection(Run *run, cJSON *selection) {
+    cJSON_AddItemToObject(run->provenance, "selection", selection);
+}
+
+bool run_covers_selection(const Run *run, const cJSON *selection) {
+    const cJSON *own = json_get(run->provenance, "selection");
+    bool is_of_whole_suite = own && !own->child;
+    return is_of_whole_suite || cJSON_Compare(own, selection, true);
+}
+
+void run_set_planned_devices(Run *run, const char *const *ids) {
+    json_put_texts(run->provenance, "devices", ids);
+}
+
+bool run_planned_devices_are_among(const Run *run, GHashTable *measured) {
+    EACH_JSON(id, json_get(run->provenance, "devices"))
+        if (!cJSON_IsString(id) || !g_hash_table_contains(measured, id->valuestring))
+            return false;
+    return true;
+}
+
+void run_set_stage_mode(Run *run, const char *stage_mode) {
+    json_put_text(run->provenance, "stages", stage_mode);
+}
+
+bool run_is_instrumented(const Run *run) {
+    return json_get(run->provenance, "stages") != NULL;
+}
+
+void run_set_confidence(Run *run, double level) {
+    json_put_number(run->provenance, "confidence", level);
+}
+
+double run_confidence(const Run *run) {
+    double level = json_number(run->provenance, "confidence");
+    return isnan(level) ? 0.95 : level;
+}
+
+void run_set_command_line(Run *run, const char *command_line) {
+    json_put_text(run->provenance, "command", command_line);
+}
+
+const char *run_command_line(const Run *run) {
+    return json_text(run->provenance, "command");
+}
+
+void run_set_branch(Run *run, const char *branch) {
+    json_put_text(run->provenance, "branch", branch);
+}
+
+const char *provenance_branch(const cJSON *provenance) {
+    return json_text(provenance, "branch");
+}
+
+const char *provenance_host_name(const cJSON *provenance) {
+    return json_text(json_get(provenance, "host"), "name");
+}
+
+bool run_describes_build(const Run *run) {
+    return json_get(run->provenance, "build") != NULL;
+}
+
+const cJSON *run_build_part(const Run *run, BuildPart part) {
+    static const char *const KEYS[] = {[BUILD_LINES] = "lines", [BUILD_VARIABLES] = "env"};
+    const cJSON *value = json_get(json_get(run->provenance, "build"), KEYS[part]);
+    return value && value->child ? value : NULL;
+}

@@ -1,0 +1,13 @@
+/* How many comparisons share the error rate of a pairing, for its Bonferroni correction.
+ *
+ * The stopping rule and the verdict that is printed later must use the same number. Otherwise a
+ * cell could stop as decided, and then be reported as inconclusive. */
+#pragma once
+
+#include "model/record.h"
+
+/* Counts the gating metrics that have values on both sides, and multiplies that by `contexts`, the
+ * number of contexts that are paired one after the other and get equal shares. Each list holds the
+ * results of one side in one context. They need not belong to a run yet. */
+guint paired_comparison_count(const GPtrArray *old_results, const GPtrArray *new_results,
+                              guint contexts);
