@@ -1,6 +1,7 @@
 """The experiments whose figures docs/statistics.md gives."""
 
 import argparse
+import math
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -11,13 +12,17 @@ from score import Score
 
 EARLIER_RUNS = 10
 KERNELS = ["compute.hash", "compute.mandelbrot", "compute.multiply", "compute.sines"]
+COMPUTE_CELLS = [["--bench", name, "--param", "steps=1000"] for name in KERNELS]
 MEMORY_CELLS = [["--bench", "memory.chase"], ["--bench", "memory.stream"]]
+
+# The experiments whose names start with "default-" use bstore's own threshold. The rest use this.
+FINE_THRESHOLD_PCT = 2
 
 
 def pair(project: Project, score: Score, trials: int, choices: list[list[str]]) -> list[Score]:
     """Each trial takes the next of `choices` as its options."""
     base, head = project.commit(1), project.commit(score.truth)
-    for trial in range(trials):
+    for trial in project.trials(trials):
         with project.aside():
             started = time.monotonic()
             report = project.report("continuous", base, head, *choices[trial % len(choices)])
@@ -30,7 +35,7 @@ def paired_same(project: Project, trials: int) -> list[Score]:
 
 
 def paired_slower(project: Project, trials: int) -> list[Score]:
-    choices = [["--bench", name, "--param", "steps=1000", "--budget", "2"] for name in KERNELS]
+    choices = [[*cell, "--budget", "2"] for cell in COMPUTE_CELLS]
     return pair(project, Score("Paired, 5% slower", 1.05), trials, choices)
 
 
@@ -38,9 +43,27 @@ def paired_memory(project: Project, trials: int) -> list[Score]:
     return pair(project, Score("Paired, memory-bound, 5% slower", 1.05), trials, MEMORY_CELLS)
 
 
+def default_same(project: Project, trials: int) -> list[Score]:
+    return pair(project, Score("Default settings, identical code", 1), trials, COMPUTE_CELLS)
+
+
+def default_5(project: Project, trials: int) -> list[Score]:
+    """The true change equals the threshold, so the estimate falls on either side of it."""
+    return pair(project, Score("Default settings, 5% slower", 1.05), trials, COMPUTE_CELLS)
+
+
+def default_10(project: Project, trials: int) -> list[Score]:
+    return pair(project, Score("Default settings, 10% slower", 1.1), trials, COMPUTE_CELLS)
+
+
+def default_memory_10(project: Project, trials: int) -> list[Score]:
+    score = Score("Default settings, memory-bound, 10% slower", 1.1)
+    return pair(project, score, trials, MEMORY_CELLS)
+
+
 def recorded_same(project: Project, trials: int) -> list[Score]:
     score = Score("Recorded, identical code, 20 cells", 1)
-    for run in range(EARLIER_RUNS + 1 + trials):
+    for run in project.trials(trials, lead_in=EARLIER_RUNS + 1):
         project.commit(1)
         project.bstore("run")
         project.keep_runs(EARLIER_RUNS + 2)
@@ -57,7 +80,7 @@ def recorded_slower(project: Project, trials: int) -> list[Score]:
         (gate, name): Score(f"{gate}, {name} 20% slower", 1.2) for gate in gates for name in KERNELS
     }
     cells = ["--bench", "|".join(KERNELS), "--param", "steps=1000"]
-    for run in range(EARLIER_RUNS + trials):
+    for run in project.trials(trials, lead_in=EARLIER_RUNS):
         project.commit(1)
         project.bstore("run", *cells)
         project.keep_runs(EARLIER_RUNS + 1)
@@ -74,7 +97,10 @@ def recorded_slower(project: Project, trials: int) -> list[Score]:
 
 EXPERIMENTS: dict[str, Callable[[Project, int], list[Score]]] = {
     experiment.__name__.replace("_", "-"): experiment
-    for experiment in (paired_same, paired_slower, paired_memory, recorded_same, recorded_slower)
+    for experiment in (
+        *(default_same, default_5, default_10, default_memory_10),
+        *(paired_same, paired_slower, paired_memory, recorded_same, recorded_slower),
+    )
 }
 
 
@@ -83,11 +109,19 @@ def main() -> None:
     parser.add_argument("built", type=Path, help="the folder that holds the kernels")
     parser.add_argument("experiments", nargs="*", choices=EXPERIMENTS, help="default: all")
     parser.add_argument("--trials", type=int, default=100)
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        default=math.inf,
+        help="start no further trial once an experiment has run this long",
+    )
     parser.add_argument("--load", choices=["quiet", "bursty"], default="quiet")
     options = parser.parse_intermixed_args()
     with bursty_load() if options.load == "bursty" else nullcontext():
         for name in options.experiments or EXPERIMENTS:
-            for score in EXPERIMENTS[name](Project(options.built.resolve()), options.trials):
+            threshold_pct = None if name.startswith("default-") else FINE_THRESHOLD_PCT
+            project = Project(options.built.resolve(), threshold_pct, options.seconds)
+            for score in EXPERIMENTS[name](project, options.trials):
                 print(f"[{options.load}] {score}", flush=True)
 
 

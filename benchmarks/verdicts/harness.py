@@ -18,7 +18,9 @@ Json = dict[str, Any]
 class Project:
     """A git repository with 16 compute-bound cells, 2 memory-bound ones and 2 commands."""
 
-    def __init__(self, built: Path) -> None:
+    def __init__(self, built: Path, threshold_pct: float | None, seconds: float) -> None:
+        """A threshold of None leaves bstore's default. `seconds` bounds trials()."""
+        self.deadline = time.monotonic() + seconds
         self.folder = built / "project"
         self.store = built / "results.db"
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -29,9 +31,18 @@ class Project:
             {"name": "command.gzip", "command": ["gzip", "-c", str(built / "input")]},
             {"name": "command.sha256sum", "command": ["sha256sum", *[str(built / "input")] * 8]},
         ]
-        config = {"threshold_pct": 2, "benchmarks": benchmarks}
+        config: Json = {"benchmarks": benchmarks}
+        if threshold_pct is not None:
+            config["threshold_pct"] = threshold_pct
         (self.folder / "bstore.json").write_text(json.dumps(config))
         self.git("init", "--quiet")
+
+    def trials(self, count: int, lead_in: int = 0) -> Iterator[int]:
+        """Counts to `lead_in + count`, or until the deadline once a score has its two trials."""
+        for trial in range(lead_in + count):
+            if trial >= lead_in + 2 and time.monotonic() > self.deadline:
+                return
+            yield trial
 
     def git(self, *arguments: str) -> str:
         identity = ["-c", "user.name=bstore", "-c", "user.email=bstore@example.invalid"]
