@@ -9,7 +9,7 @@ from pathlib import Path
 
 from costs import Cost, Work, in_turns, shell
 from history import ENVIRONMENT, MACHINE, make_history
-from suites import ASV_QUICK, OWN_QUICK, make_suites
+from suites import ASV_QUICK, ASV_RECORDED, OWN_QUICK, OWN_RECORDED, make_python_suite, make_suites
 
 FOLDER = Path(sys.argv[1]).resolve()
 COSTS: list[tuple[str, float, float]] = []
@@ -92,6 +92,16 @@ def running() -> None:
     row("Each further one, against asv's spawn", *each)
 
 
+def running_python() -> None:
+    folder = FOLDER / "python-suite"
+    if not folder.exists():
+        make_python_suite(folder)
+    own, peer = in_turns(
+        Work(OWN_RECORDED, folder, "rm -rf .bstore"), Work(ASV_RECORDED, folder, "rm -rf results")
+    )
+    row("A default recorded `run` of 12 Python benchmarks, against asv's", own, peer)
+
+
 def recording() -> None:
     line = f"bstore run --no-build --rounds 1 --commit main -m {MACHINE} --store copy.db"
     copy = f"cp {imported(5000, 200)}/.bstore/results.db copy.db && sync"
@@ -120,6 +130,7 @@ EXPERIMENTS = {
     "publish": publishing,
     "compare": comparing,
     "run": running,
+    "python": running_python,
     "record": recording,
     "large": ten_million,
     "site": browsing,
