@@ -4,18 +4,18 @@
 #include <math.h>
 
 bool bstore_checking(const bstore_state *state) {
-    return state_of(state)->checking;
+    return cell_of(state)->checking;
 }
 
 bool bstore_check(bstore_state *state, bool passed, const char *format, ...) {
     if (!bstore_checking(state))
         return true;
-    Check *check = &state_of(state)->check;
-    check->made = true;
+    CheckResult *check = &cell_of(state)->check;
+    check->was_made = true;
     if (!passed && !check->failure) {
         va_list arguments;
         va_start(arguments, format);
-        check->failure = bstore_format_list(format, arguments);
+        check->failure = bstore_vformat(format, arguments);
         va_end(arguments);
     }
     return passed;
@@ -25,16 +25,17 @@ typedef struct {
     const void *values;
     size_t count;
     bstore_precision precision;
-} Output;
+} CheckedOutput;
 
-static double element(const Output *output, size_t i) {
+static double element(const CheckedOutput *output, size_t i) {
     if (output->precision == BSTORE_SINGLE)
         return ((const float *)output->values)[i];
     return ((const double *)output->values)[i];
 }
 
-static bool check_elements(bstore_state *state, const Output *output, const double *expected) {
-    Tolerance tolerance = state_of(state)->benchmark->tolerances[output->precision];
+static bool check_elements(bstore_state *state, const CheckedOutput *output,
+                           const double *expected) {
+    Tolerance tolerance = cell_of(state)->benchmark->tolerances[output->precision];
     size_t worst = 0;
     double worst_use = 0;
     bool all_zero = true;
@@ -55,9 +56,9 @@ static bool check_elements(bstore_state *state, const Output *output, const doub
     }
 
     double error = fabs(element(output, worst) - expected[worst]);
-    Check *check = &state_of(state)->check;
-    if (!check->numeric || worst_use > check->used)
-        *check = (Check){true, check->failure, true, error, worst_use, tolerance};
+    CheckResult *check = &cell_of(state)->check;
+    if (!check->is_numeric || worst_use > check->tolerance_used)
+        *check = (CheckResult){true, check->failure, true, error, worst_use, tolerance};
     return bstore_check(state, !all_zero || zero_expected, "the output is all zero") &&
            bstore_check(state, worst_use <= 1,
                         "element %zu is %.9g, not %.9g: an error of %.3g (rtol %g, atol %g)", worst,
@@ -65,7 +66,7 @@ static bool check_elements(bstore_state *state, const Output *output, const doub
                         tolerance.atol);
 }
 
-static bool check_output(bstore_state *state, const Output *output, const double *expected,
+static bool check_output(bstore_state *state, const CheckedOutput *output, const double *expected,
                          size_t expected_count) {
     return !bstore_checking(state) ||
            (bstore_check(state, output->count == expected_count,
@@ -76,10 +77,12 @@ static bool check_output(bstore_state *state, const Output *output, const double
 
 bool bstore_check_floats(bstore_state *state, const float *actual, size_t count,
                          const double *expected, size_t expected_count) {
-    return check_output(state, &(Output){actual, count, BSTORE_SINGLE}, expected, expected_count);
+    return check_output(state, &(CheckedOutput){actual, count, BSTORE_SINGLE}, expected,
+                        expected_count);
 }
 
 bool bstore_check_doubles(bstore_state *state, const double *actual, size_t count,
                           const double *expected, size_t expected_count) {
-    return check_output(state, &(Output){actual, count, BSTORE_DOUBLE}, expected, expected_count);
+    return check_output(state, &(CheckedOutput){actual, count, BSTORE_DOUBLE}, expected,
+                        expected_count);
 }

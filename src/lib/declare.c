@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CELLS = 1000000 };
+enum { MAX_CELLS = 1000000 };
 
 static bstore_benchmark *first;
 static bstore_benchmark **last = &first;
 
-const bstore_benchmark *bstore_benchmarks(void) {
+const bstore_benchmark *bstore_first_benchmark(void) {
     return first;
 }
 
@@ -34,12 +34,12 @@ bstore_benchmark *bstore_add(const char *name, bstore_function *function) {
 
 static void free_benchmark(bstore_benchmark *benchmark) {
     for (size_t i = 0; i < benchmark->axis_count; i++) {
-        Axis *axis = &benchmark->axes[i];
+        DeclaredAxis *axis = &benchmark->axes[i];
         for (size_t value = 0; value < axis->count; value++)
             free(axis->values[value]);
         free(axis->values);
         free(axis->name);
-        free(axis->usual);
+        free(axis->default_value);
     }
     free(benchmark->axes);
     for (size_t i = 0; i < benchmark->backend_count; i++)
@@ -54,7 +54,7 @@ static void free_benchmark(bstore_benchmark *benchmark) {
     free(benchmark);
 }
 
-void bstore_forget_benchmarks(void) {
+void bstore_free_benchmarks(void) {
     while (first) {
         bstore_benchmark *next = first->next;
         free_benchmark(first);
@@ -81,8 +81,9 @@ static void append_texts(char ***texts, size_t *count, va_list more) {
 void bstore_add_axis(bstore_benchmark *benchmark, const char *name, int is_size, ...) {
     size_t index = find_axis(benchmark, name);
     if (index == benchmark->axis_count)
-        benchmark->axes = bstore_grow(benchmark->axes, benchmark->axis_count++, sizeof(Axis));
-    Axis *axis = &benchmark->axes[index];
+        benchmark->axes =
+            bstore_grow(benchmark->axes, benchmark->axis_count++, sizeof(DeclaredAxis));
+    DeclaredAxis *axis = &benchmark->axes[index];
     set_text(&axis->name, name);
     axis->is_size = is_size;
 
@@ -96,7 +97,7 @@ void bstore_axis_default(bstore_benchmark *benchmark, const char *name, const ch
     size_t index = find_axis(benchmark, name);
     if (index == benchmark->axis_count)
         bstore_die("%s has no axis \"%s\"; add it before its default", benchmark->name, name);
-    set_text(&benchmark->axes[index].usual, value);
+    set_text(&benchmark->axes[index].default_value, value);
 }
 
 void bstore_add_backends(bstore_benchmark *benchmark, ...) {
@@ -107,7 +108,7 @@ void bstore_add_backends(bstore_benchmark *benchmark, ...) {
 }
 
 void bstore_cold_cache(bstore_benchmark *benchmark) {
-    benchmark->is_cold = true;
+    benchmark->wants_cold_cache = true;
     if (!benchmark->cache)
         bstore_cache(benchmark, "cold: the last level is overwritten before each call");
 }
@@ -164,66 +165,66 @@ bool bstore_has_too_many_cells(void) {
     double total = 0;
     for (const bstore_benchmark *each = first; each; each = each->next)
         total += count_cells(each);
-    return total > MOST_CELLS;
+    return total > MAX_CELLS;
 }
 
-State bstore_describe(const bstore_benchmark *benchmark, size_t index) {
-    State state = {.benchmark = benchmark, .index = index};
+CellState bstore_describe_cell(const bstore_benchmark *benchmark, size_t index) {
+    CellState cell = {.benchmark = benchmark, .index = index};
     if (benchmark->describe)
-        benchmark->describe(&state.shared);
-    return state;
+        benchmark->describe(&cell.base);
+    return cell;
 }
 
 /* The plan is made before any cell runs, so a later word would be lost. */
-static Demands *demands_of(bstore_state *state, const char *caller) {
-    if (state_of(state)->device)
+static CellDescription *writable_description(bstore_state *state, const char *caller) {
+    if (cell_of(state)->device)
         bstore_die("%s() describes a cell; call it in the function given to bstore_cells()",
                    caller);
-    return &state_of(state)->demands;
+    return &cell_of(state)->description;
 }
 
 void bstore_cell_memory(bstore_state *state, double bytes) {
-    demands_of(state, __func__)->memory = bytes;
+    writable_description(state, __func__)->memory = bytes;
 }
 
 void bstore_cell_largest_buffer(bstore_state *state, double bytes) {
-    demands_of(state, __func__)->largest_buffer = bytes;
+    writable_description(state, __func__)->largest_buffer = bytes;
 }
 
 void bstore_cell_work(bstore_state *state, double items) {
-    demands_of(state, __func__)->work = items;
+    writable_description(state, __func__)->work = items;
 }
 
 void bstore_cell_needs_fp64(bstore_state *state) {
-    demands_of(state, __func__)->needs_fp64 = true;
+    writable_description(state, __func__)->needs_fp64 = true;
 }
 
 void bstore_cell_smoke(bstore_state *state) {
-    demands_of(state, __func__)->smoke = true;
+    writable_description(state, __func__)->smoke = true;
 }
 
 void bstore_cell_boundary(bstore_state *state, const char *text) {
-    set_text(&demands_of(state, __func__)->boundary, text);
+    set_text(&writable_description(state, __func__)->boundary, text);
 }
 
 void bstore_cell_on_host(bstore_state *state) {
-    demands_of(state, __func__)->on_host = true;
+    writable_description(state, __func__)->on_host = true;
 }
 
-const char *bstore_value_at(const State *state, size_t axis) {
-    const Axis *axes = state->benchmark->axes;
-    size_t index = state->index;
-    for (size_t later = axis + 1; later < state->benchmark->axis_count; later++)
+const char *bstore_axis_value(const CellState *cell, size_t axis) {
+    const DeclaredAxis *axes = cell->benchmark->axes;
+    size_t index = cell->index;
+    for (size_t later = axis + 1; later < cell->benchmark->axis_count; later++)
         index /= axes[later].count;
     return axes[axis].values[index % axes[axis].count];
 }
 
 const char *bstore_string(const bstore_state *state, const char *axis) {
-    const bstore_benchmark *benchmark = state_of(state)->benchmark;
+    const bstore_benchmark *benchmark = cell_of(state)->benchmark;
     size_t index = find_axis(benchmark, axis);
     if (index == benchmark->axis_count)
         bstore_die("%s has no axis \"%s\"; declare it with bstore_axis()", benchmark->name, axis);
-    return bstore_value_at(state_of(state), index);
+    return bstore_axis_value(cell_of(state), index);
 }
 
 double bstore_double(const bstore_state *state, const char *axis) {
@@ -252,5 +253,5 @@ bool bstore_is(const bstore_state *state, const char *axis, const char *value) {
 }
 
 const void *bstore_data(const bstore_state *state) {
-    return state_of(state)->benchmark->data;
+    return cell_of(state)->benchmark->data;
 }

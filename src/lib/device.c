@@ -5,19 +5,19 @@
 #include <string.h>
 
 /* By hand, BSTORE_DEVICE is a back end or "backend:index"; without it, the first one declared. */
-static const char *wanted_device(const State *state) {
+static const char *wanted_device(const CellState *cell) {
     const char *named = getenv("BSTORE_DEVICE");
     if (named && *named)
         return named;
-    return state->benchmark->backend_count > 0 ? state->benchmark->backends[0] : "cpu";
+    return cell->benchmark->backend_count > 0 ? cell->benchmark->backends[0] : "cpu";
 }
 
 const char *bstore_backend(const bstore_state *state) {
-    const Device *device = state_of(state)->device;
+    const CellDevice *device = cell_of(state)->device;
     return device && device->runtime ? device->runtime->name : "cpu";
 }
 
-static bool declares(const bstore_benchmark *benchmark, const char *backend) {
+static bool declares_backend(const bstore_benchmark *benchmark, const char *backend) {
     for (size_t i = 0; i < benchmark->backend_count; i++)
         if (strcmp(benchmark->backends[i], backend) == 0)
             return true;
@@ -26,7 +26,7 @@ static bool declares(const bstore_benchmark *benchmark, const char *backend) {
 
 /* The UUID has the last word, so that a result is never filed under another unit. The index comes
  * first, since two OpenCL platforms may offer one card. */
-static size_t choose_unit(const FactList *list, const char *device) {
+static size_t choose_device(const DeviceInfoList *list, const char *device) {
     const char *uuid = getenv("BSTORE_DEVICE_UUID"), *index = getenv("BSTORE_DEVICE_INDEX");
     if (!index && strchr(device, ':'))
         index = strchr(device, ':') + 1;
@@ -41,72 +41,72 @@ static size_t choose_unit(const FactList *list, const char *device) {
     return at;
 }
 
-static void open_unit(State *state, const char *name) {
-    Device *device = state->device;
-    FactList list = {0};
-    device->runtime->list(state, &list);
-    size_t index = choose_unit(&list, name);
+static void open_listed_device(CellState *cell, const char *name) {
+    CellDevice *device = cell->device;
+    DeviceInfoList list = {0};
+    device->runtime->list_devices(cell, &list);
+    size_t index = choose_device(&list, name);
     if (index >= list.count)
-        bstore_fail(&state->shared, "the device %s is not visible to this process", name);
-    else if (state->demands.needs_fp64 && !list.items[index].fp64)
-        bstore_skip(&state->shared, "needs fp64, which this device lacks");
-    if (!given_up(state)) {
+        bstore_fail(&cell->base, "the device %s is not visible to this process", name);
+    else if (cell->description.needs_fp64 && !list.items[index].fp64)
+        bstore_skip(&cell->base, "needs fp64, which this device lacks");
+    if (!is_skipped_or_failed(cell)) {
         device->is_open = true;
-        device->opened = device->runtime->open(state, index, &list.items[index]);
+        device->opened = device->runtime->open(cell, index, &list.items[index]);
     }
     free(list.items);
 }
 
-void bstore_device_open(State *state) {
-    Device *device = state->device = bstore_grow(NULL, 0, sizeof(Device));
-    const char *name = wanted_device(state);
-    const Runtime *runtime = bstore_find_runtime(state, name);
-    if (runtime && !declares(state->benchmark, runtime->name))
-        bstore_skip(&state->shared, "it does not run on %s", runtime->name);
-    if (!runtime || given_up(state))
+void bstore_device_open(CellState *cell) {
+    CellDevice *device = cell->device = bstore_grow(NULL, 0, sizeof(CellDevice));
+    const char *name = wanted_device(cell);
+    const Runtime *runtime = bstore_find_runtime(cell, name);
+    if (runtime && !declares_backend(cell->benchmark, runtime->name))
+        bstore_skip(&cell->base, "it does not run on %s", runtime->name);
+    if (!runtime || is_skipped_or_failed(cell))
         return;
-    device->runtime = state->demands.on_host ? &bstore_cpu_runtime : runtime;
-    if (device->runtime->list)
-        open_unit(state, name);
+    device->runtime = cell->description.on_host ? &bstore_cpu_runtime : runtime;
+    if (device->runtime->list_devices)
+        open_listed_device(cell, name);
     else
-        device->opened = device->runtime->open(state, 0, NULL);
+        device->opened = device->runtime->open(cell, 0, NULL);
 }
 
-void bstore_device_close(State *state) {
-    Device *device = state->device;
-    if (device->is_open && !given_up(state))
-        device->runtime->wait(state);
-    bstore_release_kernels(state);
-    if (device->evictor)
-        device->runtime->release(device->evictor);
+void bstore_device_close(CellState *cell) {
+    CellDevice *device = cell->device;
+    if (device->is_open && !is_skipped_or_failed(cell))
+        device->runtime->wait(cell);
+    bstore_free_buffers_and_kernels(cell);
+    if (device->eviction_buffer)
+        device->runtime->free_buffer(device->eviction_buffer);
     if (device->is_open)
         device->runtime->close();
     free(device);
-    state->device = NULL;
+    cell->device = NULL;
 }
 
-Device *bstore_usable_device(bstore_state *state) {
-    if (!state_of(state)->device)
+CellDevice *bstore_usable_device(bstore_state *state) {
+    if (!cell_of(state)->device)
         bstore_die(
             "a cell has no device while it is described; use it in the benchmark's function");
-    return given_up(state_of(state)) ? NULL : state_of(state)->device;
+    return is_skipped_or_failed(cell_of(state)) ? NULL : cell_of(state)->device;
 }
 
 void *bstore_device_handle(bstore_state *state) {
-    const Device *device = bstore_usable_device(state);
+    const CellDevice *device = bstore_usable_device(state);
     return device ? device->opened.handle : NULL;
 }
 
 void bstore_use_queue(bstore_state *state, void *queue) {
-    Device *device = bstore_usable_device(state);
+    CellDevice *device = bstore_usable_device(state);
     if (device && device->runtime->use_queue) {
-        device->runtime->use_queue(state_of(state), queue);
-        device->is_used = true;
+        device->runtime->use_queue(cell_of(state), queue);
+        device->has_known_queue = true;
     }
 }
 
 void bstore_wait_with(bstore_state *state, bstore_waiter *waiter, void *data) {
-    Device *device = bstore_usable_device(state);
+    CellDevice *device = bstore_usable_device(state);
     if (device) {
         device->waiter = waiter;
         device->waiter_data = data;
@@ -114,64 +114,64 @@ void bstore_wait_with(bstore_state *state, bstore_waiter *waiter, void *data) {
 }
 
 void bstore_wait(bstore_state *state) {
-    const Device *device = bstore_usable_device(state);
+    const CellDevice *device = bstore_usable_device(state);
     if (device && device->waiter)
         device->waiter(device->waiter_data);
     if (device && device->runtime->wait)
-        device->runtime->wait(state_of(state));
+        device->runtime->wait(cell_of(state));
 }
 
 /* Work that only the benchmark's own function can wait for is on no queue that could be marked. */
-static bool sees_work(const Device *device) {
-    return device->is_used || (device->opened.waits_for_all && !device->waiter);
+static bool can_see_work(const CellDevice *device) {
+    return device->has_known_queue || (device->opened.waits_for_all && !device->waiter);
 }
 
-void bstore_device_begin(State *state) {
-    Device *device = bstore_usable_device(&state->shared);
-    if (device && device->runtime->mark && sees_work(device))
-        device->is_marked = device->runtime->mark(state, MARK_BEGIN);
+void bstore_device_start_timing(CellState *cell) {
+    CellDevice *device = bstore_usable_device(&cell->base);
+    if (device && device->runtime->record_timestamp && can_see_work(device))
+        device->is_timing = device->runtime->record_timestamp(cell, TIMESTAMP_BEGIN);
 }
 
-void bstore_device_end(State *state) {
-    const Device *device = bstore_usable_device(&state->shared);
-    if (device && device->is_marked)
-        device->runtime->mark(state, MARK_END);
-    bstore_wait(&state->shared);
+void bstore_device_stop_timing(CellState *cell) {
+    const CellDevice *device = bstore_usable_device(&cell->base);
+    if (device && device->is_timing)
+        device->runtime->record_timestamp(cell, TIMESTAMP_END);
+    bstore_wait(&cell->base);
 }
 
-void bstore_device_account(State *state) {
-    Device *device = bstore_usable_device(&state->shared);
-    if (!device || !device->is_marked)
+void bstore_device_add_elapsed(CellState *cell) {
+    CellDevice *device = bstore_usable_device(&cell->base);
+    if (!device || !device->is_timing)
         return;
-    device->is_marked = false;
-    state->has_device_time = true;
-    state->device_seconds += device->runtime->elapsed(state);
+    device->is_timing = false;
+    cell->has_device_time = true;
+    cell->device_seconds += device->runtime->elapsed_seconds(cell);
 }
 
-void bstore_device_read_clocks(State *state) {
-    const Device *device = bstore_usable_device(&state->shared);
+void bstore_device_read_clocks(CellState *cell) {
+    const CellDevice *device = bstore_usable_device(&cell->base);
     if (device && device->runtime->read_clocks)
-        device->runtime->read_clocks(&state->clocks);
+        device->runtime->read_clocks(&cell->clocks);
 }
 
-void bstore_device_evict_cache(State *state) {
-    Device *device = bstore_usable_device(&state->shared);
+void bstore_device_evict_cache(CellState *cell) {
+    CellDevice *device = bstore_usable_device(&cell->base);
     if (!device)
         return;
     /* Twice its size, since a cache does not replace lines strictly by age. */
     size_t bytes = 2 * device->opened.cache_bytes;
     if (bytes == 0)
-        bstore_skip(&state->shared, "needs a cold cache, and the device does not tell its size");
-    else if (!device->evictor)
-        device->evictor = device->runtime->alloc(state, bytes);
-    if (device->evictor)
-        device->runtime->overwrite(state, device->evictor, bytes);
+        bstore_skip(&cell->base, "needs a cold cache, and the device does not tell its size");
+    else if (!device->eviction_buffer)
+        device->eviction_buffer = device->runtime->alloc_buffer(cell, bytes);
+    if (device->eviction_buffer)
+        device->runtime->overwrite(cell, device->eviction_buffer, bytes);
 }
 
-void bstore_device_end_loop(State *state) {
-    Device *device = state->device;
-    state->is_unwatched = device->is_open && !sees_work(device) && !device->waiter;
+void bstore_device_end_loop(CellState *cell) {
+    CellDevice *device = cell->device;
+    cell->had_no_queue = device->is_open && !can_see_work(device) && !device->waiter;
     device->waiter = NULL;
     if (device->is_open)
-        device->runtime->use_queue(state, NULL);
+        device->runtime->use_queue(cell, NULL);
 }

@@ -5,45 +5,45 @@
 
 #pragma GCC visibility push(hidden)
 
-typedef struct Module Module;
+typedef struct KernelModule KernelModule;
 
-struct Device {
+struct CellDevice {
     const Runtime *runtime;
     bool is_open;
-    Opened opened;
-    bool is_used; /* the library itself has given it work */
+    OpenedDevice opened;
+    bool has_known_queue; /* the library itself has given it work */
     bstore_waiter *waiter;
     void *waiter_data;
-    bool is_marked; /* a start mark awaits its end */
+    bool is_timing; /* a start mark awaits its end */
 
     bstore_buffer *buffers;
     bstore_kernel *kernels;
-    Module *modules;
-    size_t allocated;
-    void *evictor; /* the buffer that is overwritten for a cold cache */
+    KernelModule *modules;
+    size_t allocated_bytes;
+    void *eviction_buffer; /* the buffer that is overwritten for a cold cache */
 };
 
 /* device.c */
-void bstore_device_open(State *state);
-void bstore_device_close(State *state);
+void bstore_device_open(CellState *cell);
+void bstore_device_close(CellState *cell);
 
 /* NULL once the cell is given up. */
-Device *bstore_usable_device(bstore_state *state);
+CellDevice *bstore_usable_device(bstore_state *state);
 
 /* These bracket what is timed. After the end, the device is idle. */
-void bstore_device_begin(State *state);
-void bstore_device_end(State *state);
+void bstore_device_start_timing(CellState *cell);
+void bstore_device_stop_timing(CellState *cell);
 
 /* Adds the device's own time between the two, which is read once the clock has stopped. */
-void bstore_device_account(State *state);
+void bstore_device_add_elapsed(CellState *cell);
 
-void bstore_device_read_clocks(State *state);
-void bstore_device_evict_cache(State *state);
+void bstore_device_read_clocks(CellState *cell);
+void bstore_device_evict_cache(CellState *cell);
 
 /* The loop is over, and the benchmark may destroy the queue that it lent. */
-void bstore_device_end_loop(State *state);
+void bstore_device_end_loop(CellState *cell);
 
 /* kernels.c */
-void bstore_release_kernels(State *state);
+void bstore_free_buffers_and_kernels(CellState *cell);
 
 #pragma GCC visibility pop

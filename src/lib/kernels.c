@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* A kernel strides over what more threads would have taken. */
-enum { MOST_GROUPS = 1 << 22 };
+enum { MAX_GROUPS = 1 << 22 };
 
 struct bstore_buffer {
     bstore_buffer *next;
@@ -17,45 +17,45 @@ struct bstore_kernel {
     void *handle;
 };
 
-struct Module {
-    Module *next;
+struct KernelModule {
+    KernelModule *next;
     const void *code;
     void *handle;
 };
 
-static void release_first(Device *device, bstore_buffer **link) {
+static void unlink_and_free(CellDevice *device, bstore_buffer **link) {
     bstore_buffer *buffer = *link;
     *link = buffer->next;
-    device->runtime->release(buffer->handle);
-    device->allocated -= buffer->size;
+    device->runtime->free_buffer(buffer->handle);
+    device->allocated_bytes -= buffer->size;
     free(buffer);
 }
 
-void bstore_release_kernels(State *state) {
-    Device *device = state->device;
+void bstore_free_buffers_and_kernels(CellState *cell) {
+    CellDevice *device = cell->device;
     while (device->buffers)
-        release_first(device, &device->buffers);
+        unlink_and_free(device, &device->buffers);
     for (bstore_kernel *kernel = NULL; (kernel = device->kernels); free(kernel)) {
         device->kernels = kernel->next;
-        if (device->runtime->forget)
-            device->runtime->forget(kernel->handle);
+        if (device->runtime->free_kernel)
+            device->runtime->free_kernel(kernel->handle);
     }
-    for (Module *module = NULL; (module = device->modules); free(module)) {
+    for (KernelModule *module = NULL; (module = device->modules); free(module)) {
         device->modules = module->next;
-        device->runtime->unload(module->handle);
+        device->runtime->unload_module(module->handle);
     }
 }
 
-bstore_buffer *bstore_alloc(bstore_state *shared, size_t bytes) {
-    State *state = state_of(shared);
-    Device *device = bstore_usable_device(shared);
-    void *handle = device ? device->runtime->alloc(state, bytes ? bytes : 1) : NULL;
+bstore_buffer *bstore_alloc(bstore_state *state, size_t bytes) {
+    CellState *cell = cell_of(state);
+    CellDevice *device = bstore_usable_device(state);
+    void *handle = device ? device->runtime->alloc_buffer(cell, bytes ? bytes : 1) : NULL;
     if (!handle)
         return NULL;
-    device->is_used = true;
-    device->allocated += bytes;
-    if (device->allocated > state->peak_device_bytes)
-        state->peak_device_bytes = device->allocated;
+    device->has_known_queue = true;
+    device->allocated_bytes += bytes;
+    if (device->allocated_bytes > cell->peak_device_bytes)
+        cell->peak_device_bytes = device->allocated_bytes;
     bstore_buffer *buffer = bstore_grow(NULL, 0, sizeof *buffer);
     *buffer = (bstore_buffer){device->buffers, handle, bytes};
     return device->buffers = buffer;
@@ -63,66 +63,66 @@ bstore_buffer *bstore_alloc(bstore_state *shared, size_t bytes) {
 
 void bstore_free(bstore_state *state, bstore_buffer *buffer) {
     bstore_wait(state);
-    Device *device = bstore_usable_device(state);
+    CellDevice *device = bstore_usable_device(state);
     for (bstore_buffer **link = device ? &device->buffers : NULL; link && *link;
          link = &(*link)->next) {
         if (*link == buffer) {
-            release_first(device, link);
+            unlink_and_free(device, link);
             return;
         }
     }
 }
 
-static bool may_copy(bstore_state *state, const bstore_buffer *buffer, size_t offset,
-                     size_t bytes) {
+static bool check_copy(bstore_state *state, const bstore_buffer *buffer, size_t offset,
+                       size_t bytes) {
     if (!bstore_usable_device(state))
         return false;
     if (offset > buffer->size || bytes > buffer->size - offset)
         bstore_fail(state, "a copy of %zu bytes at offset %zu does not fit a buffer of %zu", bytes,
                     offset, buffer->size);
-    return !given_up(state_of(state)) && bytes > 0;
+    return !is_skipped_or_failed(cell_of(state)) && bytes > 0;
 }
 
-void bstore_upload(bstore_state *shared, bstore_buffer *to, size_t offset, const void *from,
+void bstore_upload(bstore_state *state, bstore_buffer *to, size_t offset, const void *from,
                    size_t bytes) {
-    State *state = state_of(shared);
-    if (may_copy(shared, to, offset, bytes))
-        state->device->runtime->upload(state, to->handle, offset, from, bytes);
+    CellState *cell = cell_of(state);
+    if (check_copy(state, to, offset, bytes))
+        cell->device->runtime->upload(cell, to->handle, offset, from, bytes);
 }
 
-void bstore_download(bstore_state *shared, void *to, const bstore_buffer *from, size_t offset,
+void bstore_download(bstore_state *state, void *to, const bstore_buffer *from, size_t offset,
                      size_t bytes) {
-    State *state = state_of(shared);
-    if (may_copy(shared, from, offset, bytes))
-        state->device->runtime->download(state, to, from->handle, offset, bytes);
+    CellState *cell = cell_of(state);
+    if (check_copy(state, from, offset, bytes))
+        cell->device->runtime->download(cell, to, from->handle, offset, bytes);
 }
 
-static bstore_kernel *add_kernel(Device *device, void *handle) {
+static bstore_kernel *add_kernel(CellDevice *device, void *handle) {
     if (!handle)
         return NULL;
-    device->is_used = true;
+    device->has_known_queue = true;
     bstore_kernel *kernel = bstore_grow(NULL, 0, sizeof *kernel);
     *kernel = (bstore_kernel){device->kernels, handle};
     return device->kernels = kernel;
 }
 
 bstore_kernel *bstore_host_kernel(bstore_state *state, bstore_host_function *function) {
-    Device *device = bstore_usable_device(state);
-    if (device && function && !device->runtime->load)
+    CellDevice *device = bstore_usable_device(state);
+    if (device && function && !device->runtime->load_module)
         return add_kernel(device, (void *)function);
     bstore_fail(state, "bstore_host_kernel() needs a function, and a cell that runs on the CPU");
     return NULL;
 }
 
-static void *find_module(State *state, const void *code, size_t size) {
-    Device *device = state->device;
-    for (const Module *module = device->modules; module; module = module->next)
+static void *find_or_load_module(CellState *cell, const void *code, size_t size) {
+    CellDevice *device = cell->device;
+    for (const KernelModule *module = device->modules; module; module = module->next)
         if (module->code == code)
             return module->handle;
-    void *handle = device->runtime->load(state, code, size);
+    void *handle = device->runtime->load_module(cell, code, size);
     if (handle) {
-        Module *module = bstore_grow(NULL, 0, sizeof *module);
-        *module = (Module){device->modules, code, handle};
+        KernelModule *module = bstore_grow(NULL, 0, sizeof *module);
+        *module = (KernelModule){device->modules, code, handle};
         device->modules = module;
     }
     return handle;
@@ -130,31 +130,31 @@ static void *find_module(State *state, const void *code, size_t size) {
 
 bstore_kernel *bstore_load_kernel(bstore_state *state, const char *name, const void *code,
                                   size_t size) {
-    Device *device = bstore_usable_device(state);
-    if (!device || !device->runtime->load) {
+    CellDevice *device = bstore_usable_device(state);
+    if (!device || !device->runtime->load_module) {
         bstore_fail(state, "the CPU loads no kernels; use bstore_host_kernel() there");
         return NULL;
     }
-    void *module = find_module(state_of(state), code, size);
-    if (!module || given_up(state_of(state)))
+    void *module = find_or_load_module(cell_of(state), code, size);
+    if (!module || is_skipped_or_failed(cell_of(state)))
         return NULL;
-    return add_kernel(device, device->runtime->find(state_of(state), module, name));
+    return add_kernel(device, device->runtime->find_kernel(cell_of(state), module, name));
 }
 
 void bstore_launch_with(bstore_state *state, bstore_kernel *kernel, int64_t threads, int64_t n,
                         ...) {
-    Device *device = bstore_usable_device(state);
+    CellDevice *device = bstore_usable_device(state);
     if (!device)
         return;
     int64_t groups = threads > 0 ? (threads - 1) / GROUP_THREADS + 1 : 1;
-    Launch launch = {kernel->handle, groups < MOST_GROUPS ? (unsigned)groups : MOST_GROUPS, n};
+    KernelLaunch launch = {kernel->handle, groups < MAX_GROUPS ? (unsigned)groups : MAX_GROUPS, n};
     va_list buffers;
     va_start(buffers, n);
     for (const bstore_buffer *buffer = NULL; (buffer = va_arg(buffers, bstore_buffer *));) {
-        if (launch.buffer_count == MOST_KERNEL_BUFFERS)
-            bstore_die("bstore_launch() takes at most %d buffers", MOST_KERNEL_BUFFERS);
+        if (launch.buffer_count == MAX_KERNEL_BUFFERS)
+            bstore_die("bstore_launch() takes at most %d buffers", MAX_KERNEL_BUFFERS);
         launch.buffers[launch.buffer_count++] = buffer->handle;
     }
     va_end(buffers);
-    device->runtime->launch(state_of(state), &launch);
+    device->runtime->launch(cell_of(state), &launch);
 }

@@ -19,70 +19,70 @@ static struct {
     int (*throttle_reasons)(void *device, unsigned long long *bits);
 } nvml;
 
-static const char NAMES[] =
+static const char FUNCTION_NAMES[] =
     "nvmlInit_v2 nvmlSystemGetDriverVersion nvmlDeviceGetHandleByUUID nvmlDeviceGetClockInfo "
     "nvmlDeviceGetMaxClockInfo nvmlDeviceGetEccMode nvmlDeviceGetEnforcedPowerLimit "
     "?nvmlDeviceGetUtilizationRates ?nvmlDeviceGetDeviceHandleFromMigDeviceHandle "
     "?nvmlDeviceGetCurrentClocksEventReasons ?nvmlDeviceGetCurrentClocksThrottleReasons ";
 
-static bool is_ready(void) {
+static bool ensure_loaded(void) {
     static bool was_tried, is_loaded;
     if (!was_tried) {
-        State aside = {0}; /* its absence fails no cell */
-        is_loaded =
-            bstore_load_library(&aside, "libnvidia-ml.so.1", NAMES, &nvml) && nvml.init() == 0;
-        free(aside.failed);
+        CellState scratch = {0}; /* its absence fails no cell */
+        is_loaded = bstore_load_library(&scratch, "libnvidia-ml.so.1", FUNCTION_NAMES, &nvml) &&
+                    nvml.init() == 0;
+        free(scratch.fail_reason);
         was_tried = true;
     }
     return is_loaded;
 }
 
-void *bstore_nvml_find(const Facts *facts) {
-    char uuid[sizeof facts->uuid + 4];
-    snprintf(uuid, sizeof uuid, "%s-%s", facts->is_partition ? "MIG" : "GPU", facts->uuid);
+void *bstore_nvml_find(const DeviceInfo *info) {
+    char uuid[sizeof info->uuid + 4];
+    snprintf(uuid, sizeof uuid, "%s-%s", info->is_partition ? "MIG" : "GPU", info->uuid);
     void *handle = NULL;
-    if (!is_ready() || nvml.find(uuid, &handle) != 0)
+    if (!ensure_loaded() || nvml.find(uuid, &handle) != 0)
         return NULL;
     /* Clocks and limits are those of the whole card. */
     void *card = NULL;
-    return facts->is_partition && nvml.parent && nvml.parent(handle, &card) == 0 ? card : handle;
+    return info->is_partition && nvml.parent && nvml.parent(handle, &card) == 0 ? card : handle;
 }
 
-static double hertz(int (*read)(void *, int, unsigned *), void *handle, int type) {
+static double read_hertz(int (*read)(void *, int, unsigned *), void *handle, int type) {
     unsigned megahertz = 0;
     return read(handle, type, &megahertz) == 0 ? megahertz * 1e6 : 0;
 }
 
-void bstore_nvml_describe(Facts *facts, char *release, unsigned size) {
-    void *handle = bstore_nvml_find(facts);
-    if (is_ready() && nvml.driver_version(release, size) != 0)
+void bstore_nvml_describe(DeviceInfo *info, char *release, unsigned size) {
+    void *handle = bstore_nvml_find(info);
+    if (ensure_loaded() && nvml.driver_version(release, size) != 0)
         *release = '\0';
     if (!handle)
         return;
-    facts->max_core_hz = hertz(nvml.max_clock, handle, CLOCK_SM);
-    facts->max_memory_hz = hertz(nvml.max_clock, handle, CLOCK_MEMORY);
+    info->max_core_hz = read_hertz(nvml.max_clock, handle, CLOCK_SM);
+    info->max_memory_hz = read_hertz(nvml.max_clock, handle, CLOCK_MEMORY);
     unsigned milliwatts = 0;
     if (nvml.power_limit(handle, &milliwatts) == 0)
-        facts->power_limit_watts = milliwatts / 1e3;
+        info->power_limit_watts = milliwatts / 1e3;
     unsigned percents[2] = {0};
     if (nvml.utilization && nvml.utilization(handle, percents) == 0)
-        facts->busy_pct = percents[0];
+        info->busy_pct = percents[0];
     int current = 0, pending = 0;
     if (nvml.ecc_mode(handle, &current, &pending) == 0)
-        facts->ecc = current ? "on" : "off";
+        info->ecc = current ? "on" : "off";
 }
 
-void bstore_nvml_read_clocks(void *handle, Clocks *clocks) {
+void bstore_nvml_read_clocks(void *handle, DeviceClocks *clocks) {
     static const ThrottleBits REASONS[] = {{0x4, THROTTLE_POWER},
                                            {0x8, THROTTLE_HARDWARE},
                                            {0x60, THROTTLE_THERMAL},
                                            {0x80, THROTTLE_BRAKE},
                                            {0}};
-    clocks->core_hz = hertz(nvml.clock, handle, CLOCK_SM);
-    clocks->memory_hz = hertz(nvml.clock, handle, CLOCK_MEMORY);
+    clocks->core_hz = read_hertz(nvml.clock, handle, CLOCK_SM);
+    clocks->memory_hz = read_hertz(nvml.clock, handle, CLOCK_MEMORY);
     int (*read)(void *, unsigned long long *) =
         nvml.event_reasons ? nvml.event_reasons : nvml.throttle_reasons;
     unsigned long long bits = 0;
     if (read && read(handle, &bits) == 0)
-        bstore_note_throttles(clocks, bits, REASONS);
+        bstore_record_throttling(clocks, bits, REASONS);
 }

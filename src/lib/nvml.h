@@ -7,11 +7,11 @@
 #pragma GCC visibility push(hidden)
 
 /* The handle of the device with the facts' UUID, or NULL. Its index there need not be CUDA's. */
-void *bstore_nvml_find(const Facts *facts);
+void *bstore_nvml_find(const DeviceInfo *info);
 
 /* Adds to the facts, and gives the driver's release. */
-void bstore_nvml_describe(Facts *facts, char *release, unsigned size);
+void bstore_nvml_describe(DeviceInfo *info, char *release, unsigned size);
 
-void bstore_nvml_read_clocks(void *handle, Clocks *clocks);
+void bstore_nvml_read_clocks(void *handle, DeviceClocks *clocks);
 
 #pragma GCC visibility pop

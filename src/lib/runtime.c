@@ -22,27 +22,27 @@ static const struct {
 #endif
 };
 
-const Runtime *bstore_find_runtime(State *state, const char *device) {
+const Runtime *bstore_find_runtime(CellState *cell, const char *device) {
     size_t length = strcspn(device, ":");
     for (size_t i = 0; i < sizeof RUNTIMES / sizeof *RUNTIMES; i++) {
         if (strlen(RUNTIMES[i].name) != length || strncmp(RUNTIMES[i].name, device, length) != 0)
             continue;
         if (!RUNTIMES[i].runtime)
-            bstore_fail(&state->shared,
+            bstore_fail(&cell->base,
                         "bstore was built without the headers of %s; install them, "
                         "and build it again",
                         RUNTIMES[i].name);
         return RUNTIMES[i].runtime;
     }
-    bstore_fail(&state->shared, "there is no back end for the device \"%s\"", device);
+    bstore_fail(&cell->base, "there is no back end for the device \"%s\"", device);
     return NULL;
 }
 
 /* The library is never closed: drivers leave threads and exit handlers behind. */
-bool bstore_load_library(State *state, const char *file, const char *names, void *functions) {
+bool bstore_load_library(CellState *cell, const char *file, const char *names, void *functions) {
     void *library = dlopen(file, RTLD_NOW);
     if (!library) {
-        bstore_fail(&state->shared, "%s", dlerror());
+        bstore_fail(&cell->base, "%s", dlerror());
         return false;
     }
     void **function = functions;
@@ -51,13 +51,13 @@ bool bstore_load_library(State *state, const char *file, const char *names, void
         char *name = bstore_format("%.*s", (int)strcspn(at + is_optional, " "), at + is_optional);
         *function = dlsym(library, name);
         if (!*function++ && !is_optional)
-            bstore_fail(&state->shared, "%s has no %s; it is too old", file, name);
+            bstore_fail(&cell->base, "%s has no %s; it is too old", file, name);
         free(name);
     }
-    return !given_up(state);
+    return !is_skipped_or_failed(cell);
 }
 
-Facts *bstore_add_facts(FactList *list) {
+DeviceInfo *bstore_add_device_info(DeviceInfoList *list) {
     list->items = bstore_grow(list->items, list->count, sizeof *list->items);
     return &list->items[list->count++];
 }
@@ -70,19 +70,21 @@ void bstore_format_uuid(char text[40], const unsigned char bytes[UUID_BYTES]) {
         text += sprintf(text, i == 4 || i == 6 || i == 8 || i == 10 ? "-%02x" : "%02x", bytes[i]);
 }
 
-bool bstore_call_succeeded(State *state, const char *call, long long code, const ErrorName *names) {
+bool bstore_call_succeeded(CellState *cell, const char *call, long long code,
+                           const ErrorName *names) {
     if (code == 0)
         return true;
     while (names->name && names->code != code)
         names++;
     if (names->name)
-        bstore_fail(&state->shared, "%s: %s", call, names->name);
+        bstore_fail(&cell->base, "%s: %s", call, names->name);
     else
-        bstore_fail(&state->shared, code < 0 ? "%s: error %lld" : "%s: error %#llx", call, code);
+        bstore_fail(&cell->base, code < 0 ? "%s: error %lld" : "%s: error %#llx", call, code);
     return false;
 }
 
-void bstore_note_throttles(Clocks *clocks, unsigned long long bits, const ThrottleBits *reasons) {
+void bstore_record_throttling(DeviceClocks *clocks, unsigned long long bits,
+                              const ThrottleBits *reasons) {
     for (; reasons->bits; reasons++)
         clocks->throttled[reasons->reason] |= (bits & reasons->bits) != 0;
 }

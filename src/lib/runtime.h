@@ -6,7 +6,7 @@
 
 #pragma GCC visibility push(hidden)
 
-enum { MOST_KERNEL_BUFFERS = 8, GROUP_THREADS = 256, UUID_BYTES = 16 };
+enum { MAX_KERNEL_BUFFERS = 8, GROUP_THREADS = 256, UUID_BYTES = 16 };
 
 /* What is unknown stays empty or 0. */
 typedef struct {
@@ -22,53 +22,54 @@ typedef struct {
     double max_core_hz, max_memory_hz, power_limit_watts;
     double busy_pct; /* of the last moments, during which some process ran a kernel */
     const char *ecc;
-} Facts;
+} DeviceInfo;
 
 typedef struct {
-    Facts *items;
+    DeviceInfo *items;
     size_t count;
-} FactList;
+} DeviceInfoList;
 
 typedef struct {
     void *handle;       /* for bstore_device_handle() */
     size_t cache_bytes; /* of its last level */
     bool waits_for_all; /* waiting covers queues that the library was not told of */
-} Opened;
+} OpenedDevice;
 
 typedef struct {
     void *kernel;
     unsigned groups; /* of GROUP_THREADS */
     int64_t n;
-    void *buffers[MOST_KERNEL_BUFFERS]; /* their handles */
+    void *buffers[MAX_KERNEL_BUFFERS]; /* their handles */
     unsigned buffer_count;
-} Launch;
+} KernelLaunch;
 
-typedef enum { MARK_BEGIN, MARK_END } Mark;
+typedef enum { TIMESTAMP_BEGIN, TIMESTAMP_END } Timestamp;
 
 /* Only the CPU leaves any of these out, apart from `read_clocks`. */
 typedef struct {
     const char *name;
-    void (*list)(State *state, FactList *found);
-    Opened (*open)(State *state, size_t index, const Facts *facts); /* after `list` */
+    void (*list_devices)(CellState *cell, DeviceInfoList *found);
+    OpenedDevice (*open)(CellState *cell, size_t index, const DeviceInfo *info); /* after `list` */
     void (*close)(void);
 
-    void *(*alloc)(State *state, size_t bytes);
-    void (*release)(void *buffer);
-    void (*upload)(State *state, void *buffer, size_t offset, const void *from, size_t bytes);
-    void (*download)(State *state, void *to, void *buffer, size_t offset, size_t bytes);
-    void (*overwrite)(State *state, void *buffer, size_t bytes);
+    void *(*alloc_buffer)(CellState *cell, size_t bytes);
+    void (*free_buffer)(void *buffer);
+    void (*upload)(CellState *cell, void *buffer, size_t offset, const void *from, size_t bytes);
+    void (*download)(CellState *cell, void *to, void *buffer, size_t offset, size_t bytes);
+    void (*overwrite)(CellState *cell, void *buffer, size_t bytes);
 
-    void *(*load)(State *state, const void *code, size_t size);
-    void (*unload)(void *module);
-    void *(*find)(State *state, void *module, const char *name);
-    void (*forget)(void *kernel);
-    void (*launch)(State *state, const Launch *launch);
+    void *(*load_module)(CellState *cell, const void *code, size_t size);
+    void (*unload_module)(void *module);
+    void *(*find_kernel)(CellState *cell, void *module, const char *name);
+    void (*free_kernel)(void *kernel);
+    void (*launch)(CellState *cell, const KernelLaunch *launch);
 
-    void (*use_queue)(State *state, void *queue); /* NULL to forget it */
-    void (*wait)(State *state);
-    bool (*mark)(State *state, Mark mark); /* false when the queue in use cannot be timed */
-    double (*elapsed)(State *state);       /* between the marks, once the device is idle */
-    void (*read_clocks)(Clocks *clocks);
+    void (*use_queue)(CellState *cell, void *queue); /* NULL to forget it */
+    void (*wait)(CellState *cell);
+    bool (*record_timestamp)(CellState *cell,
+                             Timestamp which);  /* false when the queue in use cannot be timed */
+    double (*elapsed_seconds)(CellState *cell); /* between the marks, once the device is idle */
+    void (*read_clocks)(DeviceClocks *clocks);
 } Runtime;
 
 extern const Runtime bstore_cpu_runtime, bstore_cuda_runtime, bstore_level_zero_runtime,
@@ -77,26 +78,27 @@ extern const Runtime bstore_cpu_runtime, bstore_cuda_runtime, bstore_level_zero_
 /* runtime.c: the table, and help for its rows. */
 
 /* By the start of `device`, up to any colon. NULL fails the cell. */
-const Runtime *bstore_find_runtime(State *state, const char *device);
+const Runtime *bstore_find_runtime(CellState *cell, const char *device);
 
 /* Opens a library, and fills `functions`, a struct of pointers, from its `names` with a space after
  * each. A name that starts with "?" may be missing. */
-bool bstore_load_library(State *state, const char *file, const char *names, void *functions);
+bool bstore_load_library(CellState *cell, const char *file, const char *names, void *functions);
 
 /* For lists of the form X(name) or X(name, parameters). */
 #define SYMBOL_NAME(name, ...) #name " "
 #define SYMBOL_FIELD(name) __typeof__(name) *(name);
 
-Facts *bstore_add_facts(FactList *list);
+DeviceInfo *bstore_add_device_info(DeviceInfoList *list);
 void bstore_format_uuid(char text[40], const unsigned char bytes[UUID_BYTES]);
 
 /* A driver's bits for a reason. A list of them ends with an empty row. */
 typedef struct {
     unsigned long long bits;
-    Throttle reason;
+    ThrottleReason reason;
 } ThrottleBits;
 
-void bstore_note_throttles(Clocks *clocks, unsigned long long bits, const ThrottleBits *reasons);
+void bstore_record_throttling(DeviceClocks *clocks, unsigned long long bits,
+                              const ThrottleBits *reasons);
 
 typedef struct {
     long long code;
@@ -107,6 +109,7 @@ typedef struct {
     { (code), #code }
 
 /* Fails the cell unless `code` is 0. `names` ends with an empty row. */
-bool bstore_call_succeeded(State *state, const char *call, long long code, const ErrorName *names);
+bool bstore_call_succeeded(CellState *cell, const char *call, long long code,
+                           const ErrorName *names);
 
 #pragma GCC visibility pop

@@ -7,45 +7,46 @@
 
 enum { LINE_BYTES = 64 };
 
-static Opened open_host(UNUSED State *state, UNUSED size_t index, UNUSED const Facts *facts) {
+static OpenedDevice open_host(UNUSED CellState *cell, UNUSED size_t index,
+                              UNUSED const DeviceInfo *info) {
     long bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
     if (bytes <= 0)
         bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
-    return (Opened){.cache_bytes = bytes > 0 ? (size_t)bytes : 0};
+    return (OpenedDevice){.cache_bytes = bytes > 0 ? (size_t)bytes : 0};
 }
 
-static void *alloc(State *state, size_t bytes) {
+static void *alloc_buffer(CellState *cell, size_t bytes) {
     void *memory = NULL;
     int error = posix_memalign(&memory, LINE_BYTES, bytes);
     if (error)
-        bstore_fail(&state->shared, "cannot allocate %zu bytes: %s", bytes, strerror(error));
+        bstore_fail(&cell->base, "cannot allocate %zu bytes: %s", bytes, strerror(error));
     return memory;
 }
 
-static void upload(UNUSED State *state, void *buffer, size_t offset, const void *from,
+static void upload(UNUSED CellState *cell, void *buffer, size_t offset, const void *from,
                    size_t bytes) {
     memcpy((char *)buffer + offset, from, bytes);
 }
 
-static void download(UNUSED State *state, void *to, void *buffer, size_t offset, size_t bytes) {
+static void download(UNUSED CellState *cell, void *to, void *buffer, size_t offset, size_t bytes) {
     memcpy(to, (char *)buffer + offset, bytes);
 }
 
 /* Not memset(), which goes round the cache for a large block. */
-static void overwrite(UNUSED State *state, void *buffer, size_t bytes) {
+static void overwrite(UNUSED CellState *cell, void *buffer, size_t bytes) {
     for (size_t i = 0; i < bytes; i += LINE_BYTES)
         ((volatile char *)buffer)[i] = 0;
 }
 
-static void launch(UNUSED State *state, const Launch *call) {
+static void launch(UNUSED CellState *cell, const KernelLaunch *call) {
     ((bstore_host_function *)call->kernel)(call->n, call->buffers);
 }
 
 const Runtime bstore_cpu_runtime = {
     .name = "cpu",
     .open = open_host,
-    .alloc = alloc,
-    .release = free,
+    .alloc_buffer = alloc_buffer,
+    .free_buffer = free,
     .upload = upload,
     .download = download,
     .overwrite = overwrite,

@@ -16,11 +16,11 @@ static struct {
     struct CUctx_st *context;
     struct CUstream_st *stream; /* as the benchmark named it; NULL is the default stream */
     bool has_launched;          /* the library has, since the first mark */
-    struct CUevent_st *marks[2];
-    void *monitor;
-} unit;
+    struct CUevent_st *timestamps[2];
+    void *nvml_handle;
+} current;
 
-static bool succeeded(State *state, const char *call, unsigned code, const char *log) {
+static bool succeeded(CellState *cell, const char *call, unsigned code, const char *log) {
     if (code == 0)
         return true;
     /* The toolkit's stub library leaves both as they are. */
@@ -28,101 +28,103 @@ static bool succeeded(State *state, const char *call, unsigned code, const char 
     cuda.cuGetErrorName(code, &name);
     cuda.cuGetErrorString(code, &meaning);
     if (name && meaning)
-        bstore_fail(&state->shared, "%s: %s (%s)%s%s", call, name, meaning, *log ? ": " : "", log);
+        bstore_fail(&cell->base, "%s: %s (%s)%s%s", call, name, meaning, *log ? ": " : "", log);
     else
-        bstore_fail(&state->shared, "%s: error %u", call, code);
+        bstore_fail(&cell->base, "%s: error %u", call, code);
     return false;
 }
 
-#define CALL(function, ...) succeeded(state, #function, cuda.function(__VA_ARGS__), "")
+#define CALL(function, ...) succeeded(cell, #function, cuda.function(__VA_ARGS__), "")
 
-static int attribute(unsigned which, int device) {
+static int read_attribute(unsigned which, int device) {
     int value = 0;
     cuda.cuDeviceGetAttribute(&value, which, device);
     return value;
 }
 
-static void describe(State *state, int device, Facts *facts) {
+static void read_device_info(CellState *cell, int device, DeviceInfo *info) {
     unsigned char uuid[UUID_BYTES] = {0};
     size_t memory = 0;
     int version = 0;
-    if (!CALL(cuDeviceGetName, facts->name, sizeof facts->name, device) ||
+    if (!CALL(cuDeviceGetName, info->name, sizeof info->name, device) ||
         !CALL(cuDeviceGetUuid_v2, (struct CUuuid_st *)uuid, device) ||
         !CALL(cuDeviceTotalMem_v2, &memory, device) || !CALL(cuDriverGetVersion, &version))
         return;
-    bstore_format_uuid(facts->uuid, uuid);
-    facts->type = "gpu";
-    facts->memory_bytes = facts->largest_buffer_bytes = (double)memory;
-    facts->fp64 = true;
-    facts->is_partition = strstr(facts->name, " MIG ") != NULL;
-    snprintf(facts->pci, sizeof facts->pci, "%04x:%02x:%02x.0",
-             attribute(DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, device) & 0xffff,
-             attribute(DEVICE_ATTRIBUTE_PCI_BUS_ID, device) & 0xff,
-             attribute(DEVICE_ATTRIBUTE_PCI_DEVICE_ID, device) & 0xff);
+    bstore_format_uuid(info->uuid, uuid);
+    info->type = "gpu";
+    info->memory_bytes = info->largest_buffer_bytes = (double)memory;
+    info->fp64 = true;
+    info->is_partition = strstr(info->name, " MIG ") != NULL;
+    snprintf(info->pci, sizeof info->pci, "%04x:%02x:%02x.0",
+             read_attribute(DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, device) & 0xffff,
+             read_attribute(DEVICE_ATTRIBUTE_PCI_BUS_ID, device) & 0xff,
+             read_attribute(DEVICE_ATTRIBUTE_PCI_DEVICE_ID, device) & 0xff);
     char release[80] = "";
-    bstore_nvml_describe(facts, release, sizeof release);
-    snprintf(facts->driver, sizeof facts->driver, "%s%sCUDA %d.%d", release, *release ? ", " : "",
+    bstore_nvml_describe(info, release, sizeof release);
+    snprintf(info->driver, sizeof info->driver, "%s%sCUDA %d.%d", release, *release ? ", " : "",
              version / 1000, version % 1000 / 10);
 }
 
-static void list(State *state, FactList *found) {
+static void list_devices(CellState *cell, DeviceInfoList *found) {
     int count = 0, device = 0;
-    if (!bstore_load_library(state, "libcuda.so.1", CUDA_FUNCTIONS(SYMBOL_NAME), &cuda) ||
+    if (!bstore_load_library(cell, "libcuda.so.1", CUDA_FUNCTIONS(SYMBOL_NAME), &cuda) ||
         !CALL(cuInit, 0) || !CALL(cuDeviceGetCount, &count))
         return;
     for (int i = 0; i < count && CALL(cuDeviceGet, &device, i); i++)
-        describe(state, device, bstore_add_facts(found));
+        read_device_info(cell, device, bstore_add_device_info(found));
 }
 
-static Opened open_unit(State *state, size_t index, const Facts *facts) {
-    unit.monitor = bstore_nvml_find(facts);
-    if (!CALL(cuDeviceGet, &unit.device, (int)index) ||
-        !CALL(cuDevicePrimaryCtxRetain, &unit.context, unit.device) ||
-        !CALL(cuCtxSetCurrent, unit.context) || !CALL(cuEventCreate, &unit.marks[MARK_BEGIN], 0) ||
-        !CALL(cuEventCreate, &unit.marks[MARK_END], 0))
-        return (Opened){0};
-    return (Opened){unit.context, (size_t)attribute(DEVICE_ATTRIBUTE_L2_CACHE_SIZE, unit.device),
-                    true};
+static OpenedDevice open_device(CellState *cell, size_t index, const DeviceInfo *info) {
+    current.nvml_handle = bstore_nvml_find(info);
+    if (!CALL(cuDeviceGet, &current.device, (int)index) ||
+        !CALL(cuDevicePrimaryCtxRetain, &current.context, current.device) ||
+        !CALL(cuCtxSetCurrent, current.context) ||
+        !CALL(cuEventCreate, &current.timestamps[TIMESTAMP_BEGIN], 0) ||
+        !CALL(cuEventCreate, &current.timestamps[TIMESTAMP_END], 0))
+        return (OpenedDevice){0};
+    return (OpenedDevice){current.context,
+                          (size_t)read_attribute(DEVICE_ATTRIBUTE_L2_CACHE_SIZE, current.device),
+                          true};
 }
 
-static void close_unit(void) {
+static void close_device(void) {
     for (int i = 0; i < 2; i++)
-        if (unit.marks[i])
-            cuda.cuEventDestroy_v2(unit.marks[i]);
-    if (unit.context)
-        cuda.cuDevicePrimaryCtxRelease_v2(unit.device);
-    memset(&unit, 0, sizeof unit);
+        if (current.timestamps[i])
+            cuda.cuEventDestroy_v2(current.timestamps[i]);
+    if (current.context)
+        cuda.cuDevicePrimaryCtxRelease_v2(current.device);
+    memset(&current, 0, sizeof current);
 }
 
-static void *alloc(State *state, size_t bytes) {
+static void *alloc_buffer(CellState *cell, size_t bytes) {
     unsigned long long address = 0;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only carried as a pointer.
     return CALL(cuMemAlloc_v2, &address, bytes) ? (void *)(uintptr_t)address : NULL;
 }
 
-static void release(void *buffer) {
+static void free_buffer(void *buffer) {
     cuda.cuMemFree_v2((uintptr_t)buffer);
 }
 
-static void wait_idle(State *state) {
-    succeeded(state, "cuCtxSynchronize", cuda.cuCtxSynchronize(), "");
+static void wait_idle(CellState *cell) {
+    succeeded(cell, "cuCtxSynchronize", cuda.cuCtxSynchronize(), "");
 }
 
 /* From pageable memory, the call returns before the last of the data has reached the device. */
-static void upload(State *state, void *buffer, size_t offset, const void *from, size_t bytes) {
+static void upload(CellState *cell, void *buffer, size_t offset, const void *from, size_t bytes) {
     if (CALL(cuMemcpyHtoD_v2, (uintptr_t)buffer + offset, from, bytes))
-        wait_idle(state);
+        wait_idle(cell);
 }
 
-static void download(State *state, void *to, void *buffer, size_t offset, size_t bytes) {
+static void download(CellState *cell, void *to, void *buffer, size_t offset, size_t bytes) {
     CALL(cuMemcpyDtoH_v2, to, (uintptr_t)buffer + offset, bytes);
 }
 
-static void overwrite(State *state, void *buffer, size_t bytes) {
+static void overwrite(CellState *cell, void *buffer, size_t bytes) {
     CALL(cuMemsetD8_v2, (uintptr_t)buffer, 0, bytes);
 }
 
-static void *load(State *state, const void *code, size_t size) {
+static void *load_module(CellState *cell, const void *code, size_t size) {
     /* A copy is aligned as a fatbin must be, and ends with the NUL that PTX needs. */
     char *image = bstore_grow(NULL, size, 1), log[LOG_BYTES] = "";
     memcpy(image, code, size);
@@ -132,71 +134,72 @@ static void *load(State *state, const void *code, size_t size) {
     struct CUmod_st *module = NULL;
     unsigned result = cuda.cuModuleLoadDataEx(&module, image, 2, options, values);
     free(image);
-    return succeeded(state, "cuModuleLoadDataEx", result, log) ? module : NULL;
+    return succeeded(cell, "cuModuleLoadDataEx", result, log) ? module : NULL;
 }
 
-static void unload(void *module) {
+static void unload_module(void *module) {
     cuda.cuModuleUnload(module);
 }
 
-static void *find(State *state, void *module, const char *name) {
+static void *find_kernel(CellState *cell, void *module, const char *name) {
     struct CUfunc_st *function = NULL;
-    return succeeded(state, "cuModuleGetFunction",
-                     cuda.cuModuleGetFunction(&function, module, name), name)
+    return succeeded(cell, "cuModuleGetFunction", cuda.cuModuleGetFunction(&function, module, name),
+                     name)
                ? function
                : NULL;
 }
 
-static void launch(State *state, const Launch *call) {
-    void *arguments[MOST_KERNEL_BUFFERS + 2] = {(void *)&call->n};
+static void launch(CellState *cell, const KernelLaunch *call) {
+    void *arguments[MAX_KERNEL_BUFFERS + 2] = {(void *)&call->n};
     for (unsigned i = 0; i < call->buffer_count; i++)
         arguments[i + 1] = (void *)&call->buffers[i];
-    unit.has_launched = true;
+    current.has_launched = true;
     CALL(cuLaunchKernel, call->kernel, call->groups, 1, 1, GROUP_THREADS, 1, 1, 0, NULL, arguments,
          NULL);
 }
 
-static void use_queue(UNUSED State *state, void *stream) {
-    unit.stream = stream;
+static void use_queue(UNUSED CellState *cell, void *stream) {
+    current.stream = stream;
 }
 
 /* Work on a stream that we were not told of may not hold the last mark back, so it waits for all.
  */
-static bool mark(State *state, Mark which) {
-    if (which == MARK_END && !unit.stream && !unit.has_launched)
-        wait_idle(state);
-    unit.has_launched = false;
-    return CALL(cuEventRecord, unit.marks[which], unit.stream);
+static bool record_timestamp(CellState *cell, Timestamp which) {
+    if (which == TIMESTAMP_END && !current.stream && !current.has_launched)
+        wait_idle(cell);
+    current.has_launched = false;
+    return CALL(cuEventRecord, current.timestamps[which], current.stream);
 }
 
-static double elapsed(State *state) {
+static double elapsed_seconds(CellState *cell) {
     float milliseconds = 0;
-    CALL(cuEventElapsedTime, &milliseconds, unit.marks[MARK_BEGIN], unit.marks[MARK_END]);
+    CALL(cuEventElapsedTime, &milliseconds, current.timestamps[TIMESTAMP_BEGIN],
+         current.timestamps[TIMESTAMP_END]);
     return milliseconds / 1e3;
 }
 
-static void read_clocks(Clocks *clocks) {
-    if (unit.monitor)
-        bstore_nvml_read_clocks(unit.monitor, clocks);
+static void read_clocks(DeviceClocks *clocks) {
+    if (current.nvml_handle)
+        bstore_nvml_read_clocks(current.nvml_handle, clocks);
 }
 
 const Runtime bstore_cuda_runtime = {
     .name = "cuda",
-    .list = list,
-    .open = open_unit,
-    .close = close_unit,
-    .alloc = alloc,
-    .release = release,
+    .list_devices = list_devices,
+    .open = open_device,
+    .close = close_device,
+    .alloc_buffer = alloc_buffer,
+    .free_buffer = free_buffer,
     .upload = upload,
     .download = download,
     .overwrite = overwrite,
-    .load = load,
-    .unload = unload,
-    .find = find,
+    .load_module = load_module,
+    .unload_module = unload_module,
+    .find_kernel = find_kernel,
     .launch = launch,
     .use_queue = use_queue,
     .wait = wait_idle,
-    .mark = mark,
-    .elapsed = elapsed,
+    .record_timestamp = record_timestamp,
+    .elapsed_seconds = elapsed_seconds,
     .read_clocks = read_clocks,
 };

@@ -9,7 +9,7 @@
 /* Device handles serve Sysman, which tells the clocks, only when this is 1 before zeInit(). */
 #define SYSMAN "ZES_ENABLE_SYSMAN"
 
-enum { MOST_DRIVERS = 8, MOST_DEVICES = 256, MOST_PARTS = 16, ALIGNMENT = 64 };
+enum { MAX_DRIVERS = 8, MAX_DEVICES = 256, MAX_PROPERTIES = 16, ALIGNMENT = 64 };
 
 // clang-format off
 #define LEVEL_ZERO_FUNCTIONS(X)                                                                    \
@@ -29,8 +29,8 @@ enum { MOST_DRIVERS = 8, MOST_DEVICES = 256, MOST_PARTS = 16, ALIGNMENT = 64 };
 
 static struct { LEVEL_ZERO_FUNCTIONS(SYMBOL_FIELD) } ze;
 
-static ze_device_handle_t devices[MOST_DEVICES];
-static ze_driver_handle_t drivers_of[MOST_DEVICES];
+static ze_device_handle_t devices[MAX_DEVICES];
+static ze_driver_handle_t driver_of_device[MAX_DEVICES];
 
 static struct {
     ze_device_handle_t device;
@@ -39,10 +39,10 @@ static struct {
     ze_command_list_handle_t list;
     ze_event_pool_handle_t pool;
     ze_event_handle_t idle;
-    uint64_t *marks;
+    uint64_t *timestamps;
     bool is_busy; /* something was appended since the last wait */
-    ze_command_queue_handle_t lent;
-} unit;
+    ze_command_queue_handle_t user_queue;
+} current;
 
 static const ErrorName ERRORS[] = {ERROR_NAME(ZE_RESULT_ERROR_DEVICE_LOST),
                                    ERROR_NAME(ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY),
@@ -58,14 +58,13 @@ static const ErrorName ERRORS[] = {ERROR_NAME(ZE_RESULT_ERROR_DEVICE_LOST),
                                    ERROR_NAME(ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE),
                                    {0}};
 
-#define CALL(function, ...)                                                                        \
-    bstore_call_succeeded(state, #function, ze.function(__VA_ARGS__), ERRORS)
+#define CALL(function, ...) bstore_call_succeeded(cell, #function, ze.function(__VA_ARGS__), ERRORS)
 
-static double total_memory(State *state, ze_device_handle_t device) {
-    ze_device_memory_properties_t parts[MOST_PARTS];
-    for (int i = 0; i < MOST_PARTS; i++)
+static double total_memory(CellState *cell, ze_device_handle_t device) {
+    ze_device_memory_properties_t parts[MAX_PROPERTIES];
+    for (int i = 0; i < MAX_PROPERTIES; i++)
         parts[i] = (ze_device_memory_properties_t){ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES};
-    uint32_t count = MOST_PARTS;
+    uint32_t count = MAX_PROPERTIES;
     double total = 0;
     if (CALL(zeDeviceGetMemoryProperties, device, &count, parts))
         for (uint32_t i = 0; i < count; i++)
@@ -73,8 +72,8 @@ static double total_memory(State *state, ze_device_handle_t device) {
     return total;
 }
 
-static void describe(State *state, ze_driver_handle_t driver, ze_device_handle_t device,
-                     Facts *facts) {
+static void read_device_info(CellState *cell, ze_driver_handle_t driver, ze_device_handle_t device,
+                             DeviceInfo *info) {
     ze_driver_properties_t release = {ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
     ze_device_properties_t properties = {ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES};
     ze_device_module_properties_t modules = {ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
@@ -83,50 +82,50 @@ static void describe(State *state, ze_driver_handle_t driver, ze_device_handle_t
         !CALL(zeDeviceGetProperties, device, &properties) ||
         !CALL(zeDeviceGetModuleProperties, device, &modules))
         return;
-    snprintf(facts->name, sizeof facts->name, "%s", properties.name);
-    snprintf(facts->driver, sizeof facts->driver, "%u.%u.%u", release.driverVersion >> 24,
+    snprintf(info->name, sizeof info->name, "%s", properties.name);
+    snprintf(info->driver, sizeof info->driver, "%u.%u.%u", release.driverVersion >> 24,
              release.driverVersion >> 16 & 0xff, release.driverVersion & 0xffff);
-    bstore_format_uuid(facts->uuid, properties.uuid.id);
-    facts->type = "gpu";
-    facts->memory_bytes = total_memory(state, device);
-    facts->largest_buffer_bytes = (double)properties.maxMemAllocSize;
-    facts->fp64 = modules.flags & ZE_DEVICE_MODULE_FLAG_FP64;
-    facts->max_core_hz = properties.coreClockRate * 1e6;
+    bstore_format_uuid(info->uuid, properties.uuid.id);
+    info->type = "gpu";
+    info->memory_bytes = total_memory(cell, device);
+    info->largest_buffer_bytes = (double)properties.maxMemAllocSize;
+    info->fp64 = modules.flags & ZE_DEVICE_MODULE_FLAG_FP64;
+    info->max_core_hz = properties.coreClockRate * 1e6;
     if (ze.zeDevicePciGetPropertiesExt(device, &pci) == ZE_RESULT_SUCCESS)
-        snprintf(facts->pci, sizeof facts->pci, "%04x:%02x:%02x.%x", pci.address.domain & 0xffff,
+        snprintf(info->pci, sizeof info->pci, "%04x:%02x:%02x.%x", pci.address.domain & 0xffff,
                  pci.address.bus & 0xff, pci.address.device & 0xff, pci.address.function & 0xf);
 }
 
-static void list(State *state, FactList *found) {
-    ze_driver_handle_t drivers[MOST_DRIVERS];
+static void list_devices(CellState *cell, DeviceInfoList *found) {
+    ze_driver_handle_t drivers[MAX_DRIVERS];
     uint32_t driver_count = 0;
     setenv(SYSMAN, "1", false);
-    if (!bstore_load_library(state, "libze_loader.so.1", LEVEL_ZERO_FUNCTIONS(SYMBOL_NAME), &ze) ||
+    if (!bstore_load_library(cell, "libze_loader.so.1", LEVEL_ZERO_FUNCTIONS(SYMBOL_NAME), &ze) ||
         !CALL(zeInit, ZE_INIT_FLAG_GPU_ONLY) || !CALL(zeDriverGet, &driver_count, NULL))
         return;
-    driver_count = driver_count < MOST_DRIVERS ? driver_count : MOST_DRIVERS;
+    driver_count = driver_count < MAX_DRIVERS ? driver_count : MAX_DRIVERS;
     if (!CALL(zeDriverGet, &driver_count, drivers))
         return;
-    for (uint32_t driver = 0; driver < driver_count && found->count < MOST_DEVICES; driver++) {
-        uint32_t count = MOST_DEVICES - (uint32_t)found->count;
+    for (uint32_t driver = 0; driver < driver_count && found->count < MAX_DEVICES; driver++) {
+        uint32_t count = MAX_DEVICES - (uint32_t)found->count;
         if (!CALL(zeDeviceGet, drivers[driver], &count, devices + found->count))
             return;
         for (uint32_t i = 0; i < count; i++) {
-            Facts *facts = bstore_add_facts(found);
-            drivers_of[found->count - 1] = drivers[driver];
-            describe(state, drivers[driver], devices[found->count - 1], facts);
-            snprintf(facts->ordinal, sizeof facts->ordinal, "%u", i);
+            DeviceInfo *info = bstore_add_device_info(found);
+            driver_of_device[found->count - 1] = drivers[driver];
+            read_device_info(cell, drivers[driver], devices[found->count - 1], info);
+            snprintf(info->ordinal, sizeof info->ordinal, "%u", i);
         }
     }
 }
 
-static uint32_t compute_group(State *state) {
-    ze_command_queue_group_properties_t groups[MOST_PARTS];
-    for (int i = 0; i < MOST_PARTS; i++)
+static uint32_t compute_queue_group(CellState *cell) {
+    ze_command_queue_group_properties_t groups[MAX_PROPERTIES];
+    for (int i = 0; i < MAX_PROPERTIES; i++)
         groups[i] =
             (ze_command_queue_group_properties_t){ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES};
-    uint32_t count = MOST_PARTS;
-    if (CALL(zeDeviceGetCommandQueueGroupProperties, unit.device, &count, groups))
+    uint32_t count = MAX_PROPERTIES;
+    if (CALL(zeDeviceGetCommandQueueGroupProperties, current.device, &count, groups))
         for (uint32_t i = 0; i < count; i++)
             if (groups[i].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE)
                 return i;
@@ -135,16 +134,17 @@ static uint32_t compute_group(State *state) {
 
 static size_t cache_bytes(void) {
     ze_device_cache_properties_t cache = {ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES};
-    return ze.zeDeviceGetCacheProperties(unit.device, &(uint32_t){1}, &cache) == 0 ? cache.cacheSize
-                                                                                   : 0;
+    return ze.zeDeviceGetCacheProperties(current.device, &(uint32_t){1}, &cache) == 0
+               ? cache.cacheSize
+               : 0;
 }
 
-static Opened open_unit(State *state, size_t index, UNUSED const Facts *facts) {
-    unit.device = devices[index];
-    unit.properties.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES;
+static OpenedDevice open_device(CellState *cell, size_t index, UNUSED const DeviceInfo *info) {
+    current.device = devices[index];
+    current.properties.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES;
     const ze_context_desc_t context = {ZE_STRUCTURE_TYPE_CONTEXT_DESC};
     const ze_command_queue_desc_t queue = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
-                                           .ordinal = compute_group(state),
+                                           .ordinal = compute_queue_group(cell),
                                            .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
     const ze_event_pool_desc_t pool = {ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
                                        .flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE, .count = 1};
@@ -152,153 +152,155 @@ static Opened open_unit(State *state, size_t index, UNUSED const Facts *facts) {
                                    .wait = ZE_EVENT_SCOPE_FLAG_HOST};
     const ze_host_mem_alloc_desc_t host = {ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
     bool is_open =
-        CALL(zeDeviceGetProperties, unit.device, &unit.properties) &&
-        CALL(zeContextCreate, drivers_of[index], &context, &unit.context) &&
-        CALL(zeCommandListCreateImmediate, unit.context, unit.device, &queue, &unit.list) &&
-        CALL(zeEventPoolCreate, unit.context, &pool, 1, &unit.device, &unit.pool) &&
-        CALL(zeEventCreate, unit.pool, &event, &unit.idle) &&
-        CALL(zeMemAllocHost, unit.context, &host, 2 * sizeof *unit.marks, ALIGNMENT,
-             (void **)&unit.marks);
-    return is_open ? (Opened){unit.device, cache_bytes()} : (Opened){0};
+        CALL(zeDeviceGetProperties, current.device, &current.properties) &&
+        CALL(zeContextCreate, driver_of_device[index], &context, &current.context) &&
+        CALL(zeCommandListCreateImmediate, current.context, current.device, &queue,
+             &current.list) &&
+        CALL(zeEventPoolCreate, current.context, &pool, 1, &current.device, &current.pool) &&
+        CALL(zeEventCreate, current.pool, &event, &current.idle) &&
+        CALL(zeMemAllocHost, current.context, &host, 2 * sizeof *current.timestamps, ALIGNMENT,
+             (void **)&current.timestamps);
+    return is_open ? (OpenedDevice){current.device, cache_bytes()} : (OpenedDevice){0};
 }
 
-static void release(void *buffer) {
-    ze.zeMemFree(unit.context, buffer);
+static void free_buffer(void *buffer) {
+    ze.zeMemFree(current.context, buffer);
 }
 
-static void close_unit(void) {
-    if (unit.marks)
-        release(unit.marks);
-    if (unit.list)
-        ze.zeCommandListDestroy(unit.list);
-    if (unit.idle)
-        ze.zeEventDestroy(unit.idle);
-    if (unit.pool)
-        ze.zeEventPoolDestroy(unit.pool);
-    if (unit.context)
-        ze.zeContextDestroy(unit.context);
-    memset(&unit, 0, sizeof unit);
+static void close_device(void) {
+    if (current.timestamps)
+        free_buffer(current.timestamps);
+    if (current.list)
+        ze.zeCommandListDestroy(current.list);
+    if (current.idle)
+        ze.zeEventDestroy(current.idle);
+    if (current.pool)
+        ze.zeEventPoolDestroy(current.pool);
+    if (current.context)
+        ze.zeContextDestroy(current.context);
+    memset(&current, 0, sizeof current);
 }
 
-static void *alloc(State *state, size_t bytes) {
+static void *alloc_buffer(CellState *cell, size_t bytes) {
     const ze_device_mem_alloc_desc_t kind = {ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
     void *buffer = NULL;
-    return CALL(zeMemAllocDevice, unit.context, &kind, bytes, ALIGNMENT, unit.device, &buffer)
+    return CALL(zeMemAllocDevice, current.context, &kind, bytes, ALIGNMENT, current.device, &buffer)
                ? buffer
                : NULL;
 }
 
-static void wait_idle(State *state) {
-    if (unit.is_busy && CALL(zeCommandListAppendBarrier, unit.list, unit.idle, 0, NULL) &&
-        CALL(zeEventHostSynchronize, unit.idle, UINT64_MAX))
-        CALL(zeEventHostReset, unit.idle);
-    unit.is_busy = false;
-    if (unit.lent)
-        CALL(zeCommandQueueSynchronize, unit.lent, UINT64_MAX);
+static void wait_idle(CellState *cell) {
+    if (current.is_busy && CALL(zeCommandListAppendBarrier, current.list, current.idle, 0, NULL) &&
+        CALL(zeEventHostSynchronize, current.idle, UINT64_MAX))
+        CALL(zeEventHostReset, current.idle);
+    current.is_busy = false;
+    if (current.user_queue)
+        CALL(zeCommandQueueSynchronize, current.user_queue, UINT64_MAX);
 }
 
-static ze_command_list_handle_t busy_list(void) {
-    unit.is_busy = true;
-    return unit.list;
+static ze_command_list_handle_t list_for_append(void) {
+    current.is_busy = true;
+    return current.list;
 }
 
 /* Commands of a list may overlap unless a barrier parts them. */
-static bool keep_order(State *state) {
-    return CALL(zeCommandListAppendBarrier, unit.list, NULL, 0, NULL);
+static bool append_barrier(CellState *cell) {
+    return CALL(zeCommandListAppendBarrier, current.list, NULL, 0, NULL);
 }
 
-static void copy(State *state, void *to, const void *from, size_t bytes) {
-    if (CALL(zeCommandListAppendMemoryCopy, busy_list(), to, from, bytes, NULL, 0, NULL))
-        wait_idle(state);
+static void copy(CellState *cell, void *to, const void *from, size_t bytes) {
+    if (CALL(zeCommandListAppendMemoryCopy, list_for_append(), to, from, bytes, NULL, 0, NULL))
+        wait_idle(cell);
 }
 
-static void upload(State *state, void *buffer, size_t offset, const void *from, size_t bytes) {
-    copy(state, (char *)buffer + offset, from, bytes);
+static void upload(CellState *cell, void *buffer, size_t offset, const void *from, size_t bytes) {
+    copy(cell, (char *)buffer + offset, from, bytes);
 }
 
-static void download(State *state, void *to, void *buffer, size_t offset, size_t bytes) {
-    copy(state, to, (char *)buffer + offset, bytes);
+static void download(CellState *cell, void *to, void *buffer, size_t offset, size_t bytes) {
+    copy(cell, to, (char *)buffer + offset, bytes);
 }
 
-static void overwrite(State *state, void *buffer, size_t bytes) {
+static void overwrite(CellState *cell, void *buffer, size_t bytes) {
     static const char zero;
-    CALL(zeCommandListAppendMemoryFill, busy_list(), buffer, &zero, 1, bytes, NULL, 0, NULL);
+    CALL(zeCommandListAppendMemoryFill, list_for_append(), buffer, &zero, 1, bytes, NULL, 0, NULL);
 }
 
-static void fail_with_log(State *state, ze_module_build_log_handle_t log) {
+static void fail_with_log(CellState *cell, ze_module_build_log_handle_t log) {
     size_t size = 0;
     ze.zeModuleBuildLogGetString(log, &size, NULL);
     char *text = bstore_grow(NULL, size, 1);
     *text = '\0';
     ze.zeModuleBuildLogGetString(log, &size, text);
-    bstore_fail(&state->shared, "zeModuleCreate: ZE_RESULT_ERROR_MODULE_BUILD_FAILURE: %s", text);
+    bstore_fail(&cell->base, "zeModuleCreate: ZE_RESULT_ERROR_MODULE_BUILD_FAILURE: %s", text);
     free(text);
 }
 
-static void *load(State *state, const void *code, size_t size) {
+static void *load_module(CellState *cell, const void *code, size_t size) {
     const ze_module_desc_t source = {
         ZE_STRUCTURE_TYPE_MODULE_DESC, .format = ZE_MODULE_FORMAT_IL_SPIRV, .inputSize = size,
         .pInputModule = code, .pBuildFlags = "-ze-opt-greater-than-4GB-buffer-required"};
     ze_module_handle_t module = NULL;
     ze_module_build_log_handle_t log = NULL;
-    ze_result_t result = ze.zeModuleCreate(unit.context, unit.device, &source, &module, &log);
+    ze_result_t result = ze.zeModuleCreate(current.context, current.device, &source, &module, &log);
     if (result == ZE_RESULT_ERROR_MODULE_BUILD_FAILURE && log)
-        fail_with_log(state, log);
+        fail_with_log(cell, log);
     if (log)
         ze.zeModuleBuildLogDestroy(log);
-    return bstore_call_succeeded(state, "zeModuleCreate", result, ERRORS) ? module : NULL;
+    return bstore_call_succeeded(cell, "zeModuleCreate", result, ERRORS) ? module : NULL;
 }
 
-static void unload(void *module) {
+static void unload_module(void *module) {
     ze.zeModuleDestroy(module);
 }
 
-static void *find(State *state, void *module, const char *name) {
+static void *find_kernel(CellState *cell, void *module, const char *name) {
     const ze_kernel_desc_t wanted = {ZE_STRUCTURE_TYPE_KERNEL_DESC, .pKernelName = name};
     ze_kernel_handle_t kernel = NULL;
     char *call = bstore_format("zeKernelCreate(%s)", name);
-    if (bstore_call_succeeded(state, call, ze.zeKernelCreate(module, &wanted, &kernel), ERRORS))
+    if (bstore_call_succeeded(cell, call, ze.zeKernelCreate(module, &wanted, &kernel), ERRORS))
         CALL(zeKernelSetGroupSize, kernel, GROUP_THREADS, 1, 1);
     free(call);
     return kernel;
 }
 
-static void forget(void *kernel) {
+static void free_kernel(void *kernel) {
     ze.zeKernelDestroy(kernel);
 }
 
-static void launch(State *state, const Launch *call) {
+static void launch(CellState *cell, const KernelLaunch *call) {
     const ze_group_count_t groups = {call->groups, 1, 1};
     bool is_set = CALL(zeKernelSetArgumentValue, call->kernel, 0, sizeof call->n, &call->n);
     for (unsigned i = 0; is_set && i < call->buffer_count; i++)
         is_set =
             CALL(zeKernelSetArgumentValue, call->kernel, i + 1, sizeof(void *), &call->buffers[i]);
-    if (is_set &&
-        CALL(zeCommandListAppendLaunchKernel, busy_list(), call->kernel, &groups, NULL, 0, NULL))
-        keep_order(state);
+    if (is_set && CALL(zeCommandListAppendLaunchKernel, list_for_append(), call->kernel, &groups,
+                       NULL, 0, NULL))
+        append_barrier(cell);
 }
 
-static void use_queue(UNUSED State *state, void *queue) {
-    unit.lent = queue;
+static void use_queue(UNUSED CellState *cell, void *queue) {
+    current.user_queue = queue;
 }
 
 /* A lent queue belongs to another context, in which the library can record nothing. */
-static bool mark(State *state, Mark which) {
-    return !unit.lent &&
-           CALL(zeCommandListAppendWriteGlobalTimestamp, busy_list(), &unit.marks[which], NULL, 0,
-                NULL) &&
-           (which == MARK_END || keep_order(state));
+static bool record_timestamp(CellState *cell, Timestamp which) {
+    return !current.user_queue &&
+           CALL(zeCommandListAppendWriteGlobalTimestamp, list_for_append(),
+                &current.timestamps[which], NULL, 0, NULL) &&
+           (which == TIMESTAMP_END || append_barrier(cell));
 }
 
 /* The counter wraps at its valid bits, and its resolution is in nanoseconds. */
-static double elapsed(UNUSED State *state) {
-    uint32_t bits = unit.properties.timestampValidBits;
+static double elapsed_seconds(UNUSED CellState *cell) {
+    uint32_t bits = current.properties.timestampValidBits;
     uint64_t mask = bits > 0 && bits < 64 ? ((uint64_t)1 << bits) - 1 : UINT64_MAX;
-    uint64_t ticks = (unit.marks[MARK_END] - unit.marks[MARK_BEGIN]) & mask;
-    return (double)ticks * (double)unit.properties.timerResolution / 1e9;
+    uint64_t ticks =
+        (current.timestamps[TIMESTAMP_END] - current.timestamps[TIMESTAMP_BEGIN]) & mask;
+    return (double)ticks * (double)current.properties.timerResolution / 1e9;
 }
 
-static void read_clocks(Clocks *clocks) {
+static void read_clocks(DeviceClocks *clocks) {
     static const ThrottleBits REASONS[] = {
         {ZES_FREQ_THROTTLE_REASON_FLAG_AVE_PWR_CAP | ZES_FREQ_THROTTLE_REASON_FLAG_BURST_PWR_CAP |
              ZES_FREQ_THROTTLE_REASON_FLAG_CURRENT_LIMIT,
@@ -307,10 +309,10 @@ static void read_clocks(Clocks *clocks) {
         {ZES_FREQ_THROTTLE_REASON_FLAG_PSU_ALERT, THROTTLE_BRAKE},
         {0}};
     const char *sysman = getenv(SYSMAN);
-    zes_freq_handle_t domains[MOST_PARTS];
-    uint32_t count = MOST_PARTS;
+    zes_freq_handle_t domains[MAX_PROPERTIES];
+    uint32_t count = MAX_PROPERTIES;
     if (!sysman || strcmp(sysman, "1") != 0 ||
-        ze.zesDeviceEnumFrequencyDomains(unit.device, &count, domains) != ZE_RESULT_SUCCESS)
+        ze.zesDeviceEnumFrequencyDomains(current.device, &count, domains) != ZE_RESULT_SUCCESS)
         return;
     for (uint32_t i = 0; i < count; i++) {
         zes_freq_properties_t domain = {ZES_STRUCTURE_TYPE_FREQ_PROPERTIES};
@@ -322,28 +324,28 @@ static void read_clocks(Clocks *clocks) {
             clocks->core_hz = now.actual * 1e6;
         if (domain.type == ZES_FREQ_DOMAIN_MEMORY)
             clocks->memory_hz = now.actual * 1e6;
-        bstore_note_throttles(clocks, now.throttleReasons, REASONS);
+        bstore_record_throttling(clocks, now.throttleReasons, REASONS);
     }
 }
 
 const Runtime bstore_level_zero_runtime = {
     .name = "level_zero",
-    .list = list,
-    .open = open_unit,
-    .close = close_unit,
-    .alloc = alloc,
-    .release = release,
+    .list_devices = list_devices,
+    .open = open_device,
+    .close = close_device,
+    .alloc_buffer = alloc_buffer,
+    .free_buffer = free_buffer,
     .upload = upload,
     .download = download,
     .overwrite = overwrite,
-    .load = load,
-    .unload = unload,
-    .find = find,
-    .forget = forget,
+    .load_module = load_module,
+    .unload_module = unload_module,
+    .find_kernel = find_kernel,
+    .free_kernel = free_kernel,
     .launch = launch,
     .use_queue = use_queue,
     .wait = wait_idle,
-    .mark = mark,
-    .elapsed = elapsed,
+    .record_timestamp = record_timestamp,
+    .elapsed_seconds = elapsed_seconds,
     .read_clocks = read_clocks,
 };

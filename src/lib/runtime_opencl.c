@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLATFORMS = 16, MOST_DEVICES = 256 };
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 256 };
 
 /* From cl_khr_device_uuid and cl_khr_pci_bus_info, which older headers lack. */
 enum { DEVICE_UUID = 0x106A, DEVICE_PCI_BUS_INFO = 0x410F };
 
 /* NVIDIA's driver gives the size of a GPU's first-level caches where its L2 is wanted. */
-static const size_t LEAST_GPU_CACHE = (size_t)64 << 20;
+static const size_t MIN_GPU_CACHE_BYTES = (size_t)64 << 20;
 
 // clang-format off
 #define OPENCL_FUNCTIONS(X)                                                                        \
@@ -28,15 +28,15 @@ static const size_t LEAST_GPU_CACHE = (size_t)64 << 20;
 
 static struct { OPENCL_FUNCTIONS(SYMBOL_FIELD) } cl;
 
-static cl_device_id devices[MOST_DEVICES];
+static cl_device_id devices[MAX_DEVICES];
 
 static struct {
     cl_device_id device;
     cl_context context;
-    cl_command_queue queue, lent;
-    bool lent_is_timed;
-    cl_event marks[2];
-} unit;
+    cl_command_queue queue, user_queue;
+    bool user_queue_is_profiled;
+    cl_event timestamps[2];
+} current;
 
 static const ErrorName ERRORS[] = {ERROR_NAME(CL_DEVICE_NOT_AVAILABLE),
                                    ERROR_NAME(CL_COMPILER_NOT_AVAILABLE),
@@ -55,40 +55,39 @@ static const ErrorName ERRORS[] = {ERROR_NAME(CL_DEVICE_NOT_AVAILABLE),
                                    ERROR_NAME(CL_PLATFORM_NOT_FOUND_KHR),
                                    {0}};
 
-#define CALL(function, ...)                                                                        \
-    bstore_call_succeeded(state, #function, cl.function(__VA_ARGS__), ERRORS)
+#define CALL(function, ...) bstore_call_succeeded(cell, #function, cl.function(__VA_ARGS__), ERRORS)
 
 /* For the functions that return what they made, and give their status last. */
-#define MAKE(made, function, ...)                                                                  \
-    ((made) = cl.function(__VA_ARGS__, &status),                                                   \
-     bstore_call_succeeded(state, #function, status, ERRORS))
+#define CREATE(object, function, ...)                                                              \
+    ((object) = cl.function(__VA_ARGS__, &status),                                                 \
+     bstore_call_succeeded(cell, #function, status, ERRORS))
 
-#define READ(device, name, target)                                                                 \
+#define GET_INFO(device, name, target)                                                             \
     (cl.clGetDeviceInfo(device, name, sizeof(target), &(target), NULL) == 0)
 
-static void describe(cl_device_id device, Facts *facts) {
+static void read_device_info(cl_device_id device, DeviceInfo *info) {
     cl_device_type type = 0;
     cl_device_fp_config doubles = 0;
     cl_ulong memory = 0, largest = 0;
     cl_uint megahertz = 0, pci[4];
     unsigned char uuid[UUID_BYTES];
-    (void)READ(device, CL_DEVICE_NAME, facts->name);
-    (void)READ(device, CL_DRIVER_VERSION, facts->driver);
-    (void)READ(device, CL_DEVICE_TYPE, type);
-    facts->type = type & CL_DEVICE_TYPE_GPU   ? "gpu"
-                  : type & CL_DEVICE_TYPE_CPU ? "cpu"
-                                              : "accelerator";
-    facts->fp64 = READ(device, CL_DEVICE_DOUBLE_FP_CONFIG, doubles) && doubles;
-    if (READ(device, CL_DEVICE_GLOBAL_MEM_SIZE, memory))
-        facts->memory_bytes = (double)memory;
-    if (READ(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, largest))
-        facts->largest_buffer_bytes = (double)largest;
-    if (READ(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz))
-        facts->max_core_hz = megahertz * 1e6;
-    if (READ(device, DEVICE_UUID, uuid))
-        bstore_format_uuid(facts->uuid, uuid);
-    if (READ(device, DEVICE_PCI_BUS_INFO, pci))
-        snprintf(facts->pci, sizeof facts->pci, "%04x:%02x:%02x.%x", pci[0] & 0xffff, pci[1] & 0xff,
+    (void)GET_INFO(device, CL_DEVICE_NAME, info->name);
+    (void)GET_INFO(device, CL_DRIVER_VERSION, info->driver);
+    (void)GET_INFO(device, CL_DEVICE_TYPE, type);
+    info->type = type & CL_DEVICE_TYPE_GPU   ? "gpu"
+                 : type & CL_DEVICE_TYPE_CPU ? "cpu"
+                                             : "accelerator";
+    info->fp64 = GET_INFO(device, CL_DEVICE_DOUBLE_FP_CONFIG, doubles) && doubles;
+    if (GET_INFO(device, CL_DEVICE_GLOBAL_MEM_SIZE, memory))
+        info->memory_bytes = (double)memory;
+    if (GET_INFO(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, largest))
+        info->largest_buffer_bytes = (double)largest;
+    if (GET_INFO(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz))
+        info->max_core_hz = megahertz * 1e6;
+    if (GET_INFO(device, DEVICE_UUID, uuid))
+        bstore_format_uuid(info->uuid, uuid);
+    if (GET_INFO(device, DEVICE_PCI_BUS_INFO, pci))
+        snprintf(info->pci, sizeof info->pci, "%04x:%02x:%02x.%x", pci[0] & 0xffff, pci[1] & 0xff,
                  pci[2] & 0xff, pci[3] & 0xf);
 }
 
@@ -99,188 +98,191 @@ static bool is_outside_sycl(cl_platform_id platform) {
     return strstr(name, "NVIDIA CUDA") || strstr(name, "AMD Accelerated Parallel Processing");
 }
 
-static void list(State *state, FactList *found) {
-    cl_platform_id platforms[MOST_PLATFORMS];
+static void list_devices(CellState *cell, DeviceInfoList *found) {
+    cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
-    if (!bstore_load_library(state, "libOpenCL.so.1", OPENCL_FUNCTIONS(SYMBOL_NAME), &cl) ||
-        !CALL(clGetPlatformIDs, MOST_PLATFORMS, platforms, &platform_count))
+    if (!bstore_load_library(cell, "libOpenCL.so.1", OPENCL_FUNCTIONS(SYMBOL_NAME), &cl) ||
+        !CALL(clGetPlatformIDs, MAX_PLATFORMS, platforms, &platform_count))
         return;
-    for (cl_uint platform = 0; platform < platform_count && platform < MOST_PLATFORMS; platform++) {
+    for (cl_uint platform = 0; platform < platform_count && platform < MAX_PLATFORMS; platform++) {
         /* A platform without devices answers with an error, which concerns no other. */
-        cl_uint count = 0, room = MOST_DEVICES - (cl_uint)found->count;
+        cl_uint count = 0, room = MAX_DEVICES - (cl_uint)found->count;
         if (cl.clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, room, devices + found->count,
                               &count))
             continue;
         for (cl_uint i = 0; i < count && i < room; i++) {
-            Facts *facts = bstore_add_facts(found);
-            describe(devices[found->count - 1], facts);
-            facts->is_outside_sycl = is_outside_sycl(platforms[platform]);
-            snprintf(facts->ordinal, sizeof facts->ordinal, "%u:%u", platform, i);
+            DeviceInfo *info = bstore_add_device_info(found);
+            read_device_info(devices[found->count - 1], info);
+            info->is_outside_sycl = is_outside_sycl(platforms[platform]);
+            snprintf(info->ordinal, sizeof info->ordinal, "%u:%u", platform, i);
         }
     }
 }
 
-static Opened open_unit(State *state, size_t index, const Facts *facts) {
+static OpenedDevice open_device(CellState *cell, size_t index, const DeviceInfo *info) {
     cl_int status = 0;
     cl_ulong cache = 0;
-    unit.device = devices[index];
-    if (!MAKE(unit.context, clCreateContext, NULL, 1, &unit.device, NULL, NULL) ||
-        !MAKE(unit.queue, clCreateCommandQueue, unit.context, unit.device,
-              CL_QUEUE_PROFILING_ENABLE))
-        return (Opened){0};
-    (void)READ(unit.device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cache);
-    bool is_gpu = strcmp(facts->type, "gpu") == 0;
-    return (Opened){unit.device, is_gpu && cache < LEAST_GPU_CACHE ? LEAST_GPU_CACHE : cache};
+    current.device = devices[index];
+    if (!CREATE(current.context, clCreateContext, NULL, 1, &current.device, NULL, NULL) ||
+        !CREATE(current.queue, clCreateCommandQueue, current.context, current.device,
+                CL_QUEUE_PROFILING_ENABLE))
+        return (OpenedDevice){0};
+    (void)GET_INFO(current.device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cache);
+    bool is_gpu = strcmp(info->type, "gpu") == 0;
+    return (OpenedDevice){current.device,
+                          is_gpu && cache < MIN_GPU_CACHE_BYTES ? MIN_GPU_CACHE_BYTES : cache};
 }
 
-static void drop_mark(Mark which) {
-    if (unit.marks[which])
-        cl.clReleaseEvent(unit.marks[which]);
-    unit.marks[which] = NULL;
+static void release_timestamp(Timestamp which) {
+    if (current.timestamps[which])
+        cl.clReleaseEvent(current.timestamps[which]);
+    current.timestamps[which] = NULL;
 }
 
-static void close_unit(void) {
-    drop_mark(MARK_BEGIN);
-    drop_mark(MARK_END);
-    if (unit.queue)
-        cl.clReleaseCommandQueue(unit.queue);
-    if (unit.context)
-        cl.clReleaseContext(unit.context);
-    memset(&unit, 0, sizeof unit);
+static void close_device(void) {
+    release_timestamp(TIMESTAMP_BEGIN);
+    release_timestamp(TIMESTAMP_END);
+    if (current.queue)
+        cl.clReleaseCommandQueue(current.queue);
+    if (current.context)
+        cl.clReleaseContext(current.context);
+    memset(&current, 0, sizeof current);
 }
 
-static void *alloc(State *state, size_t bytes) {
+static void *alloc_buffer(CellState *cell, size_t bytes) {
     cl_int status = 0;
     cl_mem buffer = NULL;
-    return MAKE(buffer, clCreateBuffer, unit.context, CL_MEM_READ_WRITE, bytes, NULL) ? buffer
-                                                                                      : NULL;
+    return CREATE(buffer, clCreateBuffer, current.context, CL_MEM_READ_WRITE, bytes, NULL) ? buffer
+                                                                                           : NULL;
 }
 
-static void release(void *buffer) {
+static void free_buffer(void *buffer) {
     cl.clReleaseMemObject(buffer);
 }
 
 /* A blocking write may return once the data is staged. */
-static void upload(State *state, void *buffer, size_t offset, const void *from, size_t bytes) {
-    if (CALL(clEnqueueWriteBuffer, unit.queue, buffer, CL_TRUE, offset, bytes, from, 0, NULL, NULL))
-        CALL(clFinish, unit.queue);
+static void upload(CellState *cell, void *buffer, size_t offset, const void *from, size_t bytes) {
+    if (CALL(clEnqueueWriteBuffer, current.queue, buffer, CL_TRUE, offset, bytes, from, 0, NULL,
+             NULL))
+        CALL(clFinish, current.queue);
 }
 
-static void download(State *state, void *to, void *buffer, size_t offset, size_t bytes) {
-    CALL(clEnqueueReadBuffer, unit.queue, buffer, CL_TRUE, offset, bytes, to, 0, NULL, NULL);
+static void download(CellState *cell, void *to, void *buffer, size_t offset, size_t bytes) {
+    CALL(clEnqueueReadBuffer, current.queue, buffer, CL_TRUE, offset, bytes, to, 0, NULL, NULL);
 }
 
-static void overwrite(State *state, void *buffer, size_t bytes) {
-    CALL(clEnqueueFillBuffer, unit.queue, buffer, &(cl_uchar){0}, 1, 0, bytes, 0, NULL, NULL);
+static void overwrite(CellState *cell, void *buffer, size_t bytes) {
+    CALL(clEnqueueFillBuffer, current.queue, buffer, &(cl_uchar){0}, 1, 0, bytes, 0, NULL, NULL);
 }
 
-static void fail_with_log(State *state, cl_program program) {
+static void fail_with_log(CellState *cell, cl_program program) {
     size_t size = 0;
-    cl.clGetProgramBuildInfo(program, unit.device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    cl.clGetProgramBuildInfo(program, current.device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = bstore_grow(NULL, size, 1);
     *log = '\0';
-    cl.clGetProgramBuildInfo(program, unit.device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    bstore_fail(&state->shared, "clBuildProgram: CL_BUILD_PROGRAM_FAILURE: %s", log);
+    cl.clGetProgramBuildInfo(program, current.device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    bstore_fail(&cell->base, "clBuildProgram: CL_BUILD_PROGRAM_FAILURE: %s", log);
     free(log);
 }
 
-static void *load(State *state, const void *code, size_t size) {
+static void *load_module(CellState *cell, const void *code, size_t size) {
     cl_int status = 0;
     cl_program program = NULL;
     const char *source = code;
     size = strnlen(source, size);
-    if (!MAKE(program, clCreateProgramWithSource, unit.context, 1, &source, &size))
+    if (!CREATE(program, clCreateProgramWithSource, current.context, 1, &source, &size))
         return NULL;
-    status = cl.clBuildProgram(program, 1, &unit.device, "-cl-std=CL1.2", NULL, NULL);
+    status = cl.clBuildProgram(program, 1, &current.device, "-cl-std=CL1.2", NULL, NULL);
     if (status == CL_BUILD_PROGRAM_FAILURE)
-        fail_with_log(state, program);
-    bstore_call_succeeded(state, "clBuildProgram", status, ERRORS);
+        fail_with_log(cell, program);
+    bstore_call_succeeded(cell, "clBuildProgram", status, ERRORS);
     return program;
 }
 
-static void unload(void *module) {
+static void unload_module(void *module) {
     cl.clReleaseProgram(module);
 }
 
-static void *find(State *state, void *module, const char *name) {
+static void *find_kernel(CellState *cell, void *module, const char *name) {
     cl_int status = 0;
     cl_kernel kernel = cl.clCreateKernel(module, name, &status);
     char *call = bstore_format("clCreateKernel(%s)", name);
-    bstore_call_succeeded(state, call, status, ERRORS);
+    bstore_call_succeeded(cell, call, status, ERRORS);
     free(call);
     return kernel;
 }
 
-static void forget(void *kernel) {
+static void free_kernel(void *kernel) {
     cl.clReleaseKernel(kernel);
 }
 
 /* The size of a group is left to the driver, which knows what the kernel allows. */
-static void launch(State *state, const Launch *call) {
+static void launch(CellState *cell, const KernelLaunch *call) {
     size_t threads = (size_t)call->groups * GROUP_THREADS;
     bool is_set = CALL(clSetKernelArg, call->kernel, 0, sizeof call->n, &call->n);
     for (unsigned i = 0; is_set && i < call->buffer_count; i++)
         is_set = CALL(clSetKernelArg, call->kernel, i + 1, sizeof(cl_mem), &call->buffers[i]);
     if (is_set)
-        CALL(clEnqueueNDRangeKernel, unit.queue, call->kernel, 1, NULL, &threads, NULL, 0, NULL,
+        CALL(clEnqueueNDRangeKernel, current.queue, call->kernel, 1, NULL, &threads, NULL, 0, NULL,
              NULL);
 }
 
-static void use_queue(State *state, void *queue) {
+static void use_queue(CellState *cell, void *queue) {
     cl_device_id device = NULL;
     cl_command_queue_properties properties = 0;
-    unit.lent = queue;
+    current.user_queue = queue;
     if (!queue ||
         !CALL(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL) ||
         !CALL(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
               NULL))
         return;
-    unit.lent_is_timed = properties & CL_QUEUE_PROFILING_ENABLE;
-    if (device != unit.device)
-        bstore_fail(&state->shared, "its queue is on another device than the one being measured; "
-                                    "create it on bstore_device_handle()");
+    current.user_queue_is_profiled = properties & CL_QUEUE_PROFILING_ENABLE;
+    if (device != current.device)
+        bstore_fail(&cell->base, "its queue is on another device than the one being measured; "
+                                 "create it on bstore_device_handle()");
 }
 
-static void wait_idle(State *state) {
-    if (CALL(clFinish, unit.queue) && unit.lent)
-        CALL(clFinish, unit.lent);
+static void wait_idle(CellState *cell) {
+    if (CALL(clFinish, current.queue) && current.user_queue)
+        CALL(clFinish, current.user_queue);
 }
 
 /* The flush keeps a driver that batches commands from holding the first mark back. */
-static bool mark(State *state, Mark which) {
-    cl_command_queue queue = unit.lent ? unit.lent : unit.queue;
-    drop_mark(which);
-    return (!unit.lent || unit.lent_is_timed) &&
-           CALL(clEnqueueMarkerWithWaitList, queue, 0, NULL, &unit.marks[which]) &&
+static bool record_timestamp(CellState *cell, Timestamp which) {
+    cl_command_queue queue = current.user_queue ? current.user_queue : current.queue;
+    release_timestamp(which);
+    return (!current.user_queue || current.user_queue_is_profiled) &&
+           CALL(clEnqueueMarkerWithWaitList, queue, 0, NULL, &current.timestamps[which]) &&
            CALL(clFlush, queue);
 }
 
-static double elapsed(State *state) {
+static double elapsed_seconds(CellState *cell) {
     cl_ulong times[2] = {0};
     for (int i = 0; i < 2; i++)
-        CALL(clGetEventProfilingInfo, unit.marks[i], CL_PROFILING_COMMAND_END, sizeof *times,
-             &times[i], NULL);
-    return times[MARK_END] > times[MARK_BEGIN] ? (double)(times[MARK_END] - times[MARK_BEGIN]) / 1e9
-                                               : 0;
+        CALL(clGetEventProfilingInfo, current.timestamps[i], CL_PROFILING_COMMAND_END,
+             sizeof *times, &times[i], NULL);
+    return times[TIMESTAMP_END] > times[TIMESTAMP_BEGIN]
+               ? (double)(times[TIMESTAMP_END] - times[TIMESTAMP_BEGIN]) / 1e9
+               : 0;
 }
 
 const Runtime bstore_opencl_runtime = {
     .name = "opencl",
-    .list = list,
-    .open = open_unit,
-    .close = close_unit,
-    .alloc = alloc,
-    .release = release,
+    .list_devices = list_devices,
+    .open = open_device,
+    .close = close_device,
+    .alloc_buffer = alloc_buffer,
+    .free_buffer = free_buffer,
     .upload = upload,
     .download = download,
     .overwrite = overwrite,
-    .load = load,
-    .unload = unload,
-    .find = find,
-    .forget = forget,
+    .load_module = load_module,
+    .unload_module = unload_module,
+    .find_kernel = find_kernel,
+    .free_kernel = free_kernel,
     .launch = launch,
     .use_queue = use_queue,
     .wait = wait_idle,
-    .mark = mark,
-    .elapsed = elapsed,
+    .record_timestamp = record_timestamp,
+    .elapsed_seconds = elapsed_seconds,
 };

@@ -20,37 +20,38 @@ typedef struct {
     uint64_t iterations;
     double samples[SAMPLES];
     size_t count;
-    double spent;
-    int64_t asked; /* when the latest sample was */
-} Timing;
+    double spent_seconds;
+    int64_t requested_ns; /* when the latest sample was */
+} Sampler;
 
-static uint64_t run_once(State *state, double seconds) {
+static uint64_t control_check(CellState *cell, double seconds) {
     (void)seconds;
-    return state->phase == PHASE_SETUP;
+    return cell->phase == CELL_SETUP;
 }
 
-static uint64_t run_timed(State *state, double seconds) {
-    Timing *timing = state->director_data;
+static uint64_t control_timing(CellState *cell, double seconds) {
+    Sampler *sampler = cell->controller_data;
     /* With the parts that the benchmark leaves untimed. */
-    double cost = (double)(bstore_nanoseconds() - timing->asked) / 1e9;
-    timing->asked = bstore_nanoseconds();
-    if (state->phase == PHASE_SETUP)
-        return timing->iterations = 1;
-    if (timing->count == 0 && cost < SAMPLE_SECONDS && timing->iterations < UINT32_MAX)
-        return timing->iterations *= 2;
-    timing->samples[timing->count++] = seconds / (double)timing->iterations;
-    timing->spent += cost;
-    return timing->count < SAMPLES && timing->spent < CELL_SECONDS ? timing->iterations : 0;
+    double cost = (double)(bstore_nanoseconds() - sampler->requested_ns) / 1e9;
+    sampler->requested_ns = bstore_nanoseconds();
+    if (cell->phase == CELL_SETUP)
+        return sampler->iterations = 1;
+    if (sampler->count == 0 && cost < SAMPLE_SECONDS && sampler->iterations < UINT32_MAX)
+        return sampler->iterations *= 2;
+    sampler->samples[sampler->count++] = seconds / (double)sampler->iterations;
+    sampler->spent_seconds += cost;
+    return sampler->count < SAMPLES && sampler->spent_seconds < CELL_SECONDS ? sampler->iterations
+                                                                             : 0;
 }
 
 static int order_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void print_time(Timing *timing) {
+static void print_time(Sampler *sampler) {
     static const char *const UNITS[] = {"s ", "ms", "µs", "ns"};
-    qsort(timing->samples, timing->count, sizeof *timing->samples, order_doubles);
-    double time = timing->samples[timing->count / 2];
+    qsort(sampler->samples, sampler->count, sizeof *sampler->samples, order_doubles);
+    double time = sampler->samples[sampler->count / 2];
     size_t unit = 0;
     for (; time < 1 && unit < 3; unit++)
         time *= 1000;
@@ -58,59 +59,59 @@ static void print_time(Timing *timing) {
 }
 
 /* Prints why the cell has no time, if that is so. */
-static bool print_trouble(const State *state, bool *failed) {
-    if (state->skipped)
-        printf("skipped: %s", state->skipped);
-    else if (state->failed)
-        printf("failed: %s", state->failed);
-    else if (state->check.failure)
-        printf("incorrect: %s", state->check.failure);
+static bool print_failure(const CellState *cell, bool *failed) {
+    if (cell->skip_reason)
+        printf("skipped: %s", cell->skip_reason);
+    else if (cell->fail_reason)
+        printf("failed: %s", cell->fail_reason);
+    else if (cell->check.failure)
+        printf("incorrect: %s", cell->check.failure);
     else
         return false;
-    *failed = *failed || !state->skipped;
+    *failed = *failed || !cell->skip_reason;
     return true;
 }
 
-static void measure(State *trial, bool *failed) {
+static void measure(CellState *trial, bool *failed) {
     double ram = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (trial->demands.memory > MEMORY_FRACTION * ram)
-        bstore_skip(&trial->shared, "needs over a quarter of this machine's memory");
+    if (trial->description.memory > MEMORY_FRACTION * ram)
+        bstore_skip(&trial->base, "needs over a quarter of this machine's memory");
     trial->checking = true;
-    bstore_run_cell(trial, run_once, NULL);
-    if (print_trouble(trial, failed))
+    bstore_run_cell(trial, control_check, NULL);
+    if (print_failure(trial, failed))
         return;
 
-    Timing timing = {0};
-    State state = bstore_describe(trial->benchmark, trial->index);
-    bstore_run_cell(&state, run_timed, &timing);
-    if (!print_trouble(&state, failed)) {
-        print_time(&timing);
-        printf("  %s", trial->check.made ? "validated" : "unvalidated");
-        for (const Reading *each = state.readings;
-             each && each < state.readings + state.reading_count; each++)
+    Sampler sampler = {0};
+    CellState cell = bstore_describe_cell(trial->benchmark, trial->index);
+    bstore_run_cell(&cell, control_timing, &sampler);
+    if (!print_failure(&cell, failed)) {
+        print_time(&sampler);
+        printf("  %s", trial->check.was_made ? "validated" : "unvalidated");
+        for (const CustomMetric *each = cell.metrics;
+             each && each < cell.metrics + cell.metric_count; each++)
             printf("  %s %g %s", each->name, each->value, each->unit);
     }
-    bstore_clear_state(&state);
+    bstore_clear_cell(&cell);
 }
 
-static bool has_param(const State *state, const char *argument) {
+static bool has_param(const CellState *cell, const char *argument) {
     bool found = false;
-    for (size_t i = 0; i < state->benchmark->axis_count && !found; i++) {
+    for (size_t i = 0; i < cell->benchmark->axis_count && !found; i++) {
         char *param =
-            bstore_format("%s=%s", state->benchmark->axes[i].name, bstore_value_at(state, i));
+            bstore_format("%s=%s", cell->benchmark->axes[i].name, bstore_axis_value(cell, i));
         found = strcmp(param, argument) == 0;
         free(param);
     }
     return found;
 }
 
-static bool is_selected(const State *state, char **arguments) {
+static bool is_selected(const CellState *cell, char **arguments) {
     bool any_named = false;
     bool named = false;
     for (; *arguments; arguments++) {
-        bool is_name = strcmp(*arguments, state->benchmark->name) == 0;
+        bool is_name = strcmp(*arguments, cell->benchmark->name) == 0;
         bool is_param = !is_name && strchr(*arguments, '=');
-        if (is_param && !has_param(state, *arguments))
+        if (is_param && !has_param(cell, *arguments))
             return false;
         any_named = any_named || !is_param;
         named = named || is_name;
@@ -118,14 +119,14 @@ static bool is_selected(const State *state, char **arguments) {
     return named || !any_named;
 }
 
-static int print_label(const State *state) {
-    int width = printf("%s", state->benchmark->name);
-    for (size_t i = 0; i < state->benchmark->axis_count; i++)
-        width += printf(" %s=%s", state->benchmark->axes[i].name, bstore_value_at(state, i));
+static int print_label(const CellState *cell) {
+    int width = printf("%s", cell->benchmark->name);
+    for (size_t i = 0; i < cell->benchmark->axis_count; i++)
+        width += printf(" %s=%s", cell->benchmark->axes[i].name, bstore_axis_value(cell, i));
     return width;
 }
 
-int bstore_run_alone(int argc, char **argv) {
+int bstore_standalone_main(int argc, char **argv) {
     enum { LABEL_WIDTH = 52 };
     bool list = argc > 1 && strcmp(argv[1], "--list") == 0;
     if (argc > 1 && !list && argv[1][0] == '-') {
@@ -138,20 +139,20 @@ int bstore_run_alone(int argc, char **argv) {
         bstore_die("the suite is over the limit of a million cells; split it");
     bool any = false;
     bool failed = false;
-    for (const bstore_benchmark *each = bstore_benchmarks(); each; each = each->next) {
+    for (const bstore_benchmark *each = bstore_first_benchmark(); each; each = each->next) {
         for (size_t i = 0; i < bstore_cell_count(each); i++) {
-            State state = bstore_describe(each, i);
-            if (is_selected(&state, argv + (argc > 0) + list)) {
+            CellState cell = bstore_describe_cell(each, i);
+            if (is_selected(&cell, argv + (argc > 0) + list)) {
                 any = true;
-                int width = print_label(&state);
+                int width = print_label(&cell);
                 if (!list) {
                     printf("%*s  ", width < LABEL_WIDTH ? LABEL_WIDTH - width : 0, "");
                     fflush(stdout);
-                    measure(&state, &failed);
+                    measure(&cell, &failed);
                 }
                 putchar('\n');
             }
-            bstore_clear_state(&state);
+            bstore_clear_cell(&cell);
         }
     }
     if (!any)

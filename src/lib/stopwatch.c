@@ -9,97 +9,99 @@
 enum { LONG_SAMPLE_NANOSECONDS = 1000000 };
 
 /* Nanoseconds since the sample began, without its pauses. */
-static int64_t timed(const State *state) {
-    return (state->paused ? state->paused : bstore_nanoseconds()) - state->began;
+static int64_t timed_nanoseconds(const CellState *cell) {
+    return (cell->paused_ns ? cell->paused_ns : bstore_nanoseconds()) - cell->started_ns;
 }
 
-void bstore_pause(bstore_state *shared) {
-    State *state = state_of(shared);
-    if (state->paused)
+void bstore_pause(bstore_state *state) {
+    CellState *cell = cell_of(state);
+    if (cell->paused_ns)
         return;
-    bstore_device_end(state);
-    state->paused = bstore_nanoseconds();
-    bstore_device_account(state);
+    bstore_device_stop_timing(cell);
+    cell->paused_ns = bstore_nanoseconds();
+    bstore_device_add_elapsed(cell);
 }
 
-void bstore_resume(bstore_state *shared) {
-    State *state = state_of(shared);
-    if (!state->paused)
+void bstore_resume(bstore_state *state) {
+    CellState *cell = cell_of(state);
+    if (!cell->paused_ns)
         return;
-    bstore_wait(shared);
-    state->began += bstore_nanoseconds() - state->paused;
-    state->paused = 0;
-    state->has_run = true;
-    if (state->phase == PHASE_LOOP)
-        bstore_device_begin(state);
+    bstore_wait(state);
+    cell->started_ns += bstore_nanoseconds() - cell->paused_ns;
+    cell->paused_ns = 0;
+    cell->timer_has_run = true;
+    if (cell->phase == CELL_LOOP)
+        bstore_device_start_timing(cell);
 }
 
-static void end_stage(State *state) {
-    int64_t now = timed(state);
-    if (state->stage)
-        state->stage->seconds += (double)(now - state->stage_began) / 1e9;
-    state->stage = NULL;
-    state->stage_began = now;
+static void end_stage(CellState *cell) {
+    int64_t now = timed_nanoseconds(cell);
+    if (cell->stage)
+        cell->stage->seconds += (double)(now - cell->stage_started_ns) / 1e9;
+    cell->stage = NULL;
+    cell->stage_started_ns = now;
 }
 
-void bstore_stage(bstore_state *shared, const char *name) {
-    State *state = state_of(shared);
-    if (state->staging == STAGES_OFF || state->phase != PHASE_LOOP)
+void bstore_stage(bstore_state *state, const char *name) {
+    CellState *cell = cell_of(state);
+    if (cell->stage_mode == STAGES_OFF || cell->phase != CELL_LOOP)
         return;
-    if (state->staging == STAGES_EXACT)
-        bstore_wait(shared);
-    end_stage(state);
+    if (cell->stage_mode == STAGES_EXACT)
+        bstore_wait(state);
+    end_stage(cell);
     size_t i = 0;
-    while (i < state->stage_count && strcmp(state->stages[i].name, name) != 0)
+    while (i < cell->stage_count && strcmp(cell->stages[i].name, name) != 0)
         i++;
-    if (i == state->stage_count) {
-        state->stages = bstore_grow(state->stages, state->stage_count++, sizeof(Stage));
-        state->stages[i].name = bstore_format("%s", name);
+    if (i == cell->stage_count) {
+        cell->stages = bstore_grow(cell->stages, cell->stage_count++, sizeof(StageTime));
+        cell->stages[i].name = bstore_format("%s", name);
     }
-    state->stage = &state->stages[i];
+    cell->stage = &cell->stages[i];
 }
 
 /* Reports the sample, or the set-up, that has just ended. Returns the next one's iterations. */
-static uint64_t turn_over(State *state) {
-    if (state->phase == PHASE_CLEANUP)
-        bstore_fail(&state->shared,
+static uint64_t finish_sample(CellState *cell) {
+    if (cell->phase == CELL_CLEANUP)
+        bstore_fail(&cell->base,
                     "a benchmark has one bstore_keep_running() loop, and this has two");
-    if (state->phase == PHASE_LOOP && !state->has_run)
-        bstore_fail(&state->shared,
-                    "nothing was timed; follow bstore_pause() with bstore_resume()");
-    end_stage(state);
-    if (state->phase == PHASE_LOOP && timed(state) >= LONG_SAMPLE_NANOSECONDS)
-        bstore_device_read_clocks(state);
-    uint64_t iterations = given_up(state) ? 0 : state->director(state, (double)timed(state) / 1e9);
+    if (cell->phase == CELL_LOOP && !cell->timer_has_run)
+        bstore_fail(&cell->base, "nothing was timed; follow bstore_pause() with bstore_resume()");
+    end_stage(cell);
+    if (cell->phase == CELL_LOOP && timed_nanoseconds(cell) >= LONG_SAMPLE_NANOSECONDS)
+        bstore_device_read_clocks(cell);
+    uint64_t iterations = is_skipped_or_failed(cell)
+                              ? 0
+                              : cell->controller(cell, (double)timed_nanoseconds(cell) / 1e9);
 
-    if (iterations == 0 && state->clocks.core_hz <= 0)
-        bstore_device_read_clocks(state);
-    state->phase = iterations ? PHASE_LOOP : PHASE_CLEANUP;
-    state->began = state->paused;
-    state->has_run = false;
-    state->device_seconds = 0;
-    for (size_t i = 0; i < state->stage_count; i++)
-        state->stages[i].seconds = 0;
+    if (iterations == 0 && cell->clocks.core_hz <= 0)
+        bstore_device_read_clocks(cell);
+    cell->phase = iterations ? CELL_LOOP : CELL_CLEANUP;
+    cell->started_ns = cell->paused_ns;
+    cell->timer_has_run = false;
+    cell->device_seconds = 0;
+    for (size_t i = 0; i < cell->stage_count; i++)
+        cell->stages[i].seconds = 0;
     return iterations;
 }
 
-uint64_t bstore_next_sample(bstore_state *shared) {
-    State *state = state_of(shared);
-    bool was_paused = state->paused;
-    bstore_pause(shared);
-    uint64_t iterations = state->held_back > 0 ? state->held_back : turn_over(state);
-    if (iterations > 0 && state->benchmark->is_cold) {
+uint64_t bstore_next_sample(bstore_state *state) {
+    CellState *cell = cell_of(state);
+    bool was_paused = cell->paused_ns;
+    bstore_pause(state);
+    uint64_t iterations =
+        cell->pending_iterations > 0 ? cell->pending_iterations : finish_sample(cell);
+    if (iterations > 0 && cell->benchmark->wants_cold_cache) {
         /* They are handed out one at a time, so that the cache is emptied before each. */
-        state->held_back = iterations - 1;
+        cell->pending_iterations = iterations - 1;
         iterations = 1;
-        bstore_device_evict_cache(state);
+        bstore_device_evict_cache(cell);
     }
     if (iterations > 0 && !was_paused)
-        bstore_resume(shared);
-    if (iterations > 0 && !given_up(state))
+        bstore_resume(state);
+    if (iterations > 0 && !is_skipped_or_failed(cell))
         return iterations;
-    state->phase = PHASE_CLEANUP;
-    state->held_back = 0;
-    bstore_device_end_loop(state);
+    cell->phase = CELL_CLEANUP;
+    cell->pending_iterations = 0;
+    bstore_device_end_loop(cell);
     return 0;
 }

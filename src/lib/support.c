@@ -27,16 +27,16 @@ void *bstore_grow(void *array, size_t count, size_t item_size) {
 }
 
 /* The program may have chosen a locale that writes decimal commas. */
-static locale_t plain_locale(void) {
+static locale_t c_locale(void) {
     static locale_t locale;
     if (!locale)
         locale = newlocale(LC_ALL_MASK, "C", NULL);
     return locale;
 }
 
-char *bstore_format_list(const char *format, va_list arguments) {
+char *bstore_vformat(const char *format, va_list arguments) {
     char *text = NULL;
-    locale_t chosen = uselocale(plain_locale());
+    locale_t chosen = uselocale(c_locale());
     int length = vasprintf(&text, format, arguments);
     uselocale(chosen);
     if (length < 0)
@@ -47,13 +47,13 @@ char *bstore_format_list(const char *format, va_list arguments) {
 char *bstore_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = bstore_format_list(format, arguments);
+    char *text = bstore_vformat(format, arguments);
     va_end(arguments);
     return text;
 }
 
 double bstore_parse_number(const char *text, char **end) {
-    return strtod_l(text, end, plain_locale());
+    return strtod_l(text, end, c_locale());
 }
 
 int64_t bstore_nanoseconds(void) {

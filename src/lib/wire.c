@@ -7,16 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { REQUESTS = 3, REPLIES = 4 };
+enum { REQUEST_FD = 3, REPLY_FD = 4 };
 
 Wire bstore_wire_open(void) {
-    Wire wire = {fdopen(REQUESTS, "r"), fdopen(REPLIES, "w")};
+    Wire wire = {fdopen(REQUEST_FD, "r"), fdopen(REPLY_FD, "w")};
     if (!wire.requests || !wire.replies)
         bstore_die("BSTORE_WORKER is set, but descriptors 3 and 4 are not open; a wrapper must "
                    "pass them on");
     /* Programs that the benchmark starts are not workers. */
-    fcntl(REQUESTS, F_SETFD, FD_CLOEXEC);
-    fcntl(REPLIES, F_SETFD, FD_CLOEXEC);
+    fcntl(REQUEST_FD, F_SETFD, FD_CLOEXEC);
+    fcntl(REPLY_FD, F_SETFD, FD_CLOEXEC);
     unsetenv("BSTORE_WORKER");
     return wire;
 }
@@ -32,7 +32,7 @@ bool bstore_wire_receive(Wire *wire) {
 }
 
 /* Requests come from bstore, which writes no spaces and uses \u only for control characters. */
-bool bstore_wire_is(const char *value, const char *text) {
+bool bstore_wire_equals(const char *value, const char *text) {
     if (!value || *value++ != '"')
         return false;
     for (; *value && *value != '"'; value++, text++) {
@@ -75,7 +75,7 @@ const char *bstore_wire_find(const char *object, const char *key) {
         const char *colon = skip_value(at + 1);
         if (*colon != ':')
             return NULL;
-        if (bstore_wire_is(at + 1, key))
+        if (bstore_wire_equals(at + 1, key))
             return colon + 1;
         at = skip_value(colon + 1);
     } while (*at == ',');
@@ -114,29 +114,29 @@ void bstore_wire_leave(Wire *wire, char bracket) {
     wire->needs_comma = true;
 }
 
-void bstore_wire_text(Wire *wire, const char *key, const char *text) {
+void bstore_wire_put_text(Wire *wire, const char *key, const char *text) {
     if (text) {
         put_key(wire, key);
         put_string(wire, text);
     }
 }
 
-void bstore_wire_number(Wire *wire, const char *key, double number) {
+void bstore_wire_put_number(Wire *wire, const char *key, double number) {
     char *digits = bstore_format("%.17g", number);
     put_key(wire, key);
     fputs(isfinite(number) ? digits : "null", wire->replies);
     free(digits);
 }
 
-void bstore_wire_flag(Wire *wire, const char *key, bool flag) {
+void bstore_wire_put_flag(Wire *wire, const char *key, bool flag) {
     put_key(wire, key);
     fputs(flag ? "true" : "false", wire->replies);
 }
 
-void bstore_wire_begin(Wire *wire, const char *type) {
+void bstore_wire_begin_message(Wire *wire, const char *type) {
     wire->needs_comma = false;
     bstore_wire_enter(wire, NULL, '{');
-    bstore_wire_text(wire, "type", type);
+    bstore_wire_put_text(wire, "type", type);
 }
 
 void bstore_wire_send(Wire *wire) {

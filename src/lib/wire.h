@@ -24,10 +24,10 @@ bool bstore_wire_receive(Wire *wire);
 const char *bstore_wire_find(const char *object, const char *key);
 
 /* Whether `value` is this string. */
-bool bstore_wire_is(const char *value, const char *text);
+bool bstore_wire_equals(const char *value, const char *text);
 
 /* A message is begun, filled and sent. Inside an array, keys are NULL. */
-void bstore_wire_begin(Wire *wire, const char *type);
+void bstore_wire_begin_message(Wire *wire, const char *type);
 void bstore_wire_send(Wire *wire);
 
 /* `bracket` is one of {}[]. */
@@ -35,8 +35,8 @@ void bstore_wire_enter(Wire *wire, const char *key, char bracket);
 void bstore_wire_leave(Wire *wire, char bracket);
 
 /* NULL text is left out, and a number that is not finite is null. */
-void bstore_wire_text(Wire *wire, const char *key, const char *text);
-void bstore_wire_number(Wire *wire, const char *key, double number);
-void bstore_wire_flag(Wire *wire, const char *key, bool flag);
+void bstore_wire_put_text(Wire *wire, const char *key, const char *text);
+void bstore_wire_put_number(Wire *wire, const char *key, double number);
+void bstore_wire_put_flag(Wire *wire, const char *key, bool flag);
 
 #pragma GCC visibility pop

@@ -5,7 +5,7 @@
 
 /* It must find its way through any line, and find again any text that bstore writes. */
 void fuzz_request(const Input *input) {
-    bstore_wire_is(bstore_wire_find(bstore_wire_find(input->text, "params"), "n"), "1\n\"");
+    bstore_wire_equals(bstore_wire_find(bstore_wire_find(input->text, "params"), "n"), "1\n\"");
     if (!g_utf8_validate(input->text, -1, NULL))
         return;
     g_autofree char *longer = g_strconcat(input->text, "+", NULL);
@@ -14,6 +14,6 @@ void fuzz_request(const Input *input) {
     json_put_text(request, input->text, input->text);
     g_autofree char *line = json_print(request);
     const char *value = bstore_wire_find(line, input->text);
-    g_assert_true(bstore_wire_is(value, input->text));
-    g_assert_false(bstore_wire_is(value, longer));
+    g_assert_true(bstore_wire_equals(value, input->text));
+    g_assert_false(bstore_wire_equals(value, longer));
 }
