@@ -1,10 +1,10 @@
 lib_LIBRARIES = libbstore.a
 include_HEADERS = src/lib/bstore.h
 libbstore_a_SOURCES = \
-	src/lib/cell.c src/lib/check.c src/lib/cuda_driver.h src/lib/declare.c src/lib/device.c \
+	src/lib/cell.c src/lib/check.c src/lib/cuda_driver.h src/lib/benchmark.c src/lib/device.c \
 	src/lib/device.h src/lib/internal.h src/lib/kernels.c src/lib/nvml.c src/lib/nvml.h \
-	src/lib/runtime.c src/lib/runtime.h src/lib/runtime_cpu.c src/lib/runtime_cuda.c \
-	src/lib/same_cpu.h src/lib/standalone.c src/lib/stopwatch.c src/lib/support.c src/lib/wire.c src/lib/wire.h \
+	src/lib/driver.c src/lib/runtime.h src/lib/runtime_cpu.c src/lib/runtime_cuda.c \
+	src/lib/same_cpu.h src/lib/standalone.c src/lib/timed_loop.c src/lib/util.c src/lib/wire.c src/lib/wire.h \
 	src/lib/worker.c
 if HAVE_LEVEL_ZERO
 libbstore_a_SOURCES += src/lib/runtime_level_zero.c
