@@ -1,32 +1,27 @@
-/* The program's declarations, and reading a cell of them. */
-#include "lib/internal.h"
+#include "lib/benchmark.h"
 
-#include <math.h>
+#include "lib/util.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_CELLS = 1000000 };
 
 static bstore_benchmark *first;
-static bstore_benchmark **last = &first;
+static bstore_benchmark **last = &first; /* the link at which the next benchmark is appended */
 
 const bstore_benchmark *bstore_first_benchmark(void) {
     return first;
 }
 
-static void set_text(char **target, const char *text) {
-    free(*target);
-    *target = text ? bstore_format("%s", text) : NULL;
-}
-
 bstore_benchmark *bstore_add(const char *name, bstore_function *function) {
     if (!name || !function)
         bstore_die("bstore_add() needs a name and a function");
-    bstore_benchmark *benchmark = bstore_grow(NULL, 0, sizeof *benchmark);
-    set_text(&benchmark->name, name);
+    bstore_benchmark *benchmark = bstore_new(sizeof *benchmark);
+    bstore_set_text(&benchmark->name, name);
     benchmark->function = function;
-    benchmark->tolerances[BSTORE_SINGLE] = (Tolerance){1e-3, 1e-4};
-    benchmark->tolerances[BSTORE_DOUBLE] = (Tolerance){1e-6, 1e-9};
+    benchmark->tolerances[BSTORE_SINGLE] = (Tolerance){.rtol = 1e-3, .atol = 1e-4};
+    benchmark->tolerances[BSTORE_DOUBLE] = (Tolerance){.rtol = 1e-6, .atol = 1e-9};
     *last = benchmark;
     last = &benchmark->next;
     return benchmark;
@@ -63,28 +58,30 @@ void bstore_free_benchmarks(void) {
     last = &first;
 }
 
-/* The number of axes when there is no such one. */
-static size_t find_axis(const bstore_benchmark *benchmark, const char *name) {
+size_t bstore_find_axis(const bstore_benchmark *benchmark, const char *name) {
     size_t i = 0;
     while (i < benchmark->axis_count && strcmp(benchmark->axes[i].name, name) != 0)
         i++;
     return i;
 }
 
+/* Appends copies of the strings in `more`, which ends with NULL, to an array of `*count`. */
 static void append_texts(char ***texts, size_t *count, va_list more) {
-    for (const char *text = NULL; (text = va_arg(more, const char *));) {
+    const char *text = NULL;
+    while ((text = va_arg(more, const char *))) {
         *texts = bstore_grow(*texts, *count, sizeof **texts);
-        set_text(&(*texts)[(*count)++], text);
+        (*texts)[*count] = bstore_format("%s", text);
+        (*count)++;
     }
 }
 
 void bstore_add_axis(bstore_benchmark *benchmark, const char *name, int is_size, ...) {
-    size_t index = find_axis(benchmark, name);
+    size_t index = bstore_find_axis(benchmark, name);
     if (index == benchmark->axis_count)
         benchmark->axes =
             bstore_grow(benchmark->axes, benchmark->axis_count++, sizeof(DeclaredAxis));
     DeclaredAxis *axis = &benchmark->axes[index];
-    set_text(&axis->name, name);
+    bstore_set_text(&axis->name, name);
     axis->is_size = is_size;
 
     va_list values;
@@ -94,10 +91,10 @@ void bstore_add_axis(bstore_benchmark *benchmark, const char *name, int is_size,
 }
 
 void bstore_axis_default(bstore_benchmark *benchmark, const char *name, const char *value) {
-    size_t index = find_axis(benchmark, name);
+    size_t index = bstore_find_axis(benchmark, name);
     if (index == benchmark->axis_count)
         bstore_die("%s has no axis \"%s\"; add it before its default", benchmark->name, name);
-    set_text(&benchmark->axes[index].default_value, value);
+    bstore_set_text(&benchmark->axes[index].default_value, value);
 }
 
 void bstore_add_backends(bstore_benchmark *benchmark, ...) {
@@ -118,23 +115,23 @@ void bstore_cells(bstore_benchmark *benchmark, bstore_function *describe) {
 }
 
 void bstore_version(bstore_benchmark *benchmark, const char *version) {
-    set_text(&benchmark->version, version);
+    bstore_set_text(&benchmark->version, version);
 }
 
 void bstore_boundary(bstore_benchmark *benchmark, const char *text) {
-    set_text(&benchmark->boundary, text);
+    bstore_set_text(&benchmark->boundary, text);
 }
 
 void bstore_cache(bstore_benchmark *benchmark, const char *text) {
-    set_text(&benchmark->cache, text);
+    bstore_set_text(&benchmark->cache, text);
 }
 
 void bstore_reference(bstore_benchmark *benchmark, const char *text) {
-    set_text(&benchmark->reference, text);
+    bstore_set_text(&benchmark->reference, text);
 }
 
 void bstore_work_unit(bstore_benchmark *benchmark, const char *unit) {
-    set_text(&benchmark->work_unit, unit);
+    bstore_set_text(&benchmark->work_unit, unit);
 }
 
 void bstore_timeout(bstore_benchmark *benchmark, double seconds) {
@@ -143,13 +140,15 @@ void bstore_timeout(bstore_benchmark *benchmark, double seconds) {
 
 void bstore_tolerance(bstore_benchmark *benchmark, bstore_precision precision, double rtol,
                       double atol) {
-    benchmark->tolerances[precision == BSTORE_DOUBLE] = (Tolerance){rtol, atol};
+    bstore_precision index = precision == BSTORE_DOUBLE ? BSTORE_DOUBLE : BSTORE_SINGLE;
+    benchmark->tolerances[index] = (Tolerance){.rtol = rtol, .atol = atol};
 }
 
 void bstore_set_data(bstore_benchmark *benchmark, const void *data) {
     benchmark->data = data;
 }
 
+/* Counts in floating point, so that a huge matrix cannot overflow. */
 static double count_cells(const bstore_benchmark *benchmark) {
     double count = 1;
     for (size_t i = 0; i < benchmark->axis_count; i++)
@@ -166,92 +165,4 @@ bool bstore_has_too_many_cells(void) {
     for (const bstore_benchmark *each = first; each; each = each->next)
         total += count_cells(each);
     return total > MAX_CELLS;
-}
-
-CellState bstore_describe_cell(const bstore_benchmark *benchmark, size_t index) {
-    CellState cell = {.benchmark = benchmark, .index = index};
-    if (benchmark->describe)
-        benchmark->describe(&cell.base);
-    return cell;
-}
-
-/* The plan is made before any cell runs, so a later word would be lost. */
-static CellDescription *writable_description(bstore_state *state, const char *caller) {
-    if (cell_of(state)->device)
-        bstore_die("%s() describes a cell; call it in the function given to bstore_cells()",
-                   caller);
-    return &cell_of(state)->description;
-}
-
-void bstore_cell_memory(bstore_state *state, double bytes) {
-    writable_description(state, __func__)->memory = bytes;
-}
-
-void bstore_cell_largest_buffer(bstore_state *state, double bytes) {
-    writable_description(state, __func__)->largest_buffer = bytes;
-}
-
-void bstore_cell_work(bstore_state *state, double items) {
-    writable_description(state, __func__)->work = items;
-}
-
-void bstore_cell_needs_fp64(bstore_state *state) {
-    writable_description(state, __func__)->needs_fp64 = true;
-}
-
-void bstore_cell_smoke(bstore_state *state) {
-    writable_description(state, __func__)->smoke = true;
-}
-
-void bstore_cell_boundary(bstore_state *state, const char *text) {
-    set_text(&writable_description(state, __func__)->boundary, text);
-}
-
-void bstore_cell_on_host(bstore_state *state) {
-    writable_description(state, __func__)->on_host = true;
-}
-
-const char *bstore_axis_value(const CellState *cell, size_t axis) {
-    const DeclaredAxis *axes = cell->benchmark->axes;
-    size_t index = cell->index;
-    for (size_t later = axis + 1; later < cell->benchmark->axis_count; later++)
-        index /= axes[later].count;
-    return axes[axis].values[index % axes[axis].count];
-}
-
-const char *bstore_string(const bstore_state *state, const char *axis) {
-    const bstore_benchmark *benchmark = cell_of(state)->benchmark;
-    size_t index = find_axis(benchmark, axis);
-    if (index == benchmark->axis_count)
-        bstore_die("%s has no axis \"%s\"; declare it with bstore_axis()", benchmark->name, axis);
-    return bstore_axis_value(cell_of(state), index);
-}
-
-double bstore_double(const bstore_state *state, const char *axis) {
-    const char *text = bstore_string(state, axis);
-    char *end = NULL;
-    double number = bstore_parse_number(text, &end);
-    if (end == text || *end)
-        bstore_die("%s=%s is not a number; read it with bstore_string()", axis, text);
-    return number;
-}
-
-int64_t bstore_int(const bstore_state *state, const char *axis) {
-    const char *text = bstore_string(state, axis);
-    double number = bstore_double(state, axis);
-    if (number != floor(number) || fabs(number) > 0x1p63)
-        bstore_die("%s=%s is not a 64-bit integer; read it with bstore_double()", axis, text);
-
-    /* Digits are read exactly; "1e6" and "0x100" go through a double. */
-    char *end = NULL;
-    int64_t exact = strtoll(text, &end, 10);
-    return *end ? (int64_t)number : exact;
-}
-
-bool bstore_is(const bstore_state *state, const char *axis, const char *value) {
-    return strcmp(bstore_string(state, axis), value) == 0;
-}
-
-const void *bstore_data(const bstore_state *state) {
-    return cell_of(state)->benchmark->data;
 }

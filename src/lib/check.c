@@ -1,5 +1,7 @@
-/* Checks of a benchmark's output. */
-#include "lib/internal.h"
+/* The correctness checks of bstore.h, which compare a benchmark's output with a reference. Their
+ * result is collected in the cell's CheckResult. */
+#include "lib/cell.h"
+#include "lib/util.h"
 
 #include <math.h>
 
@@ -21,6 +23,7 @@ bool bstore_check(bstore_state *state, bool passed, const char *format, ...) {
     return passed;
 }
 
+/* An array of floats or doubles that the benchmark produced. */
 typedef struct {
     const void *values;
     size_t count;
@@ -46,7 +49,8 @@ static bool check_elements(bstore_state *state, const CheckedOutput *output,
             return bstore_check(state, false, "element %zu is %g, where the reference has %g", i,
                                 actual, expected[i]);
         double error = fabs(actual - expected[i]);
-        double use = error > 0 ? error / (tolerance.atol + tolerance.rtol * fabs(expected[i])) : 0;
+        double allowed = tolerance.atol + tolerance.rtol * fabs(expected[i]);
+        double use = error > 0 ? error / allowed : 0;
         if (use > worst_use) {
             worst_use = use;
             worst = i;
@@ -57,32 +61,40 @@ static bool check_elements(bstore_state *state, const CheckedOutput *output,
 
     double error = fabs(element(output, worst) - expected[worst]);
     CheckResult *check = &cell_of(state)->check;
-    if (!check->is_numeric || worst_use > check->tolerance_used)
-        *check = (CheckResult){true, check->failure, true, error, worst_use, tolerance};
-    return bstore_check(state, !all_zero || zero_expected, "the output is all zero") &&
-           bstore_check(state, worst_use <= 1,
-                        "element %zu is %.9g, not %.9g: an error of %.3g (rtol %g, atol %g)", worst,
-                        element(output, worst), expected[worst], error, tolerance.rtol,
-                        tolerance.atol);
+    if (!check->is_numeric || worst_use > check->tolerance_used) {
+        check->is_numeric = true;
+        check->error = error;
+        check->tolerance_used = worst_use;
+        check->tolerance = tolerance;
+    }
+    /* An output that was never written would pass wherever the reference is below atol. */
+    if (all_zero && !zero_expected)
+        return bstore_check(state, false, "the output is all zero");
+    return bstore_check(
+        state, worst_use <= 1, "element %zu is %.9g, not %.9g: an error of %.3g (rtol %g, atol %g)",
+        worst, element(output, worst), expected[worst], error, tolerance.rtol, tolerance.atol);
 }
 
 static bool check_output(bstore_state *state, const CheckedOutput *output, const double *expected,
                          size_t expected_count) {
-    return !bstore_checking(state) ||
-           (bstore_check(state, output->count == expected_count,
-                         "the output has %zu elements, not %zu", output->count, expected_count) &&
-            bstore_check(state, output->count > 0, "the output is empty") &&
-            check_elements(state, output, expected));
+    if (!bstore_checking(state))
+        return true;
+    if (output->count != expected_count)
+        return bstore_check(state, false, "the output has %zu elements, not %zu", output->count,
+                            expected_count);
+    if (output->count == 0)
+        return bstore_check(state, false, "the output is empty");
+    return check_elements(state, output, expected);
 }
 
 bool bstore_check_floats(bstore_state *state, const float *actual, size_t count,
                          const double *expected, size_t expected_count) {
-    return check_output(state, &(CheckedOutput){actual, count, BSTORE_SINGLE}, expected,
-                        expected_count);
+    const CheckedOutput output = {.values = actual, .count = count, .precision = BSTORE_SINGLE};
+    return check_output(state, &output, expected, expected_count);
 }
 
 bool bstore_check_doubles(bstore_state *state, const double *actual, size_t count,
                           const double *expected, size_t expected_count) {
-    return check_output(state, &(CheckedOutput){actual, count, BSTORE_DOUBLE}, expected,
-                        expected_count);
+    const CheckedOutput output = {.values = actual, .count = count, .precision = BSTORE_DOUBLE};
+    return check_output(state, &output, expected, expected_count);
 }

@@ -1,6 +1,8 @@
-/* The part of the CUDA driver API that libbstore calls, so that it builds without the toolkit.
- * tests/doubles/cuda_abi.c holds it equal to <cuda.h>. Names carry their version: the plain
- * cuMemAlloc is the 32-bit one, and cuCtxSynchronize_v2 takes an argument. */
+/* Declares the part of the CUDA driver API that libbstore calls, so that it builds without the
+ * CUDA toolkit. tests/doubles/cuda_abi.c checks these declarations against <cuda.h>.
+ *
+ * The names are those of the library's symbols, and their version suffixes matter: plain
+ * cuMemAlloc is the 32-bit function, and cuCtxSynchronize_v2 takes an argument. */
 #pragma once
 
 #include <stddef.h>
@@ -43,7 +45,7 @@ struct CUuuid_st;
     X(cuEventRecord, (struct CUevent_st *, struct CUstream_st *))                                  \
     X(cuEventElapsedTime, (float *, struct CUevent_st *, struct CUevent_st *))
 
-/* Without the prefix CU_. */
+/* In <cuda.h>, these names start with CU_. */
 #define CUDA_CONSTANTS(X)                                                                          \
     X(DEVICE_ATTRIBUTE_PCI_BUS_ID, 33)                                                             \
     X(DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 34)                                                          \

@@ -1,10 +1,13 @@
-/* Opens the device that bstore chose, waits for it, and reads its own clocks. */
 #include "lib/device.h"
+
+#include "lib/backends.h"
+#include "lib/util.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* By hand, BSTORE_DEVICE is a back end or "backend:index"; without it, the first one declared. */
+/* Returns the device's name: BSTORE_DEVICE, which is a back end or "backend:index", or else the
+ * first back end that the benchmark declares. */
 static const char *wanted_device(const CellState *cell) {
     const char *named = getenv("BSTORE_DEVICE");
     if (named && *named)
@@ -24,21 +27,35 @@ static bool declares_backend(const bstore_benchmark *benchmark, const char *back
     return benchmark->backend_count == 0 && strcmp(backend, "cpu") == 0;
 }
 
-/* The UUID has the last word, so that a result is never filed under another unit. The index comes
- * first, since two OpenCL platforms may offer one card. */
-static size_t choose_device(const DeviceInfoList *list, const char *device) {
-    const char *uuid = getenv("BSTORE_DEVICE_UUID"), *index = getenv("BSTORE_DEVICE_INDEX");
-    if (!index && strchr(device, ':'))
-        index = strchr(device, ':') + 1;
+/* Returns the index from BSTORE_DEVICE_INDEX, or else from after the colon in `name`, or else 0.
+ * If that text is not a number, it returns `count`. */
+static size_t wanted_index(const char *name, size_t count) {
+    const char *text = getenv("BSTORE_DEVICE_INDEX");
+    const char *colon = strchr(name, ':');
+    if (!text && colon)
+        text = colon + 1;
+    if (!text)
+        return 0;
     char *end = NULL;
-    size_t at = index ? strtoul(index, &end, 10) : 0;
-    if (index && *end)
-        at = list->count;
-    if (!uuid || !*uuid || (at < list->count && strcmp(list->items[at].uuid, uuid) == 0))
-        return at;
-    for (at = 0; at < list->count && strcmp(list->items[at].uuid, uuid) != 0;)
-        at++;
-    return at;
+    size_t index = strtoul(text, &end, 10);
+    return *end ? count : index;
+}
+
+/* Returns the index of the wanted device in `list`, or at least `list->count` if it is not there.
+ *
+ * If bstore gave a UUID, the device must have it, so that a result is never recorded under another
+ * card. The index is still tried first, because two OpenCL platforms may offer the same card. */
+static size_t choose_device(const DeviceInfoList *list, const char *name) {
+    size_t index = wanted_index(name, list->count);
+    const char *uuid = getenv("BSTORE_DEVICE_UUID");
+    if (!uuid || !*uuid)
+        return index;
+    if (index < list->count && strcmp(list->items[index].uuid, uuid) == 0)
+        return index;
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i].uuid, uuid) == 0)
+            return i;
+    return list->count;
 }
 
 static void open_listed_device(CellState *cell, const char *name) {
@@ -58,25 +75,28 @@ static void open_listed_device(CellState *cell, const char *name) {
 }
 
 void bstore_device_open(CellState *cell) {
-    CellDevice *device = cell->device = bstore_grow(NULL, 0, sizeof(CellDevice));
+    CellDevice *device = bstore_new(sizeof *device);
+    cell->device = device;
     const char *name = wanted_device(cell);
     const Runtime *runtime = bstore_find_runtime(cell, name);
     if (runtime && !declares_backend(cell->benchmark, runtime->name))
         bstore_skip(&cell->base, "it does not run on %s", runtime->name);
     if (!runtime || is_skipped_or_failed(cell))
         return;
-    device->runtime = cell->description.on_host ? &bstore_cpu_runtime : runtime;
+    device->runtime = cell->description.on_host ? bstore_find_runtime(cell, "cpu") : runtime;
     if (device->runtime->list_devices)
         open_listed_device(cell, name);
     else
         device->opened = device->runtime->open(cell, 0, NULL);
 }
 
+void bstore_device_drain(CellState *cell) {
+    if (cell->device->is_open && !is_skipped_or_failed(cell))
+        cell->device->runtime->wait(cell);
+}
+
 void bstore_device_close(CellState *cell) {
     CellDevice *device = cell->device;
-    if (device->is_open && !is_skipped_or_failed(cell))
-        device->runtime->wait(cell);
-    bstore_free_buffers_and_kernels(cell);
     if (device->eviction_buffer)
         device->runtime->free_buffer(device->eviction_buffer);
     if (device->is_open)
@@ -86,10 +106,11 @@ void bstore_device_close(CellState *cell) {
 }
 
 CellDevice *bstore_usable_device(bstore_state *state) {
-    if (!cell_of(state)->device)
+    const CellState *cell = cell_of(state);
+    if (!cell->device)
         bstore_die(
             "a cell has no device while it is described; use it in the benchmark's function");
-    return is_skipped_or_failed(cell_of(state)) ? NULL : cell_of(state)->device;
+    return is_skipped_or_failed(cell) ? NULL : cell->device;
 }
 
 void *bstore_device_handle(bstore_state *state) {
@@ -121,7 +142,8 @@ void bstore_wait(bstore_state *state) {
         device->runtime->wait(cell_of(state));
 }
 
-/* Work that only the benchmark's own function can wait for is on no queue that could be marked. */
+/* Returns whether the runtime can wait for the benchmark's work, and so time it. A benchmark
+ * that has its own waiter is taken to use a queue that the runtime cannot reach. */
 static bool can_see_work(const CellDevice *device) {
     return device->has_known_queue || (device->opened.waits_for_all && !device->waiter);
 }
@@ -158,7 +180,7 @@ void bstore_device_evict_cache(CellState *cell) {
     CellDevice *device = bstore_usable_device(&cell->base);
     if (!device)
         return;
-    /* Twice its size, since a cache does not replace lines strictly by age. */
+    /* Write twice the cache's size, since a cache does not replace lines strictly by age. */
     size_t bytes = 2 * device->opened.cache_bytes;
     if (bytes == 0)
         bstore_skip(&cell->base, "needs a cold cache, and the device does not tell its size");

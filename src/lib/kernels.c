@@ -1,9 +1,12 @@
-/* Buffers and kernels, the same on every back end. */
+#include "lib/kernels.h"
+
 #include "lib/device.h"
+#include "lib/util.h"
 
 #include <stdlib.h>
 
-/* A kernel strides over what more threads would have taken. */
+/* A larger launch is cut to this many groups. Kernels stride by the size of the grid, so they still
+ * cover every item. */
 enum { MAX_GROUPS = 1 << 22 };
 
 struct bstore_buffer {
@@ -17,12 +20,14 @@ struct bstore_kernel {
     void *handle;
 };
 
+/* Code that has been loaded onto the device. Kernels with the same `code` pointer share it. */
 struct KernelModule {
     KernelModule *next;
     const void *code;
     void *handle;
 };
 
+/* Removes the buffer that `link` points to from the device's list, and frees it. */
 static void unlink_and_free(CellDevice *device, bstore_buffer **link) {
     bstore_buffer *buffer = *link;
     *link = buffer->next;
@@ -35,37 +40,46 @@ void bstore_free_buffers_and_kernels(CellState *cell) {
     CellDevice *device = cell->device;
     while (device->buffers)
         unlink_and_free(device, &device->buffers);
-    for (bstore_kernel *kernel = NULL; (kernel = device->kernels); free(kernel)) {
+    while (device->kernels) {
+        bstore_kernel *kernel = device->kernels;
         device->kernels = kernel->next;
         if (device->runtime->free_kernel)
             device->runtime->free_kernel(kernel->handle);
+        free(kernel);
     }
-    for (KernelModule *module = NULL; (module = device->modules); free(module)) {
+    while (device->modules) {
+        KernelModule *module = device->modules;
         device->modules = module->next;
         device->runtime->unload_module(module->handle);
+        free(module);
     }
 }
 
 bstore_buffer *bstore_alloc(bstore_state *state, size_t bytes) {
     CellState *cell = cell_of(state);
     CellDevice *device = bstore_usable_device(state);
-    void *handle = device ? device->runtime->alloc_buffer(cell, bytes ? bytes : 1) : NULL;
+    if (!device)
+        return NULL;
+    /* Drivers refuse to allocate nothing. */
+    void *handle = device->runtime->alloc_buffer(cell, bytes ? bytes : 1);
     if (!handle)
         return NULL;
     device->has_known_queue = true;
     device->allocated_bytes += bytes;
     if (device->allocated_bytes > cell->peak_device_bytes)
         cell->peak_device_bytes = device->allocated_bytes;
-    bstore_buffer *buffer = bstore_grow(NULL, 0, sizeof *buffer);
-    *buffer = (bstore_buffer){device->buffers, handle, bytes};
-    return device->buffers = buffer;
+    bstore_buffer *buffer = bstore_new(sizeof *buffer);
+    *buffer = (bstore_buffer){.next = device->buffers, .handle = handle, .size = bytes};
+    device->buffers = buffer;
+    return buffer;
 }
 
 void bstore_free(bstore_state *state, bstore_buffer *buffer) {
     bstore_wait(state);
     CellDevice *device = bstore_usable_device(state);
-    for (bstore_buffer **link = device ? &device->buffers : NULL; link && *link;
-         link = &(*link)->next) {
+    if (!device)
+        return;
+    for (bstore_buffer **link = &device->buffers; *link; link = &(*link)->next) {
         if (*link == buffer) {
             unlink_and_free(device, link);
             return;
@@ -73,6 +87,7 @@ void bstore_free(bstore_state *state, bstore_buffer *buffer) {
     }
 }
 
+/* Returns whether there is anything to copy. Fails the cell if the range is outside the buffer. */
 static bool check_copy(bstore_state *state, const bstore_buffer *buffer, size_t offset,
                        size_t bytes) {
     if (!bstore_usable_device(state))
@@ -97,13 +112,15 @@ void bstore_download(bstore_state *state, void *to, const bstore_buffer *from, s
         cell->device->runtime->download(cell, to, from->handle, offset, bytes);
 }
 
+/* Wraps the runtime's handle in a kernel that the device owns. Returns NULL if `handle` is NULL. */
 static bstore_kernel *add_kernel(CellDevice *device, void *handle) {
     if (!handle)
         return NULL;
     device->has_known_queue = true;
-    bstore_kernel *kernel = bstore_grow(NULL, 0, sizeof *kernel);
-    *kernel = (bstore_kernel){device->kernels, handle};
-    return device->kernels = kernel;
+    bstore_kernel *kernel = bstore_new(sizeof *kernel);
+    *kernel = (bstore_kernel){.next = device->kernels, .handle = handle};
+    device->kernels = kernel;
+    return kernel;
 }
 
 bstore_kernel *bstore_host_kernel(bstore_state *state, bstore_host_function *function) {
@@ -121,8 +138,8 @@ static void *find_or_load_module(CellState *cell, const void *code, size_t size)
             return module->handle;
     void *handle = device->runtime->load_module(cell, code, size);
     if (handle) {
-        KernelModule *module = bstore_grow(NULL, 0, sizeof *module);
-        *module = (KernelModule){device->modules, code, handle};
+        KernelModule *module = bstore_new(sizeof *module);
+        *module = (KernelModule){.next = device->modules, .code = code, .handle = handle};
         device->modules = module;
     }
     return handle;
@@ -147,10 +164,13 @@ void bstore_launch_with(bstore_state *state, bstore_kernel *kernel, int64_t thre
     if (!device)
         return;
     int64_t groups = threads > 0 ? (threads - 1) / GROUP_THREADS + 1 : 1;
-    KernelLaunch launch = {kernel->handle, groups < MAX_GROUPS ? (unsigned)groups : MAX_GROUPS, n};
+    if (groups > MAX_GROUPS)
+        groups = MAX_GROUPS;
+    KernelLaunch launch = {.kernel = kernel->handle, .groups = (unsigned)groups, .n = n};
     va_list buffers;
     va_start(buffers, n);
-    for (const bstore_buffer *buffer = NULL; (buffer = va_arg(buffers, bstore_buffer *));) {
+    const bstore_buffer *buffer = NULL;
+    while ((buffer = va_arg(buffers, bstore_buffer *))) {
         if (launch.buffer_count == MAX_KERNEL_BUFFERS)
             bstore_die("bstore_launch() takes at most %d buffers", MAX_KERNEL_BUFFERS);
         launch.buffers[launch.buffer_count++] = buffer->handle;

@@ -1,10 +1,14 @@
 #include "lib/nvml.h"
 
+#include "lib/driver.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { CLOCK_SM = 1, CLOCK_MEMORY = 2 };
 
-/* Each returns 0 on success. The last two are one function's new name and its old one. */
+/* NVML's functions, in the order of FUNCTION_NAMES. Each returns 0 on success. The last two are the
+ * new name and the old name of the same function. */
 static struct {
     int (*init)(void);
     int (*driver_version)(char *text, unsigned size);
@@ -25,10 +29,11 @@ static const char FUNCTION_NAMES[] =
     "?nvmlDeviceGetUtilizationRates ?nvmlDeviceGetDeviceHandleFromMigDeviceHandle "
     "?nvmlDeviceGetCurrentClocksEventReasons ?nvmlDeviceGetCurrentClocksThrottleReasons ";
 
+/* Loads and initialises NVML on the first call. Returns whether it can be used. */
 static bool ensure_loaded(void) {
     static bool was_tried, is_loaded;
     if (!was_tried) {
-        CellState scratch = {0}; /* its absence fails no cell */
+        CellState scratch = {0}; /* receives the error, since a missing NVML must not fail a cell */
         is_loaded = bstore_load_library(&scratch, "libnvidia-ml.so.1", FUNCTION_NAMES, &nvml) &&
                     nvml.init() == 0;
         free(scratch.fail_reason);
@@ -45,7 +50,9 @@ void *bstore_nvml_find(const DeviceInfo *info) {
         return NULL;
     /* Clocks and limits are those of the whole card. */
     void *card = NULL;
-    return info->is_partition && nvml.parent && nvml.parent(handle, &card) == 0 ? card : handle;
+    if (info->is_partition && nvml.parent && nvml.parent(handle, &card) == 0)
+        return card;
+    return handle;
 }
 
 static double read_hertz(int (*read)(void *, int, unsigned *), void *handle, int type) {
@@ -73,11 +80,13 @@ void bstore_nvml_describe(DeviceInfo *info, char *release, unsigned size) {
 }
 
 void bstore_nvml_read_clocks(void *handle, DeviceClocks *clocks) {
-    static const ThrottleBits REASONS[] = {{0x4, THROTTLE_POWER},
-                                           {0x8, THROTTLE_HARDWARE},
-                                           {0x60, THROTTLE_THERMAL},
-                                           {0x80, THROTTLE_BRAKE},
-                                           {0}};
+    static const ThrottleBits REASONS[] = {
+        {.bits = 0x4, .reason = THROTTLE_POWER},
+        {.bits = 0x8, .reason = THROTTLE_HARDWARE},
+        {.bits = 0x60, .reason = THROTTLE_THERMAL},
+        {.bits = 0x80, .reason = THROTTLE_BRAKE},
+        {0},
+    };
     clocks->core_hz = read_hertz(nvml.clock, handle, CLOCK_SM);
     clocks->memory_hz = read_hertz(nvml.clock, handle, CLOCK_MEMORY);
     int (*read)(void *, unsigned long long *) =

@@ -1,6 +1,10 @@
-/* bstore-probe BACKEND: lists a back end's devices to bstore, as a worker's single message. It is a
- * program of its own because drivers may hang or crash, and do not survive a fork. */
+/* bstore-probe BACKEND: sends bstore the devices of one back end, as a single message in the
+ * format of the worker protocol. It is a separate program because drivers may hang or crash, and
+ * do not survive a fork. */
+#include "lib/backends.h"
+#include "lib/cell.h"
 #include "lib/runtime.h"
+#include "lib/util.h"
 #include "lib/wire.h"
 
 #include <stdlib.h>
@@ -15,7 +19,7 @@ static void put_number_if_known(Wire *wire, const char *key, double number) {
 }
 
 static void put_device_info(Wire *wire, const DeviceInfo *info) {
-    bstore_wire_enter(wire, NULL, '{');
+    bstore_wire_begin_object(wire, NULL);
     put_text_if_known(wire, "name", info->name);
     put_text_if_known(wire, "type", info->type);
     put_text_if_known(wire, "driver", info->driver);
@@ -32,14 +36,14 @@ static void put_device_info(Wire *wire, const DeviceInfo *info) {
     put_number_if_known(wire, "max_memory_hz", info->max_memory_hz);
     put_number_if_known(wire, "power_limit_watts", info->power_limit_watts);
     put_number_if_known(wire, "busy_pct", info->busy_pct);
-    bstore_wire_leave(wire, '}');
+    bstore_wire_end_object(wire);
 }
 
 int main(int argc, char **argv) {
     if (argc != 2)
         bstore_die("it is started by bstore; use `bstore devices`");
     Wire wire = bstore_wire_open();
-    CellState cell = {0};
+    CellState cell = {0}; /* it only receives the back end's error */
     DeviceInfoList found = {0};
     const Runtime *runtime = bstore_find_runtime(&cell, argv[1]);
     if (runtime && runtime->list_devices)
@@ -47,11 +51,11 @@ int main(int argc, char **argv) {
 
     bstore_wire_begin_message(&wire, "devices");
     put_text_if_known(&wire, "reason", cell.fail_reason);
-    bstore_wire_enter(&wire, "devices", '[');
+    bstore_wire_begin_array(&wire, "devices");
     for (size_t i = 0; i < found.count && !cell.fail_reason; i++)
         put_device_info(&wire, &found.items[i]);
-    bstore_wire_leave(&wire, ']');
+    bstore_wire_end_array(&wire);
     bstore_wire_send(&wire);
-    /* A driver's exit handlers can take longer than all of the above. */
+    /* Skip the driver's exit handlers, which can take longer than all of the above. */
     _Exit(EXIT_SUCCESS);
 }

@@ -1,115 +1,92 @@
-/* Private to libbstore: what each back end provides. A process has one device open at a time, so a
- * back end keeps its handles to itself. A function that fails says so with bstore_fail(). */
+/* The interface that each back end implements, in a file runtime_NAME.c. backends.c lists the back
+ * ends, and driver.h has helpers for writing one.
+ *
+ * A process has one device open at a time, so a back end keeps its handles in static variables. */
 #pragma once
 
-#include "lib/internal.h"
+#include "lib/cell.h"
 
-#pragma GCC visibility push(hidden)
+enum { MAX_KERNEL_BUFFERS = 8, GROUP_THREADS = 256, UUID_TEXT_SIZE = 40 };
 
-enum { MAX_KERNEL_BUFFERS = 8, GROUP_THREADS = 256, UUID_BYTES = 16 };
-
-/* What is unknown stays empty or 0. */
+/* What a back end knows about one of its devices. Whatever is unknown is empty, NULL or 0. */
 typedef struct {
-    char name[256], driver[256];
-    char uuid[40];    /* 8-4-4-4-12 digits */
-    char pci[20];     /* domain:bus:device.function */
-    char ordinal[24]; /* how the back end's own variable names it */
-    const char *type; /* "cpu", "gpu" or "accelerator" */
+    char name[256];
+    char driver[256];          /* the driver's version */
+    char uuid[UUID_TEXT_SIZE]; /* in groups of 8-4-4-4-12 hexadecimal digits */
+    char pci[20];              /* domain:bus:device.function */
+    char ordinal[24];          /* the device's number in the back end's own selection variable */
+    const char *type;          /* "cpu", "gpu" or "accelerator" */
     double memory_bytes, largest_buffer_bytes;
     bool fp64;
-    bool is_outside_sycl;
-    bool is_partition; /* of a card, whose other parts this process cannot list */
+    bool is_outside_sycl; /* SYCL programs cannot see this device */
+    bool is_partition;    /* it is part of a card, whose other parts this process cannot list */
     double max_core_hz, max_memory_hz, power_limit_watts;
-    double busy_pct; /* of the last moments, during which some process ran a kernel */
-    const char *ecc;
+    double busy_pct; /* the share of recent time in which any process was running a kernel */
+    const char *ecc; /* "on" or "off" */
 } DeviceInfo;
 
+/* A growing array. It starts as {0}, and its owner frees `items`. */
 typedef struct {
     DeviceInfo *items;
     size_t count;
 } DeviceInfoList;
 
+/* What a back end tells about the device that it has opened. */
 typedef struct {
-    void *handle;       /* for bstore_device_handle() */
-    size_t cache_bytes; /* of its last level */
-    bool waits_for_all; /* waiting covers queues that the library was not told of */
+    void *handle;       /* what bstore_device_handle() returns */
+    size_t cache_bytes; /* the size of the last-level cache, or 0 if unknown */
+    bool waits_for_all; /* wait() also covers queues that the library was not told about */
 } OpenedDevice;
 
+/* The arguments of one kernel launch. The kernel and the buffers are the back end's handles. */
 typedef struct {
     void *kernel;
-    unsigned groups; /* of GROUP_THREADS */
+    unsigned groups; /* each of GROUP_THREADS threads */
     int64_t n;
-    void *buffers[MAX_KERNEL_BUFFERS]; /* their handles */
+    void *buffers[MAX_KERNEL_BUFFERS];
     unsigned buffer_count;
 } KernelLaunch;
 
 typedef enum { TIMESTAMP_BEGIN, TIMESTAMP_END } Timestamp;
 
-/* Only the CPU leaves any of these out, apart from `read_clocks`. */
+/* The operations of a back end. They report an error by calling bstore_fail() on the cell, and
+ * those that create something then return NULL. `free_kernel` and `read_clocks` are optional. Only
+ * the CPU, which has no driver, leaves out any of the others. */
 typedef struct {
     const char *name;
+
+    /* Loads the driver and appends its devices to `found`. */
     void (*list_devices)(CellState *cell, DeviceInfoList *found);
-    OpenedDevice (*open)(CellState *cell, size_t index, const DeviceInfo *info); /* after `list` */
+    /* Opens the device that list_devices() put at `index`, with the `info` that it gave. */
+    OpenedDevice (*open)(CellState *cell, size_t index, const DeviceInfo *info);
+    /* Releases whatever open() created. It is called even if open() failed halfway. */
     void (*close)(void);
 
     void *(*alloc_buffer)(CellState *cell, size_t bytes);
     void (*free_buffer)(void *buffer);
+    /* These two return when the copy is complete. The caller has checked the range. */
     void (*upload)(CellState *cell, void *buffer, size_t offset, const void *from, size_t bytes);
     void (*download)(CellState *cell, void *to, void *buffer, size_t offset, size_t bytes);
+    /* Writes to the whole buffer, to push other data out of the cache. It need not wait. */
     void (*overwrite)(CellState *cell, void *buffer, size_t bytes);
 
+    /* Compiles or loads the code given to bstore_load_kernel(). A module that is returned is
+     * unloaded later, even if the cell has failed. */
     void *(*load_module)(CellState *cell, const void *code, size_t size);
     void (*unload_module)(void *module);
     void *(*find_kernel)(CellState *cell, void *module, const char *name);
     void (*free_kernel)(void *kernel);
+    /* Starts a kernel on the library's own queue, and does not wait for it. */
     void (*launch)(CellState *cell, const KernelLaunch *launch);
 
-    void (*use_queue)(CellState *cell, void *queue); /* NULL to forget it */
+    /* Remembers the benchmark's own queue, to wait for it and time it. NULL forgets the queue. */
+    void (*use_queue)(CellState *cell, void *queue);
+    /* Returns when the library's queue and the benchmark's are both idle. */
     void (*wait)(CellState *cell);
-    bool (*record_timestamp)(CellState *cell,
-                             Timestamp which);  /* false when the queue in use cannot be timed */
-    double (*elapsed_seconds)(CellState *cell); /* between the marks, once the device is idle */
+    /* Has the device record its time. Returns false if the queue in use cannot be timed. */
+    bool (*record_timestamp)(CellState *cell, Timestamp which);
+    /* Returns the time between the two timestamps. It is called when the device is idle. */
+    double (*elapsed_seconds)(CellState *cell);
+    /* Updates the clock rates and adds any reasons for throttling. It never fails the cell. */
     void (*read_clocks)(DeviceClocks *clocks);
 } Runtime;
-
-extern const Runtime bstore_cpu_runtime, bstore_cuda_runtime, bstore_level_zero_runtime,
-    bstore_opencl_runtime;
-
-/* runtime.c: the table, and help for its rows. */
-
-/* By the start of `device`, up to any colon. NULL fails the cell. */
-const Runtime *bstore_find_runtime(CellState *cell, const char *device);
-
-/* Opens a library, and fills `functions`, a struct of pointers, from its `names` with a space after
- * each. A name that starts with "?" may be missing. */
-bool bstore_load_library(CellState *cell, const char *file, const char *names, void *functions);
-
-/* For lists of the form X(name) or X(name, parameters). */
-#define SYMBOL_NAME(name, ...) #name " "
-#define SYMBOL_FIELD(name) __typeof__(name) *(name);
-
-DeviceInfo *bstore_add_device_info(DeviceInfoList *list);
-void bstore_format_uuid(char text[40], const unsigned char bytes[UUID_BYTES]);
-
-/* A driver's bits for a reason. A list of them ends with an empty row. */
-typedef struct {
-    unsigned long long bits;
-    ThrottleReason reason;
-} ThrottleBits;
-
-void bstore_record_throttling(DeviceClocks *clocks, unsigned long long bits,
-                              const ThrottleBits *reasons);
-
-typedef struct {
-    long long code;
-    const char *name;
-} ErrorName;
-
-#define ERROR_NAME(code)                                                                           \
-    { (code), #code }
-
-/* Fails the cell unless `code` is 0. `names` ends with an empty row. */
-bool bstore_call_succeeded(CellState *cell, const char *call, long long code,
-                           const ErrorName *names);
-
-#pragma GCC visibility pop

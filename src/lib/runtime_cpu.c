@@ -1,5 +1,6 @@
-/* The host as a device: buffers are plain memory, and kernels are functions. */
+/* The CPU back end: buffers are plain memory, and kernels are C functions. */
 #include "lib/runtime.h"
+#include "lib/util.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,17 +33,18 @@ static void download(UNUSED CellState *cell, void *to, void *buffer, size_t offs
     memcpy(to, (char *)buffer + offset, bytes);
 }
 
-/* Not memset(), which goes round the cache for a large block. */
+/* Writes one byte of each cache line. memset() would bypass the cache for a large block. */
 static void overwrite(UNUSED CellState *cell, void *buffer, size_t bytes) {
     for (size_t i = 0; i < bytes; i += LINE_BYTES)
         ((volatile char *)buffer)[i] = 0;
 }
 
 static void launch(UNUSED CellState *cell, const KernelLaunch *call) {
-    ((bstore_host_function *)call->kernel)(call->n, call->buffers);
+    bstore_host_function *function = (bstore_host_function *)call->kernel;
+    function(call->n, call->buffers);
 }
 
-const Runtime bstore_cpu_runtime = {
+HIDDEN const Runtime bstore_cpu_runtime = {
     .name = "cpu",
     .open = open_host,
     .alloc_buffer = alloc_buffer,

@@ -1,7 +1,12 @@
-/* CUDA through the driver API, in the primary context, which users' runtime-API code shares. */
+/* The CUDA back end, on the driver API. It works in the device's primary context, which is also
+ * the one that a benchmark's own calls of the runtime API use. */
 #include "lib/cuda_driver.h"
+#include "lib/driver.h"
 #include "lib/nvml.h"
+#include "lib/runtime.h"
+#include "lib/util.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,19 +16,21 @@ enum { LOG_BYTES = 4096 };
 #define CUDA_FIELD(name, parameters) unsigned(*name) parameters;
 static struct { CUDA_FUNCTIONS(CUDA_FIELD) } cuda;
 
+/* The open device. */
 static struct {
     int device;
     struct CUctx_st *context;
-    struct CUstream_st *stream; /* as the benchmark named it; NULL is the default stream */
-    bool has_launched;          /* the library has, since the first mark */
+    struct CUstream_st *stream; /* from bstore_use_queue(); NULL is the default stream */
+    bool has_launched;          /* the library launched a kernel since the last timestamp */
     struct CUevent_st *timestamps[2];
     void *nvml_handle;
 } current;
 
+/* Returns true if `code` is success. Otherwise fails the cell, with `log` added to the message. */
 static bool succeeded(CellState *cell, const char *call, unsigned code, const char *log) {
     if (code == 0)
         return true;
-    /* The toolkit's stub library leaves both as they are. */
+    /* Both stay NULL with the toolkit's stub library. */
     const char *name = NULL, *meaning = NULL;
     cuda.cuGetErrorName(code, &name);
     cuda.cuGetErrorString(code, &meaning);
@@ -82,9 +89,9 @@ static OpenedDevice open_device(CellState *cell, size_t index, const DeviceInfo 
         !CALL(cuEventCreate, &current.timestamps[TIMESTAMP_BEGIN], 0) ||
         !CALL(cuEventCreate, &current.timestamps[TIMESTAMP_END], 0))
         return (OpenedDevice){0};
-    return (OpenedDevice){current.context,
-                          (size_t)read_attribute(DEVICE_ATTRIBUTE_L2_CACHE_SIZE, current.device),
-                          true};
+    int cache_bytes = read_attribute(DEVICE_ATTRIBUTE_L2_CACHE_SIZE, current.device);
+    return (OpenedDevice){
+        .handle = current.context, .cache_bytes = (size_t)cache_bytes, .waits_for_all = true};
 }
 
 static void close_device(void) {
@@ -110,7 +117,7 @@ static void wait_idle(CellState *cell) {
     succeeded(cell, "cuCtxSynchronize", cuda.cuCtxSynchronize(), "");
 }
 
-/* From pageable memory, the call returns before the last of the data has reached the device. */
+/* A copy from pageable memory returns before all data has reached the device, so this waits. */
 static void upload(CellState *cell, void *buffer, size_t offset, const void *from, size_t bytes) {
     if (CALL(cuMemcpyHtoD_v2, (uintptr_t)buffer + offset, from, bytes))
         wait_idle(cell);
@@ -125,8 +132,9 @@ static void overwrite(CellState *cell, void *buffer, size_t bytes) {
 }
 
 static void *load_module(CellState *cell, const void *code, size_t size) {
-    /* A copy is aligned as a fatbin must be, and ends with the NUL that PTX needs. */
-    char *image = bstore_grow(NULL, size, 1), log[LOG_BYTES] = "";
+    /* A fatbin must be aligned and PTX must end with a NUL. This copy ensures both. */
+    char *image = bstore_grow(NULL, size, 1);
+    char log[LOG_BYTES] = "";
     memcpy(image, code, size);
     unsigned options[] = {JIT_ERROR_LOG_BUFFER, JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes the size in place of a pointer.
@@ -143,10 +151,8 @@ static void unload_module(void *module) {
 
 static void *find_kernel(CellState *cell, void *module, const char *name) {
     struct CUfunc_st *function = NULL;
-    return succeeded(cell, "cuModuleGetFunction", cuda.cuModuleGetFunction(&function, module, name),
-                     name)
-               ? function
-               : NULL;
+    unsigned result = cuda.cuModuleGetFunction(&function, module, name);
+    return succeeded(cell, "cuModuleGetFunction", result, name) ? function : NULL;
 }
 
 static void launch(CellState *cell, const KernelLaunch *call) {
@@ -162,8 +168,8 @@ static void use_queue(UNUSED CellState *cell, void *stream) {
     current.stream = stream;
 }
 
-/* Work on a stream that we were not told of may not hold the last mark back, so it waits for all.
- */
+/* If the benchmark neither named a stream nor launched through the library, its work may be on a
+ * stream that the end event does not wait for. The whole device is then waited for first. */
 static bool record_timestamp(CellState *cell, Timestamp which) {
     if (which == TIMESTAMP_END && !current.stream && !current.has_launched)
         wait_idle(cell);
@@ -183,7 +189,7 @@ static void read_clocks(DeviceClocks *clocks) {
         bstore_nvml_read_clocks(current.nvml_handle, clocks);
 }
 
-const Runtime bstore_cuda_runtime = {
+HIDDEN const Runtime bstore_cuda_runtime = {
     .name = "cuda",
     .list_devices = list_devices,
     .open = open_device,

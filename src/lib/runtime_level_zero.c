@@ -1,12 +1,17 @@
-/* Level Zero GPUs through the loader, with one immediate command list. */
+/* The Level Zero back end, for GPUs. All of the library's work goes to one immediate command
+ * list. */
+#include "lib/driver.h"
 #include "lib/runtime.h"
+#include "lib/util.h"
 
 #include <level_zero/ze_api.h>
 #include <level_zero/zes_api.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Device handles serve Sysman, which tells the clocks, only when this is 1 before zeInit(). */
+/* Clock rates come from the Sysman API, which accepts ordinary device handles only if this variable
+ * is 1 when zeInit() is called. */
 #define SYSMAN "ZES_ENABLE_SYSMAN"
 
 enum { MAX_DRIVERS = 8, MAX_DEVICES = 256, MAX_PROPERTIES = 16, ALIGNMENT = 64 };
@@ -29,18 +34,20 @@ enum { MAX_DRIVERS = 8, MAX_DEVICES = 256, MAX_PROPERTIES = 16, ALIGNMENT = 64 }
 
 static struct { LEVEL_ZERO_FUNCTIONS(SYMBOL_FIELD) } ze;
 
+/* The handles of the devices and of their drivers, in the order of list_devices(). */
 static ze_device_handle_t devices[MAX_DEVICES];
 static ze_driver_handle_t driver_of_device[MAX_DEVICES];
 
+/* The open device. */
 static struct {
     ze_device_handle_t device;
     ze_device_properties_t properties;
     ze_context_handle_t context;
     ze_command_list_handle_t list;
     ze_event_pool_handle_t pool;
-    ze_event_handle_t idle;
-    uint64_t *timestamps;
-    bool is_busy; /* something was appended since the last wait */
+    ze_event_handle_t idle; /* signalled when the list has run empty */
+    uint64_t *timestamps;   /* two, in host memory that the device writes to */
+    bool is_busy;           /* something was appended since the last wait */
     ze_command_queue_handle_t user_queue;
 } current;
 
@@ -63,7 +70,8 @@ static const ErrorName ERRORS[] = {ERROR_NAME(ZE_RESULT_ERROR_DEVICE_LOST),
 static double total_memory(CellState *cell, ze_device_handle_t device) {
     ze_device_memory_properties_t parts[MAX_PROPERTIES];
     for (int i = 0; i < MAX_PROPERTIES; i++)
-        parts[i] = (ze_device_memory_properties_t){ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES};
+        parts[i] =
+            (ze_device_memory_properties_t){.stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES};
     uint32_t count = MAX_PROPERTIES;
     double total = 0;
     if (CALL(zeDeviceGetMemoryProperties, device, &count, parts))
@@ -74,10 +82,10 @@ static double total_memory(CellState *cell, ze_device_handle_t device) {
 
 static void read_device_info(CellState *cell, ze_driver_handle_t driver, ze_device_handle_t device,
                              DeviceInfo *info) {
-    ze_driver_properties_t release = {ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
-    ze_device_properties_t properties = {ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES};
-    ze_device_module_properties_t modules = {ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
-    ze_pci_ext_properties_t pci = {ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES};
+    ze_driver_properties_t release = {.stype = ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
+    ze_device_properties_t properties = {.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES};
+    ze_device_module_properties_t modules = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
+    ze_pci_ext_properties_t pci = {.stype = ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES};
     if (!CALL(zeDriverGetProperties, driver, &release) ||
         !CALL(zeDeviceGetProperties, device, &properties) ||
         !CALL(zeDeviceGetModuleProperties, device, &modules))
@@ -119,11 +127,12 @@ static void list_devices(CellState *cell, DeviceInfoList *found) {
     }
 }
 
+/* Returns the number of the device's first group of queues that can run kernels. */
 static uint32_t compute_queue_group(CellState *cell) {
     ze_command_queue_group_properties_t groups[MAX_PROPERTIES];
     for (int i = 0; i < MAX_PROPERTIES; i++)
-        groups[i] =
-            (ze_command_queue_group_properties_t){ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES};
+        groups[i] = (ze_command_queue_group_properties_t){
+            .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES};
     uint32_t count = MAX_PROPERTIES;
     if (CALL(zeDeviceGetCommandQueueGroupProperties, current.device, &count, groups))
         for (uint32_t i = 0; i < count; i++)
@@ -133,24 +142,27 @@ static uint32_t compute_queue_group(CellState *cell) {
 }
 
 static size_t cache_bytes(void) {
-    ze_device_cache_properties_t cache = {ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES};
-    return ze.zeDeviceGetCacheProperties(current.device, &(uint32_t){1}, &cache) == 0
-               ? cache.cacheSize
-               : 0;
+    ze_device_cache_properties_t cache = {.stype = ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES};
+    uint32_t count = 1;
+    if (ze.zeDeviceGetCacheProperties(current.device, &count, &cache) != ZE_RESULT_SUCCESS)
+        return 0;
+    return cache.cacheSize;
 }
 
 static OpenedDevice open_device(CellState *cell, size_t index, UNUSED const DeviceInfo *info) {
     current.device = devices[index];
     current.properties.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES;
-    const ze_context_desc_t context = {ZE_STRUCTURE_TYPE_CONTEXT_DESC};
-    const ze_command_queue_desc_t queue = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
+    const ze_context_desc_t context = {.stype = ZE_STRUCTURE_TYPE_CONTEXT_DESC};
+    const ze_command_queue_desc_t queue = {.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
                                            .ordinal = compute_queue_group(cell),
                                            .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
-    const ze_event_pool_desc_t pool = {ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
-                                       .flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE, .count = 1};
-    const ze_event_desc_t event = {ZE_STRUCTURE_TYPE_EVENT_DESC, .signal = ZE_EVENT_SCOPE_FLAG_HOST,
+    const ze_event_pool_desc_t pool = {.stype = ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
+                                       .flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE,
+                                       .count = 1};
+    const ze_event_desc_t event = {.stype = ZE_STRUCTURE_TYPE_EVENT_DESC,
+                                   .signal = ZE_EVENT_SCOPE_FLAG_HOST,
                                    .wait = ZE_EVENT_SCOPE_FLAG_HOST};
-    const ze_host_mem_alloc_desc_t host = {ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
+    const ze_host_mem_alloc_desc_t host = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
     bool is_open =
         CALL(zeDeviceGetProperties, current.device, &current.properties) &&
         CALL(zeContextCreate, driver_of_device[index], &context, &current.context) &&
@@ -160,7 +172,9 @@ static OpenedDevice open_device(CellState *cell, size_t index, UNUSED const Devi
         CALL(zeEventCreate, current.pool, &event, &current.idle) &&
         CALL(zeMemAllocHost, current.context, &host, 2 * sizeof *current.timestamps, ALIGNMENT,
              (void **)&current.timestamps);
-    return is_open ? (OpenedDevice){current.device, cache_bytes()} : (OpenedDevice){0};
+    if (!is_open)
+        return (OpenedDevice){0};
+    return (OpenedDevice){.handle = current.device, .cache_bytes = cache_bytes()};
 }
 
 static void free_buffer(void *buffer) {
@@ -182,11 +196,11 @@ static void close_device(void) {
 }
 
 static void *alloc_buffer(CellState *cell, size_t bytes) {
-    const ze_device_mem_alloc_desc_t kind = {ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
+    const ze_device_mem_alloc_desc_t kind = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
     void *buffer = NULL;
-    return CALL(zeMemAllocDevice, current.context, &kind, bytes, ALIGNMENT, current.device, &buffer)
-               ? buffer
-               : NULL;
+    if (!CALL(zeMemAllocDevice, current.context, &kind, bytes, ALIGNMENT, current.device, &buffer))
+        return NULL;
+    return buffer;
 }
 
 static void wait_idle(CellState *cell) {
@@ -198,12 +212,13 @@ static void wait_idle(CellState *cell) {
         CALL(zeCommandQueueSynchronize, current.user_queue, UINT64_MAX);
 }
 
+/* Returns the command list, and notes that the next wait has something to wait for. */
 static ze_command_list_handle_t list_for_append(void) {
     current.is_busy = true;
     return current.list;
 }
 
-/* Commands of a list may overlap unless a barrier parts them. */
+/* The commands of a list may overlap unless a barrier separates them. */
 static bool append_barrier(CellState *cell) {
     return CALL(zeCommandListAppendBarrier, current.list, NULL, 0, NULL);
 }
@@ -237,9 +252,11 @@ static void fail_with_log(CellState *cell, ze_module_build_log_handle_t log) {
 }
 
 static void *load_module(CellState *cell, const void *code, size_t size) {
-    const ze_module_desc_t source = {
-        ZE_STRUCTURE_TYPE_MODULE_DESC, .format = ZE_MODULE_FORMAT_IL_SPIRV, .inputSize = size,
-        .pInputModule = code, .pBuildFlags = "-ze-opt-greater-than-4GB-buffer-required"};
+    const ze_module_desc_t source = {.stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
+                                     .format = ZE_MODULE_FORMAT_IL_SPIRV,
+                                     .inputSize = size,
+                                     .pInputModule = code,
+                                     .pBuildFlags = "-ze-opt-greater-than-4GB-buffer-required"};
     ze_module_handle_t module = NULL;
     ze_module_build_log_handle_t log = NULL;
     ze_result_t result = ze.zeModuleCreate(current.context, current.device, &source, &module, &log);
@@ -255,7 +272,7 @@ static void unload_module(void *module) {
 }
 
 static void *find_kernel(CellState *cell, void *module, const char *name) {
-    const ze_kernel_desc_t wanted = {ZE_STRUCTURE_TYPE_KERNEL_DESC, .pKernelName = name};
+    const ze_kernel_desc_t wanted = {.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC, .pKernelName = name};
     ze_kernel_handle_t kernel = NULL;
     char *call = bstore_format("zeKernelCreate(%s)", name);
     if (bstore_call_succeeded(cell, call, ze.zeKernelCreate(module, &wanted, &kernel), ERRORS))
@@ -269,7 +286,8 @@ static void free_kernel(void *kernel) {
 }
 
 static void launch(CellState *cell, const KernelLaunch *call) {
-    const ze_group_count_t groups = {call->groups, 1, 1};
+    const ze_group_count_t groups = {
+        .groupCountX = call->groups, .groupCountY = 1, .groupCountZ = 1};
     bool is_set = CALL(zeKernelSetArgumentValue, call->kernel, 0, sizeof call->n, &call->n);
     for (unsigned i = 0; is_set && i < call->buffer_count; i++)
         is_set =
@@ -283,15 +301,19 @@ static void use_queue(UNUSED CellState *cell, void *queue) {
     current.user_queue = queue;
 }
 
-/* A lent queue belongs to another context, in which the library can record nothing. */
 static bool record_timestamp(CellState *cell, Timestamp which) {
-    return !current.user_queue &&
-           CALL(zeCommandListAppendWriteGlobalTimestamp, list_for_append(),
-                &current.timestamps[which], NULL, 0, NULL) &&
-           (which == TIMESTAMP_END || append_barrier(cell));
+    /* The benchmark's queue belongs to another context, in which the library cannot record. */
+    if (current.user_queue)
+        return false;
+    if (!CALL(zeCommandListAppendWriteGlobalTimestamp, list_for_append(),
+              &current.timestamps[which], NULL, 0, NULL))
+        return false;
+    /* The timed work must not start before the begin timestamp is written. */
+    return which == TIMESTAMP_END || append_barrier(cell);
 }
 
-/* The counter wraps at its valid bits, and its resolution is in nanoseconds. */
+/* The counter has only `timestampValidBits` bits and may wrap. `timerResolution` is in
+ * nanoseconds. */
 static double elapsed_seconds(UNUSED CellState *cell) {
     uint32_t bits = current.properties.timestampValidBits;
     uint64_t mask = bits > 0 && bits < 64 ? ((uint64_t)1 << bits) - 1 : UINT64_MAX;
@@ -302,12 +324,14 @@ static double elapsed_seconds(UNUSED CellState *cell) {
 
 static void read_clocks(DeviceClocks *clocks) {
     static const ThrottleBits REASONS[] = {
-        {ZES_FREQ_THROTTLE_REASON_FLAG_AVE_PWR_CAP | ZES_FREQ_THROTTLE_REASON_FLAG_BURST_PWR_CAP |
-             ZES_FREQ_THROTTLE_REASON_FLAG_CURRENT_LIMIT,
-         THROTTLE_POWER},
-        {ZES_FREQ_THROTTLE_REASON_FLAG_THERMAL_LIMIT, THROTTLE_THERMAL},
-        {ZES_FREQ_THROTTLE_REASON_FLAG_PSU_ALERT, THROTTLE_BRAKE},
-        {0}};
+        {.bits = ZES_FREQ_THROTTLE_REASON_FLAG_AVE_PWR_CAP |
+                 ZES_FREQ_THROTTLE_REASON_FLAG_BURST_PWR_CAP |
+                 ZES_FREQ_THROTTLE_REASON_FLAG_CURRENT_LIMIT,
+         .reason = THROTTLE_POWER},
+        {.bits = ZES_FREQ_THROTTLE_REASON_FLAG_THERMAL_LIMIT, .reason = THROTTLE_THERMAL},
+        {.bits = ZES_FREQ_THROTTLE_REASON_FLAG_PSU_ALERT, .reason = THROTTLE_BRAKE},
+        {0},
+    };
     const char *sysman = getenv(SYSMAN);
     zes_freq_handle_t domains[MAX_PROPERTIES];
     uint32_t count = MAX_PROPERTIES;
@@ -315,8 +339,8 @@ static void read_clocks(DeviceClocks *clocks) {
         ze.zesDeviceEnumFrequencyDomains(current.device, &count, domains) != ZE_RESULT_SUCCESS)
         return;
     for (uint32_t i = 0; i < count; i++) {
-        zes_freq_properties_t domain = {ZES_STRUCTURE_TYPE_FREQ_PROPERTIES};
-        zes_freq_state_t now = {ZES_STRUCTURE_TYPE_FREQ_STATE};
+        zes_freq_properties_t domain = {.stype = ZES_STRUCTURE_TYPE_FREQ_PROPERTIES};
+        zes_freq_state_t now = {.stype = ZES_STRUCTURE_TYPE_FREQ_STATE};
         if (ze.zesFrequencyGetProperties(domains[i], &domain) ||
             ze.zesFrequencyGetState(domains[i], &now))
             continue;
@@ -328,7 +352,7 @@ static void read_clocks(DeviceClocks *clocks) {
     }
 }
 
-const Runtime bstore_level_zero_runtime = {
+HIDDEN const Runtime bstore_level_zero_runtime = {
     .name = "level_zero",
     .list_devices = list_devices,
     .open = open_device,

@@ -1,9 +1,13 @@
-/* OpenCL 1.2 through the ICD loader. Devices are numbered across platforms. */
+/* The OpenCL back end, on OpenCL 1.2 through the ICD loader. The devices of all platforms are
+ * numbered in one sequence. */
+#include "lib/driver.h"
 #include "lib/runtime.h"
+#include "lib/util.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +16,8 @@ enum { MAX_PLATFORMS = 16, MAX_DEVICES = 256 };
 /* From cl_khr_device_uuid and cl_khr_pci_bus_info, which older headers lack. */
 enum { DEVICE_UUID = 0x106A, DEVICE_PCI_BUS_INFO = 0x410F };
 
-/* NVIDIA's driver gives the size of a GPU's first-level caches where its L2 is wanted. */
+/* A GPU's cache is taken to be at least this large, because NVIDIA's driver reports the size of the
+ * first-level caches and not that of the L2. */
 static const size_t MIN_GPU_CACHE_BYTES = (size_t)64 << 20;
 
 // clang-format off
@@ -28,8 +33,10 @@ static const size_t MIN_GPU_CACHE_BYTES = (size_t)64 << 20;
 
 static struct { OPENCL_FUNCTIONS(SYMBOL_FIELD) } cl;
 
+/* The handles of the devices, in the order of list_devices(). */
 static cl_device_id devices[MAX_DEVICES];
 
+/* The open device. */
 static struct {
     cl_device_id device;
     cl_context context;
@@ -57,11 +64,13 @@ static const ErrorName ERRORS[] = {ERROR_NAME(CL_DEVICE_NOT_AVAILABLE),
 
 #define CALL(function, ...) bstore_call_succeeded(cell, #function, cl.function(__VA_ARGS__), ERRORS)
 
-/* For the functions that return what they made, and give their status last. */
+/* Like CALL, for a function that returns a new object and gives its status through its last
+ * argument. It needs a local variable `status`. */
 #define CREATE(object, function, ...)                                                              \
     ((object) = cl.function(__VA_ARGS__, &status),                                                 \
      bstore_call_succeeded(cell, #function, status, ERRORS))
 
+/* Reads a property of the device into the variable `target`, and tells whether that succeeded. */
 #define GET_INFO(device, name, target)                                                             \
     (cl.clGetDeviceInfo(device, name, sizeof(target), &(target), NULL) == 0)
 
@@ -91,7 +100,7 @@ static void read_device_info(cl_device_id device, DeviceInfo *info) {
                  pci[2] & 0xff, pci[3] & 0xf);
 }
 
-/* DPC++ passes over these two platforms, and gives their devices no number. */
+/* DPC++ ignores these two platforms, and leaves their devices out when it numbers the others. */
 static bool is_outside_sycl(cl_platform_id platform) {
     char name[256] = "";
     cl.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
@@ -105,7 +114,7 @@ static void list_devices(CellState *cell, DeviceInfoList *found) {
         !CALL(clGetPlatformIDs, MAX_PLATFORMS, platforms, &platform_count))
         return;
     for (cl_uint platform = 0; platform < platform_count && platform < MAX_PLATFORMS; platform++) {
-        /* A platform without devices answers with an error, which concerns no other. */
+        /* A platform without devices returns an error. The other platforms are still listed. */
         cl_uint count = 0, room = MAX_DEVICES - (cl_uint)found->count;
         if (cl.clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, room, devices + found->count,
                               &count))
@@ -129,8 +138,9 @@ static OpenedDevice open_device(CellState *cell, size_t index, const DeviceInfo 
         return (OpenedDevice){0};
     (void)GET_INFO(current.device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cache);
     bool is_gpu = strcmp(info->type, "gpu") == 0;
-    return (OpenedDevice){current.device,
-                          is_gpu && cache < MIN_GPU_CACHE_BYTES ? MIN_GPU_CACHE_BYTES : cache};
+    if (is_gpu && cache < MIN_GPU_CACHE_BYTES)
+        cache = MIN_GPU_CACHE_BYTES;
+    return (OpenedDevice){.handle = current.device, .cache_bytes = cache};
 }
 
 static void release_timestamp(Timestamp which) {
@@ -152,15 +162,16 @@ static void close_device(void) {
 static void *alloc_buffer(CellState *cell, size_t bytes) {
     cl_int status = 0;
     cl_mem buffer = NULL;
-    return CREATE(buffer, clCreateBuffer, current.context, CL_MEM_READ_WRITE, bytes, NULL) ? buffer
-                                                                                           : NULL;
+    if (!CREATE(buffer, clCreateBuffer, current.context, CL_MEM_READ_WRITE, bytes, NULL))
+        return NULL;
+    return buffer;
 }
 
 static void free_buffer(void *buffer) {
     cl.clReleaseMemObject(buffer);
 }
 
-/* A blocking write may return once the data is staged. */
+/* Even a blocking write may return before the data has reached the device, so this waits. */
 static void upload(CellState *cell, void *buffer, size_t offset, const void *from, size_t bytes) {
     if (CALL(clEnqueueWriteBuffer, current.queue, buffer, CL_TRUE, offset, bytes, from, 0, NULL,
              NULL))
@@ -247,12 +258,13 @@ static void wait_idle(CellState *cell) {
         CALL(clFinish, current.user_queue);
 }
 
-/* The flush keeps a driver that batches commands from holding the first mark back. */
+/* The flush makes a driver that batches commands submit the marker at once. */
 static bool record_timestamp(CellState *cell, Timestamp which) {
     cl_command_queue queue = current.user_queue ? current.user_queue : current.queue;
     release_timestamp(which);
-    return (!current.user_queue || current.user_queue_is_profiled) &&
-           CALL(clEnqueueMarkerWithWaitList, queue, 0, NULL, &current.timestamps[which]) &&
+    if (current.user_queue && !current.user_queue_is_profiled)
+        return false;
+    return CALL(clEnqueueMarkerWithWaitList, queue, 0, NULL, &current.timestamps[which]) &&
            CALL(clFlush, queue);
 }
 
@@ -261,12 +273,11 @@ static double elapsed_seconds(CellState *cell) {
     for (int i = 0; i < 2; i++)
         CALL(clGetEventProfilingInfo, current.timestamps[i], CL_PROFILING_COMMAND_END,
              sizeof *times, &times[i], NULL);
-    return times[TIMESTAMP_END] > times[TIMESTAMP_BEGIN]
-               ? (double)(times[TIMESTAMP_END] - times[TIMESTAMP_BEGIN]) / 1e9
-               : 0;
+    cl_ulong begin = times[TIMESTAMP_BEGIN], end = times[TIMESTAMP_END];
+    return end > begin ? (double)(end - begin) / 1e9 : 0;
 }
 
-const Runtime bstore_opencl_runtime = {
+HIDDEN const Runtime bstore_opencl_runtime = {
     .name = "opencl",
     .list_devices = list_devices,
     .open = open_device,

@@ -1,54 +1,68 @@
-/* Runs cells in this one process and prints a table: for a debugger or a profiler. */
-#include "lib/internal.h"
+#include "lib/standalone.h"
 
+#include "lib/benchmark.h"
+#include "lib/cell.h"
+#include "lib/runner.h"
+#include "lib/util.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { SAMPLES = 15, EXIT_USAGE = 2, EXIT_CELL_FAILED = 3 };
 
-static const double SAMPLE_SECONDS = 0.01;
-static const double CELL_SECONDS = 2;
-static const double MEMORY_FRACTION = 0.25;
+static const double SAMPLE_SECONDS = 0.01;  /* calibration makes a sample at least this long */
+static const double CELL_SECONDS = 2;       /* no more samples of a cell are started after this */
+static const double MEMORY_FRACTION = 0.25; /* a cell that needs more of the memory is skipped */
 
 static const char USAGE[] =
     "Usage: %s [--list] [BENCHMARK...] [AXIS=VALUE...]\n"
     "Checks and times the cells named, in this one process. Nothing is recorded: for that, name\n"
     "this program in bstore.json and use `bstore run`. BSTORE_DEVICE=cuda:1 picks a device.\n";
 
+/* The samples that control_timing() has taken of one cell. */
 typedef struct {
-    uint64_t iterations;
-    double samples[SAMPLES];
+    uint64_t iterations;     /* in each sample */
+    double samples[SAMPLES]; /* seconds per iteration */
     size_t count;
-    double spent_seconds;
-    int64_t requested_ns; /* when the latest sample was */
+    double spent_seconds; /* the wall time of those samples */
+    int64_t requested_ns; /* when the latest sample was requested */
 } Sampler;
 
-static uint64_t control_check(CellState *cell, double seconds) {
-    (void)seconds;
-    return cell->phase == CELL_SETUP;
+/* The SampleController of a check, which runs the body of the loop exactly once. */
+static uint64_t control_check(CellState *cell, UNUSED double seconds) {
+    return cell->phase == CELL_SETUP ? 1 : 0;
 }
 
+/* The SampleController of a measurement. It doubles the iterations until a sample is long enough,
+ * and then keeps samples until it has enough or runs out of time. */
 static uint64_t control_timing(CellState *cell, double seconds) {
     Sampler *sampler = cell->controller_data;
-    /* With the parts that the benchmark leaves untimed. */
-    double cost = (double)(bstore_nanoseconds() - sampler->requested_ns) / 1e9;
+    /* Unlike `seconds`, this includes the parts of the loop that the benchmark leaves untimed. */
+    double wall_seconds = (double)(bstore_nanoseconds() - sampler->requested_ns) / 1e9;
     sampler->requested_ns = bstore_nanoseconds();
-    if (cell->phase == CELL_SETUP)
-        return sampler->iterations = 1;
-    if (sampler->count == 0 && cost < SAMPLE_SECONDS && sampler->iterations < UINT32_MAX)
-        return sampler->iterations *= 2;
+    if (cell->phase == CELL_SETUP) {
+        sampler->iterations = 1;
+        return sampler->iterations;
+    }
+    bool is_calibrating = sampler->count == 0;
+    if (is_calibrating && wall_seconds < SAMPLE_SECONDS && sampler->iterations < UINT32_MAX) {
+        sampler->iterations *= 2;
+        return sampler->iterations;
+    }
     sampler->samples[sampler->count++] = seconds / (double)sampler->iterations;
-    sampler->spent_seconds += cost;
-    return sampler->count < SAMPLES && sampler->spent_seconds < CELL_SECONDS ? sampler->iterations
-                                                                             : 0;
+    sampler->spent_seconds += wall_seconds;
+    bool wants_more = sampler->count < SAMPLES && sampler->spent_seconds < CELL_SECONDS;
+    return wants_more ? sampler->iterations : 0;
 }
 
 static int order_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
 }
 
-static void print_time(Sampler *sampler) {
+static void print_median(Sampler *sampler) {
     static const char *const UNITS[] = {"s ", "ms", "µs", "ns"};
     qsort(sampler->samples, sampler->count, sizeof *sampler->samples, order_doubles);
     double time = sampler->samples[sampler->count / 2];
@@ -58,7 +72,8 @@ static void print_time(Sampler *sampler) {
     printf("%7.2f %s", time, UNITS[unit]);
 }
 
-/* Prints why the cell has no time, if that is so. */
+/* If the cell was skipped, failed or was incorrect, prints why and returns true. Sets `*failed`
+ * in the last two cases. */
 static bool print_failure(const CellState *cell, bool *failed) {
     if (cell->skip_reason)
         printf("skipped: %s", cell->skip_reason);
@@ -68,32 +83,37 @@ static bool print_failure(const CellState *cell, bool *failed) {
         printf("incorrect: %s", cell->check.failure);
     else
         return false;
-    *failed = *failed || !cell->skip_reason;
+    if (!cell->skip_reason)
+        *failed = true;
     return true;
 }
 
-static void measure(CellState *trial, bool *failed) {
+/* Runs the cell once to check its output, then again with a fresh state to time it, and prints
+ * the result. Sets `*failed` if either run fails. */
+static void measure(CellState *checked, bool *failed) {
     double ram = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (trial->description.memory > MEMORY_FRACTION * ram)
-        bstore_skip(&trial->base, "needs over a quarter of this machine's memory");
-    trial->checking = true;
-    bstore_run_cell(trial, control_check, NULL);
-    if (print_failure(trial, failed))
+    if (checked->description.memory > MEMORY_FRACTION * ram)
+        bstore_skip(&checked->base, "needs over a quarter of this machine's memory");
+    checked->checking = true;
+    bstore_run_cell(checked, control_check, NULL);
+    if (print_failure(checked, failed))
         return;
 
     Sampler sampler = {0};
-    CellState cell = bstore_describe_cell(trial->benchmark, trial->index);
+    CellState cell = bstore_describe_cell(checked->benchmark, checked->index);
     bstore_run_cell(&cell, control_timing, &sampler);
     if (!print_failure(&cell, failed)) {
-        print_time(&sampler);
-        printf("  %s", trial->check.was_made ? "validated" : "unvalidated");
-        for (const CustomMetric *each = cell.metrics;
-             each && each < cell.metrics + cell.metric_count; each++)
-            printf("  %s %g %s", each->name, each->value, each->unit);
+        print_median(&sampler);
+        printf("  %s", checked->check.was_made ? "validated" : "unvalidated");
+        for (size_t i = 0; i < cell.metric_count; i++) {
+            const CustomMetric *metric = &cell.metrics[i];
+            printf("  %s %g %s", metric->name, metric->value, metric->unit);
+        }
     }
     bstore_clear_cell(&cell);
 }
 
+/* Returns whether `argument` is AXIS=VALUE for one of the cell's axes and its value there. */
 static bool has_param(const CellState *cell, const char *argument) {
     bool found = false;
     for (size_t i = 0; i < cell->benchmark->axis_count && !found; i++) {
@@ -105,6 +125,8 @@ static bool has_param(const CellState *cell, const char *argument) {
     return found;
 }
 
+/* A cell is selected if it has every AXIS=VALUE among the arguments, and if its benchmark is
+ * named or no benchmark is. */
 static bool is_selected(const CellState *cell, char **arguments) {
     bool any_named = false;
     bool named = false;
@@ -119,6 +141,7 @@ static bool is_selected(const CellState *cell, char **arguments) {
     return named || !any_named;
 }
 
+/* Prints the benchmark's name and the cell's parameters, and returns how many bytes that took. */
 static int print_label(const CellState *cell) {
     int width = printf("%s", cell->benchmark->name);
     for (size_t i = 0; i < cell->benchmark->axis_count; i++)
@@ -137,12 +160,14 @@ int bstore_standalone_main(int argc, char **argv) {
 
     if (bstore_has_too_many_cells())
         bstore_die("the suite is over the limit of a million cells; split it");
+    /* What follows the program's name, which execve() allows to be missing, and --list. */
+    char **selectors = argv + (argc > 0 ? 1 : 0) + (list ? 1 : 0);
     bool any = false;
     bool failed = false;
     for (const bstore_benchmark *each = bstore_first_benchmark(); each; each = each->next) {
         for (size_t i = 0; i < bstore_cell_count(each); i++) {
             CellState cell = bstore_describe_cell(each, i);
-            if (is_selected(&cell, argv + (argc > 0) + list)) {
+            if (is_selected(&cell, selectors)) {
                 any = true;
                 int width = print_label(&cell);
                 if (!list) {

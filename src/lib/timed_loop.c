@@ -1,16 +1,21 @@
-/* The timed loop: samples, pauses and stages. The device is idle whenever the clock starts or
- * stops. */
+/* The timer behind bstore_keep_running(): samples, pauses and stages.
+ *
+ * The loop counts its iterations down inline, in bstore.h, and calls bstore_next_sample() only
+ * when they run out. The device is idle whenever the timer starts or stops. */
+#include "lib/cell.h"
 #include "lib/device.h"
+#include "lib/util.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-/* Reading the clocks after a shorter one could make it seem long enough to end calibration. */
+/* Clock rates are read only after a sample at least this long. Reading them is slow, and bstore
+ * could mistake that delay for a sample that is long enough to end calibration. */
 enum { LONG_SAMPLE_NANOSECONDS = 1000000 };
 
-/* Nanoseconds since the sample began, without its pauses. */
+/* Returns the length of the current sample so far, without its pauses. */
 static int64_t timed_nanoseconds(const CellState *cell) {
-    return (cell->paused_ns ? cell->paused_ns : bstore_nanoseconds()) - cell->started_ns;
+    int64_t now = cell->paused_ns ? cell->paused_ns : bstore_nanoseconds();
+    return now - cell->started_ns;
 }
 
 void bstore_pause(bstore_state *state) {
@@ -59,7 +64,9 @@ void bstore_stage(bstore_state *state, const char *name) {
     cell->stage = &cell->stages[i];
 }
 
-/* Reports the sample, or the set-up, that has just ended. Returns the next one's iterations. */
+/* Passes the time of the sample that has just ended, or of the set-up, to the controller, and
+ * resets the timer, which must be paused. Returns the iterations of the next sample, or 0 if
+ * there is none. */
 static uint64_t finish_sample(CellState *cell) {
     if (cell->phase == CELL_CLEANUP)
         bstore_fail(&cell->base,
@@ -69,10 +76,11 @@ static uint64_t finish_sample(CellState *cell) {
     end_stage(cell);
     if (cell->phase == CELL_LOOP && timed_nanoseconds(cell) >= LONG_SAMPLE_NANOSECONDS)
         bstore_device_read_clocks(cell);
-    uint64_t iterations = is_skipped_or_failed(cell)
-                              ? 0
-                              : cell->controller(cell, (double)timed_nanoseconds(cell) / 1e9);
+    uint64_t iterations = 0;
+    if (!is_skipped_or_failed(cell))
+        iterations = cell->controller(cell, (double)timed_nanoseconds(cell) / 1e9);
 
+    /* If every sample was too short for a reading, take one at the end. */
     if (iterations == 0 && cell->clocks.core_hz <= 0)
         bstore_device_read_clocks(cell);
     cell->phase = iterations ? CELL_LOOP : CELL_CLEANUP;
@@ -91,11 +99,12 @@ uint64_t bstore_next_sample(bstore_state *state) {
     uint64_t iterations =
         cell->pending_iterations > 0 ? cell->pending_iterations : finish_sample(cell);
     if (iterations > 0 && cell->benchmark->wants_cold_cache) {
-        /* They are handed out one at a time, so that the cache is emptied before each. */
+        /* Give the loop one iteration at a time, so that the cache is emptied before each. */
         cell->pending_iterations = iterations - 1;
         iterations = 1;
         bstore_device_evict_cache(cell);
     }
+    /* If the benchmark paused the timer itself, it resumes it in the body of its loop. */
     if (iterations > 0 && !was_paused)
         bstore_resume(state);
     if (iterations > 0 && !is_skipped_or_failed(cell))

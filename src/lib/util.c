@@ -1,8 +1,8 @@
-/* Memory, text and time for the rest of the library. */
-#include "lib/internal.h"
+#include "lib/util.h"
 
 #include <errno.h>
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -26,7 +26,11 @@ void *bstore_grow(void *array, size_t count, size_t item_size) {
     return grown;
 }
 
-/* The program may have chosen a locale that writes decimal commas. */
+void *bstore_new(size_t size) {
+    return bstore_grow(NULL, 0, size);
+}
+
+/* The program may have chosen a locale with a decimal comma, which JSON does not allow. */
 static locale_t c_locale(void) {
     static locale_t locale;
     if (!locale)
@@ -50,6 +54,11 @@ char *bstore_format(const char *format, ...) {
     char *text = bstore_vformat(format, arguments);
     va_end(arguments);
     return text;
+}
+
+void bstore_set_text(char **target, const char *text) {
+    free(*target);
+    *target = text ? bstore_format("%s", text) : NULL;
 }
 
 double bstore_parse_number(const char *text, char **end) {

@@ -1,6 +1,6 @@
 #include "lib/wire.h"
 
-#include "lib/internal.h"
+#include "lib/util.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -10,7 +10,7 @@
 enum { REQUEST_FD = 3, REPLY_FD = 4 };
 
 Wire bstore_wire_open(void) {
-    Wire wire = {fdopen(REQUEST_FD, "r"), fdopen(REPLY_FD, "w")};
+    Wire wire = {.requests = fdopen(REQUEST_FD, "r"), .replies = fdopen(REPLY_FD, "w")};
     if (!wire.requests || !wire.replies)
         bstore_die("BSTORE_WORKER is set, but descriptors 3 and 4 are not open; a wrapper must "
                    "pass them on");
@@ -31,38 +31,56 @@ bool bstore_wire_receive(Wire *wire) {
     return getline(&wire->line, &wire->capacity, wire->requests) > 0;
 }
 
-/* Requests come from bstore, which writes no spaces and uses \u only for control characters. */
+/* Decodes the character or escape sequence of a JSON string at `*at`, and moves `*at` past it.
+ * Returns NUL if the line ends after a backslash; `*at` must not be read after that. */
+static char decode_character(const char **at) {
+    static const char LETTERS[] = "bfnrt";
+    static const char CONTROLS[] = "\b\f\n\r\t";
+    const char *text = *at;
+    if (text[0] != '\\') {
+        *at += 1;
+        return text[0];
+    }
+    /* bstore writes \u only for control characters, so the last two digits are enough. */
+    if (text[1] == 'u' && strnlen(text, 6) == 6) {
+        const char digits[] = {text[4], text[5], '\0'};
+        *at += 6;
+        return (char)strtol(digits, NULL, 16);
+    }
+    *at += 2;
+    const char *letter = strchr(LETTERS, text[1]);
+    return (char)(letter ? CONTROLS[letter - LETTERS] : text[1]);
+}
+
 bool bstore_wire_equals(const char *value, const char *text) {
-    if (!value || *value++ != '"')
+    if (!value || *value != '"')
         return false;
-    for (; *value && *value != '"'; value++, text++) {
-        char wanted = *value;
-        if (wanted == '\\' && *++value == 'u' && strnlen(value, 5) == 5) {
-            wanted = (char)strtol((char[]){value[3], value[4], '\0'}, NULL, 16);
-            value += 4;
-        } else if (wanted == '\\') {
-            static const char LETTERS[] = "bfnrt";
-            const char *letter = strchr(LETTERS, *value);
-            wanted = (char)(letter ? "\b\f\n\r\t"[letter - LETTERS] : *value);
-        }
-        if (!wanted || *text != wanted)
+    for (const char *at = value + 1; *at && *at != '"'; text++) {
+        char character = decode_character(&at);
+        if (!character || character != *text)
             return false;
     }
     return !*text;
 }
 
-/* The ',', ':' or closing bracket that ends the key or value at `at`, or the end of the line. */
+/* Returns the ',', ':' or closing bracket that follows the key or value at `at`, or else the end of
+ * the line. bstore writes no spaces between tokens, so none are handled. */
 static const char *skip_value(const char *at) {
     int depth = 0;
-    for (bool quoted = false; *at; at++) {
-        if (quoted && *at == '\\' && at[1])
+    bool in_string = false;
+    for (; *at; at++) {
+        if (in_string && *at == '\\' && at[1])
             at++;
         else if (*at == '"')
-            quoted = !quoted;
-        else if (!quoted && depth == 0 && strchr(",:}]", *at))
+            in_string = !in_string;
+        else if (in_string)
+            continue;
+        else if (depth == 0 && strchr(",:}]", *at))
             break;
-        else if (!quoted)
-            depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+        else if (*at == '{' || *at == '[')
+            depth++;
+        else if (*at == '}' || *at == ']')
+            depth--;
     }
     return at;
 }
@@ -103,15 +121,31 @@ static void put_key(Wire *wire, const char *key) {
     }
 }
 
-void bstore_wire_enter(Wire *wire, const char *key, char bracket) {
+static void begin_container(Wire *wire, const char *key, char bracket) {
     put_key(wire, key);
     fputc(bracket, wire->replies);
     wire->needs_comma = false;
 }
 
-void bstore_wire_leave(Wire *wire, char bracket) {
+static void end_container(Wire *wire, char bracket) {
     fputc(bracket, wire->replies);
     wire->needs_comma = true;
+}
+
+void bstore_wire_begin_object(Wire *wire, const char *key) {
+    begin_container(wire, key, '{');
+}
+
+void bstore_wire_end_object(Wire *wire) {
+    end_container(wire, '}');
+}
+
+void bstore_wire_begin_array(Wire *wire, const char *key) {
+    begin_container(wire, key, '[');
+}
+
+void bstore_wire_end_array(Wire *wire) {
+    end_container(wire, ']');
 }
 
 void bstore_wire_put_text(Wire *wire, const char *key, const char *text) {
@@ -135,7 +169,7 @@ void bstore_wire_put_flag(Wire *wire, const char *key, bool flag) {
 
 void bstore_wire_begin_message(Wire *wire, const char *type) {
     wire->needs_comma = false;
-    bstore_wire_enter(wire, NULL, '{');
+    bstore_wire_begin_object(wire, NULL);
     bstore_wire_put_text(wire, "type", type);
 }
 

@@ -1,6 +1,10 @@
-/* Serves bstore: the worker's side of docs/formats.md. */
-#include "lib/internal.h"
+#include "lib/worker.h"
+
+#include "lib/benchmark.h"
+#include "lib/cell.h"
+#include "lib/runner.h"
 #include "lib/same_cpu.h"
+#include "lib/util.h"
 #include "lib/wire.h"
 
 #include <link.h>
@@ -9,49 +13,51 @@
 
 enum { PROTOCOL_VERSION = 1 };
 
+/* ---- The "list" request ---- */
+
 static void put_axes(Wire *wire, const bstore_benchmark *benchmark) {
-    bstore_wire_enter(wire, "params", '{');
+    bstore_wire_begin_object(wire, "params");
     for (size_t i = 0; i < benchmark->axis_count; i++) {
         const DeclaredAxis *axis = &benchmark->axes[i];
-        bstore_wire_enter(wire, axis->name, '[');
+        bstore_wire_begin_array(wire, axis->name);
         for (size_t value = 0; value < axis->count; value++)
             bstore_wire_put_text(wire, NULL, axis->values[value]);
-        bstore_wire_leave(wire, ']');
+        bstore_wire_end_array(wire);
     }
-    bstore_wire_leave(wire, '}');
+    bstore_wire_end_object(wire);
 
-    bstore_wire_enter(wire, "size_axes", '[');
+    bstore_wire_begin_array(wire, "size_axes");
     for (size_t i = 0; i < benchmark->axis_count; i++)
         if (benchmark->axes[i].is_size)
             bstore_wire_put_text(wire, NULL, benchmark->axes[i].name);
-    bstore_wire_leave(wire, ']');
+    bstore_wire_end_array(wire);
 
-    bstore_wire_enter(wire, "defaults", '{');
+    bstore_wire_begin_object(wire, "defaults");
     for (size_t i = 0; i < benchmark->axis_count; i++)
         if (benchmark->axes[i].default_value)
             bstore_wire_put_text(wire, benchmark->axes[i].name, benchmark->axes[i].default_value);
-    bstore_wire_leave(wire, '}');
+    bstore_wire_end_object(wire);
 }
 
 static void put_cell(Wire *wire, const bstore_benchmark *benchmark, size_t index) {
     CellState cell = bstore_describe_cell(benchmark, index);
-    bstore_wire_enter(wire, NULL, '{');
-    bstore_wire_enter(wire, "when", '{');
+    bstore_wire_begin_object(wire, NULL);
+    bstore_wire_begin_object(wire, "when");
     for (size_t i = 0; i < benchmark->axis_count; i++)
         bstore_wire_put_text(wire, benchmark->axes[i].name, bstore_axis_value(&cell, i));
-    bstore_wire_leave(wire, '}');
+    bstore_wire_end_object(wire);
     bstore_wire_put_number(wire, "memory", cell.description.memory);
     bstore_wire_put_number(wire, "largest_buffer", cell.description.largest_buffer);
     bstore_wire_put_number(wire, "work", cell.description.work);
     bstore_wire_put_text(wire, "needs", cell.description.needs_fp64 ? "fp64" : NULL);
     bstore_wire_put_flag(wire, "smoke", cell.description.smoke);
     bstore_wire_put_text(wire, "boundary", cell.description.boundary);
-    bstore_wire_leave(wire, '}');
+    bstore_wire_end_object(wire);
     bstore_clear_cell(&cell);
 }
 
 static void put_benchmark(Wire *wire, const bstore_benchmark *benchmark, bool with_cells) {
-    bstore_wire_enter(wire, NULL, '{');
+    bstore_wire_begin_object(wire, NULL);
     bstore_wire_put_text(wire, "name", benchmark->name);
     put_axes(wire, benchmark);
     bstore_wire_put_text(wire, "version", benchmark->version);
@@ -60,21 +66,22 @@ static void put_benchmark(Wire *wire, const bstore_benchmark *benchmark, bool wi
     bstore_wire_put_text(wire, "reference", benchmark->reference);
     bstore_wire_put_text(wire, "work_unit", benchmark->work_unit);
     if (benchmark->backend_count > 0) {
-        bstore_wire_enter(wire, "backends", '[');
+        bstore_wire_begin_array(wire, "backends");
         for (size_t i = 0; i < benchmark->backend_count; i++)
             bstore_wire_put_text(wire, NULL, benchmark->backends[i]);
-        bstore_wire_leave(wire, ']');
+        bstore_wire_end_array(wire);
     }
     if (benchmark->timeout != 0)
         bstore_wire_put_number(wire, "timeout", benchmark->timeout);
-    bstore_wire_enter(wire, "cells", '[');
+    bstore_wire_begin_array(wire, "cells");
     for (size_t i = 0; with_cells && i < bstore_cell_count(benchmark); i++)
         put_cell(wire, benchmark, i);
-    bstore_wire_leave(wire, ']');
-    bstore_wire_leave(wire, '}');
+    bstore_wire_end_array(wire);
+    bstore_wire_end_object(wire);
 }
 
-/* The file behind a library's links usually carries its full version: libzstd.so.1.5.4. */
+/* A callback of dl_iterate_phdr() that writes a shared library's name and the file that it
+ * resolves to. The name of that file usually has the full version, as in libzstd.so.1.5.4. */
 static int put_library(struct dl_phdr_info *library, size_t size, void *wire) {
     (void)size;
     char *file = strchr(library->dlpi_name, '/') ? realpath(library->dlpi_name, NULL) : NULL;
@@ -88,21 +95,25 @@ static void send_suite(Wire *wire, const char *compiler, bool optimised) {
     bstore_wire_begin_message(wire, "suite");
     bstore_wire_put_text(wire, "compiler", compiler);
     bstore_wire_put_flag(wire, "optimised", optimised);
-    bstore_wire_enter(wire, "packages", '{');
+    bstore_wire_begin_object(wire, "packages");
     dl_iterate_phdr(put_library, wire);
-    bstore_wire_leave(wire, '}');
-    bstore_wire_enter(wire, "benchmarks", '[');
+    bstore_wire_end_object(wire);
+    bstore_wire_begin_array(wire, "benchmarks");
+    /* bstore refuses a suite that is too large, so no time is spent on describing its cells. */
     bool will_be_refused = bstore_has_too_many_cells();
     for (const bstore_benchmark *each = bstore_first_benchmark(); each; each = each->next)
         put_benchmark(wire, each, each->describe && !will_be_refused);
-    bstore_wire_leave(wire, ']');
+    bstore_wire_end_array(wire);
     bstore_wire_send(wire);
 }
+
+/* ---- The "start" request ---- */
 
 static bool is_request(const Wire *wire, const char *type) {
     return bstore_wire_equals(bstore_wire_find(wire->line, "type"), type);
 }
 
+/* The worker's SampleController: it sends the time to bstore, and waits for the next request. */
 static uint64_t report_to_bstore(CellState *cell, double seconds) {
     Wire *wire = cell->controller_data;
     bstore_wire_begin_message(wire, cell->phase == CELL_SETUP ? "ready" : "sample");
@@ -110,10 +121,10 @@ static uint64_t report_to_bstore(CellState *cell, double seconds) {
     if (cell->has_device_time)
         bstore_wire_put_number(wire, "device_seconds", cell->device_seconds);
     if (cell->stage_count > 0) {
-        bstore_wire_enter(wire, "stages", '{');
+        bstore_wire_begin_object(wire, "stages");
         for (size_t i = 0; i < cell->stage_count; i++)
             bstore_wire_put_number(wire, cell->stages[i].name, cell->stages[i].seconds);
-        bstore_wire_leave(wire, '}');
+        bstore_wire_end_object(wire);
     }
     bstore_wire_send(wire);
     if (!bstore_wire_receive(wire) || !is_request(wire, "sample"))
@@ -124,7 +135,7 @@ static uint64_t report_to_bstore(CellState *cell, double seconds) {
 }
 
 static void put_check(Wire *wire, const CheckResult *check) {
-    bstore_wire_enter(wire, "check", '{');
+    bstore_wire_begin_object(wire, "check");
     bstore_wire_put_flag(wire, "passed", !check->failure);
     bstore_wire_put_text(wire, "reason", check->failure);
     if (check->is_numeric) {
@@ -132,37 +143,43 @@ static void put_check(Wire *wire, const CheckResult *check) {
         bstore_wire_put_number(wire, "rtol", check->tolerance.rtol);
         bstore_wire_put_number(wire, "atol", check->tolerance.atol);
     }
-    bstore_wire_leave(wire, '}');
+    bstore_wire_end_object(wire);
 }
 
+/* Writes a diagnostic metric, unless its value is not positive, which means that it is unknown. */
 static void put_diagnostic(Wire *wire, const char *name, double value, const char *unit,
                            const char *better) {
     if (value <= 0)
         return;
-    bstore_wire_enter(wire, name, '{');
+    bstore_wire_begin_object(wire, name);
     bstore_wire_put_number(wire, "value", value);
     bstore_wire_put_text(wire, "unit", unit);
     bstore_wire_put_text(wire, "better", better);
     bstore_wire_put_flag(wire, "diagnostic", true);
-    bstore_wire_leave(wire, '}');
+    bstore_wire_end_object(wire);
 }
 
 static void put_device_state(Wire *wire, const CellState *cell) {
-    static const char *const REASONS[THROTTLE_COUNT] = {"power cap", "temperature",
-                                                        "hardware slowdown", "power brake"};
+    static const char *const REASONS[THROTTLE_COUNT] = {
+        [THROTTLE_POWER] = "power cap",
+        [THROTTLE_THERMAL] = "temperature",
+        [THROTTLE_HARDWARE] = "hardware slowdown",
+        [THROTTLE_BRAKE] = "power brake",
+    };
     bstore_wire_put_flag(wire, "on_host", cell->description.on_host);
     if (cell->had_no_queue)
         bstore_wire_put_text(wire, "note",
                              "it gave bstore no queue, so only what it waits for itself is "
                              "timed; see bstore_use_queue()");
-    bstore_wire_enter(wire, "throttled", '[');
+    bstore_wire_begin_array(wire, "throttled");
     for (int reason = 0; reason < THROTTLE_COUNT; reason++)
-        bstore_wire_put_text(wire, NULL, cell->clocks.throttled[reason] ? REASONS[reason] : NULL);
-    bstore_wire_leave(wire, ']');
+        if (cell->clocks.throttled[reason])
+            bstore_wire_put_text(wire, NULL, REASONS[reason]);
+    bstore_wire_end_array(wire);
 }
 
 static void send_outcome(Wire *wire, const CellState *cell) {
-    if (cell->skip_reason || cell->fail_reason) {
+    if (is_skipped_or_failed(cell)) {
         bstore_wire_begin_message(wire, cell->skip_reason ? "skipped" : "failed");
         bstore_wire_put_text(wire, "reason",
                              cell->skip_reason ? cell->skip_reason : cell->fail_reason);
@@ -173,23 +190,25 @@ static void send_outcome(Wire *wire, const CellState *cell) {
     if (cell->check.was_made)
         put_check(wire, &cell->check);
     put_device_state(wire, cell);
-    bstore_wire_enter(wire, "metrics", '{');
+    bstore_wire_begin_object(wire, "metrics");
     put_diagnostic(wire, "peak_device_bytes", (double)cell->peak_device_bytes, "bytes", "lower");
     put_diagnostic(wire, "core_clock", cell->clocks.core_hz, "Hz", "higher");
     put_diagnostic(wire, "memory_clock", cell->clocks.memory_hz, "Hz", "higher");
     for (size_t i = 0; i < cell->metric_count; i++) {
         const CustomMetric *metric = &cell->metrics[i];
-        bstore_wire_enter(wire, metric->name, '{');
+        bstore_wire_begin_object(wire, metric->name);
         bstore_wire_put_number(wire, "value", metric->value);
         bstore_wire_put_text(wire, "unit", metric->unit);
         bstore_wire_put_text(wire, "better",
                              metric->better == BSTORE_HIGHER_IS_BETTER ? "higher" : "lower");
-        bstore_wire_leave(wire, '}');
+        bstore_wire_end_object(wire);
     }
-    bstore_wire_leave(wire, '}');
+    bstore_wire_end_object(wire);
     bstore_wire_send(wire);
 }
 
+/* Returns a new state for the cell that the request names. Ends the program if there is no such
+ * cell, which means that the program declared other benchmarks when it was listed. */
 static CellState find_cell(const char *request) {
     const char *name = bstore_wire_find(request, "benchmark");
     const bstore_benchmark *benchmark = bstore_first_benchmark();
@@ -217,10 +236,12 @@ static CellState find_cell(const char *request) {
 static void run_requested_cell(Wire *wire) {
     CellState cell = find_cell(wire->line);
     const char *check = bstore_wire_find(wire->line, "check");
-    cell.checking = check && *check == 't';
+    cell.checking = check && *check == 't'; /* JSON's true */
     const char *stages = bstore_wire_find(wire->line, "stages");
-    if (bstore_wire_equals(stages, "aggregate") || bstore_wire_equals(stages, "exact"))
-        cell.stage_mode = bstore_wire_equals(stages, "exact") ? STAGES_EXACT : STAGES_AGGREGATE;
+    if (bstore_wire_equals(stages, "aggregate"))
+        cell.stage_mode = STAGES_AGGREGATE;
+    else if (bstore_wire_equals(stages, "exact"))
+        cell.stage_mode = STAGES_EXACT;
     bstore_run_cell(&cell, report_to_bstore, wire);
     send_outcome(wire, &cell);
     bstore_clear_cell(&cell);

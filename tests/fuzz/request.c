@@ -1,9 +1,11 @@
-/* libbstore's reader of requests. */
+/* Fuzzes the code with which libbstore reads bstore's requests. */
 #include "tests/fuzz/fuzz.h"
 
 #include "lib/wire.h"
 
-/* It must find its way through any line, and find again any text that bstore writes. */
+/* First reads the input as a request, which must not crash however malformed it is. Then has
+ * bstore write the input as a key and a value: the reader must find both, and tell them from a
+ * longer text. */
 void fuzz_request(const Input *input) {
     bstore_wire_equals(bstore_wire_find(bstore_wire_find(input->text, "params"), "n"), "1\n\"");
     if (!g_utf8_validate(input->text, -1, NULL))
