@@ -26,32 +26,36 @@ if TYPE_CHECKING:
     Message = dict[str, Any]
 
 # The importer of asv's results names its metrics alike.
-METRICS = {"PeakMemBenchmark": "peak_memory", "MemBenchmark": "memory", "TrackBenchmark": "value"}
-CACHE = Path("cache.pickle")
+UNTIMED_METRICS = {
+    "PeakMemBenchmark": "peak_memory",
+    "MemBenchmark": "memory",
+    "TrackBenchmark": "value",
+}
+SETUP_CACHE_FILE = Path("cache.pickle")
 
 
-class Ended(Exception):
+class CellEnded(Exception):
     """The cell is "skipped" or "failed", for a reason that needs no traceback."""
 
     def __init__(self, status: str, reason: str) -> None:
         self.status, self.reason = status, reason
 
 
-def skipped(cause: NotImplementedError) -> Ended:
-    return Ended("skipped", str(cause) or f"it raised {type(cause).__name__}")
+def skip_from(cause: NotImplementedError) -> CellEnded:
+    return CellEnded("skipped", str(cause) or f"it raised {type(cause).__name__}")
 
 
-def explain(trouble: Exception) -> Ended:
-    if isinstance(trouble, Ended):
-        return trouble
-    if isinstance(trouble, ModuleNotFoundError) and trouble.name == "asv_runner":
+def outcome_of(error: Exception) -> CellEnded:
+    if isinstance(error, CellEnded):
+        return error
+    if isinstance(error, ModuleNotFoundError) and error.name == "asv_runner":
         advice = "install it there, or name another interpreter with --python"
-        return Ended("failed", f"{sys.executable} has no asv_runner; {advice}")
-    if isinstance(trouble, NotImplementedError) and type(trouble).__name__ == "SkipNotImplemented":
-        return skipped(trouble)
+        return CellEnded("failed", f"{sys.executable} has no asv_runner; {advice}")
+    if isinstance(error, NotImplementedError) and type(error).__name__ == "SkipNotImplemented":
+        return skip_from(error)
     traceback.print_exc()
     sys.stderr.flush()
-    return Ended("failed", traceback.format_exception_only(type(trouble), trouble)[-1].strip())
+    return CellEnded("failed", traceback.format_exception_only(type(error), error)[-1].strip())
 
 
 class Wire:
@@ -78,25 +82,27 @@ def unquoted(text: str) -> str:
 def axes_of(benchmark: Any) -> dict[str, list[str]]:
     """Values keep their quotes only where those tell two apart, as with 1 and '1'."""
     axes: dict[str, list[str]] = {}
-    for place, texts in enumerate(benchmark.params):
-        name, plain = benchmark.param_names[place], [unquoted(text) for text in texts]
-        key = name if name and name not in axes else f"param{place + 1}"
+    for index, texts in enumerate(benchmark.params):
+        name, plain = benchmark.param_names[index], [unquoted(text) for text in texts]
+        key = name if name and name not in axes else f"param{index + 1}"
         axes[key] = plain if len(set(plain)) == len(plain) else texts
     return axes
 
 
-def attribute(benchmark: Any, name: str) -> Any:
+def find_attribute(benchmark: Any, name: str) -> Any:
     """Of the function, its class or its module, as asv looks for its own."""
     found = (getattr(source, name, None) for source in benchmark._attr_sources)
     return next((value for value in found if value is not None), None)
 
 
-def cell_rules(benchmark: Any) -> list[Message]:
-    demands = [attribute(benchmark, name) for name in ("bstore_memory", "bstore_needs_fp64")]
+def cell_requirements(benchmark: Any) -> list[Message]:
+    requirements = [
+        find_attribute(benchmark, name) for name in ("bstore_memory", "bstore_needs_fp64")
+    ]
     axes, rules = axes_of(benchmark), []
     cells = zip(itertools.product(*axes.values()), itertools.product(*benchmark._params))
-    for texts, values in cells if any(demands) else ():
-        memory, needs_fp64 = (each(*values) if callable(each) else each for each in demands)
+    for texts, values in cells if any(requirements) else ():
+        memory, needs_fp64 = (each(*values) if callable(each) else each for each in requirements)
         rules.append(
             {
                 "when": dict(zip(axes, texts)),
@@ -107,20 +113,20 @@ def cell_rules(benchmark: Any) -> list[Message]:
     return rules
 
 
-def declare(benchmark: Any) -> Message:
-    backends = attribute(benchmark, "bstore_backends")
-    defaults = attribute(benchmark, "bstore_defaults") or {}
+def declaration_of(benchmark: Any) -> Message:
+    backends = find_attribute(benchmark, "bstore_backends")
+    defaults = find_attribute(benchmark, "bstore_defaults") or {}
     return {
         "name": benchmark.name,
         "params": axes_of(benchmark),
-        "size_axes": attribute(benchmark, "bstore_size_axes"),
+        "size_axes": find_attribute(benchmark, "bstore_size_axes"),
         "defaults": {axis: unquoted(repr(value)) for axis, value in defaults.items()},
         "version": benchmark.version or None,
         "timeout": benchmark.timeout or None,
         "setup_timeout": benchmark.setup_cache_timeout or None,
         "backends": backends,
         "any_device": backends is None,
-        "cells": cell_rules(benchmark),
+        "cells": cell_requirements(benchmark),
     }
 
 
@@ -128,8 +134,8 @@ def imported_packages() -> dict[str, str]:
     packages = {"python": platform.python_version()}
     for name, module in sorted(sys.modules.items()):
         version = getattr(module, "__dict__", {}).get("__version__")
-        is_own = "." in name or name in getattr(sys, "stdlib_module_names", ())
-        if isinstance(version, str) and not is_own:
+        is_submodule_or_stdlib = "." in name or name in getattr(sys, "stdlib_module_names", ())
+        if isinstance(version, str) and not is_submodule_or_stdlib:
             packages[name] = version
     return packages
 
@@ -140,15 +146,15 @@ def discover(root: str) -> dict[str, Any]:
     from asv_runner.discovery import disc_benchmarks
 
     if not Path(root).is_dir():
-        raise Ended("failed", f"there is no folder {root}; correct the config")
+        raise CellEnded("failed", f"there is no folder {root}; correct the config")
     update_sys_path(root)
     return {each.name: each for each in disc_benchmarks(root) if all(each.params)}
 
 
 def list_suite(root: str, wire: Wire) -> None:
-    benchmarks = [declare(each) for each in discover(root).values()]
+    benchmarks = [declaration_of(each) for each in discover(root).values()]
     if not benchmarks:
-        raise Ended("failed", f"{root} has no function whose name starts as time_ does")
+        raise CellEnded("failed", f"{root} has no function whose name starts as time_ does")
     wire.send("suite", benchmarks=benchmarks, packages=imported_packages())
 
 
@@ -162,16 +168,16 @@ def find_benchmark(root: str, name: str) -> Any:
     return discover(root)[name] if "-" in name else get_benchmark_from_name(root, name)
 
 
-def write_cache(root: str, name: str) -> None:
+def write_setup_cache(root: str, name: str) -> None:
     try:
         outcome = pickle.dumps((None, find_benchmark(root, name).do_setup_cache()))
-    except Exception as trouble:
-        end = skipped(trouble) if isinstance(trouble, NotImplementedError) else explain(trouble)
-        outcome = pickle.dumps((end.status, f"setup_cache: {end.reason}"))
-    CACHE.write_bytes(outcome)
+    except Exception as error:
+        ended = skip_from(error) if isinstance(error, NotImplementedError) else outcome_of(error)
+        outcome = pickle.dumps((ended.status, f"setup_cache: {ended.reason}"))
+    SETUP_CACHE_FILE.write_bytes(outcome)
 
 
-def enter_folder(root: str, benchmark: Any) -> Any:
+def enter_cache_folder(root: str, benchmark: Any) -> Any:
     """Goes where setup_cache left its files, and gives its value.
 
     That runs once for all cells that share it, and in a process of its own, which keeps it out of
@@ -187,11 +193,11 @@ def enter_folder(root: str, benchmark: Any) -> Any:
         return None
     if is_first:
         subprocess.run([sys.executable, __file__, root, benchmark.name], check=False)
-    if not CACHE.exists():
-        raise Ended("failed", "its setup_cache crashed, or ran out of time")
-    status, value = pickle.loads(CACHE.read_bytes())
+    if not SETUP_CACHE_FILE.exists():
+        raise CellEnded("failed", "its setup_cache crashed, or ran out of time")
+    status, value = pickle.loads(SETUP_CACHE_FILE.read_bytes())
     if status:
-        raise Ended(status, value)
+        raise CellEnded(status, value)
     return value
 
 
@@ -201,13 +207,13 @@ def number_from(value: Any) -> float:
 
         value = median(value["samples"])
     if value is None:
-        raise Ended("failed", "it returned None")
+        raise CellEnded("failed", "it returned None")
     if math.isnan(value):
-        raise Ended("skipped", "it returned NaN")
+        raise CellEnded("skipped", "it returned NaN")
     return float(value)
 
 
-class Cell:
+class CellRound:
     """One round of one cell."""
 
     def __init__(self, root: str, request: Message) -> None:
@@ -217,8 +223,8 @@ class Cell:
             for values, (axis, texts) in zip(benchmark._params, axes_of(benchmark).items())
         )
         if benchmark._skip_tuples and benchmark._current_params in benchmark._skip_tuples:
-            raise Ended("skipped", "it is listed in skip_params")
-        cache = enter_folder(root, benchmark)
+            raise CellEnded("skipped", "it is listed in skip_params")
+        cache = enter_cache_folder(root, benchmark)
         if cache is not None:
             benchmark.insert_param(cache)
         self.params = benchmark._current_params
@@ -226,37 +232,37 @@ class Cell:
             for setup in benchmark._setups:
                 setup(*self.params)
         except NotImplementedError as cause:
-            raise skipped(cause) from None
+            raise skip_from(cause) from None
 
-        self.wait: Callable[[], object] = attribute(benchmark, "bstore_wait") or (lambda: None)
-        self.metric = METRICS.get(type(benchmark).__name__)
-        self.reading: Message = {}
-        if not self.metric:
+        self.wait: Callable[[], object] = find_attribute(benchmark, "bstore_wait") or (lambda: None)
+        self.untimed_metric = UNTIMED_METRICS.get(type(benchmark).__name__)
+        self.metrics: Message = {}
+        if not self.untimed_metric:
             benchmark._load_vars()  # set-up may have changed them
 
     def fixed_iterations(self) -> int | None:
-        return 1 if self.metric else self.benchmark.number or None
+        return 1 if self.untimed_metric else self.benchmark.number or None
 
     def clock(self) -> float:
         self.wait()
         seconds: float = self.benchmark.timer()
         return seconds
 
-    def evaluate(self, metric: str) -> Message:
+    def measure_untimed(self, metric: str) -> Message:
         """A benchmark that is not timed is called once a round."""
-        if not self.reading:
+        if not self.metrics:
             started = time.perf_counter()
             value = number_from(self.benchmark.run(*self.params))
             self.wait()
-            self.reading = {
+            self.metrics = {
                 metric: {"value": value, "unit": self.benchmark.unit},
                 "time": {"value": time.perf_counter() - started, "diagnostic": True},
             }
-        return {"seconds": self.reading["time"]["value"]}
+        return {"seconds": self.metrics["time"]["value"]}
 
     def sample(self, iterations: int) -> Message:
-        if self.metric:
-            return self.evaluate(self.metric)
+        if self.untimed_metric:
+            return self.measure_untimed(self.untimed_metric)
         if type(self.benchmark).__name__ == "TimerawBenchmark":
             from asv_runner.benchmarks.timeraw import _SeparateProcessTimer
 
@@ -283,7 +289,7 @@ def move_to_same_cpu() -> None:
 
 def serve_round(root: str, request: Message, wire: Wire) -> None:
     started = time.perf_counter()
-    cell = Cell(root, request)
+    cell = CellRound(root, request)
     wire.send("ready", seconds=time.perf_counter() - started, iterations=cell.fixed_iterations())
     try:
         while (request := wire.receive())["type"] == "sample":
@@ -291,7 +297,7 @@ def serve_round(root: str, request: Message, wire: Wire) -> None:
             wire.send("sample", **cell.sample(request["iterations"]))
     finally:
         cell.benchmark.do_teardown()
-    wire.send("done", metrics=cell.reading)
+    wire.send("done", metrics=cell.metrics)
 
 
 def serve(root: str) -> None:
@@ -303,9 +309,9 @@ def serve(root: str) -> None:
             list_suite(root, wire)
         else:
             serve_round(root, request, wire)
-    except Exception as trouble:
-        end = explain(trouble)
-        wire.send(end.status, reason=end.reason)
+    except Exception as error:
+        ended = outcome_of(error)
+        wire.send(ended.status, reason=ended.reason)
 
 
 if __name__ == "__main__":
@@ -316,6 +322,6 @@ if __name__ == "__main__":
         given = os.environ["PYTHONPATH"].split(os.pathsep)
         os.environ["PYTHONPATH"] = os.pathsep.join(str(Path(each).resolve()) for each in given)
     if len(sys.argv) > 2:
-        write_cache(sys.argv[1], sys.argv[2])
+        write_setup_cache(sys.argv[1], sys.argv[2])
     else:
         serve(str(Path(sys.argv[1]).resolve()))
