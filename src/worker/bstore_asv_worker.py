@@ -1,7 +1,14 @@
-"""Serves an unmodified asv suite to bstore, by the protocol of docs/formats.md.
+"""The worker that runs an unmodified asv suite for bstore, by the protocol of docs/formats.md.
 
-Usage: python bstore_asv_worker.py FOLDER [BENCHMARK]. With a benchmark, it only runs that one's
-setup_cache. It runs in the user's interpreter, which may be as old as Python 3.8.
+Usage: python bstore_asv_worker.py FOLDER [BENCHMARK]
+
+With only the suite's folder, it serves one request: it lists the benchmarks, or runs one round of
+one cell. With a benchmark's name too, it only runs that benchmark's setup_cache; the worker starts
+itself in this way.
+
+It runs in the user's interpreter, which may be as old as Python 3.8. Every parameter named
+`benchmark` is an object of the asv_runner package, which is imported late so that its absence can
+be reported to bstore.
 """
 
 from __future__ import annotations
@@ -25,7 +32,8 @@ if TYPE_CHECKING:
 
     Message = dict[str, Any]
 
-# The importer of asv's results names its metrics alike.
+# The metric of each kind of benchmark that returns a value and is not timed. The importer of asv's
+# results uses the same names, so that imported series continue.
 UNTIMED_METRICS = {
     "PeakMemBenchmark": "peak_memory",
     "MemBenchmark": "memory",
@@ -35,17 +43,19 @@ SETUP_CACHE_FILE = Path("cache.pickle")
 
 
 class CellEnded(Exception):
-    """The cell is "skipped" or "failed", for a reason that needs no traceback."""
+    """Ends a request with the status "skipped" or "failed", and a reason for the user."""
 
     def __init__(self, status: str, reason: str) -> None:
         self.status, self.reason = status, reason
 
 
 def skip_from(cause: NotImplementedError) -> CellEnded:
+    """Returns the skip for a NotImplementedError, which is how an asv benchmark asks for one."""
     return CellEnded("skipped", str(cause) or f"it raised {type(cause).__name__}")
 
 
 def outcome_of(error: Exception) -> CellEnded:
+    """Returns what to report for an exception, and prints the traceback of an unexpected one."""
     if isinstance(error, CellEnded):
         return error
     if isinstance(error, ModuleNotFoundError) and error.name == "asv_runner":
@@ -59,14 +69,17 @@ def outcome_of(error: Exception) -> CellEnded:
 
 
 class Wire:
+    """The connection to bstore: JSON lines, read from descriptor 3 and written to 4."""
+
     def __init__(self) -> None:
         self.requests, self.replies = os.fdopen(3, encoding="utf-8"), os.fdopen(4, "w")
 
     def send(self, kind: str, **fields: object) -> None:
-        sys.stdout.flush()  # what the benchmark printed is kept with a failure
+        sys.stdout.flush()  # so that bstore has the benchmark's output if this reports a failure
         print(json.dumps({"type": kind, **fields}), file=self.replies, flush=True)
 
     def receive(self) -> Message:
+        """Returns the next request, or "finish" if bstore has closed the connection."""
         message: Message = json.loads(self.requests.readline() or '{"type": "finish"}')
         return message
 
@@ -80,28 +93,40 @@ def unquoted(text: str) -> str:
 
 
 def axes_of(benchmark: Any) -> dict[str, list[str]]:
-    """Values keep their quotes only where those tell two apart, as with 1 and '1'."""
+    """Returns the values of each axis, as text.
+
+    asv gives the repr() of each value. Quotes are removed unless that would make two values equal,
+    as with 1 and '1'. An axis without a name of its own is called param1, param2 and so on.
+    """
     axes: dict[str, list[str]] = {}
     for index, texts in enumerate(benchmark.params):
-        name, plain = benchmark.param_names[index], [unquoted(text) for text in texts]
+        name = benchmark.param_names[index]
+        plain = [unquoted(text) for text in texts]
         key = name if name and name not in axes else f"param{index + 1}"
         axes[key] = plain if len(set(plain)) == len(plain) else texts
     return axes
 
 
 def find_attribute(benchmark: Any, name: str) -> Any:
-    """Of the function, its class or its module, as asv looks for its own."""
+    """Returns an attribute of the benchmark's function, class or module, as asv does, or None."""
     found = (getattr(source, name, None) for source in benchmark._attr_sources)
     return next((value for value in found if value is not None), None)
 
 
 def cell_requirements(benchmark: Any) -> list[Message]:
+    """Returns what each cell needs, or an empty list if the benchmark declares no needs.
+
+    bstore_memory and bstore_needs_fp64 may each be a value, or a function of the cell's parameters.
+    """
     requirements = [
         find_attribute(benchmark, name) for name in ("bstore_memory", "bstore_needs_fp64")
     ]
-    axes, rules = axes_of(benchmark), []
+    if not any(requirements):
+        return []
+    axes = axes_of(benchmark)
+    rules = []
     cells = zip(itertools.product(*axes.values()), itertools.product(*benchmark._params))
-    for texts, values in cells if any(requirements) else ():
+    for texts, values in cells:
         memory, needs_fp64 = (each(*values) if callable(each) else each for each in requirements)
         rules.append(
             {
@@ -114,6 +139,7 @@ def cell_requirements(benchmark: Any) -> list[Message]:
 
 
 def declaration_of(benchmark: Any) -> Message:
+    """Returns the benchmark's entry in the "suite" message."""
     backends = find_attribute(benchmark, "bstore_backends")
     defaults = find_attribute(benchmark, "bstore_defaults") or {}
     return {
@@ -131,6 +157,7 @@ def declaration_of(benchmark: Any) -> Message:
 
 
 def imported_packages() -> dict[str, str]:
+    """Returns the versions of Python and of the third-party packages imported so far."""
     packages = {"python": platform.python_version()}
     for name, module in sorted(sys.modules.items()):
         version = getattr(module, "__dict__", {}).get("__version__")
@@ -141,7 +168,10 @@ def imported_packages() -> dict[str, str]:
 
 
 def discover(root: str) -> dict[str, Any]:
-    """By name: a benchmark that one module imports from another is found twice."""
+    """Imports the suite and returns its benchmarks, except those with an empty axis.
+
+    They are keyed by name, since asv finds a benchmark twice if one module imports it from another.
+    """
     from asv_runner._aux import update_sys_path
     from asv_runner.discovery import disc_benchmarks
 
@@ -152,6 +182,7 @@ def discover(root: str) -> dict[str, Any]:
 
 
 def list_suite(root: str, wire: Wire) -> None:
+    """Answers the "list" request."""
     benchmarks = [declaration_of(each) for each in discover(root).values()]
     if not benchmarks:
         raise CellEnded("failed", f"{root} has no function whose name starts as time_ does")
@@ -164,11 +195,16 @@ def list_suite(root: str, wire: Wire) -> None:
 def find_benchmark(root: str, name: str) -> Any:
     from asv_runner.discovery import get_benchmark_from_name
 
-    # That imports one module alone, but takes what follows a hyphen for the number of a cell.
+    # get_benchmark_from_name() is quicker, since it imports only one module, but it reads whatever
+    # follows a hyphen as the number of a cell.
     return discover(root)[name] if "-" in name else get_benchmark_from_name(root, name)
 
 
 def write_setup_cache(root: str, name: str) -> None:
+    """Runs the benchmark's setup_cache, and pickles the outcome into the current folder.
+
+    The file holds (None, value) on success, and (status, reason) otherwise.
+    """
     try:
         outcome = pickle.dumps((None, find_benchmark(root, name).do_setup_cache()))
     except Exception as error:
@@ -178,10 +214,10 @@ def write_setup_cache(root: str, name: str) -> None:
 
 
 def enter_cache_folder(root: str, benchmark: Any) -> Any:
-    """Goes where setup_cache left its files, and gives its value.
+    """Changes to the folder in which setup_cache leaves its files, and returns its value, or None.
 
-    That runs once for all cells that share it, and in a process of its own, which keeps it out of
-    their peak memory.
+    setup_cache runs once for all the cells that share it. It runs in a process of its own, so that
+    it does not count towards their peak memory. Raises CellEnded if it skipped or failed.
     """
     key = benchmark.setup_cache_key
     name = hashlib.sha256(os.fsencode(f"{root} {key}")).hexdigest()
@@ -202,8 +238,9 @@ def enter_cache_folder(root: str, benchmark: Any) -> Any:
 
 
 def number_from(value: Any) -> float:
+    """Returns the number that an untimed benchmark gave. Raises CellEnded for None or NaN."""
     if isinstance(value, dict) and "samples" in value:
-        from statistics import median  # here, since it would add to every peak of memory
+        from statistics import median  # imported late, to keep it out of every peak of memory
 
         value = median(value["samples"])
     if value is None:
@@ -214,7 +251,7 @@ def number_from(value: Any) -> float:
 
 
 class CellRound:
-    """One round of one cell."""
+    """One round of one cell. Creating it runs the set-up, which may raise CellEnded."""
 
     def __init__(self, root: str, request: Message) -> None:
         self.benchmark = benchmark = find_benchmark(root, request["benchmark"])
@@ -241,15 +278,17 @@ class CellRound:
             benchmark._load_vars()  # set-up may have changed them
 
     def fixed_iterations(self) -> int | None:
+        """Returns the iterations that each sample must have, or None if bstore may choose."""
         return 1 if self.untimed_metric else self.benchmark.number or None
 
     def clock(self) -> float:
+        """Waits for the device, then reads the benchmark's timer."""
         self.wait()
         seconds: float = self.benchmark.timer()
         return seconds
 
     def measure_untimed(self, metric: str) -> Message:
-        """A benchmark that is not timed is called once a round."""
+        """Calls an untimed benchmark, only once a round, and keeps its value in `metrics`."""
         if not self.metrics:
             started = time.perf_counter()
             value = number_from(self.benchmark.run(*self.params))
@@ -261,6 +300,7 @@ class CellRound:
         return {"seconds": self.metrics["time"]["value"]}
 
     def sample(self, iterations: int) -> Message:
+        """Takes one sample, and returns the fields of the "sample" reply."""
         if self.untimed_metric:
             return self.measure_untimed(self.untimed_metric)
         if type(self.benchmark).__name__ == "TimerawBenchmark":
@@ -273,7 +313,7 @@ class CellRound:
         started = time.perf_counter()
         self.benchmark.redo_setup()
         setup_seconds = time.perf_counter() - started
-        # The very wrapper that asv times, so that imported results of quick calls line up.
+        # Use asv's own wrapper, so that its overhead is the same as in results imported from asv.
         body = self.benchmark._get_timer(*self.params)
         body.timer = self.clock
         self.benchmark._redo_setup_next = False
@@ -281,13 +321,16 @@ class CellRound:
 
 
 def move_to_same_cpu() -> None:
-    cpu, allowed = int(os.environ.get("BSTORE_CPU", "-1")), os.sched_getaffinity(0)
+    """Moves to the CPU that bstore names, without staying pinned; see src/lib/same_cpu.h."""
+    cpu = int(os.environ.get("BSTORE_CPU", "-1"))
+    allowed = os.sched_getaffinity(0)
     if cpu in allowed and len(list(Path("/proc/self/task").iterdir())) == 1:
         os.sched_setaffinity(0, {cpu})
         os.sched_setaffinity(0, allowed)
 
 
 def serve_round(root: str, request: Message, wire: Wire) -> None:
+    """Answers the "start" request: sets the cell up, and takes samples until bstore stops."""
     started = time.perf_counter()
     cell = CellRound(root, request)
     wire.send("ready", seconds=time.perf_counter() - started, iterations=cell.fixed_iterations())
@@ -301,6 +344,7 @@ def serve_round(root: str, request: Message, wire: Wire) -> None:
 
 
 def serve(root: str) -> None:
+    """Serves one request. An exception is reported to bstore as a skip or a failure."""
     wire = Wire()
     wire.send("hello", protocol=1)
     request = wire.receive()
@@ -314,13 +358,20 @@ def serve(root: str) -> None:
         wire.send(ended.status, reason=ended.reason)
 
 
-if __name__ == "__main__":
-    # Its own folder is nothing of the suite's. The others must outlast a change of folder.
+def fix_import_paths() -> None:
+    """Removes this script's folder from the import path, and makes the other folders absolute.
+
+    A round changes its working directory, after which relative folders would not be found.
+    """
     folders = [str(Path(folder).resolve()) for folder in sys.path]
     sys.path[:] = [folder for folder in folders if folder != str(Path(__file__).resolve().parent)]
     if os.environ.get("PYTHONPATH"):
         given = os.environ["PYTHONPATH"].split(os.pathsep)
         os.environ["PYTHONPATH"] = os.pathsep.join(str(Path(each).resolve()) for each in given)
+
+
+if __name__ == "__main__":
+    fix_import_paths()
     if len(sys.argv) > 2:
         write_setup_cache(sys.argv[1], sys.argv[2])
     else:
