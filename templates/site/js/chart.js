@@ -1,23 +1,23 @@
 /* Draws curves with their intervals and marks, through Chart.js. */
 
 /**
- * @typedef {object} Dot
+ * @typedef {object} ChartPoint
  * @property {number} x
  * @property {number} y NaN breaks its curve
  * @property {number} [low]
  * @property {number} [high]
- * @property {() => string[]} tip
- * @property {Settings} [opens]
+ * @property {() => string[]} tooltip
+ * @property {QueryChanges} [onClickQuery]
  *
- * @typedef {{label: string, style: number, dots: Dot[]}} Curve
- * @typedef {Dot & {kind: keyof typeof MARKS, text?: string}} Mark
+ * @typedef {{label: string, style: number, chartPoints: ChartPoint[]}} Curve
+ * @typedef {ChartPoint & {kind: keyof typeof MARKER_STYLES, text?: string}} Marker
  *
  * @typedef {object} Plot
  * @property {Curve[]} curves
- * @property {Mark[]} marks
+ * @property {Marker[]} markers
  * @property {import("chart.js").ScaleOptions<"linear" | "logarithmic">} x
  * @property {(value: number) => string} formatY
- * @property {(least: number, most: number) => void} [zoom]
+ * @property {(min: number, max: number) => void} [zoom]
  * @property {() => Record<string, unknown>[]} rows of its CSV file
  */
 
@@ -32,7 +32,7 @@ const SHAPES = /** @type {const} */ ([
 const COLOURS = 8;
 
 /** Marks with a `height` stand at that part of the chart's height, and others on their curve. */
-const MARKS = {
+const MARKER_STYLES = {
   worse: { shape: "triangle", colour: "bad", key: "▲ worse", height: NaN, radius: 7 },
   better: { shape: "triangle", colour: "good", key: "▼ better", height: NaN, radius: 7 },
   failed: { shape: "crossRot", colour: "bad", key: "✕ failed", height: 0.02, radius: 4 },
@@ -80,12 +80,14 @@ function swatch(style) {
  * @param {import("chart.js").Chart} chart
  * @param {Curve} curve
  */
-function drawBand({ ctx, scales: { x, y } }, curve) {
+function drawIntervalBand({ ctx, scales: { x, y } }, curve) {
   ctx.fillStyle = `${colour(`curve-${curve.style % COLOURS}`)}30`;
   ctx.beginPath();
-  for (const [i, dot] of curve.dots.entries()) {
-    const [low, high] = [dot.low ?? NaN, dot.high ?? NaN].map((end) => y.getPixelForValue(end));
-    const [left, next] = [x.getPixelForValue(dot.x), curve.dots[i + 1]];
+  for (const [i, chartPoint] of curve.chartPoints.entries()) {
+    const [low, high] = [chartPoint.low ?? NaN, chartPoint.high ?? NaN].map((end) =>
+      y.getPixelForValue(end),
+    );
+    const [left, next] = [x.getPixelForValue(chartPoint.x), curve.chartPoints[i + 1]];
     if (!Number.isFinite(low + high)) continue;
     if (!Number.isFinite(next?.low)) {
       ctx.rect(left - 2, high, 4, low - high);
@@ -102,26 +104,26 @@ function drawBand({ ctx, scales: { x, y } }, curve) {
 /**
  * Tags are named, newest first, where there is room.
  * @param {import("chart.js").Chart} chart
- * @param {Mark[]} marks
+ * @param {Marker[]} markers
  */
-function drawRules({ ctx, chartArea: area, scales }, marks) {
-  let free = area.right + 8;
+function drawVerticalLines({ ctx, chartArea: area, scales }, markers) {
+  let labelsStart = area.right + 8;
   ctx.font = "11px system-ui, sans-serif";
-  for (const mark of marks
-    .filter(({ kind }) => MARKS[kind].height > 0.5)
+  for (const marker of markers
+    .filter(({ kind }) => MARKER_STYLES[kind].height > 0.5)
     .sort((a, b) => b.x - a.x)) {
-    const x = scales.x.getPixelForValue(mark.x);
+    const x = scales.x.getPixelForValue(marker.x);
     if (x < area.left - 1 || x > area.right + 1) continue;
-    ctx.strokeStyle = ctx.fillStyle = colour(MARKS[mark.kind].colour);
-    ctx.globalAlpha = mark.kind === "tag" ? 0.25 : 0.6;
-    ctx.setLineDash(mark.kind === "tag" ? [] : [3, 4]);
+    ctx.strokeStyle = ctx.fillStyle = colour(MARKER_STYLES[marker.kind].colour);
+    ctx.globalAlpha = marker.kind === "tag" ? 0.25 : 0.6;
+    ctx.setLineDash(marker.kind === "tag" ? [] : [3, 4]);
     ctx.stroke(new Path2D(`M${x} ${area.top}V${area.bottom}`));
     ctx.globalAlpha = 1;
-    const width = ctx.measureText(mark.text ?? "").width;
+    const width = ctx.measureText(marker.text ?? "").width;
     const left = Math.min(x - width / 2, area.right - width);
-    if (!mark.text || left + width + 8 > free) continue;
-    ctx.fillText(mark.text, left, area.top - 6);
-    free = left;
+    if (!marker.text || left + width + 8 > labelsStart) continue;
+    ctx.fillText(marker.text, left, area.top - 6);
+    labelsStart = left;
   }
 }
 
@@ -129,7 +131,7 @@ function drawRules({ ctx, chartArea: area, scales }, marks) {
  * @param {Plot} plot
  * @returns {import("chart.js").Plugin<"line">} which draws all that lies under the curves
  */
-function backdrop(plot) {
+function backgroundPlugin(plot) {
   return {
     id: "backdrop",
     beforeDraw({ ctx, width, height }) {
@@ -139,9 +141,9 @@ function backdrop(plot) {
     beforeDatasetsDraw(chart) {
       const { ctx, chartArea: area } = chart;
       ctx.save();
-      drawRules(chart, plot.marks);
+      drawVerticalLines(chart, plot.markers);
       ctx.clip(new Path2D(`M${area.left} ${area.top}H${area.right}V${area.bottom}H${area.left}z`));
-      for (const curve of plot.curves) drawBand(chart, curve);
+      for (const curve of plot.curves) drawIntervalBand(chart, curve);
       ctx.restore();
     },
   };
@@ -149,14 +151,16 @@ function backdrop(plot) {
 
 /**
  * @param {Plot} plot
- * @returns {import("chart.js").ChartDataset<"line", Dot[]>[]}
+ * @returns {import("chart.js").ChartDataset<"line", ChartPoint[]>[]}
  */
 function datasetsOf(plot) {
-  const marks = [...Map.groupBy(plot.marks, ({ kind }) => kind)].map(([kind, dots]) => {
-    const { shape, height, radius } = MARKS[kind];
-    const [isOnCurve, tone] = [Number.isNaN(height), colour(MARKS[kind].colour)];
+  const markers = [...Map.groupBy(plot.markers, ({ kind }) => kind)].map(([kind, chartPoints]) => {
+    const { shape, height, radius } = MARKER_STYLES[kind];
+    const [isOnCurve, drawColour] = [Number.isNaN(height), colour(MARKER_STYLES[kind].colour)];
     return {
-      data: dots.map((dot) => (isOnCurve ? dot : { ...dot, y: height })).sort((a, b) => a.x - b.x),
+      data: chartPoints
+        .map((chartPoint) => (isOnCurve ? chartPoint : { ...chartPoint, y: height }))
+        .sort((a, b) => a.x - b.x),
       yAxisID: isOnCurve ? "y" : "marks",
       showLine: false,
       pointStyle: /** @type {import("chart.js").PointStyle} */ (shape),
@@ -164,28 +168,31 @@ function datasetsOf(plot) {
       pointRadius: radius,
       pointHoverRadius: radius + 2,
       pointBorderWidth: 1.5,
-      borderColor: isOnCurve ? colour("card") : tone,
-      backgroundColor: isOnCurve ? tone : colour("card"),
+      borderColor: isOnCurve ? colour("card") : drawColour,
+      backgroundColor: isOnCurve ? drawColour : colour("card"),
     };
   });
-  const curves = plot.curves.map(({ label, style, dots }) => {
-    const tone = colour(`curve-${style % COLOURS}`);
+  const curves = plot.curves.map(({ label, style, chartPoints }) => {
+    const drawColour = colour(`curve-${style % COLOURS}`);
     /** @type {(i: number) => boolean} */
-    const isAlone = (i) => !Number.isFinite(dots[i - 1]?.y) && !Number.isFinite(dots[i + 1]?.y);
-    const spacing = Math.ceil((dots.length * 25) / innerWidth);
-    const pointRadius = dots.map((_, i) => (isAlone(i) || (i + style) % spacing === 0 ? 2.5 : 0));
+    const isAlone = (i) =>
+      !Number.isFinite(chartPoints[i - 1]?.y) && !Number.isFinite(chartPoints[i + 1]?.y);
+    const spacing = Math.ceil((chartPoints.length * 25) / innerWidth);
+    const pointRadius = chartPoints.map((_, i) =>
+      isAlone(i) || (i + style) % spacing === 0 ? 2.5 : 0,
+    );
     return {
       label,
-      data: dots,
-      borderColor: tone,
-      backgroundColor: tone,
+      data: chartPoints,
+      borderColor: drawColour,
+      backgroundColor: drawColour,
       borderWidth: 1.5,
       pointRadius,
       pointHoverRadius: 5,
       pointStyle: SHAPES[style % SHAPES.length][0],
     };
   });
-  return [...marks, ...curves];
+  return [...markers, ...curves];
 }
 
 /**
@@ -203,9 +210,9 @@ function padLogScale(scale) {
  */
 function optionsOf(plot) {
   const [grid, color] = [{ color: colour("grid") }, colour("faint")];
-  const isLog = here().query.has("log");
+  const isLog = currentUrl().query.has("log");
   const ys = plot.curves
-    .flatMap(({ dots }) => dots.map(({ y }) => y))
+    .flatMap(({ chartPoints }) => chartPoints.map(({ y }) => y))
     .filter(Number.isFinite)
     .sort((a, b) => a - b);
   const beginAtZero = ys[0] >= 0 && ys[0] < ys[ys.length - 1] / 5;
@@ -240,8 +247,11 @@ function optionsOf(plot) {
       },
       tooltip: {
         displayColors: false,
-        filter: (_, place) => place === 0,
-        callbacks: { title: () => "", label: ({ raw }) => /** @type {Dot} */ (raw).tip() },
+        filter: (_, index) => index === 0,
+        callbacks: {
+          title: () => "",
+          label: ({ raw }) => /** @type {ChartPoint} */ (raw).tooltip(),
+        },
       },
       zoom: {
         zoom: {
@@ -252,16 +262,18 @@ function optionsOf(plot) {
       },
     },
     onClick(_, [hit], chart) {
-      const opens =
-        hit && /** @type {Dot} */ (chart.data.datasets[hit.datasetIndex].data[hit.index]).opens;
-      if (opens) go(opens);
+      const onClickQuery =
+        hit &&
+        /** @type {ChartPoint} */ (chart.data.datasets[hit.datasetIndex].data[hit.index])
+          .onClickQuery;
+      if (onClickQuery) navigate(onClickQuery);
     },
   };
 }
 
 /**
  * The picture gets a title and a legend, which the page has outside of it.
- * @param {import("chart.js").Chart<"line", Dot[]>} chart
+ * @param {import("chart.js").Chart<"line", ChartPoint[]>} chart
  * @param {string} title
  */
 function downloadPng(chart, title) {
@@ -292,12 +304,12 @@ function figure(plot, title) {
     type: "line",
     data: { datasets: datasetsOf(plot) },
     options: optionsOf(plot),
-    plugins: [backdrop(plot)],
+    plugins: [backgroundPlugin(plot)],
   });
-  const kinds = new Set(plot.marks.map(({ kind }) => MARKS[kind]));
-  const keys = Object.values(MARKS)
-    .filter((mark) => mark.key && kinds.has(mark))
-    .map((mark) => html("span", { class: mark.colour }, mark.key));
+  const kinds = new Set(plot.markers.map(({ kind }) => MARKER_STYLES[kind]));
+  const keys = Object.values(MARKER_STYLES)
+    .filter((marker) => marker.key && kinds.has(marker))
+    .map((marker) => html("span", { class: marker.colour }, marker.key));
   return [
     frame,
     controlBar(

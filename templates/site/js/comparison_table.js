@@ -22,32 +22,32 @@ const RATIO_WIDTH = 200;
  * @returns {HTMLElement}
  */
 function verdictLabel(verdict, text = verdict) {
-  const [tone, mark] = VERDICTS.get(verdict) ?? [];
-  return html("span", { class: tone }, `${mark} ${text}`);
+  const [colourClass, symbol] = VERDICTS.get(verdict) ?? [];
+  return html("span", { class: colourClass }, `${symbol} ${text}`);
 }
 
 /**
  * @param {Row[]} rows
  * @returns {number} the ratio at the end of a logarithmic scale that shows them
  */
-function reachOf(rows) {
+function chooseMaxRatio(rows) {
   const largest = rows.reduce(
-    (most, { ratio }) => (ratio > 0 ? Math.max(most, ratio, 1 / ratio) : most),
+    (max, { ratio }) => (ratio > 0 ? Math.max(max, ratio, 1 / ratio) : max),
     1,
   );
-  return [1.25, 1.5, 2, 4].find((reach) => reach > largest * 1.05) ?? 10;
+  return [1.25, 1.5, 2, 4].find((maxRatio) => maxRatio > largest * 1.05) ?? 10;
 }
 
 /**
  * @param {Row} row
- * @param {number} reach
+ * @param {number} maxRatio
  * @returns {{band: string, bar: string}} paths of its threshold and of its ratio with the interval, about y = 10
  */
-function ratioPaths({ ratio, low, high, threshold }, reach) {
+function ratioPaths({ ratio, low, high, threshold }, maxRatio) {
   const x = (/** @type {number} */ value) =>
     RATIO_WIDTH / 2 +
     (RATIO_WIDTH / 2 - 5) *
-      Math.max(-1, Math.min(1, Math.log(Math.max(value, 0)) / Math.log(reach)));
+      Math.max(-1, Math.min(1, Math.log(Math.max(value, 0)) / Math.log(maxRatio)));
   const band = `M${x(1 / (1 + threshold))} 0H${x(1 + threshold)}v20H${x(1 / (1 + threshold))}z`;
   const interval = Number.isNaN(low) ? "" : `M${x(low)} 10H${x(high)}`;
   return { band, bar: Number.isNaN(ratio) ? "" : `${interval}M${x(ratio)} 7l3 3l-3 3l-3-3z` };
@@ -55,11 +55,11 @@ function ratioPaths({ ratio, low, high, threshold }, reach) {
 
 /**
  * @param {Row} row
- * @param {number} reach
+ * @param {number} maxRatio
  * @returns {SVGElement}
  */
-function ratioBar(row, reach) {
-  const { band, bar } = ratioPaths(row, reach);
+function ratioBar(row, maxRatio) {
+  const { band, bar } = ratioPaths(row, maxRatio);
   return svg(
     "svg",
     {
@@ -78,10 +78,10 @@ function ratioBar(row, reach) {
  * @param {string} title
  */
 function downloadRatios(site, rows, title) {
-  const [shown, reach, line, left] = [rows.slice(0, 100), reachOf(rows), 22, 620];
+  const [shown, maxRatio, lineHeight, left] = [rows.slice(0, 100), chooseMaxRatio(rows), 22, 620];
   const canvas = html("canvas", {
     width: 2 * (left + RATIO_WIDTH + 220),
-    height: 2 * line * (shown.length + 2),
+    height: 2 * lineHeight * (shown.length + 2),
   });
   const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   ctx.fillStyle = colour("card");
@@ -89,11 +89,11 @@ function downloadRatios(site, rows, title) {
   ctx.scale(2, 2);
   ctx.font = "13px system-ui, sans-serif";
   ctx.fillStyle = colour("text");
-  ctx.fillText(`${title}: ratios from 1/${reach} to ${reach}`, 10, line);
-  ctx.translate(left, line / 2);
+  ctx.fillText(`${title}: ratios from 1/${maxRatio} to ${maxRatio}`, 10, lineHeight);
+  ctx.translate(left, lineHeight / 2);
   for (const row of shown) {
-    const { band, bar } = ratioPaths(row, reach);
-    ctx.translate(0, line);
+    const { band, bar } = ratioPaths(row, maxRatio);
+    ctx.translate(0, lineHeight);
     ctx.fillStyle = colour("line");
     ctx.fill(new Path2D(band));
     ctx.fillStyle = ctx.strokeStyle = colour(VERDICTS.get(row.verdict)?.[0] ?? "text");
@@ -128,7 +128,7 @@ function sortRows(rows, sort) {
   const orders = new Map([
     ["cell", byName],
     ["old", by(({ old }) => old?.summary.value)],
-    ["new", by(({ fresh }) => fresh?.summary.value)],
+    ["new", by(({ newer }) => newer?.summary.value)],
     ["ratio", by(({ ratio }) => ratio || 1)],
   ]);
   const order = orders.get(sort.replace("-", "")) ?? by(({ verdict }) => verdicts.indexOf(verdict));
@@ -145,12 +145,12 @@ function sortRows(rows, sort) {
  * @returns {Content[]}
  */
 function ratioTable(site, unsorted, title) {
-  const sort = here().query.get("sort") ?? "verdict";
-  const [rows, reach] = [sortRows(unsorted, sort), reachOf(unsorted)];
+  const sort = currentUrl().query.get("sort") ?? "verdict";
+  const [rows, maxRatio] = [sortRows(unsorted, sort), chooseMaxRatio(unsorted)];
   /** @param {string} name */
   const sortable = (name) => {
     const order = { [name]: "ascending", [`-${name}`]: "descending" }[sort];
-    const href = addressWith({ sort: sort === name ? `-${name}` : name });
+    const href = urlWith({ sort: sort === name ? `-${name}` : name });
     return {
       order,
       title: html(
@@ -162,17 +162,18 @@ function ratioTable(site, unsorted, title) {
     };
   };
   /** @type {(result: Result | undefined) => Content} */
-  const value = (result) => (result ? reading(result.summary.value, result.unit, result) : "");
+  const value = (result) =>
+    result ? valueOrStatus(result.summary.value, result.unit, result) : "";
   const csv = () =>
     rows.map(
-      ({ old, fresh, benchmark, params, context, metric, ratio, low, high, verdict, note }) => ({
+      ({ old, newer, benchmark, params, context, metric, ratio, low, high, verdict, note }) => ({
         ...site.contexts[context],
         benchmark,
         cell: formatParams(params),
         metric,
-        unit: (fresh ?? old)?.unit,
+        unit: (newer ?? old)?.unit,
         old: old?.summary.value,
-        new: fresh?.summary.value,
+        new: newer?.summary.value,
         ratio,
         low,
         high,
@@ -183,24 +184,27 @@ function ratioTable(site, unsorted, title) {
   const scale = html(
     "span",
     { class: "scale" },
-    ...[`1/${reach}`, "1", `${reach}`].map((text) => html("span", {}, text)),
+    ...[`1/${maxRatio}`, "1", `${maxRatio}`].map((text) => html("span", {}, text)),
   );
   return [
     table(rows, [
-      { ...sortable("cell"), kind: "name", cell: (row) => cellLink(site, row) },
-      { ...contextColumn(site), isMoot: rows.every(({ context }) => context === rows[0].context) },
-      { ...sortable("old"), kind: "number wide", cell: ({ old }) => value(old) },
-      { ...sortable("new"), kind: "number wide", cell: ({ fresh }) => value(fresh) },
+      { ...sortable("cell"), classes: "name", cell: (row) => cellLink(site, row) },
+      {
+        ...contextColumn(site),
+        isHidden: rows.every(({ context }) => context === rows[0].context),
+      },
+      { ...sortable("old"), classes: "number wide", cell: ({ old }) => value(old) },
+      { ...sortable("new"), classes: "number wide", cell: ({ newer }) => value(newer) },
       {
         ...sortable("ratio"),
-        kind: "number",
+        classes: "number",
         cell: ({ ratio, low, high }) =>
-          html("span", {}, formatRatio(ratio), html("small", {}, formatRatios(low, high))),
+          html("span", {}, formatRatio(ratio), html("small", {}, formatRatioInterval(low, high))),
       },
-      { title: scale, kind: "wide", cell: (row) => ratioBar(row, reach) },
+      { title: scale, classes: "wide", cell: (row) => ratioBar(row, maxRatio) },
       {
         ...sortable("verdict"),
-        kind: "text",
+        classes: "text",
         cell: ({ verdict, note }) =>
           html("span", {}, verdictLabel(verdict), html("small", {}, note)),
       },

@@ -9,14 +9,19 @@ const CONTEXT_PARTS = /** @type {const} */ (["machine", "device", "environment"]
  * @param {string} title
  * @param {string} key
  * @param {Choices} choices
- * @param {{chosen?: string, resets?: Settings}} options
+ * @param {{chosen?: string, resets?: QueryChanges}} options
  * @returns {Content} nothing, where there is no choice
  */
-function menu(title, key, choices, { chosen = here().query.get(key) ?? "", resets = {} } = {}) {
+function menu(
+  title,
+  key,
+  choices,
+  { chosen = currentUrl().query.get(key) ?? "", resets = {} } = {},
+) {
   if (choices.length < 2) return "";
   const options = choices.map(([value, text]) => new Option(text, value, false, value === chosen));
-  const select = fill(html("select", { id: key }), {}, options);
-  select.onchange = () => go({ ...resets, [key]: select.value });
+  const select = populate(html("select", { id: key }), {}, options);
+  select.onchange = () => navigate({ ...resets, [key]: select.value });
   return html("div", { class: "control" }, html("label", { for: key }, title), select);
 }
 
@@ -24,12 +29,12 @@ function menu(title, key, choices, { chosen = here().query.get(key) ?? "", reset
  * @param {string} id
  * @param {string} text
  * @param {boolean} isOn
- * @param {Settings} flipped
+ * @param {QueryChanges} changesOnClick
  * @returns {HTMLElement}
  */
-function toggle(id, text, isOn, flipped) {
-  return fill(
-    button(text, () => go(flipped)),
+function toggle(id, text, isOn, changesOnClick) {
+  return populate(
+    button(text, () => navigate(changesOnClick)),
     { id, "aria-pressed": isOn },
     [],
   );
@@ -40,8 +45,8 @@ function toggle(id, text, isOn, flipped) {
  * @param {string} key
  * @returns {HTMLElement}
  */
-function flag(text, key) {
-  const isOn = here().query.has(key);
+function flagToggle(text, key) {
+  const isOn = currentUrl().query.has(key);
   return toggle(key, text, isOn, { [key]: isOn ? null : "1" });
 }
 
@@ -72,7 +77,7 @@ function commitChoices(commits) {
  */
 function contextMenus(contexts) {
   return CONTEXT_PARTS.map((part) => {
-    const chosen = here().query.get(part);
+    const chosen = currentUrl().query.get(part);
     const names = new Set(contexts.map((context) => context[part]));
     if (names.size < 2 && (!chosen || names.has(chosen))) return "";
     if (chosen) names.add(chosen);
@@ -90,7 +95,7 @@ function branchMenu(site) {
   return menu(
     "branch",
     "branch",
-    site.branches.map(({ name }, place) => [place > 0 ? name : "", name]),
+    site.branches.map(({ name }, index) => [index > 0 ? name : "", name]),
   );
 }
 
@@ -99,7 +104,7 @@ function branchMenu(site) {
  * @returns {number}
  */
 function chosenBranch(site) {
-  const name = here().query.get("branch");
+  const name = currentUrl().query.get("branch");
   return Math.max(
     site.branches.findIndex((branch) => branch.name === name),
     0,
@@ -111,42 +116,42 @@ function chosenBranch(site) {
  * @returns {boolean[]} for each context, whether the filters let it through
  */
 function chosenContexts(site) {
-  const { query } = here();
+  const { query } = currentUrl();
   return site.contexts.map((context) =>
     CONTEXT_PARTS.every((part) => (query.get(part) ?? context[part]) === context[part]),
   );
 }
 
-/** @typedef {(item: {benchmark: string, params: Params, context: number}) => boolean} Sieve */
+/** @typedef {(item: {benchmark: string, params: Params, context: number}) => boolean} ItemFilter */
 
 /**
  * A search box and the filters, above what they leave. Typing draws only that again.
  * @param {Site} site
- * @param {(passes: Sieve) => Content[]} draw
+ * @param {(isIncluded: ItemFilter) => Content[]} draw
  * @param {...Content} controls
  * @returns {Content[]}
  */
-function searchable(site, draw, ...controls) {
+function searchableSection(site, draw, ...controls) {
   const input = html("input", {
     id: "q",
     type: "search",
-    value: here().query.get("q") ?? "",
+    value: currentUrl().query.get("q") ?? "",
     placeholder: "Search benchmarks",
     "aria-label": "Search benchmarks",
   });
   const [found, contexts] = [html("div", {}), chosenContexts(site)];
-  const textOf = remembered((/** @type {Parameters<Sieve>[0]} */ { benchmark, params }) =>
+  const textOf = memoize((/** @type {Parameters<ItemFilter>[0]} */ { benchmark, params }) =>
     `${benchmark} ${formatParams(params)}`.toLowerCase(),
   );
   const search = () => {
     const words = input.value.toLowerCase().match(/\S+/g) ?? [];
-    /** @type {Sieve} */
-    const passes = (item) =>
+    /** @type {ItemFilter} */
+    const isIncluded = (item) =>
       contexts[item.context] && words.every((word) => textOf(item).includes(word));
-    found.replaceChildren(...draw(passes));
+    found.replaceChildren(...draw(isIncluded));
   };
   input.oninput = () => {
-    history.replaceState(null, "", addressWith({ q: input.value }));
+    history.replaceState(null, "", urlWith({ q: input.value }));
     search();
   };
   search();

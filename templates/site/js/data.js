@@ -5,7 +5,7 @@
  * @typedef {{machine: string, device: string, environment: string}} Context
  * @typedef {{name: string, fork: number, overview: string}} Branch
  * @typedef {Record<string, string>} Params
- * @typedef {{status: string, reason: ?string, qualification: string}} State
+ * @typedef {{status: string, reason: ?string, qualification: string}} ResultState
  *
  * @typedef {object} Declaration
  * @property {string} name
@@ -26,7 +26,7 @@
  * @property {Context[]} contexts
  *
  * @typedef {object} Commit
- * @property {number} moment
+ * @property {number} position
  * @property {string} hash
  * @property {number} date
  * @property {string} subject
@@ -34,8 +34,9 @@
  * @property {string[]} tags
  * @property {string[]} unbuilt where it did not build
  *
- * @typedef {{moment: number, context: number, sentences: string[]}} Change
- * @typedef {Index & {commits: Commit[], changes: Change[]}} Site
+ * @typedef {{moment: number, context: number, sentences: string[]}} PackedProvenanceChange
+ * @typedef {{position: number, context: number, sentences: string[]}} ProvenanceChange
+ * @typedef {Index & {commits: Commit[], changes: ProvenanceChange[]}} Site
  *
  * @typedef {[number, number, number, string, number, number, ?number, ?number]} PackedStep
  * @typedef {ReturnType<typeof unpackStep>} Step
@@ -82,10 +83,10 @@ function load(file) {
 async function loadSite() {
   /** @type {Index} */
   const index = await load(document.body.dataset.index ?? "");
-  /** @type {{commits: [string, number, string, number, string[], string[]][], changes: Change[]}} */
+  /** @type {{commits: [string, number, string, number, string[], string[]][], changes: PackedProvenanceChange[]}} */
   const history = await load(index.files.commits);
-  const commits = history.commits.map(([hash, date, subject, branch, tags, unbuilt], moment) => ({
-    moment,
+  const commits = history.commits.map(([hash, date, subject, branch, tags, unbuilt], position) => ({
+    position,
     hash,
     date,
     subject,
@@ -93,12 +94,22 @@ async function loadSite() {
     tags,
     unbuilt,
   }));
-  return { ...index, commits, changes: history.changes };
+  const changes = history.changes.map(({ moment, ...rest }) => ({ ...rest, position: moment }));
+  return { ...index, commits, changes };
 }
 
 /** @param {PackedStep} packed */
-function unpackStep([moment, previous, isRegression, fate, before, after, low, high]) {
-  return { moment, previous, isRegression: Boolean(isRegression), fate, before, after, low, high };
+function unpackStep([position, previousPosition, isRegression, status, before, after, low, high]) {
+  return {
+    position,
+    previousPosition,
+    isRegression: Boolean(isRegression),
+    status,
+    before,
+    after,
+    low,
+    high,
+  };
 }
 
 /**
@@ -111,14 +122,14 @@ function unpackBytes(text) {
 }
 
 /**
- * @param {number[]} stretches each a first number and a count
+ * @param {number[]} encoded each a first number and a count
  * @param {number} step by which the numbers of a stretch grow
  * @returns {number[]}
  */
-function unpackStretches(stretches, step) {
+function decodeRunLengths(encoded, step) {
   const numbers = [];
-  for (let at = 0; at < stretches.length; at += 2)
-    for (let i = 0; i < stretches[at + 1]; i++) numbers.push(stretches[at] + i * step);
+  for (let at = 0; at < encoded.length; at += 2)
+    for (let i = 0; i < encoded[at + 1]; i++) numbers.push(encoded[at] + i * step);
   return numbers;
 }
 
@@ -128,7 +139,7 @@ function unpackStretches(stretches, step) {
  * @param {string} axis
  * @returns {string | undefined}
  */
-function valueOn(params, axis) {
+function axisValue(params, axis) {
   return Object.hasOwn(params, axis) ? params[axis] : undefined;
 }
 
@@ -142,13 +153,13 @@ function isFailure(status) {
 
 /**
  * @param {Site} site
- * @param {number} moment
- * @param {number} branch whose history is the main one's up to its fork, then its own
+ * @param {number} position
+ * @param {number} branch whose history is the main one's up to its fork, then its ownBranch
  * @returns {boolean}
  */
-function isOnBranch(site, moment, branch) {
-  const own = site.commits[moment].branch;
-  return own === branch || (own === 0 && moment <= site.branches[branch].fork);
+function isOnBranch(site, position, branch) {
+  const ownBranch = site.commits[position].branch;
+  return ownBranch === branch || (ownBranch === 0 && position <= site.branches[branch].fork);
 }
 
 /**
@@ -171,7 +182,7 @@ function findCommit(site, name) {
  * @param {(key: Key) => Value} make
  * @returns {(key: Key) => Value} which makes each only once
  */
-function remembered(make) {
+function memoize(make) {
   const known = new Map();
   return (key) => known.get(key) ?? known.set(key, make(key)).get(key);
 }

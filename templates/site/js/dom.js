@@ -9,7 +9,7 @@
  * @param {Content[]} children
  * @returns {Kind}
  */
-function fill(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
   for (const child of children) element.append(child);
   return element;
@@ -23,7 +23,7 @@ function fill(element, attributes, children) {
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 function html(tag, attributes, ...children) {
-  return fill(document.createElement(tag), attributes, children);
+  return populate(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -33,7 +33,11 @@ function html(tag, attributes, ...children) {
  * @returns {SVGElement}
  */
 function svg(tag, attributes, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return populate(
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+    attributes,
+    children,
+  );
 }
 
 /**
@@ -41,7 +45,7 @@ function svg(tag, attributes, ...children) {
  * @param {[term: string, description: Content | null | undefined][]} entries
  * @returns {HTMLElement}
  */
-function facts(entries) {
+function definitionList(entries) {
   const pairs = entries.flatMap(([term, text]) =>
     text ? [html("dt", {}, term), html("dd", {}, text)] : [],
   );
@@ -61,17 +65,17 @@ function card(title, ...children) {
  * @param {...Content} children
  * @returns {HTMLElement}
  */
-function aside(...children) {
+function faintParagraph(...children) {
   return html("p", { class: "faint" }, ...children);
 }
 
 /**
  * @param {string} text
- * @param {() => void} act
+ * @param {() => void} onClick
  * @returns {HTMLButtonElement}
  */
-function button(text, act) {
+function button(text, onClick) {
   const element = html("button", { type: "button" }, text);
-  element.onclick = act;
+  element.onclick = onClick;
   return element;
 }

@@ -12,48 +12,50 @@ const revisionOf = ({ commit, diff }) => `${commit} ${diff}`;
 
 /**
  * @param {Match} match
- * @returns {Promise<Judgement | undefined>} nothing when it takes the values to tell
+ * @returns {Promise<Judgement | undefined>} nothing when it takes the values to describeStatus
  */
-async function judgeByStatus({ old, fresh }) {
+async function judgeByStatus({ old, newer }) {
   /** @type {(prefix: string, result: Result) => string} */
-  const tell = (prefix, { status, reason }) =>
+  const describeStatus = (prefix, { status, reason }) =>
     status === "ok" ? "" : `${prefix}${status}: ${reason}`;
-  if (!fresh) return judgementOf("removed", "not run");
-  if (fresh.status === "skipped") return judgementOf("skipped", fresh.reason ?? "");
+  if (!newer) return judgementOf("removed", "not run");
+  if (newer.status === "skipped") return judgementOf("skipped", newer.reason ?? "");
   if (!old)
     return judgementOf(
-      !isOk(fresh) && (await loadSamples(fresh)).details?.unlisted ? "broken" : "added",
-      tell("", fresh),
+      !isOk(newer) && (await loadSamples(newer)).details?.unlisted ? "broken" : "added",
+      describeStatus("", newer),
     );
-  if (!isOk(fresh) && isFailure(old.status))
-    return judgementOf("incomparable", tell("still ", fresh));
-  if (!isOk(fresh)) return judgementOf(isOk(old) ? "broken" : "added", tell("", fresh));
+  if (!isOk(newer) && isFailure(old.status))
+    return judgementOf("incomparable", describeStatus("still ", newer));
+  if (!isOk(newer)) return judgementOf(isOk(old) ? "broken" : "added", describeStatus("", newer));
   if (!isOk(old))
-    return judgementOf(old.status === "skipped" ? "added" : "fixed", tell("was ", old));
-  if (old.declaration.version !== fresh.declaration.version)
+    return judgementOf(old.status === "skipped" ? "added" : "fixed", describeStatus("was ", old));
+  if (old.declaration.version !== newer.declaration.version)
     return judgementOf("incomparable", "the version changed");
-  if (old.unit !== fresh.unit) return judgementOf("incomparable", "the unit changed");
-  return old.better !== fresh.better
+  if (old.unit !== newer.unit) return judgementOf("incomparable", "the unit changed");
+  return old.better !== newer.better
     ? judgementOf("incomparable", "the better direction changed")
     : undefined;
 }
 
 /**
- * @param {Result[]} recalled newest first
- * @param {?string} onTrial a revision
- * @returns {Spread}
+ * @param {Result[]} recent newest first
+ * @param {?string} revisionUnderTest a revision
+ * @returns {RunVariance}
  */
-function spreadOfRecalled(recalled, onTrial) {
+function runVarianceOfRecent(recent, revisionUnderTest) {
   const revisions = Map.groupBy(
-    recalled.toReversed().sort((a, b) => a.run.started - b.run.started),
+    recent.toReversed().sort((a, b) => a.run.started - b.run.started),
     ({ run }) => revisionOf(run),
   );
-  const ordered = [...revisions].sort(([a], [b]) => Number(a === onTrial) - Number(b === onTrial));
-  return spreadOfLevels(
+  const ordered = [...revisions].sort(
+    ([a], [b]) => Number(a === revisionUnderTest) - Number(b === revisionUnderTest),
+  );
+  return estimateRunVariance(
     ordered.flatMap(([revision, results]) =>
       results.map(({ summary }, i) => ({
         summary,
-        code: i > 0 ? "same" : revision === onTrial ? "on trial" : "other",
+        code: i > 0 ? "same" : revision === revisionUnderTest ? "under test" : "other",
       })),
     ),
   );
@@ -62,9 +64,9 @@ function spreadOfRecalled(recalled, onTrial) {
 /**
  * @param {Site} site
  * @param {Run[]} runs
- * @returns {(result: Result, until: number, isOnTrial: boolean) => Promise<Spread>} of a series' recent runs, which it loads as far as it needs them
+ * @returns {(result: Result, until: number, isUnderTest: boolean) => Promise<RunVariance>} of a series' recent runs, which it loads as far as it needs them
  */
-function recaller(site, runs) {
+function noiseHistory(site, runs) {
   const keyOf = (/** @type {Result} */ result) =>
     JSON.stringify([
       seriesKey(result),
@@ -73,11 +75,11 @@ function recaller(site, runs) {
       result.role,
       result.declaration.version,
     ]);
-  const valuesOf = remembered(
+  const valuesOf = memoize(
     async (/** @type {Run} */ run) =>
       new Map((await loadResults(site, run)).filter(isOk).map((result) => [keyOf(result), result])),
   );
-  const earlierRuns = remembered((/** @type {string} */ key) => {
+  const earlierRuns = memoize((/** @type {string} */ key) => {
     const [context, until] = key.split(" ").map(Number);
     return runs
       .filter(
@@ -90,21 +92,17 @@ function recaller(site, runs) {
       .reverse()
       .slice(0, 10 * RECENT_RUNS);
   });
-  return async (result, until, isOnTrial) => {
+  return async (result, until, isUnderTest) => {
     const [earlier, key] = [earlierRuns(`${result.context} ${until}`), keyOf(result)];
-    const recalled = [];
-    for (
-      let first = 0;
-      first < earlier.length && recalled.length < RECENT_RUNS;
-      first += RECENT_RUNS
-    )
+    const recent = [];
+    for (let first = 0; first < earlier.length && recent.length < RECENT_RUNS; first += RECENT_RUNS)
       for (const values of await Promise.all(
         earlier.slice(first, first + RECENT_RUNS).map(valuesOf),
       ))
-        if (values.has(key)) recalled.push(/** @type {Result} */ (values.get(key)));
-    return spreadOfRecalled(
-      recalled.slice(0, RECENT_RUNS),
-      isOnTrial ? revisionOf(result.run) : null,
+        if (values.has(key)) recent.push(/** @type {Result} */ (values.get(key)));
+    return runVarianceOfRecent(
+      recent.slice(0, RECENT_RUNS),
+      isUnderTest ? revisionOf(result.run) : null,
     );
   };
 }
@@ -114,14 +112,14 @@ function recaller(site, runs) {
  * @param {Run} run the new side of a pairing
  * @returns {Promise<number>} the verdicts that shared its error rate
  */
-async function pairedFamily(site, run) {
-  const [olds, freshes] = await Promise.all(
+async function pairedComparisonCount(site, run) {
+  const [oldResults, newResults] = await Promise.all(
     [run.partner ?? run, run].map((side) => loadResults(site, side)),
   );
-  const gating = matchResults(olds, freshes).filter(
-    ({ old, fresh }) => old && fresh && isOk(old) && isOk(fresh) && isGating(fresh),
+  const gating = matchResults(oldResults, newResults).filter(
+    ({ old, newer }) => old && newer && isOk(old) && isOk(newer) && isGating(newer),
   );
-  return gating.length * Math.max(freshes[0].file.provenance.contexts ?? 1, 1);
+  return gating.length * Math.max(newResults[0].file.provenance.contexts ?? 1, 1);
 }
 
 /**
@@ -132,39 +130,42 @@ async function pairedFamily(site, run) {
  * @returns {Promise<Row[]>} those of primary metrics
  */
 async function judgeMatches(site, runs, matches, isAcross) {
-  const primary = matches.filter(({ old, fresh }) => (fresh ?? old)?.role === "primary");
+  const primary = matches.filter(({ old, newer }) => (newer ?? old)?.role === "primary");
   const decided = await Promise.all(primary.map(judgeByStatus));
-  const open = primary.flatMap(({ fresh }, i) => (fresh && !decided[i] ? fresh : []));
-  const gating = open.filter(isGating).length;
-  const [recall, familyOf] = [
-    recaller(site, runs),
-    remembered((/** @type {Run} */ run) => pairedFamily(site, run)),
+  const undecided = primary.flatMap(({ newer }, i) => (newer && !decided[i] ? newer : []));
+  const gating = undecided.filter(isGating).length;
+  const [runVarianceOf, comparisonCountOf] = [
+    noiseHistory(site, runs),
+    memoize((/** @type {Run} */ run) => pairedComparisonCount(site, run)),
   ];
-  /** @type {(old: Result, fresh: Result) => Promise<Judgement>} */
-  const judgeValues = async (old, fresh) => {
+  /** @type {(old: Result, newer: Result) => Promise<Judgement>} */
+  const judgeValues = async (old, newer) => {
     const rule = {
-      threshold: fresh.threshold,
-      better: fresh.better,
-      family: isGating(fresh) ? gating : open.length,
-      spreads: [NO_SPREAD, NO_SPREAD],
+      threshold: newer.threshold,
+      better: newer.better,
+      comparisonCount: isGating(newer) ? gating : undecided.length,
+      runVariances: [NO_RUN_VARIANCE, NO_RUN_VARIANCE],
     };
-    const until = Math.max(old.run.started, fresh.run.started);
-    if (old.run.partner === fresh.run) {
-      const [before, after] = await Promise.all([old, fresh].map(loadSamples));
-      const [oldRounds, freshRounds] = [before.roundSizes.length, after.roundSizes.length];
-      if (oldRounds && freshRounds && (oldRounds === freshRounds || fresh.run.isPartial))
-        return judgePairs(pairsOf(before, after), { ...rule, family: await familyOf(fresh.run) });
+    const until = Math.max(old.run.started, newer.run.started);
+    if (old.run.partner === newer.run) {
+      const [before, after] = await Promise.all([old, newer].map(loadSamples));
+      const [oldRounds, newRounds] = [before.roundSizes.length, after.roundSizes.length];
+      if (oldRounds && newRounds && (oldRounds === newRounds || newer.run.isPartial))
+        return judgePairs(pairsOf(before, after), {
+          ...rule,
+          comparisonCount: await comparisonCountOf(newer.run),
+        });
     }
-    if (old.run !== fresh.run)
-      rule.spreads = isAcross
-        ? await Promise.all([old, fresh].map((side) => recall(side, until, false)))
-        : Array(2).fill(await recall(fresh, until, true));
-    return judgeApart([old.summary, fresh.summary], rule);
+    if (old.run !== newer.run)
+      rule.runVariances = isAcross
+        ? await Promise.all([old, newer].map((side) => runVarianceOf(side, until, false)))
+        : Array(2).fill(await runVarianceOf(newer, until, true));
+    return judgeUnpaired([old.summary, newer.summary], rule);
   };
   return Promise.all(
     primary.map(async (match, i) => {
-      const [old, fresh] = /** @type {Result[]} */ ([match.old, match.fresh]);
-      const { benchmark, params, context, metric, threshold } = fresh ?? old;
+      const [old, newer] = /** @type {Result[]} */ ([match.old, match.newer]);
+      const { benchmark, params, context, metric, threshold } = newer ?? old;
       return {
         ...match,
         benchmark,
@@ -172,7 +173,7 @@ async function judgeMatches(site, runs, matches, isAcross) {
         context,
         metric,
         threshold,
-        ...(decided[i] ?? (await judgeValues(old, fresh))),
+        ...(decided[i] ?? (await judgeValues(old, newer))),
       };
     }),
   );

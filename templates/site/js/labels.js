@@ -19,13 +19,13 @@ function commitLink(site, hash) {
  * @returns {string} the parts of it in which the site's contexts differ
  */
 function contextName(site, context) {
-  const own = site.contexts[context];
+  const chosen = site.contexts[context];
   const parts = /** @type {const} */ (["device", "machine", "environment"]).filter((part) =>
-    site.contexts.some((other) => other[part] !== own[part]),
+    site.contexts.some((other) => other[part] !== chosen[part]),
   );
   return (
-    parts.map((part) => own[part]).join(" · ") ||
-    (own.device === "unknown" ? own.machine : own.device)
+    parts.map((part) => chosen[part]).join(" · ") ||
+    (chosen.device === "unknown" ? chosen.machine : chosen.device)
   );
 }
 
@@ -36,15 +36,15 @@ function contextName(site, context) {
 function contextColumn(site) {
   return {
     title: "where",
-    kind: "where wide",
-    isMoot: site.contexts.length < 2,
+    classes: "where wide",
+    isHidden: site.contexts.length < 2,
     cell: ({ context }) =>
       html("span", { title: contextName(site, context) }, contextName(site, context)),
   };
 }
 
 /**
- * The cell, linked to its history. Narrow screens get its context here too.
+ * The cell, linked to its history. Narrow screens get its context currentUrl too.
  * @param {Site} site
  * @param {{benchmark: string, params: Params, context?: number, metric?: string}} item
  * @param {boolean} isNarrowed to that context alone
@@ -52,7 +52,7 @@ function contextColumn(site) {
  */
 function cellLink(site, { benchmark, params, context, metric = "time" }, isNarrowed = false) {
   const cell = formatParams(params);
-  const href = addressOf("/benchmark", {
+  const href = urlOfView("/benchmark", {
     ...(isNarrowed && site.contexts.length > 1 && site.contexts[context ?? 0]),
     name: benchmark,
     cell,
@@ -82,19 +82,19 @@ function cellLink(site, { benchmark, params, context, metric = "time" }, isNarro
  * @returns {HTMLElement}
  */
 function statusLabel(status) {
-  const [tone, mark] =
+  const [colourClass, symbol] =
     status === "ok" ? ["good", "✓"] : isFailure(status) ? ["bad", "✕"] : ["faint", "○"];
-  return html("span", { class: tone }, `${mark} ${status}`);
+  return html("span", { class: colourClass }, `${symbol} ${status}`);
 }
 
 /**
- * A value, or the status that stands in its place.
+ * A value, or the status that stands in its index.
  * @param {?number} value
  * @param {string} unit
- * @param {State} state
+ * @param {ResultState} state
  * @returns {Content}
  */
-function reading(value, unit, state) {
+function valueOrStatus(value, unit, state) {
   if (value === null || Number.isNaN(value)) return statusLabel(state.status);
   if (state.qualification !== "unqualified") return formatValue(value, unit);
   return html("span", { class: "bad" }, `${formatValue(value, unit)} (unqualified)`);
@@ -104,7 +104,7 @@ function reading(value, unit, state) {
  * @param {Step} step
  * @returns {string} such as "▲ 1.32×"
  */
-function stepSize({ before, after }) {
+function formatStepRatio({ before, after }) {
   return `${after > before ? "▲" : "▼"} ${before === 0 ? "from 0" : `${formatRatio(after / before)}×`}`;
 }
 
@@ -113,7 +113,7 @@ function stepSize({ before, after }) {
  * @param {string} prefix
  * @returns {string} such as "▼ 1.50× better", where the ratio is 0.67
  */
-function stepPhrase({ before, after, isRegression }, prefix = "") {
+function formatStepChange({ before, after, isRegression }, prefix = "") {
   const factor = formatRatio(Math.max(after / before, before / after));
   return `${after > before ? "▲" : "▼"} ${factor && `${prefix}${factor}× `}${isRegression ? "worse" : "better"}`;
 }
@@ -122,9 +122,9 @@ function stepPhrase({ before, after, isRegression }, prefix = "") {
  * @param {Step} step
  * @returns {string}
  */
-function stepTone({ isRegression, fate }) {
-  if (fate === "standing") return isRegression ? "bad" : "good";
-  return fate === "unconfirmed" ? "unsure" : "faint";
+function stepColourClass({ isRegression, status }) {
+  if (status === "standing") return isRegression ? "bad" : "good";
+  return status === "unconfirmed" ? "unsure" : "faint";
 }
 
 /**
@@ -132,9 +132,9 @@ function stepTone({ isRegression, fate }) {
  * @param {Step | undefined} step the latest of a series
  * @returns {Content}
  */
-function trendLabel(site, step) {
+function latestStepLabel(site, step) {
   if (!step) return html("span", { class: "faint" }, "no step");
-  const size = html("span", { class: stepTone(step) }, stepPhrase(step));
-  const rest = ` at ${formatHash(site.commits[step.moment].hash)}${step.fate === "standing" ? "" : `, ${step.fate}`}`;
+  const size = html("span", { class: stepColourClass(step) }, formatStepChange(step));
+  const rest = ` at ${formatHash(site.commits[step.position].hash)}${step.status === "standing" ? "" : `, ${step.status}`}`;
   return html("span", {}, size, html("span", { class: "faint wide" }, rest));
 }

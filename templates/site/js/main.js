@@ -15,7 +15,7 @@ const VIEWS = [
 let siteLoading;
 
 /** What the page showed last, and how many views have been asked for. */
-const showing = { page: "", point: "", turn: 0 };
+const lastView = { page: "", point: "", request: 0 };
 
 /** @param {Site} site */
 function showHeader(site) {
@@ -23,9 +23,9 @@ function showHeader(site) {
     html(
       "a",
       {
-        href: addressOf(path),
+        href: urlOfView(path),
         id: `tab-${tab}`,
-        ...(path === here().path && { "aria-current": "page" }),
+        ...(path === currentUrl().path && { "aria-current": "page" }),
       },
       tab,
     ),
@@ -35,7 +35,11 @@ function showHeader(site) {
     root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
     route();
   });
-  fill(theme, { id: "theme", class: "quiet", "aria-label": "Switch between light and dark" }, []);
+  populate(
+    theme,
+    { id: "theme", class: "quiet", "aria-label": "Switch between light and dark" },
+    [],
+  );
   document
     .querySelector("header")
     ?.replaceChildren(
@@ -50,8 +54,8 @@ function showHeader(site) {
  * @returns {Promise<Content[]>}
  */
 async function buildView(site) {
-  const { path, query } = here();
-  const [, view] = VIEWS.find(([own]) => own === path) ?? [];
+  const { path, query } = currentUrl();
+  const [, view] = VIEWS.find(([candidate]) => candidate === path) ?? [];
   if (!view) throw new Error("There is no such page.");
   const branch = query.get("branch");
   if (branch && !site.branches.some(({ name }) => name === branch))
@@ -73,7 +77,7 @@ async function buildView(site) {
 
 /** @returns {Promise<void>} */
 async function route() {
-  const turn = ++showing.turn;
+  const request = ++lastView.request;
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
   const focused = document.activeElement?.id;
   let [content, project] = [/** @type {Content[]} */ ([]), ""];
@@ -89,21 +93,21 @@ async function route() {
       html("p", { role: "alert" }, error instanceof Error ? error.message : `${error}`),
     ];
   }
-  if (turn !== showing.turn) return;
-  const { path, query } = here();
+  if (request !== lastView.request) return;
+  const { path, query } = currentUrl();
   const [page, point] = [
     `${path} ${query.get("name")}`,
     `${query.get("point")} ${query.get("of")}`,
   ];
-  const top = page === showing.page ? scrollY : 0;
+  const top = page === lastView.page ? scrollY : 0;
   for (const canvas of main.querySelectorAll("canvas")) Chart.getChart(canvas)?.destroy();
   main.replaceChildren(...content);
   main.ariaBusy = "false";
   document.title = `${main.querySelector("h1")?.textContent} · ${project} benchmarks`;
   scrollTo(0, top);
-  const opened = point === showing.point ? null : document.getElementById("point");
+  const opened = point === lastView.point ? null : document.getElementById("point");
   ((focused && document.getElementById(focused)) || opened)?.focus({ preventScroll: true });
-  Object.assign(showing, { page, point });
+  Object.assign(lastView, { page, point });
 }
 
 addEventListener("hashchange", route);

@@ -1,6 +1,6 @@
 /* Sets results side by side, in step with row.c, snapshot.c and across.c in src/work. */
 
-/** @typedef {{old?: Result, fresh?: Result}} Match */
+/** @typedef {{old?: Result, newer?: Result}} Match */
 
 const DIRTY_SUFFIX = "+dirty";
 
@@ -21,29 +21,29 @@ function runsOfRevision(runs, revision) {
 
 /**
  * A match for each metric of a cell that is ok, and one for any other cell.
- * @param {Result[]} olds
- * @param {Result[]} freshes
+ * @param {Result[]} oldResults
+ * @param {Result[]} newResults
  * @returns {Match[]}
  */
-function matchResults(olds, freshes) {
-  const [oldCells, freshCells] = [olds, freshes].map(
+function matchResults(oldResults, newResults) {
+  const [oldCells, newCells] = [oldResults, newResults].map(
     (results) => new Map(results.toReversed().map((result) => [result.cellKey, result])),
   );
-  const unmatched = new Map(olds.map((result) => [seriesKey(result), result]));
+  const unmatched = new Map(oldResults.map((result) => [seriesKey(result), result]));
   /** @type {Match[]} */
   const matches = [];
-  for (const fresh of freshes) {
-    const oldCell = oldCells.get(fresh.cellKey);
-    if (isOk(fresh) && isOk(oldCell)) matches.push({ old: unmatched.get(seriesKey(fresh)), fresh });
-    else if (fresh === freshCells.get(fresh.cellKey)) matches.push({ old: oldCell, fresh });
-    unmatched.delete(seriesKey(fresh));
+  for (const newer of newResults) {
+    const oldCell = oldCells.get(newer.cellKey);
+    if (isOk(newer) && isOk(oldCell)) matches.push({ old: unmatched.get(seriesKey(newer)), newer });
+    else if (newer === newCells.get(newer.cellKey)) matches.push({ old: oldCell, newer });
+    unmatched.delete(seriesKey(newer));
   }
-  for (const old of olds) {
-    const freshCell = freshCells.get(old.cellKey);
+  for (const old of oldResults) {
+    const newCell = newCells.get(old.cellKey);
     if (
       isOk(old)
-        ? isOk(freshCell) && unmatched.has(seriesKey(old))
-        : !freshCell && old === oldCells.get(old.cellKey)
+        ? isOk(newCell) && unmatched.has(seriesKey(old))
+        : !newCell && old === oldCells.get(old.cellKey)
     )
       matches.push({ old });
   }
@@ -53,21 +53,21 @@ function matchResults(olds, freshes) {
 /**
  * Runs in which the two were measured beside each other count before all others.
  * @param {Site} site
- * @param {Run[]} olds
- * @param {Run[]} freshes
+ * @param {Run[]} oldResults
+ * @param {Run[]} newResults
  * @returns {Promise<Match[]>}
  */
-async function matchRevisions(site, olds, freshes) {
-  const pairings = olds.flatMap((old) => {
-    const fresh = old.partner;
-    if (!fresh || !freshes.includes(fresh) || old.isPartial) return [];
-    return old.commit !== fresh.commit || old.diff !== fresh.diff || old.started < fresh.started
-      ? [[old, fresh]]
+async function matchRevisions(site, oldResults, newResults) {
+  const pairings = oldResults.flatMap((old) => {
+    const newer = old.partner;
+    if (!newer || !newResults.includes(newer) || old.isPartial) return [];
+    return old.commit !== newer.commit || old.diff !== newer.diff || old.started < newer.started
+      ? [[old, newer]]
       : [];
   });
   const [before, after] = await Promise.all(
-    [olds, freshes].map((runs, side) =>
-      loadStanding(
+    [oldResults, newResults].map((runs, side) =>
+      loadCurrentResults(
         site,
         runs,
         pairings.map((pair) => pair[side]),
@@ -85,7 +85,7 @@ async function matchRevisions(site, olds, freshes) {
  */
 function sideOf(site, { context, params }, across) {
   const part = CONTEXT_PARTS.find((name) => name === across);
-  return part ? site.contexts[context][part] : valueOn(params, across.slice(AXIS_PREFIX.length));
+  return part ? site.contexts[context][part] : axisValue(params, across.slice(AXIS_PREFIX.length));
 }
 
 /**
@@ -130,15 +130,15 @@ function matchAcross(site, results, across, values) {
       across === "environment" || environment,
     ]);
   };
-  const [oldCells, freshCells] = sides.map((side) => Map.groupBy(side, keyOf));
-  return [...freshCells].flatMap(([key, freshes]) => {
-    const olds = oldCells.get(key) ?? [];
-    return freshes.flatMap((fresh, place) => {
+  const [oldCells, newCells] = sides.map((side) => Map.groupBy(side, keyOf));
+  return [...newCells].flatMap(([key, newResults]) => {
+    const oldResults = oldCells.get(key) ?? [];
+    return newResults.flatMap((newer, index) => {
       const old =
-        isOk(olds[0]) && isOk(fresh)
-          ? olds.find(({ metric }) => metric === fresh.metric)
-          : place === 0 && olds[0];
-      return old ? [{ old, fresh }] : [];
+        isOk(oldResults[0]) && isOk(newer)
+          ? oldResults.find(({ metric }) => metric === newer.metric)
+          : index === 0 && oldResults[0];
+      return old ? [{ old, newer }] : [];
     });
   });
 }

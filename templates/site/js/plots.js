@@ -1,34 +1,34 @@
 /* Turns lines into plots: along the history, or along an axis at one commit. */
 
 /**
- * @typedef {object} Scene what the plots of one view share
+ * @typedef {object} PlotScope what the plots of one view share
  * @property {Site} site
  * @property {string} benchmark
  * @property {Commit[]} commits of the branch, as far as the zoom shows them
  * @property {Commit | undefined} base to which values are relative
  *
- * @typedef {{line: Line, label: string, style: number, points: Point[], scale: number}} Trace
+ * @typedef {{series: Series, label: string, style: number, points: Point[], scale: number}} PlottedSeries
  */
 
 /**
- * @param {Scene} scene
- * @param {Trace} trace
+ * @param {PlotScope} scope
+ * @param {PlottedSeries} plotted
  * @param {Point} point
  * @param {number} x
- * @returns {Dot}
+ * @returns {ChartPoint}
  */
-function dotOf({ site }, { line, label, scale }, point, x) {
-  const { moment, value, low, high, state } = point;
-  const tip = () => {
-    const commit = site.commits[moment];
+function chartPointOf({ site }, { series, label, scale }, point, x) {
+  const { position, value, low, high, state } = point;
+  const tooltip = () => {
+    const commit = site.commits[position];
     const interval =
-      low < high ? ` (${formatValue(low, line.unit)} to ${formatValue(high, line.unit)})` : "";
-    const said = Number.isNaN(value)
+      low < high ? ` (${formatValue(low, series.unit)} to ${formatValue(high, series.unit)})` : "";
+    const valueText = Number.isNaN(value)
       ? `${state.status}: ${state.reason?.slice(0, 80)}`
-      : formatValue(value, line.unit) + interval;
+      : formatValue(value, series.unit) + interval;
     return [
       label,
-      said,
+      valueText,
       `${formatHash(commit.hash)} ${formatDay(commit.date)} ${commit.subject.slice(0, 50)}`,
     ].filter(Boolean);
   };
@@ -37,135 +37,138 @@ function dotOf({ site }, { line, label, scale }, point, x) {
     y: value / scale,
     low: low / scale,
     high: high / scale,
-    tip,
-    opens: pointSettings(line, moment, site),
+    tooltip,
+    onClickQuery: pointQuery(series, position, site),
   };
 }
 
 /**
- * @param {Dot} dot
+ * @param {ChartPoint} chartPoint
  * @param {Point} point
- * @returns {Mark[]} one, for a skip or a failure
+ * @returns {Marker[]} one, for a skip or a failure
  */
-function lapseMarks(dot, { state }) {
+function statusMarkers(chartPoint, { state }) {
   return state.status === "ok"
     ? []
-    : [{ ...dot, kind: isFailure(state.status) ? "failed" : "skipped" }];
+    : [{ ...chartPoint, kind: isFailure(state.status) ? "failed" : "skipped" }];
 }
 
 /**
- * @param {Scene} scene
- * @param {Trace[]} traces
+ * @param {PlotScope} scope
+ * @param {PlottedSeries[]} plottedList
  * @returns {Pick<Plot, "formatY" | "rows">}
  */
-function plotBasics({ site, benchmark, base }, traces) {
-  const rough = (/** @type {number} */ number) => Number(number.toPrecision(7));
+function plotBasics({ site, benchmark, base }, plottedList) {
+  const rounded = (/** @type {number} */ number) => Number(number.toPrecision(7));
   const rows = () =>
-    traces.flatMap(({ line, points }) =>
-      points.map(({ moment, value, low, high, state }) => ({
-        ...site.contexts[line.context],
+    plottedList.flatMap(({ series, points }) =>
+      points.map(({ position, value, low, high, state }) => ({
+        ...site.contexts[series.context],
         benchmark,
-        cell: line.cell,
-        metric: line.metric,
-        unit: line.unit,
-        commit: site.commits[moment].hash,
-        date: formatDay(site.commits[moment].date),
-        value: rough(value),
-        low: rough(low),
-        high: rough(high),
+        cell: series.cell,
+        metric: series.metric,
+        unit: series.unit,
+        commit: site.commits[position].hash,
+        date: formatDay(site.commits[position].date),
+        value: rounded(value),
+        low: rounded(low),
+        high: rounded(high),
         status: state.status,
         reason: state.reason,
       })),
     );
   return {
     rows,
-    formatY: (value) => (base ? `${formatRatio(value)}×` : formatValue(value, traces[0].line.unit)),
+    formatY: (value) =>
+      base ? `${formatRatio(value)}×` : formatValue(value, plottedList[0].series.unit),
   };
 }
 
 /**
- * @param {Scene} scene
- * @param {Trace[]} traces
- * @param {Map<number, number>} xs by moment
- * @returns {Mark[]} tags, failed builds and changes of provenance
+ * @param {PlotScope} scope
+ * @param {PlottedSeries[]} plottedList
+ * @param {Map<number, number>} xs by position
+ * @returns {Marker[]} tags, failed builds and changes of provenance
  */
-function commitMarks({ site, commits }, traces, xs) {
-  const contexts = new Set(traces.map(({ line }) => line.context));
-  /** @type {(kind: Mark["kind"], moment: number, lines: string[]) => Mark[]} */
-  const mark = (kind, moment, lines) =>
-    lines.length > 0 && xs.has(moment)
+function commitMarkers({ site, commits }, plottedList, xs) {
+  const contexts = new Set(plottedList.map(({ series }) => series.context));
+  /** @type {(kind: Marker["kind"], position: number, tooltipLines: string[]) => Marker[]} */
+  const markerAt = (kind, position, tooltipLines) =>
+    tooltipLines.length > 0 && xs.has(position)
       ? [
           {
             kind,
-            x: xs.get(moment) ?? 0,
+            x: xs.get(position) ?? 0,
             y: 0,
-            tip: () => lines,
-            text: kind === "tag" ? lines.at(-1) : "",
+            tooltip: () => tooltipLines,
+            text: kind === "tag" ? tooltipLines.at(-1) : "",
           },
         ]
       : [];
   return [
-    ...commits.flatMap(({ moment, tags }) => mark("tag", moment, tags)),
-    ...commits.flatMap(({ moment, hash, unbuilt }) =>
-      mark(
+    ...commits.flatMap(({ position, tags }) => markerAt("tag", position, tags)),
+    ...commits.flatMap(({ position, hash, unbuilt }) =>
+      markerAt(
         "unbuilt",
-        moment,
+        position,
         unbuilt.map((where) => `${formatHash(hash)} did not build on ${where}`),
       ),
     ),
-    ...site.changes.flatMap(({ moment, context, sentences }) =>
-      mark("change", moment, contexts.has(context) ? sentences : []),
+    ...site.changes.flatMap(({ position, context, sentences }) =>
+      markerAt("change", position, contexts.has(context) ? sentences : []),
     ),
   ];
 }
 
 /**
  * A curve breaks where the benchmark's version changes.
- * @param {Scene} scene
- * @param {Trace} trace
- * @param {Map<number, number>} xs by moment
- * @param {Mark[]} marks to which it adds its own
+ * @param {PlotScope} scope
+ * @param {PlottedSeries} plotted
+ * @param {Map<number, number>} xs by position
+ * @param {Marker[]} markers to which it adds its own
  * @returns {Curve}
  */
-function historyCurve(scene, trace, xs, marks) {
-  const steps = new Map(trace.line.steps.map((step) => [step.moment, step]));
-  const { query } = here();
+function historyCurve(scope, plotted, xs, markers) {
+  const steps = new Map(plotted.series.steps.map((step) => [step.position, step]));
+  const { query } = currentUrl();
   const chosen =
-    query.get("of") === lineKey(trace.line, scene.site) &&
-    findCommit(scene.site, query.get("point"))?.moment;
-  const dots = trace.points.flatMap((point, i) => {
-    const dot = dotOf(scene, trace, point, xs.get(point.moment) ?? 0);
-    const step = steps.get(point.moment);
-    if (point.moment === chosen) marks.push({ ...dot, kind: "chosen" });
-    marks.push(...lapseMarks(dot, point));
+    query.get("of") === seriesUrlKey(plotted.series, scope.site) &&
+    findCommit(scope.site, query.get("point"))?.position;
+  const chartPoints = plotted.points.flatMap((point, i) => {
+    const chartPoint = chartPointOf(scope, plotted, point, xs.get(point.position) ?? 0);
+    const step = steps.get(point.position);
+    if (point.position === chosen) markers.push({ ...chartPoint, kind: "chosen" });
+    markers.push(...statusMarkers(chartPoint, point));
     if (step)
-      marks.push({
-        ...dot,
+      markers.push({
+        ...chartPoint,
         kind: step.isRegression ? "worse" : "better",
-        tip: () => [`${stepSize(step)}, ${step.fate}`, ...dot.tip()],
+        tooltip: () => [`${formatStepRatio(step)}, ${step.status}`, ...chartPoint.tooltip()],
       });
-    if (i === 0 || trace.points[i - 1].state.version === point.state.version) return [dot];
-    marks.push({
-      ...dot,
+    if (i === 0 || plotted.points[i - 1].state.version === point.state.version) return [chartPoint];
+    markers.push({
+      ...chartPoint,
       kind: "version",
-      tip: () => [`version ${point.state.version ?? "none"}`],
+      tooltip: () => [`version ${point.state.version ?? "none"}`],
     });
-    return [{ x: dot.x, y: NaN, tip: dot.tip }, dot];
+    return [{ x: chartPoint.x, y: NaN, tooltip: chartPoint.tooltip }, chartPoint];
   });
-  return { ...trace, dots: dots.sort((a, b) => a.x - b.x) };
+  return { ...plotted, chartPoints: chartPoints.sort((a, b) => a.x - b.x) };
 }
 
 /**
- * @param {Scene} scene
- * @param {Trace[]} traces
+ * @param {PlotScope} scope
+ * @param {PlottedSeries[]} plottedList
  * @param {boolean} isByDate
  * @returns {Plot}
  */
-function historyPlot(scene, traces, isByDate) {
-  const { commits } = scene;
-  const xs = new Map(commits.map(({ moment, date }, place) => [moment, isByDate ? date : place]));
-  const marks = commitMarks(scene, traces, xs);
-  const curves = traces.map((trace) => historyCurve(scene, trace, xs, marks));
+function historyPlot(scope, plottedList, isByDate) {
+  const { commits } = scope;
+  const xs = new Map(
+    commits.map(({ position, date }, index) => [position, isByDate ? date : index]),
+  );
+  const markers = commitMarkers(scope, plottedList, xs);
+  const curves = plottedList.map((plotted) => historyCurve(scope, plotted, xs, markers));
   const all = [...xs.values()].sort((a, b) => a - b);
   const [first, last] = [all[0], all[all.length - 1]];
   const margin = (last - first) / 100 || 1;
@@ -173,16 +176,16 @@ function historyPlot(scene, traces, isByDate) {
   const callback = (value) =>
     isByDate ? formatDay(Number(value)) : formatHash(commits[Number(value)]?.hash ?? "");
   /** @type {Plot["zoom"]} */
-  const zoom = (least, most) => {
+  const zoom = (min, max) => {
     const inside = commits.filter(
-      ({ moment }) => (xs.get(moment) ?? NaN) >= least && (xs.get(moment) ?? NaN) <= most,
+      ({ position }) => (xs.get(position) ?? NaN) >= min && (xs.get(position) ?? NaN) <= max,
     );
-    if (inside.length > 0) go({ from: inside[0].hash, to: inside[inside.length - 1].hash });
+    if (inside.length > 0) navigate({ from: inside[0].hash, to: inside[inside.length - 1].hash });
   };
   return {
-    ...plotBasics(scene, traces),
+    ...plotBasics(scope, plottedList),
     curves,
-    marks,
+    markers,
     zoom,
     x: {
       type: "linear",
@@ -194,33 +197,33 @@ function historyPlot(scene, traces, isByDate) {
 }
 
 /**
- * @param {Scene} scene
- * @param {Trace[]} traces each with one point; those of one style make a curve
+ * @param {PlotScope} scope
+ * @param {PlottedSeries[]} plottedList each with one point; those of one style make a curve
  * @param {string} axis
  * @param {string[]} values
  * @returns {Plot}
  */
-function axisPlot(scene, traces, axis, values) {
+function axisPlot(scope, plottedList, axis, values) {
   const numbers = values.map((value) => (value.trim() ? Number(value) : NaN));
   const isNumeric = numbers.every(Number.isFinite);
   const xs = isNumeric ? numbers : [...values.keys()];
   const isLog = isNumeric && Math.min(...xs) > 0 && Math.max(...xs) > 20 * Math.min(...xs);
-  /** @type {Mark[]} */
-  const marks = [];
-  const curves = [...Map.groupBy(traces, ({ style }) => style).values()].map((group) => {
-    const dots = group.flatMap((trace) =>
-      trace.points.map((point) => {
-        const dot = dotOf(
-          scene,
-          { ...trace, label: trace.line.cell },
+  /** @type {Marker[]} */
+  const markers = [];
+  const curves = [...Map.groupBy(plottedList, ({ style }) => style).values()].map((group) => {
+    const chartPoints = group.flatMap((plotted) =>
+      plotted.points.map((point) => {
+        const chartPoint = chartPointOf(
+          scope,
+          { ...plotted, label: plotted.series.cell },
           point,
-          xs[values.indexOf(valueOn(trace.line.params, axis) ?? "")],
+          xs[values.indexOf(axisValue(plotted.series.params, axis) ?? "")],
         );
-        marks.push(...lapseMarks(dot, point));
-        return dot;
+        markers.push(...statusMarkers(chartPoint, point));
+        return chartPoint;
       }),
     );
-    return { ...group[0], dots: dots.sort((a, b) => a.x - b.x) };
+    return { ...group[0], chartPoints: chartPoints.sort((a, b) => a.x - b.x) };
   });
   /** @type {Plot["x"]} */
   const x = {
@@ -233,5 +236,5 @@ function axisPlot(scene, traces, axis, values) {
       (scale.ticks = xs.toSorted((a, b) => a - b).map((value) => ({ value }))),
     ticks: { callback: (value) => values[xs.indexOf(Number(value))] },
   };
-  return { ...plotBasics(scene, traces), curves, marks, x };
+  return { ...plotBasics(scope, plottedList), curves, markers, x };
 }

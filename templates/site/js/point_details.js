@@ -1,6 +1,6 @@
 /* All that is known of one point. */
 
-const SOURCES = new Map([
+const COMMIT_SOURCES = new Map([
   ["verified", "as git had it"],
   ["asserted", "as the command line named it"],
   ["imported", "as the import named it"],
@@ -11,15 +11,14 @@ const SOURCES = new Map([
  * @param {string} unit
  * @returns {HTMLElement}
  */
-function distribution(samples, unit) {
+function histogram(samples, unit) {
   const sorted = samples.toSorted((a, b) => a - b);
-  const [least, most] = [sorted[0], sorted[sorted.length - 1]];
+  const [min, max] = [sorted[0], sorted[sorted.length - 1]];
   const [width, height] = [400, 90];
   const bins = Array(Math.min(40, Math.max(12, Math.ceil(2 * Math.sqrt(samples.length))))).fill(0);
-  const part = (/** @type {number} */ value) =>
-    most > least ? (value - least) / (most - least) : 0.5;
+  const fraction = (/** @type {number} */ value) => (max > min ? (value - min) / (max - min) : 0.5);
   for (const value of sorted)
-    bins[Math.min(Math.floor(part(value) * bins.length), bins.length - 1)]++;
+    bins[Math.min(Math.floor(fraction(value) * bins.length), bins.length - 1)]++;
   const [step, tallest] = [width / bins.length, Math.max(...bins)];
   const bars = bins.map((count, i) =>
     svg("rect", {
@@ -31,13 +30,13 @@ function distribution(samples, unit) {
   );
   const rug = svg("path", {
     d: sorted
-      .map((value) => `M${(1 + part(value) * (width - 2)).toFixed(1)} ${height + 3}v7`)
+      .map((value) => `M${(1 + fraction(value) * (width - 2)).toFixed(1)} ${height + 3}v7`)
       .join(""),
   });
   const ends = [
-    formatValue(least, unit),
+    formatValue(min, unit),
     formatCount(samples.length, "sample"),
-    formatValue(most, unit),
+    formatValue(max, unit),
   ];
   return html(
     "figure",
@@ -73,14 +72,14 @@ function flatten(value, path = "") {
  * @param {Samples["details"]} details
  * @returns {HTMLElement}
  */
-function resultFacts(site, result, details) {
+function resultDetails(site, result, details) {
   const { run, file, summary, unit, status, reason } = result;
   const check = details?.check;
   const error =
     check &&
     `${check.passed ? "passed" : "failed"}${typeof check.error === "number" ? `, with an error of ${check.error.toPrecision(3)}` : ""}`;
-  return facts([
-    ["Value", reading(summary.value, unit, result)],
+  return definitionList([
+    ["Value", valueOrStatus(summary.value, unit, result)],
     [
       "95% interval",
       summary.low <= summary.high
@@ -101,11 +100,11 @@ function resultFacts(site, result, details) {
     [
       "Where",
       Object.values(site.contexts[run.context])
-        .filter((part) => part !== "unknown")
+        .filter((fraction) => fraction !== "unknown")
         .join(" · "),
     ],
     ["Measured", `${file.started.slice(0, 16).replace("T", " ")} UTC`],
-    ["Commit", SOURCES.get(file.source)],
+    ["Commit", COMMIT_SOURCES.get(file.source)],
     ["Command", file.provenance?.command && html("code", {}, file.provenance.command)],
     ["Output", details?.output && html("pre", {}, details.output)],
   ]);
@@ -114,73 +113,81 @@ function resultFacts(site, result, details) {
 /**
  * @param {Site} site
  * @param {Declaration} benchmark
- * @param {Line} line
+ * @param {Series} series
  * @param {Commit} commit
  * @returns {Promise<Result | undefined>}
  */
-async function findResult(site, benchmark, line, commit) {
+async function findResult(site, benchmark, series, commit) {
   const runs = (await loadRuns(site)).filter(
-    (run) => run.commit === commit.hash && !run.diff && run.context === line.context,
+    (run) => run.commit === commit.hash && !run.diff && run.context === series.context,
   );
   /** @type {(a: Params, b: Params) => boolean} */
-  const fits = (a, b) =>
+  const agreesWith = (a, b) =>
     Object.entries(a).every(
-      ([axis, value]) => (valueOn(b, axis) ?? valueOn(benchmark.defaults, axis)) === value,
+      ([axis, value]) => (axisValue(b, axis) ?? axisValue(benchmark.defaults, axis)) === value,
     );
-  const ofCell = (await loadStanding(site, runs)).filter(
+  const ofCell = (await loadCurrentResults(site, runs)).filter(
     (result) =>
       result.benchmark === benchmark.name &&
-      fits(result.params, line.params) &&
-      fits(line.params, result.params),
+      agreesWith(result.params, series.params) &&
+      agreesWith(series.params, result.params),
   );
-  return ofCell.find(({ metric }) => metric === line.metric) ?? ofCell[0];
+  return ofCell.find(({ metric }) => metric === series.metric) ?? ofCell[0];
 }
 
 /**
  * @param {Site} site
  * @param {Declaration} benchmark
- * @param {Line[]} lines
+ * @param {Series[]} seriesList
  * @param {URLSearchParams} query
  * @returns {Promise<Content>} nothing, unless the query names a point
  */
-async function pointCard(site, benchmark, lines, query) {
+async function pointCard(site, benchmark, seriesList, query) {
   const commit = findCommit(site, query.get("point"));
-  const line = commit && lines.find((own) => lineKey(own, site) === query.get("of"));
-  const result = line && (await findResult(site, benchmark, line, commit));
-  if (!commit || !line || !result) return "";
+  const series =
+    commit && seriesList.find((candidate) => seriesUrlKey(candidate, site) === query.get("of"));
+  const result = series && (await findResult(site, benchmark, series, commit));
+  if (!commit || !series || !result) return "";
   const { samples, details } = await loadSamples(result);
   const branch = chosenBranch(site);
-  const moments = line
+  const positions = series
     .points()
-    .map(({ moment }) => moment)
-    .filter((moment) => isOnBranch(site, moment, branch));
-  const place = moments.indexOf(commit.moment);
-  /** @type {(id: string, moment: number | undefined) => Content} */
-  const neighbour = (id, moment) =>
-    moment === undefined
+    .map(({ position }) => position)
+    .filter((position) => isOnBranch(site, position, branch));
+  const index = positions.indexOf(commit.position);
+  /** @type {(id: string, position: number | undefined) => Content} */
+  const neighbour = (id, position) =>
+    position === undefined
       ? ""
-      : fill(
-          button(id, () => go(pointSettings(line, moment, site))),
+      : populate(
+          button(id, () => navigate(pointQuery(series, position, site))),
           { id },
           [],
         );
   const save = async () =>
     download(`${result.file.id}.jsonl`, new Blob([await makeReceipt(site, result), "\n"]));
-  const close = button("Close", () => go({ point: null, of: null }));
+  const close = button("Close", () => navigate({ point: null, of: null }));
   const element = html(
     "section",
     { id: "point", tabindex: -1, "aria-label": "The chosen point" },
     html("h2", {}, commitLink(site, commit.hash), ` ${commit.subject}`),
-    aside([formatDay(commit.date), line.cell, line.metric].filter(Boolean).join(" · ")),
+    faintParagraph(
+      [formatDay(commit.date), series.cell, series.metric].filter(Boolean).join(" · "),
+    ),
     controlBar(
-      neighbour("Earlier", moments[place - 1]),
-      neighbour("Later", moments[place + 1]),
+      neighbour("Earlier", positions[index - 1]),
+      neighbour("Later", positions[index + 1]),
       result.file.receipt ? button("Download receipt", save) : "",
       close,
     ),
-    samples.length > 0 ? distribution(samples, result.unit) : "",
-    resultFacts(site, result, details),
-    html("details", {}, html("summary", {}, "Provenance"), facts(flatten(result.file.provenance))),
+    samples.length > 0 ? histogram(samples, result.unit) : "",
+    resultDetails(site, result, details),
+    html(
+      "details",
+      {},
+      html("summary", {}, "Provenance"),
+      definitionList(flatten(result.file.provenance)),
+    ),
   );
   element.onkeydown = ({ key }) => key === "Escape" && close.click();
   return element;

@@ -23,7 +23,7 @@
  * @property {string[]} columns one for each of SUMMARY_FIELDS; a single number stands for all
  * @property {boolean} has_samples
  *
- * @typedef {object} Glossary
+ * @typedef {object} Dictionary
  * @property {[string, string, string, string, string, string][]} measures
  * @property {[number, string, ?string, string, number][]} states
  * @property {Declaration[]} declarations
@@ -86,27 +86,27 @@ function completeSummary([value, low, high, rounds, mean, variance, logMean, log
  * @param {Run} run
  */
 async function loadResults(site, run) {
-  /** @type {[RunFile, Glossary]} */
-  const [file, glossary] = await Promise.all([load(run.file), load(site.files.glossary)]);
+  /** @type {[RunFile, Dictionary]} */
+  const [file, dictionary] = await Promise.all([load(run.file), load(site.files.glossary)]);
   const columns = file.columns.map((column) => new Float64Array(unpackBytes(column)));
-  const states = unpackStretches(file.states, 0);
-  return unpackStretches(file.measures, 1).map((measure, place) => {
-    const [benchmark, identity, metric, unit, better, role] = glossary.measures[measure];
-    const [declared, status, reason, qualification, smoke] = glossary.states[states[place]];
-    const declaration = glossary.declarations[declared];
-    const stored = columns.map((column) => column[place] ?? column[0]);
+  const states = decodeRunLengths(file.states, 0);
+  return decodeRunLengths(file.measures, 1).map((measure, index) => {
+    const [benchmark, identity, metric, unit, better, role] = dictionary.measures[measure];
+    const [declared, status, reason, qualification, smoke] = dictionary.states[states[index]];
+    const declaration = dictionary.declarations[declared];
+    const stored = columns.map((column) => column[index] ?? column[0]);
     const given = JSON.parse(identity);
     /** @type {Params} */
     const params = Object.fromEntries(
       Object.keys(declaration.params).map((axis) => [
         axis,
-        valueOn(given, axis) ?? declaration.defaults[axis],
+        axisValue(given, axis) ?? declaration.defaults[axis],
       ]),
     );
     return {
       run,
       file,
-      place,
+      index,
       context: run.context,
       benchmark,
       params,
@@ -122,7 +122,7 @@ async function loadResults(site, run) {
       isSmoke: Boolean(smoke),
       stored,
       summary: completeSummary(stored),
-      threshold: glossary.thresholds[measure] / 100,
+      threshold: dictionary.thresholds[measure] / 100,
       cellKey: JSON.stringify([run.context, benchmark, identity]),
     };
   });
@@ -132,10 +132,10 @@ async function loadResults(site, run) {
  * @param {Result} result
  * @returns {Promise<Samples>}
  */
-async function loadSamples({ run, file, place }) {
+async function loadSamples({ run, file, index }) {
   /** @type {[string, string, Samples["details"]?]} */
   const [samples, sizes, details = null] = file.has_samples
-    ? (await load(run.file.replace("/run-", "/samples-")))[place]
+    ? (await load(run.file.replace("/run-", "/samples-")))[index]
     : ["", ""];
   return {
     samples: [...new Float64Array(unpackBytes(samples))],
@@ -159,22 +159,23 @@ function seriesKey({ cellKey, metric }) {
  * @param {Run[]} preferred those that count before all others
  * @returns {Promise<Result[]>}
  */
-async function loadStanding(site, runs, preferred = []) {
-  const givesWay = (/** @type {Run} */ { purpose }) =>
+async function loadCurrentResults(site, runs, preferred = []) {
+  const isAuxiliary = (/** @type {Run} */ { purpose }) =>
     Number(purpose === "calibrate" || purpose === "find");
-  const ranked = [...runs.toSorted((a, b) => givesWay(b) - givesWay(a)), ...preferred];
+  const ranked = [...runs.toSorted((a, b) => isAuxiliary(b) - isAuxiliary(a)), ...preferred];
   const results = (await Promise.all(ranked.map((run) => loadResults(site, run)))).flat();
   /** @type {[Map<string, Result>, Map<string, Result>]} */
-  const [newest, standing] = [new Map(), new Map()];
+  const [newest, current] = [new Map(), new Map()];
   for (const result of results.reverse()) {
     const later = newest.get(result.cellKey) ?? result;
     newest.set(result.cellKey, later);
-    const isHidden = later.run !== result.run && (later.status !== "ok" || result.status !== "ok");
-    if (!isHidden && !standing.has(seriesKey(result))) standing.set(seriesKey(result), result);
+    const isSuperseded =
+      later.run !== result.run && (later.status !== "ok" || result.status !== "ok");
+    if (!isSuperseded && !current.has(seriesKey(result))) current.set(seriesKey(result), result);
   }
   const rank = (/** @type {Result} */ { role, metric }) =>
     2 * ["primary", "derived", "diagnostic"].indexOf(role) + Number(metric !== "time");
-  return [...standing.values()].reverse().sort((a, b) => rank(a) - rank(b));
+  return [...current.values()].reverse().sort((a, b) => rank(a) - rank(b));
 }
 
 /**

@@ -13,64 +13,66 @@
  * @property {number[]} states
  * @property {string} numbers a value and the ends of its interval for each point, in 32 bits
  *
- * @typedef {State & {version: ?string}} PointState
- * @typedef {{benchmark: Declaration, states: PointState[], series: PackedSeries[]}} Sheet
- * @typedef {{moment: number, value: number, low: number, high: number, state: PointState}} Point
- * @typedef {Omit<PackedSeries, "steps" | "states"> & {cell: string, steps: Step[], points: () => Point[]}} Line
+ * @typedef {ResultState & {version: ?string}} PointState
+ * @typedef {{benchmark: Declaration, states: PointState[], series: PackedSeries[]}} BenchmarkSeries
+ * @typedef {{position: number, value: number, low: number, high: number, state: PointState}} Point
+ * @typedef {Omit<PackedSeries, "steps" | "states"> & {cell: string, steps: Step[], points: () => Point[]}} Series
  */
 
 /**
- * @param {Sheet} sheet
- * @returns {Line[]}
+ * @param {BenchmarkSeries} benchmarkSeries
+ * @returns {Series[]}
  */
-function linesOf(sheet) {
-  return sheet.series.map((series) => {
+function unpackSeries(benchmarkSeries) {
+  return benchmarkSeries.series.map((packed) => {
     const points = () => {
-      const numbers = new Float32Array(unpackBytes(series.numbers));
-      const states = unpackStretches(series.states, 0);
-      return unpackStretches(series.moments, 1).map((moment, i) => ({
-        moment,
+      const numbers = new Float32Array(unpackBytes(packed.numbers));
+      const states = decodeRunLengths(packed.states, 0);
+      return decodeRunLengths(packed.moments, 1).map((position, i) => ({
+        position,
         value: numbers[3 * i],
         low: numbers[3 * i + 1],
         high: numbers[3 * i + 2],
-        state: sheet.states[states[i]],
+        state: benchmarkSeries.states[states[i]],
       }));
     };
     return {
-      ...series,
-      cell: formatParams(series.params),
-      steps: series.steps.map(unpackStep),
+      ...packed,
+      cell: formatParams(packed.params),
+      steps: packed.steps.map(unpackStep),
       points,
     };
   });
 }
 
 /**
- * Skips and failures are filed under a cell's time, and belong in the lines of all its metrics.
- * @param {Line[]} lines
+ * Skips and failures are filed under a cell's time, and belong in the seriesList of all its metrics.
+ * @param {Series[]} seriesList
  * @param {string} metric
- * @returns {Line[]}
+ * @returns {Series[]}
  */
-function linesOfMetric(lines, metric) {
-  const model = lines.find((line) => line.metric === metric && hasValues(line)) ?? lines[0];
-  return [...Map.groupBy(lines, ({ cell, context }) => `${context} ${cell}`).values()].flatMap(
+function seriesOfMetric(seriesList, metric) {
+  const example =
+    seriesList.find((series) => series.metric === metric && hasValues(series)) ?? seriesList[0];
+  return [...Map.groupBy(seriesList, ({ cell, context }) => `${context} ${cell}`).values()].flatMap(
     (ofCell) => {
-      const time = ofCell.find((line) => line.metric === "time" && line.unit === "seconds");
-      const own = ofCell.filter(
-        (line) => line.metric === metric && (line !== time || hasValues(line)),
+      const time = ofCell.find((series) => series.metric === "time" && series.unit === "seconds");
+      const ofMetric = ofCell.filter(
+        (series) => series.metric === metric && (series !== time || hasValues(series)),
       );
-      if (!time) return own;
-      const lapses = () => time.points().filter(({ value }) => Number.isNaN(value));
-      if (own.length === 0)
-        return lapses().length > 0
-          ? [{ ...time, metric, unit: model.unit, steps: [], points: lapses }]
+      if (!time) return ofMetric;
+      const missingPoints = () => time.points().filter(({ value }) => Number.isNaN(value));
+      if (ofMetric.length === 0)
+        return missingPoints().length > 0
+          ? [{ ...time, metric, unit: example.unit, steps: [], points: missingPoints }]
           : [];
-      return own.map((line) =>
-        line === time
-          ? line
+      return ofMetric.map((series) =>
+        series === time
+          ? series
           : {
-              ...line,
-              points: () => [...line.points(), ...lapses()].sort((a, b) => a.moment - b.moment),
+              ...series,
+              points: () =>
+                [...series.points(), ...missingPoints()].sort((a, b) => a.position - b.position),
             },
       );
     },
@@ -78,28 +80,30 @@ function linesOfMetric(lines, metric) {
 }
 
 /**
- * @param {Line} line
+ * @param {Series} series
  * @returns {boolean}
  */
-function hasValues(line) {
-  return new Float32Array(unpackBytes(line.numbers)).some(Number.isFinite);
+function hasValues(series) {
+  return new Float32Array(unpackBytes(series.numbers)).some(Number.isFinite);
 }
 
 /**
- * @param {Line} line
- * @param {number} moment
+ * @param {Series} series
+ * @param {number} position
  * @param {Site} site
- * @returns {Settings} those that open the point
+ * @returns {QueryChanges} those that open the point
  */
-function pointSettings(line, moment, site) {
-  return { point: site.commits[moment].hash, of: lineKey(line, site) };
+function pointQuery(series, position, site) {
+  return { point: site.commits[position].hash, of: seriesUrlKey(series, site) };
 }
 
 /**
- * @param {Line} line
+ * @param {Series} series
  * @param {Site} site
  * @returns {string} which stays the same as the store grows
  */
-function lineKey(line, site) {
-  return [...Object.values(site.contexts[line.context]), line.unit, line.cell].join(" ").trim();
+function seriesUrlKey(series, site) {
+  return [...Object.values(site.contexts[series.context]), series.unit, series.cell]
+    .join(" ")
+    .trim();
 }

@@ -2,13 +2,13 @@
  * give the reasons. tests/site holds the two to the same results. */
 
 /**
- * @typedef {{variance: number, freedom: number, roundVariance: number, rounds: number, isLog: boolean}} Spread
- * @typedef {{summary: Summary, code: "same" | "other" | "on trial"}} Level
+ * @typedef {{variance: number, df: number, roundVariance: number, rounds: number, isLog: boolean}} RunVariance
+ * @typedef {{summary: Summary, code: "same" | "other" | "under test"}} RunSummary
  * @typedef {{count: number, kept: number, isLog: boolean, base: number, medians: Moments, sums: Moments}} Pairs
  */
 
-/** @type {Spread} */
-const NO_SPREAD = { variance: 0, freedom: 0, roundVariance: 0, rounds: 0, isLog: false };
+/** @type {RunVariance} */
+const NO_RUN_VARIANCE = { variance: 0, df: 0, roundVariance: 0, rounds: 0, isLog: false };
 
 /** @type {(a: number, b: number) => number} as in C, a NaN is passed over */
 const fmax = (a, b) => (a > b || Number.isNaN(b) ? a : b);
@@ -78,21 +78,15 @@ const incompleteBeta = (a, b, x, y) => {
 
 /**
  * @param {number} alpha two-sided
- * @param {number} freedom
+ * @param {number} df
  * @returns {number}
  */
-function studentCritical(alpha, freedom) {
+function studentCritical(alpha, df) {
   let [t, step] = [2, Infinity];
   for (let i = 0; i < 100 && Math.abs(step) >= 1e-12; i++) {
-    const tail = incompleteBeta(
-      freedom / 2,
-      0.5,
-      freedom / (freedom + t * t),
-      (t * t) / (freedom + t * t),
-    );
+    const tail = incompleteBeta(df / 2, 0.5, df / (df + t * t), (t * t) / (df + t * t));
     const density =
-      Math.exp((-(freedom + 1) / 2) * Math.log1p((t * t) / freedom) - logBeta(freedom / 2, 0.5)) /
-      Math.sqrt(freedom);
+      Math.exp((-(df + 1) / 2) * Math.log1p((t * t) / df) - logBeta(df / 2, 0.5)) / Math.sqrt(df);
     step = (Math.log(tail / alpha) * tail) / (2 * density * t);
     t *= Math.exp(fmin(step, 0.5));
   }
@@ -100,25 +94,23 @@ function studentCritical(alpha, freedom) {
 }
 
 /**
- * @param {Level[]} levels
- * @returns {Spread} how much a series varies from run to run, its steps aside
+ * @param {RunSummary[]} runs
+ * @returns {RunVariance} how much a series varies from run to run, its steps faintParagraph
  */
-function spreadOfLevels(levels) {
-  const [LEAST_DIFFERENCES, STEP_SIZE, SPIKE_SIZE, MOST_TREND] = [4, 7, 4, 2];
-  const isLog = levels.every(
-    ({ summary }) => Number.isFinite(summary.log.mean) && summary.value > 0,
-  );
-  const values = levels.map(({ summary }) => (isLog ? Math.log(summary.value) : summary.value));
+function estimateRunVariance(runs) {
+  const [MIN_DIFFERENCES, STEP_SIZE, SPIKE_SIZE, MAX_TREND] = [4, 7, 4, 2];
+  const isLog = runs.every(({ summary }) => Number.isFinite(summary.log.mean) && summary.value > 0);
+  const values = runs.map(({ summary }) => (isLog ? Math.log(summary.value) : summary.value));
   const jump = (/** @type {number} */ at) => values[at] - values[at - 1];
-  const sizes = levels
-    .flatMap(({ code }, at) => (at > 0 && code !== "on trial" ? Math.abs(jump(at)) : []))
+  const sizes = runs
+    .flatMap(({ code }, at) => (at > 0 && code !== "under test" ? Math.abs(jump(at)) : []))
     .sort((a, b) => a - b);
-  const limit = sizes.length < LEAST_DIFFERENCES ? -1 : STEP_SIZE * sizes[(sizes.length - 1) >> 1];
+  const limit = sizes.length < MIN_DIFFERENCES ? -1 : STEP_SIZE * sizes[(sizes.length - 1) >> 1];
   for (let at = 1; limit >= 0 && at + 1 < values.length; at++) {
     const ends = [Math.abs(jump(at)), Math.abs(jump(at + 1))];
     if (
-      levels[at].code === "other" &&
-      levels[at + 1].code === "other" &&
+      runs[at].code === "other" &&
+      runs[at + 1].code === "other" &&
       Math.max(...ends) > limit &&
       Math.abs(jump(at) + jump(at + 1)) < Math.min(...ends)
     )
@@ -126,69 +118,69 @@ function spreadOfLevels(levels) {
         (values[at - 1] + values[at + 1]) / 2 +
         Math.sign(jump(at)) * (limit / STEP_SIZE) * SPIKE_SIZE;
   }
-  const limits = { same: isLog ? Math.LN2 : Infinity, other: limit, "on trial": -1 };
-  let [aboutMean, successive, freedom] = [0, 0, 0];
+  const limits = { same: isLog ? Math.LN2 : Infinity, other: limit, "under test": -1 };
+  let [aboutMean, successive, df] = [0, 0, 0];
   for (let first = 0, end = 1; first < values.length; first = end++) {
-    for (; end < values.length && Math.abs(jump(end)) <= limits[levels[end].code]; end++)
+    for (; end < values.length && Math.abs(jump(end)) <= limits[runs[end].code]; end++)
       successive += jump(end) ** 2 / 2;
     if (end - first > 1)
       aboutMean += momentsOf(values.slice(first, end)).variance * (end - first - 1);
-    freedom += end - first - 1;
+    df += end - first - 1;
   }
-  if (freedom === 0) return NO_SPREAD;
+  if (df === 0) return NO_RUN_VARIANCE;
   return {
-    variance: Math.min(aboutMean, MOST_TREND * successive) / freedom,
-    freedom,
+    variance: Math.min(aboutMean, MAX_TREND * successive) / df,
+    df,
     isLog,
     roundVariance: median(
-      levels.map(({ summary }) => fmax((isLog ? summary.log : summary.linear).variance, 0)),
+      runs.map(({ summary }) => fmax((isLog ? summary.log : summary.linear).variance, 0)),
     ),
-    rounds: median(levels.map(({ summary }) => summary.rounds)),
+    rounds: median(runs.map(({ summary }) => summary.rounds)),
   };
 }
 
 /**
- * @param {Spread} spread
+ * @param {RunVariance} runVariance
  * @param {boolean} isLog
  * @param {number} value
- * @returns {Spread}
+ * @returns {RunVariance}
  */
-function spreadOnScale(spread, isLog, value) {
-  if (spread.freedom === 0 || spread.isLog === isLog) return spread;
+function runVarianceOnScale(runVariance, isLog, value) {
+  if (runVariance.df === 0 || runVariance.isLog === isLog) return runVariance;
   const factor = isLog ? 1 / (value * value) : value * value;
   return {
-    ...spread,
-    variance: spread.variance * factor,
-    roundVariance: spread.roundVariance * factor,
+    ...runVariance,
+    variance: runVariance.variance * factor,
+    roundVariance: runVariance.roundVariance * factor,
     isLog,
   };
 }
 
 /**
- * @param {Spread} spread
+ * @param {RunVariance} runVariance
  * @param {number} rounds
  * @returns {number} the variance of a run of so many
  */
-function spreadExpect(spread, rounds) {
-  if (spread.freedom === 0) return 0;
-  const explained = fmin(spread.roundVariance / spread.rounds, spread.variance);
-  return spread.variance - explained + (explained * spread.rounds) / rounds;
+function expectedVariance(runVariance, rounds) {
+  if (runVariance.df === 0) return 0;
+  const explained = fmin(runVariance.roundVariance / runVariance.rounds, runVariance.variance);
+  return runVariance.variance - explained + (explained * runVariance.rounds) / rounds;
 }
 
 /**
  * @param {Samples} old
- * @param {Samples} fresh
+ * @param {Samples} newer
  * @returns {Pairs}
  */
-function pairsOf(old, fresh) {
-  const isLog = [old, fresh].every(({ samples }) => samples.every((value) => value > 0));
-  const count = Math.min(old.roundSizes.length, fresh.roundSizes.length);
+function pairsOf(old, newer) {
+  const isLog = [old, newer].every(({ samples }) => samples.every((value) => value > 0));
+  const count = Math.min(old.roundSizes.length, newer.roundSizes.length);
   const trimmed = Math.floor(count / 5);
   const kept = count - 2 * trimmed;
   const [medians, sums, starts] = [Array(count), Array(count), [0, 0]];
   for (let pair = 0; pair < count; pair++) {
-    const size = Math.min(old.roundSizes[pair], fresh.roundSizes[pair]);
-    const [before, after] = [old, fresh].map(({ samples }, side) =>
+    const size = Math.min(old.roundSizes[pair], newer.roundSizes[pair]);
+    const [before, after] = [old, newer].map(({ samples }, side) =>
       samples.slice(starts[side], starts[side] + size),
     );
     medians[pair] = median(
@@ -196,7 +188,7 @@ function pairsOf(old, fresh) {
     );
     sums[pair] = isLog ? Math.log(sum(after) / sum(before)) : (sum(after) - sum(before)) / size;
     starts[0] += old.roundSizes[pair];
-    starts[1] += fresh.roundSizes[pair];
+    starts[1] += newer.roundSizes[pair];
   }
   /** @type {(changes: number[]) => Moments} */
   const trim = (changes) => {

@@ -7,8 +7,8 @@ const ROWS_AT_ONCE = 30;
  * @typedef {object} Column
  * @property {Content} title
  * @property {(item: Item) => Content} cell
- * @property {string} [kind] its classes: "number", "text", "name", and "wide" for wide screens only
- * @property {boolean} [isMoot] leaves it out
+ * @property {string} [classes] its classes: "number", "text", "name", and "wide" for wide screens only
+ * @property {boolean} [isHidden] leaves it out
  * @property {string} [order] "ascending" or "descending", where the rows are sorted by it
  */
 
@@ -16,13 +16,13 @@ const ROWS_AT_ONCE = 30;
  * @template Item
  * @param {Item[]} items
  * @param {Column<Item>[]} columns
- * @param {number} brief the rows to show until more are asked for; by default scrolling asks
+ * @param {number} initialRows the rows to show until more are asked for; by default scrolling asks
  * @returns {HTMLElement}
  */
-function table(items, columns, brief = 0) {
-  const used = columns.filter(({ isMoot }) => !isMoot);
-  const titles = used.map(({ title, kind = "", order }) =>
-    html("th", { class: kind, scope: "col", ...(order && { "aria-sort": order }) }, title),
+function table(items, columns, initialRows = 0) {
+  const used = columns.filter(({ isHidden }) => !isHidden);
+  const titles = used.map(({ title, classes = "", order }) =>
+    html("th", { class: classes, scope: "col", ...(order && { "aria-sort": order }) }, title),
   );
   const body = html("tbody", {});
   const more = button("", () => grow(ROWS_AT_ONCE));
@@ -33,14 +33,14 @@ function table(items, columns, brief = 0) {
         html(
           "tr",
           {},
-          ...used.map(({ cell, kind = "" }) => html("td", { class: kind }, cell(item))),
+          ...used.map(({ cell, classes = "" }) => html("td", { class: classes }, cell(item))),
         ),
       );
     more.textContent = `Show more (${items.length - body.rows.length} left)`;
     more.hidden = body.rows.length === items.length;
   };
-  grow(brief || ROWS_AT_ONCE);
-  if (!brief)
+  grow(initialRows || ROWS_AT_ONCE);
+  if (!initialRows)
     new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && more.click(), {
       rootMargin: "600px",
     }).observe(more);

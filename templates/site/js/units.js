@@ -80,7 +80,7 @@ function formatRatio(ratio) {
  * @param {?number} high
  * @returns {string}
  */
-function formatRatios(low, high) {
+function formatRatioInterval(low, high) {
   return formatRatio(low) && `${formatRatio(low)} to ${formatRatio(high)}`;
 }
 

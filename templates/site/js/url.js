@@ -1,21 +1,21 @@
 /* The address holds all that a view shows, so that it can be shared and the back button works. */
 
-/** @typedef {Record<string, string | string[] | null>} Settings an empty one is left out */
+/** @typedef {Record<string, string | string[] | null>} QueryChanges an empty one is left out */
 
 /** @returns {{path: string, query: URLSearchParams}} */
-function here() {
+function currentUrl() {
   const [, path, query] = /^#?([^?]*)\??(.*)/.exec(location.hash) ?? [];
   return { path: path || "/", query: new URLSearchParams(query) };
 }
 
 /**
  * @param {string} path
- * @param {Settings} settings
+ * @param {QueryChanges} changes
  * @param {URLSearchParams} query that they change
  * @returns {string}
  */
-function address(path, settings = {}, query = new URLSearchParams()) {
-  for (const [key, values] of Object.entries(settings)) {
+function buildUrl(path, changes = {}, query = new URLSearchParams()) {
+  for (const [key, values] of Object.entries(changes)) {
     query.delete(key);
     for (const value of [values].flat()) if (value) query.append(key, value);
   }
@@ -23,25 +23,25 @@ function address(path, settings = {}, query = new URLSearchParams()) {
 }
 
 /**
- * @param {Settings} settings
- * @returns {string} the address of this view with those changed
+ * @param {QueryChanges} changes
+ * @returns {string} the buildUrl of this view with those changed
  */
-function addressWith(settings) {
-  return address(here().path, settings, here().query);
+function urlWith(changes) {
+  return buildUrl(currentUrl().path, changes, currentUrl().query);
 }
 
-/** @param {Settings} settings */
-function go(settings) {
-  location.hash = addressWith(settings);
+/** @param {QueryChanges} changes */
+function navigate(changes) {
+  location.hash = urlWith(changes);
 }
 
 /**
  * @param {string} path
- * @param {Settings} settings
- * @returns {string} the address of another view, with this one's filters
+ * @param {QueryChanges} changes
+ * @returns {string} the buildUrl of another view, with this one's filters
  */
-function addressOf(path, settings = {}) {
-  const { query } = here();
+function urlOfView(path, changes = {}) {
+  const { query } = currentUrl();
   const filters = [...CONTEXT_PARTS, "branch"].map((key) => [key, query.get(key)]);
-  return address(path, { ...Object.fromEntries(filters), ...settings });
+  return buildUrl(path, { ...Object.fromEntries(filters), ...changes });
 }

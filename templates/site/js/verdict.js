@@ -1,13 +1,13 @@
 /* Verdicts from values, in step with src/stats/verdict.c. */
 
 /**
- * @typedef {{threshold: number, family: number, better: string, spreads: Spread[]}} Rule
+ * @typedef {{threshold: number, comparisonCount: number, better: string, runVariances: RunVariance[]}} Rule
  * @typedef {{verdict: string, ratio: number, low: number, high: number, note: string}} Judgement
  * @typedef {{isLog: boolean, base: number, estimate: number, centre: number}} Difference
  */
 
 const ALPHA = 0.05;
-const AMPLE_FREEDOM = 5;
+const AMPLE_DF = 5;
 
 /**
  * @param {string} verdict
@@ -18,12 +18,12 @@ function judgementOf(verdict, note = "") {
   return { verdict, ratio: NaN, low: NaN, high: NaN, note };
 }
 
-/** @type {(variance: number, freedom: number, alpha: number) => number} */
-const halfInterval = (variance, freedom, alpha) =>
-  variance === 0 ? 0 : studentCritical(alpha, freedom) * Math.sqrt(variance);
+/** @type {(variance: number, df: number, alpha: number) => number} */
+const halfWidth = (variance, df, alpha) =>
+  variance === 0 ? 0 : studentCritical(alpha, df) * Math.sqrt(variance);
 
 /** @type {(change: Pick<Difference, "isLog" | "base">, rule: Rule) => number} */
-const boundOf = ({ isLog, base }, { threshold }) =>
+const thresholdOnScale = ({ isLog, base }, { threshold }) =>
   isLog ? Math.log1p(threshold) : threshold * Math.abs(base);
 
 /**
@@ -37,7 +37,7 @@ function judgeDifference(change, half, rule) {
   const [low, high, bound] = [
     fmin(centre - half, estimate),
     fmax(centre + half, estimate),
-    boundOf(change, rule),
+    thresholdOnScale(change, rule),
   ];
   const [rise, fall] =
     rule.better === "lower" ? ["regressed", "improved"] : ["improved", "regressed"];
@@ -63,18 +63,14 @@ function judgeDifference(change, half, rule) {
  * @param {number} alpha
  * @returns {number}
  */
-function halfOfRounds(variances, rounds, alpha) {
+function welchHalfWidth(variances, rounds, alpha) {
   const known = [0, 1].filter((side) => !Number.isNaN(variances[side]));
   if (known.length === 0) return 0;
   if (known.length === 1)
-    return halfInterval(
-      variances[known[0]] * (1 + 1 / rounds[known[0]]),
-      rounds[known[0]] - 1,
-      alpha,
-    );
+    return halfWidth(variances[known[0]] * (1 + 1 / rounds[known[0]]), rounds[known[0]] - 1, alpha);
   const total = variances[0] / rounds[0] + variances[1] / rounds[1];
   const share = variances[0] / rounds[0] / total;
-  return halfInterval(
+  return halfWidth(
     total,
     1 / (share ** 2 / (rounds[0] - 1) + (1 - share) ** 2 / (rounds[1] - 1)),
     alpha,
@@ -86,31 +82,33 @@ function halfOfRounds(variances, rounds, alpha) {
  * @param {Rule} rule
  * @returns {Judgement}
  */
-function judgeApart(sides, rule) {
-  const [old, fresh] = sides;
-  const alpha = ALPHA / Math.max(rule.family, 1);
+function judgeUnpaired(sides, rule) {
+  const [old, newer] = sides;
+  const alpha = ALPHA / Math.max(rule.comparisonCount, 1);
   const isLog = sides.every(({ log, value }) => Number.isFinite(log.mean) && value > 0);
   const moments = sides.map((side) => (isLog ? side.log : side.linear));
-  const spreads = rule.spreads.map((spread) => spreadOnScale(spread, isLog, old.value));
-  const hasHistory = spreads.every(({ freedom }) => freedom >= AMPLE_FREEDOM);
+  const runVariances = rule.runVariances.map((runVariance) =>
+    runVarianceOnScale(runVariance, isLog, old.value),
+  );
+  const hasHistory = runVariances.every(({ df }) => df >= AMPLE_DF);
   const isSingle =
     moments.every(({ variance }) => Number.isNaN(variance)) &&
-    spreads.every(({ freedom }) => freedom === 0);
-  const estimate = isLog ? Math.log(fresh.value / old.value) : fresh.value - old.value;
+    runVariances.every(({ df }) => df === 0);
+  const estimate = isLog ? Math.log(newer.value / old.value) : newer.value - old.value;
   const halves = sides.map(({ value, rounds }, side) => {
     const skew = moments[side].mean - (isLog ? Math.log(value) : value);
-    const felt = fmax(
+    const robustVariance = fmax(
       moments[side].variance - rounds * fmax(rule.better === "lower" ? skew : -skew, 0) ** 2,
       0,
     );
     const variance = hasHistory
-      ? fmax(spreadExpect(spreads[side], rounds), felt / rounds)
-      : spreadExpect(spreads[side], Infinity);
-    return halfInterval(variance, Math.max(spreads[side].freedom, AMPLE_FREEDOM - 1), alpha);
+      ? fmax(expectedVariance(runVariances[side], rounds), robustVariance / rounds)
+      : expectedVariance(runVariances[side], Infinity);
+    return halfWidth(variance, Math.max(runVariances[side].df, AMPLE_DF - 1), alpha);
   });
   const ofRounds = hasHistory
     ? 0
-    : halfOfRounds(
+    : welchHalfWidth(
         moments.map(({ variance }) => variance),
         sides.map(({ rounds }) => rounds),
         alpha,
@@ -121,7 +119,7 @@ function judgeApart(sides, rule) {
     Math.hypot(ofRounds, ...halves),
     rule,
   );
-  const ratio = old.value === 0 ? judgement.ratio : fresh.value / old.value;
+  const ratio = old.value === 0 ? judgement.ratio : newer.value / old.value;
   if (isSingle)
     return {
       ...judgementOf(judgement.verdict, "single values, judged by the threshold alone"),
@@ -142,20 +140,20 @@ function judgeApart(sides, rule) {
  */
 function judgePairs(pairs, rule) {
   const { isLog, base, kept, sums } = pairs;
-  const alpha = (ALPHA / Math.max(rule.family, 1)) * lookShare(pairs.count);
+  const alpha = (ALPHA / Math.max(rule.comparisonCount, 1)) * lookShare(pairs.count);
   const [ofMedians, ofSums] = [pairs.medians, sums].map(({ mean, variance }) => {
     const judgement = judgeDifference(
       { isLog, base, estimate: mean, centre: mean },
-      kept < 2 ? 0 : halfInterval(variance / kept, kept - 1, alpha),
+      kept < 2 ? 0 : halfWidth(variance / kept, kept - 1, alpha),
       rule,
     );
     return kept < 2 ? { ...judgementOf("inconclusive"), ratio: judgement.ratio } : judgement;
   });
-  const objects =
-    Math.abs(sums.mean) > boundOf(pairs, rule) &&
+  const sumsDisagree =
+    Math.abs(sums.mean) > thresholdOnScale(pairs, rule) &&
     Math.abs(sums.mean) > 3 * Math.sqrt(sums.variance / kept);
   const note = formatCount(pairs.count, "pair");
-  return ofMedians.verdict === "unchanged" && objects
+  return ofMedians.verdict === "unchanged" && sumsDisagree
     ? {
         ...ofSums,
         note: `${note}; most samples are unchanged, and this is the ratio of their sums`,

@@ -1,15 +1,15 @@
 /* The view of one benchmark: its controls, and a panel for each context. */
 
-const MOST_CURVES = 12;
+const MAX_CURVES = 12;
 const AXIS_PREFIX = "axis:";
 
 /**
- * @param {Line[]} lines
+ * @param {Series[]} seriesList
  * @returns {Map<string, string[]>} the values of each axis
  */
-function axesOf(lines) {
+function axesOf(seriesList) {
   const pairs = Map.groupBy(
-    lines.flatMap(({ params }) => Object.entries(params)),
+    seriesList.flatMap(({ params }) => Object.entries(params)),
     ([axis]) => axis,
   );
   return new Map(
@@ -18,17 +18,17 @@ function axesOf(lines) {
 }
 
 /**
- * @param {Line[]} lines
+ * @param {Series[]} seriesList
  * @param {URLSearchParams} query whose `cell` is short for hiding all other values
  * @returns {Set<string>} "axis=value"
  */
-function hiddenValues(lines, query) {
-  const only = lines.find(({ cell }) => cell === query.get("cell"));
+function hiddenValues(seriesList, query) {
+  const only = seriesList.find(({ cell }) => cell === query.get("cell"));
   if (!only) return new Set(query.getAll("hide"));
   return new Set(
-    [...axesOf(lines)].flatMap(([axis, values]) =>
+    [...axesOf(seriesList)].flatMap(([axis, values]) =>
       values
-        .filter((value) => value !== valueOn(only.params, axis))
+        .filter((value) => value !== axisValue(only.params, axis))
         .map((value) => `${axis}=${value}`),
     ),
   );
@@ -40,23 +40,23 @@ function hiddenValues(lines, query) {
  * @returns {HTMLElement[]}
  */
 function axisToggles(axes, hidden) {
-  return [...axes].map(([axis, values], place) => {
+  return [...axes].map(([axis, values], index) => {
     const pairs = values.map((value) => `${axis}=${value}`);
     const others = [...hidden].filter((pair) => !pairs.includes(pair));
     const toggles = pairs.map((pair, i) => {
       const hide = hidden.has(pair)
         ? [...hidden].filter((other) => other !== pair)
         : [...hidden, pair];
-      return toggle(`value-${place}-${i}`, values[i] || '""', !hidden.has(pair), {
+      return toggle(`value-${index}-${i}`, values[i] || '""', !hidden.has(pair), {
         cell: null,
         hide,
       });
     });
-    const isWhole = others.length === hidden.size;
-    const all = button(isWhole ? "none" : "all", () =>
-      go({ cell: null, hide: isWhole ? [...others, ...pairs] : others }),
+    const areAllShown = others.length === hidden.size;
+    const all = button(areAllShown ? "none" : "all", () =>
+      navigate({ cell: null, hide: areAllShown ? [...others, ...pairs] : others }),
     );
-    fill(all, { id: `values-${place}`, class: "quiet" }, []);
+    populate(all, { id: `values-${index}`, class: "quiet" }, []);
     return html(
       "div",
       { class: "toolbar", role: "group", "aria-label": axis },
@@ -68,33 +68,36 @@ function axisToggles(axes, hidden) {
 }
 
 /**
- * @param {Scene} scene
- * @param {Line[]} lines
- * @param {{axis: ?string, isMixed: boolean, styles: Map<string, number>}} layout `styles` are shared by the panels
- * @returns {Trace[]} those of the first MOST_CURVES curves
+ * @param {PlotScope} scope
+ * @param {Series[]} seriesList
+ * @param {{axis: ?string, isCombined: boolean, styles: Map<string, number>}} layout `styles` are shared by the panels
+ * @returns {PlottedSeries[]} those of the first MAX_CURVES curves
  */
-function tracesOf({ site, commits, base }, lines, { axis, isMixed, styles }) {
-  const shown = new Set(commits.map(({ moment }) => moment));
-  const curves = Map.groupBy(lines, (line) => {
+function choosePlottedSeries({ site, commits, base }, seriesList, { axis, isCombined, styles }) {
+  const shown = new Set(commits.map(({ position }) => position));
+  const curves = Map.groupBy(seriesList, (series) => {
     const params = Object.fromEntries(
-      Object.entries(line.params).filter(([name]) => name !== axis),
+      Object.entries(series.params).filter(([name]) => name !== axis),
     );
-    return [formatParams(params), isMixed ? contextName(site, line.context) : ""]
+    return [formatParams(params), isCombined ? contextName(site, series.context) : ""]
       .filter(Boolean)
       .join(" · ");
   });
   return [...curves]
-    .slice(0, MOST_CURVES)
+    .slice(0, MAX_CURVES)
     .flatMap(([label, ofCurve]) =>
-      ofCurve.map((line) => {
-        const all = line.points();
-        const points = all.filter(({ moment }) => shown.has(moment));
-        const valued = base ? all.filter(({ value }) => value) : [];
+      ofCurve.map((series) => {
+        const all = series.points();
+        const points = all.filter(({ position }) => shown.has(position));
+        const withValues = base ? all.filter(({ value }) => value) : [];
         const scale =
-          (valued.findLast(({ moment }) => moment <= (base?.moment ?? 0)) ?? valued[0])?.value ?? 1;
+          (
+            withValues.findLast(({ position }) => position <= (base?.position ?? 0)) ??
+            withValues[0]
+          )?.value ?? 1;
         styles.set(label, styles.get(label) ?? styles.size);
         return {
-          line,
+          series,
           label,
           style: styles.get(label) ?? 0,
           points: axis === null ? points : points.slice(-1),
@@ -106,117 +109,130 @@ function tracesOf({ site, commits, base }, lines, { axis, isMixed, styles }) {
 }
 
 /**
- * @param {Scene} scene
- * @param {Trace[]} traces
- * @param {boolean} isMixed whether they are of several contexts
+ * @param {PlotScope} scope
+ * @param {PlottedSeries[]} plottedList
+ * @param {boolean} isCombined whether they are of several contexts
  * @returns {HTMLElement}
  */
-function legend({ site, benchmark }, traces, isMixed) {
-  const last = (/** @type {Trace} */ { points }) => points[points.length - 1];
-  /** @param {Trace} trace */
-  const latest = (trace) => {
-    const { moment, value, state } = last(trace);
+function legendTable({ site, benchmark }, plottedList, isCombined) {
+  const last = (/** @type {PlottedSeries} */ { points }) => points[points.length - 1];
+  /** @param {PlottedSeries} plotted */
+  const latest = (plotted) => {
+    const { position, value, state } = last(plotted);
     return html(
       "a",
-      { href: addressWith(pointSettings(trace.line, moment, site)) },
-      reading(value, trace.line.unit, state),
+      { href: urlWith(pointQuery(plotted.series, position, site)) },
+      valueOrStatus(value, plotted.series.unit, state),
     );
   };
-  /** @param {Trace} trace */
-  const precision = (trace) => {
-    const { value, low, high } = last(trace);
+  /** @param {PlottedSeries} plotted */
+  const precision = (plotted) => {
+    const { value, low, high } = last(plotted);
     return low <= high && value ? `±${(Math.abs((high - low) / value) * 50).toFixed(1)}%` : "";
   };
   const branch = chosenBranch(site);
   return table(
-    traces,
+    plottedList,
     [
       {
         title: "cell",
-        kind: "name",
-        cell: ({ style, line }) =>
+        classes: "name",
+        cell: ({ style, series }) =>
           html(
             "span",
             {},
             swatch(style),
-            [line.cell, isMixed ? contextName(site, line.context) : ""]
+            [series.cell, isCombined ? contextName(site, series.context) : ""]
               .filter(Boolean)
               .join(" · ") || benchmark,
           ),
       },
-      { title: "latest", kind: "number", cell: latest },
-      { title: "precision", kind: "number wide", cell: precision, isMoot: !traces.some(precision) },
+      { title: "latest", classes: "number", cell: latest },
+      {
+        title: "precision",
+        classes: "number wide",
+        cell: precision,
+        isHidden: !plottedList.some(precision),
+      },
       {
         title: "check or reason",
-        kind: "text wide",
-        cell: (trace) => last(trace).state.reason ?? last(trace).state.qualification,
+        classes: "text wide",
+        cell: (plotted) => last(plotted).state.reason ?? last(plotted).state.qualification,
       },
       {
         title: "latest step",
-        isMoot: traces[0].line.role !== "primary",
-        cell: ({ line }) =>
-          trendLabel(
+        isHidden: plottedList[0].series.role !== "primary",
+        cell: ({ series }) =>
+          latestStepLabel(
             site,
-            line.steps.findLast(({ moment }) => isOnBranch(site, moment, branch)),
+            series.steps.findLast(({ position }) => isOnBranch(site, position, branch)),
           ),
       },
     ],
-    MOST_CURVES,
+    MAX_CURVES,
   );
 }
 
 /**
- * @param {Scene} scene
- * @param {Line[]} lines
+ * @param {PlotScope} scope
+ * @param {Series[]} seriesList
  * @param {URLSearchParams} query
  * @returns {Content[]}
  */
-function panelsOf(scene, lines, query) {
+function panelsOf(scope, seriesList, query) {
   const x = query.get("x") ?? "";
   const axis = x.startsWith(AXIS_PREFIX) ? x.slice(AXIS_PREFIX.length) : null;
-  const layout = { axis, isMixed: query.has("together"), styles: new Map() };
-  const usable = lines
-    .filter(({ params }) => axis === null || valueOn(params, axis) !== undefined)
+  const layout = { axis, isCombined: query.has("together"), styles: new Map() };
+  const usable = seriesList
+    .filter(({ params }) => axis === null || axisValue(params, axis) !== undefined)
     .sort((a, b) => a.context - b.context);
-  const groups = Map.groupBy(usable, ({ context, unit }) => `${layout.isMixed || context} ${unit}`);
+  const groups = Map.groupBy(
+    usable,
+    ({ context, unit }) => `${layout.isCombined || context} ${unit}`,
+  );
   const panels = [...groups.values()].flatMap((group) => {
-    const traces = tracesOf(scene, group, layout);
-    if (traces.length === 0) return [];
-    const { device, machine, environment } = scene.site.contexts[group[0].context];
-    const title = layout.isMixed
+    const plottedList = choosePlottedSeries(scope, group, layout);
+    if (plottedList.length === 0) return [];
+    const { device, machine, environment } = scope.site.contexts[group[0].context];
+    const title = layout.isCombined
       ? "All devices"
       : device === "unknown"
         ? machine
         : `${device} on ${machine}`;
     const plot =
       axis === null
-        ? historyPlot(scene, traces, x === "date")
-        : axisPlot(scene, traces, axis, axesOf(group).get(axis) ?? []);
-    const isCut = plot.curves.length === MOST_CURVES && traces.length < group.length;
+        ? historyPlot(scope, plottedList, x === "date")
+        : axisPlot(scope, plottedList, axis, axesOf(group).get(axis) ?? []);
+    const isTruncated = plot.curves.length === MAX_CURVES && plottedList.length < group.length;
     return card(
       title,
-      aside(
+      faintParagraph(
         [
           `${group[0].metric}, ${group[0].better} is better`,
-          layout.isMixed ? "" : `environment ${environment}`,
+          layout.isCombined ? "" : `environment ${environment}`,
         ]
           .filter(Boolean)
           .join(" · "),
       ),
-      ...figure(plot, `${scene.benchmark}, ${title}`),
-      isCut
+      ...figure(plot, `${scope.benchmark}, ${title}`),
+      isTruncated
         ? html(
             "p",
             { class: "remark" },
-            `These are ${traces.length} of ${group.length} cells. Switch some values off to see the others.`,
+            `These are ${plottedList.length} of ${group.length} cells. Switch some values off to see the others.`,
           )
         : "",
-      legend(scene, traces, layout.isMixed),
+      legendTable(scope, plottedList, layout.isCombined),
     );
   });
   return panels.length > 0
     ? panels
-    : [card("No results", aside("The values, filters and commits chosen leave nothing to draw."))];
+    : [
+        card(
+          "No results",
+          faintParagraph("The values, filters and commits chosen leave nothing to draw."),
+        ),
+      ];
 }
 
 /**
@@ -249,60 +265,62 @@ function viewMenus(site, commits, axes, query) {
       ? menu("at", "to", [["", "latest"], ...choices], { chosen: hashOf("to") })
       : menu("commits", "from", [["", "all"], ...spans], { resets: { to: null } }),
     menu("relative to", "base", [["", "nothing"], ...choices], { chosen: hashOf("base") }),
-    flag("log scale", "log"),
+    flagToggle("log scale", "log"),
   ];
 }
 
 /** @type {View} */
 async function benchmarkView(site, query) {
-  const [name, ...files] = site.benchmarks.find(([own]) => own === query.get("name")) ?? [];
+  const [name, ...files] =
+    site.benchmarks.find(([candidate]) => candidate === query.get("name")) ?? [];
   if (name === undefined)
     throw new Error(
       `There is no benchmark "${query.get("name") ?? ""}". The overview lists them all.`,
     );
-  /** @type {[unknown, ...Sheet[]]} */
-  const [, ...sheets] = await Promise.all([
+  /** @type {[unknown, ...BenchmarkSeries[]]} */
+  const [, ...seriesFiles] = await Promise.all([
     load(document.body.dataset.charts ?? ""),
     ...files.map(load),
   ]);
-  const all = sheets.flatMap(linesOf);
-  const valued = [...Map.groupBy(all, ({ metric }) => metric)].filter(([, ofMetric]) =>
+  const all = seriesFiles.flatMap(unpackSeries);
+  const withValues = [...Map.groupBy(all, ({ metric }) => metric)].filter(([, ofMetric]) =>
     ofMetric.some(hasValues),
   );
-  const metrics = valued.map(([metric]) => metric);
-  const metric = metrics.find((own) => own === query.get("metric")) ?? metrics[0] ?? "time";
-  const [lines, branch, contexts] = [
-    linesOfMetric(all, metric),
+  const metrics = withValues.map(([metric]) => metric);
+  const metric =
+    metrics.find((candidate) => candidate === query.get("metric")) ?? metrics[0] ?? "time";
+  const [seriesList, branch, contexts] = [
+    seriesOfMetric(all, metric),
     chosenBranch(site),
     chosenContexts(site),
   ];
-  const [axes, hidden] = [axesOf(lines), hiddenValues(lines, query)];
+  const [axes, hidden] = [axesOf(seriesList), hiddenValues(seriesList, query)];
   const x = query.get("x") ?? "";
   if (query.has("cell"))
     for (const pair of hidden) if (`${AXIS_PREFIX}${pair}`.startsWith(`${x}=`)) hidden.delete(pair);
-  const shown = lines.filter(
+  const shown = seriesList.filter(
     ({ params, context }) =>
       contexts[context] && !Object.entries(params).some((pair) => hidden.has(pair.join("="))),
   );
 
-  const first = all.reduce((least, { moments }) => Math.min(least, moments[0]), Infinity);
+  const first = all.reduce((min, { moments }) => Math.min(min, moments[0]), Infinity);
   const commits = site.commits.filter(
-    ({ moment }) => moment >= first && isOnBranch(site, moment, branch),
+    ({ position }) => position >= first && isOnBranch(site, position, branch),
   );
   const [from, to, base] = ["from", "to", "base"].map((key) => findCommit(site, query.get(key)));
-  const scene = {
+  const scope = {
     site,
     benchmark: name,
     base,
     commits: commits.filter(
-      ({ moment }) => moment >= (from?.moment ?? 0) && moment <= (to?.moment ?? Infinity),
+      ({ position }) => position >= (from?.position ?? 0) && position <= (to?.position ?? Infinity),
     ),
   };
-  const used = [...new Set(lines.map(({ context }) => site.contexts[context]))];
-  const { boundary, cache, reference, version } = sheets[0].benchmark;
+  const used = [...new Set(seriesList.map(({ context }) => site.contexts[context]))];
+  const { boundary, cache, reference, version } = seriesFiles[0].benchmark;
   return [
     html("h1", {}, name),
-    facts([
+    definitionList([
       ["Timed", boundary],
       ["Caches", cache],
       ["Checked against", reference],
@@ -312,17 +330,17 @@ async function benchmarkView(site, query) {
       menu(
         "metric",
         "metric",
-        metrics.map((own) => [own, own]),
+        metrics.map((candidate) => [candidate, candidate]),
         { chosen: metric, resets: { point: null, of: null } },
       ),
       ...contextMenus(used),
       branchMenu(site),
       ...viewMenus(site, commits, axes, query),
-      used.length > 1 ? flag("one panel", "together") : "",
+      used.length > 1 ? flagToggle("one panel", "together") : "",
     ),
     ...axisToggles(axes, hidden),
-    await pointCard(site, sheets[0].benchmark, lines, query),
-    ...panelsOf(scene, shown, query),
-    aside("Click a point for its samples and provenance. Drag across a history to zoom."),
+    await pointCard(site, seriesFiles[0].benchmark, seriesList, query),
+    ...panelsOf(scope, shown, query),
+    faintParagraph("Click a point for its samples and provenance. Drag across a history to zoom."),
   ];
 }

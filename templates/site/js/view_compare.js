@@ -1,6 +1,6 @@
 /* Two revisions side by side, or two devices or axis values at one. */
 
-/** @typedef {{title: string, menus: Content[], matches: Match[], remarks: string[]}} Pairing */
+/** @typedef {{title: string, menus: Content[], matches: Match[], remarks: string[]}} Comparison */
 
 /**
  * @param {Site} site
@@ -19,12 +19,12 @@ function revisionChoices(site, runs) {
  * @param {Site} site
  * @param {Choices} choices
  * @param {string} name
- * @returns {string} the whole name of the revision
+ * @returns {string} the fullName name of the revision
  */
 function resolveRevision(site, choices, name) {
-  const whole = choices.some(([own]) => own === name) ? name : findCommit(site, name)?.hash;
-  if (!whole) throw new Error(`There are no results for "${name}".`);
-  return whole;
+  const fullName = choices.some(([value]) => value === name) ? name : findCommit(site, name)?.hash;
+  if (!fullName) throw new Error(`There are no results for "${name}".`);
+  return fullName;
 }
 
 /**
@@ -32,30 +32,30 @@ function resolveRevision(site, choices, name) {
  * @param {Run[]} runs
  * @param {Choices} choices
  * @param {string} revision the new one
- * @returns {Promise<Pairing>}
+ * @returns {Promise<Comparison>}
  */
-async function pairRevisions(site, runs, choices, revision) {
-  const [own, contexts] = [runsOfRevision(runs, revision), new Set()];
-  for (const { context } of own) contexts.add(context);
+async function compareRevisions(site, runs, choices, revision) {
+  const [newRuns, contexts] = [runsOfRevision(runs, revision), new Set()];
+  for (const { context } of newRuns) contexts.add(context);
   const measured = new Set(
     runs.flatMap(({ commit, context, diff }) => (contexts.has(context) && !diff ? commit : [])),
   );
-  const commit = findCommit(site, own[0]?.commit);
+  const commit = findCommit(site, newRuns[0]?.commit);
   const earlier = site.commits.findLast(
-    ({ hash, moment }) =>
+    ({ hash, position }) =>
       measured.has(hash) &&
       hash !== revision &&
-      (!commit || (moment <= commit.moment && isOnBranch(site, moment, commit.branch))),
+      (!commit || (position <= commit.position && isOnBranch(site, position, commit.branch))),
   );
   const old = resolveRevision(
     site,
     choices,
-    here().query.get("old") ?? site.compared[0] ?? earlier?.hash ?? revision,
+    currentUrl().query.get("old") ?? site.compared[0] ?? earlier?.hash ?? revision,
   );
-  const [from, to] = [findCommit(site, old)?.moment ?? NaN, commit?.moment ?? NaN];
+  const [from, to] = [findCommit(site, old)?.position ?? NaN, commit?.position ?? NaN];
   const changes = site.changes.filter(
-    ({ moment, context }) =>
-      contexts.has(context) && moment > Math.min(from, to) && moment <= Math.max(from, to),
+    ({ position, context }) =>
+      contexts.has(context) && position > Math.min(from, to) && position <= Math.max(from, to),
   );
   return {
     title: `${formatHash(old)} to ${formatHash(revision)}`,
@@ -63,7 +63,7 @@ async function pairRevisions(site, runs, choices, revision) {
       menu("old", "old", choices, { chosen: old }),
       menu("new", "new", choices, { chosen: revision, resets: { old } }),
     ],
-    matches: await matchRevisions(site, runsOfRevision(runs, old), own),
+    matches: await matchRevisions(site, runsOfRevision(runs, old), newRuns),
     remarks: [...new Set(changes.flatMap(({ sentences }) => sentences))]
       .slice(0, 5)
       .map((sentence) => `Between them, ${sentence}.`),
@@ -84,12 +84,15 @@ function valuesAcross(site, results, across) {
  * @param {Site} site
  * @param {Result[]} results of one revision
  * @param {string} across
- * @returns {Pairing}
+ * @returns {Comparison}
  */
-function pairAcross(site, results, across) {
+function compareAcross(site, results, across) {
   const values = valuesAcross(site, results, across);
-  const first = here().query.get("a") ?? values[0];
-  const sides = [first, here().query.get("b") ?? values.find((value) => value !== first) ?? first];
+  const first = currentUrl().query.get("a") ?? values[0];
+  const sides = [
+    first,
+    currentUrl().query.get("b") ?? values.find((value) => value !== first) ?? first,
+  ];
   /** @type {Choices} */
   const choices = values.map((value) => [value, value]);
   const isHardware = across === "device" || across === "machine";
@@ -112,12 +115,16 @@ function pairAcross(site, results, across) {
 async function compareView(site, query) {
   const runs = await loadRuns(site);
   const choices = revisionChoices(site, runs);
-  const main =
+  const newestOnBranch =
     choices.find(([hash]) => findCommit(site, hash)?.branch === chosenBranch(site)) ?? choices[0];
-  if (!main) throw new Error("There are no results to compare.");
-  const revision = resolveRevision(site, choices, query.get("new") ?? site.compared[1] ?? main[0]);
+  if (!newestOnBranch) throw new Error("There are no results to compare.");
+  const revision = resolveRevision(
+    site,
+    choices,
+    query.get("new") ?? site.compared[1] ?? newestOnBranch[0],
+  );
   const [across, contexts] = [query.get("across"), chosenContexts(site)];
-  const results = await loadStanding(
+  const results = await loadCurrentResults(
     site,
     runsOfRevision(runs, revision).filter(({ context }) => contexts[context]),
   );
@@ -125,17 +132,19 @@ async function compareView(site, query) {
     results.flatMap(({ params }) => Object.keys(params).map((axis) => AXIS_PREFIX + axis)),
   );
   /** @type {Choices} */
-  const ways = [...CONTEXT_PARTS, ...axes]
-    .filter((way) => way === across || valuesAcross(site, results, way).length > 1)
-    .map((way) => [way, `by ${way.replace(AXIS_PREFIX, "")}`]);
+  const dimensions = [...CONTEXT_PARTS, ...axes]
+    .filter(
+      (dimension) => dimension === across || valuesAcross(site, results, dimension).length > 1,
+    )
+    .map((dimension) => [dimension, `by ${dimension.replace(AXIS_PREFIX, "")}`]);
   const { title, menus, matches, remarks } = across
-    ? pairAcross(site, results, across)
-    : await pairRevisions(site, runs, choices, revision);
+    ? compareAcross(site, results, across)
+    : await compareRevisions(site, runs, choices, revision);
   const all = await judgeMatches(site, runs, matches, Boolean(across));
 
-  /** @param {Sieve} passes */
-  const draw = (passes) => {
-    const rows = all.filter(passes);
+  /** @param {ItemFilter} isIncluded */
+  const draw = (isIncluded) => {
+    const rows = all.filter(isIncluded);
     const groups = Map.groupBy(rows, ({ verdict }) => verdict);
     const counts = [...VERDICTS.keys()].flatMap((verdict) =>
       groups.has(verdict) ? verdictLabel(verdict, `${groups.get(verdict)?.length} ${verdict}`) : [],
@@ -152,21 +161,25 @@ async function compareView(site, query) {
         title,
         html("p", { class: "keys" }, ...counts),
         ...remarks.map((remark) => html("p", { class: "remark" }, `◆ ${remark}`)),
-        ...(shown.length > 0 ? ratioTable(site, shown, title) : [aside("Nothing here matches.")]),
+        ...(shown.length > 0
+          ? ratioTable(site, shown, title)
+          : [faintParagraph("Nothing here matches.")]),
       ),
     ];
   };
   return [
     html("h1", {}, "Compare"),
-    aside(
+    faintParagraph(
       "Each ratio is new over old. The intervals hold together at 95%.",
       html("span", { class: "wide" }, " The grey band is the threshold."),
     ),
     controlBar(
-      menu("compare", "across", [["", "two revisions"], ...ways], { resets: { a: null, b: null } }),
+      menu("compare", "across", [["", "two revisions"], ...dimensions], {
+        resets: { a: null, b: null },
+      }),
       across ? menu("at", "new", choices, { chosen: revision }) : "",
       ...menus,
     ),
-    ...searchable(site, draw, flag("only changed", "changed")),
+    ...searchableSection(site, draw, flagToggle("only changed", "changed")),
   ];
 }

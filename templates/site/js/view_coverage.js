@@ -1,22 +1,23 @@
 /* Cells against devices: what each gave at its latest commit. */
 
 /**
- * @param {Latest | undefined} latest
+ * @param {LatestResult | undefined} latest
  * @returns {Content}
  */
 function coverageEntry(latest) {
   if (!latest) return html("span", { class: "faint" }, "not run");
   const detail =
-    latest.reason ?? (latest.value === null ? "" : reading(latest.value, latest.unit, latest));
+    latest.reason ??
+    (latest.value === null ? "" : valueOrStatus(latest.value, latest.unit, latest));
   return html("span", {}, statusLabel(latest.status), html("small", {}, detail));
 }
 
 /** @type {View} */
 async function coverageView(site, query) {
   const latest = (await loadLatest(site)).filter(({ isStale }) => !isStale);
-  /** @param {Sieve} passes */
-  const draw = (passes) => {
-    const rows = latest.filter(passes);
+  /** @param {ItemFilter} isIncluded */
+  const draw = (isIncluded) => {
+    const rows = latest.filter(isIncluded);
     const contexts = [...new Set(rows.map(({ context }) => context))].sort((a, b) => a - b);
     const all = [
       ...Map.groupBy(rows, ({ benchmark, params }) => JSON.stringify([benchmark, params])).values(),
@@ -28,9 +29,12 @@ async function coverageView(site, query) {
     );
     if (cells.length === 0)
       return [
-        card("No cells", aside(all.length > 0 ? "Every cell is ok." : "Nothing here matches.")),
+        card(
+          "No cells",
+          faintParagraph(all.length > 0 ? "Every cell is ok." : "Nothing here matches."),
+        ),
       ];
-    /** @type {(cell: Latest[], context: number) => Latest | undefined} */
+    /** @type {(cell: LatestResult[], context: number) => LatestResult | undefined} */
     const on = (cell, context) => cell.find((row) => row.context === context);
     const columns = contexts.map((context) => {
       const statuses = Map.groupBy(
@@ -41,8 +45,8 @@ async function coverageView(site, query) {
       const title = html("span", {}, contextName(site, context), html("small", {}, counts));
       return {
         title,
-        kind: "text",
-        cell: (/** @type {Latest[]} */ cell) => coverageEntry(on(cell, context)),
+        classes: "text",
+        cell: (/** @type {LatestResult[]} */ cell) => coverageEntry(on(cell, context)),
       };
     });
     return [
@@ -51,7 +55,7 @@ async function coverageView(site, query) {
         table(cells, [
           {
             title: "cell",
-            kind: "name",
+            classes: "name",
             cell: ([{ benchmark, params }]) => cellLink(site, { benchmark, params }),
           },
           ...columns,
@@ -61,7 +65,12 @@ async function coverageView(site, query) {
   };
   return [
     html("h1", {}, "Coverage"),
-    aside("What each cell gave on each device, the last time that it was run."),
-    ...searchable(site, draw, branchMenu(site), flag("only skipped and broken", "problems")),
+    faintParagraph("What each cell gave on each device, the last time that it was run."),
+    ...searchableSection(
+      site,
+      draw,
+      branchMenu(site),
+      flagToggle("only skipped and broken", "problems"),
+    ),
   ];
 }

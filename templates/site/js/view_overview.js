@@ -1,11 +1,11 @@
 /* The first view: what needs attention, then every series in a line. */
 
 /**
- * @typedef {[Params, number, string, string, number, ?number, string, ?string, number, string, PackedStep?]} PackedLatest
- * @typedef {Awaited<ReturnType<typeof loadLatest>>[number]} Latest
+ * @typedef {[Params, number, string, string, number, ?number, string, ?string, number, string, PackedStep?]} PackedLatestResult
+ * @typedef {Awaited<ReturnType<typeof loadLatest>>[number]} LatestResult
  */
 
-const OVERVIEW_EVENTS = 4;
+const OVERVIEW_GROUPS = 4;
 
 /**
  * The latest result of each series of the chosen branch. It is stale when its benchmark has been
@@ -14,20 +14,20 @@ const OVERVIEW_EVENTS = 4;
  */
 async function loadLatest(site) {
   const branch = site.branches[chosenBranch(site)];
-  /** @type {[string, PackedLatest[]][]} */
-  const sheets = branch ? await load(branch.overview) : [];
-  return sheets.flatMap(([benchmark, rows]) => {
+  /** @type {[string, PackedLatestResult[]][]} */
+  const benchmarks = branch ? await load(branch.overview) : [];
+  return benchmarks.flatMap(([benchmark, rows]) => {
     /** @type {number[]} */
     const newest = [];
-    for (const [, context, , , moment] of rows)
-      newest[context] = Math.max(newest[context] ?? 0, moment);
+    for (const [, context, , , position] of rows)
+      newest[context] = Math.max(newest[context] ?? 0, position);
     return rows.map(
       ([
         params,
         context,
         metric,
         unit,
-        moment,
+        position,
         value,
         status,
         reason,
@@ -40,21 +40,21 @@ async function loadLatest(site) {
         context,
         metric,
         unit,
-        moment,
+        position,
         value,
         status,
         reason,
         spark,
         qualification: isUnqualified ? "unqualified" : "",
         step: step && unpackStep(step),
-        isStale: moment < newest[context],
+        isStale: position < newest[context],
       }),
     );
   });
 }
 
 /**
- * @param {Latest} latest whose `spark` has a letter for each height, "!" for a failure and "-" for a gap
+ * @param {LatestResult} latest whose `spark` has a letter for each height, "!" for a failure and "-" for a gap
  * @returns {SVGElement}
  */
 function sparkline({ spark, step }) {
@@ -68,10 +68,10 @@ function sparkline({ spark, step }) {
     if (mark === "!") crosses += `M${x(i) - 2} ${height - 7}l4 4m0-4l-4 4`;
     move = level < 0;
   }
-  const tone = step?.fate === "standing" ? stepTone(step) : "";
+  const colourClass = step?.status === "standing" ? stepColourClass(step) : "";
   return svg(
     "svg",
-    { class: `spark ${tone}`, viewBox: `0 0 ${width} ${height}`, "aria-hidden": true },
+    { class: `spark ${colourClass}`, viewBox: `0 0 ${width} ${height}`, "aria-hidden": true },
     svg("path", { d: line }),
     svg("path", { d: crosses, class: "bad" }),
   );
@@ -79,7 +79,7 @@ function sparkline({ spark, step }) {
 
 /**
  * @param {Site} site
- * @param {Latest[]} broken
+ * @param {LatestResult[]} broken
  * @returns {HTMLElement}
  */
 function brokenCard(site, broken) {
@@ -88,15 +88,15 @@ function brokenCard(site, broken) {
     table(
       broken,
       [
-        { title: "cell", kind: "name", cell: (row) => cellLink(site, row) },
+        { title: "cell", classes: "name", cell: (row) => cellLink(site, row) },
         contextColumn(site),
         { title: "status", cell: ({ status }) => statusLabel(status) },
         {
           title: "as of",
-          kind: "wide",
-          cell: ({ moment }) => commitLink(site, site.commits[moment].hash),
+          classes: "wide",
+          cell: ({ position }) => commitLink(site, site.commits[position].hash),
         },
-        { title: "reason", kind: "text", cell: ({ reason }) => reason ?? "" },
+        { title: "reason", classes: "text", cell: ({ reason }) => reason ?? "" },
       ],
       5,
     ),
@@ -105,27 +105,27 @@ function brokenCard(site, broken) {
 
 /**
  * @param {Site} site
- * @param {Latest[]} rows
+ * @param {LatestResult[]} rows
  * @returns {HTMLElement}
  */
 function latestCard(site, rows) {
-  if (rows.length === 0) return card("All benchmarks", aside("Nothing here matches."));
-  /** @param {Latest} row */
+  if (rows.length === 0) return card("All benchmarks", faintParagraph("Nothing here matches."));
+  /** @param {LatestResult} row */
   const latest = (row) =>
     html(
       "span",
       {},
-      reading(row.value, row.unit, row),
-      row.isStale ? html("small", {}, `as of ${formatHash(site.commits[row.moment].hash)}`) : "",
+      valueOrStatus(row.value, row.unit, row),
+      row.isStale ? html("small", {}, `as of ${formatHash(site.commits[row.position].hash)}`) : "",
     );
   return card(
     "All benchmarks",
     table(rows, [
-      { title: "cell", kind: "name", cell: (row) => cellLink(site, row) },
+      { title: "cell", classes: "name", cell: (row) => cellLink(site, row) },
       contextColumn(site),
-      { title: "latest", kind: "number", cell: latest },
+      { title: "latest", classes: "number", cell: latest },
       { title: "history", cell: sparkline },
-      { title: "latest step", kind: "wide", cell: ({ step }) => trendLabel(site, step) },
+      { title: "latest step", classes: "wide", cell: ({ step }) => latestStepLabel(site, step) },
     ]),
   );
 }
@@ -134,15 +134,15 @@ function latestCard(site, rows) {
  * @param {string} href
  * @param {number} count
  * @param {string} noun
- * @param {string} tone for a count above zero
+ * @param {string} colourClass for a count above zero
  * @returns {HTMLElement}
  */
-function tile(href, count, noun, tone) {
+function tile(href, count, noun, colourClass) {
   const [number, ...words] = formatCount(count, noun).split(" ");
   return html(
     "a",
     { href },
-    html("strong", { class: count > 0 ? tone : "" }, number),
+    html("strong", { class: count > 0 ? colourClass : "" }, number),
     " ",
     words.join(" "),
   );
@@ -154,13 +154,13 @@ function tile(href, count, noun, tone) {
  */
 function latestCommitLine(site) {
   const branch = chosenBranch(site);
-  const commits = site.commits.filter(({ moment }) => isOnBranch(site, moment, branch));
+  const commits = site.commits.filter(({ position }) => isOnBranch(site, position, branch));
   const last = commits.at(-1);
-  if (!last) return aside("No commit of this branch has been measured.");
+  if (!last) return faintParagraph("No commit of this branch has been measured.");
   const unbuilt = last.unbuilt.map((where) =>
     html("span", { class: "bad" }, ` ✕ It did not build on ${where}.`),
   );
-  return aside(
+  return faintParagraph(
     `${formatCount(commits.length, "commit")} measured, up to `,
     commitLink(site, last.hash),
     ` of ${formatDay(last.date)}.`,
@@ -170,41 +170,43 @@ function latestCommitLine(site) {
 
 /** @type {View} */
 async function overviewView(site) {
-  const [latest, standing] = await Promise.all([
+  const [latest, standingGroups] = await Promise.all([
     loadLatest(site),
-    loadEvents(site, site.files.standing),
+    loadChangeGroups(site, site.files.standing),
   ]);
-  /** @param {Sieve} passes */
-  const draw = (passes) => {
-    const rows = latest.filter(passes);
-    const events = siftEvents(
-      standing,
-      (step) => passes(step) && ["standing", "unconfirmed"].includes(step.fate),
+  /** @param {ItemFilter} isIncluded */
+  const draw = (isIncluded) => {
+    const rows = latest.filter(isIncluded);
+    const groups = filterChangeGroups(
+      standingGroups,
+      (step) => isIncluded(step) && ["standing", "unconfirmed"].includes(step.status),
     );
     const broken = rows.filter(
       ({ status, isStale, metric }) => isFailure(status) && !isStale && metric === "time",
     );
-    const href = addressOf("/regressions", { q: here().query.get("q") });
+    const href = urlOfView("/regressions", { q: currentUrl().query.get("q") });
     const tiles = html(
       "div",
       { class: "tiles" },
       tile(
         href,
-        events.filter(({ steps }) => steps[0].fate === "standing").length,
+        groups.filter(({ steps }) => steps[0].status === "standing").length,
         "standing regression",
         "bad",
       ),
-      tile(addressOf("/coverage", { problems: "1" }), broken.length, "broken cell", "bad"),
-      tile(addressOf("/coverage"), rows.length, "series", ""),
+      tile(urlOfView("/coverage", { problems: "1" }), broken.length, "broken cell", "bad"),
+      tile(urlOfView("/coverage"), rows.length, "series", ""),
     );
     const rest =
-      events.length > OVERVIEW_EVENTS
-        ? html("a", { href }, `All ${events.length} commits with regressions`)
+      groups.length > OVERVIEW_GROUPS
+        ? html("a", { href }, `All ${groups.length} commits with regressions`)
         : "";
-    const articles = events.slice(0, OVERVIEW_EVENTS).map((event) => eventArticle(site, event, 3));
+    const articles = groups
+      .slice(0, OVERVIEW_GROUPS)
+      .map((group) => changeGroupArticle(site, group, 3));
     return [
       tiles,
-      events.length > 0 ? card("Standing regressions", ...articles, rest) : "",
+      groups.length > 0 ? card("Standing regressions", ...articles, rest) : "",
       broken.length > 0 ? brokenCard(site, broken) : "",
       latestCard(site, rows),
     ];
@@ -212,6 +214,6 @@ async function overviewView(site) {
   return [
     html("h1", {}, "Overview"),
     latestCommitLine(site),
-    ...searchable(site, draw, branchMenu(site)),
+    ...searchableSection(site, draw, branchMenu(site)),
   ];
 }

@@ -1,7 +1,7 @@
 /* Events, each the steps of many series at one commit, and the view that lists them all. */
 
 /**
- * @typedef {object} PackedEvent
+ * @typedef {object} PackedChangeGroup
  * @property {number} moment
  * @property {number} previous
  * @property {number} gap the commits between those two, or -1
@@ -11,24 +11,28 @@
  * @property {string[]} changes
  * @property {[string, Params, number, string, string, number, ?number, PackedStep][]} steps
  *
- * @typedef {Awaited<ReturnType<typeof loadEvents>>[number]} Happening
+ * @typedef {Awaited<ReturnType<typeof loadChangeGroups>>[number]} ChangeGroup
  */
 
-const EVENTS_AT_ONCE = 20;
+const GROUPS_AT_ONCE = 20;
 
 /**
  * @param {Site} site
  * @param {string} file
  */
-async function loadEvents(site, file) {
-  /** @type {PackedEvent[]} */
-  const events = await load(file);
+async function loadChangeGroups(site, file) {
+  /** @type {PackedChangeGroup[]} */
+  const groups = await load(file);
   const branch = chosenBranch(site);
-  return events
-    .filter(({ moment }) => isOnBranch(site, moment, branch))
-    .map((event) => ({
-      ...event,
-      steps: event.steps.map(([benchmark, params, context, metric, unit, since, fixed, step]) => ({
+  return groups
+    .filter((group) => isOnBranch(site, group.moment, branch))
+    .map((group) => ({
+      position: group.moment,
+      previousPosition: group.previous,
+      gap: group.gap,
+      note: group.note,
+      changes: group.changes,
+      steps: group.steps.map(([benchmark, params, context, metric, unit, since, fixed, step]) => ({
         benchmark,
         params,
         context,
@@ -42,114 +46,114 @@ async function loadEvents(site, file) {
 }
 
 /**
- * @param {Happening[]} events
- * @param {(step: Happening["steps"][number]) => boolean} passes
- * @returns {Happening[]}
+ * @param {ChangeGroup[]} groups
+ * @param {(step: ChangeGroup["steps"][number]) => boolean} isIncluded
+ * @returns {ChangeGroup[]}
  */
-function siftEvents(events, passes) {
-  return events
-    .map((event) => ({ ...event, steps: event.steps.filter(passes) }))
+function filterChangeGroups(groups, isIncluded) {
+  return groups
+    .map((group) => ({ ...group, steps: group.steps.filter(isIncluded) }))
     .filter(({ steps }) => steps.length > 0);
 }
 
 /**
  * @param {Site} site
- * @param {Happening} event
+ * @param {ChangeGroup} group
  * @returns {HTMLElement}
  */
-function eventHeading(site, event) {
-  const [commit, previous] = [site.commits[event.moment], site.commits[event.previous]];
-  const [worst] = event.steps;
-  const range = event.gap === 0 ? [] : [commitLink(site, previous.hash), ".."];
-  const size = stepPhrase(worst, event.steps.length > 1 ? "up to " : "");
-  const count = event.steps.length > 1 ? ` in ${event.steps.length} series` : "";
-  const fate = worst.fate === "standing" ? "" : html("span", { class: "badge" }, worst.fate);
+function changeGroupHeading(site, group) {
+  const [commit, previous] = [site.commits[group.position], site.commits[group.previousPosition]];
+  const [worst] = group.steps;
+  const range = group.gap === 0 ? [] : [commitLink(site, previous.hash), ".."];
+  const size = formatStepChange(worst, group.steps.length > 1 ? "up to " : "");
+  const count = group.steps.length > 1 ? ` in ${group.steps.length} series` : "";
+  const badge = worst.status === "standing" ? "" : html("span", { class: "badge" }, worst.status);
   return html(
     "h3",
     {},
-    html("span", { class: stepTone(worst) }, size),
+    html("span", { class: stepColourClass(worst) }, size),
     `${count} at `,
     ...range,
     commitLink(site, commit.hash),
     " ",
-    fate,
+    badge,
   );
 }
 
 /**
  * @param {Site} site
- * @param {Happening} event
- * @param {number} brief the steps to show at first
+ * @param {ChangeGroup} group
+ * @param {number} initialRows the steps to show at first
  * @returns {HTMLElement}
  */
-function eventArticle(site, event, brief) {
-  const [commit, previous] = [site.commits[event.moment], site.commits[event.previous]];
+function changeGroupArticle(site, group, initialRows) {
+  const [commit, previous] = [site.commits[group.position], site.commits[group.previousPosition]];
   const about = [
     formatDay(commit.date),
     commit.subject,
-    event.gap > 0 ? `one of ${event.gap + 1} commits` : "",
+    group.gap > 0 ? `one of ${group.gap + 1} commits` : "",
   ];
   const compare = html(
     "a",
-    { href: addressOf("/compare", { old: previous.hash, new: commit.hash }) },
+    { href: urlOfView("/compare", { old: previous.hash, new: commit.hash }) },
     "compare",
   );
   const steps = table(
-    event.steps,
+    group.steps,
     [
-      { title: "cell", kind: "name", cell: (step) => cellLink(site, step, true) },
+      { title: "cell", classes: "name", cell: (step) => cellLink(site, step, true) },
       contextColumn(site),
       {
         title: "before",
-        kind: "number wide",
+        classes: "number wide",
         cell: ({ before, unit }) => formatValue(before, unit),
       },
-      { title: "after", kind: "number", cell: ({ after, unit }) => formatValue(after, unit) },
+      { title: "after", classes: "number", cell: ({ after, unit }) => formatValue(after, unit) },
       {
         title: "ratio",
-        kind: "number",
-        cell: (step) => html("span", { class: stepTone(step) }, stepSize(step)),
+        classes: "number",
+        cell: (step) => html("span", { class: stepColourClass(step) }, formatStepRatio(step)),
       },
       {
         title: "95% interval",
-        kind: "number wide",
-        cell: ({ low, high }) => formatRatios(low, high),
+        classes: "number wide",
+        cell: ({ low, high }) => formatRatioInterval(low, high),
       },
       {
         title: "since",
-        kind: "number wide",
+        classes: "number wide",
         cell: ({ since, fixed }) =>
           fixed === null
             ? formatCount(since, "result")
             : `undone at ${formatHash(site.commits[fixed].hash)}`,
       },
     ],
-    brief,
+    initialRows,
   );
   return html(
     "article",
     {},
-    eventHeading(site, event),
-    aside(`${about.filter(Boolean).join(" · ")} · `, compare),
-    ...event.changes.map((change) =>
+    changeGroupHeading(site, group),
+    faintParagraph(`${about.filter(Boolean).join(" · ")} · `, compare),
+    ...group.changes.map((change) =>
       html("p", { class: "remark" }, `◆ It may not be the code: ${change}.`),
     ),
-    event.note ? html("p", { class: "remark" }, `Accepted: ${event.note}`) : "",
+    group.note ? html("p", { class: "remark" }, `Accepted: ${group.note}`) : "",
     steps,
   );
 }
 
 /**
  * @param {Site} site
- * @param {Happening[]} events
+ * @param {ChangeGroup[]} groups
  * @returns {HTMLElement}
  */
-function eventList(site, events) {
+function changeGroupList(site, groups) {
   const list = html("div", {});
   const more = button("Show more", () => {
-    const next = events.slice(list.childElementCount, list.childElementCount + EVENTS_AT_ONCE);
-    list.append(...next.map((event) => eventArticle(site, event, 5)));
-    more.hidden = list.childElementCount === events.length;
+    const next = groups.slice(list.childElementCount, list.childElementCount + GROUPS_AT_ONCE);
+    list.append(...next.map((group) => changeGroupArticle(site, group, 5)));
+    more.hidden = list.childElementCount === groups.length;
   });
   more.click();
   return html("div", {}, list, more);
@@ -157,10 +161,10 @@ function eventList(site, events) {
 
 /**
  * @param {Site} site
- * @param {Happening[]} events
+ * @param {ChangeGroup[]} groups
  */
-function downloadEvents(site, events) {
-  const rows = events
+function downloadChangeGroups(site, groups) {
+  const rows = groups
     .flatMap(({ steps }) => steps)
     .map((step) => ({
       ...site.contexts[step.context],
@@ -168,14 +172,14 @@ function downloadEvents(site, events) {
       cell: formatParams(step.params),
       metric: step.metric,
       unit: step.unit,
-      commit: site.commits[step.moment].hash,
-      previous_commit: site.commits[step.previous].hash,
+      commit: site.commits[step.position].hash,
+      previous_commit: site.commits[step.previousPosition].hash,
       old: step.before,
       new: step.after,
       low: step.low,
       high: step.high,
       verdict: step.isRegression ? "regressed" : "improved",
-      status: step.fate,
+      status: step.status,
     }));
   downloadCsv("regressions", rows);
 }
@@ -188,32 +192,32 @@ async function regressionsView(site, query) {
     [
       "",
       "standing regressions",
-      (step) => step.isRegression && ["standing", "unconfirmed"].includes(step.fate),
+      (step) => step.isRegression && ["standing", "unconfirmed"].includes(step.status),
     ],
-    ["accepted", "accepted regressions", (step) => step.isRegression && step.fate === "accepted"],
-    ["fixed", "fixed regressions", (step) => step.isRegression && step.fate === "fixed"],
+    ["accepted", "accepted regressions", (step) => step.isRegression && step.status === "accepted"],
+    ["fixed", "fixed regressions", (step) => step.isRegression && step.status === "fixed"],
     ["better", "improvements", (step) => !step.isRegression],
     ["all", "steps of any kind", () => true],
   ];
   const [, title, isShown] = kinds.find(([key]) => key === show) ?? kinds[0];
-  const all = (await loadEvents(site, site.files.events)).filter(
-    ({ moment }) => !commit || moment === commit.moment,
+  const all = (await loadChangeGroups(site, site.files.events)).filter(
+    ({ position }) => !commit || position === commit.position,
   );
   const order = query.get("order");
-  /** @type {(event: Happening) => number} */
-  const rank = ({ moment, steps: [{ before, after }] }) =>
-    order ? Math.min(Math.abs(Math.log(after / before)) || Infinity, Number.MAX_VALUE) : moment;
-  /** @param {Sieve} passes */
-  const draw = (passes) => {
-    const events = siftEvents(all, (step) => isShown(step) && passes(step)).sort(
+  /** @type {(group: ChangeGroup) => number} */
+  const rank = ({ position, steps: [{ before, after }] }) =>
+    order ? Math.min(Math.abs(Math.log(after / before)) || Infinity, Number.MAX_VALUE) : position;
+  /** @param {ItemFilter} isIncluded */
+  const draw = (isIncluded) => {
+    const groups = filterChangeGroups(all, (step) => isShown(step) && isIncluded(step)).sort(
       (a, b) => rank(b) - rank(a),
     );
-    if (events.length === 0) return [card(`No ${title}`, aside("Nothing here matches."))];
+    if (groups.length === 0) return [card(`No ${title}`, faintParagraph("Nothing here matches."))];
     return [
       card(
-        `${formatCount(events.length, "commit")} with ${title}`,
-        eventList(site, events),
-        controlBar(button("Download CSV", () => downloadEvents(site, events))),
+        `${formatCount(groups.length, "commit")} with ${title}`,
+        changeGroupList(site, groups),
+        controlBar(button("Download CSV", () => downloadChangeGroups(site, groups))),
       ),
     ];
   };
@@ -222,12 +226,12 @@ async function regressionsView(site, query) {
     : "";
   return [
     html("h1", {}, "Regressions"),
-    aside(
+    faintParagraph(
       "Where a series changed its level and stayed there. Follow them in the ",
       html("a", { href: "regressions.xml" }, "Atom feed"),
       ".",
     ),
-    ...searchable(
+    ...searchableSection(
       site,
       draw,
       branchMenu(site),
