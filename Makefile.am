@@ -44,13 +44,16 @@ ASSET_FILES = \
 	templates/ci/github/benchmarks-history.yml templates/init/bench/sum.c \
 	templates/init/bstore.json templates/site/css/colours.css templates/site/css/figures.css \
 	templates/site/css/page.css templates/site/icon.svg templates/site/index.html \
-	templates/site/js/chart.js templates/site/js/comparison_table.js \
-	templates/site/js/controls.js templates/site/js/data.js templates/site/js/dom.js \
-	templates/site/js/download.js templates/site/js/judge.js templates/site/js/labels.js \
-	templates/site/js/main.js templates/site/js/match.js templates/site/js/plots.js \
-	templates/site/js/point_details.js templates/site/js/runs.js templates/site/js/series.js \
-	templates/site/js/statistics.js templates/site/js/table.js templates/site/js/units.js \
-	templates/site/js/url.js templates/site/js/verdict.js templates/site/js/view_benchmark.js \
+	templates/site/js/change_groups.js templates/site/js/chart.js \
+	templates/site/js/comparison_table.js templates/site/js/controls.js \
+	templates/site/js/data.js templates/site/js/dom.js templates/site/js/download.js \
+	templates/site/js/judge.js templates/site/js/labels.js templates/site/js/latest_results.js \
+	templates/site/js/main.js templates/site/js/match.js templates/site/js/noise_history.js \
+	templates/site/js/pairs.js templates/site/js/plots.js templates/site/js/point_details.js \
+	templates/site/js/receipt.js templates/site/js/results.js templates/site/js/run_variance.js \
+	templates/site/js/runs.js templates/site/js/series.js templates/site/js/statistics.js \
+	templates/site/js/table.js templates/site/js/units.js templates/site/js/url.js \
+	templates/site/js/verdict.js templates/site/js/view_benchmark.js \
 	templates/site/js/view_compare.js templates/site/js/view_coverage.js \
 	templates/site/js/view_overview.js templates/site/js/view_regressions.js \
 	templates/site/vendor/chart-licence.txt templates/site/vendor/chart.js \

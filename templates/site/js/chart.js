@@ -1,27 +1,35 @@
-/* Draws curves with their intervals and marks, through Chart.js. */
+/* Draws a Plot with Chart.js: curves, the bands of their intervals, and markers. It knows
+ * nothing of benchmarks; plots.js builds the plots. */
 
 /**
  * @typedef {object} ChartPoint
  * @property {number} x
- * @property {number} y NaN breaks its curve
- * @property {number} [low]
- * @property {number} [high]
- * @property {() => string[]} tooltip
- * @property {QueryChanges} [onClickQuery]
- *
+ * @property {number} y NaN leaves a gap in the curve
+ * @property {number} [low] the lower end of its interval
+ * @property {number} [high] the upper end
+ * @property {() => string[]} tooltip returns the lines of its tooltip
+ * @property {QueryChanges} [onClickQuery] what a click on it changes in the URL
+ */
+
+/**
+ * `style` is a number that picks the curve's colour and shape.
  * @typedef {{label: string, style: number, chartPoints: ChartPoint[]}} Curve
- * @typedef {ChartPoint & {kind: keyof typeof MARKER_STYLES, text?: string}} Marker
- *
+ */
+
+/** @typedef {ChartPoint & {kind: keyof typeof MARKER_STYLES, text?: string}} Marker */
+
+/**
  * @typedef {object} Plot
  * @property {Curve[]} curves
  * @property {Marker[]} markers
- * @property {import("chart.js").ScaleOptions<"linear" | "logarithmic">} x
+ * @property {import("chart.js").ScaleOptions<"linear" | "logarithmic">} x the x axis
  * @property {(value: number) => string} formatY
- * @property {(min: number, max: number) => void} [zoom]
- * @property {() => Record<string, unknown>[]} rows of its CSV file
+ * @property {(min: number, max: number) => void} [zoom] is called with the range of x over which
+ *   the visitor has dragged; without it, dragging does nothing
+ * @property {() => Record<string, unknown>[]} rows returns the rows of its CSV file
  */
 
-/** Each curve has a shape beside its colour. */
+/** Curves differ in shape as well as colour. Each shape has its Chart.js name and a character. */
 const SHAPES = /** @type {const} */ ([
   ["circle", "●"],
   ["rect", "■"],
@@ -29,9 +37,13 @@ const SHAPES = /** @type {const} */ ([
   ["star", "✳"],
   ["cross", "+"],
 ]);
+/** The style sheet defines this many colours for curves, from --curve-0 up. */
 const COLOURS = 8;
 
-/** Marks with a `height` stand at that part of the chart's height, and others on their curve. */
+/**
+ * How each kind of marker is drawn. `height` is a fraction of the chart's height, or NaN for a
+ * marker that sits on its curve. `key` is its entry in the legend, if it has one.
+ */
 const MARKER_STYLES = {
   worse: { shape: "triangle", colour: "bad", key: "▲ worse", height: NaN, radius: 7 },
   better: { shape: "triangle", colour: "good", key: "▼ better", height: NaN, radius: 7 },
@@ -57,14 +69,16 @@ const MARKER_STYLES = {
 };
 
 /**
+ * Returns the value of the CSS variable --NAME in the current theme.
  * @param {string} name
- * @returns {string} its value in the present theme
+ * @returns {string}
  */
 function colour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }
 
 /**
+ * Returns the symbol, in its colour, by which a table refers to a curve.
  * @param {number} style
  * @returns {HTMLElement}
  */
@@ -77,6 +91,7 @@ function swatch(style) {
 }
 
 /**
+ * Shades the intervals of a curve. A point that cannot be joined to the next one gets a narrow bar.
  * @param {import("chart.js").Chart} chart
  * @param {Curve} curve
  */
@@ -87,7 +102,8 @@ function drawIntervalBand({ ctx, scales: { x, y } }, curve) {
     const [low, high] = [chartPoint.low ?? NaN, chartPoint.high ?? NaN].map((end) =>
       y.getPixelForValue(end),
     );
-    const [left, next] = [x.getPixelForValue(chartPoint.x), curve.chartPoints[i + 1]];
+    const left = x.getPixelForValue(chartPoint.x);
+    const next = curve.chartPoints[i + 1];
     if (!Number.isFinite(low + high)) continue;
     if (!Number.isFinite(next?.low)) {
       ctx.rect(left - 2, high, 4, low - high);
@@ -102,16 +118,16 @@ function drawIntervalBand({ ctx, scales: { x, y } }, curve) {
 }
 
 /**
- * Tags are named, newest first, where there is room.
+ * Draws a vertical line for each marker at the top of the chart. Tags are labelled from right to
+ * left, and a label that would overlap the previous one is left out.
  * @param {import("chart.js").Chart} chart
  * @param {Marker[]} markers
  */
 function drawVerticalLines({ ctx, chartArea: area, scales }, markers) {
   let labelsStart = area.right + 8;
   ctx.font = "11px system-ui, sans-serif";
-  for (const marker of markers
-    .filter(({ kind }) => MARKER_STYLES[kind].height > 0.5)
-    .sort((a, b) => b.x - a.x)) {
+  const atTop = markers.filter(({ kind }) => MARKER_STYLES[kind].height > 0.5);
+  for (const marker of atTop.sort((a, b) => b.x - a.x)) {
     const x = scales.x.getPixelForValue(marker.x);
     if (x < area.left - 1 || x > area.right + 1) continue;
     ctx.strokeStyle = ctx.fillStyle = colour(MARKER_STYLES[marker.kind].colour);
@@ -128,8 +144,10 @@ function drawVerticalLines({ ctx, chartArea: area, scales }, markers) {
 }
 
 /**
+ * Returns a Chart.js plug-in that draws what lies behind the curves. It also fills the background,
+ * so that a downloaded picture is not transparent.
  * @param {Plot} plot
- * @returns {import("chart.js").Plugin<"line">} which draws all that lies under the curves
+ * @returns {import("chart.js").Plugin<"line">}
  */
 function backgroundPlugin(plot) {
   return {
@@ -150,13 +168,15 @@ function backgroundPlugin(plot) {
 }
 
 /**
+ * Returns the Chart.js datasets of a plot: one for each kind of marker, then one for each curve.
  * @param {Plot} plot
  * @returns {import("chart.js").ChartDataset<"line", ChartPoint[]>[]}
  */
 function datasetsOf(plot) {
   const markers = [...Map.groupBy(plot.markers, ({ kind }) => kind)].map(([kind, chartPoints]) => {
     const { shape, height, radius } = MARKER_STYLES[kind];
-    const [isOnCurve, drawColour] = [Number.isNaN(height), colour(MARKER_STYLES[kind].colour)];
+    const isOnCurve = Number.isNaN(height);
+    const drawColour = colour(MARKER_STYLES[kind].colour);
     return {
       data: chartPoints
         .map((chartPoint) => (isOnCurve ? chartPoint : { ...chartPoint, y: height }))
@@ -177,6 +197,7 @@ function datasetsOf(plot) {
     /** @type {(i: number) => boolean} */
     const isAlone = (i) =>
       !Number.isFinite(chartPoints[i - 1]?.y) && !Number.isFinite(chartPoints[i + 1]?.y);
+    // Shapes are drawn about every 25 pixels, and on each point that no line leads to.
     const spacing = Math.ceil((chartPoints.length * 25) / innerWidth);
     const pointRadius = chartPoints.map((_, i) =>
       isAlone(i) || (i + style) % spacing === 0 ? 2.5 : 0,
@@ -196,7 +217,8 @@ function datasetsOf(plot) {
 }
 
 /**
- * Chart.js pads by a difference, which takes a logarithmic axis down by whole decades.
+ * Widens a logarithmic axis a little at both ends. Chart.js would pad it by subtracting, which can
+ * extend it downwards by whole decades.
  * @param {import("chart.js").Scale} scale
  */
 function padLogScale(scale) {
@@ -205,11 +227,13 @@ function padLogScale(scale) {
 }
 
 /**
+ * Returns the Chart.js options of a plot. The y axis is logarithmic if the query has `log`.
  * @param {Plot} plot
  * @returns {import("chart.js").ChartOptions<"line">}
  */
 function optionsOf(plot) {
-  const [grid, color] = [{ color: colour("grid") }, colour("faint")];
+  const grid = { color: colour("grid") };
+  const color = colour("faint");
   const isLog = currentUrl().query.has("log");
   const ys = plot.curves
     .flatMap(({ chartPoints }) => chartPoints.map(({ y }) => y))
@@ -272,7 +296,8 @@ function optionsOf(plot) {
 }
 
 /**
- * The picture gets a title and a legend, which the page has outside of it.
+ * Saves a chart as a picture. A title and a legend are added just for that, since on the page they
+ * are outside the canvas.
  * @param {import("chart.js").Chart<"line", ChartPoint[]>} chart
  * @param {string} title
  */
@@ -290,6 +315,8 @@ function downloadPng(chart, title) {
 }
 
 /**
+ * Creates a chart, with the legend of its markers and its download buttons. Chart.js must already
+ * be loaded. route() destroys the chart when the view is replaced.
  * @param {Plot} plot
  * @param {string} title
  * @returns {Content[]}

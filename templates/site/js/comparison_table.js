@@ -1,34 +1,39 @@
-/* The rows of a comparison, as a table that holds a plot of their ratios. */
+/* The table of a comparison, in which each row also plots its ratio and interval, and its
+ * downloads as CSV and PNG. */
 
-/** From the most to the least in need of attention, with a tone and a mark. */
+/** How each verdict is shown. They are ordered from the most to the least in need of attention. */
 const VERDICTS = new Map([
-  ["broken", ["bad", "✕"]],
-  ["regressed", ["bad", "▲"]],
-  ["inconclusive", ["unsure", "?"]],
-  ["incomparable", ["faint", "≠"]],
-  ["improved", ["good", "▼"]],
-  ["fixed", ["good", "✓"]],
-  ["skipped", ["faint", "○"]],
-  ["removed", ["faint", "−"]],
-  ["added", ["faint", "+"]],
-  ["unchanged", ["faint", "="]],
+  ["broken", { colourClass: "bad", symbol: "✕" }],
+  ["regressed", { colourClass: "bad", symbol: "▲" }],
+  ["inconclusive", { colourClass: "unsure", symbol: "?" }],
+  ["incomparable", { colourClass: "faint", symbol: "≠" }],
+  ["improved", { colourClass: "good", symbol: "▼" }],
+  ["fixed", { colourClass: "good", symbol: "✓" }],
+  ["skipped", { colourClass: "faint", symbol: "○" }],
+  ["removed", { colourClass: "faint", symbol: "−" }],
+  ["added", { colourClass: "faint", symbol: "+" }],
+  ["unchanged", { colourClass: "faint", symbol: "=" }],
 ]);
 
+/** The width of a row's plot, in SVG units. Its height is 20. */
 const RATIO_WIDTH = 200;
 
 /**
+ * Returns the text with the verdict's symbol and colour.
  * @param {string} verdict
  * @param {string} text
  * @returns {HTMLElement}
  */
 function verdictLabel(verdict, text = verdict) {
-  const [colourClass, symbol] = VERDICTS.get(verdict) ?? [];
+  const { colourClass = "", symbol } = VERDICTS.get(verdict) ?? {};
   return html("span", { class: colourClass }, `${symbol} ${text}`);
 }
 
 /**
+ * Chooses the scale of the plots, which is logarithmic from 1/maxRatio to maxRatio. It is at most
+ * 10, and larger ratios are drawn at the edge.
  * @param {Row[]} rows
- * @returns {number} the ratio at the end of a logarithmic scale that shows them
+ * @returns {number}
  */
 function chooseMaxRatio(rows) {
   const largest = rows.reduce(
@@ -39,21 +44,26 @@ function chooseMaxRatio(rows) {
 }
 
 /**
+ * Returns two SVG paths for a row: `band` covers the ratios within the threshold, and `bar` is the
+ * interval with a diamond at the ratio.
  * @param {Row} row
  * @param {number} maxRatio
- * @returns {{band: string, bar: string}} paths of its threshold and of its ratio with the interval, about y = 10
+ * @returns {{band: string, bar: string}}
  */
 function ratioPaths({ ratio, low, high, threshold }, maxRatio) {
-  const x = (/** @type {number} */ value) =>
-    RATIO_WIDTH / 2 +
-    (RATIO_WIDTH / 2 - 5) *
-      Math.max(-1, Math.min(1, Math.log(Math.max(value, 0)) / Math.log(maxRatio)));
+  /** @param {number} value */
+  const x = (value) => {
+    const offset = Math.log(Math.max(value, 0)) / Math.log(maxRatio);
+    const clamped = Math.max(-1, Math.min(1, offset));
+    return RATIO_WIDTH / 2 + (RATIO_WIDTH / 2 - 5) * clamped;
+  };
   const band = `M${x(1 / (1 + threshold))} 0H${x(1 + threshold)}v20H${x(1 / (1 + threshold))}z`;
   const interval = Number.isNaN(low) ? "" : `M${x(low)} 10H${x(high)}`;
   return { band, bar: Number.isNaN(ratio) ? "" : `${interval}M${x(ratio)} 7l3 3l-3 3l-3-3z` };
 }
 
 /**
+ * Draws the plot of one row.
  * @param {Row} row
  * @param {number} maxRatio
  * @returns {SVGElement}
@@ -63,7 +73,7 @@ function ratioBar(row, maxRatio) {
   return svg(
     "svg",
     {
-      class: `ratio ${VERDICTS.get(row.verdict)?.[0]}`,
+      class: `ratio ${VERDICTS.get(row.verdict)?.colourClass}`,
       viewBox: `0 0 ${RATIO_WIDTH} 20`,
       "aria-hidden": true,
     },
@@ -73,12 +83,16 @@ function ratioBar(row, maxRatio) {
 }
 
 /**
+ * Saves a PNG picture of the plots of the first hundred rows, at twice the screen's resolution.
  * @param {Site} site
- * @param {Row[]} rows of which the first hundred are drawn
+ * @param {Row[]} rows
  * @param {string} title
  */
 function downloadRatios(site, rows, title) {
-  const [shown, maxRatio, lineHeight, left] = [rows.slice(0, 100), chooseMaxRatio(rows), 22, 620];
+  const shown = rows.slice(0, 100);
+  const maxRatio = chooseMaxRatio(rows);
+  const lineHeight = 22;
+  const left = 620; // where the plots start; the names come before them
   const canvas = html("canvas", {
     width: 2 * (left + RATIO_WIDTH + 220),
     height: 2 * lineHeight * (shown.length + 2),
@@ -96,7 +110,7 @@ function downloadRatios(site, rows, title) {
     ctx.translate(0, lineHeight);
     ctx.fillStyle = colour("line");
     ctx.fill(new Path2D(band));
-    ctx.fillStyle = ctx.strokeStyle = colour(VERDICTS.get(row.verdict)?.[0] ?? "text");
+    ctx.fillStyle = ctx.strokeStyle = colour(VERDICTS.get(row.verdict)?.colourClass ?? "text");
     ctx.fill(new Path2D(bar));
     ctx.stroke(new Path2D(bar));
     ctx.fillText(`${formatRatio(row.ratio)} ${row.verdict}`, RATIO_WIDTH + 10, 15);
@@ -112,8 +126,9 @@ function downloadRatios(site, rows, title) {
 }
 
 /**
+ * Returns the rows in the order of a column. Ties put the largest change first, then go by name.
  * @param {Row[]} rows
- * @param {string} sort a column, after a minus for the reverse order
+ * @param {string} sort the column's name, preceded by "-" for descending order
  * @returns {Row[]}
  */
 function sortRows(rows, sort) {
@@ -133,33 +148,27 @@ function sortRows(rows, sort) {
   ]);
   const order = orders.get(sort.replace("-", "")) ?? by(({ verdict }) => verdicts.indexOf(verdict));
   const largest = by(({ ratio }) => -Math.abs(Math.log(ratio)));
-  return rows.toSorted(
-    (a, b) => (sort.startsWith("-") ? -1 : 1) * order(a, b) || largest(a, b) || byName(a, b),
-  );
+  const direction = sort.startsWith("-") ? -1 : 1;
+  return rows.toSorted((a, b) => direction * order(a, b) || largest(a, b) || byName(a, b));
 }
 
 /**
+ * Creates the table, sorted as the query says, and its download buttons.
  * @param {Site} site
  * @param {Row[]} unsorted
- * @param {string} title
+ * @param {string} title names the downloaded files
  * @returns {Content[]}
  */
 function ratioTable(site, unsorted, title) {
   const sort = currentUrl().query.get("sort") ?? "verdict";
-  const [rows, maxRatio] = [sortRows(unsorted, sort), chooseMaxRatio(unsorted)];
+  const rows = sortRows(unsorted, sort);
+  const maxRatio = chooseMaxRatio(unsorted);
   /** @param {string} name */
   const sortable = (name) => {
     const order = { [name]: "ascending", [`-${name}`]: "descending" }[sort];
     const href = urlWith({ sort: sort === name ? `-${name}` : name });
-    return {
-      order,
-      title: html(
-        "a",
-        { href, id: `sort-${name}` },
-        name,
-        order ? (order === "ascending" ? " ↑" : " ↓") : "",
-      ),
-    };
+    const arrow = { [name]: " ↑", [`-${name}`]: " ↓" }[sort] ?? "";
+    return { order, title: html("a", { href, id: `sort-${name}` }, name, arrow) };
   };
   /** @type {(result: Result | undefined) => Content} */
   const value = (result) =>

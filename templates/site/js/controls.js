@@ -1,16 +1,19 @@
-/* Controls that change the address, and the filters that the views share. Each control has an id,
- * by which it keeps the focus when its view is drawn again. */
-
-const CONTEXT_PARTS = /** @type {const} */ (["machine", "device", "environment"]);
-
-/** @typedef {[value: string, text: string][]} Choices */
+/* The menus, buttons and search box of the views. A control keeps its setting in the URL's
+ * query. Each has an id, so that it gets the focus back when its view is drawn again. */
 
 /**
+ * The options of a menu.
+ * @typedef {[value: string, text: string][]} Choices
+ */
+
+/**
+ * Creates a menu that sets `key` in the query. Returns "" if there are fewer than two choices.
  * @param {string} title
  * @param {string} key
  * @param {Choices} choices
- * @param {{chosen?: string, resets?: QueryChanges}} options
- * @returns {Content} nothing, where there is no choice
+ * @param {{chosen?: string, resets?: QueryChanges}} options `chosen` is the value to select, by
+ *   default the query's. `resets` are further changes to make whenever the visitor chooses.
+ * @returns {Content}
  */
 function menu(
   title,
@@ -26,6 +29,7 @@ function menu(
 }
 
 /**
+ * Creates a button that is shown as on or off, and changes the query when it is clicked.
  * @param {string} id
  * @param {string} text
  * @param {boolean} isOn
@@ -41,6 +45,7 @@ function toggle(id, text, isOn, changesOnClick) {
 }
 
 /**
+ * Creates a toggle that adds `key` to the query, or removes it.
  * @param {string} text
  * @param {string} key
  * @returns {HTMLElement}
@@ -59,8 +64,9 @@ function controlBar(...children) {
 }
 
 /**
+ * Returns the options of a menu of commits, newest first.
  * @param {Commit[]} commits
- * @returns {Choices} newest first
+ * @returns {Choices}
  */
 function commitChoices(commits) {
   return commits
@@ -72,6 +78,9 @@ function commitChoices(commits) {
 }
 
 /**
+ * Creates the menus that filter by machine, device and environment. A menu with nothing to choose
+ * is left out, unless the query has a filter that matches nothing, which the visitor must be able
+ * to undo.
  * @param {Context[]} contexts
  * @returns {Content[]}
  */
@@ -88,6 +97,7 @@ function contextMenus(contexts) {
 }
 
 /**
+ * Creates the menu of branches. The main branch is the default, and is left out of the URL.
  * @param {Site} site
  * @returns {Content}
  */
@@ -100,6 +110,7 @@ function branchMenu(site) {
 }
 
 /**
+ * Returns the index of the branch that the query names, or 0 for the main branch.
  * @param {Site} site
  * @returns {number}
  */
@@ -112,8 +123,9 @@ function chosenBranch(site) {
 }
 
 /**
+ * Returns, for each of the site's contexts, whether it matches the filters in the query.
  * @param {Site} site
- * @returns {boolean[]} for each context, whether the filters let it through
+ * @returns {boolean[]}
  */
 function chosenContexts(site) {
   const { query } = currentUrl();
@@ -122,13 +134,18 @@ function chosenContexts(site) {
   );
 }
 
-/** @typedef {(item: {benchmark: string, params: Params, context: number}) => boolean} ItemFilter */
+/**
+ * Tells whether an item matches the search text and the context filters.
+ * @typedef {(item: {benchmark: string, params: Params, context: number}) => boolean} ItemFilter
+ */
 
 /**
- * A search box and the filters, above what they leave. Typing draws only that again.
+ * Creates a toolbar with a search box and the context filters, and below it the content that they
+ * select. Typing redraws only that content, and adds no entry to the browser's history.
  * @param {Site} site
- * @param {(isIncluded: ItemFilter) => Content[]} draw
- * @param {...Content} controls
+ * @param {(isIncluded: ItemFilter) => Content[]} draw builds the content from the items that its
+ *   argument accepts
+ * @param {...Content} controls further controls for the toolbar
  * @returns {Content[]}
  */
 function searchableSection(site, draw, ...controls) {
@@ -139,7 +156,8 @@ function searchableSection(site, draw, ...controls) {
     placeholder: "Search benchmarks",
     "aria-label": "Search benchmarks",
   });
-  const [found, contexts] = [html("div", {}), chosenContexts(site)];
+  const found = html("div", {});
+  const contexts = chosenContexts(site);
   const textOf = memoize((/** @type {Parameters<ItemFilter>[0]} */ { benchmark, params }) =>
     `${benchmark} ${formatParams(params)}`.toLowerCase(),
   );

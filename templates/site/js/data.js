@@ -1,55 +1,109 @@
-/* Loads the data files that publish/ writes, and gives their types. A moment is the place of a
- * measured commit in the history. */
+/* Loads the data files that publish/ writes, and defines the types that all views share. The
+ * types of the other files are beside the code that unpacks them: series.js, runs.js,
+ * change_groups.js and latest_results.js.
+ *
+ * A "position" is the index of a measured commit in `site.commits`, which is ordered from oldest
+ * to newest. The data files call it "moment". A `context` that is a number is an index into
+ * `site.contexts`. */
 
 /**
+ * Where a result was measured.
  * @typedef {{machine: string, device: string, environment: string}} Context
- * @typedef {{name: string, fork: number, overview: string}} Branch
+ */
+
+/**
+ * A cell's value on each axis.
  * @typedef {Record<string, string>} Params
- * @typedef {{status: string, reason: ?string, qualification: string}} ResultState
- *
- * @typedef {object} Declaration
+ */
+
+/** @typedef {{status: string, reason: ?string, qualification: string}} ResultState */
+
+/**
+ * @typedef {object} Branch
  * @property {string} name
- * @property {Record<string, string[]>} params
- * @property {Params} defaults
+ * @property {number} fork the position at which it leaves the main branch, or -1
+ * @property {string} overview the file of its latest results
+ */
+
+/**
+ * @typedef {object} Declaration a benchmark, as it was declared
+ * @property {string} name
+ * @property {Record<string, string[]>} params the values of each axis
+ * @property {Params} defaults the value that each axis has in results from before it was added
  * @property {?string} version
- * @property {?string} boundary
+ * @property {?string} boundary what is timed
  * @property {?string} cache
  * @property {?string} reference
- *
- * @typedef {object} Index
+ */
+
+/**
+ * @typedef {object} Index the data file that the page names, and that names all others
  * @property {string} project
- * @property {?string} commit_url
- * @property {string[]} compared
- * @property {Record<"commits" | "events" | "standing" | "runs" | "glossary", string>} files
- * @property {string[][]} benchmarks each a name, then the files of its series
- * @property {Branch[]} branches
+ * @property {?string} commit_url a commit's page is at this URL followed by its hash
+ * @property {string[]} compared the old and the new revision that Compare starts with, if any
+ * @property {Record<"commits" | "events" | "standing" | "runs" | "glossary", string>} files "events"
+ *   has all change groups, "standing" the standing regressions, and "glossary" the Dictionary
+ * @property {string[][]} benchmarks for each benchmark, its name and then the files of its series
+ * @property {Branch[]} branches the main branch first
  * @property {Context[]} contexts
- *
+ */
+
+/**
  * @typedef {object} Commit
  * @property {number} position
  * @property {string} hash
- * @property {number} date
+ * @property {number} date in seconds since 1970
  * @property {string} subject
- * @property {number} branch
+ * @property {number} branch an index into the site's branches
  * @property {string[]} tags
- * @property {string[]} unbuilt where it did not build
- *
- * @typedef {{moment: number, context: number, sentences: string[]}} PackedProvenanceChange
- * @typedef {{position: number, context: number, sentences: string[]}} ProvenanceChange
- * @typedef {Index & {commits: Commit[], changes: ProvenanceChange[]}} Site
- *
- * @typedef {[number, number, number, string, number, number, ?number, ?number]} PackedStep
- * @typedef {ReturnType<typeof unpackStep>} Step
+ * @property {string[]} unbuilt the machines and environments in which it did not build
  */
 
-/** @type {Map<string, Promise<any>>} */
+/**
+ * A change of something other than the code, such as the compiler, in one context.
+ * @typedef {{position: number, context: number, sentences: string[]}} ProvenanceChange
+ * @typedef {{moment: number, context: number, sentences: string[]}} PackedProvenanceChange
+ */
+
+/** @typedef {Index & {commits: Commit[], changes: ProvenanceChange[]}} Site */
+
+/**
+ * @typedef {object} Step a change point of one series
+ * @property {number} position of the first commit at the new level
+ * @property {number} previousPosition of the last commit at the old level
+ * @property {boolean} isRegression
+ * @property {string} status "standing", "unconfirmed", "accepted", "fixed" or "outdated"
+ * @property {number} before the old level
+ * @property {number} after the new level
+ * @property {?number} low the lower end of the interval of their ratio
+ * @property {?number} high the upper end
+ */
+
+/**
+ * The fields of a Step, in the order above.
+ * @typedef {[number, number, number, string, number, number, ?number, ?number]} PackedStep
+ */
+
+const CONTEXT_PARTS = /** @type {const} */ (["machine", "device", "environment"]);
+
+/** In a URL, this marks the name of an axis, which might otherwise be one of CONTEXT_PARTS. */
+const AXIS_PREFIX = "axis:";
+
+/**
+ * The data of each file that has been requested, by the file's name.
+ * @type {Map<string, Promise<any>>}
+ */
 const loading = new Map();
 
-/** @type {WeakMap<object, string>} */
+/**
+ * The JSON that each script element has passed to bstoreReceive().
+ * @type {WeakMap<object, string>}
+ */
 const received = new WeakMap();
 
 /**
- * Each data file calls this.
+ * Receives the content of a data file. Data files are scripts that call this function, because a
+ * page that is opened from disk is not allowed to fetch().
  * @param {string} json
  */
 function bstoreReceive(json) {
@@ -57,8 +111,11 @@ function bstoreReceive(json) {
 }
 
 /**
- * @param {string} file a script
- * @returns {Promise<any>} its data, if it has any
+ * Runs a script of the site, only once, and returns its data, or null if it has none. Callers share
+ * that data, and must not change it. If the file does not load, the promise is rejected with a
+ * message for the visitor, and the next call tries again.
+ * @param {string} file
+ * @returns {Promise<any>}
  */
 function load(file) {
   const known = loading.get(file);
@@ -79,7 +136,10 @@ function load(file) {
   return promise;
 }
 
-/** @returns {Promise<Site>} */
+/**
+ * Loads the index and the list of commits, which every view needs.
+ * @returns {Promise<Site>}
+ */
 async function loadSite() {
   /** @type {Index} */
   const index = await load(document.body.dataset.index ?? "");
@@ -98,7 +158,10 @@ async function loadSite() {
   return { ...index, commits, changes };
 }
 
-/** @param {PackedStep} packed */
+/**
+ * @param {PackedStep} packed
+ * @returns {Step}
+ */
 function unpackStep([position, previousPosition, isRegression, status, before, after, low, high]) {
   return {
     position,
@@ -113,7 +176,8 @@ function unpackStep([position, previousPosition, isRegression, status, before, a
 }
 
 /**
- * @param {string} text in base 64
+ * Decodes base 64.
+ * @param {string} text
  * @returns {ArrayBuffer}
  */
 function unpackBytes(text) {
@@ -122,19 +186,22 @@ function unpackBytes(text) {
 }
 
 /**
- * @param {number[]} encoded each a first number and a count
- * @param {number} step by which the numbers of a stretch grow
+ * Expands a run-length encoding. For example, [5, 3] gives [5, 5, 5] with an increment of 0, and
+ * [5, 6, 7] with an increment of 1.
+ * @param {number[]} encoded pairs of a first number and a count
+ * @param {number} increment
  * @returns {number[]}
  */
-function decodeRunLengths(encoded, step) {
+function decodeRunLengths(encoded, increment) {
   const numbers = [];
   for (let at = 0; at < encoded.length; at += 2)
-    for (let i = 0; i < encoded[at + 1]; i++) numbers.push(encoded[at] + i * step);
+    for (let i = 0; i < encoded[at + 1]; i++) numbers.push(encoded[at] + i * increment);
   return numbers;
 }
 
 /**
- * An axis may be named like something that every object has.
+ * Returns the value on an axis, or undefined if there is no such axis. Inherited properties are
+ * ignored, since an axis may be called "constructor".
  * @param {Params} params
  * @param {string} axis
  * @returns {string | undefined}
@@ -152,9 +219,11 @@ function isFailure(status) {
 }
 
 /**
+ * Returns whether a commit is in the history of a branch. That history is the main branch's up to
+ * the fork, followed by the branch's own commits.
  * @param {Site} site
  * @param {number} position
- * @param {number} branch whose history is the main one's up to its fork, then its ownBranch
+ * @param {number} branch
  * @returns {boolean}
  */
 function isOnBranch(site, position, branch) {
@@ -163,8 +232,10 @@ function isOnBranch(site, position, branch) {
 }
 
 /**
+ * Returns the measured commit with this name, or undefined if there is none.
  * @param {Site} site
- * @param {?string} name a hash, the start of one, a tag or a branch
+ * @param {?string} name a hash or the start of one, a tag, or a branch, which stands for its newest
+ *   commit
  * @returns {Commit | undefined}
  */
 function findCommit(site, name) {
@@ -178,11 +249,15 @@ function findCommit(site, name) {
 }
 
 /**
+ * Returns a function that calls `make` only once for each key, and remembers the result.
  * @template Key, Value
  * @param {(key: Key) => Value} make
- * @returns {(key: Key) => Value} which makes each only once
+ * @returns {(key: Key) => Value}
  */
 function memoize(make) {
   const known = new Map();
-  return (key) => known.get(key) ?? known.set(key, make(key)).get(key);
+  return (key) => {
+    if (!known.has(key)) known.set(key, make(key));
+    return known.get(key);
+  };
 }

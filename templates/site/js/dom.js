@@ -1,8 +1,10 @@
-/* Builds elements. Strings always become text nodes, so users' text stays text. */
+/* Helpers that build DOM elements. A string always becomes a text node and is never parsed as
+ * HTML, so names and messages from the store cannot inject markup. */
 
 /** @typedef {Node | string} Content */
 
 /**
+ * Sets the attributes of an element, appends the children, and returns the element.
  * @template {Element} Kind
  * @param {Kind} element
  * @param {Record<string, string | number | boolean>} attributes
@@ -16,6 +18,7 @@ function populate(element, attributes, children) {
 }
 
 /**
+ * Creates an HTML element.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, string | number | boolean>} attributes
@@ -27,6 +30,7 @@ function html(tag, attributes, ...children) {
 }
 
 /**
+ * Creates an SVG element.
  * @param {string} tag
  * @param {Record<string, string | number | boolean>} attributes
  * @param {...Content} children
@@ -41,7 +45,7 @@ function svg(tag, attributes, ...children) {
 }
 
 /**
- * Terms without a description are left out.
+ * Creates a list of terms and their descriptions. Terms without a description are left out.
  * @param {[term: string, description: Content | null | undefined][]} entries
  * @returns {HTMLElement}
  */
@@ -53,6 +57,7 @@ function definitionList(entries) {
 }
 
 /**
+ * Creates a section of the page, with a heading.
  * @param {string} title
  * @param {...Content} children
  * @returns {HTMLElement}

@@ -1,6 +1,7 @@
-/* Files that a page makes. */
+/* Lets the visitor save files that the page generates. */
 
 /**
+ * Makes the browser save `content` under this file name.
  * @param {string} name
  * @param {Blob} content
  */
@@ -11,7 +12,8 @@ function download(name, content) {
 }
 
 /**
- * Text that a spreadsheet would take for a formula gets an apostrophe.
+ * Formats one field of a CSV file. Text that a spreadsheet would run as a formula is prefixed with
+ * an apostrophe, and a number that is not finite becomes an empty field.
  * @param {unknown} value
  * @returns {string}
  */
@@ -22,8 +24,9 @@ function csvField(value) {
 }
 
 /**
+ * Saves the rows as NAME.csv, with their keys as the header.
  * @param {string} name
- * @param {Record<string, unknown>[]} rows which have the same keys
+ * @param {Record<string, unknown>[]} rows all with the same keys, in the same order
  */
 function downloadCsv(name, rows) {
   const lines = [Object.keys(rows[0] ?? {}), ...rows.map(Object.values)].map(

@@ -1,18 +1,22 @@
-/* Gives each match its verdict, in step with judge.c, recall.c and compare.c in src/work. */
-
-/** @typedef {Match & Judgement & Pick<Result, "benchmark" | "params" | "context" | "metric" | "threshold">} Row */
-
-const RECENT_RUNS = 22;
-
-/** @type {(result: Result) => boolean} */
-const isGating = ({ role, isSmoke }) => role === "primary" && !isSmoke;
-
-/** @type {(run: Run) => string} */
-const revisionOf = ({ commit, diff }) => `${commit} ${diff}`;
+/* Gives each row of a comparison its verdict. This is the twin of src/compare/judge.c and of
+ * part of src/compare/compare.c. */
 
 /**
+ * A row of a comparison: two results, the series that they belong to, and their verdict.
+ * @typedef {Match & Judgement & Pick<Result, "benchmark" | "params" | "context" | "metric" | "threshold">} Row
+ */
+
+/**
+ * Returns whether a regression of this result would fail `bstore gate`.
+ * @type {(result: Result) => boolean}
+ */
+const isGating = ({ role, isSmoke }) => role === "primary" && !isSmoke;
+
+/**
+ * Returns the verdict of a match whose values cannot be compared, because a side is missing, is not
+ * ok, or measures something else. Returns undefined if the values must decide.
  * @param {Match} match
- * @returns {Promise<Judgement | undefined>} nothing when it takes the values to describeStatus
+ * @returns {Promise<Judgement | undefined>}
  */
 async function judgeByStatus({ old, newer }) {
   /** @type {(prefix: string, result: Result) => string} */
@@ -20,11 +24,11 @@ async function judgeByStatus({ old, newer }) {
     status === "ok" ? "" : `${prefix}${status}: ${reason}`;
   if (!newer) return judgementOf("removed", "not run");
   if (newer.status === "skipped") return judgementOf("skipped", newer.reason ?? "");
-  if (!old)
-    return judgementOf(
-      !isOk(newer) && (await loadSamples(newer)).details?.unlisted ? "broken" : "added",
-      describeStatus("", newer),
-    );
+  if (!old) {
+    // A benchmark that could not even be listed is broken, although it has no old result.
+    const isUnlisted = !isOk(newer) && (await loadSamples(newer)).details?.unlisted;
+    return judgementOf(isUnlisted ? "broken" : "added", describeStatus("", newer));
+  }
   if (!isOk(newer) && isFailure(old.status))
     return judgementOf("incomparable", describeStatus("still ", newer));
   if (!isOk(newer)) return judgementOf(isOk(old) ? "broken" : "added", describeStatus("", newer));
@@ -33,84 +37,17 @@ async function judgeByStatus({ old, newer }) {
   if (old.declaration.version !== newer.declaration.version)
     return judgementOf("incomparable", "the version changed");
   if (old.unit !== newer.unit) return judgementOf("incomparable", "the unit changed");
-  return old.better !== newer.better
-    ? judgementOf("incomparable", "the better direction changed")
-    : undefined;
+  if (old.better !== newer.better)
+    return judgementOf("incomparable", "the better direction changed");
+  return undefined;
 }
 
 /**
- * @param {Result[]} recent newest first
- * @param {?string} revisionUnderTest a revision
- * @returns {RunVariance}
- */
-function runVarianceOfRecent(recent, revisionUnderTest) {
-  const revisions = Map.groupBy(
-    recent.toReversed().sort((a, b) => a.run.started - b.run.started),
-    ({ run }) => revisionOf(run),
-  );
-  const ordered = [...revisions].sort(
-    ([a], [b]) => Number(a === revisionUnderTest) - Number(b === revisionUnderTest),
-  );
-  return estimateRunVariance(
-    ordered.flatMap(([revision, results]) =>
-      results.map(({ summary }, i) => ({
-        summary,
-        code: i > 0 ? "same" : revision === revisionUnderTest ? "under test" : "other",
-      })),
-    ),
-  );
-}
-
-/**
+ * Returns how many verdicts shared the error rate of a paired measurement. It counts as bstore did
+ * when it decided to stop measuring, so that the verdicts stay what they were then.
  * @param {Site} site
- * @param {Run[]} runs
- * @returns {(result: Result, until: number, isUnderTest: boolean) => Promise<RunVariance>} of a series' recent runs, which it loads as far as it needs them
- */
-function noiseHistory(site, runs) {
-  const keyOf = (/** @type {Result} */ result) =>
-    JSON.stringify([
-      seriesKey(result),
-      result.unit,
-      result.better,
-      result.role,
-      result.declaration.version,
-    ]);
-  const valuesOf = memoize(
-    async (/** @type {Run} */ run) =>
-      new Map((await loadResults(site, run)).filter(isOk).map((result) => [keyOf(result), result])),
-  );
-  const earlierRuns = memoize((/** @type {string} */ key) => {
-    const [context, until] = key.split(" ").map(Number);
-    return runs
-      .filter(
-        (run) =>
-          run.context === context &&
-          run.started <= until &&
-          !run.isPartial &&
-          run.started > (run.partner?.started ?? -Infinity),
-      )
-      .reverse()
-      .slice(0, 10 * RECENT_RUNS);
-  });
-  return async (result, until, isUnderTest) => {
-    const [earlier, key] = [earlierRuns(`${result.context} ${until}`), keyOf(result)];
-    const recent = [];
-    for (let first = 0; first < earlier.length && recent.length < RECENT_RUNS; first += RECENT_RUNS)
-      for (const values of await Promise.all(
-        earlier.slice(first, first + RECENT_RUNS).map(valuesOf),
-      ))
-        if (values.has(key)) recent.push(/** @type {Result} */ (values.get(key)));
-    return runVarianceOfRecent(
-      recent.slice(0, RECENT_RUNS),
-      isUnderTest ? revisionOf(result.run) : null,
-    );
-  };
-}
-
-/**
- * @param {Site} site
- * @param {Run} run the new side of a pairing
- * @returns {Promise<number>} the verdicts that shared its error rate
+ * @param {Run} run the new side of the measurement
+ * @returns {Promise<number>}
  */
 async function pairedComparisonCount(site, run) {
   const [oldResults, newResults] = await Promise.all(
@@ -123,39 +60,43 @@ async function pairedComparisonCount(site, run) {
 }
 
 /**
+ * Judges the matches of primary metrics, and leaves the others out.
  * @param {Site} site
- * @param {Run[]} runs all of the site's
+ * @param {Run[]} runs all of the site's runs
  * @param {Match[]} matches
- * @param {boolean} isAcross whether they are of one revision
- * @returns {Promise<Row[]>} those of primary metrics
+ * @param {boolean} isAcross whether both sides are of one revision, and differ in their context or
+ *   on an axis
+ * @returns {Promise<Row[]>}
  */
 async function judgeMatches(site, runs, matches, isAcross) {
   const primary = matches.filter(({ old, newer }) => (newer ?? old)?.role === "primary");
   const decided = await Promise.all(primary.map(judgeByStatus));
   const undecided = primary.flatMap(({ newer }, i) => (newer && !decided[i] ? newer : []));
-  const gating = undecided.filter(isGating).length;
-  const [runVarianceOf, comparisonCountOf] = [
-    noiseHistory(site, runs),
-    memoize((/** @type {Run} */ run) => pairedComparisonCount(site, run)),
-  ];
+  const gatingCount = undecided.filter(isGating).length;
+  const runVarianceOf = noiseHistory(site, runs);
+  const comparisonCountOf = memoize((/** @type {Run} */ run) => pairedComparisonCount(site, run));
   /** @type {(old: Result, newer: Result) => Promise<Judgement>} */
   const judgeValues = async (old, newer) => {
     const rule = {
       threshold: newer.threshold,
       better: newer.better,
-      comparisonCount: isGating(newer) ? gating : undecided.length,
+      comparisonCount: isGating(newer) ? gatingCount : undecided.length,
       runVariances: [NO_RUN_VARIANCE, NO_RUN_VARIANCE],
     };
     const until = Math.max(old.run.started, newer.run.started);
     if (old.run.partner === newer.run) {
       const [before, after] = await Promise.all([old, newer].map(loadSamples));
-      const [oldRounds, newRounds] = [before.roundSizes.length, after.roundSizes.length];
-      if (oldRounds && newRounds && (oldRounds === newRounds || newer.run.isPartial))
-        return judgePairs(pairsOf(before, after), {
-          ...rule,
-          comparisonCount: await comparisonCountOf(newer.run),
-        });
+      const oldRounds = before.roundSizes.length;
+      const newRounds = after.roundSizes.length;
+      // An interruption may have left one side a round ahead of the other.
+      const arePaired =
+        oldRounds > 0 && newRounds > 0 && (oldRounds === newRounds || newer.run.isPartial);
+      if (arePaired) {
+        const comparisonCount = await comparisonCountOf(newer.run);
+        return judgePairs(pairsOf(before, after), { ...rule, comparisonCount });
+      }
     }
+    // Variation between runs does not affect two results of the same run.
     if (old.run !== newer.run)
       rule.runVariances = isAcross
         ? await Promise.all([old, newer].map((side) => runVarianceOf(side, until, false)))

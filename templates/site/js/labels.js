@@ -1,6 +1,9 @@
-/* How commits, contexts, cells, statuses and steps are shown. None relies on colour alone. */
+/* The labels and links by which all views show commits, contexts, cells, statuses and steps.
+ * Each label that has a colour also has a symbol or a word, so that colour is never the only
+ * cue. */
 
 /**
+ * Returns the short hash, linked to the commit's web page if the site has one for it.
  * @param {Site} site
  * @param {string} hash
  * @returns {HTMLElement}
@@ -14,9 +17,11 @@ function commitLink(site, hash) {
 }
 
 /**
+ * Names a context by only those parts in which the site's contexts differ. If there is only one
+ * context, it is named by its device, or by its machine if the device is unknown.
  * @param {Site} site
  * @param {number} context
- * @returns {string} the parts of it in which the site's contexts differ
+ * @returns {string}
  */
 function contextName(site, context) {
   const chosen = site.contexts[context];
@@ -30,6 +35,7 @@ function contextName(site, context) {
 }
 
 /**
+ * Returns the table column that names each row's context. It is hidden if there is only one.
  * @param {Site} site
  * @returns {Column<{context: number}>}
  */
@@ -44,10 +50,11 @@ function contextColumn(site) {
 }
 
 /**
- * The cell, linked to its history. Narrow screens get its context currentUrl too.
+ * Returns a cell's name, linked to its history. On a narrow screen, where contextColumn() is not
+ * shown, it includes the context.
  * @param {Site} site
  * @param {{benchmark: string, params: Params, context?: number, metric?: string}} item
- * @param {boolean} isNarrowed to that context alone
+ * @param {boolean} isNarrowed whether the link also filters the history to the item's context
  * @returns {HTMLElement}
  */
 function cellLink(site, { benchmark, params, context, metric = "time" }, isNarrowed = false) {
@@ -67,28 +74,24 @@ function cellLink(site, { benchmark, params, context, metric = "time" }, isNarro
     context === undefined || site.contexts.length < 2
       ? ""
       : html("small", { class: "narrow" }, contextName(site, context));
-  return html(
-    "span",
-    {},
-    html("a", { href }, ...benchmark.split(/(?<=[./])/).flatMap((part) => [part, html("wbr", {})])),
-    " ",
-    detail,
-    where,
-  );
+  // A long name may wrap after each dot or slash.
+  const name = benchmark.split(/(?<=[./])/).flatMap((part) => [part, html("wbr", {})]);
+  return html("span", {}, html("a", { href }, ...name), " ", detail, where);
 }
 
 /**
+ * Returns a result's status with its symbol and colour.
  * @param {string} status
  * @returns {HTMLElement}
  */
 function statusLabel(status) {
-  const [colourClass, symbol] =
-    status === "ok" ? ["good", "✓"] : isFailure(status) ? ["bad", "✕"] : ["faint", "○"];
-  return html("span", { class: colourClass }, `${symbol} ${status}`);
+  if (status === "ok") return html("span", { class: "good" }, `✓ ${status}`);
+  if (isFailure(status)) return html("span", { class: "bad" }, `✕ ${status}`);
+  return html("span", { class: "faint" }, `○ ${status}`);
 }
 
 /**
- * A value, or the status that stands in its index.
+ * Returns the formatted value, with a warning if it is unqualified, or the status if there is none.
  * @param {?number} value
  * @param {string} unit
  * @param {ResultState} state
@@ -101,24 +104,29 @@ function valueOrStatus(value, unit, state) {
 }
 
 /**
+ * Formats a step as its direction and the ratio of new to old, such as "▲ 1.32×".
  * @param {Step} step
- * @returns {string} such as "▲ 1.32×"
+ * @returns {string}
  */
 function formatStepRatio({ before, after }) {
-  return `${after > before ? "▲" : "▼"} ${before === 0 ? "from 0" : `${formatRatio(after / before)}×`}`;
+  const ratio = before === 0 ? "from 0" : `${formatRatio(after / before)}×`;
+  return `${after > before ? "▲" : "▼"} ${ratio}`;
 }
 
 /**
+ * Formats a step as a factor of at least 1. For example, a ratio of 0.67 gives "▼ 1.50× better".
  * @param {Step} step
- * @param {string} prefix
- * @returns {string} such as "▼ 1.50× better", where the ratio is 0.67
+ * @param {string} prefix goes before the factor
+ * @returns {string}
  */
 function formatStepChange({ before, after, isRegression }, prefix = "") {
   const factor = formatRatio(Math.max(after / before, before / after));
-  return `${after > before ? "▲" : "▼"} ${factor && `${prefix}${factor}× `}${isRegression ? "worse" : "better"}`;
+  const size = factor ? `${prefix}${factor}× ` : "";
+  return `${after > before ? "▲" : "▼"} ${size}${isRegression ? "worse" : "better"}`;
 }
 
 /**
+ * Returns the CSS class for a step. Only a step that still stands is shown as good or bad.
  * @param {Step} step
  * @returns {string}
  */
@@ -128,13 +136,15 @@ function stepColourClass({ isRegression, status }) {
 }
 
 /**
+ * Describes the latest step of a series: its size, its commit and, unless it stands, its status.
  * @param {Site} site
- * @param {Step | undefined} step the latest of a series
+ * @param {Step | undefined} step undefined if the series has none
  * @returns {Content}
  */
 function latestStepLabel(site, step) {
   if (!step) return html("span", { class: "faint" }, "no step");
   const size = html("span", { class: stepColourClass(step) }, formatStepChange(step));
-  const rest = ` at ${formatHash(site.commits[step.position].hash)}${step.status === "standing" ? "" : `, ${step.status}`}`;
+  const status = step.status === "standing" ? "" : `, ${step.status}`;
+  const rest = ` at ${formatHash(site.commits[step.position].hash)}${status}`;
   return html("span", {}, size, html("span", { class: "faint wide" }, rest));
 }

@@ -1,25 +1,40 @@
-/* Shows the view that the address names. The scripts of this folder are published as one. */
+/* The entry point: it shows the view that the URL names, and again whenever the URL changes.
+ *
+ * `bstore publish` joins the scripts of this folder into one, so they share their top-level
+ * names. Each view_*.js is one page. */
 
-/** @typedef {(site: Site, query: URLSearchParams) => Promise<Content[]>} View */
+/**
+ * Loads what one page needs and builds its content. If it throws, the error's message is shown.
+ * @typedef {(site: Site, query: URLSearchParams) => Promise<Content[]>} View
+ */
 
-/** @type {[path: string, view: View, tab: string][]} */
+/**
+ * A view without a `tab` is reached only through links.
+ * @type {{path: string, view: View, tab?: string}[]}
+ */
 const VIEWS = [
-  ["/", overviewView, "Overview"],
-  ["/regressions", regressionsView, "Regressions"],
-  ["/compare", compareView, "Compare"],
-  ["/coverage", coverageView, "Coverage"],
-  ["/benchmark", benchmarkView, ""],
+  { path: "/", view: overviewView, tab: "Overview" },
+  { path: "/regressions", view: regressionsView, tab: "Regressions" },
+  { path: "/compare", view: compareView, tab: "Compare" },
+  { path: "/coverage", view: coverageView, tab: "Coverage" },
+  { path: "/benchmark", view: benchmarkView },
 ];
 
 /** @type {Promise<Site> | undefined} */
 let siteLoading;
 
-/** What the page showed last, and how many views have been asked for. */
-const lastView = { page: "", point: "", request: 0 };
+/** Which page was shown last, and which of its points was open. */
+const lastView = { page: "", point: "" };
 
-/** @param {Site} site */
+/** Counts the calls of route(), so that a slow one can tell that a later one has overtaken it. */
+let latestRequest = 0;
+
+/**
+ * Draws the title, the tabs and the switch between the light and the dark theme.
+ * @param {Site} site
+ */
 function showHeader(site) {
-  const links = VIEWS.filter(([, , tab]) => tab).map(([path, , tab]) =>
+  const links = VIEWS.filter(({ tab }) => tab).map(({ path, tab = "" }) =>
     html(
       "a",
       {
@@ -50,12 +65,13 @@ function showHeader(site) {
 }
 
 /**
+ * Builds the content of the view that the URL names. Throws if it names no page or no branch.
  * @param {Site} site
  * @returns {Promise<Content[]>}
  */
 async function buildView(site) {
   const { path, query } = currentUrl();
-  const [, view] = VIEWS.find(([candidate]) => candidate === path) ?? [];
+  const view = VIEWS.find((entry) => entry.path === path)?.view;
   if (!view) throw new Error("There is no such page.");
   const branch = query.get("branch");
   if (branch && !site.branches.some(({ name }) => name === branch))
@@ -75,12 +91,18 @@ async function buildView(site) {
   ];
 }
 
-/** @returns {Promise<void>} */
+/**
+ * Replaces the page's content with the view that the URL names, or with an error message. If it is
+ * the same page as before, the scroll position and the focus are kept.
+ * @returns {Promise<void>}
+ */
 async function route() {
-  const request = ++lastView.request;
+  const request = ++latestRequest;
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
   const focused = document.activeElement?.id;
-  let [content, project] = [/** @type {Content[]} */ ([]), ""];
+  /** @type {Content[]} */
+  let content;
+  let project = "";
   main.ariaBusy = "true";
   try {
     const site = await (siteLoading ??= loadSite());
@@ -93,20 +115,19 @@ async function route() {
       html("p", { role: "alert" }, error instanceof Error ? error.message : `${error}`),
     ];
   }
-  if (request !== lastView.request) return;
+  if (request !== latestRequest) return;
   const { path, query } = currentUrl();
-  const [page, point] = [
-    `${path} ${query.get("name")}`,
-    `${query.get("point")} ${query.get("of")}`,
-  ];
+  const page = `${path} ${query.get("name")}`;
+  const point = `${query.get("point")} ${query.get("of")}`;
   const top = page === lastView.page ? scrollY : 0;
   for (const canvas of main.querySelectorAll("canvas")) Chart.getChart(canvas)?.destroy();
   main.replaceChildren(...content);
   main.ariaBusy = "false";
   document.title = `${main.querySelector("h1")?.textContent} · ${project} benchmarks`;
   scrollTo(0, top);
-  const opened = point === lastView.point ? null : document.getElementById("point");
-  ((focused && document.getElementById(focused)) || opened)?.focus({ preventScroll: true });
+  const stillFocused = focused ? document.getElementById(focused) : null;
+  const justOpened = point === lastView.point ? null : document.getElementById("point");
+  (stillFocused ?? justOpened)?.focus({ preventScroll: true });
   Object.assign(lastView, { page, point });
 }
 

@@ -1,31 +1,42 @@
-/* Sets results side by side, in step with row.c, snapshot.c and across.c in src/work. */
+/* Matches old results with new ones, to make the rows of a comparison. This is the twin of
+ * src/compare/row.c, src/compare/across.c and src/project/revision_results.c. */
 
-/** @typedef {{old?: Result, newer?: Result}} Match */
+/**
+ * The two results of one row. One of them is missing if the series was added or removed.
+ * @typedef {{old?: Result, newer?: Result}} Match
+ */
 
+/** After a commit's hash, this names the newest tree that had uncommitted changes on top of it. */
 const DIRTY_SUFFIX = "+dirty";
 
-/** @type {(result: Result | undefined) => boolean} */
+/**
+ * Returns false if the result was skipped or failed. A missing result counts as ok.
+ * @type {(result: Result | undefined) => boolean}
+ */
 const isOk = (result) => !result || result.status === "ok";
 
 /**
+ * Returns the runs that measured exactly this revision.
  * @param {Run[]} runs
- * @param {string} revision a whole hash, perhaps with DIRTY_SUFFIX for its newest dirty tree
+ * @param {string} revision a full hash, which may end with DIRTY_SUFFIX
  * @returns {Run[]}
  */
 function runsOfRevision(runs, revision) {
   const dirty = runs.findLast(({ commit, diff }) => diff && commit + DIRTY_SUFFIX === revision);
-  return runs.filter(
-    ({ commit, diff }) => commit === (dirty?.commit ?? revision) && diff === (dirty?.diff ?? null),
-  );
+  const commit = dirty?.commit ?? revision;
+  const diff = dirty?.diff ?? null;
+  return runs.filter((run) => run.commit === commit && run.diff === diff);
 }
 
 /**
- * A match for each metric of a cell that is ok, and one for any other cell.
+ * Matches the results of two revisions. A cell that is ok on both sides gives a match for each of
+ * its metrics. A cell that was skipped or failed on either side gives only one.
  * @param {Result[]} oldResults
  * @param {Result[]} newResults
  * @returns {Match[]}
  */
 function matchResults(oldResults, newResults) {
+  // These map each cell to its first result, which gives the cell's status.
   const [oldCells, newCells] = [oldResults, newResults].map(
     (results) => new Map(results.toReversed().map((result) => [result.cellKey, result])),
   );
@@ -40,100 +51,104 @@ function matchResults(oldResults, newResults) {
   }
   for (const old of oldResults) {
     const newCell = newCells.get(old.cellKey);
-    if (
-      isOk(old)
-        ? isOk(newCell) && unmatched.has(seriesKey(old))
-        : !newCell && old === oldCells.get(old.cellKey)
-    )
-      matches.push({ old });
+    const isRemoved = isOk(old)
+      ? isOk(newCell) && unmatched.has(seriesKey(old))
+      : !newCell && old === oldCells.get(old.cellKey);
+    if (isRemoved) matches.push({ old });
   }
   return matches;
 }
 
 /**
- * Runs in which the two were measured beside each other count before all others.
+ * Loads and matches the current results of two revisions. If the two were measured side by side,
+ * those runs are preferred to all others, even to newer ones.
  * @param {Site} site
- * @param {Run[]} oldResults
- * @param {Run[]} newResults
+ * @param {Run[]} oldRuns
+ * @param {Run[]} newRuns
  * @returns {Promise<Match[]>}
  */
-async function matchRevisions(site, oldResults, newResults) {
-  const pairings = oldResults.flatMap((old) => {
+async function matchRevisions(site, oldRuns, newRuns) {
+  const pairedOld = [];
+  const pairedNew = [];
+  for (const old of oldRuns) {
     const newer = old.partner;
-    if (!newer || !newResults.includes(newer) || old.isPartial) return [];
-    return old.commit !== newer.commit || old.diff !== newer.diff || old.started < newer.started
-      ? [[old, newer]]
-      : [];
-  });
-  const [before, after] = await Promise.all(
-    [oldResults, newResults].map((runs, side) =>
-      loadCurrentResults(
-        site,
-        runs,
-        pairings.map((pair) => pair[side]),
-      ),
-    ),
-  );
-  return matchResults(before, after);
+    if (!newer || !newRuns.includes(newer) || old.isPartial) continue;
+    // If a revision was paired with itself, both lists hold both sides. The old side started first.
+    const isSameRevision = old.commit === newer.commit && old.diff === newer.diff;
+    if (isSameRevision && old.started >= newer.started) continue;
+    pairedOld.push(old);
+    pairedNew.push(newer);
+  }
+  const [oldResults, newResults] = await Promise.all([
+    loadCurrentResults(site, oldRuns, pairedOld),
+    loadCurrentResults(site, newRuns, pairedNew),
+  ]);
+  return matchResults(oldResults, newResults);
 }
 
 /**
+ * Returns the result's value of the thing that is being compared, or undefined if its benchmark has
+ * no such axis.
  * @param {Site} site
  * @param {Result} result
- * @param {string} across a part of the context, or AXIS_PREFIX and an axis
+ * @param {string} across one of CONTEXT_PARTS, or AXIS_PREFIX followed by the name of an axis
  * @returns {string | undefined}
  */
-function sideOf(site, { context, params }, across) {
+function valueAcross(site, { context, params }, across) {
   const part = CONTEXT_PARTS.find((name) => name === across);
   return part ? site.contexts[context][part] : axisValue(params, across.slice(AXIS_PREFIX.length));
 }
 
 /**
- * Two devices may each be on a machine of their own, and two machines may each have one device, of different models, for a back end.
+ * Matches the results of one revision that differ only in the thing being compared, with two
+ * exceptions. Two devices are matched even if each is on a machine of its own. Two machines are
+ * matched even if their devices are different models, provided that each has only one for the back
+ * end.
  * @param {Site} site
- * @param {Result[]} results of one revision
- * @param {string} across
- * @param {string[]} values
+ * @param {Result[]} results
+ * @param {string} across as for valueAcross()
+ * @param {string[]} values its old value and its new one
  * @returns {Match[]}
  */
 function matchAcross(site, results, across, values) {
   const sides = values.map((value) =>
-    results.filter((result) => sideOf(site, result, across) === value),
+    results.filter((result) => valueAcross(site, result, across) === value),
   );
   const contexts = sides.map((side) => [
     ...new Set(side.map(({ context }) => site.contexts[context])),
   ]);
   const backendOf = (/** @type {string} */ device) => device.split(":")[0];
-  const isAnyMachine =
-    across === "machine" ||
-    (across === "device" &&
-      contexts.every((side) => new Set(side.map(({ machine }) => machine)).size === 1));
+  const isSingle = (/** @type {string[]} */ names) => new Set(names).size === 1;
+  const hasOneMachineEach = contexts.every((side) => isSingle(side.map(({ machine }) => machine)));
+  const ignoresMachine = across === "machine" || (across === "device" && hasOneMachineEach);
   /** @type {(backend: string) => boolean} */
-  const isAnyModel = (backend) =>
+  const ignoresModel = (backend) =>
     across === "machine" &&
-    contexts.every(
-      (side) =>
-        new Set(side.map(({ device }) => device).filter((device) => backendOf(device) === backend))
-          .size === 1,
-    );
+    contexts.every((side) => {
+      const devices = side.map(({ device }) => device);
+      return isSingle(devices.filter((device) => backendOf(device) === backend));
+    });
   /** @param {Result} result */
   const keyOf = ({ benchmark, identity, context }) => {
     const { machine, device, environment } = site.contexts[context];
     const params = Object.entries(JSON.parse(identity)).filter(
       ([axis]) => AXIS_PREFIX + axis !== across,
     );
+    const backend = backendOf(device);
+    const deviceOrBackend = ignoresModel(backend) ? backend : device;
     return JSON.stringify([
       benchmark,
       params,
-      isAnyMachine || machine,
-      across === "device" || (isAnyModel(backendOf(device)) ? backendOf(device) : device),
-      across === "environment" || environment,
+      ignoresMachine ? null : machine,
+      across === "device" ? null : deviceOrBackend,
+      across === "environment" ? null : environment,
     ]);
   };
   const [oldCells, newCells] = sides.map((side) => Map.groupBy(side, keyOf));
   return [...newCells].flatMap(([key, newResults]) => {
     const oldResults = oldCells.get(key) ?? [];
     return newResults.flatMap((newer, index) => {
+      // As in matchResults(), a cell that is not ok on both sides gives only one match.
       const old =
         isOk(oldResults[0]) && isOk(newer)
           ? oldResults.find(({ metric }) => metric === newer.metric)

@@ -1,16 +1,25 @@
-/* Turns lines into plots: along the history, or along an axis at one commit. */
+/* Turns series into the plots that chart.js draws: either their history, or their values along
+ * one axis at one commit. */
 
 /**
- * @typedef {object} PlotScope what the plots of one view share
+ * @typedef {object} PlotScope what all the plots of one page share
  * @property {Site} site
  * @property {string} benchmark
- * @property {Commit[]} commits of the branch, as far as the zoom shows them
- * @property {Commit | undefined} base to which values are relative
- *
- * @typedef {{series: Series, label: string, style: number, points: Point[], scale: number}} PlottedSeries
+ * @property {Commit[]} commits the branch's commits within the zoomed range
+ * @property {Commit | undefined} base if set, values are shown relative to theirs at this commit
  */
 
 /**
+ * @typedef {object} PlottedSeries
+ * @property {Series} series
+ * @property {string} label the name of its curve
+ * @property {number} style picks the colour and shape of its curve
+ * @property {Point[]} points those to draw
+ * @property {number} scale its values are divided by this
+ */
+
+/**
+ * Places a point of a series at `x`, and gives it its tooltip and its link.
  * @param {PlotScope} scope
  * @param {PlottedSeries} plotted
  * @param {Point} point
@@ -43,9 +52,10 @@ function chartPointOf({ site }, { series, label, scale }, point, x) {
 }
 
 /**
+ * Returns one marker if the point is a skip or a failure, and none otherwise.
  * @param {ChartPoint} chartPoint
  * @param {Point} point
- * @returns {Marker[]} one, for a skip or a failure
+ * @returns {Marker[]}
  */
 function statusMarkers(chartPoint, { state }) {
   return state.status === "ok"
@@ -54,11 +64,13 @@ function statusMarkers(chartPoint, { state }) {
 }
 
 /**
+ * Returns the parts that both kinds of plot have in common.
  * @param {PlotScope} scope
  * @param {PlottedSeries[]} plottedList
  * @returns {Pick<Plot, "formatY" | "rows">}
  */
 function plotBasics({ site, benchmark, base }, plottedList) {
+  // Series are stored as 32-bit floats, so further digits would be noise.
   const rounded = (/** @type {number} */ number) => Number(number.toPrecision(7));
   const rows = () =>
     plottedList.flatMap(({ series, points }) =>
@@ -85,26 +97,21 @@ function plotBasics({ site, benchmark, base }, plottedList) {
 }
 
 /**
+ * Returns the markers of tags, of failed builds, and of changes of provenance.
  * @param {PlotScope} scope
  * @param {PlottedSeries[]} plottedList
- * @param {Map<number, number>} xs by position
- * @returns {Marker[]} tags, failed builds and changes of provenance
+ * @param {Map<number, number>} xs maps the position of each commit shown to its x
+ * @returns {Marker[]}
  */
 function commitMarkers({ site, commits }, plottedList, xs) {
   const contexts = new Set(plottedList.map(({ series }) => series.context));
   /** @type {(kind: Marker["kind"], position: number, tooltipLines: string[]) => Marker[]} */
-  const markerAt = (kind, position, tooltipLines) =>
-    tooltipLines.length > 0 && xs.has(position)
-      ? [
-          {
-            kind,
-            x: xs.get(position) ?? 0,
-            y: 0,
-            tooltip: () => tooltipLines,
-            text: kind === "tag" ? tooltipLines.at(-1) : "",
-          },
-        ]
-      : [];
+  const markerAt = (kind, position, tooltipLines) => {
+    const x = xs.get(position);
+    if (x === undefined || tooltipLines.length === 0) return [];
+    const text = kind === "tag" ? tooltipLines.at(-1) : "";
+    return [{ kind, x, y: 0, tooltip: () => tooltipLines, text }];
+  };
   return [
     ...commits.flatMap(({ position, tags }) => markerAt("tag", position, tags)),
     ...commits.flatMap(({ position, hash, unbuilt }) =>
@@ -121,11 +128,11 @@ function commitMarkers({ site, commits }, plottedList, xs) {
 }
 
 /**
- * A curve breaks where the benchmark's version changes.
+ * Returns the curve of one series, with a gap wherever the benchmark's version changes.
  * @param {PlotScope} scope
  * @param {PlottedSeries} plotted
- * @param {Map<number, number>} xs by position
- * @param {Marker[]} markers to which it adds its own
+ * @param {Map<number, number>} xs maps the position of each commit shown to its x
+ * @param {Marker[]} markers receives the curve's markers
  * @returns {Curve}
  */
 function historyCurve(scope, plotted, xs, markers) {
@@ -157,6 +164,7 @@ function historyCurve(scope, plotted, xs, markers) {
 }
 
 /**
+ * Plots the series against their commits, which are spaced either evenly or by date.
  * @param {PlotScope} scope
  * @param {PlottedSeries[]} plottedList
  * @param {boolean} isByDate
@@ -197,10 +205,12 @@ function historyPlot(scope, plottedList, isByDate) {
 }
 
 /**
+ * Plots the series against one of their axes. Values that are all numbers are placed to scale,
+ * which is logarithmic if they span a factor of more than 20. Other values are spaced evenly.
  * @param {PlotScope} scope
- * @param {PlottedSeries[]} plottedList each with one point; those of one style make a curve
+ * @param {PlottedSeries[]} plottedList each with one point; those with the same style form a curve
  * @param {string} axis
- * @param {string[]} values
+ * @param {string[]} values the values of the axis
  * @returns {Plot}
  */
 function axisPlot(scope, plottedList, axis, values) {

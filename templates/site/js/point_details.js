@@ -1,5 +1,7 @@
-/* All that is known of one point. */
+/* The card that opens when a point of a history is clicked. It shows that result's samples,
+ * checks and provenance. */
 
+/** Explains each way in which a run's commit can have been determined. */
 const COMMIT_SOURCES = new Map([
   ["verified", "as git had it"],
   ["asserted", "as the command line named it"],
@@ -7,7 +9,8 @@ const COMMIT_SOURCES = new Map([
 ]);
 
 /**
- * @param {number[]} samples
+ * Draws a histogram of the samples, with a tick below it for each sample.
+ * @param {number[]} samples at least one
  * @param {string} unit
  * @returns {HTMLElement}
  */
@@ -15,11 +18,13 @@ function histogram(samples, unit) {
   const sorted = samples.toSorted((a, b) => a - b);
   const [min, max] = [sorted[0], sorted[sorted.length - 1]];
   const [width, height] = [400, 90];
-  const bins = Array(Math.min(40, Math.max(12, Math.ceil(2 * Math.sqrt(samples.length))))).fill(0);
+  const binCount = Math.min(40, Math.max(12, Math.ceil(2 * Math.sqrt(samples.length))));
+  const bins = Array(binCount).fill(0);
   const fraction = (/** @type {number} */ value) => (max > min ? (value - min) / (max - min) : 0.5);
   for (const value of sorted)
     bins[Math.min(Math.floor(fraction(value) * bins.length), bins.length - 1)]++;
-  const [step, tallest] = [width / bins.length, Math.max(...bins)];
+  const step = width / bins.length;
+  const tallest = Math.max(...bins);
   const bars = bins.map((count, i) =>
     svg("rect", {
       x: i * step + 1,
@@ -56,9 +61,10 @@ function histogram(samples, unit) {
 }
 
 /**
+ * Turns nested objects into a list of names and texts. A name is the keys that lead to the value.
  * @param {unknown} value
  * @param {string} path
- * @returns {[string, string][]} its leaves
+ * @returns {[string, string][]}
  */
 function flatten(value, path = "") {
   if (value === null || typeof value !== "object" || Array.isArray(value))
@@ -67,6 +73,19 @@ function flatten(value, path = "") {
 }
 
 /**
+ * Describes the outcome of a correctness check, such as "passed, with an error of 1.20e-7".
+ * @param {{passed: boolean, error?: ?number}} check
+ * @returns {string}
+ */
+function formatCheck({ passed, error }) {
+  const outcome = passed ? "passed" : "failed";
+  return typeof error === "number"
+    ? `${outcome}, with an error of ${error.toPrecision(3)}`
+    : outcome;
+}
+
+/**
+ * Lists what is known about a result, and leaves out what is not.
  * @param {Site} site
  * @param {Result} result
  * @param {Samples["details"]} details
@@ -74,10 +93,6 @@ function flatten(value, path = "") {
  */
 function resultDetails(site, result, details) {
   const { run, file, summary, unit, status, reason } = result;
-  const check = details?.check;
-  const error =
-    check &&
-    `${check.passed ? "passed" : "failed"}${typeof check.error === "number" ? `, with an error of ${check.error.toPrecision(3)}` : ""}`;
   return definitionList([
     ["Value", valueOrStatus(summary.value, unit, result)],
     [
@@ -95,7 +110,7 @@ function resultDetails(site, result, details) {
     ],
     ["Timed", details?.boundary ?? result.declaration.boundary],
     ["Qualification", result.qualification],
-    ["Check", error],
+    ["Check", details?.check && formatCheck(details.check)],
     ["Throttled", details?.throttled?.join(", ")],
     [
       "Where",
@@ -111,6 +126,8 @@ function resultDetails(site, result, details) {
 }
 
 /**
+ * Loads the result behind a point of a series. If the cell was skipped or failed there, it returns
+ * the result that says so. An axis that only one of the two has is compared with its default value.
  * @param {Site} site
  * @param {Declaration} benchmark
  * @param {Series} series
@@ -136,11 +153,13 @@ async function findResult(site, benchmark, series, commit) {
 }
 
 /**
+ * Creates the card of the point that the query names: `point` is its commit, and `of` is its
+ * series. Returns "" if there is no such point.
  * @param {Site} site
  * @param {Declaration} benchmark
  * @param {Series[]} seriesList
  * @param {URLSearchParams} query
- * @returns {Promise<Content>} nothing, unless the query names a point
+ * @returns {Promise<Content>}
  */
 async function pointCard(site, benchmark, seriesList, query) {
   const commit = findCommit(site, query.get("point"));

@@ -1,37 +1,60 @@
-/* Runs with their exact results, in step with src/base/record.h and src/base/results.c. */
+/* Loads the runs that publish/run_data.c writes, with their exact results and their samples. The
+ * types mirror those of src/model/record.h. */
 
 /**
- * @typedef {object} Run
- * @property {string} file
+ * @typedef {object} Run one measurement of a revision in one context
+ * @property {string} file the name of its RunFile
  * @property {string} commit
- * @property {?string} diff
- * @property {number} context
+ * @property {?string} diff identifies the uncommitted changes, if there were any
+ * @property {number} context an index into the site's contexts
  * @property {number} started
- * @property {string} purpose
- * @property {boolean} isPartial
- * @property {Run | undefined} partner
- *
- * @typedef {object} RunFile
+ * @property {string} purpose the command that recorded it
+ * @property {boolean} isPartial whether it was interrupted
+ * @property {Run | undefined} partner the other side of a paired measurement
+ */
+
+/**
+ * @typedef {object} RunFile the results of one run, by columns
  * @property {string} id
  * @property {string} invocation
- * @property {string} source
+ * @property {string} source how the commit was determined; see COMMIT_SOURCES
  * @property {string} started
  * @property {Record<string, any>} provenance
- * @property {{sha256: string, partner: ?string}} [receipt]
- * @property {number[]} measures
- * @property {number[]} states
- * @property {string[]} columns one for each of SUMMARY_FIELDS; a single number stands for all
+ * @property {{sha256: string, partner: ?string}} [receipt] absent from a redacted site
+ * @property {number[]} measures indexes into the Dictionary's, for decodeRunLengths()
+ * @property {number[]} states indexes into the Dictionary's, for decodeRunLengths()
+ * @property {string[]} columns 64-bit floats in base 64, for each of SUMMARY_FIELDS. A column in
+ *   which all results have the same number holds it only once.
  * @property {boolean} has_samples
- *
- * @typedef {object} Dictionary
- * @property {[string, string, string, string, string, string][]} measures
- * @property {[number, string, ?string, string, number][]} states
+ */
+
+/**
+ * @typedef {object} Dictionary the names that all run files share
+ * @property {[benchmark: string, identity: string, metric: string, unit: string, better: string, role: string][]} measures
+ * @property {[declaration: number, status: string, reason: ?string, qualification: string, smoke: number][]} states
  * @property {Declaration[]} declarations
- * @property {number[]} thresholds in per cent, by measure
- *
- * @typedef {{mean: number, variance: number}} Moments
- * @typedef {{value: number, low: number, high: number, rounds: number, linear: Moments, log: Moments}} Summary
- * @typedef {{samples: number[], roundSizes: number[], details: ?Record<string, any>}} Samples
+ * @property {number[]} thresholds in per cent, one for each of `measures`
+ */
+
+/**
+ * @typedef {object} Summary
+ * @property {number} value
+ * @property {number} low the lower end of the value's 95% interval, or NaN
+ * @property {number} high the upper end, or NaN
+ * @property {number} rounds
+ * @property {Moments} linear of the rounds' values
+ * @property {Moments} log of their logarithms
+ */
+
+/**
+ * @typedef {object} Samples
+ * @property {number[]} samples round after round
+ * @property {number[]} roundSizes how many samples each round has
+ * @property {?Record<string, any>} details
+ */
+
+/**
+ * One metric of one cell in one run; see loadResults().
  * @typedef {Awaited<ReturnType<typeof loadResults>>[number]} Result
  */
 
@@ -47,11 +70,12 @@ const SUMMARY_FIELDS = [
 ];
 
 /**
+ * Loads the list of all runs, oldest first, without their results.
  * @param {Site} site
- * @returns {Promise<Run[]>} oldest first
+ * @returns {Promise<Run[]>}
  */
 async function loadRuns(site) {
-  /** @type {[string, string, ?string, number, number, string, number, ?number][]} */
+  /** @type {[file: string, commit: string, diff: ?string, context: number, started: number, purpose: string, isPartial: number, partner: ?number][]} */
   const rows = await load(site.files.runs);
   /** @type {Run[]} */
   const runs = rows.map(([file, commit, diff, context, started, purpose, isPartial]) => ({
@@ -64,24 +88,32 @@ async function loadRuns(site) {
     isPartial: Boolean(isPartial),
     partner: undefined,
   }));
-  for (const [i, row] of rows.entries()) runs[i].partner = runs[row[7] ?? -1];
+  const PARTNER_COLUMN = 7;
+  for (const [i, row] of rows.entries()) {
+    const partner = row[PARTNER_COLUMN];
+    if (partner !== null) runs[i].partner = runs[partner];
+  }
   return runs;
 }
 
 /**
- * @param {number[]} stored as SUMMARY_FIELDS
+ * Makes a Summary of the stored numbers. A value that was imported without samples has no stored
+ * means, so its moments are derived from the value and its variance.
+ * @param {number[]} stored in the order of SUMMARY_FIELDS
  * @returns {Summary}
  */
 function completeSummary([value, low, high, rounds, mean, variance, logMean, logVariance]) {
-  const isDescribed = !Number.isNaN(value) && Number.isNaN(mean);
+  const lacksSamples = !Number.isNaN(value) && Number.isNaN(mean);
   const log =
-    isDescribed && value > 0
+    lacksSamples && value > 0
       ? { mean: Math.log(value), variance: variance / (value * value) }
       : { mean: logMean, variance: logVariance };
-  return { value, low, high, rounds, linear: { mean: isDescribed ? value : mean, variance }, log };
+  return { value, low, high, rounds, linear: { mean: lacksSamples ? value : mean, variance }, log };
 }
 
 /**
+ * Loads the results of a run. In each, `identity` is the JSON of the parameters that identify its
+ * cell, `params` has every axis, `index` is its number in the run, and `threshold` is a fraction.
  * @param {Site} site
  * @param {Run} run
  */
@@ -129,6 +161,7 @@ async function loadResults(site, run) {
 }
 
 /**
+ * Loads the samples and details of a result. The lists are empty if it has no samples.
  * @param {Result} result
  * @returns {Promise<Samples>}
  */
@@ -145,98 +178,14 @@ async function loadSamples({ run, file, index }) {
 }
 
 /**
- * @param {Result} result
- * @returns {string}
- */
-function seriesKey({ cellKey, metric }) {
-  return cellKey + metric;
-}
-
-/**
- * The results that count of one revision: the newest of each series, where a cell's status is that of its newest run.
+ * Loads the runs of one revision, and returns those of their results that are current.
  * @param {Site} site
  * @param {Run[]} runs oldest first
- * @param {Run[]} preferred those that count before all others
+ * @param {Run[]} preferred runs that supersede all others
  * @returns {Promise<Result[]>}
  */
 async function loadCurrentResults(site, runs, preferred = []) {
-  const isAuxiliary = (/** @type {Run} */ { purpose }) =>
-    Number(purpose === "calibrate" || purpose === "find");
-  const ranked = [...runs.toSorted((a, b) => isAuxiliary(b) - isAuxiliary(a)), ...preferred];
-  const results = (await Promise.all(ranked.map((run) => loadResults(site, run)))).flat();
-  /** @type {[Map<string, Result>, Map<string, Result>]} */
-  const [newest, current] = [new Map(), new Map()];
-  for (const result of results.reverse()) {
-    const later = newest.get(result.cellKey) ?? result;
-    newest.set(result.cellKey, later);
-    const isSuperseded =
-      later.run !== result.run && (later.status !== "ok" || result.status !== "ok");
-    if (!isSuperseded && !current.has(seriesKey(result))) current.set(seriesKey(result), result);
-  }
-  const rank = (/** @type {Result} */ { role, metric }) =>
-    2 * ["primary", "derived", "diagnostic"].indexOf(role) + Number(metric !== "time");
-  return [...current.values()].reverse().sort((a, b) => rank(a) - rank(b));
-}
-
-/**
- * The line that `bstore export` would write, without the commit's ancestry.
- * @param {Site} site
- * @param {Result} member any result of the run
- * @returns {Promise<string>}
- */
-async function makeReceipt(site, { run, file }) {
-  const all = await loadResults(site, run);
-  const benchmarks = [...new Set(all.map(({ declaration }) => declaration))];
-  const results = await Promise.all(
-    all.map(async (result) => {
-      const { declaration, params, metric, unit, better, role, status, reason, qualification } =
-        result;
-      const { samples, roundSizes, details } = await loadSamples(result);
-      const summary = Object.fromEntries(
-        SUMMARY_FIELDS.map((field, i) => [field, result.stored[i]]),
-      );
-      return {
-        benchmark: declaration.name,
-        params,
-        metric,
-        unit,
-        better,
-        role,
-        status,
-        reason,
-        qualification,
-        smoke: result.isSmoke,
-        details,
-        samples,
-        round_sizes: roundSizes,
-        declaration: benchmarks.indexOf(declaration),
-        summary,
-      };
-    }),
-  );
-  const { id, invocation, source, started, provenance, receipt } = file;
-  const { date = 0, subject = "" } = findCommit(site, run.commit) ?? {};
-  return JSON.stringify({
-    schema_version: 1,
-    sha256: receipt?.sha256,
-    run: {
-      id,
-      invocation,
-      purpose: run.purpose,
-      ...site.contexts[run.context],
-      commit: run.commit,
-      diff: run.diff,
-      source,
-      started,
-      partial: run.isPartial,
-      partner: receipt?.partner,
-      failure: null,
-      provenance,
-      benchmarks,
-      results,
-    },
-    commits: [
-      { hash: run.commit, parents: null, date: new Date(date * 1000).toISOString(), subject },
-    ],
-  });
+  const ranked = [...rankRuns(runs), ...preferred];
+  const results = await Promise.all(ranked.map((run) => loadResults(site, run)));
+  return currentResults(results.flat());
 }

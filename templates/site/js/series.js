@@ -1,4 +1,5 @@
-/* A benchmark's histories, as lines: one for each cell, context and metric. */
+/* Unpacks the time series of one benchmark, which publish/series_data.c writes. A series is the
+ * history of one metric of one cell in one context. */
 
 /**
  * @typedef {object} PackedSeries
@@ -9,13 +10,27 @@
  * @property {string} better
  * @property {string} role
  * @property {PackedStep[]} steps
- * @property {number[]} moments
- * @property {number[]} states
- * @property {string} numbers a value and the ends of its interval for each point, in 32 bits
- *
- * @typedef {ResultState & {version: ?string}} PointState
+ * @property {number[]} moments the position of each point, for decodeRunLengths()
+ * @property {number[]} states each point's index into the file's states, for decodeRunLengths()
+ * @property {string} numbers 32-bit floats in base 64: for each point its value, then the lower and
+ *   the upper end of its interval
+ */
+
+/** @typedef {ResultState & {version: ?string}} PointState */
+
+/**
+ * The content of one file of series.
  * @typedef {{benchmark: Declaration, states: PointState[], series: PackedSeries[]}} BenchmarkSeries
+ */
+
+/**
+ * The result of a series at one commit. Its value is NaN if the cell was skipped or failed.
  * @typedef {{position: number, value: number, low: number, high: number, state: PointState}} Point
+ */
+
+/**
+ * `cell` is the formatted parameters. `points` is a function so that only the series that are drawn
+ * are decoded.
  * @typedef {Omit<PackedSeries, "steps" | "states"> & {cell: string, steps: Step[], points: () => Point[]}} Series
  */
 
@@ -46,7 +61,8 @@ function unpackSeries(benchmarkSeries) {
 }
 
 /**
- * Skips and failures are filed under a cell's time, and belong in the seriesList of all its metrics.
+ * Returns the series of one metric. Skips and failures are stored only in a cell's series of time,
+ * so they are copied into those of the metric. A cell that has nothing else gets a series of them.
  * @param {Series[]} seriesList
  * @param {string} metric
  * @returns {Series[]}
@@ -54,32 +70,29 @@ function unpackSeries(benchmarkSeries) {
 function seriesOfMetric(seriesList, metric) {
   const example =
     seriesList.find((series) => series.metric === metric && hasValues(series)) ?? seriesList[0];
-  return [...Map.groupBy(seriesList, ({ cell, context }) => `${context} ${cell}`).values()].flatMap(
-    (ofCell) => {
-      const time = ofCell.find((series) => series.metric === "time" && series.unit === "seconds");
-      const ofMetric = ofCell.filter(
-        (series) => series.metric === metric && (series !== time || hasValues(series)),
-      );
-      if (!time) return ofMetric;
-      const missingPoints = () => time.points().filter(({ value }) => Number.isNaN(value));
-      if (ofMetric.length === 0)
-        return missingPoints().length > 0
-          ? [{ ...time, metric, unit: example.unit, steps: [], points: missingPoints }]
-          : [];
-      return ofMetric.map((series) =>
-        series === time
-          ? series
-          : {
-              ...series,
-              points: () =>
-                [...series.points(), ...missingPoints()].sort((a, b) => a.position - b.position),
-            },
-      );
-    },
-  );
+  const cells = Map.groupBy(seriesList, ({ cell, context }) => `${context} ${cell}`);
+  return [...cells.values()].flatMap((ofCell) => {
+    const time = ofCell.find((series) => series.metric === "time" && series.unit === "seconds");
+    const ofMetric = ofCell.filter(
+      (series) => series.metric === metric && (series !== time || hasValues(series)),
+    );
+    if (!time) return ofMetric;
+    const missingPoints = () => time.points().filter(({ value }) => Number.isNaN(value));
+    if (ofMetric.length === 0) {
+      if (missingPoints().length === 0) return [];
+      return [{ ...time, metric, unit: example.unit, steps: [], points: missingPoints }];
+    }
+    return ofMetric.map((series) => {
+      if (series === time) return series;
+      const points = () =>
+        [...series.points(), ...missingPoints()].sort((a, b) => a.position - b.position);
+      return { ...series, points };
+    });
+  });
 }
 
 /**
+ * Returns false if the series has only skips and failures.
  * @param {Series} series
  * @returns {boolean}
  */
@@ -88,19 +101,22 @@ function hasValues(series) {
 }
 
 /**
+ * Returns the changes to the query that open the details of one point.
  * @param {Series} series
  * @param {number} position
  * @param {Site} site
- * @returns {QueryChanges} those that open the point
+ * @returns {QueryChanges}
  */
 function pointQuery(series, position, site) {
   return { point: site.commits[position].hash, of: seriesUrlKey(series, site) };
 }
 
 /**
+ * Identifies a series in a URL. It uses names and not indexes, so that a link still works after the
+ * site is published again.
  * @param {Series} series
  * @param {Site} site
- * @returns {string} which stays the same as the store grows
+ * @returns {string}
  */
 function seriesUrlKey(series, site) {
   return [...Object.values(site.contexts[series.context]), series.unit, series.cell]

@@ -1,4 +1,5 @@
-/* Tables. Long ones grow as they are scrolled, so that their length costs nothing. */
+/* Builds tables. Rows are created only when they are about to be seen, so that a long table
+ * opens as quickly as a short one. */
 
 const ROWS_AT_ONCE = 30;
 
@@ -6,17 +7,20 @@ const ROWS_AT_ONCE = 30;
  * @template Item
  * @typedef {object} Column
  * @property {Content} title
- * @property {(item: Item) => Content} cell
- * @property {string} [classes] its classes: "number", "text", "name", and "wide" for wide screens only
- * @property {boolean} [isHidden] leaves it out
- * @property {string} [order] "ascending" or "descending", where the rows are sorted by it
+ * @property {(item: Item) => Content} cell makes the column's content for one row
+ * @property {string} [classes] its CSS classes: "number", "text" or "name", and "wide" to show the
+ *   column only on wide screens
+ * @property {boolean} [isHidden] whether to leave the column out
+ * @property {string} [order] "ascending" or "descending", if the rows are sorted by this column
  */
 
 /**
+ * Creates a table with a row for each item.
  * @template Item
  * @param {Item[]} items
  * @param {Column<Item>[]} columns
- * @param {number} initialRows the rows to show until more are asked for; by default scrolling asks
+ * @param {number} initialRows if given, the table shows this many rows until "Show more" is
+ *   clicked. Otherwise it grows as the visitor scrolls.
  * @returns {HTMLElement}
  */
 function table(items, columns, initialRows = 0) {

@@ -1,6 +1,10 @@
-/* Values as people say them, in step with src/base/units.c. */
+/* Formats values, ratios, dates and names for people to read. formatValue() is the twin of
+ * units_format() in src/base/units.c. */
 
-/** @typedef {[name: string, factor: number][]} Scales ascending */
+/**
+ * The multiples of a unit, from the smallest to the largest.
+ * @typedef {[name: string, factor: number][]} Scales
+ */
 
 /** @type {Record<"time" | "size" | "rate" | "count", Scales>} */
 const SCALES = {
@@ -37,6 +41,8 @@ const SCALES = {
 };
 
 /**
+ * Returns the multiple in which to show a value. It moves to the next one where rounding would
+ * reach it, except that seconds are kept up to two minutes, and minutes up to two hours.
  * @param {Scales} scales
  * @param {number} value
  * @returns {Scales[number]}
@@ -45,30 +51,36 @@ function pickScale(scales, value) {
   const fitting = scales.find(([, factor], i) => {
     if (value === 0) return factor === 1;
     const step = (scales[i + 1]?.[1] ?? Infinity) / factor;
-    return Math.abs(value) / factor < (step < 999 ? 2 * step : step - 0.5);
+    const limit = step < 999 ? 2 * step : step - 0.5;
+    return Math.abs(value) / factor < limit;
   });
   return fitting ?? scales[scales.length - 1];
 }
 
 /**
+ * Formats a value with three significant digits and a suitable unit, such as "298 µs".
  * @param {number} value
- * @param {string} unit as stored
- * @returns {string} such as "298 µs"
+ * @param {string} unit the unit in which it is stored, such as "seconds" or "bytes/s"
+ * @returns {string}
  */
 function formatValue(value, unit) {
-  const [top] = unit.split("/");
-  let scales = top === "seconds" ? SCALES.time : SCALES.count;
-  if (top === "bytes") scales = unit.endsWith("/s") ? SCALES.rate : SCALES.size;
+  const [numerator] = unit.split("/");
+  let scales = numerator === "seconds" ? SCALES.time : SCALES.count;
+  if (numerator === "bytes") scales = unit.endsWith("/s") ? SCALES.rate : SCALES.size;
   const [name, factor] = pickScale(scales, value);
   const scaled = value / factor;
   const isWhole = factor === 1 && Number.isInteger(scaled);
   const digits = isWhole || Math.abs(scaled) >= 999.5 ? scaled.toFixed(0) : scaled.toPrecision(3);
-  return `${digits} ${unit === "Hz" ? name.trim() : name}${scales === SCALES.count ? unit : unit.slice(top.length)}`.trimEnd();
+  const multiple = unit === "Hz" ? name.trim() : name;
+  // The name of a time or a size replaces the unit's numerator. "k" or "M" precedes the whole unit.
+  const rest = scales === SCALES.count ? unit : unit.slice(numerator.length);
+  return `${digits} ${multiple}${rest}`.trimEnd();
 }
 
 /**
+ * Formats a ratio, such as "1.32". Returns "" if it is null or not finite.
  * @param {?number} ratio
- * @returns {string} "" where there is none
+ * @returns {string}
  */
 function formatRatio(ratio) {
   if (ratio === null || !Number.isFinite(ratio)) return "";
@@ -76,6 +88,7 @@ function formatRatio(ratio) {
 }
 
 /**
+ * Formats an interval, such as "1.28 to 1.36". Returns "" if there is no lower end.
  * @param {?number} low
  * @param {?number} high
  * @returns {string}
@@ -85,24 +98,29 @@ function formatRatioInterval(low, high) {
 }
 
 /**
+ * Formats a time as its day in UTC, such as "2024-03-01".
  * @param {number} seconds since 1970
- * @returns {string} the day, in UTC
+ * @returns {string}
  */
 function formatDay(seconds) {
   return new Date(seconds * 1000).toISOString().slice(0, 10);
 }
 
 /**
+ * Formats a count and its noun, such as "1,024 cells". A noun that ends in "s" is left as it is.
  * @param {number} count
  * @param {string} noun
  * @returns {string}
  */
 function formatCount(count, noun) {
-  return `${`${count}`.replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 || noun.endsWith("s") ? "" : "s"}`;
+  const digits = `${count}`.replace(/\B(?=(\d{3})+$)/g, ",");
+  const ending = count === 1 || noun.endsWith("s") ? "" : "s";
+  return `${digits} ${noun}${ending}`;
 }
 
 /**
- * @param {string} hash or a label, which stays whole
+ * Shortens a full hash to seven digits. Any other name of a revision is left as it is.
+ * @param {string} hash
  * @returns {string}
  */
 function formatHash(hash) {
@@ -110,8 +128,9 @@ function formatHash(hash) {
 }
 
 /**
+ * Formats a cell's parameters, such as "n=1024 precision=single".
  * @param {Params} params
- * @returns {string} such as "n=1024 precision=single"
+ * @returns {string}
  */
 function formatParams(params) {
   return Object.entries(params)

@@ -1,17 +1,25 @@
-/* The address holds all that a view shows, so that it can be shared and the back button works. */
+/* Reads and builds the site's URLs, which have the form #/path?query. The URL holds everything
+ * that a view shows, so that it can be shared and the back button works. */
 
-/** @typedef {Record<string, string | string[] | null>} QueryChanges an empty one is left out */
+/**
+ * New values for some keys of the query. Null or an empty string removes the key.
+ * @typedef {Record<string, string | string[] | null>} QueryChanges
+ */
 
-/** @returns {{path: string, query: URLSearchParams}} */
+/**
+ * Returns the path and the query of the current view. The caller may change the query.
+ * @returns {{path: string, query: URLSearchParams}}
+ */
 function currentUrl() {
   const [, path, query] = /^#?([^?]*)\??(.*)/.exec(location.hash) ?? [];
   return { path: path || "/", query: new URLSearchParams(query) };
 }
 
 /**
+ * Applies the changes to `query`, in place, and returns the URL of the path with that query.
  * @param {string} path
  * @param {QueryChanges} changes
- * @param {URLSearchParams} query that they change
+ * @param {URLSearchParams} query
  * @returns {string}
  */
 function buildUrl(path, changes = {}, query = new URLSearchParams()) {
@@ -23,22 +31,27 @@ function buildUrl(path, changes = {}, query = new URLSearchParams()) {
 }
 
 /**
+ * Returns the URL of the current view with these changes.
  * @param {QueryChanges} changes
- * @returns {string} the buildUrl of this view with those changed
+ * @returns {string}
  */
 function urlWith(changes) {
   return buildUrl(currentUrl().path, changes, currentUrl().query);
 }
 
-/** @param {QueryChanges} changes */
+/**
+ * Shows the current view with these changes, as a new entry of the browser's history.
+ * @param {QueryChanges} changes
+ */
 function navigate(changes) {
   location.hash = urlWith(changes);
 }
 
 /**
+ * Returns the URL of another view. It keeps the current filters of context and branch.
  * @param {string} path
  * @param {QueryChanges} changes
- * @returns {string} the buildUrl of another view, with this one's filters
+ * @returns {string}
  */
 function urlOfView(path, changes = {}) {
   const { query } = currentUrl();

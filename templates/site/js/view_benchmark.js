@@ -1,11 +1,12 @@
-/* The view of one benchmark: its controls, and a panel for each context. */
+/* The page of one benchmark: its controls, and a panel with a chart for each context. */
 
+/** A panel draws no more curves than this. */
 const MAX_CURVES = 12;
-const AXIS_PREFIX = "axis:";
 
 /**
+ * Returns the values that the series have on each axis.
  * @param {Series[]} seriesList
- * @returns {Map<string, string[]>} the values of each axis
+ * @returns {Map<string, string[]>}
  */
 function axesOf(seriesList) {
   const pairs = Map.groupBy(
@@ -18,9 +19,11 @@ function axesOf(seriesList) {
 }
 
 /**
+ * Returns the axis values that are switched off, each as "axis=value". They are those in the
+ * query's `hide`, or, if it names a `cell`, all except that cell's.
  * @param {Series[]} seriesList
- * @param {URLSearchParams} query whose `cell` is short for hiding all other values
- * @returns {Set<string>} "axis=value"
+ * @param {URLSearchParams} query
+ * @returns {Set<string>}
  */
 function hiddenValues(seriesList, query) {
   const only = seriesList.find(({ cell }) => cell === query.get("cell"));
@@ -35,8 +38,9 @@ function hiddenValues(seriesList, query) {
 }
 
 /**
+ * Creates a row of buttons for each axis, which switch its values on and off.
  * @param {Map<string, string[]>} axes
- * @param {Set<string>} hidden
+ * @param {Set<string>} hidden from hiddenValues()
  * @returns {HTMLElement[]}
  */
 function axisToggles(axes, hidden) {
@@ -68,10 +72,34 @@ function axisToggles(axes, hidden) {
 }
 
 /**
+ * @typedef {object} PanelLayout
+ * @property {?string} axis the axis to plot against, or null to plot the history
+ * @property {boolean} isCombined whether all contexts share one panel
+ * @property {Map<string, number>} styles the style of each label so far, so that a curve looks the
+ *   same in every panel
+ */
+
+/**
+ * Returns the value to which a series is shown relative: its last usable one up to the base commit,
+ * or else its first. Returns 1 if there is no base, or no such value.
+ * @param {Point[]} points
+ * @param {Commit | undefined} base
+ * @returns {number}
+ */
+function baseValue(points, base) {
+  if (!base) return 1;
+  const usable = points.filter(({ value }) => value !== 0 && !Number.isNaN(value));
+  const point = usable.findLast(({ position }) => position <= base.position) ?? usable[0];
+  return point?.value ?? 1;
+}
+
+/**
+ * Groups the series into curves, and returns the series of the first MAX_CURVES curves with the
+ * points to draw. In a plot against an axis, each series gives only its last point.
  * @param {PlotScope} scope
  * @param {Series[]} seriesList
- * @param {{axis: ?string, isCombined: boolean, styles: Map<string, number>}} layout `styles` are shared by the panels
- * @returns {PlottedSeries[]} those of the first MAX_CURVES curves
+ * @param {PanelLayout} layout
+ * @returns {PlottedSeries[]}
  */
 function choosePlottedSeries({ site, commits, base }, seriesList, { axis, isCombined, styles }) {
   const shown = new Set(commits.map(({ position }) => position));
@@ -89,13 +117,8 @@ function choosePlottedSeries({ site, commits, base }, seriesList, { axis, isComb
       ofCurve.map((series) => {
         const all = series.points();
         const points = all.filter(({ position }) => shown.has(position));
-        const withValues = base ? all.filter(({ value }) => value) : [];
-        const scale =
-          (
-            withValues.findLast(({ position }) => position <= (base?.position ?? 0)) ??
-            withValues[0]
-          )?.value ?? 1;
-        styles.set(label, styles.get(label) ?? styles.size);
+        const scale = baseValue(all, base);
+        if (!styles.has(label)) styles.set(label, styles.size);
         return {
           series,
           label,
@@ -109,9 +132,10 @@ function choosePlottedSeries({ site, commits, base }, seriesList, { axis, isComb
 }
 
 /**
+ * Creates the table below a chart, with the latest value and the latest step of each series.
  * @param {PlotScope} scope
  * @param {PlottedSeries[]} plottedList
- * @param {boolean} isCombined whether they are of several contexts
+ * @param {boolean} isCombined whether the series are of several contexts
  * @returns {HTMLElement}
  */
 function legendTable({ site, benchmark }, plottedList, isCombined) {
@@ -128,7 +152,9 @@ function legendTable({ site, benchmark }, plottedList, isCombined) {
   /** @param {PlottedSeries} plotted */
   const precision = (plotted) => {
     const { value, low, high } = last(plotted);
-    return low <= high && value ? `±${(Math.abs((high - low) / value) * 50).toFixed(1)}%` : "";
+    if (!(low <= high && value)) return "";
+    const halfWidthPct = Math.abs((high - low) / value) * 50;
+    return `±${halfWidthPct.toFixed(1)}%`;
   };
   const branch = chosenBranch(site);
   return table(
@@ -174,6 +200,8 @@ function legendTable({ site, benchmark }, plottedList, isCombined) {
 }
 
 /**
+ * Creates a card with a chart and its legend for each context and unit, or only for each unit if
+ * the query has `together`.
  * @param {PlotScope} scope
  * @param {Series[]} seriesList
  * @param {URLSearchParams} query
@@ -194,11 +222,8 @@ function panelsOf(scope, seriesList, query) {
     const plottedList = choosePlottedSeries(scope, group, layout);
     if (plottedList.length === 0) return [];
     const { device, machine, environment } = scope.site.contexts[group[0].context];
-    const title = layout.isCombined
-      ? "All devices"
-      : device === "unknown"
-        ? machine
-        : `${device} on ${machine}`;
+    const where = device === "unknown" ? machine : `${device} on ${machine}`;
+    const title = layout.isCombined ? "All devices" : where;
     const plot =
       axis === null
         ? historyPlot(scope, plottedList, x === "date")
@@ -236,8 +261,9 @@ function panelsOf(scope, seriesList, query) {
 }
 
 /**
+ * Creates the controls for the x axis, the range of commits, the base commit and the scale.
  * @param {Site} site
- * @param {Commit[]} commits of the branch
+ * @param {Commit[]} commits the branch's commits since the benchmark was first measured
  * @param {Map<string, string[]>} axes
  * @param {URLSearchParams} query
  * @returns {Content[]}
@@ -269,7 +295,11 @@ function viewMenus(site, commits, axes, query) {
   ];
 }
 
-/** @type {View} */
+/**
+ * In the query, `name` and `metric` choose what to plot. `x` is "date" or an axis, `from` and `to`
+ * limit the commits, and `base` makes the values relative. Throws if there is no such benchmark.
+ * @type {View}
+ */
 async function benchmarkView(site, query) {
   const [name, ...files] =
     site.benchmarks.find(([candidate]) => candidate === query.get("name")) ?? [];
@@ -289,12 +319,12 @@ async function benchmarkView(site, query) {
   const metrics = withValues.map(([metric]) => metric);
   const metric =
     metrics.find((candidate) => candidate === query.get("metric")) ?? metrics[0] ?? "time";
-  const [seriesList, branch, contexts] = [
-    seriesOfMetric(all, metric),
-    chosenBranch(site),
-    chosenContexts(site),
-  ];
-  const [axes, hidden] = [axesOf(seriesList), hiddenValues(seriesList, query)];
+  const seriesList = seriesOfMetric(all, metric);
+  const branch = chosenBranch(site);
+  const contexts = chosenContexts(site);
+  const axes = axesOf(seriesList);
+  const hidden = hiddenValues(seriesList, query);
+  // A plot of one cell against an axis needs all the values of that axis.
   const x = query.get("x") ?? "";
   if (query.has("cell"))
     for (const pair of hidden) if (`${AXIS_PREFIX}${pair}`.startsWith(`${x}=`)) hidden.delete(pair);

@@ -1,11 +1,19 @@
-/* Two revisions side by side, or two devices or axis values at one. */
-
-/** @typedef {{title: string, menus: Content[], matches: Match[], remarks: string[]}} Comparison */
+/* The Compare page. It compares two revisions, or, within one revision, two machines, devices,
+ * environments or values of an axis. */
 
 /**
+ * @typedef {object} Comparison
+ * @property {string} title
+ * @property {Content[]} menus that choose its two sides
+ * @property {Match[]} matches
+ * @property {string[]} remarks warnings that the sides differ in more than was asked for
+ */
+
+/**
+ * Returns the revisions that have runs: the commits, newest first, and then the dirty trees.
  * @param {Site} site
  * @param {Run[]} runs
- * @returns {Choices} newest first, then the dirty trees
+ * @returns {Choices}
  */
 function revisionChoices(site, runs) {
   const clean = new Set(runs.flatMap(({ commit, diff }) => (diff ? [] : commit)));
@@ -16,10 +24,11 @@ function revisionChoices(site, runs) {
 }
 
 /**
+ * Returns the full name of a revision that the visitor named. Throws if it is unknown.
  * @param {Site} site
  * @param {Choices} choices
  * @param {string} name
- * @returns {string} the fullName name of the revision
+ * @returns {string}
  */
 function resolveRevision(site, choices, name) {
   const fullName = choices.some(([value]) => value === name) ? name : findCommit(site, name)?.hash;
@@ -28,15 +37,17 @@ function resolveRevision(site, choices, name) {
 }
 
 /**
+ * Compares a revision with the old one that the query names. By default that is the one given to
+ * `bstore publish`, or else the nearest ancestor that was measured in one of the same contexts.
  * @param {Site} site
  * @param {Run[]} runs
  * @param {Choices} choices
- * @param {string} revision the new one
+ * @param {string} revision the new side
  * @returns {Promise<Comparison>}
  */
 async function compareRevisions(site, runs, choices, revision) {
-  const [newRuns, contexts] = [runsOfRevision(runs, revision), new Set()];
-  for (const { context } of newRuns) contexts.add(context);
+  const newRuns = runsOfRevision(runs, revision);
+  const contexts = new Set(newRuns.map(({ context }) => context));
   const measured = new Set(
     runs.flatMap(({ commit, context, diff }) => (contexts.has(context) && !diff ? commit : [])),
   );
@@ -52,7 +63,8 @@ async function compareRevisions(site, runs, choices, revision) {
     choices,
     currentUrl().query.get("old") ?? site.compared[0] ?? earlier?.hash ?? revision,
   );
-  const [from, to] = [findCommit(site, old)?.position ?? NaN, commit?.position ?? NaN];
+  const from = findCommit(site, old)?.position ?? NaN;
+  const to = commit?.position ?? NaN;
   const changes = site.changes.filter(
     ({ position, context }) =>
       contexts.has(context) && position > Math.min(from, to) && position <= Math.max(from, to),
@@ -71,19 +83,22 @@ async function compareRevisions(site, runs, choices, revision) {
 }
 
 /**
+ * Returns the distinct values that the results have of the thing being compared.
  * @param {Site} site
  * @param {Result[]} results
- * @param {string} across
+ * @param {string} across as for valueAcross()
  * @returns {string[]}
  */
 function valuesAcross(site, results, across) {
-  return [...new Set(results.flatMap((result) => sideOf(site, result, across) ?? []))];
+  return [...new Set(results.flatMap((result) => valueAcross(site, result, across) ?? []))];
 }
 
 /**
+ * Compares two values of one thing within a revision. They are `a` and `b` in the query, or by
+ * default the first two.
  * @param {Site} site
- * @param {Result[]} results of one revision
- * @param {string} across
+ * @param {Result[]} results
+ * @param {string} across as for valueAcross()
  * @returns {Comparison}
  */
 function compareAcross(site, results, across) {
@@ -111,7 +126,22 @@ function compareAcross(site, results, across) {
   };
 }
 
-/** @type {View} */
+/**
+ * Returns whether "only changed" keeps a row. It keeps an inconclusive one if its ratio is beyond
+ * the threshold.
+ * @param {Row} row
+ * @returns {boolean}
+ */
+function mayHaveChanged({ verdict, ratio, threshold }) {
+  if (verdict === "inconclusive") return Math.abs(Math.log(ratio)) > Math.log1p(threshold);
+  return verdict !== "unchanged";
+}
+
+/**
+ * In the query, `old` and `new` name the revisions. With `across`, `a` and `b` are compared within
+ * `new`. `changed` hides the rows that did not change, and `sort` names a column.
+ * @type {View}
+ */
 async function compareView(site, query) {
   const runs = await loadRuns(site);
   const choices = revisionChoices(site, runs);
@@ -123,7 +153,8 @@ async function compareView(site, query) {
     choices,
     query.get("new") ?? site.compared[1] ?? newestOnBranch[0],
   );
-  const [across, contexts] = [query.get("across"), chosenContexts(site)];
+  const across = query.get("across");
+  const contexts = chosenContexts(site);
   const results = await loadCurrentResults(
     site,
     runsOfRevision(runs, revision).filter(({ context }) => contexts[context]),
@@ -149,13 +180,7 @@ async function compareView(site, query) {
     const counts = [...VERDICTS.keys()].flatMap((verdict) =>
       groups.has(verdict) ? verdictLabel(verdict, `${groups.get(verdict)?.length} ${verdict}`) : [],
     );
-    const shown = rows.filter(
-      ({ verdict, ratio, threshold }) =>
-        !query.has("changed") ||
-        (verdict === "inconclusive"
-          ? Math.abs(Math.log(ratio)) > Math.log1p(threshold)
-          : verdict !== "unchanged"),
-    );
+    const shown = query.has("changed") ? rows.filter(mayHaveChanged) : rows;
     return [
       card(
         title,

@@ -1,7 +1,9 @@
-/* Cells against devices: what each gave at its latest commit. */
+/* The Coverage page: a table with a row for each cell and a column for each context, which shows
+ * the status of the latest result. */
 
 /**
- * @param {LatestResult | undefined} latest
+ * Shows a result's status, and below it the reason or the value.
+ * @param {LatestResult | undefined} latest undefined if the cell has not been run in this context
  * @returns {Content}
  */
 function coverageEntry(latest) {
@@ -12,7 +14,10 @@ function coverageEntry(latest) {
   return html("span", {}, statusLabel(latest.status), html("small", {}, detail));
 }
 
-/** @type {View} */
+/**
+ * In the query, `problems` keeps only the cells that are skipped, broken or unqualified somewhere.
+ * @type {View}
+ */
 async function coverageView(site, query) {
   const latest = (await loadLatest(site)).filter(({ isStale }) => !isStale);
   /** @param {ItemFilter} isIncluded */
@@ -35,10 +40,10 @@ async function coverageView(site, query) {
         ),
       ];
     /** @type {(cell: LatestResult[], context: number) => LatestResult | undefined} */
-    const on = (cell, context) => cell.find((row) => row.context === context);
+    const resultIn = (cell, context) => cell.find((row) => row.context === context);
     const columns = contexts.map((context) => {
       const statuses = Map.groupBy(
-        all.flatMap((cell) => on(cell, context) ?? []),
+        all.flatMap((cell) => resultIn(cell, context) ?? []),
         ({ status }) => status,
       );
       const counts = [...statuses].map(([status, { length }]) => `${length} ${status}`).join(", ");
@@ -46,7 +51,7 @@ async function coverageView(site, query) {
       return {
         title,
         classes: "text",
-        cell: (/** @type {LatestResult[]} */ cell) => coverageEntry(on(cell, context)),
+        cell: (/** @type {LatestResult[]} */ cell) => coverageEntry(resultIn(cell, context)),
       };
     });
     return [

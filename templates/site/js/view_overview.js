@@ -1,72 +1,28 @@
-/* The first view: what needs attention, then every series in a line. */
+/* The Overview page. It starts with what needs attention, which is standing regressions and
+ * broken cells, and then lists every series. */
 
-/**
- * @typedef {[Params, number, string, string, number, ?number, string, ?string, number, string, PackedStep?]} PackedLatestResult
- * @typedef {Awaited<ReturnType<typeof loadLatest>>[number]} LatestResult
- */
-
+/** How many change groups are shown here. A link leads to the rest. */
 const OVERVIEW_GROUPS = 4;
 
 /**
- * The latest result of each series of the chosen branch. It is stale when its benchmark has been
- * run without it since.
- * @param {Site} site
- */
-async function loadLatest(site) {
-  const branch = site.branches[chosenBranch(site)];
-  /** @type {[string, PackedLatestResult[]][]} */
-  const benchmarks = branch ? await load(branch.overview) : [];
-  return benchmarks.flatMap(([benchmark, rows]) => {
-    /** @type {number[]} */
-    const newest = [];
-    for (const [, context, , , position] of rows)
-      newest[context] = Math.max(newest[context] ?? 0, position);
-    return rows.map(
-      ([
-        params,
-        context,
-        metric,
-        unit,
-        position,
-        value,
-        status,
-        reason,
-        isUnqualified,
-        spark,
-        step,
-      ]) => ({
-        benchmark,
-        params,
-        context,
-        metric,
-        unit,
-        position,
-        value,
-        status,
-        reason,
-        spark,
-        qualification: isUnqualified ? "unqualified" : "",
-        step: step && unpackStep(step),
-        isStale: position < newest[context],
-      }),
-    );
-  });
-}
-
-/**
- * @param {LatestResult} latest whose `spark` has a letter for each height, "!" for a failure and "-" for a gap
+ * Draws a series' history in miniature. Each character of `spark` is one point: a letter from "A"
+ * for the lowest value upwards, "!" for a failure, or "-" for a gap.
+ * @param {LatestResult} latest
  * @returns {SVGElement}
  */
 function sparkline({ spark, step }) {
   const [width, height] = [120, 30];
   const x = (/** @type {number} */ i) =>
     spark.length > 1 ? 3 + (i * (width - 6)) / (spark.length - 1) : width - 3;
-  let [line, crosses, move] = ["", "", true];
-  for (const [i, mark] of [...spark].entries()) {
-    const level = mark.charCodeAt(0) - "A".charCodeAt(0);
-    if (level >= 0) line += `${move ? "M" : "L"}${x(i).toFixed(1)} ${height - 3 - level}h0`;
-    if (mark === "!") crosses += `M${x(i) - 2} ${height - 7}l4 4m0-4l-4 4`;
-    move = level < 0;
+  let line = "";
+  let crosses = "";
+  let followsGap = true;
+  for (const [i, character] of [...spark].entries()) {
+    const level = character.charCodeAt(0) - "A".charCodeAt(0);
+    // "h0" makes a point that stands alone visible.
+    if (level >= 0) line += `${followsGap ? "M" : "L"}${x(i).toFixed(1)} ${height - 3 - level}h0`;
+    if (character === "!") crosses += `M${x(i) - 2} ${height - 7}l4 4m0-4l-4 4`;
+    followsGap = level < 0;
   }
   const colourClass = step?.status === "standing" ? stepColourClass(step) : "";
   return svg(
@@ -78,6 +34,7 @@ function sparkline({ spark, step }) {
 }
 
 /**
+ * Creates the table of cells whose latest result is a failure.
  * @param {Site} site
  * @param {LatestResult[]} broken
  * @returns {HTMLElement}
@@ -104,6 +61,7 @@ function brokenCard(site, broken) {
 }
 
 /**
+ * Creates the table of all series, with the latest value, sparkline and latest step of each.
  * @param {Site} site
  * @param {LatestResult[]} rows
  * @returns {HTMLElement}
@@ -131,10 +89,11 @@ function latestCard(site, rows) {
 }
 
 /**
+ * Creates one of the large linked counts at the top of the page.
  * @param {string} href
  * @param {number} count
  * @param {string} noun
- * @param {string} colourClass for a count above zero
+ * @param {string} colourClass used only if the count is above zero
  * @returns {HTMLElement}
  */
 function tile(href, count, noun, colourClass) {
@@ -149,6 +108,8 @@ function tile(href, count, noun, colourClass) {
 }
 
 /**
+ * Tells how many commits of the branch have been measured, which is the latest, and where that one
+ * did not build.
  * @param {Site} site
  * @returns {HTMLElement}
  */
@@ -179,7 +140,7 @@ async function overviewView(site) {
     const rows = latest.filter(isIncluded);
     const groups = filterChangeGroups(
       standingGroups,
-      (step) => isIncluded(step) && ["standing", "unconfirmed"].includes(step.status),
+      (step) => isIncluded(step) && isUnresolved(step),
     );
     const broken = rows.filter(
       ({ status, isStale, metric }) => isFailure(status) && !isStale && metric === "time",

@@ -1,149 +1,33 @@
-/* Events, each the steps of many series at one commit, and the view that lists them all. */
-
-/**
- * @typedef {object} PackedChangeGroup
- * @property {number} moment
- * @property {number} previous
- * @property {number} gap the commits between those two, or -1
- * @property {boolean} is_regression
- * @property {string} fate
- * @property {?string} note
- * @property {string[]} changes
- * @property {[string, Params, number, string, string, number, ?number, PackedStep][]} steps
- *
- * @typedef {Awaited<ReturnType<typeof loadChangeGroups>>[number]} ChangeGroup
- */
+/* The Regressions page, which lists the change groups of the chosen branch. */
 
 const GROUPS_AT_ONCE = 20;
 
 /**
- * @param {Site} site
- * @param {string} file
+ * The options of the "show" menu. The first is the default.
+ * @type {{key: string, title: string, isShown: (step: Step) => boolean}[]}
  */
-async function loadChangeGroups(site, file) {
-  /** @type {PackedChangeGroup[]} */
-  const groups = await load(file);
-  const branch = chosenBranch(site);
-  return groups
-    .filter((group) => isOnBranch(site, group.moment, branch))
-    .map((group) => ({
-      position: group.moment,
-      previousPosition: group.previous,
-      gap: group.gap,
-      note: group.note,
-      changes: group.changes,
-      steps: group.steps.map(([benchmark, params, context, metric, unit, since, fixed, step]) => ({
-        benchmark,
-        params,
-        context,
-        metric,
-        unit,
-        since,
-        fixed,
-        ...unpackStep(step),
-      })),
-    }));
-}
+const STEP_KINDS = [
+  {
+    key: "",
+    title: "standing regressions",
+    isShown: (step) => step.isRegression && isUnresolved(step),
+  },
+  {
+    key: "accepted",
+    title: "accepted regressions",
+    isShown: (step) => step.isRegression && step.status === "accepted",
+  },
+  {
+    key: "fixed",
+    title: "fixed regressions",
+    isShown: (step) => step.isRegression && step.status === "fixed",
+  },
+  { key: "better", title: "improvements", isShown: (step) => !step.isRegression },
+  { key: "all", title: "steps of any kind", isShown: () => true },
+];
 
 /**
- * @param {ChangeGroup[]} groups
- * @param {(step: ChangeGroup["steps"][number]) => boolean} isIncluded
- * @returns {ChangeGroup[]}
- */
-function filterChangeGroups(groups, isIncluded) {
-  return groups
-    .map((group) => ({ ...group, steps: group.steps.filter(isIncluded) }))
-    .filter(({ steps }) => steps.length > 0);
-}
-
-/**
- * @param {Site} site
- * @param {ChangeGroup} group
- * @returns {HTMLElement}
- */
-function changeGroupHeading(site, group) {
-  const [commit, previous] = [site.commits[group.position], site.commits[group.previousPosition]];
-  const [worst] = group.steps;
-  const range = group.gap === 0 ? [] : [commitLink(site, previous.hash), ".."];
-  const size = formatStepChange(worst, group.steps.length > 1 ? "up to " : "");
-  const count = group.steps.length > 1 ? ` in ${group.steps.length} series` : "";
-  const badge = worst.status === "standing" ? "" : html("span", { class: "badge" }, worst.status);
-  return html(
-    "h3",
-    {},
-    html("span", { class: stepColourClass(worst) }, size),
-    `${count} at `,
-    ...range,
-    commitLink(site, commit.hash),
-    " ",
-    badge,
-  );
-}
-
-/**
- * @param {Site} site
- * @param {ChangeGroup} group
- * @param {number} initialRows the steps to show at first
- * @returns {HTMLElement}
- */
-function changeGroupArticle(site, group, initialRows) {
-  const [commit, previous] = [site.commits[group.position], site.commits[group.previousPosition]];
-  const about = [
-    formatDay(commit.date),
-    commit.subject,
-    group.gap > 0 ? `one of ${group.gap + 1} commits` : "",
-  ];
-  const compare = html(
-    "a",
-    { href: urlOfView("/compare", { old: previous.hash, new: commit.hash }) },
-    "compare",
-  );
-  const steps = table(
-    group.steps,
-    [
-      { title: "cell", classes: "name", cell: (step) => cellLink(site, step, true) },
-      contextColumn(site),
-      {
-        title: "before",
-        classes: "number wide",
-        cell: ({ before, unit }) => formatValue(before, unit),
-      },
-      { title: "after", classes: "number", cell: ({ after, unit }) => formatValue(after, unit) },
-      {
-        title: "ratio",
-        classes: "number",
-        cell: (step) => html("span", { class: stepColourClass(step) }, formatStepRatio(step)),
-      },
-      {
-        title: "95% interval",
-        classes: "number wide",
-        cell: ({ low, high }) => formatRatioInterval(low, high),
-      },
-      {
-        title: "since",
-        classes: "number wide",
-        cell: ({ since, fixed }) =>
-          fixed === null
-            ? formatCount(since, "result")
-            : `undone at ${formatHash(site.commits[fixed].hash)}`,
-      },
-    ],
-    initialRows,
-  );
-  return html(
-    "article",
-    {},
-    changeGroupHeading(site, group),
-    faintParagraph(`${about.filter(Boolean).join(" · ")} · `, compare),
-    ...group.changes.map((change) =>
-      html("p", { class: "remark" }, `◆ It may not be the code: ${change}.`),
-    ),
-    group.note ? html("p", { class: "remark" }, `Accepted: ${group.note}`) : "",
-    steps,
-  );
-}
-
-/**
+ * Shows the first GROUPS_AT_ONCE groups, and a button that adds more.
  * @param {Site} site
  * @param {ChangeGroup[]} groups
  * @returns {HTMLElement}
@@ -160,6 +44,7 @@ function changeGroupList(site, groups) {
 }
 
 /**
+ * Saves the steps of the groups as a CSV file.
  * @param {Site} site
  * @param {ChangeGroup[]} groups
  */
@@ -184,29 +69,31 @@ function downloadChangeGroups(site, groups) {
   downloadCsv("regressions", rows);
 }
 
-/** @type {View} */
+/**
+ * Returns the size of a group's worst step, for sorting. A step from or to zero counts as the
+ * largest. The result is finite, so that two of them can be subtracted.
+ * @param {ChangeGroup} group
+ * @returns {number}
+ */
+function changeGroupSize({ steps: [{ before, after }] }) {
+  const logRatio = Math.abs(Math.log(after / before));
+  return Math.min(logRatio || Infinity, Number.MAX_VALUE);
+}
+
+/**
+ * In the query, `show` picks one of STEP_KINDS, `order` sorts by size, and `commit` keeps only the
+ * groups of that commit.
+ * @type {View}
+ */
 async function regressionsView(site, query) {
-  const [show, commit] = [query.get("show") ?? "", findCommit(site, query.get("commit"))];
-  /** @type {[string, string, (step: Step) => boolean][]} */
-  const kinds = [
-    [
-      "",
-      "standing regressions",
-      (step) => step.isRegression && ["standing", "unconfirmed"].includes(step.status),
-    ],
-    ["accepted", "accepted regressions", (step) => step.isRegression && step.status === "accepted"],
-    ["fixed", "fixed regressions", (step) => step.isRegression && step.status === "fixed"],
-    ["better", "improvements", (step) => !step.isRegression],
-    ["all", "steps of any kind", () => true],
-  ];
-  const [, title, isShown] = kinds.find(([key]) => key === show) ?? kinds[0];
+  const commit = findCommit(site, query.get("commit"));
+  const { title, isShown } =
+    STEP_KINDS.find(({ key }) => key === query.get("show")) ?? STEP_KINDS[0];
   const all = (await loadChangeGroups(site, site.files.events)).filter(
     ({ position }) => !commit || position === commit.position,
   );
-  const order = query.get("order");
   /** @type {(group: ChangeGroup) => number} */
-  const rank = ({ position, steps: [{ before, after }] }) =>
-    order ? Math.min(Math.abs(Math.log(after / before)) || Infinity, Number.MAX_VALUE) : position;
+  const rank = query.get("order") ? changeGroupSize : ({ position }) => position;
   /** @param {ItemFilter} isIncluded */
   const draw = (isIncluded) => {
     const groups = filterChangeGroups(all, (step) => isShown(step) && isIncluded(step)).sort(
@@ -238,7 +125,7 @@ async function regressionsView(site, query) {
       menu(
         "show",
         "show",
-        kinds.map(([key, text]) => [key, text]),
+        STEP_KINDS.map((kind) => [kind.key, kind.title]),
       ),
       menu("order", "order", [
         ["", "newest first"],

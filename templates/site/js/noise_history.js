@@ -1,0 +1,87 @@
+/* Finds the earlier runs of a series, and estimates from them how much it varies from run to run.
+ * This is the twin of src/compare/noise_history.c and of the query in store/recent.c. */
+
+/** Twenty earlier runs, and the two that are being compared. */
+const RECENT_RUNS = 22;
+
+/** The search for a series that is new or seldom measured stops after this many runs. */
+const MAX_SEARCHED_RUNS = 10 * RECENT_RUNS;
+
+/** @type {(run: Run) => string} */
+const revisionOf = ({ commit, diff }) => `${commit} ${diff}`;
+
+/**
+ * Returns the runs of a context in which to look for a series, newest first. Of a paired
+ * measurement only the later side counts, since both sides met the machine in the same state.
+ * @param {Run[]} runs oldest first
+ * @param {number} context
+ * @param {number} until the latest start time to include
+ * @returns {Run[]}
+ */
+function earlierRuns(runs, context, until) {
+  const isUsable = (/** @type {Run} */ run) =>
+    !run.isPartial && run.started > (run.partner?.started ?? -Infinity);
+  return runs
+    .filter((run) => run.context === context && run.started <= until && isUsable(run))
+    .reverse()
+    .slice(0, MAX_SEARCHED_RUNS);
+}
+
+/**
+ * Estimates the variance between the results of one series. The runs of each revision are put
+ * together, where the first of them stood, and those of the revision under test are put last.
+ * @param {Result[]} recent newest first
+ * @param {?string} revisionUnderTest from revisionOf(), or null if there is none
+ * @returns {RunVariance}
+ */
+function runVarianceOfRecent(recent, revisionUnderTest) {
+  const oldestFirst = recent.toReversed().sort((a, b) => a.run.started - b.run.started);
+  const revisions = [...Map.groupBy(oldestFirst, ({ run }) => revisionOf(run))];
+  revisions.sort(([a], [b]) => Number(a === revisionUnderTest) - Number(b === revisionUnderTest));
+  /** @type {RunSummary[]} */
+  const summaries = revisions.flatMap(([revision, results]) => {
+    const firstCode = revision === revisionUnderTest ? "under test" : "other";
+    return results.map(({ summary }, i) => ({ summary, code: i === 0 ? firstCode : "same" }));
+  });
+  return estimateRunVariance(summaries);
+}
+
+/**
+ * Returns a key that two results share only if their values can be compared.
+ * @param {Result} result
+ * @returns {string}
+ */
+function comparableKey(result) {
+  const { unit, better, role, declaration } = result;
+  return JSON.stringify([seriesKey(result), unit, better, role, declaration.version]);
+}
+
+/**
+ * Returns a function that estimates the variance of a result's series from the runs that started no
+ * later than `until`. With `isUnderTest`, the jump to the result's own revision is not counted as
+ * noise. The function loads runs only as far back as it needs them, and keeps what it has loaded.
+ * @param {Site} site
+ * @param {Run[]} runs all of the site's runs, oldest first
+ * @returns {(result: Result, until: number, isUnderTest: boolean) => Promise<RunVariance>}
+ */
+function noiseHistory(site, runs) {
+  const resultsByKey = memoize(async (/** @type {Run} */ run) => {
+    const results = (await loadResults(site, run)).filter(isOk);
+    return new Map(results.map((result) => [comparableKey(result), result]));
+  });
+  const runsToSearch = memoize((/** @type {string} */ contextAndUntil) => {
+    const [context, until] = contextAndUntil.split(" ").map(Number);
+    return earlierRuns(runs, context, until);
+  });
+  return async (result, until, isUnderTest) => {
+    const candidates = runsToSearch(`${result.context} ${until}`);
+    const key = comparableKey(result);
+    const recent = [];
+    for (let i = 0; i < candidates.length && recent.length < RECENT_RUNS; i += RECENT_RUNS) {
+      const batch = await Promise.all(candidates.slice(i, i + RECENT_RUNS).map(resultsByKey));
+      recent.push(...batch.flatMap((results) => results.get(key) ?? []));
+    }
+    const revisionUnderTest = isUnderTest ? revisionOf(result.run) : null;
+    return runVarianceOfRecent(recent.slice(0, RECENT_RUNS), revisionUnderTest);
+  };
+}
