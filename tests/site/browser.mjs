@@ -14,17 +14,17 @@ export const browser = await chromium.launch({
 });
 
 /* Does what changes the address, and waits for the new view. */
-export async function turn(page, act) {
+export async function waitForNewView(page, action) {
   await page.evaluate(() => (document.querySelector("main").ariaBusy = "true"));
-  await act();
+  await action();
   await page.waitForSelector("main[aria-busy=false]");
 }
 
-export const show = (page, address) =>
-  turn(page, () => page.evaluate((hash) => (location.hash = hash), address));
+export const goTo = (page, address) =>
+  waitForNewView(page, () => page.evaluate((hash) => (location.hash = hash), address));
 
 /* Every visit must also pass without an error, a script injected, or a request that leaves the site. */
-export async function visit(site, address, body, options = {}) {
+export async function withPage(site, address, body, options = {}) {
   const page = await browser.newPage(options);
   const [problems, requests] = [[], []];
   page.on("pageerror", (error) => problems.push(error.stack));

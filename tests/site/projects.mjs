@@ -9,9 +9,9 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 export const HOSTILE = `=<img src=x onerror="window.hacked=1">&</script>|µ #?='\\`;
 export const [CPU, GPU] = ["cpu:generated", "cuda:generated"];
 
-const top = fileURLToPath(new URL("../..", import.meta.url));
-const program = join(process.env.BUILD ?? join(top, "build"), "bstore");
-const archives = join(top, "../shared/data/asv");
+const sourceRoot = fileURLToPath(new URL("../..", import.meta.url));
+const program = join(process.env.BUILD ?? join(sourceRoot, "build"), "bstore");
+const archives = join(sourceRoot, "../shared/data/asv");
 export const lacksPublicData = !existsSync(archives) && "no ../shared/data";
 
 export class Project {
@@ -63,7 +63,7 @@ export class Project {
 }
 
 /* Forty commits on two devices. `gemm` gets slower on the GPU at the 28th; `fft` on the CPU from the 10th to the 20th. */
-export function twoDevices() {
+export function twoDeviceProject() {
   const project = new Project();
   project.git(["init", "--quiet", "--initial-branch=main"]);
   const commit = (i) =>
@@ -121,12 +121,12 @@ export function twoDevices() {
 }
 
 /* Commands that are really run, with scripted times and awkward names. `record` commits and measures. */
-export function scripted() {
+export function scriptedProject() {
   const project = new Project();
   const benchmarks = [
     {
       name: "codec",
-      command: [join(top, "tests/doubles/report"), "{k}"],
+      command: [join(sourceRoot, "tests/doubles/report"), "{k}"],
       params: { k: ["steady", "slows", "breaks", "huge"] },
       cells: [{ when: { k: "huge" }, memory: "900 TiB" }],
       boundary: "one frame",
@@ -161,7 +161,7 @@ export function scripted() {
   return project;
 }
 
-export function imported(name) {
+export function importedProject(name) {
   const project = new Project();
   execFileSync("tar", ["--extract", "--file", join(archives, `${name}.tar.xz`)], project.options);
   project.bstore("import", name);

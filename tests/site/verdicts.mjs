@@ -1,8 +1,15 @@
 /* The comparison that the site works out is that of `bstore compare`, on every cell. */
 import assert from "node:assert/strict";
 import test from "node:test";
-import { browser, downloaded, visit } from "./browser.mjs";
-import { CPU, GPU, imported, lacksPublicData, scripted, twoDevices } from "./projects.mjs";
+import { browser, downloaded, withPage } from "./browser.mjs";
+import {
+  CPU,
+  GPU,
+  importedProject,
+  lacksPublicData,
+  scriptedProject,
+  twoDeviceProject,
+} from "./projects.mjs";
 
 function parseCsv(text) {
   const rows = [[]];
@@ -29,9 +36,9 @@ const keyOf = (row) =>
   ].join(" ");
 
 /* Returns the verdicts that it saw. */
-async function assertSame(project, query, ...args) {
+async function assertSameAsCli(project, query, ...args) {
   const expected = JSON.parse(project.bstore("compare", "--format", "json", ...args)).rows;
-  await visit(project.site, `#/compare?${new URLSearchParams(query)}`, async (page) => {
+  await withPage(project.site, `#/compare?${new URLSearchParams(query)}`, async (page) => {
     const rows = parseCsv(`${await downloaded(page, "CSV")}`);
     const verdicts = (list) => list.map((row) => `${keyOf(row)}: ${row.verdict}`).sort();
     assert.deepEqual(verdicts(rows), verdicts(expected));
@@ -50,24 +57,24 @@ async function assertSame(project, query, ...args) {
   return expected.map(({ verdict }) => verdict);
 }
 
-const assertRevisions = (project, old, fresh) =>
-  assertSame(project, { old, new: fresh }, old, fresh);
+const assertSameForRevisions = (project, old, newer) =>
+  assertSameAsCli(project, { old, new: newer }, old, newer);
 
-const devices = twoDevices();
+const devices = twoDeviceProject();
 
 await test("recorded revisions, with little history and with much", async () => {
   const seen = new Set();
-  for (const [old, fresh] of [
+  for (const [old, newer] of [
     [0, 1],
     [2, 3],
     [10, 30],
     [39, 5],
     [36, 39],
   ])
-    for (const verdict of await assertRevisions(
+    for (const verdict of await assertSameForRevisions(
       devices,
       devices.hashes[old],
-      devices.hashes[fresh],
+      devices.hashes[newer],
     ))
       seen.add(verdict);
   assert.deepEqual([...seen].sort(), [
@@ -81,14 +88,14 @@ await test("recorded revisions, with little history and with much", async () => 
 });
 
 await test("two devices, and two values of an axis", async () => {
-  await assertSame(
+  await assertSameAsCli(
     devices,
     { across: "device", a: CPU, b: GPU },
     "main",
     "--across",
     `device=${CPU},${GPU}`,
   );
-  await assertSame(
+  await assertSameAsCli(
     devices,
     { across: "axis:precision", a: "single", b: "double" },
     "main",
@@ -98,7 +105,7 @@ await test("two devices, and two values of an axis", async () => {
 });
 
 await test("pairings, dirty trees, skips and new versions", async () => {
-  const project = scripted();
+  const project = scriptedProject();
   const second = project.record({
     slows: [200, 205, 198, 190],
     steady: [298, 290, 305, 297],
@@ -111,17 +118,19 @@ await test("pairings, dirty trees, skips and new versions", async () => {
   project.script({ slows: [100, 102] });
   project.bstore("run", "--rounds", "2");
   project.publish();
-  assert.ok((await assertRevisions(project, project.first, second)).includes("regressed"));
-  assert.ok((await assertRevisions(project, second, project.first)).includes("improved"));
-  assert.ok((await assertRevisions(project, second, third)).includes("incomparable"));
-  await assertRevisions(project, third, `${third}+dirty`);
+  assert.ok((await assertSameForRevisions(project, project.first, second)).includes("regressed"));
+  assert.ok((await assertSameForRevisions(project, second, project.first)).includes("improved"));
+  assert.ok((await assertSameForRevisions(project, second, third)).includes("incomparable"));
+  await assertSameForRevisions(project, third, `${third}+dirty`);
 });
 
 for (const name of ["asv-numpy", "asv-django"])
   await test(`the history of ${name}`, { skip: lacksPublicData }, async () => {
-    const project = imported(name);
+    const project = importedProject(name);
     const [step] = JSON.parse(project.bstore("regressions", "--format", "json")).steps;
-    assert.ok((await assertRevisions(project, step.previous_commit, step.commit)).length > 50);
+    assert.ok(
+      (await assertSameForRevisions(project, step.previous_commit, step.commit)).length > 50,
+    );
   });
 
 await browser.close();

@@ -8,24 +8,24 @@ import {
   downloaded,
   rowsOf,
   section,
-  show,
-  turn,
-  visit,
+  goTo,
+  waitForNewView,
+  withPage,
 } from "./browser.mjs";
 import {
   CPU,
   GPU,
   HOSTILE,
   Project,
-  imported,
+  importedProject,
   lacksPublicData,
-  scripted,
-  twoDevices,
+  scriptedProject,
+  twoDeviceProject,
 } from "./projects.mjs";
 
 const PHONE = { viewport: { width: 375, height: 700 }, colorScheme: "dark" };
-const devices = twoDevices();
-const short = (i) => devices.hashes[i].slice(0, 7);
+const devices = twoDeviceProject();
+const shortHash = (i) => devices.hashes[i].slice(0, 7);
 
 /* The curves and the marks of each chart. */
 const chartsOf = (page) =>
@@ -46,18 +46,18 @@ const chartsOf = (page) =>
     }),
   );
 
-async function tour(site, options) {
-  await visit(
+async function assertAllViewsUsable(site, options) {
+  await withPage(
     site,
     "",
     async (page) => {
       await assertUsable(page);
-      await turn(page, () => page.locator("td.name a").first().click());
-      await turn(page, () => page.locator("td.number a").first().click());
+      await waitForNewView(page, () => page.locator("td.name a").first().click());
+      await waitForNewView(page, () => page.locator("td.number a").first().click());
       await page.locator("#point").waitFor();
       await assertUsable(page);
       for (const address of ["/regressions?show=all", "/compare", "/coverage"]) {
-        await show(page, address);
+        await goTo(page, address);
         await assertUsable(page);
       }
     },
@@ -66,7 +66,7 @@ async function tour(site, options) {
 }
 
 await test("the overview starts with what got slower, where and since when, and loads no history", () =>
-  visit(devices.site, "", async (page, requests) => {
+  withPage(devices.site, "", async (page, requests) => {
     assert.deepEqual(await page.locator("h2").allTextContents(), [
       "Standing regressions",
       "Broken cells",
@@ -74,7 +74,7 @@ await test("the overview starts with what got slower, where and since when, and 
     ]);
     assert.match(
       await page.locator("h3").textContent(),
-      new RegExp(`up to 1.3\\d× worse in 3 series at ${short(27)}`),
+      new RegExp(`up to 1.3\\d× worse in 3 series at ${shortHash(27)}`),
     );
     assert.equal(
       await page.locator("h3 a").getAttribute("href"),
@@ -95,21 +95,21 @@ await test("the overview starts with what got slower, where and since when, and 
   }));
 
 await test("search and filters narrow it, are in the address, and back undoes them", () =>
-  visit(devices.site, "", async (page) => {
+  withPage(devices.site, "", async (page) => {
     const count = async () => (await rowsOf(section(page, "All benchmarks"))).length;
     await page.getByRole("searchbox").fill("GEMM single");
     assert.equal(await count(), 6);
-    await turn(page, () => page.getByLabel("device").selectOption(CPU));
+    await waitForNewView(page, () => page.getByLabel("device").selectOption(CPU));
     assert.equal(await count(), 3);
     await page.reload();
     await page.waitForSelector("main[aria-busy=false]");
     assert.equal(await count(), 3);
-    await turn(page, () => page.goBack());
+    await waitForNewView(page, () => page.goBack());
     assert.equal(await count(), 6);
   }));
 
 await test("the regressions are those of the command, and fixed ones are apart", () =>
-  visit(devices.site, "#/regressions?show=all", async (page) => {
+  withPage(devices.site, "#/regressions?show=all", async (page) => {
     const { steps } = JSON.parse(devices.bstore("regressions", "--all", "--format", "json"));
     const lines = `${await downloaded(page, "Download CSV")}`
       .trim()
@@ -120,12 +120,12 @@ await test("the regressions are those of the command, and fixed ones are apart",
       lines.map((line) => [line[1], line[3], line[7], line.at(-1)].join()).sort(),
       steps.map((step) => [step.device, step.benchmark, step.commit, step.status].join()).sort(),
     );
-    await show(page, "/regressions?show=fixed");
-    assert.match(await page.locator("h3").textContent(), new RegExp(`${short(9)} fixed`));
+    await goTo(page, "/regressions?show=fixed");
+    assert.match(await page.locator("h3").textContent(), new RegExp(`${shortHash(9)} fixed`));
   }));
 
 await test("a history has a panel for each device, with intervals, steps, tags and failures, and loads only its own data", () =>
-  visit(
+  withPage(
     devices.site,
     "#/benchmark?name=fft&cell=n%3D8192+precision%3Ddouble",
     async (page, requests) => {
@@ -141,30 +141,30 @@ await test("a history has a panel for each device, with intervals, steps, tags a
   ));
 
 await test("values toggle, an axis can be x, and a history can be relative, logarithmic and zoomed", () =>
-  visit(devices.site, "#/benchmark?name=gemm", async (page) => {
+  withPage(devices.site, "#/benchmark?name=gemm", async (page) => {
     await page.getByRole("button", { name: "single" }).focus();
-    await turn(page, () => page.keyboard.press("Enter"));
+    await waitForNewView(page, () => page.keyboard.press("Enter"));
     assert.equal(await page.evaluate(() => document.activeElement.textContent), "single");
     assert.equal((await chartsOf(page))[0].curves.length, 3);
-    await turn(page, () => page.getByRole("button", { name: "one panel" }).click());
+    await waitForNewView(page, () => page.getByRole("button", { name: "one panel" }).click());
     assert.deepEqual(
       (await chartsOf(page)).map(({ curves }) => curves.length),
       [6],
     );
 
-    await show(page, "/benchmark?name=gemm&x=axis:n");
+    await goTo(page, "/benchmark?name=gemm&x=axis:n");
     assert.deepEqual(
       (await chartsOf(page))[0].curves.map((dots) => dots.map(({ x }) => x)),
       Array(2).fill([256, 1024, 8192]),
     );
 
-    await show(page, "/benchmark?name=gemm&log=1");
+    await goTo(page, "/benchmark?name=gemm&log=1");
     const [{ floor, curves }] = await chartsOf(page);
     const ys = curves.flat().flatMap(({ y }) => y || []);
-    const [least, most] = [Math.min(...ys), Math.max(...ys)];
-    assert.ok(floor < least && least / floor < (most / least) ** 0.07, `${floor} ${least} ${most}`);
+    const [min, max] = [Math.min(...ys), Math.max(...ys)];
+    assert.ok(floor < min && min / floor < (max / min) ** 0.07, `${floor} ${min} ${max}`);
 
-    await show(page, "/benchmark?name=gemm&base=v1.0&log=1");
+    await goTo(page, "/benchmark?name=gemm&base=v1.0&log=1");
     const [chart] = await chartsOf(page);
     assert.ok(chart.isLog && chart.curves.every((dots) => dots[15].y === 1 && dots[16].y !== 1));
     await page.locator("canvas").first().scrollIntoViewIfNeeded();
@@ -172,7 +172,7 @@ await test("values toggle, an axis can be x, and a history can be relative, loga
     await page.mouse.move(x + width / 2, y + 100);
     await page.mouse.down();
     await page.mouse.move(x + (width * 3) / 4, y + 100, { steps: 3 });
-    await turn(page, () => page.mouse.up());
+    await waitForNewView(page, () => page.mouse.up());
     const { length } = (await chartsOf(page))[0].curves[0];
     assert.ok(
       length > 8 && length < 13 && !page.url().includes("point="),
@@ -183,28 +183,28 @@ await test("values toggle, an axis can be x, and a history can be relative, loga
   }));
 
 await test("the comparison sorts, and its plot downloads", () =>
-  visit(devices.site, "#/compare?old=v1.0", async (page) => {
+  withPage(devices.site, "#/compare?old=v1.0", async (page) => {
     assert.match((await rowsOf(page))[0].at(-1), /broken/);
-    await turn(page, () => page.getByRole("link", { name: "ratio" }).click());
+    await waitForNewView(page, () => page.getByRole("link", { name: "ratio" }).click());
     assert.match((await rowsOf(page))[0].at(-1), /improved/);
     assert.equal(`${(await downloaded(page, "PNG")).subarray(1, 4)}`, "PNG");
   }));
 
 await test("an address that leads nowhere says so", () =>
-  visit(devices.site, "", async (page) => {
+  withPage(devices.site, "", async (page) => {
     for (const [address, message] of [
       ["/nowhere", /no such page/],
       ["/benchmark?name=gem", /no benchmark "gem"/],
       ["/compare?old=f00d", /no results for "f00d"/],
     ]) {
-      await show(page, address);
+      await goTo(page, address);
       assert.match(await page.getByRole("alert").textContent(), message);
     }
   }));
 
 await test("every view is usable, light and wide or dark and on a phone", async () => {
-  await tour(devices.site);
-  await tour(devices.site, PHONE);
+  await assertAllViewsUsable(devices.site);
+  await assertAllViewsUsable(devices.site, PHONE);
 });
 
 await test("preview serves a site under a sub-path, with a self-only policy", async () => {
@@ -215,10 +215,10 @@ await test("preview serves a site under a sub-path, with a self-only policy", as
     const [root] = /http:\/\/127\.0\.0\.1:\d+\//.exec(await once(server.stdout, "data"));
     assert.equal((await fetch(root)).headers.get("content-security-policy"), "default-src 'self'");
     assert.equal((await fetch(`${root}%2e%2e%2foutside.txt`)).status, 404);
-    await visit(`${root}sub/path/`, "#/benchmark?name=fft", async (page) => {
+    await withPage(`${root}sub/path/`, "#/benchmark?name=fft", async (page) => {
       assert.equal((await chartsOf(page)).length, 2);
       assert.ok((await downloaded(page, "PNG")).length > 1000);
-      await show(page, "/compare");
+      await goTo(page, "/compare");
       assert.equal((await rowsOf(page)).length, 24);
     });
   } finally {
@@ -231,31 +231,32 @@ await test("an empty store says how to fill it", () => {
   const project = new Project();
   project.bstore("import", project.write("one.csv", "commit,benchmark,time\nc1,a,1\n"));
   project.bstore("rm", "c1");
-  return visit(project.publish().site, "", async (page) => {
+  return withPage(project.publish().site, "", async (page) => {
     assert.equal(await page.locator("h1").textContent(), "No results yet");
     await assertUsable(page);
   });
 });
 
-const live = scripted();
+const measured = scriptedProject();
 
-await test("one commit is enough for every view", () => tour(live.publish().site));
+await test("one commit is enough for every view", () =>
+  assertAllViewsUsable(measured.publish().site));
 
 await test("coverage gives each status with its reason", () =>
-  visit(live.site, "#/coverage?problems=1&q=codec", async (page) => {
+  withPage(measured.site, "#/coverage?problems=1&q=codec", async (page) => {
     const [[cell, status], ...others] = await rowsOf(page);
     assert.deepEqual([cell, others], ["codec k=huge", []]);
     assert.match(status, /skipped\s.*900 TiB/);
   }));
 
 await test("a point has its samples, command and provenance, and a receipt that imports", async () => {
-  live.record({ breaks: ["fail"] });
-  await visit(live.publish().site, "#/benchmark?name=codec", async (page) => {
-    await turn(page, () => page.getByRole("link", { name: "298 µs" }).click());
-    await turn(page, () => page.getByRole("button", { name: "Earlier" }).click());
+  measured.record({ breaks: ["fail"] });
+  await withPage(measured.publish().site, "#/benchmark?name=codec", async (page) => {
+    await waitForNewView(page, () => page.getByRole("link", { name: "298 µs" }).click());
+    await waitForNewView(page, () => page.getByRole("button", { name: "Earlier" }).click());
     const text = await page.locator("#point").textContent();
     for (const part of [
-      live.first.slice(0, 7),
+      measured.first.slice(0, 7),
       "297 µs3 samples299 µs",
       "one frame",
       "run --rounds 3",
@@ -265,51 +266,55 @@ await test("a point has its samples, command and provenance, and a receipt that 
     const other = new Project();
     other.bstore("import", other.write("run.jsonl", await downloaded(page, "Download receipt")));
     const resultsOf = (project) =>
-      JSON.parse(project.bstore("show", live.first, "--samples", "--format", "json")).results;
-    assert.deepEqual(resultsOf(other), resultsOf(live));
-    await turn(page, () => page.keyboard.press("Escape"));
+      JSON.parse(project.bstore("show", measured.first, "--samples", "--format", "json")).results;
+    assert.deepEqual(resultsOf(other), resultsOf(measured));
+    await waitForNewView(page, () => page.keyboard.press("Escape"));
     assert.equal(await page.locator("#point").count(), 0);
   });
 });
 
 await test("a cell that now fails shows no older value of any metric as its latest", () =>
-  visit(live.site, "#/?q=breaks", async (page) => {
+  withPage(measured.site, "#/?q=breaks", async (page) => {
     assert.deepEqual(
       (await rowsOf(section(page, "All benchmarks"))).map((row) => row[1]),
       ["✕ failed"],
     );
-    await show(page, "/benchmark?name=codec&metric=peak_rss");
+    await goTo(page, "/benchmark?name=codec&metric=peak_rss");
     assert.deepEqual((await chartsOf(page))[0].marks, ["failed 1", "skipped 0", "skipped 1"]);
   }));
 
 await test("a new version breaks the line and keeps the old points, and a change of provenance is marked", () => {
-  live.configure("2");
-  live.options.env.OMP_NUM_THREADS = "7";
-  live.record({});
-  return visit(live.publish().site, "#/benchmark?name=codec&cell=k%3Dsteady", async (page) => {
-    const [{ curves, marks }] = await chartsOf(page);
-    assert.deepEqual(
-      curves[0].map(({ y }) => Math.round(y * 1e6)),
-      [298, 298, NaN, 298],
-    );
-    assert.deepEqual(marks, ["change 2", "version 2"]);
-  });
+  measured.configure("2");
+  measured.options.env.OMP_NUM_THREADS = "7";
+  measured.record({});
+  return withPage(
+    measured.publish().site,
+    "#/benchmark?name=codec&cell=k%3Dsteady",
+    async (page) => {
+      const [{ curves, marks }] = await chartsOf(page);
+      assert.deepEqual(
+        curves[0].map(({ y }) => Math.round(y * 1e6)),
+        [298, 298, NaN, 298],
+      );
+      assert.deepEqual(marks, ["change 2", "version 2"]);
+    },
+  );
 });
 
 await test("awkward names stay text, on the page and in CSV", () =>
-  visit(live.site, "", async (page) => {
-    await turn(page, () => page.getByRole("link", { name: HOSTILE }).first().click());
+  withPage(measured.site, "", async (page) => {
+    await waitForNewView(page, () => page.getByRole("link", { name: HOSTILE }).first().click());
     assert.equal(await page.locator("h1").textContent(), HOSTILE);
     assert.equal((await rowsOf(page))[0][0], `●__proto__=${HOSTILE}`);
     assert.ok(`${await downloaded(page, "CSV")}`.includes(`,"'${HOSTILE.replaceAll('"', '""')}",`));
-    await turn(page, () => page.getByRole("link", { name: "unqualified" }).click());
+    await waitForNewView(page, () => page.getByRole("link", { name: "unqualified" }).click());
     assert.match(await page.locator("#point").textContent(), /Checkfailed/);
   }));
 
 await test("a redacted site works, and offers no receipt", async () => {
-  await tour(live.publish("--redact").site, PHONE);
-  await visit(live.site, "#/benchmark?name=codec", async (page) => {
-    await turn(page, () => page.getByRole("link", { name: "298 µs" }).click());
+  await assertAllViewsUsable(measured.publish("--redact").site, PHONE);
+  await withPage(measured.site, "#/benchmark?name=codec", async (page) => {
+    await waitForNewView(page, () => page.getByRole("link", { name: "298 µs" }).click());
     assert.doesNotMatch(await page.locator("#point").textContent(), /receipt|--rounds/);
   });
 });
@@ -319,7 +324,7 @@ for (const [name, options] of [
   ["asv-django", PHONE],
 ])
   await test(`every view of ${name} is usable`, { skip: lacksPublicData }, () =>
-    tour(imported(name).site, options),
+    assertAllViewsUsable(importedProject(name).site, options),
   );
 
 await browser.close();
