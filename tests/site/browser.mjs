@@ -1,4 +1,5 @@
-/* Opens sites in Chromium. */
+/* Helpers that open a published site in Chromium and read its pages. Importing this module
+ * starts the browser, which the test file must close. */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -13,17 +14,22 @@ export const browser = await chromium.launch({
   chromiumSandbox: process.getuid() !== 0,
 });
 
-/* Does what changes the address, and waits for the new view. */
+/** Runs an action that changes the URL, and waits until the new view has been drawn. */
 export async function waitForNewView(page, action) {
   await page.evaluate(() => (document.querySelector("main").ariaBusy = "true"));
   await action();
   await page.waitForSelector("main[aria-busy=false]");
 }
 
+/** Opens another view of the site, given the part of its URL after "#". */
 export const goTo = (page, address) =>
   waitForNewView(page, () => page.evaluate((hash) => (location.hash = hash), address));
 
-/* Every visit must also pass without an error, a script injected, or a request that leaves the site. */
+/**
+ * Opens `address` of a site in a new page, calls `body` with the page and the list of URLs that it
+ * has requested, and closes it. Fails if the page logged an error, ran an injected script, or
+ * requested anything outside the site. `options` are those of Playwright's newPage().
+ */
 export async function withPage(site, address, body, options = {}) {
   const page = await browser.newPage(options);
   const [problems, requests] = [[], []];
@@ -45,7 +51,10 @@ export async function withPage(site, address, body, options = {}) {
   }
 }
 
-/* It shows no error, axe-core finds no fault, and the page is no wider than the screen. */
+/**
+ * Asserts that the page shows no error, that axe-core finds no fault of accessibility, and that it
+ * is no wider than the screen.
+ */
 export async function assertUsable(page) {
   assert.deepEqual(await page.getByRole("alert").allTextContents(), []);
   if (!(await page.evaluate(() => window.axe !== undefined))) await page.evaluate(axe.source);
@@ -62,6 +71,7 @@ export async function assertUsable(page) {
   );
 }
 
+/** Clicks the first button with this name, and returns the bytes of the file that it saves. */
 export async function downloaded(page, name) {
   const [download] = await Promise.all([
     page.waitForEvent("download"),
@@ -70,10 +80,12 @@ export async function downloaded(page, name) {
   return readFileSync(await download.path());
 }
 
+/** Returns the text of each cell of each table row within a page or a locator. */
 export const rowsOf = (scope) =>
   scope
     .locator("tbody tr")
     .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.innerText.trim())));
 
+/** Returns a locator for the section with exactly this heading. */
 export const section = (page, name) =>
   page.locator("section", { has: page.getByRole("heading", { name, exact: true }) });

@@ -1,4 +1,5 @@
-/* The projects whose sites are tested. `make check` sets BUILD. */
+/* Builds the projects whose sites are tested. They run the bstore in the folder $BUILD, which
+ * `make check` sets. */
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -6,14 +7,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
+/** A name that would break HTML, a script, a URL or a CSV file if it were not escaped. */
 export const HOSTILE = `=<img src=x onerror="window.hacked=1">&</script>|µ #?='\\`;
 export const [CPU, GPU] = ["cpu:generated", "cuda:generated"];
 
 const sourceRoot = fileURLToPath(new URL("../..", import.meta.url));
 const program = join(process.env.BUILD ?? join(sourceRoot, "build"), "bstore");
 const archives = join(sourceRoot, "../shared/data/asv");
+/** The reason to skip the tests on public asv results, or false if those are present. */
 export const lacksPublicData = !existsSync(archives) && "no ../shared/data";
 
+/** A temporary folder in which bstore and git run. It is removed when the process exits. */
 export class Project {
   constructor() {
     this.folder = mkdtempSync(join(tmpdir(), "bstore site "));
@@ -33,12 +37,14 @@ export class Project {
     process.on("exit", () => rmSync(this.folder, { recursive: true }));
   }
 
+  /** Runs bstore and returns its output. A regression or a failed cell is not an error here. */
   bstore(...args) {
     const { status, stdout, stderr } = spawnSync(program, args, this.options);
     assert.ok([0, 1, 3].includes(status) && !stderr.includes("Sanitizer"), stderr);
     return stdout;
   }
 
+  /** Starts bstore without waiting for it. The caller ends the process that this returns. */
   start(...args) {
     return spawn(program, args, this.options);
   }
@@ -51,6 +57,7 @@ export class Project {
     ).trim();
   }
 
+  /** Writes a file into the project's folder, and returns its name. */
   write(name, text) {
     writeFileSync(join(this.folder, name), text);
     return name;
@@ -62,7 +69,11 @@ export class Project {
   }
 }
 
-/* Forty commits on two devices. `gemm` gets slower on the GPU at the 28th; `fft` on the CPU from the 10th to the 20th. */
+/**
+ * Returns a published project with imported results of forty commits, `hashes`, on two devices. On
+ * the GPU, `gemm` in double precision is slower from commit 27 (counting from 0), and one cell of
+ * `fft` fails from commit 37. On the CPU, `fft` is slower from commit 9 to commit 18.
+ */
 export function twoDeviceProject() {
   const project = new Project();
   project.git(["init", "--quiet", "--initial-branch=main"]);
@@ -71,8 +82,12 @@ export function twoDeviceProject() {
   project.git(["fast-import", "--quiet"], Array.from({ length: 40 }, (_, i) => commit(i)).join(""));
   project.hashes = project.git(["rev-list", "--reverse", "main"]).split("\n");
   project.git(["tag", "v1.0", project.hashes[15]]);
+  // The Park-Miller generator, so that every test run has the same data.
   let seed = 1;
-  const noise = (size) => 1 + size * ((seed = (seed * 16807) % 2147483647) / 2147483647 - 0.5);
+  const noise = (size) => {
+    seed = (seed * 16807) % 2147483647;
+    return 1 + size * (seed / 2147483647 - 0.5);
+  };
   const rows = ["commit,device,benchmark,param:n,param:precision,time"];
   for (const [i, hash] of project.hashes.entries())
     for (const device of [CPU, GPU])
@@ -120,7 +135,12 @@ export function twoDeviceProject() {
   return project.publish();
 }
 
-/* Commands that are really run, with scripted times and awkward names. `record` commits and measures. */
+/**
+ * Returns a project whose commands really run, but report scripted times. It has one measured
+ * commit, `first`. `configure(version)` sets the benchmark's version, `script(times)` sets the
+ * times that cells will report, in microseconds, and `record(times)` also commits and measures, and
+ * returns the hash.
+ */
 export function scriptedProject() {
   const project = new Project();
   const benchmarks = [
@@ -161,6 +181,7 @@ export function scriptedProject() {
   return project;
 }
 
+/** Returns a published project with the results in one of the public asv archives. */
 export function importedProject(name) {
   const project = new Project();
   execFileSync("tar", ["--extract", "--file", join(archives, `${name}.tar.xz`)], project.options);

@@ -1,4 +1,5 @@
-/* The comparison that the site works out is that of `bstore compare`, on every cell. */
+/* Checks that the site's twins of the C rules give the same verdicts, ratios and intervals as
+ * `bstore compare`, for every cell. */
 import assert from "node:assert/strict";
 import test from "node:test";
 import { browser, downloaded, withPage } from "./browser.mjs";
@@ -11,6 +12,7 @@ import {
   twoDeviceProject,
 } from "./projects.mjs";
 
+/** Returns an object for each row of a downloaded CSV file, keyed by the names in its header. */
 function parseCsv(text) {
   const rows = [[]];
   for (const [, quoted, plain, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^,\n]*))([,\n])/g)) {
@@ -22,6 +24,7 @@ function parseCsv(text) {
     .map((row) => Object.fromEntries(row.map((field, i) => [rows[0][i], field])));
 }
 
+/** Names the series of a row, which may come from the site's CSV or from the command's JSON. */
 const keyOf = (row) =>
   [
     row.machine,
@@ -35,7 +38,10 @@ const keyOf = (row) =>
     row.metric,
   ].join(" ");
 
-/* Returns the verdicts that it saw. */
+/**
+ * Asserts that the Compare page with this `query` agrees with `bstore compare` with these `args`.
+ * Returns the verdicts.
+ */
 async function assertSameAsCli(project, query, ...args) {
   const expected = JSON.parse(project.bstore("compare", "--format", "json", ...args)).rows;
   await withPage(project.site, `#/compare?${new URLSearchParams(query)}`, async (page) => {

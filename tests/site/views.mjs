@@ -1,4 +1,4 @@
-/* The site's views, as a visitor uses them. */
+/* Tests the site's pages by using them as a visitor would. */
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import test from "node:test";
@@ -27,7 +27,7 @@ const PHONE = { viewport: { width: 375, height: 700 }, colorScheme: "dark" };
 const devices = twoDeviceProject();
 const shortHash = (i) => devices.hashes[i].slice(0, 7);
 
-/* The curves and the marks of each chart. */
+/** Returns the y axis, the curves and the markers of each chart on the page. */
 const chartsOf = (page) =>
   page.locator("canvas").evaluateAll((canvases) =>
     canvases.map((canvas) => {
@@ -46,6 +46,7 @@ const chartsOf = (page) =>
     }),
   );
 
+/** Opens each kind of page, and the details of one point, and calls assertUsable() on each. */
 async function assertAllViewsUsable(site, options) {
   await withPage(
     site,
