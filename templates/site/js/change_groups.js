@@ -15,7 +15,8 @@
  */
 
 /**
- * `since` counts the results at the new level. `fixed` is the position at which the step was undone.
+ * `since` counts the results at the new level. `fixed` is the position at which the step was
+ * undone, or null.
  * @typedef {[benchmark: string, params: Params, context: number, metric: string, unit: string, since: number, fixed: ?number, step: PackedStep]} PackedGroupStep
  */
 

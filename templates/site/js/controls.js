@@ -56,6 +56,7 @@ function flagToggle(text, key) {
 }
 
 /**
+ * Lays controls out in a row.
  * @param {...Content} children
  * @returns {HTMLElement}
  */

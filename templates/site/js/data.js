@@ -159,6 +159,7 @@ async function loadSite() {
 }
 
 /**
+ * Gives the fields of a step their names.
  * @param {PackedStep} packed
  * @returns {Step}
  */
@@ -211,6 +212,7 @@ function axisValue(params, axis) {
 }
 
 /**
+ * Returns whether a result's status means that the cell is broken. A skip is not a failure.
  * @param {string} status
  * @returns {boolean}
  */

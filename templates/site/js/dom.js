@@ -67,6 +67,7 @@ function card(title, ...children) {
 }
 
 /**
+ * Creates a paragraph of secondary text.
  * @param {...Content} children
  * @returns {HTMLElement}
  */
@@ -75,6 +76,7 @@ function faintParagraph(...children) {
 }
 
 /**
+ * Creates a button that calls `onClick` when it is pressed.
  * @param {string} text
  * @param {() => void} onClick
  * @returns {HTMLButtonElement}

@@ -23,12 +23,12 @@ function histogram(samples, unit) {
   const fraction = (/** @type {number} */ value) => (max > min ? (value - min) / (max - min) : 0.5);
   for (const value of sorted)
     bins[Math.min(Math.floor(fraction(value) * bins.length), bins.length - 1)]++;
-  const step = width / bins.length;
+  const binWidth = width / bins.length;
   const tallest = Math.max(...bins);
   const bars = bins.map((count, i) =>
     svg("rect", {
-      x: i * step + 1,
-      width: step - 2,
+      x: i * binWidth + 1,
+      width: binWidth - 2,
       y: height * (1 - count / tallest),
       height: (height * count) / tallest,
     }),

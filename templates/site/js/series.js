@@ -29,12 +29,17 @@
  */
 
 /**
- * `cell` is the formatted parameters. `points` is a function so that only the series that are drawn
- * are decoded.
- * @typedef {Omit<PackedSeries, "steps" | "states"> & {cell: string, steps: Step[], points: () => Point[]}} Series
+ * @typedef {object} SeriesHistory what unpackSeries() adds to a series
+ * @property {string} cell the formatted parameters
+ * @property {number} firstPosition the position of its oldest point
+ * @property {Step[]} steps
+ * @property {() => Point[]} points decodes its points, oldest first
  */
 
+/** @typedef {Omit<PackedSeries, "steps" | "states" | "moments"> & SeriesHistory} Series */
+
 /**
+ * Returns the series in one file. Their points are decoded only when they are asked for.
  * @param {BenchmarkSeries} benchmarkSeries
  * @returns {Series[]}
  */
@@ -54,6 +59,7 @@ function unpackSeries(benchmarkSeries) {
     return {
       ...packed,
       cell: formatParams(packed.params),
+      firstPosition: packed.moments[0],
       steps: packed.steps.map(unpackStep),
       points,
     };

@@ -50,8 +50,8 @@ const SCALES = {
 function pickScale(scales, value) {
   const fitting = scales.find(([, factor], i) => {
     if (value === 0) return factor === 1;
-    const step = (scales[i + 1]?.[1] ?? Infinity) / factor;
-    const limit = step < 999 ? 2 * step : step - 0.5;
+    const toNext = (scales[i + 1]?.[1] ?? Infinity) / factor;
+    const limit = toNext < 999 ? 2 * toNext : toNext - 0.5;
     return Math.abs(value) / factor < limit;
   });
   return fitting ?? scales[scales.length - 1];

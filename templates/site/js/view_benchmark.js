@@ -307,6 +307,7 @@ async function benchmarkView(site, query) {
     throw new Error(
       `There is no benchmark "${query.get("name") ?? ""}". The overview lists them all.`,
     );
+  // Chart.js is loaded here, since no other page needs it.
   /** @type {[unknown, ...BenchmarkSeries[]]} */
   const [, ...seriesFiles] = await Promise.all([
     load(document.body.dataset.charts ?? ""),
@@ -333,7 +334,7 @@ async function benchmarkView(site, query) {
       contexts[context] && !Object.entries(params).some((pair) => hidden.has(pair.join("="))),
   );
 
-  const first = all.reduce((min, { moments }) => Math.min(min, moments[0]), Infinity);
+  const first = all.reduce((min, { firstPosition }) => Math.min(min, firstPosition), Infinity);
   const commits = site.commits.filter(
     ({ position }) => position >= first && isOnBranch(site, position, branch),
   );
