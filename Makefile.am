@@ -26,6 +26,7 @@ include src/device/local.mk
 include src/config/local.mk
 include src/project/local.mk
 include src/worker/local.mk
+include src/instruments/local.mk
 include src/kinds/local.mk
 include src/suite/local.mk
 include src/manage/local.mk

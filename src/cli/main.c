@@ -1,6 +1,7 @@
-/* Finds the command, and reports how it ended. */
+/* The program's entry: it finds the command, runs it, and reports how it ended. */
 #include "base/timings.h"
-#include "cli/commands/command.h"
+#include "cli/commands/command_table.h"
+#include "cli/options/parser.h"
 #include "cli/output/terminal.h"
 #include "host/files.h"
 #include "host/interrupt.h"
@@ -66,13 +67,13 @@ static void occupy_standard_streams(void) {
     close(descriptor);
 }
 
-/* A write past `ulimit -f` is then an error like any other. Ignoring the signal would pass on to
- * the benchmarks. */
-static void survive(G_GNUC_UNUSED int signal) {}
+/* With this handler for SIGXFSZ, a write past `ulimit -f` is an error like any other. SIG_IGN would
+ * do the same, but the benchmarks would inherit it. */
+static void do_nothing(G_GNUC_UNUSED int signal) {}
 
 int main(G_GNUC_UNUSED int argc, char **argv) {
     occupy_standard_streams();
-    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = survive}, NULL);
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
     g_autoptr(GError) error = NULL;
     int status = dispatch(argv, &error);
     if (!files_flush(stdout) && !error) {

@@ -1,6 +1,6 @@
 /* Usage: bstore-reference man|bash
  * Prints what the man page, or the completion for bash, takes from the table of commands. */
-#include "cli/commands/command.h"
+#include "cli/commands/command_table.h"
 #include "cli/options/option_table.h"
 
 #include <string.h>

@@ -41,16 +41,15 @@ static void put_thresholds(cJSON *config, const cJSON *fractions) {
 }
 
 /* Where "repo" is an address, asv keeps a mirror in a folder named after the project. */
-static void find_repository(const cJSON *document, Config *config) {
+static char *find_repository(const cJSON *document, const char *config_folder) {
     const char *const names[] = {json_text(document, "repo"), json_text(document, "project")};
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *folder =
-            names[i] ? g_canonicalize_filename(names[i], config->directory) : NULL;
-        if (folder && g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-            config->repository = g_steal_pointer(&folder);
-            return;
-        }
+            names[i] ? g_canonicalize_filename(names[i], config_folder) : NULL;
+        if (folder && g_file_test(folder, G_FILE_TEST_IS_DIR))
+            return g_steal_pointer(&folder);
     }
+    return NULL;
 }
 
 static const char *describe_environments(const cJSON *document) {
@@ -60,10 +59,7 @@ static const char *describe_environments(const cJSON *document) {
     return json_first(json_get(document, "matrix")) ? "matrix" : NULL;
 }
 
-cJSON *asv_conf_translate(const cJSON *document, Config *config) {
-    find_repository(document, config);
-    config->unsupported_env_type = describe_environments(document);
-
+static cJSON *translate_settings(const cJSON *document) {
     cJSON *own = cJSON_CreateObject();
     cJSON *entry = json_append_object(cJSON_AddArrayToObject(own, "benchmarks"));
     const cJSON *folder = json_get(document, "benchmark_dir");
@@ -77,6 +73,14 @@ cJSON *asv_conf_translate(const cJSON *document, Config *config) {
         json_put_text(own, "commit_url", commit_url);
     put_thresholds(own, json_get(document, "regressions_thresholds"));
     return own;
+}
+
+AsvTranslation asv_conf_translate(const cJSON *document, const char *folder) {
+    return (AsvTranslation){
+        .config = translate_settings(document),
+        .repository = find_repository(document, folder),
+        .unsupported_env_type = describe_environments(document),
+    };
 }
 
 char *asv_results_folder(const char *folder) {

@@ -1,19 +1,27 @@
-/* asv.conf.json, which serves where a project has no bstore.json. */
+/* Reads asv.conf.json, which serves as the config of a project that has no bstore.json. */
 #pragma once
 
-#include "config/config.h"
+#include "base/json.h"
 
 #define ASV_CONF_NAME "asv.conf.json"
 
-/* The path of the one in `folder`, or NULL. */
+/* Returns the path of asv's config in `folder`, or NULL when there is none. */
 char *asv_conf_find(const char *folder);
 
-/* Whether the file is asv's config, by its name or else its content. */
+/* Whether a file is asv's config, judging by its name or else by its keys. */
 bool asv_conf_is(const char *path, const cJSON *document);
 
-/* Gives the same settings in the form of bstore.json, with the lines of their sources, and puts
- * those that have no such form in `config`. */
-cJSON *asv_conf_translate(const cJSON *document, Config *config);
+/* The caller frees the first two members. */
+typedef struct {
+    cJSON *config;    /* the settings as bstore.json has them, with the lines of their sources */
+    char *repository; /* the folder of the project's repository, or NULL when none was found */
+    const char *unsupported_env_type; /* the environments that it asks asv to make, or NULL */
+} AsvTranslation;
 
-/* The results folder of the asv project in `folder`, or NULL when there is none. */
+/* Translates asv's config, which lies in `folder`. Settings that bstore has no use for are left
+ * out, and values are checked only when the translation is read. */
+AsvTranslation asv_conf_translate(const cJSON *document, const char *folder);
+
+/* Returns the results folder of the asv project in `folder`, or NULL when that is no asv project.
+ */
 char *asv_results_folder(const char *folder);

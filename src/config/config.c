@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "base/timings.h"
 #include "config/asv_conf.h"
-#include "config/benchmark_entry.h"
 #include "host/files.h"
 #include "model/record.h"
 
@@ -24,19 +23,20 @@ static bool read_version(const Reader *reader, const cJSON *value, void *target 
            reader_expect(reader, value, "1, without quotes");
 }
 
-/* For editors. */
-static bool read_hint(const Reader *reader, const cJSON *value, void *target G_GNUC_UNUSED) {
+/* "$schema" is for editors, so it is checked and not kept. */
+static bool read_schema(const Reader *reader, const cJSON *value, void *target G_GNUC_UNUSED) {
     g_autofree char *text = NULL;
     return read_text(reader, value, &text);
 }
 
 static bool read_fraction(const Reader *reader, const cJSON *value, void *target) {
-    double fraction = *(double *)target = value->valuedouble;
+    double fraction = value->valuedouble;
+    *(double *)target = fraction;
     return (cJSON_IsNumber(value) && fraction > 0 && fraction <= 1) ||
            reader_expect(reader, value, "a number above 0 and at most 1, such as 0.25");
 }
 
-/* An object of texts, as "NAME=value". */
+/* Reads an object of texts into a list of "NAME=value". */
 static bool read_assignments(const Reader *reader, const cJSON *object, void *target) {
     if (!reader_map(reader, object))
         return false;
@@ -51,18 +51,29 @@ static bool read_assignments(const Reader *reader, const cJSON *object, void *ta
     return true;
 }
 
-/* They replace what a worktree has there, so none may lead out of it, or be all of it. */
+/* Returns a path of "overlay" without "." and "..", or NULL where it is not allowed. These paths
+ * replace what a worktree has, so none may lead out of the config's folder, be that folder itself,
+ * or touch git's files or bstore's own. */
+static char *normalise_overlay_path(const char *path) {
+    /* Any root would do: it shows whether the path stays below the folder that it starts from. */
+    static const char ROOT[] = "/" STATE_FOLDER "/";
+    g_autofree char *absolute = g_canonicalize_filename(path, ROOT);
+    if (g_path_is_absolute(path) || !g_str_has_prefix(absolute, ROOT))
+        return NULL;
+    const char *relative = absolute + strlen(ROOT);
+    bool is_gits = strstr(absolute, "/.git/") || g_str_has_suffix(absolute, "/.git");
+    return is_gits || g_str_has_prefix(relative, STATE_FOLDER) ? NULL : g_strdup(relative);
+}
+
 static bool read_overlay(const Reader *reader, const cJSON *value, void *target) {
     if (!read_texts(reader, value, target))
         return false;
     for (char **path = *(GStrv *)target; *path; path++) {
-        g_autofree char *plain = g_canonicalize_filename(*path, "/" STATE_FOLDER);
-        if (**path == '/' || !g_str_has_prefix(plain, "/" STATE_FOLDER "/") ||
-            strstr(plain, "/.git/") || g_str_has_prefix(plain, "/" STATE_FOLDER "/" STATE_FOLDER) ||
-            g_str_has_suffix(plain, "/.git"))
+        char *normalised = normalise_overlay_path(*path);
+        if (!normalised)
             return reader_expect(reader, value,
                                  "a list of paths below the config's folder, such as [\"bench\"]");
-        text_replace(path, g_strdup(plain + strlen("/" STATE_FOLDER "/")));
+        text_replace(path, normalised);
     }
     return true;
 }
@@ -157,8 +168,8 @@ static bool read_environments(const Reader *reader, const cJSON *map, void *conf
 
 /* "build" comes before "environments", which inherit it. */
 static const Field CONFIG_FIELDS[] = {
-    {.key = "$schema", .read = read_hint, .offset = 0},
-    {.key = "version", .read = read_version, .offset = 0},
+    {.key = "$schema", .read = read_schema},
+    {.key = "version", .read = read_version},
     {.key = "project", .read = read_name, .offset = offsetof(Config, project)},
     {.key = "machine", .read = read_name, .offset = offsetof(Config, machine)},
     {.key = "build", .read = read_texts, .offset = offsetof(Config, build)},
@@ -171,12 +182,12 @@ static const Field CONFIG_FIELDS[] = {
     {.key = "threshold_pct", .read = read_amount, .offset = offsetof(Config, threshold_pct)},
     {.key = "thresholds", .read = read_thresholds, .offset = offsetof(Config, thresholds)},
     {.key = "slurm", .read = read_slurm_options, .offset = offsetof(Config, slurm_options)},
-    {.key = "environments", .read = read_environments, .offset = 0},
-    {.key = "benchmarks", .read = read_entries, .offset = offsetof(Config, entries)},
+    {.key = "environments", .read = read_environments},
+
     {0},
 };
 
-static bool read_file(Config *config, const char *path, GError **error) {
+static bool read_file(Config *config, const char *path, FieldRead *read_entries, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     config->origin = files_shorten(absolute);
     text_replace(&config->directory, g_path_get_dirname(absolute));
@@ -189,17 +200,28 @@ static bool read_file(Config *config, const char *path, GError **error) {
         return false;
     if (asv_conf_is(absolute, document)) {
         g_autoptr(cJSON) original = g_steal_pointer(&document);
-        document = asv_conf_translate(original, config);
+        const AsvTranslation translation = asv_conf_translate(original, config->directory);
+        document = translation.config;
+        config->repository = translation.repository;
+        config->unsupported_env_type = translation.unsupported_env_type;
     }
     /* A later version is named as such before its new keys are taken for mistakes. */
     Reader reader = {.origin = config->origin, .handwritten = true, .error = error};
     const cJSON *version = json_get(document, "version");
-    return (!version || read_version(&reader, version, NULL)) &&
-           fields_read(&reader, document, CONFIG_FIELDS, config) &&
-           (config->sha256 = files_sha256(absolute, error));
+    if (version && !read_version(&reader, version, NULL))
+        return false;
+
+    const Field entry_fields[] = {{.key = "benchmarks", .read = read_entries}, {0}};
+    const FieldSet sets[] = {{.fields = CONFIG_FIELDS, .base = config},
+                             {.fields = entry_fields, .base = config->entries},
+                             {0}};
+    if (!fields_read_sets(&reader, document, sets))
+        return false;
+    config->sha256 = files_sha256(absolute, error);
+    return config->sha256 != NULL;
 }
 
-/* The nearer of the two upward; in one folder, ours. */
+/* Looks in `folder` and then in its parents. Within one folder, bstore's config wins over asv's. */
 static char *find_file(const char *folder) {
     g_autofree char *own = g_build_filename(folder, CONFIG_NAME, NULL),
                     *parent = g_path_get_dirname(folder);
@@ -209,7 +231,7 @@ static char *find_file(const char *folder) {
     return other || g_str_equal(parent, folder) ? other : find_file(parent);
 }
 
-Config *config_load(const char *path, GError **error) {
+Config *config_load(const char *path, FieldRead *read_entries, GError **error) {
     TIME_PHASE(PHASE_CONFIG);
     g_autoptr(Config) config = g_new0(Config, 1);
     config->directory = g_get_current_dir();
@@ -221,10 +243,10 @@ Config *config_load(const char *path, GError **error) {
     config->threshold_pct = DEFAULT_THRESHOLD_PCT;
     config->thresholds = g_ptr_array_new_with_free_func(threshold_free);
     config->environments = g_ptr_array_new_with_free_func(environment_free);
-    config->entries = g_ptr_array_new_with_free_func(benchmark_entry_free);
+    config->entries = g_ptr_array_new();
 
     g_autofree char *file = path ? g_strdup(path) : find_file(config->directory);
-    if (file && !read_file(config, file, error))
+    if (file && !read_file(config, file, read_entries, error))
         return NULL;
     if (config->environments->len == 0)
         add_environment(config, DEFAULT_ENVIRONMENT);
@@ -233,22 +255,6 @@ Config *config_load(const char *path, GError **error) {
     if (!config->project)
         config->project = g_filename_display_basename(config->directory);
     return g_steal_pointer(&config);
-}
-
-void config_use_python(Config *config, const char *interpreter) {
-    config->unsupported_env_type = NULL;
-    EACH(BenchmarkEntry, entry, config->entries)
-        if (entry->kind == ENTRY_PYTHON)
-            text_replace(&entry->program[0], g_strdup(interpreter));
-}
-
-bool config_lacks_install(const Config *config) {
-    bool has_python = false, lacks_build = false;
-    EACH(const BenchmarkEntry, entry, config->entries)
-        has_python |= entry->kind == ENTRY_PYTHON;
-    EACH(const Environment, environment, config->environments)
-        lacks_build |= !*environment->build;
-    return has_python && lacks_build;
 }
 
 void config_free(Config *config) {

@@ -1,80 +1,59 @@
-/* bstore.json, read and checked. docs/config.md describes it. */
+/* A project's config, bstore.json, read and checked. docs/config.md describes its keys. */
 #pragma once
 
-#include "config/declaration.h"
 #include "config/slurm_options.h"
 
 #define CONFIG_NAME "bstore.json"
 
+/* One way of building and running the benchmarks, such as with one set of compiler flags. */
 typedef struct {
     char *name;
-    GStrv variables; /* "NAME=value" */
-    GStrv build;     /* its own lines, or else the config's */
+    GStrv variables; /* each is "NAME=value" */
+    GStrv build;     /* shell lines: its own, or else the config's */
 } Environment;
 
-typedef enum {
-    ENTRY_COMMAND,
-    ENTRY_PROGRAM,
-    ENTRY_PYTHON,
-    ENTRY_GOOGLE_BENCHMARK,
-    ENTRY_NVBENCH
-} EntryKind;
-
-/* One element of "benchmarks": a command, or a program that declares its own. */
-typedef struct {
-    int line;
-    EntryKind kind;
-    GStrv program;  /* for a Python suite: the interpreter, our worker and the folder */
-    GStrv backends; /* of another harness's program */
-    double timeout; /* for those of a program's benchmarks that declare none */
-    GStrv command;
-    GStrv check;
-    Declaration *declaration; /* of a command */
-    GStrv inputs;
-} BenchmarkEntry;
-
+/* The threshold for the benchmarks whose names match a pattern. */
 typedef struct {
     GRegex *bench;
     double pct;
 } Threshold;
 
 typedef struct {
-    char *origin; /* the file, as messages name it; NULL when there is none */
-    char *directory;
-    char *sha256;
+    char *origin;    /* the file, as messages name it; NULL when there is none */
+    char *directory; /* the absolute folder of that file, or else the working directory */
+    char *sha256;    /* of the file */
     char *project;
-    char *machine;
-    char *main_branch;
-    char *commit_url; /* to which the site adds a hash */
-    char *repository; /* a folder in it: the config's, unless asv's names another */
+    char *machine;     /* may be NULL */
+    char *main_branch; /* may be NULL */
+    char *commit_url;  /* the site appends a hash to it; may be NULL */
+    char *repository; /* a folder in the git repository: the config's, unless asv's names another */
     const char
-        *unsupported_env_type; /* the kind of environments that asv's config asks for, or NULL */
+        *unsupported_env_type; /* what asv's config asks for and bstore cannot make, or NULL */
     GStrv build;
     GStrv overlay;  /* paths that other revisions get from the checkout */
-    GStrv packages; /* "NAME=shell line that prints its version" */
+    GStrv packages; /* each is "NAME=shell line that prints its version" */
     SlurmOptions slurm_options;
     bool pool_devices;
     double memory_fraction;
     double threshold_pct;
     GPtrArray *thresholds;   /* Threshold */
-    GPtrArray *environments; /* Environment, at least one */
-    GPtrArray *entries;      /* BenchmarkEntry */
+    GPtrArray *environments; /* Environment; there is at least one */
+    GPtrArray *entries; /* BenchmarkEntry, for each element of "benchmarks"; see config_load() */
 } Config;
 
-/* Reads `path`, or with NULL the nearest bstore.json upward, or else asv.conf.json. Where there is
- * none it gives the defaults, for the working directory. */
-Config *config_load(const char *path, GError **error);
+/* Reads the config at `path`. With NULL it reads the nearest bstore.json or asv.conf.json at or
+ * above the working directory, and gives the defaults where there is none.
+ *
+ * What the list "benchmarks" may hold depends on the kinds of benchmark, which belong to the
+ * measuring code. The caller therefore supplies its reader, read_benchmark_entries() of
+ * kinds/kinds.h, whose target is the config's `entries`. */
+Config *config_load(const char *path, FieldRead *read_entries, GError **error);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 
-/* Runs its Python suites in this interpreter. */
-void config_use_python(Config *config, const char *interpreter);
-
-/* Whether it has a Python suite, and no build line that would install the commit being measured. */
-bool config_lacks_install(const Config *config);
-
-/* That of the first of "thresholds" that matches, else "threshold_pct". */
+/* Returns a benchmark's threshold in per cent: that of the first of "thresholds" that matches its
+ * name, or else "threshold_pct". */
 double config_threshold_pct(const Config *config, const char *benchmark);
 
-/* The same for the command line's regular expressions as for the config's. */
+/* Compiles a pattern for names of benchmarks, from the config or from the command line. */
 GRegex *config_regex(const char *pattern, GError **error);

@@ -29,13 +29,13 @@ bool read_slurm_options(const Reader *reader, const cJSON *value, void *target) 
     return fields_read(reader, value, FIELDS, target);
 }
 
-void slurm_options_clear(SlurmOptions *slurm_options) {
-    g_free(slurm_options->partition);
-    g_free(slurm_options->gpus);
-    g_free(slurm_options->constraint);
-    g_free(slurm_options->time_limit);
-    g_strfreev(slurm_options->options);
-    g_strfreev(slurm_options->login_nodes);
+void slurm_options_clear(SlurmOptions *options) {
+    g_free(options->partition);
+    g_free(options->gpus);
+    g_free(options->constraint);
+    g_free(options->time_limit);
+    g_strfreev(options->options);
+    g_strfreev(options->login_nodes);
 }
 
 static void override(char **own, const char *given) {
@@ -43,40 +43,45 @@ static void override(char **own, const char *given) {
         text_replace(own, g_strdup(given));
 }
 
-void slurm_options_override(SlurmOptions *slurm_options, const SlurmOptions *given) {
-    override(&slurm_options->partition, given->partition);
-    override(&slurm_options->gpus, given->gpus);
-    override(&slurm_options->constraint, given->constraint);
-    override(&slurm_options->time_limit, given->time_limit);
-    slurm_options->exclusive |= given->exclusive;
-    slurm_options->shards = given->shards > 0 ? given->shards : slurm_options->shards;
+void slurm_options_override(SlurmOptions *options, const SlurmOptions *given) {
+    override(&options->partition, given->partition);
+    override(&options->gpus, given->gpus);
+    override(&options->constraint, given->constraint);
+    override(&options->time_limit, given->time_limit);
+    options->exclusive |= given->exclusive;
+    options->shards = given->shards > 0 ? given->shards : options->shards;
 }
 
-/* The shell of salloc has a job's id too, and is still on the login node. */
-bool slurm_options_forbids_measuring(const SlurmOptions *slurm_options) {
+/* SLURM_JOB_ID would not do here: the shell of salloc has it too, and is still on the login node.
+ */
+bool slurm_options_forbids_measuring(const SlurmOptions *options) {
     const char *host = g_get_host_name();
     g_autofree char *short_name = g_strndup(host, strcspn(host, "."));
-    for (char **pattern = slurm_options->login_nodes; pattern && *pattern; pattern++)
+    for (char **pattern = options->login_nodes; pattern && *pattern; pattern++)
         if (fnmatch(*pattern, host, FNM_CASEFOLD) == 0 ||
             fnmatch(*pattern, short_name, FNM_CASEFOLD) == 0)
             return !g_getenv("SLURMD_NODENAME");
     return false;
 }
 
-GStrv slurm_options_arguments(const SlurmOptions *slurm_options) {
-    const char *const valued[][2] = {
-        {"--partition=", slurm_options->partition},
-        {"--gres=gpu:", g_strcmp0(slurm_options->gpus, "0") == 0 ? NULL : slurm_options->gpus},
-        {"--constraint=", slurm_options->constraint},
-        {"--time=", slurm_options->time_limit},
-        {"--exclusive", slurm_options->exclusive ? "" : NULL}};
-    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
-    for (gsize i = 0; i < G_N_ELEMENTS(valued); i++) {
-        g_autofree char *option = g_strconcat(valued[i][0], valued[i][1], NULL);
-        if (valued[i][1])
-            g_strv_builder_add(options, option);
-    }
-    if (slurm_options->options)
-        g_strv_builder_addv(options, (const char **)slurm_options->options);
-    return g_strv_builder_end(options);
+/* Adds nothing for a NULL value. */
+static void add_argument(GStrvBuilder *arguments, const char *prefix, const char *value) {
+    if (!value)
+        return;
+    g_autofree char *argument = g_strconcat(prefix, value, NULL);
+    g_strv_builder_add(arguments, argument);
+}
+
+GStrv slurm_options_arguments(const SlurmOptions *options) {
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    add_argument(arguments, "--partition=", options->partition);
+    if (g_strcmp0(options->gpus, "0") != 0)
+        add_argument(arguments, "--gres=gpu:", options->gpus);
+    add_argument(arguments, "--constraint=", options->constraint);
+    add_argument(arguments, "--time=", options->time_limit);
+    if (options->exclusive)
+        g_strv_builder_add(arguments, "--exclusive");
+    if (options->options)
+        g_strv_builder_addv(arguments, (const char **)options->options);
+    return g_strv_builder_end(arguments);
 }

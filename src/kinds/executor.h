@@ -1,28 +1,39 @@
-/* How one round of a cell is taken: from a program through a worker, or by executing a command. */
+/* An executor takes one round of one cell: it starts a process and collects its samples. Each kind
+ * of benchmark names its executor. Which cell runs when, and for how long, is decided in
+ * src/measure, which knows nothing else about the kinds. */
 #pragma once
 
-#include "measure/device_env.h"
+#include "instruments/instrument.h"
+#include "kinds/benchmark_list.h"
 
-typedef enum { STAGES_OFF, STAGES_AGGREGATE, STAGES_EXACT } Stages;
-extern const char *const STAGES_NAMES[];
-
-/* One cell's turn on a device. */
+/* All that an executor needs to know about the round that it is to take. */
 typedef struct {
-    const DeviceEnv *device_env;
-    const PlannedCell *planned;
-    ExecEnv env;
-    Stages stages;
+    const SuiteBenchmark *declared;
+    const char *environment; /* its name, for placeholders */
+    const char *backend;     /* of the device */
+    const char *scratch;     /* a folder for the executor's own files */
+    GStrv argv;              /* the benchmark's command, with its placeholders filled in */
+    ProcessSetup setup;      /* pinned to the device, and changed by any instrument */
 } RoundContext;
 
-/* How much a round takes. It lasts from one round of a cell to the next. */
+void round_context_clear(RoundContext *context);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RoundContext, round_context_clear)
+
+/* Returns the command to start for a round: any instrument's wrapper, and then the benchmark's own.
+ */
+GStrv round_context_command(const RoundContext *context);
+
+/* How a cell is sampled. The scheduler sets the first three members. The executor keeps the others
+ * up to date, and finds them again in the cell's next round. */
 typedef struct {
-    guint samples;
-    double sample_seconds; /* that calibration aims at */
-    double seconds;        /* for warm-ups and samples; a round takes fewer rather than overrun */
-    guint64 iterations;    /* in each sample; 0 until the first round has settled them */
-    double sample_cost;    /* the seconds that the latest sample took */
-    bool was_called;       /* the cell has just been run for its check */
-    bool was_cut;          /* some round took fewer */
+    guint samples;         /* in each round */
+    double sample_seconds; /* the length of a sample that calibration aims at */
+    double round_seconds;  /* for warm-ups and samples; a round takes fewer rather than overrun */
+
+    guint64 iterations; /* in each sample; 0 until the first round has calibrated them */
+    double sample_cost; /* the seconds that the latest sample took, untimed parts included */
+    bool was_checked;   /* the cell has just been run for its check, which serves as a warm-up */
+    bool was_cut;       /* some round took fewer warm-ups or samples, to stay in time */
 } SamplingPlan;
 
 /* One build's part in a pair of rounds. */
@@ -32,29 +43,23 @@ typedef struct {
     Round *round;
 } PairSide;
 
-/* Gives both the smaller number of iterations. What a sample costs once, such as filling the caches
- * again, would otherwise weigh more on one side in every pair. */
-static inline void equalise_iterations(const PairSide pair_sides[2]) {
-    pair_sides[0].sampling->iterations = pair_sides[1].sampling->iterations =
-        MIN(pair_sides[0].sampling->iterations, pair_sides[1].sampling->iterations);
-}
+/* Gives both sides the smaller of their numbers of iterations. What a sample costs once, such as
+ * filling the caches again, would otherwise weigh more on one side in every pair. */
+void equalise_iterations(const PairSide sides[2]);
 
+/* Each function leaves in the round either at least one sample of METRIC_TIME, or a failure. */
 typedef struct {
-    guint rounds; /* by default */
-    /* Takes at most one sample, and checks the output when asked to. */
+    guint default_rounds;
+
+    /* Calls the benchmark as few times as will give one sample, for --quick. With `check` it also
+     * checks the output and sets the round's `check`; it may then leave no sample. */
     void (*call_once)(const RoundContext *context, bool check, Round *round);
+
+    /* Takes a whole round: warm-ups, and then the samples. */
     void (*measure)(const RoundContext *context, SamplingPlan *sampling, Round *round);
-    /* A round of each, both alive and sampled in turns; the first starts first. When one fails, the
-     * other's round is unfinished. NULL where a round is one sample. */
-    void (*measure_together)(const PairSide pair_sides[2]);
-    /* Whether there may be a check to make. */
-    bool (*may_check)(const PlannedCell *planned);
+
+    /* Takes a round of each side, with both processes alive and their samples interleaved. The
+     * first side starts first. When one side fails, the other's round is left unfinished. This is
+     * NULL for an executor whose processes cannot be interleaved. */
+    void (*measure_together)(const PairSide sides[2]);
 } Executor;
-
-extern const Executor WORKER_EXECUTOR, COMMAND_EXECUTOR, HARNESS_EXECUTOR;
-
-static inline const Executor *executor_for(const PlannedCell *planned) {
-    if (planned->declared->declaration->selection)
-        return &HARNESS_EXECUTOR;
-    return planned->declared->entry->program ? &WORKER_EXECUTOR : &COMMAND_EXECUTOR;
-}

@@ -1,12 +1,11 @@
-/* A round of another harness's benchmark is one execution of its program, for that cell alone. */
-#include "config/placeholders.h"
+#include "kinds/executor_harness.h"
+
 #include "formats/formats.h"
-#include "kinds/executor.h"
-#include "kinds/harness.h"
+#include "kinds/kind.h"
 
 #include <glib/gstdio.h>
 
-static void take_result(Round *round, const Result *result) {
+static void add_result(Round *round, const Result *result) {
     if (result->status != STATUS_OK && g_str_equal(result->metric.name, METRIC_TIME))
         round_fail(round, result->status, NULL, "%s", result->reason);
     for (guint i = 0; i < result->samples->len; i++)
@@ -15,38 +14,40 @@ static void take_result(Round *round, const Result *result) {
         round_add(round, &result->metric, result->summary.value);
 }
 
-static void take_file(const char *path, EntryKind kind, const Process *process, Round *round) {
+static void add_result_file(const char *path, const char *format, const Process *process,
+                            Round *round) {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(ImportBuilder) builder = formats_read(path, harness_format(kind), NULL, &cause);
-    if (!builder) {
+    g_autoptr(ImportBuilder) file = formats_read(path, format, NULL, &cause);
+    if (!file) {
         round_fail(round, STATUS_FAILED, process, "its results cannot be read: %s", cause->message);
         return;
     }
-    EACH(const Result, result, ((const Run *)builder->runs->pdata[0])->results)
+    EACH(const Result, result, ((const Run *)file->runs->pdata[0])->results)
         if (cell_equal(result->cell, round->cell))
-            take_result(round, result);
+            add_result(round, result);
     if (!round_find(round, METRIC_TIME))
         round_fail(round, STATUS_FAILED, process, "it reported no time for this cell");
 }
 
 static void execute(const RoundContext *context, Round *round) {
-    const SuiteBenchmark *declared = context->planned->declared;
-    g_autofree char *path = g_build_filename(context->device_env->scratch, "results.json", NULL);
-    g_auto(GStrv) program =
-        placeholders_fill(declared->entry->program, NULL, context->device_env->environment);
-    g_auto(GStrv) output = harness_output(declared->entry->kind, path);
+    const SuiteBenchmark *declared = context->declared;
+    const BenchmarkKind *kind = declared->entry->kind;
+    g_autofree char *path = g_build_filename(context->scratch, "results.json", NULL);
+    g_unlink(path);
+
+    g_auto(GStrv) program = round_context_command(context);
+    g_auto(GStrv) output_arguments = kind->output_arguments(path);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)program);
-    g_strv_builder_addv(builder, (const char **)output);
-    g_strv_builder_addv(builder, (const char **)declared->declaration->selection);
-    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_strv_builder_addv(builder, (const char **)output_arguments);
+    g_strv_builder_addv(builder, (const char **)declared->declaration->harness_arguments);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
 
-    g_unlink(path);
     g_autoptr(Process) process =
-        process_start(PROCESS_MEASURED, (const char *const *)argv, &context->env);
+        process_start(PROCESS_MEASURED, (const char *const *)command, &context->setup.env);
     Wait wait = process_finish(process, declared->timeout);
     if (wait == WAIT_OK && process_succeeded(process))
-        take_file(path, declared->entry->kind, process, round);
+        add_result_file(path, kind->result_format, process, round);
     else
         round_fail_waiting(round, process, wait, "it", declared->timeout);
 }
@@ -60,13 +61,8 @@ static void measure(const RoundContext *context, G_GNUC_UNUSED SamplingPlan *sam
     execute(context, round);
 }
 
-static bool may_check(G_GNUC_UNUSED const PlannedCell *planned) {
-    return false;
-}
-
 const Executor HARNESS_EXECUTOR = {
-    .rounds = 5,
+    .default_rounds = 5,
     .call_once = call_once,
     .measure = measure,
-    .may_check = may_check,
 };

@@ -1,93 +1,118 @@
-/* A round of a program's benchmark is one fresh worker: first call, warm-ups, samples. */
+#include "kinds/executor_worker.h"
+
 #include "base/clock.h"
+#include "base/text.h"
 #include "base/units.h"
-#include "config/placeholders.h"
-#include "kinds/executor.h"
+#include "device/device.h"
 #include "worker/client.h"
 
 #include <math.h>
 
 enum { WARM_UPS = 3 };
-static const double MOST_ITERATIONS = 1e9, LONGEST_LEAD_IN = 0.005;
+static const double MAX_ITERATIONS = 1e9;
+
+/* Calibration multiplies the iterations by at most this at a time. */
+static const double MAX_GROWTH = 100;
+
+/* In a pair, a sample that costs up to so many seconds is preceded by an untimed call. */
+static const double MAX_LEAD_IN_SECONDS = 0.005;
 
 static const Metric FIRST_CALL = {
     .name = "first_call", .unit = UNIT_SECONDS, .role = ROLE_DIAGNOSTIC};
 
-const char *const STAGES_NAMES[] = {"off", "aggregate", "exact", NULL};
+/* ---- Listing ---- */
 
-static Worker *start(const RoundContext *context, Round *round) {
-    g_auto(GStrv) argv = placeholders_fill(context->planned->declared->entry->program, NULL,
-                                           context->device_env->environment);
-    return worker_start((const char *const *)argv, &context->env,
-                        context->planned->declared->timeout, round);
+static bool add_declared(const ListRequest *request, const cJSON *object, BenchmarkList *list,
+                         GError **error) {
+    const char *name = json_text(object, "name");
+    g_autofree char *shown = text_last_line(name ? name : "");
+    g_autofree char *origin = g_strdup_printf("%s: benchmark \"%s\"", request->label, shown);
+    Declaration *declaration =
+        declaration_read(&(Reader){.origin = origin, .error = error}, object, (FieldSet){0});
+    return declaration && benchmark_list_take(list, request->entry, declaration, error);
 }
 
-static bool set_up(Worker *worker, const RoundContext *context, bool check) {
-    return worker_set_up(worker, check, STAGES_NAMES[context->stages],
-                         context->planned->declared->declaration->setup_timeout);
-}
-
-/* A device's first call may compile its kernels, so there it is no sample, even for --quick. */
-static void call_once(const RoundContext *context, bool check, Round *round) {
-    g_autoptr(Worker) worker = start(context, round);
-    bool first_counts = g_str_equal(context->device_env->device->backend, BACKEND_CPU);
-    double seconds = 0;
-    if (!set_up(worker, context, check) || !worker_sample(worker, 1, &seconds))
+/* A version that the config or an earlier program has given stays. */
+static void add_packages(BenchmarkList *list, const cJSON *packages) {
+    if (!cJSON_IsObject(packages))
         return;
-    if (first_counts || (!check && worker_sample(worker, 1, &seconds)))
-        worker_keep_sample(worker);
-    if (round->status == STATUS_OK)
-        worker_finish(worker);
+    EACH_JSON(package, packages)
+        if (!json_get(list->packages, package->string))
+            json_put_copy(list->packages, package->string, package);
 }
 
-typedef struct {
-    double timed;
-    double cost; /* with the parts that the benchmark leaves untimed */
-} Sample;
+bool list_worker_benchmarks(const ListRequest *request, BenchmarkList *list, GError **error) {
+    g_auto(Round) round = round_new(NULL);
+    g_autoptr(Worker) worker =
+        worker_start(request->argv, request->env, benchmark_entry_timeout(request->entry), &round);
+    g_autoptr(cJSON) message = worker_list(worker);
+    if (!message)
+        return benchmark_list_add_failure(list, request, &round, error);
 
-static bool take_sample(Worker *worker, guint64 iterations, Sample *sample) {
-    double started = clock_seconds();
-    bool is_taken = worker_sample(worker, iterations, &sample->timed);
-    sample->cost = fmax(clock_seconds() - started, sample->timed);
-    return is_taken;
-}
+    if (cJSON_IsFalse(json_get(message, "optimised")))
+        request->observer->warn("%s was compiled without optimisation; add -O2 to its flags",
+                                request->label);
+    if (json_text(message, "compiler"))
+        json_put_text(list->compilers, request->label, json_text(message, "compiler"));
+    add_packages(list, json_get(message, "packages"));
 
-static bool has_time(double deadline, guint samples, const Sample *last) {
-    return clock_seconds() + samples * last->cost <= deadline;
-}
-
-/* In the first round the warm-ups also settle the iterations. All three must be long enough, so
- * that one stall of the machine cannot leave a quick body timed call by call. */
-static bool warm_up(Worker *worker, SamplingPlan *sampling, double deadline, Sample *last) {
-    bool is_first = sampling->iterations == 0,
-         calibrates = is_first && !worker_fixed_iterations(worker);
-    if (is_first)
-        sampling->iterations = MAX(worker_fixed_iterations(worker), 1);
-    for (guint warm = 0; warm < WARM_UPS;) {
-        if (!(is_first && warm == 0) && !has_time(deadline, sampling->samples + 1, last)) {
-            sampling->was_cut = true;
-            break;
-        }
-        if (!take_sample(worker, sampling->iterations, last))
+    const cJSON *benchmarks = json_get(message, "benchmarks");
+    if (!cJSON_IsArray(benchmarks) || !benchmarks->child)
+        return error_set(error, "%s declares no benchmarks; call bstore_add() before bstore_main()",
+                         request->label);
+    EACH_JSON(object, benchmarks)
+        if (!add_declared(request, object, list, error))
             return false;
-        warm++;
-        double iterations = (double)sampling->iterations,
-               cost = fmax(last->cost - worker_sample_setup(worker), last->timed);
-        if (calibrates && cost < sampling->sample_seconds / 2 && iterations < MOST_ITERATIONS) {
-            iterations *= fmin(100, sampling->sample_seconds / cost);
-            sampling->iterations = (guint64)fmin(ceil(iterations), MOST_ITERATIONS);
-            warm = 0;
-        }
-    }
     return true;
 }
 
+/* ---- One call ---- */
+
+static Worker *start(const RoundContext *context, Round *round) {
+    g_auto(GStrv) command = round_context_command(context);
+    return worker_start((const char *const *)command, &context->setup.env,
+                        context->declared->timeout, round);
+}
+
+static Status set_up(Worker *worker, const RoundContext *context, bool check) {
+    const WorkerSetup setup = {
+        .check = check,
+        .stage_mode = context->setup.stage_mode,
+        .timeout = context->declared->declaration->setup_timeout,
+    };
+    return worker_set_up(worker, &setup);
+}
+
+static void call_once(const RoundContext *context, bool check, Round *round) {
+    g_autoptr(Worker) worker = start(context, round);
+    double seconds = 0;
+    if (set_up(worker, context, check) != STATUS_OK ||
+        worker_sample(worker, 1, &seconds) != STATUS_OK)
+        return;
+
+    /* A device's first call may compile its kernels, so it is no sample, even for --quick. */
+    if (g_str_equal(context->backend, BACKEND_CPU)) {
+        worker_keep_sample(worker);
+    } else if (!check) {
+        if (worker_sample(worker, 1, &seconds) != STATUS_OK)
+            return;
+        worker_keep_sample(worker);
+    }
+    worker_finish(worker);
+}
+
+/* ---- The steps of a round. Each returns the round's status. ---- */
+
 /* A worker that is giving a round. */
 typedef struct {
-    PairSide pair_side;
+    const RoundContext *context;
+    SamplingPlan *sampling;
+    Round *round;
     Worker *worker;
-    Sample last;
-    double deadline;
+    double last_timed; /* the seconds that the latest sample reported */
+    double
+        last_cost; /* the seconds that it took, with the parts that the benchmark leaves untimed */
+    double deadline; /* for its warm-ups and samples */
 } ActiveWorker;
 
 static void active_worker_clear(ActiveWorker *active) {
@@ -95,96 +120,156 @@ static void active_worker_clear(ActiveWorker *active) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ActiveWorker, active_worker_clear)
 
-static bool prepare(ActiveWorker *active) {
-    const PairSide *pair_side = &active->pair_side;
-    active->worker = start(pair_side->context, pair_side->round);
-    if (!set_up(active->worker, pair_side->context, false) ||
-        !take_sample(active->worker, 1, &active->last))
-        return false;
-    round_add(pair_side->round, &FIRST_CALL, active->last.timed);
-
-    /* A first call may compile or fault pages in, so it says little of the next. */
-    active->last.cost = pair_side->sampling->sample_cost;
-    active->deadline = clock_seconds() + pair_side->sampling->seconds;
-    return warm_up(active->worker, pair_side->sampling, active->deadline, &active->last);
+static Status take_sample(ActiveWorker *active, guint64 iterations) {
+    double started = clock_seconds();
+    Status status = worker_sample(active->worker, iterations, &active->last_timed);
+    active->last_cost = fmax(clock_seconds() - started, active->last_timed);
+    return status;
 }
 
-static bool keep_sample(ActiveWorker *active) {
-    if (!take_sample(active->worker, active->pair_side.sampling->iterations, &active->last))
+static bool has_time_for(const ActiveWorker *active, guint samples) {
+    return clock_seconds() + samples * active->last_cost <= active->deadline;
+}
+
+/* Raises the iterations if the latest sample was under half as long as the plan wants. Returns
+ * whether it did. */
+static bool raise_iterations(const ActiveWorker *active) {
+    SamplingPlan *sampling = active->sampling;
+    double iterations = (double)sampling->iterations;
+    double cost = fmax(active->last_cost - worker_sample_setup(active->worker), active->last_timed);
+    if (cost >= sampling->sample_seconds / 2 || iterations >= MAX_ITERATIONS)
         return false;
-    worker_keep_sample(active->worker);
+    iterations *= fmin(MAX_GROWTH, sampling->sample_seconds / cost);
+    sampling->iterations = (guint64)fmin(ceil(iterations), MAX_ITERATIONS);
     return true;
 }
 
-static bool finish(ActiveWorker *active) {
-    SamplingPlan *sampling = active->pair_side.sampling;
-    sampling->sample_cost = active->last.cost;
-    json_put_number(round_find(active->pair_side.round, METRIC_TIME)->details, "iterations",
-                    (double)sampling->iterations);
-    return worker_finish(active->worker);
-}
+/* In a cell's first round the warm-ups also calibrate the iterations. All of them in a row must be
+ * long enough, so that one stall of the machine cannot leave a quick body timed call by call. */
+static Status warm_up(ActiveWorker *active) {
+    SamplingPlan *sampling = active->sampling;
+    guint64 fixed_iterations = worker_fixed_iterations(active->worker);
+    bool is_first_round = sampling->iterations == 0;
+    bool calibrates = is_first_round && fixed_iterations == 0;
+    if (is_first_round)
+        sampling->iterations = MAX(fixed_iterations, 1);
 
-static void measure(const RoundContext *context, SamplingPlan *sampling, Round *round) {
-    g_auto(ActiveWorker) active = {
-        .pair_side = {.context = context, .sampling = sampling, .round = round}};
-    if (!prepare(&active))
-        return;
-    for (guint taken = 0; taken < sampling->samples; taken++) {
-        if (taken > 0 && !has_time(active.deadline, 1, &active.last)) {
+    guint done = 0;
+    while (done < WARM_UPS) {
+        bool is_required = is_first_round && done == 0;
+        if (!is_required && !has_time_for(active, sampling->samples + 1)) {
             sampling->was_cut = true;
             break;
         }
-        if (!keep_sample(&active))
+        if (take_sample(active, sampling->iterations) != STATUS_OK)
+            break;
+        done = calibrates && raise_iterations(active) ? 0 : done + 1;
+    }
+    return active->round->status;
+}
+
+/* Starts the worker, and takes it up to its first sample. */
+static Status prepare(ActiveWorker *active) {
+    active->worker = start(active->context, active->round);
+    if (set_up(active->worker, active->context, false) != STATUS_OK ||
+        take_sample(active, 1) != STATUS_OK)
+        return active->round->status;
+    round_add(active->round, &FIRST_CALL, active->last_timed);
+
+    /* A first call may compile or fault pages in, so it says little about the cost of the next. */
+    active->last_cost = active->sampling->sample_cost;
+    active->deadline = clock_seconds() + active->sampling->round_seconds;
+    return warm_up(active);
+}
+
+static Status add_sample(ActiveWorker *active) {
+    if (take_sample(active, active->sampling->iterations) == STATUS_OK)
+        worker_keep_sample(active->worker);
+    return active->round->status;
+}
+
+static Status finish(ActiveWorker *active) {
+    active->sampling->sample_cost = active->last_cost;
+    json_put_number(round_find(active->round, METRIC_TIME)->details, "iterations",
+                    (double)active->sampling->iterations);
+    return worker_finish(active->worker);
+}
+
+/* ---- A round of one build ---- */
+
+static void measure(const RoundContext *context, SamplingPlan *sampling, Round *round) {
+    g_auto(ActiveWorker) active = {.context = context, .sampling = sampling, .round = round};
+    if (prepare(&active) != STATUS_OK)
+        return;
+    for (guint taken = 0; taken < sampling->samples; taken++) {
+        if (taken > 0 && !has_time_for(&active, 1)) {
+            sampling->was_cut = true;
+            break;
+        }
+        if (add_sample(&active) != STATUS_OK)
             return;
     }
     finish(&active);
 }
 
+/* ---- A pair of rounds ---- */
+
 /* The other side has just had the caches, and this side's threads have slept. One untimed call
- * mends both, where that is cheap enough for them to matter. */
-static bool keep_warm_sample(ActiveWorker *active) {
-    bool is_warm =
-        active->last.cost > LONGEST_LEAD_IN || worker_sample(active->worker, 1, &(double){0});
-    return is_warm && keep_sample(active);
+ * makes up for both, where samples are short enough for them to matter. */
+static Status add_warm_sample(ActiveWorker *active) {
+    double ignored = 0;
+    if (active->last_cost <= MAX_LEAD_IN_SECONDS &&
+        worker_sample(active->worker, 1, &ignored) != STATUS_OK)
+        return active->round->status;
+    return add_sample(active);
 }
 
-/* The worker runs for this step alone. */
-static bool in_turn(ActiveWorker *active, bool (*step)(ActiveWorker *)) {
+typedef Status WorkerStep(ActiveWorker *active);
+
+/* Lets a worker run for one step, and stops it again, so that its threads take nothing from the
+ * other side. */
+static Status take_step_alone(ActiveWorker *active, WorkerStep *step) {
     if (active->worker)
         worker_hold(active->worker, false);
-    bool is_done = step(active);
+    Status status = step(active);
     worker_hold(active->worker, true);
-    return is_done;
+    return status;
 }
 
-static void measure_together(const PairSide pair_sides[2]) {
-    g_auto(ActiveWorker) first = {.pair_side = pair_sides[0]};
-    g_auto(ActiveWorker) second = {.pair_side = pair_sides[1]};
-    if (!in_turn(&first, prepare) || !in_turn(&second, prepare))
+/* Has one worker take a step, and then the other, unless the first has failed. */
+static Status take_steps(ActiveWorker *first, ActiveWorker *second, WorkerStep *step) {
+    Status status = take_step_alone(first, step);
+    return status == STATUS_OK ? take_step_alone(second, step) : status;
+}
+
+static ActiveWorker active_worker_for(const PairSide *side) {
+    return (ActiveWorker){
+        .context = side->context, .sampling = side->sampling, .round = side->round};
+}
+
+static void measure_together(const PairSide sides[2]) {
+    g_auto(ActiveWorker) one = active_worker_for(&sides[0]);
+    g_auto(ActiveWorker) other = active_worker_for(&sides[1]);
+    if (take_steps(&one, &other, prepare) != STATUS_OK)
         return;
-    equalise_iterations(pair_sides);
-    double deadline = second.deadline + first.pair_side.sampling->seconds;
-    for (guint taken = 0; taken < first.pair_side.sampling->samples; taken++) {
-        if (taken > 0 && clock_seconds() + first.last.cost + second.last.cost > deadline)
+    equalise_iterations(sides);
+
+    double deadline = other.deadline + one.sampling->round_seconds;
+    for (guint taken = 0; taken < one.sampling->samples; taken++) {
+        if (taken > 0 && clock_seconds() + one.last_cost + other.last_cost > deadline)
             break;
-        bool is_swapped = g_random_boolean();
-        if (!in_turn(is_swapped ? &second : &first, keep_warm_sample) ||
-            !in_turn(is_swapped ? &first : &second, keep_warm_sample))
+        /* The order is random, so that a periodic disturbance cannot favour one side. */
+        Status status = g_random_boolean() ? take_steps(&other, &one, add_warm_sample)
+                                           : take_steps(&one, &other, add_warm_sample);
+        if (status != STATUS_OK)
             return;
     }
-    if (in_turn(&first, finish))
-        in_turn(&second, finish);
-}
-
-/* Only running it tells whether a benchmark's function has a check; asv's have none. */
-static bool may_check(const PlannedCell *planned) {
-    return planned->declared->entry->kind != ENTRY_PYTHON;
+    take_steps(&one, &other, finish);
 }
 
 const Executor WORKER_EXECUTOR = {
-    .rounds = 5,
+    .default_rounds = 5,
     .call_once = call_once,
     .measure = measure,
     .measure_together = measure_together,
-    .may_check = may_check,
 };

@@ -1,6 +1,16 @@
 libcore_a_SOURCES += \
-	%D%/command.c \
-	%D%/executor.h \
-	%D%/executor_harness.c \
-	%D%/executor_worker.c \
-	%D%/harness.c %D%/harness.h
+	%D%/benchmark_entry.c %D%/benchmark_entry.h \
+	%D%/benchmark_list.c %D%/benchmark_list.h \
+	%D%/declaration.c %D%/declaration.h \
+	%D%/executor.c %D%/executor.h \
+	%D%/executor_harness.c %D%/executor_harness.h \
+	%D%/executor_worker.c %D%/executor_worker.h \
+	%D%/harness.c %D%/harness.h \
+	%D%/kind.c %D%/kind.h \
+	%D%/kind_command.c \
+	%D%/kind_google_benchmark.c \
+	%D%/kind_nvbench.c \
+	%D%/kind_program.c \
+	%D%/kind_python.c \
+	%D%/kinds.c %D%/kinds.h \
+	%D%/placeholders.c %D%/placeholders.h

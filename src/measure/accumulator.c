@@ -3,7 +3,7 @@
 #include "stats/summary.h"
 
 struct ResultAccumulator {
-    GPtrArray *cells;    /* for each, in the order first seen, its results */
+    GPtrArray *cells;    /* the array of results of each cell, in the order in which cells came */
     GHashTable *by_cell; /* Cell -> the same arrays */
 };
 
@@ -35,6 +35,7 @@ const GPtrArray *accumulator_results(ResultAccumulator *accumulator, Cell *cell)
     return results_of(accumulator, cell);
 }
 
+/* Takes `later`. The details of the latest round replace those of the earlier ones. */
 static void join(GPtrArray *results, Result *later) {
     if (later->samples->len == 0)
         g_ptr_array_set_size(results, 0);

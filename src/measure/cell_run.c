@@ -1,146 +1,315 @@
 #include "measure/cell_run.h"
 
-#include "base/text.h"
+#include "base/clock.h"
 #include "base/units.h"
+#include "host/interrupt.h"
+#include "instruments/stages.h"
+#include "kinds/kind.h"
+#include "measure/round_results.h"
+#include "measure/stopping_rule.h"
+#include "model/result_details.h"
 
-#include <string.h>
+/* What the cells that differ only in size have shown so far. They run smallest first. */
+typedef struct {
+    const CheckOutcome *check; /* the latest that came to a conclusion, or NULL */
+    double work, call_seconds; /* of the latest cell that gave a time; the work is 0 before that */
+} CheckGroup;
 
-CellRun *cell_run_new(const PlannedCell *planned) {
-    CellRun *cell_run = g_new0(CellRun, 1);
-    cell_run->planned = planned;
-    cell_run->throttled = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    cell_run->units = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+struct SuiteRun {
+    const RunSpec *spec;
+    const MeasureSettings *settings;
+    RunWriter *writer;
+    ExecEnv env;        /* pinned to the device */
+    GPtrArray *cells;   /* CellRun */
+    CheckGroup *groups; /* as the plan numbers them */
+};
+
+struct CellRun {
+    SuiteRun *suite_run;
+    const PlannedCell *planned;
+    SamplingPlan sampling;
+    CellProgress progress;
+    RoundHistory history;
+    bool is_prechecked;
+    CheckOutcome own_check;    /* all zeros unless this cell was checked itself */
+    const CheckOutcome *check; /* that holds for it: its own, a smaller cell's, or NULL */
+};
+
+/* ---- Making and reading ---- */
+
+static CellRun *cell_run_new(SuiteRun *suite_run, const PlannedCell *planned) {
+    CellRun *cell_run = g_new(CellRun, 1);
+    *cell_run =
+        (CellRun){.suite_run = suite_run, .planned = planned, .history = round_history_new()};
+    guint rounds =
+        settings_rounds(suite_run->settings, cell_run_executor(cell_run)->default_rounds);
+    cell_run->progress.rounds_planned = rounds;
+    cell_run->sampling = settings_single_sampling(suite_run->settings, rounds);
     return cell_run;
 }
 
-void cell_run_free(CellRun *cell_run) {
-    g_ptr_array_unref(cell_run->throttled);
-    g_hash_table_unref(cell_run->units);
-    cJSON_Delete(cell_run->check);
-    g_free(cell_run->check_failure);
-    g_free(cell_run->output);
+static void cell_run_free(CellRun *cell_run) {
+    round_history_clear(&cell_run->history);
+    cJSON_Delete(cell_run->own_check.report);
+    g_free(cell_run->own_check.failure);
+    g_free(cell_run->own_check.output);
     g_free(cell_run);
 }
 
-char *cell_run_check_failure(const CellRun *cell_run) {
-    const CellRun *checked_by = cell_run->checked_by;
-    if (!checked_by || !checked_by->check_failure || checked_by == cell_run)
-        return g_strdup(cell_run->check_failure);
-    g_autofree char *label = cell_label(checked_by->planned->cell);
-    return g_strdup_printf("the check failed for %s: %s", label, checked_by->check_failure);
+SuiteRun *suite_run_new(const RunSpec *spec, const MeasureSettings *settings, RunWriter *writer) {
+    SuiteRun *suite_run = g_new(SuiteRun, 1);
+    *suite_run = (SuiteRun){
+        .spec = spec,
+        .settings = settings,
+        .writer = writer,
+        .env = device_env_new(&spec->suite->env, spec->device, run_writer_folders(writer)),
+        .cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_run_free),
+        .groups = g_new0(CheckGroup, spec->plan->group_count),
+    };
+    EACH(const PlannedCell, planned, spec->plan->cells)
+        g_ptr_array_add(suite_run->cells, cell_run_new(suite_run, planned));
+    return suite_run;
 }
 
-static Qualification qualification_of(const CellRun *cell_run) {
-    if (!cell_run->checked_by || !cell_run->checked_by->check)
-        return QUALIFICATION_UNVALIDATED;
-    if (cell_run->checked_by->check_failure)
-        return QUALIFICATION_UNQUALIFIED;
-    return cell_run->checked_by == cell_run ? QUALIFICATION_VALIDATED : QUALIFICATION_INHERITED;
+void suite_run_free(SuiteRun *suite_run) {
+    exec_env_clear(&suite_run->env);
+    g_ptr_array_unref(suite_run->cells);
+    g_free(suite_run->groups);
+    g_free(suite_run);
 }
 
-static void check_units(CellRun *cell_run, Round *round) {
-    EACH(const Result, result, round->results) {
-        const Metric *metric = &result->metric;
-        const char *first = g_hash_table_lookup(cell_run->units, metric->name);
-        if (!first)
-            g_hash_table_insert(cell_run->units, g_strdup(metric->name), g_strdup(metric->unit));
-        else if (!g_str_equal(first, metric->unit))
-            round_fail(round, STATUS_FAILED, NULL,
-                       "metric \"%s\" changed its unit from \"%s\" to \"%s\"", metric->name, first,
-                       metric->unit);
+const GPtrArray *suite_run_cells(const SuiteRun *suite_run) {
+    return suite_run->cells;
+}
+
+const PlannedCell *cell_run_planned(const CellRun *cell_run) {
+    return cell_run->planned;
+}
+
+const Executor *cell_run_executor(const CellRun *cell_run) {
+    return cell_run->planned->declared->entry->kind->executor;
+}
+
+const CellProgress *cell_run_progress(const CellRun *cell_run) {
+    return &cell_run->progress;
+}
+
+const GPtrArray *cell_run_results(const CellRun *cell_run) {
+    return run_writer_results(cell_run->suite_run->writer, cell_run->planned->cell);
+}
+
+void cell_run_use_paired_sampling(CellRun *cell_run) {
+    SamplingPlan paired = settings_paired_sampling(cell_run->suite_run->settings);
+    paired.was_checked = cell_run->sampling.was_checked;
+    cell_run->sampling = paired;
+}
+
+void cell_run_end(CellRun *cell_run) {
+    cell_run->progress.has_ended = true;
+}
+
+static CheckGroup *group_of(const CellRun *cell_run) {
+    return &cell_run->suite_run->groups[cell_run->planned->group];
+}
+
+/* ---- The two ends of a round ---- */
+
+OpenRound cell_run_open_round(CellRun *cell_run) {
+    const SuiteRun *suite_run = cell_run->suite_run;
+    const RunFolders *folders = run_writer_folders(suite_run->writer);
+    const PlannedCell *planned = cell_run->planned;
+    const char *environment = suite_run->spec->context.environment;
+    RoundContext context = {
+        .declared = planned->declared,
+        .environment = environment,
+        .backend = suite_run->spec->device->backend,
+        .scratch = folders->invocation_scratch,
+        .argv = entry_command_for(planned->declared->entry, planned->cell, environment),
+        .setup = {.env = cell_env_create(&suite_run->env, folders, planned->cell),
+                  .stage_mode = STAGE_MODE_OFF},
+    };
+    const Instrument *instrument = suite_run->settings->instrument;
+    if (instrument)
+        instrument->before_round(instrument, &context.setup);
+    return (OpenRound){
+        .context = context,
+        .round = round_new(planned->cell),
+        .sampling = &cell_run->sampling,
+    };
+}
+
+void open_round_clear(OpenRound *open) {
+    cell_env_remove(&open->context.setup.env);
+    round_context_clear(&open->context);
+    round_clear(&open->round);
+}
+
+bool check_not_interrupted(GError **error) {
+    return !interrupt_requested() || error_set(error, "stopped before the end");
+}
+
+/* Gives the writer the round's samples, or the reason why the cell has none. */
+static bool write_round(CellRun *cell_run, OpenRound *open, GError **error) {
+    Round *round = &open->round;
+    /* A process that an interrupt has killed says nothing about the cell. */
+    if (round->status != STATUS_OK && !check_not_interrupted(error))
+        return false;
+    if (cell_run->planned->check_only) {
+        cell_run_end(cell_run);
+        return true;
     }
+
+    round_results_prepare(round, cell_run->planned, cell_run->check, &cell_run->history);
+    const Instrument *instrument = cell_run->suite_run->settings->instrument;
+    if (round->status != STATUS_OK)
+        cell_run_end(cell_run);
+    else if (instrument)
+        instrument->after_round(instrument, &open->context.setup, round);
+    run_writer_add(cell_run->suite_run->writer, round->results);
+    return true;
 }
 
-static void derive_from_work(const PlannedCell *planned, Round *round) {
-    const Result *time = round_find(round, METRIC_TIME);
-    double work = planned->requirements->work, scale = 1;
-    if (work == 0 || !g_str_equal(time->metric.unit, UNIT_SECONDS))
-        return;
-    g_autofree char *spelled = g_strconcat(planned->declared->declaration->work_unit, "/s", NULL);
-    g_autofree char *rate = units_normalise(spelled, &scale);
-    const Metric throughput = {
-        .name = "throughput", .unit = rate, .better = BETTER_HIGHER, .role = ROLE_DERIVED};
-    const Metric per_item = {.name = "time_per_item",
-                             .unit = UNIT_SECONDS,
-                             .better = BETTER_LOWER,
-                             .role = ROLE_DERIVED};
-    bool adds_throughput = !round_find(round, throughput.name);
-    bool adds_per_item = !round_find(round, per_item.name);
-    for (guint i = 0; i < time->samples->len; i++) {
-        double seconds = g_array_index(time->samples, double, i);
-        if (adds_throughput && seconds > 0)
-            round_add(round, &throughput, scale * work / seconds);
-        if (adds_per_item)
-            round_add(round, &per_item, seconds / work);
-    }
-}
-
-static void label_values(const CellRun *cell_run, Round *round) {
-    g_autofree char *check_failure = cell_run_check_failure(cell_run);
-    derive_from_work(cell_run->planned, round);
-    EACH(Result, result, round->results) {
-        result->qualification = qualification_of(cell_run);
-        result->status = check_failure ? STATUS_INCORRECT : STATUS_OK;
-        result->reason = g_strdup(check_failure);
-    }
-}
-
-/* Marking stages disturbs the rest, so such a round leaves nothing that could be judged. */
-static void keep_stages(Round *round, Stages stages) {
-    for (guint i = round->results->len; i-- > 0;) {
-        Metric *metric = &((Result *)round->results->pdata[i])->metric;
-        bool is_total = g_str_equal(metric->name, METRIC_TIME);
-        if (!is_total && !g_str_has_prefix(metric->name, METRIC_STAGE)) {
-            g_ptr_array_remove_index(round->results, i);
-            continue;
-        }
-        metric->role = ROLE_DIAGNOSTIC;
-        text_replace(&metric->name,
-                     g_strjoin(":", "stage", STAGES_NAMES[stages],
-                               is_total ? NULL : metric->name + strlen(METRIC_STAGE), NULL));
-    }
-}
-
-static void add_remarks(CellRun *cell_run, Round *round) {
-    EACH(char, reason, round->throttled)
-        if (!g_ptr_array_find(cell_run->throttled, reason, NULL))
-            g_ptr_array_add(cell_run->throttled, reason);
-    const CellRequirements *requirements = cell_run->planned->requirements;
-    EACH(Result, result, round->results) {
-        result->smoke = requirements->smoke;
-        if (requirements->boundary)
-            json_put_text(result->details, "boundary", requirements->boundary);
-        if (cell_run->throttled->len > 0)
-            json_put_texts(result->details, "throttled",
-                           (const char *const *)cell_run->throttled->pdata);
-        if (round->on_host)
-            json_put_flag(result->details, "on_host", true);
-    }
-}
-
-void cell_run_finish_round(CellRun *cell_run, Stages stages, Round *round) {
-    check_units(cell_run, round);
+static void count_round(CellRun *cell_run, const Round *round, double seconds) {
+    cell_run->progress.rounds_done++;
+    cell_run->progress.seconds_spent += seconds;
     if (round->status == STATUS_OK) {
-        label_values(cell_run, round);
-    } else {
-        cell_run->has_ended = true;
-        g_ptr_array_set_size(round->results, 0);
-        g_ptr_array_add(round->results,
-                        result_new_status(round->cell, round->status, round->reason));
+        CheckGroup *group = group_of(cell_run);
+        group->work = cell_run->planned->requirements->work;
+        group->call_seconds = g_array_index(round_find(round, METRIC_TIME)->samples, double, 0);
     }
-    add_remarks(cell_run, round);
+}
 
-    cJSON *details = round_find(round, METRIC_TIME)->details;
-    if (cell_run->checked_by && cell_run->checked_by->check)
-        json_put_copy(details, "check", cell_run->checked_by->check);
-    const char *output = round->output ? round->output : cell_run->output;
-    if (output && *output)
-        json_put_text(details, "output", output);
-    if (round->note) {
-        g_autofree char *note = g_strjoin("; ", round->note, json_text(details, "note"), NULL);
-        cJSON_DeleteItemFromObjectCaseSensitive(details, "note");
-        json_put_text(details, "note", note);
+bool cell_run_record_round(CellRun *cell_run, OpenRound *open, double seconds, GError **error) {
+    count_round(cell_run, &open->round, seconds);
+    return write_round(cell_run, open, error);
+}
+
+/* ---- The precheck ---- */
+
+/* Time is taken to grow in proportion to the declared work. */
+static void skip_if_too_slow(const CheckGroup *group, const PlannedCell *planned, Round *round) {
+    double work = planned->requirements->work, timeout = planned->declared->timeout;
+    if (group->work == 0 || work <= group->work)
+        return;
+    double estimate = group->call_seconds * work / group->work;
+    if (estimate > timeout) {
+        g_autofree char *needed = units_format(estimate, UNIT_SECONDS);
+        g_autofree char *limit = units_format(timeout, UNIT_SECONDS);
+        round_fail(round, STATUS_SKIPPED, NULL,
+                   "a call would take about %s, over its \"timeout\" of %s", needed, limit);
     }
-    if (stages != STAGES_OFF && round->status == STATUS_OK)
-        keep_stages(round, stages);
+}
+
+static bool needs_own_check(const CellRun *cell_run) {
+    if (!entry_may_check(cell_run->planned->declared->entry))
+        return false;
+    const CheckOutcome *smaller = cell_run->check;
+    if (!smaller)
+        return true;
+    bool smaller_passed = smaller->report && !smaller->failure;
+    return cell_run->suite_run->settings->check_all && smaller_passed;
+}
+
+/* A failed check is moved out of the round, since the cell may be timed all the same. */
+static void check_output(CellRun *cell_run, OpenRound *open) {
+    Round *round = &open->round;
+    cell_run_executor(cell_run)->call_once(&open->context, true, round);
+    cell_run->sampling.was_checked = true;
+    if (round->status != STATUS_OK && round->status != STATUS_INCORRECT)
+        return;
+
+    cell_run->own_check = (CheckOutcome){
+        .cell = round->cell,
+        .report = g_steal_pointer(&round->check),
+        .failure = g_steal_pointer(&round->reason),
+        .output = g_steal_pointer(&round->output),
+    };
+    round->status = STATUS_OK;
+    cell_run->check = &cell_run->own_check;
+    group_of(cell_run)->check = &cell_run->own_check;
+}
+
+/* Fails the round if the cell is not to be timed. Otherwise it may leave the check's sample there.
+ */
+static void precheck(CellRun *cell_run, OpenRound *open) {
+    const PlannedCell *planned = cell_run->planned;
+    Round *round = &open->round;
+    cell_run->is_prechecked = true;
+    if (planned->skip) {
+        round_fail(round, STATUS_SKIPPED, NULL, "%s", planned->skip);
+        return;
+    }
+
+    cell_run->check = group_of(cell_run)->check;
+    skip_if_too_slow(group_of(cell_run), planned, round);
+    if (round->status == STATUS_OK && needs_own_check(cell_run))
+        check_output(cell_run, open);
+    g_autofree char *failure = check_failure_for(cell_run->check, planned->cell);
+    if (failure && !cell_run->suite_run->settings->record_unqualified)
+        round_fail(round, STATUS_INCORRECT, NULL, "%s", failure);
+}
+
+static bool is_to_be_timed(const CellRun *cell_run, const Round *round) {
+    return !cell_run->planned->check_only && round->status == STATUS_OK;
+}
+
+bool cell_run_precheck(CellRun *cell_run, GError **error) {
+    if (cell_run->is_prechecked)
+        return true;
+    g_auto(OpenRound) open = cell_run_open_round(cell_run);
+    precheck(cell_run, &open);
+    if (is_to_be_timed(cell_run, &open.round))
+        return true;
+    return write_round(cell_run, &open, error);
+}
+
+/* ---- A round of the cell by itself ---- */
+
+static void take_samples(CellRun *cell_run, OpenRound *open) {
+    const Executor *executor = cell_run_executor(cell_run);
+    Round *round = &open->round;
+    bool is_quick = cell_run->suite_run->settings->quick;
+    if (is_quick && round_find(round, METRIC_TIME))
+        return; /* the call for the check has given the one sample that is wanted */
+
+    round_discard_samples(round);
+    if (is_quick)
+        executor->call_once(&open->context, false, round);
+    else
+        executor->measure(&open->context, open->sampling, round);
+}
+
+static void note_shortfall(const CellRun *cell_run, double budget, Round *round) {
+    bool lacks_rounds = cell_run->progress.rounds_done < cell_run->progress.rounds_planned;
+    if (!lacks_rounds && !cell_run->sampling.was_cut)
+        return;
+    g_autofree char *note =
+        g_strdup_printf("fewer %s than usual, to keep to the budget of %g s; see --budget",
+                        lacks_rounds ? "rounds" : "samples or warm-ups", budget);
+    result_add_note(round_find(round, METRIC_TIME), note);
+}
+
+static void take_round(CellRun *cell_run, OpenRound *open) {
+    double started = clock_seconds();
+    take_samples(cell_run, open);
+    double seconds = clock_seconds() - started;
+    count_round(cell_run, &open->round, seconds);
+
+    const CellProgress *progress = &cell_run->progress;
+    double budget = cell_run->suite_run->settings->budget;
+    if (progress->rounds_done < progress->rounds_planned &&
+        !budget_is_spent(budget, progress->rounds_done, progress->seconds_spent, seconds))
+        return;
+    cell_run_end(cell_run);
+    if (open->round.status == STATUS_OK)
+        note_shortfall(cell_run, budget, &open->round);
+}
+
+bool cell_run_next_round(CellRun *cell_run, GError **error) {
+    g_auto(OpenRound) open = cell_run_open_round(cell_run);
+    if (!cell_run->is_prechecked)
+        precheck(cell_run, &open);
+    if (is_to_be_timed(cell_run, &open.round))
+        take_round(cell_run, &open);
+    return write_round(cell_run, &open, error);
 }

@@ -1,32 +1,65 @@
-/* One cell being measured: what is known of it so far, and how a round becomes its results. */
+/* Takes the cells of one run through their rounds. Each cell is first prechecked: it may be
+ * skipped, and its output may be checked. It then gives round after round, until it has had enough
+ * or one fails. A scheduler decides which cell goes next.
+ *
+ * A benchmark that fails is recorded so, and is no error. The functions here that take a GError
+ * fail only when the user has interrupted the run. */
 #pragma once
 
-#include "kinds/executor.h"
+#include "measure/run_writer.h"
 
+/* All cells of one run, and one of them. */
+typedef struct SuiteRun SuiteRun;
 typedef struct CellRun CellRun;
-struct CellRun {
-    const PlannedCell *planned;
-    SamplingPlan sampling;
-    guint rounds, rounds_done;
-    bool is_prechecked, has_ended;
-    double seconds_spent; /* on its rounds */
-    double call_seconds;  /* of one call; 0 until measured */
-    GPtrArray *throttled; /* the reasons of any of its rounds, interned */
-    GHashTable *units;    /* metric -> the unit that it first came in */
 
-    /* The cell whose check holds for this one, which may be itself; NULL when there is none. */
-    const CellRun *checked_by;
-    cJSON *check;        /* its own */
-    char *check_failure; /* why its own check failed */
-    char *output;        /* what that check printed */
-};
+/* The arguments must outlive it. Rounds go to the writer, which has been started. */
+SuiteRun *suite_run_new(const RunSpec *spec, const MeasureSettings *settings, RunWriter *writer);
+void suite_run_free(SuiteRun *suite_run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SuiteRun, suite_run_free)
 
-CellRun *cell_run_new(const PlannedCell *planned);
-void cell_run_free(CellRun *cell_run);
+/* Lends a CellRun for each cell of the plan, in its order. */
+const GPtrArray *suite_run_cells(const SuiteRun *suite_run);
 
-/* Why the job's output counts as wrong, or NULL. */
-char *cell_run_check_failure(const CellRun *cell_run);
+typedef struct {
+    guint rounds_planned, rounds_done;
+    double seconds_spent; /* on those rounds */
+    bool has_ended;
+} CellProgress;
 
-/* Leaves in `round->results` what is to be recorded: the samples, labelled and with the metrics
- * that follow from them, or one result that says why there are none. */
-void cell_run_finish_round(CellRun *cell_run, Stages stages, Round *round);
+/* These lend what they return. The results so far have no summaries yet. */
+const PlannedCell *cell_run_planned(const CellRun *cell_run);
+const Executor *cell_run_executor(const CellRun *cell_run);
+const CellProgress *cell_run_progress(const CellRun *cell_run);
+const GPtrArray *cell_run_results(const CellRun *cell_run);
+
+/* Takes the cell's next round and records it, after the precheck if that is still to do. */
+bool cell_run_next_round(CellRun *cell_run, GError **error);
+
+/* Fails with the error of an interrupted run, if the user has asked to stop. */
+bool check_not_interrupted(GError **error);
+
+/* ---- For a scheduler that takes the rounds of two cells together ---- */
+
+/* Does the precheck, unless it has been done. A skip or a failed check is recorded, and ends the
+ * cell. */
+bool cell_run_precheck(CellRun *cell_run, GError **error);
+
+/* Has the cell sampled as one side of pairs from now on. */
+void cell_run_use_paired_sampling(CellRun *cell_run);
+
+/* A round that has been set up for an executor. */
+typedef struct {
+    RoundContext context;
+    Round round;
+    SamplingPlan *sampling; /* the cell's */
+} OpenRound;
+
+OpenRound cell_run_open_round(CellRun *cell_run);
+void open_round_clear(OpenRound *open);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OpenRound, open_round_clear)
+
+/* Counts and records a round that the executor took in so many seconds. If it failed, the cell
+ * ends. Otherwise the cell goes on until cell_run_end(). */
+bool cell_run_record_round(CellRun *cell_run, OpenRound *open, double seconds, GError **error);
+
+void cell_run_end(CellRun *cell_run);

@@ -1,29 +1,23 @@
-/* Where a suite is measured: on one device, which is ours alone meanwhile. */
+/* The folders and variables that a run's benchmark processes get, on top of their suite's. */
 #pragma once
 
-#include "device/lock.h"
-#include "suite/run_spec.h"
+#include "device/device.h"
+#include "host/exec_env.h"
+#include "model/benchmark.h"
 
+/* All of them exist. */
 typedef struct {
-    ExecEnv env; /* pinned to the device */
-    const Device *device;
-    const char *environment;
-    const char *scratch; /* a private folder */
-    char *artifacts;     /* holds a folder for each cell that leaves something */
-} DeviceEnv;
+    const char *invocation_scratch; /* temporary, and for bstore's own files */
+    char *scratch;                  /* temporary, and for the benchmarks of this run alone */
+    char *artifacts;                /* holds a folder for each cell that leaves something there */
+} RunFolders;
 
-/* Waits while another bstore measures on the device. `holder` is what a later one is told of us.
- * `*lock` stays NULL where no lock can be had. */
-bool device_env_lock(const Device *device, const char *holder, const Observer *observer,
-                     DeviceLock **lock, GError **error);
+/* Returns a copy of `suite_env` in which a program lands on the device, whatever its runtime. */
+ExecEnv device_env_new(const ExecEnv *suite_env, const Device *device, const RunFolders *folders);
 
-/* Takes `artifacts`. */
-DeviceEnv device_env_new(const RunSpec *spec, const char *scratch, char *artifacts);
-void device_env_clear(DeviceEnv *device_env);
+/* Returns a copy of `device_env` for one cell, and creates the cell's artifact folder. Each cell
+ * has its own, so that no check can pass on what another cell left. */
+ExecEnv cell_env_create(const ExecEnv *device_env, const RunFolders *folders, const Cell *cell);
 
-/* The place of one cell's processes. Each cell has its own artifact folder, so that no check
- * passes on what another cell left. */
-ExecEnv cell_env_create(const DeviceEnv *device_env, const Cell *cell);
-
-/* Removes that folder when it is empty. */
-void cell_env_remove(const ExecEnv *env);
+/* Removes that folder if it is still empty. */
+void cell_env_remove(const ExecEnv *cell_env);

@@ -2,11 +2,12 @@
 
 #include "host/files.h"
 #include "measure/journal.h"
+#include "model/run_facts.h"
 
 #include <unistd.h>
 
-static bool check_host(const Project *project, const MeasureRequest *request, const char *purpose,
-                       GError **error) {
+static bool check_not_login_node(const Project *project, const MeasureRequest *request,
+                                 const char *purpose, GError **error) {
     if (request->selection->filter.smoke ||
         !slurm_options_forbids_measuring(&project->config->slurm_options))
         return true;
@@ -20,7 +21,7 @@ static bool check_host(const Project *project, const MeasureRequest *request, co
 
 Invocation *invocation_new(Project *project, const MeasureRequest *request, const char *purpose,
                            GError **error) {
-    if (!check_host(project, request, purpose, error))
+    if (!check_not_login_node(project, request, purpose, error))
         return NULL;
     if (!request->settings->quick && !request->settings->is_unrecorded) {
         if (!project_open_store(project, STORE_WRITE, error))
@@ -63,14 +64,14 @@ Run *invocation_new_run(const Invocation *invocation, const Build *build, const 
     run->provenance = json_new_document();
     json_put_text(run->provenance, "bstore", PACKAGE_VERSION);
     json_put_text(run->provenance, "config", invocation->project->config->sha256);
-    json_put_text(run->provenance, "command", request->command_line);
-    json_put_text(run->provenance, "branch", build->source_revision.branch);
+    run_set_command_line(run, request->command_line);
+    run_set_branch(run, build->source_revision.branch);
     json_put_flag(run->provenance, "built", build->was_built);
     json_put_number(run->provenance, "budget", request->settings->budget);
-    if (request->settings->stages != STAGES_OFF)
-        json_put_text(run->provenance, "stages", STAGES_NAMES[request->settings->stages]);
-    cJSON_AddItemToObject(run->provenance, "selection",
-                          filter_selection(&request->selection->filter));
+    const Instrument *instrument = request->settings->instrument;
+    if (instrument)
+        instrument->mark_run(instrument, run);
+    run_set_selection(run, filter_selection(&request->selection->filter));
     return run;
 }
 
@@ -79,13 +80,19 @@ bool invocation_add_failure(Invocation *invocation, const Build *build, const Co
     Run *run = invocation_new_run(invocation, build, context);
     run->failure = g_strdup(build->failure);
     g_ptr_array_add(invocation->runs, run);
-    return !run->commit || store_add_run(invocation->project->store, run, &(WriteCounts){0}, error);
+    if (!run->commit)
+        return true;
+    return store_add_run(invocation->project->store, run, &(WriteCounts){0}, error);
 }
 
-bool invocation_lock(const Invocation *invocation, const Device *device, DeviceLock **lock,
-                     GError **error) {
+bool invocation_for_each_spec(const Invocation *invocation, const Target *old_side,
+                              const Target *target, const RunSpecCallbacks *callbacks,
+                              GError **error) {
     const MeasureRequest *request = &invocation->request;
     g_autofree char *holder =
         g_strdup_printf("process %d of %s: %s", getpid(), g_get_user_name(), request->command_line);
-    return device_env_lock(device, holder, request->observer, lock, error);
+    RunSpecCallbacks locking = *callbacks;
+    locking.lock_holder = holder;
+    return for_each_run_spec(invocation->project, request->selection, old_side, target,
+                             request->observer, &locking, error);
 }

@@ -1,24 +1,11 @@
-/* One command's measuring: what it was asked, and the runs that it has made. */
+/* An invocation is the measuring that one command does: what it was asked for, and the runs that it
+ * has made so far. */
 #pragma once
 
-#include "device/lock.h"
-#include "kinds/executor.h"
+#include "measure/settings.h"
+#include "suite/run_spec.h"
 
-/* How to measure. */
-typedef struct {
-    bool quick;              /* one sample a cell */
-    bool is_unrecorded;      /* as a quick run is anyway */
-    bool record_unqualified; /* go on timing a cell whose check failed */
-    bool check_all;          /* each size has its own check */
-    guint rounds;            /* 0 for the default of each kind of benchmark */
-    guint pairs;   /* the most for a cell, where two builds are paired; 0 for the default */
-    guint repeat;  /* samples a round; 0 for the default */
-    double budget; /* seconds a cell */
-    Stages stages;
-} MeasureSettings;
-
-#define DEFAULT_BUDGET 30
-
+/* It borrows all its members. */
 typedef struct {
     const Selection *selection;
     const MeasureSettings *settings;
@@ -29,27 +16,30 @@ typedef struct {
 typedef struct {
     Project *project;
     MeasureRequest request;
-    const char *purpose;
+    const char *purpose; /* PURPOSE_RUN or one of its siblings */
     char *id;
-    char *scratch; /* a private folder */
-    /* Each is added as it ends, so that an error or interrupt leaves the earlier ones. Quick runs
-     * have no commit, and are not stored. */
+    char *scratch; /* a temporary folder, which is removed with the invocation */
+    /* Run: each is added as it ends, so an error or an interrupt leaves the earlier ones. A run
+     * that is not recorded has no commit. */
     GPtrArray *runs;
 } Invocation;
 
-/* Opens the store, unless nothing is to be recorded. */
+/* Opens the store and recovers the runs of killed commands, unless the settings record nothing. It
+ * refuses to measure on a cluster's login node. */
 Invocation *invocation_new(Project *project, const MeasureRequest *request, const char *purpose,
                            GError **error);
 void invocation_free(Invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
 
-/* Without results, and with only what the command line gives as its provenance. */
+/* Calls for_each_run_spec() with the invocation's request. During each visit it holds the lock of
+ * the spec's device, after waiting for any other bstore that measures there. */
+bool invocation_for_each_spec(const Invocation *invocation, const Target *old_side,
+                              const Target *target, const RunSpecCallbacks *callbacks,
+                              GError **error);
+
+/* Returns a run without results, whose provenance has only what the command line gives. */
 Run *invocation_new_run(const Invocation *invocation, const Build *build, const Context *context);
 
-/* Records that a revision did not build. */
+/* Adds and stores a run which says that a revision did not build. */
 bool invocation_add_failure(Invocation *invocation, const Build *build, const Context *context,
                             GError **error);
-
-/* device_env_lock(), in the invocation's name. */
-bool invocation_lock(const Invocation *invocation, const Device *device, DeviceLock **lock,
-                     GError **error);

@@ -16,7 +16,7 @@ struct Journal {
     char *path;
     FILE *file;
     bool is_cut_short;
-    GHashTable *benchmarks; /* the names of those already written */
+    GHashTable *benchmarks; /* name -> the Benchmark last written under it */
 };
 
 static Journal *journal_open(const char *path, const char *mode) {
@@ -39,8 +39,9 @@ static bool write_entry(Journal *journal, const char *kind, cJSON *value, GError
     g_autoptr(cJSON) entry = cJSON_CreateObject();
     cJSON_AddItemToObject(entry, kind, value);
     g_autofree char *line = json_print(entry);
-    if (journal->is_cut_short ||
-        (fprintf(journal->file, "%s\n", line) > 0 && fflush(journal->file) == 0))
+    if (journal->is_cut_short)
+        return true;
+    if (fprintf(journal->file, "%s\n", line) > 0 && fflush(journal->file) == 0)
         return true;
     journal->is_cut_short = true;
     return error_set_errno(error, "write", journal->path);
@@ -63,7 +64,7 @@ Journal *journal_create(const Store *store, const Run *run, GError **error) {
 bool journal_add(Journal *journal, const GPtrArray *round, GError **error) {
     TIME_PHASE(PHASE_STORE);
     const Benchmark *benchmark = ((const Result *)round->pdata[0])->cell->benchmark;
-    /* A harness declares one name in several forms, and the latest holds. */
+    /* Another harness's program declares a name once for each cell. On replay, the latest holds. */
     bool is_declared = g_hash_table_lookup(journal->benchmarks, benchmark->name) == benchmark;
     g_hash_table_insert(journal->benchmarks, g_strdup(benchmark->name), (void *)benchmark);
     if (!is_declared && !write_entry(journal, "benchmark", benchmark_to_json(benchmark), error))
@@ -74,7 +75,7 @@ bool journal_add(Journal *journal, const GPtrArray *round, GError **error) {
     return write_entry(journal, "round", results, error);
 }
 
-bool journal_keeps(const Run *run) {
+bool run_is_worth_storing(const Run *run) {
     EACH(const Result, result, run->results)
         if (!run->partial || result->status != STATUS_SKIPPED)
             return true;
@@ -130,7 +131,8 @@ static bool replay_entry(Replay *replay, const cJSON *entry) {
     return !json_get(entry, "round") || replay_round(replay, json_get(entry, "round"));
 }
 
-/* NULL without an error when it has no whole line yet. A last line cut short is passed over. */
+/* Returns the run that a journal holds, without a last line that was cut short. A journal that has
+ * no whole line yet gives NULL, but no error. */
 static Run *replay_journal(Journal *journal, GError **error) {
     g_autoptr(ResultAccumulator) accumulator = accumulator_new();
     g_autoptr(GHashTable) benchmarks =
@@ -154,7 +156,8 @@ static Run *replay_journal(Journal *journal, GError **error) {
     return replay.run;
 }
 
-/* A writer takes its lock just after it has made the file, which is empty till then. */
+/* A writer takes its lock just after it has created the file. An empty journal without a lock may
+ * therefore be a live one, unless it is old. */
 static bool is_stale(const Journal *journal) {
     enum { SECONDS = 60 };
     struct stat file;
@@ -170,7 +173,7 @@ static void recover(Store *store, const char *path, const Observer *observer) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run = replay_journal(journal, &error);
     WriteCounts written = {0};
-    if (run && journal_keeps(run))
+    if (run && run_is_worth_storing(run))
         store_add_run(store, run, &written, &error);
     if (!error && (run || is_stale(journal)))
         journal_remove(journal);

@@ -2,151 +2,181 @@
 
 #include "base/clock.h"
 #include "base/timings.h"
-#include "host/interrupt.h"
 #include "measure/cell_pair.h"
 #include "model/run_facts.h"
+#include "stats/comparison_count.h"
 
 #include <math.h>
 
-/* Unless the protocol says otherwise. */
-static const guint MOST_PAIRS[] = {[UNTIL_SETTLED] = 1000, [UNTIL_SPENT] = 60};
+static const guint DEFAULT_MAX_PAIRS[] = {[UNTIL_VERDICT] = 1000, [UNTIL_LIMIT] = 60};
 
 typedef struct {
-    GPtrArray *open; /* CellPair */
-    GPtrArray *cell_pairs;
-    const Invocation *invocation;
+    GPtrArray *cell_pairs; /* CellPair */
+    GPtrArray *open;       /* those of them that may give another round */
+    StoppingRule rule;
+    const Config *config;
+    guint contexts; /* that share the error rate */
+    const Observer *observer;
     const char *title;
-    StopCondition until;
-    guint contexts;
-    guint most_pairs;
     double started;
 } PairedSchedule;
 
-/* In the new side's order, and then the cells that only the old side has. */
-static GPtrArray *match_cells(SuiteRun *old, SuiteRun *new) {
-    GPtrArray *cell_pairs = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) by_cell = g_hash_table_new(cell_hash, cell_equal);
-    for (int side = 1; side >= 0; side--) {
-        EACH(CellRun, cell_run, (side ? new : old)->cell_runs) {
-            CellPair *cell_pair = g_hash_table_lookup(by_cell, cell_run->planned->cell);
-            if (!cell_pair) {
-                cell_pair = g_new(CellPair, 1);
-                *cell_pair = (CellPair){.suite_runs = {old, new}};
-                g_ptr_array_add(cell_pairs, cell_pair);
-                g_hash_table_insert(by_cell, cell_run->planned->cell, cell_pair);
-            }
-            cell_pair->cell_runs[side] = cell_run;
-        }
+/* Returns a CellPair for each cell: in the new side's order, and then those that only the old has.
+ */
+static GPtrArray *match_cells(const SuiteRun *old, const SuiteRun *new, const Device *device,
+                              const Observer *observer) {
+    g_autoptr(GHashTable) unmatched = g_hash_table_new(cell_hash, cell_equal);
+    EACH(CellRun, cell_run, suite_run_cells(old))
+        g_hash_table_insert(unmatched, cell_run_planned(cell_run)->cell, cell_run);
+
+    GPtrArray *cell_pairs = g_ptr_array_new_with_free_func((GDestroyNotify)cell_pair_free);
+    EACH(CellRun, cell_run, suite_run_cells(new)) {
+        const Cell *cell = cell_run_planned(cell_run)->cell;
+        g_ptr_array_add(cell_pairs, cell_pair_new(g_hash_table_lookup(unmatched, cell), cell_run,
+                                                  device, observer));
+        g_hash_table_remove(unmatched, cell);
     }
+    EACH(CellRun, cell_run, suite_run_cells(old))
+        if (g_hash_table_contains(unmatched, cell_run_planned(cell_run)->cell))
+            g_ptr_array_add(cell_pairs, cell_pair_new(cell_run, NULL, device, observer));
     return cell_pairs;
 }
 
-/* Each cell is taken to go on to its next look, since there is no telling whether that settles it.
- */
-static double seconds_left(const PairedSchedule *schedule, guint look) {
-    double budget = schedule->invocation->request.settings->budget, left = 0;
-    EACH(const CellPair, cell_pair, schedule->open)
-        if (cell_pair->pairs > 0)
-            left += fmax(0, fmin(cell_pair->seconds / cell_pair->pairs * look, budget) -
-                                cell_pair->seconds);
+/* Each open cell is expected to go on to the next look, and no further: nothing tells beforehand
+ * whether that look will decide it. */
+static double estimate_seconds_left(const PairedSchedule *schedule, guint next_look) {
+    double left = 0;
+    EACH(const CellPair, cell_pair, schedule->open) {
+        const PairProgress progress = cell_pair_progress(cell_pair);
+        if (progress.pairs == 0)
+            continue;
+        double total = fmin(progress.seconds / progress.pairs * next_look, schedule->rule.budget);
+        left += fmax(0, total - progress.seconds);
+    }
     return left;
 }
 
-static bool is_spent(const PairedSchedule *schedule, const CellPair *cell_pair) {
-    double budget = schedule->invocation->request.settings->budget;
-    return cell_pair->pairs >= schedule->most_pairs ||
-           (cell_pair->pairs >= LEAST_ROUNDS &&
-            cell_pair->seconds + cell_pair->seconds / cell_pair->pairs > budget);
-}
-
-/* One more pair of each open cell, so that a cell's pairs are spread in time. */
-static bool run_one_pair_each(PairedSchedule *schedule, guint pair) {
-    guint look = MIN(pairs_next_look(pair), schedule->most_pairs);
-    double left = pair == 1 ? NAN : seconds_left(schedule, look);
+static bool run_one_pair_each(const PairedSchedule *schedule, guint pass, GError **error) {
+    guint next_look = MIN(pairs_next_look(pass), schedule->rule.max_pairs);
+    double left = pass == 1 ? NAN : estimate_seconds_left(schedule, next_look);
     double elapsed = clock_seconds() - schedule->started;
+    Progress progress = {
+        .context = schedule->title,
+        .round = pass,
+        .rounds = next_look,
+        .done = isnan(left) ? 0 : elapsed / (elapsed + left),
+        .seconds_left = left,
+    };
     EACH(CellPair, cell_pair, schedule->open) {
-        g_autofree char *label = cell_label(cell_pair_named_side(cell_pair)->planned->cell);
-        schedule->invocation->request.observer->advance(
-            &(Progress){.context = schedule->title,
-                        .cell = label,
-                        .round = pair,
-                        .rounds = look,
-                        .done = isnan(left) ? 0 : elapsed / (elapsed + left),
-                        .seconds_left = left});
-        if (interrupt_requested() || !cell_pair_advance(cell_pair))
+        g_autofree char *label = cell_label(cell_pair_cell(cell_pair));
+        progress.cell = label;
+        schedule->observer->advance(&progress);
+        if (!check_not_interrupted(error) || !cell_pair_advance(cell_pair, error))
             return false;
-        if (cell_pair_is_paired(cell_pair) && is_spent(schedule, cell_pair))
-            cell_pair_end(cell_pair);
     }
     return true;
 }
 
-static void interim_analysis(const PairedSchedule *schedule) {
-    guint gating = 0;
-    EACH(const CellPair, cell_pair, schedule->cell_pairs)
-        gating += cell_pair_count_gating(cell_pair);
-    const Config *config = schedule->invocation->project->config;
+/* Cells that have ended still count, as they will in the verdicts. */
+static guint count_comparisons(const PairedSchedule *schedule) {
+    guint count = 0;
+    EACH(const CellPair, cell_pair, schedule->cell_pairs) {
+        const PairProgress progress = cell_pair_progress(cell_pair);
+        if (progress.pairs > 0)
+            count += paired_comparison_count(progress.old_results, progress.new_results,
+                                             schedule->contexts);
+    }
+    return count;
+}
+
+static void apply_stopping_rule(const PairedSchedule *schedule) {
+    guint comparison_count = count_comparisons(schedule);
     EACH(CellPair, cell_pair, schedule->open) {
-        const char *name = cell_pair_named_side(cell_pair)->planned->cell->benchmark->name;
-        const VerdictRule rule = {.threshold = config_threshold_pct(config, name) / 100,
-                                  .comparison_count = gating * schedule->contexts};
-        if (cell_pair_is_paired(cell_pair) && cell_pair_has_verdict(cell_pair, &rule))
+        if (!cell_pair_is_paired(cell_pair))
+            continue;
+        const char *benchmark = cell_pair_cell(cell_pair)->benchmark->name;
+        const VerdictRule verdict_rule = {
+            .threshold = config_threshold_pct(schedule->config, benchmark) / 100,
+            .comparison_count = comparison_count,
+        };
+        const PairProgress progress = cell_pair_progress(cell_pair);
+        if (stopping_rule_ends_cell(&schedule->rule, &progress, &verdict_rule))
             cell_pair_end(cell_pair);
     }
 }
 
-static bool take_pairs(PairedSchedule *schedule) {
-    for (guint pair = 1; schedule->open->len > 0; pair++) {
-        if (!run_one_pair_each(schedule, pair))
+static void list_open_cells(PairedSchedule *schedule) {
+    g_ptr_array_set_size(schedule->open, 0);
+    EACH(CellPair, cell_pair, schedule->cell_pairs)
+        if (cell_pair_is_open(cell_pair))
+            g_ptr_array_add(schedule->open, cell_pair);
+}
+
+static bool take_passes(PairedSchedule *schedule, GError **error) {
+    list_open_cells(schedule);
+    for (guint pass = 1; schedule->open->len > 0; pass++) {
+        if (!run_one_pair_each(schedule, pass, error))
             return false;
-        if (schedule->until == UNTIL_SETTLED && pair == pairs_next_look(pair))
-            interim_analysis(schedule);
-        guint kept = 0;
-        EACH(CellPair, cell_pair, schedule->open)
-            if (cell_pair_is_open(cell_pair))
-                schedule->open->pdata[kept++] = cell_pair;
-        g_ptr_array_set_size(schedule->open, (int)kept);
+        apply_stopping_rule(schedule);
+        list_open_cells(schedule);
     }
     return true;
 }
 
-/* Contexts are measured one after the other, so they get equal shares of the error rate. */
+/* Contexts are measured one after the other, so each gets an equal share of the error rate before
+ * it is known how many metrics the later ones have. */
 static guint count_contexts(const Invocation *invocation, const RunSpec *spec) {
     g_autoptr(GPtrArray) environments = suite_environments(
         invocation->project->config, &invocation->request.selection->filter, NULL);
-    return environments->len * spec->devices->len;
+    return environments->len * spec->device_ids->len;
 }
 
-bool schedule_paired(Invocation *invocation, const RunSpec *base, const RunSpec *head,
-                     StopCondition until, GError **error) {
+/* The new side is stored even if the old one cannot be. The error is then the old side's. */
+static bool finish_both(RunWriter *old_writer, RunWriter *new_writer, bool is_whole,
+                        GError **error) {
+    if (run_writer_finish(old_writer, is_whole, error))
+        return run_writer_finish(new_writer, is_whole, error);
+    run_writer_finish(new_writer, is_whole, NULL);
+    return false;
+}
+
+bool schedule_paired(Invocation *invocation, const RunSpec *old, const RunSpec *new,
+                     StopCondition condition, GError **error) {
     TIME_PHASE(PHASE_BENCHMARKS);
-    g_autoptr(RunWriter) old = run_writer_new(invocation, base, error);
-    g_autoptr(RunWriter) new = old ? run_writer_new(invocation, head, error) : NULL;
-    if (!new)
+    g_autoptr(RunWriter) old_writer = run_writer_new(invocation, old, error);
+    if (!old_writer)
         return false;
-    guint contexts = count_contexts(invocation, head);
-    run_link_partners(old->run, new->run, contexts);
-    if (!run_writer_start(old, error) || !run_writer_start(new, error))
+    g_autoptr(RunWriter) new_writer = run_writer_new(invocation, new, error);
+    if (!new_writer)
+        return false;
+    guint contexts = count_contexts(invocation, new);
+    run_link_partners(run_writer_run(old_writer), run_writer_run(new_writer), contexts);
+    if (!run_writer_start(old_writer, error) || !run_writer_start(new_writer, error))
         return false;
 
-    g_auto(SuiteRun) old_suite_run = suite_run_new(old);
-    g_auto(SuiteRun) new_suite_run = suite_run_new(new);
-    g_autoptr(GPtrArray) cell_pairs = match_cells(&old_suite_run, &new_suite_run);
+    const MeasureSettings *settings = invocation->request.settings;
+    const Observer *observer = invocation->request.observer;
+    g_autoptr(SuiteRun) old_cells = suite_run_new(old, settings, old_writer);
+    g_autoptr(SuiteRun) new_cells = suite_run_new(new, settings, new_writer);
+    g_autoptr(GPtrArray) cell_pairs = match_cells(old_cells, new_cells, new->device, observer);
     g_autoptr(GPtrArray) open = g_ptr_array_new();
-    g_ptr_array_extend(open, cell_pairs, NULL, NULL);
-    g_autofree char *context = context_label(&head->context);
+    g_autofree char *context = context_label(&new->context);
     g_autofree char *title = g_strconcat("pairs with ", context, NULL);
-    guint most = invocation->request.settings->pairs;
-    PairedSchedule schedule = {.open = open,
-                               .cell_pairs = cell_pairs,
-                               .invocation = invocation,
-                               .title = title,
-                               .until = until,
-                               .contexts = contexts,
-                               .most_pairs = most ? most : MOST_PAIRS[until],
-                               .started = clock_seconds()};
-    bool is_whole = take_pairs(&schedule);
-    bool has_old = run_writer_finish(old, is_whole, error);
-    return run_writer_finish(new, is_whole, has_old ? error : NULL) && has_old &&
-           (is_whole || error_set(error, "stopped before the end"));
+    PairedSchedule schedule = {
+        .cell_pairs = cell_pairs,
+        .open = open,
+        .rule = {.max_pairs = settings->pairs ? settings->pairs : DEFAULT_MAX_PAIRS[condition],
+                 .budget = settings->budget,
+                 .stops_at_verdict = condition == UNTIL_VERDICT},
+        .config = invocation->project->config,
+        .contexts = contexts,
+        .observer = observer,
+        .title = title,
+        .started = clock_seconds(),
+    };
+    g_autoptr(GError) interruption = NULL;
+    bool is_whole = take_passes(&schedule, &interruption);
+    if (!finish_both(old_writer, new_writer, is_whole, error))
+        return false;
+    return is_whole || error_propagate(error, &interruption);
 }

@@ -1,14 +1,16 @@
-/* Measures two builds side by side in one context, until each cell has its verdict. */
+/* The scheduler for two builds. In each pass it gives every open cell one more pair, so that a
+ * cell's pairs are spread over time, and then asks the stopping rule which cells may end. */
 #pragma once
 
 #include "measure/invocation.h"
 
 typedef enum {
-    UNTIL_SETTLED,
-    UNTIL_SPENT /* to the last pair that the protocol allows */
+    UNTIL_VERDICT, /* a cell ends as soon as it has its verdicts */
+    UNTIL_LIMIT    /* a cell gets all the pairs that the settings and the budget allow */
 } StopCondition;
 
-/* Adds a run to the invocation for each side that has cells, the old one first. The caller holds
- * the device's lock. */
-bool schedule_paired(Invocation *invocation, const RunSpec *base, const RunSpec *head,
-                     StopCondition until, GError **error);
+/* Measures two run specs of one context. It adds a run to the invocation for each side that has
+ * cells, the old one first. An interrupt is an error, but the pairs taken until then are stored as
+ * partial runs. */
+bool schedule_paired(Invocation *invocation, const RunSpec *old, const RunSpec *new,
+                     StopCondition condition, GError **error);

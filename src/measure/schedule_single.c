@@ -2,64 +2,83 @@
 
 #include "base/clock.h"
 #include "base/timings.h"
-#include "host/interrupt.h"
-#include "measure/suite_run.h"
+#include "measure/cell_run.h"
+#include "measure/stopping_rule.h"
 
 #include <math.h>
 
-/* A command's executions are spread over as many passes as a program has rounds. */
+/* As many as a program has rounds by default. A command has more, and takes several in each. */
 enum { DEFAULT_PASSES = 5 };
 
+/* Estimating the time left visits every cell, so reports are spaced by this much for each. */
+static const double REPORT_SECONDS_PER_CELL = 1e-6;
+
 typedef struct {
-    SuiteRun *suite_run;
+    const GPtrArray *cells; /* CellRun */
     const Observer *observer;
     const char *title;
-    guint pass, passes;
-    double started, reported;
+    double budget;
+    guint pass, pass_count; /* from 1 */
+    double started, last_reported;
 } SingleSchedule;
 
-/* A cell that has not run yet is taken to cost what the others did on average. */
-static double seconds_left(const SingleSchedule *schedule) {
-    double known = 0, spent = 0, budget = schedule->suite_run->settings->budget;
-    guint measured = 0, unknown = 0;
-    EACH(const CellRun, cell_run, schedule->suite_run->cell_runs) {
-        if (cell_run->rounds_done == 0) {
-            unknown +=
-                !cell_run->has_ended && !cell_run->planned->skip && !cell_run->planned->check_only;
+/* A cell that has not run yet is expected to cost what the others do on average. Before any has
+ * run, the estimate is NaN. */
+static double estimate_seconds_left(const SingleSchedule *schedule) {
+    guint started_cells = 0, waiting_cells = 0;
+    double total_of_started = 0, left_of_started = 0;
+    EACH(const CellRun, cell_run, schedule->cells) {
+        const CellProgress *progress = cell_run_progress(cell_run);
+        const PlannedCell *planned = cell_run_planned(cell_run);
+        if (progress->rounds_done == 0) {
+            if (!progress->has_ended && !planned->skip && !planned->check_only)
+                waiting_cells++;
             continue;
         }
-        double round = cell_run->seconds_spent / cell_run->rounds_done;
-        double rounds = fmin(cell_run->rounds, fmax(LEAST_ROUNDS, floor(budget / round)));
-        measured++;
-        spent += rounds * round;
-        known += cell_run->has_ended ? 0 : fmax(1, rounds - cell_run->rounds_done) * round;
+        double round_seconds = progress->seconds_spent / progress->rounds_done;
+        double affordable = fmax(MIN_ROUNDS, floor(schedule->budget / round_seconds));
+        double rounds = fmin(progress->rounds_planned, affordable);
+        started_cells++;
+        total_of_started += rounds * round_seconds;
+        if (!progress->has_ended)
+            left_of_started += fmax(1, rounds - progress->rounds_done) * round_seconds;
     }
-    return measured > 0 ? known + unknown * spent / measured : NAN;
+    if (started_cells == 0)
+        return NAN;
+    return left_of_started + waiting_cells * total_of_started / started_cells;
 }
 
 static void report_progress(SingleSchedule *schedule, const CellRun *cell_run) {
     double now = clock_seconds();
-    /* The estimate visits every job, so a large suite reports less often. */
-    if (now - schedule->reported < schedule->suite_run->cell_runs->len * 1e-6)
+    if (now - schedule->last_reported < schedule->cells->len * REPORT_SECONDS_PER_CELL)
         return;
-    schedule->reported = now;
-    double left = seconds_left(schedule), elapsed = now - schedule->started;
-    g_autofree char *label = cell_label(cell_run->planned->cell);
-    schedule->observer->advance(&(Progress){.context = schedule->title,
-                                            .cell = label,
-                                            .round = schedule->pass,
-                                            .rounds = schedule->passes,
-                                            .done = isnan(left) ? 0 : elapsed / (elapsed + left),
-                                            .seconds_left = left});
+    schedule->last_reported = now;
+
+    double left = estimate_seconds_left(schedule), elapsed = now - schedule->started;
+    g_autofree char *label = cell_label(cell_run_planned(cell_run)->cell);
+    schedule->observer->advance(&(Progress){
+        .context = schedule->title,
+        .cell = label,
+        .round = schedule->pass,
+        .rounds = schedule->pass_count,
+        .done = isnan(left) ? 0 : elapsed / (elapsed + left),
+        .seconds_left = left,
+    });
 }
 
-static bool take_passes(SingleSchedule *schedule) {
-    for (schedule->pass = 1; schedule->pass <= schedule->passes; schedule->pass++) {
-        EACH(CellRun, cell_run, schedule->suite_run->cell_runs) {
-            while (!cell_run->has_ended && (guint64)cell_run->rounds_done * schedule->passes <
-                                               (guint64)cell_run->rounds * schedule->pass) {
+/* By the end of pass p of n, a cell has had p / n of its rounds. */
+static bool is_due(const SingleSchedule *schedule, const CellRun *cell_run) {
+    const CellProgress *progress = cell_run_progress(cell_run);
+    return !progress->has_ended && (guint64)progress->rounds_done * schedule->pass_count <
+                                       (guint64)progress->rounds_planned * schedule->pass;
+}
+
+static bool take_passes(SingleSchedule *schedule, GError **error) {
+    for (schedule->pass = 1; schedule->pass <= schedule->pass_count; schedule->pass++) {
+        EACH(CellRun, cell_run, schedule->cells) {
+            while (is_due(schedule, cell_run)) {
                 report_progress(schedule, cell_run);
-                if (interrupt_requested() || !cell_run_next_round(schedule->suite_run, cell_run))
+                if (!check_not_interrupted(error) || !cell_run_next_round(cell_run, error))
                     return false;
             }
         }
@@ -72,18 +91,24 @@ bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error
     g_autoptr(RunWriter) writer = run_writer_new(invocation, spec, error);
     if (!writer || !run_writer_start(writer, error))
         return false;
-    g_auto(SuiteRun) suite_run = suite_run_new(writer);
+
+    const MeasureSettings *settings = invocation->request.settings;
+    g_autoptr(SuiteRun) suite_run = suite_run_new(spec, settings, writer);
     g_autofree char *context = context_label(&spec->context);
     g_autofree char *title = spec->build->title
                                  ? g_strdup_printf("%s with %s", spec->build->title, context)
                                  : g_strdup(context);
-    guint rounds = suite_run.settings->quick ? 1 : suite_run.settings->rounds;
-    SingleSchedule schedule = {.suite_run = &suite_run,
-                               .observer = invocation->request.observer,
-                               .title = title,
-                               .passes = rounds ? rounds : DEFAULT_PASSES,
-                               .started = clock_seconds()};
-    bool is_whole = take_passes(&schedule);
-    return run_writer_finish(writer, is_whole, error) &&
-           (is_whole || error_set(error, "stopped before the end"));
+    SingleSchedule schedule = {
+        .cells = suite_run_cells(suite_run),
+        .observer = invocation->request.observer,
+        .title = title,
+        .budget = settings->budget,
+        .pass_count = settings_rounds(settings, DEFAULT_PASSES),
+        .started = clock_seconds(),
+    };
+    g_autoptr(GError) interruption = NULL;
+    bool is_whole = take_passes(&schedule, &interruption);
+    if (!run_writer_finish(writer, is_whole, error))
+        return false;
+    return is_whole || error_propagate(error, &interruption);
 }

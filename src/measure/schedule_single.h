@@ -1,7 +1,9 @@
-/* Measures one build in one context: checks, then rounds that go round the suite. */
+/* The scheduler for one build. It makes several passes over the suite, and gives each cell a share
+ * of its rounds in each pass. A spell of noise then costs every cell one round, and no cell all. */
 #pragma once
 
 #include "measure/invocation.h"
 
-/* Adds a run to the invocation. The caller holds the device's lock. */
+/* Measures a run spec, and adds its run to the invocation. An interrupt is an error, but the rounds
+ * taken until then are stored as a partial run. */
 bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error);

@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-Project *project_open(const char *config_path, const char *store_path, GError **error) {
-    Config *config = config_load(config_path, error);
+Project *project_open(const char *config_path, const char *store_path, FieldRead *read_entries,
+                      GError **error) {
+    Config *config = config_load(config_path, read_entries, error);
     if (!config)
         return NULL;
     Project *project = g_new0(Project, 1);
@@ -42,10 +43,10 @@ bool project_require_benchmarks(const Project *project, GError **error) {
 
 bool project_use_temp_store(Project *project, GError **error) {
     project->temp_folder = g_dir_make_tmp("bstore-XXXXXX", error);
-    if (project->temp_folder)
-        text_replace(&project->store_path,
-                     g_build_filename(project->temp_folder, "results.db", NULL));
-    return project->temp_folder != NULL;
+    if (!project->temp_folder)
+        return false;
+    text_replace(&project->store_path, g_build_filename(project->temp_folder, "results.db", NULL));
+    return true;
 }
 
 bool project_open_store(Project *project, StoreMode mode, GError **error) {
@@ -70,9 +71,10 @@ char *project_path_in_checkout(Project *project) {
     Repository *repository = project_repository(project, NULL);
     const char *top = repository ? repository_top(repository) : NULL;
     g_autofree char *real = realpath(project->config->directory, NULL);
-    return top && real && files_is_within(real, top)
-               ? g_strconcat(".", real + strlen(top) - 1, NULL)
-               : NULL;
+    if (!top || !real || !files_is_within(real, top))
+        return NULL;
+    /* `top` ends with a slash, which is kept as the start of the rest. */
+    return g_strconcat(".", real + strlen(top) - 1, NULL);
 }
 
 char *project_state_path(const Project *project, const char *name) {

@@ -1,4 +1,5 @@
-/* What a command works on: a config or its defaults, a store, and perhaps a git repository. */
+/* What a command works on: a config, a store, and perhaps a git repository. The store and the
+ * repository are opened only when they are asked for. */
 #pragma once
 
 #include "config/config.h"
@@ -8,36 +9,42 @@
 typedef struct {
     Config *config;
     char *store_path;
-    Store *store; /* once opened */
-    StoreMode mode;
-    Repository *repository; /* once asked for */
-    char *temp_folder; /* which then holds the store and the builds, and goes with the project */
+    Store *store;           /* NULL until project_open_store() */
+    StoreMode mode;         /* in which the store is open */
+    Repository *repository; /* NULL until project_repository() */
+    char *temp_folder;      /* NULL until project_use_temp_store() */
 } Project;
 
-/* Either path may be NULL, for its default. */
-Project *project_open(const char *config_path, const char *store_path, GError **error);
+/* Loads the config, as config_load() does. Either path may be NULL, for its default. */
+Project *project_open(const char *config_path, const char *store_path, FieldRead *read_entries,
+                      GError **error);
 void project_free(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 
-/* Refuses a project that has no config, or no benchmarks in it. */
+/* Fails unless the project has a config with at least one benchmark. */
 bool project_require_benchmarks(const Project *project, GError **error);
 
-/* For a job among many: its store and builds go in a temporary folder. */
+/* Moves the store and the builds into a temporary folder, which project_free() removes. Jobs that
+ * run at once on one checkout do this, so that they share no files. */
 bool project_use_temp_store(Project *project, GError **error);
 
-/* A store that is open stays so, unless it is now to be written. */
+/* Opens the store. One that is open already is opened again only if `mode` asks for more. */
 bool project_open_store(Project *project, StoreMode mode, GError **error);
 
-/* Lends the repository that holds the config. */
+/* Lends the repository that holds the config. The error says why there is none. */
 Repository *project_repository(Project *project, GError **error);
 
-/* The config's folder as a path from the top of its checkout, or NULL when it is in none. */
+/* Sets `*diff` to the hash of the uncommitted changes in a repository, or to NULL when it has none.
+ * The project's store does not count as a change, since some projects commit it. */
+bool project_diff(const Project *project, Repository *repository, char **diff, GError **error);
+
+/* Returns the config's folder as a path from the top of its checkout, or NULL when it is in none.
+ */
 char *project_path_in_checkout(Project *project);
 
-/* A path under the project's .bstore folder. */
+/* Returns the path of a file or folder in the project's .bstore folder. */
 char *project_state_path(const Project *project, const char *name);
 
-/* `named`, else BSTORE_MACHINE, else the config's, else the host name. */
+/* Returns the machine's name in the store. It is the first that is set of `named`, the variable
+ * BSTORE_MACHINE, the config's "machine" and the host name. */
 char *project_machine(const Project *project, const char *named);
-
-bool project_diff(const Project *project, Repository *repository, char **diff, GError **error);

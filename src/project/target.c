@@ -12,31 +12,37 @@ void target_clear(Target *target) {
     g_free(target->folder);
 }
 
-/* "main..", "v1..v2" and "v2^!"; no name of a branch may hold these. */
+/* Git allows neither ".." nor "^" in the name of a branch or a tag. */
 bool target_is_range(const char *revision) {
     return strstr(revision, "..") || g_str_has_suffix(revision, "^!");
 }
 
 static char *resolve(Project *project, const char *revision, GError **error) {
     Repository *repository = project_repository(project, error);
-    char *hash = repository ? repository_resolve(repository, revision) : NULL;
-    if (repository && !hash && g_str_equal(revision, "HEAD"))
+    if (!repository)
+        return NULL;
+    char *hash = repository_resolve(repository, revision);
+    if (hash)
+        return hash;
+    if (g_str_equal(revision, "HEAD"))
         error_set(error, "this branch has no commit yet; commit your files first");
-    else if (repository && !hash)
-        error_set(error,
-                  "git knows no commit '%s' here; check its spelling, or fetch it. Benchmarks are "
-                  "chosen with --bench",
-                  revision);
-    return hash;
+    else
+        error_set_code(
+            error, ERROR_UNKNOWN_REVISION,
+            "git knows no commit '%s' here; check its spelling, or fetch it. Benchmarks are "
+            "chosen with --bench",
+            revision);
+    return NULL;
 }
 
-/* With the newest, and from two on with the oldest too. */
-static GStrv spread_evenly(GStrv hashes, guint steps) {
+/* The choice always has the newest commit, and from two steps on the oldest too. */
+static GStrv choose_evenly(GStrv hashes, guint steps) {
     g_autoptr(GStrvBuilder) chosen = g_strv_builder_new();
     guint64 last = g_strv_length(hashes) - 1;
     guint64 gaps = steps == 0 ? last : MIN(steps - 1, last);
-    for (guint64 i = 0; i <= gaps; i++)
-        g_strv_builder_add(chosen, hashes[gaps == 0 ? last : (i * last + gaps / 2) / gaps]);
+    for (guint64 i = 0; i < gaps; i++)
+        g_strv_builder_add(chosen, hashes[(i * last + gaps / 2) / gaps]);
+    g_strv_builder_add(chosen, hashes[last]);
     return g_strv_builder_end(chosen);
 }
 
@@ -48,65 +54,80 @@ GStrv target_commits(Project *project, const char *revision, const CommitSamplin
     }
     if (!project_repository(project, error))
         return NULL;
+
     const char *order = sampling->first_parent ? "--first-parent" : "--topo-order";
     g_autofree char *listed = git_tool_ask(
         project->config->repository, NULL,
         ARGUMENTS("rev-list", "--reverse", order, "--end-of-options", revision, "--"), NULL);
-    if (!listed || !*listed) {
-        error_set(error,
-                  listed ? "%s holds no commit; OLD..NEW is those that NEW has and OLD lacks"
-                         : "git knows no range '%s' here; check its spelling. " SHALLOW_ADVICE,
+    if (!listed) {
+        error_set(error, "git knows no range '%s' here; check its spelling. " SHALLOW_ADVICE,
+                  revision);
+        return NULL;
+    }
+    if (!*listed) {
+        error_set(error, "%s holds no commit; OLD..NEW is those that NEW has and OLD lacks",
                   revision);
         return NULL;
     }
     g_auto(GStrv) hashes = g_strsplit(listed, "\n", -1);
-    return spread_evenly(hashes, sampling->steps);
+    return choose_evenly(hashes, sampling->steps);
 }
 
+/* Returns the commit at which `tip` left the main branch. */
 static char *find_fork(Project *project, const char *tip, GError **error) {
     g_autoptr(GPtrArray) mains = main_branch_tips(project);
     if (mains->len == 0) {
-        error_set(error, "cannot tell which is the main branch. Name both sides, as in `bstore "
-                         "continuous HEAD~ HEAD`, or fetch the branch and set \"main_branch\"");
+        error_set_code(error, ERROR_UNKNOWN_REVISION,
+                       "cannot tell which is the main branch. Name both sides, as in `bstore "
+                       "continuous HEAD~ HEAD`, or fetch the branch and set \"main_branch\"");
         return NULL;
     }
+    /* Where there is one tip, the second is the NULL that ends the arguments. */
     char *fork = git_tool_ask(project->config->directory, NULL,
                               ARGUMENTS("merge-base", tip, mains->pdata[0], mains->pdata[1]), NULL);
     if (!fork)
-        error_set(error, "this clone has no commit that the main branch shares with the new side. "
-                         "Name both sides. " SHALLOW_ADVICE);
+        error_set_code(error, ERROR_UNKNOWN_REVISION,
+                       "this clone has no commit that the main branch shares with the new side. "
+                       "Name both sides. " SHALLOW_ADVICE);
     return fork;
 }
 
-/* On the main branch itself, a commit is measured against its parent. */
-static char *default_base(Project *project, const Target *head, const Observer *observer,
-                          GError **error) {
-    g_autofree char *tip = resolve(project, head->name ? head->name : "HEAD", error);
-    g_autofree char *fork = tip ? find_fork(project, tip, error) : NULL;
+static char *find_default_old_side(Project *project, const Target *new_side,
+                                   const Observer *observer, GError **error) {
+    g_autofree char *tip = resolve(project, new_side->name ? new_side->name : "HEAD", error);
+    if (!tip)
+        return NULL;
+    g_autofree char *fork = find_fork(project, tip, error);
+    if (!fork)
+        return NULL;
     g_autofree char *diff = NULL;
-    if (!fork || (!head->name && !project_diff(project, project->repository, &diff, error)))
+    if (!new_side->name && !project_diff(project, project->repository, &diff, error))
         return NULL;
     if (diff || !g_str_equal(fork, tip))
         return g_steal_pointer(&fork);
 
-    g_autofree char *name = g_strconcat(tip, "^", NULL), *shown = commit_abbreviate(tip);
-    char *parent = repository_resolve(project->repository, name);
+    g_autofree char *parent_name = g_strconcat(tip, "^", NULL), *label = commit_abbreviate(tip);
+    char *parent = repository_resolve(project->repository, parent_name);
     if (parent)
-        observer->say("%s is on the main branch, so it is measured against its parent.", shown);
+        observer->say("%s is on the main branch, so it is measured against its parent.", label);
     else
-        error_set(error, "%s has no parent here to be measured against. Name both sides. %s", shown,
-                  SHALLOW_ADVICE);
+        error_set_code(error, ERROR_UNKNOWN_REVISION,
+                       "%s has no parent here to be measured against. Name both sides. %s", label,
+                       SHALLOW_ADVICE);
     return parent;
 }
 
-static bool name_target(Project *project, const char *revision, const char *folder, Target *target,
-                        GError **error) {
+static bool target_from_arguments(Project *project, const SideArguments *arguments, Target *target,
+                                  GError **error) {
+    const char *revision = arguments->revision, *folder = arguments->folder;
     if (folder) {
+        if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+            return error_set(error, "there is no folder %s; name one that is built already",
+                             folder);
         *target = (Target){.kind = TARGET_PREBUILT,
                            .name = g_strdup(revision),
                            .folder = g_canonicalize_filename(folder, NULL)};
-        return g_file_test(folder, G_FILE_TEST_IS_DIR) ||
-               error_set(error, "there is no folder %s; name one that is built already", folder);
+        return true;
     }
     if (!revision || g_str_equal(revision, "HEAD" DIRTY_SUFFIX)) {
         *target = (Target){.kind = TARGET_COPY};
@@ -118,16 +139,20 @@ static bool name_target(Project *project, const char *revision, const char *fold
     return target->name != NULL;
 }
 
-bool target_pair(Project *project, const Sides *sides, const Observer *observer, Target *base,
-                 Target *head, GError **error) {
-    if (!name_target(project, sides->revisions[1], sides->folders[1], head, error))
+bool target_for_new_side(Project *project, const SideArguments *arguments, Target *target,
+                         GError **error) {
+    return target_from_arguments(project, arguments, target, error);
+}
+
+bool target_for_old_side(Project *project, const SideArguments *arguments, const Target *new_side,
+                         const Observer *observer, Target *target, GError **error) {
+    if (!arguments->revision && !arguments->folder) {
+        char *hash = find_default_old_side(project, new_side, observer, error);
+        *target = (Target){.kind = TARGET_COMMIT, .name = hash, .is_past = true};
+        return hash != NULL;
+    }
+    if (!target_from_arguments(project, arguments, target, error))
         return false;
-    g_autoptr(GError) cause = NULL;
-    if (sides->revisions[0] || sides->folders[0])
-        name_target(project, sides->revisions[0], sides->folders[0], base, &cause);
-    else
-        *base =
-            (Target){.kind = TARGET_COMMIT, .name = default_base(project, head, observer, &cause)};
-    base->is_past = true;
-    return !cause || error_propagate(error, &cause);
+    target->is_past = true;
+    return true;
 }

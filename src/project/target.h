@@ -1,46 +1,57 @@
-/* What is to be measured, and how the command line's revisions come to name it. */
+/* A target is a version of the code that is to be built and measured. This module turns the
+ * revisions, ranges and folders of the command line into targets. */
 #pragma once
 
 #include "project/observer.h"
 #include "project/project.h"
 
 typedef enum {
-    TARGET_CHECKOUT, /* the user's, built where it is */
-    TARGET_COPY,     /* the same as it stands, copied and built apart */
-    TARGET_COMMIT,
-    TARGET_PREBUILT
+    TARGET_CHECKOUT, /* the user's checkout, built where it is */
+    TARGET_COPY,     /* a copy of the checkout with its uncommitted changes, built in a worktree */
+    TARGET_COMMIT,   /* a commit, built in a worktree */
+    TARGET_PREBUILT  /* a folder that the user has built already */
 } TargetKind;
 
 typedef struct {
     TargetKind kind;
-    char *name; /* the hash of a commit; for the others, what to file the results under, or NULL */
-    char *folder; /* of a prebuilt tree: absolute */
-    bool is_past; /* it may be older than some of the config's programs */
+    /* For a commit, its hash. For the other kinds, the revision to record the results under in
+     * place of the checkout's own, or NULL. */
+    char *name;
+    char *folder; /* the absolute path of a prebuilt tree */
+    bool is_past; /* it may be older than some of the config's programs, and so lack them */
 } Target;
 
 void target_clear(Target *target);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Target, target_clear)
 
-/* Which commits of a range to take. */
+/* Which commits of a range to measure. */
 typedef struct {
-    guint steps; /* at most so many, evenly spread; 0 for all */
-    bool first_parent;
-    bool skip_existing;
+    guint steps;        /* at most so many, evenly spaced; 0 for all */
+    bool first_parent;  /* leave out the commits that merges brought in */
+    bool skip_existing; /* leave out those that have results; this is applied while measuring */
 } CommitSampling;
 
+/* Whether the text names a range of commits, such as "v1..v2", rather than one. */
 bool target_is_range(const char *revision);
 
-/* The hashes of one revision, or of a range with parents first. */
+/* Returns the hash of one revision, or the hashes of a range with parents first. */
 GStrv target_commits(Project *project, const char *revision, const CommitSampling *sampling,
                      GError **error);
 
-/* The two sides as they were typed, old and new. Any may be NULL. */
+/* One side of a pairing as the command line names it. Both members may be NULL. */
 typedef struct {
-    const char *revisions[2];
-    char *folders[2];
-} Sides;
+    const char *revision;
+    const char *folder; /* of a prebuilt tree */
+} SideArguments;
 
-/* By default the new side is the working tree, and the old is where that left the main branch.
- * An old side that cannot be found is an absence. */
-bool target_pair(Project *project, const Sides *sides, const Observer *observer, Target *base,
-                 Target *head, GError **error);
+/* Fills in the target of the new side, which is by default the working tree. */
+bool target_for_new_side(Project *project, const SideArguments *arguments, Target *target,
+                         GError **error);
+
+/* Fills in the target of the old side. By default it is the commit where the new side left the main
+ * branch, or the parent of a new side that is on the main branch.
+ *
+ * The error is ERROR_UNKNOWN_REVISION when the repository does not have that commit. A folder that
+ * does not exist, or a repository that cannot be read, is an ordinary failure. */
+bool target_for_old_side(Project *project, const SideArguments *arguments, const Target *new_side,
+                         const Observer *observer, Target *target, GError **error);

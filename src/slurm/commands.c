@@ -36,8 +36,11 @@ guint slurm_array_limit(void) {
 char *slurm_submit(const char *script, GError **error) {
     g_autofree char *folder = g_path_get_dirname(script), *name = g_path_get_basename(script);
     g_autofree char *answer = ask(folder, (char *[]){"sbatch", "--parsable", name, NULL}, error);
-    const char *line = answer && strchr(answer, '\n') ? strrchr(answer, '\n') + 1 : answer;
-    return line ? g_strndup(line, strcspn(line, ";")) : NULL;
+    if (!answer)
+        return NULL;
+    const char *last_break = strrchr(answer, '\n');
+    const char *last_line = last_break ? last_break + 1 : answer;
+    return g_strndup(last_line, strcspn(last_line, ";"));
 }
 
 GHashTable *slurm_queue(GError **error) {

@@ -1,16 +1,18 @@
-/* Slurm's own commands. */
+/* Runs Slurm's own commands: scontrol, sbatch and squeue. */
 #pragma once
 
 #include "base/common.h"
 
+/* All jobs that bstore submits have this name. */
 #define SLURM_JOB_NAME "bstore"
 
-/* The most tasks that an array may have; Slurm's default where the cluster does not say. */
+/* Returns the most tasks that one job array may have, or Slurm's default if the cluster does not
+ * say. */
 guint slurm_array_limit(void);
 
-/* Submits the script at this path from its folder, and returns the job's id. */
+/* Submits the script at this path, from the script's folder. Returns the job's id. */
 char *slurm_submit(const char *script, GError **error);
 
-/* The tasks of jobs of our name that have not ended: "JOB_INDEX" -> its state, such as "PENDING".
- */
+/* Returns the tasks of bstore's jobs that have not ended, as a table from an id such as "123_4" to
+ * a state such as "PENDING". */
 GHashTable *slurm_queue(GError **error);

@@ -1,5 +1,6 @@
 #include "slurm/spool.h"
 
+#include "base/exit_status.h"
 #include "base/text.h"
 #include "host/files.h"
 #include "host/interrupt.h"
@@ -32,33 +33,40 @@ void spool_free(Spool *spool) {
     g_free(spool);
 }
 
-static char *read_exit(const Spool *spool, const char *key) {
+/* In place of the exit status of a task that has not written one. */
+enum { NO_STATUS = -1 };
+
+static int read_exit(const Spool *spool, const char *key) {
     g_autofree char *path = path_of(spool, key, ".exit");
-    return files_read_trimmed(path);
+    g_autofree char *text = files_read_trimmed(path);
+    guint64 status = 0;
+    return text && g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT8, &status, NULL) ? (int)status
+                                                                                      : NO_STATUS;
 }
 
 /* A gate that failed, and cells that did, are results like any other. */
-static bool is_good_end(const char *status) {
-    return status && text_index((const char *[]){"0", "1", "3", NULL}, status) >= 0;
+static bool is_good_end(int status) {
+    return status == EXIT_SUCCESS || status == EXIT_REGRESSED || status == EXIT_BROKEN;
 }
 
-static char *find_cause(const SlurmTask *task, const char *log, const char *status) {
+static char *find_cause(const SlurmTask *task, const char *log, int status) {
     if (!log)
         return g_strdup("it left the queue without starting");
     if (strstr(log, "DUE TO TIME LIMIT"))
         return g_strdup("it ran out of time");
     if (task->was_stopped)
         return g_strdup("it was cancelled");
+    if (status == NO_STATUS)
+        return g_strdup("it was killed");
     g_autofree char *line = text_last_line(log);
-    return status ? g_strdup_printf("it exited with %s: %s", status, line)
-                  : g_strdup("it was killed");
+    return g_strdup_printf("it exited with %d: %s", status, line);
 }
 
 /* The queue is read before the files, so that a task that ends meanwhile is not taken for lost. */
-static void settle(SlurmTask *task, const Spool *spool, GHashTable *queue) {
-    g_autofree char *status = read_exit(spool, task->key);
+static void read_state(SlurmTask *task, const Spool *spool, GHashTable *queue) {
+    int status = read_exit(spool, task->key);
     const char *state = queue ? g_hash_table_lookup(queue, task->job) : NULL;
-    g_autofree char *log = status || !state ? files_read_trimmed(task->log) : NULL;
+    g_autofree char *log = status != NO_STATUS || !state ? files_read_trimmed(task->log) : NULL;
     task->was_stopped = log && strstr(log, " CANCELLED AT "); /* as Slurm writes there */
     if (is_good_end(status) && !task->was_stopped)
         task->state = TASK_DONE;
@@ -67,7 +75,7 @@ static void settle(SlurmTask *task, const Spool *spool, GHashTable *queue) {
     else
         task->state = TASK_FAILED;
     task->cause = task->state == TASK_FAILED ? find_cause(task, log, status) : NULL;
-    task->has_broken = task->state == TASK_DONE && g_strcmp0(status, "3") == 0;
+    task->has_broken = task->state == TASK_DONE && status == EXIT_BROKEN;
 }
 
 static int order_tasks(gconstpointer a, gconstpointer b) {
@@ -78,7 +86,7 @@ static char *key_of(const char *name) {
     return g_strndup(name, strcspn(name, "."));
 }
 
-static void add_task(Spool *spool, const char *key) {
+static void read_task(Spool *spool, const char *key) {
     g_autofree char *path = path_of(spool, key, ".task");
     g_autoptr(cJSON) note = json_read_file(path, path, NULL);
     const char *job = json_text(note, "job"), *title = json_text(note, "title");
@@ -99,15 +107,17 @@ Spool *spool_read(const Project *project, GHashTable *keys, GError **error) {
     for (char **name = names; *name; name++) {
         g_autofree char *key = key_of(*name);
         if (g_str_has_suffix(*name, ".task") && (!keys || g_hash_table_contains(keys, key)))
-            add_task(spool, key);
+            read_task(spool, key);
     }
     g_ptr_array_sort(spool->tasks, order_tasks);
     g_autoptr(GHashTable) queue = NULL;
     EACH(SlurmTask, task, spool->tasks) {
-        g_autofree char *status = read_exit(spool, task->key);
-        if (!status && !queue && !(queue = slurm_queue(error)))
-            return NULL;
-        settle(task, spool, queue);
+        if (!queue && read_exit(spool, task->key) == NO_STATUS) {
+            queue = slurm_queue(error);
+            if (!queue)
+                return NULL;
+        }
+        read_state(task, spool, queue);
         spool->counts[task->state]++;
     }
     return g_steal_pointer(&spool);
@@ -118,8 +128,15 @@ Spool *spool_await(const Project *project, GHashTable *keys, const Observer *obs
     guint said[TASK_STATE_COUNT] = {0};
     for (int pause = FIRST_PAUSE_MS;; pause = MIN(pause + pause / 8, LONGEST_PAUSE_MS)) {
         g_autoptr(Spool) spool = spool_read(project, keys, error);
-        const guint *counts = spool ? spool->counts : NULL;
-        if (!counts || counts[TASK_PENDING] + counts[TASK_RUNNING] == 0 || interrupt_requested())
+        if (!spool)
+            return NULL;
+        if (interrupt_requested()) {
+            error_set(error,
+                      "interrupted; the tasks go on, and `bstore collect` adds their results");
+            return NULL;
+        }
+        const guint *counts = spool->counts;
+        if (counts[TASK_PENDING] + counts[TASK_RUNNING] == 0)
             return g_steal_pointer(&spool);
         if (memcmp(said, counts, sizeof said) != 0)
             observer->say("Tasks: %u done, %u failed, %u running, %u pending", counts[TASK_DONE],
@@ -134,8 +151,7 @@ GHashTable *spool_covered(const Spool *spool) {
     g_auto(GStrv) names = files_list(spool->folder);
     for (char **name = names; *name; name++) {
         g_autofree char *key = key_of(*name);
-        g_autofree char *status = g_str_has_suffix(*name, ".exit") ? read_exit(spool, key) : NULL;
-        if (is_good_end(status))
+        if (g_str_has_suffix(*name, ".exit") && is_good_end(read_exit(spool, key)))
             g_hash_table_add(keys, g_steal_pointer(&key));
     }
     EACH(const SlurmTask, task, spool->tasks)
@@ -157,8 +173,8 @@ void spool_forget(const Spool *spool, const char *key) {
     remove_file(spool, key, ".jsonl");
 }
 
-bool spool_note(const Spool *spool, const char *key, const char *title, const char *job,
-                GError **error) {
+bool spool_add_task(const Spool *spool, const char *key, const char *title, const char *job,
+                    GError **error) {
     g_autoptr(cJSON) note = json_new_document();
     json_put_text(note, "title", title);
     json_put_text(note, "job", job);
@@ -166,26 +182,34 @@ bool spool_note(const Spool *spool, const char *key, const char *title, const ch
     return files_write(path, text, error);
 }
 
+static bool collect_task(const Spool *spool, const SlurmTask *task, Project *project,
+                         const Observer *observer, Imported *imported, GError **error) {
+    g_autofree char *receipts = path_of(spool, task->key, ".jsonl");
+    bool has_runs = !task->was_stopped && g_file_test(receipts, G_FILE_TEST_EXISTS);
+    guint refused_before = imported->refused;
+    if (has_runs && !import_paths(project, (char *[]){receipts, NULL}, NULL, &(ImportOverrides){0},
+                                  observer, imported, error))
+        return false;
+    if (imported->refused > refused_before)
+        return true; /* the files stay, so that nothing is lost */
+
+    /* Where the store got no run, only the exit status shows that the task need not run again. */
+    if (task->state == TASK_DONE && has_runs)
+        spool_forget(spool, task->key);
+    else if (task->state == TASK_DONE)
+        remove_file(spool, task->key, ".task");
+    if (task->state == TASK_DONE && !task->has_broken)
+        g_unlink(task->log);
+    g_unlink(receipts);
+    return true;
+}
+
 bool spool_collect(const Spool *spool, Project *project, const Observer *observer,
                    Imported *imported, GError **error) {
     EACH(const SlurmTask, task, spool->tasks) {
-        g_autofree char *receipts = path_of(spool, task->key, ".jsonl");
-        bool has_runs = !task->was_stopped && g_file_test(receipts, G_FILE_TEST_EXISTS);
-        guint refused = imported->refused;
-        if (task->state < TASK_DONE)
-            continue;
-        if (has_runs && !import_paths(project, (char *[]){receipts, NULL}, NULL,
-                                      &(ImportOverrides){0}, observer, imported, error))
+        bool has_ended = task->state == TASK_DONE || task->state == TASK_FAILED;
+        if (has_ended && !collect_task(spool, task, project, observer, imported, error))
             return false;
-        if (imported->refused > refused)
-            continue;
-        if (task->state == TASK_DONE && has_runs)
-            spool_forget(spool, task->key);
-        else if (task->state == TASK_DONE)
-            remove_file(spool, task->key, ".task");
-        if (task->state == TASK_DONE && !task->has_broken)
-            g_unlink(task->log);
-        g_unlink(receipts);
     }
     return true;
 }

@@ -1,8 +1,12 @@
-/* The folder through which Slurm's tasks report. A task has a key, and these files:
+/* The spool is the folder .bstore/spool, through which Slurm's tasks report. Tasks never write to
+ * the store, since file locks are unreliable on a cluster's file systems. Each task has a key, and
+ * up to four files:
+ *
  *   KEY.task       its title and Slurm's id for it, from its submission until it is collected
  *   KEY.jsonl      its receipts
- *   KEY.exit       its exit status, which stays where it ended well with nothing to measure
- *   JOB_INDEX.log  what it printed */
+ *   KEY.exit       its exit status; this stays if the task ended well with nothing to measure
+ *   JOB_INDEX.log  what it printed
+ */
 #pragma once
 
 #include "manage/import.h"
@@ -11,39 +15,46 @@ typedef enum { TASK_PENDING, TASK_RUNNING, TASK_DONE, TASK_FAILED } TaskState;
 enum { TASK_STATE_COUNT = TASK_FAILED + 1 };
 extern const char *const TASK_STATE_NAMES[];
 
+/* A task that has been submitted, and not yet collected. */
 typedef struct {
-    char *key, *title, *job;
-    char *log; /* a path, which need not exist */
+    char *key, *title;
+    char *job; /* Slurm's id for it, such as "123_4" */
+    char *log; /* the path of its log, which need not exist */
     TaskState state;
-    char *cause;      /* of a failure */
-    bool has_broken;  /* it is done, and a cell or a build failed in it */
-    bool was_stopped; /* by Slurm, whose signal may have failed a cell: its results do not count */
+    char *cause;      /* why it failed, or NULL */
+    bool has_broken;  /* it is done, but a cell or a build failed in it */
+    bool was_stopped; /* by Slurm, whose signal may have failed a cell, so its results do not count
+                       */
 } SlurmTask;
 
 typedef struct {
     char *folder;
-    GPtrArray *tasks; /* SlurmTask, in the order of their jobs */
+    GPtrArray *tasks; /* SlurmTask, in the order of their ids */
     guint counts[TASK_STATE_COUNT];
 } Spool;
 
-/* Of the tasks with these keys, or with NULL of all. It asks Slurm about those that have not
- * reported. */
+/* Reads the state of the tasks whose keys are in the set, or with NULL of all tasks. It asks Slurm
+ * only if some task has not reported yet. */
 Spool *spool_read(const Project *project, GHashTable *keys, GError **error);
 void spool_free(Spool *spool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spool, spool_free)
 
-/* The same once no task is pending or running, or an interrupt has come. */
+/* Reads the spool again and again, until none of those tasks is pending or running. An interrupt is
+ * an error. */
 Spool *spool_await(const Project *project, GHashTable *keys, const Observer *observer,
                    GError **error);
 
-/* The keys of the tasks that need not be submitted again. */
+/* Returns the set of the keys of the tasks that need not be submitted again. */
 GHashTable *spool_covered(const Spool *spool);
 
-/* Clears what an earlier try left; and notes a submission. */
+/* Removes what an earlier try of a task has left. */
 void spool_forget(const Spool *spool, const char *key);
-bool spool_note(const Spool *spool, const char *key, const char *title, const char *job,
-                GError **error);
 
-/* Imports the receipts of the tasks that have ended, and removes what has served. */
+/* Records that a task has been submitted, and has this id. */
+bool spool_add_task(const Spool *spool, const char *key, const char *title, const char *job,
+                    GError **error);
+
+/* Imports the receipts of the tasks that have ended, and adds to `imported`. It removes the files
+ * that are no longer needed, but leaves the logs of tasks in which something failed. */
 bool spool_collect(const Spool *spool, Project *project, const Observer *observer,
                    Imported *imported, GError **error);

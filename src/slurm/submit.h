@@ -1,30 +1,37 @@
-/* A run or a pairing as tasks for Slurm, and the scripts that carry them out. */
+/* Splits a run or a pairing into tasks for Slurm, and submits those that are still missing. */
 #pragma once
 
-#include "measure/invocation.h"
+#include "project/filter.h"
 #include "slurm/spool.h"
+
+/* What every task of a submission is to do. */
+typedef struct {
+    const Filter *filter; /* its machine and environments are passed on from here */
+    GStrv options;        /* the rest of bstore's options, each as one word such as "--rounds=3" */
+} TaskRequest;
 
 typedef struct {
     Project *project;
     Spool *spool;
-    GPtrArray *tasks; /* private: those that are missing */
-    guint present;    /* recorded, queued, or waiting to be collected */
-    GHashTable *keys; /* of both kinds */
+    GPtrArray *tasks; /* NewTask: those that are missing */
+    guint present;    /* how many others are recorded, queued, or waiting to be collected */
+    GHashTable *keys; /* the set of the keys of all tasks, missing or not */
 } SlurmSubmission;
 
-/* A task for each commit, environment and shard. `python` may be NULL. */
-SlurmSubmission *submission_for_run(Project *project, const MeasureRequest *request,
-                                    const char *python, char *const *hashes, GError **error);
+/* Plans a task of `bstore run` for each commit, environment and shard. Like the next function, it
+ * refuses to name the cluster after the submitting host, unless the config does so. */
+SlurmSubmission *submission_for_run(Project *project, const TaskRequest *request,
+                                    char *const *hashes, GError **error);
 
-/* One task, which measures both commits. */
-SlurmSubmission *submission_for_pair(Project *project, const MeasureRequest *request,
-                                     const char *python, char *const hashes[2],
-                                     bool skip_if_no_baseline, GError **error);
+/* Plans one task of `bstore continuous`, which measures both commits. */
+SlurmSubmission *submission_for_pair(Project *project, const TaskRequest *request,
+                                     const char *old_hash, const char *new_hash, GError **error);
 
 void submission_free(SlurmSubmission *submission);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SlurmSubmission, submission_free)
 
-/* One for each array that the cluster's limit makes of it. */
+/* Returns the batch scripts, one for each job array. The cluster limits the size of an array. */
 GStrv submission_scripts(const SlurmSubmission *submission, GError **error);
 
+/* Submits those scripts, and records each task in the spool. */
 bool submission_submit(const SlurmSubmission *submission, const Observer *observer, GError **error);

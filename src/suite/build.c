@@ -1,6 +1,7 @@
 #include "suite/build.h"
 
 #include "host/interrupt.h"
+#include "kinds/kinds.h"
 #include "suite/checkout.h"
 
 static bool make_suite(Build *build, const Target *target, const Observer *observer,
@@ -8,19 +9,22 @@ static bool make_suite(Build *build, const Target *target, const Observer *obser
     const char *environment = build->suite->environment->name;
     g_autofree char *title =
         build->title ? g_strdup_printf("%s, %s", build->title, environment) : g_strdup(environment);
-    return (!build->was_built || suite_build(build->suite, title, observer, error)) &&
-           suite_list(build->suite, target->is_past, observer, error);
+    if (build->was_built && !suite_build(build->suite, title, observer, error))
+        return false;
+    return suite_list(build->suite, target->is_past, observer, error);
 }
 
-/* What goes wrong with the revision's own files is its failure, and no error. */
-static bool make_apart(Build *build, Project *project, const Target *target,
-                       const Environment *environment, const Observer *observer, GError **error) {
-    if (config_lacks_install(project->config))
+static bool build_in_worktree(Build *build, Project *project, const Target *target,
+                              const Environment *environment, const Observer *observer,
+                              GError **error) {
+    if (entries_lack_install(project->config))
         return error_set(error,
                          "%s has no \"build\" lines that would install a revision for its Python "
                          "suite. Add them in " CONFIG_NAME
                          ", or install one yourself and use: bstore run --commit REV",
                          project->config->origin);
+    build->title = target->name ? commit_abbreviate(target->name) : g_strdup("the working tree");
+
     build->cache_dir = checkout_claim(project, target, environment, error);
     if (!build->cache_dir)
         return false;
@@ -28,8 +32,10 @@ static bool make_apart(Build *build, Project *project, const Target *target,
     build->suite = suite_new(project->config, environment, directory);
     g_autoptr(GError) cause = NULL;
     if (!make_suite(build, target, observer, &cause)) {
+        if (interrupt_requested())
+            return error_set(error, "interrupted");
         build->failure = g_utf8_make_valid(cause->message, -1);
-        return !interrupt_requested() || error_set(error, "interrupted");
+        return true;
     }
     cache_dir_keep(build->cache_dir);
     checkout_link_inputs(build->suite);
@@ -46,6 +52,21 @@ static void warn_of_other_commit(Project *project, const char *commit, const Obs
                        head, named, named);
 }
 
+/* For the user's checkout, or a folder that is built already. */
+static bool build_in_place(Build *build, Project *project, const Target *target,
+                           const Environment *environment, const Observer *observer,
+                           GError **error) {
+    if (build->was_built && *environment->build && target->name)
+        warn_of_other_commit(project, build->source_revision.commit, observer);
+    build->suite = suite_new(project->config, environment,
+                             target->folder ? target->folder : project->config->directory);
+    if (make_suite(build, target, observer, error))
+        return true;
+    if (target->folder)
+        g_prefix_error(error, "in %s: ", target->folder);
+    return false;
+}
+
 Build *build_make(Project *project, const Target *target, const Environment *environment,
                   bool no_build, const Observer *observer, GError **error) {
     g_autoptr(Build) build = g_new0(Build, 1);
@@ -54,22 +75,11 @@ Build *build_make(Project *project, const Target *target, const Environment *env
         !source_revision_resolve(&build->source_revision, project, target, observer, error))
         return NULL;
 
-    bool is_made = false;
-    if (target->kind == TARGET_COMMIT || target->kind == TARGET_COPY) {
-        build->title =
-            target->name ? commit_abbreviate(target->name) : g_strdup("the working tree");
-        build->was_built = true;
-        is_made = make_apart(build, project, target, environment, observer, error);
-    } else {
-        build->was_built = !no_build && !target->folder;
-        if (build->was_built && *environment->build && target->name)
-            warn_of_other_commit(project, build->source_revision.commit, observer);
-        build->suite = suite_new(project->config, environment,
-                                 target->folder ? target->folder : project->config->directory);
-        is_made = make_suite(build, target, observer, error);
-        if (!is_made && target->folder)
-            g_prefix_error(error, "in %s: ", target->folder);
-    }
+    bool needs_worktree = target->kind == TARGET_COMMIT || target->kind == TARGET_COPY;
+    build->was_built = needs_worktree || (target->kind == TARGET_CHECKOUT && !no_build);
+    bool is_made = needs_worktree
+                       ? build_in_worktree(build, project, target, environment, observer, error)
+                       : build_in_place(build, project, target, environment, observer, error);
     return is_made ? g_steal_pointer(&build) : NULL;
 }
 

@@ -1,21 +1,26 @@
-/* A target in one environment, ready to be measured: checked out, built and listed. */
+/* A build is a target in one environment, made ready to be measured: checked out, built, and with
+ * its benchmarks listed. */
 #pragma once
 
 #include "host/dir_cache.h"
 #include "project/source_revision.h"
+#include "project/target.h"
 #include "suite/suite.h"
 
 typedef struct {
-    SourceRevision source_revision; /* empty when the project's store is not open */
+    SourceRevision
+        source_revision; /* what to record results under; empty when nothing is recorded */
     Suite *suite;
-    char *title;        /* for messages: the revision, where it is not the checkout's */
-    bool was_built;     /* by bstore, just now */
-    char *failure;      /* why a revision in a worktree cannot be measured, or NULL */
-    GHashTable *hashes; /* for provenance_describe() */
-    CacheDir *cache_dir;
+    char *title; /* the revision, for messages; NULL for the checkout and for a prebuilt folder */
+    bool was_built;      /* bstore has just run the build lines */
+    char *failure;       /* why a revision in a worktree cannot be measured, or NULL */
+    GHashTable *hashes;  /* the cache for provenance_describe() */
+    CacheDir *cache_dir; /* the worktree, which is ours until the build is freed; or NULL */
 } Build;
 
-/* `no_build` is heeded for the checkout alone. */
+/* Makes a build. A revision in a worktree that does not build is no error, since that is worth
+ * recording: the build then has its `failure`. `no_build` applies to the checkout alone. Results
+ * will be recorded if the project's store is open. */
 Build *build_make(Project *project, const Target *target, const Environment *environment,
                   bool no_build, const Observer *observer, GError **error);
 void build_free(Build *build);

@@ -1,9 +1,10 @@
 #include "suite/checkout.h"
 
-#include "config/placeholders.h"
 #include "host/files.h"
 #include "host/git_tool.h"
 #include "host/worktree.h"
+#include "kinds/kind.h"
+#include "kinds/placeholders.h"
 #include "suite/provenance.h"
 
 #include <stdlib.h>
@@ -14,11 +15,12 @@
 /* For each environment: the two sides of a pair, and one to spare. */
 enum { KEPT_TREES = 3 };
 
+/* What goes into a worktree. */
 typedef struct {
-    const char *top;
+    const char *top; /* of the user's checkout */
     char *commit;
-    GStrv untracked;
-    GStrv overlay; /* from the config's folder */
+    GStrv untracked; /* as paths from the top */
+    GStrv overlay;   /* as paths from the config's folder */
 } CheckoutFiles;
 
 static void checkout_files_clear(CheckoutFiles *files) {
@@ -71,10 +73,16 @@ static bool list_files(CheckoutFiles *files, const Project *project, const Targe
     if (target->kind == TARGET_COMMIT) {
         files->commit = g_strdup(target->name);
         files->untracked = g_new0(char *, 1);
-    } else if ((files->commit = worktree_snapshot(files->top, error))) {
+    } else {
+        files->commit = worktree_snapshot(files->top, error);
+        if (!files->commit)
+            return false;
         files->untracked = list_untracked(project, files->top, error);
+        if (!files->untracked)
+            return false;
     }
-    return files->untracked && (files->overlay = list_overlay(project->config, error));
+    files->overlay = list_overlay(project->config, error);
+    return files->overlay != NULL;
 }
 
 static void add_texts(GChecksum *checksum, const char *const *texts) {
@@ -90,10 +98,10 @@ static void add_fingerprints(GChecksum *checksum, const char *folder, char *cons
     }
 }
 
-/* No build is ever brought up to date from other sources: one with a missing dependency would leave
- * another commit's code in place. */
-static char *key_of(const Config *config, const Environment *environment,
-                    const CheckoutFiles *files) {
+/* The key covers all that a build can see, so a build is never brought up to date from other
+ * sources. If it lacked a dependency, that would leave another commit's code in place. */
+static char *cache_key(const Config *config, const Environment *environment,
+                       const CheckoutFiles *files) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *flags = provenance_inherited_flags();
     add_texts(checksum, ARGUMENTS(files->commit, config->directory, environment->name, flags));
@@ -109,7 +117,8 @@ char *checkout_directory(Project *project, const CacheDir *cache_dir) {
     return g_canonicalize_filename(within, cache_dir->path);
 }
 
-/* A commit may have a link where the checkout has a folder, and nothing is written through it. */
+/* Makes the folder that is to hold `path`, and returns whether that folder lies within `tree`. A
+ * commit may have a link where the checkout has a folder, and nothing may be written through it. */
 static bool make_parent(const char *path, const char *tree) {
     g_autofree char *parent = g_path_get_dirname(path);
     if (!g_file_test(parent, G_FILE_TEST_EXISTS))
@@ -136,6 +145,12 @@ static bool lay_overlay(Project *project, const CheckoutFiles *files, const Cach
     return files_make_folder(directory, error);
 }
 
+static Checkout choose_checkout(const Project *project, const Target *target) {
+    if (target->kind == TARGET_COPY)
+        return CHECKOUT_AS_IT_STANDS;
+    return project->temp_folder ? CHECKOUT_CLONE : CHECKOUT_WORKTREE;
+}
+
 CacheDir *checkout_claim(Project *project, const Target *target, const Environment *environment,
                          GError **error) {
     const Config *config = project->config;
@@ -151,71 +166,78 @@ CacheDir *checkout_claim(Project *project, const Target *target, const Environme
     g_autofree char *cache = project->temp_folder
                                  ? g_build_filename(project->temp_folder, "trees", NULL)
                                  : g_build_filename(config->directory, STATE_FOLDER, "trees", NULL);
-    Checkout how = target->kind == TARGET_COPY ? CHECKOUT_AS_IT_STANDS
-                   : project->temp_folder      ? CHECKOUT_CLONE
-                                               : CHECKOUT_WORKTREE;
+
     if (!files_make_folder(cache, error) || !list_files(&files, project, target, error))
         return NULL;
-    g_autofree char *key = key_of(config, environment, &files);
+    g_autofree char *key = cache_key(config, environment, &files);
     g_autoptr(CacheDir) cache_dir =
         cache_dir_claim(cache, key, KEPT_TREES * config->environments->len, error);
-    bool is_ready =
-        cache_dir && worktree_check_out(files.top, files.commit, how, cache_dir->path, error) &&
-        files_copy(files.top, (const char *const *)files.untracked, cache_dir->path, error) &&
-        lay_overlay(project, &files, cache_dir, error);
-    return is_ready ? g_steal_pointer(&cache_dir) : NULL;
+    if (!cache_dir ||
+        !worktree_check_out(files.top, files.commit, choose_checkout(project, target),
+                            cache_dir->path, error) ||
+        !files_copy(files.top, (const char *const *)files.untracked, cache_dir->path, error) ||
+        !lay_overlay(project, &files, cache_dir, error))
+        return NULL;
+    return g_steal_pointer(&cache_dir);
 }
 
-static void borrow(const Suite *suite, char *const *inputs) {
+static void link_missing_inputs(const Suite *suite, char *const *inputs) {
     for (; *inputs; inputs++) {
         g_autofree char *own = g_canonicalize_filename(*inputs, suite->config->directory);
         g_autofree char *path = g_canonicalize_filename(*inputs, suite->env.directory);
-        /* Without the link, the input is reported as missing. */
-        if (!g_file_test(path, G_FILE_TEST_EXISTS) && g_file_test(own, G_FILE_TEST_EXISTS) &&
-            make_parent(path, suite->env.directory) && symlink(own, path) != 0)
-            return;
+        bool is_needed =
+            !g_file_test(path, G_FILE_TEST_EXISTS) && g_file_test(own, G_FILE_TEST_EXISTS);
+        if (!is_needed || !make_parent(path, suite->env.directory))
+            continue;
+        if (symlink(own, path) != 0)
+            return; /* the input is reported as missing when it is hashed */
     }
 }
 
 void checkout_link_inputs(const Suite *suite) {
-    EACH(const SuiteBenchmark, declared, suite->benchmarks) {
+    EACH(const SuiteBenchmark, declared, suite->list->benchmarks) {
         Benchmark *benchmark = declared->declaration->benchmark;
         for (guint i = 0; declared->entry->inputs && i < benchmark_cell_count(benchmark); i++) {
             g_autoptr(Cell) cell = cell_new(benchmark, i);
             g_auto(GStrv) inputs =
                 placeholders_fill(declared->entry->inputs, cell, suite->environment->name);
-            borrow(suite, inputs);
+            link_missing_inputs(suite, inputs);
         }
     }
 }
 
-/* The real path of the file that an argument names, or NULL. */
-static char *find_argument(const Suite *suite, const BenchmarkEntry *entry, guint index) {
-    const char *argument = (entry->program ? entry->program : entry->command)[index];
-    if (index > 0 &&
-        (*argument != '/' ||
-         (entry->inputs && g_strv_contains((const char *const *)entry->inputs, argument))))
-        return NULL;
-    g_autofree char *found =
-        index == 0 ? exec_env_find_program(&suite->env, argument) : g_strdup(argument);
+/* Returns the real path of the program that the suite would start as `name`, or NULL. */
+static char *real_program(const Suite *suite, const char *name) {
+    g_autofree char *found = exec_env_find_program(&suite->env, name);
     return found ? realpath(found, NULL) : NULL;
+}
+
+/* Returns the real path of the file that a word of an entry's command may run, or NULL. Of the
+ * arguments, only absolute paths can lead out of the worktree, and declared inputs are data. */
+static char *file_run_by(const Suite *suite, const BenchmarkEntry *entry, guint index) {
+    const char *word = entry->arguments[index];
+    if (index == 0)
+        return strchr(word, '/') ? real_program(suite, word) : NULL;
+    bool is_input = entry->inputs && g_strv_contains((const char *const *)entry->inputs, word);
+    return g_path_is_absolute(word) && !is_input ? realpath(word, NULL) : NULL;
 }
 
 bool checkout_check_programs(Project *project, const CacheDir *cache_dir, const Suite *suite,
                              GError **error) {
+    const char *checkout = repository_top(project->repository);
     g_autofree char *tree = realpath(cache_dir->path, NULL);
     EACH(const BenchmarkEntry, entry, suite->config->entries) {
-        char **argv = entry->program ? entry->program : entry->command;
-        /* A virtual environment often lies in the checkout, and the build installs each revision
-         * there. */
-        for (guint i = 0; entry->kind != ENTRY_PYTHON && argv[i]; i++) {
-            g_autofree char *real = strchr(argv[i], '/') ? find_argument(suite, entry, i) : NULL;
-            if (real && tree && files_is_within(real, repository_top(project->repository)) &&
-                !files_is_within(real, tree))
+        /* An interpreter's virtual environment often lies in the checkout, and the build installs
+         * each revision there. */
+        if (entry_is_interpreted(entry))
+            continue;
+        for (guint i = 0; entry->arguments[i]; i++) {
+            g_autofree char *file = file_run_by(suite, entry, i);
+            if (file && tree && files_is_within(file, checkout) && !files_is_within(file, tree))
                 return error_set(error,
                                  "%s:%d: %s is a file of your checkout, not of the revision being "
                                  "measured; give its path from the config's folder%s",
-                                 suite->config->origin, entry->line, argv[i],
+                                 suite->config->origin, entry->line, entry->arguments[i],
                                  i > 0 ? ", or list it in \"inputs\"" : "");
         }
     }
@@ -224,7 +246,8 @@ bool checkout_check_programs(Project *project, const CacheDir *cache_dir, const 
 
 bool checkout_check_unchanged(const Suite *suite, gint64 since, GError **error) {
     EACH(const BenchmarkEntry, entry, suite->config->entries) {
-        g_autofree char *real = find_argument(suite, entry, 0);
+        g_auto(GStrv) command = entry_command(entry);
+        g_autofree char *real = real_program(suite, command[0]);
         struct stat file;
         if (real && stat(real, &file) == 0 &&
             file.st_ctim.tv_sec * G_USEC_PER_SEC + file.st_ctim.tv_nsec / 1000 > since)

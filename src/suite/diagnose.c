@@ -1,7 +1,7 @@
 #include "suite/diagnose.h"
 
 #include "base/text.h"
-#include "config/placeholders.h"
+#include "kinds/placeholders.h"
 
 enum { MOST_SUGGESTED = 1000 };
 
@@ -22,9 +22,8 @@ static void add_missing(FileSearch *search, const BenchmarkEntry *entry, const c
 static void find_program(FileSearch *search, const BenchmarkEntry *entry, GStrv command,
                          const Cell *cell) {
     const Suite *suite = search->suite;
-    g_auto(GStrv) argv =
-        command ? placeholders_fill(command, cell, suite->environment->name) : NULL;
-    if (!argv || !g_hash_table_add(search->seen, g_strdup(argv[0])))
+    g_auto(GStrv) argv = placeholders_fill(command, cell, suite->environment->name);
+    if (!argv[0] || !g_hash_table_add(search->seen, g_strdup(argv[0])))
         return;
     g_autofree char *path = exec_env_find_program(&suite->env, argv[0]);
     if (!path)
@@ -33,9 +32,8 @@ static void find_program(FileSearch *search, const BenchmarkEntry *entry, GStrv 
 
 static void find_inputs(FileSearch *search, const BenchmarkEntry *entry, const Cell *cell) {
     const Suite *suite = search->suite;
-    g_auto(GStrv) inputs =
-        entry->inputs ? placeholders_fill(entry->inputs, cell, suite->environment->name) : NULL;
-    for (char **input = inputs; input && *input; input++) {
+    g_auto(GStrv) inputs = placeholders_fill(entry->inputs, cell, suite->environment->name);
+    for (char **input = inputs; *input; input++) {
         g_autofree char *path = g_canonicalize_filename(*input, suite->env.directory);
         if (g_hash_table_add(search->seen, g_strdup(path)) &&
             !g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -47,16 +45,18 @@ GStrv suite_problems(const Suite *suite) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GStrvBuilder) problems = g_strv_builder_new();
     FileSearch search = {.suite = suite, .seen = seen, .problems = problems};
-    EACH(const Result, failure, suite->unlisted) {
+    EACH(const Result, failure, suite->list->unlisted) {
         g_autofree char *problem =
             g_strdup_printf("%s: %s", failure->cell->benchmark->name, failure->reason);
         g_strv_builder_add(problems, problem);
     }
-    EACH(const SuiteBenchmark, declared, suite->benchmarks) {
+    EACH(const SuiteBenchmark, declared, suite->list->benchmarks) {
         Benchmark *benchmark = declared->declaration->benchmark;
         for (guint i = 0; i < benchmark_cell_count(benchmark); i++) {
             g_autoptr(Cell) cell = cell_new(benchmark, i);
-            find_program(&search, declared->entry, declared->entry->command, cell);
+            /* A program that declares its own benchmarks was found when it was asked for them. */
+            if (declared->entry->declaration)
+                find_program(&search, declared->entry, declared->entry->arguments, cell);
             find_program(&search, declared->entry, declared->entry->check, cell);
             find_inputs(&search, declared->entry, cell);
         }
@@ -75,7 +75,7 @@ static char *explain_unknown(const char *option, const char *given, const char *
     return g_strdup_printf("%s %s names none; %s", option, given, suggestion);
 }
 
-/* NULL when some benchmark has that value on that axis. */
+/* Explains a --param NAME=VALUE. Returns NULL when some benchmark has that value on that axis. */
 static char *explain_param(const GPtrArray *benchmarks, const char *param) {
     g_auto(GStrv) halves = g_strsplit(param, "=", 2);
     g_autoptr(GPtrArray) axes = g_ptr_array_new_null_terminated(1, NULL, TRUE);
@@ -83,9 +83,11 @@ static char *explain_param(const GPtrArray *benchmarks, const char *param) {
     EACH(const Benchmark, benchmark, benchmarks) {
         EACH(const Axis, axis, benchmark->axes) {
             add_candidate(axes, axis->name);
-            if (g_str_equal(axis->name, halves[0]) && axis_find_value(axis, halves[1]) >= 0)
+            if (!g_str_equal(axis->name, halves[0]))
+                continue;
+            if (axis_find_value(axis, halves[1]) >= 0)
                 return NULL;
-            for (char **value = axis->values; g_str_equal(axis->name, halves[0]) && *value; value++)
+            for (char **value = axis->values; *value; value++)
                 add_candidate(values, *value);
         }
     }
@@ -96,7 +98,7 @@ static char *explain_param(const GPtrArray *benchmarks, const char *param) {
 char *suite_explain_no_match(const Suite *suite, const Filter *filter) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    EACH(const SuiteBenchmark, declared, suite->benchmarks) {
+    EACH(const SuiteBenchmark, declared, suite->list->benchmarks) {
         Benchmark *benchmark = declared->declaration->benchmark;
         add_candidate(names, benchmark->name);
         if (filter_benchmark(filter, benchmark))

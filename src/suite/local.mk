@@ -1,6 +1,7 @@
 libcore_a_SOURCES += \
 	%D%/build.c %D%/build.h \
 	%D%/checkout.c %D%/checkout.h \
+	%D%/device_wait.c %D%/device_wait.h \
 	%D%/diagnose.c %D%/diagnose.h \
 	%D%/plan.c %D%/plan.h \
 	%D%/provenance.c %D%/provenance.h \

@@ -59,49 +59,63 @@ static char *memory_skip_reason(const CellRequirements *requirements, const Devi
     return NULL;
 }
 
+/* What planning needs to know about one check group. */
 typedef struct {
-    PlannedCell *smallest;
-    bool is_wanted; /* one of its cells passes the filter and runs */
-    guint shard;    /* from 1, once it is dealt */
+    PlannedCell *smallest; /* of the cells that the device can run */
+    bool is_wanted;        /* one of its cells passes the filter and runs */
+    guint shard;           /* from 1; 0 until it has been given one */
 } PlanGroup;
 
-/* Groups go round the shards, and stay whole, since one check serves all of a group's cells. */
+/* Groups go to the shards round-robin. They stay whole, since one check serves all their cells. */
 static bool is_in_shard(Plan *plan, PlanGroup *group, Shard shard) {
-    if (group->shard == 0)
-        group->shard = plan->dealt++ % MAX(shard.count, 1) + 1;
+    if (group->shard == 0) {
+        group->shard = plan->groups_in_all_shards % MAX(shard.count, 1) + 1;
+        plan->groups_in_all_shards++;
+    }
     return shard.count == 0 || group->shard == shard.number;
 }
 
-static void plan_benchmark(Plan *plan, const SuiteBenchmark *declared, const Device *device,
-                           double fraction, const Filter *filter) {
+/* Returns all cells of a benchmark, cheapest first. The array does not free them. */
+static GPtrArray *list_cells(const SuiteBenchmark *declared, const Filter *filter) {
     Benchmark *benchmark = declared->declaration->benchmark;
     guint count = benchmark_cell_count(benchmark);
-    g_autoptr(GPtrArray) cells = g_ptr_array_sized_new(count);
+    GPtrArray *cells = g_ptr_array_sized_new(count);
     for (guint i = 0; i < count; i++) {
         PlannedCell *planned = g_new(PlannedCell, 1);
-        *planned = (PlannedCell){.declared = declared,
-                                 .cell = cell_new(benchmark, i),
-                                 .requirements = &declared->declaration->requirements[i]};
+        *planned = (PlannedCell){
+            .declared = declared,
+            .cell = cell_new(benchmark, i),
+            .requirements = &declared->declaration->requirements[i],
+        };
         planned->check_only = !filter_cell(filter, planned->cell, planned->requirements->smoke);
         g_ptr_array_add(cells, planned);
     }
     g_ptr_array_sort(cells, cheapest_first);
+    return cells;
+}
 
-    g_autofree PlanGroup *groups = g_new0(PlanGroup, count);
-    bool has_sizes = benchmark_has_size_axes(benchmark), is_first = true;
+static void plan_benchmark(Plan *plan, const SuiteBenchmark *declared, const Device *device,
+                           double fraction, const Filter *filter) {
+    g_autoptr(GPtrArray) cells = list_cells(declared, filter);
+    g_autofree PlanGroup *groups = g_new0(PlanGroup, cells->len);
+    bool has_sizes = benchmark_has_size_axes(declared->declaration->benchmark);
+    bool is_first = true;
     EACH(PlannedCell, planned, cells) {
         PlanGroup *group = &groups[combination_of(planned->cell)];
         if (planned->requirements->needs_fp64 && !device->fp64) {
             planned->skip = g_strdup("needs fp64, which this device lacks");
             continue;
         }
-        /* The smallest runs whatever it needs, so that a device too small for all fails loudly. */
-        if (has_sizes ? group->smallest != NULL : !is_first)
+        /* The smallest cell runs whatever it needs, so that a device too small for all of them
+         * fails loudly. Without size axes each cell is a group, and only the cheapest is forced. */
+        bool is_forced = has_sizes ? !group->smallest : is_first;
+        if (!is_forced)
             planned->skip = memory_skip_reason(planned->requirements, device, fraction);
         is_first = false;
+
         if (!group->smallest) {
             group->smallest = planned;
-            planned->group = plan->groups++;
+            planned->group = plan->group_count++;
         }
         planned->group = group->smallest->group;
         group->is_wanted |= !planned->check_only && !planned->skip;
@@ -109,8 +123,8 @@ static void plan_benchmark(Plan *plan, const SuiteBenchmark *declared, const Dev
 
     EACH(PlannedCell, planned, cells) {
         PlanGroup *group = &groups[combination_of(planned->cell)];
-        if ((!planned->check_only || (group->smallest == planned && group->is_wanted)) &&
-            is_in_shard(plan, group, filter->shard))
+        bool is_needed = !planned->check_only || (group->smallest == planned && group->is_wanted);
+        if (is_needed && is_in_shard(plan, group, filter->shard))
             g_ptr_array_add(plan->cells, planned);
         else
             planned_cell_free(planned);
@@ -124,7 +138,7 @@ Plan *plan_make(const GPtrArray *benchmarks, const Device *device, double memory
     EACH(const SuiteBenchmark, declared, benchmarks) {
         const Declaration *declaration = declared->declaration;
         if (filter_benchmark(filter, declaration->benchmark) &&
-            g_strv_contains((const char *const *)declaration->backends, device->backend))
+            declaration_has_backend(declaration, device->backend))
             plan_benchmark(plan, declared, device, memory_fraction, filter);
     }
     return plan;

@@ -1,27 +1,32 @@
-/* Which cells a device runs, in what order, and why it skips the others. A pure function of the
- * declarations and the device. */
+/* Decides which cells a device runs, in what order, and why it skips the others. A plan is a pure
+ * function of the declarations, the device and the filter.
+ *
+ * Cells that differ only in size form a check group. The output of the group's smallest cell is
+ * checked, and that check counts for the larger ones. */
 #pragma once
 
 #include "device/device.h"
-#include "suite/suite.h"
+#include "kinds/benchmark_list.h"
+#include "project/filter.h"
 
 typedef struct {
     const SuiteBenchmark *declared;
     Cell *cell;
     const CellRequirements *requirements;
-    /* Cells that differ in size alone form a group, and its smallest is checked for all. */
-    guint group;
+    guint group;     /* the number of its check group, from 0 */
     bool check_only; /* the filter leaves it out, but a larger cell needs its check */
     char *skip;      /* why the device does not run it, or NULL */
 } PlannedCell;
 
 typedef struct {
-    GPtrArray *cells; /* PlannedCell: benchmark by benchmark, cheapest first */
-    guint groups;
-    guint dealt; /* the groups that pass the filter, in any shard */
+    GPtrArray *cells; /* PlannedCell: benchmark by benchmark, and in each the cheapest first */
+    guint group_count;
+    guint groups_in_all_shards; /* that pass the filter, whichever shard they fall to */
 } Plan;
 
-/* Benchmarks that do not declare the device's back end have no tasks. */
+/* Plans a list of SuiteBenchmark, which must outlive the plan. A cell is skipped if it needs more
+ * than `memory_fraction` of the device's memory, a larger buffer than it can give, or fp64 that it
+ * lacks. Benchmarks that do not declare the device's back end are left out altogether. */
 Plan *plan_make(const GPtrArray *benchmarks, const Device *device, double memory_fraction,
                 const Filter *filter);
 void plan_free(Plan *plan);

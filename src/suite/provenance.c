@@ -2,33 +2,37 @@
 
 #include "base/text.h"
 #include "base/timings.h"
-#include "config/placeholders.h"
 #include "device/backend.h"
 #include "device/selector.h"
 #include "host/files.h"
 #include "host/machine.h"
+#include "kinds/kind.h"
+#include "kinds/placeholders.h"
 
 #include <string.h>
 
 /* Receipts get published, so no other variable is taken from the environment. */
-static const char *const ALLOWED_VARIABLES[] = {"OMP_NUM_THREADS",
-                                                "OMP_PLACES",
-                                                "OMP_PROC_BIND",
-                                                "OMP_SCHEDULE",
-                                                "OMP_WAIT_POLICY",
-                                                "OMP_DYNAMIC",
-                                                "GOMP_CPU_AFFINITY",
-                                                "KMP_AFFINITY",
-                                                "MKL_NUM_THREADS",
-                                                "OPENBLAS_NUM_THREADS",
-                                                "BLIS_NUM_THREADS",
-                                                "NUMBA_NUM_THREADS",
-                                                "RAYON_NUM_THREADS",
-                                                "ZE_FLAT_DEVICE_HIERARCHY",
-                                                NULL};
-static const char *const FLAG_VARIABLES[] = {"CC",        "CXX",       "FC",     "CFLAGS",
-                                             "CXXFLAGS",  "CPPFLAGS",  "FFLAGS", "LDFLAGS",
-                                             "NVCCFLAGS", "RUSTFLAGS", NULL};
+static const char *const ALLOWED_VARIABLES[] = {
+    "OMP_NUM_THREADS",
+    "OMP_PLACES",
+    "OMP_PROC_BIND",
+    "OMP_SCHEDULE",
+    "OMP_WAIT_POLICY",
+    "OMP_DYNAMIC",
+    "GOMP_CPU_AFFINITY",
+    "KMP_AFFINITY",
+    "MKL_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "BLIS_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+    "RAYON_NUM_THREADS",
+    "ZE_FLAT_DEVICE_HIERARCHY",
+    NULL,
+};
+static const char *const FLAG_VARIABLES[] = {
+    "CC",     "CXX",     "FC",        "CFLAGS",    "CXXFLAGS", "CPPFLAGS",
+    "FFLAGS", "LDFLAGS", "NVCCFLAGS", "RUSTFLAGS", NULL,
+};
 
 static void put_variables(cJSON *object, const ExecEnv *env, const char *const *names) {
     for (; *names; names++) {
@@ -61,27 +65,29 @@ char *provenance_inherited_flags(void) {
 static bool put_hash(cJSON *object, const char *name, const char *path, GHashTable *hashes,
                      GError **error) {
     char *hash = g_hash_table_lookup(hashes, path);
-    if (!hash && (hash = files_sha256(path, error)))
+    if (!hash) {
+        hash = files_sha256(path, error);
+        if (!hash)
+            return false;
         g_hash_table_insert(hashes, g_strdup(path), hash);
-    if (hash && !json_get(object, name))
+    }
+    if (!json_get(object, name))
         json_put_text(object, name, hash);
-    return hash != NULL;
+    return true;
 }
 
 static bool put_files(cJSON *provenance, const Suite *suite, const PlannedCell *planned,
                       GHashTable *hashes, GError **error) {
     const BenchmarkEntry *entry = planned->declared->entry;
     const char *environment = suite->environment->name;
-    g_auto(GStrv) argv = placeholders_fill(entry->program ? entry->program : entry->command,
-                                           planned->cell, environment);
+    g_auto(GStrv) argv = entry_command_for(entry, planned->cell, environment);
     /* A program that is missing is the failure of its cells, when they run. */
     g_autofree char *program = exec_env_find_program(&suite->env, argv[0]);
-    if (program && entry->kind != ENTRY_PYTHON)
+    if (program && !entry_is_interpreted(entry))
         put_hash(json_get(provenance, "programs"), argv[0], program, hashes, NULL);
 
-    g_auto(GStrv) inputs =
-        entry->inputs ? placeholders_fill(entry->inputs, planned->cell, environment) : NULL;
-    for (char **input = inputs; input && *input; input++) {
+    g_auto(GStrv) inputs = placeholders_fill(entry->inputs, planned->cell, environment);
+    for (char **input = inputs; *input; input++) {
         g_autofree char *path = g_canonicalize_filename(*input, suite->env.directory);
         if (!put_hash(json_get(provenance, "inputs"), *input, path, hashes, error)) {
             g_prefix_error(error, "%s:%d: correct \"inputs\", or make the file in \"build\": ",
@@ -107,8 +113,8 @@ bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *de
     put_variables(selectors, &suite->env, backend_mask_variables());
     put_variables(selectors, &suite->env, (const char *[]){ONEAPI_SELECTOR, NULL});
     put_build(provenance, suite);
-    json_put_copy(provenance, "compilers", suite->compilers);
-    json_put_copy(provenance, "packages", suite->packages);
+    json_put_copy(provenance, "compilers", suite->list->compilers);
+    json_put_copy(provenance, "packages", suite->list->packages);
     cJSON_AddObjectToObject(provenance, "programs");
     cJSON_AddObjectToObject(provenance, "inputs");
     EACH(const PlannedCell, planned, plan->cells)

@@ -1,15 +1,19 @@
-/* The circumstances of a run, and how those of two runs differ. docs/output.md lists the fields. */
+/* Records the circumstances of a run: its host, device, build, programs and inputs.
+ * docs/output.md lists the fields. */
 #pragma once
 
 #include "suite/plan.h"
+#include "suite/suite.h"
 
-/* Adds that of the host, the device and the build. `hashes` is a cache from path to SHA-256, both
- * owned, that may be shared while files stay as they are. */
+/* Adds those facts to a run's provenance. It fails when an input of a planned cell cannot be read.
+ * `hashes` caches the SHA-256 of each path, and owns its keys and values. It may be shared for as
+ * long as the files do not change. */
 bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *device,
                          const Plan *plan, GHashTable *hashes, GError **error);
 
-/* The compilers and flags that bstore's own environment sets for every build, as JSON. */
+/* Returns, as JSON, the compilers and flags that every build inherits from bstore's environment. */
 char *provenance_inherited_flags(void);
 
-/* Whether two environments set different compiler flags, and yet measured the same programs. */
+/* Whether two runs set different compiler flags and yet measured identical programs, which suggests
+ * that one of them was not rebuilt. */
 bool provenance_missed_rebuild(const cJSON *a, const cJSON *b);

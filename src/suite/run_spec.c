@@ -5,190 +5,273 @@
 #include "device/selector.h"
 #include "host/interrupt.h"
 #include "suite/checkout.h"
+#include "suite/device_wait.h"
 #include "suite/diagnose.h"
 
-static bool declares(const SuiteBenchmark *declared, const char *backend) {
-    return g_strv_contains((const char *const *)declared->declaration->backends, backend);
+/* The arguments of for_each_run_spec(), and what it has seen so far. */
+typedef struct {
+    Project *project;
+    const Selection *selection;
+    const Target *old_side, *target;
+    const Observer *observer;
+    const RunSpecCallbacks *callbacks;
+    char *machine;
+    bool has_matched;      /* some cell passed the filter, if only in another shard */
+    char *no_match_reason; /* why the first suite without such a cell had none */
+} RunSpecWalk;
+
+/* The builds of one environment. */
+typedef struct {
+    const Build *old_side; /* NULL unless two targets are paired */
+    const Build *target;
+    const Device *default_device; /* for the benchmarks that run once */
+} Builds;
+
+/* ---- Devices ---- */
+
+static bool is_named_by_any(char *const *device_patterns, const char *backend) {
+    for (char *const *pattern = device_patterns; *pattern; pattern++)
+        if (device_pattern_admits(*pattern, backend))
+            return true;
+    return false;
 }
 
-/* Those that --device may name, or without it those that the chosen benchmarks declare. */
-static GStrv backends_wanted(const GPtrArray *benchmarks, const Filter *filter,
-                             const char *default_device) {
+static bool is_needed_by_any(const Build *build, const Filter *filter, const char *backend,
+                             const char *default_backend) {
+    if (!build)
+        return false;
+    EACH(const SuiteBenchmark, declared, build->suite->list->benchmarks) {
+        const Declaration *declaration = declared->declaration;
+        bool runs_there = declaration->runs_once ? g_str_equal(backend, default_backend)
+                                                 : declaration_has_backend(declaration, backend);
+        if (runs_there && filter_benchmark(filter, declaration->benchmark))
+            return true;
+    }
+    return false;
+}
+
+/* Starting a driver takes time, so only some back ends are asked for their devices: those that
+ * --device may name, or without it the CPU's and those that the chosen benchmarks need. */
+static GStrv backends_to_probe(const Builds *builds, const Filter *filter) {
+    const char *default_backend = selector_backend(&builds->target->suite->env);
     g_autoptr(GStrvBuilder) wanted = g_strv_builder_new();
     for (const char *const *backend = backend_names(); *backend; backend++) {
-        bool is_wanted = !filter->devices && g_str_equal(*backend, BACKEND_CPU);
-        for (char **pattern = filter->devices; pattern && *pattern; pattern++)
-            is_wanted |= device_pattern_admits(*pattern, *backend);
-        EACH(const SuiteBenchmark, declared, benchmarks)
-            is_wanted |= !filter->devices &&
-                         (declared->declaration->runs_once ? g_str_equal(*backend, default_device)
-                                                           : declares(declared, *backend)) &&
-                         filter_benchmark(filter, declared->declaration->benchmark);
+        bool is_wanted = false;
+        if (filter->devices)
+            is_wanted = is_named_by_any(filter->devices, *backend);
+        else
+            is_wanted = g_str_equal(*backend, BACKEND_CPU) ||
+                        is_needed_by_any(builds->old_side, filter, *backend, default_backend) ||
+                        is_needed_by_any(builds->target, filter, *backend, default_backend);
         if (is_wanted)
             g_strv_builder_add(wanted, *backend);
     }
     return g_strv_builder_end(wanted);
 }
 
-static void warn_of_missing(const Suite *suite, const Inventory *inventory, const Filter *filter,
-                            const Observer *observer) {
+/* The default device is the first that --device names. Without that option, it is the first of the
+ * back end that a selector variable points to, or else the CPU. */
+static bool find_default_device(Builds *builds, const GPtrArray *devices, const Filter *filter,
+                                GError **error) {
+    const Suite *suite = builds->target->suite;
+    const char *backend = selector_backend(&suite->env);
+    EACH(const Device, device, devices) {
+        if (filter->devices || g_str_equal(device->backend, backend)) {
+            builds->default_device = device;
+            return true;
+        }
+    }
+    EACH(const SuiteBenchmark, declared, suite->list->benchmarks) {
+        const Declaration *declaration = declared->declaration;
+        if (declaration->runs_once && filter_benchmark(filter, declaration->benchmark))
+            return error_set(error,
+                             "a selector variable picks a %s device for %s, and `bstore devices` "
+                             "says why there is none; unset it, or use --device cpu",
+                             backend, declaration->benchmark->name);
+    }
+    return true;
+}
+
+static bool has_device_for(const Inventory *inventory, const Declaration *declaration) {
+    EACH(const Device, device, inventory->devices)
+        if (declaration_has_backend(declaration, device->backend))
+            return true;
+    return false;
+}
+
+static void warn_of_missing_devices(const RunSpecWalk *walk, const Suite *suite,
+                                    const Inventory *inventory) {
     EACH(const MissingBackend, missing, inventory->missing_backends)
         if (missing->is_broken)
-            observer->warn("%s is left out: %s", missing->backend, missing->reason);
-    EACH(const SuiteBenchmark, declared, suite->benchmarks) {
+            walk->observer->warn("%s is left out: %s", missing->backend, missing->reason);
+
+    const Filter *filter = &walk->selection->filter;
+    if (filter->devices)
+        return;
+    EACH(const SuiteBenchmark, declared, suite->list->benchmarks) {
         const Declaration *declaration = declared->declaration;
-        bool has_device = filter->devices != NULL;
-        EACH(const Device, device, inventory->devices)
-            has_device |= declares(declared, device->backend);
-        if (!has_device && filter_benchmark(filter, declaration->benchmark)) {
-            g_autofree char *backends = g_strjoinv(" or ", declaration->backends);
-            observer->warn("%s is left out: it runs on %s, and `bstore devices` says why this host "
-                           "has no such device",
-                           declaration->benchmark->name, backends);
-        }
+        if (has_device_for(inventory, declaration) ||
+            !filter_benchmark(filter, declaration->benchmark))
+            continue;
+        g_autofree char *backends = g_strjoinv(" or ", declaration->backends);
+        walk->observer->warn(
+            "%s is left out: it runs on %s, and `bstore devices` says why this host "
+            "has no such device",
+            declaration->benchmark->name, backends);
     }
 }
 
-typedef struct {
-    Project *project;
-    const Selection *selection;
-    const Target *targets[2]; /* the old side, or NULL, and the new */
-    const Observer *observer;
-    const RunSpecCallbacks *callbacks;
-    char *machine;
-    const Device *default_device; /* of the benchmarks that run once, in this environment */
-    guint specs;                  /* those of other shards among them */
-    char *no_match_reason;        /* why a suite had nothing to visit */
-} RunSpecWalk;
+/* ---- Run specs ---- */
 
-static RunSpec plan_spec(const RunSpecWalk *walk, const Build *build, const Device *device) {
-    if (!build)
-        return (RunSpec){0};
-    const Suite *suite = build->suite;
-    g_autoptr(GPtrArray) benchmarks = g_ptr_array_new();
-    EACH(SuiteBenchmark, declared, suite->benchmarks)
-        if (!declared->declaration->runs_once || device == walk->default_device)
-            g_ptr_array_add(benchmarks, declared);
-    Plan *plan =
-        plan_make(benchmarks, device, suite->config->memory_fraction, &walk->selection->filter);
-    return (RunSpec){.context = {.machine = walk->machine,
-                                 .device = device->id,
-                                 .environment = suite->environment->name},
-                     .build = build,
-                     .suite = suite,
-                     .device = device,
-                     .plan = plan,
-                     .unlisted = suite->unlisted};
+/* The specs of one device. Without an old side, `old_side` is all zeros. */
+typedef struct {
+    RunSpec old_side, target;
+} DeviceSpecs;
+
+static void device_specs_free(DeviceSpecs *specs) {
+    g_clear_pointer(&specs->old_side.plan, plan_free);
+    g_clear_pointer(&specs->target.plan, plan_free);
+    g_free(specs);
 }
 
-static void spec_clear(void *spec) {
-    g_clear_pointer(&((RunSpec *)spec)->plan, plan_free);
+static RunSpec plan_spec(const RunSpecWalk *walk, const Build *build, const Device *device,
+                         bool is_default_device) {
+    const Suite *suite = build->suite;
+    g_autoptr(GPtrArray) benchmarks = g_ptr_array_new();
+    EACH(SuiteBenchmark, declared, suite->list->benchmarks)
+        if (is_default_device || !declared->declaration->runs_once)
+            g_ptr_array_add(benchmarks, declared);
+    return (RunSpec){
+        .context = {.machine = walk->machine,
+                    .device = device->id,
+                    .environment = suite->environment->name},
+        .build = build,
+        .suite = suite,
+        .device = device,
+        .plan =
+            plan_make(benchmarks, device, suite->config->memory_fraction, &walk->selection->filter),
+        .unlisted = suite->list->unlisted,
+    };
+}
+
+static DeviceSpecs *plan_device(const RunSpecWalk *walk, const Builds *builds,
+                                const Device *device) {
+    bool is_default = device == builds->default_device;
+    DeviceSpecs *specs = g_new0(DeviceSpecs, 1);
+    specs->target = plan_spec(walk, builds->target, device, is_default);
+    if (builds->old_side) {
+        specs->old_side = plan_spec(walk, builds->old_side, device, is_default);
+        specs->target.old_side = &specs->old_side;
+    }
+    return specs;
 }
 
 static bool has_work(const RunSpec *spec) {
     return spec->plan && spec->plan->cells->len + spec->unlisted->len > 0;
 }
 
-static bool visit_devices(RunSpecWalk *walk, Build *const builds[2], const GPtrArray *devices,
+static bool visit_spec(const RunSpecWalk *walk, const RunSpec *spec, GError **error) {
+    const RunSpecCallbacks *callbacks = walk->callbacks;
+    g_autoptr(DeviceLock) lock = NULL;
+    if (callbacks->lock_holder &&
+        !device_wait_for_lock(spec->device, callbacks->lock_holder, walk->observer, &lock, error))
+        return false;
+    return callbacks->visit(spec, callbacks->data, error);
+}
+
+/* All devices are planned before the first is visited, since each run names them all. */
+static bool visit_devices(RunSpecWalk *walk, const Builds *builds, const GPtrArray *devices,
                           GError **error) {
-    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_autoptr(GPtrArray) no_results = g_ptr_array_new();
     g_autoptr(GPtrArray) ids = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    g_autoptr(GArray) specs = g_array_new(FALSE, FALSE, sizeof(RunSpec)); /* two for each device */
-    g_array_set_clear_func(specs, spec_clear);
+    g_autoptr(GPtrArray) planned =
+        g_ptr_array_new_with_free_func((GDestroyNotify)device_specs_free);
     EACH(const Device, device, devices) {
-        RunSpec sides[2] = {plan_spec(walk, builds[0], device), plan_spec(walk, builds[1], device)};
-        if (ids->len > 0)
-            sides[0].unlisted = sides[1].unlisted = none;
-        sides[0].devices = sides[1].devices = ids;
-        g_array_append_vals(specs, sides, 2);
-        if (has_work(&sides[0]) || has_work(&sides[1])) {
+        DeviceSpecs *specs = plan_device(walk, builds, device);
+        specs->old_side.device_ids = specs->target.device_ids = ids;
+        if (planned->len > 0)
+            specs->old_side.unlisted = specs->target.unlisted = no_results;
+
+        if (has_work(&specs->old_side) || has_work(&specs->target)) {
+            walk->has_matched = true;
+            g_ptr_array_add(planned, specs);
             g_ptr_array_add(ids, device->id);
         } else {
-            walk->specs += sides[1].plan->dealt > 0;
-            g_array_remove_range(specs, specs->len - 2, 2);
+            walk->has_matched |= specs->target.plan->groups_in_all_shards > 0;
+            device_specs_free(specs);
         }
     }
-    for (guint i = 1; i < specs->len; i += 2) {
-        RunSpec *spec = &g_array_index(specs, RunSpec, i);
-        spec->base = builds[0] ? spec - 1 : NULL;
-        if (!walk->callbacks->visit(spec, walk->callbacks->data, error))
+
+    EACH(const DeviceSpecs, specs, planned)
+        if (!visit_spec(walk, &specs->target, error))
             return false;
-        walk->specs++;
-    }
     return true;
 }
 
-/* The first device that --device names, or else of the back end that a selector variable does. */
-static bool find_default_device(RunSpecWalk *walk, const Suite *suite, const GPtrArray *devices,
-                                GError **error) {
-    const char *backend = selector_backend(&suite->env);
-    walk->default_device = NULL;
-    EACH(const Device, device, devices)
-        if (!walk->default_device &&
-            (walk->selection->filter.devices || g_str_equal(device->backend, backend)))
-            walk->default_device = device;
-    EACH(const SuiteBenchmark, declared, suite->benchmarks)
-        if (!walk->default_device && declared->declaration->runs_once &&
-            filter_benchmark(&walk->selection->filter, declared->declaration->benchmark))
-            return error_set(error,
-                             "a selector variable picks a %s device for %s, and `bstore devices` "
-                             "says why there is none; "
-                             "unset it, or use --device cpu",
-                             backend, declared->declaration->benchmark->name);
-    return true;
-}
-
-/* Devices are found for each environment, whose variables may choose them or their driver. */
-static bool visit_builds(RunSpecWalk *walk, Build *const builds[2], GError **error) {
+/* Devices are found anew for each environment, whose variables may choose them or their driver. */
+static bool visit_builds(RunSpecWalk *walk, Builds *builds, GError **error) {
     const Filter *filter = &walk->selection->filter;
-    const Suite *suite = builds[1]->suite;
-    g_autoptr(GPtrArray) benchmarks = g_ptr_array_new();
-    for (int side = !builds[0]; side < 2; side++)
-        g_ptr_array_extend(benchmarks, builds[side]->suite->benchmarks, NULL, NULL);
-    g_auto(GStrv) backends = backends_wanted(benchmarks, filter, selector_backend(&suite->env));
+    const Suite *suite = builds->target->suite;
+    g_auto(GStrv) backends = backends_to_probe(builds, filter);
     g_autoptr(Inventory) inventory = inventory_take((const char *const *)backends, &suite->env,
                                                     suite->config->pool_devices, error);
-    if (interrupt_requested() && inventory)
-        return error_set(error, "interrupted");
-    g_autoptr(GPtrArray) devices =
-        inventory ? inventory_choose(inventory, filter->devices, error) : NULL;
-    if (!devices || !find_default_device(walk, suite, devices, error))
+    if (!inventory)
         return false;
-    warn_of_missing(suite, inventory, filter, walk->observer);
+    if (interrupt_requested())
+        return error_set(error, "interrupted");
+    g_autoptr(GPtrArray) devices = inventory_choose(inventory, filter->devices, error);
+    if (!devices || !find_default_device(builds, devices, filter, error))
+        return false;
+
+    warn_of_missing_devices(walk, suite, inventory);
     if (!visit_devices(walk, builds, devices, error))
         return false;
-    if (walk->specs == 0 && !walk->no_match_reason)
+    if (!walk->has_matched && !walk->no_match_reason)
         walk->no_match_reason = suite_explain_no_match(suite, filter);
     return true;
+}
+
+/* ---- Environments ---- */
+
+static Build *make_build(const RunSpecWalk *walk, const Target *target,
+                         const Environment *environment, GError **error) {
+    return build_make(walk->project, target, environment, walk->selection->no_build, walk->observer,
+                      error);
+}
+
+static bool report_build_failure(const RunSpecWalk *walk, const Build *build, bool is_old_side,
+                                 const Context *context, GError **error) {
+    const RunSpecCallbacks *callbacks = walk->callbacks;
+    if (!callbacks->on_build_failed)
+        return error_set(error, "%s: %s", build->title, build->failure);
+    return callbacks->on_build_failed(build, is_old_side, context, callbacks->data, error);
 }
 
 static bool visit_environment(RunSpecWalk *walk, const Environment *environment, GError **error) {
     const RunSpecCallbacks *callbacks = walk->callbacks;
     const Context context = {
         .machine = walk->machine, .device = NO_DEVICE, .environment = environment->name};
-    if (callbacks->should_skip &&
-        callbacks->should_skip(walk->targets[1], &context, callbacks->data))
+    if (callbacks->should_skip && callbacks->should_skip(walk->target, &context, callbacks->data))
         return true;
 
-    /* The new side goes first: it is the likelier to fail, and the user waits for that. */
-    g_autoptr(Build) base = NULL;
-    g_autoptr(Build) head = NULL;
-    gint64 latest_start = 0;
-    for (int side = 1; side >= !walk->targets[0]; side--) {
-        latest_start = g_get_real_time();
-        const Build *build = *(side ? &head : &base) =
-            build_make(walk->project, walk->targets[side], environment, walk->selection->no_build,
-                       walk->observer, error);
-        if (!build)
-            return false;
-        if (build->failure)
-            return callbacks->on_build_failed
-                       ? callbacks->on_build_failed(build, side == 0, &context, callbacks->data,
-                                                    error)
-                       : error_set(error, "%s: %s", build->title, build->failure);
-    }
-    return (!base || checkout_check_unchanged(head->suite, latest_start, error)) &&
-           visit_builds(walk, (Build *[]){base, head}, error);
+    /* The new side is built first: it is the likelier to fail, and the user is waiting for that. */
+    g_autoptr(Build) target = make_build(walk, walk->target, environment, error);
+    if (!target)
+        return false;
+    if (target->failure)
+        return report_build_failure(walk, target, false, &context, error);
+    if (!walk->old_side)
+        return visit_builds(walk, &(Builds){.target = target}, error);
+
+    gint64 old_build_started = g_get_real_time();
+    g_autoptr(Build) old_side = make_build(walk, walk->old_side, environment, error);
+    if (!old_side)
+        return false;
+    if (old_side->failure)
+        return report_build_failure(walk, old_side, true, &context, error);
+    if (!checkout_check_unchanged(target->suite, old_build_started, error))
+        return false;
+    return visit_builds(walk, &(Builds){.old_side = old_side, .target = target}, error);
 }
 
 static bool visit_environments(RunSpecWalk *walk, GError **error) {
@@ -199,21 +282,25 @@ static bool visit_environments(RunSpecWalk *walk, GError **error) {
     EACH(const Environment, environment, environments)
         if (!visit_environment(walk, environment, error))
             return false;
-    return walk->specs > 0 || !walk->no_match_reason ||
-           error_set(error, "no cell matches: %s", walk->no_match_reason);
+    if (!walk->has_matched && walk->no_match_reason)
+        return error_set(error, "no cell matches: %s", walk->no_match_reason);
+    return true;
 }
 
-bool for_each_run_spec(Project *project, const Selection *selection, const Target *base,
-                       const Target *head, const Observer *observer,
+bool for_each_run_spec(Project *project, const Selection *selection, const Target *old_side,
+                       const Target *target, const Observer *observer,
                        const RunSpecCallbacks *callbacks, GError **error) {
-    g_autofree char *machine = project_machine(project, selection->filter.machine);
-    RunSpecWalk walk = {.project = project,
-                        .selection = selection,
-                        .targets = {base, head},
-                        .observer = observer,
-                        .callbacks = callbacks,
-                        .machine = machine};
+    RunSpecWalk walk = {
+        .project = project,
+        .selection = selection,
+        .old_side = old_side,
+        .target = target,
+        .observer = observer,
+        .callbacks = callbacks,
+        .machine = project_machine(project, selection->filter.machine),
+    };
     bool is_done = visit_environments(&walk, error);
+    g_free(walk.machine);
     g_free(walk.no_match_reason);
     return is_done;
 }

@@ -1,16 +1,18 @@
-/* Goes through the environments and devices that a filter leaves, and plans each pair. */
+/* A run spec is all that one run will measure: one build, on one device, with its plan. This module
+ * goes through the environments and devices that the command line selects, builds each environment,
+ * and hands each run spec to its caller. */
 #pragma once
 
 #include "suite/build.h"
 #include "suite/plan.h"
 
-/* What to build and plan. */
+/* What the command line selects to be built and planned. */
 typedef struct {
-    Filter filter; /* its machine is the name to record under, when one is given */
+    Filter filter; /* if it has a machine, that is the name to record results under */
     bool no_build;
 } Selection;
 
-/* One build in one context, ready to be measured. */
+/* It borrows everything, and is valid only during the callback that receives it. */
 typedef struct RunSpec RunSpec;
 struct RunSpec {
     Context context;
@@ -18,22 +20,35 @@ struct RunSpec {
     const Suite *suite; /* the build's */
     const Device *device;
     Plan *plan;
-    const GPtrArray *unlisted; /* the suite's, for one of its devices; empty for the others */
-    const GPtrArray *devices;  /* the ids of all that are visited in this environment */
-    const RunSpec *base;       /* the same for the old side of a pair, or NULL */
+    /* Result: the programs that could not list their benchmarks. These failures are recorded with
+     * the first device only, so for the others the array is empty. */
+    const GPtrArray *unlisted;
+    const GPtrArray *device_ids; /* of all run specs of this environment, followed by NULL */
+    const RunSpec *old_side; /* where two targets are paired, the spec of the old one; else NULL */
 };
 
+/* A callback that returns false has set the error, and ends the whole walk. */
 typedef struct {
     bool (*visit)(const RunSpec *spec, void *data, GError **error);
-    void *data;
-    /* These may be NULL. Without the second, a revision that does not build is an error. */
+
+    /* Is asked before an environment is built. The context has no device. It may be NULL. */
     bool (*should_skip)(const Target *target, const Context *context, void *data);
-    bool (*on_build_failed)(const Build *build, bool is_base, const Context *context, void *data,
-                            GError **error);
+
+    /* Is called in place of `visit` for an environment in which a revision does not build. Where it
+     * is NULL, that is an error. */
+    bool (*on_build_failed)(const Build *build, bool is_old_side, const Context *context,
+                            void *data, GError **error);
+
+    void *data;
+
+    /* Unless this is NULL, each device is locked while it is visited, after a wait for any other
+     * bstore that measures there. It is what a later one is told about us. */
+    const char *lock_holder;
 } RunSpecCallbacks;
 
-/* `base` is NULL unless two targets are paired. Environments may share their build's files, so each
- * is finished before the next is built. It is an error when the filter leaves no cell. */
-bool for_each_run_spec(Project *project, const Selection *selection, const Target *base,
-                       const Target *head, const Observer *observer,
+/* Visits each run spec of `target` that has any cell. `old_side` is NULL, unless it is to be paired
+ * with the target. Environments may share their build's files, so each is finished before the next
+ * is built. It is an error when the selection leaves no cell at all. */
+bool for_each_run_spec(Project *project, const Selection *selection, const Target *old_side,
+                       const Target *target, const Observer *observer,
                        const RunSpecCallbacks *callbacks, GError **error);

@@ -11,8 +11,8 @@ struct Worker {
     Process *process;
     double timeout;
     Round *round;
-    cJSON *sample; /* the latest reply */
-    guint64 iterations;
+    cJSON *sample;      /* the reply to the latest request for one */
+    guint64 iterations; /* of that sample */
     guint64 fixed_iterations;
 };
 
@@ -32,39 +32,43 @@ void worker_free(Worker *worker) {
 }
 
 /* Stops the worker first, so that all of its output is kept. */
-static bool give_up(Worker *worker, Status status, const char *prefix, const char *reason) {
+static Status give_up(Worker *worker, Status status, const char *reason) {
     process_finish(worker->process, 0);
-    return round_fail(worker->round, status, status == STATUS_SKIPPED ? NULL : worker->process,
-                      "%s%s", prefix, reason ? reason : "no reason was given");
+    const Process *with_output = status == STATUS_SKIPPED ? NULL : worker->process;
+    round_fail(worker->round, status, with_output, "%s", reason ? reason : "no reason was given");
+    return worker->round->status;
 }
 
-static bool refuse(Worker *worker, const char *cause) {
-    return give_up(worker, STATUS_FAILED, "it broke the worker protocol: ", cause);
+static Status fail_protocol(Worker *worker, const char *cause) {
+    g_autofree char *reason = g_strconcat("it broke the worker protocol: ", cause, NULL);
+    return give_up(worker, STATUS_FAILED, reason);
 }
 
-static bool is_type(const cJSON *message, const char *type) {
+static bool has_type(const cJSON *message, const char *type) {
     return g_strcmp0(json_text(message, "type"), type) == 0;
 }
 
-static bool take_check(Worker *worker, const cJSON *check) {
-    if (!check)
-        return true;
+static Status read_check(Worker *worker, const cJSON *check) {
     worker->round->check = cJSON_Duplicate(check, true);
     cJSON_DeleteItemFromObjectCaseSensitive(worker->round->check, "reason");
-    return json_flag(check, "passed") ||
-           give_up(worker, STATUS_INCORRECT, "", json_text(check, "reason"));
+    if (!json_flag(check, "passed"))
+        return give_up(worker, STATUS_INCORRECT, json_text(check, "reason"));
+    return STATUS_OK;
 }
 
-/* A benchmark may give up, or fail its check, in place of any answer. */
-static bool take_trouble(Worker *worker, const cJSON *message) {
-    if (is_type(message, "skipped"))
-        return give_up(worker, STATUS_SKIPPED, "", json_text(message, "reason"));
-    if (is_type(message, "failed"))
-        return give_up(worker, STATUS_FAILED, "", json_text(message, "reason"));
-    return !is_type(message, "done") || take_check(worker, json_get(message, "check"));
+/* In place of any answer, a benchmark may skip its cell, fail, or report a failed check. */
+static Status read_outcome(Worker *worker, const cJSON *message) {
+    if (has_type(message, "skipped"))
+        return give_up(worker, STATUS_SKIPPED, json_text(message, "reason"));
+    if (has_type(message, "failed"))
+        return give_up(worker, STATUS_FAILED, json_text(message, "reason"));
+    if (has_type(message, "done") && json_get(message, "check"))
+        return read_check(worker, json_get(message, "check"));
+    return STATUS_OK;
 }
 
-/* The next message, which must be of this type. `step` names what the worker is doing. */
+/* Returns the next message, which must be of this type, or NULL after failing the round. `step`
+ * says what the worker is doing, in case it times out. */
 static cJSON *receive(Worker *worker, const char *type, const char *step) {
     gsize limit = g_str_equal(type, "suite") ? LIMIT_JSON_BYTES : MESSAGE_BYTES;
     g_autoptr(GString) line = NULL;
@@ -77,12 +81,12 @@ static cJSON *receive(Worker *worker, const char *type, const char *step) {
 
     g_autofree char *text = g_utf8_make_valid(line->str, (gssize)line->len);
     g_autoptr(cJSON) message = json_parse(text, strlen(text), "", NULL);
-    if (!take_trouble(worker, message))
+    if (read_outcome(worker, message) != STATUS_OK)
         return NULL;
-    if (!is_type(message, type)) {
+    if (!has_type(message, type)) {
         g_autofree char *start = text_last_line(text);
         g_autofree char *cause = g_strdup_printf("in place of \"%s\" it sent: %s", type, start);
-        refuse(worker, cause);
+        fail_protocol(worker, cause);
         return NULL;
     }
     return g_steal_pointer(&message);
@@ -100,58 +104,64 @@ static cJSON *ask(Worker *worker, const cJSON *request, const char *type, const 
     return receive(worker, type, step);
 }
 
-static bool greet(Worker *worker) {
+static Status receive_hello(Worker *worker) {
     g_autoptr(cJSON) hello = receive(worker, "hello", "starting");
     if (!hello && process_succeeded(worker->process))
         text_replace(&worker->round->reason,
                      g_strdup("it ended without a word to bstore; a \"program\" calls "
                               "bstore_main(), and any other is timed as a \"command\""));
-    return hello && (json_number(hello, "protocol") == PROTOCOL ||
-                     refuse(worker, "it speaks another version than 1; upgrade bstore"));
+    if (hello && json_number(hello, "protocol") != PROTOCOL)
+        fail_protocol(worker, "it speaks another version than 1; upgrade bstore");
+    return worker->round->status;
 }
 
-static bool take_seconds(Worker *worker, const cJSON *message, double *seconds) {
+/* `message` is NULL when the round has failed already. */
+static Status read_timing(Worker *worker, const cJSON *message, double *seconds) {
     *seconds = json_number(message, "seconds");
-    return message && ((isfinite(*seconds) && *seconds >= 0) ||
-                       refuse(worker, "\"seconds\" must be a number that is not negative"));
+    if (message && !(isfinite(*seconds) && *seconds >= 0))
+        fail_protocol(worker, "\"seconds\" must be a number that is not negative");
+    return worker->round->status;
 }
 
 cJSON *worker_list(Worker *worker) {
+    if (receive_hello(worker) != STATUS_OK)
+        return NULL;
     g_autoptr(cJSON) request = new_request("list");
-    return greet(worker) ? ask(worker, request, "suite", "listing its benchmarks") : NULL;
+    return ask(worker, request, "suite", "listing its benchmarks");
 }
 
-bool worker_set_up(Worker *worker, bool check, const char *stages, double timeout) {
-    if (!greet(worker))
-        return false;
-    const Cell *cell = worker->round->cell;
-    g_autoptr(cJSON) request = new_request("start");
-    json_put_text(request, "benchmark", cell->benchmark->name);
-    cJSON_AddItemToObject(request, "params", cell_params_json(cell));
-    json_put_flag(request, "check", check);
-    json_put_text(request, "stages", stages);
+Status worker_set_up(Worker *worker, const WorkerSetup *setup) {
+    Round *round = worker->round;
+    if (receive_hello(worker) != STATUS_OK)
+        return round->status;
 
-    double usual = worker->timeout;
-    worker->timeout = fmax(usual, timeout);
+    g_autoptr(cJSON) request = new_request("start");
+    json_put_text(request, "benchmark", round->cell->benchmark->name);
+    cJSON_AddItemToObject(request, "params", cell_params_json(round->cell));
+    json_put_flag(request, "check", setup->check);
+    json_put_text(request, "stages", setup->stage_mode);
+    double usual_timeout = worker->timeout;
+    worker->timeout = fmax(usual_timeout, setup->timeout);
     g_autoptr(cJSON) ready = ask(worker, request, "ready", "set-up");
-    worker->timeout = usual;
+    worker->timeout = usual_timeout;
+
     double seconds = 0;
-    if (!take_seconds(worker, ready, &seconds))
-        return false;
+    if (read_timing(worker, ready, &seconds) != STATUS_OK)
+        return round->status;
     double fixed = json_number(ready, "iterations");
     worker->fixed_iterations = fixed >= 1 && fixed <= G_MAXINT ? (guint64)fixed : 0;
-    round_add(worker->round,
-              &(Metric){.name = "setup", .unit = UNIT_SECONDS, .role = ROLE_DIAGNOSTIC}, seconds);
-    return true;
+    round_add(round, &(Metric){.name = "setup", .unit = UNIT_SECONDS, .role = ROLE_DIAGNOSTIC},
+              seconds);
+    return STATUS_OK;
 }
 
-bool worker_sample(Worker *worker, guint64 iterations, double *seconds) {
+Status worker_sample(Worker *worker, guint64 iterations, double *seconds) {
     g_autoptr(cJSON) request = new_request("sample");
     json_put_number(request, "iterations", (double)iterations);
     cJSON_Delete(worker->sample);
     worker->sample = ask(worker, request, "sample", "a call");
     worker->iterations = iterations;
-    return take_seconds(worker, worker->sample, seconds);
+    return read_timing(worker, worker->sample, seconds);
 }
 
 guint64 worker_fixed_iterations(const Worker *worker) {
@@ -190,26 +200,29 @@ static void keep_remarks(Round *round, const cJSON *done) {
     round->on_host = json_flag(done, "on_host");
 }
 
-bool worker_finish(Worker *worker) {
+Status worker_finish(Worker *worker) {
+    Round *round = worker->round;
     g_autoptr(cJSON) request = new_request("finish");
     g_autoptr(cJSON) done = ask(worker, request, "done", "clean-up");
     if (!done)
-        return false;
+        return round->status;
     Wait wait = process_finish(worker->process, worker->timeout);
-    if (!process_succeeded(worker->process))
-        return round_fail_waiting(worker->round, worker->process, wait,
-                                  wait == WAIT_TIMED_OUT ? "exiting" : "after its samples it",
-                                  worker->timeout);
-    keep_remarks(worker->round, done);
-    /* It holds the set-up's inputs too, so it explains a result and is not judged. */
-    round_add(worker->round,
+    if (!process_succeeded(worker->process)) {
+        const char *awaited = wait == WAIT_TIMED_OUT ? "exiting" : "after its samples it";
+        round_fail_waiting(round, worker->process, wait, awaited, worker->timeout);
+        return round->status;
+    }
+
+    keep_remarks(round, done);
+    /* The peak includes the inputs that set-up made, so it explains a result and is not judged. */
+    round_add(round,
               &(Metric){.name = METRIC_PEAK_RSS, .unit = UNIT_BYTES, .role = ROLE_DIAGNOSTIC},
               process_report(worker->process)->peak_rss);
 
     g_autoptr(GError) cause = NULL;
+    const Reader reader = {.origin = "metrics", .error = &cause};
     const cJSON *metrics = json_get(done, "metrics");
-    return !metrics ||
-           round_add_reported(worker->round, &(Reader){.origin = "metrics", .error = &cause},
-                              metrics) ||
-           give_up(worker, STATUS_FAILED, "", cause->message);
+    if (metrics && !round_add_reported(round, &reader, metrics))
+        return give_up(worker, STATUS_FAILED, cause->message);
+    return STATUS_OK;
 }

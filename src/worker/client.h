@@ -1,36 +1,51 @@
-/* The runner's side of docs/formats.md. A function that fails says why in the worker's round. */
+/* The runner's side of the worker protocol, which docs/formats.md defines. A worker is a benchmark
+ * program that bstore starts and then asks for one sample after another.
+ *
+ * Each worker serves one round. A function that returns a Status returns that of the round: if it
+ * is not STATUS_OK, the round says why, and the worker can only be freed. */
 #pragma once
 
 #include "worker/round.h"
 
 typedef struct Worker Worker;
 
-/* `timeout` bounds each step. */
+/* Starts the program. Each later step may take `timeout` seconds. `round` must outlive the worker.
+ * If the program cannot be started, the first step fails. */
 Worker *worker_start(const char *const *argv, const ExecEnv *env, double timeout, Round *round);
+
+/* Kills the program if it still runs. */
 void worker_free(Worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
-/* The "suite" message. The worker is of no further use. */
+/* Asks for the program's benchmarks, in place of all the steps below. Returns its "suite" message,
+ * or NULL after failing the round. */
 cJSON *worker_list(Worker *worker);
 
-/* Sets up the round's cell, and adds the metric "setup". It may take `timeout`, where that is more.
- */
-bool worker_set_up(Worker *worker, bool check, const char *stages, double timeout);
+typedef struct {
+    bool check;             /* check the output after the last sample */
+    const char *stage_mode; /* "off", "aggregate" or "exact" */
+    double timeout;         /* for the set-up alone, where that is longer than the worker's */
+} WorkerSetup;
 
-/* Gives the seconds that all the iterations took. */
-bool worker_sample(Worker *worker, guint64 iterations, double *seconds);
+/* Has the worker set up the round's cell, and adds the metric "setup" to the round. */
+Status worker_set_up(Worker *worker, const WorkerSetup *setup);
 
-/* The iterations that the benchmark wants in each sample, or 0 for any. */
+/* Returns the iterations that the benchmark insists on for each sample, or 0 when any will do. */
 guint64 worker_fixed_iterations(const Worker *worker);
 
-/* The seconds that the latest sample spent once, before its iterations. */
+/* Takes one sample, and sets `*seconds` to the timed part of all its iterations. The sample joins
+ * the round only if worker_keep_sample() follows. */
+Status worker_sample(Worker *worker, guint64 iterations, double *seconds);
+
+/* Returns the seconds that the latest sample spent once, before its iterations. */
 double worker_sample_setup(const Worker *worker);
 
-/* Adds the latest sample to the round: time, device time and stages, each for one iteration. */
+/* Adds the latest sample to the round: its time, device time and stages, each for one iteration. */
 void worker_keep_sample(Worker *worker);
 
-/* See process_hold(). */
+/* Stops all of the worker's threads, or lets them go on, as process_hold() does. */
 void worker_hold(Worker *worker, bool held);
 
-/* Lets the worker clean up, and adds its check, its metrics and its peak memory. */
-bool worker_finish(Worker *worker);
+/* Lets the worker clean up and exit. Adds its check, its own metrics and its peak memory to the
+ * round. */
+Status worker_finish(Worker *worker);

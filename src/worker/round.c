@@ -40,6 +40,11 @@ Result *round_add(Round *round, const Metric *metric, double value) {
     return result;
 }
 
+void round_discard_samples(Round *round) {
+    g_ptr_array_set_size(round->results, 0);
+}
+
+/* One member of the object that round_add_reported() takes. */
 typedef struct {
     double value;
     char *unit;
@@ -89,7 +94,7 @@ bool round_add_reported(Round *round, const Reader *reader, const cJSON *metrics
     if (!reader_map(reader, metrics))
         return false;
     EACH_JSON(member, metrics) {
-        /* What a benchmark reports itself replaces what bstore measured under that name. */
+
         g_ptr_array_remove(round->results, round_find(round, member->string));
         if (!add_reported(round, reader, member))
             return false;
@@ -97,9 +102,9 @@ bool round_add_reported(Round *round, const Reader *reader, const cJSON *metrics
     return true;
 }
 
-bool round_fail(Round *round, Status status, const Process *process, const char *format, ...) {
+void round_fail(Round *round, Status status, const Process *process, const char *format, ...) {
     if (round->status != STATUS_OK)
-        return false;
+        return;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *reason = g_strdup_vprintf(format, arguments);
@@ -107,20 +112,19 @@ bool round_fail(Round *round, Status status, const Process *process, const char 
     round->status = status;
     round->reason = g_utf8_make_valid(reason, (gssize)MIN(strlen(reason), LIMIT_NAME_BYTES));
     round->output = process ? process_output(process) : NULL;
-    return false;
 }
 
-bool round_fail_waiting(Round *round, Process *process, Wait wait, const char *subject,
+void round_fail_waiting(Round *round, Process *process, Wait wait, const char *awaited,
                         double seconds) {
     process_finish(process, wait == WAIT_CLOSED ? EXIT_SECONDS : 0);
     if (wait == WAIT_TIMED_OUT) {
         g_autofree char *limit = units_format(seconds, UNIT_SECONDS);
-        return round_fail(round, STATUS_TIMEOUT, process, "%s took over its \"timeout\" of %s",
-                          subject, limit);
+        round_fail(round, STATUS_TIMEOUT, process, "%s took over its \"timeout\" of %s", awaited,
+                   limit);
+    } else if (wait == WAIT_TOO_LONG) {
+        round_fail(round, STATUS_FAILED, process, "%s sent a message that is too long", awaited);
+    } else {
+        g_autofree char *end = process_describe_end(process);
+        round_fail(round, STATUS_FAILED, process, "%s %s", awaited, end);
     }
-    if (wait == WAIT_TOO_LONG)
-        return round_fail(round, STATUS_FAILED, process, "%s sent a message that is too long",
-                          subject);
-    g_autofree char *end = process_describe_end(process);
-    return round_fail(round, STATUS_FAILED, process, "%s %s", subject, end);
 }

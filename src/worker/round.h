@@ -1,39 +1,51 @@
-/* What one process gave for a cell: values, or the reason why it gave none. */
+/* A round is one process of one cell. This module holds what that process gave: samples of each
+ * metric, or the reason why it gave none.
+ *
+ * A benchmark that fails is a result to be recorded, and not an error of bstore. The code that
+ * takes rounds therefore reports failures in the round, and not through a GError. */
 #pragma once
 
 #include "host/process.h"
 #include "model/record.h"
 
 typedef struct {
-    Cell *cell;         /* borrowed; NULL when a worker is only asked for its list */
-    GPtrArray *results; /* Result, each with the samples of this round */
+    Cell *cell;         /* borrowed; NULL when a worker is only asked for its list of benchmarks */
+    GPtrArray *results; /* Result: one for each metric, with the samples of this round */
     Status status;
-    char *reason;
+    char *reason; /* set when the status is not ok */
     char *output; /* what a process that failed had printed */
     cJSON *check; /* when one was made: "passed", and perhaps "error", "rtol" and "atol" */
-    /* What a worker said of its round. The texts are interned. */
-    GPtrArray *throttled; /* the reasons */
+
+    /* What a worker said about its round. The texts are interned. */
+    GPtrArray *throttled; /* the reasons for which the device slowed down */
     const char *note;
     bool on_host;
 } Round;
 
+/* Returns a round that is ok, and has no samples yet. */
 Round round_new(Cell *cell);
 void round_clear(Round *round);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Round, round_clear)
 
-/* NULL when the round has no sample of that metric. */
+/* Lends the result of a metric, or gives NULL when the round has no sample of it. */
 Result *round_find(const Round *round, const char *metric);
 
-/* Adds a sample, and lends the result that holds it. */
+/* Adds a sample of a metric, and lends the result that holds it. */
 Result *round_add(Round *round, const Metric *metric, double value);
 
-/* Adds metrics given as {"name": {"value": 1, "unit": "ms", "better": "lower"}}. */
+/* Discards all samples so far, such as those of a warm-up. */
+void round_discard_samples(Round *round);
+
+/* Adds the metrics that a benchmark reported, as {"name": {"value": 1, "unit": "ms"}}. Each
+ * replaces what bstore measured under that name. Bad JSON is reported through the reader. */
 bool round_add_reported(Round *round, const Reader *reader, const cJSON *metrics);
 
-/* Keeps the first trouble, with the output of `process` when there is one. Returns false. */
-bool round_fail(Round *round, Status status, const Process *process, const char *format, ...)
+/* Ends the round with a status and a reason, and keeps the output of `process`, which may be NULL.
+ * A round that has failed already keeps its first reason. */
+void round_fail(Round *round, Status status, const Process *process, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
-/* The same for a wait of `seconds` on `subject` that ended without the answer wanted. */
-bool round_fail_waiting(Round *round, Process *process, Wait wait, const char *subject,
+/* Fails the round after a wait of up to `seconds` that did not end as wanted, and stops the
+ * process. The reason starts with `awaited`, such as "set-up" or "its check". */
+void round_fail_waiting(Round *round, Process *process, Wait wait, const char *awaited,
                         double seconds);

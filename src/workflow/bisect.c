@@ -6,211 +6,213 @@
 #include <math.h>
 #include <string.h>
 
+/* So few pairs mostly tell whether a commit is good or bad, long before they give a verdict. */
 enum { BRIEF_PAIRS = 12 };
-
-typedef struct {
-    Project *project;
-    MeasureRequest request; /* whose scope is narrowed once there is a series to follow */
-    BisectResult *outcome;
-    GPtrArray *commits; /* hashes along first parents, from the commit before the range */
-    char *machine;
-    const Row *tracked_row; /* between the ends */
-} Bisection;
 
 typedef enum { BISECT_GOOD, BISECT_BAD, BISECT_UNTESTED } BisectVerdict;
 
+/* Commits are named by their index in the request's list. */
+typedef struct {
+    const BisectRequest *request;
+    BisectResult *result;
+    const Row *tracked_row; /* in the comparison of the ends; NULL until that has been made */
+} Bisection;
+
+/* ---- Comparisons ---- */
+
+static const char *hash_at(const Bisection *bisection, guint index) {
+    return bisection->request->commits->pdata[index];
+}
+
+static BisectQuery query_for(const Bisection *bisection, guint old, guint new) {
+    return (BisectQuery){
+        .old = hash_at(bisection, old),
+        .new = hash_at(bisection, new),
+        .tracked = bisection->tracked_row ? bisection->tracked_row->new : NULL,
+    };
+}
+
+static bool check_interrupt(GError **error) {
+    return !interrupt_requested() ||
+           error_set(error, "interrupted; the same command goes on from what is stored");
+}
+
 static Comparison *compare_stored(const Bisection *bisection, guint old, guint new) {
-    Filter filter = bisection->request.selection->filter;
-    filter.machine = bisection->machine;
-    return compare_recorded(bisection->project, bisection->commits->pdata[old],
-                            bisection->commits->pdata[new], &(View){.filter = &filter}, NULL);
+    const BisectSource *source = &bisection->request->source;
+    const BisectQuery query = query_for(bisection, old, new);
+    return source->compare_stored(&query, source->data);
 }
 
-static Comparison *measure_pair(const Bisection *bisection, guint old, guint new, GError **error) {
-    g_autoptr(Invocation) invocation =
-        invocation_new(bisection->project, &bisection->request, PURPOSE_FIND, error);
-    const Sides sides = {
-        .revisions = {bisection->commits->pdata[old], bisection->commits->pdata[new]}};
-    Comparison *comparison = invocation ? continuous_compare(invocation, &sides, false,
-                                                             &(View){.filter = &(Filter){0}}, error)
-                                        : NULL;
-    bisection->outcome->measured += comparison != NULL;
-    if (comparison && interrupt_requested()) {
-        g_clear_pointer(&comparison, comparison_free);
-        error_set(error, "interrupted; the same command goes on from what is stored");
-    }
-    return comparison;
+static Comparison *measure(const Bisection *bisection, guint old, guint new, guint max_pairs,
+                           GError **error) {
+    const BisectSource *source = &bisection->request->source;
+    const BisectQuery query = query_for(bisection, old, new);
+    g_autoptr(Comparison) comparison = source->measure(&query, max_pairs, source->data, error);
+    if (!comparison)
+        return NULL;
+    bisection->result->measured++;
+    return check_interrupt(error) ? g_steal_pointer(&comparison) : NULL;
 }
 
-/* Before there is a quarry, the worst regression; from then on the row of its series, if that has a
- * ratio. */
-static const Row *row_of(const Bisection *bisection, const Comparison *comparison) {
-    const Row *found = NULL;
-    for (guint i = 0; comparison && i < comparison->rows->len; i++) {
-        const Row *row = comparison->rows->pdata[i];
-        const Result *result = row_result(row);
-        GStrv metrics = bisection->request.selection->filter.metrics;
-        if (bisection->tracked_row && series_equal(result, bisection->tracked_row->new))
-            return row->judgement.ratio > 0 || row->judgement.verdict == VERDICT_REGRESSED ? row
-                                                                                           : NULL;
-        bool is_asked_for = metrics
-                                ? g_strv_contains((const char *const *)metrics, result->metric.name)
-                                : result_is_gating(result);
-        if (!bisection->tracked_row && is_asked_for &&
-            row->judgement.verdict == VERDICT_REGRESSED &&
-            (!found || row_worsening(row) > row_worsening(found)))
-            found = row;
-    }
-    return found;
+static bool has_regressed(const Row *row) {
+    return row && row->judgement.verdict == VERDICT_REGRESSED;
 }
 
-/* A commit is bad when it has more than half of the whole change. */
+/* Lends the tracked metric's row, if the comparison, which may be NULL, has a change for it. A
+ * change from zero has no ratio, but is a regression all the same. */
+static const Row *find_tracked_row(const Bisection *bisection, const Comparison *comparison) {
+    if (!comparison)
+        return NULL;
+    EACH(const Row, row, comparison->rows)
+        if (series_equal(row_result(row), bisection->tracked_row->new))
+            return row->judgement.ratio > 0 || has_regressed(row) ? row : NULL;
+    return NULL;
+}
+
+/* ---- One commit ---- */
+
 static bool is_bad(const Bisection *bisection, const Row *row) {
     return row_worsening(row) >= row_worsening(bisection->tracked_row) / 2;
 }
 
-/* Whether its interval is on one side of that half. */
+/* Whether the row's whole interval lies on one side of half the change. */
 static bool is_decisive(const Bisection *bisection, const Row *row) {
     double half = sqrt(bisection->tracked_row->judgement.ratio);
     return isnan(half) || row->judgement.low > half || row->judgement.high < half;
 }
 
-static bool is_known_unbuilt(const Bisection *bisection, guint position) {
-    g_autoptr(RevisionResults) recorded =
-        revision_results_load(bisection->project, bisection->commits->pdata[position], NULL);
-    for (guint i = 0; recorded && i < recorded->failures->len; i++) {
-        const Context *context = &((const Run *)recorded->failures->pdata[i])->context;
-        if (g_str_equal(context->machine, bisection->machine) &&
-            g_str_equal(context->environment,
-                        bisection->tracked_row->new->run->context.environment))
-            return true;
+/* Compares a commit with the start: briefly, and in full only if that leaves it in doubt. */
+static Comparison *measure_against_start(const Bisection *bisection, guint index, GError **error) {
+    const BisectSource *source = &bisection->request->source;
+    const BisectQuery query = query_for(bisection, 0, index);
+    if (source->failed_to_build(&query, source->data)) {
+        error_set(error, "it did not build before");
+        return NULL;
     }
-    return false;
+
+    guint max_pairs = bisection->request->max_pairs;
+    guint brief_pairs = max_pairs > 0 ? MIN(max_pairs, BRIEF_PAIRS) : BRIEF_PAIRS;
+    g_autoptr(Comparison) brief = measure(bisection, 0, index, brief_pairs, error);
+    const Row *row = find_tracked_row(bisection, brief);
+    if (!row || is_decisive(bisection, row) || brief_pairs == max_pairs)
+        return g_steal_pointer(&brief);
+    return measure(bisection, 0, index, max_pairs, error);
 }
 
-/* A few pairs mostly tell on which side a commit is, long before the cell's verdicts are settled.
- */
-static Comparison *measure_step(const Bisection *bisection, guint position, GError **error) {
-    MeasureSettings brief = *bisection->request.settings;
-    brief.pairs = brief.pairs > 0 ? MIN(brief.pairs, BRIEF_PAIRS) : BRIEF_PAIRS;
-    Bisection brief_bisection = *bisection;
-    brief_bisection.request.settings = &brief;
-    g_autoptr(Comparison) first = measure_pair(&brief_bisection, 0, position, error);
-    const Row *row = row_of(bisection, first);
-    return !row || is_decisive(bisection, row) || brief.pairs == bisection->request.settings->pairs
-               ? g_steal_pointer(&first)
-               : measure_pair(bisection, 0, position, error);
-}
-
-static BisectVerdict try_commit(const Bisection *bisection, guint position) {
-    const Observer *observer = bisection->request.observer;
-    g_autofree char *name = commit_abbreviate(bisection->commits->pdata[position]);
+static BisectVerdict try_commit(const Bisection *bisection, guint index) {
+    g_autoptr(Comparison) stored = compare_stored(bisection, 0, index);
+    g_autoptr(Comparison) fresh = NULL;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Comparison) stored = compare_stored(bisection, 0, position), fresh = NULL;
-    const Row *row = row_of(bisection, stored);
-    bool reuses = row && (is_decisive(bisection, row) || row->pairs > BRIEF_PAIRS);
-    bisection->outcome->reused += reuses;
-    if (!reuses && is_known_unbuilt(bisection, position))
-        error_set(&cause, "it did not build before");
-    else if (!reuses)
-        fresh = measure_step(bisection, position, &cause);
-    row = reuses ? row : row_of(bisection, fresh);
+    const Row *row = find_tracked_row(bisection, stored);
+    bool is_reused = row && (is_decisive(bisection, row) || row->pairs > BRIEF_PAIRS);
+    if (is_reused) {
+        bisection->result->reused++;
+    } else {
+        fresh = measure_against_start(bisection, index, &cause);
+        row = find_tracked_row(bisection, fresh);
+    }
+
+    const Observer *observer = bisection->request->observer;
+    g_autofree char *label = commit_abbreviate(hash_at(bisection, index));
     if (!row) {
-        g_autofree char *why =
-            g_strdup(cause ? cause->message : "the cell has no comparable value there");
-        observer->say("%s: stepped over: %.*s", name, (int)strcspn(why, "\n"), why);
+        const char *why = cause ? cause->message : "the cell has no comparable value there";
+        observer->say("%s: stepped over: %.*s", label, (int)strcspn(why, "\n"), why);
         return BISECT_UNTESTED;
     }
-    observer->say("%s: %s, at %.2f times the start%s", name,
-                  is_bad(bisection, row) ? "bad" : "good", row->judgement.ratio,
-                  reuses ? " (stored)" : "");
-    return is_bad(bisection, row) ? BISECT_BAD : BISECT_GOOD;
+    bool bad = is_bad(bisection, row);
+    observer->say("%s: %s, at %.2f times the start%s", label, bad ? "bad" : "good",
+                  row->judgement.ratio, is_reused ? " (stored)" : "");
+    return bad ? BISECT_BAD : BISECT_GOOD;
 }
 
-/* The untried commit nearest the middle; 0 when there is none. */
+/* ---- The search ---- */
+
+/* Returns the commit nearest the middle that has not been stepped over, or 0 when there is none. */
 static guint choose_next(guint good, guint bad, const bool *untested) {
     guint middle = (good + bad) / 2;
-    for (guint away = 0; away < bad - good; away++) {
-        if (middle + away > good && middle + away < bad && !untested[middle + away])
-            return middle + away;
-        if (middle > good + away && !untested[middle - away])
-            return middle - away;
+    for (guint distance = 0; distance < bad - good; distance++) {
+        guint later = middle + distance;
+        if (later > good && later < bad && !untested[later])
+            return later;
+        if (middle > good + distance && !untested[middle - distance])
+            return middle - distance;
     }
     return 0;
 }
 
+/* Both commits were judged against the start. Only a pairing of the two shows that the step between
+ * them is a regression by itself. */
 static bool confirm(const Bisection *bisection, guint good, guint bad, GError **error) {
-    BisectResult *outcome = bisection->outcome;
-    outcome->confirmation = compare_stored(bisection, good, bad);
-    outcome->row = row_of(bisection, outcome->confirmation);
-    if (outcome->row && row_is_paired(outcome->row) &&
-        outcome->row->judgement.verdict == VERDICT_REGRESSED) {
-        outcome->reused++;
+    BisectResult *result = bisection->result;
+    result->confirmation = compare_stored(bisection, good, bad);
+    result->row = find_tracked_row(bisection, result->confirmation);
+    if (has_regressed(result->row) && row_is_paired(result->row)) {
+        result->reused++;
         return true;
     }
-    g_clear_pointer(&outcome->confirmation, comparison_free);
-    outcome->confirmation = measure_pair(bisection, good, bad, error);
-    outcome->row = row_of(bisection, outcome->confirmation);
-    if (!outcome->confirmation ||
-        (outcome->row && outcome->row->judgement.verdict == VERDICT_REGRESSED))
-        return outcome->confirmation != NULL;
-    g_autofree char *name = commit_abbreviate(bisection->commits->pdata[bad]);
+
+    g_clear_pointer(&result->confirmation, comparison_free);
+    result->confirmation = measure(bisection, good, bad, bisection->request->max_pairs, error);
+    if (!result->confirmation)
+        return false;
+    result->row = find_tracked_row(bisection, result->confirmation);
+    if (has_regressed(result->row))
+        return true;
+    g_autofree char *label = commit_abbreviate(hash_at(bisection, bad));
     return error_set(error,
                      "the search ended at %s, but paired with the commit before it that is no "
                      "clear regression. The change may be gradual or the machine noisy; try a "
                      "lower --threshold or a larger --budget",
-                     name);
+                     label);
 }
 
-static bool bisect(const Bisection *bisection, GError **error) {
-    g_autofree bool *untested = g_new0(bool, bisection->commits->len);
-    guint good = 0, bad = bisection->commits->len - 1;
-    for (guint next = 0; (next = choose_next(good, bad, untested));) {
+static bool search(const Bisection *bisection, GError **error) {
+    guint count = bisection->request->commits->len;
+    g_autofree bool *untested = g_new0(bool, count);
+    guint good = 0, bad = count - 1;
+    for (guint next = choose_next(good, bad, untested); next != 0;
+         next = choose_next(good, bad, untested)) {
         BisectVerdict verdict = try_commit(bisection, next);
-        if (interrupt_requested())
-            return error_set(error, "interrupted; the same command goes on from what is stored");
-        good = verdict == BISECT_GOOD ? next : good;
-        bad = verdict == BISECT_BAD ? next : bad;
-        untested[next] = verdict == BISECT_UNTESTED;
+        if (!check_interrupt(error))
+            return false;
+        if (verdict == BISECT_GOOD)
+            good = next;
+        else if (verdict == BISECT_BAD)
+            bad = next;
+        else
+            untested[next] = true;
     }
-    bisection->outcome->untested = g_new0(char *, bad - good);
-    for (guint position = good + 1; position < bad; position++)
-        bisection->outcome->untested[position - good - 1] =
-            g_strdup(bisection->commits->pdata[position]);
+
+    g_autoptr(GStrvBuilder) between = g_strv_builder_new();
+    for (guint index = good + 1; index < bad; index++)
+        g_strv_builder_add(between, hash_at(bisection, index));
+    bisection->result->untested = g_strv_builder_end(between);
     return confirm(bisection, good, bad, error);
 }
 
-static bool track_row(Bisection *bisection, GError **error) {
-    const Result *result = bisection->tracked_row->new;
-    const Benchmark *benchmark = result->cell->benchmark;
-    const Context *context = &result->run->context;
-    g_autofree char *pattern = text_exact_pattern(benchmark->name);
-    g_autoptr(GPtrArray) benches = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
-    g_ptr_array_add(benches, config_regex(pattern, NULL));
-    g_auto(GStrv) params = g_new0(char *, benchmark->axes->len + 1);
-    for (guint axis = 0; axis < benchmark->axes->len; axis++)
-        params[axis] = g_strconcat(((const Axis *)benchmark->axes->pdata[axis])->name, "=",
-                                   cell_value(result->cell, axis), NULL);
-    const Selection selection = {.filter = {.machine = bisection->machine,
-                                            .devices = (char *[]){context->device, NULL},
-                                            .environments = (char *[]){context->environment, NULL},
-                                            .benches = benches,
-                                            .params = params}};
+/* ---- The ends ---- */
 
-    g_autofree char *cell = cell_label(result->cell), *where = context_label(context);
-    bisection->request.observer->say(
-        "Following %s, %s, with %s: %.2f times as much over %u commit%s", cell, result->metric.name,
-        where, bisection->tracked_row->judgement.ratio, bisection->outcome->commits,
-        text_plural(bisection->outcome->commits));
-    Bisection narrowed = *bisection;
-    narrowed.request.selection = &selection;
-    return bisect(&narrowed, error);
+/* Lends the row that regressed most among the metrics asked for, or gives NULL. */
+static const Row *find_worst_regression(const Comparison *comparison, GStrv metrics) {
+    if (!comparison)
+        return NULL;
+    const Row *worst = NULL;
+    EACH(const Row, row, comparison->rows) {
+        const Result *result = row_result(row);
+        bool is_asked_for = metrics
+                                ? g_strv_contains((const char *const *)metrics, result->metric.name)
+                                : result_is_gating(result);
+        if (is_asked_for && has_regressed(row) &&
+            (!worst || row_worsening(row) > row_worsening(worst)))
+            worst = row;
+    }
+    return worst;
 }
 
-static void refuse_ends(const Comparison *ends, const char *range, GError **error) {
+static void explain_no_regression(const Comparison *ends, const char *range, GError **error) {
     EACH(const Row, row, ends->rows) {
-        g_autofree char *cell = cell_label(row_result(row)->cell);
         if (row->judgement.verdict == VERDICT_BROKEN) {
+            g_autofree char *cell = cell_label(row_result(row)->cell);
             error_set(
                 error,
                 "%s has no value at the end of %s (%s); end the range at a commit where it runs",
@@ -224,55 +226,50 @@ static void refuse_ends(const Comparison *ends, const char *range, GError **erro
               range);
 }
 
-static GPtrArray *list_commits(Project *project, const char *range, GError **error) {
-    if (!strstr(range, "..") || strstr(range, "...")) {
-        error_set(error, "'%s' is no range; give a good and a bad revision, as in v2.0..main",
-                  range);
-        return NULL;
+/* Returns the comparison of the ends, and sets the tracked row, which lies in it. */
+static Comparison *compare_ends(Bisection *bisection, GError **error) {
+    const BisectRequest *request = bisection->request;
+    guint last = request->commits->len - 1;
+    g_autoptr(Comparison) stored = compare_stored(bisection, 0, last);
+    bisection->tracked_row = find_worst_regression(stored, request->metrics);
+    if (bisection->tracked_row) {
+        bisection->result->reused++;
+        return g_steal_pointer(&stored);
     }
-    g_auto(GStrv) hashes =
-        target_commits(project, range, &(CommitSampling){.first_parent = true}, error);
-    g_autofree char *parent = hashes ? g_strconcat(*hashes, "^", NULL) : NULL;
-    char *start = parent ? repository_resolve(project->repository, parent) : NULL;
-    if (hashes && !start)
-        error_set(error,
-                  "the ends of %s have no common ancestor here; fetch more history, or choose a "
-                  "later start",
-                  range);
-    if (!start)
+
+    g_autoptr(Comparison) fresh = measure(bisection, 0, last, request->max_pairs, error);
+    if (!fresh)
         return NULL;
-    GPtrArray *commits = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(commits, start);
-    for (char **hash = hashes; *hash; hash++)
-        g_ptr_array_add(commits, g_strdup(*hash));
-    return commits;
+    bisection->tracked_row = find_worst_regression(fresh, request->metrics);
+    if (bisection->tracked_row)
+        return g_steal_pointer(&fresh);
+    explain_no_regression(fresh, request->range, error);
+    return NULL;
 }
 
-BisectResult *bisect_regression(Project *project, const MeasureRequest *request, const char *range,
-                                GError **error) {
-    g_autoptr(GPtrArray) commits = list_commits(project, range, error);
-    if (!commits || !project_open_store(project, STORE_WRITE, error))
-        return NULL;
-    g_autofree char *machine = project_machine(project, request->selection->filter.machine);
-    g_autoptr(BisectResult) outcome = g_new(BisectResult, 1);
-    *outcome = (BisectResult){.commits = commits->len - 1};
-    Bisection bisection = {.project = project,
-                           .request = *request,
-                           .outcome = outcome,
-                           .commits = commits,
-                           .machine = machine};
-
-    g_autoptr(Comparison) stored = compare_stored(&bisection, 0, commits->len - 1), fresh = NULL;
-    bisection.tracked_row = row_of(&bisection, stored);
-    outcome->reused += bisection.tracked_row != NULL;
-    if (!bisection.tracked_row && (fresh = measure_pair(&bisection, 0, commits->len - 1, error)) &&
-        !(bisection.tracked_row = row_of(&bisection, fresh)))
-        refuse_ends(fresh, range, error);
-    return bisection.tracked_row && track_row(&bisection, error) ? g_steal_pointer(&outcome) : NULL;
+static void announce_tracked_row(const Bisection *bisection) {
+    const Row *row = bisection->tracked_row;
+    guint commits = bisection->result->commits;
+    g_autofree char *cell = cell_label(row->new->cell);
+    g_autofree char *context = context_label(&row->new->run->context);
+    bisection->request->observer->say(
+        "Following %s, %s, with %s: %.2f times as much over %u commit%s", cell,
+        row->new->metric.name, context, row->judgement.ratio, commits, text_plural(commits));
 }
 
-void bisect_result_free(BisectResult *outcome) {
-    g_clear_pointer(&outcome->confirmation, comparison_free);
-    g_strfreev(outcome->untested);
-    g_free(outcome);
+BisectResult *bisect(const BisectRequest *request, GError **error) {
+    g_autoptr(BisectResult) result = g_new0(BisectResult, 1);
+    result->commits = request->commits->len - 1;
+    Bisection bisection = {.request = request, .result = result};
+    g_autoptr(Comparison) ends = compare_ends(&bisection, error);
+    if (!ends)
+        return NULL;
+    announce_tracked_row(&bisection);
+    return search(&bisection, error) ? g_steal_pointer(&result) : NULL;
+}
+
+void bisect_result_free(BisectResult *result) {
+    g_clear_pointer(&result->confirmation, comparison_free);
+    g_strfreev(result->untested);
+    g_free(result);
 }

@@ -13,7 +13,7 @@
 
 #include <math.h>
 
-enum { DEFAULT_RUNS = 6, LEAST_RUNS = 2, REST_MICROSECONDS = 300000, NOTABLE_BUSY_PCT = 5 };
+enum { DEFAULT_RUNS = 6, MIN_RUNS = 2, REST_MICROSECONDS = 300000, NOTABLE_BUSY_PCT = 5 };
 
 const char *const METHOD_NAMES[] = {"paired", "unpaired", NULL};
 
@@ -21,7 +21,7 @@ typedef struct {
     Invocation *invocation;
     guint runs;
     Calibration *calibration;
-    GPtrArray *noted_devices; /* the devices whose noises have been added, interned */
+    GPtrArray *noted_devices; /* the interned ids of the devices whose noise has been added */
 } CalibrationRun;
 
 static void add_device_noise(CalibrationRun *session, const Device *device, const Run *run) {
@@ -47,8 +47,8 @@ static void add_device_noise(CalibrationRun *session, const Device *device, cons
 
 /* The runs of one context. */
 typedef struct {
-    Run *old, *new;   /* paired */
-    GPtrArray *apart; /* for each ordinary run, its results by series */
+    Run *old, *new;      /* paired */
+    GPtrArray *unpaired; /* for each ordinary run, the set of its results that are ok */
     guint comparison_count;
 } ContextRuns;
 
@@ -60,19 +60,21 @@ static GHashTable *index_results(const Run *run) {
     return results;
 }
 
-/* That of the typical comparison of one run with the next. */
+/* Returns the median of the detectable changes over the comparisons of each run with the next. */
 static double detectable_unpaired(const ContextRuns *runs, const Result *series,
                                   const RunVariance *run_variance) {
     const VerdictRule rule = {.comparison_count = runs->comparison_count,
                               .run_variances = {*run_variance, *run_variance}};
-    g_autofree double *changes = g_new(double, runs->apart->len);
+    g_autofree double *changes = g_new(double, runs->unpaired->len);
     guint count = 0;
-    for (guint i = 1; i < runs->apart->len; i++) {
-        const Result *old = g_hash_table_lookup(runs->apart->pdata[i - 1], series);
-        const Result *new = g_hash_table_lookup(runs->apart->pdata[i], series);
-        changes[count] =
-            old && new ? verdict_judge(&old->summary, &new->summary, &rule).detectable : NAN;
-        count += !isnan(changes[count]);
+    for (guint i = 1; i < runs->unpaired->len; i++) {
+        const Result *old = g_hash_table_lookup(runs->unpaired->pdata[i - 1], series);
+        const Result *new = g_hash_table_lookup(runs->unpaired->pdata[i], series);
+        if (!old || !new)
+            continue;
+        double change = verdict_judge(&old->summary, &new->summary, &rule).detectable;
+        if (!isnan(change))
+            changes[count++] = change;
     }
     return count > 0 ? stats_median(changes, count) : NAN;
 }
@@ -91,13 +93,10 @@ static bool add_detectable_changes(const CalibrationRun *session, const ContextR
                                       &run_variance, error))
                 return false;
             const Pairs pairs = pairs_of_results(old, new);
-            detectable = (MinDetectableChange){
-                .result = new,
-                .changes = {verdict_judge_pairs(
-                                &pairs, &(VerdictRule){.comparison_count = runs->comparison_count})
-                                .detectable,
-                            detectable_unpaired(runs, new, &run_variance)},
-                .pairs = pairs.count};
+            const VerdictRule rule = {.comparison_count = runs->comparison_count};
+            detectable.changes[METHOD_PAIRED] = verdict_judge_pairs(&pairs, &rule).detectable;
+            detectable.changes[METHOD_UNPAIRED] = detectable_unpaired(runs, new, &run_variance);
+            detectable.pairs = pairs.count;
         }
         g_array_append_val(session->calibration->detectable_changes, detectable);
     }
@@ -114,7 +113,7 @@ static bool measure(const CalibrationRun *session, const RunSpec *spec, ContextR
     Invocation *invocation = session->invocation;
     for (guint i = 0; i < session->runs; i++) {
         if (i == session->runs / 2) {
-            if (!schedule_paired(invocation, spec, spec, UNTIL_SPENT, error))
+            if (!schedule_paired(invocation, spec, spec, UNTIL_LIMIT, error))
                 return false;
             runs->old = last_run(invocation, 1);
             runs->new = last_run(invocation, 0);
@@ -122,18 +121,18 @@ static bool measure(const CalibrationRun *session, const RunSpec *spec, ContextR
         invocation->request.observer->say("Run %u of %u", i + 1, session->runs);
         if (!schedule_single(invocation, spec, error))
             return false;
-        g_ptr_array_add(runs->apart, index_results(last_run(invocation, 0)));
+        g_ptr_array_add(runs->unpaired, index_results(last_run(invocation, 0)));
     }
     return runs->new != NULL;
 }
 
-static bool visit(const RunSpec *spec, void *data, GError **error) {
+static bool calibrate_spec(const RunSpec *spec, void *data, GError **error) {
     CalibrationRun *session = data;
-    g_autoptr(DeviceLock) lock = NULL;
-    g_autoptr(GPtrArray) apart = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    ContextRuns runs = {.apart = apart};
-    if (!invocation_lock(session->invocation, spec->device, &lock, error) ||
-        !measure(session, spec, &runs, error))
+
+    g_autoptr(GPtrArray) unpaired =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    ContextRuns runs = {.unpaired = unpaired};
+    if (!measure(session, spec, &runs, error))
         return false;
     results_sort(runs.new->results);
     runs.comparison_count = paired_comparison_count(runs.old->results, runs.new->results,
@@ -147,6 +146,7 @@ Calibration *calibrate(Invocation *invocation, const char *label, guint runs, GE
     *calibration =
         (Calibration){.detectable_changes = g_array_new(FALSE, FALSE, sizeof(MinDetectableChange)),
                       .noises = noise_array_new()};
+    /* While bstore rests, all load on the machine is somebody else's. */
     const Ticks first = ticks_read("/");
     g_usleep(REST_MICROSECONDS);
     const Ticks rested = ticks_read("/");
@@ -155,14 +155,12 @@ Calibration *calibrate(Invocation *invocation, const char *label, guint runs, GE
 
     g_autoptr(GPtrArray) noted_devices = g_ptr_array_new();
     CalibrationRun session = {.invocation = invocation,
-                              .runs = runs ? MAX(runs, LEAST_RUNS) : DEFAULT_RUNS,
+                              .runs = runs ? MAX(runs, MIN_RUNS) : DEFAULT_RUNS,
                               .calibration = calibration,
                               .noted_devices = noted_devices};
-    const MeasureRequest *request = &invocation->request;
-    if (!for_each_run_spec(invocation->project, request->selection, NULL,
-                           &(Target){.kind = TARGET_CHECKOUT, .name = (char *)label},
-                           request->observer, &(RunSpecCallbacks){.visit = visit, .data = &session},
-                           error))
+    const Target target = {.kind = TARGET_CHECKOUT, .name = (char *)label};
+    const RunSpecCallbacks callbacks = {.visit = calibrate_spec, .data = &session};
+    if (!invocation_for_each_spec(invocation, NULL, &target, &callbacks, error))
         return NULL;
     const Ticks last = ticks_read("/");
     noise_of_steal(calibration->noises, &rested, &last);
@@ -175,7 +173,7 @@ void calibration_free(Calibration *calibration) {
     g_free(calibration);
 }
 
-/* 1, 2, 3... 10, 15, 20... */
+/* Rounds up to a whole number as far as 10, and to a multiple of 5 beyond. */
 static double round_up(double percent) {
     return percent <= 10 ? fmax(ceil(percent), 1) : ceil(percent / 5) * 5;
 }

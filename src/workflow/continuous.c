@@ -2,77 +2,134 @@
 
 #include "measure/schedule_paired.h"
 
+void pairing_clear(Pairing *pairing) {
+    target_clear(&pairing->targets[SIDE_OLD]);
+    target_clear(&pairing->targets[SIDE_NEW]);
+}
+
+bool pairing_resolve(Pairing *pairing, Project *project, const SideArguments arguments[SIDE_COUNT],
+                     const GatePolicy *policy, const Observer *observer, Gate **skipped,
+                     GError **error) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        pairing->names[side] = arguments[side].revision;
+    Target *old = &pairing->targets[SIDE_OLD], *new = &pairing->targets[SIDE_NEW];
+    if (!target_for_new_side(project, &arguments[SIDE_NEW], new, error))
+        return false;
+
+    GError *cause = NULL;
+    if (target_for_old_side(project, &arguments[SIDE_OLD], new, observer, old, &cause))
+        return true;
+    *skipped = gate_new(NULL, cause, policy, error);
+    return *skipped != NULL;
+}
+
 typedef struct {
     Invocation *invocation;
     bool skip_if_no_baseline;
 } ContinuousArgs;
 
-static bool pair_up(const RunSpec *spec, void *args, GError **error) {
-    Invocation *invocation = ((ContinuousArgs *)args)->invocation;
-    g_autoptr(DeviceLock) lock = NULL;
-    return invocation_lock(invocation, spec->device, &lock, error) &&
-           schedule_paired(invocation, spec->base, spec, UNTIL_SETTLED, error);
+static bool measure_specs(const RunSpec *spec, void *data, GError **error) {
+    const ContinuousArgs *args = data;
+    return schedule_paired(args->invocation, spec->old_side, spec, UNTIL_VERDICT, error);
 }
 
-static bool record_build_failure(const Build *build, bool is_base, const Context *context,
+static bool record_build_failure(const Build *build, bool is_old_side, const Context *context,
                                  void *data, GError **error) {
     const ContinuousArgs *args = data;
     if (!invocation_add_failure(args->invocation, build, context, error))
         return false;
-    if (!is_base || !args->skip_if_no_baseline)
-        return error_set(error, "the %s side, %s: %s", is_base ? "old" : "new", build->title,
+    if (!is_old_side || !args->skip_if_no_baseline)
+        return error_set(error, "the %s side, %s: %s", is_old_side ? "old" : "new", build->title,
                          build->failure);
     args->invocation->request.observer->warn("the old side, %s: %s", build->title, build->failure);
     return true;
 }
 
-/* Moves one side's runs out of the invocation; NULL when it has none. Only the old side's failures
- * get this far. */
-static RevisionResults *take_side(Invocation *invocation, const char *typed, const char *side) {
-    g_autoptr(GPtrArray) runs = run_array_new();
+/* Moves one side's runs out of the invocation. */
+static GPtrArray *take_runs(Invocation *invocation, Side side) {
+    GPtrArray *runs = run_array_new();
     for (guint i = 0; i < invocation->runs->len;) {
         const Run *run = invocation->runs->pdata[i];
-        if (g_strcmp0(run->failure ? "old" : json_text(run->provenance, "side"), side) == 0)
+        /* A failed build has no partner. One of the new side would have ended the command. */
+        bool is_of_side = run->failure ? side == SIDE_OLD : run_is_side(run, side);
+        if (is_of_side)
             g_ptr_array_add(runs, g_ptr_array_steal_index(invocation->runs, i));
         else
             i++;
     }
-    if (runs->len == 0)
-        return NULL;
-    const Run *first = runs->pdata[0];
-    g_autofree char *own = revision_name(first->commit, first->diff);
-    return revision_results_of_runs(typed ? typed : own,
-                                    store_commit_of_run(invocation->project->store, first, NULL),
-                                    g_steal_pointer(&runs));
+    return runs;
 }
 
-Comparison *continuous_compare(Invocation *invocation, const Sides *sides, bool skip_if_no_baseline,
-                               const View *view, GError **error) {
-    Project *project = invocation->project;
-    const MeasureRequest *request = &invocation->request;
-    g_auto(Target) base = {0};
-    g_auto(Target) head = {0};
-    const RunSpecCallbacks callbacks = {
-        .visit = pair_up,
-        .data =
-            &(ContinuousArgs){.invocation = invocation, .skip_if_no_baseline = skip_if_no_baseline},
-        .on_build_failed = record_build_failure};
-    if (!target_pair(project, sides, request->observer, &base, &head, error) ||
-        !for_each_run_spec(project, request->selection, &base, &head, request->observer, &callbacks,
-                           error))
+static RevisionResults *take_side(Invocation *invocation, const Pairing *pairing, Side side,
+                                  GError **error) {
+    g_autoptr(GPtrArray) runs = take_runs(invocation, side);
+    if (runs->len == 0) {
+        error_set_code(error, side == SIDE_OLD ? ERROR_NO_RESULTS : ERROR_FAILED,
+                       "the %s side has none of the cells chosen, so nothing was compared",
+                       side == SIDE_OLD ? "old" : "new");
         return NULL;
-    g_autoptr(RevisionResults) old = take_side(invocation, sides->revisions[0], "old");
-    g_autoptr(RevisionResults) new = take_side(invocation, sides->revisions[1], "new");
-    if (!old)
-        error_set_code(error, ERROR_NO_RESULTS,
-                       "the old side has none of the cells chosen, so nothing was compared");
-    else if (revision_results_require_results(old, error) && !new)
-        error_set(error, "the new side has none of the cells chosen, so nothing was compared");
-    if (!old || !new || old->results->len == 0)
+    }
+    const Run *first = runs->pdata[0];
+    Commit *commit = store_commit_of_run(invocation->project->store, first, error);
+    if (!commit)
+        return NULL;
+    g_autofree char *recorded_name = revision_name(first->commit, first->diff);
+    const char *name = pairing->names[side] ? pairing->names[side] : recorded_name;
+    return revision_results_of_runs(name, commit, g_steal_pointer(&runs));
+}
+
+Comparison *continuous_compare(Invocation *invocation, const Pairing *pairing,
+                               bool skip_if_no_baseline, const View *view, GError **error) {
+    ContinuousArgs args = {.invocation = invocation, .skip_if_no_baseline = skip_if_no_baseline};
+    const RunSpecCallbacks callbacks = {
+        .visit = measure_specs,
+        .on_build_failed = record_build_failure,
+        .data = &args,
+    };
+    if (!invocation_for_each_spec(invocation, &pairing->targets[SIDE_OLD],
+                                  &pairing->targets[SIDE_NEW], &callbacks, error))
         return NULL;
 
-    /* The machine and devices were chosen for measuring, in terms that stored results may lack. */
-    View own = *view;
-    own.filter = &(Filter){.metrics = view->filter->metrics};
-    return compare_snapshots(project, g_steal_pointer(&old), g_steal_pointer(&new), &own, error);
+    g_autoptr(RevisionResults) old = take_side(invocation, pairing, SIDE_OLD, error);
+    if (!old || !revision_results_require_results(old, error))
+        return NULL;
+    RevisionResults *new = take_side(invocation, pairing, SIDE_NEW, error);
+    if (!new)
+        return NULL;
+
+    /* The rest of the filter has chosen what was measured. It may name devices in ways, such as by
+     * their index, that recorded results cannot be matched by. */
+    View measured = *view;
+    measured.filter = &(Filter){.metrics = view->filter->metrics};
+    return compare_snapshots(invocation->project, g_steal_pointer(&old), new, &measured, error);
+}
+
+Gate *continuous_gate(Invocation *invocation, const Pairing *pairing, const View *view,
+                      const GatePolicy *policy, GError **error) {
+    GError *cause = NULL;
+    Comparison *comparison =
+        continuous_compare(invocation, pairing, policy->skip_if_no_baseline, view, &cause);
+    return gate_new(comparison, cause, policy, error);
+}
+
+Gate *continuous_gate_recorded(Project *project, const Pairing *pairing, const View *view,
+                               const GatePolicy *policy, GError **error) {
+    if (!project_open_store(project, STORE_READ, error))
+        return NULL;
+    const char *old_hash = pairing->targets[SIDE_OLD].name;
+    const char *new_hash = pairing->targets[SIDE_NEW].name;
+
+    /* Where the old side did not build, the job did not measure the new one either. A gate would
+     * never forgive a missing new side, so the old one is looked at first. */
+    GError *cause = NULL;
+    g_autoptr(RevisionResults) old = revision_results_load(project, old_hash, &cause);
+    if (!old || !revision_results_require_results(old, &cause))
+        return gate_new(NULL, cause, policy, error);
+
+    g_autofree char *machine = project_machine(project, view->filter->machine);
+    Filter filter = *view->filter;
+    filter.machine = machine;
+    View of_machine = *view;
+    of_machine.filter = &filter;
+    return gate_recorded(project, old_hash, new_hash, &of_machine, policy, error);
 }

@@ -2,8 +2,9 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "compare/baseline_file.h"
-#include "config/placeholders.h"
 #include "formats/formats.h"
+#include "kinds/kinds.h"
+#include "kinds/placeholders.h"
 #include "manage/import_context.h"
 #include "measure/journal.h"
 #include "suite/plan.h"
@@ -38,13 +39,13 @@ static void plan_command(const BenchmarkEntry *entry, const Config *config) {
     const Device device = {.backend = *entry->declaration->backends, .memory_bytes = 1e9};
     g_autoptr(Plan) plan = plan_make(benchmarks, &device, config->memory_fraction, &(Filter){0});
     EACH(const PlannedCell, planned, plan->cells)
-        g_strfreev(placeholders_fill(entry->command, planned->cell, DEFAULT_ENVIRONMENT));
+        g_strfreev(placeholders_fill(entry->arguments, planned->cell, DEFAULT_ENVIRONMENT));
 }
 
 void fuzz_config(const Input *input) {
     g_autofree char *path = fuzz_write(CONFIG_NAME, input->text, input->size);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Config) config = config_load(path, &error);
+    g_autoptr(Config) config = config_load(path, read_benchmark_entries, &error);
     if (!is_read(config, error))
         return;
     g_strfreev(slurm_options_arguments(&config->slurm_options));
@@ -90,7 +91,7 @@ void fuzz_importer(const Input *input) {
         formats_read(path, input->size % 2 ? input->target : NULL, cache, &error);
     if (!is_read(builder, error))
         return;
-    g_autoptr(Project) project = project_open(config, NULL, NULL);
+    g_autoptr(Project) project = project_open(config, NULL, read_benchmark_entries, NULL);
     g_autoptr(ImportResolver) resolver =
         import_resolver_new(project, &(ImportOverrides){.commit = "v1"});
     if (import_resolver_resolve(resolver, builder, NULL))

@@ -2,8 +2,14 @@
  * process says the next lines of the input. */
 #include "tests/fuzz/fuzz.h"
 
+#include "instruments/stages.h"
+#include "kinds/executor_worker.h"
+#include "kinds/kind.h"
+#include "kinds/kinds.h"
 #include "measure/accumulator.h"
-#include "measure/cell_run.h"
+#include "measure/round_results.h"
+#include "store/store.h"
+#include "suite/suite.h"
 
 #include <string.h>
 
@@ -65,20 +71,25 @@ char *process_run_shell(G_GNUC_UNUSED const char *line, G_GNUC_UNUSED const Exec
     return g_strdup("");
 }
 
-static void measure(const RoundContext *context, ResultAccumulator *accumulator) {
-    CellRun *cell_run = cell_run_new(context->planned);
-    cell_run->sampling = (SamplingPlan){.samples = 2, .sample_seconds = 0.01, .seconds = G_MAXINT};
-    g_auto(Round) check = round_new(context->planned->cell);
-    WORKER_EXECUTOR.call_once(context, true, &check);
-    cell_run->checked_by = cell_run;
-    cell_run->check = g_steal_pointer(&check.check);
-    for (int i = 0; i < ROUNDS && !cell_run->has_ended; i++) {
-        g_auto(Round) round = round_new(context->planned->cell);
-        WORKER_EXECUTOR.measure(context, &cell_run->sampling, &round);
-        cell_run_finish_round(cell_run, context->stages, &round);
+static void measure(const RoundContext *context, const PlannedCell *planned,
+                    const Instrument *instrument, ResultAccumulator *accumulator) {
+    g_auto(Round) checked = round_new(planned->cell);
+    WORKER_EXECUTOR.call_once(context, true, &checked);
+    const CheckOutcome check = {.cell = planned->cell, .report = checked.check};
+
+    SamplingPlan sampling = {.samples = 2, .sample_seconds = 0.01, .round_seconds = G_MAXINT};
+    RoundHistory history = round_history_new();
+    bool is_ok = true;
+    for (int i = 0; i < ROUNDS && is_ok; i++) {
+        g_auto(Round) round = round_new(planned->cell);
+        WORKER_EXECUTOR.measure(context, &sampling, &round);
+        round_results_prepare(&round, planned, &check, &history);
+        is_ok = round.status == STATUS_OK;
+        if (is_ok && instrument)
+            instrument->after_round(instrument, &context->setup, &round);
         accumulator_add(accumulator, round.results);
     }
-    cell_run_free(cell_run);
+    round_history_clear(&history);
 }
 
 static void keep(ResultAccumulator *accumulator) {
@@ -103,28 +114,30 @@ static void ignore(G_GNUC_UNUSED const char *format, ...) {}
 void fuzz_worker(const Input *input) {
     gsize length = strcspn(input->text, "\n");
     g_autofree char *path = fuzz_write(CONFIG_NAME, input->text, length);
-    g_autoptr(Config) config = config_load(path, NULL);
+    g_autoptr(Config) config = config_load(path, read_benchmark_entries, NULL);
     if (!config || !input->text[length])
         return;
     unsaid = input->text + length + 1;
     g_autoptr(Suite) suite = suite_new(config, config->environments->pdata[0], config->directory);
     if (!suite_list(suite, false, &(Observer){.say = ignore, .warn = ignore}, NULL) ||
-        suite->benchmarks->len == 0)
+        suite->list->benchmarks->len == 0)
         return;
-    g_ptr_array_set_size(suite->benchmarks, 1);
-    const SuiteBenchmark *declared = suite->benchmarks->pdata[0];
-    if (!declared->entry->program ||
+    g_ptr_array_set_size(suite->list->benchmarks, 1);
+    const SuiteBenchmark *declared = suite->list->benchmarks->pdata[0];
+    if (declared->entry->declaration ||
         benchmark_cell_count(declared->declaration->benchmark) > MOST_CELLS)
         return;
     const Device device = {.backend = *declared->declaration->backends, .fp64 = true};
-    g_autoptr(Plan) plan = plan_make(suite->benchmarks, &device, 1, &(Filter){0});
-    const DeviceEnv device_env = {
-        .env = suite->env, .device = &device, .environment = DEFAULT_ENVIRONMENT};
+    g_autoptr(Plan) plan = plan_make(suite->list->benchmarks, &device, 1, &(Filter){0});
+    const char *stage_mode = input->size % 4 ? STAGE_MODE_OFF : "exact";
+    g_auto(RoundContext) context = {
+        .declared = declared,
+        .environment = DEFAULT_ENVIRONMENT,
+        .backend = device.backend,
+        .argv = entry_command(declared->entry),
+        .setup = {.env = exec_env_copy(&suite->env), .stage_mode = stage_mode},
+    };
     g_autoptr(ResultAccumulator) accumulator = accumulator_new();
-    measure(&(RoundContext){.device_env = &device_env,
-                            .planned = plan->cells->pdata[0],
-                            .env = suite->env,
-                            .stages = input->size % 4 ? STAGES_OFF : STAGES_EXACT},
-            accumulator);
+    measure(&context, plan->cells->pdata[0], stages_instrument(stage_mode), accumulator);
     keep(accumulator);
 }

@@ -1,6 +1,8 @@
+/* bstore calibrate */
 #include "cli/commands/command.h"
 #include "cli/output/print_calibration.h"
 #include "host/interrupt.h"
+#include "kinds/kinds.h"
 
 static int exit_status(const Calibration *calibration, GError **error) {
     bool has_values = false;
@@ -18,11 +20,11 @@ static int exit_status(const Calibration *calibration, GError **error) {
 }
 
 static int cmd_calibrate(const Options *options, GError **error) {
-    g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_require_benchmarks(project, error))
+    g_autoptr(Project) project = options_project_with_benchmarks(options, error);
+    if (!project)
         return EXIT_CANNOT;
 
-    if (config_lacks_install(project->config) && !options->commit) {
+    if (entries_lack_install(project->config) && !options->commit) {
         error_set(error, "without \"build\" lines, bstore cannot know which commit Python has "
                          "installed; name it with --commit");
         return EXIT_CANNOT;

@@ -1,3 +1,4 @@
+/* bstore check */
 #include "cli/commands/command.h"
 #include "cli/output/print_matrix.h"
 #include "cli/output/terminal.h"
@@ -5,8 +6,8 @@
 
 static int cmd_check(const Options *options, GError **error) {
     const Filter *filter = &options->selection.filter;
-    g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_require_benchmarks(project, error))
+    g_autoptr(Project) project = options_project_with_benchmarks(options, error);
+    if (!project)
         return EXIT_CANNOT;
     g_autoptr(GPtrArray) environments = suite_environments(project->config, filter, error);
     if (!environments)
@@ -14,7 +15,7 @@ static int cmd_check(const Options *options, GError **error) {
 
     g_autoptr(cJSON) matrix = matrix_new();
     g_autoptr(GStrvBuilder) found = g_strv_builder_new();
-    g_autofree char *objection = NULL;
+    g_autofree char *no_match_reason = NULL;
     EACH(const Environment, environment, environments) {
         g_autoptr(Build) build =
             build_make(project, &(Target){.kind = TARGET_CHECKOUT}, environment,
@@ -25,18 +26,20 @@ static int cmd_check(const Options *options, GError **error) {
         g_auto(GStrv) problems = suite_problems(suite);
         g_strv_builder_addv(found, (const char **)problems);
         matrix_add_suite(matrix, suite, filter);
-        if (matrix_size(matrix) == 0 && !objection)
-            objection = suite_explain_no_match(suite, filter);
+        if (matrix_size(matrix) == 0 && !no_match_reason)
+            no_match_reason = suite_explain_no_match(suite, filter);
     }
 
     g_auto(GStrv) problems = g_strv_builder_end(found);
+    if (matrix_size(matrix) == 0 && !*problems) {
+        error_set(error, "no cell matches: %s", no_match_reason);
+        return EXIT_CANNOT;
+    }
     if (matrix_size(matrix) > 0)
         print_matrix(matrix, options->format);
-    else if (!*problems)
-        error_set(error, "no cell matches: %s", objection);
     for (char **problem = problems; *problem; problem++)
         terminal_error(*problem);
-    return *problems || *error ? EXIT_CANNOT : EXIT_SUCCESS;
+    return *problems ? EXIT_CANNOT : EXIT_SUCCESS;
 }
 
 const Command CHECK_COMMAND = {

@@ -1,9 +1,10 @@
+/* bstore collect */
 #include "cli/commands/command.h"
 #include "cli/commands/slurm.h"
 
 static int cmd_collect(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
-    return project ? slurm_collect_tasks(project, NULL, options, false, error) : EXIT_CANNOT;
+    return project ? slurm_collect_tasks(project, NULL, options, error) : EXIT_CANNOT;
 }
 
 const Command COLLECT_COMMAND = {

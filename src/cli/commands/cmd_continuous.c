@@ -1,67 +1,83 @@
+/* bstore continuous [[BASE] HEAD] */
 #include "cli/commands/command.h"
 #include "cli/commands/slurm.h"
 #include "cli/output/print_gate.h"
+#include "cli/output/terminal.h"
 #include "host/interrupt.h"
 #include "workflow/continuous.h"
 
-static int pair_here(Project *project, const Sides *sides, const Options *options, GError **error) {
+static bool check_usage(const Options *options, GError **error) {
+    if (options->dry_run && !options->slurm)
+        return error_set(
+            error, "--dry-run prints the script of --slurm; `bstore run --dry-run` shows the plan");
+    return slurm_check_options(options, error);
+}
+
+/* A single revision is the new side. A task cannot measure the working tree, so with --slurm the
+ * new side is by default HEAD. */
+static void read_sides(const Options *options, SideArguments sides[SIDE_COUNT]) {
+    char **revisions = options->arguments;
+    bool has_both = g_strv_length(revisions) == 2;
+    const char *old = has_both ? revisions[0] : NULL;
+    const char *new = has_both ? revisions[1] : revisions[0];
+    if (!new && options->slurm)
+        new = "HEAD";
+    sides[SIDE_OLD] = (SideArguments){.revision = old, .folder = options->folders[SIDE_OLD]};
+    sides[SIDE_NEW] = (SideArguments){.revision = new, .folder = options->folders[SIDE_NEW]};
+}
+
+static Gate *gate_here(Project *project, const Pairing *pairing, const Options *options,
+                       GError **error) {
     interrupt_catch();
     const MeasureRequest request = options_request(options);
     g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_CONTINUOUS, error);
     if (!invocation)
-        return print_gate(NULL, options, error);
-    GError *cause = NULL;
-    Comparison *comparison = continuous_compare(
-        invocation, sides, options->policy.skip_if_no_baseline, &options->view, &cause);
-    g_autoptr(Gate) gate = gate_new(comparison, cause, &options->policy, error);
-    return print_gate(write_task_receipts(project, options, *error ? NULL : error) ? gate : NULL,
-                      options, error);
+        return NULL;
+    g_autoptr(Gate) gate =
+        continuous_gate(invocation, pairing, &options->view, &options->policy, error);
+    /* What was measured is handed over even after an error, which is then the one to report. */
+    if (!write_task_receipts(project, options, gate ? error : NULL))
+        return NULL;
+    return g_steal_pointer(&gate);
 }
 
-static int pair_on_cluster(Project *project, Sides sides, const Options *options, GError **error) {
-    const MeasureRequest request = options_request(options);
-    g_auto(Target) base = {0};
-    g_auto(Target) head = {0};
-    sides.revisions[1] = sides.revisions[1] ? sides.revisions[1] : "HEAD";
-    g_autoptr(SlurmSubmission) submission =
-        target_pair(project, &sides, request.observer, &base, &head, error)
-            ? submission_for_pair(project, &request, options->python,
-                                  (char *[]){base.name, head.name},
-                                  options->policy.skip_if_no_baseline, error)
-            : NULL;
+static int gate_on_cluster(Project *project, const Pairing *pairing, const Options *options,
+                           GError **error) {
+    const TaskRequest request = slurm_task_request(options);
+    g_autoptr(SlurmSubmission) submission = submission_for_pair(
+        project, &request, pairing->targets[SIDE_OLD].name, pairing->targets[SIDE_NEW].name, error);
     if (!submission || !slurm_submit_tasks(submission, options, error))
         return print_gate(NULL, options, error);
     if (!options->wait || options->dry_run)
         return EXIT_SUCCESS;
-    if (slurm_collect_tasks(project, submission->keys, options, true, error) == EXIT_CANNOT &&
-        !*error)
-        error_set(error, "the task failed; `bstore collect` lists it with its log");
-    g_autofree char *machine = project_machine(project, options->selection.filter.machine);
-    Filter filter = options->selection.filter;
-    filter.machine = machine;
-    View view = options->view;
-    view.filter = &filter;
+
+    if (!slurm_collect_pairing(project, submission, error))
+        return print_gate(NULL, options, error);
     g_autoptr(Gate) gate =
-        !*error && project_open_store(project, STORE_READ, error)
-            ? gate_recorded(project, base.name, head.name, &view, &options->policy, error)
-            : NULL;
+        continuous_gate_recorded(project, pairing, &options->view, &options->policy, error);
     return print_gate(gate, options, error);
 }
 
 static int cmd_continuous(const Options *options, GError **error) {
-    if (options->dry_run && !options->slurm)
-        error_set(error,
-                  "--dry-run prints the script of --slurm; `bstore run --dry-run` shows the plan");
-    g_autoptr(Project) project =
-        !*error && slurm_check_options(options, error) ? options_project(options, error) : NULL;
-    if (!project || !project_require_benchmarks(project, error))
+    if (!check_usage(options, error))
         return print_gate(NULL, options, error);
-    char **revisions = options->arguments;
-    bool has_base = g_strv_length(revisions) == 2;
-    const Sides sides = {.revisions = {has_base ? revisions[0] : NULL, revisions[has_base]},
-                         .folders = {options->folders[0], options->folders[1]}};
-    return options->slurm ? pair_on_cluster(project, sides, options, error)
-                          : pair_here(project, &sides, options, error);
+    g_autoptr(Project) project = options_project_with_benchmarks(options, error);
+    if (!project)
+        return print_gate(NULL, options, error);
+
+    SideArguments sides[SIDE_COUNT];
+    read_sides(options, sides);
+    g_auto(Pairing) pairing = {0};
+    g_autoptr(Gate) skipped = NULL;
+    if (!pairing_resolve(&pairing, project, sides, &options->policy, &TERMINAL, &skipped, error))
+        return print_gate(NULL, options, error);
+    if (skipped)
+        return print_gate(skipped, options, error);
+
+    if (options->slurm)
+        return gate_on_cluster(project, &pairing, options, error);
+    g_autoptr(Gate) gate = gate_here(project, &pairing, options, error);
+    return print_gate(gate, options, error);
 }
 
 const Command CONTINUOUS_COMMAND = {

@@ -1,6 +1,8 @@
+/* bstore find GOOD..BAD */
 #include "cli/commands/command.h"
 #include "cli/output/print_regressions.h"
 #include "host/interrupt.h"
+#include "workflow/find.h"
 
 static int cmd_find(const Options *options, GError **error) {
     if (g_strv_length(options->arguments) != 1) {
@@ -8,16 +10,15 @@ static int cmd_find(const Options *options, GError **error) {
                          "v2.0..main --bench axpy");
         return EXIT_CANNOT;
     }
-    g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_require_benchmarks(project, error))
+    g_autoptr(Project) project = options_project_with_benchmarks(options, error);
+    if (!project)
         return EXIT_CANNOT;
     interrupt_catch();
     const MeasureRequest request = options_request(options);
-    g_autoptr(BisectResult) outcome =
-        bisect_regression(project, &request, *options->arguments, error);
-    if (!outcome)
+    g_autoptr(BisectResult) result = find_regression(project, &request, *options->arguments, error);
+    if (!result)
         return EXIT_CANNOT;
-    print_bisection(outcome, options->format);
+    print_bisection(result, options->format);
     return EXIT_SUCCESS;
 }
 

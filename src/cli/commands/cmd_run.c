@@ -1,3 +1,4 @@
+/* bstore run [REV or A..B] */
 #include "cli/commands/command.h"
 #include "cli/commands/slurm.h"
 #include "cli/options/asv_compat.h"
@@ -5,6 +6,7 @@
 #include "cli/output/print_run.h"
 #include "cli/output/terminal.h"
 #include "host/interrupt.h"
+#include "kinds/kinds.h"
 #include "workflow/run.h"
 
 static bool add_plan(const RunSpec *spec, void *matrix, G_GNUC_UNUSED GError **error) {
@@ -41,56 +43,73 @@ static bool check_usage(const Options *options, GError **error) {
 }
 
 static int submit(Project *project, const Options *options, GStrv commits, GError **error) {
-    const MeasureRequest request = options_request(options);
+    const TaskRequest request = slurm_task_request(options);
     g_autofree char *diff = NULL;
     if (!options->arguments[0] && project_diff(project, project->repository, &diff, NULL) && diff)
         TERMINAL.warn("the tasks measure the commit HEAD, without your uncommitted changes");
-    g_autoptr(SlurmSubmission) submission =
-        submission_for_run(project, &request, options->python, commits, error);
+    g_autoptr(SlurmSubmission) submission = submission_for_run(project, &request, commits, error);
     if (!submission || !slurm_submit_tasks(submission, options, error))
         return EXIT_CANNOT;
-    return options->wait && !options->dry_run
-               ? slurm_collect_tasks(project, submission->keys, options, false, error)
-               : EXIT_SUCCESS;
+    if (!options->wait || options->dry_run)
+        return EXIT_SUCCESS;
+    return slurm_collect_tasks(project, submission->keys, options, error);
 }
 
-static int cmd_run(const Options *options, GError **error) {
-    g_autoptr(Project) project =
-        check_usage(options, error) ? options_project(options, error) : NULL;
-    if (!project || !project_require_benchmarks(project, error))
-        return EXIT_CANNOT;
-    const char *revision =
-        !options->arguments[0] && options->slurm ? "HEAD" : options->arguments[0];
-    g_auto(GStrv) commits =
-        revision ? target_commits(project, revision, &options->sampling, error) : NULL;
-    if (revision && !commits) {
-        if (g_ascii_isupper(*revision) && asv_advice(revision)) {
-            g_clear_error(error);
-            error_set(error, "%s is asv's; %s", revision, asv_advice(revision));
-        }
-        return EXIT_CANNOT;
-    }
-    if (options->slurm)
-        return submit(project, options, commits, error);
-    if (options->dry_run)
-        return dry_run(project, options, commits, error);
+static GStrv list_commits(Project *project, const char *revision, const Options *options,
+                          GError **error) {
+    g_autoptr(GError) cause = NULL;
+    GStrv commits = target_commits(project, revision, &options->sampling, &cause);
+    if (commits)
+        return commits;
+    if (g_ascii_isupper(*revision) && asv_advice(revision))
+        error_set(error, "%s is asv's; %s", revision, asv_advice(revision));
+    else
+        error_propagate(error, &cause);
+    return NULL;
+}
 
+/* `commits` is NULL for the checkout. */
+static int measure(Project *project, const Options *options, GStrv commits, GError **error) {
     interrupt_catch();
-    MeasureRequest request = options_request(options);
     MeasureSettings settings = options->settings;
-    settings.is_unrecorded = !options->commit && !revision && config_lacks_install(project->config);
+    settings.is_unrecorded = !options->commit && !commits && entries_lack_install(project->config);
+    MeasureRequest request = options_request(options);
     request.settings = &settings;
     g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_RUN, error);
     if (!invocation)
         return EXIT_CANNOT;
+
     SkipCounts skip_counts = {0};
-    if (commits)
-        measure_commits(invocation, commits, options->sampling.skip_existing, &skip_counts, error);
-    else
-        measure_checkout(invocation, options->commit, error);
-    if (!write_task_receipts(project, options, *error ? NULL : error))
+    bool is_whole = commits ? measure_commits(invocation, commits, options->sampling.skip_existing,
+                                              &skip_counts, error)
+                            : measure_checkout(invocation, options->commit, error);
+    /* What was measured is handed over and shown even after an error, which is then the one to
+     * report. */
+    if (!write_task_receipts(project, options, is_whole ? error : NULL))
         return EXIT_CANNOT;
-    return print_run(invocation, options, &skip_counts, error);
+    print_run(invocation, &skip_counts, is_whole, options);
+    return is_whole ? run_exit_status(invocation, &skip_counts, options, error) : EXIT_CANNOT;
+}
+
+static int cmd_run(const Options *options, GError **error) {
+    if (!check_usage(options, error))
+        return EXIT_CANNOT;
+    g_autoptr(Project) project = options_project_with_benchmarks(options, error);
+    if (!project)
+        return EXIT_CANNOT;
+
+    const char *revision = options->arguments[0];
+    if (!revision && options->slurm)
+        revision = "HEAD";
+    g_auto(GStrv) commits = revision ? list_commits(project, revision, options, error) : NULL;
+    if (revision && !commits)
+        return EXIT_CANNOT;
+
+    if (options->slurm)
+        return submit(project, options, commits, error);
+    if (options->dry_run)
+        return dry_run(project, options, commits, error);
+    return measure(project, options, commits, error);
 }
 
 const Command RUN_COMMAND = {

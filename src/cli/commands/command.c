@@ -1,69 +1,38 @@
 #include "cli/commands/command.h"
 
-#include "base/text.h"
-#include "cli/options/asv_compat.h"
-#include "cli/options/option_table.h"
+#include "cli/output/terminal.h"
+#include "kinds/kinds.h"
 
-const Command *const COMMANDS[] = {&INIT_COMMAND,
-                                   &DEVICES_COMMAND,
-                                   &MACHINE_COMMAND,
-                                   &CHECK_COMMAND,
-                                   &RUN_COMMAND,
-                                   &SHOW_COMMAND,
-                                   &COMPARE_COMMAND,
-                                   &CONTINUOUS_COMMAND,
-                                   &GATE_COMMAND,
-                                   &BASELINE_COMMAND,
-                                   &CALIBRATE_COMMAND,
-                                   &REGRESSIONS_COMMAND,
-                                   &FIND_COMMAND,
-                                   &COLLECT_COMMAND,
-                                   &IMPORT_COMMAND,
-                                   &EXPORT_COMMAND,
-                                   &MERGE_COMMAND,
-                                   &VERIFY_COMMAND,
-                                   &RM_COMMAND,
-                                   &RENAME_COMMAND,
-                                   &PUBLISH_COMMAND,
-                                   &PREVIEW_COMMAND,
-                                   NULL};
+#include <math.h>
 
-void commands_print_overview(FILE *stream) {
-    fputs(
-        "Usage: bstore COMMAND [OPTION...]\n\n"
-        "Measures benchmarks, keeps every result, and says whether a revision is really slower.\n\n"
-        "Commands:\n",
-        stream);
-    for (gsize i = 0; COMMANDS[i]; i++)
-        fprintf(stream, "  %-11s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
-    fputs("\n`bstore COMMAND --help` gives its options and examples.\n", stream);
+Project *options_project(const Options *options, GError **error) {
+    g_autoptr(Project) project =
+        project_open(options->config, options->store, read_benchmark_entries, error);
+    if (!project)
+        return NULL;
+
+    if (!isnan(options->threshold_pct))
+        project->config->threshold_pct = options->threshold_pct;
+    if (options->python)
+        entries_use_python(project->config, options->python);
+    slurm_options_override(&project->config->slurm_options, &options->slurm_options);
+    if (options->receipts && !project_use_temp_store(project, error))
+        return NULL;
+    return g_steal_pointer(&project);
 }
 
-void command_print_help(const Command *command) {
-    printf("Usage: bstore %s [OPTION...]%s%s\n\n%s\n\nOptions:\n", command->name,
-           command->arguments ? " " : "", command->arguments ? command->arguments : "",
-           command->description);
-    g_autofree Option *options = option_list(command->name, command->options);
-    for (const Option *option = options; option->name; option++) {
-        g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);
-        printf(option->letter ? "  -%c, " : "%6c", option->letter ? option->letter : ' ');
-        printf("--%-19s %s\n", usage, option->help);
-    }
-    printf("\nExamples:\n%s", command->examples);
+Project *options_project_with_benchmarks(const Options *options, GError **error) {
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project || !project_require_benchmarks(project, error))
+        return NULL;
+    return g_steal_pointer(&project);
 }
 
-const Command *command_find(const char *name, GError **error) {
-    const char *names[G_N_ELEMENTS(COMMANDS)] = {0};
-    for (gsize i = 0; COMMANDS[i]; i++) {
-        if (g_str_equal(COMMANDS[i]->name, name))
-            return COMMANDS[i];
-        names[i] = COMMANDS[i]->name;
-    }
-    g_autofree char *suggestion = text_suggest(names, name);
-    if (*name == '-')
-        error_set(error, "options follow the command: put %s after it", name);
-    else
-        error_set(error, "unknown command \"%s\"; %s", name,
-                  asv_advice(name) ? asv_advice(name) : suggestion);
-    return NULL;
+MeasureRequest options_request(const Options *options) {
+    return (MeasureRequest){
+        .selection = &options->selection,
+        .settings = &options->settings,
+        .command_line = options->command_line,
+        .observer = &TERMINAL,
+    };
 }

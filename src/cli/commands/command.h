@@ -1,4 +1,6 @@
-/* The commands. Each has a file, which gives its help, its options and its work. */
+/* What a command is, and what commands share. Each command is a file cmd_NAME.c that defines a
+ * Command, and a row in command_table.c. A command checks its usage, calls the module that does the
+ * work, and has the outcome printed. */
 #pragma once
 
 #include "base/exit_status.h"
@@ -8,24 +10,22 @@
 
 typedef struct {
     const char *name;
-    const char *summary;
-    const char *arguments; /* as the usage line shows them */
+    const char *summary;   /* one line, for the overview */
+    const char *arguments; /* as the usage line shows them; NULL when it takes none */
     guint least_arguments, most_arguments;
     const char *description;
     const char *options; /* their names, with a space between them */
     const char *examples;
+    /* Returns the exit status. An error that it sets is printed, and goes with EXIT_CANNOT. */
     int (*run)(const Options *options, GError **error);
 } Command;
 
-extern const Command INIT_COMMAND, DEVICES_COMMAND, MACHINE_COMMAND, CHECK_COMMAND, RUN_COMMAND,
-    SHOW_COMMAND, COMPARE_COMMAND, CONTINUOUS_COMMAND, GATE_COMMAND, BASELINE_COMMAND,
-    CALIBRATE_COMMAND, REGRESSIONS_COMMAND, FIND_COMMAND, COLLECT_COMMAND, PREVIEW_COMMAND,
-    IMPORT_COMMAND, EXPORT_COMMAND, MERGE_COMMAND, VERIFY_COMMAND, RM_COMMAND, RENAME_COMMAND,
-    PUBLISH_COMMAND;
+/* Opens the project that --config and --store name, and applies the options that override its
+ * config. With --receipts, the project has a temporary store. */
+Project *options_project(const Options *options, GError **error);
 
-/* In the order of the overview; ends with NULL. */
-extern const Command *const COMMANDS[];
+/* Opens the project in that way for a command that needs it to have benchmarks. */
+Project *options_project_with_benchmarks(const Options *options, GError **error);
 
-const Command *command_find(const char *name, GError **error);
-void command_print_help(const Command *command);
-void commands_print_overview(FILE *stream);
+/* Returns what the options ask of a command that measures. Its progress goes to the terminal. */
+MeasureRequest options_request(const Options *options);

@@ -22,4 +22,5 @@ libcli_a_SOURCES += \
 	%D%/cmd_show.c \
 	%D%/cmd_verify.c \
 	%D%/command.c %D%/command.h \
+	%D%/command_table.c %D%/command_table.h \
 	%D%/slurm.c %D%/slurm.h

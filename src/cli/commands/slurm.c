@@ -1,31 +1,39 @@
 #include "cli/commands/slurm.h"
 
+#include "base/exit_status.h"
 #include "base/text.h"
-#include "cli/commands/command.h"
-#include "cli/output/print_data.h"
-#include "cli/output/report.h"
+#include "cli/output/print_tasks.h"
 #include "cli/output/terminal.h"
 #include "host/interrupt.h"
 #include "manage/export.h"
 
+#include <stdio.h>
+
 bool slurm_check_options(const Options *options, GError **error) {
-    const SlurmOptions *slurm_options = &options->slurm_options;
-    if (!options->slurm && (options->wait || slurm_options->partition || slurm_options->gpus ||
-                            slurm_options->constraint || slurm_options->time_limit ||
-                            slurm_options->exclusive || slurm_options->shards))
+    const SlurmOptions *job = &options->slurm_options;
+    bool has_job_option = options->wait || job->partition || job->gpus || job->constraint ||
+                          job->time_limit || job->exclusive || job->shards;
+    if (has_job_option && !options->slurm)
         return error_set(error, "--wait, --partition, --gpus, --constraint, --exclusive, "
                                 "--time-limit and --shards are for jobs; add --slurm");
-    if (options->slurm && (options->commit || options->selection.no_build || options->folders[0] ||
-                           options->folders[1] || options->settings.quick || options->receipts))
+
+    bool is_prebuilt = options->commit || options->selection.no_build ||
+                       options->folders[SIDE_OLD] || options->folders[SIDE_NEW];
+    if (options->slurm && (is_prebuilt || options->settings.quick || options->receipts))
         return error_set(error,
                          "with --slurm, each task builds and records a commit; leave out --commit, "
                          "--no-build, --base-dir, --head-dir, --quick and --receipts");
     if (options->slurm && options->selection.filter.shard.count > 0)
         return error_set(error, "with --slurm, give --shards N in place of --shard");
-    return !options->receipts ||
-           !(options->store || options->sampling.skip_existing || options->settings.quick) ||
-           error_set(error, "--receipts records without a store; leave out --store, "
-                            "--skip-existing and --quick");
+    if (options->receipts &&
+        (options->store || options->sampling.skip_existing || options->settings.quick))
+        return error_set(error, "--receipts records without a store; leave out --store, "
+                                "--skip-existing and --quick");
+    return true;
+}
+
+TaskRequest slurm_task_request(const Options *options) {
+    return (TaskRequest){.filter = &options->selection.filter, .options = options->task_options};
 }
 
 bool slurm_submit_tasks(const SlurmSubmission *submission, const Options *options, GError **error) {
@@ -45,68 +53,49 @@ bool slurm_submit_tasks(const SlurmSubmission *submission, const Options *option
     return true;
 }
 
-static const char *log_of(const SlurmTask *task) {
-    return g_file_test(task->log, G_FILE_TEST_EXISTS) ? task->log : NULL;
-}
-
-static void print_as_data(const Spool *spool, const Imported *imported, Format format) {
-    g_autoptr(cJSON) document = json_new_document();
-    json_put_number(document, "added", imported->written.runs);
-    cJSON *tasks = cJSON_AddArrayToObject(document, "tasks");
-    EACH(const SlurmTask, task, spool->tasks) {
-        cJSON *object = json_append_object(tasks);
-        json_put_text(object, "job", task->job);
-        json_put_text(object, "title", task->title);
-        json_put_text(object, "state", TASK_STATE_NAMES[task->state]);
-        json_put_text(object, "cause", task->cause);
-        json_put_flag(object, "has_broken", task->has_broken);
-        json_put_text(object, "log", log_of(task));
-    }
-    print_data(document, format, "tasks", "job title state cause has_broken log");
-}
-
-static void print_as_text(const Spool *spool, const Imported *imported, Format format) {
-    const guint *counts = spool->counts;
-    g_autoptr(Report) report = report_new(format);
-    report_table(report, "job|task|what happened|log");
-    EACH(const SlurmTask, task, spool->tasks) {
-        if (!task->cause && !task->has_broken)
-            continue;
-        report_cell(report, TONE_PLAIN, task->job);
-        report_cell(report, TONE_PLAIN, task->title);
-        report_cell(report, TONE_BAD, task->cause ? task->cause : "a cell or a build failed");
-        report_cell(report, TONE_PLAIN, log_of(task));
-    }
-    report_line(report, "Tasks: %u done, %u failed, %u running, %u pending. Added %u run%s.",
-                counts[TASK_DONE], counts[TASK_FAILED], counts[TASK_RUNNING], counts[TASK_PENDING],
-                imported->written.runs, text_plural(imported->written.runs));
-    if (counts[TASK_FAILED] > 0)
-        report_line(report, "The command that submitted them submits only the missing ones again.");
-    report_print(report);
-}
-
-int slurm_collect_tasks(Project *project, GHashTable *keys, const Options *options, bool is_quiet,
-                        GError **error) {
+/* Returns the spool as it was before its receipts were imported. */
+static Spool *collect(Project *project, GHashTable *keys, bool waits, Imported *imported,
+                      GError **error) {
     interrupt_catch();
-    g_autoptr(Spool) spool = options->wait ? spool_await(project, keys, &TERMINAL, error)
-                                           : spool_read(project, keys, error);
+    g_autoptr(Spool) spool =
+        waits ? spool_await(project, keys, &TERMINAL, error) : spool_read(project, keys, error);
+    if (!spool || !spool_collect(spool, project, &TERMINAL, imported, error))
+        return NULL;
+    return g_steal_pointer(&spool);
+}
+
+static bool has_failures(const Spool *spool, const Imported *imported) {
+    return imported->refused > 0 || spool->counts[TASK_FAILED] > 0;
+}
+
+int slurm_collect_tasks(Project *project, GHashTable *keys, const Options *options,
+                        GError **error) {
     Imported imported = {0};
-    if (spool && interrupt_requested())
-        error_set(error, "interrupted; the tasks go on, and `bstore collect` adds their results");
-    if (*error || !spool || !spool_collect(spool, project, &TERMINAL, &imported, error))
+    g_autoptr(Spool) spool = collect(project, keys, options->wait, &imported, error);
+    if (!spool)
         return EXIT_CANNOT;
-    bool has_broken = false;
+
+    print_tasks(spool, &imported, options->format);
+    if (has_failures(spool, &imported))
+        return EXIT_CANNOT;
     EACH(const SlurmTask, task, spool->tasks)
-        has_broken |= task->has_broken;
-    if (!is_quiet)
-        (format_is_data(options->format) ? print_as_data : print_as_text)(spool, &imported,
-                                                                          options->format);
-    if (imported.refused + spool->counts[TASK_FAILED] > 0)
-        return EXIT_CANNOT;
-    return has_broken ? EXIT_BROKEN : EXIT_SUCCESS;
+        if (task->has_broken)
+            return EXIT_BROKEN;
+    return EXIT_SUCCESS;
+}
+
+bool slurm_collect_pairing(Project *project, const SlurmSubmission *submission, GError **error) {
+    Imported imported = {0};
+    g_autoptr(Spool) spool = collect(project, submission->keys, true, &imported, error);
+    if (!spool)
+        return false;
+    if (has_failures(spool, &imported))
+        return error_set(error, "the task failed; `bstore collect` lists it with its log");
+    return true;
 }
 
 bool write_task_receipts(Project *project, const Options *options, GError **error) {
-    return !options->receipts || !project->store ||
-           export_temp_store(project, options->receipts, &TERMINAL, error);
+    if (!options->receipts || !project->store)
+        return true;
+    return export_temp_store(project, options->receipts, &TERMINAL, error);
 }

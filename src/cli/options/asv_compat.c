@@ -49,7 +49,7 @@ static bool names_tool(const char *environment) {
     return g_strv_contains(TOOLS, tool);
 }
 
-bool asv_settle_python(Options *options, GError **error) {
+bool asv_resolve_python(Options *options, GError **error) {
     GStrv *environments = &options->selection.filter.environments;
     const char *first = *environments ? **environments : "";
     if (names_tool(first))

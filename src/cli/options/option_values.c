@@ -3,16 +3,18 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "compare/compare.h"
+#include "config/config.h"
 #include "device/backend.h"
 #include "formats/formats.h"
-#include "kinds/executor.h"
+#include "instruments/stages.h"
+#include "project/filter.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_COUNT = 1000000 };
+enum { MAX_COUNT = 1000000 };
 
-static const char *const OUTPUTS[] = {"text", "markdown", "json", "csv", NULL};
+static const char *const OUTPUT_FORMATS[] = {"text", "markdown", "json", "csv", NULL};
 
 bool parse_flag(G_GNUC_UNUSED const char *value, void *target, G_GNUC_UNUSED GError **error) {
     *(bool *)target = true;
@@ -63,8 +65,8 @@ bool parse_regex(const char *value, void *target, GError **error) {
 
 bool parse_count(const char *value, void *target, GError **error) {
     guint64 count = 0;
-    if (!g_ascii_string_to_unsigned(value, 10, 1, MOST_COUNT, &count, NULL))
-        return error_set(error, "give a whole number from 1 to %d", MOST_COUNT);
+    if (!g_ascii_string_to_unsigned(value, 10, 1, MAX_COUNT, &count, NULL))
+        return error_set(error, "give a whole number from 1 to %d", MAX_COUNT);
     *(guint *)target = (guint)count;
     return true;
 }
@@ -85,15 +87,18 @@ bool parse_port(const char *value, void *target, GError **error) {
 }
 
 bool parse_duration(const char *value, void *target, GError **error) {
-    double seconds = *(double *)target = units_parse(value, UNIT_SECONDS);
+    double seconds = units_parse(value, UNIT_SECONDS);
+    *(double *)target = seconds;
     return (seconds > 0 && isfinite(seconds)) ||
            error_set(error, "give a time above zero, such as 30 or 2min");
 }
 
 bool parse_percent(const char *value, void *target, GError **error) {
     char *rest = NULL;
-    double percent = *(double *)target = g_ascii_strtod(value, &rest);
-    return (rest != value && rest[*rest == '%'] == '\0' && percent >= 0 && isfinite(percent)) ||
+    double percent = g_ascii_strtod(value, &rest);
+    *(double *)target = percent;
+    bool is_number = rest != value && (*rest == '\0' || g_str_equal(rest, "%"));
+    return (is_number && percent >= 0 && isfinite(percent)) ||
            error_set(error, "give a percentage that is not negative, such as 2.5");
 }
 
@@ -116,6 +121,7 @@ bool parse_backend(const char *value, void *target, GError **error) {
 bool parse_factor(const char *value, void *target, GError **error) {
     char *rest = NULL;
     double factor = g_ascii_strtod(value, &rest);
+    /* Rounding keeps 1.1 from becoming 10.000000000000009 per cent. */
     *(double *)target = round((factor - 1) * 1e8) / 1e6;
     return (!*rest && factor >= 1 && isfinite(factor)) ||
            error_set(error, "give a ratio of at least 1, such as 1.1");
@@ -138,7 +144,7 @@ bool parse_split(G_GNUC_UNUSED const char *value, void *target, G_GNUC_UNUSED GE
 }
 
 bool parse_format(const char *value, void *target, GError **error) {
-    return parse_choice(OUTPUTS, value, target, error);
+    return parse_choice(OUTPUT_FORMATS, value, target, error);
 }
 
 bool parse_sort(const char *value, void *target, GError **error) {
@@ -146,13 +152,20 @@ bool parse_sort(const char *value, void *target, GError **error) {
 }
 
 bool parse_stages(const char *value, void *target, GError **error) {
-    return parse_choice(STAGES_NAMES, value, target, error);
+    if (!parse_choice(STAGE_MODES, value, &(guint){0}, error))
+        return false;
+    *(const Instrument **)target = stages_instrument(value);
+    return true;
 }
 
 bool parse_across(const char *value, void *target, GError **error) {
     g_autofree char *text = NULL;
-    g_clear_pointer((Across **)target, across_free);
-    return parse_name(value, &text, error) && (*(Across **)target = across_parse(text, error));
+    Across **across = target;
+    g_clear_pointer(across, across_free);
+    if (!parse_name(value, &text, error))
+        return false;
+    *across = across_parse(text, error);
+    return *across != NULL;
 }
 
 const char *const *parse_words(OptionParse *parse) {
@@ -161,9 +174,9 @@ const char *const *parse_words(OptionParse *parse) {
         const char *const *words;
     } choices[] = {{.parse = parse_backend, .words = backend_names()},
                    {.parse = parse_importer, .words = importer_names()},
-                   {.parse = parse_format, .words = OUTPUTS},
+                   {.parse = parse_format, .words = OUTPUT_FORMATS},
                    {.parse = parse_sort, .words = SORT_NAMES},
-                   {.parse = parse_stages, .words = STAGES_NAMES}};
+                   {.parse = parse_stages, .words = STAGE_MODES}};
     for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
         if (choices[i].parse == parse)
             return choices[i].words;

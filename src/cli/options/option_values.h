@@ -1,8 +1,10 @@
-/* Reads the value of one option into its field. An error says what was expected. */
+/* The functions that read the value of one option into its member of Options. */
 #pragma once
 
 #include "base/common.h"
 
+/* The comment beside each function gives the type of `target`. The error says what was expected,
+ * and the caller adds the option's name. */
 typedef bool OptionParse(const char *value, void *target, GError **error);
 
 OptionParse parse_flag;          /* bool; takes no value */
@@ -24,8 +26,9 @@ OptionParse parse_launch_method; /* nothing */
 OptionParse parse_split;         /* Sort; takes no value */
 OptionParse parse_format;        /* Format */
 OptionParse parse_sort;          /* Sort */
-OptionParse parse_stages;        /* Stages */
+OptionParse parse_stages;        /* const Instrument * */
 OptionParse parse_across;        /* Across * */
 
-/* The words that one of these takes, ending with NULL; or NULL where it takes others too. */
+/* Lends the words that such a function accepts, followed by NULL, for the shell's completion. It
+ * gives NULL for a function that accepts any text of some form. */
 const char *const *parse_words(OptionParse *parse);

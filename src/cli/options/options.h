@@ -1,43 +1,44 @@
-/* The command line, once it is read. */
+/* The command line, once it has been read. One struct serves all commands: each takes the options
+ * that its Command lists, and the other members keep their defaults. */
 #pragma once
 
 #include "compare/gate.h"
 #include "measure/invocation.h"
+#include "model/run_facts.h"
 
 typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CSV } Format;
 
+/* A member is named after its option, and is NULL, 0 or false when that was not given. */
 typedef struct {
-    GStrv arguments;
-    char *command_line;
+    GStrv arguments;    /* the words that are no options */
+    char *command_line; /* the whole of it, quoted for a shell */
+    GStrv task_options; /* the options to pass on to Slurm's tasks; see Option's `is_local` */
+
     char *config, *store, *commit, *output;
     char *baseline, *junit, *summary;
     char *receipts, *ci;
-    SlurmOptions slurm_options; /* what overrides the config's */
     char *python, *from, *undo, *accept, *note, *branch;
-    guint port;
+    char *folders[SIDE_COUNT]; /* --base-dir and --head-dir */
     GStrv run_ids;
-    GStrv backends;   /* which end up among the filter's devices */
-    char *folders[2]; /* prebuilt, old and new */
+    GStrv backends; /* without --device, these are moved to the filter's devices */
+    guint port;
+    guint runs;
     Format format;
-    double threshold_pct; /* NaN for the config's */
+    double threshold_pct; /* NaN when the config's holds */
+
     Selection selection;
     MeasureSettings settings;
     CommitSampling sampling;
-    guint runs; /* 0 for the default */
+    SlurmOptions slurm_options; /* these override the config's */
     GatePolicy policy;
-    View view;
+    View view; /* its filter is the selection's */
     Across *across;
+
     bool help, dry_run, all, samples, compare, notes, redact, timings, slurm, wait, suite;
-    bool ignored_asv_option; /* set by options that only asv needs */
+    bool ignored_asv_option; /* the target of the options that are accepted only for asv's users */
 } Options;
 
-/* `argv` is the whole command line, and `names` lists the options of its command. */
-Options *options_parse(char **argv, const char *names, GError **error);
+/* Returns the options of a command line that has none. */
+Options *options_new(void);
 void options_free(Options *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
-
-/* The project that --config and --store name, with --threshold applied. */
-Project *options_project(const Options *options, GError **error);
-
-/* What the options ask of a command that measures. It reports to the terminal. */
-MeasureRequest options_request(const Options *options);

@@ -11,5 +11,6 @@ libcli_a_SOURCES += \
 	%D%/print_revisions.c %D%/print_revisions.h \
 	%D%/print_run.c %D%/print_run.h \
 	%D%/print_store.c %D%/print_store.h \
+	%D%/print_tasks.c %D%/print_tasks.h \
 	%D%/report.c %D%/report.h \
 	%D%/terminal.c %D%/terminal.h

@@ -37,7 +37,8 @@ static void print_as_data(const Calibration *calibration, Format format) {
 }
 
 static char *describe_change(double change) {
-    return isfinite(change) ? g_strdup_printf("%.*f%%", change < 0.1, change * 100) : NULL;
+    int decimals = change < 0.1 ? 1 : 0;
+    return isfinite(change) ? g_strdup_printf("%.*f%%", decimals, change * 100) : NULL;
 }
 
 static void add_tables(Report *report, const Calibration *calibration) {

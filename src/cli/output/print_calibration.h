@@ -1,4 +1,5 @@
-/* What `calibrate` found, in any format. */
+/* Prints what `calibrate` found: the detectable changes, thresholds for the config, and the sources
+ * of noise. */
 #pragma once
 
 #include "cli/options/options.h"

@@ -35,7 +35,7 @@ static cJSON *add_cell(cJSON *matrix, const Suite *suite, const Cell *cell,
 }
 
 void matrix_add_suite(cJSON *matrix, const Suite *suite, const Filter *filter) {
-    EACH(const SuiteBenchmark, declared, suite->benchmarks) {
+    EACH(const SuiteBenchmark, declared, suite->list->benchmarks) {
         const Declaration *declaration = declared->declaration;
         for (guint i = 0; i < benchmark_cell_count(declaration->benchmark); i++) {
             g_autoptr(Cell) cell = cell_new(declaration->benchmark, i);

@@ -10,14 +10,16 @@
 
 typedef struct {
     guint of[STATUS_COUNT];
-} Counts;
+} CellCounts;
 
-static Counts count_cells(const GPtrArray *results) {
-    Counts counts = {0};
+static CellCounts count_cells(const GPtrArray *results) {
+    CellCounts counts = {0};
     const Result *previous = NULL;
     EACH(const Result, result, results) {
-        counts.of[result->status] +=
+        bool starts_cell =
             !previous || previous->run != result->run || !result_cell_equal(previous, result);
+        if (starts_cell)
+            counts.of[result->status]++;
         previous = result;
     }
     return counts;
@@ -31,7 +33,8 @@ static char *name_revisions(const GPtrArray *results) {
     const Run *first = run_at(results, 0), *last = first;
     guint count = 1;
     EACH(const Result, result, results) {
-        count += g_strcmp0(result->run->commit, last->commit) != 0;
+        if (g_strcmp0(result->run->commit, last->commit) != 0)
+            count++;
         last = result->run;
     }
     if (count > 1)
@@ -42,7 +45,7 @@ static char *name_revisions(const GPtrArray *results) {
 }
 
 static void say_outcome(const Invocation *invocation, const GPtrArray *results,
-                        const Counts *counts, const char *path) {
+                        const CellCounts *counts, const char *path) {
     const Run *last = run_at(results, results->len - 1);
     g_autoptr(GString) cells = g_string_new(NULL);
     for (int status = 0; status < STATUS_COUNT; status++)
@@ -69,44 +72,55 @@ static void say_outcome(const Invocation *invocation, const GPtrArray *results,
                      "Name them as HEAD" DIRTY_SUFFIX ".");
 }
 
-int print_run(const Invocation *invocation, const Options *options, const SkipCounts *skip_counts,
-              GError **error) {
+/* Such a job has done its part, even if that was nothing. */
+static bool is_one_of_many_jobs(const Options *options) {
+    return options->selection.filter.shard.count > 1 || options->receipts;
+}
+
+void print_run(const Invocation *invocation, const SkipCounts *skip_counts, bool is_whole,
+               const Options *options) {
     g_autoptr(GPtrArray) results = results_of_runs(invocation->runs, &(Filter){0});
     g_autoptr(GPtrArray) failures = failures_of_runs(invocation->runs, &(Filter){0});
-    guint unbuilt = failures->len;
+    guint failed_builds = failures->len;
     /* Their logs have gone to the terminal already. */
     if (!format_is_data(options->format) || options->settings.quick)
         g_ptr_array_set_size(failures, 0);
-    Counts counts = count_cells(results);
-    if (results->len + failures->len > 0 || (skip_counts->skipped > 0 && !*error))
-        print_results(&(Listing){.title = NULL,
-                                 .results = results,
+    if (results->len + failures->len > 0 || (skip_counts->skipped > 0 && is_whole))
+        print_results(&(Listing){.results = results,
                                  .failures = failures,
                                  .by_run = options->arguments[0] != NULL},
                       options);
+
+    const CellCounts counts = count_cells(results);
     if (results->len > 0)
         say_outcome(invocation, results, &counts,
                     options->receipts ? options->receipts : invocation->project->store_path);
     EACH(const Run, run, invocation->runs)
-        if (run->commit && run_same_revision(run, invocation->runs->pdata[0]) && !*error)
+        if (is_whole && run->commit && run_same_revision(run, invocation->runs->pdata[0]))
             suggest_renames_for_run(invocation->project->store, run, &TERMINAL);
-    if (unbuilt > 0)
-        TERMINAL.say("%u build%s failed.%s", unbuilt, text_plural(unbuilt),
+    if (failed_builds > 0)
+        TERMINAL.say("%u build%s failed.%s", failed_builds, text_plural(failed_builds),
                      options->settings.quick ? "" : " `bstore show REV` has the log.");
     if (skip_counts->skipped > 0)
         TERMINAL.say("Left out %u build%s that the store has already.", skip_counts->skipped,
                      text_plural(skip_counts->skipped));
-    if (*error)
-        return EXIT_CANNOT;
-
-    guint bad = counts.of[STATUS_FAILED] + counts.of[STATUS_TIMEOUT] + counts.of[STATUS_INCORRECT];
-    /* One job among many has done its part, though that may be nothing. */
-    bool is_part = options->selection.filter.shard.count > 1 || options->receipts;
-    if (is_part && invocation->runs->len + skip_counts->skipped + skip_counts->failed == 0)
+    if (is_whole && is_one_of_many_jobs(options) &&
+        invocation->runs->len + skip_counts->skipped + skip_counts->failed == 0)
         TERMINAL.say("This shard has no cells.");
-    if (is_part || bad + counts.of[STATUS_OK] + skip_counts->skipped > 0)
-        return bad + unbuilt + skip_counts->failed > 0 ? EXIT_BROKEN : EXIT_SUCCESS;
-    error_set(error, "nothing was measured%s, for the reasons shown",
-              results->len > 0 ? ": every cell was skipped" : "");
-    return EXIT_CANNOT;
+}
+
+int run_exit_status(const Invocation *invocation, const SkipCounts *skip_counts,
+                    const Options *options, GError **error) {
+    g_autoptr(GPtrArray) results = results_of_runs(invocation->runs, &(Filter){0});
+    g_autoptr(GPtrArray) failures = failures_of_runs(invocation->runs, &(Filter){0});
+    const CellCounts counts = count_cells(results);
+    guint broken_cells =
+        counts.of[STATUS_FAILED] + counts.of[STATUS_TIMEOUT] + counts.of[STATUS_INCORRECT];
+    bool has_results = broken_cells + counts.of[STATUS_OK] + skip_counts->skipped > 0;
+    if (!has_results && !is_one_of_many_jobs(options)) {
+        error_set(error, "nothing was measured%s, for the reasons shown",
+                  results->len > 0 ? ": every cell was skipped" : "");
+        return EXIT_CANNOT;
+    }
+    return broken_cells + failures->len + skip_counts->failed > 0 ? EXIT_BROKEN : EXIT_SUCCESS;
 }

@@ -1,4 +1,4 @@
-#include "config/declaration.h"
+#include "kinds/declaration.h"
 
 #include "base/text.h"
 #include "device/backend.h"
@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-/* Demands for the cells that `when` selects. Only those that are given apply. */
+/* One element of "cells": requirements for the cells that `when` selects. Only those that it gives
+ * apply, so an amount is NaN, and `needs` or `smoke` is NULL, until it has been read. */
 typedef struct {
     const cJSON *when;
     CellRequirements requirements;
@@ -39,14 +40,17 @@ static const Field REQUIREMENT_FIELDS[] = {
      .read = read_bytes,
      .offset = offsetof(CellRule, requirements.largest_buffer)},
     {.key = "work", .read = read_amount, .offset = offsetof(CellRule, requirements.work)},
-    {.key = "needs", .read = read_needs, .offset = 0},
-    {.key = "smoke", .read = read_smoke, .offset = 0},
+    {.key = "needs", .read = read_needs},
+    {.key = "smoke", .read = read_smoke},
     {0},
 };
 
 static bool read_boundary(const Reader *reader, const cJSON *value, void *target) {
     g_autofree char *text = NULL;
-    return read_text(reader, value, &text) && (*(const char **)target = g_intern_string(text));
+    if (!read_text(reader, value, &text))
+        return false;
+    *(const char **)target = g_intern_string(text);
+    return true;
 }
 
 static const Field WHEN_FIELDS[] = {
@@ -70,7 +74,9 @@ static void apply_to_cell(const CellRule *rule, CellRequirements *cell) {
         cell->smoke = rule->requirements.smoke;
 }
 
-/* Visits only the cells selected, since a worker sends a rule for every cell. */
+/* Applies a rule to the cells that it selects on `first_axis` and the axes after it. `index`
+ * numbers the values chosen on the axes before. Other cells are not visited, since a worker sends a
+ * rule for every cell. */
 static bool apply_from_axis(const Reader *reader, const CellRule *rule, Declaration *declaration,
                             guint first_axis, guint index) {
     const GPtrArray *axes = declaration->benchmark->axes;
@@ -79,15 +85,15 @@ static bool apply_from_axis(const Reader *reader, const CellRule *rule, Declarat
         return true;
     }
     const Axis *axis = axes->pdata[first_axis];
-    const cJSON *selection = json_get(rule->when, axis->name);
+    const cJSON *chosen = json_get(rule->when, axis->name);
     g_auto(GStrv) selected = NULL;
-    if (selection && !read_texts(reader, selection, &selected))
+    if (chosen && !read_texts(reader, chosen, &selected))
         return false;
 
     for (char **value = selected ? selected : axis->values; *value; value++) {
         int position = axis_find_value(axis, *value);
         if (position < 0)
-            return reader_unknown(reader, selection, "value", *value,
+            return reader_unknown(reader, chosen, "value", *value,
                                   (const char *const *)axis->values);
         if (!apply_from_axis(reader, rule, declaration, first_axis + 1,
                              index * axis->count + (guint)position))
@@ -99,7 +105,7 @@ static bool apply_from_axis(const Reader *reader, const CellRule *rule, Declarat
 static bool apply_rule(const Reader *reader, const CellRule *rule, Declaration *declaration) {
     if (rule->when && !reader_map(reader, rule->when))
         return false;
-    for (const cJSON *axis = rule->when ? rule->when->child : NULL; axis; axis = axis->next) {
+    EACH_JSON(axis, rule->when) {
         if (benchmark_find_axis(declaration->benchmark, axis->string) < 0) {
             g_autofree const char **names = benchmark_axis_names(declaration->benchmark);
             return reader_unknown(reader, axis, "axis", axis->string, names);
@@ -123,9 +129,12 @@ static bool apply_rules(const Reader *reader, const cJSON *rules, Declaration *d
 }
 
 bool read_backends(const Reader *reader, const cJSON *value, void *target) {
-    return read_texts(reader, value, target) &&
-           reader_choices(reader, value, "back end", *(GStrv *)target, backend_names()) &&
-           (**(GStrv *)target || reader_expect(reader, value, "a list of at least one back end"));
+    GStrv *backends = target;
+    if (!read_texts(reader, value, backends) ||
+        !reader_choices(reader, value, "back end", *backends, backend_names()))
+        return false;
+    return g_strv_length(*backends) > 0 ||
+           reader_expect(reader, value, "a list of at least one back end");
 }
 
 static const Field DECLARATION_FIELDS[] = {
@@ -137,7 +146,7 @@ static const Field DECLARATION_FIELDS[] = {
     {0},
 };
 
-static const Field RULES_FIELDS[] = {{.key = "cells", .read = read_json, .offset = 0}, {0}};
+static const Field RULES_FIELDS[] = {{.key = "cells", .read = read_json}, {0}};
 
 Declaration *declaration_read(const Reader *reader, const cJSON *object, FieldSet more) {
     g_autoptr(Declaration) declaration = g_new0(Declaration, 1);
@@ -178,6 +187,10 @@ void declaration_free(Declaration *declaration) {
     g_free(declaration->requirements);
     g_strfreev(declaration->backends);
     g_free(declaration->work_unit);
-    g_strfreev(declaration->selection);
+    g_strfreev(declaration->harness_arguments);
     g_free(declaration);
+}
+
+bool declaration_has_backend(const Declaration *declaration, const char *backend) {
+    return g_strv_contains((const char *const *)declaration->backends, backend);
 }

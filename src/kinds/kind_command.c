@@ -1,0 +1,118 @@
+/* Any command, timed from outside. The config declares the benchmark, and a round is one execution.
+ */
+#include "kinds/kind.h"
+
+#include "base/units.h"
+#include "kinds/placeholders.h"
+
+#include <glib/gstdio.h>
+
+static const Field FIELDS[] = {
+    {.key = "command",
+     .read = read_argv,
+     .offset = offsetof(BenchmarkEntry, arguments),
+     .required = true},
+    {.key = "check", .read = read_argv, .offset = offsetof(BenchmarkEntry, check)},
+    {.key = "inputs", .read = read_texts, .offset = offsetof(BenchmarkEntry, inputs)},
+    {0},
+};
+
+static bool read_entry(const Reader *reader, const cJSON *object, BenchmarkEntry *entry) {
+    entry->declaration =
+        declaration_read(reader, object, (FieldSet){.fields = FIELDS, .base = entry});
+    if (!entry->declaration)
+        return false;
+    if (entry->declaration->setup_timeout != 0)
+        return reader_refuse(
+            reader, object,
+            "a command has no set-up; give it a \"timeout\" in place of \"setup_timeout\"");
+    return true;
+}
+
+/* Adds the metrics that the command has written to this file, if it has written any. */
+static void add_reported_metrics(const char *path, Round *round) {
+    GStatBuf file;
+    if (g_stat(path, &file) != 0 || file.st_size == 0)
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cJSON) metrics = json_read_file(path, "BSTORE_METRICS", &error);
+    const Reader reader = {.origin = "BSTORE_METRICS", .handwritten = true, .error = &error};
+    if (!metrics || !round_add_reported(round, &reader, metrics))
+        round_fail(round, STATUS_FAILED, NULL, "%s", error->message);
+}
+
+static void execute(const RoundContext *context, Round *round) {
+    g_autofree char *metrics = g_build_filename(context->scratch, "metrics.json", NULL);
+    g_auto(ExecEnv) env = exec_env_copy(&context->setup.env);
+    exec_env_set(&env, "BSTORE_METRICS", metrics);
+    g_unlink(metrics);
+
+    g_auto(GStrv) command = round_context_command(context);
+    g_autoptr(Process) process =
+        process_start(PROCESS_MEASURED, (const char *const *)command, &env);
+    double timeout = context->declared->timeout;
+    Wait wait = process_finish(process, timeout);
+    const LaunchReport *report = process_report(process);
+    if (wait != WAIT_OK || !process_succeeded(process)) {
+        bool left_child = wait == WAIT_TIMED_OUT && report->finished;
+        round_fail_waiting(round, process, wait,
+                           left_child ? "a process that it left running" : "it", timeout);
+        return;
+    }
+
+    round_add(round, &(Metric){.name = METRIC_TIME, .unit = UNIT_SECONDS}, report->wall_seconds);
+    round_add(round, &(Metric){.name = "cpu_time", .unit = UNIT_SECONDS}, report->cpu_seconds);
+    round_add(round, &(Metric){.name = METRIC_PEAK_RSS, .unit = UNIT_BYTES}, report->peak_rss);
+    add_reported_metrics(metrics, round);
+}
+
+static void run_check(const RoundContext *context, Round *round) {
+    const SuiteBenchmark *declared = context->declared;
+    g_auto(GStrv) argv =
+        placeholders_fill(declared->entry->check, round->cell, context->environment);
+    g_autoptr(Process) process =
+        process_start(PROCESS_TOOL, (const char *const *)argv, &context->setup.env);
+    Wait wait = process_finish(process, declared->timeout);
+    if (wait != WAIT_OK || process_report(process)->exec_errno != 0) {
+        round_fail_waiting(round, process, wait, "its check", declared->timeout);
+        return;
+    }
+
+    round->check = cJSON_CreateObject();
+    json_put_flag(round->check, "passed", process_succeeded(process));
+    if (!process_succeeded(process)) {
+        g_autofree char *end = process_describe_end(process);
+        round_fail(round, STATUS_INCORRECT, process, "its check %s", end);
+    }
+}
+
+static void call_once(const RoundContext *context, bool check, Round *round) {
+    execute(context, round);
+    if (round->status == STATUS_OK && check && context->declared->entry->check)
+        run_check(context, round);
+}
+
+static void measure(const RoundContext *context, SamplingPlan *sampling, Round *round) {
+    bool needs_warm_up = sampling->iterations == 0 && !sampling->was_checked;
+    if (needs_warm_up) {
+        execute(context, round);
+        if (round->status != STATUS_OK)
+            return;
+        round_discard_samples(round);
+    }
+    sampling->iterations = 1;
+    execute(context, round);
+}
+
+/* A round gives one sample, so a command has as many rounds as a program has samples in all. */
+static const Executor EXECUTOR = {
+    .default_rounds = 25,
+    .call_once = call_once,
+    .measure = measure,
+};
+
+const BenchmarkKind COMMAND_KIND = {
+    .key = "command",
+    .read = read_entry,
+    .executor = &EXECUTOR,
+};

@@ -1,0 +1,69 @@
+/* An unmodified program of Google Benchmark. Each instance of a benchmark is a cell. */
+#include "device/device.h"
+#include "formats/importer.h"
+#include "kinds/executor_harness.h"
+#include "kinds/harness.h"
+#include "kinds/kind.h"
+
+#include <string.h>
+
+static bool read_entry(const Reader *reader, const cJSON *object, BenchmarkEntry *entry) {
+    static const Field FIELDS[] = {
+        {.key = "google_benchmark",
+         .read = read_program,
+         .offset = offsetof(BenchmarkEntry, arguments),
+         .required = true},
+        {.key = "backends", .read = read_backends, .offset = offsetof(BenchmarkEntry, backends)},
+        {0},
+    };
+    return read_program_entry(reader, object, FIELDS, entry);
+}
+
+/* Returns the option that selects one instance. Its value is a POSIX extended regular expression.
+ */
+static char *filter_option(const char *instance) {
+    GString *option = g_string_new("--benchmark_filter=^");
+    for (const char *at = instance; *at; at++) {
+        if (strchr("\\.[{()*+?|^$", *at))
+            g_string_append_c(option, '\\');
+        g_string_append_c(option, *at);
+    }
+    g_string_append_c(option, '$');
+    return g_string_free(option, FALSE);
+}
+
+/* The list has one instance a line, such as "BM_copy/64/threads:2". */
+static bool parse_list(const BenchmarkEntry *entry, const char *text, cJSON *cells,
+                       G_GNUC_UNUSED GError **error) {
+    static const char *const DEFAULT_BACKENDS[] = {BACKEND_CPU, NULL};
+    const char *const *backends =
+        entry->backends ? (const char *const *)entry->backends : DEFAULT_BACKENDS;
+    g_auto(GStrv) instances = g_strsplit(text, "\n", -1);
+    for (char **instance = instances; *instance; instance++) {
+        if (**instance == '\0')
+            continue;
+        g_autoptr(cJSON) params = cJSON_CreateObject();
+        g_autofree char *name = google_benchmark_split_name(*instance, params);
+        g_autofree char *filter = filter_option(*instance);
+        harness_add_cell(cells, name, params, backends, (const char *[]){filter, NULL});
+    }
+    return true;
+}
+
+static bool list_benchmarks(const ListRequest *request, BenchmarkList *list, GError **error) {
+    return harness_list(request, "--benchmark_list_tests=true", parse_list, list, error);
+}
+
+static GStrv output_arguments(const char *path) {
+    g_autofree char *option = g_strconcat("--benchmark_out=", path, NULL);
+    return g_strdupv((char *[]){option, "--benchmark_out_format=json", NULL});
+}
+
+const BenchmarkKind GOOGLE_BENCHMARK_KIND = {
+    .key = "google_benchmark",
+    .read = read_entry,
+    .list = list_benchmarks,
+    .executor = &HARNESS_EXECUTOR,
+    .result_format = "google-benchmark",
+    .output_arguments = output_arguments,
+};

@@ -1,0 +1,131 @@
+#include "measure/round_results.h"
+
+#include "base/units.h"
+#include "model/result_details.h"
+
+RoundHistory round_history_new(void) {
+    return (RoundHistory){
+        .units = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .throttled = g_ptr_array_new_null_terminated(1, NULL, TRUE),
+    };
+}
+
+void round_history_clear(RoundHistory *history) {
+    g_hash_table_unref(history->units);
+    g_ptr_array_unref(history->throttled);
+}
+
+char *check_failure_for(const CheckOutcome *check, const Cell *cell) {
+    if (!check || !check->failure)
+        return NULL;
+    if (check->cell == cell)
+        return g_strdup(check->failure);
+    g_autofree char *label = cell_label(check->cell);
+    return g_strdup_printf("the check failed for %s: %s", label, check->failure);
+}
+
+static Qualification qualification_for(const CheckOutcome *check, const Cell *cell) {
+    if (!check || !check->report)
+        return QUALIFICATION_UNVALIDATED;
+    if (check->failure)
+        return QUALIFICATION_UNQUALIFIED;
+    return check->cell == cell ? QUALIFICATION_VALIDATED : QUALIFICATION_INHERITED;
+}
+
+static void require_same_units(Round *round, GHashTable *units) {
+    EACH(const Result, result, round->results) {
+        const Metric *metric = &result->metric;
+        const char *first = g_hash_table_lookup(units, metric->name);
+        if (!first)
+            g_hash_table_insert(units, g_strdup(metric->name), g_strdup(metric->unit));
+        else if (!g_str_equal(first, metric->unit))
+            round_fail(round, STATUS_FAILED, NULL,
+                       "metric \"%s\" changed its unit from \"%s\" to \"%s\"", metric->name, first,
+                       metric->unit);
+    }
+}
+
+/* A benchmark that reports a metric of either name keeps its own. */
+static void derive_rates(Round *round, const PlannedCell *planned) {
+    const Result *time = round_find(round, METRIC_TIME);
+    double work = planned->requirements->work;
+    if (work == 0 || !g_str_equal(time->metric.unit, UNIT_SECONDS))
+        return;
+
+    double scale = 1;
+    g_autofree char *declared_unit =
+        g_strconcat(planned->declared->declaration->work_unit, "/s", NULL);
+    g_autofree char *unit = units_normalise(declared_unit, &scale);
+    const Metric throughput = {
+        .name = "throughput", .unit = unit, .better = BETTER_HIGHER, .role = ROLE_DERIVED};
+    const Metric per_item = {.name = "time_per_item",
+                             .unit = UNIT_SECONDS,
+                             .better = BETTER_LOWER,
+                             .role = ROLE_DERIVED};
+    bool adds_throughput = !round_find(round, throughput.name);
+    bool adds_per_item = !round_find(round, per_item.name);
+    for (guint i = 0; i < time->samples->len; i++) {
+        double seconds = g_array_index(time->samples, double, i);
+        if (adds_throughput && seconds > 0)
+            round_add(round, &throughput, scale * work / seconds);
+        if (adds_per_item)
+            round_add(round, &per_item, seconds / work);
+    }
+}
+
+static void qualify(Round *round, const CheckOutcome *check) {
+    g_autofree char *failure = check_failure_for(check, round->cell);
+    EACH(Result, result, round->results) {
+        result->qualification = qualification_for(check, round->cell);
+        result->status = failure ? STATUS_INCORRECT : STATUS_OK;
+        result->reason = g_strdup(failure);
+    }
+}
+
+/* The store keeps the details of a cell's last round, so those name the throttling of all. */
+static void describe_all_metrics(Round *round, const CellRequirements *requirements,
+                                 GPtrArray *throttled) {
+    EACH(char, reason, round->throttled)
+        if (!g_ptr_array_find(throttled, reason, NULL))
+            g_ptr_array_add(throttled, reason);
+
+    EACH(Result, result, round->results) {
+        result->smoke = requirements->smoke;
+        if (requirements->boundary)
+            result_set_boundary(result, requirements->boundary);
+        if (throttled->len > 0)
+            result_set_throttling(result, (const char *const *)throttled->pdata);
+        if (round->on_host)
+            result_set_on_host(result);
+    }
+}
+
+/* What holds for the cell as a whole is kept once, with its time. */
+static void describe_cell(Round *round, const CheckOutcome *check) {
+    Result *time = round_find(round, METRIC_TIME);
+    if (check && check->report)
+        json_put_copy(time->details, "check", check->report);
+
+    const char *output = round->output;
+    if (!output && check && check->cell == round->cell)
+        output = check->output;
+    if (output && *output)
+        result_set_output(time, output);
+    if (round->note)
+        result_add_note(time, round->note);
+}
+
+void round_results_prepare(Round *round, const PlannedCell *planned, const CheckOutcome *check,
+                           RoundHistory *history) {
+    require_same_units(round, history->units);
+    if (round->status == STATUS_OK) {
+        derive_rates(round, planned);
+        qualify(round, check);
+    } else {
+        round_discard_samples(round);
+        g_ptr_array_add(round->results,
+                        result_new_status(round->cell, round->status, round->reason));
+    }
+    describe_all_metrics(round, planned->requirements, history->throttled);
+    describe_cell(round, check);
+}

@@ -1,0 +1,34 @@
+#include "measure/settings.h"
+
+#include "stats/pairs.h"
+
+static const SamplingPlan SINGLE = {.samples = 5, .sample_seconds = 0.01};
+
+/* Paired samples are short, so that a sample and its counterpart meet the machine in the same
+ * state, and most fall between two timer interrupts. They are many, so that their median ignores
+ * those that were disturbed. */
+static const SamplingPlan PAIRED = {.samples = 21, .sample_seconds = 0.00025};
+
+guint settings_rounds(const MeasureSettings *settings, guint default_rounds) {
+    if (settings->quick)
+        return 1;
+    return settings->rounds ? settings->rounds : default_rounds;
+}
+
+/* Shares the budget equally among so many rounds. */
+static SamplingPlan apply_settings(const MeasureSettings *settings, SamplingPlan plan,
+                                   guint rounds) {
+    if (settings->repeat)
+        plan.samples = settings->repeat;
+    plan.round_seconds = settings->budget / rounds;
+    return plan;
+}
+
+SamplingPlan settings_single_sampling(const MeasureSettings *settings, guint rounds) {
+    return apply_settings(settings, SINGLE, rounds);
+}
+
+/* The budget must last both sides until the first look at the verdict. */
+SamplingPlan settings_paired_sampling(const MeasureSettings *settings) {
+    return apply_settings(settings, PAIRED, 2 * pairs_next_look(0));
+}

@@ -1,0 +1,29 @@
+/* How to measure: the settings of the command line, and the defaults for those that it leaves out.
+ */
+#pragma once
+
+#include "kinds/executor.h"
+
+#define DEFAULT_BUDGET 30
+
+typedef struct {
+    bool quick;              /* take one sample of each cell, and record nothing */
+    bool is_unrecorded;      /* measure in full, but record nothing */
+    bool check_all;          /* check the output at each size, and not only at the smallest */
+    bool record_unqualified; /* go on timing a cell whose check failed */
+    guint rounds;            /* of each cell; 0 for its executor's default */
+    guint pairs;   /* the most for a cell, where two builds are paired; 0 for the default */
+    guint repeat;  /* samples in a round; 0 for the default */
+    double budget; /* seconds for each cell */
+    const Instrument *instrument; /* which wraps each round, or NULL */
+} MeasureSettings;
+
+/* Returns how many rounds a cell is to have, or `default_rounds` where the settings leave it open.
+ */
+guint settings_rounds(const MeasureSettings *settings, guint default_rounds);
+
+/* Returns how to sample a cell of one build that is to have so many rounds. */
+SamplingPlan settings_single_sampling(const MeasureSettings *settings, guint rounds);
+
+/* Returns how to sample each side of a cell that is measured in pairs. */
+SamplingPlan settings_paired_sampling(const MeasureSettings *settings);
