@@ -59,7 +59,7 @@ GPtrArray *results_current(const GPtrArray *results) {
         if (!later)
             g_hash_table_add(newest, result);
         bool is_hidden = later && later->run != result->run &&
-                         (later->status != STATUS_OK || result->status != STATUS_OK);
+                         status_hides_earlier(later->status, result->status);
         if (!is_hidden && !g_hash_table_contains(series, result)) {
             g_hash_table_add(series, result);
             g_ptr_array_add(standing, result);

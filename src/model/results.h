@@ -19,6 +19,12 @@ void runs_rank(GPtrArray *runs);
  * on their machine and in their environment. */
 GPtrArray *runs_unbuilt(const GPtrArray *runs);
 
+/* Whether a cell's result in a newer run hides a result of the same cell in an earlier run. It does
+ * unless both are STATUS_OK: a failure hides earlier values, and values hide an earlier failure. */
+static inline bool status_hides_earlier(Status newest, Status earlier) {
+    return newest != STATUS_OK || earlier != STATUS_OK;
+}
+
 /* Those that count, of one revision's results given oldest first: the newest of each series. A
  * cell's status is that of its newest run, so a failure hides earlier values, and values hide an
  * earlier failure. The list lends them. */
