@@ -25,15 +25,17 @@ static void fill(bstore_state *state) {
     ze_command_list_handle_t list = NULL;
     int *values = NULL;
     CHECKED(zeDriverGet(&(uint32_t){1}, &driver));
-    CHECKED(
-        zeContextCreate(driver, &(ze_context_desc_t){ZE_STRUCTURE_TYPE_CONTEXT_DESC}, &context));
+    CHECKED(zeContextCreate(driver, &(ze_context_desc_t){.stype = ZE_STRUCTURE_TYPE_CONTEXT_DESC},
+                            &context));
     CHECKED(zeCommandQueueCreate(
-        context, device, &(ze_command_queue_desc_t){ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC}, &queue));
+        context, device, &(ze_command_queue_desc_t){.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC},
+        &queue));
     CHECKED(zeCommandListCreate(
-        context, device, &(ze_command_list_desc_t){ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC}, &list));
-    CHECKED(zeMemAllocHost(context,
-                           &(ze_host_mem_alloc_desc_t){ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC},
-                           bytes, 64, (void **)&values));
+        context, device, &(ze_command_list_desc_t){.stype = ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC},
+        &list));
+    CHECKED(zeMemAllocHost(
+        context, &(ze_host_mem_alloc_desc_t){.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC}, bytes,
+        64, (void **)&values));
     CHECKED(zeCommandListAppendMemoryFill(list, values, &pattern, sizeof pattern, bytes, NULL, 0,
                                           NULL));
     CHECKED(zeCommandListClose(list));

@@ -26,12 +26,18 @@ static const struct {
     const char *backend, *compiler;
     const char *starts[2], *ends[2]; /* single, double */
 } MODULES[] = {
-    {"opencl", "", {opencl_single, opencl_double}, {opencl_single_end, opencl_double_end}},
-    {"level_zero",
-     "clang and llvm-spirv",
-     {spirv_single, spirv_double},
-     {spirv_single_end, spirv_double_end}},
-    {"cuda", "nvcc", {fatbin_single, fatbin_double}, {fatbin_single_end, fatbin_double_end}},
+    {.backend = "opencl",
+     .compiler = "",
+     .starts = {opencl_single, opencl_double},
+     .ends = {opencl_single_end, opencl_double_end}},
+    {.backend = "level_zero",
+     .compiler = "clang and llvm-spirv",
+     .starts = {spirv_single, spirv_double},
+     .ends = {spirv_single_end, spirv_double_end}},
+    {.backend = "cuda",
+     .compiler = "nvcc",
+     .starts = {fatbin_single, fatbin_double},
+     .ends = {fatbin_single_end, fatbin_double_end}},
 };
 
 static bstore_kernel *find(bstore_state *state, const char *name, bool wide, const char *form) {

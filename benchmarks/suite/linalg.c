@@ -17,7 +17,7 @@ static Problem problem_of(const bstore_state *state) {
     Operation operation = bstore_is(state, "operation", "matmul") ? MATMUL
                           : bstore_is(state, "operation", "gram") ? GRAM
                                                                   : FROBENIUS;
-    return (Problem){state, operation, bstore_int(state, "order")};
+    return (Problem){.state = state, .operation = operation, .n = bstore_int(state, "order")};
 }
 
 static double a_input(int64_t i, const void *data) {
@@ -104,12 +104,12 @@ static void on_host(bstore_state *state, const Problem *problem, bstore_buffer *
                     dlerror());
         return;
     }
-    blas = (__typeof__(blas)){dlsym(library, "cblas_sgemm"),
-                              dlsym(library, "cblas_dgemm"),
-                              dlsym(library, "cblas_snrm2"),
-                              dlsym(library, "cblas_dnrm2"),
-                              problem->operation,
-                              is_double(state)};
+    blas = (__typeof__(blas)){.sgemm = dlsym(library, "cblas_sgemm"),
+                              .dgemm = dlsym(library, "cblas_dgemm"),
+                              .snrm2 = dlsym(library, "cblas_snrm2"),
+                              .dnrm2 = dlsym(library, "cblas_dnrm2"),
+                              .operation = problem->operation,
+                              .wide = is_double(state)};
     bstore_kernel *kernel = bstore_host_kernel(state, call_blas);
     while (bstore_keep_running(state))
         bstore_launch(state, kernel, 1, problem->n, out, a, b);

@@ -81,8 +81,8 @@ static void black_scholes(bstore_state *state) {
     bstore_kernel *kernel = find_kernel(state, "black_scholes");
     while (bstore_keep_running(state))
         bstore_launch(state, kernel, n, n, price, strike, years, call, put);
-    check_reals(state, call, n, call_reference, &(Problem){state});
-    check_reals(state, put, n, put_reference, &(Problem){state});
+    check_reals(state, call, n, call_reference, &(Problem){.state = state});
+    check_reals(state, put, n, put_reference, &(Problem){.state = state});
 }
 
 /* ---- l2_norm and pairwise_distance ---- */
@@ -100,7 +100,7 @@ static void l2_norm(bstore_state *state) {
     bstore_kernel *kernel = find_kernel(state, "l2_norm");
     while (bstore_keep_running(state))
         bstore_launch(state, kernel, n, n, points, lengths);
-    check_reals(state, lengths, n, length_reference, &(Problem){state});
+    check_reals(state, lengths, n, length_reference, &(Problem){.state = state});
 }
 
 static double distance_reference(int64_t i, const void *data) {
@@ -120,7 +120,7 @@ static void pairwise_distance(bstore_state *state) {
     bstore_kernel *kernel = find_kernel(state, "pairwise_distance");
     while (bstore_keep_running(state))
         bstore_launch(state, kernel, n * n, n, from, to, distances);
-    check_reals(state, distances, n * n, distance_reference, &(Problem){state, n});
+    check_reals(state, distances, n * n, distance_reference, &(Problem){.state = state, .n = n});
 }
 
 /* ---- rambo ---- */
@@ -145,7 +145,7 @@ static void rambo(bstore_state *state) {
     bstore_kernel *kernel = find_kernel(state, "rambo");
     while (bstore_keep_running(state))
         bstore_launch(state, kernel, particles, particles, polar, azimuth, product, momenta);
-    check_reals(state, momenta, 4 * particles, momentum_reference, &(Problem){state});
+    check_reals(state, momenta, 4 * particles, momentum_reference, &(Problem){.state = state});
 }
 
 /* ---- gpairs ---- */
@@ -156,7 +156,7 @@ static double point_input(int64_t i, const void *data) {
 }
 
 static Problem point_set(const bstore_state *state, unsigned stream) {
-    Problem set = {state, size_of(state), stream};
+    Problem set = {.state = state, .n = size_of(state), .stream = stream};
     for (int64_t i = 0; i < set.n; i++)
         set.weight += uniform(stream + 1, i);
     return set;
@@ -206,23 +206,41 @@ static void gpairs(bstore_state *state) {
 /* ---- Declarations ---- */
 
 static const Workload WORKLOADS[] = {
-    {"black_scholes",
-     black_scholes,
-     {1 << 19, 1 << 26, 1 << 27, 1 << 28},
-     "options",
-     {5},
-     {1},
-     {1}},
-    {"l2_norm", l2_norm, {1 << 15, 1 << 27, 1 << 28, 1 << 29}, "points", {4}, {3}, {1}},
-    {"pairwise_distance",
-     pairwise_distance,
-     {1024, 21846, 32768, 44032},
-     "pairs",
-     {6, 1},
-     {0, 1},
-     {0, 1}},
-    {"rambo", rambo, {1 << 15, 1 << 24, 1 << 23, 1 << 24}, "events", {28}, {16}, {1}},
-    {"gpairs", gpairs, {128, 4096, 8192, 524288}, "pairs", {8 + RADII}, {RADII}, {0, 1}},
+    {.name = "black_scholes",
+     .run = black_scholes,
+     .sizes = {1 << 19, 1 << 26, 1 << 27, 1 << 28},
+     .work_unit = "options",
+     .held = {5},
+     .largest = {1},
+     .work = {1}},
+    {.name = "l2_norm",
+     .run = l2_norm,
+     .sizes = {1 << 15, 1 << 27, 1 << 28, 1 << 29},
+     .work_unit = "points",
+     .held = {4},
+     .largest = {3},
+     .work = {1}},
+    {.name = "pairwise_distance",
+     .run = pairwise_distance,
+     .sizes = {1024, 21846, 32768, 44032},
+     .work_unit = "pairs",
+     .held = {6, 1},
+     .largest = {0, 1},
+     .work = {0, 1}},
+    {.name = "rambo",
+     .run = rambo,
+     .sizes = {1 << 15, 1 << 24, 1 << 23, 1 << 24},
+     .work_unit = "events",
+     .held = {28},
+     .largest = {16},
+     .work = {1}},
+    {.name = "gpairs",
+     .run = gpairs,
+     .sizes = {128, 4096, 8192, 524288},
+     .work_unit = "pairs",
+     .held = {8 + RADII},
+     .largest = {RADII},
+     .work = {0, 1}},
 };
 
 static double amount(const double terms[2], double n) {

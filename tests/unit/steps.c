@@ -61,8 +61,7 @@ TEST(a_dozen_noisy_values_show_a_tripling_9_times_in_10_and_noise_alone_seldom) 
     guint found = 0, alarms = 0;
     for (guint seed = 0; seed < TRIALS; seed++) {
         g_autoptr(GArray) steps = search(
-            &(Recipe){.noise = 0.2, .spikes = 0, .steps = {{.at = 5, .factor = 3}}, .length = 12},
-            seed, 0.05);
+            &(Recipe){.noise = 0.2, .steps = {{.at = 5, .factor = 3}}, .length = 12}, seed, 0.05);
         g_autoptr(GArray) none = search(&(Recipe){.noise = 0.2, .length = 12}, seed, 0.05);
         found += steps->len == 1 && g_array_index(steps, Step, 0).at == 5;
         alarms += none->len > 0;
@@ -75,8 +74,7 @@ TEST(the_interval_of_a_clear_step_covers_its_ratio_9_times_in_10) {
     guint covered = 0;
     for (guint seed = 0; seed < TRIALS; seed++) {
         g_autoptr(GArray) steps =
-            search(&(Recipe){.noise = 0.03, .spikes = 0, .steps = {{.at = 120, .factor = 1.3}}},
-                   seed, 0.05);
+            search(&(Recipe){.noise = 0.03, .steps = {{.at = 120, .factor = 1.3}}}, seed, 0.05);
         assert_int_equal(steps->len, 1);
         const Step *step = &g_array_index(steps, Step, 0);
         covered += step->low <= 1.3 && 1.3 <= step->high;
@@ -85,7 +83,7 @@ TEST(the_interval_of_a_clear_step_covers_its_ratio_9_times_in_10) {
 }
 
 TEST(a_step_counts_only_past_the_threshold) {
-    const Recipe recipe = {.noise = 0.002, .spikes = 0, .steps = {{.at = 100, .factor = 1.04}}};
+    const Recipe recipe = {.noise = 0.002, .steps = {{.at = 100, .factor = 1.04}}};
     g_autoptr(GArray) coarse = search(&recipe, 1, 0.05), fine = search(&recipe, 1, 0.03);
     assert_int_equal(coarse->len, 0);
     assert_int_equal(fine->len, 1);
