@@ -68,7 +68,7 @@ cJSON *json_new_document(void) {
     return document;
 }
 
-static void append_text(GString *json, const char *text) {
+static void append_string(GString *json, const char *text) {
     const char *at = text;
     while ((guchar)*at >= ' ' && *at != '"' && *at != '\\')
         at++;
@@ -90,7 +90,7 @@ static void break_line(GString *json, int depth) {
 static void append_value(GString *json, const cJSON *value, int depth) {
     bool is_object = cJSON_IsObject(value);
     if (cJSON_IsString(value)) {
-        append_text(json, value->valuestring);
+        append_string(json, value->valuestring);
     } else if (cJSON_IsNumber(value) && isfinite(value->valuedouble)) {
         text_append_number(json, value->valuedouble);
     } else if (!is_object && !cJSON_IsArray(value)) {
@@ -104,7 +104,7 @@ static void append_value(GString *json, const cJSON *value, int depth) {
         EACH_JSON(member, value) {
             break_line(json, inner);
             if (is_object) {
-                append_text(json, member->string);
+                append_string(json, member->string);
                 g_string_append(json, has_lines ? ": " : ":");
             }
             append_value(json, member, inner);

@@ -16,12 +16,12 @@ typedef struct {
 
 static cJSON *scan_value(Scanner *scanner, int depth);
 
-static void *refuse(const Scanner *scanner, int line, const char *cause) {
+static void *fail(const Scanner *scanner, int line, const char *cause) {
     error_set(scanner->error, "%s:%d: %s", scanner->origin, line, cause);
     return NULL;
 }
 
-static void *expected(const Scanner *scanner, const char *what) {
+static void *fail_expecting(const Scanner *scanner, const char *what) {
     const char *at = scanner->at;
     gunichar found = g_utf8_get_char(at);
     GUnicodeType type = g_unichar_type(found);
@@ -39,10 +39,10 @@ static void *expected(const Scanner *scanner, const char *what) {
     g_autofree char *cause =
         found ? g_strdup_printf("expected %s but found %s%s", what, shown, advice)
               : g_strdup_printf("the text ends where %s should follow", what);
-    return refuse(scanner, scanner->line, cause);
+    return fail(scanner, scanner->line, cause);
 }
 
-static void pass_until(Scanner *scanner, const char *end) {
+static void advance_to(Scanner *scanner, const char *end) {
     for (const char *at = scanner->at; at < end; at++)
         scanner->line += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
     scanner->at = end;
@@ -53,27 +53,27 @@ static bool skip_space(Scanner *scanner) {
     for (;;) {
         const char *at = scanner->at;
         if (g_ascii_isspace(*at) || (*at & 0x80 && g_unichar_isspace(g_utf8_get_char(at)))) {
-            pass_until(scanner, g_utf8_next_char(at));
+            advance_to(scanner, g_utf8_next_char(at));
         } else if (at[0] == '/' && at[1] == '/') {
-            pass_until(scanner, at + strcspn(at, "\r\n"));
+            advance_to(scanner, at + strcspn(at, "\r\n"));
         } else if (at[0] == '/' && at[1] == '*') {
             const char *end = strstr(at + 2, "*/");
             if (!end)
-                return refuse(scanner, scanner->line, "this comment is never closed; add */");
-            pass_until(scanner, end + 2);
+                return fail(scanner, scanner->line, "this comment is never closed; add */");
+            advance_to(scanner, end + 2);
         } else {
             return true;
         }
     }
 }
 
-static bool take(Scanner *scanner, char character) {
+static bool accept_character(Scanner *scanner, char character) {
     bool found = *scanner->at == character;
     scanner->at += found;
     return found;
 }
 
-static bool take_word(Scanner *scanner, const char *word) {
+static bool accept_word(Scanner *scanner, const char *word) {
     bool found = strncmp(scanner->at, word, strlen(word)) == 0;
     if (found)
         scanner->at += strlen(word);
@@ -86,19 +86,19 @@ static char *scan_string(Scanner *scanner) {
     for (; *(at += strcspn(at, "\"\\\r\n")) == '\\'; at += 2) {
         if (!at[1] || !strchr("\"\\/bfnrtu", at[1]) ||
             (at[1] == 'u' && strspn(at + 2, "0123456789abcdefABCDEF") < 4))
-            return refuse(scanner, scanner->line, "unknown escape; write a backslash as \\\\");
+            return fail(scanner, scanner->line, "unknown escape; write a backslash as \\\\");
         if (strncmp(at, "\\u0000", 6) == 0)
-            return refuse(scanner, scanner->line, "text cannot hold \\u0000; remove it");
+            return fail(scanner, scanner->line, "text cannot hold \\u0000; remove it");
         has_escapes = true;
     }
     if (*at != '"')
-        return refuse(scanner, scanner->line, "this text has no closing quote on its line");
+        return fail(scanner, scanner->line, "this text has no closing quote on its line");
     scanner->at = at + 1;
     if (!has_escapes)
         return g_strndup(start + 1, (gsize)(at - start - 1));
     g_autoptr(cJSON) text = cJSON_ParseWithLength(start, (gsize)(scanner->at - start));
     return text ? g_steal_pointer(&text->valuestring)
-                : refuse(scanner, scanner->line, "malformed \\u escape");
+                : fail(scanner, scanner->line, "malformed \\u escape");
 }
 
 /* Most numbers in result files are short. One whose digits and power of ten are both exact as
@@ -147,22 +147,24 @@ static cJSON *scan_scalar(Scanner *scanner) {
         return text ? g_memdup2(&(cJSON){.type = cJSON_String, .valuestring = text}, sizeof(cJSON))
                     : NULL;
     }
-    if (take_word(scanner, "null"))
+    if (accept_word(scanner, "null"))
         return cJSON_CreateNull();
-    if (take_word(scanner, "true") || take_word(scanner, "false"))
+    if (accept_word(scanner, "true") || accept_word(scanner, "false"))
         return cJSON_CreateBool(*start == 't');
-    if (take_word(scanner, "NaN") || take_word(scanner, "Infinity") ||
-        take_word(scanner, "-Infinity"))
+    if (accept_word(scanner, "NaN") || accept_word(scanner, "Infinity") ||
+        accept_word(scanner, "-Infinity"))
         return g_memdup2(&(cJSON){.type = cJSON_Number, .valuedouble = g_ascii_strtod(start, NULL)},
                          sizeof(cJSON));
-    return expected(scanner, "a value");
+    return fail_expecting(scanner, "a value");
 }
 
 static cJSON *scan_member(Scanner *scanner, int depth) {
-    g_autofree char *key = *scanner->at == '"' ? scan_string(scanner) : expected(scanner, "a key");
+    g_autofree char *key =
+        *scanner->at == '"' ? scan_string(scanner) : fail_expecting(scanner, "a key");
     if (!key || !skip_space(scanner))
         return NULL;
-    cJSON *value = take(scanner, ':') ? scan_value(scanner, depth) : expected(scanner, "':'");
+    cJSON *value = accept_character(scanner, ':') ? scan_value(scanner, depth)
+                                                  : fail_expecting(scanner, "':'");
     if (value)
         value->string = g_steal_pointer(&key);
     return value;
@@ -172,11 +174,11 @@ static cJSON *scan_container(Scanner *scanner, int depth) {
     bool is_object = *scanner->at++ == '{';
     char closer = is_object ? '}' : ']';
     if (depth >= LIMIT_JSON_DEPTH)
-        return refuse(scanner, scanner->line,
-                      "nested deeper than the limit of " G_STRINGIFY(LIMIT_JSON_DEPTH) " levels");
+        return fail(scanner, scanner->line,
+                    "nested deeper than the limit of " G_STRINGIFY(LIMIT_JSON_DEPTH) " levels");
     g_autoptr(cJSON) container = is_object ? cJSON_CreateObject() : cJSON_CreateArray();
     while (skip_space(scanner)) {
-        if (take(scanner, closer))
+        if (accept_character(scanner, closer))
             return g_steal_pointer(&container);
         if (!cJSON_AddItemToArray(container, is_object ? scan_member(scanner, depth + 1)
                                                        : scan_value(scanner, depth + 1)))
@@ -184,11 +186,11 @@ static cJSON *scan_container(Scanner *scanner, int depth) {
         int line = scanner->line;
         if (!skip_space(scanner))
             return NULL;
-        if (take(scanner, ',') || *scanner->at == closer)
+        if (accept_character(scanner, ',') || *scanner->at == closer)
             continue;
         if (scanner->line > line && *scanner->at && strchr("\"{[", *scanner->at))
-            return refuse(scanner, line, "a comma is missing at the end of this line");
-        return expected(scanner, is_object ? "',' or '}'" : "',' or ']'");
+            return fail(scanner, line, "a comma is missing at the end of this line");
+        return fail_expecting(scanner, is_object ? "',' or '}'" : "',' or ']'");
     }
     return NULL;
 }
@@ -221,21 +223,21 @@ static bool check_size(gsize length, const char *origin, GError **error) {
 
 cJSON *json_parse_valid(const char *text, const char *origin, int line, GError **error) {
     Scanner scanner = {.at = text, .line = line, .origin = origin, .error = error};
-    take_word(&scanner, "\xEF\xBB\xBF");
+    accept_word(&scanner, "\xEF\xBB\xBF");
     g_autoptr(cJSON) document =
         check_size(strlen(text), origin, error) ? scan_value(&scanner, 0) : NULL;
     if (!document || !skip_space(&scanner))
         return NULL;
-    return *scanner.at ? refuse(&scanner, scanner.line,
-                                "text follows the end of the document; check the brackets")
+    return *scanner.at ? fail(&scanner, scanner.line,
+                              "text follows the end of the document; check the brackets")
                        : g_steal_pointer(&document);
 }
 
 cJSON *json_parse(const char *text, gsize length, const char *origin, GError **error) {
     if (!check_size(length, origin, error) || !text_check_utf8(text, length, origin, error))
         return NULL;
-    g_autofree char *ended = g_strndup(text, length);
-    return json_parse_valid(ended, origin, 1, error);
+    g_autofree char *terminated = g_strndup(text, length);
+    return json_parse_valid(terminated, origin, 1, error);
 }
 
 cJSON *json_read_file(const char *path, const char *origin, GError **error) {

@@ -16,7 +16,7 @@ int text_index(const char *const *names, const char *name) {
     return -1;
 }
 
-static bool alike(char a, char b) {
+static bool is_same_letter(char a, char b) {
     return g_ascii_tolower(a) == g_ascii_tolower(b);
 }
 
@@ -29,9 +29,10 @@ static gsize edit_distance(const char *from, const char *to) {
             gsize *cost = &costs[i * width + j];
             *cost = MAX(i, j);
             if (i > 0 && j > 0)
-                *cost = MIN(*(cost - width - 1) + !alike(from[i - 1], to[j - 1]),
+                *cost = MIN(*(cost - width - 1) + !is_same_letter(from[i - 1], to[j - 1]),
                             MIN(*(cost - width), *(cost - 1)) + 1);
-            if (i > 1 && j > 1 && alike(from[i - 1], to[j - 2]) && alike(from[i - 2], to[j - 1]))
+            if (i > 1 && j > 1 && is_same_letter(from[i - 1], to[j - 2]) &&
+                is_same_letter(from[i - 2], to[j - 1]))
                 *cost = MIN(*cost, *(cost - 2 * width - 2) + 1);
         }
     }
@@ -45,8 +46,8 @@ char *text_suggest(const char *const *names, const char *word) {
     const char *nearest = NULL;
     gsize least = MAX(2, strlen(word) / 3) + 1;
     for (gsize i = 0; names[i] && strlen(word) <= LINE_CHARACTERS; i++) {
-        bool shortened = strlen(word) > 2 && g_str_has_prefix(names[i], word);
-        gsize distance = shortened ? 2 : edit_distance(word, names[i]);
+        bool is_abbreviation = strlen(word) > 2 && g_str_has_prefix(names[i], word);
+        gsize distance = is_abbreviation ? 2 : edit_distance(word, names[i]);
         if (distance < least && distance < strlen(names[i])) {
             least = distance;
             nearest = names[i];
@@ -162,13 +163,14 @@ bool text_check_utf8(const char *text, gsize length, const char *origin, GError 
 }
 
 /* Not g_file_get_contents(), which follows a pipe without end. */
-static char *read_most(FILE *file, gsize expected, gsize limit, gsize *length) {
+static char *read_up_to(FILE *file, gsize expected, gsize limit, gsize *length) {
     char *text = NULL;
-    for (gsize room = expected + 1; *length <= limit; room = MIN(2 * room + BUFSIZ, limit + 1)) {
-        text = g_realloc(text, room + 1);
-        *length += fread(text + *length, 1, room - *length, file);
+    for (gsize capacity = expected + 1; *length <= limit;
+         capacity = MIN(2 * capacity + BUFSIZ, limit + 1)) {
+        text = g_realloc(text, capacity + 1);
+        *length += fread(text + *length, 1, capacity - *length, file);
         text[*length] = '\0';
-        if (*length < room)
+        if (*length < capacity)
             break;
     }
     return text;
@@ -183,7 +185,7 @@ char *text_read_file(const char *path, const char *origin, gsize limit, GError *
     struct stat status = {0};
     fstat(fileno(file), &status);
     gsize size = (gsize)status.st_size, length = size > limit ? size : 0;
-    g_autofree char *text = read_most(file, size, limit, &length);
+    g_autofree char *text = read_up_to(file, size, limit, &length);
     bool is_read = false;
     if (ferror(file))
         error_set_errno(error, "read", path);

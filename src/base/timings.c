@@ -9,26 +9,26 @@ const char *const PHASE_NAMES[] = {"start-up",   "config",     "git",   "device 
                                    "build",      "benchmarks", "other", NULL};
 
 static _Thread_local struct {
-    bool is_on;
+    bool is_running;
     Phase phase;
     double since;
     double seconds[PHASE_COUNT];
-} ledger;
+} timer;
 
 void timings_start(void) {
-    ledger.is_on = true;
-    ledger.phase = PHASE_OTHER;
-    ledger.since = clock_seconds();
-    ledger.seconds[PHASE_START] = (double)clock() / CLOCKS_PER_SEC;
+    timer.is_running = true;
+    timer.phase = PHASE_OTHER;
+    timer.since = clock_seconds();
+    timer.seconds[PHASE_START] = (double)clock() / CLOCKS_PER_SEC;
 }
 
 Phase timings_enter(Phase phase) {
-    Phase outer = ledger.phase;
-    if (ledger.is_on) {
+    Phase outer = timer.phase;
+    if (timer.is_running) {
         double now = clock_seconds();
-        ledger.seconds[outer] += now - ledger.since;
-        ledger.since = now;
-        ledger.phase = phase;
+        timer.seconds[outer] += now - timer.since;
+        timer.since = now;
+        timer.phase = phase;
     }
     return outer;
 }
@@ -38,6 +38,6 @@ void timings_resume(const Phase *outer) {
 }
 
 const double *timings_read(void) {
-    timings_enter(ledger.phase);
-    return ledger.is_on ? ledger.seconds : NULL;
+    timings_enter(timer.phase);
+    return timer.is_running ? timer.seconds : NULL;
 }

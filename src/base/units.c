@@ -45,10 +45,10 @@ static const struct {
                  {.scales = DECIMAL_SIZES, .unit = UNIT_BYTES},
                  {.scales = OTHER_SIZES, .unit = UNIT_BYTES}};
 
-typedef int Compare(const char *, const char *);
+typedef int NameCompare(const char *, const char *);
 
 /* The stored unit that `name` is a multiple of, or NULL. */
-static const char *find_unit(const char *name, Compare *compare, double *factor) {
+static const char *find_unit(const char *name, NameCompare *compare, double *factor) {
     for (gsize i = 0; i < G_N_ELEMENTS(SPELLINGS); i++) {
         for (const Scale *scale = SPELLINGS[i].scales; scale->name; scale++) {
             if (compare(scale->name, name) == 0) {
@@ -65,15 +65,16 @@ static const char *find_unit(const char *name, Compare *compare, double *factor)
 char *units_normalise(const char *unit, double *value) {
     g_auto(GStrv) parts = g_strsplit(*unit ? unit : " ", "/", 2);
     double factor = 1;
-    const char *top = find_unit(g_strstrip(parts[0]), strcmp, &factor);
+    const char *numerator = find_unit(g_strstrip(parts[0]), strcmp, &factor);
     *value *= factor;
     if (!parts[1])
-        return g_strdup(top ? top : parts[0]);
+        return g_strdup(numerator ? numerator : parts[0]);
 
-    bool per_time = g_strcmp0(find_unit(g_strstrip(parts[1]), strcmp, &factor), UNIT_SECONDS) == 0;
-    if (per_time)
+    bool is_per_time =
+        g_strcmp0(find_unit(g_strstrip(parts[1]), strcmp, &factor), UNIT_SECONDS) == 0;
+    if (is_per_time)
         *value /= factor;
-    return g_strconcat(top ? top : parts[0], "/", per_time ? "s" : parts[1], NULL);
+    return g_strconcat(numerator ? numerator : parts[0], "/", is_per_time ? "s" : parts[1], NULL);
 }
 
 bool units_is_rate(const char *unit) {
@@ -114,19 +115,19 @@ static const Scale *pick_scale(const Scale *scales, double value) {
 
 /* The words that follow a number near `value`, and what to divide the number by. */
 static char *choose_suffix(double value, const char *unit, double *factor) {
-    const char *per = unit + strcspn(unit, "/");
-    g_autofree char *top = g_strndup(unit, (gsize)(per - unit));
+    const char *denominator = unit + strcspn(unit, "/");
+    g_autofree char *numerator = g_strndup(unit, (gsize)(denominator - unit));
     const Scale *scales = COUNTS;
-    if (g_str_equal(top, UNIT_SECONDS))
+    if (g_str_equal(numerator, UNIT_SECONDS))
         scales = TIMES;
-    else if (g_str_equal(top, UNIT_BYTES))
+    else if (g_str_equal(numerator, UNIT_BYTES))
         scales = units_is_rate(unit) ? DECIMAL_SIZES : BINARY_SIZES;
 
     const Scale *scale = pick_scale(scales, value);
     *factor = scale->factor;
     g_autofree char *prefix = g_strdup(scale->name);
     return g_strconcat(g_str_equal(unit, "Hz") ? g_strchomp(prefix) : prefix,
-                       scales == COUNTS ? unit : per, NULL);
+                       scales == COUNTS ? unit : denominator, NULL);
 }
 
 static char *format_digits(double value, double factor) {

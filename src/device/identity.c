@@ -10,10 +10,11 @@ static bool is_same_model(const Device *a, const Device *b) {
 const Device *identity_find(const Device *device, const GPtrArray *all) {
     const Device *found = NULL;
     EACH(const Device, other, all) {
-        bool is_alike = is_same_model(device, other) && g_strcmp0(device->uuid, other->uuid) == 0 &&
-                        g_strcmp0(device->pci, other->pci) == 0;
+        bool is_same_unit = is_same_model(device, other) &&
+                            g_strcmp0(device->uuid, other->uuid) == 0 &&
+                            g_strcmp0(device->pci, other->pci) == 0;
         /* Where nothing else tells two apart, their order does. */
-        if (is_alike && (!found || other->index == device->index))
+        if (is_same_unit && (!found || other->index == device->index))
             found = other;
     }
     return found;
@@ -34,10 +35,10 @@ static char *pci_product(const char *pci_folder, const char *address) {
 }
 
 /* The addresses of cards that are the same product as one of `alike`, and are not among them. */
-static GStrv hidden_cards(const GPtrArray *alike, const char *pci_folder) {
+static GStrv hidden_cards(const GPtrArray *same_model, const char *pci_folder) {
     g_autoptr(GHashTable) products = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH(const Device, device, alike) {
+    EACH(const Device, device, same_model) {
         char *product = device->pci ? pci_product(pci_folder, device->pci) : NULL;
         if (product) {
             g_hash_table_add(products, product);
@@ -70,18 +71,18 @@ char *identity_of(const Device *device, const GPtrArray *all, const char *pci_fo
         return device->uuid ? g_strdup_printf("%s#%08x", model, g_str_hash(device->uuid))
                             : g_steal_pointer(&model);
 
-    g_autoptr(GPtrArray) alike = g_ptr_array_new();
+    g_autoptr(GPtrArray) same_model = g_ptr_array_new();
     guint number = 0, tiles = 0;
     EACH(Device, other, all) {
         if (is_same_model(self, other)) {
-            g_ptr_array_add(alike, other);
+            g_ptr_array_add(same_model, other);
             number += comes_before(other, self);
             tiles += g_strcmp0(other->pci, self->pci) == 0;
         }
     }
-    g_auto(GStrv) hidden = hidden_cards(alike, pci_folder);
+    g_auto(GStrv) hidden = hidden_cards(same_model, pci_folder);
     for (char **address = hidden; *address; address++)
         number += g_strcmp0(*address, self->pci) < 0 ? tiles : 0;
-    return alike->len > 1 || *hidden ? g_strdup_printf("%s#%u", model, number)
-                                     : g_steal_pointer(&model);
+    return same_model->len > 1 || *hidden ? g_strdup_printf("%s#%u", model, number)
+                                          : g_steal_pointer(&model);
 }

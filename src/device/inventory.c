@@ -7,7 +7,7 @@
 
 #define PCI_FOLDER "/sys/bus/pci/devices"
 
-static void absence_free(MissingBackend *missing) {
+static void missing_backend_free(MissingBackend *missing) {
     g_free(missing->reason);
     g_free(missing);
 }
@@ -19,52 +19,55 @@ void inventory_free(Inventory *inventory) {
 }
 
 /* Returns the masks that were set, as "NAME=value" with a space between them. */
-static char *lift_masks(ExecEnv *env) {
-    GString *lifted = g_string_new(NULL);
+static char *unset_masks(ExecEnv *env) {
+    GString *masks = g_string_new(NULL);
     for (const char *const *name = SELECTOR_MASKS; *name; name++) {
         const char *value = g_environ_getenv(env->variables, *name);
         if (value)
-            g_string_append_printf(lifted, "%s%s=%s", lifted->len > 0 ? " " : "", *name, value);
+            g_string_append_printf(masks, "%s%s=%s", masks->len > 0 ? " " : "", *name, value);
         env->variables = g_environ_unsetenv(env->variables, *name);
     }
-    return g_string_free(lifted, FALSE);
+    return g_string_free(masks, FALSE);
 }
 
 typedef struct {
     const char *backend;
     Probe *visible;
     Probe *unmasked; /* NULL when no mask is set */
-} Inquiry;
+} BackendProbes;
 
-static void add_absence(Inventory *inventory, const char *backend, char *reason, bool is_broken) {
+static void add_missing_backend(Inventory *inventory, const char *backend, char *reason,
+                                bool is_broken) {
     MissingBackend *missing = g_new(MissingBackend, 1);
     *missing = (MissingBackend){.backend = backend, .reason = reason, .is_broken = is_broken};
     g_ptr_array_add(inventory->missing_backends, missing);
 }
 
-static void identify(const GPtrArray *visible, const GPtrArray *all, bool pooled) {
+static void assign_ids(const GPtrArray *visible, const GPtrArray *all, bool pooled) {
     EACH(Device, device, visible) {
-        const Device *twin = identity_find(device, all);
-        device->host_ordinal = g_strdup(twin ? twin->ordinal : NULL);
+        const Device *unmasked = identity_find(device, all);
+        device->host_ordinal = g_strdup(unmasked ? unmasked->ordinal : NULL);
         device->id = pooled ? identity_of_model(device) : identity_of(device, all, PCI_FOLDER);
     }
 }
 
-static void conclude(Inventory *inventory, const Inquiry *inquiry, const char *masks, bool pooled) {
-    g_auto(ProbeResult) visible = probe_finish(inquiry->visible);
+static void add_probed_devices(Inventory *inventory, const BackendProbes *probes, const char *masks,
+                               bool pooled) {
+    g_auto(ProbeResult) visible = probe_finish(probes->visible);
     g_auto(ProbeResult) unmasked =
-        inquiry->unmasked ? probe_finish(inquiry->unmasked) : (ProbeResult){0};
+        probes->unmasked ? probe_finish(probes->unmasked) : (ProbeResult){0};
     const GPtrArray *all = unmasked.devices ? unmasked.devices : visible.devices;
     /* Without the whole list, a device would be filed under another id than on other days. */
     const ProbeResult *failed = unmasked.is_broken ? &unmasked : &visible;
     if (failed->reason) {
-        add_absence(inventory, inquiry->backend,
-                    all->len > 0 && !failed->is_broken ? g_strconcat("hidden by ", masks, NULL)
-                                                       : g_strdup(failed->reason),
-                    failed->is_broken);
+        add_missing_backend(inventory, probes->backend,
+                            all->len > 0 && !failed->is_broken
+                                ? g_strconcat("hidden by ", masks, NULL)
+                                : g_strdup(failed->reason),
+                            failed->is_broken);
         return;
     }
-    identify(visible.devices, all, pooled);
+    assign_ids(visible.devices, all, pooled);
     g_ptr_array_extend_and_steal(inventory->devices, g_steal_pointer(&visible.devices));
 }
 
@@ -79,9 +82,9 @@ static bool apply_selector(Inventory *inventory, const char *selector, GError **
         }
         if (cause)
             return error_set(error, "%s", cause->message);
-        add_absence(inventory, device->backend,
-                    g_strdup_printf("%s is hidden by " ONEAPI_SELECTOR "=%s", device->id, selector),
-                    false);
+        add_missing_backend(
+            inventory, device->backend,
+            g_strdup_printf("%s is hidden by " ONEAPI_SELECTOR "=%s", device->id, selector), false);
         g_ptr_array_remove_index(inventory->devices, i);
     }
     return true;
@@ -91,24 +94,24 @@ Inventory *inventory_take(const char *const *backends, const ExecEnv *env, bool 
                           GError **error) {
     TIME_PHASE(PHASE_DEVICES);
     g_auto(ExecEnv) unmasked = exec_env_copy(env);
-    g_autofree char *masks = lift_masks(&unmasked);
-    g_autoptr(GPtrArray) inquiries = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *masks = unset_masks(&unmasked);
+    g_autoptr(GPtrArray) started = g_ptr_array_new_with_free_func(g_free);
     for (const char *const *name = BACKEND_NAMES; *name; name++) {
         if (!g_strv_contains(backends, *name))
             continue;
-        Inquiry *inquiry = g_new(Inquiry, 1);
-        *inquiry = (Inquiry){.backend = *name,
-                             .visible = probe_start(*name, env),
-                             .unmasked = *masks ? probe_start(*name, &unmasked) : NULL};
-        g_ptr_array_add(inquiries, inquiry);
+        BackendProbes *probes = g_new(BackendProbes, 1);
+        *probes = (BackendProbes){.backend = *name,
+                                  .visible = probe_start(*name, env),
+                                  .unmasked = *masks ? probe_start(*name, &unmasked) : NULL};
+        g_ptr_array_add(started, probes);
     }
 
     g_autoptr(Inventory) inventory = g_new(Inventory, 1);
-    *inventory = (Inventory){.devices = device_array_new(),
-                             .missing_backends =
-                                 g_ptr_array_new_with_free_func((GDestroyNotify)absence_free)};
-    EACH(const Inquiry, inquiry, inquiries)
-        conclude(inventory, inquiry, masks, pooled);
+    *inventory = (Inventory){
+        .devices = device_array_new(),
+        .missing_backends = g_ptr_array_new_with_free_func((GDestroyNotify)missing_backend_free)};
+    EACH(const BackendProbes, probes, started)
+        add_probed_devices(inventory, probes, masks, pooled);
     const char *selector = g_environ_getenv(env->variables, ONEAPI_SELECTOR);
     return !selector || apply_selector(inventory, selector, error) ? g_steal_pointer(&inventory)
                                                                    : NULL;
@@ -121,7 +124,7 @@ static bool is_named(const Device *device, char *const *patterns) {
     return !patterns;
 }
 
-static bool require(const Inventory *inventory, const char *pattern, GError **error) {
+static bool check_pattern(const Inventory *inventory, const char *pattern, GError **error) {
     g_autoptr(GString) known = g_string_new(NULL);
     EACH(const Device, device, inventory->devices) {
         if (device_matches(device, pattern))
@@ -137,7 +140,7 @@ static bool require(const Inventory *inventory, const char *pattern, GError **er
 
 GPtrArray *inventory_choose(const Inventory *inventory, char *const *patterns, GError **error) {
     for (char *const *pattern = patterns; pattern && *pattern; pattern++)
-        if (!require(inventory, *pattern, error))
+        if (!check_pattern(inventory, *pattern, error))
             return NULL;
     GPtrArray *chosen = g_ptr_array_new();
     g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);

@@ -8,15 +8,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SLOT_BYTES = 256 };
+enum { RANGE_BYTES = 256 };
 
 struct DeviceLock {
     int file;
-    cpu_set_t slots;
+    cpu_set_t ranges;
 };
 
 /* One card has one UUID through CUDA or Level Zero and through OpenCL. */
-static char *name_unit(const Device *device, bool is_host) {
+static char *lock_name(const Device *device, bool is_host) {
     if (is_host || device->uuid || device->pci)
         return g_strdup(is_host ? "cpu" : device->uuid ? device->uuid : device->pci);
     return g_strdup_printf("%s-%u", device->backend, device->index);
@@ -33,7 +33,7 @@ static int open_shared(const char *path) {
 DeviceLock *device_lock_open(const Device *device, GError **error) {
     bool is_host = g_strcmp0(device->type, "cpu") == 0;
     const char *folder = g_getenv(LOCK_FOLDER_VARIABLE);
-    g_autofree char *unit = name_unit(device, is_host);
+    g_autofree char *unit = lock_name(device, is_host);
     g_autofree char *path =
         g_strdup_printf("%s/bstore-%s.lock", folder && *folder ? folder : "/tmp", unit);
     int file = open_shared(path);
@@ -43,8 +43,8 @@ DeviceLock *device_lock_open(const Device *device, GError **error) {
     }
     DeviceLock *lock = g_new0(DeviceLock, 1);
     lock->file = file;
-    if (!is_host || sched_getaffinity(0, sizeof lock->slots, &lock->slots) != 0)
-        CPU_SET(0, &lock->slots);
+    if (!is_host || sched_getaffinity(0, sizeof lock->ranges, &lock->ranges) != 0)
+        CPU_SET(0, &lock->ranges);
     return lock;
 }
 
@@ -55,20 +55,21 @@ void device_lock_free(DeviceLock *lock) {
 
 /* Slots are taken in ascending order and kept, so two waiters cannot block each other for good. */
 char *device_lock_try(DeviceLock *lock, const char *holder) {
-    for (off_t cache_dir = 0; cache_dir < CPU_SETSIZE; cache_dir++) {
-        if (!CPU_ISSET(cache_dir, &lock->slots))
+    for (off_t range_index = 0; range_index < CPU_SETSIZE; range_index++) {
+        if (!CPU_ISSET(range_index, &lock->ranges))
             continue;
-        char text[SLOT_BYTES] = "";
+        char text[RANGE_BYTES] = "";
         struct flock range = {.l_type = F_WRLCK,
                               .l_whence = SEEK_SET,
-                              .l_start = cache_dir * SLOT_BYTES,
-                              .l_len = SLOT_BYTES};
+                              .l_start = range_index * RANGE_BYTES,
+                              .l_len = RANGE_BYTES};
         if (fcntl(lock->file, F_OFD_SETLK, &range) != 0 && (errno == EAGAIN || errno == EACCES)) {
-            bool is_told = pread(lock->file, text, SLOT_BYTES - 1, range.l_start) > 0 && *text;
-            return g_utf8_make_valid(is_told ? text : "another bstore", -1);
+            bool has_description =
+                pread(lock->file, text, RANGE_BYTES - 1, range.l_start) > 0 && *text;
+            return g_utf8_make_valid(has_description ? text : "another bstore", -1);
         }
         g_strlcpy(text, holder, sizeof text);
-        if (pwrite(lock->file, text, SLOT_BYTES, range.l_start) < 0)
+        if (pwrite(lock->file, text, RANGE_BYTES, range.l_start) < 0)
             continue; /* the lock holds without its description */
     }
     return NULL;

@@ -45,7 +45,7 @@ static cJSON *list_cpu(void) {
     return message;
 }
 
-static cJSON *receive(const Probe *probe, ProbeResult *probed) {
+static cJSON *receive_reply(const Probe *probe, ProbeResult *result) {
     g_autoptr(GString) line = NULL;
     Wait wait = process_receive_line(probe->process, fmax(probe->deadline - clock_seconds(), 0),
                                      LIMIT_JSON_BYTES, &line);
@@ -55,8 +55,8 @@ static cJSON *receive(const Probe *probe, ProbeResult *probed) {
         return message;
     process_finish(probe->process, wait == WAIT_CLOSED ? 1 : 0);
     g_autofree char *end = process_describe_end(probe->process);
-    probed->is_broken = true;
-    probed->reason =
+    result->is_broken = true;
+    result->reason =
         wait == WAIT_TIMED_OUT
             ? g_strdup_printf(
                   "its driver did not answer within %g s; BSTORE_PROBE_TIMEOUT allows longer",
@@ -66,24 +66,24 @@ static cJSON *receive(const Probe *probe, ProbeResult *probed) {
 }
 
 ProbeResult probe_finish(Probe *probe) {
-    ProbeResult probed = {.devices = device_array_new()};
-    g_autoptr(cJSON) message = probe->process ? receive(probe, &probed) : list_cpu();
+    ProbeResult result = {.devices = device_array_new()};
+    g_autoptr(cJSON) message = probe->process ? receive_reply(probe, &result) : list_cpu();
     int in_sycl = 0;
     EACH_JSON(facts, json_get(message, "devices")) {
-        Device *device = device_new(probe->backend, probed.devices->len, facts);
+        Device *device = device_new(probe->backend, result.devices->len, facts);
         device->sycl_index = json_flag(facts, "outside_sycl") ? -1 : in_sycl++;
-        g_ptr_array_add(probed.devices, device);
+        g_ptr_array_add(result.devices, device);
     }
-    if (message && probed.devices->len == 0) {
+    if (message && result.devices->len == 0) {
         const char *reason = json_text(message, "reason");
-        probed.reason = g_strdup(reason ? reason : "its driver lists no device");
+        result.reason = g_strdup(reason ? reason : "its driver lists no device");
     }
     g_clear_pointer(&probe->process, process_free);
     g_free(probe);
-    return probed;
+    return result;
 }
 
-void probe_result_clear(ProbeResult *probed) {
-    g_clear_pointer(&probed->devices, g_ptr_array_unref);
-    g_free(probed->reason);
+void probe_result_clear(ProbeResult *result) {
+    g_clear_pointer(&result->devices, g_ptr_array_unref);
+    g_free(result->reason);
 }

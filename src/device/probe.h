@@ -17,5 +17,5 @@ typedef struct {
 
 /* Frees the probe. */
 ProbeResult probe_finish(Probe *probe);
-void probe_result_clear(ProbeResult *probed);
+void probe_result_clear(ProbeResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProbeResult, probe_result_clear)

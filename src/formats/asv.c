@@ -19,7 +19,7 @@ enum {
     REPEAT,
     SAMPLES,
     PARAMS,
-    EDITION,
+    BENCHMARK_VERSION,
     STARTED,
     COLUMN_COUNT
 };
@@ -37,7 +37,7 @@ static bool recognises(const Document *document) {
     return json_text(document->json, "commit_hash") && json_get(document->json, "results");
 }
 
-bool asv_is_companion(const cJSON *json) {
+bool asv_is_metadata_file(const cJSON *json) {
     if (!cJSON_IsNumber(json_get(json, "version")) || json_get(json, "results"))
         return false;
     bool describes = true;
@@ -80,7 +80,7 @@ static void summarise(Result *result, AsvEntry cell, double factor) {
     }
 }
 
-static Result *make_result(const Grid *grid, Cell *cell, const AsvEntry *own) {
+static Result *make_result(const AsvGrid *grid, Cell *cell, const AsvEntry *own) {
     const cJSON *value = own->columns[RESULT];
     if (!value || cJSON_IsNull(value))
         return result_new_status(cell, STATUS_FAILED, "it failed under asv, which kept no reason");
@@ -96,12 +96,12 @@ static Result *make_result(const Grid *grid, Cell *cell, const AsvEntry *own) {
     return result;
 }
 
-static const cJSON *after(const cJSON *value) {
+static const cJSON *next_or_null(const cJSON *value) {
     return value ? value->next : NULL;
 }
 
 /* A single value stands for all cells: in format 1 it is that of a benchmark without axes. */
-static void add_results(Run *run, const Grid *grid, AsvEntry entry) {
+static void add_results(Run *run, const AsvGrid *grid, AsvEntry entry) {
     bool is_list = cJSON_IsArray(entry.columns[RESULT]);
     for (int column = RESULT; is_list && column <= SAMPLES; column++)
         entry.columns[column] = json_first(entry.columns[column]);
@@ -110,13 +110,13 @@ static void add_results(Run *run, const Grid *grid, AsvEntry entry) {
     for (guint i = 0; i < grid->cells->len && (!is_list || entry.columns[RESULT]); i++) {
         run_add(run, make_result(grid, grid->cells->pdata[i], &entry));
         for (int column = RESULT; is_list && column <= SAMPLES; column++)
-            entry.columns[column] = after(entry.columns[column]);
-        entry.stats = is_list ? after(entry.stats) : NULL;
+            entry.columns[column] = next_or_null(entry.columns[column]);
+        entry.stats = is_list ? next_or_null(entry.stats) : NULL;
     }
 }
 
 /* asv has written lists of the wrong length for benchmarks that failed, and those lose nothing. */
-static bool fits(const Grid *grid, const cJSON *values) {
+static bool values_fit_grid(const AsvGrid *grid, const cJSON *values) {
     bool is_list = cJSON_IsArray(values), has_number = isfinite(number_of(values));
     guint count = !is_list;
     EACH_JSON(value, is_list ? values : NULL) {
@@ -132,7 +132,8 @@ static AsvEntry entry_of_format_1(const cJSON *json, const cJSON *member) {
         .columns = {[RESULT] = is_whole ? json_get(member, "result") : member,
                     [SAMPLES] = json_get(member, "samples"),
                     [PARAMS] = json_get(member, "params"),
-                    [EDITION] = json_get(json_get(json, "benchmark_version"), member->string),
+                    [BENCHMARK_VERSION] =
+                        json_get(json_get(json, "benchmark_version"), member->string),
                     [STARTED] = json_get(json_get(json, "started_at"), member->string)},
         .stats = json_get(member, "stats")};
 }
@@ -175,10 +176,10 @@ static void read_entries(const Document *document, ImportBuilder *builder, Run *
     }
     EACH_JSON(member, json_get(document->json, "results")) {
         const AsvEntry entry = entry_of(document->json, columns, member);
-        const Grid *grid =
-            asv_grid(document->cache, builder, member, cJSON_GetStringValue(entry.columns[EDITION]),
-                     entry.columns[PARAMS]);
-        if (grid && !fits(grid, entry.columns[RESULT]))
+        const AsvGrid *grid =
+            asv_grid(document->cache, builder, member,
+                     cJSON_GetStringValue(entry.columns[BENCHMARK_VERSION]), entry.columns[PARAMS]);
+        if (grid && !values_fit_grid(grid, entry.columns[RESULT]))
             import_fail(builder, json_line(member), "the values of %s do not fit its %u cells",
                         member->string, grid->cells->len);
         if (!grid || builder->failure)
@@ -209,7 +210,7 @@ static char *name_environment(const cJSON *json) {
     return g_strconcat("py", json_text(json, "python"), packages, NULL);
 }
 
-static void describe(Run *run, const cJSON *json) {
+static void describe_run(Run *run, const cJSON *json) {
     const cJSON *params = json_get(json, "params");
     run->context = (Context){.machine = g_strdup(json_text(params, "machine")),
                              .device = NULL,
@@ -240,7 +241,7 @@ static void read_asv(const Document *document, ImportBuilder *builder) {
         Run *run = import_add_run(builder);
         import_set_commit(builder, run, json_text(json, "commit_hash"),
                           time_from_milliseconds(json_number(json, "date")), NULL);
-        describe(run, json);
+        describe_run(run, json);
         read_entries(document, builder, run);
     }
 }

@@ -8,8 +8,8 @@
 typedef struct {
     cJSON *json;
     GHashTable *by_name;
-    GError *damage;
-} Catalogue;
+    GError *error;
+} BenchmarksFile;
 
 struct ImportCache {
     GMutex lock;
@@ -17,14 +17,14 @@ struct ImportCache {
     GHashTable *grids;      /* by all that they are made of */
 };
 
-static void catalogue_free(Catalogue *catalogue) {
-    cJSON_Delete(catalogue->json);
-    g_hash_table_unref(catalogue->by_name);
-    g_clear_error(&catalogue->damage);
-    g_free(catalogue);
+static void benchmarks_file_free(BenchmarksFile *file) {
+    cJSON_Delete(file->json);
+    g_hash_table_unref(file->by_name);
+    g_clear_error(&file->error);
+    g_free(file);
 }
 
-static void grid_free(Grid *grid) {
+static void grid_free(AsvGrid *grid) {
     g_ptr_array_unref(grid->cells);
     metric_clear(&grid->metric);
     g_free(grid);
@@ -33,8 +33,8 @@ static void grid_free(Grid *grid) {
 ImportCache *import_cache_new(void) {
     ImportCache *cache = g_new(ImportCache, 1);
     g_mutex_init(&cache->lock);
-    cache->catalogues =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)catalogue_free);
+    cache->catalogues = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                              (GDestroyNotify)benchmarks_file_free);
     cache->grids =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)grid_free);
     return cache;
@@ -47,25 +47,25 @@ void import_cache_free(ImportCache *cache) {
     g_free(cache);
 }
 
-static const Catalogue *find_catalogue(ImportCache *cache, const char *results_file) {
+static const BenchmarksFile *load_benchmarks_file(ImportCache *cache, const char *results_file) {
     g_autofree char *whole = g_canonicalize_filename(results_file, NULL);
     g_autofree char *path = g_canonicalize_filename("../../benchmarks.json", whole);
-    Catalogue *catalogue = g_hash_table_lookup(cache->catalogues, path);
-    if (catalogue)
-        return catalogue;
-    catalogue = g_new0(Catalogue, 1);
-    catalogue->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    BenchmarksFile *file = g_hash_table_lookup(cache->catalogues, path);
+    if (file)
+        return file;
+    file = g_new0(BenchmarksFile, 1);
+    file->by_name = g_hash_table_new(g_str_hash, g_str_equal);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
-        catalogue->json = json_read_file(path, path, &catalogue->damage);
-    EACH_JSON(described, catalogue->json)
-        if (described->string)
-            g_hash_table_insert(catalogue->by_name, described->string, (void *)described);
-    g_hash_table_insert(cache->catalogues, g_steal_pointer(&path), catalogue);
-    return catalogue;
+        file->json = json_read_file(path, path, &file->error);
+    EACH_JSON(description, file->json)
+        if (description->string)
+            g_hash_table_insert(file->by_name, description->string, (void *)description);
+    g_hash_table_insert(cache->catalogues, g_steal_pointer(&path), file);
+    return file;
 }
 
 /* The worker for live suites names its metrics alike. */
-static void name_metric(Grid *grid, const char *benchmark, const cJSON *described) {
+static void name_metric(AsvGrid *grid, const char *benchmark, const cJSON *description) {
     static const struct {
         const char *prefixes[2], *metric, *unit;
     } KINDS[] = {{.prefixes = {"time", "Time"}, .metric = METRIC_TIME, .unit = UNIT_SECONDS},
@@ -77,7 +77,7 @@ static void name_metric(Grid *grid, const char *benchmark, const cJSON *describe
     while (!g_str_has_prefix(function, KINDS[kind].prefixes[0]) &&
            !g_str_has_prefix(function, KINDS[kind].prefixes[1]))
         kind++;
-    const char *written = json_text(described, "unit");
+    const char *written = json_text(description, "unit");
     grid->factor = 1;
     char *unit = units_normalise(written ? written : KINDS[kind].unit, &grid->factor);
     grid->metric = (Metric){.name = g_strdup(KINDS[kind].metric),
@@ -122,7 +122,7 @@ static cJSON *plain_values(const cJSON *reprs, bool unquotes) {
     return array;
 }
 
-static bool overlap(const cJSON *reprs, const cJSON *others) {
+static bool share_a_value(const cJSON *reprs, const cJSON *others) {
     EACH_JSON(repr, reprs)
         EACH_JSON(other, others)
             if (cJSON_Compare(repr, other, true))
@@ -132,30 +132,30 @@ static bool overlap(const cJSON *reprs, const cJSON *others) {
 
 /* The catalogue is of the latest suite. Its names say nothing of a grid with more or fewer axes,
  * and its axes may have changed places. */
-static const char *name_axis(const cJSON *described, const cJSON *params, int position) {
-    const cJSON *names = json_get(described, "param_names"),
-                *latest = json_get(described, "params");
+static const char *name_axis(const cJSON *description, const cJSON *params, int position) {
+    const cJSON *names = json_get(description, "param_names"),
+                *latest = json_get(description, "params");
     const cJSON *reprs = cJSON_GetArrayItem(params, position);
     int count = cJSON_GetArraySize(params), found = position;
-    for (int other = 0; other < count && !overlap(reprs, cJSON_GetArrayItem(latest, position));
-         other++)
-        if (overlap(reprs, cJSON_GetArrayItem(latest, other)) &&
-            !overlap(cJSON_GetArrayItem(params, other), cJSON_GetArrayItem(latest, other)))
+    for (int other = 0;
+         other < count && !share_a_value(reprs, cJSON_GetArrayItem(latest, position)); other++)
+        if (share_a_value(reprs, cJSON_GetArrayItem(latest, other)) &&
+            !share_a_value(cJSON_GetArrayItem(params, other), cJSON_GetArrayItem(latest, other)))
             found = other;
     return cJSON_GetArraySize(names) == count
                ? cJSON_GetStringValue(cJSON_GetArrayItem(names, found))
                : NULL;
 }
 
-static cJSON *declare(const char *name, const char *version, const cJSON *params,
-                      const cJSON *described) {
+static cJSON *make_declaration(const char *name, const char *version, const cJSON *params,
+                               const cJSON *description) {
     cJSON *declaration = cJSON_CreateObject();
     json_put_text(declaration, "name", name);
     json_put_text(declaration, "version", version && *version ? version : NULL);
     cJSON *axes = cJSON_AddObjectToObject(declaration, "params");
     int number = 0;
     EACH_JSON(reprs, params) {
-        const char *own = name_axis(described, params, number++);
+        const char *own = name_axis(description, params, number++);
         g_autofree char *numbered = g_strdup_printf("param%d", number);
         cJSON *values = plain_values(reprs, true);
         cJSON_AddItemToObject(axes, own && *own && !json_get(axes, own) ? own : numbered,
@@ -164,32 +164,32 @@ static cJSON *declare(const char *name, const char *version, const cJSON *params
     return declaration;
 }
 
-static Grid *make_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *entry,
-                       const char *version, const cJSON *params) {
-    const Catalogue *catalogue = find_catalogue(cache, builder->path);
-    if (catalogue->damage) {
+static AsvGrid *make_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *entry,
+                          const char *version, const cJSON *params) {
+    const BenchmarksFile *file = load_benchmarks_file(cache, builder->path);
+    if (file->error) {
         import_fail(builder, 0, "its axes and units are told by a file that is damaged: %s",
-                    catalogue->damage->message);
+                    file->error->message);
         return NULL;
     }
-    const cJSON *described = g_hash_table_lookup(catalogue->by_name, entry->string);
-    g_autoptr(cJSON) declaration = declare(entry->string, version, params, described);
+    const cJSON *description = g_hash_table_lookup(file->by_name, entry->string);
+    g_autoptr(cJSON) declaration = make_declaration(entry->string, version, params, description);
     g_autofree char *position = g_strdup_printf("%s:%d", builder->path, json_line(entry));
     g_autoptr(Benchmark) benchmark = benchmark_from_json(declaration, position, &builder->failure);
     if (!benchmark)
         return NULL;
-    Grid *grid = g_new(Grid, 1);
+    AsvGrid *grid = g_new(AsvGrid, 1);
     grid->cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_unref);
     for (guint i = 0; i < benchmark_cell_count(benchmark); i++)
         g_ptr_array_add(grid->cells, cell_new(benchmark, i));
-    name_metric(grid, entry->string, described);
+    name_metric(grid, entry->string, description);
     grid->is_guessed =
-        !catalogue->json && (json_first(params) || g_str_equal(grid->metric.unit, "unit"));
+        !file->json && (json_first(params) || g_str_equal(grid->metric.unit, "unit"));
     return grid;
 }
 
-const Grid *asv_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *entry,
-                     const char *version, const cJSON *params) {
+const AsvGrid *asv_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *entry,
+                        const char *version, const cJSON *params) {
     const char *slash = strrchr(builder->path, '/');
     g_autoptr(GString) key = g_string_new_len(builder->path, slash ? slash - builder->path : 0);
     g_string_append(g_string_append_c(key, '\1'), entry->string);
@@ -201,7 +201,7 @@ const Grid *asv_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *en
                             repr->valuestring ? repr->valuestring : "");
     }
     LOCK(&cache->lock);
-    Grid *grid = g_hash_table_lookup(cache->grids, key->str);
+    AsvGrid *grid = g_hash_table_lookup(cache->grids, key->str);
     if (!grid && (grid = make_grid(cache, builder, entry, version, params)))
         g_hash_table_insert(cache->grids, g_strdup(key->str), grid);
     return grid;

@@ -9,8 +9,8 @@ typedef struct {
     Metric metric;
     bool is_guessed; /* no benchmarks.json was there to name its axes or its unit */
     double factor;   /* from the file's unit to the metric's */
-} Grid;
+} AsvGrid;
 
 /* Lends the grid of one entry of the haul's file. `version` and `params` may be NULL. */
-const Grid *asv_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *entry,
-                     const char *version, const cJSON *params);
+const AsvGrid *asv_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *entry,
+                        const char *version, const cJSON *params);

@@ -11,8 +11,8 @@
 typedef struct {
     ImportBuilder *builder;
     CsvHeader header;
-    char **fields; /* of the row being read */
-    char point;    /* the decimal mark that values have had so far, or 0 */
+    char **fields;     /* of the row being read */
+    char decimal_mark; /* the decimal mark that values have had so far, or 0 */
 } CsvFile;
 
 static bool recognises(const Document *document) {
@@ -31,10 +31,10 @@ static char *take_number(CsvFile *file, const char *text, double *number) {
     int line = file->header.reader.line;
     const char *mark = strpbrk(text, ".,");
     bool may_be_thousands = mark && *mark == ',' && file->header.reader.delimiter != ';' &&
-                            strspn(mark + 1, "0123456789") == 3 && file->point != ',' &&
+                            strspn(mark + 1, "0123456789") == 3 && file->decimal_mark != ',' &&
                             *text != '0';
-    if (mark &&
-        (strpbrk(mark + 1, ".,") || may_be_thousands || (file->point && file->point != *mark))) {
+    if (mark && (strpbrk(mark + 1, ".,") || may_be_thousands ||
+                 (file->decimal_mark && file->decimal_mark != *mark))) {
         import_fail(file->builder, line,
                     "\"%s\" may have a thousands separator; write numbers with one kind of decimal "
                     "mark and no other",
@@ -42,7 +42,7 @@ static char *take_number(CsvFile *file, const char *text, double *number) {
         return NULL;
     }
     if (mark)
-        file->point = *mark;
+        file->decimal_mark = *mark;
     g_autofree char *plain = g_strdelimit(g_strdup(text), ",", '.');
     char *rest = NULL;
     *number = g_ascii_strtod(plain, &rest);
@@ -60,7 +60,8 @@ static void add_value(CsvFile *file, ImportCell *cell, const CsvColumn *column, 
     const char *unit = *own_unit      ? own_unit
                        : column->unit ? column->unit
                                       : field(file, COLUMN_UNIT);
-    const char *name = column->kind == COLUMN_MEASURE ? column->name : field(file, COLUMN_METRIC);
+    const char *name =
+        column->kind == COLUMN_METRIC_VALUES ? column->name : field(file, COLUMN_METRIC);
     g_autofree char *stored = units_normalise(unit ? unit : "", &(double){1});
     if (!name)
         name = g_str_equal(stored, UNIT_SECONDS) ? METRIC_TIME : "value";
@@ -144,7 +145,8 @@ static void read_row(CsvFile *file) {
     bool has_value = false;
     for (guint i = 0; i < header->columns->len; i++) {
         const CsvColumn *column = &g_array_index(header->columns, CsvColumn, i);
-        if ((column->kind == COLUMN_VALUE || column->kind == COLUMN_MEASURE) && *file->fields[i]) {
+        if ((column->kind == COLUMN_VALUE || column->kind == COLUMN_METRIC_VALUES) &&
+            *file->fields[i]) {
             add_value(file, cell, column, file->fields[i]);
             has_value = true;
         }
@@ -182,7 +184,7 @@ static char *describe_columns(const CsvHeader *header) {
         g_autofree char *unit = units_normalise(column->unit ? column->unit : "", &(double){1});
         if (column->kind == COLUMN_AXIS)
             g_string_append_printf(text, "%saxis \"%s\"", joint, column->name);
-        else if (column->kind == COLUMN_MEASURE)
+        else if (column->kind == COLUMN_METRIC_VALUES)
             g_string_append_printf(text, "%smetric \"%s\" (%s is better)", joint, column->name,
                                    column->is_higher_better || units_is_rate(unit) ? "higher"
                                                                                    : "lower");
@@ -204,9 +206,10 @@ static void read_csv(const Document *document, ImportBuilder *builder) {
         import_fail(builder, 0,
                     "it has no header with a column \"benchmark\" and one of values, such as "
                     "\"value\" or \"time (ms)\"");
-    else if (file.header.twice)
+    else if (file.header.repeated_title)
         import_fail(builder, file.header.reader.line,
-                    "the column \"%s\" says what another does; keep one", file.header.twice);
+                    "the column \"%s\" says what another does; keep one",
+                    file.header.repeated_title);
     else if (has_column(&file.header, "real_time") && has_column(&file.header, "time_unit"))
         import_fail(builder, 0,
                     "Google Benchmark's CSV is not read; save its results with "

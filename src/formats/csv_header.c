@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_TITLE_ROWS = 20 };
+enum { MAX_ROWS_SEARCHED = 20 };
 
 static const char *const TITLES[][13] = {
     [COLUMN_BENCHMARK] = {"benchmark", "name", "bench", "test"},
@@ -21,7 +21,7 @@ static const char *const TITLES[][13] = {
     [COLUMN_DEVICE] = {"device"},
     [COLUMN_ENVIRONMENT] = {"environment"},
     [COLUMN_DATE] = {"date", "timestamp"},
-    [COLUMN_MEASURE] = {"time", "seconds", "duration", "elapsed", "runtime", "fps"},
+    [COLUMN_METRIC_VALUES] = {"time", "seconds", "duration", "elapsed", "runtime", "fps"},
     [COLUMN_IGNORED] = {"run", "round", "rep", "repeat", "repetition", "sample", "trial", "stddev",
                         "note", "notes", "comment", "remarks"},
 };
@@ -36,7 +36,7 @@ static bool is_time_or_rate(const char *written) {
 static void split_unit(CsvColumn *column) {
     g_auto(GStrv) parts =
         g_regex_split_simple("^(.+?)\\s*[([](.*?)[, ]*(higher)?[])]$", column->name, 0, 0);
-    const char *line = strrchr(column->name, '_');
+    const char *underscore = strrchr(column->name, '_');
     if (g_strv_length(parts) > 2) {
         column->unit = g_strdup(parts[2]);
         column->is_higher_better = g_strcmp0(parts[3], "higher") == 0;
@@ -44,10 +44,10 @@ static void split_unit(CsvColumn *column) {
     } else if (g_regex_match_simple("_per_s(ec(ond)?)?$", column->name, 0, 0)) {
         column->unit = g_strdup_printf(
             "%.*s/s", (int)(g_strrstr(column->name, "_per_") - column->name), column->name);
-    } else if (line && line > column->name && line[1] && !strstr("min h", line + 1) &&
-               is_time_or_rate(line + 1)) {
-        column->unit = g_strdup(line + 1);
-        text_replace(&column->name, g_strndup(column->name, (gsize)(line - column->name)));
+    } else if (underscore && underscore > column->name && underscore[1] &&
+               !strstr("min h", underscore + 1) && is_time_or_rate(underscore + 1)) {
+        column->unit = g_strdup(underscore + 1);
+        text_replace(&column->name, g_strndup(column->name, (gsize)(underscore - column->name)));
     }
 }
 
@@ -62,11 +62,11 @@ static CsvColumn column_of(const char *title) {
     split_unit(&column);
     g_autofree char *lower = g_ascii_strdown(column.name, -1);
     if (column.unit)
-        column.kind = COLUMN_MEASURE;
+        column.kind = COLUMN_METRIC_VALUES;
     for (CsvColumnKind kind = 0; kind < G_N_ELEMENTS(TITLES); kind++)
         if (text_index(TITLES[kind], lower) >= 0)
             column.kind = kind;
-    if (text_index(TITLES[COLUMN_MEASURE], lower) >= 0) {
+    if (text_index(TITLES[COLUMN_METRIC_VALUES], lower) >= 0) {
         if (!column.unit && (g_str_equal(lower, "seconds") || g_str_equal(lower, "fps")))
             column.unit = g_strdup(lower);
         text_replace(&column.name, g_strdup(g_str_equal(lower, "fps") ? "fps" : "time"));
@@ -82,14 +82,14 @@ static void column_clear(void *column) {
 static bool read_header(CsvHeader *header, char **titles) {
     g_array_set_size(header->columns, 0);
     memset(header->positions, -1, sizeof header->positions);
-    header->twice = NULL;
+    header->repeated_title = NULL;
     bool has_values = false;
     for (; *titles; titles++) {
         CsvColumn column = column_of(*titles);
-        has_values |= column.kind == COLUMN_VALUE || column.kind == COLUMN_MEASURE;
-        if (column.kind < COLUMN_MEASURE && header->positions[column.kind] >= 0)
-            header->twice = column.name;
-        if (column.kind < COLUMN_MEASURE)
+        has_values |= column.kind == COLUMN_VALUE || column.kind == COLUMN_METRIC_VALUES;
+        if (column.kind < COLUMN_METRIC_VALUES && header->positions[column.kind] >= 0)
+            header->repeated_title = column.name;
+        if (column.kind < COLUMN_METRIC_VALUES)
             header->positions[column.kind] = (int)header->columns->len;
         g_array_append_val(header->columns, column);
     }
@@ -101,7 +101,7 @@ bool csv_header_find(const char *text, CsvHeader *header) {
     g_array_set_clear_func(header->columns, column_clear);
     for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
         header->reader = csv_reader_new(text, *delimiter);
-        for (int row = 0; row < MOST_TITLE_ROWS; row++) {
+        for (int row = 0; row < MAX_ROWS_SEARCHED; row++) {
             g_auto(GStrv) titles = csv_reader_next(&header->reader);
             if (titles && read_header(header, titles))
                 return true;

@@ -18,7 +18,7 @@ typedef enum {
     COLUMN_ENVIRONMENT,
     COLUMN_DATE,
     /* A table may have several of these. */
-    COLUMN_MEASURE,
+    COLUMN_METRIC_VALUES,
     COLUMN_AXIS,
     COLUMN_IGNORED
 } CsvColumnKind;
@@ -31,10 +31,10 @@ typedef struct {
 } CsvColumn;
 
 typedef struct {
-    CsvReader reader;              /* at the row after the header */
-    GArray *columns;               /* CsvColumn */
-    int positions[COLUMN_MEASURE]; /* of each single column, or -1 */
-    const char *twice;             /* the title of one that is there twice */
+    CsvReader reader;                    /* at the row after the header */
+    GArray *columns;                     /* CsvColumn */
+    int positions[COLUMN_METRIC_VALUES]; /* of each single column, or -1 */
+    const char *repeated_title;          /* the title of one that is there twice */
 } CsvHeader;
 
 /* Looks past a title for the first row that names a benchmark's column and some values'. */

@@ -41,7 +41,7 @@ static int recognise(const Document *document, bool is_json) {
 
 static void refuse_unknown(const Document *document, const char *path, GError **error) {
     g_autofree char *names = g_strjoinv(", ", (char **)FORMAT_NAMES);
-    if (asv_is_companion(document->json))
+    if (asv_is_metadata_file(document->json))
         error_set_code(error, ERROR_METADATA_FILE,
                        "%s is asv's, but holds no results; name its results folder", path);
     else if (!document->text[strspn(document->text, " \t\r\n")])
@@ -70,7 +70,7 @@ ImportBuilder *formats_read(const char *path, const char *format, ImportCache *c
     document.json = json;
     if (index < 0)
         index = recognise(&document, is_json);
-    if (index < 0 || asv_is_companion(json)) {
+    if (index < 0 || asv_is_metadata_file(json)) {
         refuse_unknown(&document, path, error);
         return NULL;
     }

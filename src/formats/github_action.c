@@ -17,15 +17,15 @@ static bool recognises(const Document *document) {
 /* A line of Go's is there whole, with its further values in the unit; and in later versions once
  * more for each value, as "NAME - UNIT". */
 static void read_go_bench(ImportBuilder *builder, Run *run, const cJSON *bench,
-                          GHashTable *wholes) {
+                          GHashTable *whole_lines) {
     const char *given = json_text(bench, "name"), *unit = json_text(bench, "unit");
     g_autofree char *ending = g_strconcat(" - ", unit, NULL);
     bool is_part = g_str_has_suffix(given, ending);
     g_autofree char *whole = g_strndup(given, strlen(given) - (is_part ? strlen(ending) : 0));
-    if (is_part && g_hash_table_contains(wholes, whole))
+    if (is_part && g_hash_table_contains(whole_lines, whole))
         return;
     if (!is_part)
-        g_hash_table_add(wholes, (void *)given);
+        g_hash_table_add(whole_lines, (void *)given);
     g_autoptr(cJSON) params = cJSON_CreateObject();
     g_autofree char *name = go_split_name(whole, params);
     g_autofree char *values = g_strdup_printf("%.17g %s", json_number(bench, "value"), unit);
@@ -42,9 +42,9 @@ static void read_bench(ImportBuilder *builder, Run *run, const cJSON *bench, con
     g_auto(GStrv) halves = g_strsplit(json_text(bench, "unit"), "/", 2);
     bool is_per_call =
         halves[0] && (!halves[1] || g_str_equal(halves[1], "iter") || g_str_equal(halves[1], "op"));
-    g_autofree char *top = is_per_call ? units_normalise(halves[0], &(double){1}) : NULL;
+    g_autofree char *numerator = is_per_call ? units_normalise(halves[0], &(double){1}) : NULL;
     bool is_higher_better = g_strcmp0(tool, "customBiggerIsBetter") == 0;
-    bool is_time = g_strcmp0(top, UNIT_SECONDS) == 0 && !is_higher_better;
+    bool is_time = g_strcmp0(numerator, UNIT_SECONDS) == 0 && !is_higher_better;
     const Quantity quantity = {.name = is_time ? METRIC_TIME : "value",
                                .unit = is_time ? halves[0] : json_text(bench, "unit"),
                                .is_higher_better = is_higher_better};
@@ -62,13 +62,13 @@ static void read_entry(ImportBuilder *builder, const char *suite, const cJSON *e
     import_set_commit(builder, run, json_text(commit, "id"),
                       time_from_text(json_text(commit, "timestamp")), json_text(commit, "message"));
     json_put_text(run->provenance, "tool", tool);
-    g_autoptr(GHashTable) wholes = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) whole_lines = g_hash_table_new(g_str_hash, g_str_equal);
     EACH_JSON(bench, json_get(entry, "benches")) {
         if (!json_text(bench, "name") || !json_text(bench, "unit"))
             import_fail(builder, json_line(bench),
                         "this benchmark needs a \"name\" and a \"unit\"");
         else if (g_strcmp0(tool, "go") == 0)
-            read_go_bench(builder, run, bench, wholes);
+            read_go_bench(builder, run, bench, whole_lines);
         else
             read_bench(builder, run, bench, tool);
     }

@@ -12,7 +12,7 @@ typedef struct {
     int line;
     char *package, *cpu;
     char *pending; /* a benchmark whose own output came between its name and its values */
-} Log;
+} GoParser;
 
 static bool recognises(const Document *document) {
     return g_regex_match_simple("^(Benchmark\\S*\\s+\\d+\\s+\\S+ \\S+/op|goarch: )", document->text,
@@ -58,7 +58,7 @@ char *go_split_name(const char *name, cJSON *params) {
     return g_string_free(rest, FALSE);
 }
 
-static ImportCell *import_cell_of(const Log *log, const char *printed) {
+static ImportCell *cell_of(const GoParser *parser, const char *printed) {
     const char *dash = strrchr(printed, '-');
     bool has_procs = dash && g_ascii_string_to_unsigned(dash + 1, 10, 2, G_MAXUINT16, NULL, NULL);
     g_autofree char *whole =
@@ -67,56 +67,56 @@ static ImportCell *import_cell_of(const Log *log, const char *printed) {
     g_autofree char *name = go_split_name(whole, params);
     if (has_procs)
         json_put_text(params, "gomaxprocs", dash + 1);
-    if (log->package)
-        json_put_text(params, "pkg", log->package);
+    if (parser->package)
+        json_put_text(params, "pkg", parser->package);
     bool is_new = false;
-    Run *run = import_run(log->builder, log->cpu ? log->cpu : "", &is_new);
-    if (is_new && log->cpu)
-        run->context.device = g_strconcat("cpu:", log->cpu, NULL);
-    return import_cell(log->builder, run, log->line, name, params);
+    Run *run = import_run(parser->builder, parser->cpu ? parser->cpu : "", &is_new);
+    if (is_new && parser->cpu)
+        run->context.device = g_strconcat("cpu:", parser->cpu, NULL);
+    return import_cell(parser->builder, run, parser->line, name, params);
 }
 
 /* `text` starts with the count of iterations, where it is a result. */
-static void read_values(Log *log, const char *text) {
+static void read_values(GoParser *parser, const char *text) {
     text += strspn(text, BLANKS);
     const char *values = text + strspn(text, "0123456789");
-    if (log->pending && values > text && strspn(values, BLANKS) > 0 &&
+    if (parser->pending && values > text && strspn(values, BLANKS) > 0 &&
         go_add_values(NULL, values)) {
-        go_add_values(import_cell_of(log, log->pending), values);
-        g_clear_pointer(&log->pending, g_free);
+        go_add_values(cell_of(parser, parser->pending), values);
+        g_clear_pointer(&parser->pending, g_free);
     }
 }
 
-static void read_line(Log *log, const char *line) {
+static void read_line(GoParser *parser, const char *line) {
     const char *failed = strstr(line, "--- FAIL: Benchmark"),
                *skipped = strstr(line, "--- SKIP: Benchmark");
     if (failed || skipped) {
         const char *start = strchr(failed ? failed : skipped, 'B');
         g_autofree char *name = g_strndup(start, strcspn(start, BLANKS));
-        bool is_pending = log->pending && g_str_has_prefix(log->pending, name) &&
-                          log->pending[strlen(name)] == '-';
-        import_cell_end(import_cell_of(log, is_pending ? log->pending : name),
+        bool is_pending = parser->pending && g_str_has_prefix(parser->pending, name) &&
+                          parser->pending[strlen(name)] == '-';
+        import_cell_end(cell_of(parser, is_pending ? parser->pending : name),
                         failed ? STATUS_FAILED : STATUS_SKIPPED,
                         failed ? "it failed under go test" : "go test skipped it");
     } else if (g_str_has_prefix(line, "Benchmark")) {
-        text_replace(&log->pending, g_strndup(line, strcspn(line, BLANKS)));
-        read_values(log, line + strlen(log->pending));
+        text_replace(&parser->pending, g_strndup(line, strcspn(line, BLANKS)));
+        read_values(parser, line + strlen(parser->pending));
     } else if (g_str_has_prefix(line, "pkg: ") || g_str_has_prefix(line, "cpu: ")) {
-        text_replace(*line == 'p' ? &log->package : &log->cpu,
+        text_replace(*line == 'p' ? &parser->package : &parser->cpu,
                      g_strstrip(g_strdup(line + strlen("pkg: "))));
     } else {
-        read_values(log, line);
+        read_values(parser, line);
     }
 }
 
 static void read_go(const Document *document, ImportBuilder *builder) {
-    Log log = {.builder = builder};
+    GoParser parser = {.builder = builder};
     g_auto(GStrv) lines = g_regex_split_simple("\\R", document->text, 0, 0);
-    for (log.line = 1; lines[log.line - 1]; log.line++)
-        read_line(&log, lines[log.line - 1]);
-    g_free(log.package);
-    g_free(log.cpu);
-    g_free(log.pending);
+    for (parser.line = 1; lines[parser.line - 1]; parser.line++)
+        read_line(&parser, lines[parser.line - 1]);
+    g_free(parser.package);
+    g_free(parser.cpu);
+    g_free(parser.pending);
 }
 
 const Importer GO_IMPORTER = {.recognises = recognises, .read = read_go};

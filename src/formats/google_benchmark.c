@@ -12,22 +12,22 @@ static const char *const CLOCKS[] = {"real_time", "manual_time", "process_time",
 static const char *const SETTINGS[] = {"repeats", "min_time", "min_warmup_time", NULL};
 
 /* The numbers of a row that are no counters. */
-static const char *const OWN_KEYS[] = {"family_index",
-                                       "per_family_instance_index",
-                                       "repetitions",
-                                       "repetition_index",
-                                       "threads",
-                                       "iterations",
-                                       "real_time",
-                                       "cpu_time",
-                                       NULL};
+static const char *const STANDARD_KEYS[] = {"family_index",
+                                            "per_family_instance_index",
+                                            "repetitions",
+                                            "repetition_index",
+                                            "threads",
+                                            "iterations",
+                                            "real_time",
+                                            "cpu_time",
+                                            NULL};
 
 static bool recognises(const Document *document) {
     return json_get(document->json, "context") &&
            cJSON_IsArray(json_get(document->json, "benchmarks"));
 }
 
-static bool put_named(cJSON *params, const char *part) {
+static bool put_named_argument(cJSON *params, const char *part) {
     g_auto(GStrv) halves = g_strsplit(part, ":", 2);
     if (!*part || !halves[1] || !*halves[0] || *halves[1] == ':' || json_get(params, halves[0]))
         return false;
@@ -38,7 +38,7 @@ static bool put_named(cJSON *params, const char *part) {
 
 char *google_benchmark_split_name(const char *name, cJSON *params) {
     g_auto(GStrv) parts = g_strsplit(name, "/", -1);
-    GString *comparison_count = g_string_new(parts[0]);
+    GString *benchmark = g_string_new(parts[0]);
     g_autofree char *clock = NULL;
     guint arguments = 0;
     for (char **part = parts + (*parts != NULL); *part; part++) {
@@ -47,14 +47,13 @@ char *google_benchmark_split_name(const char *name, cJSON *params) {
         } else if (g_ascii_string_to_signed(*part, 10, G_MININT64, G_MAXINT64, NULL, NULL)) {
             g_autofree char *axis = g_strdup_printf("arg%u", arguments++);
             json_put_text(params, axis, *part);
-        } else if (!put_named(params, *part)) {
-            g_string_append_printf(comparison_count, "/%s",
-                                   *part); /* a fixture's method, or a capture */
+        } else if (!put_named_argument(params, *part)) {
+            g_string_append_printf(benchmark, "/%s", *part); /* a fixture's method, or a capture */
         }
     }
     if (clock)
         json_put_text(params, "clock", clock);
-    return g_string_free(comparison_count, FALSE);
+    return g_string_free(benchmark, FALSE);
 }
 
 /* The rows of one instance that are no repetitions. */
@@ -80,19 +79,19 @@ static Quantity quantity_of(const cJSON *row, const char *key) {
     return (Quantity){.name = key, .unit = is_rate ? "1/s" : "", .is_diagnostic = !is_rate};
 }
 
-static bool is_measure(const cJSON *member) {
-    return cJSON_IsNumber(member) &&
-           (g_str_has_suffix(member->string, "_time") || text_index(OWN_KEYS, member->string) < 0);
+static bool is_metric(const cJSON *member) {
+    return cJSON_IsNumber(member) && (g_str_has_suffix(member->string, "_time") ||
+                                      text_index(STANDARD_KEYS, member->string) < 0);
 }
 
-static ImportCell *import_cell_of(ImportBuilder *builder, const cJSON *row, const char *instance) {
+static ImportCell *cell_of(ImportBuilder *builder, const cJSON *row, const char *instance) {
     g_autoptr(cJSON) params = cJSON_CreateObject();
     g_autofree char *name = google_benchmark_split_name(instance, params);
     return import_cell(builder, import_run(builder, "", NULL), json_line(row), name, params);
 }
 
 static void add_repetition(ImportBuilder *builder, const cJSON *row, const char *instance) {
-    ImportCell *cell = import_cell_of(builder, row, instance);
+    ImportCell *cell = cell_of(builder, row, instance);
     if (json_flag(row, "error_occurred"))
         import_cell_end(cell, STATUS_FAILED, json_text(row, "error_message"));
     else if (json_flag(row, "skipped"))
@@ -101,7 +100,7 @@ static void add_repetition(ImportBuilder *builder, const cJSON *row, const char 
         import_fail(builder, json_line(row), "%s has no \"real_time\"", instance);
     EACH_JSON(member, row) {
         const Quantity quantity = quantity_of(row, member->string);
-        if (is_measure(member))
+        if (is_metric(member))
             import_cell_add(cell, &quantity, member->valuedouble);
     }
 }
@@ -111,7 +110,7 @@ static void add_deviations(ImportCell *cell, const cJSON *row) {
     EACH_JSON(member, row) {
         const Quantity whole = quantity_of(row, member->string);
         g_autofree char *name = g_strconcat(whole.name, "_stddev", NULL);
-        if (is_measure(member))
+        if (is_metric(member))
             import_cell_add(cell,
                             &(Quantity){.name = name, .unit = whole.unit, .is_diagnostic = true},
                             member->valuedouble);
@@ -123,10 +122,10 @@ static void add_aggregates(ImportBuilder *builder, const Aggregates *aggregates,
     const cJSON *row = aggregates->median ? aggregates->median : aggregates->mean;
     if (aggregates->has_repetitions || !(row || aggregates->deviation))
         return;
-    ImportCell *cell = import_cell_of(builder, row ? row : aggregates->deviation, instance);
+    ImportCell *cell = cell_of(builder, row ? row : aggregates->deviation, instance);
     EACH_JSON(member, row) {
         const Quantity quantity = quantity_of(row, member->string);
-        if (is_measure(member))
+        if (is_metric(member))
             import_cell_summarise(cell, &quantity, member->valuedouble,
                                   json_number(aggregates->deviation, member->string),
                                   json_number(row, "repetitions"));
@@ -138,12 +137,12 @@ static void add_aggregates(ImportBuilder *builder, const Aggregates *aggregates,
 /* The name of the row's aggregate, or NULL. Before version 1.5 only its own name tells. */
 static const char *aggregate_of(const cJSON *row, GHashTable *names) {
     static const char *const ENDINGS[] = {"mean", "median", "stddev", "cv", "BigO", "RMS", NULL};
-    const char *name = json_text(row, "name"), *line = strrchr(name, '_');
-    if (json_get(row, "run_type") || !line || text_index(ENDINGS, line + 1) < 0)
+    const char *name = json_text(row, "name"), *underscore = strrchr(name, '_');
+    if (json_get(row, "run_type") || !underscore || text_index(ENDINGS, underscore + 1) < 0)
         return json_text(row, "aggregate_name");
-    g_autofree char *sibling = g_strdup_printf("%.*s_%s", (int)(line - name), name,
-                                               g_ascii_isupper(line[1]) ? "RMS" : "stddev");
-    return g_hash_table_contains(names, sibling) ? line + 1 : NULL;
+    g_autofree char *sibling = g_strdup_printf("%.*s_%s", (int)(underscore - name), name,
+                                               g_ascii_isupper(underscore[1]) ? "RMS" : "stddev");
+    return g_hash_table_contains(names, sibling) ? underscore + 1 : NULL;
 }
 
 static void read_rows(ImportBuilder *builder, const cJSON *rows, GHashTable *names) {

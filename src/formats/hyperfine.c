@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_TEMPLATES = 50 };
+enum { MAX_TEMPLATES = 50 };
 
 static bool recognises(const Document *document) {
     const cJSON *results = json_get(document->json, "results");
@@ -15,16 +15,16 @@ static bool recognises(const Document *document) {
 
 /* Whether `value` stands at `at` as a whole word; or, unless it must be `alone`, as a whole number.
  */
-static bool stands_at(const char *command, const char *at, const char *value, bool alone) {
-    int kinds = alone || !g_ascii_isdigit(*value) ? G_ASCII_ALNUM : G_ASCII_DIGIT;
+static bool occurs_at(const char *command, const char *at, const char *value, bool as_word) {
+    int kinds = as_word || !g_ascii_isdigit(*value) ? G_ASCII_ALNUM : G_ASCII_DIGIT;
     return g_str_has_prefix(at, value) &&
            !(at > command && g_ascii_table[(guchar)at[-1]] & kinds) &&
            !(g_ascii_table[(guchar)at[strlen(value)]] & kinds);
 }
 
-static bool stands_alone(const char *command, const char *value) {
+static bool occurs_as_word(const char *command, const char *value) {
     for (const char *at = strstr(command, value); at; at = strstr(at + 1, value))
-        if (stands_at(command, at, value, true))
+        if (occurs_at(command, at, value, true))
             return true;
     return false;
 }
@@ -32,24 +32,24 @@ static bool stands_alone(const char *command, const char *value) {
 /* The longest parameter whose value stands at `at`. With `is_sparing`, one that stands alone
  * somewhere is not looked for within words. */
 static const cJSON *parameter_at(const char *command, const char *at, const cJSON *parameters,
-                                 bool is_sparing) {
+                                 bool prefers_words) {
     const cJSON *longest = NULL;
     EACH_JSON(parameter, parameters) {
         const char *value = cJSON_GetStringValue(parameter);
         if (parameter->string && value && *value && g_str_has_prefix(at, value) &&
-            stands_at(command, at, value, is_sparing && stands_alone(command, value)) &&
+            occurs_at(command, at, value, prefers_words && occurs_as_word(command, value)) &&
             (!longest || strlen(value) > strlen(longest->valuestring)))
             longest = parameter;
     }
     return longest;
 }
 
-static char *template_of(const cJSON *result, bool is_sparing) {
+static char *template_of(const cJSON *result, bool prefers_words) {
     const char *command = json_text(result, "command");
     GString *template = g_string_new(NULL);
     for (const char *at = command; *at;) {
         const cJSON *parameter =
-            parameter_at(command, at, json_get(result, "parameters"), is_sparing);
+            parameter_at(command, at, json_get(result, "parameters"), prefers_words);
         if (parameter)
             g_string_append_printf(template, "{%s}", parameter->string);
         else
@@ -78,10 +78,10 @@ static int most_explained_first(gconstpointer a, gconstpointer b, void *counts) 
 static GPtrArray *rank_templates(const cJSON *results) {
     GPtrArray *templates = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
-    for (int is_sparing = 1; is_sparing >= 0; is_sparing--)
+    for (int prefers_words = 1; prefers_words >= 0; prefers_words--)
         EACH_JSON(result, results) {
-            g_autofree char *template = template_of(result, is_sparing);
-            if (g_hash_table_contains(counts, template) || templates->len == MOST_TEMPLATES)
+            g_autofree char *template = template_of(result, prefers_words);
+            if (g_hash_table_contains(counts, template) || templates->len == MAX_TEMPLATES)
                 continue;
             int count = 0;
             EACH_JSON(other, results)

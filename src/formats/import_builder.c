@@ -27,10 +27,10 @@ static void import_cell_free(ImportCell *cell) {
     g_free(cell);
 }
 
-static void run_cells_free(RunCells *cells_of_run) {
-    g_hash_table_unref(cells_of_run->by_cell);
-    g_ptr_array_unref(cells_of_run->cells);
-    g_free(cells_of_run);
+static void run_cells_free(RunCells *run_cells) {
+    g_hash_table_unref(run_cells->by_cell);
+    g_ptr_array_unref(run_cells->cells);
+    g_free(run_cells);
 }
 
 ImportBuilder *import_builder_new(const char *path, const char *format) {
@@ -42,13 +42,13 @@ ImportBuilder *import_builder_new(const char *path, const char *format) {
         .path = path,
         .format = format,
         .cells_by_run = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)run_cells_free),
-        .keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+        .runs_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return builder;
 }
 
 void import_builder_free(ImportBuilder *builder) {
     g_hash_table_unref(builder->cells_by_run);
-    g_hash_table_unref(builder->keys);
+    g_hash_table_unref(builder->runs_by_key);
     g_ptr_array_unref(builder->runs);
     g_ptr_array_unref(builder->commits);
     g_ptr_array_unref(builder->notes);
@@ -87,19 +87,19 @@ Run *import_add_run(ImportBuilder *builder) {
 }
 
 Run *import_run(ImportBuilder *builder, const char *key, bool *is_new) {
-    Run *run = g_hash_table_lookup(builder->keys, key);
+    Run *run = g_hash_table_lookup(builder->runs_by_key, key);
     if (is_new)
         *is_new = !run;
     if (run)
         return run;
-    RunCells *cells_of_run = g_new(RunCells, 1);
-    *cells_of_run =
+    RunCells *run_cells = g_new(RunCells, 1);
+    *run_cells =
         (RunCells){.run = import_add_run(builder),
                    .cells = g_ptr_array_new_with_free_func((GDestroyNotify)import_cell_free),
                    .by_cell = g_hash_table_new(cell_hash, cell_equal)};
-    g_hash_table_insert(builder->cells_by_run, cells_of_run->run, cells_of_run);
-    g_hash_table_insert(builder->keys, g_strdup(key), cells_of_run->run);
-    return cells_of_run->run;
+    g_hash_table_insert(builder->cells_by_run, run_cells->run, run_cells);
+    g_hash_table_insert(builder->runs_by_key, g_strdup(key), run_cells->run);
+    return run_cells->run;
 }
 
 void import_set_commit(ImportBuilder *builder, Run *run, const char *hash, gint64 date,
@@ -127,14 +127,14 @@ ImportCell *import_cell(ImportBuilder *builder, Run *run, int line, const char *
     if (!point)
         return NULL;
     g_autoptr(Cell) key = cell_new(point, 0);
-    RunCells *cells_of_run = g_hash_table_lookup(builder->cells_by_run, run);
-    ImportCell *cell = g_hash_table_lookup(cells_of_run->by_cell, key);
+    RunCells *run_cells = g_hash_table_lookup(builder->cells_by_run, run);
+    ImportCell *cell = g_hash_table_lookup(run_cells->by_cell, key);
     if (!cell) {
         cell = g_new(ImportCell, 1);
         *cell = (ImportCell){
             .builder = builder, .line = line, .cell = cell_ref(key), .results = result_array_new()};
-        g_ptr_array_add(cells_of_run->cells, cell);
-        g_hash_table_insert(cells_of_run->by_cell, cell->cell, cell);
+        g_ptr_array_add(run_cells->cells, cell);
+        g_hash_table_insert(run_cells->by_cell, cell->cell, cell);
     }
     cell->line = line;
     return cell;
@@ -217,11 +217,11 @@ bool import_cell_has_ended(const ImportCell *cell) {
     return cell && cell->has_ended;
 }
 
-static void close_cell(ImportCell *cell, Cell *gathered, Run *run) {
+static void close_cell(ImportCell *cell, Cell *grouped, Run *run) {
     while (cell->results->len > 0) {
         Result *result = g_ptr_array_steal_index(cell->results, 0);
         cell_unref(result->cell);
-        result->cell = cell_ref(gathered);
+        result->cell = cell_ref(grouped);
         if (result->samples->len > 0)
             result->summary = stats_summarise((const double *)result->samples->data,
                                               (const guint32 *)result->round_sizes->data,
@@ -230,20 +230,20 @@ static void close_cell(ImportCell *cell, Cell *gathered, Run *run) {
     }
 }
 
-static void close_sheet(const RunCells *cells_of_run) {
+static void close_run(const RunCells *run_cells) {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_unref);
-    EACH(const ImportCell, cell, cells_of_run->cells)
+    EACH(const ImportCell, cell, run_cells->cells)
         g_ptr_array_add(cells, cell_ref(cell->cell));
     cells_gather(cells);
     for (guint i = 0; i < cells->len; i++)
-        close_cell(cells_of_run->cells->pdata[i], cells->pdata[i], cells_of_run->run);
+        close_cell(run_cells->cells->pdata[i], cells->pdata[i], run_cells->run);
 }
 
 bool import_builder_close(ImportBuilder *builder, GError **error) {
     for (guint i = builder->runs->len; !builder->failure && i-- > 0;) {
         const Run *run = builder->runs->pdata[i];
         if (g_hash_table_contains(builder->cells_by_run, run))
-            close_sheet(g_hash_table_lookup(builder->cells_by_run, run));
+            close_run(g_hash_table_lookup(builder->cells_by_run, run));
         if (run->results->len == 0 && !run->id)
             g_ptr_array_remove_index(builder->runs, i);
     }

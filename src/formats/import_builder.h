@@ -12,7 +12,7 @@ typedef struct {
     GPtrArray *commits; /* Commit */
     GPtrArray *notes;   /* Note */
     const char *path, *format;
-    GHashTable *cells_by_run, *keys; /* private */
+    GHashTable *cells_by_run, *runs_by_key; /* private */
     GError *failure;
     char *remark;
     char *reading; /* how its columns were understood, where that is a guess */

@@ -20,7 +20,7 @@ extern const Importer RECEIPT_IMPORTER, ASV_IMPORTER, GOOGLE_BENCHMARK_IMPORTER,
     CSV_IMPORTER;
 
 /* Whether it is asv's machine.json, benchmarks.json or asv.conf.json. */
-bool asv_is_companion(const cJSON *json);
+bool asv_is_metadata_file(const cJSON *json);
 
 /* Adds the values that follow the count on a line of Go's: "117.4 ns/op 0 B/op". */
 bool go_add_values(ImportCell *cell, const char *values);

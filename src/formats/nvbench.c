@@ -4,11 +4,11 @@
 #include <math.h>
 
 /* Each summary by its tag, and by its name before there were tags. */
-typedef const char *const Names[2];
+typedef const char *const SummaryNames[2];
 
 static const struct {
     Quantity quantity;
-    Names value, noise, count;
+    SummaryNames value, noise, count;
 } METRICS[] = {
     {.quantity = {.name = METRIC_TIME, .unit = "s"},
      .value = {"nv/cold/time/cpu/mean", "Average CPU Time (Cold)"},
@@ -40,7 +40,7 @@ static bool recognises(const Document *document) {
 }
 
 /* A member of an object, or the element of a list that has this `key`. */
-static const cJSON *find(const cJSON *container, const char *key, const char *name) {
+static const cJSON *find_named(const cJSON *container, const char *key, const char *name) {
     EACH_JSON(each, name ? container : NULL)
         if (g_strcmp0(each->string ? each->string : json_text(each, key), name) == 0)
             return each;
@@ -48,15 +48,16 @@ static const cJSON *find(const cJSON *container, const char *key, const char *na
 }
 
 /* Numbers are written as text, so that none loses digits. */
-static const char *summary_text(const cJSON *state, Names names) {
+static const char *summary_text(const cJSON *state, SummaryNames names) {
     const cJSON *summaries = json_get(state, "summaries");
-    const cJSON *tagged = find(json_get(find(summaries, "tag", names[0]), "data"), "name", "value");
-    const cJSON *value =
-        json_get(tagged ? tagged : json_get(find(summaries, "tag", names[1]), "value"), "value");
+    const cJSON *tagged =
+        find_named(json_get(find_named(summaries, "tag", names[0]), "data"), "name", "value");
+    const cJSON *value = json_get(
+        tagged ? tagged : json_get(find_named(summaries, "tag", names[1]), "value"), "value");
     return value ? value->valuestring : NULL;
 }
 
-static double summary_number(const cJSON *state, Names names) {
+static double summary_number(const cJSON *state, SummaryNames names) {
     const char *text = summary_text(state, names);
     return text ? g_ascii_strtod(text, NULL) : NAN;
 }
@@ -81,13 +82,13 @@ static cJSON *params_of(const cJSON *state) {
 
 /* Cards of one model are numbered in the file's order. */
 static char *name_device(const cJSON *devices, const cJSON *own) {
-    guint alike = 0, position = 0;
+    guint same_model = 0, position = 0;
     EACH_JSON(device, devices) {
-        position = device == own ? alike : position;
-        alike += g_strcmp0(json_text(device, "name"), json_text(own, "name")) == 0;
+        position = device == own ? same_model : position;
+        same_model += g_strcmp0(json_text(device, "name"), json_text(own, "name")) == 0;
     }
-    return alike > 1 ? g_strdup_printf("cuda:%s#%u", json_text(own, "name"), position + 1)
-                     : g_strconcat("cuda:", json_text(own, "name"), NULL);
+    return same_model > 1 ? g_strdup_printf("cuda:%s#%u", json_text(own, "name"), position + 1)
+                          : g_strconcat("cuda:", json_text(own, "name"), NULL);
 }
 
 static Run *run_of(const cJSON *json, ImportBuilder *builder, const cJSON *state) {

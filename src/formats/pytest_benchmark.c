@@ -38,19 +38,19 @@ static char *split_name(const cJSON *benchmark, cJSON *params) {
 static void read_stats(const cJSON *stats, ImportCell *cell) {
     const Quantity time = {.name = METRIC_TIME, .unit = "s"};
     const cJSON *data = json_get(stats, "data");
-    bool is_whole = cJSON_GetArraySize(data) == json_number(stats, "rounds");
-    EACH_JSON(seconds, is_whole ? data : NULL)
-        is_whole &= cJSON_IsNumber(seconds);
-    EACH_JSON(seconds, is_whole ? data : NULL)
+    bool has_all_samples = cJSON_GetArraySize(data) == json_number(stats, "rounds");
+    EACH_JSON(seconds, has_all_samples ? data : NULL)
+        has_all_samples &= cJSON_IsNumber(seconds);
+    EACH_JSON(seconds, has_all_samples ? data : NULL)
         import_cell_add(cell, &time, seconds->valuedouble);
-    if (!is_whole)
+    if (!has_all_samples)
         import_cell_summarise(
             cell, &time, json_number(stats, "median"),
             stats_deviation_of_quartiles(json_number(stats, "q1"), json_number(stats, "q3")),
             json_number(stats, "rounds"));
 }
 
-static void describe(ImportBuilder *builder, Run *run, const cJSON *json) {
+static void describe_run(ImportBuilder *builder, Run *run, const cJSON *json) {
     const cJSON *machine = json_get(json, "machine_info"), *commit = json_get(json, "commit_info");
     const cJSON *cpu = json_get(machine, "cpu");
     const char *model = json_text(cpu, json_text(cpu, "brand_raw") ? "brand_raw" : "brand");
@@ -74,7 +74,7 @@ static void describe(ImportBuilder *builder, Run *run, const cJSON *json) {
 
 static void read_pytest(const Document *document, ImportBuilder *builder) {
     Run *run = import_run(builder, "", NULL);
-    describe(builder, run, document->json);
+    describe_run(builder, run, document->json);
     EACH_JSON(benchmark, json_get(document->json, "benchmarks")) {
         g_autoptr(cJSON) params = cJSON_CreateObject();
         g_autofree char *name = split_name(benchmark, params);

@@ -47,14 +47,17 @@ static bool read_summary(const Reader *reader, const cJSON *object, void *summar
 typedef struct {
     guint declaration;
     Summary summary;
-} Extra;
+} ReceiptResult;
 
-static const Field EXTRA_FIELDS[] = {
+static const Field RECEIPT_RESULT_FIELDS[] = {
     {.key = "declaration",
      .read = read_count,
-     .offset = offsetof(Extra, declaration),
+     .offset = offsetof(ReceiptResult, declaration),
      .required = true},
-    {.key = "summary", .read = read_summary, .offset = offsetof(Extra, summary), .required = true},
+    {.key = "summary",
+     .read = read_summary,
+     .offset = offsetof(ReceiptResult, summary),
+     .required = true},
     {0},
 };
 
@@ -62,19 +65,20 @@ static bool read_results(const Reader *reader, const cJSON *objects, const GPtrA
                          Run *run) {
     g_autoptr(GHashTable) seen = g_hash_table_new(series_hash, series_equal);
     EACH_JSON(object, objects) {
-        Extra extra = {.summary = NO_SUMMARY};
+        ReceiptResult additions = {.summary = NO_SUMMARY};
         double position = json_number(object, "declaration");
         Benchmark *benchmark =
             position >= 0 && position < benchmarks->len ? benchmarks->pdata[(guint)position] : NULL;
-        Result *result = result_from_json(reader, object, benchmark,
-                                          (FieldSet){.fields = EXTRA_FIELDS, .base = &extra});
+        Result *result =
+            result_from_json(reader, object, benchmark,
+                             (FieldSet){.fields = RECEIPT_RESULT_FIELDS, .base = &additions});
         if (!result)
             return false;
-        result->summary = summary_complete(extra.summary);
+        result->summary = summary_complete(additions.summary);
         run_add(run, result);
         if (!g_hash_table_add(seen, result))
             return reader_refuse(reader, object, "this run has one result twice");
-        bool has_value = extra.summary.rounds > 0 && !isnan(extra.summary.value);
+        bool has_value = additions.summary.rounds > 0 && !isnan(additions.summary.value);
         if (result->status == STATUS_OK ? !has_value : !result->reason)
             return reader_refuse(reader, object,
                                  "a result needs a value where it is ok, and else a reason");

@@ -20,7 +20,7 @@ void cache_dir_free(CacheDir *cache_dir) {
 }
 
 /* NULL without an error when another has it. */
-static CacheDir *try_slot(const char *cache, guint number, GError **error) {
+static CacheDir *try_lock(const char *cache, guint number, GError **error) {
     g_autoptr(CacheDir) cache_dir = g_new0(CacheDir, 1);
     cache_dir->path = g_strdup_printf("%s/%02u", cache, number);
     g_autofree char *file = g_strconcat(cache_dir->path, ".key", NULL);
@@ -48,7 +48,7 @@ CacheDir *cache_dir_claim(const char *cache, const char *key, guint kept, GError
     bool is_found = false;
     for (guint number = 0; !is_found && (number < kept || !best); number++) {
         g_autoptr(GError) cause = NULL;
-        g_autoptr(CacheDir) cache_dir = try_slot(cache, number, &cause);
+        g_autoptr(CacheDir) cache_dir = try_lock(cache, number, &cause);
         if (cause) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return NULL;

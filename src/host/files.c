@@ -159,15 +159,16 @@ bool files_print(const char *path, FilePrint *print, void *data, GError **error)
     struct stat file;
     if (lstat(path, &file) == 0 && !S_ISREG(file.st_mode))
         return print_into(fopen(path, "we"), path, print, data, error);
-    g_autofree char *folder = g_path_get_dirname(path), *draft = g_strconcat(path, ".XXXXXX", NULL);
+    g_autofree char *folder = g_path_get_dirname(path),
+                    *temporary = g_strconcat(path, ".XXXXXX", NULL);
     if (!files_make_folder(folder, error))
         return false;
-    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
     bool is_done =
         print_into(descriptor < 0 ? NULL : fdopen(descriptor, "w"), path, print, data, error) &&
-        (g_rename(draft, path) == 0 || error_set_errno(error, "write", path));
+        (g_rename(temporary, path) == 0 || error_set_errno(error, "write", path));
     if (!is_done && descriptor >= 0)
-        g_unlink(draft);
+        g_unlink(temporary);
     return is_done;
 }
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Bounds the first run in a huge repository. Older commits are ordered by date. */
-enum { MOST_ANCESTORS = 100000 };
+enum { MAX_ANCESTORS = 100000 };
 
 struct Repository {
     git_repository *git;
@@ -35,7 +35,7 @@ static void initialise(void) {
     done = true;
 }
 
-static void explain(const char *folder, GError **error) {
+static void set_open_error(const char *folder, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *checkout = files_find_upward(absolute, ".git");
     if (!checkout) {
@@ -56,7 +56,7 @@ Repository *repository_open(const char *folder, GError **error) {
     initialise();
     git_repository *git = NULL;
     if (git_repository_open_ext(&git, folder, 0, NULL) != 0) {
-        explain(folder, error);
+        set_open_error(folder, error);
         return NULL;
     }
     Repository *repository = g_new(Repository, 1);
@@ -74,7 +74,7 @@ const char *repository_top(const Repository *repository) {
     return git_repository_workdir(repository->git);
 }
 
-static git_object *find(Repository *repository, const char *revision, git_object_t type) {
+static git_object *find_object(Repository *repository, const char *revision, git_object_t type) {
     g_autoptr(git_object) named = NULL;
     git_object *peeled = NULL;
     if (git_revparse_single(&named, repository->git, revision) == 0)
@@ -84,7 +84,7 @@ static git_object *find(Repository *repository, const char *revision, git_object
 
 char *repository_resolve(Repository *repository, const char *revision) {
     TIME_PHASE(PHASE_GIT);
-    g_autoptr(git_object) commit = find(repository, revision, GIT_OBJECT_COMMIT);
+    g_autoptr(git_object) commit = find_object(repository, revision, GIT_OBJECT_COMMIT);
     return commit ? g_strdup(git_oid_tostr_s(git_object_id(commit))) : NULL;
 }
 
@@ -137,26 +137,27 @@ typedef struct {
     git_index *index;
     const char *ignored; /* from the top of the checkout */
     bool differs;
-} Digest;
+} DiffHash;
 
-static int digest_line(const git_diff_delta *delta, const git_diff_hunk *hunk G_GNUC_UNUSED,
-                       const git_diff_line *line, void *data) {
-    Digest *digest = data;
+static int hash_diff_line(const git_diff_delta *delta, const git_diff_hunk *hunk G_GNUC_UNUSED,
+                          const git_diff_line *line, void *data) {
+    DiffHash *diff_hash = data;
     /* A file that a sparse checkout leaves out is not deleted. */
-    const git_index_entry *entry = git_index_get_bypath(digest->index, delta->new_file.path, 0);
+    const git_index_entry *entry = git_index_get_bypath(diff_hash->index, delta->new_file.path, 0);
     if ((entry && (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE)) ||
-        g_strcmp0(delta->new_file.path, digest->ignored) == 0)
+        g_strcmp0(delta->new_file.path, diff_hash->ignored) == 0)
         return 0;
-    g_checksum_update(digest->checksum, (const guchar *)&line->origin, 1);
-    g_checksum_update(digest->checksum, (const guchar *)line->content, (gssize)line->content_len);
-    digest->differs = true;
+    g_checksum_update(diff_hash->checksum, (const guchar *)&line->origin, 1);
+    g_checksum_update(diff_hash->checksum, (const guchar *)line->content,
+                      (gssize)line->content_len);
+    diff_hash->differs = true;
     return 0;
 }
 
 bool repository_diff(Repository *repository, const char *ignored, char **diff, GError **error) {
     TIME_PHASE(PHASE_GIT);
     git_repository *git = repository->git;
-    g_autoptr(git_object) tree = find(repository, "HEAD", GIT_OBJECT_TREE);
+    g_autoptr(git_object) tree = find_object(repository, "HEAD", GIT_OBJECT_TREE);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autoptr(git_index) index = NULL;
     g_autoptr(git_diff) changes = NULL;
@@ -167,12 +168,12 @@ bool repository_diff(Repository *repository, const char *ignored, char **diff, G
 
     bool ok = git_repository_index(&index, git) == 0 &&
               git_diff_tree_to_workdir_with_index(&changes, git, (git_tree *)tree, &options) == 0;
-    Digest digest = {.checksum = checksum, .index = index};
+    DiffHash diff_hash = {.checksum = checksum, .index = index};
     if (ok && g_str_has_prefix(ignored, git_repository_workdir(git)))
-        digest.ignored = ignored + strlen(git_repository_workdir(git));
-    if (!ok || git_diff_print(changes, GIT_DIFF_FORMAT_PATCH, digest_line, &digest) != 0)
+        diff_hash.ignored = ignored + strlen(git_repository_workdir(git));
+    if (!ok || git_diff_print(changes, GIT_DIFF_FORMAT_PATCH, hash_diff_line, &diff_hash) != 0)
         return error_set(error, "cannot tell whether the checkout is clean (%s)", last_error());
-    *diff = digest.differs ? g_strdup(g_checksum_get_string(checksum)) : NULL;
+    *diff = diff_hash.differs ? g_strdup(g_checksum_get_string(checksum)) : NULL;
     return true;
 }
 
@@ -197,7 +198,7 @@ GPtrArray *repository_ancestry(Repository *repository, const char *hash, CommitK
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GQueue) pending = g_queue_new();
     g_queue_push_tail(pending, (char *)hash);
-    for (char *next = NULL; commits->len < MOST_ANCESTORS && (next = g_queue_pop_head(pending));) {
+    for (char *next = NULL; commits->len < MAX_ANCESTORS && (next = g_queue_pop_head(pending));) {
         Commit *commit = g_hash_table_add(seen, next) && !known(next, data)
                              ? read_commit(repository, next)
                              : NULL;

@@ -33,7 +33,7 @@ static double seconds_of(struct timeval time) {
 
 /* exec() leaves a CPU on which anything else is running, so bstore and the launcher are first given
  * a moment to fall asleep. Returns the seconds that this took, which are not the program's. */
-static double settle_on_same_cpu(void) {
+static double wait_on_same_cpu(void) {
     double began = now();
     move_to_same_cpu();
     usleep(200);
@@ -41,7 +41,7 @@ static double settle_on_same_cpu(void) {
     return now() - began;
 }
 
-static pid_t start(char **argv, LaunchReport *report) {
+static pid_t start_program(char **argv, LaunchReport *report) {
     pid_t child = fork();
     if (child == 0) {
         sigset_t none;
@@ -50,7 +50,7 @@ static pid_t start(char **argv, LaunchReport *report) {
         setpgid(0, 0);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getenv(SAME_CPU_VARIABLE))
-            report->wall_seconds = -settle_on_same_cpu();
+            report->wall_seconds = -wait_on_same_cpu();
         execvp(argv[0], argv);
         report->exec_errno = errno;
         _exit(EXIT_FAILURE);
@@ -131,7 +131,7 @@ int main(int argc, char **argv) {
     sigprocmask(SIG_BLOCK, &handled, NULL);
 
     double began = now();
-    pid_t program = start(argv + 2, report);
+    pid_t program = start_program(argv + 2, report);
     send(LAUNCH_CONTROL, &program, sizeof program, MSG_NOSIGNAL);
     int signals = signalfd(-1, &handled, SFD_CLOEXEC);
     bool left = program > 0 && supervise(program, !strcmp(argv[1], LAUNCH_AWAIT), signals, report);

@@ -30,42 +30,42 @@ static char *read_below(const char *root, const char *name) {
 
 /* A file that is harmless when it is absent, or starts with `quiet`. */
 typedef struct {
-    const char *source, *file, *quiet, *finding, *remedy;
-} Setting;
+    const char *source, *file, *quiet_prefix, *finding, *remedy;
+} NoisySetting;
 
-static const Setting SETTINGS[] = {
+static const NoisySetting NOISY_SETTINGS[] = {
     {.source = "governor",
      .file = CPU_FOLDER "cpu0/cpufreq/scaling_governor",
-     .quiet = "performance",
+     .quiet_prefix = "performance",
      .finding = "The CPU's clock follows its load",
      .remedy = "sudo cpupower frequency-set --governor performance"},
     {.source = "boost",
      .file = CPU_FOLDER "cpufreq/boost",
-     .quiet = "0",
+     .quiet_prefix = "0",
      .finding = "The CPU boosts as far as its temperature allows",
      .remedy = "echo 0 | sudo tee /" CPU_FOLDER "cpufreq/boost"},
     {.source = "boost",
      .file = CPU_FOLDER "intel_pstate/no_turbo",
-     .quiet = "1",
+     .quiet_prefix = "1",
      .finding = "The CPU boosts as far as its temperature allows",
      .remedy = "echo 1 | sudo tee /" CPU_FOLDER "intel_pstate/no_turbo"},
     {.source = "smt",
      .file = CPU_FOLDER "smt/active",
-     .quiet = "0",
+     .quiet_prefix = "0",
      .finding = "Hardware threads share each core",
      .remedy = "keep the other threads idle, or: echo off | sudo tee /" CPU_FOLDER "smt/control"},
     {.source = "quota",
      .file = "sys/fs/cgroup/cpu.max",
-     .quiet = "max",
+     .quiet_prefix = "max",
      .finding = "This container is stopped whenever it has used its share of CPU time",
      .remedy = "give it CPUs of its own, as with docker run --cpuset-cpus in place of --cpus"},
 };
 
 void noise_of_settings(GPtrArray *found, const char *root) {
-    for (const Setting *setting = SETTINGS; setting < SETTINGS + G_N_ELEMENTS(SETTINGS);
-         setting++) {
+    for (const NoisySetting *setting = NOISY_SETTINGS;
+         setting < NOISY_SETTINGS + G_N_ELEMENTS(NOISY_SETTINGS); setting++) {
         g_autofree char *value = read_below(root, setting->file);
-        if (value && !g_str_has_prefix(value, setting->quiet))
+        if (value && !g_str_has_prefix(value, setting->quiet_prefix))
             noise_add(found, setting->source,
                       g_strdup_printf("%s (%s is %s)", setting->finding,
                                       strrchr(setting->file, '/') + 1, value),

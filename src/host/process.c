@@ -22,12 +22,12 @@ static const double KILL_SECONDS = 5;
 struct Process {
     char *program;
     GPid launcher;
-    pid_t group;                   /* the program's */
-    int control, channel, printed; /* -1 once closed */
+    pid_t group;                       /* the program's */
+    int control, channel, output_pipe; /* -1 once closed */
     GString *received;
     GString *output;
     LaunchReport report;
-    bool reported;
+    bool has_report;
     GError *spawn_error;
 };
 
@@ -56,11 +56,11 @@ Process *process_start(ProcessKind kind, const char *const *argv, const ExecEnv 
     /* Sockets rather than pipes where we write, so that a dead reader raises no SIGPIPE. */
     int control[2] = {-1, -1};
     int channel[2] = {-1, -1};
-    int printed[2] = {-1, -1};
+    int output_pipe[2] = {-1, -1};
     bool is_worker = kind == PROCESS_WORKER;
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0 ||
         (is_worker && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0) ||
-        pipe2(printed, O_CLOEXEC) != 0) {
+        pipe2(output_pipe, O_CLOEXEC) != 0) {
         error_set_errno(&process->spawn_error, "connect to", argv[0]);
     } else {
         g_auto(GStrv) command = launcher_argv(kind, argv);
@@ -70,22 +70,22 @@ Process *process_start(ProcessKind kind, const char *const *argv, const ExecEnv 
         g_spawn_async_with_pipes_and_fds(
             env->directory, (const char *const *)command, (const char *const *)env->variables,
             G_SPAWN_DO_NOT_REAP_CHILD | (quiet ? G_SPAWN_STDOUT_TO_DEV_NULL : 0), NULL, NULL, -1,
-            quiet ? -1 : printed[1], printed[1], sources, targets, is_worker ? 3 : 1,
+            quiet ? -1 : output_pipe[1], output_pipe[1], sources, targets, is_worker ? 3 : 1,
             &process->launcher, NULL, NULL, NULL, &process->spawn_error);
     }
     process->control = control[0];
     process->channel = channel[0];
-    process->printed = printed[0];
+    process->output_pipe = output_pipe[0];
     close_descriptor(&control[1]);
     close_descriptor(&channel[1]);
-    close_descriptor(&printed[1]);
+    close_descriptor(&output_pipe[1]);
     if (process->launcher)
         recv(process->control, &process->group, sizeof process->group, MSG_WAITALL);
     return process;
 }
 
 /* Reads once, and closes the descriptor at its end. */
-static void take(int *descriptor, GString *text) {
+static void read_chunk(int *descriptor, GString *text) {
     char chunk[CHUNK_BYTES];
     ssize_t size = read(*descriptor, chunk, sizeof chunk);
     if (size > 0)
@@ -94,20 +94,20 @@ static void take(int *descriptor, GString *text) {
         close_descriptor(descriptor);
 }
 
-static void take_output(Process *process) {
-    take(&process->printed, process->output);
+static void read_output(Process *process) {
+    read_chunk(&process->output_pipe, process->output);
     if (process->output->len > 2 * LIMIT_OUTPUT_BYTES)
         g_string_erase(process->output, 0, (gssize)(process->output->len - LIMIT_OUTPUT_BYTES));
 }
 
 /* Waits until `descriptor` can be read, keeping the output flowing meanwhile. */
-static Wait await(Process *process, int descriptor, double deadline, bool interruptible) {
+static Wait wait_readable(Process *process, int descriptor, double deadline, bool interruptible) {
     if (descriptor < 0)
         return WAIT_CLOSED;
     for (;;) {
         struct pollfd watched[] = {
             {.fd = descriptor, .events = POLLIN, .revents = 0},
-            {.fd = process->printed, .events = POLLIN, .revents = 0},
+            {.fd = process->output_pipe, .events = POLLIN, .revents = 0},
             {.fd = interruptible ? interrupt_descriptor() : -1, .events = POLLIN, .revents = 0}};
         double left = deadline - clock_seconds();
         poll(watched, G_N_ELEMENTS(watched), (int)ceil(CLAMP(left * 1000, 0, LONGEST_POLL_MS)));
@@ -116,7 +116,7 @@ static Wait await(Process *process, int descriptor, double deadline, bool interr
         if (watched[0].revents)
             return WAIT_OK;
         if (watched[1].revents)
-            take_output(process);
+            read_output(process);
         if (left <= 0)
             return WAIT_TIMED_OUT;
     }
@@ -138,10 +138,10 @@ Wait process_receive_line(Process *process, double seconds, gsize limit, GString
             return WAIT_TOO_LONG;
         if (searched > 0 && clock_seconds() > deadline)
             return WAIT_TIMED_OUT;
-        Wait wait = await(process, process->channel, deadline, true);
+        Wait wait = wait_readable(process, process->channel, deadline, true);
         if (wait != WAIT_OK)
             return wait;
-        take(&process->channel, received);
+        read_chunk(&process->channel, received);
     }
     *line = g_string_new_len(received->str, end - received->str);
     g_string_erase(received, 0, end - received->str + 1);
@@ -153,36 +153,37 @@ void process_hold(Process *process, bool held) {
         kill(-process->group, held ? SIGSTOP : SIGCONT);
 }
 
-static void collect(Process *process) {
+static void stop_and_reap(Process *process) {
     shutdown(process->control, SHUT_WR);
     double deadline = clock_seconds() + KILL_SECONDS;
-    if (await(process, process->control, deadline, false) == WAIT_OK)
-        process->reported = recv(process->control, &process->report, sizeof process->report,
-                                 MSG_WAITALL) == sizeof process->report;
+    if (wait_readable(process, process->control, deadline, false) == WAIT_OK)
+        process->has_report = recv(process->control, &process->report, sizeof process->report,
+                                   MSG_WAITALL) == sizeof process->report;
     else
         kill(process->launcher, SIGKILL);
     waitpid(process->launcher, NULL, 0);
     process->launcher = 0;
 
-    while (process->printed >= 0 && clock_seconds() < deadline &&
-           poll(&(struct pollfd){.fd = process->printed, .events = POLLIN, .revents = 0}, 1, 0) > 0)
-        take_output(process);
+    while (process->output_pipe >= 0 && clock_seconds() < deadline &&
+           poll(&(struct pollfd){.fd = process->output_pipe, .events = POLLIN, .revents = 0}, 1,
+                0) > 0)
+        read_output(process);
 }
 
 Wait process_finish(Process *process, double seconds) {
     if (!process->launcher)
         return WAIT_OK;
-    Wait wait = await(process, process->control, clock_seconds() + seconds, true);
-    collect(process);
+    Wait wait = wait_readable(process, process->control, clock_seconds() + seconds, true);
+    stop_and_reap(process);
     return wait;
 }
 
 void process_free(Process *process) {
     if (process->launcher)
-        collect(process);
+        stop_and_reap(process);
     close_descriptor(&process->control);
     close_descriptor(&process->channel);
-    close_descriptor(&process->printed);
+    close_descriptor(&process->output_pipe);
     g_free(process->program);
     g_string_free(process->received, TRUE);
     g_string_free(process->output, TRUE);
@@ -195,7 +196,7 @@ const LaunchReport *process_report(const Process *process) {
 }
 
 bool process_succeeded(const Process *process) {
-    return process->reported && process->report.finished && process->report.status == 0;
+    return process->has_report && process->report.finished && process->report.status == 0;
 }
 
 char *process_output(const Process *process) {

@@ -199,7 +199,7 @@ static int order_axes(const void *a, const void *b, void *benchmark) {
                   axis_at(benchmark, *(const guint *)b)->name);
 }
 
-static Cell *cell_identify(Cell *cell) {
+static Cell *cell_set_params(Cell *cell) {
     guint count = cell->benchmark->axes->len;
     g_autofree guint *sorted = g_new(guint, count + 1);
     for (guint i = 0; i < count; i++)
@@ -222,7 +222,7 @@ Cell *cell_new(Benchmark *benchmark, guint index) {
         cell->positions[i] = index % axis_at(benchmark, i)->count;
         index /= axis_at(benchmark, i)->count;
     }
-    return cell_identify(cell);
+    return cell_set_params(cell);
 }
 
 Cell *cell_from_params(Benchmark *benchmark, const cJSON *params) {
@@ -235,7 +235,7 @@ Cell *cell_from_params(Benchmark *benchmark, const cJSON *params) {
             return NULL;
         cell->positions[i] = (guint)position;
     }
-    return cell_identify(g_steal_pointer(&cell));
+    return cell_set_params(g_steal_pointer(&cell));
 }
 
 Cell *cell_ref(Cell *cell) {

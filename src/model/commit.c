@@ -51,32 +51,32 @@ char *revision_label(const char *hash, const char *diff) {
 typedef struct {
     Commit *commit;
     guint position;
-    guint unplaced_parents;
+    guint pending_parents;
     GSList *children; /* Node */
-} Node;
+} CommitNode;
 
 /* Commits of one second keep the order that they came in. */
 static int oldest_first(gconstpointer a, gconstpointer b, void *unused G_GNUC_UNUSED) {
-    const Node *left = a;
-    const Node *right = b;
+    const CommitNode *left = a;
+    const CommitNode *right = b;
     if (left->commit->date != right->commit->date)
         return left->commit->date < right->commit->date ? -1 : 1;
     return left->position < right->position ? -1 : 1;
 }
 
-static Node *link_nodes(const GPtrArray *commits) {
-    Node *nodes = g_new0(Node, commits->len + 1);
+static CommitNode *build_graph(const GPtrArray *commits) {
+    CommitNode *nodes = g_new0(CommitNode, commits->len + 1);
     g_autoptr(GHashTable) by_hash = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < commits->len; i++) {
-        nodes[i] = (Node){.commit = commits->pdata[i], .position = i};
+        nodes[i] = (CommitNode){.commit = commits->pdata[i], .position = i};
         g_hash_table_insert(by_hash, nodes[i].commit->hash, &nodes[i]);
     }
-    for (Node *node = nodes; node->commit; node++) {
+    for (CommitNode *node = nodes; node->commit; node++) {
         for (char **hash = node->commit->parents; *hash; hash++) {
-            Node *parent = g_hash_table_lookup(by_hash, *hash);
+            CommitNode *parent = g_hash_table_lookup(by_hash, *hash);
             if (parent) {
                 parent->children = g_slist_prepend(parent->children, node);
-                node->unplaced_parents++;
+                node->pending_parents++;
             }
         }
     }
@@ -84,25 +84,25 @@ static Node *link_nodes(const GPtrArray *commits) {
 }
 
 void commits_sort(GPtrArray *commits) {
-    g_autofree Node *nodes = link_nodes(commits);
+    g_autofree CommitNode *nodes = build_graph(commits);
     g_autoptr(GSequence) ready = g_sequence_new(NULL);
-    for (Node *node = nodes; node->commit; node++)
-        if (node->unplaced_parents == 0)
+    for (CommitNode *node = nodes; node->commit; node++)
+        if (node->pending_parents == 0)
             g_sequence_insert_sorted(ready, node, oldest_first, NULL);
 
-    guint placed = 0;
+    guint sorted_count = 0;
     while (!g_sequence_is_empty(ready)) {
         GSequenceIter *first = g_sequence_get_begin_iter(ready);
-        const Node *node = g_sequence_get(first);
+        const CommitNode *node = g_sequence_get(first);
         g_sequence_remove(first);
-        commits->pdata[placed++] = node->commit;
+        commits->pdata[sorted_count++] = node->commit;
         for (const GSList *link = node->children; link; link = link->next)
-            if (--((Node *)link->data)->unplaced_parents == 0)
+            if (--((CommitNode *)link->data)->pending_parents == 0)
                 g_sequence_insert_sorted(ready, link->data, oldest_first, NULL);
     }
-    for (Node *node = nodes; node->commit; node++) {
-        if (node->unplaced_parents > 0) /* a cycle, which only a damaged store can hold */
-            commits->pdata[placed++] = node->commit;
+    for (CommitNode *node = nodes; node->commit; node++) {
+        if (node->pending_parents > 0) /* a cycle, which only a damaged store can hold */
+            commits->pdata[sorted_count++] = node->commit;
         g_slist_free(node->children);
     }
 }

@@ -22,7 +22,7 @@ static void put_text(GString *form, const char *text) {
         g_string_append_len(form, text, (gssize)strlen(text) + 1);
 }
 
-static int by_key(gconstpointer a, gconstpointer b) {
+static int order_by_key(gconstpointer a, gconstpointer b) {
     return g_strcmp0((*(const cJSON *const *)a)->string, (*(const cJSON *const *)b)->string);
 }
 
@@ -40,7 +40,7 @@ static void put_json(GString *form, const cJSON *value) {
         EACH_JSON(member, value)
             g_ptr_array_add(members, (void *)member);
         if (cJSON_IsObject(value))
-            g_ptr_array_sort(members, by_key);
+            g_ptr_array_sort(members, order_by_key);
         g_string_append_c(form, cJSON_IsArray(value) ? '[' : '{');
         EACH(const cJSON, member, members) {
             if (cJSON_IsObject(value))
@@ -56,7 +56,7 @@ static void put_texts(GString *form, const char *const *texts, gsize count) {
         put_text(form, texts[i]);
 }
 
-static int by_name(gconstpointer a, gconstpointer b) {
+static int order_by_name(gconstpointer a, gconstpointer b) {
     return strcmp((*(const Axis *const *)a)->name, (*(const Axis *const *)b)->name);
 }
 
@@ -66,7 +66,7 @@ static void put_benchmark(GString *form, const Benchmark *benchmark) {
     put_texts(g_string_append_c(form, 'b'), texts, G_N_ELEMENTS(texts));
     g_autoptr(GPtrArray) axes = g_ptr_array_new();
     g_ptr_array_extend(axes, benchmark->axes, NULL, NULL);
-    g_ptr_array_sort(axes, by_name);
+    g_ptr_array_sort(axes, order_by_name);
     EACH(const Axis, axis, axes) {
         put_texts(g_string_append_c(form, axis->is_size ? 't' : 'f'),
                   (const char *[]){axis->name, axis->default_value}, 2);
@@ -105,7 +105,7 @@ static void put_result(GString *form, const Result *result) {
     put_json(form, result->details);
 }
 
-static int by_identity(gconstpointer a, gconstpointer b) {
+static int order_by_identity(gconstpointer a, gconstpointer b) {
     const Result *first = *(const Result *const *)a, *second = *(const Result *const *)b;
     int order = strcmp(first->cell->benchmark->name, second->cell->benchmark->name);
     if (order == 0)
@@ -120,7 +120,7 @@ static char *hash_of(const GString *form) {
 static char *hash_results(const Run *run) {
     g_autoptr(GPtrArray) results = g_ptr_array_new();
     g_ptr_array_extend(results, run->results, NULL, NULL);
-    g_ptr_array_sort(results, by_identity);
+    g_ptr_array_sort(results, order_by_identity);
     g_autoptr(GString) form = g_string_new(NULL);
     g_autoptr(GString) last = g_string_new(NULL), own = g_string_new(NULL);
     const Benchmark *current = NULL;

@@ -94,11 +94,11 @@ Note *note_from_json(const Reader *reader, const cJSON *object) {
     g_autoptr(Note) note = g_new0(Note, 1);
     if (!fields_read(reader, object, NOTE_FIELDS, note))
         return NULL;
-    const bool is_whole[] = {[ACTION_REMOVE] = note->runs,
-                             [ACTION_RENAME] = note->from && note->to,
-                             [ACTION_UNDO] = note->undoes,
-                             [ACTION_ACCEPT] = note->commit && note->text};
-    if (is_whole[note->action])
+    const bool is_complete[] = {[ACTION_REMOVE] = note->runs,
+                                [ACTION_RENAME] = note->from && note->to,
+                                [ACTION_UNDO] = note->undoes,
+                                [ACTION_ACCEPT] = note->commit && note->text};
+    if (is_complete[note->action])
         return g_steal_pointer(&note);
     reader_refuse(reader, object, "this note does not say what to %s", ACTIONS[note->action]);
     return NULL;

@@ -6,9 +6,9 @@ typedef struct {
     const char *title;
     const char *redacted; /* what is said in place of words that may hold a path or a command */
     bool absence_counts;  /* else a member is compared only where both sides have it */
-} Fact;
+} ComparedFact;
 
-static const Fact FACTS[] = {
+static const ComparedFact COMPARED_FACTS[] = {
     {.section = "host", .field = "cpu", .title = "the CPU"},
     {.section = "host", .field = "affinity", .title = "the set of CPUs"},
     {.section = "host", .field = "governor", .title = "the CPU governor"},
@@ -39,13 +39,13 @@ static const Fact FACTS[] = {
     {.section = "inputs", .field = NULL, .title = "the input", .redacted = "an input differs"},
 };
 
-static char *spell(const cJSON *value) {
+static char *value_to_text(const cJSON *value) {
     if (!value || cJSON_IsNull(value))
         return g_strdup("none");
     return cJSON_IsString(value) ? g_strdup(value->valuestring) : json_print(value);
 }
 
-static void add_difference(GStrvBuilder *found, const Fact *fact, const char *name,
+static void add_difference(GStrvBuilder *found, const ComparedFact *fact, const char *name,
                            const cJSON *old_section, const cJSON *new_section, bool redact) {
     const cJSON *old = json_get(old_section, name), *new = json_get(new_section, name);
     if ((!(old && new) && !fact->absence_counts) || cJSON_Compare(old, new, true))
@@ -54,7 +54,7 @@ static void add_difference(GStrvBuilder *found, const Fact *fact, const char *na
         g_strv_builder_add(found, fact->redacted);
         return;
     }
-    g_autofree char *before = spell(old), *after = spell(new);
+    g_autofree char *before = value_to_text(old), *after = value_to_text(new);
     g_autofree char *subject = g_strjoin(" ", fact->title, fact->field ? NULL : name, NULL);
     g_autofree char *sentence =
         g_str_equal(fact->section, "inputs")
@@ -65,7 +65,8 @@ static void add_difference(GStrvBuilder *found, const Fact *fact, const char *na
 
 GStrv provenance_differences(const cJSON *old, const cJSON *new, bool redact) {
     g_autoptr(GStrvBuilder) found = g_strv_builder_new();
-    for (const Fact *fact = FACTS; fact < FACTS + G_N_ELEMENTS(FACTS); fact++) {
+    for (const ComparedFact *fact = COMPARED_FACTS;
+         fact < COMPARED_FACTS + G_N_ELEMENTS(COMPARED_FACTS); fact++) {
         const cJSON *before = json_get(old, fact->section), *after = json_get(new, fact->section);
         if (!cJSON_IsObject(before) || !cJSON_IsObject(after))
             continue;

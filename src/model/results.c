@@ -22,12 +22,12 @@ bool run_is_auxiliary(const Run *run) {
     return g_str_equal(run->purpose, PURPOSE_CALIBRATE) || g_str_equal(run->purpose, PURPOSE_FIND);
 }
 
-static int order_ranks(gconstpointer a, gconstpointer b) {
+static int auxiliary_first(gconstpointer a, gconstpointer b) {
     return run_is_auxiliary(*(const Run *const *)b) - run_is_auxiliary(*(const Run *const *)a);
 }
 
 void runs_rank(GPtrArray *runs) {
-    g_ptr_array_sort(runs, order_ranks);
+    g_ptr_array_sort(runs, auxiliary_first);
 }
 
 static bool was_tried_again(const GPtrArray *runs, guint index) {
@@ -50,7 +50,7 @@ GPtrArray *runs_unbuilt(const GPtrArray *runs) {
 }
 
 GPtrArray *results_current(const GPtrArray *results) {
-    GPtrArray *standing = g_ptr_array_new();
+    GPtrArray *current = g_ptr_array_new();
     g_autoptr(GHashTable) series = g_hash_table_new(series_hash, series_equal);
     g_autoptr(GHashTable) newest = g_hash_table_new(result_cell_hash, result_cell_equal);
     for (guint i = results->len; i-- > 0;) {
@@ -62,8 +62,8 @@ GPtrArray *results_current(const GPtrArray *results) {
                          status_hides_earlier(later->status, result->status);
         if (!is_hidden && !g_hash_table_contains(series, result)) {
             g_hash_table_add(series, result);
-            g_ptr_array_add(standing, result);
+            g_ptr_array_add(current, result);
         }
     }
-    return standing;
+    return current;
 }

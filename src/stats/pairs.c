@@ -4,10 +4,10 @@
 
 #include <math.h>
 
-enum { FIRST_LOOK = 8, TRIMMED_PART = 5, LOOK_SPREAD = 6 };
+enum { FIRST_LOOK = 8, TRIM_DIVISOR = 5, SPENDING_OFFSET = 6 };
 
 Pairs pairs_of_changes(double *changes, guint count, bool is_log, double base) {
-    guint trimmed = count / TRIMMED_PART, kept = count - 2 * trimmed;
+    guint trimmed = count / TRIM_DIVISOR, kept = count - 2 * trimmed;
     stats_sort(changes, count);
     for (guint i = 0; i < trimmed; i++) {
         changes[i] = changes[trimmed];
@@ -24,7 +24,7 @@ Pairs pairs_of_changes(double *changes, guint count, bool is_log, double base) {
                    .of_sums = moments};
 }
 
-static bool is_positive(const Result *result) {
+static bool has_only_positive_samples(const Result *result) {
     for (guint i = 0; i < result->samples->len; i++)
         if (g_array_index(result->samples, double, i) <= 0)
             return false;
@@ -32,7 +32,7 @@ static bool is_positive(const Result *result) {
 }
 
 Pairs pairs_of_results(const Result *old, const Result *new) {
-    bool is_log = is_positive(old) && is_positive(new);
+    bool is_log = has_only_positive_samples(old) && has_only_positive_samples(new);
     guint count = MIN(old->round_sizes->len, new->round_sizes->len);
     g_autofree double *changes = g_new(double, count), *of_sums = g_new(double, count);
     g_autofree double *scratch = g_memdup2(old->samples->data, old->samples->len * sizeof(double));
@@ -76,5 +76,5 @@ guint pairs_next_look(guint count) {
 double pairs_look_share(guint count) {
     guint before = 0;
     find_look(count, &before);
-    return (double)LOOK_SPREAD / ((before + LOOK_SPREAD) * (before + LOOK_SPREAD + 1));
+    return (double)SPENDING_OFFSET / ((before + SPENDING_OFFSET) * (before + SPENDING_OFFSET + 1));
 }

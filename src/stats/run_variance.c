@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* With fewer differences than this, their median cannot tell a step from noise. */
-enum { LEAST_DIFFERENCES = 4 };
+enum { MIN_DIFFERENCES = 4 };
 
 /* A step is over this many median differences, which is 4.7 of their standard deviations. */
 static const double STEP_SIZE = 7;
@@ -19,23 +19,23 @@ static const double LARGEST_NOISE = G_LN2;
 
 /* Steps too small to be found, and trends, add more to the variance about the mean than to that of
  * successive differences. The first may be this many times the second. */
-static const double MOST_TREND = 2;
+static const double MAX_TREND_FACTOR = 2;
 
 typedef struct {
     const RunSummary *summaries;
     double *values;
     guint count;
     bool is_log;
-    double limit; /* of a difference that is no step; negative when there is no telling */
+    double step_limit; /* of a difference that is no step; negative when there is no telling */
 } RunSequence;
 
-static double step_limit(const RunSequence *sequence) {
+static double find_step_limit(const RunSequence *sequence) {
     g_autofree double *sizes = g_new(double, sequence->count);
     guint count = 0;
     for (guint i = 1; i < sequence->count; i++)
         if (sequence->summaries[i].code != CODE_UNDER_TEST)
             sizes[count++] = fabs(sequence->values[i] - sequence->values[i - 1]);
-    if (count < LEAST_DIFFERENCES)
+    if (count < MIN_DIFFERENCES)
         return -1;
     stats_sort(sizes, count);
     return STEP_SIZE * sizes[(count - 1) / 2];
@@ -43,24 +43,24 @@ static double step_limit(const RunSequence *sequence) {
 
 static void flatten_spikes(RunSequence *sequence) {
     double *values = sequence->values;
-    for (guint at = 1; sequence->limit >= 0 && at + 1 < sequence->count; at++) {
+    for (guint at = 1; sequence->step_limit >= 0 && at + 1 < sequence->count; at++) {
         double out = values[at] - values[at - 1], back = values[at + 1] - values[at];
         if (sequence->summaries[at].code == CODE_OTHER &&
             sequence->summaries[at + 1].code == CODE_OTHER &&
-            fmax(fabs(out), fabs(back)) > sequence->limit &&
+            fmax(fabs(out), fabs(back)) > sequence->step_limit &&
             fabs(out + back) < fmin(fabs(out), fabs(back)))
             values[at] = (values[at - 1] + values[at + 1]) / 2 +
-                         copysign(sequence->limit / STEP_SIZE * SPIKE_SIZE, out);
+                         copysign(sequence->step_limit / STEP_SIZE * SPIKE_SIZE, out);
     }
 }
 
-static bool starts_stretch(const RunSequence *sequence, guint at) {
+static bool starts_segment(const RunSequence *sequence, guint at) {
     double difference = fabs(sequence->values[at] - sequence->values[at - 1]);
     switch (sequence->summaries[at].code) {
     case CODE_SAME:
         return sequence->is_log && difference > LARGEST_NOISE;
     case CODE_OTHER:
-        return difference > sequence->limit;
+        return difference > sequence->step_limit;
     default:
         return true;
     }
@@ -87,13 +87,13 @@ RunVariance run_variance_estimate(const RunSummary *summaries, guint count) {
             isfinite(summaries[i].summary.log.mean) && summaries[i].summary.value > 0;
     for (guint i = 0; i < count; i++)
         values[i] = sequence.is_log ? log(summaries[i].summary.value) : summaries[i].summary.value;
-    sequence.limit = step_limit(&sequence);
+    sequence.step_limit = find_step_limit(&sequence);
     flatten_spikes(&sequence);
 
     double about_mean = 0, successive = 0;
     guint df = 0;
     for (guint first = 0, end = 1; first < count; first = end++) {
-        for (; end < count && !starts_stretch(&sequence, end); end++)
+        for (; end < count && !starts_segment(&sequence, end); end++)
             successive += pow(values[end] - values[end - 1], 2) / 2;
         if (end - first > 1)
             about_mean += stats_moments(values + first, end - first).variance * (end - first - 1);
@@ -101,7 +101,7 @@ RunVariance run_variance_estimate(const RunSummary *summaries, guint count) {
     }
     if (df == 0)
         return (RunVariance){0};
-    RunVariance run_variance = {.variance = fmin(about_mean, MOST_TREND * successive) / df,
+    RunVariance run_variance = {.variance = fmin(about_mean, MAX_TREND_FACTOR * successive) / df,
                                 .df = df,
                                 .is_log = sequence.is_log};
     describe_typical_run(&sequence, &run_variance);

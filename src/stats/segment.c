@@ -13,26 +13,26 @@ static const double UNUSUAL_ERROR = 3;
 
 /* The share of a stretch's values, at either end, that its level leaves out. A short one keeps only
  * its median. */
-static const double TRIMMED = 0.15;
-enum { SHORT_STRETCH = 12 };
+static const double TRIMMED_SHARE = 0.15;
+enum { SHORT_SEGMENT = 12 };
 
 /* Merges by halves. qsort_r() would spend most of a publish in its calls back. */
-static void sort_positions(const double *values, guint *order, guint *spare, guint count) {
+static void sort_positions(const double *values, guint *order, guint *scratch, guint count) {
     guint half = count / 2;
     if (half == 0)
         return;
-    sort_positions(values, order, spare, half);
-    sort_positions(values, order + half, spare, count - half);
-    memcpy(spare, order, half * sizeof *order);
+    sort_positions(values, order, scratch, half);
+    sort_positions(values, order + half, scratch, count - half);
+    memcpy(scratch, order, half * sizeof *order);
     for (guint left = 0, right = half, to = 0; left < half; to++) {
-        bool takes_right = right < count && values[order[right]] < values[spare[left]];
-        order[to] = takes_right ? order[right] : spare[left];
+        bool takes_right = right < count && values[order[right]] < values[scratch[left]];
+        order[to] = takes_right ? order[right] : scratch[left];
         right += takes_right;
         left += !takes_right;
     }
 }
 
-static void weigh(ScaledSeries *series) {
+static void estimate_noise_and_weights(ScaledSeries *series) {
     guint count = series->count;
     for (guint i = 1; i < count; i++)
         series->sorted[i - 1] = fabs(series->values[i] - series->values[i - 1]);
@@ -41,22 +41,24 @@ static void weigh(ScaledSeries *series) {
                   : 0;
 
     memcpy(series->sorted, series->errors, count * sizeof(double));
-    double usual =
+    double error_limit =
         UNUSUAL_ERROR * fmax(stats_select(series->sorted, count, count / 2), series->noise);
     for (guint i = 0; i < count; i++)
-        series->weights[i] = series->errors[i] > usual && usual > 0 ? usual / series->errors[i] : 1;
+        series->weights[i] = series->errors[i] > error_limit && error_limit > 0
+                                 ? error_limit / series->errors[i]
+                                 : 1;
 }
 
 ScaledSeries scaled_series_new(const Observation *history, guint count) {
-    double *room = g_new(double, (gsize)count * 5);
+    double *buffer = g_new(double, (gsize)count * 5);
     ScaledSeries series = {.count = count,
                            .is_log = true,
-                           .values = room,
-                           .errors = room + count,
-                           .weights = room + (gsize)count * 2,
+                           .values = buffer,
+                           .errors = buffer + count,
+                           .weights = buffer + (gsize)count * 2,
                            .order = g_new(guint, count),
-                           .scores = room + (gsize)count * 3,
-                           .sorted = room + (gsize)count * 4};
+                           .scores = buffer + (gsize)count * 3,
+                           .sorted = buffer + (gsize)count * 4};
     for (guint i = 0; i < count; i++)
         series.is_log &= history[i].value > 0;
     for (guint i = 0; i < count; i++) {
@@ -65,7 +67,7 @@ ScaledSeries scaled_series_new(const Observation *history, guint count) {
         series.order[i] = i;
     }
     sort_positions(series.values, series.order, (guint *)series.scores, count);
-    weigh(&series);
+    estimate_noise_and_weights(&series);
     return series;
 }
 
@@ -75,7 +77,7 @@ void scaled_series_clear(ScaledSeries *series) {
 }
 
 /* The stretch's positions by value, in the room for sorted values. */
-static const guint *positions_of(const ScaledSeries *series, guint first, guint end) {
+static const guint *positions_by_value(const ScaledSeries *series, guint first, guint end) {
     guint *positions = (guint *)series->sorted, kept = 0;
     if (end - first < series->count / 16) {
         for (guint i = first; i < end; i++)
@@ -90,8 +92,8 @@ static const guint *positions_of(const ScaledSeries *series, guint first, guint 
     return positions;
 }
 
-void scaled_series_score(const ScaledSeries *series, guint first, guint end) {
-    const guint *positions = positions_of(series, first, end);
+void segment_score_ranks(const ScaledSeries *series, guint first, guint end) {
+    const guint *positions = positions_by_value(series, first, end);
     double *scores = series->scores, sum = 0, squares = 0;
     guint count = end - first;
     for (guint tie = 0, after = 0; tie < count; tie = after) {
@@ -110,19 +112,19 @@ void scaled_series_score(const ScaledSeries *series, guint first, guint end) {
         scores[i] = (scores[i] - mean) * scale;
 }
 
-SegmentStats scaled_series_level(const ScaledSeries *series, guint first, guint end) {
-    const guint *positions = positions_of(series, first, end);
+SegmentStats segment_stats(const ScaledSeries *series, guint first, guint end) {
+    const guint *positions = positions_by_value(series, first, end);
     const double *values = series->values;
     guint count = end - first, last = count - 1;
-    guint outer = count <= SHORT_STRETCH ? last / 2 : (guint)(count * TRIMMED);
+    guint trimmed = count <= SHORT_SEGMENT ? last / 2 : (guint)(count * TRIMMED_SHARE);
     double precision = 0, median = values[positions[last / 2]], sum = 0;
-    for (guint i = outer; i < count - outer; i++)
+    for (guint i = trimmed; i < count - trimmed; i++)
         sum += values[positions[i]] - median;
     for (guint i = first; i < end; i++)
         precision += 1 / (series->errors[i] * series->errors[i]);
     return (SegmentStats){
         .count = count,
-        .level = median + sum / (count - 2 * outer),
+        .level = median + sum / (count - 2 * trimmed),
         .deviation = stats_deviation_of_quartiles(values[positions[(last + 1) / 4]],
                                                   values[positions[last - (last + 1) / 4]]),
         .error = 1 / sqrt(precision),

@@ -20,7 +20,7 @@ void scaled_series_clear(ScaledSeries *series);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScaledSeries, scaled_series_clear)
 
 /* Sets the stretch's scores: its weighted ranks, with mean 0 and variance 1, or all 0. */
-void scaled_series_score(const ScaledSeries *series, guint first, guint end);
+void segment_score_ranks(const ScaledSeries *series, guint first, guint end);
 
 typedef struct {
     guint count;
@@ -30,4 +30,4 @@ typedef struct {
     double least, most;
 } SegmentStats;
 
-SegmentStats scaled_series_level(const ScaledSeries *series, guint first, guint end);
+SegmentStats segment_stats(const ScaledSeries *series, guint first, guint end);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_TERMS = 500, MOST_STEPS = 100, REMEMBERED = 32 };
+enum { MAX_TERMS = 500, MAX_ITERATIONS = 100, CACHE_SIZE = 32 };
 
 static double log_beta(double a, double b) {
     int sign = 0;
@@ -21,7 +21,7 @@ static double incomplete_beta(double a, double b, double x, double y) {
     double fraction = 1;
     double c = 1;
     double d = 0;
-    for (int term = 1; term <= MOST_TERMS; term++) {
+    for (int term = 1; term <= MAX_TERMS; term++) {
         double m = floor(term / 2.0);
         double numerator = term % 2 ? -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
                                     : m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m));
@@ -40,9 +40,9 @@ double student_two_sided(double t, double df) {
 }
 
 /* Newton's method on log(probability) against log(t), where the tail is nearly straight. */
-static double solve(double alpha, double df) {
+static double solve_critical_value(double alpha, double df) {
     double t = 2;
-    for (int i = 0; i < MOST_STEPS; i++) {
+    for (int i = 0; i < MAX_ITERATIONS; i++) {
         double tail = student_two_sided(t, df);
         double density = exp(-(df + 1) / 2 * log1p(t * t / df) - log_beta(df / 2, 0.5)) / sqrt(df);
         double step = log(tail / alpha) * tail / (2 * density * t);
@@ -55,12 +55,12 @@ static double solve(double alpha, double df) {
 
 /* The cells of a comparison ask for the same few values again and again. */
 double student_critical(double alpha, double df) {
-    static _Thread_local struct { double alpha, df, t; } known[REMEMBERED];
-    unsigned position = df < REMEMBERED ? (unsigned)df : 0;
-    if (known[position].alpha != alpha || known[position].df != df) {
-        known[position].alpha = alpha;
-        known[position].df = df;
-        known[position].t = solve(alpha, df);
+    static _Thread_local struct { double alpha, df, t; } cache[CACHE_SIZE];
+    unsigned position = df < CACHE_SIZE ? (unsigned)df : 0;
+    if (cache[position].alpha != alpha || cache[position].df != df) {
+        cache[position].alpha = alpha;
+        cache[position].df = df;
+        cache[position].t = solve_critical_value(alpha, df);
     }
-    return known[position].t;
+    return cache[position].t;
 }

@@ -4,18 +4,18 @@
 
 #include <math.h>
 
-enum { MOST_ROUNDS_ADVISED = 500 };
+enum { MAX_ROUNDS_ADVISED = 500 };
 
 /* With this many degrees of freedom, earlier runs tell the error of a value better than its own
  * rounds. Fewer are counted as one less than this, or a second run would undo the verdict of one.
  */
-enum { AMPLE_FREEDOM = 5 };
+enum { ENOUGH_HISTORY_DF = 5 };
 
 /* An estimate is under this many standard errors short of the truth 19 times in 20. */
 static const double POWER_ERRORS = 1.645;
 
 /* Sums that are so many standard errors from no change keep a cell open. */
-static const double OBJECTION_ERRORS = 3;
+static const double SUM_VETO_ERRORS = 3;
 
 const char *const VERDICT_NAMES[] = {
     "broken",  "regressed", "inconclusive", "incomparable", "improved", "fixed",
@@ -31,26 +31,27 @@ typedef struct {
     /* These are of recorded results. */
     double variances[2]; /* of one round, old and new */
     double rounds[2];
-    double felt[2];               /* the part of those variances that can move a median */
+    double robust_variances[2];   /* the part of those variances that can move a median */
     RunVariance run_variances[2]; /* on this scale */
 } ChangeEstimate;
 
 /* How far an estimate may be off. */
 typedef struct {
-    double error; /* its standard error */
-    double half;  /* half of its interval */
+    double error;      /* its standard error */
+    double half_width; /* half of its interval */
 } Uncertainty;
 
 static Uncertainty uncertainty_of(double variance, double df, double alpha) {
     if (variance == 0)
         return (Uncertainty){0};
     return (Uncertainty){.error = sqrt(variance),
-                         .half = student_critical(alpha, df) * sqrt(variance)};
+                         .half_width = student_critical(alpha, df) * sqrt(variance)};
 }
 
 /* Banerjee's rule: each independent part keeps its own degrees of freedom. */
 static Uncertainty uncertainty_add(Uncertainty a, Uncertainty b) {
-    return (Uncertainty){.error = hypot(a.error, b.error), .half = hypot(a.half, b.half)};
+    return (Uncertainty){.error = hypot(a.error, b.error),
+                         .half_width = hypot(a.half_width, b.half_width)};
 }
 
 static ChangeEstimate change_from(double base, bool is_log, double threshold) {
@@ -60,7 +61,7 @@ static ChangeEstimate change_from(double base, bool is_log, double threshold) {
 
 /* One round that is far worse than the rest moves their mean and leaves their median. It then adds
  * to their variance just what is taken off here. */
-static double felt_variance(const Summary *summary, bool is_log, Better better) {
+static double robust_variance(const Summary *summary, bool is_log, Better better) {
     Moments moments = is_log ? summary->log : summary->linear;
     double skew = moments.mean - (is_log ? log(summary->value) : summary->value);
     double worse = fmax(better == BETTER_LOWER ? skew : -skew, 0);
@@ -68,7 +69,7 @@ static double felt_variance(const Summary *summary, bool is_log, Better better) 
 }
 
 static bool has_history(const ChangeEstimate *change) {
-    return MIN(change->run_variances[0].df, change->run_variances[1].df) >= AMPLE_FREEDOM;
+    return MIN(change->run_variances[0].df, change->run_variances[1].df) >= ENOUGH_HISTORY_DF;
 }
 
 static ChangeEstimate change_between(const Summary *old, const Summary *new,
@@ -81,7 +82,7 @@ static ChangeEstimate change_between(const Summary *old, const Summary *new,
         const Summary *summary = side ? new : old;
         change.variances[side] = (is_log ? summary->log : summary->linear).variance;
         change.rounds[side] = summary->rounds;
-        change.felt[side] = felt_variance(summary, is_log, rule->better);
+        change.robust_variances[side] = robust_variance(summary, is_log, rule->better);
         change.run_variances[side] =
             run_variance_on_scale(&rule->run_variances[side], is_log, old->value);
     }
@@ -116,10 +117,11 @@ static Uncertainty uncertainty_of_change(const ChangeEstimate *change, double al
         const RunVariance *run_variance = &change->run_variances[side];
         double rounds = change->rounds[side];
         double variance = has_history(change) ? fmax(run_variance_expected(run_variance, rounds),
-                                                     change->felt[side] / rounds)
+                                                     change->robust_variances[side] / rounds)
                                               : run_variance_expected(run_variance, INFINITY);
         uncertainty = uncertainty_add(
-            uncertainty, uncertainty_of(variance, MAX(run_variance->df, AMPLE_FREEDOM - 1), alpha));
+            uncertainty,
+            uncertainty_of(variance, MAX(run_variance->df, ENOUGH_HISTORY_DF - 1), alpha));
     }
     return uncertainty;
 }
@@ -133,18 +135,18 @@ static Verdict decide(const ChangeEstimate *change, double low, double high, Bet
 }
 
 /* Supposes that more rounds would show the same change and the same spread. */
-static guint rounds_to_settle(ChangeEstimate change, double alpha) {
+static guint rounds_to_decide(ChangeEstimate change, double alpha) {
     double known = fmax(change.variances[0], change.variances[1]);
     for (int side = 0; side < 2; side++)
         if (isnan(change.variances[side]))
             change.variances[side] = known;
 
     guint rounds = ((guint)fmin(change.rounds[0], change.rounds[1]) / 5 + 1) * 5;
-    for (; rounds <= MOST_ROUNDS_ADVISED; rounds += 5 * (1 + rounds / 25)) {
+    for (; rounds <= MAX_ROUNDS_ADVISED; rounds += 5 * (1 + rounds / 25)) {
         change.rounds[0] = change.rounds[1] = rounds;
-        double half = uncertainty_of_change(&change, alpha).half;
-        if (decide(&change, change.estimate - half, change.estimate + half, BETTER_LOWER) !=
-            VERDICT_INCONCLUSIVE)
+        double half_width = uncertainty_of_change(&change, alpha).half_width;
+        if (decide(&change, change.estimate - half_width, change.estimate + half_width,
+                   BETTER_LOWER) != VERDICT_INCONCLUSIVE)
             return rounds;
     }
     return 0;
@@ -172,11 +174,11 @@ static Judgement judge_estimate(const ChangeEstimate *change, Verdict verdict) {
 
 /* The interval is stretched to hold the estimate, which is shown beside it. */
 static Judgement judge(const ChangeEstimate *change, Uncertainty uncertainty, Better better) {
-    double low = fmin(change->centre - uncertainty.half, change->estimate);
-    double high = fmax(change->centre + uncertainty.half, change->estimate);
+    double low = fmin(change->centre - uncertainty.half_width, change->estimate);
+    double high = fmax(change->centre + uncertainty.half_width, change->estimate);
     Judgement judgement = judge_estimate(change, decide(change, low, high, better));
     judgement.detectable =
-        fabs(as_ratio(change, uncertainty.half + POWER_ERRORS * uncertainty.error) - 1);
+        fabs(as_ratio(change, uncertainty.half_width + POWER_ERRORS * uncertainty.error) - 1);
     double ends[2] = {as_ratio(change, low), as_ratio(change, high)};
     if (isfinite(ends[0]) && isfinite(ends[1])) {
         judgement.low = fmin(ends[0], ends[1]);
@@ -199,7 +201,7 @@ Judgement verdict_judge(const Summary *old, const Summary *new, const VerdictRul
         judgement.single_values = true;
     }
     if (judgement.verdict == VERDICT_INCONCLUSIVE && has_rounds)
-        judgement.rounds_needed = rounds_to_settle(change, alpha);
+        judgement.rounds_needed = rounds_to_decide(change, alpha);
 
     /* To the last digit, which the way through logarithms may miss. */
     if (old->value != 0)
@@ -227,8 +229,8 @@ Judgement verdict_judge_pairs(const Pairs *pairs, const VerdictRule *rule) {
     Judgement of_medians = judge_moments(pairs, pairs->moments, rule);
     Judgement of_sums = judge_moments(pairs, pairs->of_sums, rule);
     of_sums.is_of_sums = true;
-    bool object =
+    bool sums_disagree =
         of_sums.past_threshold &&
-        fabs(pairs->of_sums.mean) > OBJECTION_ERRORS * sqrt(pairs->of_sums.variance / pairs->kept);
-    return of_medians.verdict == VERDICT_UNCHANGED && object ? of_sums : of_medians;
+        fabs(pairs->of_sums.mean) > SUM_VETO_ERRORS * sqrt(pairs->of_sums.variance / pairs->kept);
+    return of_medians.verdict == VERDICT_UNCHANGED && sums_disagree ? of_sums : of_medians;
 }

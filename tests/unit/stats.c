@@ -152,12 +152,12 @@ static RunVariance run_variance_of(const double *values, guint count) {
     return run_variance_estimate(summaries, count);
 }
 
-#define SPREAD(...)                                                                                \
+#define RUN_VARIANCE(...)                                                                          \
     run_variance_of((double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
 
 /* log(x).var(ddof=1), and exp(log(1.2) - t.isf(0.025, 6) * sqrt(2 * that)) */
 TEST(earlier_runs_widen_the_interval_of_rounds_that_agree) {
-    const RunVariance run_variance = SPREAD(100, 102, 99, 101, 98, 100, 103);
+    const RunVariance run_variance = RUN_VARIANCE(100, 102, 99, 101, 98, 100, 103);
     assert_close(run_variance.variance, 0.00029223411530309443);
     const VerdictRule rule = {
         .threshold = 0.02, .comparison_count = 1, .run_variances = {run_variance, run_variance}};
@@ -168,8 +168,8 @@ TEST(earlier_runs_widen_the_interval_of_rounds_that_agree) {
 }
 
 TEST(a_step_in_the_history_is_no_noise_and_a_regression_taken_back_is_little) {
-    assert_true(sqrt(SPREAD(100, 101, 99, 100, 150, 151, 149, 150).variance) < 0.01);
-    double deviation = sqrt(SPREAD(100, 101, 99, 130, 100, 101, 99, 100).variance);
+    assert_true(sqrt(RUN_VARIANCE(100, 101, 99, 100, 150, 151, 149, 150).variance) < 0.01);
+    double deviation = sqrt(RUN_VARIANCE(100, 101, 99, 130, 100, 101, 99, 100).variance);
     assert_true(deviation > 0.02 && deviation < 0.04);
 }
 
@@ -190,7 +190,7 @@ TEST(a_cost_that_most_samples_miss_is_found_by_their_sum) {
 }
 
 TEST(with_history_one_slow_round_hides_nothing_and_mostly_slow_rounds_prove_nothing) {
-    const RunVariance run_variance = SPREAD(100, 102, 99, 101, 98, 100, 103);
+    const RunVariance run_variance = RUN_VARIANCE(100, 102, 99, 101, 98, 100, 103);
     const VerdictRule rule = {
         .threshold = 0.02, .comparison_count = 20, .run_variances = {run_variance, run_variance}};
     const Summary old = ROUNDS(100, 101, 99, 100, 100);
