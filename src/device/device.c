@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-const char *const BACKEND_NAMES[] = {BACKEND_CPU, "cuda", "level_zero", "opencl", NULL};
-
 Device *device_new(const char *backend, guint index, const cJSON *facts) {
     cJSON *own = cJSON_Duplicate(facts, true);
     Device *device = g_new(Device, 1);
@@ -56,27 +54,6 @@ char *device_id_model(const char *id) {
     return g_strndup(id, strcspn(id, "#"));
 }
 
-bool device_id_matches(const char *id, const char *pattern) {
-    if (g_str_has_prefix(id, pattern) && strchr(":#", id[strlen(pattern)]))
-        return true;
-    if (strchr(pattern, ':') || g_strv_contains(BACKEND_NAMES, pattern))
-        return false;
-    const char *model = strchr(id, ':');
-    g_autofree char *whole = device_slug(model ? model : id), *part = device_slug(pattern);
-    return *part && strstr(whole, part);
-}
-
-bool device_matches(const Device *device, const char *pattern) {
-    g_autofree char *numbered = g_strdup_printf("%s:%u", device->backend, device->index);
-    return g_str_equal(pattern, numbered) || device_id_matches(device->id, pattern) ||
-           (device->uuid && g_str_has_suffix(pattern, device->uuid));
-}
-
-bool device_pattern_admits(const char *pattern, const char *backend) {
-    g_autofree char *start = g_strndup(pattern, strcspn(pattern, ":"));
-    return !g_strv_contains(BACKEND_NAMES, start) || g_str_equal(start, backend);
-}
-
 cJSON *device_to_json(const Device *device) {
     static const char *const FACTS[] = {
         "type",        "memory_bytes",  "largest_buffer_bytes", "fp64", "driver",  "uuid", "pci",
@@ -86,10 +63,7 @@ cJSON *device_to_json(const Device *device) {
     json_put_text(object, "backend", device->backend);
     json_put_number(object, "index", device->index);
     json_put_text(object, "name", device->name);
-    for (gsize i = 0; i < G_N_ELEMENTS(FACTS); i++) {
-        const cJSON *fact = json_get(device->facts, FACTS[i]);
-        cJSON_AddItemToObject(object, FACTS[i],
-                              fact ? cJSON_Duplicate(fact, true) : cJSON_CreateNull());
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS(FACTS); i++)
+        json_put_copy(object, FACTS[i], json_get(device->facts, FACTS[i]));
     return object;
 }

@@ -5,9 +5,6 @@
 
 #define BACKEND_CPU "cpu"
 
-/* Ends with NULL. */
-extern const char *const BACKEND_NAMES[];
-
 typedef struct {
     char *id; /* "cuda:nvidia-h100#1": the device's part of a result's key */
     const char *backend;

@@ -1,6 +1,7 @@
 #include "device/inventory.h"
 
 #include "base/timings.h"
+#include "device/backend.h"
 #include "device/identity.h"
 #include "device/probe.h"
 #include "device/selector.h"
@@ -21,7 +22,7 @@ void inventory_free(Inventory *inventory) {
 /* Returns the masks that were set, as "NAME=value" with a space between them. */
 static char *unset_masks(ExecEnv *env) {
     GString *masks = g_string_new(NULL);
-    for (const char *const *name = SELECTOR_MASKS; *name; name++) {
+    for (const char *const *name = backend_mask_variables(); *name; name++) {
         const char *value = g_environ_getenv(env->variables, *name);
         if (value)
             g_string_append_printf(masks, "%s%s=%s", masks->len > 0 ? " " : "", *name, value);
@@ -96,7 +97,7 @@ Inventory *inventory_take(const char *const *backends, const ExecEnv *env, bool 
     g_auto(ExecEnv) unmasked = exec_env_copy(env);
     g_autofree char *masks = unset_masks(&unmasked);
     g_autoptr(GPtrArray) started = g_ptr_array_new_with_free_func(g_free);
-    for (const char *const *name = BACKEND_NAMES; *name; name++) {
+    for (const char *const *name = backend_names(); *name; name++) {
         if (!g_strv_contains(backends, *name))
             continue;
         BackendProbes *probes = g_new(BackendProbes, 1);

@@ -1,14 +1,8 @@
 #include "device/selector.h"
 
-#include "base/text.h"
+#include "device/backend.h"
 
 #include <string.h>
-
-#define CUDA_MASK "CUDA_VISIBLE_DEVICES"
-#define LEVEL_ZERO_MASK "ZE_AFFINITY_MASK"
-
-const char *const SELECTOR_MASKS[] = {CUDA_MASK, LEVEL_ZERO_MASK, "ROCR_VISIBLE_DEVICES",
-                                      "GPU_DEVICE_ORDINAL", NULL};
 
 /* [!]backend:device[,device...], where a device is *, a type or an index, perhaps with .parts */
 #define DEVICE_PATTERN "(\\*|cpu|gpu|fpga|[0-9]+)(\\.(\\*|[0-9]+)){0,2}"
@@ -49,61 +43,34 @@ bool selector_admits(const char *selector, const Device *device, GError **error)
     return (is_accepted || !accepts_any) && !is_discarded;
 }
 
-static void set_indices(ExecEnv *env, const char *backend, guint index, int sycl_index) {
-    g_autofree char *number = g_strdup_printf("%u", index);
-    g_autofree char *selector = g_strdup_printf("%s:%d", backend, sycl_index);
-    exec_env_set(env, "BSTORE_DEVICE_INDEX", number);
-    exec_env_set(env, ONEAPI_SELECTOR, sycl_index >= 0 ? selector : "!*:*");
-}
-
-static void pin_cpu(G_GNUC_UNUSED const Device *device, ExecEnv *env) {
-    exec_env_set(env, CUDA_MASK, "");
-    exec_env_set(env, "BSTORE_DEVICE_INDEX", "0");
-    exec_env_set(env, ONEAPI_SELECTOR, "*:cpu");
-}
-
-/* By UUID, since indices depend on CUDA_DEVICE_ORDER. */
-static void pin_cuda(const Device *device, ExecEnv *env) {
-    g_autofree char *name = g_strconcat(device->is_partition ? "MIG-" : "GPU-", device->uuid, NULL);
-    exec_env_set(env, CUDA_MASK, name);
-    set_indices(env, device->backend, 0, 0);
-}
-
-/* A tile has no ordinal of its own, and stays under the mask that the user gave. */
-static void pin_level_zero(const Device *device, ExecEnv *env) {
-    guint index = device->host_ordinal ? 0 : device->index;
-    exec_env_set(env, CUDA_MASK, "");
-    if (device->host_ordinal)
-        exec_env_set(env, LEVEL_ZERO_MASK, device->host_ordinal);
-    set_indices(env, device->backend, index, (int)index);
-}
-
-/* The masks stay as they are: OpenCL drivers heed them too, and would renumber their devices. */
-static void pin_opencl(const Device *device, ExecEnv *env) {
-    exec_env_set(env, "PYOPENCL_CTX", device->ordinal);
-    set_indices(env, device->backend, device->index, device->sycl_index);
+static void hide_other_backends(const Backend *own, ExecEnv *env) {
+    for (const Backend *const *other = BACKENDS; *other; other++)
+        if (*other != own && (*other)->hide)
+            (*other)->hide(env);
 }
 
 void selector_pin(const Device *device, ExecEnv *env) {
-    /* In the order of BACKEND_NAMES. */
-    static void (*const PINS[])(const Device *, ExecEnv *) = {pin_cpu, pin_cuda, pin_level_zero,
-                                                              pin_opencl};
-    PINS[text_index(BACKEND_NAMES, device->backend)](device, env);
+    const Backend *backend = backend_find(device->backend);
+    if (!backend->obeys_other_masks)
+        hide_other_backends(backend, env);
+    backend->pin(device, env);
     exec_env_set(env, "BSTORE_DEVICE", device->id);
     exec_env_set(env, "BSTORE_DEVICE_UUID", device->uuid ? device->uuid : "");
 }
 
+/* An empty or negative mask hides every device, and "NoDevFiles" is what Slurm sets for none. */
+static bool mask_shows_a_device(const ExecEnv *env, const char *variable) {
+    const char *mask = g_environ_getenv(env->variables, variable);
+    return mask && *mask && *mask != '-' && !g_str_equal(mask, "NoDevFiles");
+}
+
 const char *selector_backend(const ExecEnv *env) {
-    static const char *const MASKS[][2] = {{CUDA_MASK, "cuda"}, {LEVEL_ZERO_MASK, "level_zero"}};
     const char *selector = g_environ_getenv(env->variables, ONEAPI_SELECTOR);
-    for (const char *const *backend = BACKEND_NAMES; selector && *backend; backend++)
-        if (g_str_has_prefix(selector, *backend))
-            return *backend;
-    for (gsize i = 0; i < G_N_ELEMENTS(MASKS); i++) {
-        const char *mask = g_environ_getenv(env->variables, MASKS[i][0]);
-        if (mask && *mask && *mask != '-' &&
-            !g_str_equal(mask, "NoDevFiles")) /* Slurm's word for none */
-            return MASKS[i][1];
-    }
+    for (const Backend *const *backend = BACKENDS; selector && *backend; backend++)
+        if (g_str_has_prefix(selector, (*backend)->name))
+            return (*backend)->name;
+    for (const Backend *const *backend = BACKENDS; *backend; backend++)
+        if ((*backend)->implied_by_mask && mask_shows_a_device(env, (*backend)->implied_by_mask))
+            return (*backend)->name;
     return BACKEND_CPU;
 }

@@ -2,12 +2,8 @@
 #pragma once
 
 #include "device/device.h"
+#include "device/pin.h"
 #include "host/exec_env.h"
-
-#define ONEAPI_SELECTOR "ONEAPI_DEVICE_SELECTOR"
-
-/* Those that drivers apply themselves, by hiding devices; ends with NULL. */
-extern const char *const SELECTOR_MASKS[];
 
 /* Whether a value of ONEAPI_SELECTOR, which only SYCL would otherwise heed, lets the device in.
  * A value that SYCL would refuse is an error. */

@@ -1,0 +1,28 @@
+/* Matches devices against the patterns by which users name them. device.h declares these functions.
+ * They are apart from device.c because they need the table of back ends, whose rows need Device. */
+#include "device/backend.h"
+#include "device/device.h"
+
+#include <string.h>
+
+bool device_id_matches(const char *id, const char *pattern) {
+    /* strchr() also finds the final NUL, which makes the whole id match. */
+    if (g_str_has_prefix(id, pattern) && strchr(":#", id[strlen(pattern)]))
+        return true;
+    if (strchr(pattern, ':') || backend_find(pattern))
+        return false;
+    const char *model = strchr(id, ':');
+    g_autofree char *whole = device_slug(model ? model : id), *part = device_slug(pattern);
+    return *part && strstr(whole, part);
+}
+
+bool device_matches(const Device *device, const char *pattern) {
+    g_autofree char *numbered = g_strdup_printf("%s:%u", device->backend, device->index);
+    return g_str_equal(pattern, numbered) || device_id_matches(device->id, pattern) ||
+           (device->uuid && g_str_has_suffix(pattern, device->uuid));
+}
+
+bool device_pattern_admits(const char *pattern, const char *backend) {
+    g_autofree char *start = g_strndup(pattern, strcspn(pattern, ":"));
+    return !backend_find(start) || g_str_equal(start, backend);
+}
