@@ -223,7 +223,7 @@ static bool check_size(gsize length, const char *origin, GError **error) {
 
 cJSON *json_parse_valid(const char *text, const char *origin, int line, GError **error) {
     Scanner scanner = {.at = text, .line = line, .origin = origin, .error = error};
-    accept_word(&scanner, "\xEF\xBB\xBF");
+    accept_word(&scanner, BYTE_ORDER_MARK);
     g_autoptr(cJSON) document =
         check_size(strlen(text), origin, error) ? scan_value(&scanner, 0) : NULL;
     if (!document || !skip_space(&scanner))

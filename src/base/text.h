@@ -3,6 +3,9 @@
 
 #include "base/common.h"
 
+/* The bytes with which some editors start a UTF-8 file. */
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 /* The position of `name` in `names`, or -1. */
 int text_index(const char *const *names, const char *name);
 

@@ -1,9 +1,10 @@
 /* airspeed velocity's result files, of formats 1 and 2. In both, null is a failure and NaN a skip.
  */
-#include "formats/asv_grid.h"
-#include "formats/importer.h"
+#include "formats/asv.h"
 
 #include "base/text.h"
+#include "formats/asv_grid.h"
+#include "formats/importer.h"
 #include "model/run_facts.h"
 #include "stats/summary.h"
 
@@ -246,4 +247,10 @@ static void read_asv(const Document *document, ImportBuilder *builder) {
     }
 }
 
-const Importer ASV_IMPORTER = {.is_json = true, .recognises = recognises, .read = read_asv};
+const Importer ASV_IMPORTER = {
+    .name = "asv",
+    .endings = (const char *const[]){".json", NULL},
+    .is_json = true,
+    .recognises = recognises,
+    .read = read_asv,
+};

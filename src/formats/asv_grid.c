@@ -11,12 +11,6 @@ typedef struct {
     GError *error;
 } BenchmarksFile;
 
-struct ImportCache {
-    GMutex lock;
-    GHashTable *catalogues; /* by path */
-    GHashTable *grids;      /* by all that they are made of */
-};
-
 static void benchmarks_file_free(BenchmarksFile *file) {
     cJSON_Delete(file->json);
     g_hash_table_unref(file->by_name);
@@ -30,27 +24,12 @@ static void grid_free(AsvGrid *grid) {
     g_free(grid);
 }
 
-ImportCache *import_cache_new(void) {
-    ImportCache *cache = g_new(ImportCache, 1);
-    g_mutex_init(&cache->lock);
-    cache->catalogues = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                              (GDestroyNotify)benchmarks_file_free);
-    cache->grids =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)grid_free);
-    return cache;
-}
-
-void import_cache_free(ImportCache *cache) {
-    g_hash_table_unref(cache->catalogues);
-    g_hash_table_unref(cache->grids);
-    g_mutex_clear(&cache->lock);
-    g_free(cache);
-}
-
 static const BenchmarksFile *load_benchmarks_file(ImportCache *cache, const char *results_file) {
     g_autofree char *whole = g_canonicalize_filename(results_file, NULL);
     g_autofree char *path = g_canonicalize_filename("../../benchmarks.json", whole);
-    BenchmarksFile *file = g_hash_table_lookup(cache->catalogues, path);
+    GHashTable *files =
+        import_cache_table(cache, "asv benchmarks.json", (GDestroyNotify)benchmarks_file_free);
+    BenchmarksFile *file = g_hash_table_lookup(files, path);
     if (file)
         return file;
     file = g_new0(BenchmarksFile, 1);
@@ -60,7 +39,7 @@ static const BenchmarksFile *load_benchmarks_file(ImportCache *cache, const char
     EACH_JSON(description, file->json)
         if (description->string)
             g_hash_table_insert(file->by_name, description->string, (void *)description);
-    g_hash_table_insert(cache->catalogues, g_steal_pointer(&path), file);
+    g_hash_table_insert(files, g_steal_pointer(&path), file);
     return file;
 }
 
@@ -188,11 +167,13 @@ static AsvGrid *make_grid(ImportCache *cache, ImportBuilder *builder, const cJSO
     return grid;
 }
 
-const AsvGrid *asv_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *entry,
-                        const char *version, const cJSON *params) {
-    const char *slash = strrchr(builder->path, '/');
-    g_autoptr(GString) key = g_string_new_len(builder->path, slash ? slash - builder->path : 0);
-    g_string_append(g_string_append_c(key, '\1'), entry->string);
+/* Returns a text that holds all that a grid is made from: the folder of the result file, and the
+ * benchmark's name, version and values. Control characters separate the parts. */
+static char *grid_key(const char *path, const char *name, const char *version,
+                      const cJSON *params) {
+    const char *slash = strrchr(path, '/');
+    GString *key = g_string_new_len(path, slash ? slash - path : 0);
+    g_string_append(g_string_append_c(key, '\1'), name);
     g_string_append(g_string_append_c(key, '\1'), version ? version : "");
     EACH_JSON(reprs, params) {
         g_string_append_c(key, '\1');
@@ -200,9 +181,19 @@ const AsvGrid *asv_grid(ImportCache *cache, ImportBuilder *builder, const cJSON 
             g_string_append(g_string_append_c(key, '\2'),
                             repr->valuestring ? repr->valuestring : "");
     }
+    return g_string_free(key, FALSE);
+}
+
+const AsvGrid *asv_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *entry,
+                        const char *version, const cJSON *params) {
+    g_autofree char *key = grid_key(builder->path, entry->string, version, params);
     LOCK(&cache->lock);
-    AsvGrid *grid = g_hash_table_lookup(cache->grids, key->str);
-    if (!grid && (grid = make_grid(cache, builder, entry, version, params)))
-        g_hash_table_insert(cache->grids, g_strdup(key->str), grid);
+    GHashTable *grids = import_cache_table(cache, "asv grids", (GDestroyNotify)grid_free);
+    AsvGrid *grid = g_hash_table_lookup(grids, key);
+    if (grid)
+        return grid;
+    grid = make_grid(cache, builder, entry, version, params);
+    if (grid)
+        g_hash_table_insert(grids, g_steal_pointer(&key), grid);
     return grid;
 }

@@ -2,7 +2,8 @@
  * one grid, so each is made once. */
 #pragma once
 
-#include "formats/formats.h"
+#include "formats/import_builder.h"
+#include "formats/import_cache.h"
 
 typedef struct {
     GPtrArray *cells; /* Cell, with the last axis fastest */

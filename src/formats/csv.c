@@ -231,4 +231,9 @@ static void read_csv(const Document *document, ImportBuilder *builder) {
     csv_header_clear(&file.header);
 }
 
-const Importer CSV_IMPORTER = {.recognises = recognises, .read = read_csv};
+const Importer CSV_IMPORTER = {
+    .name = "csv",
+    .endings = (const char *const[]){".csv", ".tsv", NULL},
+    .recognises = recognises,
+    .read = read_csv,
+};

@@ -1,46 +1,77 @@
-#include "formats/importer.h"
+#include "formats/formats.h"
 
 #include "base/text.h"
+#include "formats/asv.h"
+#include "formats/importer.h"
 
 #include <string.h>
 
-const char *const FORMAT_NAMES[] = {"receipt",
-                                    "asv",
-                                    "google-benchmark",
-                                    "nvbench",
-                                    "hyperfine",
-                                    "pytest-benchmark",
-                                    "vmaf",
-                                    "github-action-benchmark",
-                                    "go",
-                                    "csv",
-                                    NULL};
+extern const Importer RECEIPT_IMPORTER, ASV_IMPORTER, GOOGLE_BENCHMARK_IMPORTER, NVBENCH_IMPORTER,
+    HYPERFINE_IMPORTER, PYTEST_IMPORTER, VMAF_IMPORTER, GITHUB_ACTION_IMPORTER, GO_IMPORTER,
+    CSV_IMPORTER;
+
+/* The first importer that recognises a file reads it, so the least particular come last. */
 static const Importer *const IMPORTERS[] = {
     &RECEIPT_IMPORTER, &ASV_IMPORTER,           &GOOGLE_BENCHMARK_IMPORTER,
     &NVBENCH_IMPORTER, &HYPERFINE_IMPORTER,     &PYTEST_IMPORTER,
     &VMAF_IMPORTER,    &GITHUB_ACTION_IMPORTER, &GO_IMPORTER,
-    &CSV_IMPORTER};
+    &CSV_IMPORTER,
+};
 
-/* Only receipts, whose lines are documents of their own, may be larger. */
-static gsize limit_for(const char *path, const char *format) {
-    bool has_receipts = g_str_has_suffix(path, ".jsonl") || g_strcmp0(format, "receipt") == 0;
+static void *list_names(G_GNUC_UNUSED void *unused) {
+    GPtrArray *names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
+        text_add_once(names, IMPORTERS[i]->name);
+    return g_ptr_array_free(names, FALSE);
+}
+
+const char *const *importer_names(void) {
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, list_names, NULL);
+}
+
+static void *list_endings(G_GNUC_UNUSED void *unused) {
+    GPtrArray *endings = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
+        for (const char *const *ending = IMPORTERS[i]->endings; *ending; ending++)
+            text_add_once(endings, *ending);
+    return g_ptr_array_free(endings, FALSE);
+}
+
+const char *const *importer_endings(void) {
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, list_endings, NULL);
+}
+
+/* Returns NULL where `name` is NULL or unknown. */
+static const Importer *find_importer(const char *name) {
+    int index = text_index(importer_names(), name);
+    return index >= 0 ? IMPORTERS[index] : NULL;
+}
+
+/* A file of receipts may have any size, because each of its lines is parsed by itself. */
+static gsize size_limit(const char *path, const Importer *importer) {
+    bool has_receipts = g_str_has_suffix(path, ".jsonl") || importer == &RECEIPT_IMPORTER;
     return has_receipts ? G_MAXSSIZE : LIMIT_JSON_BYTES;
 }
 
-static bool starts_as_json(const char *text) {
-    text += strspn(text, " \t\r\n");
-    return *text == '{' || g_str_has_prefix(text, "//") || g_str_has_prefix(text, "/*");
+/* A file of receipts also starts with a brace, but has a document on each line. */
+static bool looks_like_one_json_document(const Document *document) {
+    const char *start = document->text + strspn(document->text, " \t\r\n");
+    bool starts_as_json =
+        *start == '{' || g_str_has_prefix(start, "//") || g_str_has_prefix(start, "/*");
+    return starts_as_json && !RECEIPT_IMPORTER.recognises(document);
 }
 
-static int recognise(const Document *document, bool is_json) {
+static const Importer *recognise(const Document *document, bool is_json) {
     for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
         if (IMPORTERS[i]->is_json == is_json && IMPORTERS[i]->recognises(document))
-            return (int)i;
-    return -1;
+            return IMPORTERS[i];
+    return NULL;
 }
 
 static void refuse_unknown(const Document *document, const char *path, GError **error) {
-    g_autofree char *names = g_strjoinv(", ", (char **)FORMAT_NAMES);
+    g_autofree char *names = g_strjoinv(", ", (char **)importer_names());
     if (asv_is_metadata_file(document->json))
         error_set_code(error, ERROR_METADATA_FILE,
                        "%s is asv's, but holds no results; name its results folder", path);
@@ -55,30 +86,27 @@ static void refuse_unknown(const Document *document, const char *path, GError **
 
 ImportBuilder *formats_read(const char *path, const char *format, ImportCache *cache,
                             GError **error) {
-    g_autofree char *text = text_read_file(path, path, limit_for(path, format), error);
+    const Importer *importer = find_importer(format);
+    g_autofree char *text = text_read_file(path, path, size_limit(path, importer), error);
     if (!text)
         return NULL;
-    Document document = {.text = text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0),
-                         .cache = cache};
-    int index = format ? text_index(FORMAT_NAMES, format) : -1;
-    bool is_json = index >= 0
-                       ? IMPORTERS[index]->is_json
-                       : starts_as_json(document.text) && !RECEIPT_IMPORTER.recognises(&document);
+    Document document = {.text = text, .cache = cache};
+    if (g_str_has_prefix(text, BYTE_ORDER_MARK))
+        document.text += strlen(BYTE_ORDER_MARK);
+
+    bool is_json = importer ? importer->is_json : looks_like_one_json_document(&document);
     g_autoptr(cJSON) json = is_json ? json_parse_valid(text, path, 1, error) : NULL;
     if (is_json && !json)
         return NULL;
     document.json = json;
-    if (index < 0)
-        index = recognise(&document, is_json);
-    if (index < 0 || asv_is_metadata_file(json)) {
+    if (!importer)
+        importer = recognise(&document, is_json);
+    if (!importer || asv_is_metadata_file(json)) {
         refuse_unknown(&document, path, error);
         return NULL;
     }
-    g_autoptr(ImportBuilder) builder = import_builder_new(path, FORMAT_NAMES[index]);
-    IMPORTERS[index]->read(&document, builder);
-    return import_builder_close(builder, error) ? g_steal_pointer(&builder) : NULL;
-}
 
-const char *const *importer_names(void) {
-    return FORMAT_NAMES;
+    g_autoptr(ImportBuilder) builder = import_builder_new(path, importer->name);
+    importer->read(&document, builder);
+    return import_builder_close(builder, error) ? g_steal_pointer(&builder) : NULL;
 }

@@ -1,19 +1,22 @@
-/* Reads other tools' result files, and our receipts. docs/importing.md describes each. */
+/* Reads a file of results in any format that bstore knows: those of other tools, and its own
+ * receipts. docs/importing.md describes each. */
 #pragma once
 
 #include "formats/import_builder.h"
+#include "formats/import_cache.h"
 
-/* What the files of one import share. Threads may use it at once. */
-typedef struct ImportCache ImportCache;
-ImportCache *import_cache_new(void);
-void import_cache_free(ImportCache *cache);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImportCache, import_cache_free)
-
-extern const char *const FORMAT_NAMES[];
-
-/* `format` is one of those, or NULL to tell it by content. For a file that only describes results
- * which lie beside it, the error is ERROR_METADATA_FILE. */
+/* Reads one file, and returns a closed builder with its runs, commits and notes. The caller frees
+ * the builder, which borrows `path`. `format` is one of importer_names(), or NULL to recognise the
+ * format by the content.
+ *
+ * Returns NULL if the file cannot be read, is malformed or holds no results. For a file that only
+ * describes the result files beside it, the error has the code ERROR_METADATA_FILE. */
 ImportBuilder *formats_read(const char *path, const char *format, ImportCache *cache,
                             GError **error);
 
+/* Lends the names of all formats, followed by NULL. */
 const char *const *importer_names(void);
+
+/* Lends the endings that the names of result files have, such as ".json", each once and followed by
+ * NULL. */
+const char *const *importer_endings(void);

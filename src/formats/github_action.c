@@ -1,8 +1,9 @@
 /* The data.js of github-action-benchmark: a history of other tools' single values. */
-#include "formats/importer.h"
-
 #include "base/text.h"
 #include "base/units.h"
+#include "formats/go.h"
+#include "formats/google_benchmark.h"
+#include "formats/importer.h"
 
 #include <string.h>
 
@@ -86,4 +87,9 @@ static void read_github_action(const Document *document, ImportBuilder *builder)
             read_entry(builder, suite->string, entry);
 }
 
-const Importer GITHUB_ACTION_IMPORTER = {.recognises = recognises, .read = read_github_action};
+const Importer GITHUB_ACTION_IMPORTER = {
+    .name = "github-action-benchmark",
+    .endings = (const char *const[]){".js", NULL},
+    .recognises = recognises,
+    .read = read_github_action,
+};

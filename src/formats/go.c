@@ -1,7 +1,8 @@
 /* What `go test -bench` prints. */
-#include "formats/importer.h"
+#include "formats/go.h"
 
 #include "base/text.h"
+#include "formats/importer.h"
 
 #include <string.h>
 
@@ -119,4 +120,9 @@ static void read_go(const Document *document, ImportBuilder *builder) {
     g_free(parser.pending);
 }
 
-const Importer GO_IMPORTER = {.recognises = recognises, .read = read_go};
+const Importer GO_IMPORTER = {
+    .name = "go",
+    .endings = (const char *const[]){".txt", NULL},
+    .recognises = recognises,
+    .read = read_go,
+};

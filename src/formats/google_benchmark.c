@@ -1,7 +1,8 @@
 /* Google Benchmark's JSON. */
-#include "formats/importer.h"
+#include "formats/google_benchmark.h"
 
 #include "base/text.h"
+#include "formats/importer.h"
 
 #include <math.h>
 #include <string.h>
@@ -193,4 +194,9 @@ static void read_google_benchmark(const Document *document, ImportBuilder *build
 }
 
 const Importer GOOGLE_BENCHMARK_IMPORTER = {
-    .is_json = true, .recognises = recognises, .read = read_google_benchmark};
+    .name = "google-benchmark",
+    .endings = (const char *const[]){".json", NULL},
+    .is_json = true,
+    .recognises = recognises,
+    .read = read_google_benchmark,
+};

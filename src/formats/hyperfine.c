@@ -153,4 +153,9 @@ static void read_hyperfine(const Document *document, ImportBuilder *builder) {
 }
 
 const Importer HYPERFINE_IMPORTER = {
-    .is_json = true, .recognises = recognises, .read = read_hyperfine};
+    .name = "hyperfine",
+    .endings = (const char *const[]){".json", NULL},
+    .is_json = true,
+    .recognises = recognises,
+    .read = read_hyperfine,
+};

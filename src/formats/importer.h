@@ -1,35 +1,37 @@
-/* One format. Each has a file, and a row in formats.c. */
+/* The interface of an importer, which reads one format. It is private to this folder.
+ *
+ * To add a format, define its Importer in a file of its own and list that in formats.c. */
 #pragma once
 
-#include "formats/formats.h"
+#include "formats/google_benchmark.h"
+#include "formats/import_builder.h"
+#include "formats/import_cache.h"
+#include "formats/nvbench.h"
 
+/* The content of the file that is being imported. */
 typedef struct {
     const char *text;  /* UTF-8, without a byte order mark */
-    const cJSON *json; /* where the text is one JSON document */
+    const cJSON *json; /* the parsed text for an importer with `is_json`, and otherwise NULL */
     ImportCache *cache;
 } Document;
 
+/* An importer's functions may run on several threads at once, each with a file of its own. */
 typedef struct {
+    /* The name of the format, in --from and in the provenance of the imported runs. */
+    const char *name;
+
+    /* The usual endings of its files' names, in lower case, followed by NULL. They decide which
+     * files of a folder are read, and not which importer reads them. */
+    const char *const *endings;
+
+    /* Whether a file is one JSON document, which is then parsed before the functions are called. */
     bool is_json;
+
+    /* Whether the content looks like this format. It is not asked when the user names the
+     * format. */
     bool (*recognises)(const Document *document);
+
+    /* Adds the file's results to the builder, or reports what is wrong with import_fail(). It must
+     * cope with any content. */
     void (*read)(const Document *document, ImportBuilder *builder);
 } Importer;
-
-extern const Importer RECEIPT_IMPORTER, ASV_IMPORTER, GOOGLE_BENCHMARK_IMPORTER, NVBENCH_IMPORTER,
-    HYPERFINE_IMPORTER, PYTEST_IMPORTER, VMAF_IMPORTER, GITHUB_ACTION_IMPORTER, GO_IMPORTER,
-    CSV_IMPORTER;
-
-/* Whether it is asv's machine.json, benchmarks.json or asv.conf.json. */
-bool asv_is_metadata_file(const cJSON *json);
-
-/* Adds the values that follow the count on a line of Go's: "117.4 ns/op 0 B/op". */
-bool go_add_values(ImportCell *cell, const char *values);
-
-/* Moves the parts of "BenchmarkX/size=4/fast" that are axes to `params`, and gives the rest. */
-char *go_split_name(const char *name, cJSON *params);
-
-/* The same for "BM_X/64/k:2/real_time". */
-char *google_benchmark_split_name(const char *name, cJSON *params);
-
-/* An axis's value as text, from that which nvbench wrote. Either may be NULL. */
-char *nvbench_axis_value(const char *type, const char *value);

@@ -1,4 +1,6 @@
 /* nvbench's JSON: that of version 1, with lists and tags, and the earlier one, with objects. */
+#include "formats/nvbench.h"
+
 #include "formats/importer.h"
 
 #include <math.h>
@@ -133,4 +135,10 @@ static void read_nvbench(const Document *document, ImportBuilder *builder) {
     }
 }
 
-const Importer NVBENCH_IMPORTER = {.is_json = true, .recognises = recognises, .read = read_nvbench};
+const Importer NVBENCH_IMPORTER = {
+    .name = "nvbench",
+    .endings = (const char *const[]){".json", NULL},
+    .is_json = true,
+    .recognises = recognises,
+    .read = read_nvbench,
+};

@@ -86,4 +86,10 @@ static void read_pytest(const Document *document, ImportBuilder *builder) {
     }
 }
 
-const Importer PYTEST_IMPORTER = {.is_json = true, .recognises = recognises, .read = read_pytest};
+const Importer PYTEST_IMPORTER = {
+    .name = "pytest-benchmark",
+    .endings = (const char *const[]){".json", NULL},
+    .is_json = true,
+    .recognises = recognises,
+    .read = read_pytest,
+};

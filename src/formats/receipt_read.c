@@ -214,4 +214,9 @@ static void read_receipts(const Document *document, ImportBuilder *builder) {
     }
 }
 
-const Importer RECEIPT_IMPORTER = {.recognises = recognises, .read = read_receipts};
+const Importer RECEIPT_IMPORTER = {
+    .name = "receipt",
+    .endings = (const char *const[]){".json", ".jsonl", NULL},
+    .recognises = recognises,
+    .read = read_receipts,
+};

@@ -61,4 +61,10 @@ static void read_vmaf(const Document *document, ImportBuilder *builder) {
     }
 }
 
-const Importer VMAF_IMPORTER = {.is_json = true, .recognises = recognises, .read = read_vmaf};
+const Importer VMAF_IMPORTER = {
+    .name = "vmaf",
+    .endings = (const char *const[]){".json", NULL},
+    .is_json = true,
+    .recognises = recognises,
+    .read = read_vmaf,
+};
