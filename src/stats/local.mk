@@ -1,5 +1,7 @@
 libcore_a_SOURCES += \
 	%D%/comparison_count.c %D%/comparison_count.h \
+	%D%/descriptive.c %D%/descriptive.h \
+	%D%/estimator.c %D%/estimator.h \
 	%D%/pairs.c %D%/pairs.h \
 	%D%/run_variance.c %D%/run_variance.h \
 	%D%/segment.c %D%/segment.h \

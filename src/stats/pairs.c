@@ -1,6 +1,7 @@
 #include "stats/pairs.h"
 
-#include "stats/summary.h"
+#include "stats/descriptive.h"
+#include "stats/estimator.h"
 
 #include <math.h>
 
@@ -51,7 +52,7 @@ Pairs pairs_of_results(const Result *old, const Result *new) {
             new_sum += after[i];
         }
         of_sums[pair] = is_log ? log(new_sum / old_sum) : (new_sum - old_sum) / size;
-        changes[pair] = stats_median(scratch, size);
+        changes[pair] = estimator_default()->reduce_round(scratch, size);
         before += old_size;
         after += new_size;
     }

@@ -1,6 +1,6 @@
 #include "stats/run_variance.h"
 
-#include "stats/summary.h"
+#include "stats/descriptive.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "stats/segment.h"
 
-#include "stats/summary.h"
+#include "stats/descriptive.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,9 +2,8 @@
  * the weakest goes, and those beside it are placed and tried again, until all hold. */
 #include "stats/steps.h"
 
-#include "stats/segment.h"
+#include "stats/descriptive.h"
 #include "stats/student.h"
-#include "stats/summary.h"
 
 #include <math.h>
 

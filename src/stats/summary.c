@@ -1,59 +1,12 @@
 #include "stats/summary.h"
 
+#include "stats/estimator.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { RESAMPLES = 2000, TAIL = RESAMPLES / 40 /* 2.5% on each side */ };
-
-static int order_doubles(const void *a, const void *b) {
-    double left = *(const double *)a;
-    double right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
-void stats_sort(double *values, gsize count) {
-    qsort(values, count, sizeof *values, order_doubles);
-}
-
-double stats_median(double *values, gsize count) {
-    stats_sort(values, count);
-    return values[(count - 1) / 2] / 2 + values[count / 2] / 2;
-}
-
-/* Hoare's method. */
-double stats_select(double *values, gsize count, gsize position) {
-    for (gssize first = 0, last = (gssize)count - 1; first < last;) {
-        double pivot = values[position];
-        gssize left = first, right = last;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                double held = values[left];
-                values[left++] = values[right];
-                values[right--] = held;
-            }
-        }
-        first = right < (gssize)position ? left : first;
-        last = left > (gssize)position ? right : last;
-    }
-    return values[position];
-}
-
-Moments stats_moments(const double *values, gsize count) {
-    /* Welford's updates give exactly zero variance for equal values. */
-    double mean = 0;
-    double squares = 0;
-    for (gsize i = 0; i < count; i++) {
-        double step = values[i] - mean;
-        mean += step / (double)(i + 1);
-        squares += step * (values[i] - mean);
-    }
-    return (Moments){.mean = mean, .variance = count > 1 ? squares / (double)(count - 1) : NAN};
-}
 
 /* SplitMix64: fixed here, since an interval must not depend on a library's version. */
 static guint32 draw_below(guint64 *seed, guint32 bound) {
@@ -81,7 +34,7 @@ static void bootstrap(const double *samples, const double *sorted, const gsize *
     gsize count = starts[summary->rounds];
     g_autofree gsize *ranks = g_new(gsize, count);
     for (gsize i = 0; i < count; i++) {
-        const double *found = bsearch(&samples[i], sorted, count, sizeof *sorted, order_doubles);
+        const double *found = bsearch(&samples[i], sorted, count, sizeof *sorted, stats_order);
         ranks[i] = (gsize)(found - sorted);
     }
 
@@ -105,6 +58,24 @@ static void bootstrap(const double *samples, const double *sorted, const gsize *
     summary->high = medians[RESAMPLES - 1 - TAIL];
 }
 
+/* Sets the moments of the rounds' values. Round i has the samples from `starts[i]` up to `starts[i
+ * + 1]`, which may be reordered. */
+static void set_round_moments(double *samples, const gsize *starts, Summary *summary) {
+    const Estimator *estimator = estimator_default();
+    g_autofree double *values = g_new(double, summary->rounds);
+    bool are_positive = true;
+    for (guint i = 0; i < summary->rounds; i++) {
+        values[i] = estimator->reduce_round(samples + starts[i], starts[i + 1] - starts[i]);
+        are_positive = are_positive && values[i] > 0;
+    }
+    summary->linear = stats_moments(values, summary->rounds);
+    if (!are_positive)
+        return;
+    for (guint i = 0; i < summary->rounds; i++)
+        values[i] = log(values[i]);
+    summary->log = stats_moments(values, summary->rounds);
+}
+
 Summary stats_summarise(const double *samples, const guint32 *round_sizes, guint rounds) {
     Summary summary = NO_SUMMARY;
     if (rounds == 0)
@@ -117,20 +88,7 @@ Summary stats_summarise(const double *samples, const guint32 *round_sizes, guint
     gsize count = starts[rounds];
     g_autofree double *sorted = g_memdup2(samples, count * sizeof *samples);
 
-    /* Rounds are the unit: samples of one process share its page placement. */
-    g_autofree double *medians = g_new(double, rounds);
-    bool positive = true;
-    for (guint i = 0; i < rounds; i++) {
-        medians[i] = stats_median(sorted + starts[i], round_sizes[i]);
-        positive = positive && medians[i] > 0;
-    }
-    summary.linear = stats_moments(medians, rounds);
-    if (positive) {
-        for (guint i = 0; i < rounds; i++)
-            medians[i] = log(medians[i]);
-        summary.log = stats_moments(medians, rounds);
-    }
-
+    set_round_moments(sorted, starts, &summary);
     summary.value = stats_median(sorted, count);
     if (count > 1)
         bootstrap(samples, sorted, starts, &summary);
@@ -145,8 +103,4 @@ Summary stats_describe(double value, double rounds, double deviation) {
                                       .rounds = (guint)fmin(fmax(rounds, 1), G_MAXINT),
                                       .linear = {.mean = NAN, .variance = variance},
                                       .log = NO_SUMMARY.log});
-}
-
-double stats_deviation_of_quartiles(double first, double third) {
-    return (third - first) / 1.349;
 }

@@ -1,25 +1,17 @@
-/* Describes one result: its median, how sure that is, and the moments that verdicts need. */
+/* Summarises one result: its median, the interval of that, and the moments that verdicts need. */
 #pragma once
 
 #include "model/record.h"
+#include "stats/descriptive.h"
 
-void stats_sort(double *values, gsize count);
-
-/* Reorders the values. `count` is at least 1. */
-double stats_median(double *values, gsize count);
-
-/* The value that would stand at `position` if they were sorted. Reorders the values. */
-double stats_select(double *values, gsize count, gsize position);
-
-/* The sample mean and variance; the variance of a single value is NaN. */
-Moments stats_moments(const double *values, gsize count);
-
-/* `samples` holds round after round. The interval is a seeded percentile bootstrap that resamples
- * rounds, then samples within them; a single sample has none. */
+/* Summarises `samples`, which holds the samples of one round after another. Each round has at least
+ * one. No rounds give NO_SUMMARY.
+ *
+ * The value is the median of all samples. Its 95% interval comes from a hierarchical percentile
+ * bootstrap with a fixed seed, which resamples rounds and then samples within them. A single sample
+ * has no interval. The moments are of the rounds' values, as stats/estimator.h defines them. */
 Summary stats_summarise(const double *samples, const guint32 *round_sizes, guint rounds);
 
-/* For a value that comes without samples. `deviation`, between its rounds, may be NaN. */
+/* Makes the summary of a value that comes without samples, as imported values may. `deviation` is
+ * the standard deviation between its rounds. It and `rounds` may be NaN where they are unknown. */
 Summary stats_describe(double value, double rounds, double deviation);
-
-/* The standard deviation that normal values with these quartiles have. */
-double stats_deviation_of_quartiles(double first, double third);
