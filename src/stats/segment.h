@@ -2,7 +2,12 @@
  * said of its stretches. A stretch runs from `first` up to, and without, `end`. */
 #pragma once
 
-#include "stats/steps.h"
+#include "base/common.h"
+
+/* One value of a history, with the standard error that its own run gave it, or 0 for none. */
+typedef struct {
+    double value, error;
+} Observation;
 
 typedef struct {
     guint count;

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "model/record.h"
-
-/* One value of a history, with the standard error that its own run gave it, or 0. */
-typedef struct {
-    double value, error;
-} Observation;
+#include "stats/segment.h"
 
 typedef struct {
     guint at;               /* the first observation at the new level */
