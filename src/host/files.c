@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/timings.h"
+#include "host/tool.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -61,13 +62,11 @@ bool files_copy(const char *from, const char *const *paths, const char *to, GErr
         for (int i = 0; *paths && i < COPIED_AT_ONCE; i++)
             g_strv_builder_add(builder, *paths++);
         g_auto(GStrv) argv = g_strv_builder_end(builder);
-        g_autofree char *complaint = NULL;
-        int status = 0;
-        if (!g_spawn_sync(from, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &complaint,
-                          &status, error))
+        g_auto(ToolResult) cp = {0};
+        if (!tool_run(from, (const char *const *)argv, NULL, &cp, error))
             return false;
-        if (status != 0)
-            return error_set(error, "cannot copy from %s: %s", from, g_strchomp(complaint));
+        if (!cp.succeeded)
+            return error_set(error, "cannot copy from %s: %s", from, g_strchomp(cp.complaint));
     }
     return true;
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/timings.h"
 #include "host/exec_env.h"
+#include "host/tool.h"
 
 #include <string.h>
 
@@ -26,17 +27,15 @@ static char *run_git(const char *folder, const char *const *assignments,
                            .variables = git_tool_isolate(g_get_environ())};
     exec_env_set_all(&env, (char *const *)assignments);
 
-    g_autofree char *output = NULL, *complaint = NULL;
-    int status = 0;
-    if (!g_spawn_sync(folder, argv, env.variables, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-                      &complaint, &status, error)) {
+    g_auto(ToolResult) git = {0};
+    if (!tool_run(folder, (const char *const *)argv, env.variables, &git, error)) {
         g_prefix_error(error, "other revisions take the git program; install it: ");
         return NULL;
     }
-    if (status == 0)
-        return g_steal_pointer(&output);
+    if (git.succeeded)
+        return g_steal_pointer(&git.output);
     g_autofree char *line = text_command_line(arguments);
-    g_autofree char *readable = g_utf8_make_valid(g_strstrip(complaint), -1);
+    g_autofree char *readable = g_utf8_make_valid(g_strstrip(git.complaint), -1);
     error_set(error, "`git %s` failed: %s", line, readable);
     return NULL;
 }

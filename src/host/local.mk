@@ -9,4 +9,5 @@ libcore_a_SOURCES += \
 	%D%/machine.c %D%/machine.h \
 	%D%/noise.c %D%/noise.h \
 	%D%/process.c %D%/process.h \
+	%D%/tool.c %D%/tool.h \
 	%D%/worktree.c %D%/worktree.h
