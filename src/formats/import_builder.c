@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "model/cell_grouping.h"
 #include "stats/summary.h"
 
 #include <math.h>
@@ -234,7 +235,7 @@ static void close_run(const RunCells *run_cells) {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_unref);
     EACH(const ImportCell, cell, run_cells->cells)
         g_ptr_array_add(cells, cell_ref(cell->cell));
-    cells_gather(cells);
+    cells_group_into_benchmarks(cells);
     for (guint i = 0; i < cells->len; i++)
         close_cell(run_cells->cells->pdata[i], cells->pdata[i], run_cells->run);
 }

@@ -59,10 +59,6 @@ Cell *cell_new(Benchmark *benchmark, guint index);
 /* NULL when `params` is not a point of the benchmark's matrix. */
 Cell *cell_from_params(Benchmark *benchmark, const cJSON *params);
 
-/* Takes cells of benchmarks that have no others, and replaces each by the same cell of a benchmark
- * that has all those of its name and axes. */
-void cells_gather(GPtrArray *cells);
-
 Cell *cell_ref(Cell *cell);
 void cell_unref(Cell *cell);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cell, cell_unref)

@@ -1,8 +1,8 @@
 libcore_a_SOURCES += \
 	%D%/benchmark.c %D%/benchmark.h \
+	%D%/cell_grouping.c \
 	%D%/commit.c %D%/commit.h \
 	%D%/digest.c %D%/digest.h \
-	%D%/gather.c \
 	%D%/note.c %D%/note.h \
 	%D%/provenance_diff.c %D%/provenance_diff.h \
 	%D%/record.c %D%/record.h \
