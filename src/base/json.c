@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "base/json_node.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -25,12 +26,12 @@ bool json_flag(const cJSON *object, const char *key) {
     return cJSON_IsTrue(json_get(object, key));
 }
 
-/* GLib and cJSON both allocate with malloc. */
 static cJSON *new_text(const char *text) {
     if (!text)
         return cJSON_CreateNull();
-    return g_memdup2(&(cJSON){.type = cJSON_String, .valuestring = g_utf8_make_valid(text, -1)},
-                     sizeof(cJSON));
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_new_node(
+        (cJSON){.type = cJSON_String, .valuestring = json_copy_text(valid, strlen(valid))}, 0);
 }
 
 void json_put_text(cJSON *object, const char *key, const char *text) {
@@ -68,52 +69,70 @@ cJSON *json_new_document(void) {
     return document;
 }
 
+/* Most strings need no escapes, and are quoted here. cJSON prints the others. */
 static void append_string(GString *json, const char *text) {
     const char *at = text;
     while ((guchar)*at >= ' ' && *at != '"' && *at != '\\')
         at++;
-    g_autofree char *escaped =
-        *at ? cJSON_PrintUnformatted(&(cJSON){.type = cJSON_String, .valuestring = (char *)text})
-            : NULL;
-    if (escaped)
-        g_string_append(json, escaped);
-    else
-        g_string_append_c(g_string_append_len(g_string_append_c(json, '"'), text, at - text), '"');
+    if (!*at) {
+        g_string_append_c(json, '"');
+        g_string_append_len(json, text, at - text);
+        g_string_append_c(json, '"');
+        return;
+    }
+    char *escaped =
+        cJSON_PrintUnformatted(&(cJSON){.type = cJSON_String, .valuestring = (char *)text});
+    g_string_append(json, escaped);
+    cJSON_free(escaped);
 }
+
+/* In place of a depth of indentation: the value is printed without line breaks. */
+enum { ONE_LINE = -1 };
 
 static void break_line(GString *json, int depth) {
-    for (int i = 0; i <= depth; i++)
-        g_string_append_c(json, i == 0 ? '\n' : '\t');
+    if (depth == ONE_LINE)
+        return;
+    g_string_append_c(json, '\n');
+    for (int i = 0; i < depth; i++)
+        g_string_append_c(json, '\t');
 }
 
-/* cJSON's own printing loses bits of numbers. A `depth` below zero gives one line. */
-static void append_value(GString *json, const cJSON *value, int depth) {
-    bool is_object = cJSON_IsObject(value);
-    if (cJSON_IsString(value)) {
-        append_string(json, value->valuestring);
-    } else if (cJSON_IsNumber(value) && isfinite(value->valuedouble)) {
-        text_append_number(json, value->valuedouble);
-    } else if (!is_object && !cJSON_IsArray(value)) {
-        g_string_append(json, cJSON_IsTrue(value)    ? "true"
-                              : cJSON_IsFalse(value) ? "false"
-                                                     : "null");
-    } else {
-        bool has_lines = depth >= 0 && value->child && (is_object || cJSON_IsObject(value->child));
-        int inner = has_lines ? depth + 1 : -1;
-        g_string_append_c(json, is_object ? '{' : '[');
-        EACH_JSON(member, value) {
-            break_line(json, inner);
-            if (is_object) {
-                append_string(json, member->string);
-                g_string_append(json, has_lines ? ": " : ":");
-            }
-            append_value(json, member, inner);
-            if (member->next)
-                g_string_append_c(json, ',');
+static void append_value(GString *json, const cJSON *value, int depth);
+
+/* When indenting, objects and arrays of objects get a line for each member. Other arrays stay on
+ * one line. */
+static void append_container(GString *json, const cJSON *container, int depth) {
+    bool is_object = cJSON_IsObject(container);
+    bool has_lines =
+        depth != ONE_LINE && container->child && (is_object || cJSON_IsObject(container->child));
+    int inner = has_lines ? depth + 1 : ONE_LINE;
+    g_string_append_c(json, is_object ? '{' : '[');
+    EACH_JSON(member, container) {
+        break_line(json, inner);
+        if (is_object) {
+            append_string(json, member->string);
+            g_string_append(json, has_lines ? ": " : ":");
         }
-        break_line(json, has_lines ? depth : -1);
-        g_string_append_c(json, is_object ? '}' : ']');
+        append_value(json, member, inner);
+        if (member->next)
+            g_string_append_c(json, ',');
     }
+    if (has_lines)
+        break_line(json, depth);
+    g_string_append_c(json, is_object ? '}' : ']');
+}
+
+static void append_value(GString *json, const cJSON *value, int depth) {
+    if (cJSON_IsString(value))
+        append_string(json, value->valuestring);
+    else if (cJSON_IsNumber(value) && isfinite(value->valuedouble))
+        text_append_number(json, value->valuedouble);
+    else if (cJSON_IsObject(value) || cJSON_IsArray(value))
+        append_container(json, value, depth);
+    else if (cJSON_IsBool(value))
+        g_string_append(json, cJSON_IsTrue(value) ? "true" : "false");
+    else
+        g_string_append(json, "null");
 }
 
 static char *print(const cJSON *value, int depth) {
@@ -123,7 +142,7 @@ static char *print(const cJSON *value, int depth) {
 }
 
 char *json_print(const cJSON *value) {
-    return print(value, -1);
+    return print(value, ONE_LINE);
 }
 
 char *json_print_indented(const cJSON *value) {

@@ -1,12 +1,14 @@
-/* Builds cJSON's values from text that cJSON would refuse, or refuse without saying why. Each value
- * keeps its line in `valueint`, which saturates and so is of no use as a number. */
+/* The JSON parser, a recursive descent that builds cJSON's nodes. json.h declares its functions,
+ * and says why bstore has a parser of its own and what it keeps in `valueint` and `valuestring`. */
 #include "base/json.h"
-
+#include "base/json_node.h"
 #include "base/text.h"
 
 #include <math.h>
 #include <string.h>
 
+/* The state of the parser. Each scan function advances it past what it has read, or sets the error
+ * and returns NULL. */
 typedef struct {
     const char *at;
     int line;
@@ -16,11 +18,13 @@ typedef struct {
 
 static cJSON *scan_value(Scanner *scanner, int depth);
 
+/* Sets the error. Returns NULL, which suits any scan function. */
 static void *fail(const Scanner *scanner, int line, const char *cause) {
     error_set(scanner->error, "%s:%d: %s", scanner->origin, line, cause);
     return NULL;
 }
 
+/* Reports the character that stands where `what` should, with advice on the usual mistakes. */
 static void *fail_expecting(const Scanner *scanner, const char *what) {
     const char *at = scanner->at;
     gunichar found = g_utf8_get_char(at);
@@ -44,11 +48,13 @@ static void *fail_expecting(const Scanner *scanner, const char *what) {
 
 static void advance_to(Scanner *scanner, const char *end) {
     for (const char *at = scanner->at; at < end; at++)
-        scanner->line += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
+        if (at[0] == '\n' || (at[0] == '\r' && at[1] != '\n'))
+            scanner->line++;
     scanner->at = end;
 }
 
-/* Passes white space, which includes the no-break spaces of text pasted from a web page. */
+/* Skips white space and comments. White space includes the no-break spaces of text that was pasted
+ * from a web page. */
 static bool skip_space(Scanner *scanner) {
     for (;;) {
         const char *at = scanner->at;
@@ -69,7 +75,8 @@ static bool skip_space(Scanner *scanner) {
 
 static bool accept_character(Scanner *scanner, char character) {
     bool found = *scanner->at == character;
-    scanner->at += found;
+    if (found)
+        scanner->at++;
     return found;
 }
 
@@ -80,34 +87,59 @@ static bool accept_word(Scanner *scanner, const char *word) {
     return found;
 }
 
+static bool is_valid_escape(const char *backslash) {
+    char kind = backslash[1];
+    if (kind == 'u')
+        return strspn(backslash + 2, "0123456789abcdefABCDEF") >= 4;
+    return kind && strchr("\"\\/bfnrt", kind);
+}
+
+/* Returns the string's text, from cJSON's allocator. cJSON decodes those that have escapes. */
 static char *scan_string(Scanner *scanner) {
+    static const char SPECIAL[] = "\"\\\r\n";
     const char *start = scanner->at, *at = start + 1;
     bool has_escapes = false;
-    for (; *(at += strcspn(at, "\"\\\r\n")) == '\\'; at += 2) {
-        if (!at[1] || !strchr("\"\\/bfnrtu", at[1]) ||
-            (at[1] == 'u' && strspn(at + 2, "0123456789abcdefABCDEF") < 4))
+    at += strcspn(at, SPECIAL);
+    while (*at == '\\') {
+        if (!is_valid_escape(at))
             return fail(scanner, scanner->line, "unknown escape; write a backslash as \\\\");
         if (strncmp(at, "\\u0000", 6) == 0)
             return fail(scanner, scanner->line, "text cannot hold \\u0000; remove it");
         has_escapes = true;
+        at += 2 + strcspn(at + 2, SPECIAL);
     }
     if (*at != '"')
         return fail(scanner, scanner->line, "this text has no closing quote on its line");
     scanner->at = at + 1;
     if (!has_escapes)
-        return g_strndup(start + 1, (gsize)(at - start - 1));
+        return json_copy_text(start + 1, (gsize)(at - start - 1));
     g_autoptr(cJSON) text = cJSON_ParseWithLength(start, (gsize)(scanner->at - start));
-    return text ? g_steal_pointer(&text->valuestring)
-                : fail(scanner, scanner->line, "malformed \\u escape");
+    if (!text)
+        return fail(scanner, scanner->line, "malformed \\u escape");
+    return g_steal_pointer(&text->valuestring);
 }
 
-/* Most numbers in result files are short. One whose digits and power of ten are both exact as
- * doubles takes a single rounded operation, and so equals what strtod() gives ten times slower. */
+static const char *after_minus(const char *text) {
+    return *text == '-' ? text + 1 : text;
+}
+
+static bool starts_exponent(const char *at) {
+    if (*at != 'e' && *at != 'E')
+        return false;
+    bool has_sign = at[1] == '-' || at[1] == '+';
+    return g_ascii_isdigit(has_sign ? at[2] : at[1]);
+}
+
+/* Converts the number at `start`, and sets `*end` to what follows it.
+ *
+ * Most numbers in result files are short, and take Clinger's fast path: where the digits and the
+ * power of ten are both exact as doubles, one multiplication or division is correctly rounded. That
+ * equals what strtod() gives, which is ten times slower. */
 static double convert_number(const char *start, const char **end) {
     static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    const char *at = start + (*start == '-'), *point = NULL;
+    const char *at = after_minus(start), *point = NULL;
     double digits = 0;
     for (; g_ascii_isdigit(*at) || (*at == '.' && !point); at++) {
         if (*at == '.')
@@ -116,36 +148,36 @@ static double convert_number(const char *start, const char **end) {
             digits = digits * 10 + (*at - '0');
     }
     double power = point ? (double)(point + 1 - at) : 0;
-    if ((*at == 'e' || *at == 'E') && g_ascii_isdigit(at[1 + (at[1] == '-' || at[1] == '+')]))
+    if (starts_exponent(at))
         power += (double)strtol(at + 1, (char **)&at, 10);
     *end = at;
     if (digits >= 0x1p53 || fabs(power) > 22)
         return g_ascii_strtod(start, NULL);
     double scale = POWERS[(int)fabs(power)];
-    return (*start == '-' ? -1 : 1) * (power < 0 ? digits / scale : digits * scale);
+    double magnitude = power < 0 ? digits / scale : digits * scale;
+    return *start == '-' ? -magnitude : magnitude;
 }
 
-/* The spelling shares the value's memory; marked as a reference, it is not freed apart. */
+/* To save an allocation, the number's spelling is put right behind its node. The flag
+ * cJSON_IsReference keeps cJSON_Delete() from freeing `valuestring` separately. */
 static cJSON *scan_number(Scanner *scanner) {
     const char *start = scanner->at;
     double number = convert_number(start, &scanner->at);
     gsize length = (gsize)(scanner->at - start);
-    cJSON *value = g_malloc(sizeof *value + length + 1);
-    *value = (cJSON){.type = cJSON_Number | cJSON_IsReference,
-                     .valuedouble = number,
-                     .valuestring = memcpy(value + 1, start, length)};
+    cJSON *value = json_new_node(
+        (cJSON){.type = cJSON_Number | cJSON_IsReference, .valuedouble = number}, length + 1);
+    value->valuestring = memcpy(value + 1, start, length);
     value->valuestring[length] = '\0';
     return value;
 }
 
 static cJSON *scan_scalar(Scanner *scanner) {
     const char *start = scanner->at;
-    if (g_ascii_isdigit(start[*start == '-']))
+    if (g_ascii_isdigit(*after_minus(start)))
         return scan_number(scanner);
     if (*start == '"') {
         char *text = scan_string(scanner);
-        return text ? g_memdup2(&(cJSON){.type = cJSON_String, .valuestring = text}, sizeof(cJSON))
-                    : NULL;
+        return text ? json_new_node((cJSON){.type = cJSON_String, .valuestring = text}, 0) : NULL;
     }
     if (accept_word(scanner, "null"))
         return cJSON_CreateNull();
@@ -153,20 +185,31 @@ static cJSON *scan_scalar(Scanner *scanner) {
         return cJSON_CreateBool(*start == 't');
     if (accept_word(scanner, "NaN") || accept_word(scanner, "Infinity") ||
         accept_word(scanner, "-Infinity"))
-        return g_memdup2(&(cJSON){.type = cJSON_Number, .valuedouble = g_ascii_strtod(start, NULL)},
-                         sizeof(cJSON));
+        return json_new_node(
+            (cJSON){.type = cJSON_Number, .valuedouble = g_ascii_strtod(start, NULL)}, 0);
     return fail_expecting(scanner, "a value");
 }
 
-static cJSON *scan_member(Scanner *scanner, int depth) {
-    g_autofree char *key =
-        *scanner->at == '"' ? scan_string(scanner) : fail_expecting(scanner, "a key");
-    if (!key || !skip_space(scanner))
+/* Scans the colon that follows a key, and the value after it. */
+static cJSON *scan_value_of_key(Scanner *scanner, int depth) {
+    if (!skip_space(scanner))
         return NULL;
-    cJSON *value = accept_character(scanner, ':') ? scan_value(scanner, depth)
-                                                  : fail_expecting(scanner, "':'");
+    if (!accept_character(scanner, ':'))
+        return fail_expecting(scanner, "':'");
+    return scan_value(scanner, depth);
+}
+
+static cJSON *scan_member(Scanner *scanner, int depth) {
+    if (*scanner->at != '"')
+        return fail_expecting(scanner, "a key");
+    char *key = scan_string(scanner);
+    if (!key)
+        return NULL;
+    cJSON *value = scan_value_of_key(scanner, depth);
     if (value)
-        value->string = g_steal_pointer(&key);
+        value->string = key;
+    else
+        cJSON_free(key);
     return value;
 }
 
@@ -180,9 +223,10 @@ static cJSON *scan_container(Scanner *scanner, int depth) {
     while (skip_space(scanner)) {
         if (accept_character(scanner, closer))
             return g_steal_pointer(&container);
-        if (!cJSON_AddItemToArray(container, is_object ? scan_member(scanner, depth + 1)
-                                                       : scan_value(scanner, depth + 1)))
+        cJSON *item = is_object ? scan_member(scanner, depth + 1) : scan_value(scanner, depth + 1);
+        if (!item)
             return NULL;
+        cJSON_AddItemToArray(container, item); /* also right for a member, which has its key */
         int line = scanner->line;
         if (!skip_space(scanner))
             return NULL;
@@ -217,20 +261,24 @@ void json_set_lines(cJSON *value, int line) {
 }
 
 static bool check_size(gsize length, const char *origin, GError **error) {
-    return length <= LIMIT_JSON_BYTES ||
-           error_set(error, "%s: larger than the limit of 256 MiB for one JSON document", origin);
+    if (length > LIMIT_JSON_BYTES)
+        return error_set(error, "%s: larger than the limit of 256 MiB for one JSON document",
+                         origin);
+    return true;
 }
 
 cJSON *json_parse_valid(const char *text, const char *origin, int line, GError **error) {
+    if (!check_size(strlen(text), origin, error))
+        return NULL;
     Scanner scanner = {.at = text, .line = line, .origin = origin, .error = error};
     accept_word(&scanner, BYTE_ORDER_MARK);
-    g_autoptr(cJSON) document =
-        check_size(strlen(text), origin, error) ? scan_value(&scanner, 0) : NULL;
+    g_autoptr(cJSON) document = scan_value(&scanner, 0);
     if (!document || !skip_space(&scanner))
         return NULL;
-    return *scanner.at ? fail(&scanner, scanner.line,
-                              "text follows the end of the document; check the brackets")
-                       : g_steal_pointer(&document);
+    if (*scanner.at)
+        return fail(&scanner, scanner.line,
+                    "text follows the end of the document; check the brackets");
+    return g_steal_pointer(&document);
 }
 
 cJSON *json_parse(const char *text, gsize length, const char *origin, GError **error) {

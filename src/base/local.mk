@@ -6,6 +6,7 @@ libcore_a_SOURCES += \
 	%D%/exit_status.h \
 	%D%/fields.c %D%/fields.h \
 	%D%/json.c %D%/json.h \
+	%D%/json_node.h \
 	%D%/json_parse.c \
 	%D%/text.c %D%/text.h \
 	%D%/timings.c %D%/timings.h \

@@ -50,7 +50,7 @@ static cJSON *receive_reply(const Probe *probe, ProbeResult *result) {
     Wait wait = process_receive_line(probe->process, fmax(probe->deadline - clock_seconds(), 0),
                                      LIMIT_JSON_BYTES, &line);
     g_autofree char *text = line ? g_utf8_make_valid(line->str, -1) : NULL;
-    cJSON *message = text ? cJSON_Parse(text) : NULL;
+    cJSON *message = text ? json_parse_valid(text, "bstore-probe", 1, NULL) : NULL;
     if (message)
         return message;
     process_finish(probe->process, wait == WAIT_CLOSED ? 1 : 0);
