@@ -3,13 +3,13 @@
 
 #include "base/error.h"
 
-/* Input beyond these is refused; docs/config.md lists them. */
+/* Input that is over one of these limits is refused. docs/config.md lists them. */
 #define LIMIT_CELLS 1000000
 #define LIMIT_AXES 256
 #define LIMIT_NAME_BYTES 4096
 #define LIMIT_JSON_BYTES ((gsize)256 << 20)
 #define LIMIT_JSON_DEPTH 1000
-#define LIMIT_OUTPUT_BYTES ((gsize)64 << 10)
+#define LIMIT_OUTPUT_BYTES ((gsize)64 << 10) /* of a process's output, only the end is kept */
 
 /* The "schema_version" of commands' output. Receipts and baselines have their own. */
 #define SCHEMA_VERSION 1
@@ -25,7 +25,7 @@
 /* Holds a mutex for the rest of a block. */
 #define LOCK(mutex) G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)
 
-/* For sorting: -1, 0 or 1. */
+/* Returns -1, 0 or 1 as `a` is less than, equal to or greater than `b`. */
 static inline int order_numbers(double a, double b) {
     return (a > b) - (a < b);
 }

@@ -37,9 +37,11 @@ static bool check_name(const Reader *reader, const cJSON *value, const char *nam
     return true;
 }
 
+/* `seen` is NULL for a small object, where a search is faster than a hash table. */
 static bool is_repeated(const cJSON *object, const cJSON *member, GHashTable *seen) {
-    return seen ? !g_hash_table_add(seen, member->string)
-                : json_get(object, member->string) != member;
+    if (seen)
+        return !g_hash_table_add(seen, member->string);
+    return json_get(object, member->string) != member;
 }
 
 bool reader_map(const Reader *reader, const cJSON *value) {
@@ -79,14 +81,16 @@ static bool check_keys(const Reader *reader, const cJSON *object, const FieldSet
 }
 
 bool fields_read_sets(const Reader *reader, const cJSON *object, const FieldSet *sets) {
-    if (!reader_map(reader, object) || (reader->handwritten && !check_keys(reader, object, sets)))
+    if (!reader_map(reader, object))
+        return false;
+    if (reader->handwritten && !check_keys(reader, object, sets))
         return false;
 
     for (const FieldSet *set = sets; set->fields; set++) {
         for (const Field *field = set->fields; field->key; field++) {
             const cJSON *value = json_get(object, field->key);
             bool given = value && !cJSON_IsNull(value);
-            if (field->required ? !given : reader->is_exact && !value)
+            if ((field->required && !given) || (reader->is_exact && !value))
                 return reader_refuse(reader, object, "this object needs a \"%s\"", field->key);
             if (given && !field->read(reader, value, (char *)set->base + field->offset))
                 return false;
@@ -101,7 +105,8 @@ bool fields_read(const Reader *reader, const cJSON *object, const Field *fields,
 }
 
 bool read_text(const Reader *reader, const cJSON *value, void *target) {
-    if (reader->is_exact ? cJSON_IsString(value) : value->valuestring != NULL)
+    bool has_spelling = value->valuestring != NULL; /* as a parsed number has too */
+    if (reader->is_exact ? cJSON_IsString(value) : has_spelling)
         text_replace(target, g_strdup(value->valuestring));
     else if (cJSON_IsBool(value) && !reader->is_exact)
         text_replace(target, g_strdup(cJSON_IsTrue(value) ? "true" : "false"));
@@ -132,13 +137,16 @@ bool read_texts(const Reader *reader, const cJSON *value, void *target) {
 
 bool read_flag(const Reader *reader, const cJSON *value, void *target) {
     *(bool *)target = cJSON_IsTrue(value);
-    return cJSON_IsBool(value) || reader_expect(reader, value, "true or false, without quotes");
+    if (!cJSON_IsBool(value))
+        return reader_expect(reader, value, "true or false, without quotes");
+    return true;
 }
 
 bool read_number(const Reader *reader, const cJSON *value, void *target) {
     *(double *)target = cJSON_GetNumberValue(value);
-    return isfinite(*(double *)target) ||
-           reader_expect(reader, value, "a finite number, without quotes");
+    if (!isfinite(*(double *)target))
+        return reader_expect(reader, value, "a finite number, without quotes");
+    return true;
 }
 
 static bool is_amount(double number) {
@@ -147,8 +155,9 @@ static bool is_amount(double number) {
 
 bool read_amount(const Reader *reader, const cJSON *value, void *target) {
     *(double *)target = value->valuedouble;
-    return (cJSON_IsNumber(value) && is_amount(value->valuedouble)) ||
-           reader_expect(reader, value, "a number that is not negative, without quotes");
+    if (cJSON_IsNumber(value) && is_amount(value->valuedouble))
+        return true;
+    return reader_expect(reader, value, "a number that is not negative, without quotes");
 }
 
 static double quantity_of(const cJSON *value, const char *unit) {
@@ -158,17 +167,21 @@ static double quantity_of(const cJSON *value, const char *unit) {
 }
 
 bool read_bytes(const Reader *reader, const cJSON *value, void *target) {
-    double bytes = *(double *)target = quantity_of(value, UNIT_BYTES);
-    return is_amount(bytes) ||
-           reader_expect(reader, value,
+    double bytes = quantity_of(value, UNIT_BYTES);
+    *(double *)target = bytes;
+    if (is_amount(bytes))
+        return true;
+    return reader_expect(reader, value,
                          "a number of bytes, or a size such as \"1.5 GiB\" (a decimal point, and "
                          "B, kB, MB, GB, TB, KiB, MiB, GiB or TiB)");
 }
 
 bool read_seconds(const Reader *reader, const cJSON *value, void *target) {
-    double seconds = *(double *)target = quantity_of(value, UNIT_SECONDS);
-    return (is_amount(seconds) && seconds > 0) ||
-           reader_expect(reader, value,
+    double seconds = quantity_of(value, UNIT_SECONDS);
+    *(double *)target = seconds;
+    if (is_amount(seconds) && seconds > 0)
+        return true;
+    return reader_expect(reader, value,
                          "a positive number of seconds, or a time such as \"5 min\"");
 }
 
@@ -189,6 +202,7 @@ bool read_enum(const Reader *reader, const cJSON *value, const char *const *name
 }
 
 bool read_list(const Reader *reader, const cJSON *value, void *target) {
-    return cJSON_IsArray(value) ? read_json(reader, value, target)
-                                : reader_expect(reader, value, "a list");
+    if (!cJSON_IsArray(value))
+        return reader_expect(reader, value, "a list");
+    return read_json(reader, value, target);
 }

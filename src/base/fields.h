@@ -1,26 +1,37 @@
-/* Reads a JSON object into a struct, by a table of its keys. Errors name the line and the cause. */
+/* Reads a JSON object into a struct, guided by a table with a row for each key.
+ *
+ * Every function here returns false after setting the reader's error. The target may then be partly
+ * filled, and its owner frees it as usual. */
 #pragma once
 
 #include "base/json.h"
 
 #include <stddef.h>
 
+/* Where some JSON came from, how strictly to read it, and where errors go. */
 typedef struct {
-    const char *origin; /* the file or program that the JSON came from */
-    bool handwritten;   /* unknown keys are mistakes, not additions of a later version */
+    const char *origin; /* the file or program that it came from; messages start with this */
     GError **error;
-    bool
-        is_exact; /* every key is there, if only as null, and no value stands in for another type */
+
+    /* Whether a person may have written it. Messages then name the line, and an unknown key is an
+     * error. Otherwise it is taken for an addition of a later version, and ignored. */
+    bool handwritten;
+
+    /* Whether every key must be there, if only as null, and no value may stand in for one of
+     * another type, such as a number for a string. */
+    bool is_exact;
 } Reader;
 
+/* Checks one value and stores it in `target`, whose type depends on the function. */
 typedef bool FieldRead(const Reader *reader, const cJSON *value, void *target);
 
-/* Fields are read in the order of their table, which ends with an empty row. */
+/* One row of a table. Rows are read in their order, and a table ends with a row of zeros. A key
+ * that is absent or null leaves its target as it is. */
 typedef struct {
     const char *key;
     FieldRead *read;
-    size_t offset;
-    bool required;
+    size_t offset; /* of the target in the struct; left out where `read` takes the whole struct */
+    bool required; /* it is an error for the key to be absent or null */
 } Field;
 
 /* A table, and the struct that its offsets point into. */
@@ -29,34 +40,39 @@ typedef struct {
     void *base;
 } FieldSet;
 
+/* Reads `object` into the struct at `base`. */
 bool fields_read(const Reader *reader, const cJSON *object, const Field *fields, void *base);
 
-/* For an object that fills several structs. `sets` ends with an empty one. */
+/* Reads one object into several structs, each by its own table. `sets` ends with one of zeros. */
 bool fields_read_sets(const Reader *reader, const cJSON *object, const FieldSet *sets);
 
-/* Sets an error about `value`, and returns false. */
+/* Sets an error about `value`, with its origin in front. Returns false. */
 bool reader_refuse(const Reader *reader, const cJSON *value, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* Refuses `value` with `"key" must be <expectation>`. */
+/* Sets the error `"key" must be <expectation>`, with the key of `value`. Returns false. */
 bool reader_expect(const Reader *reader, const cJSON *value, const char *expectation);
 
-/* Refuses `word`, which is not among `names`, with `unknown <kind> "word"` and a suggestion. */
+/* Sets the error `unknown <kind> "word"`, with a suggestion from `names`. Returns false. */
 bool reader_unknown(const Reader *reader, const cJSON *value, const char *kind, const char *word,
                     const char *const *names);
 
-/* Checks that `value` is an object whose keys are names, each given once. */
+/* Checks that `value` is an object, and that no key is empty, too long or given twice. */
 bool reader_map(const Reader *reader, const cJSON *value);
 
-/* Checks that each of `words`, read from `value`, is among `names`. */
+/* Checks that each of `words`, which were read from `value`, is among `names`. Both lists end with
+ * NULL. `kind` says what a word is, for the message. */
 bool reader_choices(const Reader *reader, const cJSON *value, const char *kind, char *const *words,
                     const char *const *names);
 
-/* For a FieldRead of an enum: `target` gets the place of `value` among `names`. */
+/* Stores the index of the string `value` among `names` in the enum at `target`. The FieldRead of an
+ * enum is a call of this. */
 bool read_enum(const Reader *reader, const cJSON *value, const char *const *names, void *target);
 
+/* The usual readers, each with the type of its target. A text or list of texts belongs to the
+ * target, and any earlier one is freed. */
 FieldRead read_text;    /* char *: a string; a number or boolean is taken as its spelling */
-FieldRead read_name;    /* char *: the same, not empty and within the limit for names */
+FieldRead read_name;    /* char *: a text that is neither empty nor over LIMIT_NAME_BYTES */
 FieldRead read_texts;   /* GStrv: an array of texts, or a single one */
 FieldRead read_flag;    /* bool */
 FieldRead read_number;  /* double: finite */

@@ -20,20 +20,27 @@ static bool is_same_letter(char a, char b) {
     return g_ascii_tolower(a) == g_ascii_tolower(b);
 }
 
-/* Letters added, dropped, changed or swapped with their neighbour. */
+/* The Damerau-Levenshtein distance in its restricted form, ignoring case: how many letters must be
+ * added, dropped, changed or swapped with their neighbour. costs[i * width + j] is the distance
+ * from the first i letters of `from` to the first j of `to`. */
 static gsize edit_distance(const char *from, const char *to) {
     gsize rows = strlen(from) + 1, width = strlen(to) + 1;
     g_autofree gsize *costs = g_new0(gsize, rows * width);
     for (gsize i = 0; i < rows; i++) {
         for (gsize j = 0; j < width; j++) {
-            gsize *cost = &costs[i * width + j];
-            *cost = MAX(i, j);
-            if (i > 0 && j > 0)
-                *cost = MIN(*(cost - width - 1) + !is_same_letter(from[i - 1], to[j - 1]),
-                            MIN(*(cost - width), *(cost - 1)) + 1);
-            if (i > 1 && j > 1 && is_same_letter(from[i - 1], to[j - 2]) &&
-                is_same_letter(from[i - 2], to[j - 1]))
-                *cost = MIN(*cost, *(cost - 2 * width - 2) + 1);
+            gsize at = i * width + j;
+            if (i == 0 || j == 0) {
+                costs[at] = MAX(i, j);
+                continue;
+            }
+            gsize changed =
+                costs[at - width - 1] + (is_same_letter(from[i - 1], to[j - 1]) ? 0 : 1);
+            gsize added_or_dropped = MIN(costs[at - width], costs[at - 1]) + 1;
+            costs[at] = MIN(changed, added_or_dropped);
+            bool is_swap = i > 1 && j > 1 && is_same_letter(from[i - 1], to[j - 2]) &&
+                           is_same_letter(from[i - 2], to[j - 1]);
+            if (is_swap)
+                costs[at] = MIN(costs[at], costs[at - 2 * width - 2] + 1);
         }
     }
     return costs[rows * width - 1];
@@ -94,9 +101,11 @@ char *text_printable(const char *text) {
 }
 
 static guint width_of(gunichar character) {
-    return character < 0x80                   ? 1
-           : g_unichar_iszerowidth(character) ? 0
-                                              : 1 + g_unichar_iswide(character);
+    if (character < 0x80)
+        return 1;
+    if (g_unichar_iszerowidth(character))
+        return 0;
+    return g_unichar_iswide(character) ? 2 : 1;
 }
 
 guint text_width(const char *text) {
@@ -130,12 +139,15 @@ void text_append_number(GString *text, double value) {
     static const char *const FORMATS[] = {"%.15g", "%.16g", "%.17g"};
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     bool is_whole = fabs(value) < 1e15 && value == trunc(value);
-    if (is_whole)
+    if (is_whole) {
         snprintf(digits, sizeof digits, "%lld", (long long)value);
-    for (gsize i = 0; !is_whole && i < G_N_ELEMENTS(FORMATS); i++)
-        if (g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, FORMATS[i], value), NULL) ==
-            value)
-            break;
+    } else {
+        for (gsize i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
+            g_ascii_formatd(digits, sizeof digits, FORMATS[i], value);
+            if (g_ascii_strtod(digits, NULL) == value)
+                break;
+        }
+    }
     g_string_append(text, digits);
 }
 
@@ -157,12 +169,14 @@ int text_line_at(const char *text, const char *position) {
 
 bool text_check_utf8(const char *text, gsize length, const char *origin, GError **error) {
     const char *end = NULL;
-    return g_utf8_validate_len(text, length, &end) ||
-           error_set(error, "%s:%d: this is not UTF-8 text; save it as UTF-8", origin,
+    if (g_utf8_validate_len(text, length, &end))
+        return true;
+    return error_set(error, "%s:%d: this is not UTF-8 text; save it as UTF-8", origin,
                      text_line_at(text, end));
 }
 
-/* Not g_file_get_contents(), which follows a pipe without end. */
+/* Reads to the end of the file, or until `*length`, which starts at 0, is over `limit`.
+ * g_file_get_contents() has no limit, and would follow an endless pipe for ever. */
 static char *read_up_to(FILE *file, gsize expected, gsize limit, gsize *length) {
     char *text = NULL;
     for (gsize capacity = expected + 1; *length <= limit;
@@ -184,12 +198,12 @@ char *text_read_file(const char *path, const char *origin, gsize limit, GError *
     }
     struct stat status = {0};
     fstat(fileno(file), &status);
-    gsize size = (gsize)status.st_size, length = size > limit ? size : 0;
-    g_autofree char *text = read_up_to(file, size, limit, &length);
+    gsize size = (gsize)status.st_size, length = 0;
+    g_autofree char *text = size <= limit ? read_up_to(file, size, limit, &length) : NULL;
     bool is_read = false;
     if (ferror(file))
         error_set_errno(error, "read", path);
-    else if (length > limit)
+    else if (!text || length > limit)
         error_set(error, "%s: larger than the limit of %zu MiB for one file; split it", origin,
                   limit >> 20);
     else if (g_str_has_prefix(text, "SQLite format"))

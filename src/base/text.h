@@ -1,4 +1,6 @@
-/* Small things done to strings for messages and tables. Lists of names end with NULL. */
+/* Helpers for strings: lists of names, text for messages and tables, and text files.
+ *
+ * A list of names ends with NULL. The caller frees every `char *` that is returned. */
 #pragma once
 
 #include "base/common.h"
@@ -6,49 +8,54 @@
 /* The bytes with which some editors start a UTF-8 file. */
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-/* The position of `name` in `names`, or -1. */
+/* Returns the index of `name` in `names`, or -1. Either may be NULL. */
 int text_index(const char *const *names, const char *name);
 
-/* `did you mean "x"?` when one of `names` is a likely correction, else the list of them. */
+/* Returns advice on a word that is not among `names`: `did you mean "x"?` where one of them is a
+ * likely correction, and otherwise "choose from" with a list of them. */
 char *text_suggest(const char *const *names, const char *word);
 
-/* The arguments as a line that a shell would split back into them. */
+/* Joins the arguments into a line, quoted so that a shell would split it back into them. */
 char *text_command_line(const char *const *argv);
 
-/* One line that cannot drive a terminal: control characters become escapes such as \n. */
+/* Returns the text as one line of UTF-8 that is safe to print on a terminal. Control characters
+ * become escapes such as \n. */
 char *text_printable(const char *text);
 
-/* The columns that UTF-8 text fills on a terminal. */
+/* Returns how many columns the text, which must be UTF-8, fills on a terminal. */
 guint text_width(const char *text);
 
-/* At most `width` columns, ending in "..." when it was cut. */
+/* Returns the text as UTF-8 of at most `width` columns. Where it was cut, it ends in "...". */
 char *text_shorten(const char *text, guint width);
 
-/* The last line that is not blank, shortened to fit a table; "" when there is none. */
+/* Returns the last line that is not blank, shortened to fit a table, or "" where there is none. */
 char *text_last_line(const char *text);
 
-/* A file or pipe of at most `limit` bytes, which are UTF-8 without NULs. Errors name `origin`. */
+/* Returns the content of a file or pipe. It is an error for that to be over `limit` bytes, or
+ * anything but UTF-8 without NULs. Messages about the content call the file `origin`. */
 char *text_read_file(const char *path, const char *origin, gsize limit, GError **error);
 
-/* Refuses bytes, with the line, unless they are UTF-8 without NULs. */
+/* Checks that the bytes are UTF-8 without NULs. The error names `origin` and the line. */
 bool text_check_utf8(const char *text, gsize length, const char *origin, GError **error);
 
-/* The number, from 1, of the line that holds `position`. */
+/* Returns the number, counted from 1, of the line that holds `position`, which points into
+ * `text`. */
 int text_line_at(const char *text, const char *position);
 
-/* The shortest decimal that reads back as `value`. */
+/* Appends `value` with as few digits as are needed for it to read back as the same double. */
 void text_append_number(GString *text, double value);
 
-/* A regular expression that matches this text alone. */
+/* Returns a regular expression that matches this text and no other. */
 char *text_exact_pattern(const char *text);
 
-/* Lends `text` to the array, unless that has its like. NULL is left out. */
+/* Adds the pointer `text` to the array without copying it, unless it is NULL or the array has an
+ * equal text. */
 void text_add_once(GPtrArray *texts, const char *text);
 
-/* Takes an array of texts, and gives them in bytewise order. */
+/* Takes an array of allocated texts, and returns them as a GStrv in bytewise order. */
 GStrv text_sort(GPtrArray *texts);
 
-/* The ending of a regular noun: "" for one, "s" otherwise. */
+/* Returns the ending of a regular noun: "" for a count of one, and otherwise "s". */
 const char *text_plural(guint64 count);
 
 /* Frees `*target` and stores `text`, which it takes, there. */

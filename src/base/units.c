@@ -3,51 +3,62 @@
 #include <math.h>
 #include <string.h>
 
+/* A multiple of a stored unit: its name, and how many of the stored unit it is. */
 typedef struct {
     const char *name;
     double factor;
 } Scale;
 
-/* Each table ascends, and ends with an empty row. */
-static const Scale TIMES[] = {{.name = "ps", .factor = 1e-12}, {.name = "ns", .factor = 1e-9},
-                              {.name = "µs", .factor = 1e-6},  {.name = "ms", .factor = 1e-3},
-                              {.name = "s", .factor = 1},      {.name = "min", .factor = 60},
-                              {.name = "h", .factor = 3600},   {0}};
+/* The scales that values are shown in. Each table ascends, and ends with a row of zeros. */
+static const Scale TIMES[] = {
+    {.name = "ps", .factor = 1e-12}, {.name = "ns", .factor = 1e-9},
+    {.name = "µs", .factor = 1e-6},  {.name = "ms", .factor = 1e-3},
+    {.name = "s", .factor = 1},      {.name = "min", .factor = 60},
+    {.name = "h", .factor = 3600},   {0},
+};
 static const Scale BINARY_SIZES[] = {
     {.name = "B", .factor = 1},        {.name = "KiB", .factor = 0x1p10},
     {.name = "MiB", .factor = 0x1p20}, {.name = "GiB", .factor = 0x1p30},
-    {.name = "TiB", .factor = 0x1p40}, {0}};
-static const Scale DECIMAL_SIZES[] = {{.name = "B", .factor = 1},     {.name = "kB", .factor = 1e3},
-                                      {.name = "MB", .factor = 1e6},  {.name = "GB", .factor = 1e9},
-                                      {.name = "TB", .factor = 1e12}, {0}};
-static const Scale COUNTS[] = {{.name = "", .factor = 1},      {.name = "k ", .factor = 1e3},
-                               {.name = "M ", .factor = 1e6},  {.name = "G ", .factor = 1e9},
-                               {.name = "T ", .factor = 1e12}, {0}};
+    {.name = "TiB", .factor = 0x1p40}, {0},
+};
+static const Scale DECIMAL_SIZES[] = {
+    {.name = "B", .factor = 1},    {.name = "kB", .factor = 1e3},  {.name = "MB", .factor = 1e6},
+    {.name = "GB", .factor = 1e9}, {.name = "TB", .factor = 1e12}, {0},
+};
+static const Scale COUNTS[] = {
+    {.name = "", .factor = 1},     {.name = "k ", .factor = 1e3},  {.name = "M ", .factor = 1e6},
+    {.name = "G ", .factor = 1e9}, {.name = "T ", .factor = 1e12}, {0},
+};
 
-/* Read, but never written. The "μs" here is spelled with the Greek letter. */
+/* Further spellings, which are read but never written. This "μs" has the Greek letter, and the one
+ * above has the micro sign. */
 static const Scale OTHER_TIMES[] = {
     {.name = "nanoseconds", .factor = 1e-9},  {.name = "us", .factor = 1e-6},
     {.name = "μs", .factor = 1e-6},           {.name = "microseconds", .factor = 1e-6},
     {.name = "milliseconds", .factor = 1e-3}, {.name = "sec", .factor = 1},
     {.name = "second", .factor = 1},          {.name = "seconds", .factor = 1},
-    {.name = "minutes", .factor = 60},        {0}};
-static const Scale OTHER_SIZES[] = {{.name = "byte", .factor = 1},
-                                    {.name = "bytes", .factor = 1},
-                                    {.name = "KB", .factor = 1e3},
-                                    {0}};
+    {.name = "minutes", .factor = 60},        {0},
+};
+static const Scale OTHER_SIZES[] = {
+    {.name = "byte", .factor = 1},
+    {.name = "bytes", .factor = 1},
+    {.name = "KB", .factor = 1e3},
+    {0},
+};
 
 static const struct {
     const Scale *scales;
     const char *unit;
-} SPELLINGS[] = {{.scales = TIMES, .unit = UNIT_SECONDS},
-                 {.scales = OTHER_TIMES, .unit = UNIT_SECONDS},
-                 {.scales = BINARY_SIZES, .unit = UNIT_BYTES},
-                 {.scales = DECIMAL_SIZES, .unit = UNIT_BYTES},
-                 {.scales = OTHER_SIZES, .unit = UNIT_BYTES}};
+} SPELLINGS[] = {
+    {.scales = TIMES, .unit = UNIT_SECONDS},      {.scales = OTHER_TIMES, .unit = UNIT_SECONDS},
+    {.scales = BINARY_SIZES, .unit = UNIT_BYTES}, {.scales = DECIMAL_SIZES, .unit = UNIT_BYTES},
+    {.scales = OTHER_SIZES, .unit = UNIT_BYTES},
+};
 
 typedef int NameCompare(const char *, const char *);
 
-/* The stored unit that `name` is a multiple of, or NULL. */
+/* Returns the stored unit that `name` is a multiple of, and sets `*factor` to that multiple. An
+ * unknown name gives NULL and a factor of 1. */
 static const char *find_unit(const char *name, NameCompare *compare, double *factor) {
     for (gsize i = 0; i < G_N_ELEMENTS(SPELLINGS); i++) {
         for (const Scale *scale = SPELLINGS[i].scales; scale->name; scale++) {
@@ -61,7 +72,7 @@ static const char *find_unit(const char *name, NameCompare *compare, double *fac
     return NULL;
 }
 
-/* Case counts here: in a metric's unit, "Mb" may well mean bits. */
+/* Case matters here, unlike in units_parse(): in a metric's unit, "Mb" may well mean bits. */
 char *units_normalise(const char *unit, double *value) {
     g_auto(GStrv) parts = g_strsplit(*unit ? unit : " ", "/", 2);
     double factor = 1;
@@ -70,8 +81,8 @@ char *units_normalise(const char *unit, double *value) {
     if (!parts[1])
         return g_strdup(numerator ? numerator : parts[0]);
 
-    bool is_per_time =
-        g_strcmp0(find_unit(g_strstrip(parts[1]), strcmp, &factor), UNIT_SECONDS) == 0;
+    const char *denominator = find_unit(g_strstrip(parts[1]), strcmp, &factor);
+    bool is_per_time = g_strcmp0(denominator, UNIT_SECONDS) == 0;
     if (is_per_time)
         *value /= factor;
     return g_strconcat(numerator ? numerator : parts[0], "/", is_per_time ? "s" : parts[1], NULL);
@@ -103,7 +114,8 @@ static const Scale *pick_scale(const Scale *scales, double value) {
             scale++;
         return scale;
     }
-    /* Step up where rounding would reach the next scale; keep to seconds below two minutes. */
+    /* Go to the next scale once the number would round to it, as 999.5 does. Minutes and hours
+     * start only at two of them. */
     while (scale[1].name) {
         double step = scale[1].factor / scale->factor;
         if (fabs(value) / scale->factor < (step < 999 ? 2 * step : step - 0.5))
@@ -113,7 +125,7 @@ static const Scale *pick_scale(const Scale *scales, double value) {
     return scale;
 }
 
-/* The words that follow a number near `value`, and what to divide the number by. */
+/* Returns the words that follow a number near `value`, and sets what to divide the number by. */
 static char *choose_suffix(double value, const char *unit, double *factor) {
     const char *denominator = unit + strcspn(unit, "/");
     g_autofree char *numerator = g_strndup(unit, (gsize)(denominator - unit));
@@ -130,14 +142,21 @@ static char *choose_suffix(double value, const char *unit, double *factor) {
                        scales == COUNTS ? unit : denominator, NULL);
 }
 
+static int decimals_for_three_digits(double size) {
+    if (size < 0.9995)
+        return 3;
+    if (size < 9.995)
+        return 2;
+    return size < 99.95 ? 1 : 0;
+}
+
 static char *format_digits(double value, double factor) {
     double size = fabs(value / factor);
     if (factor == 1 && size == floor(size) && size < 1e6)
         return g_strdup_printf("%.0f", value);
     if (size < 0.1 || size >= 1e6)
         return g_strdup_printf("%.3g", value / factor);
-    return g_strdup_printf("%.*f", (size < 99.95) + (size < 9.995) + (size < 0.9995),
-                           value / factor);
+    return g_strdup_printf("%.*f", decimals_for_three_digits(size), value / factor);
 }
 
 char *units_format(double value, const char *unit) {

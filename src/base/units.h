@@ -1,4 +1,5 @@
-/* Units: values are stored in seconds and bytes, and shown as people say them. */
+/* Units. Values are stored in seconds and bytes, and shown with a prefix that suits their size. The
+ * caller frees the texts that are returned. */
 #pragma once
 
 #include "base/common.h"
@@ -6,18 +7,21 @@
 #define UNIT_SECONDS "seconds"
 #define UNIT_BYTES "bytes"
 
-/* The stored spelling of `unit` ("ms/op" gives "seconds/op"), with `*value` scaled to it.
- * A unit that is neither time nor size is kept as it is. */
+/* Returns the stored spelling of `unit`, and scales `*value` to it: "ms/op" gives "seconds/op" and
+ * a thousandth of the value. A unit that is neither a time nor a size is kept as it is. */
 char *units_normalise(const char *unit, double *value);
 
 /* Whether a stored unit counts something per second, so that more is better. */
 bool units_is_rate(const char *unit);
 
-/* Reads "1.5 GiB" or "1024" as a number of `unit`s; NaN when the text is anything else. */
+/* Reads a text such as "1.5 GiB" or "1024" as a number of `unit`, which is UNIT_SECONDS or
+ * UNIT_BYTES. Returns NaN where the text is anything else. */
 double units_parse(const char *text, const char *unit);
 
-/* Three significant digits: "298 µs", "1.20 GiB", "433 M options/s". */
+/* Formats a value of a stored unit with three significant digits: "298 µs", "1.20 GiB" or "433 M
+ * options/s". */
 char *units_format(double value, const char *unit);
 
-/* Both ends on the scale of `value`, which lies between them: "290 to 305 µs". */
+/* Formats a range, such as "290 to 305 µs". Both ends get the prefix that suits `value`, which lies
+ * between them. */
 char *units_format_range(double low, double high, double value, const char *unit);
