@@ -56,11 +56,14 @@ static bool read_axis(const Reader *reader, const cJSON *values, Axis *axis) {
         if (strlen(*value) > LIMIT_NAME_BYTES)
             return reader_refuse(reader, values, "a value of %zu bytes is over the limit of %d",
                                  strlen(*value), LIMIT_NAME_BYTES);
-        if (!g_hash_table_insert(axis->positions, *value, GUINT_TO_POINTER(++axis->count)))
+        axis->count++;
+        if (!g_hash_table_insert(axis->positions, *value, GUINT_TO_POINTER(axis->count)))
             return reader_refuse(reader, values, "axis \"%s\" has \"%s\" twice; keep one",
                                  axis->name, *value);
     }
-    return axis->count || reader_expect(reader, values, "a list of at least one value");
+    if (axis->count == 0)
+        return reader_expect(reader, values, "a list of at least one value");
+    return true;
 }
 
 static bool read_params(const Reader *reader, const cJSON *params, void *target) {
@@ -80,8 +83,9 @@ static bool read_params(const Reader *reader, const cJSON *params, void *target)
             return false;
         cells *= axis->count;
     }
-    return cells <= LIMIT_CELLS ||
-           reader_refuse(reader, params, "\"%s\" has %.0f cells, over the limit of %d; drop values",
+    if (cells <= LIMIT_CELLS)
+        return true;
+    return reader_refuse(reader, params, "\"%s\" has %.0f cells, over the limit of %d; drop values",
                          benchmark->name, cells, LIMIT_CELLS);
 }
 
@@ -116,9 +120,9 @@ static bool read_defaults(const Reader *reader, const cJSON *defaults, void *tar
 
 const Field BENCHMARK_FIELDS[] = {
     {.key = "name", .read = read_name, .offset = offsetof(Benchmark, name), .required = true},
-    {.key = "params", .read = read_params, .offset = 0},
-    {.key = "size_axes", .read = read_size_axes, .offset = 0},
-    {.key = "defaults", .read = read_defaults, .offset = 0},
+    {.key = "params", .read = read_params},
+    {.key = "size_axes", .read = read_size_axes},
+    {.key = "defaults", .read = read_defaults},
     {.key = "version", .read = read_name, .offset = offsetof(Benchmark, version)},
     {.key = "boundary", .read = read_text, .offset = offsetof(Benchmark, boundary)},
     {.key = "cache", .read = read_text, .offset = offsetof(Benchmark, cache)},
@@ -164,8 +168,9 @@ void benchmark_unref(Benchmark *benchmark) {
 Benchmark *benchmark_from_json(const cJSON *object, const char *origin, GError **error) {
     g_autoptr(Benchmark) benchmark = benchmark_new(NULL);
     Reader reader = {.origin = origin, .error = error};
-    return fields_read(&reader, object, BENCHMARK_FIELDS, benchmark) ? g_steal_pointer(&benchmark)
-                                                                     : NULL;
+    if (!fields_read(&reader, object, BENCHMARK_FIELDS, benchmark))
+        return NULL;
+    return g_steal_pointer(&benchmark);
 }
 
 cJSON *benchmark_to_json(const Benchmark *benchmark) {
@@ -199,6 +204,8 @@ static int order_axes(const void *a, const void *b, void *benchmark) {
                   axis_at(benchmark, *(const guint *)b)->name);
 }
 
+/* Sets `params` from the positions, and returns the cell. Default values are left out, so that
+ * adding an axis with a default does not change the identity of earlier results. */
 static Cell *cell_set_params(Cell *cell) {
     guint count = cell->benchmark->axes->len;
     g_autofree guint *sorted = g_new(guint, count + 1);

@@ -48,14 +48,15 @@ char *revision_label(const char *hash, const char *diff) {
     return revision_name(abbreviation, diff);
 }
 
+/* A commit in the graph that commits_sort() walks. */
 typedef struct {
     Commit *commit;
-    guint position;
-    guint pending_parents;
-    GSList *children; /* Node */
+    guint position;        /* in the array as it was given */
+    guint pending_parents; /* how many of its parents are not in the sorted order yet */
+    GSList *children;      /* CommitNode */
 } CommitNode;
 
-/* Commits of one second keep the order that they came in. */
+/* Commits with the same date keep the order in which they were given. */
 static int oldest_first(gconstpointer a, gconstpointer b, void *unused G_GNUC_UNUSED) {
     const CommitNode *left = a;
     const CommitNode *right = b;
@@ -64,6 +65,7 @@ static int oldest_first(gconstpointer a, gconstpointer b, void *unused G_GNUC_UN
     return left->position < right->position ? -1 : 1;
 }
 
+/* Returns a node for each commit, followed by one of zeros. */
 static CommitNode *build_graph(const GPtrArray *commits) {
     CommitNode *nodes = g_new0(CommitNode, commits->len + 1);
     g_autoptr(GHashTable) by_hash = g_hash_table_new(g_str_hash, g_str_equal);
@@ -83,6 +85,7 @@ static CommitNode *build_graph(const GPtrArray *commits) {
     return nodes;
 }
 
+/* This is Kahn's algorithm, which always takes the oldest of the commits that are ready. */
 void commits_sort(GPtrArray *commits) {
     g_autofree CommitNode *nodes = build_graph(commits);
     g_autoptr(GSequence) ready = g_sequence_new(NULL);
@@ -96,9 +99,12 @@ void commits_sort(GPtrArray *commits) {
         const CommitNode *node = g_sequence_get(first);
         g_sequence_remove(first);
         commits->pdata[sorted_count++] = node->commit;
-        for (const GSList *link = node->children; link; link = link->next)
-            if (--((CommitNode *)link->data)->pending_parents == 0)
-                g_sequence_insert_sorted(ready, link->data, oldest_first, NULL);
+        for (const GSList *link = node->children; link; link = link->next) {
+            CommitNode *child = link->data;
+            child->pending_parents--;
+            if (child->pending_parents == 0)
+                g_sequence_insert_sorted(ready, child, oldest_first, NULL);
+        }
     }
     for (CommitNode *node = nodes; node->commit; node++) {
         if (node->pending_parents > 0) /* a cycle, which only a damaged store can hold */

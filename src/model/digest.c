@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+/* Each put function appends the canonical form of a value to `form`. Stored digests depend on every
+ * byte of it, so it must never change. */
 static void put_number(GString *form, double number) {
     if (!isfinite(number)) {
         g_string_append_c(form, 'n');
@@ -26,29 +28,43 @@ static int order_by_key(gconstpointer a, gconstpointer b) {
     return g_strcmp0((*(const cJSON *const *)a)->string, (*(const cJSON *const *)b)->string);
 }
 
-static void put_json(GString *form, const cJSON *value) {
-    if (cJSON_IsNumber(value)) {
-        put_number(form, value->valuedouble);
-    } else if (cJSON_IsBool(value)) {
-        g_string_append_c(form, cJSON_IsTrue(value) ? 't' : 'f');
-    } else if (!cJSON_IsArray(value) && !cJSON_IsObject(value)) {
-        put_text(form, cJSON_GetStringValue(value));
-    } else if (!value->child) {
-        g_string_append(form, cJSON_IsArray(value) ? "[]" : "{}");
-    } else {
-        g_autoptr(GPtrArray) members = g_ptr_array_new();
-        EACH_JSON(member, value)
-            g_ptr_array_add(members, (void *)member);
-        if (cJSON_IsObject(value))
-            g_ptr_array_sort(members, order_by_key);
-        g_string_append_c(form, cJSON_IsArray(value) ? '[' : '{');
-        EACH(const cJSON, member, members) {
-            if (cJSON_IsObject(value))
-                put_text(form, member->string);
-            put_json(form, member);
-        }
-        g_string_append_c(form, cJSON_IsArray(value) ? ']' : '}');
+static void put_json(GString *form, const cJSON *value);
+
+static void put_array(GString *form, const cJSON *array) {
+    g_string_append_c(form, '[');
+    EACH_JSON(element, array)
+        put_json(form, element);
+    g_string_append_c(form, ']');
+}
+
+static void put_object(GString *form, const cJSON *object) {
+    if (!object->child) { /* as most results' details are, which then need no array */
+        g_string_append(form, "{}");
+        return;
     }
+    g_autoptr(GPtrArray) members = g_ptr_array_new();
+    EACH_JSON(member, object)
+        g_ptr_array_add(members, (void *)member);
+    g_ptr_array_sort(members, order_by_key);
+    g_string_append_c(form, '{');
+    EACH(const cJSON, member, members) {
+        put_text(form, member->string);
+        put_json(form, member);
+    }
+    g_string_append_c(form, '}');
+}
+
+static void put_json(GString *form, const cJSON *value) {
+    if (cJSON_IsNumber(value))
+        put_number(form, value->valuedouble);
+    else if (cJSON_IsBool(value))
+        g_string_append_c(form, cJSON_IsTrue(value) ? 't' : 'f');
+    else if (cJSON_IsArray(value))
+        put_array(form, value);
+    else if (cJSON_IsObject(value))
+        put_object(form, value);
+    else
+        put_text(form, cJSON_GetStringValue(value));
 }
 
 static void put_texts(GString *form, const char *const *texts, gsize count) {
@@ -117,6 +133,8 @@ static char *hash_of(const GString *form) {
     return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)form->str, form->len);
 }
 
+/* A benchmark's form goes before its first result, and again wherever it differs from the one
+ * before. The forms are compared, since equal benchmarks need not be the same object. */
 static char *hash_results(const Run *run) {
     g_autoptr(GPtrArray) results = g_ptr_array_new();
     g_ptr_array_extend(results, run->results, NULL, NULL);
@@ -126,7 +144,8 @@ static char *hash_results(const Run *run) {
     const Benchmark *current = NULL;
     EACH(const Result, result, results) {
         if (result->cell->benchmark != current) {
-            put_benchmark(g_string_truncate(own, 0), current = result->cell->benchmark);
+            current = result->cell->benchmark;
+            put_benchmark(g_string_truncate(own, 0), current);
             if (!g_string_equal(own, last))
                 g_string_append_len(form, own->str, (gssize)own->len);
             g_string_append_len(g_string_truncate(last, 0), own->str, (gssize)own->len);

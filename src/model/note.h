@@ -1,40 +1,55 @@
-/* What `rm`, `rename` and `regressions --accept` add to a store. A note changes no run: it says how
- * readers are to see some. */
+/* Notes, which `rm`, `rename` and `regressions --accept` add to a store. A note changes no run. It
+ * says how those who read the store are to see some runs. */
 #pragma once
 
 #include "model/record.h"
 
+/* What a note does. ACTION_UNDO cancels an earlier note. */
 typedef enum { ACTION_REMOVE, ACTION_RENAME, ACTION_UNDO, ACTION_ACCEPT } Action;
 
+/* What a note renames. NAME_KINDS has the words for these, followed by NULL. */
 typedef enum { NAME_BENCHMARK, NAME_MACHINE, NAME_DEVICE, NAME_ENVIRONMENT } NameKind;
 extern const char *const NAME_KINDS[];
 
+/* A note owns its texts. Those that its action does not use are NULL. */
 typedef struct {
     char *id;
     gint64 made; /* microseconds since 1970; notes apply in this order */
     Action action;
-    /* To remove: these runs, or only these benchmarks of them, as they were recorded. */
+    /* ACTION_REMOVE hides the runs with these ids. Where `benchmarks` is given, it hides only those
+     * benchmarks of them, by the names under which they were recorded. */
     GStrv runs, benchmarks;
-    /* To rename; a part of the context only where it has those parts of `within` that are given. */
+    /* ACTION_RENAME changes a name of this kind. A machine, device or environment is renamed only
+     * in the contexts that match `within`, whose NULL parts match anything. */
     NameKind kind;
     char *from, *to;
     Context within;
-    /* To accept: the steps at this commit, of those benchmarks and within that context if given. */
+    /* ACTION_ACCEPT declares the steps at this commit intended, for the reason in `text`.
+     * `benchmarks` and `within` narrow it, where they are given. */
     char *commit, *text;
-    char *undoes; /* the id of a note */
+    char *undoes; /* for ACTION_UNDO, the id of the note that it cancels */
 } Note;
 
-/* With a new id, and the present time. */
+/* Returns a note with a new id and the present time. The caller fills in the rest. */
 Note *note_new(Action action);
+
+/* Frees a note, which must not be NULL. */
 void note_free(Note *note);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Note, note_free)
+
+/* Returns an empty array that owns its notes. */
 GPtrArray *note_array_new(void);
 
-/* Whether one of `notes` takes it back. */
+/* Whether one of `notes` cancels this note. */
 bool note_is_undone(const Note *note, const GPtrArray *notes);
 
+/* Returns a new object with every field of the note, as receipts and the store keep it. */
 cJSON *note_to_json(const Note *note);
+
+/* Reads what note_to_json() wrote. Returns NULL after setting the reader's error, also where the
+ * note lacks a field that its action needs. */
 Note *note_from_json(const Reader *reader, const cJSON *object);
 
-/* "rename device unknown to cuda:a100, on machine gpu1" */
+/* Returns what the note does in words, such as "rename device unknown to cuda:a100, where the
+ * machine is gpu1". The caller frees it. */
 char *note_describe(const Note *note);

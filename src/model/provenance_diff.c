@@ -1,11 +1,12 @@
 #include "model/provenance_diff.h"
 
-/* A fact that may move a result: a field, or with no `field` each member of a section. */
+/* A part of the provenance whose change may move a result. */
 typedef struct {
-    const char *section, *field;
-    const char *title;
-    const char *redacted; /* what is said in place of words that may hold a path or a command */
-    bool absence_counts;  /* else a member is compared only where both sides have it */
+    const char *section;
+    const char *field;    /* NULL for every member of the section */
+    const char *title;    /* what the sentence calls it */
+    const char *redacted; /* the whole sentence, where the usual one may show a path or command */
+    bool absence_counts;  /* without this, a member is compared only where both runs have it */
 } ComparedFact;
 
 static const ComparedFact COMPARED_FACTS[] = {
@@ -30,13 +31,10 @@ static const ComparedFact COMPARED_FACTS[] = {
      .field = "env",
      .title = "the environment's \"env\"",
      .redacted = "a variable differs"},
-    {.section = "variables", .field = NULL, .title = "the variable", .absence_counts = true},
-    {.section = "compilers",
-     .field = NULL,
-     .title = "the compiler of",
-     .redacted = "a compiler differs"},
-    {.section = "packages", .field = NULL, .title = "the package", .redacted = "a package differs"},
-    {.section = "inputs", .field = NULL, .title = "the input", .redacted = "an input differs"},
+    {.section = "variables", .title = "the variable", .absence_counts = true},
+    {.section = "compilers", .title = "the compiler of", .redacted = "a compiler differs"},
+    {.section = "packages", .title = "the package", .redacted = "a package differs"},
+    {.section = "inputs", .title = "the input", .redacted = "an input differs"},
 };
 
 static char *value_to_text(const cJSON *value) {
@@ -48,7 +46,8 @@ static char *value_to_text(const cJSON *value) {
 static void add_difference(GStrvBuilder *found, const ComparedFact *fact, const char *name,
                            const cJSON *old_section, const cJSON *new_section, bool redact) {
     const cJSON *old = json_get(old_section, name), *new = json_get(new_section, name);
-    if ((!(old && new) && !fact->absence_counts) || cJSON_Compare(old, new, true))
+    bool is_comparable = (old && new) || fact->absence_counts;
+    if (!is_comparable || cJSON_Compare(old, new, true))
         return;
     if (redact && fact->redacted) {
         g_strv_builder_add(found, fact->redacted);

@@ -15,7 +15,6 @@ const char *const ROLE_NAMES[] = {"primary", "derived", "diagnostic", NULL};
 const Summary NO_SUMMARY = {.value = NAN,
                             .low = NAN,
                             .high = NAN,
-                            .rounds = 0,
                             .linear = {.mean = NAN, .variance = NAN},
                             .log = {.mean = NAN, .variance = NAN}};
 
@@ -30,6 +29,7 @@ Summary summary_complete(Summary summary) {
     summary.is_described = !isnan(value) && isnan(summary.linear.mean);
     if (summary.is_described)
         summary.linear.mean = value;
+    /* By the delta method, the variance of log(x) is about that of x over its squared value. */
     if (summary.is_described && value > 0)
         summary.log =
             (Moments){.mean = log(value), .variance = summary.linear.variance / (value * value)};

@@ -99,10 +99,8 @@ static const Field RUN_FIELDS[] = {
 
 Run *run_from_json(const Reader *reader, const cJSON *object, FieldSet more) {
     g_autoptr(Run) run = run_new();
-    return fields_read_sets(reader, object,
-                            (const FieldSet[]){{.fields = RUN_FIELDS, .base = run}, more, {0}})
-               ? g_steal_pointer(&run)
-               : NULL;
+    const FieldSet sets[] = {{.fields = RUN_FIELDS, .base = run}, more, {0}};
+    return fields_read_sets(reader, object, sets) ? g_steal_pointer(&run) : NULL;
 }
 
 void result_put_measure(cJSON *object, const Result *result) {
@@ -164,8 +162,9 @@ static bool read_round_sizes(const Reader *reader, const cJSON *array, void *tar
         g_array_append_val(result->round_sizes, count);
         left -= count;
     }
-    return (left == 0 && cJSON_IsArray(array)) ||
-           reader_expect(reader, array, "counts that add up to that of the samples");
+    if (left == 0 && cJSON_IsArray(array))
+        return true;
+    return reader_expect(reader, array, "counts that add up to that of the samples");
 }
 
 static const Field RESULT_FIELDS[] = {
@@ -184,35 +183,40 @@ static const Field RESULT_FIELDS[] = {
      .required = true},
     {.key = "smoke", .read = read_flag, .offset = offsetof(Result, smoke)},
     {.key = "details", .read = read_object_copy, .offset = offsetof(Result, details)},
-    {.key = "samples", .read = read_samples, .offset = 0, .required = true},
-    {.key = "round_sizes", .read = read_round_sizes, .offset = 0, .required = true},
+    {.key = "samples", .read = read_samples, .required = true},
+    {.key = "round_sizes", .read = read_round_sizes, .required = true},
     {0},
 };
 
-/* They name the cell, which is found first. */
+/* find_cell() has read these keys already. The table makes them known and required. */
 static const Field CELL_FIELDS[] = {
-    {.key = "benchmark", .read = read_json, .offset = 0, .required = true},
-    {.key = "params", .read = read_json, .offset = 0, .required = true},
+    {.key = "benchmark", .read = read_json, .required = true},
+    {.key = "params", .read = read_json, .required = true},
     {0},
 };
+
+/* Returns the cell that the object names with a value for every axis, or NULL. */
+static Cell *find_cell(const cJSON *object, Benchmark *benchmark) {
+    if (!benchmark || g_strcmp0(benchmark->name, json_text(object, "benchmark")) != 0)
+        return NULL;
+    const cJSON *params = json_get(object, "params");
+    if (!cJSON_IsObject(params) || cJSON_GetArraySize(params) != (int)benchmark->axes->len)
+        return NULL;
+    return cell_from_params(benchmark, params);
+}
 
 Result *result_from_json(const Reader *reader, const cJSON *object, Benchmark *benchmark,
                          FieldSet more) {
-    const cJSON *params = json_get(object, "params");
-    g_autoptr(Cell) cell =
-        benchmark && g_strcmp0(benchmark->name, json_text(object, "benchmark")) == 0
-            ? cell_from_params(benchmark, params)
-            : NULL;
-    if (!cell || !cJSON_IsObject(params) ||
-        cJSON_GetArraySize(params) != (int)benchmark->axes->len) {
+    g_autoptr(Cell) cell = find_cell(object, benchmark);
+    if (!cell) {
         reader_refuse(reader, object,
                       "this result's \"benchmark\" and \"params\" name no declared cell");
         return NULL;
     }
     g_autoptr(Result) result = result_new(cell, &(Metric){0});
-    const cJSON *named = NULL;
+    const cJSON *ignored = NULL;
     const FieldSet sets[] = {{.fields = RESULT_FIELDS, .base = result},
-                             {.fields = CELL_FIELDS, .base = (void *)&named},
+                             {.fields = CELL_FIELDS, .base = (void *)&ignored},
                              more,
                              {0}};
     return fields_read_sets(reader, object, sets) ? g_steal_pointer(&result) : NULL;

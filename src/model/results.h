@@ -1,22 +1,27 @@
-/* Lists of results that belong to runs. */
+/* Lists of runs and of their results: their order, and which results are current where a revision
+ * was measured more than once. Every result here must belong to a run. */
 #pragma once
 
 #include "model/record.h"
 
-/* Into display order; results of one series keep theirs. */
+/* Sorts results for display, by result_order(). Results of one series keep their order. */
 void results_sort(GPtrArray *results);
 
-/* For hash tables of results: the same cell in the same context, whatever the metric. */
+/* For hash tables of results. Two are equal if they are of the same cell in the same context,
+ * whatever their metrics. */
 guint result_cell_hash(gconstpointer result);
 gboolean result_cell_equal(gconstpointer a, gconstpointer b);
 
-/* Puts runs that are oldest first in the order for results_current(): those that only measured the
- * machine's noise, or served a search, give way to all others. */
+/* Whether `calibrate` or `find` recorded the run. Its results are current only where no ordinary
+ * run of the revision has replaced them, however old that run is. */
 bool run_is_auxiliary(const Run *run);
+
+/* Takes runs in the order of their age, oldest first, and moves the auxiliary ones to the front.
+ * results_current() then treats them as older than all others. */
 void runs_rank(GPtrArray *runs);
 
-/* Lends those of one revision's runs, given oldest first, that did not build and were the last try
- * on their machine and in their environment. */
+/* Of the runs of one revision, given oldest first, returns those whose build failed and was not
+ * tried again on the same machine in the same environment. The new array borrows them. */
 GPtrArray *runs_unbuilt(const GPtrArray *runs);
 
 /* Whether a cell's result in a newer run hides a result of the same cell in an earlier run. It does
@@ -25,7 +30,7 @@ static inline bool status_hides_earlier(Status newest, Status earlier) {
     return newest != STATUS_OK || earlier != STATUS_OK;
 }
 
-/* Those that count, of one revision's results given oldest first: the newest of each series. A
- * cell's status is that of its newest run, so a failure hides earlier values, and values hide an
- * earlier failure. The list lends them. */
+/* Of the results of one revision, given oldest first, returns the current ones, newest first. A
+ * result is current if it is the newest of its series, unless the newest run of its cell hides it
+ * by status_hides_earlier(). The new array borrows them. */
 GPtrArray *results_current(const GPtrArray *results);
