@@ -18,7 +18,7 @@ double stats_median(double *values, gsize count) {
     return values[(count - 1) / 2] / 2 + values[count / 2] / 2;
 }
 
-/* Hoare's method. */
+/* Quickselect, with Hoare's partition. */
 double stats_select(double *values, gsize count, gsize position) {
     for (gssize first = 0, last = (gssize)count - 1; first < last;) {
         double pivot = values[position];
@@ -34,8 +34,10 @@ double stats_select(double *values, gsize count, gsize position) {
                 values[right--] = held;
             }
         }
-        first = right < (gssize)position ? left : first;
-        last = left > (gssize)position ? right : last;
+        if (right < (gssize)position)
+            first = left;
+        if (left > (gssize)position)
+            last = right;
     }
     return values[position];
 }

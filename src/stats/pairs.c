@@ -5,11 +5,16 @@
 
 #include <math.h>
 
-enum { FIRST_LOOK = 8, TRIM_DIVISOR = 5, SPENDING_OFFSET = 6 };
+enum {
+    FIRST_LOOK = 8,     /* pairs */
+    TRIM_DIVISOR = 5,   /* a fifth of the changes is trimmed at each end */
+    SPENDING_OFFSET = 6 /* the larger it is, the more of the error rate is left for late looks */
+};
 
 Pairs pairs_of_changes(double *changes, guint count, bool is_log, double base) {
     guint trimmed = count / TRIM_DIVISOR, kept = count - 2 * trimmed;
     stats_sort(changes, count);
+    /* Winsorise: Yuen's variance replaces each trimmed value by the nearest that is kept. */
     for (guint i = 0; i < trimmed; i++) {
         changes[i] = changes[trimmed];
         changes[count - 1 - i] = changes[count - 1 - trimmed];
@@ -73,7 +78,7 @@ guint pairs_next_look(guint count) {
     return find_look(count, &before);
 }
 
-/* 1/7, 3/28, 1/12...: the sum telescopes. */
+/* The shares are 1/7, 3/28, 1/12 and so on, a telescoping series whose sum is 1. */
 double pairs_look_share(guint count) {
     guint before = 0;
     find_look(count, &before);

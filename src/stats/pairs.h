@@ -1,31 +1,35 @@
-/* What is known of two builds that were measured side by side, and when to look at it. */
+/* Paired measurements, in which two builds take turns: the estimate of their difference, and the
+ * points at which to look at it. docs/statistics.md gives the method. */
 #pragma once
 
 #include "model/record.h"
 
+/* What some pairs of rounds say about the change from the old side to the new. Each pair gives one
+ * change. The lowest and the highest fifth of those are trimmed off (Yuen, 1974). */
 typedef struct {
-    guint count; /* pairs of processes */
-    bool
-        is_log; /* the changes are log ratios, or plain differences where values are not positive */
-    double base; /* the old side's median */
-    /* Of the changes without their outer fifths: how many those are, their mean, and the variance
-     * that goes with it (Yuen, 1974). */
-    guint kept;
-    Moments moments;
-    Moments of_sums; /* the same where each pair gives the change of all its samples together */
+    guint count; /* of pairs */
+    bool is_log; /* changes are log ratios; they are differences if any sample is not positive */
+    double base; /* the median of the old side's samples */
+    guint kept;  /* how many changes are left after trimming */
+    Moments moments; /* their mean, and Yuen's variance, which over `kept` is that of the mean */
+    Moments of_sums; /* likewise, where a pair's change is that of the sum of its samples */
 } Pairs;
 
-/* `changes` holds one value for each pair of processes, and is overwritten. */
+/* Summarises `changes`, which has one value for each of at least one pair, and is overwritten.
+ * `of_sums` becomes a copy of `moments`. */
 Pairs pairs_of_changes(double *changes, guint count, bool is_log, double base);
 
-/* Round i of one result was taken beside round i of the other, sample by sample. Each such pair
- * gives the median of its samples' changes. Both results have a round. */
+/* Summarises two results that were measured as a pairing, and have at least one round each. Round i
+ * of one belongs with round i of the other, and so do their samples. A pair's change is the median
+ * of the changes of its samples. */
 Pairs pairs_of_results(const Result *old, const Result *new);
 
-/* A verdict is looked at after 8, 12, 18, 27... pairs. This gives the first such count that is not
- * below `count`. */
+/* A look is an interim analysis of a group sequential test: a point at which measuring may stop.
+ * There is one after 8, 12, 18, 27... pairs. Returns the first such count that is at least
+ * `count`. */
 guint pairs_next_look(guint count);
 
-/* The share of the error rate that a look after `count` pairs may spend. The shares of all looks
- * add up to 1, and a count between two looks takes the place of the later. */
+/* Returns the share of the error rate that a look after `count` pairs may spend, which is known as
+ * alpha spending. The shares of all looks add up to 1. A count between two looks gets the share of
+ * the later one. */
 double pairs_look_share(guint count);

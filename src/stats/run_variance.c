@@ -7,26 +7,29 @@
 /* With fewer differences than this, their median cannot tell a step from noise. */
 enum { MIN_DIFFERENCES = 4 };
 
-/* A step is over this many median differences, which is 4.7 of their standard deviations. */
+/* A difference between runs is a step if it is over this many times the median difference. For
+ * normal noise, that is 4.7 standard deviations of the differences. */
 static const double STEP_SIZE = 7;
 
-/* A lone revision that is off by a step may have met a busy machine, or been a regression that was
- * taken back. It counts as noise of this many median differences. */
+/* When one revision jumps and the next jumps back, it may have met a busy machine, or been a
+ * regression that was reverted. The jump counts as noise of this many median differences. */
 static const double SPIKE_SIZE = 4;
 
 /* Runs that differ by more than a factor of 2 were not built alike, whatever their revisions. */
 static const double LARGEST_NOISE = G_LN2;
 
-/* Steps too small to be found, and trends, add more to the variance about the mean than to that of
- * successive differences. The first may be this many times the second. */
+/* Trends, and steps too small to be found, inflate the variance about the mean more than the
+ * variance that successive differences give (von Neumann's estimator). The former is therefore
+ * capped at this multiple of the latter. */
 static const double MAX_TREND_FACTOR = 2;
 
+/* The runs of a series, with their values on the scale on which the variance is estimated. */
 typedef struct {
     const RunSummary *summaries;
     double *values;
     guint count;
     bool is_log;
-    double step_limit; /* of a difference that is no step; negative when there is no telling */
+    double step_limit; /* a larger difference is a step; negative if there are too few to tell */
 } RunSequence;
 
 static double find_step_limit(const RunSequence *sequence) {
@@ -41,19 +44,30 @@ static double find_step_limit(const RunSequence *sequence) {
     return STEP_SIZE * sizes[(count - 1) / 2];
 }
 
-static void flatten_spikes(RunSequence *sequence) {
-    double *values = sequence->values;
-    for (guint at = 1; sequence->step_limit >= 0 && at + 1 < sequence->count; at++) {
-        double out = values[at] - values[at - 1], back = values[at + 1] - values[at];
-        if (sequence->summaries[at].code == CODE_OTHER &&
-            sequence->summaries[at + 1].code == CODE_OTHER &&
-            fmax(fabs(out), fabs(back)) > sequence->step_limit &&
-            fabs(out + back) < fmin(fabs(out), fabs(back)))
-            values[at] = (values[at - 1] + values[at + 1]) / 2 +
-                         copysign(sequence->step_limit / STEP_SIZE * SPIKE_SIZE, out);
-    }
+/* Whether a revision's only run jumps by a step, and the next revision jumps most of the way
+ * back. */
+static bool is_spike(const RunSequence *sequence, guint at) {
+    if (sequence->summaries[at].code != CODE_OTHER ||
+        sequence->summaries[at + 1].code != CODE_OTHER)
+        return false;
+    const double *values = sequence->values;
+    double out = values[at] - values[at - 1], back = values[at + 1] - values[at];
+    return fmax(fabs(out), fabs(back)) > sequence->step_limit &&
+           fabs(out + back) < fmin(fabs(out), fabs(back));
 }
 
+static void flatten_spikes(RunSequence *sequence) {
+    if (sequence->step_limit < 0)
+        return;
+    double *values = sequence->values;
+    double height = sequence->step_limit / STEP_SIZE * SPIKE_SIZE;
+    for (guint at = 1; at + 1 < sequence->count; at++)
+        if (is_spike(sequence, at))
+            values[at] = (values[at - 1] + values[at + 1]) / 2 +
+                         copysign(height, values[at] - values[at - 1]);
+}
+
+/* Whether the difference between this run and the one before may be real, and so is no noise. */
 static bool starts_segment(const RunSequence *sequence, guint at) {
     double difference = fabs(sequence->values[at] - sequence->values[at - 1]);
     switch (sequence->summaries[at].code) {
@@ -90,6 +104,7 @@ RunVariance run_variance_estimate(const RunSummary *summaries, guint count) {
     sequence.step_limit = find_step_limit(&sequence);
     flatten_spikes(&sequence);
 
+    /* Pool the sums of squares of the segments between the steps. */
     double about_mean = 0, successive = 0;
     guint df = 0;
     for (guint first = 0, end = 1; first < count; first = end++) {
@@ -119,7 +134,7 @@ RunVariance run_variance_on_scale(const RunVariance *run_variance, bool is_log, 
                          .is_log = is_log};
 }
 
-/* More rounds lessen only the part that rounds explain. */
+/* More rounds reduce only the part of the variance that the variance between rounds explains. */
 double run_variance_expected(const RunVariance *run_variance, double rounds) {
     if (run_variance->df == 0)
         return 0;

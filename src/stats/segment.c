@@ -8,15 +8,17 @@
 /* The median size of the difference of two normal values, in their standard deviations. */
 static const double MEDIAN_DIFFERENCE = 0.9539;
 
-/* An error counts against its value from this many times the usual one. */
+/* A value gets less weight if its error is over this many times the usual one. */
 static const double UNUSUAL_ERROR = 3;
 
-/* The share of a stretch's values, at either end, that its level leaves out. A short one keeps only
- * its median. */
+/* The share of a segment's values that its level leaves out at each end. The level of a segment of
+ * up to SHORT_SEGMENT values is its median. */
 static const double TRIMMED_SHARE = 0.15;
 enum { SHORT_SEGMENT = 12 };
 
-/* Merges by halves. qsort_r() would spend most of a publish in its calls back. */
+/* Sorts `order`, an array of indices, by their values. It is a merge sort, written out because
+ * `bstore publish` would otherwise spend most of its time in the callbacks of qsort_r(). The merge
+ * avoids branches, which would be mispredicted half of the time. */
 static void sort_positions(const double *values, guint *order, guint *scratch, guint count) {
     guint half = count / 2;
     if (half == 0)
@@ -36,9 +38,9 @@ static void estimate_noise_and_weights(ScaledSeries *series) {
     guint count = series->count;
     for (guint i = 1; i < count; i++)
         series->sorted[i - 1] = fabs(series->values[i] - series->values[i - 1]);
-    series->noise =
-        count > 1 ? stats_select(series->sorted, count - 1, (count - 2) / 2) / MEDIAN_DIFFERENCE
-                  : 0;
+    if (count > 1)
+        series->noise =
+            stats_select(series->sorted, count - 1, (count - 2) / 2) / MEDIAN_DIFFERENCE;
 
     memcpy(series->sorted, series->errors, count * sizeof(double));
     double error_limit =
@@ -50,6 +52,7 @@ static void estimate_noise_and_weights(ScaledSeries *series) {
 }
 
 ScaledSeries scaled_series_new(const Observation *history, guint count) {
+    /* The five arrays of doubles share one allocation, which `values` owns. */
     double *buffer = g_new(double, (gsize)count * 5);
     ScaledSeries series = {.count = count,
                            .is_log = true,
@@ -76,7 +79,8 @@ void scaled_series_clear(ScaledSeries *series) {
     g_free(series->order);
 }
 
-/* The stretch's positions by value, in the room for sorted values. */
+/* Returns the segment's indices sorted by value, in the scratch array `sorted`. A segment that is a
+ * small part of the series is sorted afresh. For any other, it is faster to filter `order`. */
 static const guint *positions_by_value(const ScaledSeries *series, guint first, guint end) {
     guint *positions = (guint *)series->sorted, kept = 0;
     if (end - first < series->count / 16) {
@@ -87,7 +91,7 @@ static const guint *positions_by_value(const ScaledSeries *series, guint first, 
     }
     for (guint i = 0; i < series->count; i++) {
         positions[kept] = series->order[i];
-        kept += series->order[i] - first < end - first;
+        kept += series->order[i] - first < end - first; /* an index below `first` wraps around */
     }
     return positions;
 }
@@ -96,12 +100,14 @@ void segment_score_ranks(const ScaledSeries *series, guint first, guint end) {
     const guint *positions = positions_by_value(series, first, end);
     double *scores = series->scores, sum = 0, squares = 0;
     guint count = end - first;
+    /* Equal values, from `tie` up to `after`, share their mid-rank. It is doubled and centred on
+     * 0. */
     for (guint tie = 0, after = 0; tie < count; tie = after) {
         while (after < count && series->values[positions[after]] == series->values[positions[tie]])
             after++;
         for (guint i = tie; i < after; i++) {
-            double score = scores[positions[i]] =
-                ((double)tie + after - count) * series->weights[positions[i]];
+            double score = ((double)tie + after - count) * series->weights[positions[i]];
+            scores[positions[i]] = score;
             sum += score;
             squares += score * score;
         }

@@ -1,5 +1,14 @@
-/* Cuts are proposed freely, by ranks and by jumps. Each must then hold against its two neighbours:
- * the weakest goes, and those beside it are placed and tried again, until all hold. */
+/* The search has three stages.
+ *
+ * 1. Candidates are proposed generously: by binary segmentation with a rank-sum statistic, and at
+ *    every sudden jump.
+ * 2. They are pruned by backward elimination. Each is tested on the two segments that reach to its
+ *    neighbours. The weakest that fails is removed, and its neighbours are located and tested
+ *    again, until all pass.
+ * 3. Those that remain are described as steps.
+ *
+ * In the functions below, a candidate `at` divides the values from `first` up to `end` into two
+ * sides. */
 #include "stats/steps.h"
 
 #include "stats/descriptive.h"
@@ -7,65 +16,79 @@
 
 #include <math.h>
 
-/* A shorter level is a spike, or a burst. At an end of the history it has no way back to show. */
+/* The fewest values that make a level; fewer are a spike or a burst. At either end of the history,
+ * where no return to the old level can be seen, two are enough. */
 enum { SHORTEST_INSIDE = 3, SHORTEST_AT_END = 2 };
 
-/* A history may start on a machine that is still being set up. A worse level there must last so
- * many values, or a tenth of all. */
+/* A history may start on a machine that is still being set up. A worse level at its start therefore
+ * counts only if it lasts for this many values, or for a tenth of the history. */
 enum { LONGEST_WARM_UP = 8 };
 
-/* In standard errors of ranks, among 100 values: to propose a cut, to propose two around a window,
- * and to keep one. A longer stretch has more places to find one by chance, and a short side is more
- * often a burst. */
-static const double PROPOSE_Z = 3.5, PROPOSE_WINDOW_Z = 4.6, KEEP_Z = 3.6, LENGTH_PENALTY = 0.25,
-                    SHORT_SIDE_PENALTY = 6;
+/* The z-scores that a rank sum must reach: to propose one candidate, to propose two around a
+ * window, and to keep a candidate. */
+static const double PROPOSE_Z = 3.5, PROPOSE_WINDOW_Z = 4.6, KEEP_Z = 3.6;
 
-/* In standard deviations: the least change that ranks may show, and one that holds without them. */
-static const double MIN_RANK_CHANGE = 0.8, JUMP_DEVIATIONS = 7;
+/* What is added to those z-scores. A segment of over 100 values has more positions at which to find
+ * a step by chance, and a short side is more often a burst. */
+static const double LENGTH_PENALTY = 0.25, SHORT_SIDE_PENALTY = 6;
 
-/* Likewise, a gap that no value of either side falls into. It holds where a side has levels of its
- * own, which swell its deviation. */
+/* The rank test counts only for a change of at least this many standard deviations. */
+static const double MIN_RANK_CHANGE = 0.8;
+
+/* The jump test passes if the two levels are this many standard deviations apart. */
+static const double JUMP_DEVIATIONS = 7;
+
+/* The gap test passes if this many standard deviations separate all values of one side from all of
+ * the other. It finds a step whose side contains further steps, which inflate its deviation. */
 static const double GAP_DEVIATIONS = 5;
 
-/* Ranks cannot show any step among fewer than some 25 values. There, a cut is proposed where it
- * explains this share of their variance. */
+/* No rank sum of fewer than about 25 values reaches PROPOSE_Z. Among so few, a candidate is
+ * proposed if it explains this share of the variance of the ranks. */
 static const double MIN_EXPLAINED_SHARE = 0.5;
 
-/* It holds where two sides of so many values do not overlap, lie so many standard deviations apart,
- * and pass Student's test at this level. */
+/* The t test is for short histories. It passes if both sides have this many values, do not overlap,
+ * have means this many standard deviations apart, and differ significantly at this alpha. */
 enum { T_TEST_MIN_COUNT = 4 };
 static const double T_TEST_DEVIATIONS = 3, T_TEST_ALPHA = 0.001;
 
-/* In standard errors, as the runs' own intervals give them: the least change. */
+/* Whichever test passes, the change must be this many standard errors, by the runs' own errors. */
 static const double MIN_STANDARD_ERRORS = 3;
 
-/* The chance of a run of spikes as long as a short level, above which it is taken for one. */
+/* A short side is taken for a run of spikes if the chance of such a run is at least this. */
 static const double SPIKE_RUN_ALPHA = 0.01;
 
-/* Neighbours move together, so the likelihood of a cut's place counts for only this much. */
+/* Neighbouring values are correlated, so the log-likelihood of a step's position is scaled by
+ * this. */
 static const double TEMPERING = 0.4;
 
-/* A level is this much less sure than a mean; and a 95% interval spans so many standard errors. */
-static const double TRIMMING_LOSS = 1.15, INTERVAL_ERRORS = 1.96;
+/* The standard error of a trimmed mean is about this many times that of a mean. */
+static const double TRIMMING_LOSS = 1.15;
+
+/* A 95% interval reaches this many standard errors to each side. */
+static const double INTERVAL_ERRORS = 1.96;
 
 int steps_direction(double before, double after, double threshold) {
-    if (before > 0 && after > 0)
-        return (after > before * (1 + threshold)) - (before > after * (1 + threshold));
-    return (after - before > threshold * fabs(before)) -
-           (before - after > threshold * fabs(before));
+    bool are_positive = before > 0 && after > 0;
+    double margin = threshold * fabs(before);
+    bool rises = are_positive ? after > before * (1 + threshold) : after - before > margin;
+    bool falls = are_positive ? before > after * (1 + threshold) : before - after > margin;
+    return (int)rises - (int)falls;
 }
 
 static double length_penalty(guint count) {
     return LENGTH_PENALTY * log(fmax(count / 100.0, 1));
 }
 
-/* ---- Proposing ---- */
+/* ---- Proposing candidates ---- */
 
+/* A part of a segment, by indices that count from the segment's start. `end` is 0 for none. */
 typedef struct {
     guint first, end;
-    double z_squared; /* of its standard errors from the rest */
+    double z_squared; /* the squared z-score of its rank sum */
 } Window;
 
+/* Replaces `*best` if this window stands out more. `sums` are the prefix sums of the rank
+ * scores. */
 static void try_window(Window *best, const double *sums, guint count, guint first, guint end) {
     double sum = sums[end] - sums[first], size = end - first;
     double variance = size * (count - size) / count;
@@ -73,8 +96,9 @@ static void try_window(Window *best, const double *sums, guint count, guint firs
         *best = (Window){.first = first, .end = end, .z_squared = sum * sum / variance};
 }
 
-/* The part of the stretch whose ranks differ most from the rest: either end of it, or failing that
- * a window inside, as a regression that was fixed makes. */
+/* Returns the part of the segment whose ranks differ most from the rest, if any differs enough. It
+ * tries each split in two first. Failing that, it tries windows inside the segment, which is what a
+ * regression that was later fixed looks like. */
 static Window find_window(const ScaledSeries *series, guint first, guint end, double *sums) {
     guint count = end - first;
     segment_score_ranks(series, first, end);
@@ -95,8 +119,9 @@ static Window find_window(const ScaledSeries *series, guint first, guint end, do
 
 static void propose_by_ranks(const ScaledSeries *series, guint first, guint end, bool *is_candidate,
                              double *sums) {
-    Window window =
-        end - first >= 2 * T_TEST_MIN_COUNT ? find_window(series, first, end, sums) : (Window){0};
+    if (end - first < 2 * T_TEST_MIN_COUNT)
+        return;
+    Window window = find_window(series, first, end, sums);
     if (window.end == 0)
         return;
     is_candidate[first + window.first] = is_candidate[first + window.end] = true;
@@ -105,7 +130,8 @@ static void propose_by_ranks(const ScaledSeries *series, guint first, guint end,
     propose_by_ranks(series, first + window.end, end, is_candidate, sums);
 }
 
-/* Where two values in a row lie far above, or far below, the two before them. */
+/* Proposes each point where two values in a row lie far above, or far below, the two before
+ * them. */
 static void propose_by_jumps(const ScaledSeries *series, bool *is_candidate) {
     const double *values = series->values;
     for (guint at = SHORTEST_AT_END; at + SHORTEST_AT_END <= series->count; at++) {
@@ -116,9 +142,10 @@ static void propose_by_jumps(const ScaledSeries *series, bool *is_candidate) {
     }
 }
 
-/* ---- Trying ---- */
+/* ---- Testing and pruning candidates ---- */
 
-/* At least 1 where the ranks of the two sides differ enough. */
+/* The Wilcoxon rank-sum test. Returns its z-score over the one that is needed, so 1 or more
+ * passes. */
 static double rank_evidence(const ScaledSeries *series, guint first, guint at, guint end) {
     segment_score_ranks(series, first, end);
     double sum = 0, count = end - first;
@@ -129,7 +156,7 @@ static double rank_evidence(const ScaledSeries *series, guint first, guint at, g
            (KEEP_Z + length_penalty(end - first) + SHORT_SIDE_PENALTY / MIN(at - first, end - at));
 }
 
-/* At least 1 where the means of the two sides differ enough. */
+/* Student's t test with a pooled variance. A result of 1 or more passes. */
 static double t_test_evidence(const ScaledSeries *series, guint first, guint at, guint end) {
     const Moments left = stats_moments(series->values + first, at - first);
     const Moments right = stats_moments(series->values + at, end - at);
@@ -139,22 +166,29 @@ static double t_test_evidence(const ScaledSeries *series, guint first, guint at,
     return fabs(right.mean - left.mean) / sqrt(variance) / fmax(needed, T_TEST_DEVIATIONS);
 }
 
-/* Whether the shorter side is more than a run of the spikes that the longer has anyway. */
+/* Whether the shorter side is more than a chance run of the spikes that the longer side has anyway.
+ * A stray is a value that lies nearer to the other side's level than to its own. */
 static bool is_more_than_spikes(const ScaledSeries *series, guint first, guint at, guint end,
                                 const SegmentStats sides[2]) {
     double middle = (sides[0].level + sides[1].level) / 2, sign = sides[1].level > middle ? 1 : -1;
-    double strays[2] = {0}, weights[2] = {0};
+    double strays[2] = {0};
+    double support[2] = {0}; /* the weights of a side's other values, less 1 for each stray */
     for (guint i = first; i < end; i++) {
-        bool is_stray = (sign * (series->values[i] - middle) > 0) != (i >= at);
-        strays[i >= at] += is_stray;
-        weights[i >= at] += is_stray ? -1 : series->weights[i];
+        int side = i < at ? 0 : 1;
+        int nearer_side = sign * (series->values[i] - middle) > 0 ? 1 : 0;
+        if (nearer_side == side) {
+            support[side] += series->weights[i];
+        } else {
+            strays[side]++;
+            support[side]--;
+        }
     }
-    int shorter = sides[1].count < sides[0].count;
-    /* One stray may be a revert, and makes no habit. */
-    double habit =
-        strays[!shorter] > 1 || sides[shorter].count < SHORTEST_INSIDE ? strays[!shorter] : 0;
-    double chance = pow(habit / sides[!shorter].count, weights[shorter]);
-    return weights[shorter] > SHORTEST_AT_END - 1 && chance * (end - first) < SPIKE_RUN_ALPHA;
+    int shorter = sides[1].count < sides[0].count ? 1 : 0, longer = 1 - shorter;
+    /* A single stray may be a reverted change, and does not show that the series has spikes. */
+    bool has_spikes = strays[longer] > 1 || sides[shorter].count < SHORTEST_INSIDE;
+    double spike_rate = has_spikes ? strays[longer] / sides[longer].count : 0;
+    double chance = pow(spike_rate, support[shorter]);
+    return support[shorter] > SHORTEST_AT_END - 1 && chance * (end - first) < SPIKE_RUN_ALPHA;
 }
 
 static double unscaled(const ScaledSeries *series, double value) {
@@ -165,79 +199,114 @@ static bool is_short(const ScaledSeries *series, guint first, guint end) {
     return end - first < (first == 0 || end == series->count ? SHORTEST_AT_END : SHORTEST_INSIDE);
 }
 
-/* How well a cut holds: at least 1 when it does. Those below the threshold go after all that are
- * doubtful, and smallest first, so that a creep adds up to a step. */
+/* Whether both sides last long enough to be levels. */
+static bool sides_last(const ScaledSeries *series, guint first, guint at, guint end,
+                       bool improves) {
+    bool is_warm_up = first == 0 && improves && at < MIN(series->count / 10, LONGEST_WARM_UP);
+    return !is_warm_up && !is_short(series, first, at) && !is_short(series, at, end);
+}
+
+/* How clearly the change stands out from the noise, by the jump, gap, t and rank tests. A result of
+ * 1 or more means that one of them passes. The last two are costly, and run only where needed. */
+static double evidence_of(const ScaledSeries *series, guint first, guint at, guint end,
+                          const SegmentStats sides[2]) {
+    double change = fabs(sides[1].level - sides[0].level);
+    double gap = fmax(sides[1].least - sides[0].most, sides[0].least - sides[1].most);
+    guint shorter_count = MIN(sides[0].count, sides[1].count);
+    const SegmentStats *longer = sides[1].count > sides[0].count ? &sides[1] : &sides[0];
+    double inflation = 1 + 3.0 / (end - first); /* few values may understate the noise */
+    double noise = fmax(series->noise, longer->deviation) * inflation;
+
+    double evidence = 0;
+    if (is_more_than_spikes(series, first, at, end, sides))
+        evidence = change / (JUMP_DEVIATIONS * noise);
+    if (gap > 0 && shorter_count >= SHORTEST_INSIDE)
+        evidence = fmax(evidence, gap / (GAP_DEVIATIONS * series->noise * inflation));
+    if (evidence < 1 && gap > 0 && shorter_count >= T_TEST_MIN_COUNT)
+        evidence = fmax(evidence, t_test_evidence(series, first, at, end));
+    if (evidence < 1)
+        evidence = fmax(evidence, fmin(rank_evidence(series, first, at, end),
+                                       change / (MIN_RANK_CHANGE * series->noise)));
+    return fmin(evidence, change / (MIN_STANDARD_ERRORS * hypot(sides[0].error, sides[1].error)));
+}
+
+/* Returns 1 for a candidate that passes. Any other gets a lower number, which sets the order of
+ * removal:
+ *
+ * - below -2, it has no change or a side that is too short;
+ * - from -1 to 0, it does not stand out from the noise;
+ * - from 0 to 1, it is real but under the threshold. These go last and smallest first, so that a
+ *   slow creep can add up to one step. */
 static double strength_of(const ScaledSeries *series, guint first, guint at, guint end,
                           const Sensitivity *sensitivity) {
     const SegmentStats sides[2] = {segment_stats(series, first, at),
                                    segment_stats(series, at, end)};
     double change = fabs(sides[1].level - sides[0].level);
     bool improves = (sides[1].level < sides[0].level) == (sensitivity->better == BETTER_LOWER);
-    if (change == 0 || is_short(series, first, at) || is_short(series, at, end) ||
-        (first == 0 && improves && at < MIN(series->count / 10, LONGEST_WARM_UP)))
+    if (change == 0 || !sides_last(series, first, at, end, improves))
         return -2 - 1 / (1 + change);
 
-    double noise = fmax(series->noise, sides[sides[1].count > sides[0].count].deviation) *
-                   (1 + 3.0 / (end - first));
-    double strength =
-        is_more_than_spikes(series, first, at, end, sides) ? change / (JUMP_DEVIATIONS * noise) : 0;
-    double gap = fmax(sides[1].least - sides[0].most, sides[0].least - sides[1].most);
-    if (gap > 0 && MIN(at - first, end - at) >= SHORTEST_INSIDE)
-        strength =
-            fmax(strength, gap / (GAP_DEVIATIONS * series->noise * (1 + 3.0 / (end - first))));
-    if (strength < 1 && gap > 0 && MIN(at - first, end - at) >= T_TEST_MIN_COUNT)
-        strength = fmax(strength, t_test_evidence(series, first, at, end));
-    if (strength < 1)
-        strength = fmax(strength, fmin(rank_evidence(series, first, at, end),
-                                       change / (MIN_RANK_CHANGE * series->noise)));
-    strength =
-        fmin(strength, change / (MIN_STANDARD_ERRORS * hypot(sides[0].error, sides[1].error)));
-    if (strength < 1)
-        return strength - 1;
+    double evidence = evidence_of(series, first, at, end, sides);
+    if (evidence < 1)
+        return evidence - 1;
     bool matters = steps_direction(unscaled(series, sides[0].level),
                                    unscaled(series, sides[1].level), sensitivity->threshold) != 0;
     return matters ? 1 : change / (1 + change);
 }
 
-/* Each value votes for the nearer level, with no more force than a typical one. Gives the place by
- * which this share of the likelihood has passed: its median strays less than its peak. */
+/* Returns a quantile of the step's position, such as its median for a `share` of 0.5. The median is
+ * steadier than the most likely position.
+ *
+ * The likelihood is that of normal noise around the two sides' levels. Each value's pull is
+ * clamped, so that a spike counts no more than a typical value. */
 static guint locate_step(const ScaledSeries *series, guint first, guint at, guint end,
                          double share) {
     const SegmentStats sides[2] = {segment_stats(series, first, at),
                                    segment_stats(series, at, end)};
     double change = sides[1].level - sides[0].level, middle = sides[0].level + change / 2;
-    double noise = fmax(series->noise, fabs(change) / 100),
-           most = fmax(fabs(change) / 2, 1.5 * noise);
-    double *odds = series->scores, force = TEMPERING * (change / noise) / noise;
-    double sum = 0, best = -INFINITY, total = 0;
     if (change == 0)
         return at;
+    double noise = fmax(series->noise, fabs(change) / 100);
+    double max_pull = fmax(fabs(change) / 2, 1.5 * noise);
+    double slope = TEMPERING * (change / noise) / noise;
+
+    /* Element i is for a step between values i and i + 1. It holds the log-likelihood at first, and
+     * then the cumulative likelihood. */
+    double *likelihoods = series->scores;
+    double sum = 0, best = -INFINITY, total = 0;
     for (guint i = first; i + 1 < end; i++) {
-        odds[i] = sum -=
-            CLAMP(series->values[i] - middle, -most, most) * series->weights[i] * force;
+        sum -= CLAMP(series->values[i] - middle, -max_pull, max_pull) * series->weights[i] * slope;
+        likelihoods[i] = sum;
         best = MAX(best, sum);
     }
-    for (guint i = first; i + 1 < end; i++)
-        odds[i] = total += odds[i] > best - 10 ? exp(odds[i] - best) : 0;
-    for (at = first + 1; odds[at - 1] < total * share;)
-        at++;
-    return at;
+    for (guint i = first; i + 1 < end; i++) {
+        if (likelihoods[i] > best - 10) /* the rest are too small to be worth an exp() */
+            total += exp(likelihoods[i] - best);
+        likelihoods[i] = total;
+    }
+    guint position = first + 1;
+    while (likelihoods[position - 1] < total * share)
+        position++;
+    return position;
 }
 
-/* The first is at the start of the history, and the last at its end. */
+/* A possible step. An array of them has two sentinels, which are never tested: its first element is
+ * at the start of the history, and its last at the end. */
 typedef struct {
     guint at;
-    double strength; /* NaN until it is tried between its present neighbours */
+    double strength; /* from strength_of(); NaN until it is tested with its present neighbours */
 } Candidate;
 
+/* Moves each untested candidate to its most plausible position. Then tests those, and the ones
+ * whose neighbour may have moved. */
 static void test_candidates(const ScaledSeries *series, GArray *array,
                             const Sensitivity *sensitivity) {
     Candidate *candidates = (Candidate *)array->data;
     for (guint i = 1; i + 1 < array->len; i++) {
-        guint at = isnan(candidates[i].strength)
-                       ? locate_step(series, candidates[i - 1].at, candidates[i].at,
-                                     candidates[i + 1].at, 0.5)
-                       : candidates[i].at;
+        if (!isnan(candidates[i].strength))
+            continue;
+        guint at =
+            locate_step(series, candidates[i - 1].at, candidates[i].at, candidates[i + 1].at, 0.5);
         if (at != candidates[i].at)
             candidates[i + 1].strength = NAN;
         candidates[i].at = at;
@@ -255,7 +324,8 @@ static void prune(const ScaledSeries *series, GArray *array, const Sensitivity *
         Candidate *candidates = (Candidate *)array->data;
         guint weakest = 1;
         for (guint i = 2; i + 1 < array->len; i++)
-            weakest = candidates[i].strength < candidates[weakest].strength ? i : weakest;
+            if (candidates[i].strength < candidates[weakest].strength)
+                weakest = i;
         if (candidates[weakest].strength >= 1)
             return;
         candidates[weakest - 1].strength = candidates[weakest + 1].strength = NAN;
@@ -263,7 +333,7 @@ static void prune(const ScaledSeries *series, GArray *array, const Sensitivity *
     }
 }
 
-/* ---- Describing ---- */
+/* ---- Describing steps ---- */
 
 static Step describe_step(const ScaledSeries *series, guint first, guint at, guint end) {
     const SegmentStats sides[2] = {segment_stats(series, first, at),
@@ -321,9 +391,11 @@ bool steps_find_latest(const Observation *history, guint count, guint first, dou
     first = MAX(first + RECENT, count) - RECENT;
     g_auto(ScaledSeries) series = scaled_series_new(history + first, count - first);
     guint last = series.count - 1;
-    series.noise = last > 1 ? series.noise : 0; /* the one difference is the change itself */
+    if (last == 1)
+        series.noise = 0; /* the only difference is the change itself */
     const SegmentStats before = segment_stats(&series, 0, last);
     double change = series.values[last] - before.level;
+    /* It is nothing new if an earlier value went over half as far in the same direction. */
     for (guint i = 0; i < last; i++)
         if ((series.values[i] - before.level) / change > 0.5)
             return false;

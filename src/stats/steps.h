@@ -1,29 +1,35 @@
-/* Finds where a history changes its level. docs/regressions.md gives the method. */
+/* Change point detection: finds the steps at which a history moves to a new level and stays there.
+ * docs/regressions.md gives the method. */
 #pragma once
 
 #include "model/record.h"
 #include "stats/segment.h"
 
+/* A step between two segments of a history. Positions are indices of observations. */
 typedef struct {
     guint at;               /* the first observation at the new level */
-    double before, after;   /* the levels of the two stretches */
-    double low, high;       /* a 95% interval of their ratio; NaN where the level was zero */
-    guint counts[2];        /* of the observations in each */
-    guint earliest, latest; /* `at` lies between these four times in five */
+    double before, after;   /* the levels of the two segments */
+    double low, high;       /* a 95% interval of after / before; NaN where `before` is zero */
+    guint counts[2];        /* how many observations each segment has */
+    guint earliest, latest; /* an 80% interval of `at` */
 } Step;
 
+/* Which changes count as steps. */
 typedef struct {
     double threshold; /* the least change of level that counts, as a fraction */
     Better better;
 } Sensitivity;
 
-/* Step, oldest first. */
+/* Searches a history, which is oldest first and may be empty. Returns a new array of Step, oldest
+ * first. */
 GArray *steps_find(const Observation *history, guint count, const Sensitivity *sensitivity);
 
-/* Whether the last observation lies far from the level before it, too lately to tell a step from a
- * spike. `first` is where that level began. */
+/* Whether the last observation alone lies far from the level before it, so that only the next one
+ * can tell a step from a spike. `first` is the index at which that level began. `*step` describes
+ * the change if the answer is true, and may be overwritten in any case. */
 bool steps_find_latest(const Observation *history, guint count, guint first, double threshold,
                        Step *step);
 
-/* Whether two levels differ by more than the threshold: 1 for a rise, -1 for a fall, else 0. */
+/* Returns 1 if the level rose by more than the threshold, -1 if it fell by more, and otherwise
+ * 0. */
 int steps_direction(double before, double after, double threshold);

@@ -53,7 +53,8 @@ static double solve_critical_value(double alpha, double df) {
     return t;
 }
 
-/* The cells of a comparison ask for the same few values again and again. */
+/* The cells of a comparison ask for the same few values again and again, so each thread caches
+ * them. */
 double student_critical(double alpha, double df) {
     static _Thread_local struct { double alpha, df, t; } cache[CACHE_SIZE];
     unsigned position = df < CACHE_SIZE ? (unsigned)df : 0;

@@ -1,8 +1,8 @@
 /* Student's t distribution. Degrees of freedom are positive, and need not be whole. */
 #pragma once
 
-/* The probability that |T| exceeds `t`. */
+/* Returns the probability that |T| exceeds `t`, which is the two-sided p-value. */
 double student_two_sided(double t, double df);
 
-/* The t that |T| exceeds with probability `alpha`. */
+/* Returns the critical value: the t that |T| exceeds with probability `alpha`. */
 double student_critical(double alpha, double df);

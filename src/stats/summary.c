@@ -8,7 +8,8 @@
 
 enum { RESAMPLES = 2000, TAIL = RESAMPLES / 40 /* 2.5% on each side */ };
 
-/* SplitMix64: fixed here, since an interval must not depend on a library's version. */
+/* Draws a number below `bound` with SplitMix64. The generator is written out here, because an
+ * interval must not depend on a library's version. */
 static guint32 draw_below(guint64 *seed, guint32 bound) {
     guint64 bits = *seed += 0x9E3779B97F4A7C15U;
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
@@ -28,7 +29,8 @@ static double median_of_counts(const double *sorted, const guint32 *counts, gsiz
     return lower / 2 + sorted[rank] / 2;
 }
 
-/* A resample counts ranks instead of sorting values, which makes it linear in the samples. */
+/* Sets the summary's interval. Each resample counts how often it draws each rank, and so finds its
+ * median in linear time, without sorting. */
 static void bootstrap(const double *samples, const double *sorted, const gsize *starts,
                       Summary *summary) {
     gsize count = starts[summary->rounds];

@@ -6,39 +6,41 @@
 
 enum { MAX_ROUNDS_ADVISED = 500 };
 
-/* With this many degrees of freedom, earlier runs tell the error of a value better than its own
- * rounds. Fewer are counted as one less than this, or a second run would undo the verdict of one.
- */
+/* From this many degrees of freedom, earlier runs give a better estimate of a value's error than
+ * its own rounds do. A history with fewer is treated as having one less than this. Its true t
+ * quantile is so large that recording a second run would undo the verdict that one run gave. */
 enum { ENOUGH_HISTORY_DF = 5 };
 
-/* An estimate is under this many standard errors short of the truth 19 times in 20. */
+/* The one-sided 95% quantile of the normal distribution, for a power of 95%. */
 static const double POWER_ERRORS = 1.645;
 
-/* Sums that are so many standard errors from no change keep a cell open. */
+/* The sums of a pairing's samples can overrule "unchanged" from this many standard errors. */
 static const double SUM_VETO_ERRORS = 3;
 
 const char *const VERDICT_NAMES[] = {
     "broken",  "regressed", "inconclusive", "incomparable", "improved", "fixed",
     "skipped", "removed",   "added",        "unchanged",    NULL};
 
-/* A change on the scale that it is judged on: logarithms, or plain values where those fail. */
+/* A change on the scale on which it is judged: that of logarithms, or of plain values where some
+ * are not positive. */
 typedef struct {
     bool is_log;
     double base;         /* the old value */
     double lower, upper; /* the threshold, on both sides of zero */
     double estimate;
     double centre; /* of the interval */
-    /* These are of recorded results. */
-    double variances[2]; /* of one round, old and new */
+    /* The rest is only for results that were recorded separately. Each array has the old side and
+     * the new. */
+    double variances[2]; /* between the rounds */
     double rounds[2];
-    double robust_variances[2];   /* the part of those variances that can move a median */
+    double robust_variances[2];   /* the part of those that can move a median */
     RunVariance run_variances[2]; /* on this scale */
 } ChangeEstimate;
 
 /* How far an estimate may be off. */
 typedef struct {
-    double error;      /* its standard error */
-    double half_width; /* half of its interval */
+    double error; /* its standard error */
+    double half_width;
 } Uncertainty;
 
 static Uncertainty uncertainty_of(double variance, double df, double alpha) {
@@ -59,8 +61,9 @@ static ChangeEstimate change_from(double base, bool is_log, double threshold) {
     return (ChangeEstimate){.is_log = is_log, .base = base, .lower = -upper, .upper = upper};
 }
 
-/* One round that is far worse than the rest moves their mean and leaves their median. It then adds
- * to their variance just what is taken off here. */
+/* Returns the variance between rounds, without the part that one bad outlier explains. A round that
+ * is far worse than the others moves their mean away from their median by some skew. It adds rounds
+ * * skew^2 to their variance, and does not make the median less certain. */
 static double robust_variance(const Summary *summary, bool is_log, Better better) {
     Moments moments = is_log ? summary->log : summary->linear;
     double skew = moments.mean - (is_log ? log(summary->value) : summary->value);
@@ -86,9 +89,13 @@ static ChangeEstimate change_between(const Summary *old, const Summary *new,
         change.run_variances[side] =
             run_variance_on_scale(&rule->run_variances[side], is_log, old->value);
     }
-    change.centre = has_history(&change) ? change.estimate
-                    : is_log             ? new->log.mean - old->log.mean
-                                         : new->linear.mean - old->linear.mean;
+    /* Earlier runs give the error of the value. Welch's interval is one of the rounds' means. */
+    if (has_history(&change))
+        change.centre = change.estimate;
+    else if (is_log)
+        change.centre = new->log.mean - old->log.mean;
+    else
+        change.centre = new->linear.mean - old->linear.mean;
     return change;
 }
 
@@ -98,18 +105,20 @@ static Uncertainty uncertainty_of_rounds(const ChangeEstimate *change, double al
     if (isnan(variances[0]) && isnan(variances[1]))
         return (Uncertainty){0};
     if (isnan(variances[0]) || isnan(variances[1])) {
-        int known = isnan(variances[0]);
+        int known = isnan(variances[0]) ? 1 : 0;
         return uncertainty_of(variances[known] * (1 + 1 / rounds[known]), rounds[known] - 1, alpha);
     }
     double before = variances[0] / rounds[0];
     double total = before + variances[1] / rounds[1];
     double share = before / total;
+    /* The Welch-Satterthwaite equation. */
     double df = 1 / (share * share / (rounds[0] - 1) + (1 - share) * (1 - share) / (rounds[1] - 1));
     return uncertainty_of(total, df, alpha);
 }
 
-/* With ample history, each side is as unsure as earlier runs were, or as its own rounds say where
- * that is more. With less, the history only adds to Welch's interval what rounds cannot show. */
+/* With enough history, each side varies as much as earlier runs did, or as its own rounds say if
+ * that is more. With less, the history only adds to Welch's interval the part that rounds cannot
+ * show. */
 static Uncertainty uncertainty_of_change(const ChangeEstimate *change, double alpha) {
     Uncertainty uncertainty =
         has_history(change) ? (Uncertainty){0} : uncertainty_of_rounds(change, alpha);
@@ -134,7 +143,8 @@ static Verdict decide(const ChangeEstimate *change, double low, double high, Bet
     return low >= change->lower && high <= change->upper ? VERDICT_UNCHANGED : VERDICT_INCONCLUSIVE;
 }
 
-/* Supposes that more rounds would show the same change and the same spread. */
+/* Returns how many rounds on each side would give a verdict, if they showed the same change and the
+ * same variance. Returns 0 if that is over MAX_ROUNDS_ADVISED. */
 static guint rounds_to_decide(ChangeEstimate change, double alpha) {
     double known = fmax(change.variances[0], change.variances[1]);
     for (int side = 0; side < 2; side++)
@@ -172,7 +182,7 @@ static Judgement judge_estimate(const ChangeEstimate *change, Verdict verdict) {
     return judgement;
 }
 
-/* The interval is stretched to hold the estimate, which is shown beside it. */
+/* The interval is widened where necessary to contain the estimate, which is shown beside it. */
 static Judgement judge(const ChangeEstimate *change, Uncertainty uncertainty, Better better) {
     double low = fmin(change->centre - uncertainty.half_width, change->estimate);
     double high = fmax(change->centre + uncertainty.half_width, change->estimate);
@@ -203,7 +213,7 @@ Judgement verdict_judge(const Summary *old, const Summary *new, const VerdictRul
     if (judgement.verdict == VERDICT_INCONCLUSIVE && has_rounds)
         judgement.rounds_needed = rounds_to_decide(change, alpha);
 
-    /* To the last digit, which the way through logarithms may miss. */
+    /* Divide the values themselves, since the way through logarithms may change the last digit. */
     if (old->value != 0)
         judgement.ratio = new->value / old->value;
     if (!isnan(judgement.low)) {
@@ -223,8 +233,9 @@ static Judgement judge_moments(const Pairs *pairs, Moments moments, const Verdic
                  rule->better);
 }
 
-/* Medians pass over a cost that comes only now and then, as they do over noise. So they cannot call
- * a cell unchanged while the sums of its samples speak against it. */
+/* A median ignores a cost that only some samples pay, just as it ignores noise. So where the
+ * medians say "unchanged" and the sums of the samples clearly disagree, the sums are judged
+ * instead. */
 Judgement verdict_judge_pairs(const Pairs *pairs, const VerdictRule *rule) {
     Judgement of_medians = judge_moments(pairs, pairs->moments, rule);
     Judgement of_sums = judge_moments(pairs, pairs->of_sums, rule);

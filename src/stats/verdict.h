@@ -1,9 +1,12 @@
-/* Whether two results differ, recorded apart or paired. docs/statistics.md gives the method. */
+/* Decides whether two results differ, for runs that were recorded separately and for pairings.
+ * docs/statistics.md gives the method. */
 #pragma once
 
 #include "stats/pairs.h"
 #include "stats/run_variance.h"
 
+/* The conclusion about one metric of one cell. docs/statistics.md defines each, and VERDICT_NAMES
+ * has their names, followed by NULL. */
 typedef enum {
     /* From the most to the least in need of attention. */
     VERDICT_BROKEN,
@@ -20,34 +23,37 @@ typedef enum {
 } Verdict;
 extern const char *const VERDICT_NAMES[];
 
-/* The chance that any interval of a whole comparison misses its true ratio. */
+/* The family-wise error rate: the chance that any interval of a whole comparison misses its true
+ * ratio. A Bonferroni correction divides it among the verdicts. */
 #define VERDICT_ALPHA 0.05
 
+/* What a verdict depends on, besides the measurements. */
 typedef struct {
     double threshold;       /* the least change that matters, as a fraction */
     guint comparison_count; /* how many verdicts share VERDICT_ALPHA */
     Better better;
-    RunVariance run_variances[2]; /* from run to run, old and new; pairs have no use for them */
+    RunVariance run_variances[2]; /* of the old and the new side; not used for pairs */
 } VerdictRule;
 
+/* A verdict, with the numbers behind it. */
 typedef struct {
     Verdict verdict;
-    double ratio;     /* new over old; NaN when old alone is zero */
-    double low, high; /* the ratio's interval, or NaN */
-    double
-        detectable; /* the least change that such data would show 19 times in 20, as a fraction */
-    bool past_threshold; /* the estimate is, however unsure */
-    bool single_values;  /* neither side has a spread, so the threshold alone decided */
-    bool is_of_sums;     /* of pairs: the typical sample is unchanged, and their sum is not */
-    guint rounds_needed; /* when inconclusive, rounds a side that may settle it; 0 for too many */
+    double ratio;        /* new over old; NaN where only the old value is zero */
+    double low, high;    /* the interval of the ratio, or NaN */
+    double detectable;   /* the smallest change, as a fraction, detected with 95% power; or NaN */
+    bool past_threshold; /* the estimate is past the threshold, however uncertain it is */
+    bool single_values;  /* neither side has a variance, so the threshold alone decided */
+    bool is_of_sums;     /* the pairs' typical sample is unchanged, so this is about their sums */
+    guint rounds_needed; /* if inconclusive, how many rounds a side may decide it; 0 if too many */
 } Judgement;
 
-/* A judgement that has no ratio. */
+/* Returns a judgement with this verdict, and NaN for its ratio and interval. */
 Judgement judgement_of(Verdict verdict);
 
-/* Regressed, improved, unchanged or inconclusive. Both summaries have a value. */
+/* Judges two results that were recorded separately, both of which must have a value. The verdict is
+ * regressed, improved, unchanged or inconclusive. */
 Judgement verdict_judge(const Summary *old, const Summary *new, const VerdictRule *rule);
 
-/* The same for a paired measurement. It holds its error rate however many of the looks of
- * pairs_next_look() were taken before. */
+/* Judges a paired measurement, with one of the same four verdicts. The error rate holds however
+ * many of the looks of pairs_next_look() were taken before. */
 Judgement verdict_judge_pairs(const Pairs *pairs, const VerdictRule *rule);
