@@ -1,5 +1,5 @@
-/* Beside folder N is the file N.key. It is locked while the slot is in use, holds the key while the
- * folder is complete, and was last written when the slot was last used. */
+/* Beside each folder N is a file N.key. The file is locked while the folder is in use, and holds
+ * the key while the folder is complete. Its modification time is the folder's last use. */
 #include "host/dir_cache.h"
 
 #include "host/files.h"
@@ -19,7 +19,7 @@ void cache_dir_free(CacheDir *cache_dir) {
     g_free(cache_dir);
 }
 
-/* NULL without an error when another has it. */
+/* Returns NULL without setting the error where another process has the folder. */
 static CacheDir *try_lock(const char *cache, guint number, GError **error) {
     g_autoptr(CacheDir) cache_dir = g_new0(CacheDir, 1);
     cache_dir->path = g_strdup_printf("%s/%02u", cache, number);
@@ -34,6 +34,7 @@ static CacheDir *try_lock(const char *cache, guint number, GError **error) {
     return g_steal_pointer(&cache_dir);
 }
 
+/* An incomplete folder counts as never used, and so is the first to be reused. */
 static double last_use(const CacheDir *cache_dir) {
     struct stat file;
     if (fstat(cache_dir->lock, &file) != 0 || file.st_size == 0)
@@ -50,7 +51,7 @@ CacheDir *cache_dir_claim(const char *cache, const char *key, guint kept, GError
         g_autoptr(GError) cause = NULL;
         g_autoptr(CacheDir) cache_dir = try_lock(cache, number, &cause);
         if (cause) {
-            g_propagate_error(error, g_steal_pointer(&cause));
+            error_propagate(error, &cause);
             return NULL;
         }
         is_found = cache_dir && g_strcmp0(cache_dir->key, key) == 0;

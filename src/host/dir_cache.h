@@ -1,20 +1,29 @@
-/* A cache of numbered folders, each of which holds what a key describes. Their paths are of one
- * length and come round again, which keeps paths out of timings and lets compiler caches hit. */
+/* A least-recently-used cache of folders, such as build trees, which several processes may share. A
+ * key says what a folder holds.
+ *
+ * The folders are numbered and reused. Their paths are all of one length, so they cannot affect
+ * timings, and they recur, so compiler caches get hits. */
 #pragma once
 
 #include "base/common.h"
 
+/* One folder of the cache, which this process has locked. */
 typedef struct {
-    char *path; /* absolute; empty or absent, unless the cache had the key */
+    char *path; /* absolute; the folder is empty or absent, unless the cache had the key */
     char *key;
-    int lock;
+    int lock; /* the descriptor of its key file */
 } CacheDir;
 
-/* A slot that no other process has: the key's, else the least recently used of the first `kept`. */
+/* Locks a folder below `cache` that no other process is using, and returns it. It is the one that
+ * holds `key`, if that is free. Otherwise it is the least recently used of the first `kept`, or a
+ * further one if those are all in use, and its content is removed.
+ *
+ * The folder counts as incomplete until cache_dir_keep() is called. */
 CacheDir *cache_dir_claim(const char *cache, const char *key, guint kept, GError **error);
 
-/* Says that the folder is complete, so that the next claim of its key may use it. */
+/* Marks the folder as complete, so that the next claim of its key gets its content. */
 void cache_dir_keep(const CacheDir *cache_dir);
 
+/* Unlocks the folder and frees the struct. The files stay. */
 void cache_dir_free(CacheDir *cache_dir);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CacheDir, cache_dir_free)

@@ -13,7 +13,7 @@
 enum { OPEN_FOLDERS = 16, COPIED_AT_ONCE = 200 };
 
 char *files_part_folder(Part part) {
-    /* Each from the program's own folder, so that an installation can be moved. */
+    /* These are relative to the program's own folder, so that an installation can be moved. */
     static const struct {
         const char *built;
         const char *installed;
@@ -41,7 +41,9 @@ bool files_make_folder(const char *path, GError **error) {
         return true;
     *state = '\0';
     g_autofree char *ignore = g_strconcat(closed, "/" STATE_FOLDER "/.gitignore", NULL);
-    return g_file_test(ignore, G_FILE_TEST_EXISTS) || g_file_set_contents(ignore, "*\n", -1, error);
+    if (g_file_test(ignore, G_FILE_TEST_EXISTS))
+        return true;
+    return g_file_set_contents(ignore, "*\n", -1, error);
 }
 
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
@@ -91,7 +93,9 @@ bool files_are_same(const char *one, const char *other) {
 }
 
 bool files_is_within(const char *path, const char *folder) {
-    gsize length = strlen(folder) - g_str_has_suffix(folder, "/");
+    gsize length = strlen(folder);
+    if (g_str_has_suffix(folder, "/"))
+        length--;
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
@@ -106,8 +110,9 @@ char *files_find_upward(const char *folder, const char *name) {
 GStrv files_list(const char *folder) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     GPtrArray *names = g_ptr_array_new();
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));)
-        g_ptr_array_add(names, g_strdup(name));
+    if (listing)
+        for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing))
+            g_ptr_array_add(names, g_strdup(name));
     return text_sort(names);
 }
 
@@ -145,13 +150,17 @@ bool files_flush(FILE *stream) {
     return fflush(stream) == 0 && !ferror(stream);
 }
 
+/* Prints to `file`, syncs it and closes it. `file` is NULL, with errno set, if it could not be
+ * opened. Pipes and terminals cannot be synced, and give EINVAL. */
 static bool print_into(FILE *file, const char *path, FilePrint *print, void *data, GError **error) {
     if (!file)
         return error_set_errno(error, "write", path);
     print(file, data);
     bool is_written = files_flush(file) && (fsync(fileno(file)) == 0 || errno == EINVAL);
-    is_written &= fclose(file) == 0;
-    return is_written || error_set_errno(error, "write", path);
+    bool is_closed = fclose(file) == 0;
+    if (!is_written || !is_closed)
+        return error_set_errno(error, "write", path);
+    return true;
 }
 
 bool files_print(const char *path, FilePrint *print, void *data, GError **error) {
@@ -163,10 +172,12 @@ bool files_print(const char *path, FilePrint *print, void *data, GError **error)
     if (!files_make_folder(folder, error))
         return false;
     int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
-    bool is_done =
-        print_into(descriptor < 0 ? NULL : fdopen(descriptor, "w"), path, print, data, error) &&
-        (g_rename(temporary, path) == 0 || error_set_errno(error, "write", path));
-    if (!is_done && descriptor >= 0)
+    if (descriptor < 0)
+        return error_set_errno(error, "write", path);
+    bool is_done = print_into(fdopen(descriptor, "w"), path, print, data, error);
+    if (is_done && g_rename(temporary, path) != 0)
+        is_done = error_set_errno(error, "write", path);
+    if (!is_done)
         g_unlink(temporary);
     return is_done;
 }

@@ -1,4 +1,5 @@
-/* Files and folders: where bstore's own parts are, and the few operations that GLib lacks. */
+/* Files and folders: where bstore's own parts are, and the operations that GLib lacks. The caller
+ * frees all that these functions return. */
 #pragma once
 
 #include "base/common.h"
@@ -8,55 +9,66 @@
 /* The folder in which bstore keeps a project's store, site and artifacts. */
 #define STATE_FOLDER ".bstore"
 
+/* The parts of bstore besides its program: helpers such as bstore-launch, and libbstore's header
+ * and library. */
 typedef enum { PART_HELPERS, PART_HEADERS, PART_LIBRARIES } Part;
 
-/* The folder that holds a part of bstore: in the build tree that it runs from, or as installed. */
+/* Returns the folder that holds a part, in the build tree or installation that bstore runs from. */
 char *files_part_folder(Part part);
 
-/* Creates a folder and its parents. A STATE_FOLDER among them is made to ignore itself in git. */
+/* Creates a folder and its parents. If one of them is a STATE_FOLDER, it gets a .gitignore that
+ * ignores all in it. */
 bool files_make_folder(const char *path, GError **error);
 
-/* Writes a file that the user named, and its folder if need be. A link, pipe or device is written
- * through; any other file is replaced at one stroke. */
+/* Writes a file, and creates its folder if necessary. A regular file is replaced atomically. A
+ * link, pipe or device is written through instead, since the user may name one such as
+ * /dev/stdout. */
 bool files_write(const char *path, const char *text, GError **error);
 
-/* The same for what a function prints. */
+/* Prints the content of a file. It need not check for errors. */
 typedef void FilePrint(FILE *stream, void *data);
+
+/* Like files_write(), with the content that `print` writes when it is called with `data`. */
 bool files_print(const char *path, FilePrint *print, void *data, GError **error);
 
-/* Whether all that was printed to the stream has been written; errno says why not. */
+/* Flushes the stream. Returns whether all that was ever printed to it has been written, and sets
+ * errno if not. */
 bool files_flush(FILE *stream);
 
-/* Adds to the end of a file, or creates it. */
+/* Appends to a file, creating it if necessary. */
 bool files_append(const char *path, const char *text, GError **error);
 
-/* Whether it is gone. */
+/* Removes a file, or a folder with all in it, without following links or crossing mounts. Returns
+ * true if it is gone or never existed, and otherwise sets errno. */
 bool files_remove_tree(const char *path);
 
-/* Copies files and whole folders, named by their paths from `from`, to the same paths from `to`.
- * They keep their times. */
+/* Copies files and whole folders, with their modes and times. `paths`, which ends with NULL, is
+ * relative to the folder `from`, and the copies get the same paths relative to `to`. */
 bool files_copy(const char *from, const char *const *paths, const char *to, GError **error);
 
-/* Adds the names, sizes and times of a file, or of all in a folder. */
+/* Adds to the checksum the path, size and modification time of a file, or of a folder and all in
+ * it. It reads no content. */
 void files_fingerprint(const char *path, GChecksum *checksum);
 
-/* Whether both exist, and are one file. */
+/* Whether both paths exist and lead to the same file. */
 bool files_are_same(const char *one, const char *other);
 
-/* Whether `path` is `folder` or lies below it. Both are canonical. */
+/* Whether `path` is `folder` or lies below it. It compares the texts, so both must be canonical. */
 bool files_is_within(const char *path, const char *folder);
 
-/* The nearest of `folder`, which is absolute, and its parents that holds `name`; or NULL. */
+/* Searches `folder`, which is absolute, and then its parents. Returns the first that holds `name`,
+ * or NULL. */
 char *files_find_upward(const char *folder, const char *name);
 
-/* The names in a folder, sorted; none when it cannot be read. */
+/* Returns the names in a folder, sorted. The list is empty if the folder cannot be read. */
 GStrv files_list(const char *folder);
 
-/* In hexadecimal. */
+/* Returns the SHA-256 of a regular file's content, in hexadecimal. */
 char *files_sha256(const char *path, GError **error);
 
-/* A small file's text without surrounding space, or NULL when it cannot be read. */
+/* Returns a small file's text without the white space around it, or NULL if it cannot be read. */
 char *files_read_trimmed(const char *path);
 
-/* `path` from the working directory when it lies below it, for messages. */
+/* Returns `path` for a message: relative to the working directory if it lies below that, and
+ * otherwise as it is. */
 char *files_shorten(const char *path);

@@ -7,7 +7,8 @@
 #include <git2.h>
 #include <string.h>
 
-/* Bounds the first run in a huge repository. Older commits are ordered by date. */
+/* This bounds the work of the first run in a huge repository. Commits beyond it are ordered by
+ * date. */
 enum { MAX_ANCESTORS = 100000 };
 
 struct Repository {
@@ -24,7 +25,7 @@ static const char *last_error(void) {
     return git_error_last() ? git_error_last()->message : "unknown error";
 }
 
-/* It takes milliseconds, so commands that need no repository do without. */
+/* Starting libgit2 takes milliseconds, so it is put off until a repository is needed. */
 static void initialise(void) {
     static bool done;
     if (!done) {
@@ -114,14 +115,13 @@ GStrv repository_refs(Repository *repository, const char *prefix) {
 char *repository_origin_branch(Repository *repository) {
     static const char PREFIX[] = "refs/remotes/origin/";
     g_autoptr(git_reference) head = NULL;
-    const char *target =
-        git_reference_lookup(&head, repository->git, "refs/remotes/origin/HEAD") == 0
-            ? git_reference_symbolic_target(head)
-            : NULL;
+    if (git_reference_lookup(&head, repository->git, "refs/remotes/origin/HEAD") != 0)
+        return NULL;
+    const char *target = git_reference_symbolic_target(head);
     return target && g_str_has_prefix(target, PREFIX) ? g_strdup(target + strlen(PREFIX)) : NULL;
 }
 
-/* From the config, since git_remote_lookup() of libgit2 1.5 leaks. */
+/* This reads the config, because git_remote_lookup() leaks memory in libgit2 1.5. */
 char *repository_origin(Repository *repository) {
     git_config *config = NULL;
     const char *url = NULL;
@@ -132,6 +132,7 @@ char *repository_origin(Repository *repository) {
     return copy;
 }
 
+/* The state of hashing a patch, line by line. */
 typedef struct {
     GChecksum *checksum;
     git_index *index;
@@ -190,7 +191,8 @@ static Commit *read_commit(Repository *repository, const char *hash) {
     return commit_new(hash, parents->str, git_commit_time(commit), subject ? subject : "");
 }
 
-/* By parent links: libgit2's own walk ends in an error at the edge of a shallow clone. */
+/* This is a breadth-first walk along the parents. libgit2's own walk ends in an error at the edge
+ * of a shallow clone. */
 GPtrArray *repository_ancestry(Repository *repository, const char *hash, CommitKnown *known,
                                void *data) {
     TIME_PHASE(PHASE_GIT);
@@ -198,10 +200,12 @@ GPtrArray *repository_ancestry(Repository *repository, const char *hash, CommitK
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GQueue) pending = g_queue_new();
     g_queue_push_tail(pending, (char *)hash);
-    for (char *next = NULL; commits->len < MAX_ANCESTORS && (next = g_queue_pop_head(pending));) {
-        Commit *commit = g_hash_table_add(seen, next) && !known(next, data)
-                             ? read_commit(repository, next)
-                             : NULL;
+    while (commits->len < MAX_ANCESTORS && !g_queue_is_empty(pending)) {
+        char *next = g_queue_pop_head(pending);
+        bool is_new = g_hash_table_add(seen, next);
+        if (!is_new || known(next, data))
+            continue;
+        Commit *commit = read_commit(repository, next);
         if (!commit)
             continue;
         g_ptr_array_add(commits, commit);

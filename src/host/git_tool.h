@@ -1,18 +1,28 @@
-/* Runs the git program, for what libgit2 does not do in shallow, partial and nested clones. */
+/* Runs the git program, for what libgit2 cannot do in shallow, partial and nested clones.
+ *
+ * git runs in `folder`, with hooks turned off. `arguments` are the words after "git", followed by
+ * NULL. It is an error if git cannot be started or exits with a failure, and the message then holds
+ * what git said. */
 #pragma once
 
 #include "base/common.h"
 
+/* Makes a list of its arguments, followed by NULL, that lasts to the end of the enclosing block. */
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* Takes out the variables, set in git's hooks, that would turn git to the user's checkout. */
+/* Removes variables such as GIT_DIR from an environment. git sets them for its hooks, and they
+ * would point any git that a hook starts at the user's checkout. It takes `variables`, and returns
+ * the new list. */
 GStrv git_tool_isolate(GStrv variables);
 
-/* What git printed, without a last newline. No hook runs. `assignments` may be NULL. */
+/* Returns what git printed, without its last newline. The caller frees it. `assignments` are
+ * further variables of the form "NAME=value", or NULL. */
 char *git_tool_ask(const char *folder, const char *const *assignments, const char *const *arguments,
                    GError **error);
 
+/* Runs git for its effect, and discards what it printed. */
 bool git_tool_do(const char *folder, const char *const *arguments, GError **error);
 
-/* For arguments that hold -z: the records that git printed. */
+/* Runs git with arguments that include -z, and returns the records that it printed. The caller
+ * frees them. */
 GStrv git_tool_list(const char *folder, const char *const *arguments, GError **error);

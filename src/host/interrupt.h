@@ -3,11 +3,16 @@
 
 #include <stdbool.h>
 
+/* Installs the signal handlers. Call it once, before measuring starts. */
 void interrupt_catch(void);
+
+/* Whether one of the signals has arrived since then. */
 bool interrupt_requested(void);
 
-/* A descriptor that is readable once a stop was requested; -1 when signals are not caught. */
+/* Returns a descriptor for poll(), which becomes readable once a stop is requested. Returns -1
+ * before interrupt_catch(). */
 int interrupt_descriptor(void);
 
-/* Dies of the signal that was caught, if any, so that a calling shell stops too. */
+/* If a signal was caught, ends the program by that signal, so that a calling shell stops too.
+ * Otherwise it returns. */
 void interrupt_deliver(void);

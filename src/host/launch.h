@@ -1,4 +1,5 @@
-/* What bstore and bstore-launch, the small program that starts all its children, agree on.
+/* The protocol between bstore and bstore-launch, the small program that starts builds and
+ * benchmarks.
  *
  *     bstore-launch MODE PROGRAM [ARGUMENT...]
  *
@@ -7,12 +8,15 @@
  * way it then sends a LaunchReport, and exits. */
 #pragma once
 
+/* The descriptors that the launcher inherits. It passes the first two on to a worker, which reads
+ * requests from one and writes replies to the other. */
 enum { LAUNCH_REQUESTS = 3, LAUNCH_REPLIES = 4, LAUNCH_CONTROL = 5 };
 
-/* What becomes of processes that outlive the program. */
+/* The MODE says whether processes that outlive the program are waited for or killed. */
 #define LAUNCH_AWAIT "await"
 #define LAUNCH_KILL "kill"
 
+/* How the program ended, and what it and its descendants used. */
 typedef struct {
     double wall_seconds;
     double cpu_seconds;

@@ -1,6 +1,9 @@
-/* bstore-launch. It is a program of its own for two reasons: the kernel charges a child with at
- * least the memory of the process that started it, and something must outlive a killed bstore
- * to stop its workers. */
+/* bstore-launch, which starts a program, times it and cleans up after it; host/launch.h has the
+ * protocol.
+ *
+ * It is a program of its own for two reasons. The kernel counts a child's peak memory as at least
+ * that of the process that started it, so that process must be small. And something must outlive a
+ * bstore that is killed, to stop its workers. */
 #include "host/launch.h"
 #include "lib/same_cpu.h"
 
@@ -31,8 +34,9 @@ static double seconds_of(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-/* exec() leaves a CPU on which anything else is running, so bstore and the launcher are first given
- * a moment to fall asleep. Returns the seconds that this took, which are not the program's. */
+/* exec() moves a process off a CPU on which anything else is running, so bstore and the launcher
+ * are first given a moment to fall asleep. Returns the seconds that this took, which must not count
+ * as the program's. */
 static double wait_on_same_cpu(void) {
     double began = now();
     move_to_same_cpu();
@@ -65,17 +69,19 @@ static pid_t start_program(char **argv, LaunchReport *report) {
 /* Collects the processes that have ended. Returns whether any are left. */
 static bool reap(pid_t program, LaunchReport *report) {
     int status = 0;
-    pid_t ended = 0;
-    while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
+    for (;;) {
+        pid_t ended = waitpid(-1, &status, WNOHANG);
+        if (ended <= 0)
+            return ended == 0;
         if (ended == program) {
             report->status = status;
             report->finished = true;
         }
     }
-    return ended == 0;
 }
 
-/* Orphans become our children, so those that left the process group are found too. */
+/* The launcher is a subreaper, so orphans become its children. This finds even those that have left
+ * the process group. */
 static void kill_orphans(void) {
     FILE *list = fopen("/proc/thread-self/children", "re");
     if (!list)
@@ -95,10 +101,11 @@ static void kill_all(pid_t program, const LaunchReport *report) {
     while (wait(NULL) > 0);
 }
 
-/* Returns whether processes are left. */
+/* Waits until the program has ended, and with `await_all` its descendants too. It gives up early if
+ * bstore shuts the control socket, or on SIGTERM. Returns whether any processes are left. */
 static bool supervise(pid_t program, bool await_all, int signals, LaunchReport *report) {
-    struct pollfd watched[] = {{.fd = signals, .events = POLLIN, .revents = 0},
-                               {.fd = LAUNCH_CONTROL, .events = POLLIN, .revents = 0}};
+    struct pollfd watched[] = {{.fd = signals, .events = POLLIN},
+                               {.fd = LAUNCH_CONTROL, .events = POLLIN}};
     while (reap(program, report)) {
         if (report->finished && !await_all)
             return true;
@@ -134,7 +141,10 @@ int main(int argc, char **argv) {
     pid_t program = start_program(argv + 2, report);
     send(LAUNCH_CONTROL, &program, sizeof program, MSG_NOSIGNAL);
     int signals = signalfd(-1, &handled, SFD_CLOEXEC);
-    bool left = program > 0 && supervise(program, !strcmp(argv[1], LAUNCH_AWAIT), signals, report);
+    bool await_all = strcmp(argv[1], LAUNCH_AWAIT) == 0;
+    bool left = false;
+    if (program > 0)
+        left = supervise(program, await_all, signals, report);
     report->wall_seconds += now() - began;
     if (left)
         kill_all(program, report);
@@ -143,5 +153,6 @@ int main(int argc, char **argv) {
     getrusage(RUSAGE_CHILDREN, &usage);
     report->cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
     report->peak_rss = (double)usage.ru_maxrss * 1024;
-    return send(LAUNCH_CONTROL, report, sizeof *report, MSG_NOSIGNAL) < 0;
+    bool is_sent = send(LAUNCH_CONTROL, report, sizeof *report, MSG_NOSIGNAL) >= 0;
+    return is_sent ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -10,8 +10,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-/* The value of the first "key: value" line. It reads no further: on a large host the kernel takes
- * long to write all of /proc/cpuinfo. */
+/* Returns the value of the first "key: value" line with this key, or NULL. It reads no further,
+ * because on a large host the kernel takes long to write all of /proc/cpuinfo. */
 static char *proc_field(const char *path, const char *key) {
     FILE *file = fopen(path, "re");
     if (!file)
@@ -43,6 +43,7 @@ char *machine_cpu_model(void) {
     return g_strjoin(" ", system.machine, maker, part, NULL);
 }
 
+/* Returns the lowest number in the files called `name` of a cgroup and its ancestors. */
 static double least_limit_above(const char *mount, const char *group, const char *name) {
     double least = INFINITY;
     g_autofree char *folder = g_strdup(group);

@@ -28,7 +28,8 @@ static char *read_below(const char *root, const char *name) {
     return files_read_trimmed(path);
 }
 
-/* A file that is harmless when it is absent, or starts with `quiet`. */
+/* A file of the kernel's that shows a source of noise, unless it is absent or starts with
+ * `quiet_prefix`. */
 typedef struct {
     const char *source, *file, *quiet_prefix, *finding, *remedy;
 } NoisySetting;
@@ -88,7 +89,7 @@ Ticks ticks_read(const char *root) {
         else if (column != IDLE && column != WAITING)
             ticks.busy += count;
     }
-    for (; (at = strstr(at, "\ncpu")); at++)
+    for (at = strstr(at, "\ncpu"); at; at = strstr(at + 1, "\ncpu"))
         ticks.cpus++;
     return ticks;
 }

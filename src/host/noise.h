@@ -1,30 +1,40 @@
-/* What on this host is known to disturb measurements, and what to do about each. */
+/* Finds what is known to disturb measurements on this host, for `bstore calibrate`. Each noise_of
+ * function adds what it finds to `found`, an array from noise_array_new(). */
 #pragma once
 
 #include "base/common.h"
 
+/* One source of noise. */
 typedef struct {
     const char *source; /* one word, such as "governor" */
-    char *finding;
-    const char *remedy;
+    char *finding;      /* a sentence that says what was seen */
+    const char *remedy; /* what the user can do about it */
 } Noise;
 
+/* Returns an empty array that owns its Noise elements. */
 GPtrArray *noise_array_new(void);
 
-/* Takes `finding`. */
+/* Adds a source of noise. It takes `finding`, and the other two texts must outlive the array. */
 void noise_add(GPtrArray *found, const char *source, char *finding, const char *remedy);
 
-/* `root` is "/", below which proc and sys are read. */
+/* Checks the settings of the CPUs and the container. `root` is the folder that holds proc and sys,
+ * which is "/" except in tests. */
 void noise_of_settings(GPtrArray *found, const char *root);
 
-/* The time of all CPUs so far, in the kernel's ticks. */
+/* The time that all CPUs together have spent since booting, in the kernel's ticks. Stolen time is
+ * what a hypervisor gave to other guests. */
 typedef struct {
     double total, busy, stolen;
     guint cpus;
 } Ticks;
 
+/* Reads proc/stat below `root`. Returns all zeros if that fails. */
 Ticks ticks_read(const char *root);
 
-/* Between two readings during which bstore rested; and between two during which it measured. */
+/* Checks whether other processes kept CPUs busy. bstore must have been idle between the two
+ * readings. */
 void noise_of_load(GPtrArray *found, const Ticks *before, const Ticks *after);
+
+/* Checks whether a hypervisor stole time. bstore must have been measuring between the two
+ * readings. */
 void noise_of_steal(GPtrArray *found, const Ticks *before, const Ticks *after);

@@ -19,13 +19,16 @@ enum { CHUNK_BYTES = 65536, LONGEST_POLL_MS = 60000 };
 /* How long the launcher gets to kill what it started; a stuck device driver can hold a process. */
 static const double KILL_SECONDS = 5;
 
+/* Each descriptor is -1 once it is closed. */
 struct Process {
     char *program;
-    GPid launcher;
-    pid_t group;                       /* the program's */
-    int control, channel, output_pipe; /* -1 once closed */
-    GString *received;
-    GString *output;
+    GPid launcher;     /* 0 if it could not be started, or has been reaped */
+    pid_t group;       /* the program's process group */
+    int control;       /* the socket to the launcher */
+    int channel;       /* the socket to a worker */
+    int output_pipe;   /* from its stderr, and from its stdout unless that is discarded */
+    GString *received; /* what came on `channel`, and has not been returned as a line yet */
+    GString *output;   /* the end of what came on `output_pipe` */
     LaunchReport report;
     bool has_report;
     GError *spawn_error;
@@ -84,7 +87,8 @@ Process *process_start(ProcessKind kind, const char *const *argv, const ExecEnv 
     return process;
 }
 
-/* Reads once, and closes the descriptor at its end. */
+/* Appends the result of one read() to `text`. Closes the descriptor at the end of the file, or on
+ * an error. */
 static void read_chunk(int *descriptor, GString *text) {
     char chunk[CHUNK_BYTES];
     ssize_t size = read(*descriptor, chunk, sizeof chunk);
@@ -100,15 +104,16 @@ static void read_output(Process *process) {
         g_string_erase(process->output, 0, (gssize)(process->output->len - LIMIT_OUTPUT_BYTES));
 }
 
-/* Waits until `descriptor` can be read, keeping the output flowing meanwhile. */
+/* Waits until `descriptor` can be read. It reads the process's output meanwhile, so that a full
+ * pipe never blocks the process. */
 static Wait wait_readable(Process *process, int descriptor, double deadline, bool interruptible) {
     if (descriptor < 0)
         return WAIT_CLOSED;
     for (;;) {
         struct pollfd watched[] = {
-            {.fd = descriptor, .events = POLLIN, .revents = 0},
-            {.fd = process->output_pipe, .events = POLLIN, .revents = 0},
-            {.fd = interruptible ? interrupt_descriptor() : -1, .events = POLLIN, .revents = 0}};
+            {.fd = descriptor, .events = POLLIN},
+            {.fd = process->output_pipe, .events = POLLIN},
+            {.fd = interruptible ? interrupt_descriptor() : -1, .events = POLLIN}};
         double left = deadline - clock_seconds();
         poll(watched, G_N_ELEMENTS(watched), (int)ceil(CLAMP(left * 1000, 0, LONGEST_POLL_MS)));
         if (interruptible && interrupt_requested())
@@ -130,10 +135,9 @@ void process_send_line(Process *process, const char *line) {
 Wait process_receive_line(Process *process, double seconds, gsize limit, GString **line) {
     double deadline = clock_seconds() + seconds;
     GString *received = process->received;
-    const char *end = NULL;
-    for (gsize searched = 0;
-         !(end = memchr(received->str + searched, '\n', received->len - searched));) {
-        searched = received->len;
+    const char *end = memchr(received->str, '\n', received->len);
+    while (!end) {
+        gsize searched = received->len;
         if (searched > limit)
             return WAIT_TOO_LONG;
         if (searched > 0 && clock_seconds() > deadline)
@@ -142,6 +146,7 @@ Wait process_receive_line(Process *process, double seconds, gsize limit, GString
         if (wait != WAIT_OK)
             return wait;
         read_chunk(&process->channel, received);
+        end = memchr(received->str + searched, '\n', received->len - searched);
     }
     *line = g_string_new_len(received->str, end - received->str);
     g_string_erase(received, 0, end - received->str + 1);
@@ -153,6 +158,7 @@ void process_hold(Process *process, bool held) {
         kill(-process->group, held ? SIGSTOP : SIGCONT);
 }
 
+/* Has the launcher kill whatever still runs, and collects its report and the rest of the output. */
 static void stop_and_reap(Process *process) {
     shutdown(process->control, SHUT_WR);
     double deadline = clock_seconds() + KILL_SECONDS;
@@ -165,8 +171,7 @@ static void stop_and_reap(Process *process) {
     process->launcher = 0;
 
     while (process->output_pipe >= 0 && clock_seconds() < deadline &&
-           poll(&(struct pollfd){.fd = process->output_pipe, .events = POLLIN, .revents = 0}, 1,
-                0) > 0)
+           poll(&(struct pollfd){.fd = process->output_pipe, .events = POLLIN}, 1, 0) > 0)
         read_output(process);
 }
 

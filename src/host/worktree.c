@@ -5,8 +5,11 @@
 
 #include <string.h>
 
+/* How `git ls-tree` starts the entry of a submodule. */
 #define GITLINK "160000 commit "
 
+/* Writes a tree of the tracked files as they are now, and returns its hash. It stages them in a
+ * copy of the index in the folder `scratch`, so that the user's index stays as it is. */
 static char *write_tree(const char *top, const char *scratch, GError **error) {
     g_autofree char *path =
         git_tool_ask(top, NULL, ARGUMENTS("rev-parse", "--absolute-git-dir"), error);
@@ -28,6 +31,7 @@ char *worktree_snapshot(const char *top, GError **error) {
         tree ? git_tool_ask(top, NULL, ARGUMENTS("rev-parse", "HEAD^{tree}"), error) : NULL;
     if (!committed)
         return NULL;
+    /* A fixed author and date make the hash of a new commit depend only on the files and HEAD. */
     if (g_str_equal(tree, committed))
         return git_tool_ask(top, NULL, ARGUMENTS("rev-parse", "HEAD"), error);
     return git_tool_ask(
@@ -48,38 +52,54 @@ static bool is_checkout(const char *folder) {
     return g_file_test(marker, G_FILE_TEST_EXISTS);
 }
 
-static bool add_worktree(const char *top, const char *commit, Checkout how, const char *folder,
-                         GError **error) {
-    /* Named outright: were its link broken, a git that searched upward would reset the user's. */
-    if (is_checkout(folder) && git_tool_do(folder,
-                                           ARGUMENTS("--git-dir=.git", "--work-tree=.", "checkout",
-                                                     "--quiet", "--force", "--detach", commit),
-                                           NULL))
-        return true;
-    files_remove_tree(folder);
-    if (how == CHECKOUT_CLONE)
-        return git_tool_do(top,
-                           ARGUMENTS("clone", "--quiet", "--shared", "--no-checkout", ".", folder),
-                           error) &&
-               git_tool_do(folder, ARGUMENTS("checkout", "--quiet", "--detach", commit), error);
-    return git_tool_do(
-        top, ARGUMENTS("worktree", "add", "--force", "--force", "--detach", folder, commit), error);
+/* Switches an existing checkout to the commit. Its repository is named explicitly: if its link to
+ * that were broken, git would search the parent folders and reset the user's checkout. */
+static bool reuse_checkout(const char *folder, const char *commit) {
+    return is_checkout(folder) &&
+           git_tool_do(folder,
+                       ARGUMENTS("--git-dir=.git", "--work-tree=.", "checkout", "--quiet",
+                                 "--force", "--detach", commit),
+                       NULL);
 }
 
-/* From the user's clone of it where that has the commit, which needs no network. */
+static bool add_worktree(const char *top, const char *commit, Checkout how, const char *folder,
+                         GError **error) {
+    if (reuse_checkout(folder, commit))
+        return true;
+    files_remove_tree(folder);
+    if (how != CHECKOUT_CLONE)
+        return git_tool_do(
+            top, ARGUMENTS("worktree", "add", "--force", "--force", "--detach", folder, commit),
+            error);
+    if (!git_tool_do(top, ARGUMENTS("clone", "--quiet", "--shared", "--no-checkout", ".", folder),
+                     error))
+        return false;
+    return git_tool_do(folder, ARGUMENTS("checkout", "--quiet", "--detach", commit), error);
+}
+
+/* Gives `target` the files of the checkout `source` as they are now, untracked ones included. */
+static bool copy_checkout(const char *source, const char *target, GError **error) {
+    g_autofree char *snapshot = worktree_snapshot(source, error);
+    if (!snapshot)
+        return false;
+    g_auto(GStrv) untracked = worktree_untracked(source, error);
+    if (!untracked || !worktree_check_out(source, snapshot, CHECKOUT_AS_IT_STANDS, target, error))
+        return false;
+    return files_copy(source, (const char *const *)untracked, target, error);
+}
+
+/* Checks out the submodule at `path`. It comes from the user's clone of it where that has the
+ * commit, which needs no network. */
 static bool add_submodule(const char *top, const char *path, const char *commit, Checkout how,
                           const char *folder, GError **error) {
     g_autofree char *source = g_build_filename(top, path, NULL);
     g_autofree char *target = g_build_filename(folder, path, NULL);
-    if (is_checkout(source) && how == CHECKOUT_AS_IT_STANDS) {
-        g_autofree char *recorded = worktree_snapshot(source, error);
-        g_auto(GStrv) untracked = recorded ? worktree_untracked(source, error) : NULL;
-        return untracked && worktree_check_out(source, recorded, how, target, error) &&
-               files_copy(source, (const char *const *)untracked, target, error);
-    }
+    if (is_checkout(source) && how == CHECKOUT_AS_IT_STANDS)
+        return copy_checkout(source, target, error);
     if (is_checkout(source) && git_tool_do(source, ARGUMENTS("cat-file", "-e", commit), NULL))
         return worktree_check_out(source, commit, how, target, error);
-    /* In place of --init, which would write to the config that all worktrees share. */
+    /* submodule.active replaces --init, which would write to the config that all worktrees
+     * share. */
     return git_tool_do(folder,
                        ARGUMENTS("-c", "submodule.active=.", "--literal-pathspecs", "submodule",
                                  "update", "--recursive", "--", path),

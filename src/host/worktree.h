@@ -1,24 +1,28 @@
-/* Puts a revision's files in a folder of their own. The checkout that they come from keeps its
- * files, index, HEAD and config. `top` is that checkout's top folder. */
+/* Checks a revision out into a folder of its own. The user's checkout, whose top folder is `top`,
+ * keeps its files, index, HEAD and config. The caller frees what these functions return. */
 #pragma once
 
 #include "base/common.h"
 
-/* A commit, on no branch, of the tracked files as they stand: HEAD itself when none has changed.
- * The same files give the same hash. */
+/* Commits the tracked files with their uncommitted changes, on no branch, and returns the hash. The
+ * same changes give the same hash, and no changes give that of HEAD. */
 char *worktree_snapshot(const char *top, GError **error);
 
-/* The files that git neither tracks nor ignores, as paths from the top. */
+/* Returns the files that git neither tracks nor ignores, as paths relative to `top`. */
 GStrv worktree_untracked(const char *top, GError **error);
 
+/* How the folder is made. */
 typedef enum {
+    /* A git worktree of the user's repository. */
     CHECKOUT_WORKTREE,
-    CHECKOUT_AS_IT_STANDS, /* the same, and submodules have their uncommitted changes */
-    CHECKOUT_CLONE /* which borrows the repository's objects and writes nothing to it, so that many
-                      machines may at once */
+    /* A worktree whose submodules also get their uncommitted changes and untracked files. */
+    CHECKOUT_AS_IT_STANDS,
+    /* A clone that borrows the repository's objects. It writes nothing to the repository, so many
+     * machines may make one at once. */
+    CHECKOUT_CLONE
 } Checkout;
 
-/* Gives `folder`, an absolute path, the files of `commit`, submodules included. What an earlier
- * build left there stays. */
+/* Gives `folder`, an absolute path, the files of `commit` and of its submodules. If the folder is a
+ * checkout already, what an earlier build left in it stays. */
 bool worktree_check_out(const char *top, const char *commit, Checkout how, const char *folder,
                         GError **error);
