@@ -1,43 +1,56 @@
-/* A device, and the ways in which people name one. */
+/* A device, and the patterns by which users name one. The caller frees the texts that these
+ * functions return. */
 #pragma once
 
 #include "base/json.h"
 
+/* The name of the back end of the host's processor. device/backend.h has all back ends. */
 #define BACKEND_CPU "cpu"
 
+/* A processor or accelerator, as one back end sees it. The same card may be a device of two back
+ * ends. */
 typedef struct {
-    char *id; /* "cuda:nvidia-h100#1": the device's part of a result's key */
+    char *id; /* such as "cuda:nvidia-h100#1"; results are recorded under it */
     const char *backend;
     guint index;        /* among the back end's devices that this process can see */
-    int sycl_index;     /* the same among those that SYCL lists; -1 when it does not */
-    char *host_ordinal; /* its ordinal with no selector variable set, or NULL */
-    cJSON *facts;       /* as its back end gave them; the fields below are lent from here */
+    int sycl_index;     /* among those of them that SYCL lists; -1 if SYCL does not list it */
+    char *host_ordinal; /* its `ordinal` when no mask is set, or NULL */
+    cJSON *facts;       /* as its back end reported them; the texts below point into this */
 
-    const char *name, *type;                   /* "cpu", "gpu" or "accelerator" */
-    const char *driver, *uuid, *pci, *ordinal; /* any may be NULL */
+    const char *name;
+    const char *type;                /* "cpu", "gpu" or "accelerator" */
+    const char *driver, *uuid, *pci; /* any may be NULL */
+    const char *ordinal;             /* what its back end's selector variable calls it, or NULL */
     double memory_bytes, largest_buffer_bytes;
-    bool fp64;
-    bool is_partition;
+    bool fp64;         /* it has double precision */
+    bool is_partition; /* it is a part of a card, such as a MIG instance */
 } Device;
 
-/* Copies the facts. It has no id yet. */
+/* Returns a device with a copy of the facts, and no id yet. `backend` must outlive it. */
 Device *device_new(const char *backend, guint index, const cJSON *facts);
+
+/* Frees a device that no array owns. */
 void device_free(Device *device);
+
+/* Returns an empty array that owns its devices. */
 GPtrArray *device_array_new(void);
 
-/* The id without its number: "cuda:nvidia-h100". */
+/* Returns the id without its number, such as "cuda:nvidia-h100". */
 char *device_id_model(const char *id);
 
-/* Whether `pattern` is this id, with or without its number; its back end; or part of its model. */
+/* Whether `pattern` names the device with this id. It may be the id with or without its number, the
+ * back end, or a part of the model's name. */
 bool device_id_matches(const char *id, const char *pattern);
 
-/* The same, or "backend:index", or its UUID. */
+/* Like device_id_matches(), and also accepts "backend:index" and the device's UUID. */
 bool device_matches(const Device *device, const char *pattern);
 
-/* Whether a device of this back end could match. */
+/* Whether `pattern` could match a device of this back end. It could unless it names another. */
 bool device_pattern_admits(const char *pattern, const char *backend);
 
-/* A model's name as it stands in an id: lower case, without trade marks or a clock speed. */
+/* Returns a model's name as it appears in an id: lower case words joined by hyphens, without trade
+ * marks or a clock speed. */
 char *device_slug(const char *name);
 
+/* Returns a new object that describes the device, for provenance and `bstore devices`. */
 cJSON *device_to_json(const Device *device);

@@ -25,7 +25,7 @@ char *identity_of_model(const Device *device) {
     return g_strconcat(device->backend, ":", slug, NULL);
 }
 
-/* Its maker's and its own number, or NULL. */
+/* Returns the vendor and device ids of the card at this address as one text, or NULL. */
 static char *pci_product(const char *pci_folder, const char *address) {
     g_autofree char *vendor_path = g_build_filename(pci_folder, address, "vendor", NULL);
     g_autofree char *product_path = g_build_filename(pci_folder, address, "device", NULL);
@@ -34,7 +34,8 @@ static char *pci_product(const char *pci_folder, const char *address) {
     return vendor && product ? g_strconcat(vendor, product, NULL) : NULL;
 }
 
-/* The addresses of cards that are the same product as one of `alike`, and are not among them. */
+/* Returns the PCI addresses of the cards that are the same product as one of `same_model`, but are
+ * not among them. */
 static GStrv hidden_cards(const GPtrArray *same_model, const char *pci_folder) {
     g_autoptr(GHashTable) products = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
@@ -66,7 +67,8 @@ static bool comes_before(const Device *a, const Device *b) {
 char *identity_of(const Device *device, const GPtrArray *all, const char *pci_folder) {
     g_autofree char *model = identity_of_model(device);
     const Device *self = device->is_partition ? NULL : identity_find(device, all);
-    /* The other parts of its card cannot be counted, so its UUID stands in for a number. */
+    /* The other partitions of a card cannot be counted, so a hash of the UUID replaces the
+     * number. */
     if (!self)
         return device->uuid ? g_strdup_printf("%s#%08x", model, g_str_hash(device->uuid))
                             : g_steal_pointer(&model);
@@ -76,13 +78,17 @@ char *identity_of(const Device *device, const GPtrArray *all, const char *pci_fo
     EACH(Device, other, all) {
         if (is_same_model(self, other)) {
             g_ptr_array_add(same_model, other);
-            number += comes_before(other, self);
-            tiles += g_strcmp0(other->pci, self->pci) == 0;
+            if (comes_before(other, self))
+                number++;
+            if (g_strcmp0(other->pci, self->pci) == 0)
+                tiles++;
         }
     }
     g_auto(GStrv) hidden = hidden_cards(same_model, pci_folder);
+    /* A hidden card is taken to have as many tiles as this one, each of which is a device. */
     for (char **address = hidden; *address; address++)
-        number += g_strcmp0(*address, self->pci) < 0 ? tiles : 0;
+        if (g_strcmp0(*address, self->pci) < 0)
+            number += tiles;
     return same_model->len > 1 || *hidden ? g_strdup_printf("%s#%u", model, number)
                                           : g_steal_pointer(&model);
 }

@@ -3,6 +3,7 @@
 #include "base/timings.h"
 #include "device/backend.h"
 #include "device/identity.h"
+#include "device/pin.h"
 #include "device/probe.h"
 #include "device/selector.h"
 
@@ -19,7 +20,8 @@ void inventory_free(Inventory *inventory) {
     g_free(inventory);
 }
 
-/* Returns the masks that were set, as "NAME=value" with a space between them. */
+/* Removes all masks from the environment. Returns those that were set, as "NAME=value" with a space
+ * between them. */
 static char *unset_masks(ExecEnv *env) {
     GString *masks = g_string_new(NULL);
     for (const char *const *name = backend_mask_variables(); *name; name++) {
@@ -31,12 +33,15 @@ static char *unset_masks(ExecEnv *env) {
     return g_string_free(masks, FALSE);
 }
 
+/* One back end is asked twice: for the devices that the user's masks let through, and for all
+ * devices, from which the ids follow. */
 typedef struct {
     const char *backend;
     Probe *visible;
     Probe *unmasked; /* NULL when no mask is set */
 } BackendProbes;
 
+/* Takes `reason`. */
 static void add_missing_backend(Inventory *inventory, const char *backend, char *reason,
                                 bool is_broken) {
     MissingBackend *missing = g_new(MissingBackend, 1);
@@ -58,20 +63,20 @@ static void add_probed_devices(Inventory *inventory, const BackendProbes *probes
     g_auto(ProbeResult) unmasked =
         probes->unmasked ? probe_finish(probes->unmasked) : (ProbeResult){0};
     const GPtrArray *all = unmasked.devices ? unmasked.devices : visible.devices;
-    /* Without the whole list, a device would be filed under another id than on other days. */
-    const ProbeResult *failed = unmasked.is_broken ? &unmasked : &visible;
-    if (failed->reason) {
-        add_missing_backend(inventory, probes->backend,
-                            all->len > 0 && !failed->is_broken
-                                ? g_strconcat("hidden by ", masks, NULL)
-                                : g_strdup(failed->reason),
-                            failed->is_broken);
+    /* Without the whole list, a device might get another id than it usually has. */
+    const ProbeResult *decisive = unmasked.is_broken ? &unmasked : &visible;
+    if (decisive->reason) {
+        bool is_hidden = all->len > 0 && !decisive->is_broken;
+        char *reason =
+            is_hidden ? g_strconcat("hidden by ", masks, NULL) : g_strdup(decisive->reason);
+        add_missing_backend(inventory, probes->backend, reason, decisive->is_broken);
         return;
     }
     assign_ids(visible.devices, all, pooled);
     g_ptr_array_extend_and_steal(inventory->devices, g_steal_pointer(&visible.devices));
 }
 
+/* Removes the devices that ONEAPI_DEVICE_SELECTOR excludes. No driver does that by itself. */
 static bool apply_selector(Inventory *inventory, const char *selector, GError **error) {
     for (guint i = 0; i < inventory->devices->len;) {
         const Device *device = inventory->devices->pdata[i];
@@ -114,8 +119,9 @@ Inventory *inventory_take(const char *const *backends, const ExecEnv *env, bool 
     EACH(const BackendProbes, probes, started)
         add_probed_devices(inventory, probes, masks, pooled);
     const char *selector = g_environ_getenv(env->variables, ONEAPI_SELECTOR);
-    return !selector || apply_selector(inventory, selector, error) ? g_steal_pointer(&inventory)
-                                                                   : NULL;
+    if (selector && !apply_selector(inventory, selector, error))
+        return NULL;
+    return g_steal_pointer(&inventory);
 }
 
 static bool is_named(const Device *device, char *const *patterns) {
@@ -125,6 +131,7 @@ static bool is_named(const Device *device, char *const *patterns) {
     return !patterns;
 }
 
+/* Checks that the pattern matches a device. The error lists what the host has instead. */
 static bool check_pattern(const Inventory *inventory, const char *pattern, GError **error) {
     g_autoptr(GString) known = g_string_new(NULL);
     EACH(const Device, device, inventory->devices) {

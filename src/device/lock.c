@@ -1,5 +1,5 @@
-/* A lock file has a slot for each processor, or one for a whole card. A slot's bytes are locked,
- * and hold the description of their holder. */
+/* A lock file has a range of bytes for each CPU, or a single one for a whole card. The holder locks
+ * its ranges with fcntl(), and writes its description into them. */
 #include "device/lock.h"
 
 #include <errno.h>
@@ -12,13 +12,17 @@ enum { RANGE_BYTES = 256 };
 
 struct DeviceLock {
     int file;
-    cpu_set_t ranges;
+    cpu_set_t ranges; /* the indices of the ranges to lock */
 };
 
-/* One card has one UUID through CUDA or Level Zero and through OpenCL. */
+/* A card has the same UUID through CUDA or Level Zero as through OpenCL, and so the same lock. */
 static char *lock_name(const Device *device, bool is_host) {
-    if (is_host || device->uuid || device->pci)
-        return g_strdup(is_host ? "cpu" : device->uuid ? device->uuid : device->pci);
+    if (is_host)
+        return g_strdup("cpu");
+    if (device->uuid)
+        return g_strdup(device->uuid);
+    if (device->pci)
+        return g_strdup(device->pci);
     return g_strdup_printf("%s-%u", device->backend, device->index);
 }
 
@@ -27,7 +31,9 @@ static int open_shared(const char *path) {
     int file = open(path, O_RDWR | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
     if (file >= 0)
         fchmod(file, 0666);
-    return file >= 0 || errno != EEXIST ? file : open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+    else if (errno == EEXIST)
+        file = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+    return file;
 }
 
 DeviceLock *device_lock_open(const Device *device, GError **error) {
@@ -53,7 +59,7 @@ void device_lock_free(DeviceLock *lock) {
     g_free(lock);
 }
 
-/* Slots are taken in ascending order and kept, so two waiters cannot block each other for good. */
+/* Ranges are taken in ascending order and then kept, so two waiting processes cannot deadlock. */
 char *device_lock_try(DeviceLock *lock, const char *holder) {
     for (off_t range_index = 0; range_index < CPU_SETSIZE; range_index++) {
         if (!CPU_ISSET(range_index, &lock->ranges))

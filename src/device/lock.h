@@ -3,17 +3,21 @@
 
 #include "device/device.h"
 
-/* The folder of the lock files, where /tmp will not do. */
+/* The variable that names the folder of the lock files, in place of /tmp. */
 #define LOCK_FOLDER_VARIABLE "BSTORE_LOCK_DIR"
 
+/* The lock of one device, which this process may or may not hold yet. */
 typedef struct DeviceLock DeviceLock;
 
-/* For the host's processors, it covers those that this process may run on. */
+/* Opens the device's lock without taking it. For the host's processor, the lock covers only the
+ * CPUs that this process may run on, so processes on different CPUs do not wait for each other. */
 DeviceLock *device_lock_open(const Device *device, GError **error);
 
-/* Releases it, as the end of the process does. */
+/* Releases the lock and frees it. The end of the process releases it too. */
 void device_lock_free(DeviceLock *lock);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DeviceLock, device_lock_free)
 
-/* NULL once it is ours. Otherwise it tells who has it, in the words that they gave as `holder`. */
+/* Tries to take the lock, without waiting. `holder` describes this process to others that try.
+ * Returns NULL once the lock is held. Otherwise returns the description of the process that has it,
+ * which the caller frees. */
 char *device_lock_try(DeviceLock *lock, const char *holder);

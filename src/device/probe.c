@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-/* Waking eight cards that are not in persistence mode takes a good part of this. */
+/* The time limit is generous, since waking eight cards that are not in persistence mode takes a
+ * good part of it. */
 static const double DEFAULT_SECONDS = 30;
 
 struct Probe {
@@ -33,6 +34,7 @@ Probe *probe_start(const char *backend, const ExecEnv *env) {
     return probe;
 }
 
+/* Returns what bstore-probe would reply about the host's processor. */
 static cJSON *list_cpu(void) {
     g_autofree char *model = machine_cpu_model();
     cJSON *message = cJSON_CreateObject();
@@ -45,6 +47,7 @@ static cJSON *list_cpu(void) {
     return message;
 }
 
+/* Returns the reply of bstore-probe, or NULL after noting in `result` why there is none. */
 static cJSON *receive_reply(const Probe *probe, ProbeResult *result) {
     g_autoptr(GString) line = NULL;
     Wait wait = process_receive_line(probe->process, fmax(probe->deadline - clock_seconds(), 0),

@@ -1,6 +1,7 @@
 #include "device/selector.h"
 
 #include "device/backend.h"
+#include "device/pin.h"
 
 #include <string.h>
 
@@ -8,7 +9,8 @@
 #define DEVICE_PATTERN "(\\*|cpu|gpu|fpga|[0-9]+)(\\.(\\*|[0-9]+)){0,2}"
 #define TERM_PATTERN "^!?(\\*|[a-z_0-9]+):" DEVICE_PATTERN "(," DEVICE_PATTERN ")*$"
 
-/* Naming a part of a device names the device: bstore measures what the driver lists. */
+/* Whether a term, without its "!", names the device. A term for a part of a device names the whole,
+ * since bstore measures what the driver lists. */
 static bool term_names(const char *term, const Device *device) {
     g_auto(GStrv) words = g_strsplit_set(term, ":,", -1);
     if (!g_str_equal(words[0], "*") && !g_str_equal(words[0], device->backend))
@@ -25,7 +27,7 @@ static bool term_names(const char *term, const Device *device) {
 bool selector_admits(const char *selector, const Device *device, GError **error) {
     g_autofree char *lower = g_ascii_strdown(selector, -1);
     g_auto(GStrv) terms = g_strsplit(lower, ";", -1);
-    bool accepts_any = false, is_accepted = false, is_discarded = false;
+    bool has_accepting_term = false, is_accepted = false, is_discarded = false;
     for (char **term = terms; *term; term++) {
         if (!*g_strstrip(*term))
             continue;
@@ -35,12 +37,14 @@ bool selector_admits(const char *selector, const Device *device, GError **error)
                              ": cannot read \"%s\"; write terms such as "
                              "level_zero:gpu, opencl:0,1 or !*:cpu, with ; between them",
                              *term);
-        bool discards = **term == '!', names = term_names(*term + discards, device);
-        accepts_any |= !discards;
-        is_accepted |= names && !discards;
-        is_discarded |= names && discards;
+        if (**term == '!') {
+            is_discarded |= term_names(*term + 1, device);
+        } else {
+            has_accepting_term = true;
+            is_accepted |= term_names(*term, device);
+        }
     }
-    return (is_accepted || !accepts_any) && !is_discarded;
+    return (is_accepted || !has_accepting_term) && !is_discarded;
 }
 
 static void hide_other_backends(const Backend *own, ExecEnv *env) {

@@ -1,16 +1,18 @@
-/* The variables by which runtimes choose a device: read from the user, and set for each worker. */
+/* Selectors, the variables by which runtimes choose a device. bstore reads the user's to learn
+ * which devices are meant, and sets them for each process that it measures. */
 #pragma once
 
 #include "device/device.h"
 #include "device/pin.h"
 #include "host/exec_env.h"
 
-/* Whether a value of ONEAPI_SELECTOR, which only SYCL would otherwise heed, lets the device in.
- * A value that SYCL would refuse is an error. */
+/* Whether a value of ONEAPI_DEVICE_SELECTOR lets the device through, by SYCL's rules. A value that
+ * SYCL would refuse gives false with an error. */
 bool selector_admits(const char *selector, const Device *device, GError **error);
 
-/* The back end that a selector variable of this place points to; else that of the CPU. */
+/* Lends the name of the back end that the selectors in this environment point to, or BACKEND_CPU if
+ * they point to none. */
 const char *selector_backend(const ExecEnv *env);
 
-/* Sets the variables that make a program there, whatever its runtime, land on the device. */
+/* Sets the variables that make a program use this device, whichever runtime it is written for. */
 void selector_pin(const Device *device, ExecEnv *env);
