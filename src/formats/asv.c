@@ -1,5 +1,5 @@
-/* airspeed velocity's result files, of formats 1 and 2. In both, null is a failure and NaN a skip.
- */
+/* Imports airspeed velocity's result files, of formats 1 and 2. In both, a value of null is a
+ * failure and NaN is a skip. */
 #include "formats/asv.h"
 
 #include "base/text.h"
@@ -41,10 +41,12 @@ static bool recognises(const Document *document) {
 bool asv_is_metadata_file(const cJSON *json) {
     if (!cJSON_IsNumber(json_get(json, "version")) || json_get(json, "results"))
         return false;
-    bool describes = true;
+    bool is_machine = json_text(json, "machine"), is_config = json_get(json, "repo");
+    bool lists_benchmarks = true;
     EACH_JSON(member, json)
-        describes &= g_str_equal(member->string, "version") || json_text(member, "name");
-    return describes || json_text(json, "machine") || json_get(json, "repo");
+        if (!g_str_equal(member->string, "version") && !json_text(member, "name"))
+            lists_benchmarks = false;
+    return lists_benchmarks || is_machine || is_config;
 }
 
 static double number_of(const cJSON *value) {
@@ -58,7 +60,7 @@ static void add_samples(Result *result, const cJSON *samples, double factor) {
             result_add_round(result, &(double){sample->valuedouble * factor}, 1);
 }
 
-/* `cell` has the values of one cell where the entry has the lists. */
+/* `cell` is an entry whose columns point to the values of one cell, and not to the lists of all. */
 static void summarise(Result *result, AsvEntry cell, double factor) {
     const cJSON **own = cell.columns;
     if (cell.stats) {
@@ -101,7 +103,8 @@ static const cJSON *next_or_null(const cJSON *value) {
     return value ? value->next : NULL;
 }
 
-/* A single value stands for all cells: in format 1 it is that of a benchmark without axes. */
+/* Adds a result for each cell, stepping through all of the entry's lists together. A single value
+ * in place of a list stands for all cells; format 1 has that for a benchmark without axes. */
 static void add_results(Run *run, const AsvGrid *grid, AsvEntry entry) {
     bool is_list = cJSON_IsArray(entry.columns[RESULT]);
     for (int column = RESULT; is_list && column <= SAMPLES; column++)
@@ -116,10 +119,11 @@ static void add_results(Run *run, const AsvGrid *grid, AsvEntry entry) {
     }
 }
 
-/* asv has written lists of the wrong length for benchmarks that failed, and those lose nothing. */
+/* Whether there is a value for each cell. asv has written lists of the wrong length for benchmarks
+ * that failed, so a list without any number is accepted. */
 static bool values_fit_grid(const AsvGrid *grid, const cJSON *values) {
     bool is_list = cJSON_IsArray(values), has_number = isfinite(number_of(values));
-    guint count = !is_list;
+    guint count = is_list ? 0 : 1;
     EACH_JSON(value, is_list ? values : NULL) {
         has_number |= isfinite(number_of(value));
         count++;
@@ -139,6 +143,7 @@ static AsvEntry entry_of_format_1(const cJSON *json, const cJSON *member) {
         .stats = json_get(member, "stats")};
 }
 
+/* `columns` has an int for each of the file's columns: its index in COLUMN_NAMES, or -1. */
 static AsvEntry entry_of_format_2(const GArray *columns, const cJSON *member) {
     AsvEntry entry = {0};
     const cJSON *value = json_first(member);
@@ -165,10 +170,10 @@ static double count_cells(const cJSON *json, const GArray *columns) {
 
 static void read_entries(const Document *document, ImportBuilder *builder, Run *run) {
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(int));
-    EACH_JSON(name, json_get(document->json, "result_columns"))
-        g_array_append_vals(
-            columns,
-            &(int){cJSON_IsString(name) ? text_index(COLUMN_NAMES, name->valuestring) : -1}, 1);
+    EACH_JSON(name, json_get(document->json, "result_columns")) {
+        int column = text_index(COLUMN_NAMES, cJSON_GetStringValue(name));
+        g_array_append_val(columns, column);
+    }
     double started = NAN;
     if (count_cells(document->json, columns) > LIMIT_CELLS) {
         import_fail(builder, 0, "its benchmarks are over the limit of %d cells; split them",
@@ -192,12 +197,14 @@ static void read_entries(const Document *document, ImportBuilder *builder, Run *
         add_results(run, grid, entry);
         started = fmax(started, number_of(entry.columns[STARTED]));
     }
-    /* asv updates a file in place, and its latest start puts each state after the one before. */
+    /* asv updates a file in place. Taking the latest start orders each state of the file after the
+     * one before. */
     run->started =
         time_from_milliseconds(isnan(started) ? json_number(document->json, "date") : started);
 }
 
-/* As asv names the files that lack one: "py3.4-Cython-numpy1.8". */
+/* Returns the file's environment. Where it names none, the name is made as asv makes it, such as
+ * "py3.4-Cython-numpy1.8". */
 static char *name_environment(const cJSON *json) {
     if (json_text(json, "env_name") || !json_text(json, "python"))
         return g_strdup(json_text(json, "env_name"));
@@ -214,7 +221,7 @@ static char *name_environment(const cJSON *json) {
 static void describe_run(Run *run, const cJSON *json) {
     const cJSON *params = json_get(json, "params");
     run->context = (Context){.machine = g_strdup(json_text(params, "machine")),
-                             .device = NULL,
+
                              .environment = name_environment(json)};
     run_set_confidence(run, 0.99);
     cJSON *host = cJSON_AddObjectToObject(run->provenance, "host");
@@ -226,25 +233,28 @@ static void describe_run(Run *run, const cJSON *json) {
 }
 
 static void read_asv(const Document *document, ImportBuilder *builder) {
-    const cJSON *json = document->json;
+    const cJSON *json = document->json, *results = json_get(json, "results");
     double version = json_number(json, "version");
     if (version > 2) {
         import_fail(builder, 0, "this is asv's format %g, and bstore reads 1 and 2; upgrade bstore",
                     version);
-    } else if (!cJSON_IsObject(json_get(json, "results")) ||
-               (version == 2 && !json_first(json_get(json, "result_columns")))) {
+        return;
+    }
+    if (!cJSON_IsObject(results) ||
+        (version == 2 && !json_first(json_get(json, "result_columns")))) {
         import_fail(builder, json_line(json),
                     "asv's \"results\" or \"result_columns\" are missing");
-    } else if (reader_map(&(Reader){.origin = builder->path,
-                                    .handwritten = true,
-                                    .error = &builder->failure},
-                          json_get(json, "results"))) {
-        Run *run = import_add_run(builder);
-        import_set_commit(builder, run, json_text(json, "commit_hash"),
-                          time_from_milliseconds(json_number(json, "date")), NULL);
-        describe_run(run, json);
-        read_entries(document, builder, run);
+        return;
     }
+    const Reader reader = {
+        .origin = builder->path, .handwritten = true, .error = &builder->failure};
+    if (!reader_map(&reader, results))
+        return;
+    Run *run = import_add_run(builder);
+    import_set_commit(builder, run, json_text(json, "commit_hash"),
+                      time_from_milliseconds(json_number(json, "date")), NULL);
+    describe_run(run, json);
+    read_entries(document, builder, run);
 }
 
 const Importer ASV_IMPORTER = {

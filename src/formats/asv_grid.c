@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-/* A benchmarks.json. */
+/* A benchmarks.json, in which asv describes the benchmarks of the latest suite. */
 typedef struct {
-    cJSON *json;
-    GHashTable *by_name;
-    GError *error;
+    cJSON *json;         /* NULL if the file is absent or malformed */
+    GHashTable *by_name; /* a benchmark's name -> its description in `json` */
+    GError *error;       /* why it could not be read, or NULL */
 } BenchmarksFile;
 
 static void benchmarks_file_free(BenchmarksFile *file) {
@@ -43,14 +43,17 @@ static const BenchmarksFile *load_benchmarks_file(ImportCache *cache, const char
     return file;
 }
 
-/* The worker for live suites names its metrics alike. */
+/* asv tells the kind of a benchmark by how its function's name starts. The metrics must get the
+ * same names as in src/worker/bstore_asv_worker.py. */
 static void name_metric(AsvGrid *grid, const char *benchmark, const cJSON *description) {
     static const struct {
         const char *prefixes[2], *metric, *unit;
-    } KINDS[] = {{.prefixes = {"time", "Time"}, .metric = METRIC_TIME, .unit = UNIT_SECONDS},
-                 {.prefixes = {"peakmem_", "PeakMem"}, .metric = "peak_memory", .unit = UNIT_BYTES},
-                 {.prefixes = {"mem_", "Mem"}, .metric = "memory", .unit = UNIT_BYTES},
-                 {.prefixes = {"", ""}, .metric = "value", .unit = "unit"}};
+    } KINDS[] = {
+        {.prefixes = {"time", "Time"}, .metric = METRIC_TIME, .unit = UNIT_SECONDS},
+        {.prefixes = {"peakmem_", "PeakMem"}, .metric = "peak_memory", .unit = UNIT_BYTES},
+        {.prefixes = {"mem_", "Mem"}, .metric = "memory", .unit = UNIT_BYTES},
+        {.prefixes = {"", ""}, .metric = "value", .unit = "unit"},
+    };
     const char *dot = strrchr(benchmark, '.'), *function = dot ? dot + 1 : benchmark;
     gsize kind = 0;
     while (!g_str_has_prefix(function, KINDS[kind].prefixes[0]) &&
@@ -64,21 +67,30 @@ static void name_metric(AsvGrid *grid, const char *benchmark, const cJSON *descr
                             .better = units_is_rate(unit) ? BETTER_HIGHER : BETTER_LOWER};
 }
 
-/* "'f32'" is f32, and "<function f at 0x7f00>" is <function f>. */
+/* Turns Python's repr() of a value into an axis value. It drops an object's address, so that
+ * "<function f at 0x7f00>" becomes "<function f>". With `unquotes`, "'f32'" becomes "f32". */
 static char *plain_value(const char *repr, bool unquotes) {
-    const char *quoted = repr + (repr[0] == 'u');
+    const char *quoted = repr[0] == 'u' ? repr + 1 : repr; /* Python 2 writes u'text' */
     gsize length = strlen(quoted);
     if (unquotes && length >= 2 && strchr("'\"", *quoted) && quoted[length - 1] == *quoted)
         return g_strndup(quoted + 1, length - 2);
-    const char *address = g_strrstr(repr, " at 0x");
-    bool has_address =
-        *repr == '<' && address &&
-        g_str_equal(address + 6 + strspn(address + 6, "0123456789abcdefABCDEF"), ">");
-    return has_address ? g_strdup_printf("%.*s>", (int)(address - repr), repr) : g_strdup(repr);
+
+    const char *address = *repr == '<' ? g_strrstr(repr, " at 0x") : NULL;
+    if (address) {
+        const char *digits = address + strlen(" at 0x");
+        if (g_str_equal(digits + strspn(digits, "0123456789abcdefABCDEF"), ">"))
+            return g_strdup_printf("%.*s>", (int)(address - repr), repr);
+    }
+    return g_strdup(repr);
 }
 
-/* NULL when quotes are all that tells two values apart, as with 1 and '1'. Values that are alike
- * even so are numbered, as asv does. */
+/* How often one value occurs on an axis, and how many of those have been numbered so far. */
+typedef struct {
+    guint total, numbered;
+} Occurrences;
+
+/* Returns an array of the plain values of one axis. With `unquotes`, returns NULL if two would be
+ * equal, as 1 and '1' would. Without it, equal values are numbered, as asv does. */
 static cJSON *plain_values(const cJSON *reprs, bool unquotes) {
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
@@ -86,16 +98,17 @@ static cJSON *plain_values(const cJSON *reprs, bool unquotes) {
         char *value = plain_value(repr->valuestring ? repr->valuestring : "None", unquotes);
         g_ptr_array_add(values, value);
         if (!g_hash_table_contains(counts, value))
-            g_hash_table_insert(counts, g_strdup(value), g_new0(guint, 2));
-        ++*(guint *)g_hash_table_lookup(counts, value);
+            g_hash_table_insert(counts, g_strdup(value), g_new0(Occurrences, 1));
+        Occurrences *count = g_hash_table_lookup(counts, value);
+        count->total++;
     }
     if (unquotes && g_hash_table_size(counts) < values->len)
         return NULL;
     cJSON *array = cJSON_CreateArray();
     EACH(const char, value, values) {
-        guint *count = g_hash_table_lookup(counts, value);
+        Occurrences *count = g_hash_table_lookup(counts, value);
         g_autofree char *numbered =
-            count[0] > 1 ? g_strdup_printf("%s (%u)", value, count[1]++) : NULL;
+            count->total > 1 ? g_strdup_printf("%s (%u)", value, count->numbered++) : NULL;
         cJSON_AddItemToArray(array, cJSON_CreateString(numbered ? numbered : value));
     }
     return array;
@@ -109,21 +122,30 @@ static bool share_a_value(const cJSON *reprs, const cJSON *others) {
     return false;
 }
 
-/* The catalogue is of the latest suite. Its names say nothing of a grid with more or fewer axes,
- * and its axes may have changed places. */
-static const char *name_axis(const cJSON *description, const cJSON *params, int position) {
-    const cJSON *names = json_get(description, "param_names"),
-                *latest = json_get(description, "params");
+/* Returns the index that the result file's axis at `position` has in the latest suite, whose axes
+ * may have changed order since. An axis is recognised by sharing a value. */
+static int latest_position(const cJSON *params, const cJSON *latest, int position) {
     const cJSON *reprs = cJSON_GetArrayItem(params, position);
+    if (share_a_value(reprs, cJSON_GetArrayItem(latest, position)))
+        return position;
     int count = cJSON_GetArraySize(params), found = position;
-    for (int other = 0;
-         other < count && !share_a_value(reprs, cJSON_GetArrayItem(latest, position)); other++)
-        if (share_a_value(reprs, cJSON_GetArrayItem(latest, other)) &&
-            !share_a_value(cJSON_GetArrayItem(params, other), cJSON_GetArrayItem(latest, other)))
+    for (int other = 0; other < count; other++) {
+        const cJSON *candidate = cJSON_GetArrayItem(latest, other);
+        if (share_a_value(reprs, candidate) &&
+            !share_a_value(cJSON_GetArrayItem(params, other), candidate))
             found = other;
-    return cJSON_GetArraySize(names) == count
-               ? cJSON_GetStringValue(cJSON_GetArrayItem(names, found))
-               : NULL;
+    }
+    return found;
+}
+
+/* Lends the axis's name from benchmarks.json. Returns NULL if the benchmark has more or fewer axes
+ * there, since the names then cannot be matched. */
+static const char *name_axis(const cJSON *description, const cJSON *params, int position) {
+    const cJSON *names = json_get(description, "param_names");
+    if (cJSON_GetArraySize(names) != cJSON_GetArraySize(params))
+        return NULL;
+    int index = latest_position(params, json_get(description, "params"), position);
+    return cJSON_GetStringValue(cJSON_GetArrayItem(names, index));
 }
 
 static cJSON *make_declaration(const char *name, const char *version, const cJSON *params,

@@ -1,4 +1,4 @@
-/* A plain table with a header, as home-made scripts and spreadsheets write it. */
+/* Imports a plain table with a header, as home-made scripts and spreadsheets write it. */
 #include "formats/csv_header.h"
 #include "formats/importer.h"
 
@@ -8,6 +8,7 @@
 #include <math.h>
 #include <string.h>
 
+/* The state of reading one table. */
 typedef struct {
     ImportBuilder *builder;
     CsvHeader header;
@@ -20,21 +21,31 @@ static bool recognises(const Document *document) {
     return csv_header_find(document->text, &header);
 }
 
-/* NULL where the table lacks the column, or this row leaves it empty. */
+/* Lends the row's field of this kind. Returns NULL if the table lacks the column, or the field is
+ * empty. */
 static const char *field(const CsvFile *file, CsvColumnKind kind) {
     int position = file->header.positions[kind];
     return position >= 0 && *file->fields[position] ? file->fields[position] : NULL;
 }
 
-/* Gives what follows the number, which may be a unit; or NULL after refusing it. */
+/* Whether a point or comma in the number may separate thousands. It may if there are two of them,
+ * if earlier values had the other mark, or if the number looks like "1,234" in a table that shows
+ * no sign of decimal commas. */
+static bool may_separate_thousands(const CsvFile *file, const char *text, const char *mark) {
+    if (strpbrk(mark + 1, ".,"))
+        return true;
+    if (file->decimal_mark)
+        return file->decimal_mark != *mark;
+    return *mark == ',' && file->header.reader.delimiter != ';' &&
+           strspn(mark + 1, "0123456789") == 3 && *text != '0';
+}
+
+/* Reads the number that starts a field. Returns the rest of the field, which may be a unit or
+ * empty, and which the caller frees. Returns NULL after recording a failure. */
 static char *take_number(CsvFile *file, const char *text, double *number) {
     int line = file->header.reader.line;
     const char *mark = strpbrk(text, ".,");
-    bool may_be_thousands = mark && *mark == ',' && file->header.reader.delimiter != ';' &&
-                            strspn(mark + 1, "0123456789") == 3 && file->decimal_mark != ',' &&
-                            *text != '0';
-    if (mark && (strpbrk(mark + 1, ".,") || may_be_thousands ||
-                 (file->decimal_mark && file->decimal_mark != *mark))) {
+    if (mark && may_separate_thousands(file, text, mark)) {
         import_fail(file->builder, line,
                     "\"%s\" may have a thousands separator; write numbers with one kind of decimal "
                     "mark and no other",
@@ -57,9 +68,9 @@ static void add_value(CsvFile *file, ImportCell *cell, const CsvColumn *column, 
     g_autofree char *own_unit = take_number(file, text, &value);
     if (!own_unit)
         return;
-    const char *unit = *own_unit      ? own_unit
-                       : column->unit ? column->unit
-                                      : field(file, COLUMN_UNIT);
+    const char *unit = *own_unit ? own_unit : column->unit;
+    if (!unit)
+        unit = field(file, COLUMN_UNIT);
     const char *name =
         column->kind == COLUMN_METRIC_VALUES ? column->name : field(file, COLUMN_METRIC);
     g_autofree char *stored = units_normalise(unit ? unit : "", &(double){1});
@@ -98,7 +109,16 @@ static Run *run_of(const CsvFile *file) {
     return run;
 }
 
-/* A table of bstore's own has its axes as JSON, and other columns that are none. */
+/* A table with semicolons may have decimal commas. They become points, so that "0,5" and "0.5" are
+ * one value. */
+static char *axis_value(const CsvHeader *header, const char *text) {
+    bool has_decimal_comma = header->reader.delimiter == ';' && strchr(text, ',') &&
+                             g_regex_match_simple("^-?\\d+,\\d+$", text, 0, 0);
+    return has_decimal_comma ? g_strdelimit(g_strdup(text), ",", '.') : g_strdup(text);
+}
+
+/* Returns the row's axis values. A table that bstore wrote has them as JSON in the column "params",
+ * and its other columns are then no axes. */
 static cJSON *params_of(CsvFile *file) {
     const CsvHeader *header = &file->header;
     const char *json = field(file, COLUMN_PARAMS);
@@ -108,14 +128,11 @@ static cJSON *params_of(CsvFile *file) {
     cJSON *params = cJSON_CreateObject();
     for (guint i = 0; i < header->columns->len; i++) {
         const CsvColumn *column = &g_array_index(header->columns, CsvColumn, i);
-        char *value = file->fields[i];
-        if (header->reader.delimiter == ';' && strchr(value, ',') &&
-            g_regex_match_simple("^-?\\d+,\\d+$", value, 0, 0))
-            value = g_strdelimit(g_strdup(value), ",", '.');
-        if ((column->kind == COLUMN_AXIS || column->kind == COLUMN_PARAMS) && *value)
+        bool is_axis = column->kind == COLUMN_AXIS || column->kind == COLUMN_PARAMS;
+        if (is_axis && *file->fields[i]) {
+            g_autofree char *value = axis_value(header, file->fields[i]);
             json_put_text(params, column->name, value);
-        if (value != file->fields[i])
-            g_free(value);
+        }
     }
     return params;
 }
@@ -157,7 +174,8 @@ static void read_row(CsvFile *file) {
             "this row has no value; fill it in, or give it the \"status\" skipped or failed");
 }
 
-/* Spreadsheets add empty fields at the end of a row, and scripts leave them off. */
+/* Returns a copy of the row with exactly one field for each column. Spreadsheets add empty fields
+ * at the end of a row, and scripts leave them off. */
 static GStrv fit_row(CsvFile *file, char **fields) {
     const CsvReader *reader = &file->header.reader;
     guint count = g_strv_length(fields), wanted = file->header.columns->len;
@@ -176,21 +194,30 @@ static GStrv fit_row(CsvFile *file, char **fields) {
     return fitted;
 }
 
+/* Returns NULL for a column that is neither an axis nor a metric's values. */
+static char *describe_column(const CsvColumn *column) {
+    if (column->kind == COLUMN_AXIS)
+        return g_strdup_printf("axis \"%s\"", column->name);
+    if (column->kind != COLUMN_METRIC_VALUES)
+        return NULL;
+    g_autofree char *unit = units_normalise(column->unit ? column->unit : "", &(double){1});
+    bool is_higher_better = column->is_higher_better || units_is_rate(unit);
+    return g_strdup_printf("metric \"%s\" (%s is better)", column->name,
+                           is_higher_better ? "higher" : "lower");
+}
+
+/* Says which columns were taken for axes and metrics. Returns NULL if nothing was guessed. */
 static char *describe_columns(const CsvHeader *header) {
-    GString *text = g_string_new("read as");
-    const char *joint = " ";
-    for (guint i = 0; i < header->columns->len && header->positions[COLUMN_PARAMS] < 0; i++) {
-        const CsvColumn *column = &g_array_index(header->columns, CsvColumn, i);
-        g_autofree char *unit = units_normalise(column->unit ? column->unit : "", &(double){1});
-        if (column->kind == COLUMN_AXIS)
-            g_string_append_printf(text, "%saxis \"%s\"", joint, column->name);
-        else if (column->kind == COLUMN_METRIC_VALUES)
-            g_string_append_printf(text, "%smetric \"%s\" (%s is better)", joint, column->name,
-                                   column->is_higher_better || units_is_rate(unit) ? "higher"
-                                                                                   : "lower");
-        joint = text->len > strlen("read as") ? ", " : " ";
+    if (header->positions[COLUMN_PARAMS] >= 0)
+        return NULL;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < header->columns->len; i++) {
+        g_autofree char *description =
+            describe_column(&g_array_index(header->columns, CsvColumn, i));
+        if (description)
+            g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", description);
     }
-    return g_string_free(text, *joint == ' ');
+    return list->len > 0 ? g_strconcat("read as ", list->str, NULL) : NULL;
 }
 
 static bool has_column(const CsvHeader *header, const char *name) {
@@ -198,6 +225,15 @@ static bool has_column(const CsvHeader *header, const char *name) {
         if (g_str_equal(g_array_index(header->columns, CsvColumn, i).name, name))
             return true;
     return false;
+}
+
+/* Whether the row is neither a comment nor the header again, as in files that were concatenated. */
+static bool is_data_row(const CsvFile *file) {
+    const CsvHeader *header = &file->header;
+    const CsvColumn *benchmarks =
+        &g_array_index(header->columns, CsvColumn, header->positions[COLUMN_BENCHMARK]);
+    return file->fields[0] && *file->fields[0] != '#' &&
+           g_strcmp0(field(file, COLUMN_BENCHMARK), benchmarks->name) != 0;
 }
 
 static void read_csv(const Document *document, ImportBuilder *builder) {
@@ -220,12 +256,9 @@ static void read_csv(const Document *document, ImportBuilder *builder) {
         g_auto(GStrv) given = csv_reader_next(&file.header.reader);
         if (!given)
             break;
-        g_auto(GStrv) fields = file.fields = fit_row(&file, given);
-        /* Files that were joined repeat their header. */
-        const CsvColumn *first =
-            &g_array_index(file.header.columns, CsvColumn, file.header.positions[COLUMN_BENCHMARK]);
-        if (!builder->failure && fields[0] && *fields[0] != '#' &&
-            g_strcmp0(field(&file, COLUMN_BENCHMARK), first->name) != 0)
+        g_auto(GStrv) fields = fit_row(&file, given);
+        file.fields = fields;
+        if (!builder->failure && is_data_row(&file))
             read_row(&file);
     }
     csv_header_clear(&file.header);

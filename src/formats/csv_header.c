@@ -7,6 +7,7 @@
 
 enum { MAX_ROWS_SEARCHED = 20 };
 
+/* The titles of each kind of column, in lower case. Each row has room for a final NULL. */
 static const char *const TITLES[][13] = {
     [COLUMN_BENCHMARK] = {"benchmark", "name", "bench", "test"},
     [COLUMN_VALUE] = {"value", "result"},
@@ -31,8 +32,14 @@ static bool is_time_or_rate(const char *written) {
     return g_str_equal(unit, UNIT_SECONDS) || units_is_rate(unit);
 }
 
-/* "time (ms)", "rss [MiB]" and "time_ms". After an underscore a size is no unit: "block_bytes" is
- * an axis as often as not. */
+/* Whether the end of a title, after its last underscore, is a unit. A size is not, because
+ * "block_bytes" is an axis as often as not. Neither are "min" and "h", which may mean a minimum and
+ * a height. */
+static bool is_unit_suffix(const char *suffix) {
+    return *suffix && !strstr("min h", suffix) && is_time_or_rate(suffix);
+}
+
+/* Finds the unit in a title such as "time (ms)", "rss [MiB]", "items_per_second" or "time_ms". */
 static void split_unit(CsvColumn *column) {
     g_auto(GStrv) parts =
         g_regex_split_simple("^(.+?)\\s*[([](.*?)[, ]*(higher)?[])]$", column->name, 0, 0);
@@ -44,8 +51,7 @@ static void split_unit(CsvColumn *column) {
     } else if (g_regex_match_simple("_per_s(ec(ond)?)?$", column->name, 0, 0)) {
         column->unit = g_strdup_printf(
             "%.*s/s", (int)(g_strrstr(column->name, "_per_") - column->name), column->name);
-    } else if (underscore && underscore > column->name && underscore[1] &&
-               !strstr("min h", underscore + 1) && is_time_or_rate(underscore + 1)) {
+    } else if (underscore && underscore > column->name && is_unit_suffix(underscore + 1)) {
         column->unit = g_strdup(underscore + 1);
         text_replace(&column->name, g_strndup(column->name, (gsize)(underscore - column->name)));
     }
@@ -57,6 +63,7 @@ static CsvColumn column_of(const char *title) {
         text_replace(&column.name, g_strdup(title + strlen("param:")));
         return column;
     }
+    /* A title such as "size (MB)" has a unit, but is an axis. */
     if (g_regex_match_simple("size\\s*[([]", title, G_REGEX_CASELESS, 0))
         return column;
     split_unit(&column);
@@ -79,6 +86,7 @@ static void column_clear(void *column) {
     g_free(((CsvColumn *)column)->unit);
 }
 
+/* Takes a row as the header. Returns whether it has the columns that a header needs. */
 static bool read_header(CsvHeader *header, char **titles) {
     g_array_set_size(header->columns, 0);
     memset(header->positions, -1, sizeof header->positions);

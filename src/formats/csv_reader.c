@@ -6,15 +6,21 @@ CsvReader csv_reader_new(const char *text, char delimiter) {
     return (CsvReader){.at = text, .delimiter = delimiter, .next_line = 1};
 }
 
+/* Reads from an opening quote to after the closing one. In between, two quotes stand for one. */
 static void take_quoted(CsvReader *reader, GString *field) {
-    for (reader->at++; *reader->at && (*reader->at != '"' || reader->at[1] == '"'); reader->at++) {
-        reader->at += *reader->at == '"';
-        reader->next_line += *reader->at == '\n';
-        if (!g_str_has_prefix(reader->at, "\r\n"))
-            g_string_append_c(field, *reader->at);
+    const char *at = reader->at + 1;
+    for (; *at; at++) {
+        if (at[0] == '"' && at[1] != '"')
+            break;
+        if (*at == '"')
+            at++;
+        if (*at == '\n')
+            reader->next_line++;
+        if (!g_str_has_prefix(at, "\r\n"))
+            g_string_append_c(field, *at);
     }
-    reader->is_unclosed = !*reader->at;
-    reader->at += !reader->is_unclosed;
+    reader->is_unclosed = !*at;
+    reader->at = reader->is_unclosed ? at : at + 1;
 }
 
 static char *take_field(CsvReader *reader) {
@@ -34,13 +40,18 @@ GStrv csv_reader_next(CsvReader *reader) {
         g_autoptr(GStrvBuilder) row = g_strv_builder_new();
         bool is_blank = true;
         reader->line = reader->next_line++;
-        for (bool has_more = true; has_more; reader->at += has_more) {
+        for (;;) {
             g_autofree char *field = take_field(reader);
             is_blank &= !*field;
             g_strv_builder_add(row, field);
-            has_more = *reader->at == reader->delimiter;
+            if (*reader->at != reader->delimiter)
+                break;
+            reader->at++;
         }
-        reader->at += g_str_has_prefix(reader->at, "\r\n") ? 2 : *reader->at != '\0';
+        if (g_str_has_prefix(reader->at, "\r\n"))
+            reader->at += 2;
+        else if (*reader->at)
+            reader->at++;
         if (!is_blank)
             return g_strv_builder_end(row);
     }

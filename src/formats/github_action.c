@@ -1,4 +1,5 @@
-/* The data.js of github-action-benchmark: a history of other tools' single values. */
+/* Imports the data.js of github-action-benchmark, which is a history of single values from other
+ * tools. */
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/go.h"
@@ -15,8 +16,9 @@ static bool recognises(const Document *document) {
                             "window.BENCHMARK_DATA");
 }
 
-/* A line of Go's is there whole, with its further values in the unit; and in later versions once
- * more for each value, as "NAME - UNIT". */
+/* The action keeps a whole line of Go's as one entry, with all values but the first in its "unit".
+ * Later versions add an entry "NAME - UNIT" for each value. Those are skipped if `whole_lines`, a
+ * set of names, shows that the whole line was read. */
 static void read_go_bench(ImportBuilder *builder, Run *run, const cJSON *bench,
                           GHashTable *whole_lines) {
     const char *given = json_text(bench, "name"), *unit = json_text(bench, "unit");

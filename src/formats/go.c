@@ -1,4 +1,4 @@
-/* What `go test -bench` prints. */
+/* Imports what `go test -bench` prints. */
 #include "formats/go.h"
 
 #include "base/text.h"
@@ -8,11 +8,12 @@
 
 #define BLANKS " \t\r"
 
+/* The state of reading the output, line by line. */
 typedef struct {
     ImportBuilder *builder;
     int line;
-    char *package, *cpu;
-    char *pending; /* a benchmark whose own output came between its name and its values */
+    char *package, *cpu; /* from the latest "pkg:" and "cpu:" lines, or NULL */
+    char *pending; /* a name whose values are still to come, after the benchmark's own output */
 } GoParser;
 
 static bool recognises(const Document *document) {
@@ -29,7 +30,13 @@ static GStrv split_words(const char *text) {
     return g_strv_builder_end(words);
 }
 
-/* With no spot, it only tells whether the text is such values. */
+/* Go gives a value no name apart from its unit. */
+static Quantity quantity_of(const char *unit) {
+    if (g_str_equal(unit, "ns/op"))
+        return (Quantity){.name = METRIC_TIME, .unit = "ns"};
+    return (Quantity){.name = g_str_equal(unit, "MB/s") ? "bytes_per_second" : unit, .unit = unit};
+}
+
 bool go_add_values(ImportCell *cell, const char *values) {
     g_auto(GStrv) words = split_words(values);
     for (char **word = words; *word; word += 2) {
@@ -37,11 +44,8 @@ bool go_add_values(ImportCell *cell, const char *values) {
         double value = g_ascii_strtod(*word, &end);
         if (*end || !word[1])
             return false;
-        bool is_time = g_str_equal(word[1], "ns/op");
-        const char *name = is_time                        ? METRIC_TIME
-                           : g_str_equal(word[1], "MB/s") ? "bytes_per_second"
-                                                          : word[1];
-        import_cell_add(cell, &(Quantity){.name = name, .unit = is_time ? "ns" : word[1]}, value);
+        const Quantity quantity = quantity_of(word[1]);
+        import_cell_add(cell, &quantity, value);
     }
     return *words != NULL;
 }
@@ -49,7 +53,7 @@ bool go_add_values(ImportCell *cell, const char *values) {
 char *go_split_name(const char *name, cJSON *params) {
     g_auto(GStrv) parts = g_strsplit(name, "/", -1);
     GString *rest = g_string_new(parts[0]);
-    for (char **part = parts + (*parts != NULL); *part; part++) {
+    for (char **part = *parts ? parts + 1 : parts; *part; part++) {
         g_auto(GStrv) halves = g_strsplit(*part, "=", 2);
         if (**part && halves[1] && *halves[0] && !json_get(params, halves[0]))
             json_put_text(params, halves[0], halves[1]);
@@ -59,6 +63,7 @@ char *go_split_name(const char *name, cJSON *params) {
     return g_string_free(rest, FALSE);
 }
 
+/* Lends the cell for a name as Go prints it, which ends in "-8" if GOMAXPROCS was 8. */
 static ImportCell *cell_of(const GoParser *parser, const char *printed) {
     const char *dash = strrchr(printed, '-');
     bool has_procs = dash && g_ascii_string_to_unsigned(dash + 1, 10, 2, G_MAXUINT16, NULL, NULL);
@@ -77,15 +82,15 @@ static ImportCell *cell_of(const GoParser *parser, const char *printed) {
     return import_cell(parser->builder, run, parser->line, name, params);
 }
 
-/* `text` starts with the count of iterations, where it is a result. */
+/* If `text` is an iteration count followed by values, gives those to the pending benchmark. */
 static void read_values(GoParser *parser, const char *text) {
     text += strspn(text, BLANKS);
     const char *values = text + strspn(text, "0123456789");
-    if (parser->pending && values > text && strspn(values, BLANKS) > 0 &&
-        go_add_values(NULL, values)) {
-        go_add_values(cell_of(parser, parser->pending), values);
-        g_clear_pointer(&parser->pending, g_free);
-    }
+    bool has_count = values > text && strspn(values, BLANKS) > 0;
+    if (!parser->pending || !has_count || !go_add_values(NULL, values))
+        return;
+    go_add_values(cell_of(parser, parser->pending), values);
+    g_clear_pointer(&parser->pending, g_free);
 }
 
 static void read_line(GoParser *parser, const char *line) {
@@ -102,9 +107,10 @@ static void read_line(GoParser *parser, const char *line) {
     } else if (g_str_has_prefix(line, "Benchmark")) {
         text_replace(&parser->pending, g_strndup(line, strcspn(line, BLANKS)));
         read_values(parser, line + strlen(parser->pending));
-    } else if (g_str_has_prefix(line, "pkg: ") || g_str_has_prefix(line, "cpu: ")) {
-        text_replace(*line == 'p' ? &parser->package : &parser->cpu,
-                     g_strstrip(g_strdup(line + strlen("pkg: "))));
+    } else if (g_str_has_prefix(line, "pkg: ")) {
+        text_replace(&parser->package, g_strstrip(g_strdup(line + strlen("pkg: "))));
+    } else if (g_str_has_prefix(line, "cpu: ")) {
+        text_replace(&parser->cpu, g_strstrip(g_strdup(line + strlen("cpu: "))));
     } else {
         read_values(parser, line);
     }

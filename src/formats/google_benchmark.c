@@ -1,4 +1,6 @@
-/* Google Benchmark's JSON. */
+/* Imports Google Benchmark's JSON. An instance is a benchmark with one set of arguments, which is a
+ * cell. The file has a row for each repetition of an instance, and rows of aggregates such as their
+ * mean. */
 #include "formats/google_benchmark.h"
 
 #include "base/text.h"
@@ -7,12 +9,13 @@
 #include <math.h>
 #include <string.h>
 
+/* The parts of a name that say which clock was used. */
 static const char *const CLOCKS[] = {"real_time", "manual_time", "process_time", NULL};
 
-/* They say how long to measure, and not what. */
+/* The parts of a name that say how long to measure, and not what. They are no axes. */
 static const char *const SETTINGS[] = {"repeats", "min_time", "min_warmup_time", NULL};
 
-/* The numbers of a row that are no counters. */
+/* The numbers of a row that are not the user's counters. */
 static const char *const STANDARD_KEYS[] = {"family_index",
                                             "per_family_instance_index",
                                             "repetitions",
@@ -28,6 +31,8 @@ static bool recognises(const Document *document) {
            cJSON_IsArray(json_get(document->json, "benchmarks"));
 }
 
+/* Returns whether the part of a name has the form "key:value", and adds it to `params` unless it is
+ * a setting. A C++ name such as "std::string" does not have that form. */
 static bool put_named_argument(cJSON *params, const char *part) {
     g_auto(GStrv) halves = g_strsplit(part, ":", 2);
     if (!*part || !halves[1] || !*halves[0] || *halves[1] == ':' || json_get(params, halves[0]))
@@ -42,7 +47,7 @@ char *google_benchmark_split_name(const char *name, cJSON *params) {
     GString *benchmark = g_string_new(parts[0]);
     g_autofree char *clock = NULL;
     guint arguments = 0;
-    for (char **part = parts + (*parts != NULL); *part; part++) {
+    for (char **part = *parts ? parts + 1 : parts; *part; part++) {
         if (text_index(CLOCKS, *part) >= 0) {
             text_replace(&clock, clock ? g_strconcat(clock, "+", *part, NULL) : g_strdup(*part));
         } else if (g_ascii_string_to_signed(*part, 10, G_MININT64, G_MAXINT64, NULL, NULL)) {
@@ -57,7 +62,7 @@ char *google_benchmark_split_name(const char *name, cJSON *params) {
     return g_string_free(benchmark, FALSE);
 }
 
-/* The rows of one instance that are no repetitions. */
+/* The aggregate rows of one instance. They are used only if the file lacks its repetitions. */
 typedef struct {
     bool has_repetitions;
     const cJSON *mean, *median, *deviation;
@@ -106,7 +111,8 @@ static void add_repetition(ImportBuilder *builder, const cJSON *row, const char 
     }
 }
 
-/* A file that was cut down to deviations has no time, and they are kept as what they are. */
+/* For a file that was cut down to its standard deviations, and has no times. They become diagnostic
+ * metrics, named as deviations. */
 static void add_deviations(ImportCell *cell, const cJSON *row) {
     EACH_JSON(member, row) {
         const Quantity whole = quantity_of(row, member->string);
@@ -135,7 +141,9 @@ static void add_aggregates(ImportBuilder *builder, const Aggregates *aggregates,
         add_deviations(cell, aggregates->deviation);
 }
 
-/* The name of the row's aggregate, or NULL. Before version 1.5 only its own name tells. */
+/* Lends the name of the row's aggregate, such as "mean", or gives NULL for a repetition. Before
+ * version 1.5, only the end of the row's name shows it. That is trusted if `names`, the set of all
+ * rows' names, has the row that always comes with such an aggregate. */
 static const char *aggregate_of(const cJSON *row, GHashTable *names) {
     static const char *const ENDINGS[] = {"mean", "median", "stddev", "cv", "BigO", "RMS", NULL};
     const char *name = json_text(row, "name"), *underscore = strrchr(name, '_');
@@ -146,16 +154,21 @@ static const char *aggregate_of(const cJSON *row, GHashTable *names) {
     return g_hash_table_contains(names, sibling) ? underscore + 1 : NULL;
 }
 
+/* Older files have no "run_name". There it is the row's name without an ending such as "_mean". */
+static char *instance_of(const cJSON *row, bool is_aggregate) {
+    if (json_text(row, "run_name"))
+        return g_strdup(json_text(row, "run_name"));
+    const char *name = json_text(row, "name"), *underscore = strrchr(name, '_');
+    return is_aggregate && underscore ? g_strndup(name, (gsize)(underscore - name))
+                                      : g_strdup(name);
+}
+
 static void read_rows(ImportBuilder *builder, const cJSON *rows, GHashTable *names) {
     g_autoptr(GHashTable) instances = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GPtrArray) order = g_ptr_array_new_with_free_func(g_free);
     EACH_JSON(row, rows) {
-        const char *aggregate = aggregate_of(row, names), *name = json_text(row, "name");
-        g_autofree char *instance = json_text(row, "run_name")
-                                        ? g_strdup(json_text(row, "run_name"))
-                                        : g_strndup(name, aggregate && strrchr(name, '_')
-                                                              ? (gsize)(strrchr(name, '_') - name)
-                                                              : strlen(name));
+        const char *aggregate = aggregate_of(row, names);
+        g_autofree char *instance = instance_of(row, aggregate != NULL);
         if (!g_hash_table_contains(instances, instance)) {
             g_ptr_array_add(order, g_strdup(instance));
             g_hash_table_insert(instances, order->pdata[order->len - 1], g_new0(Aggregates, 1));

@@ -1,5 +1,8 @@
-/* hyperfine's --export-json. It keeps each command as it ran, so a benchmark's name is found by
- * putting the parameters' placeholders back. */
+/* Imports what hyperfine's --export-json writes.
+ *
+ * The file has each command as it ran, such as "sleep 3", and the values of its parameters. A
+ * benchmark's name is the template that the user gave, such as "sleep {delay}". It is recovered by
+ * putting the placeholders back. */
 #include "formats/importer.h"
 
 #include <math.h>
@@ -13,13 +16,15 @@ static bool recognises(const Document *document) {
                                       json_get(results->child, "times"));
 }
 
-/* Whether `value` stands at `at` as a whole word; or, unless it must be `alone`, as a whole number.
- */
+/* Whether `value` occurs at `at` as a whole word. Without `as_word`, a value that starts with a
+ * digit need only be a whole number, as the 4 in "-j4" is. */
 static bool occurs_at(const char *command, const char *at, const char *value, bool as_word) {
-    int kinds = as_word || !g_ascii_isdigit(*value) ? G_ASCII_ALNUM : G_ASCII_DIGIT;
-    return g_str_has_prefix(at, value) &&
-           !(at > command && g_ascii_table[(guchar)at[-1]] & kinds) &&
-           !(g_ascii_table[(guchar)at[strlen(value)]] & kinds);
+    if (!g_str_has_prefix(at, value))
+        return false;
+    int joining = as_word || !g_ascii_isdigit(*value) ? G_ASCII_ALNUM : G_ASCII_DIGIT;
+    bool is_joined_before = at > command && (g_ascii_table[(guchar)at[-1]] & joining);
+    bool is_joined_after = g_ascii_table[(guchar)at[strlen(value)]] & joining;
+    return !is_joined_before && !is_joined_after;
 }
 
 static bool occurs_as_word(const char *command, const char *value) {
@@ -29,16 +34,19 @@ static bool occurs_as_word(const char *command, const char *value) {
     return false;
 }
 
-/* The longest parameter whose value stands at `at`. With `is_sparing`, one that stands alone
- * somewhere is not looked for within words. */
+/* Lends the parameter with the longest value that occurs at `at`, or gives NULL. With
+ * `prefers_words`, a value that is a whole word somewhere in the command is not looked for inside
+ * words. */
 static const cJSON *parameter_at(const char *command, const char *at, const cJSON *parameters,
                                  bool prefers_words) {
     const cJSON *longest = NULL;
     EACH_JSON(parameter, parameters) {
         const char *value = cJSON_GetStringValue(parameter);
-        if (parameter->string && value && *value && g_str_has_prefix(at, value) &&
-            occurs_at(command, at, value, prefers_words && occurs_as_word(command, value)) &&
-            (!longest || strlen(value) > strlen(longest->valuestring)))
+        if (!parameter->string || !value || !*value || !g_str_has_prefix(at, value))
+            continue;
+        bool as_word = prefers_words && occurs_as_word(command, value);
+        bool is_longest = !longest || strlen(value) > strlen(longest->valuestring);
+        if (is_longest && occurs_at(command, at, value, as_word))
             longest = parameter;
     }
     return longest;
@@ -59,6 +67,7 @@ static char *template_of(const cJSON *result, bool prefers_words) {
     return g_string_free(template, FALSE);
 }
 
+/* Whether the template, filled with the result's parameters, gives the result's command. */
 static bool explains(const char *template, const cJSON *result) {
     g_autoptr(GString) command = g_string_new(template);
     EACH_JSON(parameter, json_get(result, "parameters")) {
@@ -74,7 +83,9 @@ static int most_explained_first(gconstpointer a, gconstpointer b, void *counts) 
            GPOINTER_TO_INT(g_hash_table_lookup(counts, *(const char *const *)a));
 }
 
-/* A value may also be a constant of the command. Its template then explains fewer results. */
+/* Returns the possible templates, with those that explain the most results first. A parameter's
+ * value may also be a constant of the command, and a template that mistakes the constant for it
+ * explains fewer results. */
 static GPtrArray *rank_templates(const cJSON *results) {
     GPtrArray *templates = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
@@ -115,7 +126,7 @@ static void read_result(const cJSON *result, ImportCell *cell) {
         import_cell_summarise(cell, &time,
                               json_number(result, json_get(result, "median") ? "median" : "mean"),
                               NAN, 1);
-    /* It is only a mean, so no comparison could tell its noise. */
+    /* The file has only the mean CPU time. Its noise is unknown, so it must not be judged. */
     if (json_get(result, "user"))
         import_cell_add(cell, &(Quantity){.name = "cpu_time", .unit = "s", .is_diagnostic = true},
                         json_number(result, "user") + json_number(result, "system"));
@@ -127,9 +138,9 @@ static void read_result(const cJSON *result, ImportCell *cell) {
 static void read_hyperfine(const Document *document, ImportBuilder *builder) {
     const cJSON *results = json_get(document->json, "results");
     EACH_JSON(result, results) {
-        if (!json_text(result, "command") ||
-            !cJSON_IsNumber(json_get(result, "times") ? json_first(json_get(result, "times"))
-                                                      : json_get(result, "mean"))) {
+        const cJSON *times = json_get(result, "times");
+        const cJSON *first_time = times ? json_first(times) : json_get(result, "mean");
+        if (!json_text(result, "command") || !cJSON_IsNumber(first_time)) {
             import_fail(builder, json_line(result),
                         "this result needs a \"command\", and \"times\" that are numbers");
             return;

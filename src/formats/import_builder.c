@@ -6,11 +6,12 @@
 #include "stats/summary.h"
 
 #include <math.h>
+#include <string.h>
 
 struct ImportCell {
     ImportBuilder *builder;
-    int line;
-    Cell *cell; /* of a benchmark that has no other */
+    int line;   /* where the file last named it */
+    Cell *cell; /* the only cell of its benchmark, until the builder is closed */
     GPtrArray *results;
     bool has_ended;
 };
@@ -18,8 +19,8 @@ struct ImportCell {
 /* The cells of one run. */
 typedef struct {
     Run *run;
-    GPtrArray *cells;
-    GHashTable *by_cell;
+    GPtrArray *cells;    /* ImportCell, in the file's order */
+    GHashTable *by_cell; /* Cell -> ImportCell */
 } RunCells;
 
 static void import_cell_free(ImportCell *cell) {
@@ -65,8 +66,9 @@ bool import_fail(ImportBuilder *builder, int line, const char *format, ...) {
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *position = line > 0 ? g_strdup_printf(":%d", line) : g_strdup("");
-    return !builder->failure &&
-           error_set(&builder->failure, "%s%s: %s", builder->path, position, cause);
+    if (!builder->failure)
+        error_set(&builder->failure, "%s%s: %s", builder->path, position, cause);
+    return false;
 }
 
 void import_remark(ImportBuilder *builder, const char *format, ...) {
@@ -141,7 +143,8 @@ ImportCell *import_cell(ImportBuilder *builder, Run *run, int line, const char *
     return cell;
 }
 
-/* Lends the spot's result for the quantity, or NULL; and gives the factor to the stored unit. */
+/* Lends the cell's result for the quantity, adding it if necessary, and sets the factor from the
+ * file's unit to the stored one. Returns NULL if the cell is NULL or has ended. */
 static Result *result_for(ImportCell *cell, const Quantity *quantity, double *factor) {
     if (!cell || cell->has_ended)
         return NULL;
@@ -182,7 +185,8 @@ void import_cell_add(ImportCell *cell, const Quantity *quantity, double value) {
     value *= factor;
     if (!result)
         return;
-    if (isfinite(value) ? result->status != STATUS_OK : result->samples->len > 0)
+    bool has_both_kinds = isfinite(value) ? result->status != STATUS_OK : result->samples->len > 0;
+    if (has_both_kinds)
         import_remark(cell->builder,
                       "values that are not finite are left out where their cell has others");
     if (isfinite(value)) {
@@ -218,6 +222,7 @@ bool import_cell_has_ended(const ImportCell *cell) {
     return cell && cell->has_ended;
 }
 
+/* Moves the cell's results to the run, as results of `grouped`, and summarises their samples. */
 static void close_cell(ImportCell *cell, Cell *grouped, Run *run) {
     while (cell->results->len > 0) {
         Result *result = g_ptr_array_steal_index(cell->results, 0);
@@ -251,10 +256,9 @@ bool import_builder_close(ImportBuilder *builder, GError **error) {
     g_hash_table_remove_all(builder->cells_by_run);
     if (builder->runs->len == 0 && builder->notes->len == 0)
         import_fail(builder, 0, "it holds no results; it was read as --from %s", builder->format);
-    if (!builder->failure)
-        return true;
-    g_propagate_error(error, g_steal_pointer(&builder->failure));
-    return false;
+    if (builder->failure)
+        return error_propagate(error, &builder->failure);
+    return true;
 }
 
 gint64 time_from_text(const char *text) {

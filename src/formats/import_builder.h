@@ -1,75 +1,99 @@
-/* What an importer makes of one file. It names cells as it meets them, and the haul gathers those
- * into benchmarks. The first trouble is kept until the end, so an importer checks for none. */
+/* Collects what an importer reads from one file into runs.
+ *
+ * The importer names a run and a cell for each value, in whatever order the file has them. Closing
+ * the builder groups the cells into benchmarks and summarises the results. The builder keeps the
+ * first failure until then, so an importer need not check for failures as it goes. */
 #pragma once
 
 #include "model/commit.h"
 #include "model/note.h"
 
+/* The content of one file. The builder owns all of it, except `path` and `format`. */
 typedef struct {
-    /* What the file does not tell is NULL, or 0. A device is a back end, a colon, and the model as
-     * the file spells it. Only the runs of a receipt have ids. */
+    /* In these runs, whatever the file does not say is NULL or 0. A device is a back end, a colon,
+     * and the model as the file spells it. Only runs from receipts have ids. */
     GPtrArray *runs;
     GPtrArray *commits; /* Commit */
     GPtrArray *notes;   /* Note */
     const char *path, *format;
     GHashTable *cells_by_run, *runs_by_key; /* private */
-    GError *failure;
-    char *remark;
-    char *reading; /* how its columns were understood, where that is a guess */
+    GError *failure;                        /* the first failure, or NULL */
+    char *remark;                           /* a warning for the user, or NULL */
+    char *reading; /* how a table's columns were understood, where that is a guess; or NULL */
 } ImportBuilder;
 
+/* Returns an empty builder for the file at `path`. Both texts must outlive it. */
 ImportBuilder *import_builder_new(const char *path, const char *format);
+
+/* Frees the builder, with the runs, commits and notes that it still has. */
 void import_builder_free(ImportBuilder *builder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImportBuilder, import_builder_free)
 
-/* Returns false. `line` is 0 where the trouble has none. */
+/* Records that the file cannot be imported, unless a failure is recorded already. The message gets
+ * the path and `line` in front; `line` is 0 for the file as a whole. Returns false. */
 bool import_fail(ImportBuilder *builder, int line, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Something that its user should know, in words that hold for other files too. */
+/* Sets the warning, replacing any earlier one. Equal warnings of several files are shown once, so
+ * the text should not name the file. */
 void import_remark(ImportBuilder *builder, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Lends a new run, whose provenance names the format. */
+/* Adds a run whose provenance names the format, and lends it. The importer adds finished results to
+ * it with run_add(). For use with import_cell(), call import_run() instead. */
 Run *import_add_run(ImportBuilder *builder);
 
-/* Lends the run that was first asked for with this key. `*is_new`, which may be NULL, says whether
- * that is now. */
+/* Lends the run for `key`, which is any text that tells the file's runs apart. The first call with
+ * a key adds the run. `*is_new` says whether this call did, and `is_new` may be NULL. */
 Run *import_run(ImportBuilder *builder, const char *key, bool *is_new);
 
-/* Files the run under a commit that the file names, with what else it tells of that. */
+/* Sets the run's commit, unless `hash` is NULL or empty. If `date`, in microseconds since 1970, is
+ * not 0, it also adds a placeholder for the commit. `subject` may be NULL. */
 void import_set_commit(ImportBuilder *builder, Run *run, const char *hash, gint64 date,
                        const char *subject);
 
-/* One cell of a run from import_run(). After a failure it is NULL, which the functions below
- * accept.
- */
+/* The values that have been collected for one cell of one run. Every function that takes one
+ * accepts NULL, and then does nothing. */
 typedef struct ImportCell ImportCell;
+
+/* Lends the cell with this benchmark name and these `params`, an object with a value for each axis.
+ * The first call for a cell adds it to `run`, which is from import_run(). `line` is for messages.
+ * Returns NULL if the builder has failed, now or earlier. */
 ImportCell *import_cell(ImportBuilder *builder, Run *run, int line, const char *benchmark,
                         const cJSON *params);
 
+/* A metric as a file has it. The builder converts its values to the stored unit. */
 typedef struct {
     const char *name;
     const char *unit;      /* as the file spells it */
-    bool is_higher_better; /* as a rate is anyway */
+    bool is_higher_better; /* a rate is higher-is-better even without this */
     bool is_diagnostic;
 } Quantity;
 
-/* One more repetition. A metric that has no finite value gets a status. */
+/* Adds the value of one repetition. Values that are not finite are left out, and a metric that has
+ * no others gets a status from result_refuse_value(). */
 void import_cell_add(ImportCell *cell, const Quantity *quantity, double value);
 
-/* For a file that has only the median or mean of `count` repetitions. `deviation` may be NaN. */
+/* Sets a metric's value, for a file that has only the median or mean of `count` repetitions.
+ * `deviation` is their standard deviation, or NaN. */
 void import_cell_summarise(ImportCell *cell, const Quantity *quantity, double value,
                            double deviation, double count);
 
-/* The cell has this status in place of any values. */
+/* Gives the cell this status, and discards its earlier and later values. Only the first call
+ * counts. `reason` may be NULL. */
 void import_cell_end(ImportCell *cell, Status status, const char *reason);
+
+/* Whether import_cell_end() was called for the cell. */
 bool import_cell_has_ended(const ImportCell *cell);
 
-/* Gives the runs their results. A haul without any is refused. */
+/* Gives the runs their results, and drops imported runs that have none. Returns false with the
+ * recorded failure, or if the file gave neither a run nor a note. */
 bool import_builder_close(ImportBuilder *builder, GError **error);
 
-/* Gives a result the status of a value that is not finite. */
+/* Marks a result whose value is not finite: as skipped for NaN, and as failed for an infinity. */
 void result_refuse_value(Result *result, double value);
 
-/* Microseconds since 1970, or 0. A time without a zone is taken as UTC. */
+/* Converts an ISO 8601 date or time to microseconds since 1970. A time without a zone is taken as
+ * UTC. Returns 0 if the text is NULL or malformed. */
 gint64 time_from_text(const char *text);
+
+/* Converts milliseconds since 1970 to microseconds. Returns 0 for NaN or an implausible time. */
 gint64 time_from_milliseconds(double milliseconds);

@@ -1,13 +1,17 @@
-/* nvbench's JSON: that of version 1, with lists and tags, and the earlier one, with objects. */
+/* Imports nvbench's JSON. Version 1 has lists whose elements carry tags, and the earlier format has
+ * objects. What nvbench calls a state is a cell on one device, and a summary is one of its
+ * numbers. */
 #include "formats/nvbench.h"
 
 #include "formats/importer.h"
 
 #include <math.h>
 
-/* Each summary by its tag, and by its name before there were tags. */
+/* A summary's tag, and its name in the earlier format, which may be NULL. */
 typedef const char *const SummaryNames[2];
 
+/* The summaries that give each metric: its mean, its relative standard deviation and its number of
+ * samples. */
 static const struct {
     Quantity quantity;
     SummaryNames value, noise, count;
@@ -41,7 +45,8 @@ static bool recognises(const Document *document) {
            json_get(json_first(json_get(document->json, "benchmarks")), "states");
 }
 
-/* A member of an object, or the element of a list that has this `key`. */
+/* Lends the member of an object that is called `name`, or the element of a list whose `key` is
+ * `name`. Returns NULL if there is none, or `name` is NULL. */
 static const cJSON *find_named(const cJSON *container, const char *key, const char *name) {
     EACH_JSON(each, name ? container : NULL)
         if (g_strcmp0(each->string ? each->string : json_text(each, key), name) == 0)
@@ -49,13 +54,15 @@ static const cJSON *find_named(const cJSON *container, const char *key, const ch
     return NULL;
 }
 
-/* Numbers are written as text, so that none loses digits. */
+/* Lends a summary's value, or gives NULL. nvbench writes numbers as text, so that none loses
+ * digits. */
 static const char *summary_text(const cJSON *state, SummaryNames names) {
     const cJSON *summaries = json_get(state, "summaries");
-    const cJSON *tagged =
-        find_named(json_get(find_named(summaries, "tag", names[0]), "data"), "name", "value");
-    const cJSON *value = json_get(
-        tagged ? tagged : json_get(find_named(summaries, "tag", names[1]), "value"), "value");
+    const cJSON *tagged = find_named(summaries, "tag", names[0]);
+    const cJSON *datum = find_named(json_get(tagged, "data"), "name", "value");
+    if (!datum)
+        datum = json_get(find_named(summaries, "tag", names[1]), "value");
+    const cJSON *value = json_get(datum, "value");
     return value ? value->valuestring : NULL;
 }
 
@@ -64,7 +71,7 @@ static double summary_number(const cJSON *state, SummaryNames names) {
     return text ? g_ascii_strtod(text, NULL) : NAN;
 }
 
-/* A range of floats gives such values as 0.00030000000000000003. */
+/* Floats are rounded, since a range of them gives values such as 0.00030000000000000003. */
 char *nvbench_axis_value(const char *type, const char *value) {
     return value && g_strcmp0(type, "float64") == 0
                ? g_strdup_printf("%.15g", g_ascii_strtod(value, NULL))
@@ -86,8 +93,10 @@ static cJSON *params_of(const cJSON *state) {
 static char *name_device(const cJSON *devices, const cJSON *own) {
     guint same_model = 0, position = 0;
     EACH_JSON(device, devices) {
-        position = device == own ? same_model : position;
-        same_model += g_strcmp0(json_text(device, "name"), json_text(own, "name")) == 0;
+        if (device == own)
+            position = same_model;
+        if (g_strcmp0(json_text(device, "name"), json_text(own, "name")) == 0)
+            same_model++;
     }
     return same_model > 1 ? g_strdup_printf("cuda:%s#%u", json_text(own, "name"), position + 1)
                           : g_strconcat("cuda:", json_text(own, "name"), NULL);
@@ -111,11 +120,9 @@ static Run *run_of(const cJSON *json, ImportBuilder *builder, const cJSON *state
 static void read_state(const cJSON *state, ImportCell *cell) {
     const char *reason = json_text(state, "skip_reason");
     /* nvbench reports an exception as a skip. */
+    bool has_thrown = reason && g_str_has_prefix(reason, "Unexpected error");
     if (json_flag(state, "is_skipped"))
-        import_cell_end(cell,
-                        reason && g_str_has_prefix(reason, "Unexpected error") ? STATUS_FAILED
-                                                                               : STATUS_SKIPPED,
-                        reason);
+        import_cell_end(cell, has_thrown ? STATUS_FAILED : STATUS_SKIPPED, reason);
     for (gsize i = 0; i < G_N_ELEMENTS(METRICS); i++) {
         double value = summary_number(state, METRICS[i].value);
         if (summary_text(state, METRICS[i].value))

@@ -1,4 +1,4 @@
-/* pytest-benchmark's JSON. */
+/* Imports pytest-benchmark's JSON. */
 #include "formats/importer.h"
 
 #include "model/run_facts.h"
@@ -11,13 +11,15 @@ static bool recognises(const Document *document) {
            cJSON_IsArray(json_get(document->json, "benchmarks"));
 }
 
-/* An object is written with its address, which no two runs share. */
+/* Whether a parameter can be an axis value. A Python object cannot, because it is written with its
+ * address, which no two runs share. */
 static bool is_plain(const cJSON *value) {
     return cJSON_IsNumber(value) || cJSON_IsBool(value) ||
            (cJSON_IsString(value) && !g_str_has_prefix(value->valuestring, "UNSERIALIZABLE["));
 }
 
-/* pytest's own id of the case stands in for values that are not plain. */
+/* Adds the case's parameters to `params`, and returns its name without the id in brackets. Where
+ * some parameter is not plain, that id becomes an axis to tell the cases apart. */
 static char *split_name(const cJSON *benchmark, cJSON *params) {
     const char *whole =
         json_text(benchmark, json_text(benchmark, "fullname") ? "fullname" : "name");
@@ -39,15 +41,18 @@ static void read_stats(const cJSON *stats, ImportCell *cell) {
     const Quantity time = {.name = METRIC_TIME, .unit = "s"};
     const cJSON *data = json_get(stats, "data");
     bool has_all_samples = cJSON_GetArraySize(data) == json_number(stats, "rounds");
-    EACH_JSON(seconds, has_all_samples ? data : NULL)
-        has_all_samples &= cJSON_IsNumber(seconds);
-    EACH_JSON(seconds, has_all_samples ? data : NULL)
-        import_cell_add(cell, &time, seconds->valuedouble);
-    if (!has_all_samples)
-        import_cell_summarise(
-            cell, &time, json_number(stats, "median"),
-            stats_deviation_of_quartiles(json_number(stats, "q1"), json_number(stats, "q3")),
-            json_number(stats, "rounds"));
+    EACH_JSON(seconds, data)
+        if (!cJSON_IsNumber(seconds))
+            has_all_samples = false;
+    if (has_all_samples) {
+        EACH_JSON(seconds, data)
+            import_cell_add(cell, &time, seconds->valuedouble);
+        return;
+    }
+    import_cell_summarise(
+        cell, &time, json_number(stats, "median"),
+        stats_deviation_of_quartiles(json_number(stats, "q1"), json_number(stats, "q3")),
+        json_number(stats, "rounds"));
 }
 
 static void describe_run(ImportBuilder *builder, Run *run, const cJSON *json) {

@@ -1,5 +1,5 @@
-/* Reads receipts strictly: a key that is missing or unknown, or a digest that differs, refuses the
- * file. */
+/* Imports receipts, strictly: a missing or unknown key, or a digest that does not match, refuses
+ * the whole file. */
 #include "formats/importer.h"
 
 #include "formats/receipt.h"
@@ -9,14 +9,18 @@
 #include <math.h>
 #include <string.h>
 
-/* By any two of its keys, so that a receipt which lacks the third is refused as one. */
+/* Two of three marks on the first line are enough. A receipt that lacks the third is then refused
+ * as a damaged receipt, and not as an unknown format. */
 static bool recognises(const Document *document) {
     const char *start = document->text + strspn(document->text, " \t\r\n");
-    g_autofree char *line = *start == '{' ? g_strndup(start, strcspn(start, "\n")) : g_strdup("");
+    if (*start != '{')
+        return false;
+    g_autofree char *line = g_strndup(start, strcspn(start, "\n"));
     bool has_body = strstr(line, "\"invocation\"") || strstr(line, "\"undoes\"");
-    return has_body + (strstr(line, "\"schema_version\"") != NULL) +
-               (strstr(line, "\"sha256\"") != NULL) >=
-           2;
+    bool has_version = strstr(line, "\"schema_version\"");
+    bool has_digest = strstr(line, "\"sha256\"");
+    int marks = has_body + has_version + has_digest;
+    return marks >= 2;
 }
 
 static bool read_count(const Reader *reader, const cJSON *value, void *target) {
@@ -45,7 +49,7 @@ static bool read_summary(const Reader *reader, const cJSON *object, void *summar
 
 /* What a receipt adds to a result. */
 typedef struct {
-    guint declaration;
+    guint declaration; /* the index of its benchmark among the run's */
     Summary summary;
 } ReceiptResult;
 
@@ -86,29 +90,45 @@ static bool read_results(const Reader *reader, const cJSON *objects, const GPtrA
     return true;
 }
 
+/* What a receipt adds to a run. */
+typedef struct {
+    const cJSON *benchmarks, *results;
+} ReceiptRun;
+
+static const Field RECEIPT_RUN_FIELDS[] = {
+    {.key = "benchmarks",
+     .read = read_list,
+     .offset = offsetof(ReceiptRun, benchmarks),
+     .required = true},
+    {.key = "results",
+     .read = read_list,
+     .offset = offsetof(ReceiptRun, results),
+     .required = true},
+    {0},
+};
+
 static bool read_run(const Reader *reader, const cJSON *object, void *target) {
-    static const Field LIST_FIELDS[] = {
-        {.key = "benchmarks", .read = read_list, .offset = 0, .required = true},
-        {.key = "results", .read = read_list, .offset = sizeof(cJSON *), .required = true},
-        {0}};
-    const cJSON *lists[2] = {0};
-    Run *run = *(Run **)target =
-        run_from_json(reader, object, (FieldSet){.fields = LIST_FIELDS, .base = (void *)lists});
+    ReceiptRun additions = {0};
+    Run *run =
+        run_from_json(reader, object, (FieldSet){.fields = RECEIPT_RUN_FIELDS, .base = &additions});
+    *(Run **)target = run;
     if (!run)
         return false;
     g_autoptr(GPtrArray) benchmarks =
         g_ptr_array_new_with_free_func((GDestroyNotify)benchmark_unref);
-    EACH_JSON(declaration, lists[0]) {
-        g_ptr_array_add(benchmarks, benchmark_new(NULL));
-        if (!fields_read(reader, declaration, BENCHMARK_FIELDS,
-                         benchmarks->pdata[benchmarks->len - 1]))
+    EACH_JSON(declaration, additions.benchmarks) {
+        Benchmark *benchmark = benchmark_new(NULL);
+        g_ptr_array_add(benchmarks, benchmark);
+        if (!fields_read(reader, declaration, BENCHMARK_FIELDS, benchmark))
             return false;
     }
-    return read_results(reader, lists[1], benchmarks, run);
+    return read_results(reader, additions.results, benchmarks, run);
 }
 
 static bool read_note(const Reader *reader, const cJSON *object, void *target) {
-    return (*(Note **)target = note_from_json(reader, object)) != NULL;
+    Note *note = note_from_json(reader, object);
+    *(Note **)target = note;
+    return note != NULL;
 }
 
 static const Field COMMIT_FIELDS[] = {
@@ -121,18 +141,21 @@ static const Field COMMIT_FIELDS[] = {
 
 static bool read_commits(const Reader *reader, const cJSON *objects, void *target) {
     EACH_JSON(object, objects) {
-        Commit *commit =
-            commit_new("", cJSON_IsArray(json_get(object, "parents")) ? "" : NULL, 0, "");
+        bool is_placeholder = !cJSON_IsArray(json_get(object, "parents"));
+        Commit *commit = commit_new("", is_placeholder ? NULL : "", 0, "");
         g_ptr_array_add(*(GPtrArray **)target, commit);
         if (!fields_read(reader, object, COMMIT_FIELDS, commit))
             return false;
         commit->date /= G_USEC_PER_SEC;
     }
-    return cJSON_IsArray(objects) || reader_expect(reader, objects, "a list");
+    if (!cJSON_IsArray(objects))
+        return reader_expect(reader, objects, "a list");
+    return true;
 }
 
+/* One line of the file, which has either a run or a note. */
 typedef struct {
-    GPtrArray *commits; /* the haul's */
+    GPtrArray *commits; /* borrowed from the builder */
     guint version;
     char *sha256;
     Run *run;
@@ -210,7 +233,9 @@ static void read_receipts(const Document *document, ImportBuilder *builder) {
             if (!json || !read_receipt(builder, json))
                 return;
         }
-        at += length + (at[length] != '\0');
+        at += length;
+        if (*at == '\n')
+            at++;
     }
 }
 

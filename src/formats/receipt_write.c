@@ -1,3 +1,4 @@
+/* Writes receipts; formats/receipt.h declares its functions. */
 #include "formats/receipt.h"
 
 #include "model/digest.h"
@@ -22,6 +23,7 @@ static void put_summary(cJSON *object, const Summary *summary) {
     json_put_number(own, "log_variance", summary->log.variance);
 }
 
+/* Each benchmark is written once, and a result refers to it by its index in "benchmarks". */
 static void put_results(cJSON *receipt, const Run *run) {
     cJSON *declarations = cJSON_AddArrayToObject(receipt, "benchmarks");
     cJSON *results = cJSON_AddArrayToObject(receipt, "results");

@@ -1,4 +1,5 @@
-/* The baseline of VMAF's performance gate: a median for each resolution, back end and metric. */
+/* Imports the baseline file of VMAF's performance gate, which has a median for each resolution,
+ * back end and metric. */
 #include "formats/importer.h"
 
 static bool recognises(const Document *document) {
@@ -24,24 +25,25 @@ static void read_cell(const cJSON *object, ImportCell *cell) {
     static const struct {
         const char *key;
         Quantity quantity;
-    } METRICS[] = {{.key = "median_ms", .quantity = {.name = METRIC_TIME, .unit = "ms"}},
-                   {.key = "fps", .quantity = {.name = "fps", .unit = "fps"}},
-                   {.key = "vmaf_score",
-                    .quantity = {.name = "vmaf_score",
-                                 .unit = "",
-                                 .is_higher_better = true,
-                                 .is_diagnostic = true}},
-                   {.key = "feature_score",
-                    .quantity = {.name = "feature_score",
-                                 .unit = "",
-                                 .is_higher_better = true,
-                                 .is_diagnostic = true}}};
+    } METRICS[] = {
+        {.key = "median_ms", .quantity = {.name = METRIC_TIME, .unit = "ms"}},
+        {.key = "fps", .quantity = {.name = "fps", .unit = "fps"}},
+        {.key = "vmaf_score",
+         .quantity =
+             {.name = "vmaf_score", .unit = "", .is_higher_better = true, .is_diagnostic = true}},
+        {.key = "feature_score",
+         .quantity = {.name = "feature_score",
+                      .unit = "",
+                      .is_higher_better = true,
+                      .is_diagnostic = true}},
+    };
     const char *status = json_text(object, "status");
     const char *reason =
         json_text(object, json_text(object, "skip_reason") ? "skip_reason" : "status");
     if (status && !g_str_equal(status, "ok"))
         import_cell_end(cell, g_str_has_prefix(status, "skip") ? STATUS_SKIPPED : STATUS_FAILED,
                         reason);
+    /* The time is added even where it is absent, so that the cell then shows as skipped. */
     for (gsize i = 0; i < G_N_ELEMENTS(METRICS); i++)
         if (i == 0 || cJSON_IsNumber(json_get(object, METRICS[i].key)))
             import_cell_add(cell, &METRICS[i].quantity, json_number(object, METRICS[i].key));
