@@ -1,4 +1,5 @@
-/* What the programs of the device suite share: precision, inputs, kernels and checks. */
+/* What the programs of the device suite share: precision, inputs, kernels and checks. A "real" is a
+ * float or a double, as the cell's axis "precision" says. */
 #pragma once
 
 #include <bstore.h>
@@ -10,46 +11,57 @@ void suite_declare(bstore_benchmark *benchmark);
 
 /* Adds the axis "executor": the device, or the host doing the same work beside it. */
 void suite_declare_executors(bstore_benchmark *benchmark);
+
+/* Whether the cell's "executor" is the host. */
 bool is_host_executor(const bstore_state *state);
 
-/* For such a cell; `how` is what the host's time covers. */
+/* Describes a cell that has the axis "executor". On the device, that is describe_reals(). On the
+ * host, `how` says what the time covers. */
 void describe_executor(bstore_state *state, double held, double largest, const char *how);
 
+/* Whether the cell's reals are doubles, and the size of one in bytes. */
 bool is_double(const bstore_state *state);
 size_t real_size(const bstore_state *state);
 
 /* Declares the memory of `held` reals, of which the largest buffer has `largest`. */
 void describe_reals(bstore_state *state, double held, double largest);
 
-/* Element `i` of an input, which can be had again at any time for a reference. */
+/* Computes element `i` of an input. A check can compute it again, so no copy need be kept. */
 typedef double Input(int64_t i, const void *data);
 
 /* Element `i` of one of the seeded streams: uniform in (0, 1), or standard normal. */
 double uniform(unsigned stream, int64_t i);
 double normal(unsigned stream, int64_t i);
 
-/* As a buffer of the cell's precision holds it. */
+/* Returns the value as a buffer of the cell's precision would hold it. */
 double rounded(const bstore_state *state, double value);
 
+/* These return a device buffer of `count` reals. The second fills it from `input`, which is passed
+ * `data`. */
 bstore_buffer *alloc_reals(bstore_state *state, int64_t count);
 bstore_buffer *upload_reals(bstore_state *state, int64_t count, Input *input, const void *data);
 
-/* The program's kernel of this name, for the cell's device and precision. */
+/* Returns the program's kernel of this name, for the cell's device and precision. */
 bstore_kernel *find_kernel(bstore_state *state, const char *name);
 
-/* The same, or for the host executor its plain form. */
+/* Like find_kernel(), but a cell whose executor is the host gets the kernel's plain form. */
 bstore_kernel *find_executor_kernel(bstore_state *state, const char *name);
 
-/* For a benchmark without the axis "precision". */
+/* Returns the kernel in single precision, for a benchmark without the axis "precision". */
 bstore_kernel *find_single_kernel(bstore_state *state, const char *name);
 
-/* Ends the program when there is no memory. */
+/* Returns zeroed host memory, which the caller frees. Ends the program if there is none. */
 void *must_allocate(int64_t count, size_t size);
+
+/* Fills host memory with `count` elements of `input`, starting at element `first`. */
 void fill_reals(const bstore_state *state, void *reals, int64_t first, int64_t count, Input *input,
                 const void *data);
+
+/* Compares each of `count` reals in host memory with `reference`, as the cell's check. */
 void check_host_reals(bstore_state *state, const void *actual, int64_t count, Input *reference,
                       const void *data);
 
-/* In the cell's check, compares each of `count` elements with `reference`. */
+/* Like check_host_reals(), for a device buffer. It does nothing unless the cell is being
+ * checked. */
 void check_reals(bstore_state *state, const bstore_buffer *buffer, int64_t count, Input *reference,
                  const void *data);

@@ -16,7 +16,7 @@ typedef struct {
     double held[2], largest[2], work[2];
 } Workload;
 
-/* What inputs and references are told. */
+/* The `data` that inputs and references are passed. */
 typedef struct {
     const bstore_state *state;
     int64_t n;

@@ -1,3 +1,4 @@
+/* The facts that bstore reads from the host, and how it names and pins devices. */
 #include "device/identity.h"
 #include "device/selector.h"
 #include "host/files.h"
@@ -81,7 +82,8 @@ static Device *add_card(GPtrArray *cards, const char *pci, const char *uuid) {
     return cards->pdata[cards->len - 1];
 }
 
-/* Three alike, at 1a, 3a and 5a, and a network card between them. */
+/* Makes a PCI folder with three cards of one model, at 1a, 3a and 5a, and a network card between
+ * them. */
 static char *make_bus(void) {
     char *bus = g_dir_make_tmp(NULL, NULL);
     for (const char *digit = "1235"; *digit; digit++) {

@@ -24,7 +24,7 @@ static Verdict verdict_of(Summary old, Summary new) {
     return judge(old, new, 1, BETTER_LOWER).verdict;
 }
 
-/* t.isf(alpha / 2, freedom) */
+/* t.isf(alpha / 2, df) */
 TEST(critical_values_match_scipy) {
     assert_close(student_critical(0.05, 1), 12.706204736432102);
     assert_close(student_critical(0.05, 4), 2.7764451051977996);
@@ -34,7 +34,7 @@ TEST(critical_values_match_scipy) {
     assert_close(student_critical(0.01, 1000), 2.5807546980659426);
 }
 
-/* 2 * t.sf(t, freedom) */
+/* 2 * t.sf(t, df) */
 TEST(tail_probabilities_match_scipy) {
     assert_close(student_two_sided(2, 3), 0.1393259685588431);
     assert_close(student_two_sided(0.5, 10.5), 0.6273873045888351);
@@ -74,7 +74,7 @@ TEST(the_bootstrap_resamples_rounds_first) {
     assert_close(summary.high, 3);
 }
 
-/* exp(t.interval(1 - 0.05 / family, welch_freedom, difference_of_log_means, standard_error)) */
+/* exp(t.interval(1 - 0.05 / comparisons, welch_df, difference_of_log_means, standard_error)) */
 TEST(the_ratio_interval_is_welchs_on_logarithms) {
     Summary old = ROUNDS(10.1, 9.8, 10.4, 10.0, 9.9),
             new = ROUNDS(12.3, 11.6, 12.9, 12.0, 11.1, 12.4);
@@ -143,7 +143,7 @@ TEST(all_looks_together_spend_no_more_than_the_error_rate) {
     assert_true(spent > 0.8 && spent <= 1);
 }
 
-/* Each is of another commit, and has rounds that agree. */
+/* Each value is the run of another commit, and its rounds are all equal. */
 static RunVariance run_variance_of(const double *values, guint count) {
     g_autofree RunSummary *summaries = g_new(RunSummary, count);
     for (guint i = 0; i < count; i++)
