@@ -1,5 +1,6 @@
 #include "base/fields.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
 

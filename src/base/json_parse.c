@@ -1,5 +1,6 @@
 /* The JSON parser, a recursive descent that builds cJSON's nodes. json.h declares its functions,
  * and says why bstore has a parser of its own and what it keeps in `valueint` and `valuestring`. */
+#include "base/error.h"
 #include "base/json.h"
 #include "base/json_node.h"
 #include "base/text.h"

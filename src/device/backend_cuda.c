@@ -1,6 +1,7 @@
 /* The back end of NVIDIA's cards and their MIG partitions. */
 #include "device/backend_row.h"
 #include "device/pin.h"
+#include "host/exec_env.h"
 
 #define MASK "CUDA_VISIBLE_DEVICES"
 

@@ -1,6 +1,7 @@
 /* The back end of Intel's cards and their tiles, through oneAPI Level Zero. */
 #include "device/backend_row.h"
 #include "device/pin.h"
+#include "host/exec_env.h"
 
 #define MASK "ZE_AFFINITY_MASK"
 

@@ -1,6 +1,7 @@
 /* The back end of OpenCL devices, of any vendor. */
 #include "device/backend_row.h"
 #include "device/pin.h"
+#include "host/exec_env.h"
 
 /* OpenCL has no mask of its own, so the device is chosen by its index. */
 static void pin(const Device *device, ExecEnv *env) {

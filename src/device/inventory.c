@@ -1,5 +1,6 @@
 #include "device/inventory.h"
 
+#include "base/error.h"
 #include "base/timings.h"
 #include "device/backend.h"
 #include "device/identity.h"

@@ -2,6 +2,8 @@
  * its ranges with fcntl(), and writes its description into them. */
 #include "device/lock.h"
 
+#include "base/error.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>

@@ -1,6 +1,7 @@
 #include "device/probe.h"
 
 #include "base/clock.h"
+#include "base/json.h"
 #include "base/units.h"
 #include "host/files.h"
 #include "host/machine.h"

@@ -1,5 +1,6 @@
 #include "device/selector.h"
 
+#include "base/error.h"
 #include "device/backend.h"
 #include "device/pin.h"
 

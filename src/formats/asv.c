@@ -2,10 +2,14 @@
  * failure and NaN is a skip. */
 #include "formats/asv.h"
 
+#include "base/fields.h"
 #include "base/text.h"
 #include "formats/asv_grid.h"
+#include "formats/import_builder.h"
 #include "formats/importer.h"
+#include "model/record.h"
 #include "model/run_facts.h"
+#include "stats/descriptive.h"
 #include "stats/summary.h"
 
 #include <math.h>

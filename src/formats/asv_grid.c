@@ -1,6 +1,9 @@
 #include "formats/asv_grid.h"
 
+#include "base/json.h"
 #include "base/units.h"
+#include "model/benchmark.h"
+#include "model/record.h"
 
 #include <string.h>
 

@@ -1,9 +1,12 @@
 /* Imports a plain table with a header, as home-made scripts and spreadsheets write it. */
-#include "formats/csv_header.h"
-#include "formats/importer.h"
-
+#include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "formats/csv_header.h"
+#include "formats/csv_reader.h"
+#include "formats/import_builder.h"
+#include "formats/importer.h"
+#include "model/record.h"
 
 #include <math.h>
 #include <string.h>

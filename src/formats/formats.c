@@ -1,5 +1,7 @@
 #include "formats/formats.h"
 
+#include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "formats/asv.h"
 #include "formats/importer.h"

@@ -1,10 +1,13 @@
 /* Imports the data.js of github-action-benchmark, which is a history of single values from other
  * tools. */
+#include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "formats/go.h"
 #include "formats/google_benchmark.h"
+#include "formats/import_builder.h"
 #include "formats/importer.h"
+#include "model/record.h"
 
 #include <string.h>
 

@@ -1,8 +1,10 @@
 /* Imports what `go test -bench` prints. */
 #include "formats/go.h"
 
+#include "base/json.h"
 #include "base/text.h"
 #include "formats/importer.h"
+#include "model/record.h"
 
 #include <string.h>
 

@@ -4,7 +4,9 @@
 #include "formats/google_benchmark.h"
 
 #include "base/text.h"
+#include "formats/import_builder.h"
 #include "formats/importer.h"
+#include "model/record.h"
 
 #include <math.h>
 #include <string.h>

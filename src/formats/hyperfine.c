@@ -3,7 +3,10 @@
  * The file has each command as it ran, such as "sleep 3", and the values of its parameters. A
  * benchmark's name is the template that the user gave, such as "sleep {delay}". It is recovered by
  * putting the placeholders back. */
+#include "base/json.h"
+#include "formats/import_builder.h"
 #include "formats/importer.h"
+#include "model/record.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,12 @@
 #include "formats/import_builder.h"
 
+#include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "model/benchmark.h"
 #include "model/cell_grouping.h"
+#include "model/record.h"
 #include "stats/summary.h"
 
 #include <math.h>

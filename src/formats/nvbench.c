@@ -3,7 +3,10 @@
  * numbers. */
 #include "formats/nvbench.h"
 
+#include "base/json.h"
+#include "formats/import_builder.h"
 #include "formats/importer.h"
+#include "model/record.h"
 
 #include <math.h>
 

@@ -1,8 +1,10 @@
 /* Imports pytest-benchmark's JSON. */
+#include "base/json.h"
+#include "formats/import_builder.h"
 #include "formats/importer.h"
-
+#include "model/record.h"
 #include "model/run_facts.h"
-#include "stats/summary.h"
+#include "stats/descriptive.h"
 
 #include <string.h>
 

@@ -1,9 +1,14 @@
 /* Imports receipts, strictly: a missing or unknown key, or a digest that does not match, refuses
  * the whole file. */
+#include "base/fields.h"
+#include "base/json.h"
 #include "formats/importer.h"
-
 #include "formats/receipt.h"
+#include "model/benchmark.h"
+#include "model/commit.h"
 #include "model/digest.h"
+#include "model/note.h"
+#include "model/record.h"
 #include "model/record_json.h"
 
 #include <math.h>

@@ -1,7 +1,10 @@
 /* Writes receipts; formats/receipt.h declares its functions. */
+#include "base/json.h"
 #include "formats/receipt.h"
-
+#include "model/benchmark.h"
 #include "model/digest.h"
+#include "model/note.h"
+#include "model/record.h"
 #include "model/record_json.h"
 #include "model/results.h"
 

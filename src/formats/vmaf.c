@@ -1,6 +1,9 @@
 /* Imports the baseline file of VMAF's performance gate, which has a median for each resolution,
  * back end and metric. */
+#include "base/json.h"
+#include "formats/import_builder.h"
 #include "formats/importer.h"
+#include "model/record.h"
 
 static bool recognises(const Document *document) {
     return json_get(json_first(json_get(document->json, "runs")), "resolution");

@@ -2,6 +2,7 @@
  * the key while the folder is complete. Its modification time is the folder's last use. */
 #include "host/dir_cache.h"
 
+#include "base/error.h"
 #include "host/files.h"
 
 #include <errno.h>

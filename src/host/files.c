@@ -1,5 +1,6 @@
 #include "host/files.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "base/timings.h"
 #include "host/tool.h"

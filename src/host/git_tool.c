@@ -1,5 +1,6 @@
 #include "host/git_tool.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "base/timings.h"
 #include "host/exec_env.h"

@@ -1,6 +1,7 @@
 #include "host/process.h"
 
 #include "base/clock.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "host/files.h"
 #include "host/interrupt.h"

@@ -1,5 +1,6 @@
 #include "model/benchmark.h"
 
+#include "base/json.h"
 #include "base/text.h"
 
 #include <string.h>

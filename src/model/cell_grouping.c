@@ -1,5 +1,7 @@
 #include "model/cell_grouping.h"
 
+#include "base/json.h"
+
 /* Returns a text that holds the names of the benchmark and of its axes. */
 static char *group_key(const Benchmark *benchmark) {
     g_autofree const char **axes = benchmark_axis_names(benchmark);

@@ -1,5 +1,6 @@
 #include "model/digest.h"
 
+#include "base/json.h"
 #include "base/timings.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 #include "model/note.h"
 
+#include "base/fields.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "model/commit.h"
 #include "model/record_json.h"

@@ -1,5 +1,9 @@
 #include "model/record_json.h"
 
+#include "base/fields.h"
+#include "base/json.h"
+#include "model/benchmark.h"
+
 #include <math.h>
 
 bool read_status(const Reader *reader, const cJSON *value, void *target) {

@@ -1,5 +1,7 @@
 #include "model/result_details.h"
 
+#include "base/json.h"
+
 void result_set_unlisted(Result *result) {
     json_put_flag(result->details, "unlisted", true);
 }

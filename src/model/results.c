@@ -1,5 +1,7 @@
 #include "model/results.h"
 
+#include "model/benchmark.h"
+
 static int order_results(gconstpointer a, gconstpointer b) {
     return result_order(*(const Result *const *)a, *(const Result *const *)b);
 }

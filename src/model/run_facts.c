@@ -1,5 +1,7 @@
 #include "model/run_facts.h"
 
+#include "base/json.h"
+
 #include <math.h>
 
 static const char *const SIDE_NAMES[] = {[SIDE_OLD] = "old", [SIDE_NEW] = "new"};

@@ -1,5 +1,7 @@
 #include "stats/comparison_count.h"
 
+#include "model/benchmark.h"
+
 static gboolean is_same_metric_of_cell(gconstpointer a, gconstpointer b) {
     const Result *first = a, *second = b;
     return g_str_equal(first->metric.name, second->metric.name) &&
