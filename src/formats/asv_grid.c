@@ -46,7 +46,7 @@ static const BenchmarksFile *load_benchmarks_file(ImportCache *cache, const char
     return file;
 }
 
-/* asv tells the kind of a benchmark by how its function's name starts. The metrics must get the
+/* asv decides the kind of a benchmark by how its function's name starts. The metrics must get the
  * same names as in src/worker/bstore_asv_worker.py. */
 static void name_metric(AsvGrid *grid, const char *benchmark, const cJSON *description) {
     static const struct {

@@ -182,7 +182,7 @@ void result_refuse_value(Result *result, double value) {
     result->summary = NO_SUMMARY;
 }
 
-/* No file tells which repetitions shared a process, so each counts as a round. */
+/* No file says which repetitions shared a process, so each counts as a round. */
 void import_cell_add(ImportCell *cell, const Quantity *quantity, double value) {
     double factor = 1;
     Result *result = result_for(cell, quantity, &factor);
@@ -266,12 +266,15 @@ bool import_builder_close(ImportBuilder *builder, GError **error) {
 }
 
 gint64 time_from_text(const char *text) {
+    if (!text)
+        return 0;
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autofree char *whole =
-        text ? g_strconcat(text, strpbrk(text, "T ") ? "" : "T00:00:00", NULL) : NULL;
-    g_autoptr(GDateTime) time = whole ? g_date_time_new_from_iso8601(whole, utc) : NULL;
-    return time ? g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time)
-                : 0;
+    bool has_time_of_day = strpbrk(text, "T ");
+    g_autofree char *whole = g_strconcat(text, has_time_of_day ? "" : "T00:00:00", NULL);
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(whole, utc);
+    if (!time)
+        return 0;
+    return g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time);
 }
 
 gint64 time_from_milliseconds(double milliseconds) {

@@ -3,7 +3,7 @@
 
 #include "base/common.h"
 
-/* It owns its texts. */
+/* Where a process runs. The struct owns its texts. */
 typedef struct {
     char *directory;
     GStrv variables; /* its whole environment */

@@ -17,7 +17,8 @@ typedef struct {
     GHashTable *positions; /* value -> position + 1 */
 } Axis;
 
-/* The texts other than the name may be NULL. */
+/* A named function or command to be measured, with its axes. The texts other than the name may be
+ * NULL. */
 typedef struct {
     char *name;
     GPtrArray *axes; /* Axis, in the order declared */

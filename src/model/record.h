@@ -1,5 +1,5 @@
 /* The central types: a run and its results. Measuring and importing make them, the store keeps
- * them, and all that reports reads them.
+ * them, and the reports read them.
  *
  * Each enum has an array of the names that its members have in JSON, followed by NULL. The store
  * keeps the numbers, so a new member must go last. A function that orders two things returns a

@@ -23,8 +23,8 @@ char *result_throttling(const Result *result);
 void result_set_on_host(Result *result);
 bool result_is_on_host(const Result *result);
 
-/* Why the two processes of each pair ran one after the other; NULL where they were alive at once.
- */
+/* The pairing note says why the two processes of each pair ran one after the other. It is NULL
+ * where they were alive at the same time. */
 void result_set_pairing_note(Result *result, const char *note);
 const char *result_pairing_note(const Result *result);
 

@@ -23,8 +23,8 @@ bool run_is_side(const Run *run, Side side);
 guint run_paired_contexts(const Run *run);
 
 /* The selection is what the command line narrowed a run to, as filter_selection() gives it. The
- * setter takes the object. A run covers a selection if it was of that one, or of the whole suite.
- */
+ * setter takes the object. A run covers a selection if it was of that one, or of the whole
+ * suite. */
 void run_set_selection(Run *run, cJSON *selection);
 bool run_covers_selection(const Run *run, const cJSON *selection);
 
@@ -43,8 +43,8 @@ bool run_is_instrumented(const Run *run);
 void run_set_confidence(Run *run, double level);
 double run_confidence(const Run *run);
 
-/* The command line that measured the run. The getter lends it, and gives NULL where none is known.
- */
+/* The command line that measured the run. The getter lends it, and gives NULL where none is
+ * known. */
 void run_set_command_line(Run *run, const char *command_line);
 const char *run_command_line(const Run *run);
 

@@ -30,6 +30,5 @@ GArray *steps_find(const Observation *history, guint count, const Sensitivity *s
 bool steps_find_latest(const Observation *history, guint count, guint first, double threshold,
                        Step *step);
 
-/* Returns 1 if the level rose by more than the threshold, -1 if it fell by more, and otherwise
- * 0. */
+/* Returns 1 for a rise by more than the threshold, -1 for such a fall, and otherwise 0. */
 int steps_direction(double before, double after, double threshold);
