@@ -138,6 +138,7 @@ packaging/bstore: packaging/completion.bash.in bstore-reference
 # ---- Tests ----
 
 include tests/local.mk
+include tests/unit/local.mk
 
 CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py $(EXTRA_PROGRAMS) $(nodist_man_MANS) \
 	$(completion_DATA) $(pkgconfig_DATA) $(cmake_DATA)

@@ -3,10 +3,8 @@
  * To add a format, define its Importer in a file of its own and list that in formats.c. */
 #pragma once
 
-#include "formats/google_benchmark.h"
 #include "formats/import_builder.h"
 #include "formats/import_cache.h"
-#include "formats/nvbench.h"
 
 /* The content of the file that is being imported. */
 typedef struct {

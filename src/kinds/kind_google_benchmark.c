@@ -1,6 +1,6 @@
 /* An unmodified program of Google Benchmark. Each instance of a benchmark is a cell. */
 #include "device/device.h"
-#include "formats/importer.h"
+#include "formats/google_benchmark.h"
 #include "kinds/executor_harness.h"
 #include "kinds/harness.h"
 #include "kinds/kind.h"

@@ -1,6 +1,6 @@
 /* An unmodified program of nvbench. Each state of a benchmark, which is one combination of the
  * values of its axes, is a cell. */
-#include "formats/importer.h"
+#include "formats/nvbench.h"
 #include "kinds/executor_harness.h"
 #include "kinds/harness.h"
 #include "kinds/kind.h"

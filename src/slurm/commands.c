@@ -1,25 +1,28 @@
 #include "slurm/commands.h"
 
+#include "host/tool.h"
+
 #include <string.h>
 
 enum { USUAL_ARRAY_LIMIT = 1001 };
 
-static char *ask(const char *folder, char **argv, GError **error) {
-    g_autofree char *output = NULL, *complaint = NULL;
-    int status = 0;
-    if (!g_spawn_sync(folder, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &complaint,
-                      &status, NULL))
+/* Returns what the command printed, without the space around it. `folder` may be NULL. */
+static char *ask(const char *folder, const char *const *argv, GError **error) {
+    g_auto(ToolResult) result = {0};
+    if (!tool_run(folder, argv, NULL, &result, NULL)) {
         error_set(error, "cannot start %s; use a host that has Slurm's commands on its PATH",
-                  *argv);
-    else if (status != 0)
-        error_set(error, "%s failed: %s", *argv, g_strstrip(complaint));
-    else
-        return g_strstrip(g_steal_pointer(&output));
-    return NULL;
+                  argv[0]);
+        return NULL;
+    }
+    if (!result.succeeded) {
+        error_set(error, "%s failed: %s", argv[0], g_strstrip(result.complaint));
+        return NULL;
+    }
+    return g_strstrip(g_steal_pointer(&result.output));
 }
 
 guint slurm_array_limit(void) {
-    g_autofree char *config = ask(NULL, (char *[]){"scontrol", "show", "config", NULL}, NULL);
+    g_autofree char *config = ask(NULL, (const char *[]){"scontrol", "show", "config", NULL}, NULL);
     g_autoptr(GRegex) setting = g_regex_new(
         "(?:^MaxArraySize *= |max_array_tasks=)([1-9][0-9]{0,8})", G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -35,7 +38,8 @@ guint slurm_array_limit(void) {
 /* A site's own messages may come before the id, and the cluster's name after it. */
 char *slurm_submit(const char *script, GError **error) {
     g_autofree char *folder = g_path_get_dirname(script), *name = g_path_get_basename(script);
-    g_autofree char *answer = ask(folder, (char *[]){"sbatch", "--parsable", name, NULL}, error);
+    g_autofree char *answer =
+        ask(folder, (const char *[]){"sbatch", "--parsable", name, NULL}, error);
     if (!answer)
         return NULL;
     const char *last_break = strrchr(answer, '\n');
@@ -44,10 +48,11 @@ char *slurm_submit(const char *script, GError **error) {
 }
 
 GHashTable *slurm_queue(GError **error) {
-    g_autofree char *listing = ask(NULL,
-                                   (char *[]){"squeue", "--noheader", "--all", "--array", "--name",
-                                              SLURM_JOB_NAME, "--format=%i %T", NULL},
-                                   error);
+    g_autofree char *listing =
+        ask(NULL,
+            (const char *[]){"squeue", "--noheader", "--all", "--array", "--name", SLURM_JOB_NAME,
+                             "--format=%i %T", NULL},
+            error);
     if (!listing)
         return NULL;
     GHashTable *states = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);

@@ -94,7 +94,7 @@ TEST(sizes_that_declare_no_cost_are_ordered_as_numbers) {
         "9 100 1 MiB");
 }
 
-TEST(a_benchmark_for_another_back_end_has_no_tasks) {
+TEST(a_benchmark_for_another_back_end_has_no_cells) {
     assert_text(plan_of("{\"name\": \"b\", \"backends\": [\"cuda\"]}", &LARGE, NULL, NULL), "");
 }
 
@@ -107,7 +107,7 @@ int main(void) {
         cmocka_unit_test(without_size_axes_only_the_smallest_cell_of_all_is_forced),
         cmocka_unit_test(one_buffer_over_the_largest_allocation_skips_its_cell),
         cmocka_unit_test(sizes_that_declare_no_cost_are_ordered_as_numbers),
-        cmocka_unit_test(a_benchmark_for_another_back_end_has_no_tasks),
+        cmocka_unit_test(a_benchmark_for_another_back_end_has_no_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
