@@ -62,8 +62,8 @@ static GPtrArray *names_new(void) {
 }
 
 /* The one recorded value that `wanted` names. */
-static const char *resolve(const Across *across, const GPtrArray *values, const char *wanted,
-                           GError **error) {
+static const char *resolve_side(const Across *across, const GPtrArray *values, const char *wanted,
+                                GError **error) {
     g_autoptr(GPtrArray) found = names_new();
     EACH(const char, value, values) {
         if (g_str_equal(value, wanted))
@@ -86,14 +86,15 @@ typedef struct {
     GPtrArray *machines, *devices;
 } AcrossSide;
 
-static void side_clear(AcrossSide *side) {
+static void across_side_clear(AcrossSide *side) {
     g_clear_pointer(&side->results, g_ptr_array_unref);
     g_clear_pointer(&side->machines, g_ptr_array_unref);
     g_clear_pointer(&side->devices, g_ptr_array_unref);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AcrossSide, side_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AcrossSide, across_side_clear)
 
-static AcrossSide gather(const Across *across, const GPtrArray *results, const char *value) {
+static AcrossSide side_with_value(const Across *across, const GPtrArray *results,
+                                  const char *value) {
     AcrossSide side = {
         .results = g_ptr_array_new(), .machines = names_new(), .devices = names_new()};
     EACH(Result, result, results) {
@@ -115,8 +116,8 @@ static guint count_devices(const AcrossSide *side, const char *backend) {
 
 /* What two results share when they are to be paired. Two devices may each be on a machine of their
  * own, and two machines may each have one device, of different models, for a back end. */
-static char *key_of(const Across *across, const AcrossSide *a, const AcrossSide *b,
-                    const Result *result) {
+static char *matching_key(const Across *across, const AcrossSide *a, const AcrossSide *b,
+                          const Result *result) {
     const Context *context = &result->run->context;
     g_autofree char *backend = g_strndup(context->device, strcspn(context->device, ":"));
     bool any_machine =
@@ -143,11 +144,11 @@ static const Result *find_metric(const GPtrArray *results, const char *name) {
     return NULL;
 }
 
-static GPtrArray *pair_up(const Across *across, const AcrossSide *a, const AcrossSide *b) {
+static GPtrArray *match_sides(const Across *across, const AcrossSide *a, const AcrossSide *b) {
     g_autoptr(GHashTable) cells =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     EACH(Result, result, a->results) {
-        g_autofree char *key = key_of(across, a, b, result);
+        g_autofree char *key = matching_key(across, a, b, result);
         if (!g_hash_table_contains(cells, key))
             g_hash_table_insert(cells, g_strdup(key), g_ptr_array_new());
         g_ptr_array_add(g_hash_table_lookup(cells, key), result);
@@ -155,7 +156,7 @@ static GPtrArray *pair_up(const Across *across, const AcrossSide *a, const Acros
     GPtrArray *rows = row_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH(const Result, result, b->results) {
-        char *key = key_of(across, a, b, result);
+        char *key = matching_key(across, a, b, result);
         const GPtrArray *others = g_hash_table_lookup(cells, key);
         bool is_first = g_hash_table_add(seen, key);
         if (!others)
@@ -182,13 +183,13 @@ GPtrArray *across_match(const Across *across, const GPtrArray *results, GError *
                   across->name);
         return NULL;
     }
-    const char *first = resolve(across, values, across->sides[0], error);
-    const char *second = first ? resolve(across, values, across->sides[1], error) : NULL;
+    const char *first = resolve_side(across, values, across->sides[0], error);
+    const char *second = first ? resolve_side(across, values, across->sides[1], error) : NULL;
     if (!second)
         return NULL;
-    g_auto(AcrossSide) a = gather(across, results, first);
-    g_auto(AcrossSide) b = gather(across, results, second);
-    return pair_up(across, &a, &b);
+    g_auto(AcrossSide) a = side_with_value(across, results, first);
+    g_auto(AcrossSide) b = side_with_value(across, results, second);
+    return match_sides(across, &a, &b);
 }
 
 bool across_mixes_hardware(const Row *row) {

@@ -9,9 +9,9 @@
 #include <string.h>
 
 /* For each context that has results in the filter, the newest run that gave one. */
-static GPtrArray *newest_runs(const RevisionResults *recorded, const Filter *filter) {
+static GPtrArray *newest_runs(const RevisionResults *revision, const Filter *filter) {
     GPtrArray *runs = g_ptr_array_new();
-    EACH(const Result, result, recorded->results) {
+    EACH(const Result, result, revision->results) {
         const Run *last = runs->len > 0 ? runs->pdata[runs->len - 1] : NULL;
         if (!filter_result(filter, result))
             continue;
@@ -47,7 +47,7 @@ static bool are_built_alike(const Run *a, const Run *b) {
     return have_same_build_part(a, b, BUILD_LINES) && have_same_build_part(a, b, BUILD_VARIABLES);
 }
 
-static bool add_results(Store *store, const RevisionResults *recorded, const Filter *filter,
+static bool add_results(Store *store, const RevisionResults *revision, const Filter *filter,
                         const Run *run, Run *entry, BaselineCounts *counts, GError **error) {
     g_autoptr(GPtrArray) alike = store_contexts(store, false, error);
     if (!alike)
@@ -55,7 +55,7 @@ static bool add_results(Store *store, const RevisionResults *recorded, const Fil
     for (guint i = alike->len; i-- > 0;)
         if (!share_entry(alike->pdata[i], &run->context))
             g_ptr_array_remove_index(alike, i);
-    EACH(const Result, result, recorded->results) {
+    EACH(const Result, result, revision->results) {
         if (result->metric.role != ROLE_PRIMARY || !filter_result(filter, result) ||
             context_order(&result->run->context, &run->context) != 0)
             continue;
@@ -86,14 +86,14 @@ static void replace_entry(GPtrArray *entries, Run *entry, const Filter *filter) 
     g_ptr_array_add(entries, entry);
 }
 
-static bool is_outdone(const Run *run, const GPtrArray *runs) {
+static bool has_newer_for_same_entry(const Run *run, const GPtrArray *runs) {
     EACH(const Run, other, runs)
         if (other->started > run->started && share_entry(&other->context, &run->context))
             return true;
     return false;
 }
 
-static GPtrArray *read_if_any(const char *path, GError **error) {
+static GPtrArray *read_existing_entries(const char *path, GError **error) {
     g_autofree char *text = files_read_trimmed(path);
     bool is_there = text ? *text : g_file_test(path, G_FILE_TEST_EXISTS);
     GPtrArray *entries = is_there ? baseline_read(path, error) : run_array_new();
@@ -102,17 +102,17 @@ static GPtrArray *read_if_any(const char *path, GError **error) {
     return entries;
 }
 
-bool baseline_write(Store *store, const RevisionResults *recorded, const Filter *filter,
+bool baseline_write(Store *store, const RevisionResults *revision, const Filter *filter,
                     const char *path, BaselineCounts *counts, GError **error) {
-    g_autoptr(GPtrArray) entries = read_if_any(path, error);
+    g_autoptr(GPtrArray) entries = read_existing_entries(path, error);
     if (!entries)
         return false;
-    g_autoptr(GPtrArray) runs = newest_runs(recorded, filter);
+    g_autoptr(GPtrArray) runs = newest_runs(revision, filter);
     EACH(const Run, run, runs) {
-        if (is_outdone(run, runs))
+        if (has_newer_for_same_entry(run, runs))
             continue;
         g_autoptr(Run) entry = baseline_entry_for(run);
-        if (!add_results(store, recorded, filter, run, entry, counts, error))
+        if (!add_results(store, revision, filter, run, entry, counts, error))
             return false;
         replace_entry(entries, g_steal_pointer(&entry), filter);
         counts->entries++;
@@ -120,7 +120,7 @@ bool baseline_write(Store *store, const RevisionResults *recorded, const Filter 
     if (counts->results == 0)
         return error_set(error,
                          "%s has no results that match the options; `bstore show %s` lists its own",
-                         recorded->name, recorded->name);
+                         revision->name, revision->name);
     counts->kept_entries = entries->len - counts->entries;
     g_autofree char *text = baseline_print(entries);
     return files_write(path, text, error);
@@ -138,7 +138,7 @@ static bool fits_build(const Run *entry, const Run *run) {
     return !run_describes_build(entry) || are_built_alike(entry, run);
 }
 
-static guint likeness(const Run *entry, const Run *run) {
+static guint similarity(const Run *entry, const Run *run) {
     const Context *a = &entry->context, *b = &run->context;
     return (g_str_equal(a->environment, b->environment) ? SAME_NAME : 0) |
            (fits_build(entry, run) ? SAME_BUILD : 0) |
@@ -149,13 +149,13 @@ static guint likeness(const Run *entry, const Run *run) {
 static const Run *nearest_entry(const GPtrArray *entries, const Run *run) {
     const Run *nearest = NULL;
     EACH(const Run, entry, entries)
-        if (!nearest || likeness(entry, run) > likeness(nearest, run))
+        if (!nearest || similarity(entry, run) > similarity(nearest, run))
             nearest = entry;
     return nearest;
 }
 
 /* NULL when the entry matches. */
-static char *tell_mismatch(const char *path, const Run *entry, const Run *run) {
+static char *describe_mismatch(const char *path, const Run *entry, const Run *run) {
     static const char *const PART_NAMES[] = {
         [BUILD_LINES] = "build lines", [BUILD_VARIABLES] = "variables"};
     if (fits_device(entry, run) && fits_build(entry, run))
@@ -176,7 +176,7 @@ static char *tell_mismatch(const char *path, const Run *entry, const Run *run) {
     return g_string_free(text, FALSE);
 }
 
-static Run *stand_in(const Run *entry, const Context *context) {
+static Run *entry_as_run(const Run *entry, const Context *context) {
     Run *run = baseline_entry_for(entry);
     context_clear(&run->context);
     run->context = context_of(context->machine, context->device, context->environment);
@@ -202,10 +202,10 @@ static void account_for_unused(const Run *entry, const GPtrArray *measured, cons
         const Context context = {.machine = run->context.machine,
                                  .device = run->context.device,
                                  .environment = entry->context.environment};
-        has_backend |= (likeness(entry, run) & SAME_BACKEND) != 0;
+        has_backend |= (similarity(entry, run) & SAME_BACKEND) != 0;
         if (has_same_model(&entry->context, &context) && filter_context(filter, &context) &&
             !has_context(measured, &context)) {
-            g_ptr_array_add(runs, stand_in(entry, &context));
+            g_ptr_array_add(runs, entry_as_run(entry, &context));
             return;
         }
     }
@@ -219,7 +219,7 @@ static void account_for_unused(const Run *entry, const GPtrArray *measured, cons
                                         entry->context.device));
 }
 
-static GPtrArray *read_entries(const char *path, GError **error) {
+static GPtrArray *read_required_entries(const char *path, GError **error) {
     bool is_there = g_file_test(path, G_FILE_TEST_EXISTS);
     g_autoptr(GPtrArray) entries = is_there ? baseline_read_any(path, error) : run_array_new();
     if (!entries || entries->len > 0)
@@ -231,8 +231,8 @@ static GPtrArray *read_entries(const char *path, GError **error) {
 }
 
 RevisionResults *baseline_load(const char *path, const RevisionResults *new, const Filter *filter,
-                               Mismatch mismatch, GPtrArray *warnings, GError **error) {
-    g_autoptr(GPtrArray) entries = read_entries(path, error);
+                               MismatchPolicy mismatch, GPtrArray *warnings, GError **error) {
+    g_autoptr(GPtrArray) entries = read_required_entries(path, error);
     if (!entries)
         return NULL;
     g_autoptr(GPtrArray) wanted = newest_runs(new, filter), runs = run_array_new();
@@ -240,7 +240,7 @@ RevisionResults *baseline_load(const char *path, const RevisionResults *new, con
     EACH(const Run, run, wanted) {
         const Run *entry = nearest_entry(entries, run);
         g_hash_table_add(used, (void *)entry);
-        char *difference = tell_mismatch(path, entry, run);
+        char *difference = describe_mismatch(path, entry, run);
         if (difference)
             g_ptr_array_add(warnings, difference);
         if (difference && mismatch == MISMATCH_REFUSE) {
@@ -251,7 +251,7 @@ RevisionResults *baseline_load(const char *path, const RevisionResults *new, con
             return NULL;
         }
         if (!difference || mismatch == MISMATCH_ALLOW)
-            g_ptr_array_add(runs, stand_in(entry, &run->context));
+            g_ptr_array_add(runs, entry_as_run(entry, &run->context));
     }
     if (runs->len > 0) {
         EACH(const Run, entry, entries)

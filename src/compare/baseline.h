@@ -12,16 +12,16 @@ typedef struct {
 
 /* Writes the results that pass the filter. What the file has of other devices and environments
  * stays, and so do the results that the filter leaves out. */
-bool baseline_write(Store *store, const RevisionResults *recorded, const Filter *filter,
+bool baseline_write(Store *store, const RevisionResults *revision, const Filter *filter,
                     const char *path, BaselineCounts *counts, GError **error);
 
 typedef enum {
     MISMATCH_REFUSE,
-    MISMATCH_PASS_OVER,
+    MISMATCH_SKIP,
     MISMATCH_ALLOW /* the nearest entry serves */
-} Mismatch;
+} MismatchPolicy;
 
 /* The file's entries as a revision that was measured in the contexts of `new` that pass the filter.
  * Each context without a matching entry adds a text to `warnings`. */
 RevisionResults *baseline_load(const char *path, const RevisionResults *new, const Filter *filter,
-                               Mismatch mismatch, GPtrArray *warnings, GError **error);
+                               MismatchPolicy mismatch, GPtrArray *warnings, GError **error);

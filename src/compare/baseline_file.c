@@ -10,14 +10,14 @@
 enum { BASELINE_VERSION = 1 };
 
 /* Digits beyond these are noise, and would only clutter a diff. */
-enum { VALUE_DIGITS = 6, SPREAD_DIGITS = 3 };
+enum { VALUE_DIGITS = 6, DEVIATION_DIGITS = 3 };
 
 /* What an entry keeps of a run's provenance. */
-static const char *const KEPT[] = {"build", "compilers", "packages", "inputs", NULL};
+static const char *const PROVENANCE_KEYS[] = {"build", "compilers", "packages", "inputs", NULL};
 
 static void keep_provenance(Run *entry, const cJSON *provenance) {
     entry->provenance = cJSON_CreateObject();
-    for (const char *const *key = KEPT; *key; key++)
+    for (const char *const *key = PROVENANCE_KEYS; *key; key++)
         if (json_get(provenance, *key) && json_get(provenance, *key)->child)
             json_put_copy(entry->provenance, *key, json_get(provenance, *key));
 }
@@ -33,7 +33,7 @@ Run *baseline_entry_for(const Run *run) {
     return entry;
 }
 
-static void put_spread(Result *result, double deviation, double runs) {
+static void set_between_runs(Result *result, double deviation, double runs) {
     result->between_runs.deviation = deviation;
     result->between_runs.runs = runs;
 }
@@ -49,7 +49,7 @@ void baseline_add(Run *entry, const Result *result, const RunVariance *run_varia
         const RunVariance plain = run_variance_on_scale(run_variance, false, own->value);
         double variance = plain.df > 0 ? plain.round_variance : own->linear.variance;
         kept->summary = stats_describe(own->value, own->rounds, sqrt(variance));
-        put_spread(kept, sqrt(plain.variance), plain.df + 1);
+        set_between_runs(kept, sqrt(plain.variance), plain.df + 1);
     }
     run_add(entry, kept);
 }
@@ -80,10 +80,10 @@ static void put_values(cJSON *object, const Result *result) {
     json_put_number(object, "value",
                     varies ? rounded(summary->value, VALUE_DIGITS) : summary->value);
     json_put_number(object, "rounds", summary->rounds);
-    json_put_number(object, "round_spread", rounded(deviation, SPREAD_DIGITS));
+    json_put_number(object, "round_spread", rounded(deviation, DEVIATION_DIGITS));
     json_put_number(object, "runs", run_variance.df + 1);
     json_put_number(object, "run_spread",
-                    run_variance.df > 0 ? rounded(sqrt(run_variance.variance), SPREAD_DIGITS)
+                    run_variance.df > 0 ? rounded(sqrt(run_variance.variance), DEVIATION_DIGITS)
                                         : NAN);
 }
 
@@ -221,7 +221,7 @@ static Result *read_result(const Reader *reader, const cJSON *object) {
     result->smoke = line.smoke;
     if (line.status == STATUS_OK) {
         result->summary = stats_describe(line.value, line.rounds, line.round_spread);
-        put_spread(result, line.run_spread, line.runs);
+        set_between_runs(result, line.run_spread, line.runs);
     }
     return result;
 }
@@ -241,7 +241,8 @@ static bool read_results(const Reader *reader, const cJSON *array, void *entry) 
     return true;
 }
 
-static bool read_fact(const Reader *reader, const cJSON *value, G_GNUC_UNUSED void *entry) {
+static bool check_provenance_field(const Reader *reader, const cJSON *value,
+                                   G_GNUC_UNUSED void *entry) {
     return reader_map(reader, value);
 }
 
@@ -253,10 +254,10 @@ static const Field ENTRY_FIELDS[] = {
      .required = true},
     {.key = "commit", .read = read_name, .offset = offsetof(Run, commit), .required = true},
     {.key = "diff", .read = read_name, .offset = offsetof(Run, diff)},
-    {.key = "build", .read = read_fact},
-    {.key = "compilers", .read = read_fact},
-    {.key = "packages", .read = read_fact},
-    {.key = "inputs", .read = read_fact},
+    {.key = "build", .read = check_provenance_field},
+    {.key = "compilers", .read = check_provenance_field},
+    {.key = "packages", .read = check_provenance_field},
+    {.key = "inputs", .read = check_provenance_field},
     {.key = "results", .read = read_results, .offset = 0, .required = true},
     {0},
 };

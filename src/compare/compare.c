@@ -59,9 +59,9 @@ static void warn_of_runs(Comparison *comparison, const Run *old, const Run *new)
                                         context, new->partial ? "new" : "old"));
 }
 
-static void warn_of_failures(Comparison *comparison, const RevisionResults *recorded) {
-    g_autofree char *label = revision_results_label(recorded);
-    EACH(const Run, run, recorded->failures)
+static void warn_of_failures(Comparison *comparison, const RevisionResults *revision) {
+    g_autofree char *label = revision_results_label(revision);
+    EACH(const Run, run, revision->failures)
         comparison_warn(comparison,
                         g_strdup_printf("%s did not build on %s, environment %s", label,
                                         run->context.machine, run->context.environment));
@@ -78,12 +78,12 @@ static bool load_run_variances(Store *store, const Comparison *comparison, Row *
     if (comparison->across)
         return noise_history_recent(store, old, until, false, &row->run_variances[0], error) &&
                noise_history_recent(store, new, until, false, &row->run_variances[1], error);
-    RunVariance run_variance, filed = baseline_run_variance(old);
+    RunVariance run_variance, from_baseline = baseline_run_variance(old);
     if (!noise_history_recent(store, new, until, true, &run_variance, error))
         return false;
     /* A job's own store often has only this run, and a baseline may rest on only one. */
     row->run_variances[0] = row->run_variances[1] =
-        filed.df >= run_variance.df ? filed : run_variance;
+        from_baseline.df >= run_variance.df ? from_baseline : run_variance;
     return true;
 }
 
@@ -122,22 +122,23 @@ static guint take_rows(Comparison *comparison, GPtrArray *rows, const View *view
     return matched;
 }
 
-static const Result *newest_of(const RevisionResults *recorded) {
-    const Result *newest = recorded->results->pdata[0];
-    EACH(const Result, result, recorded->results)
+static const Result *newest_result(const RevisionResults *revision) {
+    const Result *newest = revision->results->pdata[0];
+    EACH(const Result, result, revision->results)
         if (result->run->started > newest->run->started)
             newest = result;
     return newest;
 }
 
-static char *describe_side(const RevisionResults *recorded) {
-    const Result *newest = newest_of(recorded);
-    g_autofree char *label = revision_results_label(recorded), *cell = cell_label(newest->cell);
+static char *describe_side(const RevisionResults *revision) {
+    const Result *newest = newest_result(revision);
+    g_autofree char *label = revision_results_label(revision), *cell = cell_label(newest->cell);
     g_autofree char *context = context_label(&newest->run->context);
     return g_strdup_printf("%s has cells such as \"%s\" with %s", label, cell, context);
 }
 
-static void refuse_unmatched(const Comparison *comparison, const GPtrArray *rows, GError **error) {
+static void fail_without_common_cells(const Comparison *comparison, const GPtrArray *rows,
+                                      GError **error) {
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = rows->pdata[i];
         if (row && row->old && row->new) {
@@ -147,7 +148,8 @@ static void refuse_unmatched(const Comparison *comparison, const GPtrArray *rows
         }
     }
     g_autofree char *old = describe_side(comparison->old), *new = describe_side(comparison->new);
-    const Run *first = newest_of(comparison->old)->run, *second = newest_of(comparison->new)->run;
+    const Run *first = newest_result(comparison->old)->run,
+              *second = newest_result(comparison->new)->run;
     g_autofree char *join = first->source == SOURCE_IMPORTED
                                 ? suggest_renames(&first->context, &second->context)
                                 : NULL;
@@ -189,7 +191,7 @@ Comparison *compare_snapshots(Project *project, RevisionResults *old, RevisionRe
     if (!judge(project, comparison, rows, view, error))
         return NULL;
     if (take_rows(comparison, rows, view) == 0) {
-        refuse_unmatched(comparison, rows, error);
+        fail_without_common_cells(comparison, rows, error);
         return NULL;
     }
     warn_of_failures(comparison, old);

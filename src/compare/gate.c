@@ -18,17 +18,17 @@ GateOutcome gate_outcome_of(const Row *row) {
         return OUTCOME_REGRESSED;
     case VERDICT_SKIPPED:
     case VERDICT_REMOVED:
-        return OUTCOME_LOST;
+        return OUTCOME_LOST_COVERAGE;
     case VERDICT_UNCHANGED:
     case VERDICT_IMPROVED:
         return OUTCOME_PASSED;
     default:
-        return OUTCOME_UNSURE;
+        return OUTCOME_INCONCLUSIVE;
     }
 }
 
-static void annotate(Row *row, GateOutcome outcome) {
-    if (outcome == OUTCOME_LOST)
+static void note_outcome(Row *row, GateOutcome outcome) {
+    if (outcome == OUTCOME_LOST_COVERAGE)
         row_add_note(row, "lost coverage");
     else if (outcome != OUTCOME_PASSED_OVER || !row->old)
         return;
@@ -39,12 +39,12 @@ static void annotate(Row *row, GateOutcome outcome) {
                                                                     : "passed over: diagnostic");
 }
 
-static void cell_free(GateCell *cell) {
+static void gate_cell_free(GateCell *cell) {
     g_ptr_array_unref(cell->rows);
     g_free(cell);
 }
 
-static void gather_cells(Gate *gate) {
+static void group_rows_by_cell(Gate *gate) {
     g_autoptr(GHashTable) known = g_hash_table_new(result_cell_hash, result_cell_equal);
     EACH(Row, row, gate->comparison->rows) {
         GateCell *cell = g_hash_table_lookup(known, row_result(row));
@@ -55,7 +55,7 @@ static void gather_cells(Gate *gate) {
             g_hash_table_insert(known, (void *)row_result(row), cell);
         }
         GateOutcome outcome = gate_outcome_of(row);
-        annotate(row, outcome);
+        note_outcome(row, outcome);
         cell->outcome = MIN(cell->outcome, outcome);
         g_ptr_array_add(cell->rows, row);
     }
@@ -66,7 +66,7 @@ static void gather_cells(Gate *gate) {
 static bool has_compared(const Comparison *comparison) {
     EACH(const Row, row, comparison->rows) {
         GateOutcome outcome = gate_outcome_of(row);
-        if (outcome != OUTCOME_PASSED_OVER && outcome != OUTCOME_LOST &&
+        if (outcome != OUTCOME_PASSED_OVER && outcome != OUTCOME_LOST_COVERAGE &&
             row->judgement.verdict != VERDICT_INCOMPARABLE)
             return true;
     }
@@ -74,15 +74,15 @@ static bool has_compared(const Comparison *comparison) {
 }
 
 bool gate_fails_on(const Gate *gate, GateOutcome outcome) {
-    return outcome <= (gate->policy.strict ? OUTCOME_UNSURE : OUTCOME_REGRESSED);
+    return outcome <= (gate->policy.strict ? OUTCOME_INCONCLUSIVE : OUTCOME_REGRESSED);
 }
 
 guint gate_count_unjudged(const Gate *gate) {
-    return gate->counts[OUTCOME_LOST] + gate->counts[OUTCOME_UNSURE];
+    return gate->counts[OUTCOME_LOST_COVERAGE] + gate->counts[OUTCOME_INCONCLUSIVE];
 }
 
-static void rule(Gate *gate) {
-    gather_cells(gate);
+static void decide_ruling(Gate *gate) {
+    group_rows_by_cell(gate);
     for (GateOutcome outcome = 0; gate_fails_on(gate, outcome); outcome++)
         if (gate->counts[outcome] > 0)
             gate->ruling = RULING_FAILED;
@@ -112,10 +112,10 @@ Gate *gate_new(Comparison *comparison, GError *cause, const GatePolicy *policy, 
                    .ruling = comparison ? RULING_PASSED : RULING_SKIPPED,
                    .comparison = comparison,
                    .reason = comparison ? NULL : g_strdup(cause->message),
-                   .cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_free)};
+                   .cells = g_ptr_array_new_with_free_func((GDestroyNotify)gate_cell_free)};
     g_clear_error(&cause);
     if (comparison)
-        rule(gate);
+        decide_ruling(gate);
     return gate;
 }
 
@@ -134,8 +134,8 @@ static void keep_machines_of(const RevisionResults *new, RevisionResults *old) {
 }
 
 /* No policy forgives that the new side is missing, in whole or in part. */
-static RevisionResults *load_new(Project *project, const char *revision, const Filter *filter,
-                                 GError **error) {
+static RevisionResults *load_new_side(Project *project, const char *revision, const Filter *filter,
+                                      GError **error) {
     g_autoptr(RevisionResults) recorded = revision_results_load(project, revision, error);
     if (!recorded || !revision_results_require_results(recorded, error))
         return NULL;
@@ -153,7 +153,7 @@ static RevisionResults *load_new(Project *project, const char *revision, const F
 
 Gate *gate_recorded(Project *project, const char *old, const char *new, const View *view,
                     const GatePolicy *policy, GError **error) {
-    g_autoptr(RevisionResults) after = load_new(project, new, view->filter, error);
+    g_autoptr(RevisionResults) after = load_new_side(project, new, view->filter, error);
     if (!after)
         return NULL;
     GError *cause = NULL;
@@ -169,12 +169,12 @@ Gate *gate_recorded(Project *project, const char *old, const char *new, const Vi
 
 Gate *gate_baseline(Project *project, const char *path, const char *new, const View *view,
                     const GatePolicy *policy, GError **error) {
-    g_autoptr(RevisionResults) after = load_new(project, new, view->filter, error);
+    g_autoptr(RevisionResults) after = load_new_side(project, new, view->filter, error);
     if (!after)
         return NULL;
-    Mismatch mismatch = policy->allow_mismatch        ? MISMATCH_ALLOW
-                        : policy->skip_if_no_baseline ? MISMATCH_PASS_OVER
-                                                      : MISMATCH_REFUSE;
+    MismatchPolicy mismatch = policy->allow_mismatch        ? MISMATCH_ALLOW
+                              : policy->skip_if_no_baseline ? MISMATCH_SKIP
+                                                            : MISMATCH_REFUSE;
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     GError *cause = NULL;
     RevisionResults *before = baseline_load(path, after, view->filter, mismatch, warnings, &cause);

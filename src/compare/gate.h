@@ -14,8 +14,8 @@ typedef enum {
     /* From the most to the least in need of attention. A cell's is the first among its rows'. */
     OUTCOME_BROKEN,
     OUTCOME_REGRESSED,
-    OUTCOME_LOST, /* it was ok, and now is skipped or not run */
-    OUTCOME_UNSURE,
+    OUTCOME_LOST_COVERAGE, /* it was ok, and now is skipped or not run */
+    OUTCOME_INCONCLUSIVE,
     OUTCOME_PASSED,
     OUTCOME_PASSED_OVER, /* it cannot gate */
     OUTCOME_COUNT

@@ -20,7 +20,7 @@ static bool decide(Row *row, Verdict verdict, char *note) {
     return true;
 }
 
-static char *tell_status(const char *prefix, const Result *result) {
+static char *describe_status(const char *prefix, const Result *result) {
     if (is_ok(result))
         return NULL;
     return g_strconcat(prefix, STATUS_NAMES[result->status], ": ", result->reason, NULL);
@@ -35,18 +35,18 @@ static bool decide_by_status(Row *row) {
         return decide(row, VERDICT_SKIPPED, g_strdup(new->reason));
     if (!old)
         return decide(row, result_is_unlisted(new) ? VERDICT_BROKEN : VERDICT_ADDED,
-                      tell_status("", new));
+                      describe_status("", new));
     if (!is_ok(new) && status_is_failure(old->status))
-        return decide(row, VERDICT_INCOMPARABLE, tell_status("still ", new));
+        return decide(row, VERDICT_INCOMPARABLE, describe_status("still ", new));
     if (!is_ok(new))
-        return decide(row, is_ok(old) ? VERDICT_BROKEN : VERDICT_ADDED, tell_status("", new));
+        return decide(row, is_ok(old) ? VERDICT_BROKEN : VERDICT_ADDED, describe_status("", new));
     if (!is_ok(old))
         return decide(row, is_skipped(old) ? VERDICT_ADDED : VERDICT_FIXED,
-                      tell_status("was ", old));
+                      describe_status("was ", old));
     return false;
 }
 
-static char *tell_change(const char *what, const char *old, const char *new) {
+static char *describe_change(const char *what, const char *old, const char *new) {
     return g_strdup_printf("the %s changed from \"%s\" to \"%s\"", what, old ? old : "",
                            new ? new : "");
 }
@@ -56,14 +56,15 @@ static bool decide_if_incomparable(Row *row) {
     const char *old_version = row->old->cell->benchmark->version;
     const char *new_version = row->new->cell->benchmark->version;
     if (g_strcmp0(old_version, new_version) != 0)
-        return decide(row, VERDICT_INCOMPARABLE, tell_change("version", old_version, new_version));
+        return decide(row, VERDICT_INCOMPARABLE,
+                      describe_change("version", old_version, new_version));
     if (!g_str_equal(old->unit, new->unit))
-        return decide(row, VERDICT_INCOMPARABLE, tell_change("unit", old->unit, new->unit));
+        return decide(row, VERDICT_INCOMPARABLE, describe_change("unit", old->unit, new->unit));
     if (old->better == new->better)
         return false;
     return decide(
         row, VERDICT_INCOMPARABLE,
-        tell_change("better direction", BETTER_NAMES[old->better], BETTER_NAMES[new->better]));
+        describe_change("better direction", BETTER_NAMES[old->better], BETTER_NAMES[new->better]));
 }
 
 static void note_throttling(Row *row, const Result *result, const char *side) {
@@ -73,7 +74,7 @@ static void note_throttling(Row *row, const Result *result, const char *side) {
         row_add_note(row, note);
 }
 
-static const char *explain_doubt(const Row *row) {
+static const char *explain_inconclusive(const Row *row) {
     bool runs_vary = run_variance_expected(&row->run_variances[0], INFINITY) +
                          run_variance_expected(&row->run_variances[1], INFINITY) >
                      0;
@@ -84,7 +85,7 @@ static const char *explain_doubt(const Row *row) {
     return "whole runs vary too much; `bstore continuous` may settle it";
 }
 
-static void judge_apart(Row *row, const VerdictRule *rule) {
+static void judge_unpaired(Row *row, const VerdictRule *rule) {
     row->judgement = verdict_judge(&row->old->summary, &row->new->summary, rule);
     const Judgement *judgement = &row->judgement;
     if (judgement->single_values)
@@ -92,7 +93,7 @@ static void judge_apart(Row *row, const VerdictRule *rule) {
     else if (judgement->rounds_needed > 0)
         row->note = g_strdup_printf("--rounds %u may settle it", judgement->rounds_needed);
     else if (judgement->verdict == VERDICT_INCONCLUSIVE)
-        row->note = g_strdup(explain_doubt(row));
+        row->note = g_strdup(explain_inconclusive(row));
 }
 
 static void judge_paired(Row *row, const VerdictRule *rule) {
@@ -138,7 +139,7 @@ void judge_rows(GPtrArray *rows, const Config *config) {
             rule.comparison_count = count_for_pairing(comparison_counts, row);
             judge_paired(row, &rule);
         } else {
-            judge_apart(row, &rule);
+            judge_unpaired(row, &rule);
         }
         if (row->judgement.verdict == VERDICT_IMPROVED && result_is_gating(row->new) &&
             row->new->qualification == QUALIFICATION_INHERITED)

@@ -3,25 +3,25 @@
 /* Twenty earlier runs, and the two that are compared. */
 enum { RECENT_RUNS = 22 };
 
-static int oldest_first(gconstpointer a, gconstpointer b) {
+static int oldest_value_first(gconstpointer a, gconstpointer b) {
     gint64 first = ((const RecentValue *)a)->started, second = ((const RecentValue *)b)->started;
     return order_numbers((double)first, (double)second);
 }
 
-static int by_place(gconstpointer a, gconstpointer b, void *positions) {
+static int by_revision_position(gconstpointer a, gconstpointer b, void *positions) {
     return GPOINTER_TO_INT(g_hash_table_lookup(positions, ((const RecentValue *)a)->revision)) -
            GPOINTER_TO_INT(g_hash_table_lookup(positions, ((const RecentValue *)b)->revision));
 }
 
 /* Each revision's runs go together, where the first of them stood; those on trial go last. */
 static RunVariance run_variance_of(GArray *recent, const char *under_test) {
-    g_array_sort(recent, oldest_first);
+    g_array_sort(recent, oldest_value_first);
     const RecentValue *runs = (const RecentValue *)recent->data;
     g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
     for (guint i = recent->len; i-- > 0;)
         g_hash_table_insert(positions, (void *)runs[i].revision,
                             GUINT_TO_POINTER(runs[i].revision == under_test ? recent->len : i));
-    g_array_sort_with_data(recent, by_place, positions);
+    g_array_sort_with_data(recent, by_revision_position, positions);
 
     g_autofree RunSummary *summaries = g_new(RunSummary, recent->len);
     for (guint i = 0; i < recent->len; i++) {

@@ -12,7 +12,7 @@ static bool starts_with_any(const char *id, char *const *starts) {
 }
 
 /* As they were recorded. */
-static GStrv choose_benchmarks(Store *store, const Filter *filter, GError **error) {
+static GStrv recorded_benchmark_names(Store *store, const Filter *filter, GError **error) {
     g_auto(GStrv) names = store_benchmark_names(store, NULL, error);
     g_autoptr(GStrvBuilder) chosen = g_strv_builder_new();
     for (char **name = names; names && *name; name++) {
@@ -37,7 +37,8 @@ Note *edit_remove(Project *project, const char *revision, char *const *ids, cons
             g_strv_builder_add(runs, run->id);
     g_autoptr(Note) note = note_new(ACTION_REMOVE);
     note->runs = g_strv_builder_end(runs);
-    if (filter->benches && !(note->benchmarks = choose_benchmarks(project->store, filter, error)))
+    if (filter->benches &&
+        !(note->benchmarks = recorded_benchmark_names(project->store, filter, error)))
         return NULL;
     if (*note->runs && (!note->benchmarks || *note->benchmarks))
         return g_steal_pointer(&note);
@@ -48,7 +49,7 @@ Note *edit_remove(Project *project, const char *revision, char *const *ids, cons
 }
 
 /* The names of that kind which the note could change. */
-static GStrv names_within(Store *store, const Note *note, GError **error) {
+static GStrv renamable_names(Store *store, const Note *note, GError **error) {
     if (note->kind == NAME_BENCHMARK)
         return store_benchmark_names(store, NULL, error);
     g_autoptr(GPtrArray) contexts = store_contexts(store, false, error);
@@ -83,7 +84,7 @@ Note *edit_rename(Store *store, NameKind kind, const char *from, const char *to,
             "a benchmark is renamed everywhere; leave out --machine, --device and --environment");
         return NULL;
     }
-    g_auto(GStrv) names = names_within(store, note, error);
+    g_auto(GStrv) names = renamable_names(store, note, error);
     if (!names || g_strv_contains((const char *const *)names, from))
         return names ? g_steal_pointer(&note) : NULL;
     g_autofree char *suggestion =

@@ -6,10 +6,10 @@
 #include "project/run_query.h"
 #include "store/verify.h"
 
-static void lose(Export *export, GError **cause) {
+static void report_damage(Export *export, GError **cause) {
     if (*cause)
         export->observer->error((*cause)->message);
-    export->has_losses |= *cause != NULL;
+    export->found_damage |= *cause != NULL;
     g_clear_error(cause);
 }
 
@@ -22,7 +22,7 @@ Export *export_new(Project *project, const char *revision, const Filter *filter,
         export->runs = query_runs(project, revision, filter, error);
     else if (!(export->runs = store_recorded_runs(project->store, &cause)))
         export->runs = store_surviving_runs(project->store);
-    lose(export, &cause);
+    report_damage(export, &cause);
     return export->runs ? g_steal_pointer(&export) : NULL;
 }
 
@@ -44,7 +44,7 @@ static void print_run(Export *export, const Run *listed, GHashTable *given, FILE
         fprintf(stream, "%s\n", line);
         export->written++;
     }
-    lose(export, &cause);
+    report_damage(export, &cause);
 }
 
 void export_print(Export *export, FILE *stream) {
@@ -55,7 +55,7 @@ void export_print(Export *export, FILE *stream) {
     GError *cause = NULL;
     g_autoptr(GPtrArray) notes = store_notes(export->store, &cause);
     g_prefix_error(&cause, "the notes of `rm` and `rename`: ");
-    lose(export, &cause);
+    report_damage(export, &cause);
     for (guint i = 0; notes && i < notes->len; i++) {
         g_autofree char *line = receipt_of_note(notes->pdata[i]);
         fprintf(stream, "%s\n", line);

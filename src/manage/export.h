@@ -13,7 +13,7 @@ typedef struct {
     GPtrArray *runs; /* as the store lists them */
     const Observer *observer;
     guint written;
-    bool has_losses;
+    bool found_damage;
 } Export;
 
 /* Of the runs that query_runs() gives; without a revision or a context, of all ever added. */

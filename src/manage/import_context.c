@@ -49,7 +49,7 @@ char *imported_device_id(const char *told) {
 }
 
 /* A file's own commit stands: --commit is for files that name none. */
-static void settle_commit(ImportResolver *resolver, Run *run) {
+static void resolve_commit(ImportResolver *resolver, Run *run) {
     if (run->commit && strlen(run->commit) >= FULL_HASH)
         return;
     LOCK(&resolver->lock);
@@ -65,7 +65,7 @@ static void settle_commit(ImportResolver *resolver, Run *run) {
     text_replace(&run->commit, hash ? hash : g_strdup(name ? name : resolver->head));
 }
 
-static void settle(char **part, const char *named, const char *usual) {
+static void resolve_name(char **part, const char *named, const char *usual) {
     if (named || !*part || !**part)
         text_replace(part, g_strdup(named ? named : usual));
 }
@@ -102,15 +102,15 @@ static ImportOverrides applicable_overrides(ImportOverrides overrides, ImportBui
     return overrides;
 }
 
-static bool file_run(ImportResolver *resolver, const ImportOverrides *overrides,
-                     const ImportBuilder *builder, guint position, GError **error) {
+static bool resolve_run(ImportResolver *resolver, const ImportOverrides *overrides,
+                        const ImportBuilder *builder, guint position, GError **error) {
     Run *run = builder->runs->pdata[position];
     Context *context = &run->context;
-    settle(&context->machine, overrides->machine, resolver->machine);
+    resolve_name(&context->machine, overrides->machine, resolver->machine);
     text_replace(&context->device, overrides->device ? g_strdup(overrides->device)
                                                      : imported_device_id(context->device));
-    settle(&context->environment, overrides->environment, DEFAULT_ENVIRONMENT);
-    settle_commit(resolver, run);
+    resolve_name(&context->environment, overrides->environment, DEFAULT_ENVIRONMENT);
+    resolve_commit(resolver, run);
     if (!run->commit)
         return error_set(
             error, "%s: it names no commit, and there is no checkout here; name one with --commit",
@@ -141,7 +141,7 @@ bool import_resolver_resolve(ImportResolver *resolver, ImportBuilder *builder, G
         g_hash_table_add(told, commit->hash);
     for (guint i = 0; i < builder->runs->len; i++) {
         const Run *run = builder->runs->pdata[i];
-        if (!is_receipt && !file_run(resolver, &overrides, builder, i, error))
+        if (!is_receipt && !resolve_run(resolver, &overrides, builder, i, error))
             return false;
         if (g_hash_table_add(told, run->commit))
             g_ptr_array_add(builder->commits,

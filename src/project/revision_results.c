@@ -9,7 +9,7 @@
 enum { SHORTEST_PREFIX = 4 };
 
 /* A recorded label comes before git, which may have gained a branch of that name since. */
-static char *resolve(Project *project, const char *name, GError **error) {
+static char *resolve_commit(Project *project, const char *name, GError **error) {
     g_autoptr(Commit) exact = NULL;
     if (!store_find_commit(project->store, name, &exact, error))
         return NULL;
@@ -64,7 +64,7 @@ GStrv revision_results_commands(const RevisionResults *recorded) {
 }
 
 /* Where `preferred` is not NULL, those runs count before all others. */
-static void settle_results(RevisionResults *recorded, GPtrArray *preferred) {
+static void select_current_results(RevisionResults *recorded, GPtrArray *preferred) {
     g_autoptr(GPtrArray) ranked = g_ptr_array_new(), all = g_ptr_array_new();
     g_ptr_array_extend(ranked, recorded->runs, NULL, NULL);
     runs_rank(ranked);
@@ -84,7 +84,7 @@ RevisionResults *revision_results_of_runs(const char *name, Commit *commit, GPtr
                                   .diff = g_strdup(((Run *)runs->pdata[0])->diff),
                                   .runs = runs,
                                   .failures = runs_unbuilt(runs)};
-    settle_results(recorded, NULL);
+    select_current_results(recorded, NULL);
     return recorded;
 }
 
@@ -101,13 +101,13 @@ void revision_results_prefer_pairings(RevisionResults *old, RevisionResults *new
         }
     }
     if (old_sides->len > 0) {
-        settle_results(old, old_sides);
-        settle_results(new, new_sides);
+        select_current_results(old, old_sides);
+        select_current_results(new, new_sides);
     }
 }
 
 /* Keeps the runs of the commit itself, or those of its newest dirty tree. */
-static void choose_runs(GPtrArray *runs, bool wants_dirty) {
+static void keep_runs_of_one_tree(GPtrArray *runs, bool wants_dirty) {
     const char *diff = NULL;
     for (guint i = runs->len; i-- > 0;) {
         const Run *run = runs->pdata[i];
@@ -118,8 +118,8 @@ static void choose_runs(GPtrArray *runs, bool wants_dirty) {
     }
 }
 
-static void refuse_empty(const char *name, const char *hash, bool wants_dirty, bool has_dirty,
-                         GError **error) {
+static void fail_without_runs(const char *name, const char *hash, bool wants_dirty, bool has_dirty,
+                              GError **error) {
     g_autofree char *label = label_of(name, hash, wants_dirty);
     g_autofree char *command = text_command_line((const char *[]){"bstore", "run", name, NULL});
     if (wants_dirty)
@@ -137,7 +137,7 @@ static void refuse_empty(const char *name, const char *hash, bool wants_dirty, b
 
 RevisionResults *revision_results_load(Project *project, const char *revision, GError **error) {
     g_autofree char *name = without_suffix(revision ? revision : "HEAD");
-    g_autofree char *hash = resolve(project, name, error);
+    g_autofree char *hash = resolve_commit(project, name, error);
     g_autoptr(GPtrArray) runs = hash ? store_runs(project->store, hash, error) : NULL;
     if (!runs)
         return NULL;
@@ -148,9 +148,9 @@ RevisionResults *revision_results_load(Project *project, const char *revision, G
     if (!revision)
         revision = ends_dirty && tree_diff ? "HEAD" DIRTY_SUFFIX : "HEAD";
     bool wants_dirty = g_str_has_suffix(revision, DIRTY_SUFFIX);
-    choose_runs(runs, wants_dirty);
+    keep_runs_of_one_tree(runs, wants_dirty);
     if (runs->len == 0) {
-        refuse_empty(revision, hash, wants_dirty, ends_dirty, error);
+        fail_without_runs(revision, hash, wants_dirty, ends_dirty, error);
         return NULL;
     }
     g_autoptr(Commit) commit = store_commit_of_run(project->store, runs->pdata[0], error);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#define WAYS_OUT "name the revision with --commit, or use --quick, which records nothing"
+#define NO_COMMIT_ADVICE "name the revision with --commit, or use --quick, which records nothing"
 
 /* If the store cannot be read, adding the commits fails next and says why. */
 static bool is_stored(const char *hash, void *store) {
@@ -18,66 +18,66 @@ static bool copy_ancestry(Project *project, Repository *repository, const char *
     return store_add_commits(project->store, commits, error);
 }
 
-static bool settle_label(SourceRevision *source_revision, Project *project, const char *label,
-                         GError **error) {
-    source_revision->commit = g_strdup(label);
+static bool resolve_label(SourceRevision *revision, Project *project, const char *label,
+                          GError **error) {
+    revision->commit = g_strdup(label);
     g_autoptr(GPtrArray) commits = commit_array_new();
     g_ptr_array_add(commits, commit_new(label, NULL, g_get_real_time() / G_USEC_PER_SEC, ""));
     return store_add_commits(project->store, commits, error);
 }
 
-static bool settle_named(SourceRevision *source_revision, Project *project, const char *name,
-                         const Observer *observer, GError **error) {
+static bool resolve_named(SourceRevision *revision, Project *project, const char *name,
+                          const Observer *observer, GError **error) {
     Repository *repository = project_repository(project, NULL);
-    source_revision->commit = repository ? repository_resolve(repository, name) : NULL;
-    if (source_revision->commit)
-        return copy_ancestry(project, repository, source_revision->commit, error);
+    revision->commit = repository ? repository_resolve(repository, name) : NULL;
+    if (revision->commit)
+        return copy_ancestry(project, repository, revision->commit, error);
     g_autoptr(Commit) known = NULL;
     if (!store_find_commit(project->store, name, &known, error))
         return false;
     if (repository && !known)
         observer->warn("git knows no revision '%s' here; the results are filed under that label",
                        name);
-    return settle_label(source_revision, project, name, error);
+    return resolve_label(revision, project, name, error);
 }
 
-static bool settle_checkout(SourceRevision *source_revision, Project *project,
-                            Repository *repository, GError **error) {
-    source_revision->commit = repository_resolve(repository, "HEAD");
-    if (!source_revision->commit)
-        return error_set(error, "the repository has no commit yet. Make one, " WAYS_OUT);
-    if (!project_diff(project, repository, &source_revision->diff, error))
+static bool resolve_checkout(SourceRevision *revision, Project *project, Repository *repository,
+                             GError **error) {
+    revision->commit = repository_resolve(repository, "HEAD");
+    if (!revision->commit)
+        return error_set(error, "the repository has no commit yet. Make one, " NO_COMMIT_ADVICE);
+    if (!project_diff(project, repository, &revision->diff, error))
         return false;
-    source_revision->branch = repository_branch(repository);
-    if (source_revision->diff)
-        source_revision->source = SOURCE_DIRTY;
-    return copy_ancestry(project, repository, source_revision->commit, error);
+    revision->branch = repository_branch(repository);
+    if (revision->diff)
+        revision->source = SOURCE_DIRTY;
+    return copy_ancestry(project, repository, revision->commit, error);
 }
 
 /* A folder stands for its checkout's HEAD only where it has the config's place in that checkout:
  * two build folders of one checkout are hardly of the same commit. */
-static bool settle_prebuilt(SourceRevision *source_revision, Project *project, const char *folder,
-                            GError **error) {
+static bool resolve_prebuilt(SourceRevision *revision, Project *project, const char *folder,
+                             GError **error) {
     g_autoptr(Repository) repository = repository_open(folder, NULL);
     g_autofree char *real = realpath(folder, NULL);
     g_autofree char *within = project_path_in_checkout(project);
     const char *top = repository ? repository_top(repository) : NULL;
     g_autofree char *expected = top ? g_canonicalize_filename(within ? within : ".", top) : NULL;
     if (expected && g_strcmp0(real, expected) == 0)
-        return settle_checkout(source_revision, project, repository, error);
+        return resolve_checkout(revision, project, repository, error);
     g_autofree char *shortened = files_shorten(folder);
     g_autofree char *label = g_filename_display_name(shortened);
-    return settle_label(source_revision, project, label, error);
+    return resolve_label(revision, project, label, error);
 }
 
-bool source_revision_resolve(SourceRevision *source_revision, Project *project,
-                             const Target *target, const Observer *observer, GError **error) {
+bool source_revision_resolve(SourceRevision *revision, Project *project, const Target *target,
+                             const Observer *observer, GError **error) {
     bool is_asserted = target->folder || (target->name && target->kind != TARGET_COMMIT);
-    source_revision->source = is_asserted ? SOURCE_ASSERTED : SOURCE_VERIFIED;
+    revision->source = is_asserted ? SOURCE_ASSERTED : SOURCE_VERIFIED;
     if (target->name)
-        return settle_named(source_revision, project, target->name, observer, error);
+        return resolve_named(revision, project, target->name, observer, error);
     if (target->folder)
-        return settle_prebuilt(source_revision, project, target->folder, error);
+        return resolve_prebuilt(revision, project, target->folder, error);
 
     g_autoptr(GError) cause = NULL;
     Repository *repository = project_repository(project, &cause);
@@ -85,12 +85,12 @@ bool source_revision_resolve(SourceRevision *source_revision, Project *project,
         return error_set(error, "%s. Results are filed under a commit: %s", cause->message,
                          target->kind == TARGET_COPY
                              ? "name two trees with --base-dir and --head-dir"
-                             : WAYS_OUT);
-    return settle_checkout(source_revision, project, repository, error);
+                             : NO_COMMIT_ADVICE);
+    return resolve_checkout(revision, project, repository, error);
 }
 
-void source_revision_clear(SourceRevision *source_revision) {
-    g_free(source_revision->commit);
-    g_free(source_revision->diff);
-    g_free(source_revision->branch);
+void source_revision_clear(SourceRevision *revision) {
+    g_free(revision->commit);
+    g_free(revision->diff);
+    g_free(revision->branch);
 }

@@ -11,6 +11,6 @@ typedef struct {
 } SourceRevision;
 
 /* The commit's ancestry goes in the store, which is open. */
-bool source_revision_resolve(SourceRevision *source_revision, Project *project,
-                             const Target *target, const Observer *observer, GError **error);
-void source_revision_clear(SourceRevision *source_revision);
+bool source_revision_resolve(SourceRevision *revision, Project *project, const Target *target,
+                             const Observer *observer, GError **error);
+void source_revision_clear(SourceRevision *revision);

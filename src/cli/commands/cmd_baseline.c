@@ -3,9 +3,9 @@
 #include "cli/output/terminal.h"
 #include "compare/baseline.h"
 
-static void say_outcome(const RevisionResults *recorded, const char *path,
+static void say_outcome(const RevisionResults *revision, const char *path,
                         const BaselineCounts *counts) {
-    g_autofree char *label = revision_results_label(recorded);
+    g_autofree char *label = revision_results_label(revision);
     TERMINAL.say("Wrote %u result%s of %s to %s, in %u entr%s.", counts->results,
                  text_plural(counts->results), label, path, counts->entries,
                  counts->entries == 1 ? "y" : "ies");
@@ -27,14 +27,14 @@ static int cmd_baseline(const Options *options, GError **error) {
     if (!project || !project_open_store(project, STORE_READ, error))
         return EXIT_CANNOT;
 
-    g_autoptr(RevisionResults) recorded =
+    g_autoptr(RevisionResults) revision =
         revision_results_load(project, options->arguments[0], error);
     BaselineCounts counts = {0};
-    if (!recorded || !revision_results_require_results(recorded, error) ||
-        !baseline_write(project->store, recorded, &options->selection.filter, options->output,
+    if (!revision || !revision_results_require_results(revision, error) ||
+        !baseline_write(project->store, revision, &options->selection.filter, options->output,
                         &counts, error))
         return EXIT_CANNOT;
-    say_outcome(recorded, options->output, &counts);
+    say_outcome(revision, options->output, &counts);
     return EXIT_SUCCESS;
 }
 

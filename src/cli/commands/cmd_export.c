@@ -11,7 +11,7 @@ static int cmd_export(const Options *options, GError **error) {
         export_new(project, options->arguments[0], &options->selection.filter, &TERMINAL, error);
     if (!export)
         return EXIT_CANNOT;
-    if (export->runs->len == 0 && !export->has_losses) {
+    if (export->runs->len == 0 && !export->found_damage) {
         error_set(error, "%s has no runs that match; `bstore show` lists its revisions",
                   project->store_path);
         return EXIT_CANNOT;
@@ -22,11 +22,11 @@ static int cmd_export(const Options *options, GError **error) {
     else if (!export_write(export, options->output, error))
         return EXIT_CANNOT;
     TERMINAL.say("Exported %u run%s.", export->written, text_plural(export->written));
-    if (export->has_losses)
+    if (export->found_damage)
         error_set(error,
                   "%s is damaged, so that is only what is readable; import it into a new store",
                   project->store_path);
-    return export->has_losses ? EXIT_CANNOT : EXIT_SUCCESS;
+    return export->found_damage ? EXIT_CANNOT : EXIT_SUCCESS;
 }
 
 const Command EXPORT_COMMAND = {

@@ -6,7 +6,7 @@
 #include "manage/import.h"
 #include "measure/journal.h"
 
-static bool read_refiling(const Options *options, ImportOverrides *overrides, GError **error) {
+static bool read_overrides(const Options *options, ImportOverrides *overrides, GError **error) {
     const Filter *filter = &options->selection.filter;
     if ((filter->devices && filter->devices[1]) ||
         (filter->environments && filter->environments[1]))
@@ -22,7 +22,7 @@ static bool read_refiling(const Options *options, ImportOverrides *overrides, GE
 static int cmd_import(const Options *options, GError **error) {
     ImportOverrides overrides = {0};
     g_autoptr(Project) project =
-        read_refiling(options, &overrides, error) ? options_project(options, error) : NULL;
+        read_overrides(options, &overrides, error) ? options_project(options, error) : NULL;
     if (!project)
         return EXIT_CANNOT;
     g_autofree char *folder = asv_results_folder(project->config->directory);
@@ -44,7 +44,7 @@ static int cmd_import(const Options *options, GError **error) {
                      "that, for --undo.");
     if (is_done && project->store)
         journals_recover(project->store, &TERMINAL);
-    print_intake(&imported.written, imported.refused, "file", options->format);
+    print_write_counts(&imported.written, imported.refused, "file", options->format);
     return is_done && imported.refused == 0 ? EXIT_SUCCESS : EXIT_CANNOT;
 }
 

@@ -18,7 +18,7 @@ static int cmd_merge(const Options *options, GError **error) {
         }
     }
     journals_recover(project->store, &TERMINAL);
-    print_intake(&written, refused, "store", options->format);
+    print_write_counts(&written, refused, "store", options->format);
     return refused == 0 ? EXIT_SUCCESS : EXIT_CANNOT;
 }
 

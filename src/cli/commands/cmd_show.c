@@ -5,7 +5,7 @@
 #include "cli/output/print_store.h"
 #include "project/run_query.h"
 
-static bool refuse_nothing(const Project *project, GError **error) {
+static bool fail_without_results(const Project *project, GError **error) {
     return error_set(error,
                      "%s has no results that match; check the spelling of the options, or record "
                      "some with `bstore run`",
@@ -21,7 +21,7 @@ static bool show_revisions(Project *project, const Options *options, GError **er
     if (!revisions)
         return false;
     if (revisions->len == 0 && !format_is_data(options->format))
-        return refuse_nothing(project, error);
+        return fail_without_results(project, error);
     print_revisions(revisions, options->format);
     return true;
 }
@@ -37,7 +37,7 @@ static bool show_all(Project *project, const Options *options, GError **error) {
     g_autoptr(GPtrArray) results = results_of_runs(runs, &options->selection.filter);
     g_autoptr(GPtrArray) failures = failures_of_runs(runs, &options->selection.filter);
     if (results->len + failures->len == 0 && !format_is_data(options->format))
-        return refuse_nothing(project, error);
+        return fail_without_results(project, error);
     print_results(
         &(Listing){.title = NULL, .results = results, .failures = failures, .by_run = true},
         options);
@@ -46,18 +46,18 @@ static bool show_all(Project *project, const Options *options, GError **error) {
 
 static bool show_revision(Project *project, const Options *options, GError **error) {
     const Filter *filter = &options->selection.filter;
-    g_autoptr(RevisionResults) recorded =
+    g_autoptr(RevisionResults) revision =
         revision_results_load(project, options->arguments[0], error);
-    if (!recorded)
+    if (!revision)
         return false;
-    g_autoptr(GPtrArray) results = options->all ? results_of_runs(recorded->runs, filter)
-                                                : filter_results(filter, recorded->results);
+    g_autoptr(GPtrArray) results = options->all ? results_of_runs(revision->runs, filter)
+                                                : filter_results(filter, revision->results);
     g_autoptr(GPtrArray) failures =
-        failures_of_runs(options->all ? recorded->runs : recorded->failures, filter);
+        failures_of_runs(options->all ? revision->runs : revision->failures, filter);
     if (results->len + failures->len == 0)
-        return refuse_nothing(project, error);
-    g_autofree char *label = revision_results_label(recorded);
-    g_autofree char *title = g_strchomp(g_strconcat(label, " ", recorded->commit->subject, NULL));
+        return fail_without_results(project, error);
+    g_autofree char *label = revision_results_label(revision);
+    g_autofree char *title = g_strchomp(g_strconcat(label, " ", revision->commit->subject, NULL));
     print_results(
         &(Listing){
             .title = title, .results = results, .failures = failures, .by_run = options->all},

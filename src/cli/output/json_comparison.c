@@ -5,15 +5,15 @@
 
 #include <math.h>
 
-static cJSON *side_to_json(const RevisionResults *recorded) {
-    g_auto(GStrv) commands = revision_results_commands(recorded);
-    g_autofree char *label = revision_results_label(recorded);
+static cJSON *side_to_json(const RevisionResults *revision) {
+    g_auto(GStrv) commands = revision_results_commands(revision);
+    g_autofree char *label = revision_results_label(revision);
     cJSON *side = cJSON_CreateObject();
-    json_put_text(side, "revision", recorded->name);
+    json_put_text(side, "revision", revision->name);
     json_put_text(side, "label", label);
-    json_put_text(side, "commit", recorded->commit->hash);
-    json_put_text(side, "diff", recorded->diff);
-    json_put_text(side, "subject", recorded->commit->subject);
+    json_put_text(side, "commit", revision->commit->hash);
+    json_put_text(side, "diff", revision->diff);
+    json_put_text(side, "subject", revision->commit->subject);
     json_put_texts(side, "commands", (const char *const *)commands);
     return side;
 }

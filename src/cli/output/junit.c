@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "cli/output/print_comparison.h"
 
-typedef enum { CASE_PASSED, CASE_FAILURE, CASE_ERROR, CASE_SKIPPED, CASE_COUNT } Case;
-static const char *const ELEMENTS[CASE_COUNT] = {NULL, "failure", "error", "skipped"};
+typedef enum { TEST_PASSED, TEST_FAILURE, TEST_ERROR, TEST_SKIPPED, TEST_STATUS_COUNT } TestStatus;
+static const char *const ELEMENTS[TEST_STATUS_COUNT] = {NULL, "failure", "error", "skipped"};
 
 /* XML cannot hold control characters or these two, even as references. */
 static char *escape(const char *text) {
@@ -37,13 +37,14 @@ static char *describe_row(const Row *row) {
     return escape(text->str);
 }
 
-static Case case_of(const Gate *gate, GateOutcome outcome) {
+static TestStatus test_status_of(const Gate *gate, GateOutcome outcome) {
     if (gate_fails_on(gate, outcome) && !gate->policy.advisory)
-        return outcome == OUTCOME_BROKEN ? CASE_ERROR : CASE_FAILURE;
-    return outcome == OUTCOME_PASSED ? CASE_PASSED : CASE_SKIPPED;
+        return outcome == OUTCOME_BROKEN ? TEST_ERROR : TEST_FAILURE;
+    return outcome == OUTCOME_PASSED ? TEST_PASSED : TEST_SKIPPED;
 }
 
-static void add_case(GString *xml, const GateCell *cell, Case kind, const char *suite) {
+static void add_test_case(GString *xml, const GateCell *cell, TestStatus status,
+                          const char *suite) {
     g_autofree char *label = cell_label(row_result(cell->rows->pdata[0])->cell);
     g_autofree char *name = escape(label), *message = NULL;
     g_autoptr(GString) lines = g_string_new(NULL);
@@ -54,24 +55,24 @@ static void add_case(GString *xml, const GateCell *cell, Case kind, const char *
             message = g_steal_pointer(&line);
     }
     g_string_append_printf(xml, "    <testcase classname=\"%s\" name=\"%s\">\n", suite, name);
-    if (kind == CASE_SKIPPED)
+    if (status == TEST_SKIPPED)
         g_string_append_printf(xml, "      <skipped message=\"%s\"/>\n", message);
-    else if (kind != CASE_PASSED)
+    else if (status != TEST_PASSED)
         g_string_append_printf(xml, "      <%s type=\"%s\" message=\"%s\">%s</%s>\n",
-                               ELEMENTS[kind], OUTCOME_NAMES[cell->outcome], message, lines->str,
-                               ELEMENTS[kind]);
+                               ELEMENTS[status], OUTCOME_NAMES[cell->outcome], message, lines->str,
+                               ELEMENTS[status]);
     g_string_append_printf(xml, "      <system-out>%s</system-out>\n    </testcase>\n", lines->str);
 }
 
-static void add_suite(GString *xml, const char *name, const guint counts[CASE_COUNT],
-                      const char *cases) {
+static void add_test_suite(GString *xml, const char *name, const guint counts[TEST_STATUS_COUNT],
+                           const char *cases) {
     g_string_append_printf(
         xml,
         "  <testsuite name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n"
         "%s  </testsuite>\n",
         name,
-        counts[CASE_PASSED] + counts[CASE_FAILURE] + counts[CASE_ERROR] + counts[CASE_SKIPPED],
-        counts[CASE_FAILURE], counts[CASE_ERROR], counts[CASE_SKIPPED], cases);
+        counts[TEST_PASSED] + counts[TEST_FAILURE] + counts[TEST_ERROR] + counts[TEST_SKIPPED],
+        counts[TEST_FAILURE], counts[TEST_ERROR], counts[TEST_SKIPPED], cases);
 }
 
 static const Context *context_at(const Gate *gate, guint index) {
@@ -83,28 +84,28 @@ static const Context *context_at(const Gate *gate, guint index) {
 static guint add_context(GString *xml, const Gate *gate, guint first) {
     g_autofree char *label = context_label(context_at(gate, first)), *name = escape(label);
     g_autoptr(GString) cases = g_string_new(NULL);
-    guint counts[CASE_COUNT] = {0}, at = first;
+    guint counts[TEST_STATUS_COUNT] = {0}, at = first;
     for (;
          at < gate->cells->len && context_order(context_at(gate, at), context_at(gate, first)) == 0;
          at++) {
         const GateCell *cell = gate->cells->pdata[at];
-        Case kind = case_of(gate, cell->outcome);
-        counts[kind]++;
-        add_case(cases, cell, kind, name);
+        TestStatus status = test_status_of(gate, cell->outcome);
+        counts[status]++;
+        add_test_case(cases, cell, status, name);
     }
-    add_suite(xml, name, counts, cases->str);
+    add_test_suite(xml, name, counts, cases->str);
     return at;
 }
 
 static void add_reason(GString *xml, const Gate *gate) {
-    Case kind = gate->ruling == RULING_SKIPPED ? CASE_SKIPPED : CASE_ERROR;
-    guint counts[CASE_COUNT] = {0};
-    counts[kind] = 1;
+    TestStatus status = gate->ruling == RULING_SKIPPED ? TEST_SKIPPED : TEST_ERROR;
+    guint counts[TEST_STATUS_COUNT] = {0};
+    counts[status] = 1;
     g_autofree char *reason = escape(gate->reason);
     g_autofree char *text = g_strdup_printf(
         "    <testcase classname=\"bstore\" name=\"gate\"><%s message=\"%s\"/></testcase>\n",
-        ELEMENTS[kind], reason);
-    add_suite(xml, "bstore", counts, text);
+        ELEMENTS[status], reason);
+    add_test_suite(xml, "bstore", counts, text);
 }
 
 char *junit_of(const Gate *gate) {

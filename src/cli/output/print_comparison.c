@@ -64,12 +64,12 @@ static void add_row(Report *report, const Comparison *comparison, const Row *row
     report_cell(report, TONE_PLAIN, row->note);
 }
 
-static void add_side(Report *report, const char *side, const RevisionResults *recorded) {
-    g_autofree char *label = revision_results_label(recorded);
-    g_auto(GStrv) commands = revision_results_commands(recorded);
+static void add_side(Report *report, const char *side, const RevisionResults *revision) {
+    g_autofree char *label = revision_results_label(revision);
+    g_auto(GStrv) commands = revision_results_commands(revision);
     g_autofree char *joined = g_strjoinv("; ", commands);
     g_autofree char *shown = text_shorten(joined, LINE_WIDTH);
-    g_autofree char *subject = text_shorten(recorded->commit->subject, LINE_WIDTH);
+    g_autofree char *subject = text_shorten(revision->commit->subject, LINE_WIDTH);
     g_autofree char *quoted = g_strdup_printf(*subject ? " \"%s\"" : "%s", subject);
     report_line(report, "%s: %s%s%s%s", side, label, quoted, *shown ? ", measured by: " : "",
                 shown);

@@ -31,7 +31,7 @@ static const char *headline(const Gate *gate) {
                : "The gate passes.";
 }
 
-static GStrv conclude(const Gate *gate) {
+static GStrv conclusion_of(const Gate *gate) {
     g_autofree char *all = list_counts(gate, OUTCOME_BROKEN, OUTCOME_PASSED_OVER);
     guint unjudged = gate_count_unjudged(gate);
     g_autofree char *cells =
@@ -44,7 +44,7 @@ static GStrv conclude(const Gate *gate) {
 
 static char *report_of(const Gate *gate, Format format) {
     if (gate->comparison) {
-        g_auto(GStrv) conclusion = conclude(gate);
+        g_auto(GStrv) conclusion = conclusion_of(gate);
         return comparison_report(gate->comparison, format, conclusion);
     }
     g_autoptr(Report) report = report_new(format);
@@ -81,7 +81,7 @@ static bool write_junit(const Gate *gate, const Options *options, GError **error
 }
 
 /* Else a job would publish no reason, or the report that an earlier one left. */
-static int report_refusal(const GError *cause, const Options *options) {
+static int report_missing_gate(const GError *cause, const Options *options) {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     const Gate gate = {.ruling = RULING_EMPTY, .reason = cause->message, .cells = none};
     g_autoptr(GError) failure = NULL;
@@ -92,12 +92,12 @@ static int report_refusal(const GError *cause, const Options *options) {
 
 int print_gate(const Gate *gate, const Options *options, GError **error) {
     if (!gate)
-        return report_refusal(*error, options);
+        return report_missing_gate(*error, options);
     terminal_clear();
     if (format_is_data(options->format)) {
         g_autoptr(cJSON) document = gate_to_json(gate);
         print_data(document, options->format, "rows", COMPARISON_COLUMNS " gate");
-        g_auto(GStrv) conclusion = conclude(gate);
+        g_auto(GStrv) conclusion = conclusion_of(gate);
         TERMINAL.say("%s %s", conclusion[0], gate->comparison ? conclusion[1] : gate->reason);
     } else {
         g_autofree char *report = report_of(gate, options->format);

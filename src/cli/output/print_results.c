@@ -193,7 +193,7 @@ static void add_tables(Report *report, const GPtrArray *results, const Options *
     }
 }
 
-static char *statement_of(const Result *result) {
+static char *describe_method(const Result *result) {
     const Benchmark *benchmark = result->cell->benchmark;
     const char *const parts[][2] = {
         {result_is_on_host(result) ? "Timed on the host" : "Timed", result_boundary(result)},
@@ -207,27 +207,27 @@ static char *statement_of(const Result *result) {
 }
 
 /* Benchmarks that state the same share a line. */
-static void add_statements(Report *report, const GPtrArray *results) {
+static void add_methods(Report *report, const GPtrArray *results) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) statements = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) methods = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     EACH(const Result, result, results) {
         const char *name = result->cell->benchmark->name;
-        g_autofree char *statement = statement_of(result);
+        g_autofree char *method = describe_method(result);
         guint at = 0;
-        if (result->summary.rounds == 0 || !*statement ||
-            !g_hash_table_add(seen, g_strconcat(name, statement, NULL)))
+        if (result->summary.rounds == 0 || !*method ||
+            !g_hash_table_add(seen, g_strconcat(name, method, NULL)))
             continue;
-        if (g_ptr_array_find_with_equal_func(statements, statement, g_str_equal, &at)) {
+        if (g_ptr_array_find_with_equal_func(methods, method, g_str_equal, &at)) {
             text_replace((char **)&names->pdata[at],
                          g_strconcat(names->pdata[at], ", ", name, NULL));
         } else {
-            g_ptr_array_add(statements, g_steal_pointer(&statement));
+            g_ptr_array_add(methods, g_steal_pointer(&method));
             g_ptr_array_add(names, g_strdup(name));
         }
     }
     for (guint i = 0; i < names->len; i++)
-        report_line(report, "%s.%s", (char *)names->pdata[i], (char *)statements->pdata[i]);
+        report_line(report, "%s.%s", (char *)names->pdata[i], (char *)methods->pdata[i]);
 }
 
 static char *last_lines(const char *output) {
@@ -276,7 +276,7 @@ void print_results(const Listing *listing, const Options *options) {
     if (listing->title)
         report_line(report, "%s", listing->title);
     add_tables(report, listing->results, options, listing->by_run);
-    add_statements(report, listing->results);
+    add_methods(report, listing->results);
     add_outputs(report, listing->results);
     add_failures(report, listing->failures);
     report_print(report);

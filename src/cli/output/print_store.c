@@ -8,7 +8,8 @@
 #include "manage/edit.h"
 #include "model/record_json.h"
 
-void print_intake(const WriteCounts *written, guint refused, const char *sources, Format format) {
+void print_write_counts(const WriteCounts *written, guint refused, const char *sources,
+                        Format format) {
     if (format_is_data(format)) {
         g_autoptr(cJSON) document = json_new_document();
         cJSON *row = json_append_object(cJSON_AddArrayToObject(document, "totals"));

@@ -4,7 +4,8 @@
 #include "cli/options/options.h"
 
 /* One line, or the same as data. `sources` is the word for what was read: "file" or "store". */
-void print_intake(const WriteCounts *written, guint refused, const char *sources, Format format);
+void print_write_counts(const WriteCounts *written, guint refused, const char *sources,
+                        Format format);
 
 void print_notes(const GPtrArray *notes, Format format);
 

@@ -8,30 +8,30 @@
 /* A wider cell pushes its own row out, and not all the others. */
 enum { WIDEST_COLUMN = 76 };
 
-typedef enum { BLOCK_NONE, BLOCK_HEADING, BLOCK_LINES, BLOCK_QUOTE, BLOCK_TABLE } Block;
+typedef enum { BLOCK_NONE, BLOCK_HEADING, BLOCK_LINES, BLOCK_QUOTE, BLOCK_TABLE } BlockKind;
 
 typedef struct {
     const char *title;
     bool is_number;
     guint width; /* 0 while it is empty */
-} Column;
+} TableColumn;
 
 typedef struct {
     char *text;
     Tone tone;
-} Box;
+} TableCell;
 
 struct Report {
     bool is_markdown, has_colour;
     GString *text;
-    Block block; /* the last one */
+    BlockKind block; /* the last one */
     GStrv titles;
     GArray *columns; /* Column, of the table being filled */
-    GArray *boxes;   /* Box, row after row */
+    GArray *cells;   /* Box, row after row */
 };
 
-static void box_clear(void *box) {
-    g_free(((Box *)box)->text);
+static void table_cell_clear(void *cell) {
+    g_free(((TableCell *)cell)->text);
 }
 
 Report *report_new(Format format) {
@@ -39,9 +39,9 @@ Report *report_new(Format format) {
     report->is_markdown = format == FORMAT_MARKDOWN;
     report->has_colour = !report->is_markdown && terminal_has_colour(stdout);
     report->text = g_string_new(NULL);
-    report->columns = g_array_new(FALSE, FALSE, sizeof(Column));
-    report->boxes = g_array_new(FALSE, FALSE, sizeof(Box));
-    g_array_set_clear_func(report->boxes, box_clear);
+    report->columns = g_array_new(FALSE, FALSE, sizeof(TableColumn));
+    report->cells = g_array_new(FALSE, FALSE, sizeof(TableCell));
+    g_array_set_clear_func(report->cells, table_cell_clear);
     return report;
 }
 
@@ -49,11 +49,11 @@ void report_free(Report *report) {
     g_string_free(report->text, TRUE);
     g_strfreev(report->titles);
     g_array_unref(report->columns);
-    g_array_unref(report->boxes);
+    g_array_unref(report->cells);
     g_free(report);
 }
 
-static char *make_inert(const Report *report, const char *text) {
+static char *escape(const Report *report, const char *text) {
     g_autofree char *printable = text_printable(text);
     if (!report->is_markdown)
         return g_steal_pointer(&printable);
@@ -81,21 +81,21 @@ static void append_toned(Report *report, const char *text, Tone tone) {
         g_string_append(report->text, text);
 }
 
-static void append_row(Report *report, const Box *boxes) {
+static void append_row(Report *report, const TableCell *cells) {
     int gap = 0;
     for (guint i = 0; i < report->columns->len; i++) {
-        const Column *column = &g_array_index(report->columns, Column, i);
+        const TableColumn *column = &g_array_index(report->columns, TableColumn, i);
         if (column->width == 0)
             continue;
-        int spare = MAX((int)column->width - (int)text_width(boxes[i].text), 0);
+        int spare = MAX((int)column->width - (int)text_width(cells[i].text), 0);
         gap += column->is_number ? spare : 0;
         if (report->is_markdown) {
             g_string_append(report->text, "| ");
-            append_toned(report, boxes[i].text, boxes[i].tone);
+            append_toned(report, cells[i].text, cells[i].tone);
             g_string_append_c(report->text, ' ');
-        } else if (*boxes[i].text) {
+        } else if (*cells[i].text) {
             g_string_append_printf(report->text, "%*s", gap, "");
-            append_toned(report, boxes[i].text, boxes[i].tone);
+            append_toned(report, cells[i].text, cells[i].tone);
             gap = 0;
         }
         gap += 2 + (column->is_number ? 0 : spare);
@@ -105,25 +105,25 @@ static void append_row(Report *report, const Box *boxes) {
 
 static void end_table(Report *report) {
     guint count = report->columns->len;
-    g_autofree Box *titles = g_new(Box, count), *rules = g_new(Box, count);
+    g_autofree TableCell *titles = g_new(TableCell, count), *rules = g_new(TableCell, count);
     for (guint i = 0; i < count; i++) {
-        Column *column = &g_array_index(report->columns, Column, i);
+        TableColumn *column = &g_array_index(report->columns, TableColumn, i);
         if (column->width > 0)
             column->width = MAX(column->width, text_width(column->title));
-        titles[i] = (Box){.text = (char *)column->title, .tone = TONE_FAINT};
-        rules[i] = (Box){.text = column->is_number ? "--:" : "---"};
+        titles[i] = (TableCell){.text = (char *)column->title, .tone = TONE_FAINT};
+        rules[i] = (TableCell){.text = column->is_number ? "--:" : "---"};
     }
-    if (report->boxes->len > 0)
+    if (report->cells->len > 0)
         append_row(report, titles);
-    if (report->boxes->len > 0 && report->is_markdown)
+    if (report->cells->len > 0 && report->is_markdown)
         append_row(report, rules);
-    for (guint i = 0; i < report->boxes->len; i += count)
-        append_row(report, &g_array_index(report->boxes, Box, i));
-    g_array_set_size(report->boxes, 0);
+    for (guint i = 0; i < report->cells->len; i += count)
+        append_row(report, &g_array_index(report->cells, TableCell, i));
+    g_array_set_size(report->cells, 0);
     g_array_set_size(report->columns, 0);
 }
 
-static void begin(Report *report, Block block) {
+static void begin_block(Report *report, BlockKind block) {
     if (report->columns->len > 0)
         end_table(report);
     bool continues = (block == BLOCK_LINES && report->block == BLOCK_LINES) ||
@@ -136,12 +136,12 @@ static void begin(Report *report, Block block) {
 static void append_line(Report *report, const char *pattern, const char *format,
                         va_list arguments) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
-    g_autofree char *inert = make_inert(report, text);
-    g_string_append_printf(report->text, pattern, inert);
+    g_autofree char *escaped = escape(report, text);
+    g_string_append_printf(report->text, pattern, escaped);
 }
 
 void report_heading(Report *report, const char *format, ...) {
-    begin(report, BLOCK_HEADING);
+    begin_block(report, BLOCK_HEADING);
     const char *pattern = report->has_colour ? "\033[1m%s\033[0m\n" : "%s\n";
     va_list arguments;
     va_start(arguments, format);
@@ -150,7 +150,7 @@ void report_heading(Report *report, const char *format, ...) {
 }
 
 void report_line(Report *report, const char *format, ...) {
-    begin(report, BLOCK_LINES);
+    begin_block(report, BLOCK_LINES);
     va_list arguments;
     va_start(arguments, format);
     append_line(report, report->is_markdown ? "- %s\n" : "%s\n", format, arguments);
@@ -159,7 +159,7 @@ void report_line(Report *report, const char *format, ...) {
 
 /* Indented, which in Markdown is a code block that no text can close. */
 void report_quote(Report *report, const char *text) {
-    begin(report, BLOCK_QUOTE);
+    begin_block(report, BLOCK_QUOTE);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++) {
         g_autofree char *printable = text_printable(g_strdelimit(*line, "\t", ' '));
@@ -168,21 +168,21 @@ void report_quote(Report *report, const char *text) {
 }
 
 void report_table(Report *report, const char *columns) {
-    begin(report, BLOCK_TABLE);
+    begin_block(report, BLOCK_TABLE);
     g_strfreev(report->titles);
     report->titles = g_strsplit(columns, "|", -1);
     for (char **title = report->titles; *title; title++) {
-        Column column = {.title = *title + (**title == '>'), .is_number = **title == '>'};
+        TableColumn column = {.title = *title + (**title == '>'), .is_number = **title == '>'};
         g_array_append_val(report->columns, column);
     }
 }
 
 void report_cell(Report *report, Tone tone, const char *text) {
-    Column *column =
-        &g_array_index(report->columns, Column, report->boxes->len % report->columns->len);
-    Box box = {.text = make_inert(report, text ? text : ""), .tone = tone};
-    column->width = MAX(column->width, MIN(text_width(box.text), WIDEST_COLUMN));
-    g_array_append_val(report->boxes, box);
+    TableColumn *column =
+        &g_array_index(report->columns, TableColumn, report->cells->len % report->columns->len);
+    TableCell cell = {.text = escape(report, text ? text : ""), .tone = tone};
+    column->width = MAX(column->width, MIN(text_width(cell.text), WIDEST_COLUMN));
+    g_array_append_val(report->cells, cell);
 }
 
 void report_cell_take(Report *report, Tone tone, char *text) {
@@ -191,7 +191,7 @@ void report_cell_take(Report *report, Tone tone, char *text) {
 }
 
 const char *report_text(Report *report) {
-    begin(report, BLOCK_NONE);
+    begin_block(report, BLOCK_NONE);
     return report->text->str;
 }
 

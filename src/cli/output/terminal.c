@@ -15,8 +15,8 @@ static const double REDRAW_SECONDS = 0.1, LOG_SECONDS = 10;
 static struct {
     bool has_bar;
     char *context;
-    double told;
-} shown;
+    double last_update;
+} display;
 
 static bool is_terminal(FILE *stream) {
     return isatty(fileno(stream)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
@@ -28,9 +28,9 @@ bool terminal_has_colour(FILE *stream) {
 }
 
 void terminal_clear(void) {
-    if (shown.has_bar)
+    if (display.has_bar)
         fputs("\r\033[K", stderr);
-    shown.has_bar = false;
+    display.has_bar = false;
 }
 
 /* Messages quote users' text and programs' output, which must not drive the terminal. */
@@ -79,7 +79,7 @@ static void dump_receipts(const char *receipts) {
     fputs(safe->str, stderr);
 }
 
-static char *describe(const Progress *progress) {
+static char *describe_progress(const Progress *progress) {
     GString *text = g_string_new(NULL);
     double left = ceil(progress->seconds_left);
     g_string_printf(text, "round %u of %u", progress->round, progress->rounds);
@@ -99,22 +99,22 @@ static void draw_bar(double done, const char *text) {
     g_autofree char *fitted =
         text_shorten(line, (size.ws_col ? size.ws_col : DEFAULT_COLUMNS) - 1U);
     fprintf(stderr, "\r%s\033[K", fitted);
-    shown.has_bar = true;
+    display.has_bar = true;
 }
 
 static void advance(const Progress *progress) {
     bool redraws = is_terminal(stderr);
     double now = clock_seconds();
-    if (g_strcmp0(shown.context, progress->context) != 0) {
-        g_free(shown.context);
-        shown.context = g_strdup(progress->context);
-        shown.told = redraws ? -INFINITY : now;
+    if (g_strcmp0(display.context, progress->context) != 0) {
+        g_free(display.context);
+        display.context = g_strdup(progress->context);
+        display.last_update = redraws ? -INFINITY : now;
         say("Measuring %s", progress->context);
     }
-    if (now - shown.told < (redraws ? REDRAW_SECONDS : LOG_SECONDS))
+    if (now - display.last_update < (redraws ? REDRAW_SECONDS : LOG_SECONDS))
         return;
-    shown.told = now;
-    g_autofree char *text = describe(progress);
+    display.last_update = now;
+    g_autofree char *text = describe_progress(progress);
     if (redraws)
         draw_bar(progress->done, text);
     else
