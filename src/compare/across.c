@@ -1,18 +1,23 @@
 #include "compare/across.h"
 
+#include "base/common.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "device/device.h"
+#include "model/benchmark.h"
+#include "model/record.h"
 #include "model/result_details.h"
 
 #include <string.h>
 
-/* For an axis that is named like a part of the context. */
+/* Marks a name as an axis's, even if it is "device", "machine" or "environment". */
 #define AXIS_PREFIX "params."
 
 Across *across_parse(const char *text, GError **error) {
     g_auto(GStrv) halves = g_strsplit(text, "=", 2);
-    g_auto(GStrv) sides =
-        *text && halves[1] ? g_regex_split_simple("(?<!\\\\),", halves[1], 0, 0) : NULL;
+    bool has_values = halves[0] && halves[1];
+    /* The pattern is a comma without a backslash before it. */
+    g_auto(GStrv) sides = has_values ? g_regex_split_simple("(?<!\\\\),", halves[1], 0, 0) : NULL;
     if (!sides || g_strv_length(sides) != 2 || !*halves[0] || g_str_equal(sides[0], sides[1])) {
         error_set(error, "give a name and two different values, such as device=cpu,cuda");
         return NULL;
@@ -42,26 +47,32 @@ const char *across_axis(const Across *across) {
     if (is_across(across, "device") || is_across(across, "environment") ||
         is_across(across, "machine"))
         return NULL;
-    return across->name + (g_str_has_prefix(across->name, AXIS_PREFIX) ? strlen(AXIS_PREFIX) : 0);
+    if (g_str_has_prefix(across->name, AXIS_PREFIX))
+        return across->name + strlen(AXIS_PREFIX);
+    return across->name;
 }
 
-/* What the result has for the thing compared; NULL when its benchmark lacks the axis. */
+/* Lends the result's device, machine, environment or axis value, whichever is being compared. Gives
+ * NULL when its benchmark lacks the axis. */
 static const char *value_of(const Across *across, const Result *result) {
     const Context *context = &result->run->context;
     if (across_axis(across)) {
         int axis = benchmark_find_axis(result->cell->benchmark, across_axis(across));
         return axis < 0 ? NULL : cell_value(result->cell, (guint)axis);
     }
-    return is_across(across, "device")    ? context->device
-           : is_across(across, "machine") ? context->machine
-                                          : context->environment;
+    if (is_across(across, "device"))
+        return context->device;
+    if (is_across(across, "machine"))
+        return context->machine;
+    return context->environment;
 }
 
 static GPtrArray *names_new(void) {
     return g_ptr_array_new_null_terminated(1, NULL, TRUE);
 }
 
-/* The one recorded value that `wanted` names. */
+/* Lends the one of the recorded `values` that the user means by `wanted`. A device may be named by
+ * its back end or by a part of its model. */
 static const char *resolve_side(const Across *across, const GPtrArray *values, const char *wanted,
                                 GError **error) {
     g_autoptr(GPtrArray) found = names_new();
@@ -73,17 +84,20 @@ static const char *resolve_side(const Across *across, const GPtrArray *values, c
     }
     if (found->len == 1)
         return found->pdata[0];
-    g_autofree char *advice =
-        text_suggest((const char *const *)(found->len > 1 ? found : values)->pdata,
-                     found->len > 1 ? "" : wanted);
+    bool is_ambiguous = found->len > 1;
+    /* For an empty word, text_suggest() lists all the names. */
+    g_autofree char *advice = is_ambiguous
+                                  ? text_suggest((const char *const *)found->pdata, "")
+                                  : text_suggest((const char *const *)values->pdata, wanted);
     error_set(error, "--across %s: '%s' names %s in this revision; %s", across->name, wanted,
-              found->len > 1 ? "several" : "no result", advice);
+              is_ambiguous ? "several" : "no result", advice);
     return NULL;
 }
 
+/* The results that have one of the two values. The arrays borrow their elements. */
 typedef struct {
     GPtrArray *results;
-    GPtrArray *machines, *devices;
+    GPtrArray *machines, *devices; /* the distinct names among the results */
 } AcrossSide;
 
 static void across_side_clear(AcrossSide *side) {
@@ -110,30 +124,46 @@ static AcrossSide side_with_value(const Across *across, const GPtrArray *results
 static guint count_devices(const AcrossSide *side, const char *backend) {
     guint count = 0;
     EACH(const char, device, side->devices)
-        count += device_id_matches(device, backend);
+        if (device_id_matches(device, backend))
+            count++;
     return count;
 }
 
-/* What two results share when they are to be paired. Two devices may each be on a machine of their
- * own, and two machines may each have one device, of different models, for a back end. */
+/* Returns as much of a device's id as two results must share. Two machines that each have just one
+ * device of a back end are compared on those devices, even if their models differ. */
+static char *device_to_match(const Across *across, const AcrossSide *a, const AcrossSide *b,
+                             const char *device) {
+    if (is_across(across, "device"))
+        return g_strdup("");
+    g_autofree char *backend = g_strndup(device, strcspn(device, ":"));
+    if (is_across(across, "machine") && count_devices(a, backend) == 1 &&
+        count_devices(b, backend) == 1)
+        return g_steal_pointer(&backend);
+    return g_strdup(device);
+}
+
+/* Returns a text that is equal for two results whose cells are to be compared. It holds the cell
+ * and the context, without the part in which the sides differ. */
 static char *matching_key(const Across *across, const AcrossSide *a, const AcrossSide *b,
-                          const Result *result) {
-    const Context *context = &result->run->context;
-    g_autofree char *backend = g_strndup(context->device, strcspn(context->device, ":"));
-    bool any_machine =
-        is_across(across, "machine") ||
-        (is_across(across, "device") && a->machines->len == 1 && b->machines->len == 1);
-    bool any_model = is_across(across, "machine") && count_devices(a, backend) == 1 &&
-                     count_devices(b, backend) == 1;
-    g_autoptr(cJSON) key = cJSON_Parse(result->cell->params);
+                          const Result *result, GError **error) {
+    const Cell *cell = result->cell;
+    g_autoptr(cJSON) key = json_parse_valid(cell->params, cell->benchmark->name, 1, error);
+    if (!key)
+        return NULL;
     if (across_axis(across))
         cJSON_DeleteItemFromObjectCaseSensitive(key, across_axis(across));
-    const char *const rest[] = {result->cell->benchmark->name, any_machine ? "" : context->machine,
-                                is_across(across, "device") ? ""
-                                : any_model                 ? backend
-                                                            : context->device,
-                                is_across(across, "environment") ? "" : context->environment, NULL};
-    json_put_texts(key, "", rest);
+
+    /* Two devices that are each on a single machine are compared even if those machines differ. */
+    bool ignores_machine =
+        is_across(across, "machine") ||
+        (is_across(across, "device") && a->machines->len == 1 && b->machines->len == 1);
+    const Context *context = &result->run->context;
+    const char *machine = ignores_machine ? "" : context->machine;
+    g_autofree char *device = device_to_match(across, a, b, context->device);
+    const char *environment = is_across(across, "environment") ? "" : context->environment;
+    /* No axis has an empty name, so this member cannot be taken for one. */
+    json_put_texts(key, "",
+                   (const char *[]){cell->benchmark->name, machine, device, environment, NULL});
     return json_print(key);
 }
 
@@ -144,32 +174,41 @@ static const Result *find_metric(const GPtrArray *results, const char *name) {
     return NULL;
 }
 
-static GPtrArray *match_sides(const Across *across, const AcrossSide *a, const AcrossSide *b) {
-    g_autoptr(GHashTable) cells =
+/* As in rows_match(), a cell that is ok on both sides gets a row for each metric, and any other
+ * cell gets a single row. Here, what only one side has gets no row. */
+static GPtrArray *match_sides(const Across *across, const AcrossSide *a, const AcrossSide *b,
+                              GError **error) {
+    g_autoptr(GHashTable) cells_of_a =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     EACH(Result, result, a->results) {
-        g_autofree char *key = matching_key(across, a, b, result);
-        if (!g_hash_table_contains(cells, key))
-            g_hash_table_insert(cells, g_strdup(key), g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(cells, key), result);
+        g_autofree char *key = matching_key(across, a, b, result, error);
+        if (!key)
+            return NULL;
+        if (!g_hash_table_contains(cells_of_a, key))
+            g_hash_table_insert(cells_of_a, g_strdup(key), g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(cells_of_a, key), result);
     }
-    GPtrArray *rows = row_array_new();
+
+    g_autoptr(GPtrArray) rows = row_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH(const Result, result, b->results) {
-        char *key = matching_key(across, a, b, result);
-        const GPtrArray *others = g_hash_table_lookup(cells, key);
-        bool is_first = g_hash_table_add(seen, key);
-        if (!others)
+        g_autofree char *key = matching_key(across, a, b, result, error);
+        if (!key)
+            return NULL;
+        const GPtrArray *candidates = g_hash_table_lookup(cells_of_a, key);
+        if (!candidates)
             continue;
-        const Result *other = others->pdata[0];
-        if (other->status == STATUS_OK && result->status == STATUS_OK)
-            other = find_metric(others, result->metric.name);
-        else if (!is_first)
-            other = NULL;
-        if (other)
-            rows_add(rows, other, result);
+        bool starts_cell = g_hash_table_add(seen, g_steal_pointer(&key));
+        const Result *first = candidates->pdata[0];
+        const Result *match = NULL;
+        if (first->status == STATUS_OK && result->status == STATUS_OK)
+            match = find_metric(candidates, result->metric.name);
+        else if (starts_cell)
+            match = first;
+        if (match)
+            rows_add(rows, match, result);
     }
-    return rows;
+    return g_steal_pointer(&rows);
 }
 
 GPtrArray *across_match(const Across *across, const GPtrArray *results, GError **error) {
@@ -184,17 +223,21 @@ GPtrArray *across_match(const Across *across, const GPtrArray *results, GError *
         return NULL;
     }
     const char *first = resolve_side(across, values, across->sides[0], error);
-    const char *second = first ? resolve_side(across, values, across->sides[1], error) : NULL;
+    if (!first)
+        return NULL;
+    const char *second = resolve_side(across, values, across->sides[1], error);
     if (!second)
         return NULL;
     g_auto(AcrossSide) a = side_with_value(across, results, first);
     g_auto(AcrossSide) b = side_with_value(across, results, second);
-    return match_sides(across, &a, &b);
+    return match_sides(across, &a, &b, error);
 }
 
 bool across_mixes_hardware(const Row *row) {
     const Context *a = &row->old->run->context, *b = &row->new->run->context;
+    if (!g_str_equal(a->device, b->device) || !g_str_equal(a->machine, b->machine))
+        return true;
+    /* A cell that is recorded under an accelerator may have run on the host's processor. */
     bool one_is_on_host = result_is_on_host(row->old) != result_is_on_host(row->new);
-    return !g_str_equal(a->device, b->device) || !g_str_equal(a->machine, b->machine) ||
-           (one_is_on_host && !device_id_matches(a->device, BACKEND_CPU));
+    return one_is_on_host && !device_id_matches(a->device, BACKEND_CPU);
 }

@@ -1,23 +1,28 @@
-/* Pairs the results of one revision that differ in one thing: the device, the environment, the
- * machine, or the value of an axis. */
+/* Matches results within one revision, for `compare --across`. The two results of a row differ in
+ * one thing only: the device, the environment, the machine, or the value of one axis. */
 #pragma once
 
 #include "compare/row.h"
 
+/* The argument of --across. */
 typedef struct {
-    char *name;
-    char *sides[2];
+    char *name;     /* "device", "environment", "machine", or the name of an axis */
+    char *sides[2]; /* the values A and B, which take the places of old and new */
 } Across;
 
-/* Reads "NAME=A,B". A comma in a value is written "\,". */
+/* Parses "NAME=A,B", where a comma within a value is written "\,". Fails unless there is a name and
+ * two different values. The caller frees the result with across_free(). */
 Across *across_parse(const char *text, GError **error);
 void across_free(Across *across);
 
-/* The axis that it names, or NULL for a part of the context. */
+/* Lends the name of the axis that is compared, or gives NULL when the comparison is across devices,
+ * environments or machines. An axis with one of those three names is written "params.NAME". */
 const char *across_axis(const Across *across);
 
-/* Rows without verdicts, for the cells that both sides have. `results` are in display order. */
+/* Returns a new array of Row, without verdicts, for the cells that were measured with both values.
+ * The rows borrow from `results`, which must be in display order. Fails when no result has the
+ * axis, or when a value matches no result or several devices. */
 GPtrArray *across_match(const Across *across, const GPtrArray *results, GError **error);
 
-/* Whether the row's two sides ran on different hardware. */
+/* Whether the two sides of a row from across_match() ran on different hardware. */
 bool across_mixes_hardware(const Row *row);

@@ -1,14 +1,21 @@
 #include "compare/baseline.h"
 
+#include "base/common.h"
+#include "base/json.h"
 #include "compare/baseline_file.h"
+#include "compare/baseline_import.h"
 #include "compare/noise_history.h"
 #include "device/device.h"
 #include "host/files.h"
+#include "model/commit.h"
+#include "model/record.h"
 #include "model/run_facts.h"
+#include "stats/run_variance.h"
 
 #include <string.h>
 
-/* For each context that has results in the filter, the newest run that gave one. */
+/* Lends, for each context, the newest run that has a result which passes the filter. It relies on
+ * display order, in which the results of one context are together. */
 static GPtrArray *newest_runs(const RevisionResults *revision, const Filter *filter) {
     GPtrArray *runs = g_ptr_array_new();
     EACH(const Result, result, revision->results) {
@@ -23,11 +30,18 @@ static GPtrArray *newest_runs(const RevisionResults *revision, const Filter *fil
     return runs;
 }
 
+static bool fail_without_results(const RevisionResults *revision, GError **error) {
+    return error_set(error,
+                     "%s has no results that match the options; `bstore show %s` lists its own",
+                     revision->name, revision->name);
+}
+
 static bool has_same_model(const Context *a, const Context *b) {
     g_autofree char *first = device_id_model(a->device), *second = device_id_model(b->device);
     return g_str_equal(first, second);
 }
 
+/* Whether one entry stands for both contexts. The machine plays no part in that. */
 static bool share_entry(const Context *a, const Context *b) {
     return has_same_model(a, b) && g_str_equal(a->environment, b->environment);
 }
@@ -47,29 +61,35 @@ static bool are_built_alike(const Run *a, const Run *b) {
     return have_same_build_part(a, b, BUILD_LINES) && have_same_build_part(a, b, BUILD_VARIABLES);
 }
 
+/* Adds the revision's primary results in the context of `run` to the entry. Their variance comes
+ * from every context that the entry stands for, since a gate may run in any of those. */
 static bool add_results(Store *store, const RevisionResults *revision, const Filter *filter,
                         const Run *run, Run *entry, BaselineCounts *counts, GError **error) {
-    g_autoptr(GPtrArray) alike = store_contexts(store, false, error);
-    if (!alike)
+    g_autoptr(GPtrArray) contexts = store_contexts(store, false, error);
+    if (!contexts)
         return false;
-    for (guint i = alike->len; i-- > 0;)
-        if (!share_entry(alike->pdata[i], &run->context))
-            g_ptr_array_remove_index(alike, i);
+    for (guint i = contexts->len; i-- > 0;)
+        if (!share_entry(contexts->pdata[i], &run->context))
+            g_ptr_array_remove_index(contexts, i);
+
     EACH(const Result, result, revision->results) {
         if (result->metric.role != ROLE_PRIMARY || !filter_result(filter, result) ||
             context_order(&result->run->context, &run->context) != 0)
             continue;
         RunVariance run_variance;
-        if (!noise_history_all(store, alike, result, &run_variance, error))
+        if (!noise_history_all(store, contexts, result, &run_variance, error))
             return false;
         baseline_add(entry, result, &run_variance);
         counts->results++;
-        counts->without_variance += result->status == STATUS_OK && run_variance.df == 0;
+        if (result->status == STATUS_OK && run_variance.df == 0)
+            counts->without_variance++;
     }
     return true;
 }
 
-/* Results of another build say nothing of this one, and go with their entry. */
+/* Takes `entry`, and puts it in place of the earlier one for its device model and environment. The
+ * cells that the filter leaves out are carried over, unless they were built differently: their
+ * values would then say nothing about this build. */
 static void replace_entry(GPtrArray *entries, Run *entry, const Filter *filter) {
     const Filter cells = {.benches = filter->benches, .params = filter->params};
     for (guint i = entries->len; i-- > 0;) {
@@ -93,10 +113,14 @@ static bool has_newer_for_same_entry(const Run *run, const GPtrArray *runs) {
     return false;
 }
 
+/* A file that is missing or blank has no entries. One that cannot be read is an error, so that it
+ * is not overwritten. */
 static GPtrArray *read_existing_entries(const char *path, GError **error) {
     g_autofree char *text = files_read_trimmed(path);
-    bool is_there = text ? *text : g_file_test(path, G_FILE_TEST_EXISTS);
-    GPtrArray *entries = is_there ? baseline_read(path, error) : run_array_new();
+    bool is_blank = text && !*text;
+    if (is_blank || !g_file_test(path, G_FILE_TEST_EXISTS))
+        return run_array_new();
+    GPtrArray *entries = baseline_read(path, error);
     if (!entries)
         g_prefix_error(error, "nothing was written: ");
     return entries;
@@ -118,17 +142,13 @@ bool baseline_write(Store *store, const RevisionResults *revision, const Filter 
         counts->entries++;
     }
     if (counts->results == 0)
-        return error_set(error,
-                         "%s has no results that match the options; `bstore show %s` lists its own",
-                         revision->name, revision->name);
+        return fail_without_results(revision, error);
     counts->kept_entries = entries->len - counts->entries;
     g_autofree char *text = baseline_print(entries);
     return files_write(path, text, error);
 }
 
-enum { SAME_NAME = 1, SAME_BUILD = 2, SAME_BACKEND = 4, SAME_MODEL = 8 };
-
-/* What an entry from another tool's file does not tell cannot differ. */
+/* Another tool's file may name no device and no build. Its entry then fits any. */
 static bool fits_device(const Run *entry, const Run *run) {
     return g_str_equal(entry->context.device, UNKNOWN_DEVICE) ||
            has_same_model(&entry->context, &run->context);
@@ -138,12 +158,24 @@ static bool fits_build(const Run *entry, const Run *run) {
     return !run_describes_build(entry) || are_built_alike(entry, run);
 }
 
+static bool has_same_backend(const Context *a, const Context *b) {
+    gsize length_with_colon = strcspn(a->device, ":") + 1;
+    return strncmp(a->device, b->device, length_with_colon) == 0;
+}
+
+/* Scores how well an entry suits a run. Each criterion outweighs all the lesser ones together. */
 static guint similarity(const Run *entry, const Run *run) {
-    const Context *a = &entry->context, *b = &run->context;
-    return (g_str_equal(a->environment, b->environment) ? SAME_NAME : 0) |
-           (fits_build(entry, run) ? SAME_BUILD : 0) |
-           (strncmp(a->device, b->device, strcspn(a->device, ":") + 1) == 0 ? SAME_BACKEND : 0) |
-           (fits_device(entry, run) ? SAME_MODEL : 0);
+    enum { SAME_ENVIRONMENT = 1, SAME_BUILD = 2, SAME_BACKEND = 4, SAME_MODEL = 8 };
+    guint score = 0;
+    if (fits_device(entry, run))
+        score += SAME_MODEL;
+    if (has_same_backend(&entry->context, &run->context))
+        score += SAME_BACKEND;
+    if (fits_build(entry, run))
+        score += SAME_BUILD;
+    if (g_str_equal(entry->context.environment, run->context.environment))
+        score += SAME_ENVIRONMENT;
+    return score;
 }
 
 static const Run *nearest_entry(const GPtrArray *entries, const Run *run) {
@@ -154,7 +186,7 @@ static const Run *nearest_entry(const GPtrArray *entries, const Run *run) {
     return nearest;
 }
 
-/* NULL when the entry matches. */
+/* Returns a message on how the entry differs from the run, or NULL when it matches. */
 static char *describe_mismatch(const char *path, const Run *entry, const Run *run) {
     static const char *const PART_NAMES[] = {
         [BUILD_LINES] = "build lines", [BUILD_VARIABLES] = "variables"};
@@ -176,6 +208,8 @@ static char *describe_mismatch(const char *path, const Run *entry, const Run *ru
     return g_string_free(text, FALSE);
 }
 
+/* Returns a copy of the entry that claims to have been measured in `context`, so that its results
+ * are matched with those of that context. */
 static Run *entry_as_run(const Run *entry, const Context *context) {
     Run *run = baseline_entry_for(entry);
     context_clear(&run->context);
@@ -194,36 +228,44 @@ static bool has_context(const GPtrArray *runs, const Context *context) {
     return false;
 }
 
-/* An entry for another model of a back end that was measured is taken for another machine's. */
+/* Deals with an entry that was not chosen for any measured run:
+ * - If its device model was measured, but not in its environment, the entry joins `old_runs`. Its
+ *   cells then show as not run.
+ * - If only another model of its back end was measured, it is meant for another machine.
+ * - If no device of its back end was measured, the job may have lost one, which earns a warning. */
 static void account_for_unused(const Run *entry, const GPtrArray *measured, const Filter *filter,
-                               GPtrArray *runs, GPtrArray *warnings) {
+                               GPtrArray *old_runs, GPtrArray *warnings) {
     bool has_backend = false;
     EACH(const Run, run, measured) {
         const Context context = {.machine = run->context.machine,
                                  .device = run->context.device,
                                  .environment = entry->context.environment};
-        has_backend |= (similarity(entry, run) & SAME_BACKEND) != 0;
         if (has_same_model(&entry->context, &context) && filter_context(filter, &context) &&
             !has_context(measured, &context)) {
-            g_ptr_array_add(runs, entry_as_run(entry, &context));
+            g_ptr_array_add(old_runs, entry_as_run(entry, &context));
             return;
         }
+        if (has_same_backend(&entry->context, &run->context))
+            has_backend = true;
     }
-    if (!has_backend && filter_context(&(Filter){.machine = NULL,
-                                                 .devices = filter->devices,
-                                                 .environments = filter->environments},
-                                       &entry->context))
+    const Filter any_machine = {.devices = filter->devices, .environments = filter->environments};
+    if (!has_backend && filter_context(&any_machine, &entry->context))
         g_ptr_array_add(warnings,
                         g_strdup_printf("the baseline has %s, and no such device was measured; "
                                         "--backend names those that this job has",
                                         entry->context.device));
 }
 
+/* Reads the entries of a baseline or of another tool's file. There must be at least one. */
 static GPtrArray *read_required_entries(const char *path, GError **error) {
-    bool is_there = g_file_test(path, G_FILE_TEST_EXISTS);
-    g_autoptr(GPtrArray) entries = is_there ? baseline_read_any(path, error) : run_array_new();
-    if (!entries || entries->len > 0)
-        return g_steal_pointer(&entries);
+    if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_autoptr(GPtrArray) entries = baseline_has_own_format(path) ? baseline_read(path, error)
+                                                                     : baseline_import(path, error);
+        if (!entries)
+            return NULL;
+        if (entries->len > 0)
+            return g_steal_pointer(&entries);
+    }
     error_set_code(error, ERROR_NO_BASELINE_ENTRY,
                    "there is no baseline in %s. Write one with: bstore baseline --output %s", path,
                    path);
@@ -235,9 +277,15 @@ RevisionResults *baseline_load(const char *path, const RevisionResults *new, con
     g_autoptr(GPtrArray) entries = read_required_entries(path, error);
     if (!entries)
         return NULL;
-    g_autoptr(GPtrArray) wanted = newest_runs(new, filter), runs = run_array_new();
+    g_autoptr(GPtrArray) measured = newest_runs(new, filter);
+    if (measured->len == 0) {
+        fail_without_results(new, error);
+        return NULL;
+    }
+
+    g_autoptr(GPtrArray) old_runs = run_array_new();
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    EACH(const Run, run, wanted) {
+    EACH(const Run, run, measured) {
         const Run *entry = nearest_entry(entries, run);
         g_hash_table_add(used, (void *)entry);
         char *difference = describe_mismatch(path, entry, run);
@@ -251,19 +299,18 @@ RevisionResults *baseline_load(const char *path, const RevisionResults *new, con
             return NULL;
         }
         if (!difference || mismatch == MISMATCH_ALLOW)
-            g_ptr_array_add(runs, entry_as_run(entry, &run->context));
+            g_ptr_array_add(old_runs, entry_as_run(entry, &run->context));
     }
-    if (runs->len > 0) {
-        EACH(const Run, entry, entries)
-            if (!g_hash_table_contains(used, entry))
-                account_for_unused(entry, wanted, filter, runs, warnings);
-        Commit *commit = commit_new(((Run *)runs->pdata[0])->commit, "", 0, "");
-        return revision_results_of_runs(path, commit, g_steal_pointer(&runs));
+    if (old_runs->len == 0) {
+        const char *first_mismatch = warnings->pdata[0];
+        error_set_code(error, ERROR_NO_BASELINE_ENTRY, "%s", first_mismatch);
+        return NULL;
     }
-    if (wanted->len > 0)
-        error_set_code(error, ERROR_NO_BASELINE_ENTRY, "%s", (char *)warnings->pdata[0]);
-    else
-        error_set(error, "%s has no results that match the options; `bstore show %s` lists its own",
-                  new->name, new->name);
-    return NULL;
+
+    EACH(const Run, entry, entries)
+        if (!g_hash_table_contains(used, entry))
+            account_for_unused(entry, measured, filter, old_runs, warnings);
+    const Run *first = old_runs->pdata[0];
+    Commit *commit = commit_new(first->commit, "", 0, "");
+    return revision_results_of_runs(path, commit, g_steal_pointer(&old_runs));
 }

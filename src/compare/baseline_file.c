@@ -1,6 +1,10 @@
 #include "compare/baseline_file.h"
 
+#include "base/common.h"
+#include "base/fields.h"
+#include "base/json.h"
 #include "device/device.h"
+#include "model/benchmark.h"
 #include "model/record_json.h"
 #include "stats/summary.h"
 
@@ -12,14 +16,16 @@ enum { BASELINE_VERSION = 1 };
 /* Digits beyond these are noise, and would only clutter a diff. */
 enum { VALUE_DIGITS = 6, DEVIATION_DIGITS = 3 };
 
-/* What an entry keeps of a run's provenance. */
+/* The fields of a run's provenance that an entry keeps, unless they are empty. */
 static const char *const PROVENANCE_KEYS[] = {"build", "compilers", "packages", "inputs", NULL};
 
 static void keep_provenance(Run *entry, const cJSON *provenance) {
     entry->provenance = cJSON_CreateObject();
-    for (const char *const *key = PROVENANCE_KEYS; *key; key++)
-        if (json_get(provenance, *key) && json_get(provenance, *key)->child)
-            json_put_copy(entry->provenance, *key, json_get(provenance, *key));
+    for (const char *const *key = PROVENANCE_KEYS; *key; key++) {
+        const cJSON *value = json_get(provenance, *key);
+        if (value && value->child)
+            json_put_copy(entry->provenance, *key, value);
+    }
 }
 
 Run *baseline_entry_for(const Run *run) {
@@ -38,18 +44,18 @@ static void set_between_runs(Result *result, double deviation, double runs) {
     result->between_runs.runs = runs;
 }
 
-/* The rounds of the typical run stand for those of this one, which may have been disturbed. */
 void baseline_add(Run *entry, const Result *result, const RunVariance *run_variance) {
     Result *kept = result_new(result->cell, &result->metric);
     kept->status = result->status;
     kept->reason = g_strdup(result->reason);
     kept->smoke = result->smoke;
     if (result->status == STATUS_OK) {
-        const Summary *own = &result->summary;
-        const RunVariance plain = run_variance_on_scale(run_variance, false, own->value);
-        double variance = plain.df > 0 ? plain.round_variance : own->linear.variance;
-        kept->summary = stats_describe(own->value, own->rounds, sqrt(variance));
-        set_between_runs(kept, sqrt(plain.variance), plain.df + 1);
+        const Summary *summary = &result->summary;
+        const RunVariance linear = run_variance_on_scale(run_variance, false, summary->value);
+        /* This one run may have been disturbed, so the typical run's variance is preferred. */
+        double round_variance = linear.df > 0 ? linear.round_variance : summary->linear.variance;
+        kept->summary = stats_describe(summary->value, summary->rounds, sqrt(round_variance));
+        set_between_runs(kept, sqrt(linear.variance), linear.df + 1);
     }
     run_add(entry, kept);
 }
@@ -57,7 +63,8 @@ void baseline_add(Run *entry, const Result *result, const RunVariance *run_varia
 RunVariance baseline_run_variance(const Result *result) {
     double deviation = result->between_runs.deviation;
     double runs = result->between_runs.runs;
-    if (!(deviation >= 0 && runs > 1))
+    bool is_known = deviation >= 0 && runs > 1; /* false for NaN too */
+    if (!is_known)
         return (RunVariance){0};
     return (RunVariance){.variance = deviation * deviation,
                          .df = (guint)fmin(runs - 1, G_MAXINT),
@@ -91,7 +98,10 @@ static char *print_result(const Result *result) {
     const Benchmark *benchmark = result->cell->benchmark;
     g_autoptr(cJSON) object = cJSON_CreateObject();
     result_put_measure(object, result);
-    cJSON_ReplaceItemInObjectCaseSensitive(object, "params", cJSON_Parse(result->cell->params));
+    /* The file holds the cell's identity, which has the axes sorted and leaves out those at their
+     * default. json_print() wrote that text, so it parses. */
+    cJSON *params = json_parse_valid(result->cell->params, benchmark->name, 1, NULL);
+    cJSON_ReplaceItemInObjectCaseSensitive(object, "params", params);
     if (benchmark->version)
         json_put_text(object, "version", benchmark->version);
     if (result->smoke)
@@ -104,7 +114,8 @@ static char *print_result(const Result *result) {
     return json_print(object);
 }
 
-/* By identity, since the order in which values were declared is not kept. */
+/* Orders by benchmark, parameters and metric. Display order would not do: it follows the order in
+ * which an axis declares its values, which the file does not keep. */
 static int order_results(gconstpointer a, gconstpointer b) {
     const Result *first = *(const Result *const *)a, *second = *(const Result *const *)b;
     int order = strcmp(first->cell->benchmark->name, second->cell->benchmark->name);
@@ -113,6 +124,7 @@ static int order_results(gconstpointer a, gconstpointer b) {
     return order ? order : metric_order(&first->metric, &second->metric);
 }
 
+/* The layout is made by hand so that each result has one line, which keeps diffs readable. */
 static void print_entry(GString *text, Run *entry) {
     g_autoptr(cJSON) head = cJSON_CreateObject();
     json_put_text(head, "device", entry->context.device);
@@ -151,7 +163,7 @@ char *baseline_print(GPtrArray *entries) {
     return g_string_free(g_string_append(text, "\n  ]\n}\n"), FALSE);
 }
 
-/* A result as the file has it. */
+/* The fields of one result, as they are read from its line of the file. */
 typedef struct {
     char *benchmark, *version, *reason;
     const cJSON *params;
@@ -235,12 +247,14 @@ static bool read_results(const Reader *reader, const cJSON *array, void *entry) 
         if (!result)
             return false;
         run_add(entry, result);
-        if (!g_hash_table_add(seen, result))
+        bool is_new = g_hash_table_add(seen, result);
+        if (!is_new)
             return reader_refuse(reader, object, "this result is in its entry twice; keep one");
     }
     return true;
 }
 
+/* Only checks the value. keep_provenance() copies it once the whole entry has been read. */
 static bool check_provenance_field(const Reader *reader, const cJSON *value,
                                    G_GNUC_UNUSED void *entry) {
     return reader_map(reader, value);
@@ -258,12 +272,11 @@ static const Field ENTRY_FIELDS[] = {
     {.key = "compilers", .read = check_provenance_field},
     {.key = "packages", .read = check_provenance_field},
     {.key = "inputs", .read = check_provenance_field},
-    {.key = "results", .read = read_results, .offset = 0, .required = true},
+    {.key = "results", .read = read_results, .required = true},
     {0},
 };
 
-static bool read_entries(const Reader *reader, const cJSON *array, void *target) {
-    GPtrArray *entries = target;
+static bool read_entry_list(const Reader *reader, const cJSON *array, GPtrArray *entries) {
     EACH_JSON(object, array) {
         g_autoptr(Run) entry = run_new();
         entry->context.machine = g_strdup("");
@@ -279,18 +292,29 @@ static bool read_entries(const Reader *reader, const cJSON *array, void *target)
     return true;
 }
 
+bool baseline_has_own_format(const char *path) {
+    g_autoptr(cJSON) document = json_read_file(path, path, NULL);
+    /* A file of one receipt has a schema version too, but also a digest. */
+    return cJSON_IsNumber(json_get(document, "schema_version")) && !json_get(document, "sha256");
+}
+
 GPtrArray *baseline_read(const char *path, GError **error) {
     g_autoptr(cJSON) document = json_read_file(path, path, error);
     if (!document)
         return NULL;
     double version = json_number(document, "schema_version");
-    g_autoptr(GPtrArray) entries = run_array_new();
-    if (version > BASELINE_VERSION)
+    if (version > BASELINE_VERSION) {
         error_set(error, "%s was written by a later bstore; upgrade this one", path);
-    else if (isnan(version) || !cJSON_IsArray(json_get(document, "entries")))
+        return NULL;
+    }
+    const cJSON *array = json_get(document, "entries");
+    if (isnan(version) || !cJSON_IsArray(array)) {
         error_set(error, "%s is not a baseline; name a file that `bstore baseline` wrote", path);
-    else if (read_entries(&(Reader){.origin = path, .handwritten = true, .error = error},
-                          json_get(document, "entries"), entries))
-        return g_steal_pointer(&entries);
-    return NULL;
+        return NULL;
+    }
+    const Reader reader = {.origin = path, .handwritten = true, .error = error};
+    g_autoptr(GPtrArray) entries = run_array_new();
+    if (!read_entry_list(&reader, array, entries))
+        return NULL;
+    return g_steal_pointer(&entries);
 }

@@ -1,27 +1,42 @@
 #include "compare/compare.h"
 
+#include "base/common.h"
 #include "base/text.h"
 #include "compare/baseline_file.h"
 #include "compare/judge.h"
 #include "compare/noise_history.h"
+#include "compare/row.h"
 #include "manage/edit.h"
+#include "model/benchmark.h"
+#include "model/commit.h"
 #include "model/provenance_diff.h"
+#include "model/record.h"
+#include "model/run_facts.h"
+#include "stats/run_variance.h"
+#include "store/store.h"
 
 const char *const SORT_NAMES[] = {"name", "ratio", "verdict", NULL};
 
 static bool is_in_view(const Row *row, const View *view) {
     const Result *result = row_result(row);
-    bool has_role =
-        result->metric.role == ROLE_PRIMARY || view->all_metrics || view->filter->metrics != NULL;
-    return has_role && (filter_result(view->filter, result) ||
-                        (row->old && filter_result(view->filter, row->old)));
+    bool wants_all_roles = view->all_metrics || view->filter->metrics != NULL;
+    if (result->metric.role != ROLE_PRIMARY && !wants_all_roles)
+        return false;
+    /* Across an axis or a context, the filter may name the value of either side. */
+    return filter_result(view->filter, result) ||
+           (row->old && filter_result(view->filter, row->old));
 }
 
+static bool has_both_sides(const Row *row) {
+    return row->old && row->new;
+}
+
+/* Puts the row that got worse by more first. */
 static int order_by_change(const Row *a, const Row *b) {
-    double first = row_worsening(a), second = row_worsening(b);
-    return (first < second) - (first > second);
+    return order_numbers(row_worsening(b), row_worsening(a));
 }
 
+/* Orders by verdict, and within a verdict puts the largest change first. */
 static int worst_first(gconstpointer a, gconstpointer b) {
     const Row *first = *(const Row *const *)a, *second = *(const Row *const *)b;
     int order = (int)first->judgement.verdict - (int)second->judgement.verdict;
@@ -36,8 +51,10 @@ static int order_rows(gconstpointer a, gconstpointer b, void *view) {
     const Result *left = row_result(first), *right = row_result(second);
     Sort sort = ((const View *)view)->sort;
     int order = context_order(&left->run->context, &right->run->context);
-    if (order == 0 && sort != SORT_NAME)
-        order = sort == SORT_RATIO ? order_by_change(first, second) : worst_first(a, b);
+    if (order == 0 && sort == SORT_RATIO)
+        order = order_by_change(first, second);
+    else if (order == 0 && sort == SORT_VERDICT)
+        order = worst_first(a, b);
     return order != 0 ? order : result_order(left, right);
 }
 
@@ -50,9 +67,12 @@ void comparison_warn(Comparison *comparison, char *warning) {
 
 static void warn_of_runs(Comparison *comparison, const Run *old, const Run *new) {
     g_autofree char *context = context_label(&new->context);
-    g_auto(GStrv) differences = provenance_differences(old->provenance, new->provenance, false);
-    for (char **difference = differences; *difference && !comparison->across; difference++)
-        comparison_warn(comparison, g_strdup_printf("%s: %s", context, *difference));
+    /* The sides of a comparison across something are meant to differ in their circumstances. */
+    if (!comparison->across) {
+        g_auto(GStrv) differences = provenance_differences(old->provenance, new->provenance, false);
+        for (char **difference = differences; *difference; difference++)
+            comparison_warn(comparison, g_strdup_printf("%s: %s", context, *difference));
+    }
     if (old->partial || new->partial)
         comparison_warn(comparison,
                         g_strdup_printf("%s: the %s run was interrupted before its last round",
@@ -67,59 +87,84 @@ static void warn_of_failures(Comparison *comparison, const RevisionResults *revi
                                         run->context.machine, run->context.environment));
 }
 
+/* Whether the noise between whole runs adds to the uncertainty of the row. It does not when both
+ * sides met the machine in the same state, as they do within one run or one pairing. */
+static bool needs_run_variances(const Row *row) {
+    if (!has_both_sides(row) || row->old->status != STATUS_OK || row->new->status != STATUS_OK)
+        return false;
+    return row->old->run != row->new->run && !row_is_paired(row);
+}
+
 static bool load_run_variances(Store *store, const Comparison *comparison, Row *row,
                                GError **error) {
     const Result *old = row->old, *new = row->new;
-    /* Cells of one run met the same machine. */
-    if (!old || !new || old->status != STATUS_OK || new->status != STATUS_OK ||
-        old->run == new->run || row_is_paired(row))
-        return true;
     gint64 until = MAX(old->run->started, new->run->started);
-    if (comparison->across)
-        return noise_history_recent(store, old, until, false, &row->run_variances[0], error) &&
-               noise_history_recent(store, new, until, false, &row->run_variances[1], error);
-    RunVariance run_variance, from_baseline = baseline_run_variance(old);
-    if (!noise_history_recent(store, new, until, true, &run_variance, error))
+    if (comparison->across) {
+        /* The sides are different series, so each has noise of its own. */
+        if (!noise_history_recent(store, old, until, false, &row->run_variances[SIDE_OLD], error))
+            return false;
+        return noise_history_recent(store, new, until, false, &row->run_variances[SIDE_NEW], error);
+    }
+
+    RunVariance from_store;
+    if (!noise_history_recent(store, new, until, true, &from_store, error))
         return false;
-    /* A job's own store often has only this run, and a baseline may rest on only one. */
-    row->run_variances[0] = row->run_variances[1] =
-        from_baseline.df >= run_variance.df ? from_baseline : run_variance;
+    /* A CI job's own store often has only this run, and a baseline may rest on only one. The
+     * estimate that rests on more runs is used. */
+    const RunVariance from_baseline = baseline_run_variance(old);
+    const RunVariance better = from_baseline.df >= from_store.df ? from_baseline : from_store;
+    row->run_variances[SIDE_OLD] = better;
+    row->run_variances[SIDE_NEW] = better;
     return true;
 }
 
-static bool judge(Project *project, const Comparison *comparison, GPtrArray *rows, const View *view,
-                  GError **error) {
+/* All rows are judged, so that the correction for multiple comparisons does not depend on the view.
+ * Only those in view are worth the queries for their noise. */
+static bool judge_with_noise(Project *project, const Comparison *comparison, GPtrArray *rows,
+                             const View *view, GError **error) {
     STORE_HOLD(project->store);
-    EACH(Row, row, rows)
-        if (is_in_view(row, view) && !load_run_variances(project->store, comparison, row, error))
+    EACH(Row, row, rows) {
+        if (!is_in_view(row, view) || !needs_run_variances(row))
+            continue;
+        if (!load_run_variances(project->store, comparison, row, error))
             return false;
+    }
     judge_rows(rows, project->config);
     return true;
 }
 
-/* Moves the rows in view to the comparison. Returns how many of them compare something. */
-static guint take_rows(Comparison *comparison, GPtrArray *rows, const View *view) {
+static bool are_of_same_runs(const Row *a, const Row *b) {
+    return a->old->run == b->old->run && a->new->run == b->new->run;
+}
+
+/* Moves the rows in view to the comparison, and leaves NULL in their places. */
+static void take_rows(Comparison *comparison, GPtrArray *rows, const View *view) {
     const Row *previous = NULL;
-    guint matched = 0;
     for (guint i = 0; i < rows->len; i++) {
         Row *row = rows->pdata[i];
         if (!is_in_view(row, view))
             continue;
         comparison->counts[row->judgement.verdict]++;
-        if (row->old && row->new) {
-            if (!previous || previous->old->run != row->old->run ||
-                previous->new->run != row->new->run)
+        if (has_both_sides(row)) {
+            if (!previous || !are_of_same_runs(previous, row))
                 warn_of_runs(comparison, row->old->run, row->new->run);
             previous = row;
         }
-        matched += (row->old && row->new) || row->judgement.verdict == VERDICT_BROKEN;
         g_ptr_array_add(comparison->rows, g_steal_pointer(&rows->pdata[i]));
     }
     g_ptr_array_sort_with_data(comparison->rows, order_rows, (void *)view);
     EACH(Row, row, comparison->rows)
         if (!view->only_changed || row_has_changed(row))
             g_ptr_array_add(comparison->shown, row);
-    return matched;
+}
+
+/* A broken row counts even without an old side: it may stand for a program that can no longer list
+ * its benchmarks. */
+static bool compares_anything(const Comparison *comparison) {
+    EACH(const Row, row, comparison->rows)
+        if (has_both_sides(row) || row->judgement.verdict == VERDICT_BROKEN)
+            return true;
+    return false;
 }
 
 static const Result *newest_result(const RevisionResults *revision) {
@@ -137,11 +182,12 @@ static char *describe_side(const RevisionResults *revision) {
     return g_strdup_printf("%s has cells such as \"%s\" with %s", label, cell, context);
 }
 
+/* Explains why nothing was compared. `rows` is what take_rows() left behind. */
 static void fail_without_common_cells(const Comparison *comparison, const GPtrArray *rows,
                                       GError **error) {
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = rows->pdata[i];
-        if (row && row->old && row->new) {
+        if (row && has_both_sides(row)) {
             error_set(error, "no cell that both revisions have matches the options given; "
                              "`bstore show REV` lists the cells of one");
             return;
@@ -150,14 +196,14 @@ static void fail_without_common_cells(const Comparison *comparison, const GPtrAr
     g_autofree char *old = describe_side(comparison->old), *new = describe_side(comparison->new);
     const Run *first = newest_result(comparison->old)->run,
               *second = newest_result(comparison->new)->run;
-    g_autofree char *join = first->source == SOURCE_IMPORTED
-                                ? suggest_renames(&first->context, &second->context)
-                                : NULL;
+    g_autofree char *advice = NULL;
+    if (first->source == SOURCE_IMPORTED)
+        advice = suggest_renames(&first->context, &second->context);
     error_set_code(
         error, ERROR_NO_COMMON_CELLS,
         "the revisions have no cell in common on one machine, device and environment: %s, "
         "and %s. %s",
-        old, new, join ? join : "Measure both alike");
+        old, new, advice ? advice : "Measure both alike");
 }
 
 static Comparison *comparison_new(void) {
@@ -168,6 +214,7 @@ static Comparison *comparison_new(void) {
     return comparison;
 }
 
+/* Someone who has just measured uncommitted changes may expect "HEAD" to mean those. */
 static void warn_of_dirty(Comparison *comparison) {
     if (!comparison->new->has_newer_dirty || !g_str_equal(comparison->new->name, "HEAD"))
         return;
@@ -188,9 +235,10 @@ Comparison *compare_snapshots(Project *project, RevisionResults *old, RevisionRe
         !revision_results_require_results(new, error))
         return NULL;
     g_autoptr(GPtrArray) rows = rows_match(old->results, new->results);
-    if (!judge(project, comparison, rows, view, error))
+    if (!judge_with_noise(project, comparison, rows, view, error))
         return NULL;
-    if (take_rows(comparison, rows, view) == 0) {
+    take_rows(comparison, rows, view);
+    if (!compares_anything(comparison)) {
         fail_without_common_cells(comparison, rows, error);
         return NULL;
     }
@@ -202,7 +250,9 @@ Comparison *compare_snapshots(Project *project, RevisionResults *old, RevisionRe
 Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
                              GError **error) {
     g_autoptr(RevisionResults) before = revision_results_load(project, old, error);
-    RevisionResults *after = before ? revision_results_load(project, new, error) : NULL;
+    if (!before)
+        return NULL;
+    RevisionResults *after = revision_results_load(project, new, error);
     if (!after)
         return NULL;
     revision_results_prefer_pairings(before, after);
@@ -217,19 +267,20 @@ Comparison *compare_across(Project *project, const char *revision, const Across 
                            const View *view, GError **error) {
     g_autoptr(Comparison) comparison = comparison_new();
     comparison->across = across;
-    comparison->old = comparison->new = revision_results_load(project, revision, error);
+    comparison->new = revision_results_load(project, revision, error);
+    comparison->old = comparison->new;
     if (!comparison->new || !revision_results_require_results(comparison->new, error))
         return NULL;
     /* Narrowing the contexts comes first, since it may be what makes a side's name unambiguous. */
-    const Filter *filter = view->filter;
-    g_autoptr(GPtrArray) results = filter_results(&(Filter){.machine = filter->machine,
-                                                            .devices = filter->devices,
-                                                            .environments = filter->environments},
-                                                  comparison->new->results);
+    const Filter contexts = {.machine = view->filter->machine,
+                             .devices = view->filter->devices,
+                             .environments = view->filter->environments};
+    g_autoptr(GPtrArray) results = filter_results(&contexts, comparison->new->results);
     g_autoptr(GPtrArray) rows = across_match(across, results, error);
-    if (!rows || !judge(project, comparison, rows, view, error))
+    if (!rows || !judge_with_noise(project, comparison, rows, view, error))
         return NULL;
-    if (take_rows(comparison, rows, view) > 0)
+    take_rows(comparison, rows, view);
+    if (compares_anything(comparison))
         return g_steal_pointer(&comparison);
     error_set(error,
               "no cell was measured with both %s and %s, and passes the options given; "
@@ -239,8 +290,10 @@ Comparison *compare_across(Project *project, const char *revision, const Across 
 }
 
 const char *comparison_caveat(const Comparison *comparison) {
+    if (!comparison->across)
+        return NULL;
     EACH(const Row, row, comparison->rows)
-        if (comparison->across && across_mixes_hardware(row))
+        if (across_mixes_hardware(row))
             return "The sides ran on different hardware: each ratio is of hardware and "
                    "implementation together.";
     return NULL;

@@ -1,50 +1,69 @@
-/* Sets two recorded revisions side by side, cell by cell. */
+/* Compares two sets of results, cell by cell.
+ *
+ * A comparison is made in three steps. The results are matched into rows (row.h or across.h), each
+ * row gets a verdict (judge.h), and the rows that the user asked for are kept and sorted. The
+ * functions that make a comparison need the project's store to be open, since they estimate the
+ * noise from its earlier runs. */
 #pragma once
 
 #include "compare/across.h"
 #include "project/filter.h"
+#include "project/project.h"
 #include "project/revision_results.h"
+#include "stats/verdict.h"
 
+/* The order of the rows within each context. SORT_NAMES has the values of --sort, and then NULL. */
 typedef enum { SORT_NAME, SORT_RATIO, SORT_VERDICT } Sort;
 extern const char *const SORT_NAMES[];
 
+/* Which rows the user wants to see, and in what order. A view never changes a verdict. */
 typedef struct {
     const Filter *filter;
-    bool all_metrics; /* derived and diagnostic ones too, which --metric also brings in */
-    bool only_changed;
+    bool all_metrics;  /* include derived and diagnostic metrics, as naming a metric also does */
+    bool only_changed; /* show only the rows for which row_has_changed() is true */
     Sort sort;
 } View;
 
+/* Judged rows, together with the results that they point to. */
 typedef struct {
-    RevisionResults *old, *new; /* the same one, when it is across something */
-    const Across *across;
-    GPtrArray *rows;             /* Row: those that pass the filter, by context */
-    GPtrArray *shown;            /* lends those of them that the view shows */
-    guint counts[VERDICT_COUNT]; /* of `rows` */
-    GPtrArray *warnings;         /* text */
+    RevisionResults *old, *new;  /* owned; one and the same in a comparison across something */
+    const Across *across;        /* borrowed; NULL in a comparison of two revisions */
+    GPtrArray *rows;             /* Row: all that the view selects, changed or not, sorted */
+    GPtrArray *shown;            /* borrows from `rows` those that `only_changed` does not hide */
+    guint counts[VERDICT_COUNT]; /* how many of `rows` have each verdict */
+    GPtrArray *warnings;         /* texts, each one different */
 } Comparison;
 
-/* Takes both snapshots. It is an error when no cell in view is on both sides. */
+/* Compares two sets of results. It takes both, and frees them if it fails.
+ *
+ * Fails with ERROR_NO_RESULTS when a side has no results, and with ERROR_NO_COMMON_CELLS when the
+ * sides have no cell in common in any context. If they have some, and the view selects none of
+ * them, the code is ERROR_FAILED. */
 Comparison *compare_snapshots(Project *project, RevisionResults *old, RevisionResults *new,
                               const View *view, GError **error);
 
-/* The same for two revisions of the store, with any pairing of them preferred. */
+/* Loads two revisions from the store and compares them. Where they were measured as a pairing, its
+ * results are used rather than newer unpaired ones. Errors are those of revision_results_load() and
+ * compare_snapshots(). */
 Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
                              GError **error);
 
-/* The same within one revision, with the two sides of `across` as old and new. */
+/* Loads one revision, and compares its results for the two values of `across`, which must outlive
+ * the comparison. Errors are those of revision_results_load() and across_match(). It also fails
+ * when the view selects no cell that was measured with both values. */
 Comparison *compare_across(Project *project, const char *revision, const Across *across,
                            const View *view, GError **error);
 
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
-/* Takes the text, unless it has been said. */
+/* Takes the text and adds it to the warnings, unless an equal one is there already. */
 void comparison_warn(Comparison *comparison, char *warning);
 
-/* Lends the `count` shown rows most in need of attention: by context, and worst first within each.
- */
+/* Returns a new array that borrows the `count` shown rows most in need of attention, or all of them
+ * if there are fewer. They are sorted by context, with the worst first in each. */
 GPtrArray *comparison_worst(const Comparison *comparison, guint count);
 
-/* What the reader of its ratios must know, or NULL. */
+/* Lends a sentence that warns the reader when a comparison across something mixes hardware. Gives
+ * NULL for any other comparison. */
 const char *comparison_caveat(const Comparison *comparison);

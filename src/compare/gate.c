@@ -1,7 +1,12 @@
 #include "compare/gate.h"
 
+#include "base/common.h"
 #include "compare/baseline.h"
+#include "model/record.h"
 #include "model/results.h"
+#include "project/filter.h"
+#include "project/revision_results.h"
+#include "stats/verdict.h"
 
 const char *const OUTCOME_NAMES[] = {
     "broken", "regressed", "lost_coverage", "inconclusive", "passed", "passed_over", NULL};
@@ -10,8 +15,9 @@ const char *const RULING_NAMES[] = {"passed", "failed", "skipped", "empty", NULL
 GateOutcome gate_outcome_of(const Row *row) {
     if (row->judgement.verdict == VERDICT_BROKEN)
         return OUTCOME_BROKEN;
-    if (!row->old || row->old->status != STATUS_OK || !result_is_gating(row->old) ||
-        (row->new && !result_is_gating(row->new)))
+    bool was_gating = row->old && row->old->status == STATUS_OK && result_is_gating(row->old);
+    bool is_gating = !row->new || result_is_gating(row->new);
+    if (!was_gating || !is_gating)
         return OUTCOME_PASSED_OVER;
     switch (row->judgement.verdict) {
     case VERDICT_REGRESSED:
@@ -27,16 +33,20 @@ GateOutcome gate_outcome_of(const Row *row) {
     }
 }
 
+static const char *explain_passing_over(const Row *row) {
+    if (row->old->status != STATUS_OK)
+        return "passed over: not ok before";
+    if (row->old->smoke || row_result(row)->smoke)
+        return "passed over: smoke cell";
+    return "passed over: diagnostic";
+}
+
+/* Adds a note where the row's verdict does not make its outcome plain. */
 static void note_outcome(Row *row, GateOutcome outcome) {
     if (outcome == OUTCOME_LOST_COVERAGE)
         row_add_note(row, "lost coverage");
-    else if (outcome != OUTCOME_PASSED_OVER || !row->old)
-        return;
-    else if (row->old->status != STATUS_OK)
-        row_add_note(row, "passed over: not ok before");
-    else
-        row_add_note(row, row->old->smoke || row_result(row)->smoke ? "passed over: smoke cell"
-                                                                    : "passed over: diagnostic");
+    else if (outcome == OUTCOME_PASSED_OVER && row->old)
+        row_add_note(row, explain_passing_over(row));
 }
 
 static void gate_cell_free(GateCell *cell) {
@@ -63,6 +73,7 @@ static void group_rows_by_cell(Gate *gate) {
         gate->counts[cell->outcome]++;
 }
 
+/* Whether any row had a chance to fail the gate. A pass without such a row would mean nothing. */
 static bool has_compared(const Comparison *comparison) {
     EACH(const Row, row, comparison->rows) {
         GateOutcome outcome = gate_outcome_of(row);
@@ -74,23 +85,21 @@ static bool has_compared(const Comparison *comparison) {
 }
 
 bool gate_fails_on(const Gate *gate, GateOutcome outcome) {
-    return outcome <= (gate->policy.strict ? OUTCOME_INCONCLUSIVE : OUTCOME_REGRESSED);
+    GateOutcome mildest_failure = gate->policy.strict ? OUTCOME_INCONCLUSIVE : OUTCOME_REGRESSED;
+    return outcome <= mildest_failure;
 }
 
 guint gate_count_unjudged(const Gate *gate) {
     return gate->counts[OUTCOME_LOST_COVERAGE] + gate->counts[OUTCOME_INCONCLUSIVE];
 }
 
-static void decide_ruling(Gate *gate) {
-    group_rows_by_cell(gate);
-    for (GateOutcome outcome = 0; gate_fails_on(gate, outcome); outcome++)
-        if (gate->counts[outcome] > 0)
-            gate->ruling = RULING_FAILED;
-    if (!has_compared(gate->comparison)) {
-        gate->ruling = RULING_EMPTY;
-        gate->reason = g_strdup("no cell that may gate has comparable values on both sides. The "
-                                "notes say why for each");
-    }
+static Ruling decide_ruling(const Gate *gate) {
+    if (!has_compared(gate->comparison))
+        return RULING_EMPTY;
+    EACH(const GateCell, cell, gate->cells)
+        if (gate_fails_on(gate, cell->outcome))
+            return RULING_FAILED;
+    return RULING_PASSED;
 }
 
 /* Whether an error about the old side means that there is nothing to compare with yet. Any other
@@ -103,23 +112,32 @@ static bool means_no_baseline(const GError *cause) {
 }
 
 Gate *gate_new(Comparison *comparison, GError *cause, const GatePolicy *policy, GError **error) {
-    if (!comparison && !(policy->skip_if_no_baseline && means_no_baseline(cause))) {
-        g_propagate_error(error, cause);
+    g_autoptr(GError) owned_cause = cause;
+    bool is_forgiven = policy->skip_if_no_baseline && means_no_baseline(cause);
+    if (!comparison && !is_forgiven) {
+        error_propagate(error, &owned_cause);
         return NULL;
     }
+
     Gate *gate = g_new(Gate, 1);
     *gate = (Gate){.policy = *policy,
-                   .ruling = comparison ? RULING_PASSED : RULING_SKIPPED,
                    .comparison = comparison,
-                   .reason = comparison ? NULL : g_strdup(cause->message),
                    .cells = g_ptr_array_new_with_free_func((GDestroyNotify)gate_cell_free)};
-    g_clear_error(&cause);
-    if (comparison)
-        decide_ruling(gate);
+    if (!comparison) {
+        gate->ruling = RULING_SKIPPED;
+        gate->reason = g_strdup(owned_cause->message);
+        return gate;
+    }
+    group_rows_by_cell(gate);
+    gate->ruling = decide_ruling(gate);
+    if (gate->ruling == RULING_EMPTY)
+        gate->reason = g_strdup("no cell that may gate has comparable values on both sides. The "
+                                "notes say why for each");
     return gate;
 }
 
-/* A store may hold other machines' results, which this job has not lost. */
+/* Drops the old results of machines that did not measure the new revision. A store may be shared
+ * by many machines, and the cells of the others must not count as coverage that this job lost. */
 static void keep_machines_of(const RevisionResults *new, RevisionResults *old) {
     g_autoptr(GHashTable) machines = g_hash_table_new(g_str_hash, g_str_equal);
     EACH(const Run, run, new->runs)
@@ -128,27 +146,28 @@ static void keep_machines_of(const RevisionResults *new, RevisionResults *old) {
     EACH(Result, result, old->results)
         if (g_hash_table_contains(machines, result->run->context.machine))
             old->results->pdata[kept++] = result;
-    /* With none in common, all stay, for the refusal to describe. */
+    /* With no machine in common, all results stay, so that the error can describe them. */
     if (kept > 0)
         g_ptr_array_set_size(old->results, (int)kept);
 }
 
-/* No policy forgives that the new side is missing, in whole or in part. */
-static RevisionResults *load_new_side(Project *project, const char *revision, const Filter *filter,
+/* Loads the revision under test. No policy forgives that it is missing, in whole or in part. */
+static RevisionResults *load_new_side(Project *project, const char *name, const Filter *filter,
                                       GError **error) {
-    g_autoptr(RevisionResults) recorded = revision_results_load(project, revision, error);
-    if (!recorded || !revision_results_require_results(recorded, error))
+    g_autoptr(RevisionResults) revision = revision_results_load(project, name, error);
+    if (!revision || !revision_results_require_results(revision, error))
         return NULL;
+    /* A build that failed is recorded without a device. */
     const Filter any_device = {.machine = filter->machine, .environments = filter->environments};
-    EACH(const Run, run, recorded->failures) {
+    EACH(const Run, run, revision->failures) {
         if (filter_context(&any_device, &run->context)) {
             error_set(error, "%s did not build on %s, environment %s. See why with: bstore show %s",
-                      recorded->name, run->context.machine, run->context.environment,
-                      recorded->name);
+                      revision->name, run->context.machine, run->context.environment,
+                      revision->name);
             return NULL;
         }
     }
-    return g_steal_pointer(&recorded);
+    return g_steal_pointer(&revision);
 }
 
 Gate *gate_recorded(Project *project, const char *old, const char *new, const View *view,
@@ -167,24 +186,41 @@ Gate *gate_recorded(Project *project, const char *old, const char *new, const Vi
     return gate_new(comparison, cause, policy, error);
 }
 
+static MismatchPolicy mismatch_policy_of(const GatePolicy *policy) {
+    if (policy->allow_mismatch)
+        return MISMATCH_ALLOW;
+    return policy->skip_if_no_baseline ? MISMATCH_SKIP : MISMATCH_REFUSE;
+}
+
+/* Takes `new`, and compares it with the baseline at `path`. */
+static Comparison *compare_with_baseline(Project *project, const char *path, RevisionResults *new,
+                                         const View *view, MismatchPolicy mismatch,
+                                         GError **error) {
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    RevisionResults *old = baseline_load(path, new, view->filter, mismatch, warnings, error);
+    if (!old) {
+        revision_results_free(new);
+        return NULL;
+    }
+    Comparison *comparison = compare_snapshots(project, old, new, view, error);
+    if (!comparison)
+        return NULL;
+    EACH(const char, warning, warnings)
+        comparison_warn(comparison, g_strdup(warning));
+    if (comparison->new->is_behind_tree)
+        comparison_warn(comparison, g_strdup("the working tree has changes that these results "
+                                             "lack; measure them with: bstore run"));
+    return comparison;
+}
+
 Gate *gate_baseline(Project *project, const char *path, const char *new, const View *view,
                     const GatePolicy *policy, GError **error) {
     g_autoptr(RevisionResults) after = load_new_side(project, new, view->filter, error);
     if (!after)
         return NULL;
-    MismatchPolicy mismatch = policy->allow_mismatch        ? MISMATCH_ALLOW
-                              : policy->skip_if_no_baseline ? MISMATCH_SKIP
-                                                            : MISMATCH_REFUSE;
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     GError *cause = NULL;
-    RevisionResults *before = baseline_load(path, after, view->filter, mismatch, warnings, &cause);
-    Comparison *comparison =
-        before ? compare_snapshots(project, before, g_steal_pointer(&after), view, &cause) : NULL;
-    for (guint i = 0; comparison && i < warnings->len; i++)
-        comparison_warn(comparison, g_strdup(warnings->pdata[i]));
-    if (comparison && comparison->new->is_behind_tree)
-        comparison_warn(comparison, g_strdup("the working tree has changes that these results "
-                                             "lack; measure them with: bstore run"));
+    Comparison *comparison = compare_with_baseline(project, path, g_steal_pointer(&after), view,
+                                                   mismatch_policy_of(policy), &cause);
     return gate_new(comparison, cause, policy, error);
 }
 

@@ -1,8 +1,13 @@
 #include "compare/judge.h"
 
+#include "base/common.h"
+#include "model/record.h"
 #include "model/result_details.h"
 #include "model/run_facts.h"
 #include "stats/comparison_count.h"
+#include "stats/pairs.h"
+#include "stats/run_variance.h"
+#include "stats/verdict.h"
 
 #include <math.h>
 
@@ -14,36 +19,43 @@ static bool is_skipped(const Result *result) {
     return result->status == STATUS_SKIPPED;
 }
 
-static bool decide(Row *row, Verdict verdict, char *note) {
+/* Gives the row a verdict that has no ratio. Takes the note, which may be NULL. */
+static void set_verdict(Row *row, Verdict verdict, char *note) {
     row->judgement = judgement_of(verdict);
     row->note = note;
-    return true;
 }
 
+/* Returns a note such as "was failed: exit status 1", or NULL for a result that is ok. */
 static char *describe_status(const char *prefix, const Result *result) {
     if (is_ok(result))
         return NULL;
     return g_strconcat(prefix, STATUS_NAMES[result->status], ": ", result->reason, NULL);
 }
 
-/* False when it takes the values to tell. */
-static bool decide_by_status(Row *row) {
+static bool is_ok_on_both_sides(const Row *row) {
+    return row->old && row->new &&is_ok(row->old) && is_ok(row->new);
+}
+
+/* Judges a row in which at least one side is missing or not ok. */
+static void judge_by_status(Row *row) {
     const Result *old = row->old, *new = row->new;
-    if (!new)
-        return decide(row, VERDICT_REMOVED, g_strdup("not run"));
-    if (is_skipped(new))
-        return decide(row, VERDICT_SKIPPED, g_strdup(new->reason));
-    if (!old)
-        return decide(row, result_is_unlisted(new) ? VERDICT_BROKEN : VERDICT_ADDED,
-                      describe_status("", new));
-    if (!is_ok(new) && status_is_failure(old->status))
-        return decide(row, VERDICT_INCOMPARABLE, describe_status("still ", new));
-    if (!is_ok(new))
-        return decide(row, is_ok(old) ? VERDICT_BROKEN : VERDICT_ADDED, describe_status("", new));
-    if (!is_ok(old))
-        return decide(row, is_skipped(old) ? VERDICT_ADDED : VERDICT_FIXED,
-                      describe_status("was ", old));
-    return false;
+    if (!new) {
+        set_verdict(row, VERDICT_REMOVED, g_strdup("not run"));
+    } else if (is_skipped(new)) {
+        set_verdict(row, VERDICT_SKIPPED, g_strdup(new->reason));
+    } else if (!old) {
+        /* A program that cannot list its benchmarks is broken, although its result looks new. */
+        Verdict verdict = result_is_unlisted(new) ? VERDICT_BROKEN : VERDICT_ADDED;
+        set_verdict(row, verdict, describe_status("", new));
+    } else if (is_ok(new)) {
+        Verdict verdict = is_skipped(old) ? VERDICT_ADDED : VERDICT_FIXED;
+        set_verdict(row, verdict, describe_status("was ", old));
+    } else if (status_is_failure(old->status)) {
+        set_verdict(row, VERDICT_INCOMPARABLE, describe_status("still ", new));
+    } else {
+        Verdict verdict = is_ok(old) ? VERDICT_BROKEN : VERDICT_ADDED;
+        set_verdict(row, verdict, describe_status("", new));
+    }
 }
 
 static char *describe_change(const char *what, const char *old, const char *new) {
@@ -51,33 +63,34 @@ static char *describe_change(const char *what, const char *old, const char *new)
                            new ? new : "");
 }
 
-static bool decide_if_incomparable(Row *row) {
+/* Returns a note on why the two values do not measure the same thing, or NULL when they do. */
+static char *explain_incomparable(const Row *row) {
     const Metric *old = &row->old->metric, *new = &row->new->metric;
     const char *old_version = row->old->cell->benchmark->version;
     const char *new_version = row->new->cell->benchmark->version;
     if (g_strcmp0(old_version, new_version) != 0)
-        return decide(row, VERDICT_INCOMPARABLE,
-                      describe_change("version", old_version, new_version));
+        return describe_change("version", old_version, new_version);
     if (!g_str_equal(old->unit, new->unit))
-        return decide(row, VERDICT_INCOMPARABLE, describe_change("unit", old->unit, new->unit));
-    if (old->better == new->better)
-        return false;
-    return decide(
-        row, VERDICT_INCOMPARABLE,
-        describe_change("better direction", BETTER_NAMES[old->better], BETTER_NAMES[new->better]));
+        return describe_change("unit", old->unit, new->unit);
+    if (old->better != new->better)
+        return describe_change("better direction", BETTER_NAMES[old->better],
+                               BETTER_NAMES[new->better]);
+    return NULL;
 }
 
 static void note_throttling(Row *row, const Result *result, const char *side) {
     g_autofree char *throttling = result_throttling(result);
+    if (!throttling)
+        return;
     g_autofree char *note = g_strconcat(side, " side was ", throttling, NULL);
-    if (throttling)
-        row_add_note(row, note);
+    row_add_note(row, note);
 }
 
 static const char *explain_inconclusive(const Row *row) {
-    bool runs_vary = run_variance_expected(&row->run_variances[0], INFINITY) +
-                         run_variance_expected(&row->run_variances[1], INFINITY) >
-                     0;
+    /* What remains with infinitely many rounds is the noise that more rounds cannot remove. */
+    double between_runs = run_variance_expected(&row->run_variances[SIDE_OLD], INFINITY) +
+                          run_variance_expected(&row->run_variances[SIDE_NEW], INFINITY);
+    bool runs_vary = between_runs > 0;
     if (!runs_vary)
         return "too noisy, or too near the threshold";
     if (run_same_revision(row->old->run, row->new->run))
@@ -107,9 +120,38 @@ static void judge_paired(Row *row, const VerdictRule *rule) {
         row_add_note(row, "a larger --budget or --pairs may settle it");
 }
 
-/* A paired row is judged among the comparisons of its own pairing, whatever else is being compared
- * now. `known` remembers the count for each new-side run. */
-static guint count_for_pairing(GHashTable *known, const Row *row) {
+/* How many of the rows with comparable values are of each kind. */
+typedef struct {
+    guint primary; /* their metric is primary */
+    guint gating;  /* their metric is primary, and their cell is not a smoke cell */
+} ComparableCounts;
+
+static ComparableCounts count_comparable(const GPtrArray *comparable) {
+    ComparableCounts counts = {0};
+    EACH(const Row, row, comparable) {
+        if (row->new->metric.role == ROLE_PRIMARY)
+            counts.primary++;
+        if (result_is_gating(row->new))
+            counts.gating++;
+    }
+    return counts;
+}
+
+/* Returns how many comparisons share the error rate with an unpaired row.
+ *
+ * The more rows are judged, the likelier it is that one of them looks changed by chance. The
+ * Bonferroni correction makes up for that: each of m comparisons may be wrong with a probability of
+ * only VERDICT_ALPHA / m. For a row that can fail a gate, m is the number of such rows, so that
+ * smoke cells and extra metrics do not make the gate less sensitive. For any other row, m is the
+ * number of rows with a primary metric, smoke cells included. */
+static guint comparison_count_for_unpaired(const ComparableCounts *counts, const Row *row) {
+    return result_is_gating(row->new) ? counts->gating : counts->primary;
+}
+
+/* Returns how many comparisons share the error rate with a paired row. They are those of its own
+ * pairing, whatever else is being compared now, because that is the number by which the measurement
+ * decided when to stop. `known` caches the count for each new-side run. */
+static guint comparison_count_for_paired(GHashTable *known, const Row *row) {
     const Run *old = row->old->run, *new = row->new->run;
     if (!g_hash_table_contains(known, new)) {
         guint count = paired_comparison_count(old->results, new->results, run_paired_contexts(new));
@@ -118,33 +160,49 @@ static guint count_for_pairing(GHashTable *known, const Row *row) {
     return GPOINTER_TO_UINT(g_hash_table_lookup(known, new));
 }
 
-void judge_rows(GPtrArray *rows, const Config *config) {
-    g_autoptr(GPtrArray) open = g_ptr_array_new();
-    guint primary = 0, gating = 0;
-    EACH(Row, row, rows) {
-        row->threshold_pct = config_threshold_pct(config, row_result(row)->cell->benchmark->name);
-        if (decide_by_status(row) || decide_if_incomparable(row))
-            continue;
-        g_ptr_array_add(open, row);
-        primary += row->new->metric.role == ROLE_PRIMARY;
-        gating += result_is_gating(row->new);
-    }
-    g_autoptr(GHashTable) comparison_counts = g_hash_table_new(NULL, NULL);
-    EACH(Row, row, open) {
-        VerdictRule rule = {.threshold = row->threshold_pct / 100,
-                            .comparison_count = result_is_gating(row->new) ? gating : primary,
-                            .better = row->new->metric.better,
-                            .run_variances = {row->run_variances[0], row->run_variances[1]}};
+/* Notes the circumstances that should make a reader doubt the verdict. */
+static void note_caveats(Row *row) {
+    /* Code that got faster may have stopped being correct at a size that was not checked. */
+    if (row->judgement.verdict == VERDICT_IMPROVED && result_is_gating(row->new) &&
+        row->new->qualification == QUALIFICATION_INHERITED)
+        row_add_note(row, "only a smaller size was checked; see --check-all");
+    note_throttling(row, row->new, "the second");
+    note_throttling(row, row->old, "the first");
+}
+
+/* Judges the rows whose values can be compared. */
+static void judge_by_values(GPtrArray *comparable) {
+    const ComparableCounts counts = count_comparable(comparable);
+    g_autoptr(GHashTable) paired_counts = g_hash_table_new(NULL, NULL);
+    EACH(Row, row, comparable) {
+        VerdictRule rule = {
+            .threshold = row->threshold_pct / 100,
+            .better = row->new->metric.better,
+            .run_variances = {row->run_variances[SIDE_OLD], row->run_variances[SIDE_NEW]}};
         if (row_is_paired(row)) {
-            rule.comparison_count = count_for_pairing(comparison_counts, row);
+            rule.comparison_count = comparison_count_for_paired(paired_counts, row);
             judge_paired(row, &rule);
         } else {
+            rule.comparison_count = comparison_count_for_unpaired(&counts, row);
             judge_unpaired(row, &rule);
         }
-        if (row->judgement.verdict == VERDICT_IMPROVED && result_is_gating(row->new) &&
-            row->new->qualification == QUALIFICATION_INHERITED)
-            row_add_note(row, "only a smaller size was checked; see --check-all");
-        note_throttling(row, row->new, "the second");
-        note_throttling(row, row->old, "the first");
+        note_caveats(row);
     }
+}
+
+void judge_rows(GPtrArray *rows, const Config *config) {
+    g_autoptr(GPtrArray) comparable = g_ptr_array_new();
+    EACH(Row, row, rows) {
+        row->threshold_pct = config_threshold_pct(config, row_result(row)->cell->benchmark->name);
+        if (!is_ok_on_both_sides(row)) {
+            judge_by_status(row);
+            continue;
+        }
+        char *reason = explain_incomparable(row);
+        if (reason)
+            set_verdict(row, VERDICT_INCOMPARABLE, reason);
+        else
+            g_ptr_array_add(comparable, row);
+    }
+    judge_by_values(comparable);
 }

@@ -4,5 +4,9 @@
 #include "compare/row.h"
 #include "config/config.h"
 
-/* These are all the rows of one comparison, since each interval is adjusted for the others. */
+/* Sets the judgement, threshold, number of pairs and note of each Row. The config gives the
+ * thresholds. Unpaired rows must have their `run_variances` already, as far as those are known.
+ *
+ * Pass all the rows of a comparison, even those that will not be shown. Each interval is widened
+ * according to how many rows are judged, so leaving some out could change the others' verdicts. */
 void judge_rows(GPtrArray *rows, const Config *config);

@@ -2,7 +2,7 @@ libcore_a_SOURCES += \
 	%D%/across.c %D%/across.h \
 	%D%/baseline.c %D%/baseline.h \
 	%D%/baseline_file.c %D%/baseline_file.h \
-	%D%/baseline_foreign.c \
+	%D%/baseline_import.c %D%/baseline_import.h \
 	%D%/compare.c %D%/compare.h \
 	%D%/gate.c %D%/gate.h \
 	%D%/judge.c %D%/judge.h \

@@ -1,5 +1,7 @@
 #include "compare/noise_history.h"
 
+#include "base/common.h"
+
 /* Twenty earlier runs, and the two that are compared. */
 enum { RECENT_RUNS = 22 };
 
@@ -9,26 +11,37 @@ static int oldest_value_first(gconstpointer a, gconstpointer b) {
 }
 
 static int by_revision_position(gconstpointer a, gconstpointer b, void *positions) {
-    return GPOINTER_TO_INT(g_hash_table_lookup(positions, ((const RecentValue *)a)->revision)) -
-           GPOINTER_TO_INT(g_hash_table_lookup(positions, ((const RecentValue *)b)->revision));
+    const RecentValue *first = a, *second = b;
+    return GPOINTER_TO_INT(g_hash_table_lookup(positions, first->revision)) -
+           GPOINTER_TO_INT(g_hash_table_lookup(positions, second->revision));
 }
 
-/* Each revision's runs go together, where the first of them stood; those on trial go last. */
-static RunVariance run_variance_of(GArray *recent, const char *under_test) {
+/* Puts the runs of each revision together, oldest first. The revisions come in the order in which
+ * they were first measured, except that the one under test comes last. */
+static void group_by_revision(GArray *recent, const char *under_test) {
     g_array_sort(recent, oldest_value_first);
-    const RecentValue *runs = (const RecentValue *)recent->data;
     g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
-    for (guint i = recent->len; i-- > 0;)
-        g_hash_table_insert(positions, (void *)runs[i].revision,
-                            GUINT_TO_POINTER(runs[i].revision == under_test ? recent->len : i));
+    /* Going backwards leaves each revision with the position of its oldest run. */
+    for (guint i = recent->len; i-- > 0;) {
+        const char *revision = g_array_index(recent, RecentValue, i).revision;
+        guint position = revision == under_test ? recent->len : i;
+        g_hash_table_insert(positions, (void *)revision, GUINT_TO_POINTER(position));
+    }
     g_array_sort_with_data(recent, by_revision_position, positions);
+}
 
+/* `under_test` is a revision, or NULL. Revisions are interned, so their pointers are compared. */
+static RunVariance run_variance_of(GArray *recent, const char *under_test) {
+    group_by_revision(recent, under_test);
+    const RecentValue *runs = (const RecentValue *)recent->data;
     g_autofree RunSummary *summaries = g_new(RunSummary, recent->len);
     for (guint i = 0; i < recent->len; i++) {
-        CodeChange first = runs[i].revision == under_test ? CODE_UNDER_TEST : CODE_OTHER;
-        bool follows = i > 0 && runs[i].revision == runs[i - 1].revision;
-        summaries[i] =
-            (RunSummary){.summary = runs[i].summary, .code = follows ? CODE_SAME : first};
+        CodeChange code = CODE_OTHER;
+        if (i > 0 && runs[i].revision == runs[i - 1].revision)
+            code = CODE_SAME;
+        else if (runs[i].revision == under_test)
+            code = CODE_UNDER_TEST;
+        summaries[i] = (RunSummary){.summary = runs[i].summary, .code = code};
     }
     return run_variance_estimate(summaries, recent->len);
 }
@@ -39,6 +52,7 @@ bool noise_history_recent(Store *store, const Result *result, gint64 until, bool
     g_autoptr(GArray) recent = g_array_new(FALSE, FALSE, sizeof(RecentValue));
     if (!store_recent_values(store, &run->context, result, until, RECENT_RUNS, recent, error))
         return false;
+    /* This is how the store spells RecentValue.revision. A NULL diff ends the text early. */
     g_autofree char *revision = g_strconcat(run->commit, " ", run->diff, NULL);
     *run_variance = run_variance_of(recent, is_under_test ? g_intern_string(revision) : NULL);
     return true;

@@ -1,5 +1,6 @@
 #include "compare/row.h"
 
+#include "base/common.h"
 #include "base/text.h"
 #include "model/results.h"
 
@@ -17,16 +18,18 @@ bool row_has_changed(const Row *row) {
     const Judgement *judgement = &row->judgement;
     if (judgement->verdict == VERDICT_INCONCLUSIVE)
         return judgement->past_threshold;
-    return judgement->verdict != VERDICT_UNCHANGED &&
-           !(is_skipped(row->old) && is_skipped(row->new));
+    bool is_still_skipped = is_skipped(row->old) && is_skipped(row->new);
+    return judgement->verdict != VERDICT_UNCHANGED && !is_still_skipped;
 }
 
 double row_worsening(const Row *row) {
     const Judgement *judgement = &row->judgement;
     if (judgement->ratio > 0) {
-        bool more_is_worse = row_result(row)->metric.better == BETTER_LOWER;
-        bool is_negative = row->old->summary.value < 0;
-        return (more_is_worse != is_negative ? 1 : -1) * log(judgement->ratio);
+        double worsening = log(judgement->ratio);
+        if (row_result(row)->metric.better != BETTER_LOWER)
+            worsening = -worsening;
+        /* Between negative values, a ratio above 1 is a decrease. */
+        return row->old->summary.value < 0 ? -worsening : worsening;
     }
     if (judgement->verdict == VERDICT_BROKEN || judgement->verdict == VERDICT_REGRESSED)
         return INFINITY;
@@ -38,8 +41,11 @@ bool row_is_paired(const Row *row) {
     if (!old || !new || !run_is_partner(old->run, new->run))
         return false;
     guint old_rounds = old->round_sizes->len, new_rounds = new->round_sizes->len;
-    /* A metric that some rounds lack cannot be lined up. A kill may come between two sides. */
-    return old_rounds > 0 && new_rounds > 0 && (old_rounds == new_rounds || new->run->partial);
+    if (old_rounds == 0 || new_rounds == 0)
+        return false;
+    /* A metric that some rounds lack cannot be lined up. In a partial run the counts may differ for
+     * a harmless reason: it was killed between the two sides of its last pair. */
+    return old_rounds == new_rounds || new->run->partial;
 }
 
 void row_add_note(Row *row, const char *note) {
@@ -62,7 +68,7 @@ void rows_add(GPtrArray *rows, const Result *old, const Result *new) {
     g_ptr_array_add(rows, row);
 }
 
-/* The first result of each cell, which tells its status. */
+/* Returns a set with the first result of each cell, which stands for the cell's status. */
 static GHashTable *index_cells(const GPtrArray *results) {
     GHashTable *cells = g_hash_table_new(result_cell_hash, result_cell_equal);
     for (guint i = results->len; i-- > 0;)
@@ -70,7 +76,7 @@ static GHashTable *index_cells(const GPtrArray *results) {
     return cells;
 }
 
-static bool is_ok(const Result *result) {
+static bool is_ok_or_absent(const Result *result) {
     return !result || result->status == STATUS_OK;
 }
 
@@ -83,17 +89,22 @@ GPtrArray *rows_match(const GPtrArray *old, const GPtrArray *new) {
 
     EACH(const Result, result, new) {
         const Result *old_cell = g_hash_table_lookup(old_cells, result);
-        if (is_ok(result) && is_ok(old_cell))
+        if (is_ok_or_absent(result) && is_ok_or_absent(old_cell))
             rows_add(rows, g_hash_table_lookup(unmatched, result), result);
         else if (result == g_hash_table_lookup(new_cells, result))
             rows_add(rows, old_cell, result);
         g_hash_table_remove(unmatched, result);
     }
+
+    /* What only the old side has is a metric without a match, or a whole cell that was not ok. */
     EACH(const Result, result, old) {
         const Result *new_cell = g_hash_table_lookup(new_cells, result);
-        if (is_ok(result) ? is_ok(new_cell) && g_hash_table_contains(unmatched, result)
-                          : !new_cell && result == g_hash_table_lookup(old_cells, result))
+        if (result->status == STATUS_OK) {
+            if (is_ok_or_absent(new_cell) && g_hash_table_contains(unmatched, result))
+                rows_add(rows, result, NULL);
+        } else if (!new_cell && result == g_hash_table_lookup(old_cells, result)) {
             rows_add(rows, result, NULL);
+        }
     }
     return rows;
 }

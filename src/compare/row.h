@@ -1,39 +1,45 @@
-/* One line of a comparison, and how the results of two revisions are matched into such lines. */
+/* The rows of a comparison, and how the results of two revisions are matched into rows. */
 #pragma once
 
+#include "model/record.h"
+#include "stats/run_variance.h"
 #include "stats/verdict.h"
 
+/* One metric of one cell, on the old side and the new. judge_rows() sets the last four fields. */
 typedef struct {
-    const Result *old, *new;      /* either may be NULL */
-    RunVariance run_variances[2]; /* from run to run, of each; given before it is judged */
+    const Result *old, *new;      /* borrowed; one is NULL where only the other side has it */
+    RunVariance run_variances[2]; /* the noise between runs, old and new; all zero if unknown */
     Judgement judgement;
-    guint pairs; /* that the verdict rests on; 0 when the sides were recorded apart */
-    double threshold_pct;
-    char *note; /* what the verdict alone does not say, or NULL */
+    guint pairs;          /* how many pairs the verdict rests on; 0 for an unpaired row */
+    double threshold_pct; /* the smallest change that matters, in percent */
+    char *note;           /* owned; what the verdict alone does not say, or NULL */
 } Row;
 
-/* The result that names the row: the new one, where there is one. */
+/* Lends the result that names the row's cell, metric and context: the new one, or else the old. */
 const Result *row_result(const Row *row);
 
-/* Whether it is worth a look: all but the unchanged, and the unsure that lie within the threshold.
- */
+/* Whether --only-changed shows the row. It hides rows that are unchanged, rows that are skipped on
+ * both sides, and inconclusive rows whose estimate lies within the threshold. */
 bool row_has_changed(const Row *row);
 
-/* The logarithm of the ratio, signed so that worse is more. Without a ratio it is infinite for a
- * change from zero or a broken cell, and else 0. */
+/* Returns how much worse the row got, for sorting: the logarithm of its ratio, with the sign chosen
+ * so that worse is positive. A row without a positive ratio gives infinity if it is broken or
+ * regressed, minus infinity if it improved, and otherwise 0. */
 double row_worsening(const Row *row);
 
-/* Whether both sides have values, and those were measured beside each other. */
+/* Whether the two sides come from one pairing, and their rounds can be lined up as pairs. */
 bool row_is_paired(const Row *row);
 
-/* Puts `note` before what the row says already. */
+/* Puts a copy of `note` in front of the row's note, with a semicolon between them. */
 void row_add_note(Row *row, const char *note);
 
+/* Returns an empty array that frees its rows. A row that is taken out may leave a NULL. */
 GPtrArray *row_array_new(void);
 
-/* The row borrows its results. */
+/* Appends a row that is not judged yet. The row borrows the results, of which one may be NULL. */
 void rows_add(GPtrArray *rows, const Result *old, const Result *new);
 
-/* A row for each metric of a cell that is ok, and one for any other cell. Both lists are in display
- * order. */
+/* Matches two lists of results, each in display order, by context, cell and metric. Returns a new
+ * array of rows that are not judged yet. A cell gets a row for each of its metrics, unless it is
+ * not ok on some side; it then gets a single row. */
 GPtrArray *rows_match(const GPtrArray *old, const GPtrArray *new);
