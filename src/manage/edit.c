@@ -1,21 +1,26 @@
 #include "manage/edit.h"
 
+#include "base/common.h"
 #include "base/text.h"
 #include "device/device.h"
+#include "model/benchmark.h"
 #include "project/run_query.h"
 
-static bool starts_with_any(const char *id, char *const *starts) {
-    for (; *starts; starts++)
-        if (g_str_has_prefix(id, *starts))
+static bool starts_with_any(const char *id, char *const *prefixes) {
+    for (char *const *prefix = prefixes; *prefix; prefix++)
+        if (g_str_has_prefix(id, *prefix))
             return true;
     return false;
 }
 
-/* As they were recorded. */
+/* The filter matches the names that readers see, but a note lists the names that were recorded.
+ * The two differ after a rename. */
 static GStrv recorded_benchmark_names(Store *store, const Filter *filter, GError **error) {
     g_auto(GStrv) names = store_benchmark_names(store, NULL, error);
+    if (!names)
+        return NULL;
     g_autoptr(GStrvBuilder) chosen = g_strv_builder_new();
-    for (char **name = names; names && *name; name++) {
+    for (char **name = names; *name; name++) {
         if (!filter_benchmark(filter, &(Benchmark){.name = *name}))
             continue;
         g_auto(GStrv) recorded = store_benchmark_names(store, *name, error);
@@ -23,7 +28,7 @@ static GStrv recorded_benchmark_names(Store *store, const Filter *filter, GError
             return NULL;
         g_strv_builder_addv(chosen, (const char **)recorded);
     }
-    return names ? g_strv_builder_end(chosen) : NULL;
+    return g_strv_builder_end(chosen);
 }
 
 Note *edit_remove(Project *project, const char *revision, char *const *ids, const Filter *filter,
@@ -37,18 +42,38 @@ Note *edit_remove(Project *project, const char *revision, char *const *ids, cons
             g_strv_builder_add(runs, run->id);
     g_autoptr(Note) note = note_new(ACTION_REMOVE);
     note->runs = g_strv_builder_end(runs);
-    if (filter->benches &&
-        !(note->benchmarks = recorded_benchmark_names(project->store, filter, error)))
+    if (filter->benches) {
+        note->benchmarks = recorded_benchmark_names(project->store, filter, error);
+        if (!note->benchmarks)
+            return NULL;
+    }
+
+    bool matches_run = note->runs[0] != NULL;
+    bool matches_benchmark = !note->benchmarks || note->benchmarks[0] != NULL;
+    if (!matches_run || !matches_benchmark) {
+        error_set(error,
+                  "no %s matches, so nothing was removed; `bstore show --all` lists what there is",
+                  matches_run ? "benchmark" : "run");
         return NULL;
-    if (*note->runs && (!note->benchmarks || *note->benchmarks))
-        return g_steal_pointer(&note);
-    error_set(error,
-              "no %s matches, so nothing was removed; `bstore show --all` lists what there is",
-              *note->runs ? "benchmark" : "run");
-    return NULL;
+    }
+    return g_steal_pointer(&note);
 }
 
-/* The names of that kind which the note could change. */
+/* Lends the context's machine, device or environment. */
+static const char *name_in_context(const Context *context, NameKind kind) {
+    if (kind == NAME_MACHINE)
+        return context->machine;
+    return kind == NAME_DEVICE ? context->device : context->environment;
+}
+
+/* Whether the context has each name that `limits` gives. */
+static bool is_within(const Context *context, const Context *limits) {
+    return (!limits->machine || g_str_equal(limits->machine, context->machine)) &&
+           (!limits->device || g_str_equal(limits->device, context->device)) &&
+           (!limits->environment || g_str_equal(limits->environment, context->environment));
+}
+
+/* Returns the names in the store that are of the note's kind and within its limits. */
 static GStrv renamable_names(Store *store, const Note *note, GError **error) {
     if (note->kind == NAME_BENCHMARK)
         return store_benchmark_names(store, NULL, error);
@@ -57,15 +82,13 @@ static GStrv renamable_names(Store *store, const Note *note, GError **error) {
         return NULL;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    const char *const wanted[] = {note->within.machine, note->within.device,
-                                  note->within.environment};
     EACH(const Context, context, contexts) {
-        char *const parts[] = {context->machine, context->device, context->environment};
-        bool is_within = true;
-        for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
-            is_within &= !wanted[i] || g_str_equal(wanted[i], parts[i]);
-        if (is_within && g_hash_table_add(seen, parts[note->kind - NAME_MACHINE]))
-            g_strv_builder_add(names, parts[note->kind - NAME_MACHINE]);
+        if (!is_within(context, &note->within))
+            continue;
+        const char *name = name_in_context(context, note->kind);
+        bool is_new = g_hash_table_add(seen, (void *)name);
+        if (is_new)
+            g_strv_builder_add(names, name);
     }
     return g_strv_builder_end(names);
 }
@@ -85,8 +108,10 @@ Note *edit_rename(Store *store, NameKind kind, const char *from, const char *to,
         return NULL;
     }
     g_auto(GStrv) names = renamable_names(store, note, error);
-    if (!names || g_strv_contains((const char *const *)names, from))
-        return names ? g_steal_pointer(&note) : NULL;
+    if (!names)
+        return NULL;
+    if (g_strv_contains((const char *const *)names, from))
+        return g_steal_pointer(&note);
     g_autofree char *suggestion =
         *names ? text_suggest((const char *const *)names, from)
                : g_strdup("the options match no run; give their names in full");
@@ -123,29 +148,31 @@ bool edit_add(Store *store, const Note *note, GError **error) {
     return store_add(store, &(WriteBatch){.notes = notes}, &(WriteCounts){0}, error);
 }
 
-/* Whether a context has more than `beyond` values of some series of the run. */
-static bool has_values(Store *store, const Context *context, const Run *run, guint beyond) {
+/* Whether the store has at least `count` values, in `context`, of some gating result of the run. */
+static bool has_values(Store *store, const Context *context, const Run *run, guint count) {
     g_autoptr(GArray) recent = g_array_new(FALSE, FALSE, sizeof(RecentValue));
     EACH(const Result, result, run->results) {
+        if (!result_is_gating(result))
+            continue;
         g_array_set_size(recent, 0);
-        if (result_is_gating(result) &&
-            store_recent_values(store, context, result, G_MAXINT64, beyond + 1, recent, NULL) &&
-            recent->len > beyond)
+        bool is_read = store_recent_values(store, context, result, G_MAXINT64, count, recent, NULL);
+        if (is_read && recent->len >= count)
             return true;
     }
     return false;
 }
 
-static void add_rename(GString *lines, NameKind kind, const Context *from, const Context *to) {
-    bool is_device = kind == NAME_DEVICE;
-    const char *old = is_device ? from->device : from->environment,
-               *new = is_device ? to->device : to->environment;
-    g_autofree char *command = text_command_line(
-        (const char *[]){"bstore", "rename", NAME_KINDS[kind], old, new, "--machine", from->machine,
-                         is_device ? "--environment" : "--device",
-                         is_device ? from->environment : to->device, NULL});
-    if (!g_str_equal(old, new))
-        g_string_append_printf(lines, "\n%s", command);
+/* Appends the command that renames the device or the environment, if that differs. `limit_option`
+ * and `limit` name the other of the two, so that the command affects only this one context. */
+static void add_rename(GString *lines, NameKind kind, const Context *from, const Context *to,
+                       const char *limit_option, const char *limit) {
+    const char *old_name = name_in_context(from, kind), *new_name = name_in_context(to, kind);
+    if (g_str_equal(old_name, new_name))
+        return;
+    g_autofree char *command =
+        text_command_line((const char *[]){"bstore", "rename", NAME_KINDS[kind], old_name, new_name,
+                                           "--machine", from->machine, limit_option, limit, NULL});
+    g_string_append_printf(lines, "\n%s", command);
 }
 
 char *suggest_renames(const Context *imported, const Context *own) {
@@ -155,19 +182,23 @@ char *suggest_renames(const Context *imported, const Context *own) {
         context_order(imported, own) == 0)
         return NULL;
     GString *lines = g_string_new("If both are one setup, join their series with:");
-    add_rename(lines, NAME_DEVICE, imported, own);
-    add_rename(lines, NAME_ENVIRONMENT, imported, own);
+    add_rename(lines, NAME_DEVICE, imported, own, "--environment", imported->environment);
+    /* By the time that the second command runs, the device has its new name. */
+    add_rename(lines, NAME_ENVIRONMENT, imported, own, "--device", own->device);
     return g_string_free(lines, FALSE);
 }
 
 void suggest_renames_for_run(Store *store, const Run *run, const Observer *observer) {
     const Context *own = &run->context;
     g_autoptr(GPtrArray) imported = store_contexts(store, true, NULL);
-    if (!imported || imported->len == 0 || has_values(store, own, run, 1))
+    if (!imported || imported->len == 0)
+        return;
+    /* One value is the run's own, so a second means that the advice has been given before. */
+    if (has_values(store, own, run, 2))
         return;
     EACH(const Context, other, imported) {
         g_autofree char *advice = suggest_renames(other, own), *label = context_label(other);
-        if (advice && has_values(store, other, run, 0))
+        if (advice && has_values(store, other, run, 1))
             observer->say("These benchmarks were imported as %s. %s", label, advice);
     }
 }

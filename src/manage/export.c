@@ -1,28 +1,38 @@
 #include "manage/export.h"
 
+#include "base/common.h"
 #include "formats/receipt.h"
 #include "host/files.h"
 #include "manage/rescue.h"
+#include "model/commit.h"
+#include "model/note.h"
+#include "model/record.h"
 #include "project/run_query.h"
 #include "store/verify.h"
 
-static void report_damage(Export *export, GError **cause) {
-    if (*cause)
-        export->observer->error((*cause)->message);
-    export->found_damage |= *cause != NULL;
-    g_clear_error(cause);
+static void report_damage(Export *export, const GError *cause) {
+    export->observer->error(cause->message);
+    export->found_damage = true;
+}
+
+/* Lists every run that was ever added or, in a damaged store, those that can still be found. */
+static GPtrArray *list_all_runs(Export *export) {
+    g_autoptr(GError) cause = NULL;
+    GPtrArray *runs = store_recorded_runs(export->store, &cause);
+    if (runs)
+        return runs;
+    report_damage(export, cause);
+    return store_surviving_runs(export->store);
 }
 
 Export *export_new(Project *project, const char *revision, const Filter *filter,
                    const Observer *observer, GError **error) {
     g_autoptr(Export) export = g_new(Export, 1);
     *export = (Export){.store = project->store, .observer = observer};
-    GError *cause = NULL;
     if (revision || filter->machine || filter->devices || filter->environments)
         export->runs = query_runs(project, revision, filter, error);
-    else if (!(export->runs = store_recorded_runs(project->store, &cause)))
-        export->runs = store_surviving_runs(project->store);
-    report_damage(export, &cause);
+    else
+        export->runs = list_all_runs(export);
     return export->runs ? g_steal_pointer(&export) : NULL;
 }
 
@@ -31,35 +41,49 @@ void export_free(Export *export) {
     g_free(export);
 }
 
-static void print_run(Export *export, const Run *listed, GHashTable *given, FILE *stream) {
-    GError *cause = NULL;
+/* `printed_commits` is the set of the hashes that earlier receipts have carried. */
+static void print_run_receipt(Export *export, const Run *listed, GHashTable *printed_commits,
+                              FILE *stream) {
+    g_autoptr(GError) cause = NULL;
     g_autoptr(Run) run = store_verified_run(export->store, listed, &cause);
-    if (run) {
-        /* Each line has its own commit, so that it can be imported alone. */
-        g_autoptr(GPtrArray) commits = commit_array_new();
-        g_hash_table_remove(given, run->commit);
-        if (!store_ancestry(export->store, run->commit, given, commits, &cause))
-            g_prefix_error(&cause, "the history of %.12s: ", run->commit);
-        g_autofree char *line = receipt_of_run(run, commits);
-        fprintf(stream, "%s\n", line);
-        export->written++;
+    if (!run) {
+        report_damage(export, cause);
+        return;
     }
-    report_damage(export, &cause);
+    /* A receipt repeats its own commit, though no ancestor, so that it can be imported alone. */
+    g_hash_table_remove(printed_commits, run->commit);
+    g_autoptr(GPtrArray) commits = commit_array_new();
+    bool has_ancestry =
+        store_ancestry(export->store, run->commit, printed_commits, commits, &cause);
+    g_autofree char *line = receipt_of_run(run, commits);
+    fprintf(stream, "%s\n", line);
+    export->written++;
+    if (!has_ancestry) {
+        g_prefix_error(&cause, "the history of %.12s: ", run->commit);
+        report_damage(export, cause);
+    }
+}
+
+static void print_note_receipts(Export *export, FILE *stream) {
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) notes = store_notes(export->store, &cause);
+    if (!notes) {
+        g_prefix_error(&cause, "the notes of `rm` and `rename`: ");
+        report_damage(export, cause);
+        return;
+    }
+    EACH(const Note, note, notes) {
+        g_autofree char *line = receipt_of_note(note);
+        fprintf(stream, "%s\n", line);
+    }
 }
 
 void export_print(Export *export, FILE *stream) {
-    g_autoptr(GHashTable) given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) printed_commits =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH(const Run, listed, export->runs)
-        print_run(export, listed, given, stream);
-
-    GError *cause = NULL;
-    g_autoptr(GPtrArray) notes = store_notes(export->store, &cause);
-    g_prefix_error(&cause, "the notes of `rm` and `rename`: ");
-    report_damage(export, &cause);
-    for (guint i = 0; notes && i < notes->len; i++) {
-        g_autofree char *line = receipt_of_note(notes->pdata[i]);
-        fprintf(stream, "%s\n", line);
-    }
+        print_run_receipt(export, listed, printed_commits, stream);
+    print_note_receipts(export, stream);
 }
 
 static void print_into(FILE *stream, void *export) {
@@ -75,13 +99,16 @@ bool export_write(Export *export, const char *path, GError **error) {
 bool export_temp_store(Project *project, const char *path, const Observer *observer,
                        GError **error) {
     g_autoptr(Export) export = export_new(project, NULL, &(Filter){0}, observer, error);
-    if (export->runs->len == 0 || export_write(export, path, error))
+    if (export->runs->len == 0)
+        return true;
+    if (export_write(export, path, error))
         return true;
     g_autofree char *receipts = NULL;
     gsize size = 0;
     FILE *stream = open_memstream(&receipts, &size);
     export_print(export, stream);
     fclose(stream);
-    rescue_receipts(project, ((const Run *)export->runs->pdata[0])->id, receipts, observer);
+    const Run *first = export->runs->pdata[0];
+    rescue_receipts(project, first->id, receipts, observer);
     return false;
 }

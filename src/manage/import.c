@@ -1,72 +1,99 @@
+/* A pool of threads reads the files. The calling thread takes their contents in the order of the
+ * files, whichever was read first, and writes them to the store in batches of whole files. */
 #include "manage/import.h"
 
+#include "base/common.h"
 #include "base/text.h"
+#include "config/asv_conf.h"
 #include "formats/formats.h"
-#include "manage/import_files.h"
+#include "formats/import_builder.h"
+#include "host/files.h"
+#include "model/commit.h"
+#include "model/record.h"
 
-/* A delivery is of whole files, in whose size so many samples count as a result. */
-enum { SAMPLES_PER_RESULT = 40, LISTED_CONTEXTS = 10 };
+#include <string.h>
 
+/* In a folder, only files with these endings are read. */
+#define IMPORT_ENDINGS ".json .jsonl .js .txt .csv .tsv"
+
+enum {
+    MAX_FOLDER_DEPTH = 20,   /* links may lead in a circle */
+    SAMPLES_PER_RESULT = 40, /* in the size of a batch, so many samples count as one more result */
+    LISTED_CONTEXTS = 10     /* the most that the closing summary names */
+};
+
+/* One file to import. A reading thread sets the last three fields. */
 typedef struct {
     char *path;
-    guint argument; /* the place of the path that gave it */
-    bool was_named; /* and not found in a folder */
-    bool is_read;
-    ImportBuilder *builder;
-    GError *failure;
+    guint argument; /* the index of the command's path that led to it */
+    bool was_named; /* it is that path itself, and was not found in a folder */
+
+    ImportBuilder *contents; /* NULL if it could not be read */
+    GError *failure;         /* why it could not */
+    bool is_read;            /* guarded by the pipeline's lock */
 } InputFile;
 
 static void input_file_free(InputFile *file) {
-    g_clear_pointer(&file->builder, import_builder_free);
+    g_clear_pointer(&file->contents, import_builder_free);
     g_clear_error(&file->failure);
     g_free(file->path);
     g_free(file);
 }
 
-/* Where runs went, for their user to check. */
+static void add_input_file(GPtrArray *files, const char *path, guint argument, bool was_named) {
+    InputFile *file = g_new(InputFile, 1);
+    *file = (InputFile){.path = g_strdup(path), .argument = argument, .was_named = was_named};
+    g_ptr_array_add(files, file);
+}
+
+static bool may_hold_results(const char *path) {
+    g_auto(GStrv) endings = g_strsplit(IMPORT_ENDINGS, " ", -1);
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    const char *ending = strrchr(lower, '.');
+    return ending && g_strv_contains((const char *const *)endings, ending) &&
+           g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+/* Adds the result files in a folder and below it, in the order of their names. It leaves out hidden
+ * files and folders. Of an asv project, it searches only the results folder. */
+static void find_files(GPtrArray *files, const char *folder, guint argument, int depth) {
+    if (depth >= MAX_FOLDER_DEPTH)
+        return;
+    g_autofree char *asv_results = asv_results_folder(folder);
+    const char *searched = asv_results ? asv_results : folder;
+    g_auto(GStrv) names = files_list(searched);
+    for (char **name = names; *name; name++) {
+        if (g_str_has_prefix(*name, "."))
+            continue;
+        g_autofree char *path = g_build_filename(searched, *name, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_DIR))
+            find_files(files, path, argument, depth + 1);
+        else if (may_hold_results(path))
+            add_input_file(files, path, argument, false);
+    }
+}
+
+/* Returns an InputFile for each file that the command's paths stand for. */
+static GPtrArray *list_files(char *const *paths) {
+    GPtrArray *files = g_ptr_array_new_with_free_func((GDestroyNotify)input_file_free);
+    for (guint i = 0; paths[i]; i++) {
+        if (g_file_test(paths[i], G_FILE_TEST_IS_DIR))
+            find_files(files, paths[i], i, 0);
+        else
+            add_input_file(files, paths[i], i, true);
+    }
+    return files;
+}
+
+/* The runs that went to one context. The user is shown these, to catch a wrong name early. */
 typedef struct {
     guint runs;
-    char *revision; /* NULL once there are several */
+    char *revision; /* the label of their revision; NULL once there are several */
 } ContextTotal;
 
 static void context_total_free(ContextTotal *total) {
     g_free(total->revision);
     g_free(total);
-}
-
-typedef struct {
-    /* The readers' */
-    const char *format;
-    ImportCache *cache;
-    ImportResolver *resolver;
-    GMutex lock;
-    GCond has_read;
-    /* The writer's */
-    Project *project;
-    const Observer *observer;
-    Imported *imported;
-    ImportBuilder *batch;
-    GHashTable *remarks; /* made so far */
-    GTree *totals;       /* by the label of their context */
-    bool *has_results;   /* for each path given, or a refusal */
-} ImportPipeline;
-
-static void read_file(void *data, void *shared) {
-    InputFile *file = data;
-    ImportPipeline *pipeline = shared;
-    file->builder = formats_read(file->path, pipeline->format, pipeline->cache, &file->failure);
-    if (file->builder &&
-        !import_resolver_resolve(pipeline->resolver, file->builder, &file->failure))
-        g_clear_pointer(&file->builder, import_builder_free);
-    LOCK(&pipeline->lock);
-    file->is_read = true;
-    g_cond_signal(&pipeline->has_read);
-}
-
-static void await_file(ImportPipeline *pipeline, const InputFile *file) {
-    LOCK(&pipeline->lock);
-    while (!file->is_read)
-        g_cond_wait(&pipeline->has_read, &pipeline->lock);
 }
 
 static int order_labels(gconstpointer a, gconstpointer b, G_GNUC_UNUSED void *data) {
@@ -78,8 +105,8 @@ static void count_run(GTree *totals, const Run *run) {
     g_autofree char *revision = revision_label(run->commit, run->diff);
     ContextTotal *total = g_tree_lookup(totals, label);
     if (!total) {
-        total =
-            g_memdup2(&(ContextTotal){.runs = 0, .revision = g_strdup(revision)}, sizeof *total);
+        total = g_new(ContextTotal, 1);
+        *total = (ContextTotal){.revision = g_strdup(revision)};
         g_tree_insert(totals, g_steal_pointer(&label), total);
     }
     total->runs++;
@@ -87,17 +114,58 @@ static void count_run(GTree *totals, const Run *run) {
         g_clear_pointer(&total->revision, g_free);
 }
 
-static void report_totals(const ImportPipeline *pipeline) {
-    GTreeNode *node = g_tree_node_first(pipeline->totals);
-    for (int told = 0; node && told < LISTED_CONTEXTS; told++, node = g_tree_node_next(node)) {
+static void report_totals(GTree *totals, const Observer *observer) {
+    GTreeNode *node = g_tree_node_first(totals);
+    for (int listed = 0; node && listed < LISTED_CONTEXTS; listed++) {
+        const char *label = g_tree_node_key(node);
         const ContextTotal *total = g_tree_node_value(node);
-        pipeline->observer->say("%s: %u run%s%s%s", (char *)g_tree_node_key(node), total->runs,
-                                text_plural(total->runs), total->revision ? " of " : "",
-                                total->revision ? total->revision : "");
+        if (total->revision)
+            observer->say("%s: %u run%s of %s", label, total->runs, text_plural(total->runs),
+                          total->revision);
+        else
+            observer->say("%s: %u run%s", label, total->runs, text_plural(total->runs));
+        node = g_tree_node_next(node);
     }
     if (node)
-        pipeline->observer->say("... and %d more",
-                                g_tree_nnodes(pipeline->totals) - LISTED_CONTEXTS);
+        observer->say("... and %d more", g_tree_nnodes(totals) - LISTED_CONTEXTS);
+}
+
+/* The state of one call of import_paths(). */
+typedef struct {
+    /* Shared with the reading threads. */
+    const char *format;
+    ImportCache *cache;
+    ImportResolver *resolver;
+    GMutex lock;
+    GCond has_read; /* signalled when a file's `is_read` is set */
+
+    /* Used by the calling thread alone. */
+    Project *project;
+    const Observer *observer;
+    Imported *imported;
+    ImportBuilder *batch; /* the runs, commits and notes that wait to be written */
+    GHashTable *remarks;  /* the set of those that the user has been shown */
+    GTree *totals;        /* ContextTotal, by the label of the context */
+    bool *has_files;      /* for each of the command's paths: a file was imported or refused */
+} ImportPipeline;
+
+/* Runs in a thread of the pool. */
+static void read_file(void *data, void *shared) {
+    InputFile *file = data;
+    ImportPipeline *pipeline = shared;
+    g_autoptr(ImportBuilder) contents =
+        formats_read(file->path, pipeline->format, pipeline->cache, &file->failure);
+    if (contents && import_resolver_resolve(pipeline->resolver, contents, &file->failure))
+        file->contents = g_steal_pointer(&contents);
+    LOCK(&pipeline->lock);
+    file->is_read = true;
+    g_cond_signal(&pipeline->has_read);
+}
+
+static void await_file(ImportPipeline *pipeline, const InputFile *file) {
+    LOCK(&pipeline->lock);
+    while (!file->is_read)
+        g_cond_wait(&pipeline->has_read, &pipeline->lock);
 }
 
 static void refuse(ImportPipeline *pipeline, const char *message) {
@@ -105,89 +173,108 @@ static void refuse(ImportPipeline *pipeline, const char *message) {
     pipeline->imported->refused++;
 }
 
+/* Shows each remark for only the first file that has it, since a thousand may have the same. */
+static void show_remarks(ImportPipeline *pipeline, const char *path,
+                         const ImportBuilder *contents) {
+    if (contents->remark && !g_hash_table_contains(pipeline->remarks, contents->remark)) {
+        g_hash_table_add(pipeline->remarks, g_strdup(contents->remark));
+        pipeline->observer->warn("%s: %s", path, contents->remark);
+    }
+    if (contents->reading && !g_hash_table_contains(pipeline->remarks, contents->reading)) {
+        g_hash_table_add(pipeline->remarks, g_strdup(contents->reading));
+        pipeline->observer->say("%s: %s", path, contents->reading);
+    }
+}
+
+/* Moves the elements, and leaves `from` empty. */
 static void move_all(GPtrArray *to, GPtrArray *from) {
     g_ptr_array_extend(to, from, NULL, NULL);
     g_free(g_ptr_array_steal(from, NULL));
 }
 
-/* Gives the size, in results, of what it moved to the batch. */
+/* Moves the contents of a file that has been read to the batch, or reports why it has none. Returns
+ * how much the batch has grown, in results. */
 static guint take_file(ImportPipeline *pipeline, InputFile *file) {
-    g_autoptr(ImportBuilder) builder = g_steal_pointer(&file->builder);
-    if (!builder && !file->was_named && error_has_code(file->failure, ERROR_METADATA_FILE))
+    /* A file such as asv's machine.json is expected in a folder, and a mistake only if named. */
+    if (!file->was_named && error_has_code(file->failure, ERROR_METADATA_FILE))
         return 0;
-    pipeline->has_results[file->argument] = true;
-    if (!builder) {
+    pipeline->has_files[file->argument] = true;
+    g_autoptr(ImportBuilder) contents = g_steal_pointer(&file->contents);
+    if (!contents) {
         refuse(pipeline, file->failure->message);
         return 0;
     }
-    if (builder->remark && g_hash_table_add(pipeline->remarks, g_strdup(builder->remark)))
-        pipeline->observer->warn("%s: %s", file->path, builder->remark);
-    if (builder->reading && g_hash_table_add(pipeline->remarks, g_strdup(builder->reading)))
-        pipeline->observer->say("%s: %s", file->path, builder->reading);
+
+    show_remarks(pipeline, file->path, contents);
     guint size = 0;
-    EACH(const Run, run, builder->runs) {
+    EACH(const Run, run, contents->runs) {
         count_run(pipeline->totals, run);
         EACH(const Result, result, run->results)
             size += 1 + result->samples->len / SAMPLES_PER_RESULT;
     }
-    move_all(pipeline->batch->runs, builder->runs);
-    move_all(pipeline->batch->commits, builder->commits);
-    move_all(pipeline->batch->notes, builder->notes);
+    move_all(pipeline->batch->runs, contents->runs);
+    move_all(pipeline->batch->commits, contents->commits);
+    move_all(pipeline->batch->notes, contents->notes);
     return size;
 }
 
+/* Writes the batch in one transaction, and starts an empty one. */
 static bool write_batch(ImportPipeline *pipeline, GError **error) {
     Project *project = pipeline->project;
     ImportBuilder *batch = pipeline->batch;
-    if (batch->runs->len + batch->notes->len == 0)
+    if (batch->runs->len == 0 && batch->notes->len == 0)
         return true;
     if (!project_open_store(project, STORE_WRITE, error))
         return false;
     import_resolver_add_ancestry(pipeline->resolver, batch->commits);
-    bool is_added = store_add(
-        project->store,
-        &(WriteBatch){.commits = batch->commits, .runs = batch->runs, .notes = batch->notes},
-        &pipeline->imported->written, error);
+    const WriteBatch records = {
+        .commits = batch->commits, .runs = batch->runs, .notes = batch->notes};
+    bool is_added = store_add(project->store, &records, &pipeline->imported->written, error);
     import_builder_free(batch);
     pipeline->batch = import_builder_new(NULL, NULL);
     return is_added;
 }
 
-/* Readers work ahead by about as many files as a batch has, so that they go on while it is stored.
- */
+/* The threads read ahead by about as many files as a batch has. That keeps them busy while a batch
+ * is being written, and still bounds the memory that an import takes. */
 static bool run_pipeline(ImportPipeline *pipeline, const GPtrArray *files, GError **error) {
-    guint threads = g_get_num_processors(), started = 0, batch_start = 0, size = 0, ahead = threads;
+    guint threads = g_get_num_processors();
     GThreadPool *pool = g_thread_pool_new(read_file, pipeline, (int)threads, TRUE, NULL);
+    guint queued = 0;           /* how many files the pool has been given */
+    guint read_ahead = threads; /* how many it may have that are not yet taken */
+    guint batch_start = 0;      /* the index of the batch's first file */
+    guint batch_size = 0;       /* in results */
     bool is_stored = true;
     for (guint i = 0; is_stored && i < files->len; i++) {
-        for (; started < MIN(i + ahead, files->len); started++)
-            g_thread_pool_push(pool, files->pdata[started], NULL);
+        for (; queued < MIN(i + read_ahead, files->len); queued++)
+            g_thread_pool_push(pool, files->pdata[queued], NULL);
         await_file(pipeline, files->pdata[i]);
-        size += take_file(pipeline, files->pdata[i]);
-        ahead = MAX(ahead, threads + i - batch_start);
-        if (size >= WRITE_BATCH_RESULTS) {
+        batch_size += take_file(pipeline, files->pdata[i]);
+
+        guint read_ahead_for_batch = threads + (i - batch_start);
+        read_ahead = MAX(read_ahead, read_ahead_for_batch);
+        if (batch_size >= WRITE_BATCH_RESULTS) {
             is_stored = write_batch(pipeline, error);
-            ahead = threads + i - batch_start;
+            read_ahead = read_ahead_for_batch;
             batch_start = i + 1;
-            size = 0;
+            batch_size = 0;
         }
     }
+    /* After a failure, this drops the files that are queued and waits for those being read. */
     g_thread_pool_free(pool, TRUE, TRUE);
-    return is_stored && write_batch(pipeline, error);
+    if (!is_stored)
+        return false;
+    return write_batch(pipeline, error);
 }
 
-static GPtrArray *list_files(char *const *paths) {
-    GPtrArray *files = g_ptr_array_new_with_free_func((GDestroyNotify)input_file_free);
+static void refuse_empty_folders(ImportPipeline *pipeline, char *const *paths) {
     for (guint i = 0; paths[i]; i++) {
-        g_autofree char **found = import_find_files(paths[i]);
-        for (char **path = found; *path; path++)
-            g_ptr_array_add(files,
-                            g_memdup2(&(InputFile){.path = *path,
-                                                   .argument = i,
-                                                   .was_named = g_str_equal(*path, paths[i])},
-                                      sizeof(InputFile)));
+        if (pipeline->has_files[i])
+            continue;
+        g_autofree char *message = g_strdup_printf(
+            "%s holds no result files; their names end in one of %s", paths[i], IMPORT_ENDINGS);
+        refuse(pipeline, message);
     }
-    return files;
 }
 
 bool import_paths(Project *project, char *const *paths, const char *format,
@@ -199,7 +286,7 @@ bool import_paths(Project *project, char *const *paths, const char *format,
     g_autoptr(GHashTable) remarks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GTree) totals =
         g_tree_new_full(order_labels, NULL, g_free, (GDestroyNotify)context_total_free);
-    g_autofree bool *has_results = g_new0(bool, g_strv_length((char **)paths));
+    g_autofree bool *has_files = g_new0(bool, g_strv_length((char **)paths));
     ImportPipeline pipeline = {.format = format,
                                .cache = cache,
                                .resolver = resolver,
@@ -209,18 +296,13 @@ bool import_paths(Project *project, char *const *paths, const char *format,
                                .batch = import_builder_new(NULL, NULL),
                                .remarks = remarks,
                                .totals = totals,
-                               .has_results = has_results};
+                               .has_files = has_files};
     bool is_stored = run_pipeline(&pipeline, files, error);
     import_builder_free(pipeline.batch);
     if (!is_stored)
         return false;
 
-    for (guint i = 0; paths[i]; i++) {
-        g_autofree char *message = g_strdup_printf(
-            "%s holds no result files; their names end in one of " IMPORT_ENDINGS, paths[i]);
-        if (!has_results[i])
-            refuse(&pipeline, message);
-    }
-    report_totals(&pipeline);
+    refuse_empty_folders(&pipeline, paths);
+    report_totals(totals, observer);
     return true;
 }

@@ -1,8 +1,13 @@
 #include "manage/import_context.h"
 
+#include "base/common.h"
 #include "base/text.h"
 #include "device/device.h"
+#include "host/git.h"
+#include "model/commit.h"
 #include "model/digest.h"
+#include "model/record.h"
+#include "store/store.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -10,96 +15,130 @@
 struct ImportResolver {
     Project *project;
     ImportOverrides overrides;
-    char *machine;
-    GMutex lock;       /* for the project's repository, and what follows */
-    GHashTable *known; /* hashes whose ancestry has been added */
-    bool has_checkout; /* the next two have been asked for */
-    char *head, *diff;
+    char *machine; /* the default, for runs that name none */
+
+    GMutex lock;         /* guards the project's repository and the fields below */
+    GHashTable *visited; /* the set of hashes whose ancestry has been looked up */
+    bool has_checkout;   /* git has been asked for the next two */
+    char *head, *diff;   /* the checkout's commit and uncommitted changes; either may be NULL */
 };
 
 ImportResolver *import_resolver_new(Project *project, const ImportOverrides *overrides) {
-    ImportResolver *resolver = g_new0(ImportResolver, 1);
+    ImportResolver *resolver = g_new(ImportResolver, 1);
     *resolver =
         (ImportResolver){.project = project,
                          .overrides = *overrides,
                          .machine = project_machine(project, NULL),
-                         .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                         .visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_mutex_init(&resolver->lock);
+    /* Opens the repository, if there is one, before any thread needs it. */
     project_repository(project, NULL);
     return resolver;
 }
 
 void import_resolver_free(ImportResolver *resolver) {
     g_mutex_clear(&resolver->lock);
-    g_hash_table_unref(resolver->known);
+    g_hash_table_unref(resolver->visited);
     g_free(resolver->machine);
     g_free(resolver->head);
     g_free(resolver->diff);
     g_free(resolver);
 }
 
-char *imported_device_id(const char *told) {
-    const char *model = told ? strchr(told, ':') : NULL;
-    if (!model)
-        return g_strdup(told && *told ? told : UNKNOWN_DEVICE);
-    const char *number = model + strcspn(model, "#");
-    g_autofree char *name = g_strndup(model + 1, (gsize)(number - model - 1)),
-                    *slug = device_slug(name);
-    return g_strdup_printf("%.*s:%s%s", (int)(model - told), told, slug, number);
+char *imported_device_id(const char *name) {
+    if (!name || !*name)
+        return g_strdup(UNKNOWN_DEVICE);
+    const char *colon = strchr(name, ':');
+    if (!colon)
+        return g_strdup(name);
+    g_autofree char *backend = g_strndup(name, (gsize)(colon - name));
+    g_autofree char *model = g_strndup(colon + 1, strcspn(colon + 1, "#"));
+    const char *number = colon + 1 + strlen(model); /* such as "#1", or "" */
+    g_autofree char *slug = device_slug(model);
+    return g_strconcat(backend, ":", slug, number, NULL);
 }
 
-/* A file's own commit stands: --commit is for files that name none. */
+/* Gives the run the commit that its file names, or else that of --commit, or else the checkout's.
+ * A name that git does not know is kept as a label. The commit stays NULL if there is none. */
 static void resolve_commit(ImportResolver *resolver, Run *run) {
     if (run->commit && strlen(run->commit) >= FULL_HASH)
         return;
     LOCK(&resolver->lock);
     Repository *repository = resolver->project->repository;
     const char *name = run->commit ? run->commit : resolver->overrides.commit;
-    if (!name && repository && !resolver->has_checkout) {
+    if (name) {
+        char *hash = repository ? repository_resolve(repository, name) : NULL;
+        text_replace(&run->commit, hash ? hash : g_strdup(name));
+        return;
+    }
+    if (repository && !resolver->has_checkout) {
         resolver->has_checkout = true;
         resolver->head = repository_resolve(repository, "HEAD");
         project_diff(resolver->project, repository, &resolver->diff, NULL);
     }
-    char *hash = name && repository ? repository_resolve(repository, name) : NULL;
-    run->diff = name ? NULL : g_strdup(resolver->diff);
-    text_replace(&run->commit, hash ? hash : g_strdup(name ? name : resolver->head));
+    run->commit = g_strdup(resolver->head);
+    run->diff = g_strdup(resolver->diff);
 }
 
-static void resolve_name(char **part, const char *named, const char *usual) {
-    if (named || !*part || !**part)
-        text_replace(part, g_strdup(named ? named : usual));
+/* `*name` is what the file says, which may be NULL or empty. */
+static void resolve_name(char **name, const char *override, const char *fallback) {
+    if (override)
+        text_replace(name, g_strdup(override));
+    else if (!*name || !**name)
+        text_replace(name, g_strdup(fallback));
 }
 
-/* An option cannot stand for two things that one file tells apart, so there the file's own stand.
- */
+/* Drops an override where two runs of one file differ in that name. Giving both the same name would
+ * merge results that the file keeps apart. */
+static void drop_if_different(const char **override, const char *option, const char *one,
+                              const char *other, ImportBuilder *builder) {
+    if (!*override || g_strcmp0(one, other) == 0)
+        return;
+    import_remark(builder,
+                  "--%s was not applied, since the file tells several apart; `bstore rename` "
+                  "changes each",
+                  option);
+    *override = NULL;
+}
+
+/* Returns the overrides that can be applied to a file, which has at least one run. */
 static ImportOverrides applicable_overrides(ImportOverrides overrides, ImportBuilder *builder) {
-    const Context *first = &((const Run *)builder->runs->pdata[0])->context;
+    const Run *first_run = builder->runs->pdata[0];
+    const Context *first = &first_run->context;
     EACH(const Run, run, builder->runs) {
-        const struct {
-            const char *option, **named;
-            bool is_its_own;
-        } parts[] = {{.option = "machine",
-                      .named = &overrides.machine,
-                      .is_its_own = g_strcmp0(first->machine, run->context.machine) != 0},
-                     {.option = "device",
-                      .named = &overrides.device,
-                      .is_its_own = g_strcmp0(first->device, run->context.device) != 0},
-                     {.option = "environment",
-                      .named = &overrides.environment,
-                      .is_its_own = g_strcmp0(first->environment, run->context.environment) != 0}};
-        for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
-            if (*parts[i].named && parts[i].is_its_own) {
-                import_remark(builder,
-                              "--%s was not applied, since the file tells several apart; `bstore "
-                              "rename` changes each",
-                              parts[i].option);
-                *parts[i].named = NULL;
-            }
-        }
+        const Context *own = &run->context;
+        drop_if_different(&overrides.machine, "machine", first->machine, own->machine, builder);
+        drop_if_different(&overrides.device, "device", first->device, own->device, builder);
+        drop_if_different(&overrides.environment, "environment", first->environment,
+                          own->environment, builder);
         if (overrides.commit && run->commit && !g_str_has_prefix(run->commit, overrides.commit))
             import_remark(builder, "--commit was not applied, since the file names its own");
     }
     return overrides;
+}
+
+static bool has_overlong_name(const Run *run) {
+    const char *const names[] = {run->commit, run->context.machine, run->context.device,
+                                 run->context.environment};
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
+        if (strlen(names[i]) > LIMIT_NAME_BYTES)
+            return true;
+    return false;
+}
+
+/* Returns the start to record for a run, in microseconds since 1970. The newest run of a series is
+ * the one that counts, so runs need an order even if their file gives no time, or only the day on
+ * which it was written. Those get the file's modification time, plus their position in the file. */
+static gint64 start_time_of(const Run *run, const char *path, guint position) {
+    bool has_time_of_day = run->started % G_TIME_SPAN_DAY != 0;
+    struct stat file;
+    if (has_time_of_day || stat(path, &file) != 0)
+        return run->started;
+    gint64 written = file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000;
+    gint64 day_written = written - written % G_TIME_SPAN_DAY;
+    if (run->started == 0 || run->started == day_written)
+        return written + position;
+    return run->started;
 }
 
 static bool resolve_run(ImportResolver *resolver, const ImportOverrides *overrides,
@@ -115,44 +154,55 @@ static bool resolve_run(ImportResolver *resolver, const ImportOverrides *overrid
         return error_set(
             error, "%s: it names no commit, and there is no checkout here; name one with --commit",
             builder->path);
-    if (MAX(MAX(strlen(run->commit), strlen(context->machine)),
-            MAX(strlen(context->device), strlen(context->environment))) > LIMIT_NAME_BYTES)
+    if (has_overlong_name(run))
         return error_set(error, "%s has a name over the limit of %d bytes", builder->path,
                          LIMIT_NAME_BYTES);
-    /* The file's own time orders runs that tell none, or only the day on which it was written. */
-    struct stat file = {0};
-    bool is_vague = run->started % G_TIME_SPAN_DAY == 0 && stat(builder->path, &file) == 0;
-    gint64 written = file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000;
-    is_vague &= run->started == 0 || run->started == written - written % G_TIME_SPAN_DAY;
-    run_assign_content_id(run, is_vague ? written + position : run->started);
+    run_assign_content_id(run, start_time_of(run, builder->path, position));
     return true;
+}
+
+/* Only the runs of receipts come with ids, and only receipts can hold notes and no run. */
+static bool holds_receipts(const ImportBuilder *builder) {
+    if (builder->runs->len == 0)
+        return true;
+    const Run *first = builder->runs->pdata[0];
+    return first->id != NULL;
+}
+
+/* The store needs a commit for every run, even if nothing is known of it but its name. */
+static void add_placeholder_commits(ImportBuilder *builder) {
+    g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH(const Commit, commit, builder->commits)
+        g_hash_table_add(hashes, commit->hash);
+    EACH(const Run, run, builder->runs) {
+        bool is_new = g_hash_table_add(hashes, run->commit);
+        if (is_new)
+            g_ptr_array_add(builder->commits,
+                            commit_new(run->commit, NULL, run->started / G_USEC_PER_SEC, ""));
+    }
 }
 
 bool import_resolver_resolve(ImportResolver *resolver, ImportBuilder *builder, GError **error) {
     const ImportOverrides *named = &resolver->overrides;
-    bool is_receipt = builder->runs->len == 0 || ((const Run *)builder->runs->pdata[0])->id;
-    if (is_receipt && (named->machine || named->device || named->environment || named->commit))
-        import_remark(builder,
-                      "receipts are imported as they are; `bstore rename` changes their names");
-    const ImportOverrides overrides = is_receipt ? *named : applicable_overrides(*named, builder);
-
-    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH(const Commit, commit, builder->commits)
-        g_hash_table_add(told, commit->hash);
-    for (guint i = 0; i < builder->runs->len; i++) {
-        const Run *run = builder->runs->pdata[i];
-        if (!is_receipt && !resolve_run(resolver, &overrides, builder, i, error))
-            return false;
-        if (g_hash_table_add(told, run->commit))
-            g_ptr_array_add(builder->commits,
-                            commit_new(run->commit, NULL, run->started / G_USEC_PER_SEC, ""));
+    if (holds_receipts(builder)) {
+        if (named->machine || named->device || named->environment || named->commit)
+            import_remark(builder,
+                          "receipts are imported as they are; `bstore rename` changes their names");
+    } else {
+        const ImportOverrides overrides = applicable_overrides(*named, builder);
+        for (guint i = 0; i < builder->runs->len; i++)
+            if (!resolve_run(resolver, &overrides, builder, i, error))
+                return false;
     }
+    add_placeholder_commits(builder);
     return true;
 }
 
+/* Stops the walk through the ancestors at a commit that it has met before, or that is stored. */
 static bool is_known(const char *hash, void *data) {
     ImportResolver *resolver = data;
-    if (!g_hash_table_add(resolver->known, g_strdup(hash)))
+    bool is_first_visit = g_hash_table_add(resolver->visited, g_strdup(hash));
+    if (!is_first_visit)
         return true;
     /* If the store cannot be read, adding the commits fails next and says why. */
     bool is_stored = false;
@@ -162,7 +212,10 @@ static bool is_known(const char *hash, void *data) {
 void import_resolver_add_ancestry(ImportResolver *resolver, GPtrArray *commits) {
     LOCK(&resolver->lock);
     Repository *repository = resolver->project->repository;
-    for (guint i = 0, count = commits->len; repository && i < count; i++) {
+    if (!repository)
+        return;
+    guint count = commits->len; /* the loop appends to the array */
+    for (guint i = 0; i < count; i++) {
         const Commit *commit = commits->pdata[i];
         if (commit->is_placeholder && strlen(commit->hash) == FULL_HASH)
             g_ptr_array_extend_and_steal(

@@ -3,5 +3,4 @@ libcore_a_SOURCES += \
 	%D%/export.c %D%/export.h \
 	%D%/import.c %D%/import.h \
 	%D%/import_context.c %D%/import_context.h \
-	%D%/import_files.c %D%/import_files.h \
 	%D%/rescue.c %D%/rescue.h

@@ -3,19 +3,23 @@
 #include "base/text.h"
 #include "formats/receipt.h"
 #include "host/files.h"
+#include "model/commit.h"
+#include "store/store.h"
 
 static char *import_command(const Project *project, const char *path) {
+    /* A temporary store will be gone by the time that the user runs the command. */
+    if (project->temp_folder)
+        return text_command_line((const char *[]){"bstore", "import", path, NULL});
     g_autofree char *store = g_canonicalize_filename(project->store_path, NULL);
-    return text_command_line((const char *[]){
-        "bstore", "import", path, project->temp_folder ? NULL : "--store", store, NULL});
+    return text_command_line((const char *[]){"bstore", "import", path, "--store", store, NULL});
 }
 
 bool rescue_receipts(const Project *project, const char *name, const char *receipts,
                      const Observer *observer) {
-    g_autofree char *own = g_build_filename(project->config->directory, STATE_FOLDER, NULL);
-    for (const char *const *folder = (const char *[]){own, g_get_tmp_dir(), NULL}; *folder;
-         folder++) {
-        g_autofree char *path = g_strdup_printf("%s/unstored-%s.jsonl", *folder, name);
+    g_autofree char *state = g_build_filename(project->config->directory, STATE_FOLDER, NULL);
+    const char *const folders[] = {state, g_get_tmp_dir()};
+    for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *path = g_strdup_printf("%s/unstored-%s.jsonl", folders[i], name);
         g_autofree char *command = import_command(project, path);
         if (files_write(path, receipts, NULL)) {
             observer->warn(
@@ -34,8 +38,7 @@ bool rescue_receipts(const Project *project, const char *name, const char *recei
 
 bool rescue_run(const Project *project, const Run *run, const Observer *observer) {
     g_autoptr(GPtrArray) commits = commit_array_new();
-    /* The store has just failed to take the run, so the receipt may have to do without the commit.
-     */
+    /* The store has just failed, so the receipt may have to do without the commit. */
     Commit *commit = store_commit_of_run(project->store, run, NULL);
     if (commit)
         g_ptr_array_add(commits, commit);
