@@ -1,5 +1,6 @@
 #include "project/filter.h"
 
+#include "base/common.h"
 #include "device/device.h"
 #include "model/result_details.h"
 
@@ -27,12 +28,20 @@ bool filter_environment(const Filter *filter, const char *name) {
     return is_listed(filter->environments, name);
 }
 
+static bool passes_device(const Filter *filter, const char *id) {
+    if (!filter->devices)
+        return true;
+    for (char **pattern = filter->devices; *pattern; pattern++)
+        if (device_id_matches(id, *pattern))
+            return true;
+    return false;
+}
+
 bool filter_context(const Filter *filter, const Context *context) {
-    bool has_device = !filter->devices;
-    for (char **pattern = filter->devices; !has_device && *pattern; pattern++)
-        has_device = device_id_matches(context->device, *pattern);
-    return has_device && filter_environment(filter, context->environment) &&
-           (!filter->machine || g_str_equal(filter->machine, context->machine));
+    if (filter->machine && !g_str_equal(filter->machine, context->machine))
+        return false;
+    return passes_device(filter, context->device) &&
+           filter_environment(filter, context->environment);
 }
 
 bool filter_benchmark(const Filter *filter, const Benchmark *benchmark) {
@@ -44,17 +53,22 @@ bool filter_benchmark(const Filter *filter, const Benchmark *benchmark) {
     return false;
 }
 
-/* The value in `param` when it is about this axis, whose name may itself hold '='. */
+/* Lends the VALUE of "NAME=VALUE" if NAME is this axis, and otherwise gives NULL. The text cannot
+ * simply be split, because the name of an axis may itself contain '='. */
 static const char *value_for(const char *param, const Axis *axis) {
     gsize length = strlen(axis->name);
-    return strncmp(param, axis->name, length) == 0 && param[length] == '=' ? param + length + 1
-                                                                           : NULL;
+    if (strncmp(param, axis->name, length) != 0 || param[length] != '=')
+        return NULL;
+    return param + length + 1;
 }
 
+/* Whether the cell has the axis that `param` names, with a value that any of `params` gives it. */
 static bool has_value_on_axis_of(const Cell *cell, const char *param, GStrv params) {
     for (guint i = 0; i < cell->benchmark->axes->len; i++) {
         const Axis *axis = cell->benchmark->axes->pdata[i];
-        for (char **other = params; value_for(param, axis) && *other; other++)
+        if (!value_for(param, axis))
+            continue;
+        for (char **other = params; *other; other++)
             if (g_strcmp0(value_for(*other, axis), cell_value(cell, i)) == 0)
                 return true;
     }
@@ -69,7 +83,7 @@ bool filter_cell(const Filter *filter, const Cell *cell, bool smoke) {
 }
 
 bool filter_result(const Filter *filter, const Result *result) {
-    /* A cell without values is filed under time, and is of interest whatever the metric. */
+    /* A cell without values is recorded under the metric "time", but concerns every metric. */
     bool has_metric =
         result->summary.rounds == 0 || is_listed(filter->metrics, result->metric.name);
     return has_metric && filter_context(filter, &result->run->context) &&
@@ -97,8 +111,10 @@ cJSON *filter_selection(const Filter *filter) {
         json_put_texts(selection, "param", (const char *const *)filter->params);
     if (filter->smoke)
         json_put_flag(selection, "smoke", true);
-    g_autofree char *shard = g_strdup_printf("%u/%u", filter->shard.number, filter->shard.count);
-    if (filter->shard.count > 1)
+    if (filter->shard.count > 1) {
+        g_autofree char *shard =
+            g_strdup_printf("%u/%u", filter->shard.number, filter->shard.count);
         json_put_text(selection, "shard", shard);
+    }
     return selection;
 }

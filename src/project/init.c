@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+/* Returns the path in `folder` that the asset is written to, or NULL if the asset is not below the
+ * template folder `source`. */
 static char *destination(const char *source, const char *folder, const Asset *asset) {
     if (!g_str_has_prefix(asset->path, source))
         return NULL;
@@ -41,8 +43,12 @@ static GStrv write_templates(const char *source, const char *folder, GError **er
 GStrv init_write_project(const char *folder, bool is_suite, GError **error) {
     g_auto(GStrv) written =
         write_templates(is_suite ? "benchmarks/" : "templates/init/", folder, error);
+    if (!written)
+        return NULL;
     g_autofree char *state = g_build_filename(folder, STATE_FOLDER, NULL);
-    return written && files_make_folder(state, error) ? g_steal_pointer(&written) : NULL;
+    if (!files_make_folder(state, error))
+        return NULL;
+    return g_steal_pointer(&written);
 }
 
 GStrv init_write_workflows(const char *service, const char *folder, GError **error) {

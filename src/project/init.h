@@ -1,10 +1,15 @@
-/* What `init` writes: the starter project, the bundled suite, or workflows. */
+/* Writes the files of `bstore init`, from templates that are embedded in the program.
+ *
+ * Both functions create folders as needed, and return a new list of the paths that they wrote. If
+ * any of the files exists already, they fail before writing the first. */
 #pragma once
 
 #include "base/common.h"
 
-/* Gives the paths written. When any of its files is there already, it writes none. */
+/* Writes the starter project into `folder`, or with `is_suite` the bundled suite of benchmarks. It
+ * also creates the .bstore folder there. */
 GStrv init_write_project(const char *folder, bool is_suite, GError **error);
 
-/* The same for a CI service's workflows. `folder` is the top of a repository. */
+/* Writes the workflows of a CI service. `folder` is the top of a repository. Fails for any service
+ * but "github". */
 GStrv init_write_workflows(const char *service, const char *folder, GError **error);

@@ -1,14 +1,20 @@
 #include "project/revision_results.h"
 
+#include "base/common.h"
 #include "base/text.h"
+#include "host/git.h"
+#include "model/record.h"
 #include "model/results.h"
 #include "model/run_facts.h"
+#include "store/store.h"
 
 #include <string.h>
 
+/* The fewest digits that may stand for a hash, as in git. */
 enum { SHORTEST_PREFIX = 4 };
 
-/* A recorded label comes before git, which may have gained a branch of that name since. */
+/* Returns the hash or label that `name` stands for. A recorded label is tried before git, which may
+ * have gained a branch of that name since. */
 static char *resolve_commit(Project *project, const char *name, GError **error) {
     g_autoptr(Commit) exact = NULL;
     if (!store_find_commit(project->store, name, &exact, error))
@@ -24,15 +30,17 @@ static char *resolve_commit(Project *project, const char *name, GError **error) 
     g_auto(GStrv) hashes = store_complete_hash(project->store, name, error);
     if (!hashes)
         return NULL;
-    if (!hashes[0] || strlen(name) < SHORTEST_PREFIX)
+    if (!hashes[0] || strlen(name) < SHORTEST_PREFIX) {
         error_set_code(error, ERROR_UNKNOWN_REVISION,
                        "'%s' is not a revision that `bstore show` lists, and %s", name,
                        repository ? "git does not know it" : cause->message);
-    else if (hashes[1])
+        return NULL;
+    }
+    if (hashes[1]) {
         error_set(error, "'%s' may be %s or %s; give more of it", name, hashes[0], hashes[1]);
-    else
-        return g_strdup(hashes[0]);
-    return NULL;
+        return NULL;
+    }
+    return g_strdup(hashes[0]);
 }
 
 static char *without_suffix(const char *name) {
@@ -48,55 +56,66 @@ static char *label_of(const char *name, const char *hash, bool is_dirty) {
                                          : g_strdup_printf("%s (%s)", name, plain);
 }
 
-char *revision_results_label(const RevisionResults *recorded) {
-    return label_of(recorded->name, recorded->commit->hash, recorded->diff != NULL);
+char *revision_results_label(const RevisionResults *revision) {
+    return label_of(revision->name, revision->commit->hash, revision->diff != NULL);
 }
 
-GStrv revision_results_commands(const RevisionResults *recorded) {
+GStrv revision_results_commands(const RevisionResults *revision) {
     g_autoptr(GStrvBuilder) commands = g_strv_builder_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH(const Result, result, recorded->results) {
+    EACH(const Result, result, revision->results) {
         const char *command = run_command_line(result->run);
-        if (command && g_hash_table_add(seen, (void *)command))
+        if (!command)
+            continue;
+        bool is_new = g_hash_table_add(seen, (void *)command);
+        if (is_new)
             g_strv_builder_add(commands, command);
     }
     return g_strv_builder_end(commands);
 }
 
-/* Where `preferred` is not NULL, those runs count before all others. */
-static void select_current_results(RevisionResults *recorded, GPtrArray *preferred) {
+/* Sets `results`. Later runs in the ranking override earlier ones, so the `preferred` runs, which
+ * may be NULL, go at its end. */
+static void select_current_results(RevisionResults *revision, GPtrArray *preferred) {
     g_autoptr(GPtrArray) ranked = g_ptr_array_new(), all = g_ptr_array_new();
-    g_ptr_array_extend(ranked, recorded->runs, NULL, NULL);
+    g_ptr_array_extend(ranked, revision->runs, NULL, NULL);
     runs_rank(ranked);
     if (preferred)
         g_ptr_array_extend(ranked, preferred, NULL, NULL);
     EACH(Run, run, ranked)
         g_ptr_array_extend(all, run->results, NULL, NULL);
-    g_clear_pointer(&recorded->results, g_ptr_array_unref);
-    recorded->results = results_current(all);
-    results_sort(recorded->results);
+    g_clear_pointer(&revision->results, g_ptr_array_unref);
+    revision->results = results_current(all);
+    results_sort(revision->results);
 }
 
 RevisionResults *revision_results_of_runs(const char *name, Commit *commit, GPtrArray *runs) {
-    RevisionResults *recorded = g_new(RevisionResults, 1);
-    *recorded = (RevisionResults){.name = g_strdup(name),
+    const Run *first = runs->pdata[0];
+    RevisionResults *revision = g_new(RevisionResults, 1);
+    *revision = (RevisionResults){.name = g_strdup(name),
                                   .commit = commit,
-                                  .diff = g_strdup(((Run *)runs->pdata[0])->diff),
+                                  .diff = g_strdup(first->diff),
                                   .runs = runs,
                                   .failures = runs_unbuilt(runs)};
-    select_current_results(recorded, NULL);
-    return recorded;
+    select_current_results(revision, NULL);
+    return revision;
+}
+
+static bool form_complete_pairing(const Run *old, const Run *new) {
+    if (!run_is_partner(old, new) || old->partial)
+        return false;
+    /* A revision that was paired with itself has both runs on each side of the comparison. Only the
+     * combination that has them the right way round counts. */
+    return !run_same_revision(old, new) || run_is_side(old, SIDE_OLD);
 }
 
 void revision_results_prefer_pairings(RevisionResults *old, RevisionResults *new) {
     g_autoptr(GPtrArray) old_sides = g_ptr_array_new(), new_sides = g_ptr_array_new();
-    EACH(Run, a, old->runs) {
-        EACH(Run, b, new->runs) {
-            /* Where a revision was paired with itself, each snapshot holds both sides. */
-            if (run_is_partner(a, b) && !a->partial &&
-                (!run_same_revision(a, b) || run_is_side(a, SIDE_OLD))) {
-                g_ptr_array_add(old_sides, a);
-                g_ptr_array_add(new_sides, b);
+    EACH(Run, old_run, old->runs) {
+        EACH(Run, new_run, new->runs) {
+            if (form_complete_pairing(old_run, new_run)) {
+                g_ptr_array_add(old_sides, old_run);
+                g_ptr_array_add(new_sides, new_run);
             }
         }
     }
@@ -106,16 +125,31 @@ void revision_results_prefer_pairings(RevisionResults *old, RevisionResults *new
     }
 }
 
-/* Keeps the runs of the commit itself, or those of its newest dirty tree. */
-static void keep_runs_of_one_tree(GPtrArray *runs, bool wants_dirty) {
+/* Lends the diff of the newest run that has one, or gives NULL. */
+static const char *newest_diff(const GPtrArray *runs) {
     const char *diff = NULL;
+    EACH(const Run, run, runs)
+        if (run->diff)
+            diff = run->diff;
+    return diff;
+}
+
+/* Keeps the runs of the clean commit, or those of its latest measured uncommitted changes. */
+static void keep_runs_of_one_tree(GPtrArray *runs, bool wants_dirty) {
+    const char *diff = newest_diff(runs);
     for (guint i = runs->len; i-- > 0;) {
         const Run *run = runs->pdata[i];
-        if (wants_dirty && !diff)
-            diff = run->diff;
-        if (wants_dirty != (run->diff != NULL) || g_strcmp0(run->diff, diff) != 0)
+        bool is_wanted = run->diff ? wants_dirty && g_str_equal(run->diff, diff) : !wants_dirty;
+        if (!is_wanted)
             g_ptr_array_remove_index(runs, i);
     }
+}
+
+static bool newest_is_dirty(const GPtrArray *runs) {
+    if (runs->len == 0)
+        return false;
+    const Run *newest = runs->pdata[runs->len - 1];
+    return newest->diff != NULL;
 }
 
 static void fail_without_runs(const char *name, const char *hash, bool wants_dirty, bool has_dirty,
@@ -138,52 +172,59 @@ static void fail_without_runs(const char *name, const char *hash, bool wants_dir
 RevisionResults *revision_results_load(Project *project, const char *revision, GError **error) {
     g_autofree char *name = without_suffix(revision ? revision : "HEAD");
     g_autofree char *hash = resolve_commit(project, name, error);
-    g_autoptr(GPtrArray) runs = hash ? store_runs(project->store, hash, error) : NULL;
+    if (!hash)
+        return NULL;
+    g_autoptr(GPtrArray) runs = store_runs(project->store, hash, error);
     if (!runs)
         return NULL;
-    bool ends_dirty = runs->len > 0 && ((Run *)runs->pdata[runs->len - 1])->diff;
+
+    bool ends_dirty = newest_is_dirty(runs);
     g_autofree char *tree_diff = NULL;
-    if (!revision && project->repository)
-        project_diff(project, project->repository, &tree_diff, NULL);
-    if (!revision)
+    if (!revision) {
+        if (project->repository)
+            project_diff(project, project->repository, &tree_diff, NULL);
         revision = ends_dirty && tree_diff ? "HEAD" DIRTY_SUFFIX : "HEAD";
+    }
     bool wants_dirty = g_str_has_suffix(revision, DIRTY_SUFFIX);
     keep_runs_of_one_tree(runs, wants_dirty);
     if (runs->len == 0) {
         fail_without_runs(revision, hash, wants_dirty, ends_dirty, error);
         return NULL;
     }
+
     g_autoptr(Commit) commit = store_commit_of_run(project->store, runs->pdata[0], error);
     if (!commit)
         return NULL;
     EACH(Run, run, runs)
         if (!store_load_results(project->store, run, error))
             return NULL;
-    RevisionResults *recorded =
+    RevisionResults *loaded =
         revision_results_of_runs(revision, g_steal_pointer(&commit), g_steal_pointer(&runs));
-    recorded->has_newer_dirty = ends_dirty && !wants_dirty;
-    recorded->is_behind_tree = tree_diff && g_strcmp0(tree_diff, recorded->diff) != 0;
-    return recorded;
+    loaded->has_newer_dirty = ends_dirty && !wants_dirty;
+    loaded->is_behind_tree = tree_diff && g_strcmp0(tree_diff, loaded->diff) != 0;
+    return loaded;
 }
 
-bool revision_results_require_results(const RevisionResults *recorded, GError **error) {
-    if (recorded->results->len > 0)
+bool revision_results_require_results(const RevisionResults *revision, GError **error) {
+    if (revision->results->len > 0)
         return true;
-    g_autofree char *label = revision_results_label(recorded);
+    g_autofree char *label = revision_results_label(revision);
+    if (revision->failures->len > 0)
+        return error_set_code(error, ERROR_NO_RESULTS,
+                              "%s has no results: it did not build. See why with: bstore show %s",
+                              label, revision->name);
     return error_set_code(
         error, ERROR_NO_RESULTS,
-        recorded->failures->len > 0
-            ? "%s has no results: it did not build. See why with: bstore show %s"
-            : "%s has no results left after `bstore rm`. Record some with: bstore run %s",
-        label, recorded->name);
+        "%s has no results left after `bstore rm`. Record some with: bstore run %s", label,
+        revision->name);
 }
 
-void revision_results_free(RevisionResults *recorded) {
-    g_free(recorded->name);
-    commit_free(recorded->commit);
-    g_free(recorded->diff);
-    g_ptr_array_unref(recorded->results);
-    g_ptr_array_unref(recorded->failures);
-    g_ptr_array_unref(recorded->runs);
-    g_free(recorded);
+void revision_results_free(RevisionResults *revision) {
+    g_free(revision->name);
+    commit_free(revision->commit);
+    g_free(revision->diff);
+    g_ptr_array_unref(revision->results);
+    g_ptr_array_unref(revision->failures);
+    g_ptr_array_unref(revision->runs);
+    g_free(revision);
 }

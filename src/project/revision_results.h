@@ -1,38 +1,56 @@
-/* One recorded revision, as readers see it: the newest result of each series. */
+/* Loads the results of one revision from the store, and picks those that are current.
+ *
+ * A revision is a commit, or a commit with one particular set of uncommitted changes. It may have
+ * been measured many times. For each series, readers see the result that results_current() picks,
+ * which as a rule is the newest. */
 #pragma once
 
+#include "model/commit.h"
 #include "project/project.h"
 
+/* One revision with its runs. It owns the runs, and the other two arrays borrow from them. */
 typedef struct {
-    char *name; /* as it was asked for */
+    char *name; /* the revision as the user named it, such as "main" or "HEAD+dirty" */
     Commit *commit;
-    char *diff;          /* the dirty tree that it stands for, or NULL */
-    GPtrArray *runs;     /* Run, oldest first */
-    GPtrArray *results;  /* those of the runs that count, in display order */
-    GPtrArray *failures; /* the runs that did not build, where no later one did */
+    char *diff;          /* the hash of the uncommitted changes, or NULL for the commit itself */
+    GPtrArray *runs;     /* Run, oldest first, with their results */
+    GPtrArray *results;  /* Result: the current one of each series, in display order */
+    GPtrArray *failures; /* Run: the failed builds that no later build has made good */
+
+    /* This is the clean commit, but the commit's newest run had uncommitted changes. */
     bool has_newer_dirty;
-    bool is_behind_tree; /* it stands for the working tree, which has changed since */
+    /* No revision was named, and the working tree has changes other than those measured. */
+    bool is_behind_tree;
 } RevisionResults;
 
-/* `revision` is anything that git can resolve, a recorded label, or the start of a recorded hash,
- * and may end in DIRTY_SUFFIX. With NULL it is HEAD, dirty when both the tree and its newest run
- * are. The project's store is open. */
+/* Loads a revision from the project's store, which must be open.
+ *
+ * `revision` is a recorded label, anything that git can resolve, or the start of a recorded hash.
+ * With DIRTY_SUFFIX, it means the uncommitted changes that were most recently measured on that
+ * commit. NULL means HEAD, or HEAD+dirty if both the working tree and HEAD's newest run are dirty.
+ *
+ * Fails with ERROR_UNKNOWN_REVISION when the name means nothing to git or the store, and with
+ * ERROR_NO_RESULTS when the revision has no runs. An ambiguous hash is ERROR_FAILED. A revision
+ * that has runs but no results does load; see revision_results_require_results(). */
 RevisionResults *revision_results_load(Project *project, const char *revision, GError **error);
 
-/* Takes the commit, and the runs, which hold their results. */
+/* Makes a revision of runs that are in memory. It copies the name, and takes the commit and the
+ * array. That must have at least one run, with the oldest first and their results loaded. */
 RevisionResults *revision_results_of_runs(const char *name, Commit *commit, GPtrArray *runs);
 
-void revision_results_free(RevisionResults *recorded);
+void revision_results_free(RevisionResults *revision);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RevisionResults, revision_results_free)
 
-/* Refuses a revision that has nothing but failed builds. */
-bool revision_results_require_results(const RevisionResults *recorded, GError **error);
+/* Fails with ERROR_NO_RESULTS if the revision has no results, because it did not build or because
+ * `bstore rm` has removed them all. */
+bool revision_results_require_results(const RevisionResults *revision, GError **error);
 
-/* Lets the runs in which the two were measured beside each other count before all others. */
+/* Where the two revisions were measured as a complete pairing, makes its results the current ones
+ * on both sides, even if there are newer ones. Paired results give the more precise comparison. */
 void revision_results_prefer_pairings(RevisionResults *old, RevisionResults *new);
 
-/* "3f9c2ab", or "main (3f9c2ab)" when it was asked for by another name. */
-char *revision_results_label(const RevisionResults *recorded);
+/* Returns a new text such as "3f9c2ab", or "main (3f9c2ab)" if it was not named by its hash. */
+char *revision_results_label(const RevisionResults *revision);
 
-/* The distinct command lines that recorded its results. */
-GStrv revision_results_commands(const RevisionResults *recorded);
+/* Returns a new list of the distinct command lines that measured the current results. */
+GStrv revision_results_commands(const RevisionResults *revision);

@@ -1,34 +1,56 @@
 #include "project/run_query.h"
 
+#include "base/common.h"
+#include "model/record.h"
 #include "project/revision_results.h"
 #include "project/target.h"
 
-static GPtrArray *runs_of_range(Project *project, const char *range, GError **error) {
-    g_auto(GStrv) hashes = target_commits(project, range, &(CommitSampling){0}, error);
-    g_autoptr(GPtrArray) runs = run_array_new();
-    for (char **hash = hashes; hashes && *hash; hash++) {
-        GPtrArray *own = store_runs(project->store, *hash, error);
-        if (!own)
-            return NULL;
-        g_ptr_array_extend_and_steal(runs, own);
+static void keep_passing_runs(GPtrArray *runs, const Filter *filter) {
+    for (guint i = runs->len; i-- > 0;) {
+        const Run *run = runs->pdata[i];
+        if (!filter_context(filter, &run->context))
+            g_ptr_array_remove_index(runs, i);
     }
-    return hashes ? g_steal_pointer(&runs) : NULL;
 }
 
-static GPtrArray *runs_of_revision(Project *project, const char *revision, GError **error) {
-    g_autoptr(RevisionResults) recorded = revision_results_load(project, revision, error);
-    return recorded ? g_ptr_array_ref(recorded->runs) : NULL;
+static GPtrArray *runs_of_range(Project *project, const char *range, GError **error) {
+    const CommitSampling every_commit = {0};
+    g_auto(GStrv) hashes = target_commits(project, range, &every_commit, error);
+    if (!hashes)
+        return NULL;
+    g_autoptr(GPtrArray) runs = run_array_new();
+    for (char **hash = hashes; *hash; hash++) {
+        GPtrArray *runs_of_commit = store_runs(project->store, *hash, error);
+        if (!runs_of_commit)
+            return NULL;
+        g_ptr_array_extend_and_steal(runs, runs_of_commit);
+    }
+    return g_steal_pointer(&runs);
+}
+
+static GPtrArray *runs_of_revision(Project *project, const char *name, GError **error) {
+    g_autoptr(RevisionResults) revision = revision_results_load(project, name, error);
+    return revision ? g_ptr_array_ref(revision->runs) : NULL;
 }
 
 GPtrArray *query_runs(Project *project, const char *revision, const Filter *filter,
                       GError **error) {
-    GPtrArray *runs = !revision                   ? store_bare_runs(project->store, error)
-                      : target_is_range(revision) ? runs_of_range(project, revision, error)
-                                                  : runs_of_revision(project, revision, error);
-    for (guint i = runs ? runs->len : 0; i-- > 0;)
-        if (!filter_context(filter, &((const Run *)runs->pdata[i])->context))
-            g_ptr_array_remove_index(runs, i);
+    GPtrArray *runs = NULL;
+    if (!revision)
+        runs = store_bare_runs(project->store, error);
+    else if (target_is_range(revision))
+        runs = runs_of_range(project, revision, error);
+    else
+        runs = runs_of_revision(project, revision, error);
+    if (runs)
+        keep_passing_runs(runs, filter);
     return runs;
+}
+
+static Revision *revision_new(const Commit *commit, const char *diff) {
+    Revision *revision = g_new(Revision, 1);
+    *revision = (Revision){.commit = commit_copy(commit), .diff = diff, .runs = run_array_new()};
+    return revision;
 }
 
 static void revision_free(Revision *revision) {
@@ -37,19 +59,26 @@ static void revision_free(Revision *revision) {
     g_free(revision);
 }
 
-/* Looks among the revisions from `first` on, which are those of the run's commit. */
-static Revision *revision_of(GPtrArray *revisions, guint first, const Commit *commit,
-                             const Run *run) {
-    for (guint i = first; i < revisions->len; i++) {
-        Revision *revision = revisions->pdata[i];
-        if (g_strcmp0(revision->diff, run->diff) == 0)
+static Revision *find_by_diff(const GPtrArray *revisions, const char *diff) {
+    EACH(Revision, revision, revisions)
+        if (g_strcmp0(revision->diff, diff) == 0)
             return revision;
+    return NULL;
+}
+
+/* Moves the runs of one commit into a new Revision for each diff, and appends those. */
+static void add_revisions_of_commit(GPtrArray *revisions, const Commit *commit, GPtrArray *runs) {
+    g_autoptr(GPtrArray) of_commit = g_ptr_array_new();
+    while (runs->len > 0) {
+        Run *run = g_ptr_array_steal_index(runs, 0);
+        Revision *revision = find_by_diff(of_commit, run->diff);
+        if (!revision) {
+            revision = revision_new(commit, run->diff);
+            g_ptr_array_add(of_commit, revision);
+        }
+        g_ptr_array_add(revision->runs, run);
     }
-    Revision *revision = g_new(Revision, 1);
-    *revision =
-        (Revision){.commit = commit_copy(commit), .diff = run->diff, .runs = run_array_new()};
-    g_ptr_array_add(revisions, revision);
-    return revision;
+    g_ptr_array_extend(revisions, of_commit, NULL, NULL);
 }
 
 GPtrArray *query_revisions(Store *store, const Filter *filter, GError **error) {
@@ -62,14 +91,8 @@ GPtrArray *query_revisions(Store *store, const Filter *filter, GError **error) {
         g_autoptr(GPtrArray) runs = store_runs(store, commit->hash, error);
         if (!runs)
             return NULL;
-        guint first = revisions->len;
-        while (runs->len > 0) {
-            g_autoptr(Run) run = g_ptr_array_steal_index(runs, 0);
-            if (filter_context(filter, &run->context)) {
-                Revision *revision = revision_of(revisions, first, commit, run);
-                g_ptr_array_add(revision->runs, g_steal_pointer(&run));
-            }
-        }
+        keep_passing_runs(runs, filter);
+        add_revisions_of_commit(revisions, commit, runs);
     }
     return g_steal_pointer(&revisions);
 }

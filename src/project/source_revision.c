@@ -1,6 +1,11 @@
 #include "project/source_revision.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "host/files.h"
+#include "host/git.h"
+#include "model/commit.h"
+#include "store/store.h"
 
 #include <stdlib.h>
 
@@ -54,16 +59,25 @@ static bool resolve_checkout(SourceRevision *revision, Project *project, Reposit
     return copy_ancestry(project, repository, revision->commit, error);
 }
 
-/* A folder stands for its checkout's HEAD only where it has the config's place in that checkout:
- * two build folders of one checkout are hardly of the same commit. */
+/* Whether the folder has the same path within `repository` as the config has within the project's
+ * own checkout. */
+static bool corresponds_to_config_folder(Project *project, Repository *repository,
+                                         const char *folder) {
+    const char *top = repository_top(repository);
+    if (!top)
+        return false;
+    g_autofree char *within = project_path_in_checkout(project);
+    g_autofree char *expected = g_canonicalize_filename(within ? within : ".", top);
+    g_autofree char *real = realpath(folder, NULL);
+    return g_strcmp0(real, expected) == 0;
+}
+
+/* Just lying inside a checkout does not make a folder a build of its HEAD: two build folders in one
+ * checkout, given as the two sides, are hardly of the same commit. */
 static bool resolve_prebuilt(SourceRevision *revision, Project *project, const char *folder,
                              GError **error) {
     g_autoptr(Repository) repository = repository_open(folder, NULL);
-    g_autofree char *real = realpath(folder, NULL);
-    g_autofree char *within = project_path_in_checkout(project);
-    const char *top = repository ? repository_top(repository) : NULL;
-    g_autofree char *expected = top ? g_canonicalize_filename(within ? within : ".", top) : NULL;
-    if (expected && g_strcmp0(real, expected) == 0)
+    if (repository && corresponds_to_config_folder(project, repository, folder))
         return resolve_checkout(revision, project, repository, error);
     g_autofree char *shortened = files_shorten(folder);
     g_autofree char *label = g_filename_display_name(shortened);
@@ -72,6 +86,7 @@ static bool resolve_prebuilt(SourceRevision *revision, Project *project, const c
 
 bool source_revision_resolve(SourceRevision *revision, Project *project, const Target *target,
                              const Observer *observer, GError **error) {
+    /* bstore can vouch for a commit only if it builds that commit, or the checkout, itself. */
     bool is_asserted = target->folder || (target->name && target->kind != TARGET_COMMIT);
     revision->source = is_asserted ? SOURCE_ASSERTED : SOURCE_VERIFIED;
     if (target->name)
@@ -81,12 +96,14 @@ bool source_revision_resolve(SourceRevision *revision, Project *project, const T
 
     g_autoptr(GError) cause = NULL;
     Repository *repository = project_repository(project, &cause);
-    if (!repository)
-        return error_set(error, "%s. Results are filed under a commit: %s", cause->message,
-                         target->kind == TARGET_COPY
+    if (repository)
+        return resolve_checkout(revision, project, repository, error);
+    const char *advice = target->kind == TARGET_COPY
                              ? "name two trees with --base-dir and --head-dir"
-                             : NO_COMMIT_ADVICE);
-    return resolve_checkout(revision, project, repository, error);
+                             : NO_COMMIT_ADVICE;
+    text_replace(&cause->message,
+                 g_strconcat(cause->message, ". Results are filed under a commit: ", advice, NULL));
+    return error_propagate(error, &cause);
 }
 
 void source_revision_clear(SourceRevision *revision) {
