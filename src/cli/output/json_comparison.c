@@ -1,7 +1,12 @@
 #include "cli/output/json_comparison.h"
 
+#include "base/common.h"
+#include "compare/row.h"
+#include "model/record.h"
 #include "model/record_json.h"
 #include "model/result_details.h"
+#include "project/revision_results.h"
+#include "stats/verdict.h"
 
 #include <math.h>
 
@@ -18,6 +23,7 @@ static cJSON *side_to_json(const RevisionResults *revision) {
     return side;
 }
 
+/* `side` is "old" or "new", and starts each key. Without a result, every value is null. */
 static void put_side(cJSON *object, const char *side, const Result *result) {
     g_autofree char *unit = g_strconcat(side, "_unit", NULL);
     g_autofree char *status = g_strconcat(side, "_status", NULL);
@@ -77,14 +83,24 @@ cJSON *comparison_to_json(const Comparison *comparison) {
     return document;
 }
 
+/* `objects` is the JSON array that has an object for each of `rows`, in the same order. */
+static void put_outcomes(cJSON *objects, const GPtrArray *rows) {
+    cJSON *object = objects->child;
+    EACH(const Row, row, rows) {
+        json_put_text(object, "outcome", OUTCOME_NAMES[gate_outcome_of(row)]);
+        object = object->next;
+    }
+}
+
 cJSON *gate_to_json(const Gate *gate) {
-    cJSON *document = gate->comparison ? comparison_to_json(gate->comparison) : json_new_document();
-    if (!gate->comparison)
+    cJSON *document = NULL;
+    if (gate->comparison) {
+        document = comparison_to_json(gate->comparison);
+        put_outcomes(json_get(document, "rows"), gate->comparison->shown);
+    } else {
+        document = json_new_document();
         cJSON_AddArrayToObject(document, "rows");
-    guint i = 0;
-    for (cJSON *row = json_get(document, "rows")->child; row && gate->comparison; row = row->next)
-        json_put_text(row, "outcome",
-                      OUTCOME_NAMES[gate_outcome_of(gate->comparison->shown->pdata[i++])]);
+    }
 
     cJSON *object = cJSON_AddObjectToObject(document, "gate");
     json_put_text(object, "result", RULING_NAMES[gate->ruling]);

@@ -1,12 +1,20 @@
 #include "cli/output/junit.h"
 
+#include "base/common.h"
 #include "base/text.h"
 #include "cli/output/print_comparison.h"
+#include "compare/row.h"
+#include "model/benchmark.h"
+#include "model/record.h"
+#include "stats/verdict.h"
 
 typedef enum { TEST_PASSED, TEST_FAILURE, TEST_ERROR, TEST_SKIPPED, TEST_STATUS_COUNT } TestStatus;
-static const char *const ELEMENTS[TEST_STATUS_COUNT] = {NULL, "failure", "error", "skipped"};
 
-/* XML cannot hold control characters or these two, even as references. */
+/* The element that marks a test case. One that passed has none. */
+static const char *const ELEMENTS[TEST_STATUS_COUNT] = {
+    [TEST_FAILURE] = "failure", [TEST_ERROR] = "error", [TEST_SKIPPED] = "skipped"};
+
+/* XML cannot hold control characters, U+FFFE or U+FFFF, not even as character references. */
 static char *escape(const char *text) {
     g_autofree char *printable = text_printable(text);
     g_autoptr(GString) allowed = g_string_new(printable);
@@ -15,7 +23,8 @@ static char *escape(const char *text) {
     return g_markup_escape_text(allowed->str, -1);
 }
 
-/* "time regressed: 1 s, then 1.20 s; ratio 1.20 (1.19 to 1.21), threshold 5%" */
+/* Returns an escaped line such as
+ * "time regressed: 1 s, then 1.20 s; ratio 1.20 (1.19 to 1.21), threshold 5%". */
 static char *describe_row(const Row *row) {
     const Judgement *judgement = &row->judgement;
     g_autofree char *old = comparison_value(row->old), *new = comparison_value(row->new);
@@ -37,12 +46,14 @@ static char *describe_row(const Row *row) {
     return escape(text->str);
 }
 
+/* A cell that neither passed nor fails the job is shown as skipped. */
 static TestStatus test_status_of(const Gate *gate, GateOutcome outcome) {
     if (gate_fails_on(gate, outcome) && !gate->policy.advisory)
         return outcome == OUTCOME_BROKEN ? TEST_ERROR : TEST_FAILURE;
     return outcome == OUTCOME_PASSED ? TEST_PASSED : TEST_SKIPPED;
 }
 
+/* The message of the test case describes the first row that has the cell's outcome. */
 static void add_test_case(GString *xml, const GateCell *cell, TestStatus status,
                           const char *suite) {
     g_autofree char *label = cell_label(row_result(cell->rows->pdata[0])->cell);
@@ -75,20 +86,22 @@ static void add_test_suite(GString *xml, const char *name, const guint counts[TE
         counts[TEST_FAILURE], counts[TEST_ERROR], counts[TEST_SKIPPED], cases);
 }
 
-static const Context *context_at(const Gate *gate, guint index) {
-    const GateCell *cell = gate->cells->pdata[index];
+static const Context *context_of_cell(const GateCell *cell) {
     return &row_result(cell->rows->pdata[0])->run->context;
 }
 
-/* Gives the place of the next context's first cell. */
+/* Adds the test suite of the context whose cells start at the index `first`. Returns the index at
+ * which the next context's cells start. */
 static guint add_context(GString *xml, const Gate *gate, guint first) {
-    g_autofree char *label = context_label(context_at(gate, first)), *name = escape(label);
+    const Context *context = context_of_cell(gate->cells->pdata[first]);
+    g_autofree char *label = context_label(context), *name = escape(label);
     g_autoptr(GString) cases = g_string_new(NULL);
-    guint counts[TEST_STATUS_COUNT] = {0}, at = first;
-    for (;
-         at < gate->cells->len && context_order(context_at(gate, at), context_at(gate, first)) == 0;
-         at++) {
+    guint counts[TEST_STATUS_COUNT] = {0};
+    guint at = first;
+    for (; at < gate->cells->len; at++) {
         const GateCell *cell = gate->cells->pdata[at];
+        if (context_order(context_of_cell(cell), context) != 0)
+            break;
         TestStatus status = test_status_of(gate, cell->outcome);
         counts[status]++;
         add_test_case(cases, cell, status, name);
@@ -97,6 +110,7 @@ static guint add_context(GString *xml, const Gate *gate, guint first) {
     return at;
 }
 
+/* Adds a suite with a single test case, which says why the gate compared nothing. */
 static void add_reason(GString *xml, const Gate *gate) {
     TestStatus status = gate->ruling == RULING_SKIPPED ? TEST_SKIPPED : TEST_ERROR;
     guint counts[TEST_STATUS_COUNT] = {0};

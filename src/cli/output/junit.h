@@ -1,6 +1,8 @@
-/* A gate as JUnit XML: a suite for each context, and a test case for each cell. */
+/* Formats a gate as JUnit XML, which CI services display as test results. */
 #pragma once
 
 #include "compare/gate.h"
 
+/* Returns a new XML document with a test suite for each context and a test case for each cell. A
+ * gate that is skipped or empty gets one more test case, which gives the reason. */
 char *junit_of(const Gate *gate);

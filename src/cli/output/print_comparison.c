@@ -1,23 +1,30 @@
 #include "cli/output/print_comparison.h"
 
+#include "base/common.h"
 #include "base/text.h"
-#include "base/units.h"
-
 #include "base/timings.h"
+#include "base/units.h"
 #include "cli/output/json_comparison.h"
 #include "cli/output/report.h"
 #include "cli/output/terminal.h"
+#include "compare/across.h"
+#include "model/benchmark.h"
 #include "model/result_details.h"
+#include "project/revision_results.h"
+#include "stats/verdict.h"
 
 #include <math.h>
 #include <string.h>
 
-/* GitHub refuses a longer comment. The other two keep the lines above the rows well within it. */
+/* GitHub refuses a comment of more than MARKDOWN_LIMIT characters. Rows can be left out to fit, and
+ * the other two limits keep the lines above the rows well within it. */
 enum { MARKDOWN_LIMIT = 65535, MARKDOWN_WARNINGS = 10, LINE_WIDTH = 300 };
 
 char *comparison_value(const Result *result) {
-    if (!result || result->summary.rounds == 0)
-        return g_strdup(result ? STATUS_NAMES[result->status] : NULL);
+    if (!result)
+        return NULL;
+    if (result->summary.rounds == 0)
+        return g_strdup(STATUS_NAMES[result->status]);
     g_autofree char *value = units_format(result->summary.value, result->metric.unit);
     return g_strconcat(
         value, result->qualification == QUALIFICATION_UNQUALIFIED ? " (unqualified)" : "", NULL);
@@ -31,7 +38,8 @@ char *comparison_ratio(const Row *row, double ratio) {
     return g_strdup_printf("%.*f", row->threshold_pct < 5 ? 3 : 2, ratio);
 }
 
-/* Two devices do not regress or get fixed, so their verdicts have other words. */
+/* Words such as "regressed" and "fixed" imply a change over time, so a comparison across devices or
+ * the like uses others. */
 static const char *name_verdict(const Comparison *comparison, Verdict verdict) {
     static const char *const ACROSS[VERDICT_COUNT] = {
         [VERDICT_BROKEN] = "B fails",    [VERDICT_FIXED] = "A fails",
@@ -50,10 +58,8 @@ static void add_row(Report *report, const Comparison *comparison, const Row *row
     const Result *result = row_result(row);
     g_autofree char *low = comparison_ratio(row, judgement->low),
                     *high = comparison_ratio(row, judgement->high);
-    report_cell_take(report, TONE_PLAIN,
-                     cell_label_without(result->cell, comparison->across
-                                                          ? across_axis(comparison->across)
-                                                          : NULL));
+    const char *compared_axis = comparison->across ? across_axis(comparison->across) : NULL;
+    report_cell_take(report, TONE_PLAIN, cell_label_without(result->cell, compared_axis));
     report_cell(report, TONE_PLAIN, result->metric.name);
     report_cell_take(report, TONE_PLAIN, comparison_value(row->old));
     report_cell_take(report, TONE_PLAIN, comparison_value(row->new));
@@ -68,29 +74,37 @@ static void add_side(Report *report, const char *side, const RevisionResults *re
     g_autofree char *label = revision_results_label(revision);
     g_auto(GStrv) commands = revision_results_commands(revision);
     g_autofree char *joined = g_strjoinv("; ", commands);
-    g_autofree char *shown = text_shorten(joined, LINE_WIDTH);
+    g_autofree char *measured_by = text_shorten(joined, LINE_WIDTH);
     g_autofree char *subject = text_shorten(revision->commit->subject, LINE_WIDTH);
-    g_autofree char *quoted = g_strdup_printf(*subject ? " \"%s\"" : "%s", subject);
-    report_line(report, "%s: %s%s%s%s", side, label, quoted, *shown ? ", measured by: " : "",
-                shown);
+    g_autoptr(GString) line = g_string_new(label);
+    if (*subject)
+        g_string_append_printf(line, " \"%s\"", subject);
+    if (*measured_by)
+        g_string_append_printf(line, ", measured by: %s", measured_by);
+    report_line(report, "%s: %s", side, line->str);
 }
 
 static void add_counts(Report *report, const Comparison *comparison) {
     g_autoptr(GString) line = g_string_new(NULL);
-    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        if (comparison->counts[verdict] > 0)
-            g_string_append_printf(
-                line, "%s%u %s", line->len > 0 ? ", " : "", comparison->counts[verdict],
-                verdict == VERDICT_REMOVED ? "not run" : name_verdict(comparison, verdict));
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        guint count = comparison->counts[verdict];
+        if (count == 0)
+            continue;
+        const char *name =
+            verdict == VERDICT_REMOVED ? "not run" : name_verdict(comparison, verdict);
+        g_string_append_printf(line, "%s%u %s", line->len > 0 ? ", " : "", count, name);
+    }
     report_line(report, "Metrics: %s.", line->str);
 }
 
 static char *join_if_different(const char *a, const char *b) {
-    return g_strjoin(" and ", a, g_str_equal(a, b) ? NULL : b, NULL);
+    return g_str_equal(a, b) ? g_strdup(a) : g_strconcat(a, " and ", b, NULL);
 }
 
+/* Returns the label of the row's context, with both names wherever the two sides differ. */
 static char *heading_of(const Row *row) {
-    const Context *b = &row_result(row)->run->context, *a = row->old ? &row->old->run->context : b;
+    const Context *b = &row_result(row)->run->context;
+    const Context *a = row->old ? &row->old->run->context : b;
     g_autofree char *machine = join_if_different(a->machine, b->machine);
     g_autofree char *device = join_if_different(a->device, b->device);
     g_autofree char *environment = join_if_different(a->environment, b->environment);
@@ -98,20 +112,27 @@ static char *heading_of(const Row *row) {
         &(Context){.machine = machine, .device = device, .environment = environment});
 }
 
+/* Returns a line on what the timing of each side includes, or NULL if neither side says. */
+static char *describe_boundaries(const Row *row) {
+    const char *name = row->new->cell->benchmark->name;
+    const char *a = result_boundary(row->old), *b = result_boundary(row->new);
+    if (!a && !b)
+        return NULL;
+    if (g_strcmp0(a, b) == 0)
+        return g_strdup_printf("%s. Timed on both sides: %s.", name, a);
+    return g_strdup_printf("%s. Timed on A: %s. Timed on B: %s.", name, a ? a : "not stated",
+                           b ? b : "not stated");
+}
+
+/* A ratio across devices or the like is only fair if both sides time the same work. */
 static void add_boundaries(Report *report, const GPtrArray *rows) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH(const Row, row, rows) {
-        const char *a = result_boundary(row->old), *b = result_boundary(row->new);
-        if (!a && !b)
+        g_autofree char *line = describe_boundaries(row);
+        if (!line || g_hash_table_contains(seen, line))
             continue;
-        char *line = g_strcmp0(a, b) == 0
-                         ? g_strdup_printf("%s. Timed on both sides: %s.",
-                                           row->new->cell->benchmark->name, a)
-                         : g_strdup_printf("%s. Timed on A: %s. Timed on B: %s.",
-                                           row->new->cell->benchmark->name, a ? a : "not stated",
-                                           b ? b : "not stated");
-        if (g_hash_table_add(seen, line))
-            report_line(report, "%s", line);
+        report_line(report, "%s", line);
+        g_hash_table_add(seen, g_steal_pointer(&line));
     }
 }
 
@@ -135,24 +156,31 @@ static void add_tables(Report *report, const Comparison *comparison, const GPtrA
 
 static void add_sides(Report *report, const Comparison *comparison) {
     const Across *across = comparison->across;
-    add_side(report, across ? "Revision" : "Old", comparison->old);
     if (!across) {
+        add_side(report, "Old", comparison->old);
         add_side(report, "New", comparison->new);
         return;
     }
+    add_side(report, "Revision", comparison->old);
     report_line(report, "A is %s=%s, and B is %s=%s.", across->name, across->sides[0], across->name,
                 across->sides[1]);
-    if (comparison_caveat(comparison))
-        report_line(report, "%s", comparison_caveat(comparison));
+    const char *caveat = comparison_caveat(comparison);
+    if (caveat)
+        report_line(report, "%s", caveat);
+}
+
+static void add_lines(Report *report, char *const *lines) {
+    for (char *const *line = lines; *line; line++)
+        report_line(report, "%s", *line);
 }
 
 static Report *markdown_of(const Comparison *comparison, const GPtrArray *rows,
                            char *const *conclusion) {
     Report *report = report_new(FORMAT_MARKDOWN);
-    if (conclusion)
-        report_heading(report, "%s", *conclusion++);
-    for (; conclusion && *conclusion; conclusion++)
-        report_line(report, "%s", *conclusion);
+    if (conclusion) {
+        report_heading(report, "%s", conclusion[0]);
+        add_lines(report, conclusion + 1);
+    }
     add_sides(report, comparison);
     add_counts(report, comparison);
     for (guint i = 0; i < MIN(comparison->warnings->len, MARKDOWN_WARNINGS); i++) {
@@ -166,10 +194,15 @@ static Report *markdown_of(const Comparison *comparison, const GPtrArray *rows,
     return report;
 }
 
+/* Leaves out the least important rows until the report fits. Each attempt reduces their number in
+ * proportion to the excess. */
 static Report *fitted_markdown_of(const Comparison *comparison, char *const *conclusion) {
     Report *report = markdown_of(comparison, comparison->shown, conclusion);
     guint count = comparison->shown->len;
-    for (gsize size = 0; count > 0 && (size = strlen(report_text(report))) > MARKDOWN_LIMIT;) {
+    while (count > 0) {
+        gsize size = strlen(report_text(report));
+        if (size <= MARKDOWN_LIMIT)
+            break;
         count = (guint)((guint64)count * MARKDOWN_LIMIT / size);
         g_autoptr(GPtrArray) rows = comparison_worst(comparison, count);
         report_free(report);
@@ -183,8 +216,8 @@ static Report *text_of(const Comparison *comparison, char *const *conclusion) {
     add_sides(report, comparison);
     add_tables(report, comparison, comparison->shown);
     add_counts(report, comparison);
-    for (; conclusion && *conclusion; conclusion++)
-        report_line(report, "%s", *conclusion);
+    if (conclusion)
+        add_lines(report, conclusion);
     return report;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/output/print_data.h"
 
+#include "base/common.h"
 #include "base/timings.h"
 #include "cli/output/terminal.h"
 
@@ -53,18 +54,22 @@ DataRows data_begin(Format format, const char *name, const char *columns) {
 
 void data_print_row(DataRows *rows, cJSON *row) {
     TIME_PHASE(PHASE_RENDERING);
-    g_autofree char *json = rows->format == FORMAT_CSV ? NULL : json_print(row);
-    if (json)
-        printf("%s\n\t\t%s", rows->count++ > 0 ? "," : "", json);
-    else
+    if (rows->format == FORMAT_CSV) {
         print_csv_row(rows->columns, row);
+    } else {
+        g_autofree char *json = json_print(row);
+        printf("%s\n\t\t%s", rows->count > 0 ? "," : "", json);
+    }
+    rows->count++;
     cJSON_Delete(row);
 }
 
 void data_end(DataRows *rows, const cJSON *rest) {
-    g_autofree char *json = json_print_indented(rest);
-    if (rows->format != FORMAT_CSV)
+    if (rows->format != FORMAT_CSV) {
+        g_autofree char *json = json_print_indented(rest);
+        /* Without its opening brace, the object continues the one that data_begin() opened. */
         printf("\n\t],%s\n", json + 1);
+    }
     g_strfreev(rows->columns);
 }
 

@@ -1,20 +1,27 @@
 #include "cli/output/print_gate.h"
 
+#include "base/error.h"
 #include "base/exit_status.h"
 #include "cli/output/json_comparison.h"
 #include "cli/output/junit.h"
 #include "cli/output/print_comparison.h"
+#include "cli/output/print_data.h"
 #include "cli/output/report.h"
 #include "cli/output/terminal.h"
 #include "host/files.h"
 
-/* "1 broken, 2 regressed", of the outcomes from `first` to `last`. */
-static char *list_counts(const Gate *gate, GateOutcome first, GateOutcome last) {
+/* Returns a text such as "1 broken, 2 regressed, 7 passed". */
+static char *list_counts(const Gate *gate) {
     static const char *const WORDS[OUTCOME_COUNT] = {
-        "broken", "regressed",  "lost coverage", "inconclusive or incomparable",
-        "passed", "passed over"};
+        [OUTCOME_BROKEN] = "broken",
+        [OUTCOME_REGRESSED] = "regressed",
+        [OUTCOME_LOST_COVERAGE] = "lost coverage",
+        [OUTCOME_INCONCLUSIVE] = "inconclusive or incomparable",
+        [OUTCOME_PASSED] = "passed",
+        [OUTCOME_PASSED_OVER] = "passed over",
+    };
     GString *text = g_string_new(NULL);
-    for (GateOutcome outcome = first; outcome <= last; outcome++)
+    for (GateOutcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         if (gate->counts[outcome] > 0)
             g_string_append_printf(text, "%s%u %s", text->len > 0 ? ", " : "",
                                    gate->counts[outcome], WORDS[outcome]);
@@ -26,19 +33,21 @@ static const char *headline(const Gate *gate) {
         return gate->policy.advisory ? "The gate would fail, but is advisory." : "The gate fails.";
     if (gate->ruling != RULING_PASSED)
         return "The gate compared nothing.";
-    return gate->counts[OUTCOME_PASSED] == 0 && gate_count_unjudged(gate) > 0
-               ? "The gate passes, but could judge no cell."
-               : "The gate passes.";
+    if (gate->counts[OUTCOME_PASSED] == 0 && gate_count_unjudged(gate) > 0)
+        return "The gate passes, but could judge no cell.";
+    return "The gate passes.";
 }
 
+/* Returns two lines: the headline, and the number of cells with each outcome. */
 static GStrv conclusion_of(const Gate *gate) {
-    g_autofree char *all = list_counts(gate, OUTCOME_BROKEN, OUTCOME_PASSED_OVER);
+    g_autofree char *counts = list_counts(gate);
     guint unjudged = gate_count_unjudged(gate);
-    g_autofree char *cells =
-        g_strdup_printf("Cells: %s. Not judged: %u of %u%s.", all, unjudged, gate->cells->len,
-                        unjudged == 0         ? ""
-                        : gate->policy.strict ? ", which fails it with --strict"
-                                              : "; --strict fails on those");
+    const char *remark = "";
+    if (unjudged > 0)
+        remark =
+            gate->policy.strict ? ", which fails it with --strict" : "; --strict fails on those";
+    g_autofree char *cells = g_strdup_printf("Cells: %s. Not judged: %u of %u%s.", counts, unjudged,
+                                             gate->cells->len, remark);
     return g_strdupv((char *[]){(char *)headline(gate), cells, NULL});
 }
 
@@ -56,31 +65,47 @@ static char *report_of(const Gate *gate, Format format) {
     return g_strdup(report_text(report));
 }
 
-/* Markdown on stdout is likely on its way to the job's summary already. */
-static bool write_summary(const Gate *gate, const Options *options, GError **error) {
-    const char *path = options->summary;
-    if (!path && options->format != FORMAT_MARKDOWN)
-        path = g_getenv("GITHUB_STEP_SUMMARY");
-    if (!path || !*path)
-        return true;
+static bool append_summary(const Gate *gate, const char *path, GError **error) {
     g_autofree char *report = report_of(gate, FORMAT_MARKDOWN);
     g_autofree char *text = g_strconcat(report, "\n", NULL);
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (options->summary)
-        return files_make_folder(folder, error) && files_append(path, text, error);
-    /* A container often has the variable without the file. */
+    return files_append(path, text, error);
+}
+
+/* Adds the report to the job's page on GitHub, if this is such a job. A failure is only a warning,
+ * since a container often has the variable without the file. */
+static void append_github_summary(const Gate *gate) {
+    const char *path = g_getenv("GITHUB_STEP_SUMMARY");
+    if (!path || !*path)
+        return;
     g_autoptr(GError) cause = NULL;
-    if (!files_append(path, text, &cause))
+    if (!append_summary(gate, path, &cause))
         TERMINAL.warn("GITHUB_STEP_SUMMARY: %s", cause->message);
-    return true;
+}
+
+static bool write_summary(const Gate *gate, const Options *options, GError **error) {
+    if (!options->summary) {
+        /* Markdown on stdout is probably being redirected to the job's summary already. */
+        if (options->format != FORMAT_MARKDOWN)
+            append_github_summary(gate);
+        return true;
+    }
+    if (!*options->summary)
+        return true;
+    g_autofree char *folder = g_path_get_dirname(options->summary);
+    if (!files_make_folder(folder, error))
+        return false;
+    return append_summary(gate, options->summary, error);
 }
 
 static bool write_junit(const Gate *gate, const Options *options, GError **error) {
-    g_autofree char *text = options->junit ? junit_of(gate) : NULL;
-    return !text || files_write(options->junit, text, error);
+    if (!options->junit)
+        return true;
+    g_autofree char *text = junit_of(gate);
+    return files_write(options->junit, text, error);
 }
 
-/* Else a job would publish no reason, or the report that an earlier one left. */
+/* Writes an error to the report files, as the reason of an empty gate. Otherwise the job would
+ * publish no explanation, or even the report that an earlier job left. */
 static int report_missing_gate(const GError *cause, const Options *options) {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     const Gate gate = {.ruling = RULING_EMPTY, .reason = cause->message, .cells = none};

@@ -1,11 +1,21 @@
-/* What `gate` and `continuous` end with: the reports, and the exit status. */
+/* The last step of `gate` and `continuous`: writes a gate's reports, and gives the exit status. */
 #pragma once
 
 #include "cli/options/options.h"
+#include "compare/gate.h"
 
+/* The names of the options that both commands take, for their Command. */
 #define GATE_OPTIONS                                                                               \
     "threshold tolerance-pct factor split advisory strict skip-if-no-baseline junit summary "      \
     "only-changed sort"
 
-/* With no gate, `error` holds the reason, which goes to the reports that were asked for. */
+/* Prints the gate in the options' format. It also writes the files of --junit and --summary, or
+ * appends the summary to the file that GITHUB_STEP_SUMMARY names.
+ *
+ * Returns EXIT_SUCCESS for a gate that passed, was skipped or is advisory. One that failed gives
+ * EXIT_BROKEN if a cell is broken, and otherwise EXIT_REGRESSED. An empty gate, advisory or not,
+ * and a report that cannot be written give EXIT_CANNOT with an error.
+ *
+ * If the command could not make a gate, pass NULL with `*error` set. That error stays set, its
+ * message goes to the same files, and the result is EXIT_CANNOT. */
 int print_gate(const Gate *gate, const Options *options, GError **error);

@@ -1,10 +1,15 @@
 #include "cli/output/print_results.h"
 
+#include "base/common.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "base/timings.h"
 #include "base/units.h"
 #include "cli/output/print_data.h"
 #include "cli/output/report.h"
+#include "model/benchmark.h"
+#include "model/commit.h"
+#include "model/record.h"
 #include "model/record_json.h"
 #include "model/result_details.h"
 #include "model/results.h"
@@ -13,7 +18,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Of the output of failed cells; JSON has all of it. */
+/* How much of the output of failed cells is quoted. JSON has all of it. */
 enum { QUOTED_CELLS = 5, QUOTED_LINES = 12, QUOTED_WIDTH = 200 };
 
 #define RESULT_COLUMNS                                                                             \
@@ -39,6 +44,7 @@ GPtrArray *failures_of_runs(const GPtrArray *runs, const Filter *filter) {
     return failures;
 }
 
+/* A run without a commit was not recorded, as with --quick. It has no source or id to give. */
 static void put_result(cJSON *object, const Result *result, bool with_samples) {
     const Run *run = result->run;
     const Benchmark *benchmark = result->cell->benchmark;
@@ -78,7 +84,8 @@ static void print_as_data(const Listing *listing, const Options *options) {
         cJSON *row = cJSON_CreateObject();
         put_result(row, result, options->samples);
         data_print_row(&rows, row);
-        if (result->run->commit && g_hash_table_add(seen, (void *)result->run))
+        bool is_new_run = g_hash_table_add(seen, (void *)result->run);
+        if (is_new_run && result->run->commit)
             cJSON_AddItemToArray(runs, run_to_json(result->run));
     }
     EACH(const Run, run, listing->failures)
@@ -92,6 +99,7 @@ static bool is_stage(const Result *result) {
 
 static char *describe_note(const Result *result) {
     g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
+    /* A result has both a value and a reason when its timing was kept despite a failed check. */
     g_autofree char *unqualified = g_strconcat("incorrect: ", result->reason, NULL);
     if (result->reason)
         g_strv_builder_add(notes, result->summary.rounds > 0 ? unqualified : result->reason);
@@ -124,31 +132,37 @@ static void add_row(Report *report, const Result *result, const Result *throughp
     const Summary *summary = &result->summary;
     const char *unit = result->metric.unit;
     bool has_value = summary->rounds > 0;
+    bool has_interval = !isnan(summary->low);
+    /* A cell without values is recorded under "time", which is then not worth showing. */
+    bool shows_metric = has_value || !g_str_equal(result->metric.name, METRIC_TIME);
     Tone tone = status_is_failure(result->status) ? TONE_BAD : TONE_PLAIN;
+    Tone value_tone = result->status == STATUS_SKIPPED ? TONE_FAINT : tone;
+
+    g_autofree char *value =
+        has_value ? units_format(summary->value, unit) : g_strdup(STATUS_NAMES[result->status]);
+    g_autofree char *interval =
+        has_interval ? units_format_range(summary->low, summary->high, summary->value, unit) : NULL;
+    g_autofree char *rate =
+        throughput ? units_format(throughput->summary.value, throughput->metric.unit) : NULL;
+
     report_cell_take(report, TONE_PLAIN, cell_label(result->cell));
-    report_cell(report, TONE_PLAIN,
-                has_value || !g_str_equal(result->metric.name, METRIC_TIME) ? result->metric.name
-                                                                            : NULL);
-    report_cell_take(report, result->status == STATUS_SKIPPED ? TONE_FAINT : tone,
-                     has_value ? units_format(summary->value, unit)
-                               : g_strdup(STATUS_NAMES[result->status]));
-    report_cell_take(report, TONE_FAINT,
-                     isnan(summary->low)
-                         ? NULL
-                         : units_format_range(summary->low, summary->high, summary->value, unit));
-    report_cell_take(report, TONE_PLAIN,
-                     throughput ? units_format(throughput->summary.value, throughput->metric.unit)
-                                : NULL);
+    report_cell(report, TONE_PLAIN, shows_metric ? result->metric.name : NULL);
+    report_cell(report, value_tone, value);
+    report_cell(report, TONE_FAINT, interval);
+    report_cell(report, TONE_PLAIN, rate);
     report_cell_take(report, TONE_FAINT, has_value ? g_strdup_printf("%u", summary->rounds) : NULL);
     report_cell(report, tone, has_value ? QUALIFICATION_NAMES[result->qualification] : NULL);
     report_cell_take(report, TONE_PLAIN, describe_note(result));
     report_cell_take(report, TONE_PLAIN, with_samples ? describe_samples(result) : NULL);
 }
 
-/* The throughput of the cell whose time is at `index`; it comes later in display order. */
+/* If the result at `index` is a time, lends the throughput that was derived from it, which comes
+ * later in display order. Gives NULL if there is none. */
 static const Result *find_throughput(const GPtrArray *results, guint index) {
     const Result *time = results->pdata[index];
-    for (guint i = index; g_str_equal(time->metric.name, METRIC_TIME) && i < results->len; i++) {
+    if (!g_str_equal(time->metric.name, METRIC_TIME))
+        return NULL;
+    for (guint i = index; i < results->len; i++) {
         const Result *other = results->pdata[i];
         if (!result_cell_equal(other, time))
             break;
@@ -161,13 +175,14 @@ static const Result *find_throughput(const GPtrArray *results, guint index) {
 
 static void add_heading(Report *report, const Run *run, bool names_run) {
     g_autofree char *context = context_label(&run->context);
-    g_autofree char *revision = names_run ? revision_label(run->commit, run->diff) : NULL;
-    g_autofree char *started = time_to_text(run->started);
-    if (names_run)
-        report_heading(report, "%s, %s (%.16s UTC)", revision, context,
-                       g_strdelimit(started, "T", ' '));
-    else
+    if (!names_run) {
         report_heading(report, "%s", context);
+        return;
+    }
+    g_autofree char *revision = revision_label(run->commit, run->diff);
+    g_autofree char *started = g_strdelimit(time_to_text(run->started), "T", ' ');
+    /* Sixteen characters are the date, the hour and the minute. */
+    report_heading(report, "%s, %s (%.16s UTC)", revision, context, started);
 }
 
 static bool starts_table(const Result *previous, const Result *result, bool by_run) {
@@ -193,20 +208,24 @@ static void add_tables(Report *report, const GPtrArray *results, const Options *
     }
 }
 
+/* Returns what the benchmark declares about how it is measured, as sentences that each have a space
+ * before them. The text is empty if it declares nothing. */
 static char *describe_method(const Result *result) {
     const Benchmark *benchmark = result->cell->benchmark;
-    const char *const parts[][2] = {
-        {result_is_on_host(result) ? "Timed on the host" : "Timed", result_boundary(result)},
-        {"Cache", benchmark->cache},
-        {"Reference", benchmark->reference}};
     GString *text = g_string_new(NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
-        if (parts[i][1])
-            g_string_append_printf(text, " %s: %s.", parts[i][0], parts[i][1]);
+    const char *boundary = result_boundary(result);
+    if (boundary)
+        g_string_append_printf(text, " %s: %s.",
+                               result_is_on_host(result) ? "Timed on the host" : "Timed", boundary);
+    if (benchmark->cache)
+        g_string_append_printf(text, " Cache: %s.", benchmark->cache);
+    if (benchmark->reference)
+        g_string_append_printf(text, " Reference: %s.", benchmark->reference);
     return g_string_free(text, FALSE);
 }
 
-/* Benchmarks that state the same share a line. */
+/* Adds a line for each distinct method, which starts with the benchmarks that use it. Those are
+ * kept in `names`, at the same index as the method. */
 static void add_methods(Report *report, const GPtrArray *results) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) methods = g_ptr_array_new_with_free_func(g_free);
@@ -214,10 +233,12 @@ static void add_methods(Report *report, const GPtrArray *results) {
     EACH(const Result, result, results) {
         const char *name = result->cell->benchmark->name;
         g_autofree char *method = describe_method(result);
-        guint at = 0;
-        if (result->summary.rounds == 0 || !*method ||
-            !g_hash_table_add(seen, g_strconcat(name, method, NULL)))
+        if (result->summary.rounds == 0 || !*method)
             continue;
+        bool is_new = g_hash_table_add(seen, g_strconcat(name, method, NULL));
+        if (!is_new)
+            continue;
+        guint at = 0;
         if (g_ptr_array_find_with_equal_func(methods, method, g_str_equal, &at)) {
             text_replace((char **)&names->pdata[at],
                          g_strconcat(names->pdata[at], ", ", name, NULL));
@@ -240,21 +261,27 @@ static char *last_lines(const char *output) {
     return g_strjoinv("\n", first);
 }
 
+/* Quotes the end of what the first few failed cells printed. */
 static void add_outputs(Report *report, const GPtrArray *results) {
-    guint quoted = 0;
+    guint count = 0;
     EACH(const Result, result, results) {
         const char *output = result_output(result);
-        g_autofree char *tail = output ? last_lines(output) : NULL;
-        /* A single line is in the reason already. */
-        if (!tail || (result->reason && strstr(result->reason, tail)) || quoted++ >= QUOTED_CELLS)
+        if (!output)
+            continue;
+        g_autofree char *tail = last_lines(output);
+        /* An output of a single line is in the reason already. */
+        if (result->reason && strstr(result->reason, tail))
+            continue;
+        count++;
+        if (count > QUOTED_CELLS)
             continue;
         g_autofree char *label = cell_label(result->cell);
         report_heading(report, "The last output of %s", label);
         report_quote(report, tail);
     }
-    if (quoted > QUOTED_CELLS)
+    if (count > QUOTED_CELLS)
         report_line(report, "For the output of %u more, use --bench, or --format json.",
-                    quoted - QUOTED_CELLS);
+                    count - QUOTED_CELLS);
 }
 
 static void add_failures(Report *report, const GPtrArray *failures) {

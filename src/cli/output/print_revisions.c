@@ -1,8 +1,12 @@
 #include "cli/output/print_revisions.h"
 
+#include "base/common.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/output/print_data.h"
 #include "cli/output/report.h"
+#include "model/commit.h"
+#include "model/record.h"
 #include "model/record_json.h"
 #include "model/results.h"
 #include "project/run_query.h"
@@ -14,15 +18,16 @@ static char *list_machines(const Revision *revision) {
     return g_strjoinv(", ", (char **)names->pdata);
 }
 
-/* Of those that built, where any did. */
+/* Lends the newest run that built or, if none did, the newest of all. */
 static const Run *newest_run(const Revision *revision) {
     const Run *newest = revision->runs->pdata[0];
     EACH(const Run, run, revision->runs)
-        newest = !run->failure || newest->failure ? run : newest;
+        if (!run->failure || newest->failure)
+            newest = run;
     return newest;
 }
 
-static bool is_unbuilt(const Revision *revision) {
+static bool has_failed_build(const Revision *revision) {
     g_autoptr(GPtrArray) failures = runs_unbuilt(revision->runs);
     return failures->len > 0;
 }
@@ -41,7 +46,7 @@ static void print_as_data(const GPtrArray *revisions, Format format) {
         json_put_text(object, "subject", revision->commit->subject);
         json_put_text(object, "last_run", last_run);
         json_put_number(object, "run_count", revision->runs->len);
-        json_put_flag(object, "build_failed", is_unbuilt(revision));
+        json_put_flag(object, "build_failed", has_failed_build(revision));
     }
     print_data(document, format, "revisions",
                "commit diff source date subject last_run run_count build_failed");
@@ -51,7 +56,6 @@ static void print_as_table(const GPtrArray *revisions, Format format) {
     g_autoptr(Report) report = report_new(format);
     report_table(report, "revision|date|source|>runs|machines|build|subject");
     EACH(const Revision, revision, revisions) {
-
         g_autofree char *date = time_to_text(revision->commit->date * G_USEC_PER_SEC);
         report_cell_take(report, TONE_PLAIN,
                          revision_label(revision->commit->hash, revision->diff));
@@ -59,12 +63,15 @@ static void print_as_table(const GPtrArray *revisions, Format format) {
         report_cell(report, TONE_PLAIN, SOURCE_NAMES[newest_run(revision)->source]);
         report_cell_take(report, TONE_PLAIN, g_strdup_printf("%u", revision->runs->len));
         report_cell_take(report, TONE_PLAIN, list_machines(revision));
-        report_cell(report, TONE_BAD, is_unbuilt(revision) ? "failed" : NULL);
+        report_cell(report, TONE_BAD, has_failed_build(revision) ? "failed" : NULL);
         report_cell(report, TONE_PLAIN, revision->commit->subject);
     }
     report_print(report);
 }
 
 void print_revisions(const GPtrArray *revisions, Format format) {
-    (format_is_data(format) ? print_as_data : print_as_table)(revisions, format);
+    if (format_is_data(format))
+        print_as_data(revisions, format);
+    else
+        print_as_table(revisions, format);
 }

@@ -1,6 +1,8 @@
 #include "cli/output/print_store.h"
 
+#include "base/common.h"
 #include "base/exit_status.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/output/print_data.h"
 #include "cli/output/report.h"
@@ -8,7 +10,7 @@
 #include "manage/edit.h"
 #include "model/record_json.h"
 
-void print_write_counts(const WriteCounts *written, guint refused, const char *sources,
+void print_write_counts(const WriteCounts *written, guint refused, const char *source_noun,
                         Format format) {
     if (format_is_data(format)) {
         g_autoptr(cJSON) document = json_new_document();
@@ -25,7 +27,7 @@ void print_write_counts(const WriteCounts *written, guint refused, const char *s
            text_plural(written->runs), written->results, text_plural(written->results));
     if (written->notes > 0)
         printf(", and %u note%s", written->notes, text_plural(written->notes));
-    printf("; %u already present; %u %s%s refused.\n", written->present, refused, sources,
+    printf("; %u already present; %u %s%s refused.\n", written->present, refused, source_noun,
            text_plural(refused));
 }
 
@@ -62,17 +64,28 @@ void print_notes(const GPtrArray *notes, Format format) {
     report_print(report);
 }
 
+/* The command that makes notes of this kind is also the one that undoes them. */
+static const char *command_for(Action action) {
+    if (action == ACTION_ACCEPT)
+        return "regressions";
+    return action == ACTION_REMOVE ? "rm" : "rename";
+}
+
 int print_and_add_note(Project *project, Note *note, const Options *options, GError **error) {
-    g_autoptr(Note) own = note;
-    if (!own || (!options->dry_run && !edit_add(project->store, own, error)))
+    g_autoptr(Note) owned = note;
+    if (!owned)
         return EXIT_CANNOT;
-    g_autofree char *action = note_describe(own);
-    TERMINAL.say(options->dry_run ? "This would %s." : "Noted: %s.", action);
-    if (!options->dry_run && own->action != ACTION_UNDO)
-        TERMINAL.say("Take it back with: bstore %s --undo %.8s",
-                     own->action == ACTION_ACCEPT   ? "regressions"
-                     : own->action == ACTION_REMOVE ? "rm"
-                                                    : "rename",
-                     own->id);
+    g_autofree char *description = note_describe(owned);
+    if (options->dry_run) {
+        TERMINAL.say("This would %s.", description);
+        return EXIT_SUCCESS;
+    }
+
+    if (!edit_add(project->store, owned, error))
+        return EXIT_CANNOT;
+    TERMINAL.say("Noted: %s.", description);
+    if (owned->action != ACTION_UNDO)
+        TERMINAL.say("Take it back with: bstore %s --undo %.8s", command_for(owned->action),
+                     owned->id);
     return EXIT_SUCCESS;
 }

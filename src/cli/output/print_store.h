@@ -1,14 +1,23 @@
-/* What the commands that look after a store have to say. */
+/* The output of the commands that change a store without measuring: `import`, `merge`, `rm`,
+ * `rename` and `regressions --accept`. It also lists the notes that those leave. */
 #pragma once
 
 #include "cli/options/options.h"
+#include "model/note.h"
+#include "project/project.h"
+#include "store/store.h"
 
-/* One line, or the same as data. `sources` is the word for what was read: "file" or "store". */
-void print_write_counts(const WriteCounts *written, guint refused, const char *sources,
+/* Prints on stdout how much was added to the store, and how many sources were refused.
+ * `source_noun` is the singular word for what was read: "file" or "store". */
+void print_write_counts(const WriteCounts *written, guint refused, const char *source_noun,
                         Format format);
 
+/* Prints an array of all the store's notes on stdout. Text and Markdown show an undo only as a mark
+ * on the note that it takes back. */
 void print_notes(const GPtrArray *notes, Format format);
 
-/* Takes a note, or NULL after an error. Adds it unless this is a dry run, and gives the exit
- * status. */
+/* Takes the note, and adds it to the project's store unless this is a dry run. It says on stderr
+ * what the note does and how to undo it. Returns the command's exit status.
+ *
+ * `note` may be NULL if making it has failed and set the error. The result is then EXIT_CANNOT. */
 int print_and_add_note(Project *project, Note *note, const Options *options, GError **error);

@@ -5,29 +5,33 @@
 
 #include <string.h>
 
-/* A wider cell pushes its own row out, and not all the others. */
-enum { WIDEST_COLUMN = 76 };
+enum {
+    WIDEST_COLUMN = 76, /* a wider cell shifts the rest of its own row, and not the whole column */
+    COLUMN_GAP = 2      /* the spaces between two columns of plain text */
+};
 
 typedef enum { BLOCK_NONE, BLOCK_HEADING, BLOCK_LINES, BLOCK_QUOTE, BLOCK_TABLE } BlockKind;
 
 typedef struct {
     const char *title;
     bool is_number;
-    guint width; /* 0 while it is empty */
+    guint width; /* 0 while all its cells are empty */
 } TableColumn;
 
 typedef struct {
-    char *text;
+    char *text; /* already escaped */
     Tone tone;
 } TableCell;
 
 struct Report {
     bool is_markdown, has_colour;
-    GString *text;
-    BlockKind block; /* the last one */
-    GStrv titles;
-    GArray *columns; /* Column, of the table being filled */
-    GArray *cells;   /* Box, row after row */
+    GString *text;   /* all that is finished */
+    BlockKind block; /* the kind of the last block that was begun */
+
+    /* The open table. It joins the text when it ends, once the columns' widths are known. */
+    GStrv titles;    /* which the columns borrow */
+    GArray *columns; /* TableColumn; empty when no table is open */
+    GArray *cells;   /* TableCell, row after row */
 };
 
 static void table_cell_clear(void *cell) {
@@ -53,21 +57,28 @@ void report_free(Report *report) {
     g_free(report);
 }
 
-static char *escape(const Report *report, const char *text) {
-    g_autofree char *printable = text_printable(text);
-    if (!report->is_markdown)
-        return g_steal_pointer(&printable);
+static char *escape_markdown(const char *text) {
     GString *escaped = g_string_new(NULL);
-    for (const char *at = printable; *at; at++) {
-        bool is_in_word = at > printable && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
-        if (*at == '<' || *at == '>' || *at == '&')
-            g_string_append(escaped, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
+    for (const char *at = text; *at; at++) {
+        /* An underscore within a word means nothing to Markdown, and is common in names. */
+        bool is_in_word = at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+        if (*at == '<')
+            g_string_append(escaped, "&lt;");
+        else if (*at == '>')
+            g_string_append(escaped, "&gt;");
+        else if (*at == '&')
+            g_string_append(escaped, "&amp;");
         else if (strchr("\\`*[]|~$#", *at) || (*at == '_' && !is_in_word))
             g_string_append_printf(escaped, "\\%c", *at);
         else
             g_string_append_c(escaped, *at);
     }
     return g_string_free(escaped, FALSE);
+}
+
+static char *escape(const Report *report, const char *text) {
+    g_autofree char *printable = text_printable(text);
+    return report->is_markdown ? escape_markdown(printable) : g_steal_pointer(&printable);
 }
 
 static void append_toned(Report *report, const char *text, Tone tone) {
@@ -81,26 +92,44 @@ static void append_toned(Report *report, const char *text, Tone tone) {
         g_string_append(report->text, text);
 }
 
-static void append_row(Report *report, const TableCell *cells) {
-    int gap = 0;
+static void append_markdown_row(Report *report, const TableCell *cells) {
+    for (guint i = 0; i < report->columns->len; i++) {
+        if (g_array_index(report->columns, TableColumn, i).width == 0)
+            continue;
+        g_string_append(report->text, "| ");
+        append_toned(report, cells[i].text, cells[i].tone);
+        g_string_append_c(report->text, ' ');
+    }
+    g_string_append(report->text, "|\n");
+}
+
+static void append_text_row(Report *report, const TableCell *cells) {
+    int pending_spaces = 0; /* written only once text follows, so that no line ends in spaces */
     for (guint i = 0; i < report->columns->len; i++) {
         const TableColumn *column = &g_array_index(report->columns, TableColumn, i);
         if (column->width == 0)
             continue;
-        int spare = MAX((int)column->width - (int)text_width(cells[i].text), 0);
-        gap += column->is_number ? spare : 0;
-        if (report->is_markdown) {
-            g_string_append(report->text, "| ");
+        int padding = MAX((int)column->width - (int)text_width(cells[i].text), 0);
+        if (column->is_number)
+            pending_spaces += padding;
+        if (*cells[i].text) {
+            g_string_append_printf(report->text, "%*s", pending_spaces, "");
             append_toned(report, cells[i].text, cells[i].tone);
-            g_string_append_c(report->text, ' ');
-        } else if (*cells[i].text) {
-            g_string_append_printf(report->text, "%*s", gap, "");
-            append_toned(report, cells[i].text, cells[i].tone);
-            gap = 0;
+            pending_spaces = 0;
         }
-        gap += 2 + (column->is_number ? 0 : spare);
+        if (!column->is_number)
+            pending_spaces += padding;
+        pending_spaces += COLUMN_GAP;
     }
-    g_string_append(report->text, report->is_markdown ? "|\n" : "\n");
+    g_string_append_c(report->text, '\n');
+}
+
+/* `cells` has one for each column. */
+static void append_row(Report *report, const TableCell *cells) {
+    if (report->is_markdown)
+        append_markdown_row(report, cells);
+    else
+        append_text_row(report, cells);
 }
 
 static void end_table(Report *report) {
@@ -123,6 +152,8 @@ static void end_table(Report *report) {
     g_array_set_size(report->columns, 0);
 }
 
+/* Ends any open table, and puts a blank line between two blocks. There is none between consecutive
+ * lines, or after a heading in plain text. BLOCK_NONE only ends the last block. */
 static void begin_block(Report *report, BlockKind block) {
     if (report->columns->len > 0)
         end_table(report);
@@ -133,6 +164,7 @@ static void begin_block(Report *report, BlockKind block) {
     report->block = block;
 }
 
+/* `pattern` has the markup of the line, with a "%s" for the escaped text. */
 static void append_line(Report *report, const char *pattern, const char *format,
                         va_list arguments) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
@@ -142,10 +174,14 @@ static void append_line(Report *report, const char *pattern, const char *format,
 
 void report_heading(Report *report, const char *format, ...) {
     begin_block(report, BLOCK_HEADING);
-    const char *pattern = report->has_colour ? "\033[1m%s\033[0m\n" : "%s\n";
+    const char *pattern = "%s\n";
+    if (report->is_markdown)
+        pattern = "### %s\n";
+    else if (report->has_colour)
+        pattern = "\033[1m%s\033[0m\n";
     va_list arguments;
     va_start(arguments, format);
-    append_line(report, report->is_markdown ? "### %s\n" : pattern, format, arguments);
+    append_line(report, pattern, format, arguments);
     va_end(arguments);
 }
 
@@ -157,7 +193,7 @@ void report_line(Report *report, const char *format, ...) {
     va_end(arguments);
 }
 
-/* Indented, which in Markdown is a code block that no text can close. */
+/* Indentation makes a code block in Markdown. Unlike a fence, no text within it can close it. */
 void report_quote(Report *report, const char *text) {
     begin_block(report, BLOCK_QUOTE);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -172,7 +208,8 @@ void report_table(Report *report, const char *columns) {
     g_strfreev(report->titles);
     report->titles = g_strsplit(columns, "|", -1);
     for (char **title = report->titles; *title; title++) {
-        TableColumn column = {.title = *title + (**title == '>'), .is_number = **title == '>'};
+        bool is_number = **title == '>';
+        TableColumn column = {.title = is_number ? *title + 1 : *title, .is_number = is_number};
         g_array_append_val(report->columns, column);
     }
 }

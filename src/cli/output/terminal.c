@@ -9,13 +9,14 @@
 
 enum { BAR_WIDTH = 20, DEFAULT_COLUMNS = 80 };
 
-/* How often progress is told: redrawn on a terminal, and as a line of its own in a log. */
+/* The least time between two updates of the progress bar, and between two lines of it in a log. */
 static const double REDRAW_SECONDS = 0.1, LOG_SECONDS = 10;
 
+/* The progress that was last shown. */
 static struct {
-    bool has_bar;
-    char *context;
-    double last_update;
+    bool has_bar;       /* the cursor is at the end of a progress bar */
+    char *context;      /* the title of what is being measured */
+    double last_update; /* by clock_seconds() */
 } display;
 
 static bool is_terminal(FILE *stream) {
@@ -23,8 +24,8 @@ static bool is_terminal(FILE *stream) {
 }
 
 bool terminal_has_colour(FILE *stream) {
-    const char *refusal = g_getenv("NO_COLOR");
-    return is_terminal(stream) && !(refusal && *refusal);
+    const char *no_color = g_getenv("NO_COLOR");
+    return is_terminal(stream) && !(no_color && *no_color);
 }
 
 void terminal_clear(void) {
@@ -67,7 +68,7 @@ static void warn(const char *format, ...) {
     va_end(arguments);
 }
 
-/* JSON has its own escapes for what could drive the terminal. */
+/* Control characters are written as JSON's own escapes, so that the lines can still be imported. */
 static void dump_receipts(const char *receipts) {
     g_autoptr(GString) safe = g_string_new(NULL);
     for (const char *at = receipts; *at; at = g_utf8_next_char(at)) {
@@ -83,9 +84,10 @@ static char *describe_progress(const Progress *progress) {
     GString *text = g_string_new(NULL);
     double left = ceil(progress->seconds_left);
     g_string_printf(text, "round %u of %u", progress->round, progress->rounds);
-    if (!isnan(left))
-        g_string_append_printf(text, ", about %.0f %s left", left < 120 ? left : left / 60,
-                               left < 120 ? "s" : "min");
+    if (left < 120)
+        g_string_append_printf(text, ", about %.0f s left", left);
+    else if (!isnan(left))
+        g_string_append_printf(text, ", about %.0f min left", left / 60);
     g_autofree char *cell = text_printable(progress->cell);
     g_string_append_printf(text, ": %s", cell);
     return g_string_free(text, FALSE);
@@ -96,8 +98,9 @@ static void draw_bar(double done, const char *text) {
     ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
     g_autofree char *filled = g_strnfill((gsize)(done * BAR_WIDTH), '#');
     g_autofree char *line = g_strdup_printf("[%-*s] %s", BAR_WIDTH, filled, text);
-    g_autofree char *fitted =
-        text_shorten(line, (size.ws_col ? size.ws_col : DEFAULT_COLUMNS) - 1U);
+    guint columns = size.ws_col > 0 ? size.ws_col : DEFAULT_COLUMNS;
+    /* Text in the last column could make the line wrap, and it could then not be erased. */
+    g_autofree char *fitted = text_shorten(line, columns - 1);
     fprintf(stderr, "\r%s\033[K", fitted);
     display.has_bar = true;
 }
@@ -108,6 +111,7 @@ static void advance(const Progress *progress) {
     if (g_strcmp0(display.context, progress->context) != 0) {
         g_free(display.context);
         display.context = g_strdup(progress->context);
+        /* A bar is drawn at once, but a log gets its first line only after the usual wait. */
         display.last_update = redraws ? -INFINITY : now;
         say("Measuring %s", progress->context);
     }
