@@ -1,7 +1,12 @@
+/* `bstore baseline`: writes a revision's results to a file that `gate --baseline` compares with. */
+#include "base/error.h"
 #include "base/text.h"
 #include "cli/commands/command.h"
 #include "cli/output/terminal.h"
 #include "compare/baseline.h"
+#include "project/project.h"
+#include "project/revision_results.h"
+#include "store/store.h"
 
 static void say_outcome(const RevisionResults *revision, const char *path,
                         const BaselineCounts *counts) {
@@ -29,9 +34,11 @@ static int cmd_baseline(const Options *options, GError **error) {
 
     g_autoptr(RevisionResults) revision =
         revision_results_load(project, options->arguments[0], error);
+    if (!revision || !revision_results_require_results(revision, error))
+        return EXIT_CANNOT;
+
     BaselineCounts counts = {0};
-    if (!revision || !revision_results_require_results(revision, error) ||
-        !baseline_write(project->store, revision, &options->selection.filter, options->output,
+    if (!baseline_write(project->store, revision, &options->selection.filter, options->output,
                         &counts, error))
         return EXIT_CANNOT;
     say_outcome(revision, options->output, &counts);

@@ -1,9 +1,16 @@
+/* `bstore compare`: reports what changed between two recorded revisions, or across the devices,
+ * environments, machines or axis values of one. */
+#include "base/error.h"
 #include "cli/commands/command.h"
 #include "cli/output/print_comparison.h"
+#include "compare/compare.h"
+#include "project/project.h"
+#include "store/store.h"
 
 static int cmd_compare(const Options *options, GError **error) {
     char **revisions = options->arguments;
-    if (g_strv_length(revisions) != (options->across ? 1 : 2)) {
+    guint expected = options->across ? 1 : 2;
+    if (g_strv_length(revisions) != expected) {
         error_set(error, "compare takes OLD NEW, or one revision with --across");
         return EXIT_CANNOT;
     }

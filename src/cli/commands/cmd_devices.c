@@ -1,9 +1,15 @@
+/* `bstore devices`: lists this host's devices, and says why a back end has none. */
+#include "base/common.h"
+#include "base/json.h"
 #include "base/units.h"
 #include "cli/commands/command.h"
 #include "cli/output/print_data.h"
 #include "cli/output/report.h"
 #include "device/backend.h"
+#include "device/device.h"
 #include "device/inventory.h"
+#include "host/exec_env.h"
+#include "project/project.h"
 
 static void print_as_data(const GPtrArray *devices, const GPtrArray *missing_backends,
                           Format format) {

@@ -1,7 +1,11 @@
+/* `bstore export`: writes stored runs and notes as receipts. */
+#include "base/error.h"
 #include "base/text.h"
 #include "cli/commands/command.h"
 #include "cli/output/terminal.h"
 #include "manage/export.h"
+#include "project/project.h"
+#include "store/store.h"
 
 static int cmd_export(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
@@ -22,11 +26,13 @@ static int cmd_export(const Options *options, GError **error) {
     else if (!export_write(export, options->output, error))
         return EXIT_CANNOT;
     TERMINAL.say("Exported %u run%s.", export->written, text_plural(export->written));
-    if (export->found_damage)
+    if (export->found_damage) {
         error_set(error,
                   "%s is damaged, so that is only what is readable; import it into a new store",
                   project->store_path);
-    return export->found_damage ? EXIT_CANNOT : EXIT_SUCCESS;
+        return EXIT_CANNOT;
+    }
+    return EXIT_SUCCESS;
 }
 
 const Command EXPORT_COMMAND = {

@@ -1,21 +1,31 @@
+/* `bstore gate`: passes or fails a CI job, on results that are already recorded. */
+#include "base/error.h"
 #include "cli/commands/command.h"
 #include "cli/output/print_gate.h"
+#include "compare/compare.h"
+#include "compare/gate.h"
+#include "project/project.h"
+#include "store/store.h"
 
+static bool check_arguments(const Options *options, GError **error) {
+    guint count = g_strv_length(options->arguments);
+    bool has_right_count = options->baseline ? count <= 1 : count == 2;
+    if (!has_right_count)
+        return error_set(error, "gate takes OLD NEW, or --baseline FILE with at most one revision");
+    if (options->policy.allow_mismatch && !options->baseline)
+        return error_set(error, "--allow-mismatch chooses an entry of a file; add --baseline FILE");
+    return true;
+}
+
+/* Errors go through print_gate() too, so that the job's reports explain them. */
 static int cmd_gate(const Options *options, GError **error) {
-    char **revisions = options->arguments;
-    guint count = g_strv_length(revisions);
-    if (options->baseline ? count > 1 : count != 2) {
-        error_set(error, "gate takes OLD NEW, or --baseline FILE with at most one revision");
+    if (!check_arguments(options, error))
         return print_gate(NULL, options, error);
-    }
-    if (options->policy.allow_mismatch && !options->baseline) {
-        error_set(error, "--allow-mismatch chooses an entry of a file; add --baseline FILE");
-        return print_gate(NULL, options, error);
-    }
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
         return print_gate(NULL, options, error);
 
+    char **revisions = options->arguments;
     const View *view = &options->view;
     g_autoptr(Gate) gate =
         options->baseline

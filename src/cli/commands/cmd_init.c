@@ -1,3 +1,5 @@
+/* `bstore init`: writes a starter project, the bundled suite, or CI workflows. */
+#include "base/error.h"
 #include "cli/commands/command.h"
 #include "project/init.h"
 

@@ -1,8 +1,11 @@
+/* `bstore machine`: shows the name that results are recorded under here, and the host's facts. */
+#include "base/json.h"
 #include "base/units.h"
 #include "cli/commands/command.h"
 #include "cli/output/print_data.h"
 #include "cli/output/report.h"
 #include "host/machine.h"
+#include "project/project.h"
 
 static void print_as_table(const char *machine, const cJSON *host, Format format) {
     g_autoptr(Report) report = report_new(format);

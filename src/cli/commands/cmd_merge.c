@@ -1,8 +1,12 @@
+/* `bstore merge`: adds the contents of other stores to the project's. A store that cannot be merged
+ * is reported, and the others are still added. */
 #include "cli/commands/command.h"
 #include "cli/output/print_store.h"
 #include "cli/output/terminal.h"
 #include "measure/journal.h"
+#include "project/project.h"
 #include "store/merge.h"
+#include "store/store.h"
 
 static int cmd_merge(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);

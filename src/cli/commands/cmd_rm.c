@@ -1,21 +1,31 @@
+/* `bstore rm`: adds a note that hides runs or some of their benchmarks, or takes a note back. */
+#include "base/error.h"
 #include "cli/commands/command.h"
 #include "cli/output/print_store.h"
 #include "manage/edit.h"
+#include "model/note.h"
+#include "project/filter.h"
+#include "project/project.h"
+#include "store/store.h"
 
 static int cmd_rm(const Options *options, GError **error) {
     const Filter *filter = &options->selection.filter;
     const char *revision = options->arguments[0];
-    bool has_choice = revision || options->run_ids || !filter_is_empty(filter);
-    if (has_choice == (options->undo != NULL)) {
+    bool removes = revision || options->run_ids || !filter_is_empty(filter);
+    bool undoes = options->undo != NULL;
+    if ((removes && undoes) || (!removes && !undoes)) {
         error_set(error, "say what to remove, with a revision or options; or give --undo alone");
         return EXIT_CANNOT;
     }
     g_autoptr(Project) project = options_project(options, error);
-    if (!project ||
-        !project_open_store(project, options->dry_run ? STORE_READ : STORE_AMEND, error))
+    StoreMode mode = options->dry_run ? STORE_READ : STORE_AMEND;
+    if (!project || !project_open_store(project, mode, error))
         return EXIT_CANNOT;
-    Note *note = options->undo ? edit_undo(project->store, options->undo, error)
-                               : edit_remove(project, revision, options->run_ids, filter, error);
+
+    Note *note = undoes ? edit_undo(project->store, options->undo, error)
+                        : edit_remove(project, revision, options->run_ids, filter, error);
+    if (!note)
+        return EXIT_CANNOT;
     return print_and_add_note(project, note, options, error);
 }
 

@@ -1,9 +1,16 @@
+/* `bstore show`: lists the recorded revisions, the results of one or all of them, or the notes. */
+#include "base/common.h"
 #include "cli/commands/command.h"
 #include "cli/output/print_data.h"
 #include "cli/output/print_results.h"
 #include "cli/output/print_revisions.h"
 #include "cli/output/print_store.h"
+#include "model/record.h"
+#include "project/filter.h"
+#include "project/project.h"
+#include "project/revision_results.h"
 #include "project/run_query.h"
+#include "store/store.h"
 
 static bool fail_without_results(const Project *project, GError **error) {
     return error_set(error,
@@ -27,20 +34,22 @@ static bool show_revisions(Project *project, const Options *options, GError **er
 }
 
 static bool show_all(Project *project, const Options *options, GError **error) {
+    const Filter *filter = &options->selection.filter;
     g_autoptr(GPtrArray) runs = store_runs(project->store, NULL, error);
     if (!runs)
         return false;
-    EACH(Run, run, runs)
-        if (filter_context(&options->selection.filter, &run->context) &&
-            !store_load_results(project->store, run, error))
+    EACH(Run, run, runs) {
+        if (!filter_context(filter, &run->context))
+            continue;
+        if (!store_load_results(project->store, run, error))
             return false;
-    g_autoptr(GPtrArray) results = results_of_runs(runs, &options->selection.filter);
-    g_autoptr(GPtrArray) failures = failures_of_runs(runs, &options->selection.filter);
+    }
+    g_autoptr(GPtrArray) results = results_of_runs(runs, filter);
+    g_autoptr(GPtrArray) failures = failures_of_runs(runs, filter);
     if (results->len + failures->len == 0 && !format_is_data(options->format))
         return fail_without_results(project, error);
-    print_results(
-        &(Listing){.title = NULL, .results = results, .failures = failures, .by_run = true},
-        options);
+    const Listing listing = {.results = results, .failures = failures, .by_run = true};
+    print_results(&listing, options);
     return true;
 }
 
@@ -58,10 +67,9 @@ static bool show_revision(Project *project, const Options *options, GError **err
         return fail_without_results(project, error);
     g_autofree char *label = revision_results_label(revision);
     g_autofree char *title = g_strchomp(g_strconcat(label, " ", revision->commit->subject, NULL));
-    print_results(
-        &(Listing){
-            .title = title, .results = results, .failures = failures, .by_run = options->all},
-        options);
+    const Listing listing = {
+        .title = title, .results = results, .failures = failures, .by_run = options->all};
+    print_results(&listing, options);
     return true;
 }
 
@@ -69,20 +77,27 @@ static bool show_notes(Project *project, const Options *options, GError **error)
     if (options->arguments[0] || options->all || !filter_is_empty(&options->selection.filter))
         return error_set(error, "--notes lists every note; leave out the revision and the filters");
     g_autoptr(GPtrArray) notes = store_notes(project->store, error);
-    if (notes)
-        print_notes(notes, options->format);
-    return notes != NULL;
+    if (!notes)
+        return false;
+    print_notes(notes, options->format);
+    return true;
+}
+
+static bool show(Project *project, const Options *options, GError **error) {
+    if (options->notes)
+        return show_notes(project, options, error);
+    if (options->arguments[0])
+        return show_revision(project, options, error);
+    if (options->all)
+        return show_all(project, options, error);
+    return show_revisions(project, options, error);
 }
 
 static int cmd_show(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
         return EXIT_CANNOT;
-    bool is_shown = options->notes          ? show_notes(project, options, error)
-                    : options->arguments[0] ? show_revision(project, options, error)
-                    : options->all          ? show_all(project, options, error)
-                                            : show_revisions(project, options, error);
-    return is_shown ? EXIT_SUCCESS : EXIT_CANNOT;
+    return show(project, options, error) ? EXIT_SUCCESS : EXIT_CANNOT;
 }
 
 const Command SHOW_COMMAND = {

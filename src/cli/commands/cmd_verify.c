@@ -1,28 +1,33 @@
+/* `bstore verify`: checks the store, or files of receipts, against their digests. */
+#include "base/error.h"
 #include "base/text.h"
 #include "cli/commands/command.h"
 #include "cli/output/terminal.h"
 #include "formats/formats.h"
+#include "formats/import_builder.h"
+#include "project/project.h"
+#include "store/store.h"
 #include "store/verify.h"
 
+/* Reading a receipt checks its digest. A damaged file does not stop the others. */
 static int verify_receipts(char **paths) {
     int status = EXIT_SUCCESS;
-    for (; *paths; paths++) {
+    for (char **path = paths; *path; path++) {
         g_autoptr(GError) cause = NULL;
-        g_autoptr(ImportBuilder) builder = formats_read(*paths, "receipt", NULL, &cause);
-        g_autofree char *name = text_printable(*paths);
-        if (builder)
-            printf("%s is whole: %u run%s.\n", name, builder->runs->len,
-                   text_plural(builder->runs->len));
-        else
+        g_autoptr(ImportBuilder) contents = formats_read(*path, "receipt", NULL, &cause);
+        if (!contents) {
             terminal_error(cause->message);
-        status = builder ? status : EXIT_CANNOT;
+            status = EXIT_CANNOT;
+            continue;
+        }
+        g_autofree char *name = text_printable(*path);
+        guint runs = contents->runs->len;
+        printf("%s is whole: %u run%s.\n", name, runs, text_plural(runs));
     }
     return status;
 }
 
-static int cmd_verify(const Options *options, GError **error) {
-    if (*options->arguments)
-        return verify_receipts(options->arguments);
+static int verify_store(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
         return EXIT_CANNOT;
@@ -41,6 +46,12 @@ static int cmd_verify(const Options *options, GError **error) {
     printf("%s is whole: %u run%s with %" G_GUINT64_FORMAT " result%s.\n", name, verification.runs,
            text_plural(verification.runs), verification.results, text_plural(verification.results));
     return EXIT_SUCCESS;
+}
+
+static int cmd_verify(const Options *options, GError **error) {
+    if (options->arguments[0])
+        return verify_receipts(options->arguments);
+    return verify_store(options, error);
 }
 
 const Command VERIFY_COMMAND = {
