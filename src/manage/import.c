@@ -13,9 +13,6 @@
 
 #include <string.h>
 
-/* In a folder, only files with these endings are read. */
-#define IMPORT_ENDINGS ".json .jsonl .js .txt .csv .tsv"
-
 enum {
     MAX_FOLDER_DEPTH = 20,   /* links may lead in a circle */
     SAMPLES_PER_RESULT = 40, /* in the size of a batch, so many samples count as one more result */
@@ -47,10 +44,10 @@ static void add_input_file(GPtrArray *files, const char *path, guint argument, b
 }
 
 static bool may_hold_results(const char *path) {
-    g_auto(GStrv) endings = g_strsplit(IMPORT_ENDINGS, " ", -1);
+
     g_autofree char *lower = g_ascii_strdown(path, -1);
     const char *ending = strrchr(lower, '.');
-    return ending && g_strv_contains((const char *const *)endings, ending) &&
+    return ending && g_strv_contains(importer_endings(), ending) &&
            g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
@@ -271,8 +268,9 @@ static void refuse_empty_folders(ImportPipeline *pipeline, char *const *paths) {
     for (guint i = 0; paths[i]; i++) {
         if (pipeline->has_files[i])
             continue;
+        g_autofree char *endings = g_strjoinv(" ", (char **)importer_endings());
         g_autofree char *message = g_strdup_printf(
-            "%s holds no result files; their names end in one of %s", paths[i], IMPORT_ENDINGS);
+            "%s holds no result files; their names end in one of %s", paths[i], endings);
         refuse(pipeline, message);
     }
 }
