@@ -4,8 +4,6 @@ AC_CONFIG_AUX_DIR([build-aux])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
-# ./configure is in git, so that it works in a clone, and runs this script.
-AUTOCONF="$AUTOCONF -o build-aux/configure && touch configure"
 
 AC_PROG_CC
 AC_PROG_AWK
@@ -63,3 +61,8 @@ AC_MSG_NOTICE([bstore $PACKAGE_VERSION
   command tests (bats):   $have_bats
   site tests (Chromium):  $have_browser
 ])
+
+dnl autoreconf and Automake's rules always write Autoconf's output to ./configure, which here is a
+dnl wrapper that git tracks. For them, the output is therefore the wrapper's own text: Autoconf has
+dnl already printed the first line, sed prints the rest, and the exit discards the full script.
+m4_ifndef([BSTORE_FULL_CONFIGURE], [m4_syscmd([sed 1d configure])m4_exit([0])])
