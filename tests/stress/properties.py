@@ -1,5 +1,8 @@
-"""Usage: properties.py COUNT SEED. Makes random tables of results, and holds that:
-units convert as their definitions say; export and import lose nothing; and merges commute."""
+"""Usage: properties.py COUNT SEED
+
+Makes COUNT sets of random results, and checks that units convert as their definitions say, that
+export and import lose nothing, and that the order of merges makes no difference.
+"""
 
 import csv
 import json
@@ -9,7 +12,7 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
-from world import bstore
+from common import bstore
 
 TIMES = {
     "ps": "1e-12",
@@ -27,14 +30,14 @@ LETTERS = "ab/\\\"'<>&%$,;{}[]=\t\nµ日😀\x1b\u2028"
 
 
 def word():
-    return "w" + "".join(chance.choices(LETTERS, k=chance.randrange(6))) + "x"
+    return "w" + "".join(rng.choices(LETTERS, k=rng.randrange(6))) + "x"
 
 
 def unit():
-    """As it is written, as it is stored, and the factor from one to the other."""
-    time, size = chance.choice(list(TIMES)), chance.choice(list(SIZES))
+    """Returns a random unit as it is written, as it is stored, and the factor between the two."""
+    time, size = rng.choice(list(TIMES)), rng.choice(list(SIZES))
     seconds = Fraction(TIMES[time])
-    return chance.choice(
+    return rng.choice(
         [
             (time, "seconds", seconds),
             (size, "bytes", SIZES[size]),
@@ -47,7 +50,7 @@ def unit():
 
 
 def number():
-    return chance.choice([0, 1, -1, 1]) * chance.uniform(1, 10) * 10.0 ** chance.randint(-200, 200)
+    return rng.choice([0, 1, -1, 1]) * rng.uniform(1, 10) * 10.0 ** rng.randint(-200, 200)
 
 
 def view(store):
@@ -62,11 +65,11 @@ def make_store(store, benchmarks):
         table.writerow(
             ["commit", "date", "machine", "benchmark", "param:k", "metric", "unit", "value"]
         )
-        for cell in range(chance.randint(2, 12)):
-            key = (f"c{chance.randrange(3)}", "m", benchmarks[cell % 2], f"{word()}{cell}", word())
+        for cell in range(rng.randint(2, 12)):
+            key = (f"c{rng.randrange(3)}", "m", benchmarks[cell % 2], f"{word()}{cell}", word())
             written, stored, factor = unit()
-            values = [number() for _ in range(chance.randint(1, 4))]
-            date = f"2024-01-0{chance.randint(1, 3)}"
+            values = [number() for _ in range(rng.randint(1, 4))]
+            date = f"2024-01-0{rng.randint(1, 3)}"
             table.writerows([key[0], date, *key[1:], written, repr(value)] for value in values)
             expected[key] = stored, [float(Fraction(value) * factor) for value in values]
     bstore("import", "table.csv", "--store", store)
@@ -90,11 +93,11 @@ def make_store(store, benchmarks):
         ["rename", "machine", "m", word()],
         ["rm", "--machine", "m"],
     ]
-    if chance.random() < 0.6:
-        bstore(*chance.choice(notes), "--store", store)
+    if rng.random() < 0.6:
+        bstore(*rng.choice(notes), "--store", store)
 
 
-count, chance = int(sys.argv[1]), random.Random(sys.argv[2])
+count, rng = int(sys.argv[1]), random.Random(sys.argv[2])
 for trial in range(count):
     benchmarks = [word() + "1", word() + "2"]
     parts = [f"{trial}-{part}.db" for part in range(3)]
@@ -103,13 +106,13 @@ for trial in range(count):
 
     one, other, again = (f"{trial}-{name}.db" for name in ("one", "other", "again"))
     bstore("merge", *parts, "--store", one)
-    bstore("merge", *chance.sample(parts * 2, 6), "--store", other)
+    bstore("merge", *rng.sample(parts * 2, 6), "--store", other)
     receipts = bstore("export", "--store", one)
     assert bstore("export", "--store", other) == receipts
     assert view(other) == view(one)
 
     lines = receipts.split("\n")
-    Path("receipts.jsonl").write_text("\n".join(chance.sample(lines, len(lines))))
+    Path("receipts.jsonl").write_text("\n".join(rng.sample(lines, len(lines))))
     bstore("import", "receipts.jsonl", "--store", again)
     assert bstore("export", "--store", again) == receipts
     assert view(again) == view(one)

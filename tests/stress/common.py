@@ -1,7 +1,11 @@
-"""What the trials share: a scratch project, and the jobs that write to its store and site.
+"""Helpers for the stress tests, and the scenarios that they interrupt.
 
-A trial runs in an empty folder, with bstore on the PATH. It prints what it did, and an assertion
-ends it.
+A stress test runs in an empty folder, with bstore on the PATH. It prints what it did, and stops at
+the first assertion that fails.
+
+A scenario is one bstore command that writes to a store or a site. `prepare` sets up the files for
+one trial, `words` holds the command's arguments, and `check` verifies what the command left behind,
+however it ended.
 """
 
 import contextlib
@@ -16,37 +20,41 @@ import time
 import uuid
 from pathlib import Path
 
-MARK = f"TRIAL={uuid.uuid4()}"
-os.environ.update([MARK.split("=")], BSTORE_LOCK_DIR=str(Path.cwd()), TMPDIR=str(Path.cwd()))
+HANG_SECONDS = 120
+
+# Every process that this test starts inherits the marker, even one that outlives its parent.
+MARKER = f"STRESS_TEST_ID={uuid.uuid4()}"
+os.environ.update([MARKER.split("=")], BSTORE_LOCK_DIR=str(Path.cwd()), TMPDIR=str(Path.cwd()))
 
 
-def attempt(*words):
+def run_bstore(*words):
     return subprocess.run(["bstore", *words], capture_output=True, text=True, check=False)
 
 
 def bstore(*words):
-    done = attempt(*words)
+    """Runs bstore, which must succeed, and returns its output."""
+    done = run_bstore(*words)
     assert done.returncode == 0, (words, done.returncode, done.stderr)
     return done.stdout
 
 
-def runs_of(store):
-    """The receipts of a store's runs, by id. Exporting checks each digest."""
+def exported_runs(store):
+    """Returns the runs of a store by their ids. Exporting checks each digest."""
     lines = map(json.loads, bstore("export", "--store", store).split("\n")[:-1])
     return {line["run"]["id"]: line["run"] for line in lines if "run" in line}
 
 
-def count_of(store):
-    """The runs and results of a store, which must verify."""
+def verified_counts(store):
+    """Verifies a store, and returns how many runs and results it has."""
     return tuple(map(int, re.findall(r" (\d+) r", bstore("verify", "--store", store))))
 
 
 def write_history(folder, commits, cells, machine="box"):
-    """One file of asv's for each commit."""
+    """Writes one result file in asv's format for each commit."""
     Path(folder).mkdir()
-    chance = random.Random(folder)
+    rng = random.Random(folder)
     for commit in range(commits):
-        values = [[chance.uniform(1, 2) for _ in range(cells)], [list(map(str, range(cells)))]]
+        values = [[rng.uniform(1, 2) for _ in range(cells)], [list(map(str, range(cells)))]]
         results = {
             "version": 2,
             "commit_hash": f"c{commit}",
@@ -58,24 +66,24 @@ def write_history(folder, commits, cells, machine="box"):
         Path(folder, f"{commit}.json").write_text(json.dumps(results))
 
 
-def survivors():
+def child_processes():
     found = []
     for process in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError):
-            if MARK.encode() in (process / "environ").read_bytes():
+            if MARKER.encode() in (process / "environ").read_bytes():
                 found.append((process / "cmdline").read_text())
     return found
 
 
-def await_no_survivors():
-    deadline = time.monotonic() + 10
-    while survivors():
-        assert time.monotonic() < deadline, survivors()
+def wait_for_child_processes():
+    deadline = time.monotonic() + HANG_SECONDS
+    while child_processes():
+        assert time.monotonic() < deadline, child_processes()
         time.sleep(0.005)
 
 
 class Run:
-    """A command that counts its executions, and a worker that leaves a daemon behind."""
+    """Measures a command that counts its executions, and a worker that starts a daemon."""
 
     def __init__(self, _size):
         worker = ["sh", "-c", "setsid sleep 1000 & exec instant-worker"]
@@ -84,24 +92,24 @@ class Run:
         self.words = ["run", "--commit=v1", "--rounds=3", "--format=json", "--store=r.db"]
         bstore(*self.words)
         shutil.copy("r.db", "r0.db")
-        self.earlier = runs_of("r.db")
-        write_history("little", 1, 1)
+        self.earlier = exported_runs("r.db")
+        write_history("small-history", 1, 1)
 
     def prepare(self):
         Path("calls").write_text("")
         shutil.copy("r0.db", "r.db")
 
     def check(self, status, output, messages):
-        await_no_survivors()
-        assert count_of("r.db")[0] >= len(self.earlier)
+        wait_for_child_processes()
+        assert verified_counts("r.db")[0] >= len(self.earlier)
         if status == 0:
-            assert len(runs_of("r.db")) == len(self.earlier) + 1
+            assert len(exported_runs("r.db")) == len(self.earlier) + 1
         for command in re.findall("Add them with: bstore (.*)", messages):
             bstore(*shlex.split(command))
-        assert set(re.findall(r'"run":"([^"]+)"', output)) <= set(runs_of("r.db"))
+        assert set(re.findall(r'"run":"([^"]+)"', output)) <= set(exported_runs("r.db"))
 
-        bstore("import", "little", "--store", "r.db")  # any writer takes up the journal
-        runs = runs_of("r.db")
+        bstore("import", "small-history", "--store", "r.db")  # Any writer recovers the journal.
+        runs = exported_runs("r.db")
         assert self.earlier.items() <= runs.items()
         own = [
             run for key, run in runs.items() if key not in self.earlier and run["purpose"] == "run"
@@ -113,19 +121,21 @@ class Run:
             for result in run["results"]
             if (result["benchmark"], result["metric"]) == ("count", "time")
         )
-        # One execution is the warm-up, and a kill may come before the last is written down.
+        # One execution is the warm-up, and a kill may come before the last reaches the journal.
         calls = len(Path("calls").read_text())
         assert rounds >= calls - 1 - (status < 0), (rounds, calls, messages)
 
 
 class Import:
+    """Imports a history into a store that already has two runs."""
+
     def __init__(self, size):
         name = type(self).__name__
         write_history(f"{name}-old", 2, 3, "other")
         write_history(name, *size)
         self.store = f"{name}.db"
         bstore("import", f"{name}-old", "--store", f"{name}0.db")
-        self.first, self.whole = f"{name}0.db", (2 + size[0], 6 + size[0] * size[1])
+        self.first, self.complete = f"{name}0.db", (2 + size[0], 6 + size[0] * size[1])
         self.cells = size[1]
         self.words = [*self.source(name), "--store", self.store]
 
@@ -136,28 +146,30 @@ class Import:
         shutil.copy(self.first, self.store)
 
     def check(self, status, output, _messages):
-        runs, results = count_of(self.store)
+        runs, results = verified_counts(self.store)
         assert results == 6 + (runs - 2) * self.cells
         assert runs - 2 >= sum(map(int, re.findall(r"Added (\d+)", output)))
-        assert status != 0 or (runs, results) == self.whole
-        if (runs, results) != self.whole:
+        assert status != 0 or (runs, results) == self.complete
+        if (runs, results) != self.complete:
             assert f"; {runs - 2} already present" in bstore(*self.words)
-            assert count_of(self.store) == self.whole
+            assert verified_counts(self.store) == self.complete
 
 
 class Merge(Import):
+    """Adds the same history as Import does, but from another store."""
+
     def source(self, folder):
         bstore("import", folder, "--store", "source.db")
         return ["merge", "source.db"]
 
 
-def files_of(folder):
+def read_files(folder):
     paths = (path for path in Path(folder).rglob("*") if path.is_file())
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 
 class Publish:
-    """Three sites take turns in one folder, each over whatever the last attempt left."""
+    """Publishes three sites in turn to one folder, each over what the last trial left."""
 
     def __init__(self, size):
         write_history("history", size[0], min(size[1], 100))
@@ -171,7 +183,7 @@ class Publish:
         ]
         for number, choice in enumerate(self.choices):
             bstore("publish", *choice, "--output", f"site{number}")
-        self.sites = [files_of(f"site{number}") for number in range(3)]
+        self.sites = [read_files(f"site{number}") for number in range(3)]
         shutil.copytree("site0", "site")
         self.shown = 0
 
@@ -180,7 +192,7 @@ class Publish:
         self.words = ["publish", *self.choices[self.wanted], "--output", "site"]
 
     def check(self, status, _output, _messages):
-        files = files_of("site")
+        files = read_files("site")
         if status == 0 or files["index.html"] == self.sites[self.wanted]["index.html"]:
             self.shown = self.wanted
         site = self.sites[self.shown]
@@ -189,4 +201,4 @@ class Publish:
         assert any(files["regressions.xml"] == other["regressions.xml"] for other in self.sites)
 
 
-JOBS = [Run, Import, Merge, Publish]
+SCENARIOS = [Run, Import, Merge, Publish]

@@ -1,4 +1,4 @@
-"""32 writers start at once on a store that is not there yet, while two readers publish it."""
+"""Starts 32 writers at once on a store that does not exist yet, while two readers publish it."""
 
 import collections
 import json
@@ -7,7 +7,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from world import attempt, bstore, count_of, write_history
+from common import bstore, run_bstore, verified_counts, write_history
 
 Path("bstore.json").write_text('{"benchmarks": [{"program": ["instant-worker"]}]}')
 write_history("shared", 3, 5, "shared")
@@ -23,7 +23,7 @@ for writer in range(32):
     else:
         commands.append(["run", "--commit", "v1", "--rounds", "2", "--machine", name])
 
-# Each has a lock folder of its own, or they would take turns on the CPU.
+# Each writer has its own lock folder. Otherwise they would wait for each other to free the CPU.
 writers = [
     subprocess.Popen(
         ["bstore", *words],
@@ -38,7 +38,7 @@ writers = [
 def publish(_reader):
     sites = 0
     while sites == 0 or any(writer.poll() is None for writer in writers):
-        done = attempt("publish")
+        done = run_bstore("publish")
         assert done.returncode == 0 or (sites == 0 and "no store" in done.stderr), done.stderr
         sites += done.returncode == 0
         if any(writer.poll() for writer in writers):
@@ -55,6 +55,6 @@ for writer in writers:
 results = json.loads(bstore("show", "--all", "--metric", "time", "--format", "json"))["results"]
 expected = {f"w{writer}": 15 if writer % 4 < 2 else 1 for writer in range(32)} | {"shared": 15}
 assert collections.Counter(result["machine"] for result in results) == expected
-assert count_of(".bstore/results.db")[0] == 17 * 3 + 16
+assert verified_counts(".bstore/results.db")[0] == 17 * 3 + 16
 assert not list(Path(".bstore").glob("results.db-*"))
-print(f"32 writers, beside {sites} publishings")
+print(f"32 writers, while the site was published {sites} times")
