@@ -44,8 +44,7 @@ TEST(json_as_people_write_it_is_read) {
 TEST(a_json_error_names_its_line) {
     g_autoptr(GError) error = NULL;
     assert_null(parse("{\n\"a\": 1\n\"b\": 2}", &error));
-    assert_true(g_str_has_prefix(error->message, "file:3: ") ||
-                g_str_has_prefix(error->message, "file:2: "));
+    assert_true(g_str_has_prefix(error->message, "file:2: "));
     assert_non_null(strstr(error->message, "comma"));
 }
 
