@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# `baseline`, and `gate --baseline`.
+# Tests of `baseline` and `gate --baseline`.
 # shellcheck disable=SC2016,SC2154 # `run` sets $stderr
 load drivers
 
@@ -13,7 +13,7 @@ edit() {
     jq "$2" "$1" >../edited && mv ../edited "$1"
 }
 
-filed() {
+baseline_has() {
     equal "$(jq -c "$1" $FILE)" "$2"
 }
 
@@ -37,13 +37,13 @@ one_cell() {
 }
 
 # The standard deviation of the logarithms is 0.0504, by numpy.
-@test "the spread is over all runs of the model on any host, and keeps such noise from firing" {
+@test "the spread is over all runs of the model on any host, and keeps such noise from failing the gate" {
     cells a
     for level in 1.00 1.08 0.95 1.05 0.93 1.02 0.97 1.00; do
         script_times a $level && record --machine "runner-$level"
     done
     expect 0 baseline --output $FILE
-    filed '.entries[0].results[0] | [.metric, .value, .runs, .run_spread]' '["time",1,8,0.05]'
+    baseline_has '.entries[0].results[0] | [.metric, .value, .runs, .run_spread]' '["time",1,8,0.05]'
     rm -r .bstore
     script_times a 1.08 && record
     gate 0 && prints inconclusive
@@ -96,14 +96,14 @@ one_cell() {
     cells a b && edit bstore.json '.benchmarks[0].backends = ["cpu", "cuda"]'
     script_times a 1 && script_times b 1 && record
     expect 0 baseline --output $FILE --backend cuda
-    filed '[.entries[].device]' '["cuda:test-h1"]'
+    baseline_has '[.entries[].device]' '["cuda:test-h1"]'
     gate 2
     gate 0 --backend cuda --format json
     gives '[.rows[].device] | unique | length' 2
     script_times a 2 && script_times b 2 && record
     expect 0 baseline --output $FILE --backend cpu
     expect 0 baseline --output $FILE --backend cuda --param k=b
-    filed '[.entries[] | [.results[] | select(.metric == "time").value]]' '[[2,2],[1,2]]'
+    baseline_has '[.entries[] | [.results[] | select(.metric == "time").value]]' '[[2,2],[1,2]]'
 }
 
 @test "the default revision is the tree as it was last measured" {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# `compare` and `show`, on scripted results.
+# Tests of `compare` and `show`, on scripted results.
 # shellcheck disable=SC2016
 load helpers
 
@@ -121,7 +121,7 @@ Metrics: 1 regressed, 1 unchanged.'
     gives '[.rows[].ratio]' '[1,1,1,1]'
 }
 
-@test "failures, fixes, skips and new cells stay in view, one row each" {
+@test "failures, fixes, skips and new cells are reported, one row each" {
     cells breaks mends stays shrinks
     script_times breaks 1 && script_times shrinks 1 && script_times new 1
     echo fail | tee mends.jsonl >stays.jsonl
@@ -238,7 +238,7 @@ Metrics: 1 regressed, 1 unchanged.'
     gives '.rows[0].verdict' '"regressed"'
 }
 
-@test "repeated runs of one commit tell the noise, and later runs change no earlier verdict" {
+@test "repeated runs of one commit give the noise, and later runs change no earlier verdict" {
     cells a
     script_times a 1 && record
     script_times a 1.1 && record

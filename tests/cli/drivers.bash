@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# For tests of devices: the test drivers stand in for the host's, and PoCL is its only OpenCL.
+# Helpers for the tests of devices. Doubles replace the host's drivers, and PoCL is the only OpenCL
+# platform.
 load helpers
 
 export LD_LIBRARY_PATH=$BUILD/tests/drivers

@@ -1,11 +1,11 @@
 #!/usr/bin/env bats
-# What version 1.0 wrote, and what was written for it, still mean all that they meant.
+# Files that version 1.0 wrote, and configs and programs written for it, must keep their meaning.
 # shellcheck disable=SC2016
 load drivers
 
 FROZEN=$TOP/tests/frozen/1
 
-thaw() {
+copy_frozen() {
     cp --no-preserve=mode "${@/#/$FROZEN/}" .
 }
 
@@ -25,8 +25,8 @@ holds_everything() {
     expect 0 show --notes --format json --store "$1" && still_gives notes
 }
 
-@test "the store is read whole, compared, published, merged and added to" {
-    thaw results.db
+@test "the store is read in full, compared, published, merged and added to" {
+    copy_frozen results.db
     holds_everything results.db
     expect 0 compare old new --store results.db --format json
     gives '.rows[] | select(.metric == "time" and .params.height == "2160") | [(.ratio * 1e9 | round / 1e9), .pairs, .verdict]' '[10,8,"regressed"]'
@@ -38,8 +38,8 @@ holds_everything() {
     expect 0 verify --store results.db
 }
 
-@test "the receipts are imported whole, as the runs that the store has" {
-    thaw results.db && gzip -dc "$FROZEN/receipts.jsonl.gz" >receipts.jsonl
+@test "the receipts are imported in full, as the runs that the store has" {
+    copy_frozen results.db && gzip -dc "$FROZEN/receipts.jsonl.gz" >receipts.jsonl
     expect 0 import receipts.jsonl --store imported.db
     holds_everything imported.db
     expect 0 import receipts.jsonl --store results.db
@@ -47,25 +47,25 @@ holds_everything() {
 }
 
 @test "the journal of a run that was killed is stored" {
-    thaw results.db && cp "$FROZEN"/killed/* .
+    copy_frozen results.db && cp "$FROZEN"/killed/* .
     expect 0 merge "$FROZEN/results.db" --store results.db
     stored 'map(select(.machine == "killed" and .metric == "time") | [.rounds, .partial])' '[[2,true]]' --store results.db
 }
 
 @test "the baseline gates the run that it was made from" {
-    thaw results.db
+    copy_frozen results.db
     expect 0 gate --baseline "$FROZEN/baseline.json" v1 --store results.db --format json
     gives '[.rows[].old | numbers] | sort' "$(jq -c '[.entries[].results[].value | numbers] | sort' "$FROZEN/baseline.json")"
 }
 
 @test "the config and the benchmark declare the same cells, with the same outcomes" {
-    thaw bstore.json bench.c metrics
+    copy_frozen bstore.json bench.c metrics
     expect 0 check --format json && still_gives cells
     expect 3 run --quick --device cpu --environment plain --format json && still_gives outcomes
 }
 
 @test "a program that was compiled against the first header runs with today's library" {
-    thaw bstore.json bench.c bstore.h metrics
+    copy_frozen bstore.json bench.c bstore.h metrics
     mapfile -t functions < <(grep -v '^\(typedef\|static\|[ /#]\)' bstore.h | grep -oP 'bstore_\w+(?=\()')
     ((${#functions[@]} == 50))
     ${CC:-cc} -O2 -I. bench.c "$BUILD/libbstore.so.1" -Wl,-rpath,"$BUILD" "${functions[@]/#/-Wl,--require-defined=}" -o bench

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# `gate` on two recorded revisions, and its reports.
+# Tests of `gate` on two recorded revisions, and of its reports.
 # shellcheck disable=SC2016
 load helpers
 
@@ -8,7 +8,7 @@ gate() {
 }
 
 # Records cells a and b at 1 s, and then with these times for b.
-then_b() {
+record_change_of_b() {
     cells a b
     script_times a 1 && script_times b 1 && record
     script_times b "$@" && record
@@ -23,7 +23,7 @@ xpath() {
 }
 
 @test "a regression, a failed benchmark and a bad config have three exits, and the first two a report" {
-    then_b 1.2
+    record_change_of_b 1.2
     gate 1 --junit report.xml
     prints "The gate fails."
     equal "$(xpath 'string(//testcase[failure]/@name)')" "b k=b"
@@ -36,13 +36,13 @@ xpath() {
 }
 
 @test "an improvement passes, and the gate always says how many cells it could not judge" {
-    then_b 0.5
+    record_change_of_b 0.5
     gate 0 --strict
     prints $'The gate passes.\nCells: 2 passed. Not judged: 0 of 2.'
 }
 
 @test "the tolerance, a benchmark's own threshold and --advisory each let a slowdown pass" {
-    then_b 1.2
+    record_change_of_b 1.2
     gate 0 --tolerance-pct 25
     gate 0 --advisory --junit report.xml
     prints "would fail, but is advisory"
@@ -52,7 +52,7 @@ xpath() {
 }
 
 @test "an inconclusive cell is counted, and fails only with --strict" {
-    then_b 2 0.6 7
+    record_change_of_b 2 0.6 7
     gate 0 --format json
     gives '[.gate.result, .gate.not_judged, [.rows[].outcome]]' '["passed",1,["passed","inconclusive"]]'
     gate 1 --strict
@@ -73,7 +73,7 @@ xpath() {
     gate 1 --strict --only-changed
 }
 
-@test "cells that were not ok before are reported and passed over" {
+@test "cells that were not ok before are reported and do not gate" {
     cells a b c
     script_times a 1 && echo fail | tee b.jsonl >c.jsonl && record
     script_times c 9 && record
@@ -96,7 +96,7 @@ xpath() {
     equal "$(xpath 'count(//error)')" 1
 }
 
-@test "comparing nothing is exit 2, and --skip-if-no-baseline forgives only a missing old side" {
+@test "comparing nothing is exit 2, and --skip-if-no-baseline excuses only a missing old side" {
     cells a && script_times a 1 && commit && record
     gate 2 && says "Record them with: bstore run 'HEAD~'"
     gate 0 --skip-if-no-baseline --format json --junit report.xml
@@ -110,7 +110,7 @@ xpath() {
     gate 0 --backend cpu
 }
 
-@test "other machines' results are no lost coverage" {
+@test "other machines' results do not count as lost coverage" {
     cells a && script_times a 1 && record
     bstore run --rounds 3 --machine other &>/dev/null
     record
@@ -118,7 +118,7 @@ xpath() {
 }
 
 @test "a refusal replaces the report of an earlier gate with its reason" {
-    then_b 1 && gate 0 --junit report.xml
+    record_change_of_b 1 && gate 0 --junit report.xml
     commit && gate 2 --junit report.xml --summary summary.md
     contains "$(xmllint --xpath 'string(//error/@message)' report.xml)" "no results for HEAD"
     equal "$(head -1 summary.md)" "### The gate compared nothing."
@@ -128,8 +128,8 @@ xpath() {
     contains "$(cat report.xml)" "gate takes OLD NEW"
 }
 
-@test "Markdown goes to the job's summary, once, with the ruling first" {
-    then_b 1.2
+@test "Markdown goes to the job's summary, once, with the gate's result first" {
+    record_change_of_b 1.2
     export GITHUB_STEP_SUMMARY=$PWD/summary.md
     echo earlier >summary.md
     gate 1

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Programs of Google Benchmark, which is the real one, and of nvbench, which is a double.
+# Tests of programs that use the real Google Benchmark, or a double of nvbench.
 load drivers
 
 @test "a Google Benchmark program is run cell by cell, and its files join the same series" {
@@ -25,7 +25,7 @@ load drivers
     equal "$(grep F32 "$CALLS" | sort | uniq --count | awk '{ print $1 }' | xargs)" "2 2"
 }
 
-@test "a program that is of neither harness stays in view as a failure" {
+@test "a program that is of neither harness is reported as failed" {
     configure '{"google_benchmark": ["false"]}'
     expect 3 run
     prints "with --benchmark_list_tests=true it exited with status 1"

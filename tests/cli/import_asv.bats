@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Importing asv's results folders.
+# Tests of importing asv's results folders.
 load helpers
 
 ONE=1111111111111111111111111111111111111111 TWO=2222222222222222222222222222222222222222

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Importing home-made tables, as scripts and spreadsheets save them.
+# Tests of importing tables, as scripts and spreadsheets save them.
 load helpers
 
 CLEAN='[["fft",{"n":"8"},"seconds",[0.0015,0.0025]],["fft, wide",{"n":"0.5"},"seconds",[1.25]]]'
@@ -28,7 +28,7 @@ refused() {
     reads_clean 'benchmark\tn\ttime\nfft\t8\t1.5 ms\nfft\t8\t0.0025\nfft, wide\t0.5\t1.25\n'
 }
 
-@test "a spreadsheet's mark, line ends, title, semicolons and decimal commas change nothing" {
+@test "a spreadsheet's byte order mark, line ends, title, semicolons and decimal commas change nothing" {
     reads_clean '\xef\xbb\xbfResults, May;;\r\n\r\nbenchmark;n;Time (ms);\r\nfft;8;1,5;\r\n;;\r\nfft;8;2,500;\r\nfft, wide;0,5;1250;\r\n'
     reads_clean '# by hand\nbenchmark, n, time [ms]\nfft, 8, 1.5\nbenchmark, n, time [ms]\nfft, 8, 2.5\n"fft, wide", 0.5, 1250\n\n'
 }
@@ -40,7 +40,7 @@ c2,2024-02-01,box,cuda:Tesla T4,a,,,2,1\nc1,2024-01-01,box,cpu,a,timeout,too slo
         '[["c1","cpu","time","timeout",null,"lower"],["c1","cpu","rate","skipped",null,"higher"],["c1","cpu","rss","failed",null,"lower"],["c2","cuda:tesla-t4","rate","ok",2000000,"higher"],["c2","cuda:tesla-t4","rss","ok",1024,"lower"]]'
 }
 
-@test "what is ambiguous or wrong is refused whole, with its line" {
+@test "what is ambiguous or wrong refuses the whole file, with its line" {
     refused 'benchmark,value\na,1\nb,"1,234"\n' '3: "1,234" may have a thousands separator'
     refused 'benchmark;value\na;1,5\nb;1.234\n' '3: "1.234" may have a thousands separator'
     refused 'benchmark,value\na,1\nb,1,5\n' '3: this row has 3 fields'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Importing the files of other harnesses.
+# Tests of importing the files of other harnesses.
 load helpers
 
 # Imports stdin.

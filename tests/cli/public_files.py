@@ -1,7 +1,7 @@
-"""Holds what `bstore show --all --samples --format json` gives, on stdin, to a public result file.
+"""Compares the output of `bstore show --all --samples --format json`, on stdin, with a result file.
 
-Usage: public_files.py FILE. It is the facts of an asv history, or a file of another tool, which is
-read here a second time, with nothing of bstore's importers.
+Usage: public_files.py FILE. FILE lists the facts of an asv history, or is a result file of another
+tool. This script parses it independently of bstore's importers.
 """
 
 import json

@@ -1,20 +1,20 @@
 #!/usr/bin/env bats
-# The files of `publish`, and `preview`. tests/site has the pages.
+# Tests of the files that `publish` writes, and of `preview`. The pages are tested in tests/site.
 load helpers
 
-# No noise is a step at this threshold.
+# Records two commits, with a threshold so high that noise cannot appear as a step.
 two_commits() {
     configure '{"name": "a", "command": ["true"]}, {"name": "b", "command": ["true"]}' '"threshold_pct": 1e9'
     record
     record
 }
 
-# Whether every file that the page leads to is there.
-is_whole() {
+# Asserts that every file to which this file of a site refers, directly or not, exists.
+assert_complete() {
     local file
     for file in $(cd "$1" && grep -ohE '[a-z/]+-[0-9a-f]{16}\.[a-z]+' "$2"); do
         [[ -s $1/$file ]] || fail "$2 names $file, which is missing"
-        is_whole "$1" "$file"
+        assert_complete "$1" "$file"
     done
 }
 
@@ -31,7 +31,7 @@ is_whole() {
     expect 0 publish --output "$HOME/again"
     equal "$(find "$HOME/again" -type f -newermt 2002-01-01 -printf '%f\n' | sed 's/[-.].*//' | sort | xargs)" \
         "bstore commits index index overview run runs samples series"
-    is_whole "$HOME/again" index.html
+    assert_complete "$HOME/again" index.html
 }
 
 @test "publish removes its own stale files, and touches no others" {
@@ -48,7 +48,7 @@ is_whole() {
     equal "$(cat blog/index.html; ls blog)" $'mine\nindex.html'
 }
 
-@test "a publish that cannot write leaves the old site whole, and the next one finishes" {
+@test "a publish that cannot write leaves the old site intact, and the next one finishes" {
     two_commits
     expect 0 publish
     cp .bstore/html/index.html "$HOME/before"
@@ -59,7 +59,7 @@ is_whole() {
     expect 2 publish
     says "cannot write"
     cmp .bstore/html/index.html "$HOME/before"
-    is_whole .bstore/html index.html
+    assert_complete .bstore/html index.html
     rmdir ".bstore/html/data/$late.bstore-part"
     expect 0 publish
     diff -r .bstore/html "$HOME/clean"
@@ -97,7 +97,7 @@ is_whole() {
     expect 0 compare "$gone" topic
 }
 
-@test "another store's site is replaced whole, and nothing that was removed is published" {
+@test "another store's site is replaced completely, and nothing that was removed is published" {
     printf '%s\n' commit,benchmark,time c1,hidden,1 c1,shown,2 >first.csv
     printf '%s\n' commit,benchmark,time c0,other,1 >second.csv
     expect 0 import first.csv

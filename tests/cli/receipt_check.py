@@ -1,4 +1,4 @@
-"""Holds receipts to docs/formats.md: their schema, and a digest made here from its words.
+"""Checks receipts against their schema, and against the digest that docs/formats.md specifies.
 
 Usage: receipt_check.py FILE checks each line. With a folder as well, it writes there a copy of the
 first line for each way of leaving out a field, adding one, or giving one another type.
@@ -17,11 +17,11 @@ SCHEMA = json.loads((Path(__file__).parents[2] / "docs/receipt.schema.json").rea
 FREE_FORM = {"provenance", "details", "params", "defaults"}
 
 
-def form(*values):
-    return b"".join(form_of(value) for value in values)
+def encode(*values):
+    return b"".join(encode_value(value) for value in values)
 
 
-def form_of(value):
+def encode_value(value):
     if value is None:
         return b"n"
     if isinstance(value, bool):
@@ -29,10 +29,10 @@ def form_of(value):
     if isinstance(value, str):
         return b"s" + value.encode() + b"\0"
     if isinstance(value, list):
-        return b"[" + form(*value) + b"]"
+        return b"[" + encode(*value) + b"]"
     if isinstance(value, dict):
         return (
-            b"{" + b"".join(form(key, value[key]) for key in sorted(value, key=str.encode)) + b"}"
+            b"{" + b"".join(encode(key, value[key]) for key in sorted(value, key=str.encode)) + b"}"
         )
     return b"d" + struct.pack("<d", value + 0.0)
 
@@ -41,10 +41,12 @@ def pick(source, keys):
     return [source[key] for key in keys.split()]
 
 
-def benchmark_form(benchmark):
-    own = b"b" + form(*pick(benchmark, "name version boundary cache reference"))
+def encode_benchmark(benchmark):
+    own = b"b" + encode(*pick(benchmark, "name version boundary cache reference"))
     for axis, values in sorted(benchmark["params"].items()):
-        own += form(axis in benchmark["size_axes"], axis, benchmark["defaults"].get(axis), *values)
+        own += encode(
+            axis in benchmark["size_axes"], axis, benchmark["defaults"].get(axis), *values
+        )
     return own
 
 
@@ -57,24 +59,24 @@ def results_digest(run):
 
     whole, last = b"", None
     for result in sorted(run["results"], key=identity):
-        declared = benchmark_form(run["benchmarks"][result["declaration"]])
+        declared = encode_benchmark(run["benchmarks"][result["declaration"]])
         whole += b"" if declared == last else declared
         last = declared
-        whole += form(
+        whole += encode(
             identity(result)[1],
             *pick(result, "metric unit better role status reason qualification"),
         )
         summary = pick(
             result["summary"], "value low high rounds mean variance log_mean log_variance"
         )
-        whole += form(int(result["smoke"]), *summary, len(result["samples"]))
-        whole += form(*result["samples"], *result["round_sizes"], result["details"])
+        whole += encode(int(result["smoke"]), *summary, len(result["samples"]))
+        whole += encode(*result["samples"], *result["round_sizes"], result["details"])
     return hashlib.sha256(whole).hexdigest()
 
 
 def digest(receipt):
     if "note" in receipt:
-        return hashlib.sha256(form(receipt["note"])).hexdigest()
+        return hashlib.sha256(encode(receipt["note"])).hexdigest()
     run = receipt["run"]
     texts = pick(
         run, "id invocation purpose machine device environment commit diff source partner failure"
@@ -82,21 +84,21 @@ def digest(receipt):
     age = datetime.fromisoformat(run["started"]) - datetime.fromtimestamp(0, UTC)
     numbers = age // timedelta(microseconds=1), int(run["partial"])
     return hashlib.sha256(
-        form(*texts, results_digest(run), *numbers, run["provenance"])
+        encode(*texts, results_digest(run), *numbers, run["provenance"])
     ).hexdigest()
 
 
-def spoiled(value):
-    """Each copy of a value in which one field is missing, unknown or of another type."""
+def invalid_copies(value):
+    """Yields each copy of a value in which one field is missing, unknown or of another type."""
     if isinstance(value, list) and value:
-        yield from ([each, *value[1:]] for each in spoiled(value[0]))
+        yield from ([each, *value[1:]] for each in invalid_copies(value[0]))
     if isinstance(value, dict):
         yield {**value, "unknown": 1}
         for key, own in value.items():
             yield {other: each for other, each in value.items() if other != key}
             yield {**value, key: 1.5 if isinstance(own, str | list | dict | None) else "1"}
             if key not in FREE_FORM:
-                yield from ({**value, key: each} for each in spoiled(own))
+                yield from ({**value, key: each} for each in invalid_copies(own))
 
 
 receipts = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
@@ -104,7 +106,7 @@ validator = jsonschema.Draft202012Validator(SCHEMA)
 for receipt in receipts:
     validator.validate(receipt)
     assert digest(receipt) == receipt["sha256"], receipt
-for number, bad in enumerate(spoiled(receipts[0]) if sys.argv[2:] else []):
+for number, bad in enumerate(invalid_copies(receipts[0]) if sys.argv[2:] else []):
     assert not validator.is_valid(bad), bad
     Path(sys.argv[2], f"{number}.jsonl").write_text(
         f"{json.dumps(receipts[-1])}\n{json.dumps(bad)}\n"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# `regressions`. tests/unit/steps.c has the detector.
+# Tests of `regressions`. The step detector itself has unit tests.
 # shellcheck disable=SC2154
 load helpers
 
@@ -25,7 +25,7 @@ hash_of() {
     git rev-parse "$1" | jq -R .
 }
 
-@test "a regression stands or is fixed, and a spike or a change within the threshold is none" {
+@test "a regression is standing or fixed, and a spike or a change within the threshold is not a regression" {
     history stands 1 1 1 1 1 1 2 2 2 2 2 2
     history fixed 1 1 1 1 3 3 3 3 1 1 1 1
     history spike 1 1 1 1 1 9 1 1 1 1 1 1
@@ -38,7 +38,7 @@ hash_of() {
     prints "1 standing regression, in 4 series over 12 commits."
 }
 
-@test "less of a rate is a regression, and more is none" {
+@test "less of a rate is a regression, and more is not" {
     METRIC=fps history falls 60 60 60 60 30 30 30 30
     METRIC=fps history rises 30 30 30 30 60 60 60 60
     steps .benchmark '["falls"]'
@@ -58,7 +58,7 @@ hash_of() {
     gives '.unconfirmed | map(.commit)' "[$(hash_of HEAD)]"
 }
 
-@test "an acceptance is kept with its note, travels in receipts, and can be taken back" {
+@test "an acceptance is kept with its note, is carried by receipts, and can be undone" {
     history a 1 1 1 1 2 2 2 2
     history b 1 1 1 1 2 2 2 2
     expect 2 regressions --accept HEAD~3

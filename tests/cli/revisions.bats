@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# `run REV` and `run A..B`, which build in worktrees.
+# Tests of `run REV` and `run A..B`, which build in worktrees.
 # shellcheck disable=SC2016
 load helpers
 
@@ -143,7 +143,7 @@ submodule_project() {
     expect 2 run HEAD
 }
 
-@test "inputs that git does not have are borrowed from the checkout" {
+@test "inputs that git does not have are taken from the checkout" {
     echo '*.jsonl' >.gitignore && script_times a 5
     configure '{"name": "b", "command": ["report", "a"], "inputs": ["a.jsonl"]}'
     measure 0 HEAD

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# rm, rename, and axes that are declared late.
+# Tests of `rm` and `rename`, and of axes that are added to an existing benchmark.
 # shellcheck disable=SC2154
 load helpers
 
@@ -13,7 +13,7 @@ undo() {
     eval "$(sed -n 's/^Take it back with: //p' <<<"$1")"
 }
 
-@test "rm hides runs from every reader, outlives a merge and an import, and can be taken back" {
+@test "rm hides runs from every reader, survives a merge and an import, and can be undone" {
     history c1,box,a,1 c2,box,a,2 c2,laptop,a,3
     cp .bstore/results.db before.db
     expect 0 rm c2 --machine laptop --dry-run
@@ -33,7 +33,7 @@ undo() {
     expect 0 verify
 }
 
-@test "rm of a benchmark leaves the rest of its runs, and later runs stay in view" {
+@test "rm of a benchmark leaves the rest of its runs, and later runs are still shown" {
     history c1,box,a,1 c1,box,b,2
     expect 0 rm --bench '^a$'
     history c2,box,a,3
@@ -44,7 +44,7 @@ undo() {
     says "say what to remove"
 }
 
-@test "rm of a newer run lets the older one stand again" {
+@test "rm of a newer run makes the older one current again" {
     history c1,box,a,1
     history c1,box,a,2
     expect 0 show c1 --format json

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Shards, receipts in place of a store, login nodes, the workflows for GitHub, and --timings.
+# Tests of shards, receipts in place of a store, login nodes, the GitHub workflows and --timings.
 # shellcheck disable=SC2154
 load helpers
 

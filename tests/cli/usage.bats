@@ -1,8 +1,9 @@
 #!/usr/bin/env bats
-# Help, options, and configs good and bad.
+# Tests of the help, the options, and valid and invalid configs.
 load helpers
 
-# The config on stdin is refused at this line, with these words.
+# Usage: refused LINE WORDS
+# Asserts that the config on stdin is refused at this line, with these words.
 refused() {
     cat >bstore.json
     expect 2 check
