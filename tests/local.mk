@@ -1,4 +1,4 @@
-# Each test prints TAP.
+# The rules of `make check`. Every test prints its results in the Test Anything Protocol (TAP).
 
 TESTS = $(BROWSER_TESTS)
 TEST_EXTENSIONS = .bats .mjs
@@ -9,17 +9,21 @@ BATS_LOG_COMPILER = bats --tap
 MJS_LOG_DRIVER = $(TAP_DRIVER)
 MJS_LOG_COMPILER = node --test-reporter=tap
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=tap BUILD='$(abs_builddir)' \
-	CC='$(CC) $(SANITIZERS)' CXX='c++ $(SANITIZERS)' G_SLICE=always-malloc;
+	CC='$(CC) $(SANITIZERS)' CXX='c++ $(SANITIZERS)' G_SLICE=always-malloc OTHER_LOGS='$(OTHER_LOGS)';
+
+# pages.bats reads the logs of the other command-line tests, so it runs after them.
+OTHER_LOGS = $(filter-out %/pages.log,$(filter tests/cli/%,$(TEST_LOGS)))
+tests/cli/pages.log: $(OTHER_LOGS)
 
 check_PROGRAMS = tests/sample-suite
-tests_sample_suite_SOURCES = tests/doubles/sample_suite.c
+tests_sample_suite_SOURCES = tests/doubles/sample_suite.c tests/doubles/scripted_clock.c
 tests_sample_suite_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src/lib
 tests_sample_suite_LDADD = libbstore.a -lm
 
-# Test drivers, which workers load in place of real ones.
+# Workers load these doubles in place of NVIDIA's libraries.
 DRIVER_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -fPIC
 check_PROGRAMS += tests/device-suite tests/drivers/libcuda.so.1 tests/drivers/libnvidia-ml.so.1
-tests_device_suite_SOURCES = tests/doubles/device_suite.c
+tests_device_suite_SOURCES = tests/doubles/device_suite.c tests/doubles/scripted_clock.c
 tests_device_suite_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src/lib
 tests_device_suite_LDADD = libbstore.a -lm
 tests_drivers_libcuda_so_1_SOURCES = tests/doubles/fake_cuda.c
@@ -32,7 +36,7 @@ tests_drivers_libnvidia_ml_so_1_LDFLAGS = -shared
 tests_drivers_libnvidia_ml_so_1_LDADD =
 
 if HAVE_BATS
-TESTS += tests/cli/survival.bats tests/cli/install.bats \
+TESTS += tests/cli/survival.bats tests/cli/install.bats tests/cli/tutorial.bats \
 	tests/cli/level_zero.bats tests/cli/opencl.bats tests/cli/cuda.bats \
 	tests/cli/devices.bats tests/cli/across.bats tests/cli/programs.bats tests/cli/usage.bats tests/cli/compare.bats \
 	tests/cli/continuous.bats tests/cli/gate.bats tests/cli/baseline.bats tests/cli/revisions.bats \
@@ -40,7 +44,8 @@ TESTS += tests/cli/survival.bats tests/cli/install.bats \
 	tests/cli/asv_suites.bats tests/cli/public_files.bats tests/cli/import_asv.bats tests/cli/import_tools.bats \
 	tests/cli/import_tables.bats tests/cli/harnesses.bats tests/cli/receipts.bats tests/cli/rm_rename.bats \
 	tests/cli/regressions.bats tests/cli/find.bats tests/cli/slurm.bats tests/cli/shards.bats \
-	tests/cli/limits.bats tests/cli/frozen.bats tests/cli/manual.bats
+	tests/cli/limits.bats tests/cli/frozen.bats tests/cli/manual.bats tests/cli/sanitizers.bats \
+	tests/cli/pages.bats
 endif
 
 if HAVE_BROWSER
@@ -55,7 +60,7 @@ check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
 endif
 
-# scripts/fuzz builds the fuzzer, with clang. Any compiler replays what it has found.
+# Only scripts/fuzz builds the fuzzer, which needs clang. Any compiler can replay the saved inputs.
 FUZZ_TARGETS = tests/fuzz/files.c tests/fuzz/fuzz.c tests/fuzz/fuzz.h tests/fuzz/request.c \
 	tests/fuzz/worker.c
 EXTRA_PROGRAMS = tests/fuzz/fuzzer
@@ -68,7 +73,7 @@ tests_fuzz_replay_LDADD = libcore.a libbstore.a $(DEPS_LIBS) -lm
 clean-local:
 	rm -rf tests/pocl-cache
 
-# Not whole folders, which would take along what the build has in its own of those names.
+# These are patterns because a whole folder would also bring along what the build wrote into it.
 TEST_FILES = cli/*.bats cli/*.bash cli/*.py site/*.mjs stress/*.py doubles/*.c doubles/*.cc \
 	doubles/*.cl doubles/*.txt doubles/*-worker doubles/report doubles/fake-nvbench doubles/asv_suite/*.py
 TEST_DIST = tests/frozen tests/fuzz/cases tests/unit/unit.h $(wildcard $(TEST_FILES:%=$(srcdir)/tests/%))

@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
-# `compare REV --across`.
+# Tests of `compare REV --across`.
 # shellcheck disable=SC2016
 load drivers
 
-# A command that takes SECONDS_ON_cpu or SECONDS_ON_cuda, times the value of n and of FACTOR.
+# Commits a command that reports SECONDS_ON_cpu or SECONDS_ON_cuda, multiplied by n and by FACTOR.
 scripted() {
     cat >scripted <<'END'
 #!/bin/bash
@@ -58,9 +58,9 @@ across() {
 @test "the host beside a device shows both timing boundaries" {
     echo .version >spin.code
     device_suite
-    FAKE_CUDA_LOG=$PWD/calls expect 0 run --device cuda --bench sides --param executor=host --rounds 2
+    FAKE_CUDA_LOG=$PWD/calls expect 0 run --device cuda --bench executors --param executor=host --rounds 2
     [[ ! -e calls ]]
-    expect 0 run --device cuda --bench sides --param executor=device --rounds 2
+    expect 0 run --device cuda --bench executors --param executor=device --rounds 2
     expect 0 compare HEAD --across executor=host,device
     prints "sides. Timed on A: a nap. Timed on B: one kernel."
     prints "hardware and implementation together"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Unmodified asv suites, run by the worker in conda-forge's Python and held to what asv itself gives.
+# Tests of unmodified asv suites, run in conda-forge's Python and compared with asv's own results.
 # shellcheck disable=SC2154
 load drivers
 
@@ -13,7 +13,7 @@ asv_project() {
     commit
 }
 
-# A suite of the module on stdin.
+# Commits a suite whose only module is read from stdin.
 suite() {
     need_python
     mkdir benchmarks
@@ -22,7 +22,6 @@ suite() {
     configure '{"python": "benchmarks"}' "${1:-}"
 }
 
-# bats test_tags=slow
 @test "every kind of benchmark agrees with asv's own run, and the renames printed join the series" {
     asv_project
     asv machine --yes --machine box >/dev/null
@@ -30,9 +29,10 @@ suite() {
     expect 0 import
     commit
     rm "$CALLS"
-    expect 3 run --python=same --machine box --set-commit-hash HEAD --launch-method spawn --rounds 2 --repeat 2 --samples --format json
-    gives "$CELLS | map(.reason // empty)" \
-        '["no µ s here","no µ s here","a call took over its \"timeout\" of 1.50 s","it is listed in skip_params","three is not ready","NotImplementedError: four is broken"]'
+    expect 3 run --python=same --machine box --set-commit-hash HEAD --launch-method spawn --rounds 2 --repeat 2 --budget 1h --samples --format json
+    # Which step of time_stuck meets the limit depends on the load. A test below checks that part.
+    gives "$CELLS | map(.reason // empty | sub(\"^(starting|set-up|a call) took\"; \"took\"))" \
+        '["no µ s here","no µ s here","took over its \"timeout\" of 1.50 s","it is listed in skip_params","three is not ready","NotImplementedError: four is broken"]'
     gives "$CELLS | map(select(.metric == \"value\").value)" '[0.114,0.121,1]'
     gives "$CELLS | map(select(.params.seconds == \"0.02\" and .value) | [.value >= 0.02, .round_sizes, .details.iterations])" '[[true,[2,2],1]]'
     gives "$CELLS | INDEX(.benchmark) | [.[\"kinds.peakmem_block\"].value > 64e6, .[\"kinds.timeraw_sleep\"].value >= 0.01]" '[true,true]'
@@ -114,14 +114,10 @@ END
         '[["cuda:test-h1",true],["cuda:test-h1","needs 3.00 GiB, over 25% of this device'\''s 4.00 GiB"]]'
 }
 
-@test "set-up comes before each sample, and setup_cache has a time limit of its own" {
+@test "set-up comes before each sample, and a failed setup_cache fails each benchmark of its class" {
     suite <<'END'
-import time
 class Pop:
     number = 1
-    timeout = 3
-    def setup_cache(self): time.sleep(3.2)
-    setup_cache.timeout = 30
     def setup(self): self.items = [1]
     def time_pop(self): self.items.pop()
 class Broken:
@@ -133,16 +129,33 @@ END
     gives "$CELLS | map(.reason // .status)" '["setup_cache: OSError: no data","setup_cache: OSError: no data","ok"]'
 }
 
-# bats test_tags=slow
+@test "setup_cache has a time limit of its own, which does not extend that of a call" {
+    export STARTED=$PWD/started
+    suite <<'END'
+import os, pathlib, time
+class Slow:
+    timeout = int(os.environ["TIME_LIMIT"])
+    def setup_cache(self):
+        pathlib.Path(os.environ["STARTED"]).touch()
+        time.sleep(self.timeout + 0.2)
+    setup_cache.timeout = 600
+    def time_hangs(self): time.sleep(3600)
+END
+    with_time_limit expect 3 run --rounds 1 --format json
+    gives "$CELLS | map(.reason | capture(\"^a call took over its .timeout. of (?<limit>.*) s$\").limit | tonumber)" "[$TIME_LIMIT]"
+}
+
 @test "with build lines, two commits of a Python suite are paired" {
     echo 0.002 >seconds
     suite '"build": ["cp seconds installed"]' <<'END'
-import pathlib, time
+import pathlib
 SECONDS = float((pathlib.Path(__file__).parent.parent / "installed").read_text())
-def time_sleep(): time.sleep(SECONDS)
+clock = [0]
+def time_scripted(): clock[0] += SECONDS
+time_scripted.timer = lambda: clock[0]
 END
     echo 0.02 >seconds
     commit
     expect 1 continuous HEAD~ HEAD --repeat 3 --format json
-    gives '.rows | map([.verdict, .pairs > 0])' '[["regressed",true]]'
+    gives '.rows | map([.verdict, .pairs > 0, (.ratio * 100 | round)])' '[["regressed",true,1000]]'
 }

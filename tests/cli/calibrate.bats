@@ -1,12 +1,12 @@
 #!/usr/bin/env bats
-# `calibrate`, on scripted results.
+# Tests of `calibrate`, on scripted results.
 load drivers
 
 calibrate() {
-    expect "${EXIT:-0}" calibrate --runs 2 --rounds 3 --pairs 8 "$@"
+    expect "${EXIT:-0}" calibrate --runs 2 --rounds 3 --pairs 8 --budget 1h "$@"
 }
 
-@test "a noisy cell resolves less than a steady one, and its thresholds can be pasted" {
+@test "a noisy cell has a larger detectable change than a steady one, and its thresholds can be pasted" {
     configure '{"name": "a.steady", "command": ["report", "steady"]}, {"name": "noisy", "command": ["report", "noisy"]}'
     echo '{"time": 1, "cpu_time": 1, "peak_rss": 1}' >steady.jsonl
     script_times noisy 1 1.3 0.8 && commit
@@ -21,7 +21,7 @@ calibrate() {
     gives '.rows[0].threshold_pct' 1
 }
 
-@test "its runs give way to ordinary ones" {
+@test "its runs do not hide the results of ordinary runs" {
     cells a && script_times a 1 && record
     script_times a 2 && calibrate --commit HEAD
     expect 0 show HEAD --metric time --format json

@@ -1,18 +1,18 @@
 #!/usr/bin/env bats
-# `run` with command benchmarks.
+# Tests of `run` with command benchmarks.
 # shellcheck disable=SC2016
 load helpers
 
 @test "a command gets a warm-up and 25 executions, for wall time, CPU time and peak memory" {
     configure '{"name": "nap", "command": ["sh", "-c", "echo >>calls; sleep 0.02"]}'
-    expect 0 run --format json
+    expect 0 run --budget 1h --format json
     equal "$(wc -l <calls)" 26
     gives '[.results[] | [.metric, .unit, .rounds]]' '[["time","seconds",25],["cpu_time","seconds",25],["peak_rss","bytes",25]]'
     gives '.results | [.[0].value >= 0.02, .[1].value < .[0].value]' '[true,true]'
 }
 
-@test "rounds go round the suite" {
-    configure '{"name": "turn", "command": ["sh", "-c", "printf {x} >>order"], "params": {"x": ["a", "b"]}}'
+@test "each round visits every cell before the next round starts" {
+    configure '{"name": "a", "command": ["sh", "-c", "printf {x} >>order"], "params": {"x": ["a", "b"]}}'
     expect 0 run --rounds 3
     equal "$(cat order)" aabbabab
 }
@@ -47,12 +47,17 @@ load helpers
     gives '[.results[] | select(.params.mib == "1") | .value / 1048576] | max < 5' true
 }
 
-@test "a background child past the time limit is a timeout, is killed, and the next cell runs" {
-    configure '{"name": "a", "command": ["sh", "-c", "setsid sleep 100.25 &"], "timeout": 1},
+# The child sleeps for longer than the guard against a hang, so bstore cannot just wait for it.
+run_with_background_child() {
+    configure '{"name": "a", "command": ["sh", "-c", "setsid sleep 3600 & echo $! >child; touch started"], "timeout": '"$TIME_LIMIT"'},
                {"name": "b", "command": ["true"]}'
-    run -3 --separate-stderr timeout 30 bstore run --rounds 3 --format json
+    run -3 --separate-stderr timeout 300 bstore run --rounds 3 --format json
+}
+
+@test "a background child past the time limit is a timeout, is killed, and the next cell runs" {
+    with_time_limit run_with_background_child
     gives '[.results[] | select(.metric == "time") | .status]' '["timeout","ok"]'
-    run -1 pgrep -fx "sleep 100.25"
+    have_ended "$(cat child)"
 }
 
 @test "a cell that failed is not tried again" {

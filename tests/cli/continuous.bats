@@ -1,11 +1,12 @@
 #!/usr/bin/env bats
-# `continuous`, on scripted commands and on workers that log their turns.
+# Tests of `continuous`, on commands with scripted times and on workers that log their samples.
+# A test that counts pairs gives a budget of an hour, so that a busy machine cannot reduce the count.
 # shellcheck disable=SC2016
 load drivers
 
 TIMES='[.rows[] | select(.metric == "time")]'
 
-# Only the scripted time may gate.
+# Commits a cell for each name, with a scripted time. Its other metrics are constant, so never gate.
 scripted() {
     cells "$@"
     jq '.benchmarks[0].command = ["sh", "-c", "report {k} && jq -c \"$ONLY_TIME\" $BSTORE_METRICS >m && mv m $BSTORE_METRICS"]' bstore.json >edited
@@ -15,11 +16,11 @@ scripted() {
     commit
 }
 
-# A worker whose calls claim the seconds in the file "cost".
-turns() {
-    export TURNS=$BATS_TEST_TMPDIR/turns
+# Makes two commits, at which a sample of the worker claims 10 ms and 20 ms.
+logging_worker() {
+    export WORKER_LOG=$BATS_TEST_TMPDIR/samples
     echo 0.01 >cost
-    configure '{"program": ["turn-worker"]}'
+    configure '{"program": ["logging-worker"]}'
     echo 0.02 >cost && commit
 }
 
@@ -29,7 +30,7 @@ turns() {
     script_times a 5 && commit
     git checkout --quiet -b topic "$fork" && commit
     script_times b 1.2
-    expect 1 continuous --format json
+    expect 1 continuous --budget 1h --format json
     gives "[.old.commit, .new.diff != null, ($TIMES | map([.verdict, .pairs]))]" "[\"$fork\",true,[[\"unchanged\",8],[\"regressed\",8]]]"
     equal "$(git status --porcelain)" " M b.jsonl"
 }
@@ -44,17 +45,17 @@ turns() {
 }
 
 @test "only cells that are not settled get more pairs, up to --pairs or the budget" {
-    scripted calm wild
-    script_times wild 0.5 2 1 && commit
-    expect 0 continuous --pairs 14 --format json
+    scripted steady noisy
+    script_times noisy 0.5 2 1 && commit
+    expect 0 continuous --pairs 14 --budget 1h --format json
     gives "$TIMES | map([.verdict, .pairs])" '[["unchanged",8],["inconclusive",14]]'
-    expect 1 continuous --budget 1ms --strict --param k=wild --format json
+    expect 1 continuous --budget 1ms --strict --param k=noisy --format json
     gives "${TIMES}[0] | [.pairs, .note]" '[3,"a larger --budget or --pairs may settle it"]'
 }
 
 @test "compare and gate give the paired verdict later, even after ordinary runs" {
     scripted a && script_times a 1.2 1.21 1.19 && commit
-    expect 1 continuous HEAD~ HEAD --format json
+    expect 1 continuous HEAD~ HEAD --budget 1h --format json
     rows=$(jq -c '.rows | map(del(.outcome))' <<<"$output")
     bstore run HEAD --rounds 3 &>/dev/null
     expect 0 compare HEAD~ HEAD --format json && gives .rows "$rows"
@@ -71,7 +72,7 @@ turns() {
 
 @test "a commit may be paired with itself" {
     scripted a
-    expect 0 continuous HEAD HEAD
+    expect 0 continuous HEAD HEAD --budget 1h
     expect 0 compare HEAD HEAD --format json
     gives "${TIMES}[0] | [.verdict, .pairs]" '["unchanged",8]'
 }
@@ -89,9 +90,9 @@ turns() {
 }
 
 @test "a cell that breaks is exit 3, and one that is fixed is measured alone" {
-    scripted breaks mends
-    echo fail >mends.jsonl && commit
-    echo fail >breaks.jsonl && script_times mends 1 && commit
+    scripted breaks recovers
+    echo fail >recovers.jsonl && commit
+    echo fail >breaks.jsonl && script_times recovers 1 && commit
     expect 3 continuous --rounds 3 --format json
     gives '[.rows[] | [.verdict, .new]]' '[["broken",null],["fixed",1]]'
 }
@@ -108,34 +109,40 @@ turns() {
 }
 
 @test "both workers live at once, and the idle one is stopped" {
-    turns
-    expect 1 continuous --device cpu --pairs 4 --repeat 5 --format json
+    logging_worker
+    expect 1 continuous --device cpu --pairs 4 --repeat 5 --budget 1h --format json
     gives "${TIMES}[0] | [.ratio, .pairs, .note]" '[2,4,null]'
-    # In each pair: 4 calls of the second before its samples, and 5 samples of each.
-    equal "$(grep -c beside "$TURNS")" 56
-    contains "$(cat "$TURNS")" "beside T"
-    lacks "$(cat "$TURNS")" "beside S"
+    # However many warm-ups there are, each side takes its 5 samples of each pair beside the other.
+    for cost in 0.01 0.02; do
+        (($(grep -c "^$cost beside" "$WORKER_LOG") >= 4 * 5))
+    done
+    equal "$(tail -n 10 "$WORKER_LOG" | cut -d ' ' -f 1,2 | sort | uniq --count | xargs)" "5 0.01 beside 5 0.02 beside"
+    # T is stopped and S is waiting. R is allowed: a process must run once more to take the signal.
+    contains "$(cat "$WORKER_LOG")" "beside T"
+    lacks "$(cat "$WORKER_LOG")" "beside S"
 }
 
 @test "both sides of a pair start on one CPU, and may use all" {
     export LOG=$BATS_TEST_TMPDIR/cpus
-    configure '{"name": "b", "command": ["sh", "-c", "echo $BSTORE_CPU $(nproc) >>$LOG"]}'
-    expect 0 continuous HEAD HEAD --pairs 5 --advisory
-    equal "$(awk -v all="$(nproc)" '$2 == all && (NR % 2 || $1 == last) { good++ } { last = $1 } END { print good }' "$LOG")" 12
+    configure '{"name": "b", "command": ["sh", "-c", "echo ${BSTORE_CPU:-none} $(nproc) >>$LOG"]}'
+    expect 0 continuous HEAD HEAD --pairs 5 --budget 1h --advisory
+    equal "$(grep -vxE "[0-9]+ $(nproc)" "$LOG")" ""
+    # The last ten executions are the five pairs. Any before them are warm-ups.
+    equal "$(tail -n 10 "$LOG" | paste - - | awk '$1 == $3' | wc -l)" 5
 }
 
 @test "workers that would not both fit the device take turns as processes, and it says so" {
-    turns
-    export TURN_MEMORY='3 GiB'
+    logging_worker
+    export WORKER_MEMORY='3 GiB'
     expect 1 continuous --device cuda --pairs 4 --format json
     gives "${TIMES}[0] | [.device, .ratio, .note]" "[\"cuda:test-h1\",2,\"processes took turns, since two would not fit the device's memory\"]"
     says "processes took turns"
-    lacks "$(cat "$TURNS")" beside
+    lacks "$(cat "$WORKER_LOG")" beside
 }
 
 @test "workers that cannot live side by side take turns too" {
-    turns
-    TURN_EXCLUSIVE=1 expect 1 continuous --device cpu --pairs 4 --format json
+    logging_worker
+    WORKER_EXCLUSIVE=1 expect 1 continuous --device cpu --pairs 4 --format json
     gives "${TIMES}[0].note" '"processes took turns, since one failed while the other was alive"'
 }
 
@@ -147,13 +154,15 @@ turns() {
 }
 
 @test "an interrupt keeps both sides' pairs, and a kill leaves no stopped worker" {
-    turns
+    logging_worker
     for signal in TERM KILL; do
-        rm -f "$TURNS"
-        bstore continuous --device cpu --repeat 20 &>/dev/null &
-        eventually awk 'END { exit NR < 60 }' "$TURNS"
+        rm -f "$WORKER_LOG"*
+        # By the time that the tenth worker starts and hangs, at least one pair is complete.
+        WORKER_HANG_AT=10 bstore continuous --device cpu --budget 1h &>/dev/null 3>&- &
+        eventually test -e "$WORKER_LOG.hung"
         kill -$signal $! && wait $! || true
-        eventually bash -c '! grep -qs . $(sed "s|.*|/proc/&/stat|" "$TURNS.pids")'
+        mapfile -t workers <"$WORKER_LOG.pids"
+        eventually have_ended "${workers[@]}"
     done
     expect 0 compare HEAD~ HEAD --format json
     gives "${TIMES}[0] | [.ratio, .pairs > 0]" '[2,true]'
@@ -161,25 +170,25 @@ turns() {
 }
 
 @test "a device that only the new side has cells for does not mix the sides up" {
-    turns
-    sed 's/"cpu", "cuda"/"cuda"/' "$(command -v turn-worker)" >worker && chmod +x worker
+    logging_worker
+    sed 's/"cpu", "cuda"/"cuda"/' "$(command -v logging-worker)" >worker && chmod +x worker
     echo 0.01 >cost && configure '{"program": "worker"}'
-    cp "$(command -v turn-worker)" worker && echo 0.02 >cost && commit
+    cp "$(command -v logging-worker)" worker && echo 0.02 >cost && commit
     expect 1 continuous --pairs 3 --rounds 1 --repeat 1 --format json
     gives "$TIMES | map(.verdict)" '["added","regressed"]'
     expect 2 continuous --device cpu --rounds 1 && says "the old side has none"
 }
 
 @test "a program that the base lacks is added, and one that no longer starts is broken" {
-    turns
-    cp "$(command -v shell-worker)" young
-    configure '{"program": ["turn-worker"]}, {"program": "young"}'
+    logging_worker
+    cp "$(command -v shell-worker)" added-program
+    configure '{"program": ["logging-worker"]}, {"program": "added-program"}'
     options=(--device cpu --pairs 3 --rounds 1 --repeat 1 --format json --skip-if-no-baseline)
     expect 0 continuous "${options[@]}"
     gives '[.rows[] | select(.benchmark == "shell").verdict] | unique' '["added"]'
-    printf '#!/bin/sh\nexit 1\n' >young
+    printf '#!/bin/sh\nexit 1\n' >added-program
     expect 3 continuous "${options[@]}" --bench shell --param reply=good
-    rm young
+    rm added-program
     expect 2 continuous "${options[@]}"
 }
 

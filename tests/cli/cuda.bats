@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# CUDA, against a double of the driver. Its "spin" takes STEPS microseconds.
+# Tests of the CUDA back end against a double of the driver, whose kernel "spin" takes STEPS
+# microseconds. A test that puts an upper bound on a time sets SCRIPTED_CLOCK.
 load drivers
 
 spin_suite() {
@@ -9,7 +10,7 @@ spin_suite() {
 }
 
 measure() {
-    expect "${EXIT:-0}" run --device cuda --rounds 2 --format json --bench "$@"
+    expect "${EXIT:-0}" run --device cuda --rounds 2 --budget 1h --format json --bench "$@"
 }
 
 need_nvcc() {
@@ -22,7 +23,7 @@ need_nvcc() {
         '{"id":"cuda:test-h1","name":"Test H1","memory_bytes":4294967296,"largest_buffer_bytes":4294967296,"fp64":true,"driver":"570.1, CUDA 12.8","uuid":"fe000000-0000-0000-0000-000000000000","pci":"f00d:01:00.0","max_core_hz":1980000000,"max_memory_hz":2619000000,"power_limit_watts":700,"ecc":null,"busy_pct":40}'
 }
 
-@test "a body that only enqueues is charged the full execution, on both clocks" {
+@test "a body that only enqueues is timed to the end of its kernel, on both clocks" {
     spin_suite
     measure enqueues
     gives "$METRICS | [.time.low >= 0.005, .first_call.low >= 0.005, .device_time.low > 0.00499, .device_time.role]" '[true,true,true,"primary"]'
@@ -31,14 +32,14 @@ need_nvcc() {
 
 @test "work on a stream that bstore was not told of counts on both clocks" {
     spin_suite
-    measure elsewhere
+    measure other_stream
     gives "$METRICS | [.time.low >= 0.005, .device_time.low > 0.00499]" '[true,true]'
 }
 
 @test "device work in set-up or in a pause is not timed" {
     spin_suite
-    measure excludes --repeat 3
-    gives "$METRICS | [.setup.low >= 0.1, (.time, .device_time, .first_call | .low > 0.00499 and .value < 0.1)]" '[true,true,true,true]'
+    SCRIPTED_CLOCK=1 measure excludes --repeat 3
+    gives "$METRICS | [.setup.low >= 0.1, (.time, .device_time, .first_call | .low > 0.00499 and .value < 0.006)]" '[true,true,true,true]'
 }
 
 @test "peak device bytes are those held at once, and all are freed" {
@@ -50,19 +51,21 @@ need_nvcc() {
 
 @test "a cold cache is overwritten before each call, and that is not timed" {
     spin_suite 1000
-    measure cold --rounds 1 --repeat 5
-    # The first call, three warm-ups and five samples; and one call for the check.
-    equal "$(grep memset "$FAKE_CUDA_LOG" | uniq -c | xargs)" "10 memset 2097152"
-    gives "$METRICS | [(.time, .device_time | .value > 0.00099 and .value < 0.03), (.time.cache | startswith(\"cold\"))]" '[true,true,true]'
+    SCRIPTED_CLOCK=1 measure cold --rounds 1 --repeat 5
+    # Each launch follows one overwrite of twice the cache's 1 MiB, which takes the double 30 ms.
+    equal "$(grep -E 'memset|launch' "$FAKE_CUDA_LOG" | paste -d ' ' - - | uniq)" "memset 2097152 launch 1000"
+    (($(grep -c launch "$FAKE_CUDA_LOG") > 5)) # There is a first call as well as the five samples.
+    gives "$METRICS | [(.time, .device_time | .value > 0.00099 and .value < 0.002), (.time.cache | startswith(\"cold\"))]" '[true,true,true]'
 }
 
 @test "stages are off by default; exact ones wait for the device, and aggregate ones do not" {
     spin_suite 50000
+    export SCRIPTED_CLOCK=1
     measure staged --repeat 1
     gives '[.results[].metric | select(startswith("stage"))]' '[]'
     measure staged --repeat 1 --stages exact
     gives '[.results[] | [.metric, .role]]' '[["stage:exact","diagnostic"],["stage:exact:kernel","diagnostic"],["stage:exact:output","diagnostic"]]'
-    gives '.results | map(.value) | [.[1] >= 0.05, .[2] < .[1], (.[0] - .[1] - .[2] | fabs) < 0.01]' '[true,true,true]'
+    gives '.results | map(.value) | [.[1] >= 0.05, .[2] < .[1], (.[0] - .[1] - .[2] | fabs) < 0.001]' '[true,true,true]'
     measure staged --repeat 1 --stages aggregate
     gives '.results | map(.value) | .[1] < .[2]' true
 
@@ -74,8 +77,8 @@ need_nvcc() {
 
 @test "a card that is throttled throughout gives its samples, flagged wherever they show" {
     spin_suite
-    record --device cuda --bench enqueues
-    FAKE_NVML_REASONS=0x25 record --device cuda --bench enqueues
+    record --device cuda --bench enqueues --budget 1h
+    FAKE_NVML_REASONS=0x25 record --device cuda --bench enqueues --budget 1h
     expect 0 show HEAD --samples --format json
     gives "$METRICS | [(.time | .status, (.samples | length), .details.throttled), .core_clock.samples]" \
         '["ok",15,["power cap","temperature"],[900000000,900000000,900000000]]'
@@ -88,7 +91,7 @@ need_nvcc() {
     prints "the second side was throttled: power cap, temperature"
 }
 
-@test "out of memory, a kernel that does not build, and a missing one fail with the driver's words" {
+@test "out of memory, a kernel that does not build, and a missing one fail with the driver's message" {
     spin_suite
     EXIT=3 measure fails
     gives "$TIMES | map(.reason)" '["cuMemAlloc_v2: CUDA_ERROR_OUT_OF_MEMORY (out of memory)","cuModuleLoadDataEx: CUDA_ERROR_INVALID_PTX (a PTX JIT compilation failed): ptxas fatal: line 1: syntax error","cuModuleGetFunction: CUDA_ERROR_NOT_FOUND (named symbol not found): spun",null]'
@@ -103,9 +106,9 @@ need_nvcc() {
 
 @test "a benchmark may name its stream, or a function that waits for another runtime" {
     spin_suite
-    measure foreign --param tells=waiter
+    measure own_runtime --param declares=waiter
     gives "$METRICS | [.time.low >= 0.005, .device_time]" '[true,null]'
-    measure foreign --param tells=stream --quick
+    measure own_runtime --param declares=stream --quick
     equal "$(grep stream "$FAKE_CUDA_LOG" | uniq)" "stream 2"
 }
 
@@ -126,8 +129,8 @@ need_nvcc() {
     nvcc -c "$TOP/benchmarks/speed/events.cu"
 }
 
-# bats test_tags=slow
-@test "the suite's fatbins compile, and its host code drives the double to right results" {
+# bats test_tags=unsanitized
+@test "the suite's fatbins compile, and its host code gives correct results on the double" {
     need_nvcc
     bundled_suite "workloads elementwise linalg random overheads" LLVM_SPIRV=
     validates_suite cuda

@@ -1,12 +1,12 @@
 #!/usr/bin/env bats
-# Choosing devices and telling them apart, mostly on a double of the CUDA driver.
+# Tests of choosing and identifying devices, mostly on a double of the CUDA driver.
 # shellcheck disable=SC2016,SC2030,SC2031,SC2154 # each test is a subshell, and `run` sets $stderr
 load drivers
 
 FIVE_ALIKE='Test H1/5/4,Test H1/1/4,Test H1/2/4,Test H1/3/4,Test H1/4/4'
 
-# A command that tells which device it was given.
-telling_command() {
+# Commits a command benchmark that appends the device it was given to $HOME/seen.
+device_logging_command() {
     configure '{"name": "a", "backends": ["cpu", "cuda"], "command": ["sh", "-c",
         "echo $BSTORE_DEVICE [$CUDA_VISIBLE_DEVICES] $ONEAPI_DEVICE_SELECTOR | sed \"s/^cpu:[^ ]*/cpu/; s/0000.*]/]/\" >>$HOME/seen"]}' "${1:-}"
 }
@@ -18,7 +18,7 @@ cuda_ids() {
 
 @test "one run measures every device, and each worker is pinned to its own" {
     export FAKE_CUDA_CARDS='Test H1/2/4,Test H1/1/4,Other/3/4'
-    telling_command
+    device_logging_command
     expect 0 run --machine host-gpu --rounds 1
     equal "$(uniq "$HOME/seen")" 'cpu [] *:cpu
 cuda:test-h1#1 [GPU-fd] cuda:0
@@ -30,7 +30,7 @@ cuda:other [GPU-fc] cuda:0'
 }
 
 @test "one GPU seen as index 4, then as index 0, is one series" {
-    telling_command
+    device_logging_command
     FAKE_CUDA_CARDS=$FIVE_ALIKE record --device cuda:4
     FAKE_CUDA_CARDS=$FIVE_ALIKE CUDA_VISIBLE_DEVICES=4 record --device cuda:0
     expect 0 compare HEAD~ HEAD --metric time --format json
@@ -38,7 +38,7 @@ cuda:other [GPU-fc] cuda:0'
 }
 
 @test "two identical GPUs measured on different days keep separate series" {
-    telling_command
+    device_logging_command
     export FAKE_CUDA_CARDS=$FIVE_ALIKE
     CUDA_VISIBLE_DEVICES=1 expect 0 run --rounds 1 --device cuda
     CUDA_VISIBLE_DEVICES=2 expect 0 run --rounds 1 --device cuda
@@ -52,7 +52,7 @@ cuda:other [GPU-fc] cuda:0'
     FAKE_CUDA_CARDS='Test H1 MIG 1g.5gb/2/4' expect 0 devices --format json
     [[ $first == cuda:test-h1-mig-1g-5gb#* ]]
     lacks "$output" "$first"
-    telling_command
+    device_logging_command
     FAKE_CUDA_CARDS='Test H1 MIG 1g.5gb/1/4' expect 0 run --quick --device cuda
     contains "$(cat "$HOME/seen")" "[MIG-fe]"
 }
@@ -60,9 +60,9 @@ cuda:other [GPU-fc] cuda:0'
 @test "pooled cards share a series and one is measured, by default inside a Slurm job" {
     export FAKE_CUDA_CARDS='Test H1/1/4,Test H1/2/4'
     SLURM_JOB_ID=1 cuda_ids '["test-h1","test-h1"]'
-    telling_command '"pool_devices": false'
+    device_logging_command '"pool_devices": false'
     SLURM_JOB_ID=1 cuda_ids '["test-h1#0","test-h1#1"]'
-    telling_command '"pool_devices": true'
+    device_logging_command '"pool_devices": true'
     record --device cuda
     record --device cuda:1
     equal "$(uniq "$HOME/seen" | cut -d' ' -f1,2)" $'cuda:test-h1 [GPU-fe]\ncuda:test-h1 [GPU-fd]'
@@ -71,7 +71,7 @@ cuda:other [GPU-fc] cuda:0'
 }
 
 @test "another GPU model under the same machine name is another series" {
-    telling_command
+    device_logging_command
     record --device cuda --machine cloud
     FAKE_CUDA_CARDS='Test H2/1/4' record --device cuda --machine cloud
     expect 2 compare HEAD~ HEAD
@@ -79,7 +79,7 @@ cuda:other [GPU-fc] cuda:0'
 }
 
 @test "a driver update or another memory reading continues the series, with a note" {
-    telling_command
+    device_logging_command
     record --device cuda
     FAKE_NVML_DRIVER=580.2 FAKE_CUDA_CARDS='Test H1/1/5' record --device cuda
     expect 0 compare HEAD~ HEAD --format json
@@ -88,7 +88,7 @@ cuda:other [GPU-fc] cuda:0'
 
 @test "--device takes an id, a back end, an index, a UUID or part of a name" {
     export FAKE_CUDA_CARDS='Test H1/1/4,Test H1/2/4,Other A9/3/4'
-    telling_command
+    device_logging_command
     for choice in 'cuda:test-h1#1=1' cuda:test-h1=2 cuda=3 cuda:2=1 'test H1=2' a9=1 GPU-fe000000-0000-0000-0000-000000000000=1; do
         expect 0 run --dry-run --device "${choice%=*}" --format json
         gives '.cells | length' "${choice#*=}"
@@ -96,7 +96,7 @@ cuda:other [GPU-fc] cuda:0'
 }
 
 @test "a named device that is missing is an error that says why, never the CPU instead" {
-    telling_command
+    device_logging_command
     FAKE_CUDA_CARDS='' expect 2 run --device cuda
     says CUDA_ERROR_NO_DEVICE
     CUDA_VISIBLE_DEVICES='' expect 2 run --device cuda
@@ -120,13 +120,13 @@ cuda:other [GPU-fc] cuda:0'
 
 @test "an environment's variables may choose its devices" {
     export FAKE_CUDA_CARDS='A/1/4,B/2/4'
-    telling_command '"environments": {"a": {"env": {"CUDA_VISIBLE_DEVICES": "0"}}, "b": {"env": {"CUDA_VISIBLE_DEVICES": "1"}}}'
+    device_logging_command '"environments": {"a": {"env": {"CUDA_VISIBLE_DEVICES": "0"}}, "b": {"env": {"CUDA_VISIBLE_DEVICES": "1"}}}'
     expect 0 run --dry-run --device cuda --format json
     gives '[.cells[] | [.environment, .device]]' '[["a","cuda:a"],["b","cuda:b"]]'
 }
 
-@test "a driver that hangs or crashes costs its back end only" {
-    telling_command
+@test "a driver that hangs or crashes affects only its own back end" {
+    device_logging_command
     FAKE_CUDA_FAULT=hang BSTORE_PROBE_TIMEOUT=1 expect 0 run --quick --format json
     says "cuda is left out: its driver did not answer within 1 s"
     gives '[.results[].device[:4]] | unique' '["cpu:"]'
@@ -148,8 +148,8 @@ cuda:other [GPU-fc] cuda:0'
 }
 
 # Starts a run that holds this device until the file "go" exists.
-hold() {
-    configure '{"name": "hold", "backends": ["cpu", "cuda"], "command": ["sh", "-c", "touch held; until [ -e go ]; do sleep 0.05; done"]},
+occupy_device() {
+    configure '{"name": "hold", "backends": ["cpu", "cuda"], "command": ["sh", "-c", "touch held; until [ -e go ]; do sleep 0.05; done"], "timeout": "10 min"},
                {"name": "next", "backends": ["cpu", "cuda"], "command": ["touch", "ran"]}'
     "${@:2}" bstore run --quick --bench hold --device "$1" &>/dev/null 3>&- &
     holder=$!
@@ -158,7 +158,7 @@ hold() {
 
 @test "a second bstore waits for the device and says for whom, while other devices are free" {
     export FAKE_CUDA_CARDS='A/1/4,B/2/4'
-    hold cuda:1
+    occupy_device cuda:1
     expect 0 run --quick --bench next --device cuda:0 --device cpu
     rm ran
     CUDA_VISIBLE_DEVICES=1 bstore run --quick --bench next --device cuda &>second.log 3>&- &
@@ -171,7 +171,7 @@ hold() {
 
 @test "runs on separate processors do not wait for each other, and overlapping ones do" {
     [[ $(taskset --cpu-list --pid $$) =~ :\ 0(-|,1) ]] || skip "needs CPUs 0 and 1"
-    hold cpu taskset --cpu-list 1
+    occupy_device cpu taskset --cpu-list 1
     run -0 taskset --cpu-list 0 bstore run --quick --bench next --device cpu
     bstore run --quick --bench next --device cpu &>second.log 3>&- &
     eventually grep "Waiting for cpu:" second.log
@@ -179,7 +179,7 @@ hold() {
     wait $! "$holder"
 }
 
-# bats test_tags=slow
+# bats test_tags=unsanitized
 @test "every kernel of the suite passes its check on the CPU, as do the host's own and xz" {
     bundled_suite "workloads elementwise linalg random overheads" NVCC= LLVM_SPIRV= CFLAGS="-O3 -march=native"
     validates_suite cpu

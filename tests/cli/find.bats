@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
-# `find`, on a command whose times are scripted.
+# Tests of `find`, on a command whose times are scripted.
 load helpers
 
-# A commit for each time. "x" does not build, and "fail" fails.
+# Makes a commit for each time. The time "x" makes its build fail, and "fail" its benchmark.
 history() {
     cells a steady
     jq '.build = ["test ! -e broken"]' bstore.json >edited && mv edited bstore.json
@@ -17,7 +17,7 @@ history() {
 }
 
 found() {
-    expect 0 find "$1" --metric time --pairs 8 --format json
+    expect 0 find "$1" --metric time --pairs 8 --budget 1h --format json
     gives '.found[0] | [.commit, .params.k, (.ratio * 100 | round)]' "[\"$(git rev-parse "$2")\",\"a\",$3]"
 }
 
@@ -25,7 +25,7 @@ found() {
     history 1 1 1 1.02 1.02 1.53 1.53 1.53 1.53
     found HEAD~8..HEAD HEAD~3 150
     gives '[.found[0] | .low <= .ratio and .ratio <= .high, .pairs]' '[true,8]'
-    expect 0 find HEAD~8..HEAD --metric time --pairs 8
+    expect 0 find HEAD~8..HEAD --metric time --pairs 8 --budget 1h
     prints "The first bad commit is $(git rev-parse --short=7 HEAD~3): takes 1.53"
     prints "with 0 new comparisons"
 }
@@ -49,14 +49,14 @@ found() {
     gives .measured 0
 }
 
-@test "a range that got no worse, or only gradually, and what is no range are refused" {
+@test "a range that got no worse, or only gradually, and an argument that is not a range are refused" {
     history 1 1.03 1.06 1.09 1
-    expect 2 find HEAD~4..HEAD --metric time --pairs 8
+    expect 2 find HEAD~4..HEAD --metric time --pairs 8 --budget 1h
     says "no cell chosen is clearly worse"
-    expect 2 find HEAD~4..HEAD~ --metric time --pairs 8
+    expect 2 find HEAD~4..HEAD~ --metric time --pairs 8 --budget 1h
     says "may be gradual"
     echo fail >a.jsonl && commit
-    expect 2 find HEAD~..HEAD --pairs 8 --metric time
+    expect 2 find HEAD~..HEAD --pairs 8 --budget 1h --metric time
     says "b k=a has no value at the end"
     expect 2 find HEAD
     says "is no range"

@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
-# What `make install` gives from the release tarball, once the source is gone and the prefix moved.
-# It is built by clang, where there is one, and without any device toolkit.
-# bats file_tags=slow
+# Tests what `make install` gives from the release tarball, after the source has been deleted and the
+# prefix moved. The tarball is built without any device toolkit, and by clang where that is installed.
 load helpers
 
 PREFIX=$BATS_FILE_TMPDIR/moved
@@ -15,14 +14,16 @@ setup_file() {
     mv bstore-* source && cd source || return
     find . ! -type d -printf '%P\n' | sort >../packed
     shown install.md prefix.sh >install.sh
-    CC=$(command -v clang || echo cc) CFLAGS=-O0 enable_werror=yes with_opencl=no with_level_zero=no \
-        HOME=$BATS_FILE_TMPDIR bash -e install.sh >/dev/null
+    # A tarball must build without the tools that generated its configure script.
+    mkdir ../failing && for tool in aclocal automake autoconf; do ln -s /bin/false ../failing/$tool; done
+    PATH=$PWD/../failing:$PATH CC=$(command -v clang || echo cc) CFLAGS=-O0 enable_werror=yes \
+        with_opencl=no with_level_zero=no HOME=$BATS_FILE_TMPDIR bash -e install.sh >/dev/null
     make -s install DESTDIR="$PWD/../staged"
     make -s uninstall DESTDIR="$PWD/../staged"
     cd .. && rm -r source && mv .local moved
 }
 
-# Runs the starter benchmark, as built into this program.
+# Runs this build of the starter benchmark, which must pass its check.
 measures() {
     echo "{\"benchmarks\": [{\"program\": \"$1\"}]}" >bstore.json
     expect 0 run --quick
@@ -53,16 +54,38 @@ measures() {
     grep -vE '^(Makefile.in|aclocal.m4|build-aux/.*)$' "$BATS_FILE_TMPDIR/packed" | diff tracked -
 }
 
-@test "a clone configures with no step before it, stays clean, and follows a change to configure.ac" {
+# Enters a copy of the files that git has or would add, as a new clone would have them.
+fresh_clone() {
     [[ -e $TOP/.git ]] || skip "not a clone"
-    git clone --quiet "file://$TOP" ../clone && cd ../clone
-    unset MAKEFLAGS MFLAGS
+    git -C "$TOP" ls-files -z --cached --others --exclude-standard | tar -C "$TOP" --null -T - -cf - | tar -xmf -
+    commit
+    unset MAKEFLAGS MFLAGS CC
+}
+
+set_version() {
+    sleep 1 # Some file systems keep whole seconds, and the change must be newer than what was generated.
+    sed -i "/^AC_INIT/s/\\[[0-9.]*\\]/[$1]/" configure.ac
+}
+
+@test "a clone configures with no step before it, stays clean, and follows a change to configure.ac" {
+    fresh_clone
     ./configure --quiet --prefix="$HOME/prefix"
     make -s install-includeHEADERS
     [[ -s $HOME/prefix/include/bstore.h ]]
     equal "$(git status --porcelain)" ""
-    sleep 1 && sed -i '/^AC_INIT/s/\[[0-9.]*\]/[99]/' configure.ac && make -s Makefile
+    set_version 99 && make -s Makefile
     grep -qx 'VERSION = 99' Makefile
+    equal "$(git status --porcelain)" " M configure.ac"
+}
+
+@test "autoreconf changes no tracked file, and a separate build folder follows what it regenerates" {
+    fresh_clone
+    autoreconf --force --install
+    equal "$(git status --porcelain)" ""
+    mkdir build && (cd build && ../configure --quiet)
+    set_version 98 && autoreconf
+    make -s -C build Makefile
+    grep -qx 'VERSION = 98' build/Makefile
     equal "$(git status --porcelain)" " M configure.ac"
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Level Zero, through the real loader and its validation layer, on a test driver that runs SPIR-V.
+# Tests of Level Zero through the real loader and its validation layer, on a driver that runs SPIR-V.
 load drivers
 
 setup_file() {
@@ -18,7 +18,7 @@ setup_file() {
 
 spin_suite() {
     cp "$BATS_FILE_TMPDIR/spin.spv" spin.code
-    export STEPS=10000000 # at least 2 ms
+    export STEPS=10000000 # This takes at least 2 ms.
     device_suite
 }
 
@@ -55,7 +55,7 @@ level_zero:test-small-gpu 1 level_zero:0
 level_zero:test-small-gpu 1 level_zero:0'
 }
 
-@test "a body that only enqueues is charged in full, by a counter that wraps too" {
+@test "a body that only enqueues is timed to the end of its kernel, even when the device's counter wraps" {
     spin_suite
     expect 0 run --device large --bench 'enqueues|cold' --rounds 1 --samples --format json
     gives '[.results[] | select(.metric | test("^(device_)?time$")) | .low > 0.002]' '[true,true,true,true]'
@@ -68,7 +68,7 @@ level_zero:test-small-gpu 1 level_zero:0'
     prints "throttled: temperature"
 }
 
-@test "a failed allocation or build, and a lost device, cost their cells with the driver's words" {
+@test "a failed allocation or build, and a lost device, fail only their cells, with the driver's message" {
     spin_suite
     expect 3 run --device large --bench fails --quick --format json
     gives "$TIMES | map(.reason)" '["zeMemAllocDevice: ZE_RESULT_ERROR_UNSUPPORTED_SIZE","zeModuleCreate: ZE_RESULT_ERROR_MODULE_BUILD_FAILURE: invalid magic number","zeKernelCreate(spun): ZE_RESULT_ERROR_INVALID_KERNEL_NAME",null]'
@@ -84,7 +84,7 @@ level_zero:test-small-gpu 1 level_zero:0'
     gives '[.results[] | select(.params.mib == "128" and .metric == "first_call") | .value > 0.00025]' '[true]'
 }
 
-# bats test_tags=slow
+# bats test_tags=unsanitized
 @test "the suite's kernels pass their checks, and no single-precision module needs fp64" {
     bundled_suite "workloads elementwise linalg random overheads" NVCC=
     validates_suite large abs log atan2 floor

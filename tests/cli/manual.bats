@@ -1,9 +1,11 @@
 #!/usr/bin/env bats
-# The commands and code that the manual shows. install.bats and slurm.bats follow their own pages.
+# Runs the commands and code that the manual shows. install.bats, slurm.bats and tutorial.bats test
+# their own pages, and pages.bats checks that no page was left out.
 # shellcheck disable=SC2016,SC2154
 load drivers
 
-# A benchmark whose every metric is scripted, with the keys in MORE; releases, and a topic branch.
+# Makes a project with two release tags, a topic branch, and a benchmark whose every metric is
+# scripted. MORE may hold further keys for that benchmark.
 project() {
     echo '{"time": 1, "cpu_time": 1, "peak_rss": 1}' >a.jsonl
     configure "{\"name\": \"axpy\", \"command\": [\"report\", \"a\"], ${MORE:-}}"
@@ -13,11 +15,8 @@ project() {
     commit
 }
 
-@test "each page that shows code is followed by a test, and each block is run, used or output" {
+@test "each block of the manual is a shell example, a named file or output" {
     cd "$TOP/docs"
-    while read -r page; do
-        grep -qE "(follow|shown) $page" "$TOP"/tests/cli/*.bats || fail "no test follows $page"
-    done < <(grep -l '^```' ../README.md -- *.md)
     equal "$(awk '/^```/ && (inside = !inside) && NF == 1 && !/^```(sh|text)$/ { print FILENAME, FNR }' ../README.md ./*.md)" ""
 }
 
@@ -32,18 +31,25 @@ project() {
 
 @test "the README leads to a verdict and a site" {
     follow ../README.md
-    contains "$(cat "$HOME/follow.log")" "sum n=1000"
+    # The times are real, so a busy machine may change the verdicts. The page must print each cell's.
+    expect 0 compare HEAD~ HEAD --metric time --format json
+    gives '.rows | map([.params.n, .ratio > 0, .low > 0, (.verdict | IN("regressed", "inconclusive", "unchanged", "improved"))])' \
+        '[["1000",true,true,true],["10000",true,true,true],["100000",true,true,true]]'
+    while read -r n verdict; do
+        grep -qE "^sum n=$n +time .* to .* $verdict" "$HOME/follow.log" || fail "no verdict for n=$n in: $(cat "$HOME/follow.log")"
+    done < <(jq -r '.rows[] | "\(.params.n) \(.verdict)"' <<<"$output")
+    contains "$(git show bench/sum.c)" "total * 3"
     stored 'map(.qualification) | unique' '["inherited","validated"]'
     [[ -s .bstore/html/index.html ]]
     while read -r script _; do [[ -x $TOP/$script ]]; done <scripts.sh
 }
 
-@test "installing names the packages that the scripts install" {
+@test "install.md names the packages that the scripts install" {
     equal "$(shown install.md packages.sh | grep -oE '[a-z0-9.-]+' | tail -n +4 | sort)" \
         "$(bash -c 'source "$0" && printf "%s\n" "${BUILD_PACKAGES[@]%:*}"' "$TOP/scripts/common.sh" | sort)"
 }
 
-@test "writing benchmarks" {
+@test "library.md builds a benchmark that passes its check, and its fragments compile" {
     mkdir "$HOME/bin" && echo "exec $(command -v env) PATH='$PATH' ${CC:-cc} \"\$@\"" >"$HOME/bin/cc" && chmod +x "$HOME/bin/cc"
     PATH=$HOME/bin:$PATH follow library.md
     contains "$(cat "$HOME/follow.log")" validated
@@ -53,7 +59,7 @@ project() {
         cc -Wall -Werror -I"$BUILD/include" -I. -fsyntax-only -x c -
 }
 
-@test "configuration" {
+@test "the config of config.md measures each environment" {
     follow config.md
     mkdir build && cp "$BUILD/tests/sample-suite" build/bench_kernels && echo 'all:' >Makefile
     printf '%s\n' '#!/bin/sh' 'cp metrics.json "$BSTORE_METRICS"' >codec && chmod +x codec
@@ -63,11 +69,46 @@ project() {
         '[["native","double",61.2],["native","single",61.2],["o2","double",61.2],["o2","single",61.2]]'
 }
 
-@test "the schema has the keys that bstore reads, accepts real configs, and refuses what bstore does" {
+# Prints the keys that bstore offers in place of the key UNKNOWN in this config.
+offered_keys() {
+    echo "${1//UNKNOWN/\"zzzzzzzzzzzz\": 1}" >probe.json
+    expect 2 machine --config probe.json
+    says "; choose from "
+    lacks "$stderr" ... # A long list would be cut short.
+    tr -d , <<<"${stderr#*; choose from }" | xargs -n 1 | sort
+}
+
+@test "each object of the config has the same keys in the schema as in bstore" {
+    schema=$TOP/docs/bstore.schema.json
+    declare -A configs=(
+        ['.']='{UNKNOWN}'
+        ['.properties.thresholds.items']='{"thresholds": [{UNKNOWN}]}'
+        ['.properties.slurm']='{"slurm": {UNKNOWN}}'
+        ['.properties.environments.additionalProperties']='{"environments": {"a": {UNKNOWN}}}'
+        ['."$defs".command.properties.cells.items']='{"benchmarks": [{"name": "a", "command": ["x"], "cells": [{UNKNOWN}]}]}'
+    )
+    kinds=$(offered_keys '{"benchmarks": [{UNKNOWN}]}')
+    equal "$kinds" "$(jq -r '.properties.benchmarks.items.oneOf[]."$ref" | ltrimstr("#/$defs/")' "$schema" | sort)"
+    for kind in $kinds; do
+        configs['."$defs".'$kind]="{\"benchmarks\": [{\"$kind\": [\"x\"], UNKNOWN}]}"
+    done
+    equal "${#configs[@]}" "$(jq '[.. | objects | select(has("properties"))] | length' "$schema")"
+
+    # bstore knows this key of the worker protocol in a command only to say what to use instead.
+    echo '{"benchmarks": [{"name": "a", "command": ["x"], "setup_timeout": 1}]}' >refused.json
+    expect 2 machine --config refused.json
+    says 'in place of "setup_timeout"'
+
+    for object in "${!configs[@]}"; do
+        keys=$(offered_keys "${configs[$object]}")
+        [[ $object != *.command ]] || keys=$(grep -vx setup_timeout <<<"$keys")
+        equal "$object: $keys" "$object: $(jq -r "$object | .properties | keys[]" "$schema" | sort)"
+    done
+}
+
+@test "the schema accepts real configs, and refuses what bstore does" {
     need_python
     schema=$TOP/docs/bstore.schema.json
-    equal "$(jq -r '[.. | .properties? // empty | keys[]] | unique[]' "$schema" | sort)" \
-        "$(grep -ohP '\{"\K[$a-z_]+(?=", read_)' "$TOP"/src/{config/{config,benchmark_entry,declaration,slurm_options},model/benchmark}.c | grep -vx setup_timeout | sort -u)"
     shown config.md bstore.json >good-1.json && shown importing.md harnesses.json >good-2.json
     shown asv.md examples/bstore.json >good-3.json && cp "$TOP/tests/frozen/1/bstore.json" good-4.json
     sed '/^ *\/\//d' "$TOP/benchmarks/bstore.json" >good-5.json
@@ -85,34 +126,38 @@ for name in sys.argv[2:]:
     assert jsonschema.Draft202012Validator(schema).is_valid(json.load(open(name))) == name.startswith("good"), name' "$schema" {good,bad}-*.json
 }
 
-@test "running" {
+@test "running.md records two commits" {
     project
     follow running.md
     stored 'map(.commit) | unique | length' 2
 }
 
-@test "devices" {
-    MORE='"backends": ["cpu", "cuda"], "params": {"executor": ["host", "device"]}' project
+@test "devices.md compares two devices, and two values of an axis" {
+    script_times cpu-host 12 && script_times cpu-device 20 && script_times cuda-host 3 && script_times cuda-device 15
+    configure '{"name": "axpy", "backends": ["cpu", "cuda"], "params": {"executor": ["host", "device"]},
+        "command": ["sh", "-c", "report $(echo $BSTORE_DEVICE | cut -d : -f 1)-{executor}"]}'
     record
     follow devices.md
+    # Each row of times is reduced to A, B, their ratio and the verdict.
+    rows=$(sed -nE 's/^axpy.* time +([0-9.]+) s +([0-9.]+) s +([0-9.]+) .* (B [a-z]+).*/\1 \2 \3 \4/p' "$HOME/follow.log")
+    equal "$rows" $'12 3 0.25 B better\n20 15 0.75 B better\n3 15 5.00 B worse'
 }
 
-# bats test_tags=slow
-@test "gating a change" {
+@test "gate.md ends with a gate that passes" {
     project
     git clone --quiet . ../old && git clone --quiet . ../new
     follow gate.md
     contains "$(cat "$HOME/follow.log")" passed
 }
 
-@test "CI" {
+@test "ci.md writes a JUnit report and imports a shard" {
     MORE='"params": {"n": [1, 2]}' project
     follow ci.md
     xmllint --noout gate.xml
     stored 'map(select(.machine == "pool").params.n) | unique' '["2"]'
 }
 
-@test "finding regressions" {
+@test "regressions.md accepts the step that it finds" {
     project
     commit && sed -i 's/"time": 1/"time": 2/' a.jsonl && commit && git tag v2.1 && commit && commit
     bstore run v1.0..main --rounds 3 &>/dev/null
@@ -121,7 +166,7 @@ for name in sys.argv[2:]:
     gives '.steps | map([.commit, .status])' "[[\"$(git rev-parse v2.1)\",\"accepted\"]]"
 }
 
-@test "coming from asv" {
+@test "asv.md files two machines as one with two devices" {
     need_python
     mkdir -p benchmarks results/box-{a,h}100
     echo '{"version": 1, "project": "p", "repo": ".", "branches": ["trunk"]}' >asv.conf.json
@@ -138,7 +183,7 @@ for name in sys.argv[2:]:
     expect 0 machine --config examples/bstore.json
 }
 
-@test "other tools' results" {
+@test "importing.md imports its table, and its config is valid" {
     commit && mkdir results
     echo '{"results": [{"command": "a", "times": [1, 1, 1]}]}' | tee out.json results/out.json >old.json
     follow importing.md
@@ -147,7 +192,7 @@ for name in sys.argv[2:]:
     expect 0 machine --config harnesses.json
 }
 
-@test "the store" {
+@test "store.md removes and renames what it says" {
     commit
     printf '%s\n' machine,benchmark,value laptop,a,1 box,old_a,1 box,fft_radix2,1 >a.csv
     bstore import a.csv
@@ -155,7 +200,7 @@ for name in sys.argv[2:]:
     stored 'map([.machine, .device, .benchmark])' '[["box","cuda:nvidia-a100","fft"]]'
 }
 
-@test "formats and protocol" {
+@test "the worker and the baseline of formats.md work" {
     follow formats.md
     configure '{"program": ["python3", "worker.py"]}'
     expect 0 run --rounds 1 --repeat 1 --format json

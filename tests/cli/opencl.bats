@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# OpenCL, on PoCL.
+# Tests of the OpenCL back end on PoCL, which runs kernels on the CPU.
 load drivers
 export FAKE_CUDA_CARDS=
 
@@ -9,11 +9,11 @@ setup_file() {
 
 spin_suite() {
     cp "$TOP/tests/doubles/spin.cl" spin.code
-    export STEPS=10000000 # at least 2 ms
+    export STEPS=10000000 # This takes at least 2 ms.
     device_suite
 }
 
-@test "two devices are measured, and a body that only enqueues is charged in full" {
+@test "two devices are measured, and a body that only enqueues is timed to the end of its kernel" {
     spin_suite
     POCL_DEVICES="pthread basic" expect 0 run --bench enqueues --rounds 1 --format json
     gives '[.runs[].device | split("-")[0]] | sort' '["opencl:basic","opencl:pthread"]'
@@ -38,7 +38,7 @@ spin_suite() {
     gives '[.cells[].reason]' "[null,\"needs a buffer of 300 MiB, over this device's largest of 256 MiB\",\"needs 600 MiB, over 50% of this device's 1.00 GiB\"]"
 }
 
-@test "an allocation or a build that fails costs its cell, with the driver's words" {
+@test "an allocation or a build that fails fails only its cell, with the driver's message" {
     spin_suite
     expect 3 run --bench fails --quick --format json
     gives "$TIMES | map(.status)" '["failed","failed","failed","ok"]'
@@ -50,7 +50,7 @@ spin_suite() {
 @test "a cold cache and a benchmark that names no queue both run, and the second is noted" {
     spin_suite
     expect 0 run --bench cold --quick
-    expect 0 run --bench foreign --param tells=nothing --quick --format json
+    expect 0 run --bench own_runtime --param declares=nothing --quick --format json
     gives "$METRICS | [(.time.details.note | test(\"no queue\")), .device_time]" '[true,null]'
 }
 
@@ -58,7 +58,7 @@ spin_suite() {
     example opencl -lOpenCL
     expect 0 run --rounds 1 --format json
     gives "$TIMES | map(.qualification)" '["validated","inherited"]'
-    # No memory takes 128 MiB in a quarter of a millisecond; enqueuing it takes microseconds.
+    # No memory can be written at 128 MiB in a quarter of a millisecond, but enqueuing is faster.
     gives '[.results[] | select(.params.mib == "128" and (.metric | test("^(first_call|device_time)$"))) | .value > 0.00025]' '[true,true]'
 }
 
@@ -67,7 +67,7 @@ spin_suite() {
     prints "Absent, opencl: clGetPlatformIDs: CL_PLATFORM_NOT_FOUND_KHR"
 }
 
-# bats test_tags=slow
+# bats test_tags=unsanitized
 @test "the suite's kernels pass their checks" {
     bundled_suite "workloads elementwise linalg random overheads" NVCC= LLVM_SPIRV=
     validates_suite opencl add exp tan power # PoCL takes half a second for each

@@ -1,10 +1,10 @@
 #!/usr/bin/env bats
-# `run` with benchmarks that link libbstore, or speak its protocol.
+# Tests of `run` with programs that link libbstore or implement its worker protocol.
 load helpers
 
 TIMES='[.results[] | select(.metric == "time")]'
 
-sample() {
+sample_suite() {
     configure '{"program": ["sample-suite"]}'
 }
 
@@ -28,8 +28,8 @@ sample() {
 }
 
 @test "a cell gets 25 samples over 5 fresh processes, with set-up and first call apart" {
-    sample
-    expect 0 run --bench sleeps
+    sample_suite
+    expect 0 run --bench sleeps --budget 1h
     expect 0 show HEAD --samples --format json
     gives "${TIMES}[0] | [(.samples | length), .round_sizes, .low <= .value, .value <= .high]" '[25,[5,5,5,5,5],true,true]'
     gives "${TIMES}[0] | [(.samples | min) >= 0.002, .value == (.samples | sort[12]), .boundary]" '[true,true,"one nap"]'
@@ -39,35 +39,36 @@ sample() {
 }
 
 @test "throughput and time per item follow from the declared work" {
-    sample
+    sample_suite
     expect 0 run --bench sleeps --rounds 3 --repeat 1 --format json
     gives '.results | INDEX(.metric) | [.throughput.value == 100 / .time.value, .throughput.unit,
         .throughput.better, .time_per_item.value == .time.value / 100, .moved.value, .moved.unit]' \
-        '[true,"winks/s","higher",true,2097152,"bytes"]'
+        '[true,"naps/s","higher",true,2097152,"bytes"]'
 }
 
 @test "a paused part of the loop is not timed" {
-    sample
-    expect 0 run --bench pauses --rounds 1 --format json
-    gives "${TIMES}[0].value < 0.05" true
+    sample_suite
+    SCRIPTED_CLOCK=1 expect 0 run --bench pauses --rounds 1 --format json
+    # Each iteration is paused for 50 ms. The rest is a few readings of the clock, at 1 µs each.
+    gives "${TIMES}[0].value | . > 0 and . < 1e-5" true
 }
 
 @test "a passed check keeps its worst error and tolerances" {
-    sample
+    sample_suite
     expect 0 run --bench squares --rounds 1 --format json
     gives "$TIMES | map([.params.n, .qualification])" '[["30","inherited"],["3","validated"]]'
     gives "${TIMES}[1].details.check" '{"passed":true,"error":0.0078125,"rtol":0.001,"atol":0.0001}'
 }
 
 @test "a filtered run still checks the smallest size" {
-    sample
+    sample_suite
     MODE=wrong expect 3 run --bench squares --param n=30 --format json
     gives '[.results[] | [.params.n, .status]]' '[["30","incorrect"]]'
     prints "the check failed for squares n=3"
 }
 
 @test "a kernel that becomes ten times faster and wrong is incorrect, never an improvement" {
-    sample
+    sample_suite
     record --bench squares
     MODE=wrong record --bench squares
     expect 0 compare HEAD~ HEAD --format json
@@ -76,7 +77,7 @@ sample() {
 }
 
 @test "--check-all finds a fault that only a larger size has" {
-    sample
+    sample_suite
     expect 0 run --quick --bench squares --check-all --format json
     gives "$TIMES | map(.qualification)" '["validated","validated"]'
     MODE=cheats expect 0 run --quick --bench squares
@@ -93,7 +94,7 @@ sample() {
 }
 
 @test "output that is not finite, all zero or of the wrong length fails its check" {
-    sample
+    sample_suite
     MODE=nan expect 3 run --quick --bench squares
     prints "element 2 is nan"
     MODE=zero expect 3 run --quick --bench squares
@@ -103,7 +104,7 @@ sample() {
 }
 
 @test "an unqualified timing is kept on request, and marked wherever it shows" {
-    sample
+    sample_suite
     record --bench squares
     MODE=wrong record --bench squares --record-unqualified
     expect 0 show HEAD --format json
@@ -115,41 +116,41 @@ sample() {
     prints "2 broken."
 }
 
-@test "a crash, hang, flood or early exit costs that cell only, and its output is kept" {
-    sample
-    expect 3 run --bench misbehaves --rounds 2
+@test "a crash, hang, flood or early exit fails only that cell, and its output is kept" {
+    sample_suite
+    with_time_limit expect 3 run --bench 'hangs|misbehaves' --rounds 2
     expect 0 show HEAD --format json
-    gives "$TIMES | map(.status)" '["failed","timeout","failed","failed","failed","skipped","ok"]'
-    gives "${TIMES}[0] | [(.reason | test(\"signal 6\")), .details.output]" '[true,"first line\nlast words of crash\n"]'
-    gives "${TIMES}[1].details.output" '"first line\nlast words of hang\n"'
+    gives "$TIMES | map(.status)" '["timeout","failed","failed","failed","failed","skipped","ok"]'
+    gives "${TIMES}[1] | [(.reason | test(\"signal 6\")), .details.output]" '[true,"first line\nlast words of crash\n"]'
+    gives "${TIMES}[0].details.output" '"first line\nlast words of hang\n"'
     gives "${TIMES}[2].details.output | length" 65536
     gives "${TIMES}[5].reason" '"needs 2 cards"'
     prints "returned without a bstore_keep_running() loop"
 }
 
 @test "a cell that cannot finish in time is skipped with the estimate" {
-    sample
+    sample_suite
     expect 0 run --bench grows --rounds 1 --format json
     gives "$TIMES | map(.status)" '["skipped","ok"]'
     gives "${TIMES}[0].reason | test(\"^a call would take about .* over its .timeout. of 60 s$\")" true
 }
 
 @test "a slow cell takes fewer rounds, down to three, and says so" {
-    sample
+    sample_suite
     expect 0 run --bench pauses --budget 0.01 --format json
     gives "${TIMES}[0] | [.rounds, (.details.note | test(\"fewer rounds\"))]" '[3,true]'
 }
 
-@test "a worker in another language works, and breaking the protocol costs one cell" {
+@test "a worker in another language works, and breaking the protocol fails only one cell" {
     configure '{"program": ["shell-worker"]}'
     expect 3 run --rounds 2 --format json
     gives "$TIMES | map([.status, .value])" '[["ok",0.02],["failed",null],["failed",null],["failed",null]]'
     gives "${TIMES}[1] | [.reason, .details.output]" \
-        '["it broke the worker protocol: in place of \"sample\" it sent: not JSON","about to babble\n"]'
+        '["it broke the worker protocol: in place of \"sample\" it sent: not JSON","about to send garbage\n"]'
     prints "too long"
 }
 
-@test "a program that is no worker stays in view, and the others run" {
+@test "a program that is not a worker is reported as failed, and the others run" {
     configure '{"program": ["true"]}, {"name": "fine", "command": ["true"]}'
     expect 3 run --rounds 1 --format json
     gives "$TIMES | map([.benchmark, .status])" '[["fine","ok"],["true","failed"]]'
@@ -183,12 +184,15 @@ END
     equal "$(nm -g --defined-only "$BUILD/libbstore.a" | awk 'NF == 3 && $3 !~ /bstore_/')" ""
 }
 
-@test "by hand, a loop that is mostly paused ends soon" {
-    run -0 timeout 30 sample-suite pauses
+@test "by hand, paused time counts towards the two seconds that a cell gets" {
+    SCRIPTED_CLOCK=1 run -0 sample-suite pauses
+    [[ $output =~ \ iterations\ ([0-9]+) ]]
+    # Two seconds hold 40 pauses of 50 ms. Filling even one sample with timed work takes thousands.
+    ((BASH_REMATCH[1] >= 1 && BASH_REMATCH[1] <= 40))
 }
 
 @test "a pause that is never resumed fails, and gives no time of zero" {
-    sample
+    sample_suite
     MODE=forgets expect 3 run --bench pauses
     prints "follow bstore_pause() with bstore_resume()"
 }

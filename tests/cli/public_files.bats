@@ -1,19 +1,19 @@
 #!/usr/bin/env bats
-# Result files of public projects, where a folder of them lies beside the checkout.
+# Imports real result files of public projects, if there is a folder of them beside the checkout.
 load helpers
 
 DATA=$TOP/../shared/data
 # shellcheck disable=SC2034
 [[ -d $DATA ]] || MISSING="no ../shared/data"
 
-# Imports the second, and holds the store to the first.
+# Usage: imports_as EXPECTED SOURCE
+# Imports SOURCE, and compares the store with what public_files.py reads from EXPECTED.
 imports_as() {
     rm -rf .bstore
     expect 0 import "$2" --commit v1
     bstore show --all --samples --format json | python3 "$TOP/tests/cli/public_files.py" "$1" || fail "in $1"
 }
 
-# bats test_tags=slow
 @test "six asv histories give every count and spot value of their facts" {
     need_python
     for archive in "$DATA"/asv/*.tar.xz; do
@@ -22,7 +22,6 @@ imports_as() {
     done
 }
 
-# bats test_tags=slow
 @test "the files of seven other tools import with their own values" {
     need_python
     for file in "$DATA"/{gbench,github-action-benchmark,go,hyperfine,nvbench,pytest-benchmark,vmaf}/*; do

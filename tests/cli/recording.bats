@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What is stored, under which key, and what survives.
+# Tests of what `run` stores, under which key, and what survives an interruption.
 # shellcheck disable=SC2016,SC2154 # `run` sets $stderr
 load helpers
 
@@ -7,7 +7,7 @@ quick_benchmark() {
     configure '{"name": "a", "command": ["true"]}'
 }
 
-@test "an empty HOME and a closed stdin are no obstacle" {
+@test "an empty HOME and a closed stdin do not stop a run" {
     quick_benchmark
     HOME='' bstore run --machine host-gpu --rounds 1 <&-
     bstore run --machine silent --rounds 1 <&- >&- 2>&-
@@ -99,7 +99,7 @@ quick_benchmark() {
     equal "$(git status --porcelain)" ""
 }
 
-@test "a build that changes a tracked file between two environments is told" {
+@test "a build that changes a tracked file between two environments is reported" {
     echo '{"build": ["echo >>log"], "environments": {"x": {}, "y": {}}, "benchmarks": [{"name": "a", "command": ["true"]}]}' >bstore.json
     touch log && git add . && commit
     expect 0 run --rounds 1
@@ -146,25 +146,23 @@ quick_benchmark() {
     expect 0 show 2.1.0
 }
 
-# Starts a run that stalls in its third round, once two are in the journal.
-start_stalling_run() {
-    configure '{"name": "a", "command": ["sh", "-c", "echo >>calls; [ $(wc -l <calls) -ne 4 ] || exec sleep 100.5"]}'
+# Starts a run that hangs in its third round, once two are in the journal. The process that hangs
+# writes its id to the file "hung".
+start_hanging_run() {
+    configure '{"name": "a", "timeout": "1 h",
+        "command": ["sh", "-c", "echo >>calls; [ $(wc -l <calls) -ne 4 ] || { echo $$ >hung; exec sleep 3600; }"]}'
     env --default-signal=INT bstore run &>/dev/null 3>&- &
-    eventually pgrep -fx "sleep 100.5"
-}
-
-no_sleeper() {
-    ! pgrep -fx "sleep 100.5"
+    eventually test -s hung
 }
 
 @test "an interrupt keeps the rounds already measured, and a kill leaves them to the next run" {
     for signal in INT:130 TERM:143 KILL:137; do
-        rm -rf calls .bstore
-        start_stalling_run
+        rm -rf calls hung .bstore
+        start_hanging_run
         kill "-${signal%:*}" $!
         status=0 && wait $! || status=$?
         equal "$status" "${signal#*:}"
-        eventually no_sleeper
+        eventually have_ended "$(cat hung)"
         if [[ $signal == KILL* ]]; then
             echo -n '{"round": [{"cut sho' | tee -a .bstore/*.jsonl
             expect 0 run --rounds 1 --machine later
@@ -176,8 +174,8 @@ no_sleeper() {
     done
 }
 
-@test "a run in progress is not taken for a dead one" {
-    configure '{"name": "a", "command": ["sh", "-c", "touch waiting; until [ -e go ]; do sleep 0.05; done"]}'
+@test "a run in progress is not mistaken for one that was killed" {
+    configure '{"name": "a", "command": ["sh", "-c", "touch waiting; until [ -e go ]; do sleep 0.05; done"], "timeout": "10 min"}'
     bstore run --rounds 1 &>/dev/null 3>&- &
     eventually test -e waiting
     mkdir other && echo '{"benchmarks": [{"name": "b", "command": ["true"]}]}' >other/bstore.json

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# `--slurm` and `collect`, against Slurm's real daemons on loopback, with two pretend GPUs.
+# Tests of `--slurm` and `collect`, against Slurm's real daemons on loopback with two fake GPUs.
 # shellcheck disable=SC2016,SC2154
 load drivers
 
@@ -10,53 +10,77 @@ command -v slurmd >/dev/null || MISSING="no slurmd"
 # The daemons listen on what the host's name resolves to.
 getent ahostsv4 "$HOST" | head -1 | grep -q '^127\.' || MISSING="the host's name is not a loopback address"
 
+# Prints two loopback ports that the kernel has just found to be free.
+free_ports() {
+    python3 -c 'import socket
+servers = [socket.create_server(("127.0.0.1", 0)) for _ in range(2)]
+print(*(server.getsockname()[1] for server in servers))'
+}
+
 configure_cluster() {
-    local folder=$BATS_FILE_TMPDIR port=$((20000 + RANDOM % 5000 * 2))
-    printf '%s\n' ClusterName=test "SlurmctldHost=$HOST(127.0.0.1)" SlurmctldPort=$port SlurmdPort=$((port + 1)) \
+    local folder=$BATS_FILE_TMPDIR ports
+    read -ra ports < <(free_ports)
+    printf '%s\n' ClusterName=test "SlurmctldHost=$HOST(127.0.0.1)" "SlurmctldPort=${ports[0]}" "SlurmdPort=${ports[1]}" \
         CommunicationParameters=NoCtldInAddrAny,NoInAddrAny "SlurmUser=$(id -un)" "SlurmdUser=$(id -un)" \
         AuthType=auth/munge "AuthInfo=socket=$folder/munge.sock" "StateSaveLocation=$folder/state" \
         "SlurmdSpoolDir=$folder/spool" "SlurmctldPidFile=$folder/ctld.pid" "SlurmdPidFile=$folder/d.pid" \
         ProctrackType=proctrack/linuxproc TaskPlugin=task/none MpiDefault=none MailProg=/bin/true \
         SelectType=select/cons_tres SelectTypeParameters=CR_CPU SlurmdParameters=config_overrides ReturnToService=2 \
-        SchedulerParameters=batch_sched_delay=0,sched_interval=1 GresTypes=gpu MaxArraySize=3 \
+        SchedulerParameters=batch_sched_delay=0,sched_interval=1 GresTypes=gpu MaxArraySize=3 MessageTimeout=60 \
         "NodeName=$HOST NodeAddr=127.0.0.1 CPUs=4 Gres=gpu:2 Features=fast" \
         "PartitionName=test Nodes=$HOST Default=YES State=UP" "PartitionName=gpu Nodes=$HOST State=UP" \
         "PartitionName=closed Nodes=$HOST State=DOWN" >"$SLURM_CONF"
-    mkdir "$folder/state" "$folder/spool"
-    ln -s /dev/null "$folder/gpu0"
-    ln -s /dev/zero "$folder/gpu1"
+    mkdir -p "$folder/state" "$folder/spool"
+    ln -sf /dev/null "$folder/gpu0"
+    ln -sf /dev/zero "$folder/gpu1"
     echo "Name=gpu File=$folder/gpu[0-1]" >"$folder/gres.conf"
 }
 
-daemon() {
+start_daemon() {
     "$@" &>"$BATS_FILE_TMPDIR/$1.log" 3>&- &
-    echo $! >>"$BATS_FILE_TMPDIR/daemons"
+    echo $! >"$BATS_FILE_TMPDIR/$1.process"
 }
 
-is_idle() {
-    [[ $(sinfo --noheader --partition test --format %T) == idle ]]
+stop_daemons() {
+    local name pid
+    for name; do
+        [[ -e $BATS_FILE_TMPDIR/$name.process ]] || continue
+        pid=$(<"$BATS_FILE_TMPDIR/$name.process") && rm "$BATS_FILE_TMPDIR/$name.process"
+        kill "$pid" 2>/dev/null || continue
+        timeout 60 tail --pid="$pid" --sleep-interval=0.1 --follow /dev/null || kill -KILL "$pid"
+    done
+}
+
+a_daemon_has_ended() {
+    have_ended "$(<"$BATS_FILE_TMPDIR/slurmctld.process")" || have_ended "$(<"$BATS_FILE_TMPDIR/slurmd.process")"
+}
+
+is_idle_or_has_failed() {
+    a_daemon_has_ended || [[ $(timeout 10 sinfo --noheader --partition test --format %T) == idle ]]
 }
 
 setup_file() {
     [[ -z ${MISSING:-} ]] || return 0
     local folder=$BATS_FILE_TMPDIR
-    configure_cluster
     mungekey --create --keyfile "$folder/munge.key"
-    daemon munged --foreground --force --socket "$folder/munge.sock" --key-file "$folder/munge.key" \
+    start_daemon munged --foreground --force --socket "$folder/munge.sock" --key-file "$folder/munge.key" \
         --pid-file "$folder/munge.pid" --seed-file "$folder/munge.seed"
     eventually test -S "$folder/munge.sock"
-    daemon slurmctld -D -i
-    daemon slurmd -D -N "$HOST"
-    eventually is_idle
+    # Another process may take a free port before the daemon binds it. The daemon then exits.
+    for _ in 1 2 3; do
+        configure_cluster
+        start_daemon slurmctld -D -i
+        start_daemon slurmd -D -N "$HOST"
+        eventually is_idle_or_has_failed
+        a_daemon_has_ended || return 0
+        stop_daemons slurmd slurmctld
+    done
+    fail "Slurm did not start: $(cat "$folder"/slurm{ctl,}d.log)"
 }
 
 teardown_file() {
-    [[ -e $BATS_FILE_TMPDIR/daemons ]] || return 0
-    timeout 10 scancel --name bstore || true
-    tac "$BATS_FILE_TMPDIR/daemons" | while read -r daemon; do
-        kill "$daemon"
-        timeout 10 tail --pid="$daemon" --sleep-interval=0.1 --follow /dev/null || kill -KILL "$daemon"
-    done
+    [[ ! -e $BATS_FILE_TMPDIR/slurmctld.process ]] || timeout 60 scancel --name bstore || true
+    stop_daemons slurmd slurmctld munged
 }
 
 @test "commits, environments and shards become tasks, in arrays within the limit, and none is submitted twice" {
@@ -78,14 +102,14 @@ teardown_file() {
 
 @test "each task measures the GPU that it was given" {
     export FAKE_CUDA_CARDS='Test H1/1/4,Test H2/2/4'
-    configure '{"name": "a", "backends": ["cuda"], "params": {"k": [1, 2]},
+    configure '{"name": "a", "backends": ["cuda"], "params": {"k": [1, 2]}, "timeout": "10 min",
         "command": ["sh", "-c", "touch $HOME/{k}; until [ -e $HOME/1 -a -e $HOME/2 ]; do sleep 0.1; done"]}'
     expect 0 run --slurm --machine cluster --gpus 1 --shards 2 --rounds 1 --wait
     stored 'map(.device) | unique' '["cuda:test-h1","cuda:test-h2"]'
 }
 
 @test "cancelled and failed tasks are listed with their logs, and only they are submitted again" {
-    configure '{"name": "a", "params": {"k": [1, 2]}, "command": ["sh", "-c", "[ {k} = 1 -o -e $HOME/go ] || { echo $SLURM_JOB_ID >$HOME/job; sleep 60; }"]}'
+    configure '{"name": "a", "params": {"k": [1, 2]}, "timeout": "10 min", "command": ["sh", "-c", "[ {k} = 1 -o -e $HOME/go ] || { echo $SLURM_JOB_ID >$HOME/job; sleep 3600; }"]}'
     submit=(run --slurm --machine cluster --shards 3 --rounds 1)
     expect 0 "${submit[@]}"
     eventually test -s "$HOME/job"
@@ -112,11 +136,11 @@ teardown_file() {
     says "sbatch failed"
 }
 
-@test "continuous keeps both sides in one task, and gates on it whatever became of others" {
+@test "continuous keeps both sides in one task, and gates on it even if an earlier task failed" {
     cells a && script_times a 1 && commit
     script_times a 2 && commit
     expect 2 run --slurm --machine cluster --bench nothing --wait
-    expect 1 continuous HEAD~ HEAD --slurm --machine cluster --pairs 8 --wait --format json
+    expect 1 continuous HEAD~ HEAD --slurm --machine cluster --pairs 8 --budget 1h --wait --format json
     gives '.rows[] | select(.metric == "time") | [.verdict, .pairs]' '["regressed",8]'
     expect 0 show --all --format json
     gives '.runs | [length, (map(.provenance.slurm.job) | unique | length)]' '[2,1]'
@@ -129,7 +153,7 @@ teardown_file() {
     stored 'map(.machine) | unique' '["a100"]'
 }
 
-@test "a task is told to forgive an old side that does not build" {
+@test "--skip-if-no-baseline reaches the tasks" {
     cells a && commit && commit
     expect 0 continuous HEAD~ HEAD --slurm --machine cluster --skip-if-no-baseline --dry-run
     prints " --skip-if-no-baseline ;;"

@@ -1,24 +1,25 @@
 #!/usr/bin/env bats
-# Kills, full disks, crowds, and stores that are read-only or damaged. scripts/soak runs the random
-# trials for longer.
+# Tests of kills, full disks, concurrent writers, and stores that are read-only or damaged.
+# scripts/soak runs the stress tests for longer.
 # shellcheck disable=SC2154,SC2016
 load helpers
 
-trial() {
+stress_test() {
     cd "$(mktemp -d -p "$HOME")" && python3 -B "$TOP/tests/stress/$1.py" "${@:2}"
 }
 
 # Runs a shell line in a mount namespace of its own.
-apart() {
+in_mount_namespace() {
     unshare --map-root-user --mount true || skip "no user namespaces"
     run --separate-stderr unshare --map-root-user --mount bash -ec "$1"
 }
 
-# A benchmark that fills the disk which holds .bstore, at its third execution.
+# Usage: fill_disk TMPDIR ARGUMENTS
+# Runs bstore on a benchmark whose third execution fills the disk that holds .bstore.
 fill_disk() {
     configure '{"name": "a", "command": ["sh", "-c", "echo >>calls; [ $(wc -l <calls) != 3 ] || cat /dev/zero >.bstore/filler; true"]}'
     mkdir .bstore
-    apart "mount -t tmpfs -o size=1m none .bstore
+    in_mount_namespace "mount -t tmpfs -o size=1m none .bstore
         bstore run --rounds 1 --machine before 2>/dev/null
         TMPDIR=$1 bstore $2 || echo \"exit \$?\"
         rm .bstore/filler && cp -r .bstore kept"
@@ -27,30 +28,25 @@ fill_disk() {
     says "disk is full"
 }
 
-# bats test_tags=slow
 @test "a kill at any moment of run, import, merge or publish loses nothing and leaves no worker" {
-    trial kills 12 1
+    stress_test kills 12 1
 }
 
-# bats test_tags=slow
-@test "an error at any write is told, and leaves the store and the site whole" {
+@test "an error at any write is reported, and leaves the store and the site intact" {
     strace -o /dev/null true || skip "strace cannot trace here"
-    trial faults error=ENOSPC
+    stress_test faults error=ENOSPC
 }
 
-# bats test_tags=slow
 @test "32 writers beside two publishers store every result once" {
-    trial crowd
+    stress_test concurrent_writers
 }
 
-# bats test_tags=slow
 @test "no damage crashes a command, escapes verify, or is exported" {
-    trial damage 16 1
+    stress_test damage 16 1
 }
 
-# bats test_tags=slow
 @test "units convert by their definitions, receipts lose nothing, and merges commute" {
-    trial properties 6 1
+    stress_test properties 6 1
 }
 
 @test "on a full disk, the results are saved as a receipt, with the command that imports it" {
@@ -70,7 +66,7 @@ fill_disk() {
     stored 'map(select(.metric == "time") | [.rounds, .partial])' '[[1,false],[30,false]]'
 }
 
-@test "both sides of a pairing are saved" {
+@test "on a full disk, both sides of a paired comparison are saved" {
     fill_disk "$HOME" "continuous v1 v2 --base-dir . --head-dir . --pairs 4"
     bstore import "$HOME"/unstored-*.jsonl
     expect 0 compare v1 v2 --format json
@@ -85,7 +81,7 @@ fill_disk() {
     stored 'first.rounds' 2
 }
 
-@test "a limit on the size of files is an error, and no signal" {
+@test "a limit on the size of files gives an error message, not a signal" {
     configure '{"name": "a", "command": ["true"]}'
     record
     run -2 bash -c 'ulimit -f 40 && bstore run --rounds 2'
@@ -96,7 +92,7 @@ fill_disk() {
 @test "a read-only store is shown, compared and published, and refused before any measuring" {
     configure '{"name": "a", "command": ["true"]}'
     record && record
-    apart 'mount --bind -o ro .bstore .bstore
+    in_mount_namespace 'mount --bind -o ro .bstore .bstore
         bstore verify && bstore show HEAD && bstore compare HEAD~ HEAD && bstore publish --output site
         bstore merge .bstore/results.db --store copy.db
         bstore run || bstore rm HEAD || true'
@@ -107,18 +103,19 @@ fill_disk() {
     [[ -s site/index.html ]]
 }
 
-@test "a stale file that cannot be removed is told, and a later site has all of its own" {
+@test "a stale file that cannot be removed is reported, and the next publish writes a complete site" {
     strace -o /dev/null true || skip "strace cannot trace here"
     configure '{"name": "a", "command": ["true"]}'
     record && bstore publish && cp -r .bstore/html first
-    run -2 env ASAN_OPTIONS=detect_leaks=0 strace -o /dev/null -P "$(cd first && echo data/runs/run-*)" \
+    # LeakSanitizer cannot work in a process that is being traced.
+    run -2 env ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0" strace -o /dev/null -P "$(cd first && echo data/runs/run-*)" \
         --inject=unlinkat:error=EIO bstore publish --redact
     prints "cannot remove"
     expect 0 publish
     diff -r first .bstore/html
 }
 
-@test "export saves the runs that damage has spared" {
+@test "export saves the undamaged runs of a damaged store" {
     awk 'BEGIN { print "commit,date,benchmark,value"; for (i = 0; i < 300; i++) print "c" i ",2024-01-01,b," i }' >table.csv
     bstore import table.csv --store good.db &>/dev/null
 
@@ -133,14 +130,18 @@ fill_disk() {
     expect 2 export --store holed.db
     equal "${#lines[@]}" $((300 - lost))
 
+    # The file's last page belongs to the table of runs, so cutting it off loses just those runs.
+    read -r table lost < <(sqlite3 -separator ' ' good.db "SELECT name, ncell FROM dbstat ORDER BY pageno DESC LIMIT 1")
+    equal "$table" runs
     cp good.db cut.db && truncate --size -4096 cut.db
     expect 2 verify --store cut.db
     says "bstore export"
-    run bstore export --store cut.db
-    ((${#lines[@]} > 150))
+    expect 2 export --store cut.db
+    equal "${#lines[@]}" $((300 - lost))
+    equal "$(sort <<<"$output" | comm -23 - <(bstore export --store good.db | sort))" ""
 }
 
-@test "a pairing that has lost its samples is judged by its summaries" {
+@test "a paired comparison that has lost its samples is judged by its summaries" {
     configure '{"name": "a", "command": ["true"]}'
     bstore continuous v1 v2 --base-dir . --head-dir . --pairs 4 || true
     sqlite3 .bstore/results.db 'UPDATE results SET details = NULL'

@@ -65,29 +65,29 @@ static void fails(bstore_state *state) {
         bstore_launch(state, kernel, 1, 1, buffer);
 }
 
-static void catch_up(void *pending) {
+static void wait_for_pending(void *pending) {
     usleep(*(unsigned *)pending);
     *(unsigned *)pending = 0;
 }
 
-static void foreign(bstore_state *state) {
+static void own_runtime(bstore_state *state) {
     unsigned pending = 0;
-    if (bstore_is(state, "tells", "waiter"))
-        bstore_wait_with(state, catch_up, &pending);
-    if (bstore_is(state, "tells", "stream"))
+    if (bstore_is(state, "declares", "waiter"))
+        bstore_wait_with(state, wait_for_pending, &pending);
+    if (bstore_is(state, "declares", "stream"))
         bstore_use_queue(state, (void *)2); /* cudaStreamPerThread */
     while (bstore_keep_running(state))
         pending += 5000;
 }
 
-static void elsewhere(bstore_state *state) {
+static void other_stream(bstore_state *state) {
     void (*work)(double) =
-        (void (*)(double))dlsym(dlopen("libcuda.so.1", RTLD_NOW), "work_elsewhere");
+        (void (*)(double))dlsym(dlopen("libcuda.so.1", RTLD_NOW), "launch_on_other_stream");
     while (bstore_keep_running(state))
         work(0.005);
 }
 
-static void describe_sides(bstore_state *state) {
+static void describe_executors(bstore_state *state) {
     bstore_cell_needs_fp64(state);
     if (bstore_is(state, "executor", "host")) {
         bstore_cell_on_host(state);
@@ -95,7 +95,7 @@ static void describe_sides(bstore_state *state) {
     }
 }
 
-static void sides(bstore_state *state) {
+static void executors(bstore_state *state) {
     if (!bstore_is(state, "executor", "host")) {
         enqueues(state);
         return;
@@ -114,13 +114,13 @@ int main(int argc, char **argv) {
     add("enqueues", enqueues);
     add("excludes", excludes);
     add("staged", staged);
-    add("elsewhere", elsewhere);
+    add("other_stream", other_stream);
     bstore_cold_cache(add("cold", enqueues));
     bstore_axis(add("fails", fails), "how", "memory", "build", "name", "not");
-    bstore_axis(add("foreign", foreign), "tells", "waiter", "stream", "nothing");
-    bstore_benchmark *benchmark = add("sides", sides);
+    bstore_axis(add("own_runtime", own_runtime), "declares", "waiter", "stream", "nothing");
+    bstore_benchmark *benchmark = add("executors", executors);
     bstore_axis(benchmark, "executor", "host", "device");
     bstore_boundary(benchmark, "one kernel");
-    bstore_cells(benchmark, describe_sides);
+    bstore_cells(benchmark, describe_executors);
     return bstore_main(argc, argv);
 }

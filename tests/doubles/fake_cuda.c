@@ -4,7 +4,7 @@
  *
  * FAKE_CUDA_CARDS   name/bus/GiB for each card, with commas between them; the bus makes its UUID
  * FAKE_CUDA_FAULT   hang or crash at start; or lost, on the card at bus 1, at its third launch
- * FAKE_CUDA_LOG     a file to which calls of note are appended */
+ * FAKE_CUDA_LOG     a file to which the calls that tests look for are appended */
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -31,9 +31,9 @@ typedef struct {
 
 static Card cards[16];
 static int count, current = -1, launches;
-static unsigned sticky;
+static unsigned sticky_error;
 static size_t allocated;
-static double busy_until, elsewhere_until;
+static double busy_until, other_stream_until;
 
 static double now(void) {
     struct timespec time;
@@ -50,7 +50,7 @@ static int has_fault(const char *name) {
     return fault && strcmp(fault, name) == 0;
 }
 
-static void note(const char *call, size_t number) {
+static void log_call(const char *call, size_t number) {
     const char *path = getenv("FAKE_CUDA_LOG");
     FILE *log = path ? fopen(path, "a") : NULL;
     if (log) {
@@ -59,8 +59,8 @@ static void note(const char *call, size_t number) {
     }
 }
 
-static unsigned usable(void) {
-    return current < 0 ? INVALID_CONTEXT : sticky;
+static unsigned context_error(void) {
+    return current < 0 ? INVALID_CONTEXT : sticky_error;
 }
 
 static int is_named(const Card *card, int index, const char *word) {
@@ -104,7 +104,7 @@ static const struct {
     {LAUNCH_FAILED, {"CUDA_ERROR_LAUNCH_FAILED", "unspecified launch failure"}},
 };
 
-static unsigned tell(unsigned code, int which, const char **text) {
+static unsigned error_text(unsigned code, int which, const char **text) {
     for (size_t i = 0; i < sizeof ERRORS / sizeof *ERRORS; i++)
         if (ERRORS[i].code == code)
             *text = ERRORS[i].texts[which];
@@ -112,10 +112,10 @@ static unsigned tell(unsigned code, int which, const char **text) {
 }
 
 unsigned cuGetErrorName(unsigned code, const char **text) {
-    return tell(code, 0, text);
+    return error_text(code, 0, text);
 }
 unsigned cuGetErrorString(unsigned code, const char **text) {
-    return tell(code, 1, text);
+    return error_text(code, 1, text);
 }
 unsigned cuDriverGetVersion(int *version) {
     *version = 12080;
@@ -155,30 +155,30 @@ unsigned cuDevicePrimaryCtxRetain(Card **context, int device) {
     return 0;
 }
 unsigned cuDevicePrimaryCtxRelease_v2(int device) {
-    note("release", allocated);
+    log_call("release", allocated);
     current = -1;
     return 0;
 }
 unsigned cuCtxSetCurrent(Card *context) {
     current = (int)(context - cards);
-    note("open", (size_t)context->bus);
+    log_call("open", (size_t)context->bus);
     return 0;
 }
 
 /* Stands for a launch on a non-blocking stream, which events on the default one do not wait for. */
-void work_elsewhere(double seconds) {
-    elsewhere_until = (elsewhere_until > now() ? elsewhere_until : now()) + seconds;
+void launch_on_other_stream(double seconds) {
+    other_stream_until = (other_stream_until > now() ? other_stream_until : now()) + seconds;
 }
 
 unsigned cuCtxSynchronize(void) {
-    while (now() < busy_until || now() < elsewhere_until)
+    while (now() < busy_until || now() < other_stream_until)
         usleep(100);
-    return usable();
+    return context_error();
 }
 
 unsigned cuMemAlloc_v2(size_t **address, size_t bytes) {
-    if (usable())
-        return usable();
+    if (context_error())
+        return context_error();
     if (allocated + bytes > (size_t)cards[current].gib << 30)
         return OUT_OF_MEMORY;
     size_t *block = malloc(bytes + 16);
@@ -190,7 +190,7 @@ unsigned cuMemAlloc_v2(size_t **address, size_t bytes) {
 unsigned cuMemFree_v2(size_t *address) {
     allocated -= address[-2];
     free(address - 2);
-    return usable();
+    return context_error();
 }
 
 unsigned cuMemcpyHtoD_v2(void *to, const void *from, size_t bytes) {
@@ -203,27 +203,27 @@ unsigned cuMemcpyDtoH_v2(void *to, const void *from, size_t bytes) {
 }
 
 unsigned cuMemsetD8_v2(void *to, unsigned char value, size_t bytes) {
-    note("memset", bytes);
+    log_call("memset", bytes);
     busy_until = queue_end() + 0.03;
-    return usable();
+    return context_error();
 }
 
 unsigned cuModuleLoadDataEx(const void **module, const char *image, unsigned options,
                             const unsigned *names, void **values) {
     *module = cards;
     if (memcmp(image, "\x50\xed\x55\xba", 4) == 0 || strncmp(image, ".version", 8) == 0)
-        return usable();
+        return context_error();
     snprintf(values[0], (size_t)values[1], "ptxas fatal: line 1: syntax error");
     return INVALID_PTX;
 }
 
 unsigned cuModuleUnload(void *module) {
-    return usable();
+    return context_error();
 }
 
 unsigned cuModuleGetFunction(void **function, void *module, const char *name) {
     *function = strcmp(name, "spin") == 0 ? &busy_until : dlsym(RTLD_DEFAULT, name);
-    return *function ? usable() : NOT_FOUND;
+    return *function ? context_error() : NOT_FOUND;
 }
 
 unsigned cuLaunchKernel(void *function, unsigned x, unsigned y, unsigned z, unsigned block_x,
@@ -233,9 +233,10 @@ unsigned cuLaunchKernel(void *function, unsigned x, unsigned y, unsigned z, unsi
     void *buffers[8];
     for (int i = 0; arguments[i + 1]; i++)
         buffers[i] = *(void **)arguments[i + 1];
-    unsigned before = usable();
+    unsigned before = context_error();
+    log_call("launch", (size_t)n);
     if (has_fault("lost") && cards[current].bus == 1 && ++launches == 3)
-        sticky = LAUNCH_FAILED;
+        sticky_error = LAUNCH_FAILED;
     if (function == &busy_until)
         busy_until = queue_end() + (double)n / 1e6;
     else
@@ -245,7 +246,7 @@ unsigned cuLaunchKernel(void *function, unsigned x, unsigned y, unsigned z, unsi
 
 unsigned cuEventCreate(double **event, unsigned flags) {
     *event = calloc(1, sizeof **event);
-    return usable();
+    return context_error();
 }
 unsigned cuEventDestroy_v2(double *event) {
     free(event);
@@ -254,12 +255,12 @@ unsigned cuEventDestroy_v2(double *event) {
 
 unsigned cuEventRecord(double *event, void *stream) {
     if (stream)
-        note("stream", (size_t)stream);
+        log_call("stream", (size_t)stream);
     *event = queue_end();
-    return usable();
+    return context_error();
 }
 
 unsigned cuEventElapsedTime(float *milliseconds, const double *begin, const double *end) {
     *milliseconds = (float)((*end - *begin) * 1e3);
-    return *end > now() ? NOT_READY : usable();
+    return *end > now() ? NOT_READY : context_error();
 }

@@ -1,5 +1,5 @@
 /* A Level Zero driver for the real loader. It turns SPIR-V back into LLVM's form and runs it on
- * PoCL, asynchronously. It has a large device with fp64 and a small one without, and heeds
+ * PoCL, asynchronously. It has a large device with fp64 and a small one without, and obeys
  * ZE_AFFINITY_MASK. With FAKE_ZE_FAULT=lost the small one is lost at its third launch, and with
  * FAKE_ZE_FAULT=hot both are throttled. The tables that it leaves empty are made by
  * level_zero.bats. */
@@ -356,10 +356,10 @@ static ze_result_t read_frequency(zes_freq_handle_t domain, zes_freq_state_t *ou
 }
 
 /* Handles last as long as the process. */
-static ze_result_t let_be(void *handle) {
+static ze_result_t do_nothing(void *handle) {
     return OK;
 }
-#define LET_BE ((void *)let_be)
+#define DO_NOTHING ((void *)do_nothing)
 
 #define TABLE(function, type, ...)                                                                 \
     ze_result_t function(ze_api_version_t version, type *table) { /* NOLINT */                     \
@@ -376,25 +376,25 @@ TABLE(zeGetDeviceProcAddrTable, ze_device_dditable_t, .pfnGet = get_devices,
       .pfnGetModuleProperties = describe_modules, .pfnGetCacheProperties = describe_cache,
       .pfnPciGetPropertiesExt = describe_pci, .pfnGetCommandQueueGroupProperties = describe_groups)
 TABLE(zeGetContextProcAddrTable, ze_context_dditable_t, .pfnCreate = create_context,
-      .pfnDestroy = LET_BE)
+      .pfnDestroy = DO_NOTHING)
 TABLE(zeGetCommandQueueProcAddrTable, ze_command_queue_dditable_t, .pfnCreate = create_queue,
-      .pfnExecuteCommandLists = execute, .pfnSynchronize = finish, .pfnDestroy = LET_BE)
+      .pfnExecuteCommandLists = execute, .pfnSynchronize = finish, .pfnDestroy = DO_NOTHING)
 TABLE(zeGetCommandListProcAddrTable, ze_command_list_dditable_t, .pfnCreate = create_list,
       .pfnCreateImmediate = create_immediate, .pfnAppendBarrier = barrier,
       .pfnAppendMemoryCopy = copy, .pfnAppendMemoryFill = fill, .pfnAppendLaunchKernel = launch,
-      .pfnAppendWriteGlobalTimestamp = timestamp, .pfnClose = LET_BE, .pfnDestroy = LET_BE)
+      .pfnAppendWriteGlobalTimestamp = timestamp, .pfnClose = DO_NOTHING, .pfnDestroy = DO_NOTHING)
 TABLE(zeGetEventPoolProcAddrTable, ze_event_pool_dditable_t, .pfnCreate = create_pool,
-      .pfnDestroy = LET_BE)
+      .pfnDestroy = DO_NOTHING)
 TABLE(zeGetEventProcAddrTable, ze_event_dditable_t, .pfnCreate = create_event,
-      .pfnHostSynchronize = await_event, .pfnHostReset = reset_event, .pfnDestroy = LET_BE)
+      .pfnHostSynchronize = await_event, .pfnHostReset = reset_event, .pfnDestroy = DO_NOTHING)
 TABLE(zeGetMemProcAddrTable, ze_mem_dditable_t, .pfnAllocDevice = alloc_device,
       .pfnAllocHost = alloc_host, .pfnFree = free_memory)
 TABLE(zeGetModuleProcAddrTable, ze_module_dditable_t, .pfnCreate = create_module,
-      .pfnDestroy = LET_BE)
+      .pfnDestroy = DO_NOTHING)
 TABLE(zeGetModuleBuildLogProcAddrTable, ze_module_build_log_dditable_t, .pfnGetString = read_log,
-      .pfnDestroy = LET_BE)
+      .pfnDestroy = DO_NOTHING)
 TABLE(zeGetKernelProcAddrTable, ze_kernel_dditable_t, .pfnCreate = create_kernel,
-      .pfnSetGroupSize = set_group, .pfnSetArgumentValue = set_argument, .pfnDestroy = LET_BE)
+      .pfnSetGroupSize = set_group, .pfnSetArgumentValue = set_argument, .pfnDestroy = DO_NOTHING)
 TABLE(zesGetDeviceProcAddrTable, zes_device_dditable_t, .pfnEnumFrequencyDomains = list_domains)
 TABLE(zesGetFrequencyProcAddrTable, zes_frequency_dditable_t, .pfnGetProperties = describe_domain,
       .pfnGetState = read_frequency)

@@ -1,5 +1,6 @@
-/* Benchmarks that behave, and ones that misbehave, for the tests of `run`. */
+/* Benchmarks for the tests of `run`. Some work, and others fail in a chosen way. */
 #include <bstore.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,13 +24,17 @@ static void describe_sleeps(bstore_state *state) {
     bstore_cell_work(state, 100);
 }
 
+/* Spends 50 ms of each iteration paused, and reports how many iterations it ran. */
 static void pauses(bstore_state *state) {
+    double iterations = 0;
     while (bstore_keep_running(state)) {
+        iterations++;
         bstore_pause(state);
         usleep(50000);
         if (!is_mode("forgets"))
             bstore_resume(state);
     }
+    bstore_metric(state, "iterations", iterations, "", BSTORE_LOWER_IS_BETTER);
 }
 
 /* MODE=wrong makes it ten times faster and wrong, and MODE=cheats does so for the larger size. */
@@ -54,6 +59,14 @@ static void describe_grows(bstore_state *state) {
     bstore_cell_work(state, bstore_double(state, "ms"));
 }
 
+/* Creates the file "started" to show that the time limit did not end it before it got this far. */
+static void hangs(bstore_state *state) {
+    fprintf(stderr, "first line\nlast words of hang\n");
+    close(creat("started", 0644));
+    while (bstore_keep_running(state))
+        pause();
+}
+
 static void misbehaves(bstore_state *state) {
     fprintf(stderr, "first line\nlast words of %s\n", bstore_string(state, "how"));
     if (bstore_is(state, "how", "skip"))
@@ -67,15 +80,13 @@ static void misbehaves(bstore_state *state) {
             abort();
         if (bstore_is(state, "how", "exit"))
             _exit(0);
-        if (bstore_is(state, "how", "hang"))
-            pause();
     }
 }
 
 int main(int argc, char **argv) {
     bstore_benchmark *benchmark = bstore_add("sleeps", sleeps);
     bstore_cells(benchmark, describe_sleeps);
-    bstore_work_unit(benchmark, "winks");
+    bstore_work_unit(benchmark, "naps");
     bstore_boundary(benchmark, "one nap");
     bstore_version(benchmark, getenv("VERSION"));
 
@@ -86,8 +97,10 @@ int main(int argc, char **argv) {
     bstore_size_axis(benchmark, "ms", "100000", "10");
     bstore_cells(benchmark, describe_grows);
 
+    const char *limit = getenv("TIME_LIMIT");
+    bstore_timeout(bstore_add("hangs", hangs), limit ? strtod(limit, NULL) : 1);
+
     benchmark = bstore_add("misbehaves", misbehaves);
-    bstore_axis(benchmark, "how", "crash", "hang", "flood", "exit", "return", "skip", "not");
-    bstore_timeout(benchmark, 1);
+    bstore_axis(benchmark, "how", "crash", "flood", "exit", "return", "skip", "not");
     return bstore_main(argc, argv);
 }

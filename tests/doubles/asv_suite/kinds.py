@@ -71,7 +71,7 @@ track_odd.params = [1, 2, 3, 4]
 
 
 def time_stuck():
-    time.sleep(60)
+    time.sleep(3600)
 
 
 time_stuck.timeout = 1.5
