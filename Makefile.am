@@ -140,6 +140,11 @@ packaging/bstore: packaging/completion.bash.in bstore-reference
 include tests/local.mk
 include tests/unit/local.mk
 
+# `make distcheck DEMO=COMMAND` also runs that command while bstore is installed. CI runs
+# scripts/demo in this way, so that the demo needs no build of its own.
+installcheck-local:
+	$(if $(DEMO),env -u MAKEFLAGS -u MFLAGS BSTORE_BINDIR='$(bindir)' $(DEMO))
+
 CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py $(EXTRA_PROGRAMS) $(nodist_man_MANS) \
 	$(completion_DATA) $(pkgconfig_DATA) $(cmake_DATA)
 

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# What the scripts share: packages, the build, and the count of tests. They run from the top folder.
+# The functions that the scripts share, to install packages, build and report on tests. Sourcing this
+# file changes to the top folder of the repository.
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 BUILD_PACKAGES=(gcc:cc libc6-dev make:make autoconf:autoconf automake:automake pkg-config:pkg-config
@@ -10,14 +11,15 @@ BUILD_PACKAGES=(gcc:cc libc6-dev make:make autoconf:autoconf automake:automake p
     DEVICE_PACKAGES=("${HEADER_PACKAGES[@]}" ocl-icd-opencl-dev clang-15:clang-15 llvm-spirv-15:llvm-spirv-15)
     NODE_PACKAGES=(nodejs:node npm:npm)
     TEST_PACKAGES=(xz-utils:xz g++:c++ libcmocka-dev bats:bats jq:jq sqlite3:sqlite3 procps:pgrep python3:python3 strace:strace libxml2-utils:xmllint libbenchmark-dev
-        clang:clang cmake:cmake mandoc:mandoc bash-completion
+        libjsmn-dev clang:clang cmake:cmake mandoc:mandoc bash-completion
         slurmctld slurmd slurm-client:sbatch munge:munge
         chromium:chromium chromium-sandbox pocl-opencl-icd libopenblas0-pthread "${NODE_PACKAGES[@]}" "${DEVICE_PACKAGES[@]}")
     LINT_PACKAGES=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck libcmocka-dev
         libbenchmark-dev g++:c++ "${NODE_PACKAGES[@]}" "${HEADER_PACKAGES[@]}")
 }
 
-# Installs the Debian packages that are missing. PACKAGE:PROGRAM is not missing where PROGRAM is found.
+# Installs the Debian packages that are missing. One that is written PACKAGE:PROGRAM counts as
+# installed if PROGRAM is on the PATH.
 need_packages() {
     local wanted missing=() sudo=()
     for wanted in "${BUILD_PACKAGES[@]}" "$@"; do
@@ -56,21 +58,35 @@ need_python_tools() {
     PATH=$prefix/bin:$PATH
 }
 
-# Usage: build FOLDER [OPTION...], with options for configure. CONFIGURE_FLAGS may hold more, and
-# GOAL may name what to make.
-build() {
-    local top=$PWD folder=$1 more
-    shift
+# Usage: configure_in FOLDER [OPTION...]
+# Runs configure in that folder with these options, and any more that CONFIGURE_FLAGS holds.
+configure_in() {
+    local top=$PWD more
     read -ra more <<<"${CONFIGURE_FLAGS:-}"
-    mkdir -p "$folder"
-    (cd "$folder" && "$top/configure" --quiet "$@" "${more[@]}")
-    echo "Building in $folder/"
-    make -s -C "$folder" -j"$(nproc)" "${GOAL:-all}" >/dev/null
+    mkdir -p "$1"
+    (cd "$1" && "$top/configure" --quiet "${@:2}" "${more[@]}")
 }
 
-# Prints "N passed, N failed" for the tests that ran in these build folders.
+# Usage: build FOLDER [OPTION...]
+# Configures that folder and builds in it. GOAL may name another target than "all".
+build() {
+    configure_in "$@"
+    echo "Building in $1/"
+    make -s -C "$1" -j"$(nproc)" "${GOAL:-all}" >/dev/null
+}
+
+# Usage: report_tests STATUS LOG
+# Prints the skipped tests from the output of `make check` and, if make failed, what went wrong.
+report_tests() {
+    (($1 == 0)) || grep -vE '^(PASS:|SKIP:|ok |  (CC|CCLD|CXX|AR|GEN) )' "$2" || true
+    grep '^SKIP: [^ ]* [0-9]' "$2" | sort -u || true
+}
+
+# Usage: count_tests LOG...
+# Prints "N passed, N failed" for these outputs of `make check`. After a failure Automake prints its
+# summary twice, so only the last one of each log counts.
 count_tests() {
-    find "${@/%//tests}" -name '*.trs' -exec cat {} + |
-        awk '/^:test-result: PASS/ { passed++ } /^:test-result: (FAIL|ERROR|XPASS)/ { failed++ }
-             END { printf "%d passed, %d failed\n", passed, failed }'
+    awk '/^# (PASS|FAIL|XPASS|ERROR): +[0-9]+$/ { counts[FILENAME, $2] = $3 }
+         END { for (key in counts) if (key ~ SUBSEP "PASS:") passed += counts[key]; else failed += counts[key]
+               printf "%d passed, %d failed\n", passed, failed }' "$@"
 }
