@@ -62,7 +62,7 @@ across() {
     [[ ! -e calls ]]
     expect 0 run --device cuda --bench executors --param executor=device --rounds 2
     expect 0 compare HEAD --across executor=host,device
-    prints "sides. Timed on A: a nap. Timed on B: one kernel."
+    prints "executors. Timed on A: a nap. Timed on B: one kernel."
     prints "hardware and implementation together"
     lacks "$output" device_time
 }
