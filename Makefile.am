@@ -138,7 +138,6 @@ packaging/bstore: packaging/completion.bash.in bstore-reference
 # ---- Tests ----
 
 include tests/local.mk
-include tests/unit/local.mk
 
 # `make distcheck DEMO=COMMAND` also runs that command while bstore is installed. CI runs
 # scripts/demo in this way, so that the demo needs no build of its own.

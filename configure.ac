@@ -33,7 +33,7 @@ AS_IF([test ! -d "$srcdir/node_modules/playwright-core"], [have_browser=no])
 AM_CONDITIONAL([HAVE_BROWSER], [test "$have_browser" = yes])
 
 WARNINGS="-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes"
-WARNINGS="$WARNINGS -Wno-missing-field-initializers -Wno-format-nonliteral"
+WARNINGS="$WARNINGS -Wno-format-nonliteral"
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])],
               [], [enable_werror=no])
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])

@@ -21,7 +21,7 @@ tests_sample_suite_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src/lib
 tests_sample_suite_LDADD = libbstore.a -lm
 
 # Workers load these doubles in place of NVIDIA's libraries.
-DRIVER_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -fPIC
+DRIVER_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -fPIC
 check_PROGRAMS += tests/device-suite tests/drivers/libcuda.so.1 tests/drivers/libnvidia-ml.so.1
 tests_device_suite_SOURCES = tests/doubles/device_suite.c tests/doubles/scripted_clock.c
 tests_device_suite_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src/lib
@@ -45,7 +45,7 @@ TESTS += tests/cli/survival.bats tests/cli/install.bats tests/cli/tutorial.bats 
 	tests/cli/import_tables.bats tests/cli/harnesses.bats tests/cli/receipts.bats tests/cli/rm_rename.bats \
 	tests/cli/regressions.bats tests/cli/find.bats tests/cli/slurm.bats tests/cli/shards.bats \
 	tests/cli/limits.bats tests/cli/frozen.bats tests/cli/manual.bats tests/cli/sanitizers.bats \
-	tests/cli/pages.bats
+	tests/cli/layers.bats tests/cli/pages.bats
 endif
 
 if HAVE_BROWSER
@@ -55,9 +55,17 @@ endif
 if HAVE_CMOCKA
 LDADD = libcore.a $(DEPS_LIBS) $(CMOCKA_LIBS) -lm
 UNIT_TESTS = tests/unit/base tests/unit/host tests/unit/plan tests/unit/stats tests/unit/simulations \
-	tests/unit/steps tests/unit/migrations tests/fuzz/replay
+	tests/unit/steps tests/unit/migrations tests/unit/schedule tests/unit/stopping_rule \
+	tests/unit/gate tests/unit/bisect tests/fuzz/replay
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
+
+# These tests measure scripted benchmarks. The mock also takes the place of libcore's clock.
+MOCK_EXECUTOR = tests/doubles/mock_executor.c tests/doubles/mock_executor.h
+tests_unit_schedule_SOURCES = tests/unit/schedule.c $(MOCK_EXECUTOR)
+tests_unit_gate_SOURCES = tests/unit/gate.c $(MOCK_EXECUTOR)
+tests_unit_bisect_SOURCES = tests/unit/bisect.c $(MOCK_EXECUTOR)
+tests_unit_simulations_SOURCES = tests/unit/simulations.c $(MOCK_EXECUTOR)
 endif
 
 # Only scripts/fuzz builds the fuzzer, which needs clang. Any compiler can replay the saved inputs.

@@ -108,6 +108,22 @@ logging_worker() {
     expect 2 continuous --skip-if-no-baseline && says "the new side, the working tree"
 }
 
+@test "--skip-if-no-baseline passes an old side that does not exist yet, but no mistyped folder or other mistake" {
+    scripted a
+    expect 0 continuous --skip-if-no-baseline && prints "has no parent here"
+    expect 0 continuous HEAD~ HEAD --skip-if-no-baseline && prints "git knows no commit 'HEAD~'"
+
+    expect 2 continuous --base-dir ../olld --head-dir . --skip-if-no-baseline --junit report.xml
+    says "there is no folder ../olld"
+    equal "$(xmllint --xpath 'count(//error)' report.xml)" 1
+    expect 2 continuous --base-dir bstore.json --skip-if-no-baseline && says "there is no folder"
+    expect 2 continuous --base-dir . --head-dir ../neww --skip-if-no-baseline && says "there is no folder ../neww"
+    expect 2 continuous HEAD nonesuch --skip-if-no-baseline && says "git knows no commit 'nonesuch'"
+    expect 2 continuous HEAD~..HEAD HEAD --skip-if-no-baseline && says "is a range"
+    rm -rf .git
+    GIT_CEILING_DIRECTORIES=$BATS_TEST_TMPDIR expect 2 continuous --skip-if-no-baseline
+}
+
 @test "both workers live at once, and the idle one is stopped" {
     logging_worker
     expect 1 continuous --device cpu --pairs 4 --repeat 5 --budget 1h --format json

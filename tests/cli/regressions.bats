@@ -88,6 +88,15 @@ hash_of() {
     prints "It may not be the code: the variable OMP_NUM_THREADS differs: 1, then 2."
 }
 
+@test "the main branch is the origin's default, as for continuous, even beside a branch named main" {
+    git branch --quiet --move develop
+    history a 1 1 1 1 1 2 2 2 2 2
+    git branch main HEAD~8
+    git update-ref refs/remotes/origin/develop HEAD
+    git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/develop
+    steps .branch '["develop"]'
+}
+
 @test "a topic branch's steps are its own" {
     git branch --quiet --move main
     history a 1 1 1 1 1

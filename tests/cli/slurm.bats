@@ -159,6 +159,32 @@ teardown_file() {
     prints " --skip-if-no-baseline ;;"
 }
 
+@test "on a cluster too, --skip-if-no-baseline passes an old side that is unknown or does not build" {
+    configure '{"name": "a", "command": ["true"]}' '"build": ["test -e good"]'
+    submit=(continuous --slurm --machine cluster --wait --pairs 3 --format json)
+    expect 2 "${submit[@]}"
+    expect 0 "${submit[@]}" --skip-if-no-baseline
+    gives .gate.result '"skipped"'
+
+    touch good && commit
+    expect 0 "${submit[@]}" --skip-if-no-baseline
+    gives '[.gate.result, (.gate.reason | contains("did not build"))]' '["skipped",true]'
+}
+
+@test "a task gets each option about measuring, in one order however they are typed, and none about the report" {
+    configure '{"name": "a", "command": ["true"]}' && commit
+    submit=(continuous --slurm --machine cluster --dry-run)
+    expect 0 "${submit[@]}" -b '^a' --smoke --budget 2min --pairs 9 --rounds 4 --repeat 2 --backend cpu -f 1.1 \
+        -E existing:same --strict --junit report.xml --format json --partition test
+    task=$(grep '^0) task' <<<"$output")
+    equal "$(cut -d ' ' -f 7- <<<"$task" | xargs -n 1 | sort | xargs)" \
+        "$(printf '%s\n' ';;' --backend=cpu '--bench=^a' --budget=2min --factor=1.1 --machine=cluster --pairs=9 \
+            --python=python3 --repeat=2 --rounds=4 --smoke | sort | xargs)"
+    expect 0 "${submit[@]}" --python python3 --factor 1.1 --backend cpu --repeat 2 --rounds 4 --pairs 9 --budget 2min \
+        --smoke --bench '^a'
+    prints "$task"
+}
+
 @test "the options about checks reach the tasks" {
     configure '{"name": "a", "command": ["true"]}'
     expect 0 run --slurm --machine cluster --dry-run --check-all --record-unqualified

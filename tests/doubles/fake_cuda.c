@@ -97,11 +97,11 @@ static const struct {
     unsigned code;
     const char *texts[2];
 } ERRORS[] = {
-    {OUT_OF_MEMORY, {"CUDA_ERROR_OUT_OF_MEMORY", "out of memory"}},
-    {NO_DEVICE, {"CUDA_ERROR_NO_DEVICE", "no CUDA-capable device is detected"}},
-    {INVALID_PTX, {"CUDA_ERROR_INVALID_PTX", "a PTX JIT compilation failed"}},
-    {NOT_FOUND, {"CUDA_ERROR_NOT_FOUND", "named symbol not found"}},
-    {LAUNCH_FAILED, {"CUDA_ERROR_LAUNCH_FAILED", "unspecified launch failure"}},
+    {.code = OUT_OF_MEMORY, .texts = {"CUDA_ERROR_OUT_OF_MEMORY", "out of memory"}},
+    {.code = NO_DEVICE, .texts = {"CUDA_ERROR_NO_DEVICE", "no CUDA-capable device is detected"}},
+    {.code = INVALID_PTX, .texts = {"CUDA_ERROR_INVALID_PTX", "a PTX JIT compilation failed"}},
+    {.code = NOT_FOUND, .texts = {"CUDA_ERROR_NOT_FOUND", "named symbol not found"}},
+    {.code = LAUNCH_FAILED, .texts = {"CUDA_ERROR_LAUNCH_FAILED", "unspecified launch failure"}},
 };
 
 static unsigned error_text(unsigned code, int which, const char **text) {

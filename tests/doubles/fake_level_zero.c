@@ -38,9 +38,16 @@ struct _ze_kernel_handle_t {
     size_t group;
 };
 
-static struct _ze_device_handle_t DEVICES[] = {
-    {"Test Large GPU", 16ULL << 30, 4ULL << 30, true, 1},
-    {"Test Small GPU", 1ULL << 30, 256ULL << 20, false, 2}};
+static struct _ze_device_handle_t DEVICES[] = {{.name = "Test Large GPU",
+                                                .memory = 16ULL << 30,
+                                                .largest = 4ULL << 30,
+                                                .fp64 = true,
+                                                .bus = 1},
+                                               {.name = "Test Small GPU",
+                                                .memory = 1ULL << 30,
+                                                .largest = 256ULL << 20,
+                                                .fp64 = false,
+                                                .bus = 2}};
 static ze_device_handle_t opened;
 static cl_device_id processor;
 static cl_context context;
@@ -92,13 +99,13 @@ static ze_result_t get_devices(ze_driver_handle_t driver, uint32_t *count,
 static ze_result_t describe_device(ze_device_handle_t device, ze_device_properties_t *out) {
     if (out->stype != ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES || out->pNext)
         return ZE_RESULT_ERROR_INVALID_ARGUMENT;
-    *out = (ze_device_properties_t){out->stype,
+    *out = (ze_device_properties_t){.stype = out->stype,
                                     .type = ZE_DEVICE_TYPE_GPU,
                                     .coreClockRate = 1600,
                                     .maxMemAllocSize = device->largest,
                                     .timerResolution = TICK_NANOSECONDS,
                                     .timestampValidBits = TIMESTAMP_BITS,
-                                    .uuid = {{0x86, device->bus}}};
+                                    .uuid = {.id = {0x86, device->bus}}};
     snprintf(out->name, sizeof out->name, "%s", device->name);
     return OK;
 }
@@ -122,7 +129,7 @@ static ze_result_t describe_cache(ze_device_handle_t device, uint32_t *count,
 }
 
 static ze_result_t describe_pci(ze_device_handle_t device, ze_pci_ext_properties_t *out) {
-    out->address = (ze_pci_address_ext_t){0xf00d, device->bus};
+    out->address = (ze_pci_address_ext_t){.domain = 0xf00d, .bus = device->bus};
     return OK;
 }
 
@@ -187,7 +194,11 @@ static ze_result_t finish(ze_command_queue_handle_t own, uint64_t timeout) {
 
 static ze_result_t fill(ze_command_list_handle_t list, void *to, const void *pattern,
                         size_t pattern_size, size_t size, EVENTS) {
-    *list = (struct _ze_command_list_handle_t){list->is_immediate, to, "", pattern_size, size};
+    *list = (struct _ze_command_list_handle_t){.is_immediate = list->is_immediate,
+                                               .to = to,
+                                               .pattern = "",
+                                               .pattern_size = pattern_size,
+                                               .size = size};
     memcpy(list->pattern, pattern, pattern_size);
     return list->is_immediate ? fill_on(queue, list) : OK;
 }

@@ -22,8 +22,12 @@ TEST(units_are_stored_as_seconds_and_bytes) {
     const struct {
         const char *given, *stored;
         double factor;
-    } cases[] = {{"us", "seconds", 1e-6},  {"ns/op", "seconds/op", 1e-9}, {"MiB", "bytes", 0x1p20},
-                 {"GB/s", "bytes/s", 1e9}, {"ops/ms", "ops/s", 1e3},      {"Mb", "Mb", 1}};
+    } cases[] = {{.given = "us", .stored = "seconds", .factor = 1e-6},
+                 {.given = "ns/op", .stored = "seconds/op", .factor = 1e-9},
+                 {.given = "MiB", .stored = "bytes", .factor = 0x1p20},
+                 {.given = "GB/s", .stored = "bytes/s", .factor = 1e9},
+                 {.given = "ops/ms", .stored = "ops/s", .factor = 1e3},
+                 {.given = "Mb", .stored = "Mb", .factor = 1}};
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         double value = 1;
         assert_text(units_normalise(cases[i].given, &value), cases[i].stored);
