@@ -24,7 +24,7 @@ GString *data_file_script(cJSON *data) {
 char *data_file_add(const SiteWriter *writer, const char *kind, cJSON *data, GError **error) {
     g_autoptr(GString) script = data_file_script(data);
     g_autofree char *stem = g_strconcat("data/", kind, NULL);
-    return output_dir_add(writer->folder, stem, script, ".js", error);
+    return output_dir_add(writer->output_dir, stem, script, ".js", error);
 }
 
 bool data_file_list(const SiteWriter *writer, const char *kind, cJSON *data, GError **error) {

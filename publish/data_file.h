@@ -6,7 +6,7 @@
 #include "publish/output_dir.h"
 
 typedef struct {
-    OutputDir *folder;
+    OutputDir *output_dir;
     Store *store;
     Regressions *regressions;
     const Timeline *timeline; /* the regressions' */

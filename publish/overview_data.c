@@ -14,7 +14,7 @@ static const double LEAST_SPAN = 0.3;
 void overview_put_step(cJSON *array, const ChangePoint *change_point) {
     const Step *step = &change_point->step;
     put_number(array, change_point->commit_index);
-    put_number(array, change_point->previous);
+    put_number(array, change_point->previous_index);
     put_number(array, change_point->is_regression);
     put_text(array, STEP_STATUS_NAMES[change_point->status]);
     const double numbers[] = {step->before, step->after, step->low, step->high};
@@ -25,7 +25,7 @@ void overview_put_step(cJSON *array, const ChangePoint *change_point) {
 static GPtrArray *points_on(const Timeline *timeline, const Series *series, guint branch) {
     GPtrArray *points = g_ptr_array_sized_new(series->points->len);
     for (guint i = 0; i < series->points->len; i++)
-        if (timeline_is_on(timeline, series_point(series, i)->commit_index, branch))
+        if (timeline_is_on_branch(timeline, series_point(series, i)->commit_index, branch))
             g_ptr_array_add(points, (void *)series_point(series, i));
     return points;
 }
@@ -84,7 +84,7 @@ static void put_row(cJSON *row, const SiteWriter *writer, const Series *series,
     const ChangePoint *latest = NULL;
     for (guint i = 0; i < change_points->len; i++) {
         const ChangePoint *change_point = &g_array_index(change_points, ChangePoint, i);
-        if (timeline_is_on(writer->timeline, change_point->commit_index, branch) &&
+        if (timeline_is_on_branch(writer->timeline, change_point->commit_index, branch) &&
             (!latest || change_point->commit_index > latest->commit_index))
             latest = change_point;
     }
@@ -99,14 +99,14 @@ static void put_rows(cJSON *rows, const SiteWriter *writer, const BenchmarkSerie
         g_hash_table_new(NULL, NULL); /* a cell's time -> its latest Point */
     EACH(const Series, series, benchmark_series->series) {
         const Point *last = last_on(writer->timeline, series, branch),
-                    *known = g_hash_table_lookup(latest, series->time);
-        if (series->time && last && (!known || last->commit_index > known->commit_index))
-            g_hash_table_insert(latest, (void *)series->time, (void *)last);
+                    *known = g_hash_table_lookup(latest, series->status_series);
+        if (series->status_series && last && (!known || last->commit_index > known->commit_index))
+            g_hash_table_insert(latest, (void *)series->status_series, (void *)last);
     }
     for (guint i = 0; i < benchmark_series->series->len; i++) {
         const Series *series = benchmark_series->series->pdata[i];
         const Point *last = last_on(writer->timeline, series, branch),
-                    *cell = g_hash_table_lookup(latest, series->time);
+                    *cell = g_hash_table_lookup(latest, series->status_series);
         if (!last || series->series_key->metric.role != ROLE_PRIMARY)
             continue;
         if (!cell || cell->commit_index == last->commit_index ||

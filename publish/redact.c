@@ -48,7 +48,7 @@ void redact_contexts(const Timeline *timeline) {
     g_autoptr(GHashTable) environments =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH(Context, context, timeline->contexts) {
-        if (!g_hash_table_contains(timeline->aliases, context->machine))
+        if (!g_hash_table_contains(timeline->aliased_machines, context->machine))
             number(&context->machine, "machine", machines);
         if (g_str_has_prefix(context->environment, "existing-"))
             number(&context->environment, "environment", environments);

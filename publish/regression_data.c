@@ -11,11 +11,12 @@ enum { OVERVIEW_STEPS = 2000, FEED_EVENTS = 50, FEED_STEPS = 10 };
 
 static void put_group(cJSON *object, const ChangeGroup *group, const Timeline *timeline,
                       guint most) {
-    g_autoptr(GPtrArray) changes = change_group_changes(group, timeline);
+    g_autoptr(GPtrArray) changes = change_group_other_causes(group, timeline);
     const Note *acceptance = change_group_worst(group)->acceptance;
     json_put_number(object, "moment", group->commit_index);
-    json_put_number(object, "previous", group->previous);
-    json_put_number(object, "gap", timeline_gap(timeline, group->previous, group->commit_index));
+    json_put_number(object, "previous", group->previous_index);
+    json_put_number(object, "gap",
+                    timeline_gap(timeline, group->previous_index, group->commit_index));
     json_put_flag(object, "is_regression", group->is_regression);
     json_put_text(object, "fate", STEP_STATUS_NAMES[group->status]);
     json_put_text(object, "note", acceptance ? acceptance->text : NULL);
@@ -30,7 +31,8 @@ static void put_group(cJSON *object, const ChangeGroup *group, const Timeline *t
         put_text(row, change_point->metric->name);
         put_text(row, change_point->metric->unit);
         put_number(row, change_point->step.counts[1]);
-        put_number(row, change_point->status == STEP_FIXED ? (double)change_point->fixed : NAN);
+        put_number(row,
+                   change_point->status == STEP_FIXED ? (double)change_point->fixed_index : NAN);
         overview_put_step(put_array(row), change_point);
     }
 }

@@ -18,7 +18,7 @@ typedef struct {
      * that all runs are read. */
     int *series_keys, *states;
     bool has_removals;
-} RunWriterState;
+} RunFiles;
 
 enum { SUMMARY_FIELDS = 8 };
 
@@ -49,17 +49,17 @@ static void put_columns(cJSON *columns, const GArray *rows) {
 }
 
 /* Returns whether any has samples or details. */
-static bool put_readings(cJSON *document, const RunWriterState *state_of_runs, const GArray *rows) {
+static bool put_readings(cJSON *document, const RunFiles *run_files, const GArray *rows) {
     g_autoptr(GArray) series_keys = g_array_new(FALSE, FALSE, sizeof(int)),
                       states = g_array_new(FALSE, FALSE, sizeof(int));
     bool has_details = false;
     for (guint i = 0; i < rows->len; i++) {
         const ResultRow *row = &g_array_index(rows, ResultRow, i);
-        int state = GPOINTER_TO_INT(g_hash_table_lookup(state_of_runs->state_ids, row->state));
+        int state = GPOINTER_TO_INT(g_hash_table_lookup(run_files->state_ids, row->state));
         rle_add(series_keys, (int)row->series_key->id, 1);
         rle_add(states, state, 0);
-        g_atomic_int_set(&state_of_runs->series_keys[row->series_key->id], true);
-        g_atomic_int_set(&state_of_runs->states[state], true);
+        g_atomic_int_set(&run_files->series_keys[row->series_key->id], true);
+        g_atomic_int_set(&run_files->states[state], true);
         has_details |= row->has_details;
     }
     cJSON_AddItemToObject(document, "measures", rle_to_json(series_keys));
@@ -86,11 +86,10 @@ static bool write_samples(const SiteWriter *writer, Store *store, const Run *run
                                                   : cJSON_Duplicate(result->details, true));
     }
     g_autoptr(GString) script = data_file_script(rows);
-    return output_dir_write(writer->folder, name, script, error);
+    return output_dir_write(writer->output_dir, name, script, error);
 }
 
-static cJSON *describe(const RunWriterState *state_of_runs, Store *store, const Run *run,
-                       GError **error) {
+static cJSON *describe(const RunFiles *run_files, Store *store, const Run *run, GError **error) {
     g_autofree char *text = store_provenance(store, run, error);
     if (!text)
         return NULL;
@@ -102,11 +101,11 @@ static cJSON *describe(const RunWriterState *state_of_runs, Store *store, const 
     json_put_text(document, "source", SOURCE_NAMES[run->source]);
     json_put_text(document, "started", started);
     cJSON_AddItemToObject(document, "provenance",
-                          state_of_runs->writer->redacts ? redact_provenance(provenance)
-                                                         : g_steal_pointer(&provenance));
+                          run_files->writer->redacts ? redact_provenance(provenance)
+                                                     : g_steal_pointer(&provenance));
     /* Only a whole run makes a receipt. */
-    bool is_whole = !state_of_runs->writer->redacts &&
-                    !g_hash_table_contains(state_of_runs->dictionary->removals, run->id);
+    bool is_whole = !run_files->writer->redacts &&
+                    !g_hash_table_contains(run_files->dictionary->removals, run->id);
     cJSON *receipt = is_whole ? cJSON_AddObjectToObject(document, "receipt") : NULL;
     if (receipt) {
         json_put_text(receipt, "sha256", run->sha256);
@@ -118,30 +117,30 @@ static cJSON *describe(const RunWriterState *state_of_runs, Store *store, const 
 /* The samples are written first and removed last, so that they are there wherever the run's file
  * is. */
 static bool write_run(Store *store, guint piece, void *data, GError **error) {
-    const RunWriterState *state_of_runs = data;
-    const SiteWriter *writer = state_of_runs->writer;
-    const char *file = state_of_runs->files[piece];
+    const RunFiles *run_files = data;
+    const SiteWriter *writer = run_files->writer;
+    const char *file = run_files->files[piece];
     g_autoptr(GString) samples = g_string_new(file);
     g_string_replace(samples, "/run-", "/samples-", 1);
-    bool has_samples_file = output_dir_keep(writer->folder, samples->str);
-    if (!state_of_runs->has_removals && output_dir_keep(writer->folder, file))
+    bool has_samples_file = output_dir_keep(writer->output_dir, samples->str);
+    if (!run_files->has_removals && output_dir_keep(writer->output_dir, file))
         return true;
 
-    const Run *run = g_array_index(writer->timeline->timeline_runs, TimelineRun, piece).run;
+    const Run *run = g_array_index(writer->timeline->runs, TimelineRun, piece).run;
     STORE_HOLD(store);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ResultRow));
-    if (!store_scan(store, state_of_runs->dictionary, run,
+    if (!store_scan(store, run_files->dictionary, run,
                     (IdRange){.first = 1, .last = G_MAXUINT, .is_whole = true}, rows, error))
         return false;
-    cJSON *document = describe(state_of_runs, store, run, error);
+    cJSON *document = describe(run_files, store, run, error);
     if (!document)
         return false;
-    bool has_samples = put_readings(document, state_of_runs, rows);
+    bool has_samples = put_readings(document, run_files, rows);
     json_put_flag(document, "has_samples", has_samples);
     g_autoptr(GString) script = data_file_script(document);
     return (!has_samples || has_samples_file ||
             write_samples(writer, store, run, samples->str, error)) &&
-           output_dir_write(writer->folder, file, script, error);
+           output_dir_write(writer->output_dir, file, script, error);
 }
 
 static int order_by_row(gconstpointer a, gconstpointer b) {
@@ -152,36 +151,36 @@ static int order_by_row(gconstpointer a, gconstpointer b) {
 /* A run's file follows from the run, from those added before it, which numbered the measures and
  * states, and from what has been removed. Named after these, it need not be made to know that it is
  * there. */
-static void name_files(const RunWriterState *state_of_runs) {
-    const SiteWriter *writer = state_of_runs->writer;
-    const GArray *timeline_runs = writer->timeline->timeline_runs;
+static void name_files(const RunFiles *run_files) {
+    const SiteWriter *writer = run_files->writer;
+    const GArray *runs = writer->timeline->runs;
     g_autoptr(GPtrArray) added = g_ptr_array_new();
-    for (guint i = 0; i < timeline_runs->len; i++)
-        g_ptr_array_add(added, &g_array_index(timeline_runs, TimelineRun, i));
+    for (guint i = 0; i < runs->len; i++)
+        g_ptr_array_add(added, &g_array_index(runs, TimelineRun, i));
     g_ptr_array_sort(added, order_by_row);
     g_autoptr(GString) sources = g_string_new(writer->redacts ? FORM " redacted" : FORM);
     EACH(const Note, note, writer->regressions->detector->notes)
-        g_string_append(sources, state_of_runs->has_removals ? note->id : "");
+        g_string_append(sources, run_files->has_removals ? note->id : "");
     EACH(const TimelineRun, timeline_run, added) {
         g_string_append(sources, timeline_run->run->sha256);
-        char *name = state_of_runs->files[timeline_run - (const TimelineRun *)timeline_runs->data] =
+        char *name = run_files->files[timeline_run - (const TimelineRun *)runs->data] =
             output_dir_name("data/runs/run", sources, ".js");
         g_string_assign(sources, name);
     }
 }
 
-static cJSON *list_runs(const RunWriterState *state_of_runs) {
-    const GArray *timeline_runs = state_of_runs->writer->timeline->timeline_runs;
+static cJSON *list_runs(const RunFiles *run_files) {
+    const GArray *runs = run_files->writer->timeline->runs;
     g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < timeline_runs->len; i++)
-        g_hash_table_insert(positions, g_array_index(timeline_runs, TimelineRun, i).run->id,
+    for (guint i = 0; i < runs->len; i++)
+        g_hash_table_insert(positions, g_array_index(runs, TimelineRun, i).run->id,
                             GUINT_TO_POINTER(i + 1));
     cJSON *rows = cJSON_CreateArray();
-    for (guint i = 0; i < timeline_runs->len; i++) {
-        const TimelineRun *timeline_run = &g_array_index(timeline_runs, TimelineRun, i);
+    for (guint i = 0; i < runs->len; i++) {
+        const TimelineRun *timeline_run = &g_array_index(runs, TimelineRun, i);
         const Run *run = timeline_run->run;
         cJSON *row = put_array(rows);
-        put_text(row, state_of_runs->files[i]);
+        put_text(row, run_files->files[i]);
         put_text(row, run->commit);
         put_text(row, run->diff);
         put_number(row, timeline_run->context);
@@ -195,15 +194,15 @@ static cJSON *list_runs(const RunWriterState *state_of_runs) {
     return rows;
 }
 
-static bool is_used(const RunWriterState *state_of_runs, const int *marks, guint id) {
-    return id > 0 && (marks[id] || !state_of_runs->has_removals);
+static bool is_used(const RunFiles *run_files, const int *marks, guint id) {
+    return id > 0 && (marks[id] || !run_files->has_removals);
 }
 
-static void list_measures(const RunWriterState *state_of_runs, cJSON *rows) {
-    for (guint id = 0; id < state_of_runs->dictionary->series_keys->len; id++) {
-        const SeriesKey *series_key = state_of_runs->dictionary->series_keys->pdata[id];
+static void list_measures(const RunFiles *run_files, cJSON *rows) {
+    for (guint id = 0; id < run_files->dictionary->series_keys->len; id++) {
+        const SeriesKey *series_key = run_files->dictionary->series_keys->pdata[id];
         cJSON *row = put_array(rows);
-        if (!is_used(state_of_runs, state_of_runs->series_keys, id))
+        if (!is_used(run_files, run_files->series_keys, id))
             continue;
         const Metric *metric = &series_key->metric;
         const char *const texts[] = {
@@ -214,12 +213,12 @@ static void list_measures(const RunWriterState *state_of_runs, cJSON *rows) {
     }
 }
 
-static void list_states(const RunWriterState *state_of_runs, cJSON *rows, cJSON *declarations) {
+static void list_states(const RunFiles *run_files, cJSON *rows, cJSON *declarations) {
     g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
-    for (guint id = 0; id < state_of_runs->dictionary->states->len; id++) {
-        const ResultState *state = state_of_runs->dictionary->states->pdata[id];
+    for (guint id = 0; id < run_files->dictionary->states->len; id++) {
+        const ResultState *state = run_files->dictionary->states->pdata[id];
         cJSON *row = put_array(rows);
-        if (!is_used(state_of_runs, state_of_runs->states, id))
+        if (!is_used(run_files, run_files->states, id))
             continue;
         if (!g_hash_table_contains(positions, state->recorded)) {
             g_hash_table_insert(positions, state->recorded,
@@ -228,32 +227,32 @@ static void list_states(const RunWriterState *state_of_runs, cJSON *rows, cJSON 
         }
         put_number(row, GPOINTER_TO_UINT(g_hash_table_lookup(positions, state->recorded)));
         put_text(row, STATUS_NAMES[state->status]);
-        put_text(row, state_of_runs->writer->redacts ? redact_reason(state) : state->reason);
+        put_text(row, run_files->writer->redacts ? redact_reason(state) : state->reason);
         put_text(row, QUALIFICATION_NAMES[state->qualification]);
         put_number(row, state->smoke);
     }
 }
 
-static cJSON *list_glossary(const RunWriterState *state_of_runs, const Config *config) {
+static cJSON *list_glossary(const RunFiles *run_files, const Config *config) {
     cJSON *document = cJSON_CreateObject(),
           *thresholds = cJSON_AddArrayToObject(document, "thresholds");
-    list_measures(state_of_runs, cJSON_AddArrayToObject(document, "measures"));
-    list_states(state_of_runs, cJSON_AddArrayToObject(document, "states"),
+    list_measures(run_files, cJSON_AddArrayToObject(document, "measures"));
+    list_states(run_files, cJSON_AddArrayToObject(document, "states"),
                 cJSON_AddArrayToObject(document, "declarations"));
-    for (guint id = 0; id < state_of_runs->dictionary->series_keys->len; id++)
+    for (guint id = 0; id < run_files->dictionary->series_keys->len; id++)
         put_number(
             thresholds,
-            is_used(state_of_runs, state_of_runs->series_keys, id)
+            is_used(run_files, run_files->series_keys, id)
                 ? config_threshold_pct(
-                      config, ((const SeriesKey *)state_of_runs->dictionary->series_keys->pdata[id])
-                                  ->benchmark)
+                      config,
+                      ((const SeriesKey *)run_files->dictionary->series_keys->pdata[id])->benchmark)
                 : NAN);
     return document;
 }
 
 bool run_data_write(const SiteWriter *writer, GError **error) {
     const Dictionary *dictionary = writer->regressions->dictionary;
-    guint count = writer->timeline->timeline_runs->len;
+    guint count = writer->timeline->runs->len;
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(files, (int)count);
     g_autofree int *series_keys = g_new0(int, dictionary->series_keys->len),
@@ -261,18 +260,17 @@ bool run_data_write(const SiteWriter *writer, GError **error) {
     g_autoptr(GHashTable) state_ids = g_hash_table_new(NULL, NULL);
     for (guint id = 1; id < dictionary->states->len; id++)
         g_hash_table_insert(state_ids, dictionary->states->pdata[id], GUINT_TO_POINTER(id));
-    RunWriterState state_of_runs = {.writer = writer,
-                                    .dictionary = dictionary,
-                                    .state_ids = state_ids,
-                                    .files = (char **)files->pdata,
-                                    .series_keys = series_keys,
-                                    .states = states};
-    if (!store_has_removals(writer->store, &state_of_runs.has_removals, error))
+    RunFiles run_files = {.writer = writer,
+                          .dictionary = dictionary,
+                          .state_ids = state_ids,
+                          .files = (char **)files->pdata,
+                          .series_keys = series_keys,
+                          .states = states};
+    if (!store_has_removals(writer->store, &run_files.has_removals, error))
         return false;
-    name_files(&state_of_runs);
-    return store_parallel_for(writer->store, count, write_run, &state_of_runs, error) &&
-           data_file_list(writer, "runs", list_runs(&state_of_runs), error) &&
+    name_files(&run_files);
+    return store_parallel_for(writer->store, count, write_run, &run_files, error) &&
+           data_file_list(writer, "runs", list_runs(&run_files), error) &&
            data_file_list(writer, "glossary",
-                          list_glossary(&state_of_runs, writer->regressions->detector->config),
-                          error);
+                          list_glossary(&run_files, writer->regressions->detector->config), error);
 }

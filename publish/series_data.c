@@ -24,7 +24,7 @@ typedef struct {
     const SiteWriter *writer;
     GArray *file_entries;
     GMutex mutex;
-} SeriesWriterState;
+} SeriesFiles;
 
 /* The states of one sheet, numbered as they come. */
 typedef struct {
@@ -90,8 +90,8 @@ static cJSON *describe(const BenchmarkSeries *benchmark_series) {
 }
 
 static bool write_sheet(const BenchmarkSeries *benchmark_series, void *data, GError **error) {
-    SeriesWriterState *series_writer = data;
-    const SiteWriter *writer = series_writer->writer;
+    SeriesFiles *series_files = data;
+    const SiteWriter *writer = series_files->writer;
     cJSON *document = cJSON_CreateObject(), *objects = cJSON_AddArrayToObject(document, "series");
     cJSON_AddItemToObject(document, "benchmark", describe(benchmark_series));
     g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
@@ -115,8 +115,8 @@ static bool write_sheet(const BenchmarkSeries *benchmark_series, void *data, GEr
                                             overview_rows(writer, benchmark_series, all_shifts)};
     EACH(GArray, change_points, all_shifts)
         regressions_add(writer->regressions, change_points);
-    LOCK(&series_writer->mutex);
-    g_array_append_val(series_writer->file_entries, file_entry);
+    LOCK(&series_files->mutex);
+    g_array_append_val(series_files->file_entries, file_entry);
     return file_entry.file != NULL;
 }
 
@@ -153,12 +153,12 @@ static bool write_overview(const SiteWriter *writer, GArray *file_entries, const
 bool series_data_write(const SiteWriter *writer, cJSON *index, GError **error) {
     g_autoptr(GArray) file_entries = g_array_new(FALSE, FALSE, sizeof(SeriesFileEntry));
     g_array_set_clear_func(file_entries, stub_clear);
-    const SeriesScan scan = {
-        .timeline = writer->timeline,
-        .dictionary = writer->regressions->dictionary,
-        .filter = &(Filter){0},
-        .visit = write_sheet,
-        .data = &(SeriesWriterState){.writer = writer, .file_entries = file_entries}};
+    const SeriesScan scan = {.timeline = writer->timeline,
+                             .dictionary = writer->regressions->dictionary,
+                             .filter = &(Filter){0},
+                             .visit = write_sheet,
+                             .data =
+                                 &(SeriesFiles){.writer = writer, .file_entries = file_entries}};
     if (!series_for_each(writer->store, &scan, error))
         return false;
     g_array_sort(file_entries, order_stubs);

@@ -21,7 +21,7 @@ static void put_moment(cJSON *row, const TimelineCommit *commit_index, bool reda
     cJSON *tags = put_array(row), *unbuilt = put_array(row);
     EACH(const char, tag, commit_index->tags)
         put_text(tags, tag);
-    EACH(const Run, run, commit_index->unbuilt) {
+    EACH(const Run, run, commit_index->failed_builds) {
         g_autofree char *where =
             g_strdup_printf("%s, environment %s", run->context.machine, run->context.environment);
         put_text(unbuilt, redacts ? "one machine" : where);
@@ -33,10 +33,11 @@ static cJSON *list_commits(const SiteWriter *writer) {
     cJSON *document = cJSON_CreateObject();
     cJSON *commits = cJSON_AddArrayToObject(document, "commits"),
           *changes = cJSON_AddArrayToObject(document, "changes");
-    EACH(const TimelineCommit, commit_index, timeline->measured)
+    EACH(const TimelineCommit, commit_index, timeline->commits)
         put_moment(put_array(commits), commit_index, writer->redacts);
-    for (guint i = 0; i < timeline->changes->len; i++) {
-        const SetupChange *change = &g_array_index(timeline->changes, SetupChange, i);
+    for (guint i = 0; i < timeline->provenance_changes->len; i++) {
+        const ProvenanceChange *change =
+            &g_array_index(timeline->provenance_changes, ProvenanceChange, i);
         cJSON *object = json_append_object(changes);
         json_put_number(object, "moment", change->commit_index);
         json_put_number(object, "context", change->context);
@@ -115,7 +116,7 @@ bool site_publish(Project *project, const Site *site, GError **error) {
     json_put_text(index, "project", project->config->project);
     json_put_text(index, "commit_url", url);
     json_put_texts(index, "compared", (const char *const *)site->compared);
-    const SiteWriter writer = {.folder = folder,
+    const SiteWriter writer = {.output_dir = folder,
                                .store = project->store,
                                .regressions = regressions,
                                .timeline = regressions->timeline,

@@ -109,21 +109,21 @@ static gint64 look_up(Transaction *transaction, GHashTable *known, const Result 
 typedef struct {
     gint64 measure;
     const Result *result;
-} Placed;
+} KeyedResult;
 
 static int by_measure(const void *a, const void *b) {
-    return (int)(((const Placed *)a)->measure - ((const Placed *)b)->measure);
+    return (int)(((const KeyedResult *)a)->measure - ((const KeyedResult *)b)->measure);
 }
 
 /* In the order of their ids, which fills each page. */
 static void add_results(Transaction *transaction, gint64 run, const GPtrArray *results) {
-    g_autofree Placed *placed = g_new(Placed, results->len + 1);
+    g_autofree KeyedResult *keyed = g_new(KeyedResult, results->len + 1);
     for (guint i = 0; i < results->len; i++)
-        placed[i] = (Placed){
+        keyed[i] = (KeyedResult){
             .measure = look_up(transaction, transaction->measures, results->pdata[i], add_measure),
             .result = results->pdata[i]};
-    qsort(placed, results->len, sizeof *placed, by_measure);
-    for (const Placed *each = placed; each < placed + results->len; each++) {
+    qsort(keyed, results->len, sizeof *keyed, by_measure);
+    for (const KeyedResult *each = keyed; each < keyed + results->len; each++) {
         const Summary summary = summary_reduce(each->result->summary);
         sql_run(transaction->store,
                 "INSERT INTO results VALUES (?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",

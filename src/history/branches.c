@@ -32,10 +32,10 @@ typedef struct {
 static void link_nodes(Graph *graph, const Timeline *timeline) {
     guint next = 0;
     for (GraphNode *node = graph->nodes; node < graph->end; node++) {
-        *node = (GraphNode){.commit = timeline->commits->pdata[node - graph->nodes],
+        *node = (GraphNode){.commit = timeline->all_commits->pdata[node - graph->nodes],
                             .commit_index = -1,
                             .fork = -1};
-        if (next < timeline->measured->len &&
+        if (next < timeline->commits->len &&
             timeline_commit(timeline, next)->commit == node->commit) {
             node->name = timeline_commit(timeline, next)->recorded_branch;
             node->commit_index = (int)next++;
@@ -179,11 +179,11 @@ static void place_tags(const Graph *graph, Timeline *timeline) {
 }
 
 void timeline_assign_branches(Timeline *timeline, Project *project) {
-    g_autofree GraphNode *nodes = g_new0(GraphNode, timeline->commits->len + 1);
+    g_autofree GraphNode *nodes = g_new0(GraphNode, timeline->all_commits->len + 1);
     g_autoptr(GHashTable) by_hash = g_hash_table_new(g_str_hash, g_str_equal);
     /* The first node is spare, so that a loop may step back from the second. */
     Graph graph = {.nodes = nodes + 1,
-                   .end = nodes + 1 + timeline->commits->len,
+                   .end = nodes + 1 + timeline->all_commits->len,
                    .by_hash = by_hash,
                    .repository = project_repository(project, NULL)};
     link_nodes(&graph, timeline);
@@ -196,7 +196,7 @@ void timeline_assign_branches(Timeline *timeline, Project *project) {
     }
     g_autofree char *declared = main_branch_declared(project);
     const char *name = name_main(&graph, declared, heads);
-    GraphNode *tip = timeline->measured->len > 0 ? find_main_tip(&graph, project, name) : NULL;
+    GraphNode *tip = timeline->commits->len > 0 ? find_main_tip(&graph, project, name) : NULL;
     name = name ? name : tip && tip->name ? tip->name : *USUAL_MAIN_BRANCHES;
     branch_named(timeline, name, -1);
     if (!tip)

@@ -15,7 +15,7 @@ static int order_series(const ChangePoint *a, const ChangePoint *b) {
 
 static int surest_first(gconstpointer first, gconstpointer second) {
     const ChangePoint *a = first, *b = second;
-    int order = order_numbers(a->latest - a->earliest, b->latest - b->earliest);
+    int order = order_numbers(a->likely_by - a->likely_after, b->likely_by - b->likely_after);
     return order ? order : order_series(a, b);
 }
 
@@ -50,8 +50,8 @@ static void *key_of(const ChangePoint *change_point, guint commit_index) {
 /* A step whose commit is unsure joins the largest event that it may be a part of. */
 static ChangeGroup *find_group(GHashTable *by_key, const ChangePoint *change_point) {
     ChangeGroup *largest = NULL;
-    for (guint commit_index = change_point->earliest + 1; commit_index <= change_point->latest;
-         commit_index++) {
+    for (guint commit_index = change_point->likely_after + 1;
+         commit_index <= change_point->likely_by; commit_index++) {
         ChangeGroup *group = g_hash_table_lookup(by_key, key_of(change_point, commit_index));
         if (group && group->branch == change_point->branch &&
             (!largest || group->change_points->len > largest->change_points->len))
@@ -70,7 +70,7 @@ GPtrArray *change_groups_gather(GArray *change_points) {
         if (!group) {
             group = g_memdup2(&(ChangeGroup){.change_points = g_ptr_array_new(),
                                              .commit_index = change_point->commit_index,
-                                             .previous = change_point->previous,
+                                             .previous_index = change_point->previous_index,
                                              .branch = change_point->branch,
                                              .is_regression = change_point->is_regression},
                               sizeof *group);
@@ -89,10 +89,11 @@ GPtrArray *change_groups_gather(GArray *change_points) {
 
 static void add_changes(GPtrArray *sentences, const ChangePoint *change_point,
                         const Timeline *timeline) {
-    for (guint i = 0; i < timeline->changes->len; i++) {
-        const SetupChange *change = &g_array_index(timeline->changes, SetupChange, i);
+    for (guint i = 0; i < timeline->provenance_changes->len; i++) {
+        const ProvenanceChange *change =
+            &g_array_index(timeline->provenance_changes, ProvenanceChange, i);
         if (change->context != change_point->context ||
-            change->commit_index <= change_point->previous ||
+            change->commit_index <= change_point->previous_index ||
             change->commit_index > change_point->commit_index)
             continue;
         for (char **sentence = change->sentences; *sentence; sentence++)
@@ -101,13 +102,13 @@ static void add_changes(GPtrArray *sentences, const ChangePoint *change_point,
     }
 }
 
-GPtrArray *change_point_changes(const ChangePoint *change_point, const Timeline *timeline) {
+GPtrArray *change_point_other_causes(const ChangePoint *change_point, const Timeline *timeline) {
     GPtrArray *sentences = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     add_changes(sentences, change_point, timeline);
     return sentences;
 }
 
-GPtrArray *change_group_changes(const ChangeGroup *group, const Timeline *timeline) {
+GPtrArray *change_group_other_causes(const ChangeGroup *group, const Timeline *timeline) {
     GPtrArray *sentences = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     EACH(const ChangePoint, change_point, group->change_points)
         add_changes(sentences, change_point, timeline);
@@ -116,10 +117,10 @@ GPtrArray *change_group_changes(const ChangeGroup *group, const Timeline *timeli
 
 char *change_group_range(const ChangeGroup *group, const Timeline *timeline) {
     g_autofree char *previous =
-        commit_abbreviate(timeline_commit(timeline, group->previous)->commit->hash);
+        commit_abbreviate(timeline_commit(timeline, group->previous_index)->commit->hash);
     g_autofree char *commit =
         commit_abbreviate(timeline_commit(timeline, group->commit_index)->commit->hash);
-    return timeline_gap(timeline, group->previous, group->commit_index) == 0
+    return timeline_gap(timeline, group->previous_index, group->commit_index) == 0
                ? g_steal_pointer(&commit)
                : g_strconcat(previous, "..", commit, NULL);
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     GPtrArray *change_points; /* ChangePoint: by fate, and in each the largest first */
-    guint commit_index, previous, branch;
+    guint commit_index, previous_index, branch;
     bool is_regression;
     StepStatus status; /* that of its first shift */
 } ChangeGroup;
@@ -19,10 +19,10 @@ static inline const ChangePoint *change_group_worst(const ChangeGroup *group) {
 GPtrArray *change_groups_gather(GArray *change_points);
 
 /* Lends the sentences of what else changed between the shift's two commits, each once. */
-GPtrArray *change_point_changes(const ChangePoint *change_point, const Timeline *timeline);
+GPtrArray *change_point_other_causes(const ChangePoint *change_point, const Timeline *timeline);
 
 /* The same for all of an event's shifts. */
-GPtrArray *change_group_changes(const ChangeGroup *group, const Timeline *timeline);
+GPtrArray *change_group_other_causes(const ChangeGroup *group, const Timeline *timeline);
 
 /* "3f9c2ab"; or "1d04e7c..3f9c2ab" where the cause may be any of several commits. */
 char *change_group_range(const ChangeGroup *group, const Timeline *timeline);

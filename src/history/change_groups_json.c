@@ -35,7 +35,7 @@ static void put_change_point(cJSON *object, const ChangePoint *change_point,
     context_put(object, timeline->contexts->pdata[change_point->context]);
     result_put_measure(object,
                        &(Result){.cell = change_point->cell, .metric = *change_point->metric});
-    put_place(object, timeline, change_point->previous, change_point->commit_index);
+    put_place(object, timeline, change_point->previous_index, change_point->commit_index);
     json_put_number(object, "old", step->before);
     json_put_number(object, "new", step->after);
     json_put_number(object, "ratio", step->after / step->before);
@@ -43,12 +43,12 @@ static void put_change_point(cJSON *object, const ChangePoint *change_point,
     json_put_number(object, "high", step->high);
     json_put_number(object, "old_count", step->counts[0]);
     json_put_number(object, "new_count", step->counts[1]);
-    json_put_text(object, "likely_after", hash_at(timeline, change_point->earliest));
-    json_put_text(object, "likely_by", hash_at(timeline, change_point->latest));
+    json_put_text(object, "likely_after", hash_at(timeline, change_point->likely_after));
+    json_put_text(object, "likely_by", hash_at(timeline, change_point->likely_by));
     json_put_text(object, "fixed_commit",
-                  change_point->status == STEP_FIXED ? hash_at(timeline, change_point->fixed)
+                  change_point->status == STEP_FIXED ? hash_at(timeline, change_point->fixed_index)
                                                      : NULL);
-    put_outcome(object, change_point, change_point_changes(change_point, timeline));
+    put_outcome(object, change_point, change_point_other_causes(change_point, timeline));
 }
 
 cJSON *change_groups_to_json(const GPtrArray *groups, const Timeline *timeline) {
@@ -61,11 +61,11 @@ cJSON *change_groups_to_json(const GPtrArray *groups, const Timeline *timeline) 
         const Commit *commit = timeline_commit(timeline, group->commit_index)->commit;
         g_autofree char *date = time_to_text(commit->date * G_USEC_PER_SEC);
         cJSON *object = json_append_object(objects);
-        put_place(object, timeline, group->previous, group->commit_index);
+        put_place(object, timeline, group->previous_index, group->commit_index);
         json_put_text(object, "subject", commit->subject);
         json_put_text(object, "date", date);
         json_put_number(object, "count", group->change_points->len);
-        put_outcome(object, change_group_worst(group), change_group_changes(group, timeline));
+        put_outcome(object, change_group_worst(group), change_group_other_causes(group, timeline));
         EACH(const ChangePoint, change_point, group->change_points) {
             cJSON *step =
                 json_append_object(group->status == STEP_UNCONFIRMED ? unconfirmed : steps);

@@ -37,7 +37,7 @@ ChangeDetector *change_detector_new(Project *project, const Timeline *timeline, 
                                      .notes = notes,
                                      .acceptances = g_array_new(FALSE, FALSE, sizeof(Acceptance))};
     EACH(const Note, note, notes)
-        for (guint i = 0; note->action == ACTION_ACCEPT && i < timeline->measured->len; i++)
+        for (guint i = 0; note->action == ACTION_ACCEPT && i < timeline->commits->len; i++)
             if (g_str_equal(timeline_commit(timeline, i)->commit->hash, note->commit) &&
                 !note_is_undone(note, notes))
                 g_array_append_vals(detector.acceptances,
@@ -63,8 +63,9 @@ static const Note *find_acceptance(const ChangeDetector *detector,
             .machine = within->machine,
             .devices = within->device ? (char *[]){within->device, NULL} : NULL,
             .environments = within->environment ? (char *[]){within->environment, NULL} : NULL};
-        if (acceptance->commit_index > change_point->earliest &&
-            acceptance->commit_index <= change_point->latest && filter_context(&filter, context) &&
+        if (acceptance->commit_index > change_point->likely_after &&
+            acceptance->commit_index <= change_point->likely_by &&
+            filter_context(&filter, context) &&
             (!note->benchmarks || g_strv_contains((const char *const *)note->benchmarks,
                                                   change_point->cell->benchmark->name)))
             return note;
@@ -78,27 +79,27 @@ typedef struct {
     const Series *series;
     guint branch;
     Sensitivity sensitivity;
-    Observation *history;
-    guint *measured;
+    Observation *observations;
+    guint *commit_indices;
     guint count;
 } BranchHistory;
 
 static void add_change_point(const BranchHistory *branch_history, const Step *step,
                              StepStatus status, guint fixed, GArray *change_points) {
-    const guint *measured = branch_history->measured;
+    const guint *commit_indices = branch_history->commit_indices;
     const Series *series = branch_history->series;
-    if (timeline_commit(branch_history->detector->timeline, measured[step->at])->branch !=
+    if (timeline_commit(branch_history->detector->timeline, commit_indices[step->at])->branch !=
         branch_history->branch)
         return;
     ChangePoint change_point = {.cell = cell_ref(series->cell),
                                 .metric = &series->series_key->metric,
                                 .context = series->context,
                                 .branch = branch_history->branch,
-                                .commit_index = measured[step->at],
-                                .previous = measured[step->at - 1],
-                                .earliest = measured[step->earliest - 1],
-                                .latest = measured[step->latest],
-                                .fixed = measured[fixed],
+                                .commit_index = commit_indices[step->at],
+                                .previous_index = commit_indices[step->at - 1],
+                                .likely_after = commit_indices[step->earliest - 1],
+                                .likely_by = commit_indices[step->latest],
+                                .fixed_index = commit_indices[fixed],
                                 .step = *step,
                                 .is_regression =
                                     (step->after > step->before) ==
@@ -123,8 +124,8 @@ static const Step *find_return(const BranchHistory *branch_history, const Step *
 
 static void search_version(const BranchHistory *branch_history, bool is_outdated,
                            GArray *change_points) {
-    g_autoptr(GArray) found =
-        steps_find(branch_history->history, branch_history->count, &branch_history->sensitivity);
+    g_autoptr(GArray) found = steps_find(branch_history->observations, branch_history->count,
+                                         &branch_history->sensitivity);
     guint since = 0;
     for (guint i = 0; i < found->len; i++) {
         const Step *step = &g_array_index(found, Step, i),
@@ -138,8 +139,8 @@ static void search_version(const BranchHistory *branch_history, bool is_outdated
         since = step->at;
     }
     Step latest;
-    if (!is_outdated && steps_find_latest(branch_history->history, branch_history->count, since,
-                                          branch_history->sensitivity.threshold, &latest))
+    if (!is_outdated && steps_find_latest(branch_history->observations, branch_history->count,
+                                          since, branch_history->sensitivity.threshold, &latest))
         add_change_point(branch_history, &latest, STEP_UNCONFIRMED, 0, change_points);
 }
 
@@ -150,8 +151,8 @@ static void search_branch(BranchHistory *branch_history, guint first, GArray *ch
     for (guint i = first; i < series->points->len; i++) {
         const Point *point = series_point(series, i);
         if (point->state->status != STATUS_OK || isnan(point->value) ||
-            !timeline_is_on(branch_history->detector->timeline, point->commit_index,
-                            branch_history->branch))
+            !timeline_is_on_branch(branch_history->detector->timeline, point->commit_index,
+                                   branch_history->branch))
             continue;
         const Benchmark *own = point->state->benchmark;
         if (declared && own != declared && g_strcmp0(own->version, declared->version) != 0) {
@@ -160,9 +161,9 @@ static void search_branch(BranchHistory *branch_history, guint first, GArray *ch
         }
         declared = own;
         double error = (point->high - point->low) / 4; /* an interval spans about four */
-        branch_history->history[branch_history->count] =
+        branch_history->observations[branch_history->count] =
             (Observation){.value = point->value, .error = error > 0 && isfinite(error) ? error : 0};
-        branch_history->measured[branch_history->count++] = point->commit_index;
+        branch_history->commit_indices[branch_history->count++] = point->commit_index;
     }
     search_version(branch_history, false, change_points);
 }
@@ -170,17 +171,17 @@ static void search_branch(BranchHistory *branch_history, guint first, GArray *ch
 /* The place from which a series has enough of the history before a branch's first point. */
 static guint lead_in(const BranchHistory *branch_history, guint position) {
     for (guint taken = 0; position > 0 && taken < BEFORE_FORK;)
-        taken += timeline_is_on(branch_history->detector->timeline,
-                                series_point(branch_history->series, --position)->commit_index,
-                                branch_history->branch);
+        taken += timeline_is_on_branch(
+            branch_history->detector->timeline,
+            series_point(branch_history->series, --position)->commit_index, branch_history->branch);
     return position;
 }
 
 void change_detector_search(const ChangeDetector *detector, const Series *series,
                             GArray *change_points) {
     const Timeline *timeline = detector->timeline;
-    g_autofree Observation *history = g_new(Observation, series->points->len);
-    g_autofree guint *measured = g_new(guint, series->points->len);
+    g_autofree Observation *observations = g_new(Observation, series->points->len);
+    g_autofree guint *commit_indices = g_new(guint, series->points->len);
     g_autofree bool *is_searched = g_new0(bool, timeline->branches->len);
     const Sensitivity sensitivity = {
         .threshold = config_threshold_pct(detector->config, series->series_key->benchmark) / 100,
@@ -194,8 +195,8 @@ void change_detector_search(const ChangeDetector *detector, const Series *series
                                         .series = series,
                                         .branch = branch,
                                         .sensitivity = sensitivity,
-                                        .history = history,
-                                        .measured = measured};
+                                        .observations = observations,
+                                        .commit_indices = commit_indices};
         search_branch(&branch_history, lead_in(&branch_history, i), change_points);
     }
 }

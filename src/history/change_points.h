@@ -19,9 +19,10 @@ typedef struct {
     const Metric *metric;
     guint context, branch;
     /* Moments: the first at the new level, and the last at the old. */
-    guint commit_index, previous;
-    guint earliest, latest; /* it most likely came after the first of these, and by the second */
-    guint fixed;            /* where it came back */
+    guint commit_index, previous_index;
+    guint likely_after,
+        likely_by;     /* it most likely came after the first of these, and by the second */
+    guint fixed_index; /* where it came back */
     Step step;
     bool is_regression;
     StepStatus status;

@@ -34,7 +34,7 @@ void regressions_add(Regressions *regressions, GArray *change_points) {
     g_autofree ChangePoint *taken = g_array_steal(change_points, &count);
     G_LOCK(adding);
     g_array_append_vals(regressions->change_points, taken, (guint)count);
-    regressions->series++;
+    regressions->series_count++;
     G_UNLOCK(adding);
 }
 
@@ -62,8 +62,8 @@ static bool search_benchmark(const BenchmarkSeries *benchmark_series, void *data
             const ChangePoint *change_point = &g_array_index(change_points, ChangePoint, i);
             if (!(change_point->is_regression || search->all) ||
                 (search->branch >= 0 &&
-                 !timeline_is_on(search->regressions->timeline, change_point->commit_index,
-                                 (guint)search->branch)))
+                 !timeline_is_on_branch(search->regressions->timeline, change_point->commit_index,
+                                        (guint)search->branch)))
                 g_array_remove_index(change_points, i);
         }
         regressions_add(search->regressions, change_points);
@@ -93,7 +93,7 @@ bool regressions_search(Regressions *regressions, const Store *store, const View
         !series_for_each(store, &scan, error))
         return false;
     regressions->groups = change_groups_gather(regressions->change_points);
-    return regressions->series > 0 || regressions->timeline->measured->len == 0 ||
+    return regressions->series_count > 0 || regressions->timeline->commits->len == 0 ||
            error_set(error, "no series matches the options given; `bstore show REV` lists the "
                             "cells of a revision");
 }
@@ -108,8 +108,8 @@ Note *regressions_accept(const Regressions *regressions, Project *project, const
     for (guint i = 0; i < regressions->change_points->len; i++) {
         const ChangePoint *change_point =
             &g_array_index(regressions->change_points, ChangePoint, i);
-        for (guint commit_index = change_point->earliest + 1;
-             change_point->is_regression && commit_index <= change_point->latest; commit_index++)
+        for (guint commit_index = change_point->likely_after + 1;
+             change_point->is_regression && commit_index <= change_point->likely_by; commit_index++)
             if (g_str_equal(timeline_commit(regressions->timeline, commit_index)->commit->hash,
                             recorded->commit->hash) &&
                 g_hash_table_add(names, change_point->cell->benchmark->name))

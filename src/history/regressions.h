@@ -10,7 +10,7 @@ typedef struct {
     ChangeDetector *detector;
     GArray *change_points; /* ChangePoint */
     GPtrArray *groups;     /* ChangeGroup */
-    guint series;          /* that were searched */
+    guint series_count;    /* that were searched */
 } Regressions;
 
 /* Loads all that a search needs, and leaves it without shifts. */

@@ -13,7 +13,7 @@ typedef struct {
     const Run *run;
     guint commit_index; /* from 1 */
     bool is_ok;
-} Newest;
+} NewestResult;
 
 typedef struct {
     const SeriesScan *scan;
@@ -21,7 +21,7 @@ typedef struct {
     guint contexts;
     ColumnIndex *column_indices; /* by measure, from the band's first */
     Series *series;              /* by column and context */
-    Newest *newest;              /* by cell and context */
+    NewestResult *newest;        /* by cell and context */
     guint columns;
 } SeriesTable;
 
@@ -60,7 +60,7 @@ static SeriesTable table_new(const SeriesScan *scan, const ScanBatch *batch) {
         }
     }
     table.series = g_new0(Series, (gsize)table.columns * table.contexts);
-    table.newest = g_new0(Newest, (gsize)cells * table.contexts);
+    table.newest = g_new0(NewestResult, (gsize)cells * table.contexts);
     return table;
 }
 
@@ -70,10 +70,12 @@ static void add_row(SeriesTable *table, guint commit_index, const TimelineRun *v
     const ColumnIndex *index = column_index_of(table, row->series_key);
     if (index->column == 0)
         return;
-    Newest *newest = &table->newest[(gsize)(index->cell - 1) * table->contexts + visit->context];
+    NewestResult *newest =
+        &table->newest[(gsize)(index->cell - 1) * table->contexts + visit->context];
     bool is_ok = row->state->status == STATUS_OK;
     if (newest->commit_index != commit_index + 1)
-        *newest = (Newest){.run = visit->run, .commit_index = commit_index + 1, .is_ok = is_ok};
+        *newest =
+            (NewestResult){.run = visit->run, .commit_index = commit_index + 1, .is_ok = is_ok};
     else if (newest->run != visit->run && !(newest->is_ok && is_ok))
         return;
 
@@ -98,10 +100,10 @@ static bool fill(SeriesTable *table, Store *store, GError **error) {
     const GArray *id_ranges = table->batch->id_ranges;
     STORE_HOLD(store);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ResultRow));
-    for (guint commit_index = 0; commit_index < scan->timeline->measured->len; commit_index++) {
-        const GArray *timeline_runs = timeline_commit(scan->timeline, commit_index)->timeline_runs;
-        for (guint i = timeline_runs->len; i-- > 0;) {
-            const TimelineRun *visit = &g_array_index(timeline_runs, TimelineRun, i);
+    for (guint commit_index = 0; commit_index < scan->timeline->commits->len; commit_index++) {
+        const GArray *runs = timeline_commit(scan->timeline, commit_index)->runs;
+        for (guint i = runs->len; i-- > 0;) {
+            const TimelineRun *visit = &g_array_index(runs, TimelineRun, i);
             g_array_set_size(rows, 0);
             for (guint k = 0;
                  k < id_ranges->len && filter_context(scan->filter, &visit->run->context); k++)
@@ -137,7 +139,7 @@ static GPtrArray *gather_benchmark(const SeriesTable *table, const KeyChunk *chu
             if (series_key_holds_statuses(series_key))
                 times[context] = series;
             if (times[context] && series_keys_share_cell(times[context]->series_key, series_key))
-                series->time = times[context];
+                series->status_series = times[context];
             if (series->cell)
                 g_ptr_array_add(all, series);
         }
@@ -170,7 +172,7 @@ static bool scan_batch(Store *store, guint piece, void *data, GError **error) {
 
 bool series_for_each(const Store *store, const SeriesScan *scan, GError **error) {
     g_auto(ScanPlan) batches =
-        scan_plan_make(scan->dictionary, scan->filter, scan->timeline->timeline_runs->len);
+        scan_plan_make(scan->dictionary, scan->filter, scan->timeline->runs->len);
     return store_parallel_for(store, batches.batches->len, scan_batch,
                               &(ScanArgs){.scan = scan, .batches = &batches}, error);
 }

@@ -20,7 +20,7 @@ struct Series {
     GArray *points; /* Point: the result that stands for each commit that has one */
     Cell *cell;     /* as its last point declares it */
     /* Of its cell and context, the one under which results without values are filed; or NULL. */
-    const Series *time;
+    const Series *status_series;
 };
 
 static inline const Point *series_point(const Series *series, guint position) {

@@ -6,12 +6,12 @@
 #include "model/results.h"
 #include "model/run_facts.h"
 
-static void timeline_commit_free(TimelineCommit *commit_index) {
-    g_array_unref(commit_index->timeline_runs);
-    g_ptr_array_unref(commit_index->unbuilt);
-    g_ptr_array_unref(commit_index->tags);
-    g_free(commit_index->recorded_branch);
-    g_free(commit_index);
+static void timeline_commit_free(TimelineCommit *measured) {
+    g_array_unref(measured->runs);
+    g_ptr_array_unref(measured->failed_builds);
+    g_ptr_array_unref(measured->tags);
+    g_free(measured->recorded_branch);
+    g_free(measured);
 }
 
 static void branch_free(Branch *branch) {
@@ -20,7 +20,7 @@ static void branch_free(Branch *branch) {
 }
 
 static void change_clear(void *change) {
-    g_strfreev(((SetupChange *)change)->sentences);
+    g_strfreev(((ProvenanceChange *)change)->sentences);
 }
 
 static int order_contexts(gconstpointer a, gconstpointer b) {
@@ -28,7 +28,7 @@ static int order_contexts(gconstpointer a, gconstpointer b) {
 }
 
 static void list_contexts(Timeline *timeline, GTree *positions) {
-    EACH(Run, run, timeline->runs)
+    EACH(Run, run, timeline->all_runs)
         if (!run->failure)
             g_tree_insert(positions, &run->context, NULL);
     for (GTreeNode *node = g_tree_node_first(positions); node; node = g_tree_node_next(node)) {
@@ -41,21 +41,20 @@ static void list_contexts(Timeline *timeline, GTree *positions) {
 
 static void add_measured_commit(Timeline *timeline, const Commit *commit, GPtrArray *runs,
                                 GTree *positions) {
-    TimelineCommit *commit_index = g_new(TimelineCommit, 1);
-    *commit_index =
-        (TimelineCommit){.commit = commit,
-                         .timeline_runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
-                         .unbuilt = runs_unbuilt(runs),
-                         .tags = g_ptr_array_new_with_free_func(g_free)};
+    TimelineCommit *measured = g_new(TimelineCommit, 1);
+    *measured = (TimelineCommit){.commit = commit,
+                                 .runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
+                                 .failed_builds = runs_unbuilt(runs),
+                                 .tags = g_ptr_array_new_with_free_func(g_free)};
     runs_rank(runs);
     EACH(Run, run, runs)
         if (!run->failure)
-            g_array_append_vals(commit_index->timeline_runs,
+            g_array_append_vals(measured->runs,
                                 &(TimelineRun){.run = run,
                                                .context = GPOINTER_TO_UINT(
                                                    g_tree_lookup(positions, &run->context))},
                                 1);
-    g_ptr_array_add(timeline->measured, commit_index);
+    g_ptr_array_add(timeline->commits, measured);
 }
 
 static void place_runs(Timeline *timeline) {
@@ -63,9 +62,9 @@ static void place_runs(Timeline *timeline) {
     g_autoptr(GHashTable) by_commit =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     list_contexts(timeline, positions);
-    EACH(Run, run, timeline->runs) {
+    EACH(Run, run, timeline->all_runs) {
         if (!run->failure)
-            g_array_append_vals(timeline->timeline_runs,
+            g_array_append_vals(timeline->runs,
                                 &(TimelineRun){.run = run,
                                                .context = GPOINTER_TO_UINT(
                                                    g_tree_lookup(positions, &run->context))},
@@ -75,7 +74,7 @@ static void place_runs(Timeline *timeline) {
         if (!run->diff)
             g_ptr_array_add(g_hash_table_lookup(by_commit, run->commit), run);
     }
-    EACH(const Commit, commit, timeline->commits)
+    EACH(const Commit, commit, timeline->all_commits)
         if (g_hash_table_contains(by_commit, commit->hash))
             add_measured_commit(timeline, commit, g_hash_table_lookup(by_commit, commit->hash),
                                 positions);
@@ -86,15 +85,15 @@ static void place_runs(Timeline *timeline) {
 typedef struct {
     char *text;
     cJSON *json;
-} Latest;
+} LatestProvenance;
 
 static void latest_clear(void *latest) {
-    g_free(((Latest *)latest)->text);
-    cJSON_Delete(((Latest *)latest)->json);
+    g_free(((LatestProvenance *)latest)->text);
+    cJSON_Delete(((LatestProvenance *)latest)->json);
 }
 
 static bool read_provenance(Timeline *timeline, Store *store, guint position,
-                            const TimelineRun *timeline_run, Latest *latest, bool redact,
+                            const TimelineRun *timeline_run, LatestProvenance *latest, bool redact,
                             GError **error) {
     g_autofree char *text = store_provenance(store, timeline_run->run, error);
     if (!text)
@@ -102,11 +101,11 @@ static bool read_provenance(Timeline *timeline, Store *store, guint position,
     if (g_strcmp0(text, latest->text) == 0)
         return true;
     cJSON *json = json_parse_valid(text, "", 1, NULL);
-    SetupChange change = {.commit_index = position,
-                          .context = timeline_run->context,
-                          .sentences = provenance_differences(latest->json, json, redact)};
+    ProvenanceChange change = {.commit_index = position,
+                               .context = timeline_run->context,
+                               .sentences = provenance_differences(latest->json, json, redact)};
     if (*change.sentences)
-        g_array_append_val(timeline->changes, change);
+        g_array_append_val(timeline->provenance_changes, change);
     else
         change_clear(&change);
     if (provenance_branch(json))
@@ -114,23 +113,23 @@ static bool read_provenance(Timeline *timeline, Store *store, guint position,
                      g_strdup(provenance_branch(json)));
     const char *host = provenance_host_name(json), *machine = timeline_run->run->context.machine;
     if (host && !strstr(machine, host) && !g_str_has_prefix(host, machine))
-        g_hash_table_add(timeline->aliases, (void *)machine);
+        g_hash_table_add(timeline->aliased_machines, (void *)machine);
     latest_clear(latest);
-    *latest = (Latest){.text = g_steal_pointer(&text), .json = json};
+    *latest = (LatestProvenance){.text = g_steal_pointer(&text), .json = json};
     return true;
 }
 
 static bool read_provenances(Timeline *timeline, Store *store, bool redact, GError **error) {
-    g_autoptr(GArray) latest = g_array_new(FALSE, TRUE, sizeof(Latest));
+    g_autoptr(GArray) latest = g_array_new(FALSE, TRUE, sizeof(LatestProvenance));
     g_array_set_clear_func(latest, latest_clear);
     g_array_set_size(latest, timeline->contexts->len);
-    for (guint position = 0; position < timeline->measured->len; position++) {
-        const GArray *timeline_runs = timeline_commit(timeline, position)->timeline_runs;
-        for (guint i = 0; i < timeline_runs->len; i++) {
-            const TimelineRun *timeline_run = &g_array_index(timeline_runs, TimelineRun, i);
+    for (guint position = 0; position < timeline->commits->len; position++) {
+        const GArray *runs = timeline_commit(timeline, position)->runs;
+        for (guint i = 0; i < runs->len; i++) {
+            const TimelineRun *timeline_run = &g_array_index(runs, TimelineRun, i);
             if (!read_provenance(timeline, store, position, timeline_run,
-                                 &g_array_index(latest, Latest, timeline_run->context), redact,
-                                 error))
+                                 &g_array_index(latest, LatestProvenance, timeline_run->context),
+                                 redact, error))
                 return false;
         }
     }
@@ -145,15 +144,15 @@ Timeline *timeline_load(Project *project, bool redact, GError **error) {
         return NULL;
     g_autoptr(Timeline) timeline = g_new(Timeline, 1);
     *timeline =
-        (Timeline){.measured = g_ptr_array_new_with_free_func((GDestroyNotify)timeline_commit_free),
+        (Timeline){.commits = g_ptr_array_new_with_free_func((GDestroyNotify)timeline_commit_free),
                    .branches = g_ptr_array_new_with_free_func((GDestroyNotify)branch_free),
                    .contexts = g_ptr_array_new_with_free_func((GDestroyNotify)context_free),
-                   .timeline_runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
-                   .changes = g_array_new(FALSE, FALSE, sizeof(SetupChange)),
-                   .aliases = g_hash_table_new(g_str_hash, g_str_equal),
-                   .commits = commits,
-                   .runs = g_steal_pointer(&runs)};
-    g_array_set_clear_func(timeline->changes, change_clear);
+                   .runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
+                   .provenance_changes = g_array_new(FALSE, FALSE, sizeof(ProvenanceChange)),
+                   .aliased_machines = g_hash_table_new(g_str_hash, g_str_equal),
+                   .all_commits = commits,
+                   .all_runs = g_steal_pointer(&runs)};
+    g_array_set_clear_func(timeline->provenance_changes, change_clear);
     place_runs(timeline);
     if (!read_provenances(timeline, project->store, redact, error))
         return NULL;
@@ -163,18 +162,18 @@ Timeline *timeline_load(Project *project, bool redact, GError **error) {
 }
 
 void timeline_free(Timeline *timeline) {
-    g_ptr_array_unref(timeline->measured);
+    g_ptr_array_unref(timeline->commits);
     g_ptr_array_unref(timeline->branches);
     g_ptr_array_unref(timeline->contexts);
-    g_array_unref(timeline->timeline_runs);
-    g_array_unref(timeline->changes);
-    g_hash_table_unref(timeline->aliases);
-    g_ptr_array_unref(timeline->commits);
-    g_ptr_array_unref(timeline->runs);
+    g_array_unref(timeline->runs);
+    g_array_unref(timeline->provenance_changes);
+    g_hash_table_unref(timeline->aliased_machines);
+    g_ptr_array_unref(timeline->all_commits);
+    g_ptr_array_unref(timeline->all_runs);
     g_free(timeline);
 }
 
-bool timeline_is_on(const Timeline *timeline, guint commit_index, guint branch) {
+bool timeline_is_on_branch(const Timeline *timeline, guint commit_index, guint branch) {
     guint own = timeline_commit(timeline, commit_index)->branch;
     return own == branch ||
            (own == 0 &&

@@ -12,9 +12,8 @@ typedef struct {
 
 typedef struct {
     const Commit *commit;
-    GArray
-        *timeline_runs; /* TimelineRun, ranked as runs_rank() does; none of a build that failed */
-    GPtrArray *unbuilt; /* Run */
+    GArray *runs; /* TimelineRun, ranked as runs_rank() does; none of a build that failed */
+    GPtrArray *failed_builds; /* Run */
     guint branch;
     guint generation; /* one more than that of its latest parent; 0 where ancestry is unknown */
     GPtrArray *tags;  /* of it, and of the unmeasured commits just before it */
@@ -32,16 +31,16 @@ typedef struct {
 typedef struct {
     guint commit_index, context;
     GStrv sentences;
-} SetupChange;
+} ProvenanceChange;
 
 typedef struct {
-    GPtrArray *measured;       /* TimelineCommit, parents first */
-    GPtrArray *branches;       /* Branch */
-    GPtrArray *contexts;       /* Context, in display order */
-    GArray *timeline_runs;     /* TimelineRun: all runs that built, dirty ones too, oldest first */
-    GArray *changes;           /* SetupChange, by moment */
-    GHashTable *aliases;       /* the names of machines that are known to be no host's */
-    GPtrArray *commits, *runs; /* which the rest borrows from */
+    GPtrArray *commits;         /* TimelineCommit, parents first */
+    GPtrArray *branches;        /* Branch */
+    GPtrArray *contexts;        /* Context, in display order */
+    GArray *runs;               /* TimelineRun: all runs that built, dirty ones too, oldest first */
+    GArray *provenance_changes; /* ProvenanceChange, by moment */
+    GHashTable *aliased_machines;      /* the names of machines that are known to be no host's */
+    GPtrArray *all_commits, *all_runs; /* which the rest borrows from */
 } Timeline;
 
 /* The project's store is open. Its repository, if it has one, tells branches and tags. With
@@ -51,10 +50,10 @@ void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 
 static inline TimelineCommit *timeline_commit(const Timeline *timeline, guint commit_index) {
-    return timeline->measured->pdata[commit_index];
+    return timeline->commits->pdata[commit_index];
 }
 
-bool timeline_is_on(const Timeline *timeline, guint commit_index, guint branch);
+bool timeline_is_on_branch(const Timeline *timeline, guint commit_index, guint branch);
 
 /* How many commits lie between two moments; -1 when that is not known. */
 int timeline_gap(const Timeline *timeline, guint earlier, guint later);

@@ -32,15 +32,16 @@ static const char *title_of(const ChangeGroup *group) {
 
 static char *describe_fate(const ChangePoint *change_point, const ChangeGroup *group,
                            const Timeline *timeline) {
-    g_autofree char *fixed = name_at(timeline, change_point->fixed),
-                    *after = name_at(timeline, change_point->earliest),
-                    *by = name_at(timeline, change_point->latest);
+    g_autofree char *fixed = name_at(timeline, change_point->fixed_index),
+                    *after = name_at(timeline, change_point->likely_after),
+                    *by = name_at(timeline, change_point->likely_by);
     GString *text = g_string_new(NULL);
     if (change_point->status == STEP_FIXED)
         g_string_printf(text, "%s at %s", change_point->is_regression ? "fixed" : "lost", fixed);
     else if (change_point->status != group->status)
         g_string_assign(text, STEP_STATUS_NAMES[change_point->status]);
-    if (change_point->earliest != group->previous || change_point->latest != group->commit_index)
+    if (change_point->likely_after != group->previous_index ||
+        change_point->likely_by != group->commit_index)
         g_string_append_printf(text, "%swithin %s..%s", text->len > 0 ? "; " : "", after, by);
     return g_string_free(text, FALSE);
 }
@@ -84,8 +85,8 @@ static void add_row(Report *report, const ChangePoint *change_point, const Chang
 }
 
 static void add_remarks(Report *report, const ChangeGroup *group, const Timeline *timeline) {
-    g_autoptr(GPtrArray) changes = change_group_changes(group, timeline);
-    int gap = timeline_gap(timeline, group->previous, group->commit_index);
+    g_autoptr(GPtrArray) changes = change_group_other_causes(group, timeline);
+    int gap = timeline_gap(timeline, group->previous_index, group->commit_index);
     if (group->change_points->len > LISTED_STEPS)
         report_line(report, "%u more series; --bench narrows them, and --format csv has them all.",
                     group->change_points->len - LISTED_STEPS);
@@ -96,10 +97,10 @@ static void add_remarks(Report *report, const ChangeGroup *group, const Timeline
     if (gap <= 0 || !group->is_regression || group->status != STEP_STANDING)
         return;
     int unbuilt = 0;
-    for (guint commit_index = group->previous + 1; commit_index < group->commit_index;
+    for (guint commit_index = group->previous_index + 1; commit_index < group->commit_index;
          commit_index++)
-        unbuilt += timeline_is_on(timeline, commit_index, group->branch) &&
-                   timeline_commit(timeline, commit_index)->unbuilt->len > 0;
+        unbuilt += timeline_is_on_branch(timeline, commit_index, group->branch) &&
+                   timeline_commit(timeline, commit_index)->failed_builds->len > 0;
     if (unbuilt == gap) {
         report_line(report, "It is one of %d commits, of which only the last builds.", gap + 1);
         return;
@@ -141,8 +142,8 @@ void print_regressions(const Regressions *regressions, Format format) {
         standing += group->is_regression && group->status == STEP_STANDING;
     }
     report_heading(report, "%u standing regression%s, in %u series over %u commit%s.", standing,
-                   text_plural(standing), regressions->series, timeline->measured->len,
-                   text_plural(timeline->measured->len));
+                   text_plural(standing), regressions->series_count, timeline->commits->len,
+                   text_plural(timeline->commits->len));
     report_print(report);
 }
 
