@@ -1,8 +1,14 @@
-/* The commits that a store knows. */
+/* Adds and looks up commits. The store keeps its own copy of git's history, so that results can be
+ * put in order without a repository. */
+#include "store/store.h"
+
+#include "base/json.h"
+#include "model/commit.h"
 #include "store/sql.h"
 
-/* A sketch gives way to what git knows; and to an earlier sketch, so that the order of adding is
- * free. */
+/* A placeholder, which has NULL for its parents, is replaced by the real commit. Of two
+ * placeholders, one with a subject wins, and then the earlier one. The outcome therefore does not
+ * depend on the order in which they are added. */
 void sql_add_commit(Store *store, const Commit *commit) {
     g_autofree char *parents = commit->is_placeholder ? NULL : g_strjoinv(" ", commit->parents);
     sql_run(store,
@@ -17,6 +23,7 @@ static Commit *read_commit(const Query *query) {
                       query_text(query, 3));
 }
 
+/* Returns NULL if the commit is absent, and after a failure. */
 static Commit *find_commit(Store *store, const char *hash) {
     g_auto(Query) query = sql_query(
         store, "SELECT ?1, parents, date, subject FROM commits WHERE hash = ?1", "t", hash);
@@ -43,11 +50,14 @@ bool store_knows_ancestry(Store *store, const char *hash, bool *is_known, GError
     return sql_finish(store, error);
 }
 
-bool store_ancestry(Store *store, const char *hash, GHashTable *given, GPtrArray *commits,
+bool store_ancestry(Store *store, const char *hash, GHashTable *seen, GPtrArray *commits,
                     GError **error) {
     g_autoptr(GQueue) pending = g_queue_new();
     for (const char *next = hash; next; next = g_queue_pop_head(pending)) {
-        Commit *commit = g_hash_table_add(given, g_strdup(next)) ? find_commit(store, next) : NULL;
+        bool is_new = g_hash_table_add(seen, g_strdup(next));
+        if (!is_new)
+            continue;
+        Commit *commit = find_commit(store, next);
         if (!commit)
             continue;
         g_ptr_array_add(commits, commit);
@@ -59,6 +69,7 @@ bool store_ancestry(Store *store, const char *hash, GHashTable *given, GPtrArray
 
 GPtrArray *store_commits(Store *store, GError **error) {
     g_autoptr(GPtrArray) commits = commit_array_new();
+    /* This order decides between commits that neither ancestry nor their dates put in order. */
     g_auto(Query) query =
         sql_query(store,
                   "SELECT hash, parents, date, subject FROM commits"
@@ -72,6 +83,7 @@ GPtrArray *store_commits(Store *store, GError **error) {
 
 GStrv store_complete_hash(Store *store, const char *prefix, GError **error) {
     g_autoptr(GStrvBuilder) hashes = g_strv_builder_new();
+    /* A range up to the last character of Unicode can use the index, which LIKE cannot. */
     g_auto(Query) query = sql_query(store,
                                     "SELECT DISTINCT commit_hash FROM shown_runs"
                                     " WHERE commit_hash BETWEEN ?1 AND ?1 || char(0x10FFFF)"
@@ -90,10 +102,13 @@ bool store_commit_with_same_programs(Store *store, const Run *run, char **hash, 
         " WHERE machine = ? AND device = ? AND environment = ? AND commit_hash <> ?"
         " AND json_extract(provenance, '$.programs') <> '{}'"
         " AND json_extract(provenance, '$.programs', '$.inputs', '$.packages', '$.config')"
-        " = json_extract(?, '$.programs', '$.inputs', '$.packages', '$.config') ORDER BY id DESC "
-        "LIMIT 1",
+        " = json_extract(?, '$.programs', '$.inputs', '$.packages', '$.config')"
+        " ORDER BY id DESC LIMIT 1",
         "ttttt", run->context.machine, run->context.device, run->context.environment, run->commit,
         provenance);
     *hash = query_next(&query) ? g_strdup(query_text(&query, 0)) : NULL;
-    return sql_finish(store, error);
+    if (sql_finish(store, error))
+        return true;
+    g_clear_pointer(hash, g_free);
+    return false;
 }

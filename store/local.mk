@@ -1,7 +1,8 @@
 libcore_a_SOURCES += \
+	%D%/columns.c %D%/columns.h \
 	%D%/commits.c \
 	%D%/merge.c %D%/merge.h \
-	%D%/migrate.c \
+	%D%/migrate.c %D%/migrate.h \
 	%D%/notes.c \
 	%D%/open.c \
 	%D%/parallel.c %D%/parallel.h \

@@ -1,4 +1,9 @@
-/* The notes of `rm` and `rename`, and the tables that follow from them. */
+/* Adds and reads notes, and derives from them which names are shown and what is removed. */
+#include "store/store.h"
+
+#include "base/fields.h"
+#include "base/json.h"
+#include "model/note.h"
 #include "store/sql.h"
 
 bool sql_add_note(Store *store, const Note *note) {
@@ -12,7 +17,7 @@ static GPtrArray *read_notes(Store *store) {
     GPtrArray *notes = note_array_new();
     g_auto(Query) query = sql_query(store, "SELECT json FROM notes ORDER BY made, uuid", "");
     while (query_next(&query)) {
-        g_autoptr(cJSON) object = cJSON_Parse(query_text(&query, 0));
+        g_autoptr(cJSON) object = json_parse_valid(query_text(&query, 0), store->path, 1, NULL);
         Note *note = object ? note_from_json(&(Reader){.origin = store->path}, object) : NULL;
         if (note)
             g_ptr_array_add(notes, note);
@@ -28,46 +33,51 @@ GPtrArray *store_notes(Store *store, GError **error) {
 }
 
 static void apply_removal(Store *store, const Note *note) {
-    char *whole[] = {"", NULL};
+    char *whole_run[] = {"", NULL};
+    char **benchmarks = note->benchmarks ? note->benchmarks : whole_run;
     for (char **run = note->runs; *run; run++)
-        for (char **benchmark = note->benchmarks ? note->benchmarks : whole; *benchmark;
-             benchmark++)
+        for (char **benchmark = benchmarks; *benchmark; benchmark++)
             sql_run(store, "INSERT INTO removals VALUES (?, ?) ON CONFLICT DO NOTHING", "tt", *run,
                     *benchmark);
 }
 
-static void apply_rename(Store *store, const Note *note) {
-    if (note->kind == NAME_BENCHMARK) {
-        sql_run(store, "UPDATE measures SET shown = ? WHERE shown = ?", "tt", note->to, note->from);
-        return;
-    }
+static void apply_benchmark_rename(Store *store, const Note *note) {
+    sql_run(store, "UPDATE measures SET shown = ? WHERE shown = ?", "tt", note->to, note->from);
+}
+
+/* ?1 says which part of a context to rename, from ?2 to ?3. Each of ?4 to ?6 that is not NULL
+ * limits the rename to the contexts that have that machine, device or environment. */
+static void apply_context_rename(Store *store, const Note *note) {
     sql_run(store,
             "UPDATE contexts SET shown_machine = iif(?1 = 'machine', ?3, shown_machine),"
             " shown_device = iif(?1 = 'device', ?3, shown_device),"
             " shown_environment = iif(?1 = 'environment', ?3, shown_environment)"
-            " WHERE ?2 = CASE ?1 WHEN 'machine' THEN shown_machine WHEN 'device' THEN shown_device "
-            "ELSE shown_environment END"
-            " AND ifnull(shown_machine = ?4, 1) AND ifnull(shown_device = ?5, 1) AND "
-            "ifnull(shown_environment = ?6, 1)",
+            " WHERE ?2 = CASE ?1 WHEN 'machine' THEN shown_machine"
+            " WHEN 'device' THEN shown_device ELSE shown_environment END"
+            " AND ifnull(shown_machine = ?4, 1) AND ifnull(shown_device = ?5, 1)"
+            " AND ifnull(shown_environment = ?6, 1)",
             "tttttt", NAME_KINDS[note->kind], note->from, note->to, note->within.machine,
             note->within.device, note->within.environment);
 }
 
+/* It starts again from the recorded names, because a new note may undo an earlier one, or may have
+ * been merged in with an earlier date than notes that are applied already. */
 void sql_apply_notes(Store *store) {
     g_autoptr(GPtrArray) notes = read_notes(store);
-    sql_script(
-        store,
-        "DELETE FROM removals; UPDATE measures SET shown = benchmark WHERE shown <> benchmark;"
-        "UPDATE contexts SET (shown_machine, shown_device, shown_environment) = (machine, device, "
-        "environment)");
+    sql_script(store, "DELETE FROM removals;"
+                      "UPDATE measures SET shown = benchmark WHERE shown <> benchmark;"
+                      "UPDATE contexts SET (shown_machine, shown_device, shown_environment)"
+                      " = (machine, device, environment)");
     EACH(const Note, note, notes) {
-        if (note->action == ACTION_UNDO || note->action == ACTION_ACCEPT ||
-            note_is_undone(note, notes))
+        bool changes_tables = note->action == ACTION_REMOVE || note->action == ACTION_RENAME;
+        if (!changes_tables || note_is_undone(note, notes))
             continue;
         if (note->action == ACTION_REMOVE)
             apply_removal(store, note);
+        else if (note->kind == NAME_BENCHMARK)
+            apply_benchmark_rename(store, note);
         else
-            apply_rename(store, note);
+            apply_context_rename(store, note);
     }
 }
 
@@ -82,14 +92,15 @@ GStrv store_benchmark_names(Store *store, const char *shown, GError **error) {
     return sql_finish(store, error) ? g_strv_builder_end(names) : NULL;
 }
 
-#define HAS_BENCHMARK                                                                              \
+#define RUN_HAS_BENCHMARK                                                                          \
     "EXISTS (SELECT 1 FROM measures JOIN results ON results.id = runs.id << 24 | measures.id "     \
     "WHERE shown = ?)"
 
-bool store_benchmarks_meet(Store *store, const char *one, const char *other, bool *meet,
+bool store_benchmarks_meet(Store *store, const char *one, const char *other, bool *share_run,
                            GError **error) {
-    *meet = sql_run(store, "SELECT 1 FROM runs WHERE " HAS_BENCHMARK " AND " HAS_BENCHMARK, "tt",
-                    one, other);
+    *share_run =
+        sql_run(store, "SELECT 1 FROM runs WHERE " RUN_HAS_BENCHMARK " AND " RUN_HAS_BENCHMARK,
+                "tt", one, other);
     return sql_finish(store, error);
 }
 

@@ -1,18 +1,24 @@
-/* Opens a store: recognises the file, and creates the schema in a new one. */
-#include "store/sql.h"
+/* Opens and closes a store: checks what the file is, and creates the schema in a new one. */
+#include "store/store.h"
 
 #include "base/assets.h"
 #include "base/timings.h"
+#include "model/benchmark.h"
+#include "store/migrate.h"
+#include "store/sql.h"
 
+/* The mark in SQLite's file header by which a store is recognised. Its format is the header's
+ * user_version. */
 #define APPLICATION_ID 0x62737472 /* "bstr" */
 
-static const char *schema(void) {
+static const char *schema_text(void) {
     const Asset *asset = ASSETS;
     while (!g_str_equal(asset->path, "store/schema.sql"))
         asset++;
     return asset->data;
 }
 
+/* Whether the database has neither tables nor the mark of any application. */
 static bool is_blank(Store *store) {
     return sql_run(store,
                    "SELECT (SELECT count(*) FROM sqlite_schema) = 0 AND application_id = 0"
@@ -20,21 +26,23 @@ static bool is_blank(Store *store) {
                    "");
 }
 
-static bool create(Store *store, int format, GError **error) {
-    g_autofree char *marks = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
-                                             APPLICATION_ID, format);
+static bool create_schema(Store *store, int format, GError **error) {
+    g_autofree char *set_header = g_strdup_printf(
+        "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, format);
     sql_begin(store);
-    if (is_blank(store)) { /* another process may have come first */
-        sql_script(store, schema());
-        sql_script(store, marks);
+    /* This is asked again under the lock, because another process may have created it first. */
+    if (is_blank(store)) {
+        sql_script(store, schema_text());
+        sql_script(store, set_header);
     }
     return sql_end(store, error);
 }
 
-static bool recognise(Store *store, bool writes, const char *const *migrations, GError **error) {
+/* Refuses a file that is not a store or is too new, and migrates one that is too old. */
+static bool check_format(Store *store, bool writes, const char *const *migrations, GError **error) {
     gint64 application = sql_run(store, "PRAGMA application_id", "");
-    int format = (int)sql_run(store, "PRAGMA user_version", ""),
-        latest = sql_latest_format(migrations);
+    int format = (int)sql_run(store, "PRAGMA user_version", "");
+    int latest = migrate_latest_format(migrations);
     if (!sql_finish(store, error))
         return false;
     if (application != APPLICATION_ID || format < 1)
@@ -45,10 +53,12 @@ static bool recognise(Store *store, bool writes, const char *const *migrations, 
                          "%s is a store of format %d, from a newer bstore. This one reads up to "
                          "format %d; upgrade bstore",
                          store->path, format, latest);
-    return format == latest || sql_migrate(store, writes, migrations, error);
+    if (format < latest)
+        return migrate_store(store, writes, migrations, error);
+    return true;
 }
 
-static void *refuse_absent(const char *path, GError **error) {
+static void *fail_no_store(const char *path, GError **error) {
     error_set(
         error,
         "there is no store at %s. Record results with `bstore run`, or name a store with --store",
@@ -72,23 +82,31 @@ static Store *store_new(const char *path) {
     return store;
 }
 
+/* Readers ask to write too, so that they can roll back after a killed writer. On a read-only file,
+ * SQLite falls back to reading. The journal stays a rollback journal, because WAL fails on network
+ * and read-only file systems. */
+static sqlite3 *open_connection(const char *path, StoreMode mode, GError **error) {
+    /* Counting SQLite's memory makes threads wait for each other. Only the first call has any
+     * effect, since SQLite cannot be configured once it is in use. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+
+    int flags = SQLITE_OPEN_READWRITE;
+    if (mode == STORE_WRITE)
+        flags |= SQLITE_OPEN_CREATE;
+    /* SQLite never takes an absolute path for ":memory:" or a URI. */
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    return sql_connect(absolute, flags, error);
+}
+
 Store *sql_open(const char *path, StoreMode mode, const char *const *migrations, GError **error) {
     TIME_PHASE(PHASE_STORE);
     if (mode != STORE_WRITE && !g_file_test(path, G_FILE_TEST_EXISTS))
-        return refuse_absent(path, error);
-    /* Counting SQLite's memory makes threads wait for each other. Once it is in use, this does
-     * nothing. */
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-
-    /* An absolute path is never taken for ":memory:" or a URI. Readers ask to write too, so that
-     * they can roll back after a killed writer; SQLite settles for less on a read-only file. The
-     * journal stays a rollback journal: WAL fails on network and read-only file systems. */
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+        return fail_no_store(path, error);
     g_autoptr(Store) store = store_new(path);
-    store->connection = sql_connect(
-        absolute, SQLITE_OPEN_READWRITE | (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0), error);
+    store->connection = open_connection(path, mode, error);
     if (!store->connection)
         return NULL;
+
     bool writes = mode == STORE_WRITE || mode == STORE_AMEND;
     if (writes && sqlite3_db_readonly(store->connection, "main")) {
         error_set(error,
@@ -96,15 +114,16 @@ Store *sql_open(const char *path, StoreMode mode, const char *const *migrations,
                   path);
         return NULL;
     }
-    if (mode == STORE_SALVAGE) /* SQLite then believes the file's length, and not its header */
+    /* With this pragma, SQLite believes the file's real length and not the one in its header. */
+    if (mode == STORE_SALVAGE)
         sql_script(store, "PRAGMA writable_schema = ON");
 
     bool is_new = is_blank(store);
     if (is_new && mode != STORE_WRITE)
-        return refuse_absent(path, error);
-    if (is_new && !create(store, sql_latest_format(migrations), error))
+        return fail_no_store(path, error);
+    if (is_new && !create_schema(store, migrate_latest_format(migrations), error))
         return NULL;
-    return recognise(store, writes, migrations, error) ? g_steal_pointer(&store) : NULL;
+    return check_format(store, writes, migrations, error) ? g_steal_pointer(&store) : NULL;
 }
 
 Store *store_open(const char *path, StoreMode mode, GError **error) {
@@ -125,31 +144,6 @@ void store_close(Store *store) {
 
 const char *store_path(const Store *store) {
     return store->path;
-}
-
-static void add_findings(Store *store, const char *sql, GStrvBuilder *problems) {
-    g_auto(Query) query = sql_query(store, sql, "");
-    while (query_next(&query))
-        g_strv_builder_add(problems, query_text(&query, 0));
-}
-
-GStrv store_check(Store *store, GError **error) {
-    g_autoptr(GStrvBuilder) problems = g_strv_builder_new();
-    add_findings(store,
-                 "SELECT DISTINCT integrity_check FROM pragma_integrity_check"
-                 " WHERE integrity_check <> 'ok'",
-                 problems);
-    add_findings(
-        store,
-        "SELECT DISTINCT 'a row of ' || \"table\" || ' refers to a missing one of ' || parent"
-        " FROM pragma_foreign_key_check",
-        problems);
-    add_findings(
-        store,
-        "SELECT 'the run ' || uuid || ' has no context' FROM runs"
-        " LEFT JOIN contexts USING (machine, device, environment) WHERE shown_machine IS NULL",
-        problems);
-    return sql_finish(store, error) ? g_strv_builder_end(problems) : NULL;
 }
 
 /* Holding only saves time. If it fails, the reads that follow report what is wrong. */

@@ -1,31 +1,20 @@
-/* Reads runs and their results back. */
+/* Reads runs and their results, as the model's Run and Result. scan.c is the faster way to read
+ * many results. */
+#include "store/store.h"
+
+#include "base/json.h"
+#include "model/benchmark.h"
+#include "model/record.h"
+#include "store/columns.h"
 #include "store/sql.h"
-
-#include "base/text.h"
-
-static cJSON *read_json_column(Query *query, int column) {
-    cJSON *object = cJSON_Parse(query_text(query, column));
-    if (cJSON_IsObject(object))
-        return object;
-    sql_damaged(query->store, "a column that should hold JSON does not");
-    cJSON_Delete(object);
-    return cJSON_CreateObject();
-}
-
-guint query_code(Query *query, int column, const char *const *names) {
-    gint64 number = query_integer(query, column);
-    if (number >= 0 && number < g_strv_length((char **)names))
-        return (guint)number;
-    sql_damaged(query->store, "a column holds an unknown code");
-    return 0;
-}
 
 #define RUN_COLUMNS                                                                                \
     "id, uuid, invocation, purpose, machine, device, environment, commit_hash, diff, source,"      \
     " started, partial, partner, failure, sha256"
 #define SELECT_RUNS "SELECT " RUN_COLUMNS ", provenance FROM "
 
-static Run *read_run(Query *query) {
+/* Reads RUN_COLUMNS, and the provenance if the query has a further column. */
+static Run *read_run(const Query *query) {
     Run *run = run_new();
     int column = 0;
     run->row = query_integer(query, column++);
@@ -37,14 +26,14 @@ static Run *read_run(Query *query) {
     run->context.environment = g_strdup(query_text(query, column++));
     run->commit = g_strdup(query_text(query, column++));
     run->diff = g_strdup(query_optional_text(query, column++));
-    run->source = query_code(query, column++, SOURCE_NAMES);
+    run->source = query_enum(query, column++, SOURCE_NAMES);
     run->started = query_integer(query, column++);
     run->partial = query_integer(query, column++);
     run->partner = g_strdup(query_optional_text(query, column++));
     run->failure = g_strdup(query_optional_text(query, column++));
     run->sha256 = g_strdup(query_text(query, column++));
     if (column < sqlite3_column_count(query->statement))
-        run->provenance = read_json_column(query, column);
+        run->provenance = query_json_object(query, column);
     return run;
 }
 
@@ -85,15 +74,22 @@ GPtrArray *store_recorded_runs(Store *store, GError **error) {
     return read_runs(&query, error);
 }
 
-/* Rows are numbered without gaps, and a search for one touches no page of the others. */
-GPtrArray *store_surviving_runs(Store *store) {
+/* Returns a number that no row id of a run exceeds, without reading the table, or 0 if even that
+ * fails. Rows are numbered without gaps, so the size of the file limits their ids. */
+static gint64 bound_run_rows(Store *store) {
     enum { LEAST_ROW_BYTES = 100 };
+    gint64 file_bytes = sql_run(
+        store, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size", "");
+    sql_finish(store, NULL);
+    return file_bytes / LEAST_ROW_BYTES;
+}
+
+/* A scan of the table stops at the first damaged page. Looking up one row at a time touches only
+ * the pages that lead to that row, so a failure loses no other. */
+GPtrArray *store_surviving_runs(Store *store) {
     GPtrArray *runs = run_array_new();
-    gint64 most =
-        sql_run(store, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
-                "") /
-        LEAST_ROW_BYTES;
-    for (gint64 row = 1; row <= most; row++) {
+    gint64 last_row = bound_run_rows(store);
+    for (gint64 row = 1; row <= last_row; row++) {
         g_auto(Query) query =
             sql_query(store, "SELECT " RUN_COLUMNS " FROM runs WHERE id = ?", "l", row);
         if (query_next(&query))
@@ -117,72 +113,8 @@ GPtrArray *store_contexts(Store *store, bool only_imported, GError **error) {
     return sql_finish(store, error) ? g_steal_pointer(&contexts) : NULL;
 }
 
-Benchmark *sql_benchmark(Store *store, gint64 id, const char *name, NameView view) {
-    Benchmark *benchmark = g_hash_table_lookup(store->benchmarks[view], GINT_TO_POINTER(id));
-    if (benchmark)
-        return benchmark;
-    g_auto(Query) query =
-        sql_query(store, "SELECT declaration FROM benchmarks WHERE id = ?", "l", id);
-    g_autoptr(cJSON) declaration = query_next(&query) ? read_json_column(&query, 0) : NULL;
-    benchmark = declaration ? benchmark_from_json(declaration, store->path, NULL) : NULL;
-    if (benchmark && view == AS_SHOWN)
-        text_replace(&benchmark->name, g_strdup(name));
-    if (benchmark)
-        g_hash_table_insert(store->benchmarks[view], GINT_TO_POINTER(id), benchmark);
-    return benchmark;
-}
-
-/* From the first three columns of SELECT_RESULTS. */
-static Cell *read_cell(Query *query, NameView view) {
-    Benchmark *benchmark =
-        sql_benchmark(query->store, query_integer(query, 0), query_text(query, 1), view);
-    g_autoptr(cJSON) params = read_json_column(query, 2);
-    Cell *cell = benchmark ? cell_from_params(benchmark, params) : NULL;
-    if (!cell)
-        sql_damaged(query->store, "a result does not fit its benchmark");
-    return cell;
-}
-
-Summary query_summary(const Query *query, int *column) {
-    Summary summary = {0};
-    summary.value = query_number(query, (*column)++);
-    summary.low = query_number(query, (*column)++);
-    summary.high = query_number(query, (*column)++);
-    summary.rounds = (guint)query_integer(query, (*column)++);
-    summary.linear.mean = query_number(query, (*column)++);
-    summary.linear.variance = query_number(query, (*column)++);
-    summary.log.mean = query_number(query, (*column)++);
-    summary.log.variance = query_number(query, (*column)++);
-    return summary_complete(summary);
-}
-
-Metric query_metric(Query *query, int *column) {
-    Metric metric;
-    metric.name = (char *)query_text(query, (*column)++);
-    metric.unit = (char *)query_text(query, (*column)++);
-    metric.better = query_code(query, (*column)++, BETTER_NAMES);
-    metric.role = query_code(query, (*column)++, ROLE_NAMES);
-    return metric;
-}
-
-static void unpack(const Query *query, int column, GArray *array) {
-    const void *items = sqlite3_column_blob(query->statement, column);
-    guint item_size = g_array_get_element_size(array);
-    g_array_append_vals(array, items,
-                        (guint)sqlite3_column_bytes(query->statement, column) / item_size);
-    sql_little_endian(array->data, array->len, item_size);
-}
-
-static bool is_sound(const Result *result) {
-    guint64 total = 0;
-    bool has_none_empty = true;
-    for (guint i = 0; i < result->round_sizes->len; i++) {
-        total += g_array_index(result->round_sizes, guint32, i);
-        has_none_empty &= g_array_index(result->round_sizes, guint32, i) > 0;
-    }
-    return has_none_empty && total == result->samples->len;
-}
-
+/* The arguments are the first and the last id of the results, and the id of the run whose removals
+ * apply, or NULL to ignore removals. CROSS JOIN keeps SQLite from reordering the tables. */
 #define SELECT_RESULTS                                                                             \
     "SELECT states.benchmark, shown, params, " METRIC_COLUMNS ", status, reason, qualification,"   \
     " smoke, " SUMMARY_COLUMNS ", json, samples, round_sizes FROM results"                         \
@@ -190,35 +122,64 @@ static bool is_sound(const Result *result) {
     " LEFT JOIN details ON details.id = results.details WHERE results.id BETWEEN ? AND ?"          \
     " AND measures.benchmark NOT IN (SELECT benchmark FROM removals WHERE removals.run = ?)"
 
-static Result *read_result(Query *query, NameView view) {
-    g_autoptr(Cell) cell = read_cell(query, view);
+/* Reads the three columns that identify a cell, and advances `*column` past them. */
+static Cell *read_cell(const Query *query, int *column, NameView view) {
+    gint64 benchmark_id = query_integer(query, (*column)++);
+    const char *shown_name = query_text(query, (*column)++);
+    Benchmark *benchmark = sql_benchmark(query->store, benchmark_id, shown_name, view);
+    g_autoptr(cJSON) params = query_json_object(query, (*column)++);
+    Cell *cell = benchmark ? cell_from_params(benchmark, params) : NULL;
+    if (!cell)
+        sql_damaged(query->store, "a result does not fit its benchmark");
+    return cell;
+}
+
+/* Whether no round is empty, and the rounds add up to the samples. */
+static bool rounds_match_samples(const Result *result) {
+    guint64 total = 0;
+    for (guint i = 0; i < result->round_sizes->len; i++) {
+        guint32 size = g_array_index(result->round_sizes, guint32, i);
+        if (size == 0)
+            return false;
+        total += size;
+    }
+    return total == result->samples->len;
+}
+
+/* Reads a row of SELECT_RESULTS. Returns NULL if the store is too damaged to give its cell. */
+static Result *read_result(const Query *query, NameView view) {
+    int column = 0;
+    g_autoptr(Cell) cell = read_cell(query, &column, view);
     if (!cell)
         return NULL;
-    int column = 3;
     const Metric metric = query_metric(query, &column);
     Result *result = result_new(cell, &metric);
-    result->status = query_code(query, column++, STATUS_NAMES);
+    result->status = query_enum(query, column++, STATUS_NAMES);
     result->reason = g_strdup(query_optional_text(query, column++));
-    result->qualification = query_code(query, column++, QUALIFICATION_NAMES);
+    result->qualification = query_enum(query, column++, QUALIFICATION_NAMES);
     result->smoke = query_integer(query, column++);
     result->summary = query_summary(query, &column);
-    if (query_optional_text(query, column)) {
+    bool has_details = query_optional_text(query, column) != NULL;
+    if (has_details) {
         cJSON_Delete(result->details);
-        result->details = read_json_column(query, column++);
-        unpack(query, column++, result->samples);
-        unpack(query, column, result->round_sizes);
+        result->details = query_json_object(query, column++);
+        query_blob_into(query, column++, result->samples);
+        query_blob_into(query, column, result->round_sizes);
     }
-    if (!is_sound(result))
+    if (!rounds_match_samples(result))
         sql_damaged(query->store, "a result does not fit its samples");
     return result;
 }
 
 static bool load_results(Store *store, Run *run, NameView view, GError **error) {
     g_auto(Query) query =
-        sql_query(store, SELECT_RESULTS, "llt", sql_result_id(run->row, 0),
-                  sql_result_id(run->row, LAST_MEASURE), view == AS_SHOWN ? run->id : NULL);
-    for (Result *result = NULL; query_next(&query) && (result = read_result(&query, view));)
-        run_add(run, result);
+        sql_query(store, SELECT_RESULTS, "llt", result_id_of(run->row, 0),
+                  result_id_of(run->row, LAST_SERIES_KEY_ID), view == AS_SHOWN ? run->id : NULL);
+    while (query_next(&query)) {
+        Result *result = read_result(&query, view);
+        if (result)
+            run_add(run, result);
+    }
     return sql_finish(store, error);
 }
 
@@ -228,10 +189,13 @@ bool store_load_results(Store *store, Run *run, GError **error) {
 
 Run *store_recorded_run(Store *store, const Run *listed, GError **error) {
     g_auto(Query) query = sql_query(store, SELECT_RUNS "runs WHERE id = ?", "l", listed->row);
-    g_autoptr(Run) run = query_next(&query) ? read_run(&query) : NULL;
-    if (!run)
+    if (!query_next(&query)) {
         sql_damaged(store, "a run has gone");
-    return sql_finish(store, error) && run && load_results(store, run, AS_RECORDED, error)
-               ? g_steal_pointer(&run)
-               : NULL;
+        sql_finish(store, error);
+        return NULL;
+    }
+    g_autoptr(Run) run = read_run(&query);
+    if (!sql_finish(store, error) || !load_results(store, run, AS_RECORDED, error))
+        return NULL;
+    return g_steal_pointer(&run);
 }

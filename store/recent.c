@@ -1,33 +1,36 @@
-/* Reads the latest values of one series. */
+/* Reads the latest values of one series, from which a comparison estimates the noise between runs.
+ *
+ * The results have no index by series. So this first lists the context's latest runs, and then
+ * looks up the series' result in each of them by its id. */
+#include "store/store.h"
+
+#include "model/benchmark.h"
+#include "store/columns.h"
 #include "store/sql.h"
 
-/* The runs of a context in which a series is looked for, newest first. Every series of a comparison
- * asks for the same ones. */
+/* The runs in which a series is looked for, newest first. Every series of a comparison asks for the
+ * same ones, so they are cached. */
 typedef struct {
-    GArray *runs; /* RecentValue, without a summary */
-    GString *ids; /* their row ids, as JSON */
+    GArray *runs;     /* RecentValue, without a summary */
+    GString *row_ids; /* a JSON array, for SQLite's json_each() */
 } RecentRuns;
 
-void sql_free_recent_runs(void *recent_runs) {
-    g_array_unref(((RecentRuns *)recent_runs)->runs);
-    g_string_free(((RecentRuns *)recent_runs)->ids, TRUE);
+void sql_free_recent_runs(void *data) {
+    RecentRuns *recent_runs = data;
+    g_array_unref(recent_runs->runs);
+    g_string_free(recent_runs->row_ids, TRUE);
     g_free(recent_runs);
 }
 
-/* The limit bounds the search for a series that is young, or seldom measured. A pairing counts
- * once, since its two sides met the same machine at the same moment. Each recorded context is
- * searched by its index: shown_runs would sort all of its runs. */
-static const RecentRuns *find_recent_runs(Store *store, const Context *context, gint64 until,
-                                          guint most) {
-    g_autofree char *key = g_strdup_printf("%s\n%s\n%s\n%" G_GINT64_FORMAT " %u", context->machine,
-                                           context->device, context->environment, until, most);
-    RecentRuns *recent_runs = g_hash_table_lookup(store->recent_runs, key);
-    if (recent_runs)
-        return recent_runs;
-    recent_runs = g_new(RecentRuns, 1);
+/* The limit of ten runs for each value wanted bounds the search for a series that is new, or seldom
+ * measured. Of a pairing only the later side counts, because both sides met the machine in the same
+ * state. Each recorded context is searched through its index, whereas the view shown_runs would
+ * sort all of its runs. */
+static RecentRuns *read_recent_runs(Store *store, const Context *context, gint64 until,
+                                    guint most) {
+    RecentRuns *recent_runs = g_new(RecentRuns, 1);
     *recent_runs = (RecentRuns){.runs = g_array_new(FALSE, FALSE, sizeof(RecentValue)),
-                                .ids = g_string_new("[")};
-    g_hash_table_insert(store->recent_runs, g_steal_pointer(&key), recent_runs);
+                                .row_ids = g_string_new("[")};
     g_auto(Query) query = sql_query(
         store,
         "SELECT id, commit_hash || ' ' || ifnull(diff, ''), started FROM contexts AS c"
@@ -41,14 +44,27 @@ static const RecentRuns *find_recent_runs(Store *store, const Context *context, 
         " ORDER BY started DESC, uuid DESC LIMIT 10 * ?5",
         "tttll", context->machine, context->device, context->environment, until, (gint64)most);
     while (query_next(&query)) {
-        g_string_append_printf(recent_runs->ids, "%s%s", recent_runs->runs->len > 0 ? "," : "",
-                               query_text(&query, 0));
-        g_array_append_vals(recent_runs->runs,
-                            &(RecentValue){.revision = g_intern_string(query_text(&query, 1)),
-                                           .started = query_integer(&query, 2)},
-                            1);
+        if (recent_runs->runs->len > 0)
+            g_string_append_c(recent_runs->row_ids, ',');
+        g_string_append(recent_runs->row_ids, query_text(&query, 0));
+        const RecentValue run = {.revision = g_intern_string(query_text(&query, 1)),
+                                 .started = query_integer(&query, 2)};
+        g_array_append_val(recent_runs->runs, run);
     }
-    g_string_append_c(recent_runs->ids, ']');
+    g_string_append_c(recent_runs->row_ids, ']');
+    return recent_runs;
+}
+
+/* Lends the runs from the store's cache, until the call in progress ends. */
+static const RecentRuns *find_recent_runs(Store *store, const Context *context, gint64 until,
+                                          guint most) {
+    g_autofree char *key = g_strdup_printf("%s\n%s\n%s\n%" G_GINT64_FORMAT " %u", context->machine,
+                                           context->device, context->environment, until, most);
+    RecentRuns *recent_runs = g_hash_table_lookup(store->recent_runs, key);
+    if (!recent_runs) {
+        recent_runs = read_recent_runs(store, context, until, most);
+        g_hash_table_insert(store->recent_runs, g_steal_pointer(&key), recent_runs);
+    }
     return recent_runs;
 }
 
@@ -57,6 +73,8 @@ bool store_recent_values(Store *store, const Context *context, const Result *res
     const RecentRuns *recent_runs = find_recent_runs(store, context, until, most);
     const Metric *metric = &result->metric;
     const Benchmark *benchmark = result->cell->benchmark;
+    /* `own` has the ids of the series' keys, of which a rename may have joined several. In
+     * `earlier`, the key is an index into the recent runs, and the value is that run's row id. */
     g_auto(Query) query =
         sql_query(store,
                   "WITH own AS MATERIALIZED (SELECT id, benchmark FROM measures"
@@ -69,16 +87,19 @@ bool store_recent_values(Store *store, const Context *context, const Result *res
                   " WHERE removals.run = (SELECT uuid FROM runs WHERE id = earlier.value)"
                   " AND removals.benchmark = own.benchmark))",
                   "ttttiiti", benchmark->name, result->cell->params, metric->name, metric->unit,
-                  metric->better, metric->role, recent_runs->ids->str, STATUS_OK);
-    for (guint taken = 0; taken < most && query_next(&query);) {
-        const Benchmark *declared =
-            sql_benchmark(store, query_integer(&query, 1), benchmark->name, AS_SHOWN);
-        RecentValue one = g_array_index(recent_runs->runs, RecentValue, query_integer(&query, 0));
-        one.summary = query_summary(&query, &(int){2});
-        if (declared && g_strcmp0(declared->version, benchmark->version) == 0) {
-            g_array_append_val(recent, one);
-            taken++;
-        }
+                  metric->better, metric->role, recent_runs->row_ids->str, STATUS_OK);
+    guint taken = 0;
+    while (taken < most && query_next(&query)) {
+        int column = 0;
+        gint64 run_index = query_integer(&query, column++);
+        gint64 benchmark_id = query_integer(&query, column++);
+        const Benchmark *declared = sql_benchmark(store, benchmark_id, benchmark->name, AS_SHOWN);
+        if (!declared || g_strcmp0(declared->version, benchmark->version) != 0)
+            continue;
+        RecentValue value = g_array_index(recent_runs->runs, RecentValue, run_index);
+        value.summary = query_summary(&query, &column);
+        g_array_append_val(recent, value);
+        taken++;
     }
     return sql_finish(store, error);
 }

@@ -1,5 +1,6 @@
 #include "store/scan.h"
 
+#include "store/columns.h"
 #include "store/sql.h"
 
 static void series_key_free(SeriesKey *series_key) {
@@ -71,9 +72,9 @@ static void read_states(Store *store, Dictionary *dictionary) {
         }
         const ResultState state = {.benchmark = benchmark_ref(benchmark),
                                    .recorded = benchmark_ref(recorded),
-                                   .status = query_code(&query, 2, STATUS_NAMES),
+                                   .status = query_enum(&query, 2, STATUS_NAMES),
                                    .reason = g_strdup(query_optional_text(&query, 3)),
-                                   .qualification = query_code(&query, 4, QUALIFICATION_NAMES),
+                                   .qualification = query_enum(&query, 4, QUALIFICATION_NAMES),
                                    .smoke = query_integer(&query, 5)};
         g_ptr_array_add(dictionary->states, g_memdup2(&state, sizeof state));
     }
@@ -119,12 +120,12 @@ bool store_scan(Store *store, const Dictionary *dictionary, const Run *run, IdRa
         range.is_whole ? "SELECT id, state, " SUMMARY_COLUMNS
                          ", details FROM results WHERE id BETWEEN ? AND ?"
                        : "SELECT id, state, value, low, high FROM results WHERE id BETWEEN ? AND ?",
-        "ll", sql_result_id(run->row, range.first),
-        sql_result_id(run->row, MIN(range.last, LAST_MEASURE)));
+        "ll", result_id_of(run->row, range.first),
+        result_id_of(run->row, MIN(range.last, LAST_SERIES_KEY_ID)));
     while (query_next(&query)) {
-        ResultRow row = {
-            .series_key = explain(dictionary->series_keys, query_integer(&query, 0) & LAST_MEASURE),
-            .state = explain(dictionary->states, query_integer(&query, 1))};
+        ResultRow row = {.series_key = explain(dictionary->series_keys,
+                                               query_integer(&query, 0) & LAST_SERIES_KEY_ID),
+                         .state = explain(dictionary->states, query_integer(&query, 1))};
         int column = 2;
         row.summary = range.is_whole ? query_summary(&query, &column)
                                      : (Summary){.value = query_number(&query, 2),

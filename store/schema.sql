@@ -1,7 +1,8 @@
--- A bstore store, format 1. Runs, results and notes are only ever inserted. What is marked
--- "derived" follows from them, and is made again when a note is added.
--- References are checked by `bstore verify`: enforced, they would double the cost of a result.
--- Columns marked "enum" hold the numbers of src/model/record.h.
+-- A bstore store, format 1. Runs, results and notes are only ever inserted. The tables and columns
+-- marked "derived" follow from them, and are rebuilt whenever a note is added.
+-- References are not enforced, which would double the cost of adding a result; `bstore verify`
+-- checks them. Columns marked "enum" hold the numbers of the enums in src/model/record.h.
+-- SQLite keeps the text of each statement in the file, so even a comment inside one is part of it.
 
 -- Copied from git, unmeasured ancestors included, so that history needs no repository.
 CREATE TABLE commits (
@@ -11,6 +12,7 @@ CREATE TABLE commits (
     subject TEXT NOT NULL
 );
 
+-- One row for each Run: what one command recorded for one revision in one context.
 CREATE TABLE runs (
     id          INTEGER PRIMARY KEY,
     uuid        TEXT NOT NULL UNIQUE,
@@ -32,7 +34,7 @@ CREATE TABLE runs (
 CREATE INDEX runs_by_context ON runs (machine, device, environment, started);
 CREATE INDEX runs_by_commit ON runs (commit_hash);
 
--- What `rm` and `rename` were asked.
+-- One row for each Note, as `rm`, `rename` and `regressions --accept` add them.
 CREATE TABLE notes (
     uuid TEXT PRIMARY KEY,
     made INTEGER NOT NULL,  -- microseconds since 1970
@@ -50,13 +52,14 @@ CREATE TABLE contexts (
     PRIMARY KEY (machine, device, environment)
 ) WITHOUT ROWID;
 
--- Derived: what readers do not see.
+-- Derived: the runs, and the benchmarks of runs, that `rm` hides from readers.
 CREATE TABLE removals (
     run       TEXT NOT NULL,    -- its uuid
     benchmark TEXT NOT NULL,    -- as it was recorded; '' for the whole run
     PRIMARY KEY (run, benchmark)
 ) WITHOUT ROWID;
 
+-- The runs that are not removed, under the present names of their contexts.
 CREATE VIEW shown_runs AS
 SELECT id, uuid, invocation, purpose, shown_machine AS machine, shown_device AS device,
        shown_environment AS environment, commit_hash, diff, source, started, partial, partner,
@@ -70,7 +73,7 @@ CREATE TABLE benchmarks (
     declaration TEXT NOT NULL UNIQUE    -- JSON
 );
 
--- One metric of one cell.
+-- One metric of one cell. The code calls it a SeriesKey.
 CREATE TABLE measures (
     id        INTEGER PRIMARY KEY,
     benchmark TEXT NOT NULL,
@@ -92,7 +95,7 @@ CREATE TABLE details (
     round_sizes BLOB    -- little-endian 32-bit counts
 );
 
--- What many results have in common.
+-- The fields that many results have in common, stored once. The code calls it a ResultState.
 CREATE TABLE states (
     id            INTEGER PRIMARY KEY,
     benchmark     INTEGER NOT NULL REFERENCES benchmarks (id),

@@ -6,12 +6,12 @@
 
 #define DAMAGE_ADVICE "`bstore verify` tells more, and `bstore export` saves what is readable"
 
-enum { BUSY_MILLISECONDS = 120000 };
+enum { LOCK_TIMEOUT_MILLISECONDS = 120000 };
 
 sqlite3 *sql_connect(const char *path, int flags, GError **error) {
     sqlite3 *connection = NULL;
     if (sqlite3_open_v2(path, &connection, flags | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK) {
-        sqlite3_busy_timeout(connection, BUSY_MILLISECONDS);
+        sqlite3_busy_timeout(connection, LOCK_TIMEOUT_MILLISECONDS);
         return connection;
     }
     error_set(error, "cannot open the store %s: %s", path,
@@ -20,7 +20,7 @@ sqlite3 *sql_connect(const char *path, int flags, GError **error) {
     return NULL;
 }
 
-static const char *advice(int code) {
+static const char *advice_for(int code) {
     switch (code) {
     case SQLITE_NOTADB:
         return "this is not a bstore store; name another file with --store";
@@ -40,10 +40,11 @@ static const char *advice(int code) {
     }
 }
 
-static void note_failure(Store *store) {
+/* Fails the call in progress with SQLite's latest error, unless it has failed already. */
+static void record_failure(Store *store) {
     if (!store->failure)
         error_set(&store->failure, "%s: %s: %s", store->path, sqlite3_errmsg(store->connection),
-                  advice(sqlite3_errcode(store->connection)));
+                  advice_for(sqlite3_errcode(store->connection)));
 }
 
 void sql_damaged(Store *store, const char *what) {
@@ -51,11 +52,18 @@ void sql_damaged(Store *store, const char *what) {
         error_set(&store->failure, "%s is damaged: %s; " DAMAGE_ADVICE, store->path, what);
 }
 
+static void empty_caches(Store *store) {
+    for (NameView view = 0; view < NAME_VIEW_COUNT; view++)
+        g_hash_table_remove_all(store->benchmarks[view]);
+    g_hash_table_remove_all(store->recent_runs);
+}
+
 bool sql_finish(Store *store, GError **error) {
     if (!store->failure)
         return true;
-    g_propagate_error(error, g_steal_pointer(&store->failure));
-    return false;
+    /* What the failed call cached may be incomplete, and a later call would take it for true. */
+    empty_caches(store);
+    return error_propagate(error, &store->failure);
 }
 
 static sqlite3_stmt *prepare(Store *store, const char *sql) {
@@ -67,11 +75,11 @@ static sqlite3_stmt *prepare(Store *store, const char *sql) {
     if (sqlite3_prepare_v2(store->connection, sql, -1, &statement, NULL) == SQLITE_OK)
         g_hash_table_insert(store->statements, (char *)sql, statement);
     else
-        note_failure(store);
+        record_failure(store);
     return statement;
 }
 
-static int bind(sqlite3_stmt *statement, int index, char type, va_list *arguments) {
+static int bind_argument(sqlite3_stmt *statement, int index, char type, va_list *arguments) {
     switch (type) {
     case 't':
         return sqlite3_bind_text(statement, index, va_arg(*arguments, char *), -1, SQLITE_STATIC);
@@ -81,7 +89,7 @@ static int bind(sqlite3_stmt *statement, int index, char type, va_list *argument
         return sqlite3_bind_int64(statement, index, va_arg(*arguments, gint64));
     case 'd':
         return sqlite3_bind_double(statement, index, va_arg(*arguments, double));
-    default: {
+    default: { /* 'b' */
         gsize size = 0;
         const void *data = g_bytes_get_data(va_arg(*arguments, GBytes *), &size);
         return sqlite3_bind_blob64(statement, index, data, size, SQLITE_STATIC);
@@ -89,19 +97,19 @@ static int bind(sqlite3_stmt *statement, int index, char type, va_list *argument
     }
 }
 
-static Query start(Store *store, const char *sql, const char *types, va_list *arguments) {
+static Query start_query(Store *store, const char *sql, const char *types, va_list *arguments) {
     TIME_PHASE(PHASE_STORE);
     Query query = {.store = store, .statement = prepare(store, sql)};
     for (int i = 0; query.statement && types[i]; i++)
-        if (bind(query.statement, i + 1, types[i], arguments) != SQLITE_OK)
-            note_failure(store);
+        if (bind_argument(query.statement, i + 1, types[i], arguments) != SQLITE_OK)
+            record_failure(store);
     return query;
 }
 
 Query sql_query(Store *store, const char *sql, const char *types, ...) {
     va_list arguments;
     va_start(arguments, types);
-    Query query = start(store, sql, types, &arguments);
+    Query query = start_query(store, sql, types, &arguments);
     va_end(arguments);
     return query;
 }
@@ -109,7 +117,7 @@ Query sql_query(Store *store, const char *sql, const char *types, ...) {
 gint64 sql_run(Store *store, const char *sql, const char *types, ...) {
     va_list arguments;
     va_start(arguments, types);
-    g_auto(Query) query = start(store, sql, types, &arguments);
+    g_auto(Query) query = start_query(store, sql, types, &arguments);
     va_end(arguments);
     return query_next(&query) ? query_integer(&query, 0) : 0;
 }
@@ -124,7 +132,7 @@ bool query_next(Query *query) {
         return false;
     int outcome = sqlite3_step(query->statement);
     if (outcome != SQLITE_ROW && outcome != SQLITE_DONE)
-        note_failure(query->store);
+        record_failure(query->store);
     return outcome == SQLITE_ROW;
 }
 
@@ -138,9 +146,10 @@ const char *query_optional_text(const Query *query, int column) {
 
 const char *query_text(const Query *query, int column) {
     const char *text = query_optional_text(query, column);
-    if (!text)
-        sql_damaged(query->store, "a column has lost its text");
-    return text ? text : "";
+    if (text)
+        return text;
+    sql_damaged(query->store, "a column has lost its text");
+    return "";
 }
 
 gint64 query_integer(const Query *query, int column) {
@@ -155,29 +164,19 @@ double query_number(const Query *query, int column) {
 void sql_script(Store *store, const char *sql) {
     TIME_PHASE(PHASE_STORE);
     if (!store->failure && sqlite3_exec(store->connection, sql, NULL, NULL, NULL) != SQLITE_OK)
-        note_failure(store);
+        record_failure(store);
 }
 
-/* IMMEDIATE: a transaction that reads first and then writes fails at once on a busy store. */
+/* IMMEDIATE takes the write lock at the start, where SQLite waits for it. A transaction that reads
+ * first and asks for the lock later fails at once on a busy store. */
 void sql_begin(Store *store) {
     sql_script(store, "BEGIN IMMEDIATE");
 }
 
 bool sql_end(Store *store, GError **error) {
-    for (NameView view = 0; view < NAME_VIEW_COUNT; view++)
-        g_hash_table_remove_all(store->benchmarks[view]);
-    g_hash_table_remove_all(store->recent_runs);
+    empty_caches(store);
     sql_script(store, "COMMIT");
     if (store->failure)
         sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
     return sql_finish(store, error);
-}
-
-void sql_little_endian(void *items, gsize count, gsize item_size) {
-    for (gsize i = 0; G_BYTE_ORDER == G_BIG_ENDIAN && i < count; i++) {
-        if (item_size == sizeof(guint64))
-            ((guint64 *)items)[i] = GUINT64_SWAP_LE_BE(((guint64 *)items)[i]);
-        else
-            ((guint32 *)items)[i] = GUINT32_SWAP_LE_BE(((guint32 *)items)[i]);
-    }
 }

@@ -1,102 +1,107 @@
-/* The connection and its statements. This header is private to store/.
+/* The connection to SQLite, and its statements. This header is private to store/.
  *
- * A function of store.h runs its statements without a check after each: once one has failed, the
- * later ones do nothing. It must end with sql_finish() or sql_end(), which hand that failure to
- * its caller, so no failure outlives the call that met it. */
+ * A public function runs its statements without a check after each. The first one to fail sets
+ * `store->failure`, and the later ones then do nothing and return no rows. Every path through such
+ * a function must end with sql_finish() or sql_end(), which hand that failure to its caller, so
+ * that no failure outlives the call that met it. */
 #pragma once
 
 #include "store/store.h"
 
 #include <sqlite3.h>
 
-/* As `rm` and `rename` leave things, or as they were added. */
-typedef enum { AS_SHOWN, AS_RECORDED, NAME_VIEW_COUNT } NameView;
+/* Which names a read gives, and whether it includes what has been removed. */
+typedef enum {
+    AS_SHOWN,    /* as `rm` and `rename` leave things */
+    AS_RECORDED, /* as things were added */
+    NAME_VIEW_COUNT
+} NameView;
 
 struct Store {
     char *path;
     sqlite3 *connection;
-    GHashTable *statements; /* the address of the SQL -> sqlite3_stmt */
-    /* What has been read so far; sql_end() forgets it. */
-    GHashTable *benchmarks[NAME_VIEW_COUNT]; /* row id -> Benchmark */
-    GHashTable *recent_runs;                 /* see recall.c */
-    GError *failure;                         /* of the call in progress; NULL between calls */
+    GHashTable *statements; /* the address of a statement's text -> its prepared sqlite3_stmt */
+    GError *failure;        /* of the call in progress; NULL between calls */
+
+    /* Caches, which every write and every failure empties. */
+    GHashTable *benchmarks[NAME_VIEW_COUNT]; /* row id -> Benchmark; see columns.h */
+    GHashTable *recent_runs;                 /* see recent.c */
 };
 
-/* Resets its statement on leaving scope, which releases the file's read lock. */
+/* Opens a connection that waits for the locks of other processes. `flags` are SQLITE_OPEN_*. */
+sqlite3 *sql_connect(const char *path, int flags, GError **error);
+
+/* Statements */
+
+/* A statement that is being run. Declare it with g_auto(Query): leaving the scope then resets the
+ * statement, which releases the file's read lock. */
 typedef struct {
     Store *store;
-    sqlite3_stmt *statement;
+    sqlite3_stmt *statement; /* NULL after a failure */
 } Query;
 
 void query_clear(Query *query);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Query, query_clear)
 
-/* `sql` is a literal. `types` has a letter for each argument, which must outlive the query:
- * t for text or NULL, i for int, l for gint64, d for double (NaN is NULL), b for GBytes. */
+/* Starts a statement, whose rows query_next() then steps through. `sql` must be a literal, because
+ * the prepared statement is cached under its address.
+ *
+ * `types` has a letter for each further argument: t for text or NULL, i for an int, l for a gint64,
+ * d for a double (NaN is stored as NULL), and b for a GBytes. Texts and bytes are not copied, so
+ * they must outlive the query. */
 Query sql_query(Store *store, const char *sql, const char *types, ...);
 
-/* Runs a statement. Gives the first column of its first row, or 0 when it has none. */
+/* Runs a statement, with arguments as for sql_query(). Returns the first column of its first row as
+ * an integer, or 0 if it gives no row or fails. */
 gint64 sql_run(Store *store, const char *sql, const char *types, ...);
 
-bool query_next(Query *query);
-const char *query_text(const Query *query, int column); /* "" after noting damage */
-const char *query_optional_text(const Query *query, int column);
-gint64 query_integer(const Query *query, int column);
-double query_number(const Query *query, int column); /* NULL is NaN */
-
-/* Runs several statements that take no arguments. */
+/* Runs one or more statements that take no arguments. `sql` need not be a literal. */
 void sql_script(Store *store, const char *sql);
 
-/* Notes that what was read makes no sense. */
+/* Steps to the next row. Returns false after the last row, and after a failure. */
+bool query_next(Query *query);
+
+/* Lends a column's text until the next step. If the column is NULL or not UTF-8, it records that
+ * the store is damaged and returns "". */
+const char *query_text(const Query *query, int column);
+
+/* Works as query_text() does, except that a NULL column is allowed, and gives NULL. */
+const char *query_optional_text(const Query *query, int column);
+
+/* These read a numeric column. A NULL column gives the integer 0, or the number NaN. */
+gint64 query_integer(const Query *query, int column);
+double query_number(const Query *query, int column);
+
+/* Failures and transactions */
+
+/* Fails the call in progress because what was read makes no sense. `what` says how. An earlier
+ * failure of the call takes precedence. */
 void sql_damaged(Store *store, const char *what);
 
-/* Ends a call: returns true, or else passes on the first failure of its statements. */
+/* Ends a call. Returns true if nothing failed. Otherwise it moves the first failure to `error`,
+ * which may be NULL, and returns false. */
 bool sql_finish(Store *store, GError **error);
 
+/* Starts a transaction that writes, after waiting for any other writer. */
 void sql_begin(Store *store);
 
-/* Commits, or after a failure rolls back. */
+/* Commits the transaction, or rolls it back if anything failed, and then calls sql_finish(). */
 bool sql_end(Store *store, GError **error);
 
-/* Opens a connection that waits for other processes. */
-sqlite3 *sql_connect(const char *path, int flags, GError **error);
+/* What the files behind store.h provide for each other */
 
-/* Scripts, ending with NULL, of which the first takes format 1 to 2. store_open() gives MIGRATIONS.
- */
-extern const char *const MIGRATIONS[];
+/* open.c: works as store_open() does, but with the given list in place of MIGRATIONS. Tests use it
+ * to stand in for later formats. */
 Store *sql_open(const char *path, StoreMode mode, const char *const *migrations, GError **error);
-bool sql_migrate(Store *store, bool in_place, const char *const *migrations, GError **error);
 
-static inline int sql_latest_format(const char *const *migrations) {
-    return 1 + (int)g_strv_length((char **)migrations);
-}
-
-/* Between the host's byte order and that of blobs, in either direction. */
-void sql_little_endian(void *items, gsize count, gsize item_size);
-
-/* Lends the benchmark of a row. */
-Benchmark *sql_benchmark(Store *store, gint64 id, const char *name, NameView view);
-
-/* The id of a result; schema.sql and the statements that join results spell it out too. */
-enum { MEASURE_BITS = 24, LAST_MEASURE = (1 << MEASURE_BITS) - 1 };
-static inline gint64 sql_result_id(gint64 run, gint64 measure) {
-    return run << MEASURE_BITS | measure;
-}
-
-/* An enum's number, which must be that of one of `names`. */
-guint query_code(Query *query, int column, const char *const *names);
-
-#define METRIC_COLUMNS "metric, unit, better, role"
-Metric query_metric(Query *query, int *column); /* which lends its texts */
-
-#define SUMMARY_COLUMNS "value, low, high, rounds, mean, variance, log_mean, log_variance"
-Summary query_summary(const Query *query, int *column);
-
-/* These two are parts of a transaction. The second tells whether the note is new. */
+/* commits.c: adds a commit, or completes a placeholder for it, within a transaction. */
 void sql_add_commit(Store *store, const Commit *commit);
+
+/* notes.c: adds a note within a transaction. Returns whether it was new. */
 bool sql_add_note(Store *store, const Note *note);
 
-/* Makes all that is derived again. */
+/* notes.c: rebuilds from the notes all that schema.sql marks as derived, within a transaction. */
 void sql_apply_notes(Store *store);
 
-void sql_free_recent_runs(void *recent_runs);
+/* recent.c: frees a value of the cache `recent_runs`. */
+void sql_free_recent_runs(void *data);

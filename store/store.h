@@ -1,122 +1,173 @@
-/* The store: one SQLite file to which runs are only ever added. store/schema.sql describes it.
- * Readers see it as `rm` and `rename` have left it, unless a function says otherwise. */
+/* The store: one SQLite file to which runs and notes are only ever added. store/schema.sql
+ * describes its tables.
+ *
+ * Names. `rm` and `rename` change no run, but add notes. A function here shows the store as those
+ * notes leave it, unless its contract says "as recorded".
+ *
+ * Errors. Each function reports its own failure, by returning false or NULL and setting `error`.
+ * The store remembers nothing of it, so a failed call has no effect on the next one.
+ *
+ * Ownership. The caller frees whatever is returned, unless it is const. A returned array frees its
+ * elements.
+ *
+ * Threads. A Store is one connection, which only one thread may use at a time. parallel.h opens one
+ * for each thread. Any number of processes may have the file open, and wait for each other. */
 #pragma once
 
 #include "model/commit.h"
 #include "model/note.h"
+#include "model/record.h"
+
+/* Opening and closing (open.c) */
 
 typedef struct Store Store;
 
 typedef enum {
-    STORE_READ,
-    STORE_SALVAGE, /* the same, even where the end of the file is missing */
-    STORE_AMEND,   /* to write to one that exists */
-    STORE_WRITE    /* it is created when it does not; its folder must exist */
+    STORE_READ,    /* read a store that exists */
+    STORE_SALVAGE, /* read a store that exists, even if the end of its file is missing */
+    STORE_AMEND,   /* write to a store that exists */
+    STORE_WRITE    /* write to a store, creating it if necessary; its folder must exist */
 } StoreMode;
 
-/* A file that is not a store, or is of a later format, is refused untouched. One of an earlier
- * format is migrated: by a writer in place, after a backup, and by a reader in a copy. */
+/* Opens the store at `path`. A file that is not a store, or is of a later format, is refused and
+ * left untouched. A store of an earlier format is migrated: a writer makes a backup and changes the
+ * file, and a reader changes a temporary copy. */
 Store *store_open(const char *path, StoreMode mode, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
+/* Lends the path that the store was opened with. */
 const char *store_path(const Store *store);
 
-/* Keeps the file locked for reading until the block ends, which many small reads would otherwise
- * each do. Writers wait meanwhile, so it is for a moment only. */
+/* Keeps the file locked for reading until the enclosing block ends. That speeds up many small
+ * reads, each of which would otherwise take the lock by itself. Writers in other processes wait
+ * meanwhile, so keep the block short, and do not write in it. Holds may be nested.
+ *
+ * The type and the two functions are there only for the macro. */
 #define STORE_HOLD(store) G_GNUC_UNUSED g_autoptr(StoreHold) hold = store_hold(store)
 typedef Store StoreHold;
 StoreHold *store_hold(Store *store);
 void store_release(StoreHold *hold);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoreHold, store_release)
 
-/* What SQLite finds wrong with the file. */
-GStrv store_check(Store *store, GError **error);
+/* Adding (write.c) */
 
-/* A good size for a delivery: fewer would spend their time waiting for the disk, and more would
- * only take memory. */
+/* A good number of results for one WriteBatch. Smaller batches spend their time waiting for the
+ * disk, and larger ones only take more memory. */
 enum { WRITE_BATCH_RESULTS = 20000 };
 
-/* Any part may be NULL. A run's commit is among them, or in the store. */
+/* What one transaction adds. Any of the arrays may be NULL. The commit of each run must be among
+ * `commits`, or in the store already. */
 typedef struct {
-    const GPtrArray *commits, *runs, *notes;
+    const GPtrArray *commits; /* Commit */
+    const GPtrArray *runs;    /* Run, with its provenance and results */
+    const GPtrArray *notes;   /* Note */
 } WriteBatch;
 
+/* The running totals of one or more writes. */
 typedef struct {
-    guint runs, present, notes; /* added, already there, and added */
-    guint64 results;
+    guint runs;      /* that were added */
+    guint present;   /* runs that were skipped, because the store had them already */
+    guint notes;     /* that were added */
+    guint64 results; /* in the runs that were added */
 } WriteCounts;
 
-/* All or nothing; what is there already is passed over. It adds to `written`. */
-bool store_add(Store *store, const WriteBatch *delivery, WriteCounts *written, GError **error);
+/* Adds the whole batch and increases the totals in `written`, or fails and changes neither. Runs
+ * and notes whose ids the store has already are skipped, so adding a batch twice does no harm. */
+bool store_add(Store *store, const WriteBatch *batch, WriteCounts *written, GError **error);
+
+/* These call store_add() with a batch of only commits, or of only one run. */
 bool store_add_commits(Store *store, const GPtrArray *commits, GError **error);
 bool store_add_run(Store *store, const Run *run, WriteCounts *written, GError **error);
 
-/* Note: all, oldest first. */
-GPtrArray *store_notes(Store *store, GError **error);
+/* Runs and results (read.c). Every list of runs is oldest first, and has no results loaded. */
 
-/* The names that were recorded for the benchmark that readers see as `shown`; with NULL, all that
- * they see. */
-GStrv store_benchmark_names(Store *store, const char *shown, GError **error);
+/* Returns the Runs of one commit, or of all commits if `commit` is NULL. */
+GPtrArray *store_runs(Store *store, const char *commit, GError **error);
 
-/* Whether some run has results of both benchmarks; and whether anything is removed. */
-bool store_benchmarks_meet(Store *store, const char *one, const char *other, bool *meet,
-                           GError **error);
-bool store_has_removals(Store *store, bool *has_removals, GError **error);
+/* Returns all Runs without their provenance, which is much faster than store_runs(). */
+GPtrArray *store_bare_runs(Store *store, GError **error);
 
-/* Every run that was ever added, oldest first, without provenance or results. Where that fails, the
- * second gives those that can still be found. */
+/* Returns the provenance of a run that was listed from this store, as the text of a JSON object. */
+char *store_provenance(Store *store, const Run *run, GError **error);
+
+/* Adds its results to a run that was listed from this store. After a failure the run may hold some
+ * of them. */
+bool store_load_results(Store *store, Run *run, GError **error);
+
+/* Returns every Run as recorded, removed ones included, without its provenance. */
 GPtrArray *store_recorded_runs(Store *store, GError **error);
+
+/* Returns as much of store_recorded_runs() as can still be read from a damaged store, in the order
+ * in which the runs were added. It is slow, and never fails. */
 GPtrArray *store_surviving_runs(Store *store);
 
-/* A run that any function here has listed, as it was added and with its results. */
+/* Returns a complete copy of a run that was listed from this store: as recorded, with its
+ * provenance and all its results. */
 Run *store_recorded_run(Store *store, const Run *listed, GError **error);
+
+/* Returns each Context that has runs, or with `only_imported` each that has imported runs. */
+GPtrArray *store_contexts(Store *store, bool only_imported, GError **error);
+
+/* The latest values of one series (recent.c) */
+
+/* The value of a series in one run. */
+typedef struct {
+    const char *revision; /* the commit, a space, and the diff if any; interned, so == compares */
+    gint64 started;       /* when the run started, in microseconds since 1970 */
+    Summary summary;
+} RecentValue;
+
+/* Appends to `recent` up to `most` RecentValues, newest first, that the cell and metric of `result`
+ * had in `context`, in runs that started no later than `until`.
+ *
+ * Only successful results of the same version of the benchmark count. Interrupted runs and the old
+ * sides of pairings are left out, and only the latest 10 * `most` other runs are searched. */
+bool store_recent_values(Store *store, const Context *context, const Result *result, gint64 until,
+                         guint most, GArray *recent, GError **error);
+
+/* Commits (commits.c) */
+
+/* Returns every Commit, whether measured or not, with parents before their children. */
+GPtrArray *store_commits(Store *store, GError **error);
 
 /* Sets `*commit` to a copy of the commit, or to NULL when the store does not have it. Returns false
  * only when the store cannot be read. */
 bool store_find_commit(Store *store, const char *hash, Commit **commit, GError **error);
 
-/* Returns a copy of a commit that some run is recorded under. Its absence is an error. */
+/* Returns a copy of the commit that a run is recorded under. Its absence is an error. */
 Commit *store_commit_of_run(Store *store, const Run *run, GError **error);
 
 /* Sets `*is_known` to whether the store has the commit with its parents, so that git need not be
  * asked for its ancestors. */
 bool store_knows_ancestry(Store *store, const char *hash, bool *is_known, GError **error);
 
-/* Appends a commit and its ancestors, but for those in `given`, a set that it adds copies to. */
-bool store_ancestry(Store *store, const char *hash, GHashTable *given, GPtrArray *commits,
+/* Appends to `commits` a copy of a commit and of each ancestor that the store has. The walk stops
+ * at the hashes in the set `seen`, and adds to that set a copy of each hash that it meets. Several
+ * calls with one set therefore give each commit once. */
+bool store_ancestry(Store *store, const char *hash, GHashTable *seen, GPtrArray *commits,
                     GError **error);
 
-/* All, measured or not, parents first. */
-GPtrArray *store_commits(Store *store, GError **error);
-
-/* The first few hashes that have runs and start with `prefix`. */
+/* Returns up to five hashes, in order, that start with `prefix` and have runs. */
 GStrv store_complete_hash(Store *store, const char *prefix, GError **error);
 
-/* A commit other than the run's whose run in this context had the same programs, or NULL. */
+/* Looks for another commit that was measured in the context of `run` with identical programs,
+ * inputs, packages and config. Sets `*hash` to a copy of the hash of the last such commit to be
+ * added, or to NULL if there is none or the call fails. */
 bool store_commit_with_same_programs(Store *store, const Run *run, char **hash, GError **error);
 
-/* The runs of one commit, or with NULL of all, oldest first and without their results. */
-GPtrArray *store_runs(Store *store, const char *commit, GError **error);
+/* Notes and their effects (notes.c) */
 
-/* All runs, without their provenance too; and that of one, as JSON. */
-GPtrArray *store_bare_runs(Store *store, GError **error);
-char *store_provenance(Store *store, const Run *run, GError **error);
+/* Returns every Note, oldest first, including those that have been undone. */
+GPtrArray *store_notes(Store *store, GError **error);
 
-/* Fills in the results of a run from store_runs(). */
-bool store_load_results(Store *store, Run *run, GError **error);
+/* Returns the recorded names of the benchmark that is now called `shown`; renames may have joined
+ * several. If `shown` is NULL, it returns the present names of all benchmarks instead. */
+GStrv store_benchmark_names(Store *store, const char *shown, GError **error);
 
-/* What one run gave for a series. */
-typedef struct {
-    const char *revision; /* interned: the commit, a space, and any diff */
-    gint64 started;
-    Summary summary;
-} RecentValue;
+/* Sets `*share_run` to whether some run, even a removed one, has results of both benchmarks. */
+bool store_benchmarks_meet(Store *store, const char *one, const char *other, bool *share_run,
+                           GError **error);
 
-/* Appends the values that the result's measure and version had in a context's whole runs that
- * started by `until`: at most `most`, newest first. */
-bool store_recent_values(Store *store, const Context *context, const Result *result, gint64 until,
-                         guint most, GArray *recent, GError **error);
-
-/* Context: all that have runs, or imported ones. */
-GPtrArray *store_contexts(Store *store, bool only_imported, GError **error);
+/* Sets `*has_removals` to whether `rm` is hiding any run or any benchmark of a run. */
+bool store_has_removals(Store *store, bool *has_removals, GError **error);

@@ -1,16 +1,19 @@
-/* Checks that a store holds what was added to it. */
+/* `bstore verify`: checks that a store still holds what was added to it. */
 #pragma once
 
 #include "store/store.h"
 
-/* store_recorded_run(), where a run that does not match its digest is an error too. */
+/* Returns what store_recorded_run() does, but also fails if the run does not match its digest. The
+ * message of any error starts by naming the run. */
 Run *store_verified_run(Store *store, const Run *listed, GError **error);
 
+/* The outcome of store_verify(). */
 typedef struct {
-    guint runs;
-    guint64 results;
-    GStrv problems;
+    guint runs;      /* that were checked */
+    guint64 results; /* in the runs that passed */
+    GStrv problems;  /* a sentence for each, and empty for a sound store; the caller frees it */
 } Verification;
 
-/* Checks the database, the notes and every run. An error is a problem too. */
+/* Checks the structure of the database, the notes, and the digest of every run. It cannot fail: an
+ * error in reading the store is one of the problems. */
 Verification store_verify(Store *store);

@@ -1,6 +1,11 @@
-/* Migrations, by scripts that stand for those of later formats. */
+/* Migrations, with scripts that stand in for those of later formats, and how the store reports its
+ * failures. Each test starts with a store that has one commit, "v1". */
 #include "host/files.h"
+#include "model/benchmark.h"
+#include "model/commit.h"
+#include "model/record.h"
 #include "store/sql.h"
+#include "store/store.h"
 #include "tests/unit/unit.h"
 
 #include <glib/gstdio.h>
@@ -67,6 +72,84 @@ TEST(nothing_is_migrated_without_a_backup) {
     assert_first_format("s.db");
 }
 
+/* Runs SQL behind the store's back, as damage to the file would. */
+static void tamper(const char *sql) {
+    sqlite3 *connection = sql_connect("s.db", SQLITE_OPEN_READWRITE, NULL);
+    assert_int_equal(sqlite3_exec(connection, sql, NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(connection);
+}
+
+static void assert_finds_commit(Store *store) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Commit) commit = NULL;
+    assert_true(store_find_commit(store, "v1", &commit, &error));
+    assert_null(error);
+    assert_string_equal(commit->hash, "v1");
+}
+
+TEST(a_failed_call_reports_its_error_and_spares_the_next) {
+    tamper("INSERT INTO notes VALUES ('id', 0, 'no JSON')");
+    g_autoptr(Store) store = store_open("s.db", STORE_READ, NULL);
+    g_autoptr(GError) error = NULL;
+    assert_null(store_notes(store, &error));
+    assert_non_null(strstr(error->message, "a note cannot be read"));
+    assert_finds_commit(store);
+
+    assert_null(store_notes(store, NULL));
+    assert_finds_commit(store);
+}
+
+TEST(a_failed_write_spares_the_next_call) {
+    tamper("CREATE TRIGGER refuse BEFORE INSERT ON commits WHEN new.hash = 'v3'"
+           " BEGIN SELECT raise(ABORT, 'refused'); END");
+    g_autoptr(Store) store = store_open("s.db", STORE_WRITE, NULL);
+    g_autoptr(GPtrArray) commits = commit_array_new();
+    g_ptr_array_add(commits, commit_new("v2", NULL, 0, ""));
+    g_ptr_array_add(commits, commit_new("v3", NULL, 0, ""));
+    g_autoptr(GError) error = NULL;
+    assert_false(store_add_commits(store, commits, &error));
+    assert_non_null(strstr(error->message, "refused"));
+
+    g_autoptr(GPtrArray) stored = store_commits(store, NULL);
+    assert_non_null(stored);
+    assert_int_equal(stored->len, 1);
+}
+
+TEST(a_salvage_that_cannot_read_the_file_spares_the_next_call) {
+    g_autoptr(Store) store = store_open("s.db", STORE_SALVAGE, NULL);
+    sqlite3_busy_timeout(store->connection, 0);
+    sqlite3 *other = sql_connect("s.db", SQLITE_OPEN_READWRITE, NULL);
+    assert_int_equal(sqlite3_exec(other, "BEGIN EXCLUSIVE", NULL, NULL, NULL), SQLITE_OK);
+    g_autoptr(GPtrArray) runs = store_surviving_runs(store);
+    sqlite3_close(other);
+    assert_int_equal(runs->len, 0);
+    assert_finds_commit(store);
+}
+
+TEST(what_a_failed_call_has_read_is_not_cached) {
+    tamper("ALTER TABLE contexts RENAME TO lost");
+    g_autoptr(Store) store = store_open("s.db", STORE_READ, NULL);
+    const Context context = {.machine = "m", .device = "cpu", .environment = "default"};
+    Cell cell = {.benchmark = &(Benchmark){.name = "sum"}, .params = "{}"};
+    const Result result = {.cell = &cell, .metric = {.name = "time", .unit = "s"}};
+    g_autoptr(GArray) recent = g_array_new(FALSE, FALSE, sizeof(RecentValue));
+    assert_false(store_recent_values(store, &context, &result, 0, 1, recent, NULL));
+    assert_false(store_recent_values(store, &context, &result, 0, 1, recent, NULL));
+}
+
+TEST(an_absent_commit_is_told_from_a_failure) {
+    tamper("INSERT INTO commits VALUES ('damaged', NULL, 0, x'ff')");
+    g_autoptr(Store) store = store_open("s.db", STORE_READ, NULL);
+    g_autoptr(GError) error = NULL;
+    Commit *commit = &(Commit){0};
+    assert_true(store_find_commit(store, "absent", &commit, &error));
+    assert_null(commit);
+    assert_null(error);
+
+    assert_false(store_find_commit(store, "damaged", &commit, &error));
+    assert_non_null(strstr(error->message, "is damaged"));
+}
+
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 
 int main(void) {
@@ -75,6 +158,11 @@ int main(void) {
         IN_FOLDER(a_reader_migrates_a_copy),
         IN_FOLDER(a_step_that_fails_undoes_those_before_it),
         IN_FOLDER(nothing_is_migrated_without_a_backup),
+        IN_FOLDER(a_failed_call_reports_its_error_and_spares_the_next),
+        IN_FOLDER(a_failed_write_spares_the_next_call),
+        IN_FOLDER(a_salvage_that_cannot_read_the_file_spares_the_next_call),
+        IN_FOLDER(what_a_failed_call_has_read_is_not_cached),
+        IN_FOLDER(an_absent_commit_is_told_from_a_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

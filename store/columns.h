@@ -1,0 +1,50 @@
+/* How the model's values are laid out in the store's columns. This header is private to store/.
+ *
+ * The functions that read report a value that makes no sense with sql_damaged(), and return a
+ * harmless one in its place. */
+#pragma once
+
+#include "base/json.h"
+#include "model/record.h"
+#include "store/sql.h"
+
+/* A result's id holds the row id of its run, and in the low bits the id of its series key, which is
+ * a row of the table "measures". The results of one run are therefore one range of ids. schema.sql
+ * and the statements that join results spell out the number of bits too. */
+enum { SERIES_KEY_BITS = 24, LAST_SERIES_KEY_ID = (1 << SERIES_KEY_BITS) - 1 };
+
+/* Returns the id of a run's result for one series key. */
+static inline gint64 result_id_of(gint64 run_row, gint64 series_key_id) {
+    return run_row << SERIES_KEY_BITS | series_key_id;
+}
+
+/* Returns the id of the series key that a result belongs to. */
+static inline gint64 result_id_series_key(gint64 result_id) {
+    return result_id & LAST_SERIES_KEY_ID;
+}
+
+/* Reads the number of an enum's member. `names` lists the members, and ends with NULL. */
+guint query_enum(const Query *query, int column, const char *const *names);
+
+/* Reads a JSON object, which the caller frees. It never returns NULL. */
+cJSON *query_json_object(const Query *query, int column);
+
+/* Reads the METRIC_COLUMNS that start at `*column`, and advances that past them. The metric borrows
+ * its texts from the query's current row. */
+#define METRIC_COLUMNS "metric, unit, better, role"
+Metric query_metric(const Query *query, int *column);
+
+/* Reads the SUMMARY_COLUMNS that start at `*column`, and advances that past them. */
+#define SUMMARY_COLUMNS "value, low, high, rounds, mean, variance, log_mean, log_variance"
+Summary query_summary(const Query *query, int *column);
+
+/* Returns an array of 4-byte or 8-byte numbers as a blob, in which they are little-endian. */
+GBytes *blob_from_array(GArray *array);
+
+/* Fills an empty array with the numbers of such a blob. */
+void query_blob_into(const Query *query, int column, GArray *array);
+
+/* Lends the benchmark that a row of the table "benchmarks" declares, until the call in progress
+ * ends. With AS_SHOWN it is given the name `shown_name`. Returns NULL if the row is missing or
+ * declares no benchmark, which it leaves to the caller to report. */
+Benchmark *sql_benchmark(Store *store, gint64 id, const char *shown_name, NameView view);
