@@ -1,6 +1,6 @@
 /* bstore find GOOD..BAD */
 #include "cli/commands/command.h"
-#include "cli/output/print_regressions.h"
+#include "cli/output/print_bisection.h"
 #include "host/interrupt.h"
 #include "workflow/find.h"
 

@@ -1,6 +1,7 @@
 libcli_a_SOURCES += \
 	%D%/json_comparison.c %D%/json_comparison.h \
 	%D%/junit.c %D%/junit.h \
+	%D%/print_bisection.c %D%/print_bisection.h \
 	%D%/print_calibration.c %D%/print_calibration.h \
 	%D%/print_comparison.c %D%/print_comparison.h \
 	%D%/print_data.c %D%/print_data.h \
