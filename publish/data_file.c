@@ -1,53 +1,66 @@
 #include "publish/data_file.h"
 
+#include "publish/output_dir.h"
+
 #include <string.h>
 
-G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN); /* as browsers' typed arrays are */
+/* Numbers are written in the host's byte order, and browsers read typed arrays as little-endian. */
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
-/* The JSON is passed as a string: as a literal it would parse slower, and lose a key named
- * __proto__. */
-GString *data_file_script(cJSON *data) {
-    g_autofree char *json = json_print(data);
-    cJSON_Delete(data);
-    GString *script = g_string_new("bstoreReceive('");
-    for (const char *rest = json; *rest; rest++) {
-        gsize plain = strcspn(rest, "\\'");
-        g_string_append_len(script, rest, (gssize)plain);
-        rest += plain;
-        if (!*rest)
-            break;
-        g_string_append_len(script, (char[]){'\\', *rest}, 2);
+/* Appends text for use between the single quotes of a JavaScript string. */
+static void append_escaped(GString *script, const char *text) {
+    for (;;) {
+        gsize plain_length = strcspn(text, "\\'");
+        g_string_append_len(script, text, (gssize)plain_length);
+        text += plain_length;
+        if (!*text)
+            return;
+        g_string_append_c(script, '\\');
+        g_string_append_c(script, *text);
+        text++;
     }
+}
+
+/* The JSON is passed as a string. As a literal it would be parsed more slowly, and would lose any
+ * key named __proto__. */
+GString *data_file_script(const cJSON *data) {
+    g_autofree char *json = json_print(data);
+    GString *script = g_string_new("bstoreReceive('");
+    append_escaped(script, json);
     return g_string_append(script, "');\n");
 }
 
-char *data_file_add(const SiteWriter *writer, const char *kind, cJSON *data, GError **error) {
+char *data_file_add(const SiteWriter *writer, const char *kind, const cJSON *data, GError **error) {
     g_autoptr(GString) script = data_file_script(data);
     g_autofree char *stem = g_strconcat("data/", kind, NULL);
     return output_dir_add(writer->output_dir, stem, script, ".js", error);
 }
 
-bool data_file_list(const SiteWriter *writer, const char *kind, cJSON *data, GError **error) {
+bool data_file_add_to_index(const SiteWriter *writer, const char *kind, const cJSON *data,
+                            GError **error) {
     g_autofree char *name = data_file_add(writer, kind, data, error);
-    json_put_text(writer->files, kind, name);
-    return name != NULL;
+    if (!name)
+        return false;
+    json_put_text(json_get(writer->index, INDEX_FILES), kind, name);
+    return true;
 }
 
-void put_text(cJSON *array, const char *text) {
+void append_text(cJSON *array, const char *text) {
     g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
     cJSON_AddItemToArray(array, valid ? cJSON_CreateString(valid) : cJSON_CreateNull());
 }
 
-void put_number(cJSON *array, double number) {
+void append_number(cJSON *array, double number) {
     cJSON_AddItemToArray(array, cJSON_CreateNumber(number));
 }
 
-void put_rounded(cJSON *array, double number) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    put_number(array, g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.5g", number), NULL));
+void append_rounded(cJSON *array, double number) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(digits, sizeof digits, "%.5g", number);
+    append_number(array, g_ascii_strtod(digits, NULL));
 }
 
-cJSON *put_array(cJSON *array) {
+cJSON *append_array(cJSON *array) {
     cJSON *inner = cJSON_CreateArray();
     cJSON_AddItemToArray(array, inner);
     return inner;
@@ -58,15 +71,30 @@ cJSON *bytes_to_json(const void *bytes, gsize size) {
     return cJSON_CreateString(text);
 }
 
-void rle_add(GArray *rle, int number, int step) {
-    int *last = rle->len > 0 ? &g_array_index(rle, int, rle->len - 2) : NULL;
-    if (last && last[0] + last[1] * step == number)
-        last[1]++;
-    else
-        g_array_append_vals(rle, (int[]){number, 1}, 2);
+RunLengths run_lengths_new(int increment) {
+    return (RunLengths){.pairs = g_array_new(FALSE, FALSE, sizeof(int)), .increment = increment};
 }
 
-cJSON *rle_to_json(const GArray *rle) {
-    return rle->len > 0 ? cJSON_CreateIntArray((const int *)rle->data, (int)rle->len)
-                        : cJSON_CreateArray();
+void run_lengths_clear(RunLengths *encoding) {
+    g_array_unref(encoding->pairs);
+}
+
+void run_lengths_add(RunLengths *encoding, int number) {
+    GArray *pairs = encoding->pairs;
+    if (pairs->len > 0) {
+        int first = g_array_index(pairs, int, pairs->len - 2);
+        int *count = &g_array_index(pairs, int, pairs->len - 1);
+        if (number == first + *count * encoding->increment) {
+            (*count)++;
+            return;
+        }
+    }
+    g_array_append_vals(pairs, (int[]){number, 1}, 2);
+}
+
+cJSON *run_lengths_to_json(const RunLengths *encoding) {
+    const GArray *pairs = encoding->pairs;
+    if (pairs->len == 0)
+        return cJSON_CreateArray();
+    return cJSON_CreateIntArray((const int *)pairs->data, (int)pairs->len);
 }

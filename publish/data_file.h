@@ -1,38 +1,54 @@
-/* One writing of a site: what its parts share, and the form of their data files.
- * templates/site/js/data.js gives the type of each file. */
+/* The form of the site's data files, and the compact encodings that they use.
+ *
+ * A data file is a script that passes JSON to the page, because a page that is opened from disk may
+ * not fetch other files. templates/site/js/data.js loads them, and decodes what is encoded here. */
 #pragma once
 
-#include "history/regressions.h"
-#include "publish/output_dir.h"
+#include "base/json.h"
+#include "publish/site_writer.h"
 
-typedef struct {
-    OutputDir *output_dir;
-    Store *store;
-    Regressions *regressions;
-    const Timeline *timeline; /* the regressions' */
-    bool redacts;
-    cJSON *files; /* the index's: the name of each kind's file */
-} SiteWriter;
+/* Returns the text of the data file that holds `data`. */
+GString *data_file_script(const cJSON *data);
 
-/* Takes the data. Data files are scripts, because a page opened from disk may not fetch. */
-GString *data_file_script(cJSON *data);
+/* Writes a data file, and returns its name, such as "data/KIND-0123456789abcdef.js". The caller
+ * frees that. Threads may call this at once. */
+char *data_file_add(const SiteWriter *writer, const char *kind, const cJSON *data, GError **error);
 
-/* Takes the data, and returns the name of its file. */
-char *data_file_add(const SiteWriter *writer, const char *kind, cJSON *data, GError **error);
+/* Writes the site's only data file of this kind, and names it among the index's files. */
+bool data_file_add_to_index(const SiteWriter *writer, const char *kind, const cJSON *data,
+                            GError **error);
 
-/* The same for the one file of its kind, which the index names. */
-bool data_file_list(const SiteWriter *writer, const char *kind, cJSON *data, GError **error);
+/* Most records are JSON arrays, which are smaller than objects. These append a value to one. */
 
-/* These append to an array. NULL text is null, and a rough number has five digits. */
-void put_text(cJSON *array, const char *text);
-void put_number(cJSON *array, double number);
-void put_rounded(cJSON *array, double number);
-cJSON *put_array(cJSON *array);
+/* Appends a copy of the text, with bytes that are not UTF-8 replaced, or null for NULL. */
+void append_text(cJSON *array, const char *text);
 
-/* A string that holds the bytes in base 64. */
+/* Appends a number exactly. One that is not finite is written as null. */
+void append_number(cJSON *array, double number);
+
+/* Appends a number rounded to five significant digits, which is enough to display it. */
+void append_rounded(cJSON *array, double number);
+
+/* Appends an empty array, and lends it. */
+cJSON *append_array(cJSON *array);
+
+/* Returns a JSON string that holds the bytes in base 64. The page reads it as a typed array. */
 cJSON *bytes_to_json(const void *bytes, gsize size);
 
-/* Adds a number to an array of stretches, each a first number and a count. Within a stretch the
- * numbers grow by `step`. */
-void rle_add(GArray *rle, int number, int step);
-cJSON *rle_to_json(const GArray *rle);
+/* A run-length encoding of a list of integers, as pairs of a first number and a count. With an
+ * increment of 0 the pair 5, 3 means 5, 5, 5. With an increment of 1 it means 5, 6, 7. */
+typedef struct {
+    GArray *pairs; /* int */
+    int increment;
+} RunLengths;
+
+/* Returns the encoding of an empty list. */
+RunLengths run_lengths_new(int increment);
+void run_lengths_clear(RunLengths *encoding);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunLengths, run_lengths_clear)
+
+/* Adds a number to the end of the list. */
+void run_lengths_add(RunLengths *encoding, int number);
+
+/* Returns the pairs as one flat JSON array. */
+cJSON *run_lengths_to_json(const RunLengths *encoding);

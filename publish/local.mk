@@ -1,4 +1,5 @@
 libcore_a_SOURCES += \
+	%D%/commit_data.c %D%/commit_data.h \
 	%D%/data_file.c %D%/data_file.h \
 	%D%/output_dir.c %D%/output_dir.h \
 	%D%/overview_data.c %D%/overview_data.h \
@@ -6,4 +7,5 @@ libcore_a_SOURCES += \
 	%D%/regression_data.c %D%/regression_data.h \
 	%D%/run_data.c %D%/run_data.h \
 	%D%/series_data.c %D%/series_data.h \
-	%D%/site.c %D%/site.h
+	%D%/site.c %D%/site.h \
+	%D%/site_writer.h

@@ -1,73 +1,69 @@
 #include "publish/series_data.h"
 
+#include "base/json.h"
+#include "history/change_points.h"
+#include "history/series.h"
+#include "history/timeline.h"
+#include "model/benchmark.h"
+#include "model/record.h"
+#include "project/filter.h"
+#include "publish/data_file.h"
 #include "publish/overview_data.h"
 #include "publish/redact.h"
+#include "publish/regression_data.h"
 
-/* What is left of a sheet once its file is written. */
+/* The content of one file */
+
+/* The states that the points of one file have. Each is listed once, when it is first met. */
 typedef struct {
-    guint number;
-    const char *benchmark;
-    char *file;
-    cJSON *rows; /* of the overview: an array for each branch */
-} SeriesFileEntry;
+    const Redaction *redaction;
+    cJSON *array;        /* of PointState */
+    GHashTable *indices; /* ResultState -> its index in the array */
+} StateList;
 
-static void stub_clear(void *file_entry) {
-    g_free(((SeriesFileEntry *)file_entry)->file);
-    cJSON_Delete(((SeriesFileEntry *)file_entry)->rows);
-}
+static int find_or_add_state(StateList *states, const ResultState *state) {
+    void *known_index = NULL;
+    if (g_hash_table_lookup_extended(states->indices, state, NULL, &known_index))
+        return GPOINTER_TO_INT(known_index);
 
-static int order_stubs(gconstpointer a, gconstpointer b) {
-    return (int)((const SeriesFileEntry *)a)->number - (int)((const SeriesFileEntry *)b)->number;
-}
-
-typedef struct {
-    const SiteWriter *writer;
-    GArray *file_entries;
-    GMutex mutex;
-} SeriesFiles;
-
-/* The states of one sheet, numbered as they come. */
-typedef struct {
-    const SiteWriter *writer;
-    cJSON *objects;
-    GHashTable *positions; /* State -> its place + 1 */
-} States;
-
-static int place_of(const States *states, const ResultState *state) {
-    int position = GPOINTER_TO_INT(g_hash_table_lookup(states->positions, state));
-    if (position > 0)
-        return position - 1;
-    cJSON *object = json_append_object(states->objects);
+    cJSON *object = json_append_object(states->array);
     json_put_text(object, "status", STATUS_NAMES[state->status]);
-    json_put_text(object, "reason", states->writer->redacts ? redact_reason(state) : state->reason);
+    json_put_text(object, "reason", redaction_reason(states->redaction, state));
     json_put_text(object, "qualification", QUALIFICATION_NAMES[state->qualification]);
     json_put_text(object, "version", state->benchmark->version);
-    position = (int)g_hash_table_size(states->positions);
-    g_hash_table_insert(states->positions, (void *)state, GINT_TO_POINTER(position + 1));
-    return position;
+    int index = (int)g_hash_table_size(states->indices);
+    g_hash_table_insert(states->indices, (void *)state, GINT_TO_POINTER(index));
+    return index;
 }
 
-static void put_points(cJSON *object, const Series *series, const States *states) {
-    g_autoptr(GArray) measured = g_array_new(FALSE, FALSE, sizeof(int)),
-                      positions = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autofree float *numbers = g_new(float, (gsize)3 * series->points->len);
-    float *next = numbers;
-    for (guint i = 0; i < series->points->len; i++) {
+/* The numbers of a point, as the page reads them from a Float32Array. */
+typedef struct {
+    float value, low, high;
+} PackedPoint;
+G_STATIC_ASSERT(sizeof(PackedPoint) == 3 * sizeof(float));
+
+static void put_points(cJSON *object, const Series *series, StateList *states) {
+    g_auto(RunLengths) commit_indices = run_lengths_new(1);
+    g_auto(RunLengths) state_indices = run_lengths_new(0);
+    guint count = series->points->len;
+    g_autofree PackedPoint *packed = g_new(PackedPoint, count);
+    for (guint i = 0; i < count; i++) {
         const Point *point = series_point(series, i);
-        rle_add(measured, (int)point->commit_index, 1);
-        rle_add(positions, place_of(states, point->state), 0);
-        *next++ = (float)point->value;
-        *next++ = point->low;
-        *next++ = point->high;
+        run_lengths_add(&commit_indices, (int)point->commit_index);
+        run_lengths_add(&state_indices, find_or_add_state(states, point->state));
+        packed[i] =
+            (PackedPoint){.value = (float)point->value, .low = point->low, .high = point->high};
     }
-    cJSON_AddItemToObject(object, "moments", rle_to_json(measured));
-    cJSON_AddItemToObject(object, "states", rle_to_json(positions));
-    cJSON_AddItemToObject(object, "numbers",
-                          bytes_to_json(numbers, (gsize)(next - numbers) * sizeof(float)));
+    cJSON_AddItemToObject(object, "moments", run_lengths_to_json(&commit_indices));
+    cJSON_AddItemToObject(object, "states", run_lengths_to_json(&state_indices));
+    cJSON_AddItemToObject(object, "numbers", bytes_to_json(packed, count * sizeof *packed));
 }
 
-static void put_series(cJSON *object, const Series *series, const GArray *change_points) {
-    const Metric *metric = &series->series_key->metric;
+/* Appends a PackedSeries. */
+static void append_series(cJSON *array, const Series *series, const GArray *change_points,
+                          StateList *states) {
+    const Metric *metric = &series->key->metric;
+    cJSON *object = json_append_object(array);
     cJSON_AddItemToObject(object, "params", cell_params_json(series->cell));
     json_put_number(object, "context", series->context);
     json_put_text(object, "metric", metric->name);
@@ -76,96 +72,177 @@ static void put_series(cJSON *object, const Series *series, const GArray *change
     json_put_text(object, "role", ROLE_NAMES[metric->role]);
     cJSON *steps = cJSON_AddArrayToObject(object, "steps");
     for (guint i = 0; i < change_points->len; i++)
-        overview_put_step(put_array(steps), &g_array_index(change_points, ChangePoint, i));
+        regression_data_append_step(steps, &g_array_index(change_points, ChangePoint, i));
+    put_points(object, series, states);
 }
 
-/* As its latest commit declares it. */
-static cJSON *describe(const BenchmarkSeries *benchmark_series) {
-    const Point *latest = NULL;
+/* Lends the benchmark as it was declared at the last commit that has a result of it. */
+static const Benchmark *latest_declaration(const BenchmarkSeries *benchmark_series) {
+    const Point *latest = series_last_point(benchmark_series->series->pdata[0]);
     EACH(const Series, series, benchmark_series->series) {
-        const Point *last = series_point(series, series->points->len - 1);
-        latest = latest && latest->commit_index >= last->commit_index ? latest : last;
+        const Point *last = series_last_point(series);
+        if (last->commit_index > latest->commit_index)
+            latest = last;
     }
-    return latest ? benchmark_to_json(latest->state->benchmark) : NULL;
+    return latest->state->benchmark;
 }
 
-static bool write_sheet(const BenchmarkSeries *benchmark_series, void *data, GError **error) {
-    SeriesFiles *series_files = data;
-    const SiteWriter *writer = series_files->writer;
-    cJSON *document = cJSON_CreateObject(), *objects = cJSON_AddArrayToObject(document, "series");
-    cJSON_AddItemToObject(document, "benchmark", describe(benchmark_series));
-    g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
-    const States states = {.writer = writer,
-                           .objects = cJSON_AddArrayToObject(document, "states"),
-                           .positions = positions};
-    g_autoptr(GPtrArray) all_shifts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+/* Returns the name of the file. `change_points` is as search_all_series() gives it. */
+static char *write_series_file(const SiteWriter *writer, const BenchmarkSeries *benchmark_series,
+                               const GPtrArray *change_points, GError **error) {
+    g_autoptr(cJSON) document = cJSON_CreateObject();
+    cJSON *series_array = cJSON_AddArrayToObject(document, "series");
+    cJSON_AddItemToObject(document, "benchmark",
+                          benchmark_to_json(latest_declaration(benchmark_series)));
+    g_autoptr(GHashTable) state_indices = g_hash_table_new(NULL, NULL);
+    StateList states = {.redaction = writer->redaction,
+                        .array = cJSON_AddArrayToObject(document, "states"),
+                        .indices = state_indices};
+    for (guint i = 0; i < benchmark_series->series->len; i++)
+        append_series(series_array, benchmark_series->series->pdata[i], change_points->pdata[i],
+                      &states);
+    return data_file_add(writer, "series", document, error);
+}
+
+/* The pass over all series */
+
+/* What is kept of a BenchmarkSeries once its file is written. */
+typedef struct {
+    guint number;
+    const char *benchmark;
+    char *name;           /* of the file */
+    GPtrArray *overviews; /* for each branch, the cJSON array of its rows of the overview */
+} SeriesFile;
+
+static void series_file_free(SeriesFile *file) {
+    g_free(file->name);
+    g_ptr_array_unref(file->overviews);
+    g_free(file);
+}
+
+/* What the threads of the pass share. */
+typedef struct {
+    const SiteWriter *writer;
+    const ChangeDetector *detector;
+
+    GMutex mutex;          /* guards the two arrays */
+    GPtrArray *files;      /* SeriesFile */
+    GArray *change_points; /* ChangePoint */
+} SeriesPass;
+
+/* Returns a GArray of ChangePoint for each series. It is empty for one that is not gating. */
+static GPtrArray *search_all_series(const ChangeDetector *detector,
+                                    const BenchmarkSeries *benchmark_series) {
+    GPtrArray *change_points = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     EACH(const Series, series, benchmark_series->series) {
-        GArray *change_points = change_point_array_new();
-        if (regressions_watch(series))
-            change_detector_search(writer->regressions->detector, series, change_points);
-        cJSON *object = json_append_object(objects);
-        put_series(object, series, change_points);
-        put_points(object, series, &states);
-        g_ptr_array_add(all_shifts, change_points);
+        if (series_is_gating(series))
+            g_ptr_array_add(change_points, change_detector_search(detector, series));
+        else
+            g_ptr_array_add(change_points, change_point_array_new());
     }
-    const SeriesFileEntry file_entry = {.number = benchmark_series->number,
-                                        .benchmark = benchmark_series->benchmark,
-                                        .file = data_file_add(writer, "series", document, error),
-                                        .rows =
-                                            overview_rows(writer, benchmark_series, all_shifts)};
-    EACH(GArray, change_points, all_shifts)
-        regressions_add(writer->regressions, change_points);
-    LOCK(&series_files->mutex);
-    g_array_append_val(series_files->file_entries, file_entry);
-    return file_entry.file != NULL;
+    return change_points;
 }
 
-static void list_benchmarks(const GArray *file_entries, cJSON *benchmarks) {
-    cJSON *files = NULL;
-    for (const SeriesFileEntry *first = (const SeriesFileEntry *)file_entries->data,
-                               *file_entry = first;
-         file_entry && file_entry < first + file_entries->len; file_entry++) {
-        if (file_entry == first || !g_str_equal(file_entry->benchmark, file_entry[-1].benchmark)) {
-            files = put_array(benchmarks);
-            put_text(files, file_entry->benchmark);
-        }
-        put_text(files, file_entry->file);
-    }
-}
-
-/* Takes the first array of each stub's rows. */
-static bool write_overview(const SiteWriter *writer, GArray *file_entries, const Branch *branch,
-                           cJSON *object, GError **error) {
-    cJSON *overview = cJSON_CreateArray();
-    for (guint i = 0; i < file_entries->len; i++) {
-        const SeriesFileEntry *file_entry = &g_array_index(file_entries, SeriesFileEntry, i);
-        cJSON *pair = put_array(overview);
-        put_text(pair, file_entry->benchmark);
-        cJSON_AddItemToArray(pair, cJSON_DetachItemFromArray(file_entry->rows, 0));
-    }
-    g_autofree char *file = data_file_add(writer, "overview", overview, error);
-    json_put_text(object, "name", branch->name);
-    json_put_number(object, "fork", branch->fork);
-    json_put_text(object, "overview", file);
-    return file != NULL;
-}
-
-bool series_data_write(const SiteWriter *writer, cJSON *index, GError **error) {
-    g_autoptr(GArray) file_entries = g_array_new(FALSE, FALSE, sizeof(SeriesFileEntry));
-    g_array_set_clear_func(file_entries, stub_clear);
-    const SeriesScan scan = {.timeline = writer->timeline,
-                             .dictionary = writer->regressions->dictionary,
-                             .filter = &(Filter){0},
-                             .visit = write_sheet,
-                             .data =
-                                 &(SeriesFiles){.writer = writer, .file_entries = file_entries}};
-    if (!series_for_each(writer->store, &scan, error))
+/* A SeriesCallback. */
+static bool publish_benchmark(const BenchmarkSeries *benchmark_series, void *data, GError **error) {
+    SeriesPass *pass = data;
+    const SiteWriter *writer = pass->writer;
+    g_autoptr(GPtrArray) change_points = search_all_series(pass->detector, benchmark_series);
+    char *name = write_series_file(writer, benchmark_series, change_points, error);
+    if (!name)
         return false;
-    g_array_sort(file_entries, order_stubs);
-    list_benchmarks(file_entries, cJSON_AddArrayToObject(index, "benchmarks"));
-    cJSON *branches = cJSON_AddArrayToObject(index, "branches");
-    EACH(const Branch, branch, writer->timeline->branches)
-        if (!write_overview(writer, file_entries, branch, json_append_object(branches), error))
+
+    SeriesFile *file = g_new(SeriesFile, 1);
+    *file = (SeriesFile){.number = benchmark_series->number,
+                         .benchmark = benchmark_series->benchmark,
+                         .name = name,
+                         .overviews = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete)};
+    for (guint branch = 0; branch < writer->timeline->branches->len; branch++)
+        g_ptr_array_add(file->overviews,
+                        overview_rows(writer, benchmark_series, change_points, branch));
+
+    LOCK(&pass->mutex);
+    g_ptr_array_add(pass->files, file);
+    EACH(GArray, of_series, change_points)
+        change_point_array_move(pass->change_points, of_series);
+    return true;
+}
+
+static int order_by_number(gconstpointer first, gconstpointer second) {
+    const SeriesFile *a = *(const SeriesFile *const *)first;
+    const SeriesFile *b = *(const SeriesFile *const *)second;
+    return order_numbers(a->number, b->number);
+}
+
+/* Returns a SeriesFile for each file written, in the order of the benchmarks' names. */
+static GPtrArray *write_series_files(const SiteWriter *writer, GArray *change_points,
+                                     GError **error) {
+    g_autoptr(ChangeDetector) detector =
+        change_detector_new(writer->timeline, writer->notes, writer->config);
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)series_file_free);
+    SeriesPass pass = {
+        .writer = writer, .detector = detector, .files = files, .change_points = change_points};
+    const Filter everything = {0};
+    const SeriesScan scan = {.timeline = writer->timeline,
+                             .dictionary = writer->dictionary,
+                             .filter = &everything,
+                             .callback = publish_benchmark,
+                             .data = &pass};
+    g_mutex_init(&pass.mutex);
+    bool is_done = series_for_each(writer->store, &scan, error);
+    g_mutex_clear(&pass.mutex);
+    if (!is_done)
+        return NULL;
+    g_ptr_array_sort(files, order_by_number);
+    return g_steal_pointer(&files);
+}
+
+/* The index and the overviews */
+
+/* Adds a row for each benchmark, which has its name and then the names of its files. */
+static void put_benchmarks(cJSON *index, const GPtrArray *files) {
+    cJSON *rows = cJSON_AddArrayToObject(index, "benchmarks");
+    cJSON *row = NULL;
+    const char *benchmark = NULL;
+    EACH(const SeriesFile, file, files) {
+        if (g_strcmp0(file->benchmark, benchmark) != 0) {
+            benchmark = file->benchmark;
+            row = append_array(rows);
+            append_text(row, benchmark);
+        }
+        append_text(row, file->name);
+    }
+}
+
+/* Writes a branch's overview, for which it takes the branch's rows out of the files. Returns the
+ * name of the overview's file. */
+static char *write_overview(const SiteWriter *writer, GPtrArray *files, guint branch,
+                            GError **error) {
+    g_autoptr(cJSON) overview = cJSON_CreateArray();
+    EACH(SeriesFile, file, files) {
+        cJSON *pair = append_array(overview);
+        append_text(pair, file->benchmark);
+        cJSON_AddItemToArray(pair, g_steal_pointer(&file->overviews->pdata[branch]));
+    }
+    return data_file_add(writer, "overview", overview, error);
+}
+
+bool series_data_write(const SiteWriter *writer, GArray *change_points, GError **error) {
+    g_autoptr(GPtrArray) files = write_series_files(writer, change_points, error);
+    if (!files)
+        return false;
+    put_benchmarks(writer->index, files);
+
+    cJSON *branches = cJSON_AddArrayToObject(writer->index, "branches");
+    for (guint i = 0; i < writer->timeline->branches->len; i++) {
+        g_autofree char *overview_name = write_overview(writer, files, i, error);
+        if (!overview_name)
             return false;
+        const Branch *branch = timeline_branch(writer->timeline, i);
+        cJSON *object = json_append_object(branches);
+        json_put_text(object, "name", branch->name);
+        json_put_number(object, "fork", branch->fork);
+        json_put_text(object, "overview", overview_name);
+    }
     return true;
 }

@@ -1,8 +1,11 @@
-/* The histories of each benchmark, with their steps, and the overview that sums them up. */
+/* Writes the series of each benchmark, which templates/site/js/series.js reads, and the overview of
+ * each branch. Reading the series takes most of the time of publishing, so one pass over them also
+ * finds their change points and makes their rows of the overview. */
 #pragma once
 
-#include "publish/data_file.h"
+#include "publish/site_writer.h"
 
-/* Adds the index's "benchmarks" and "branches", and the steps that it finds to the edition's
- * regressions. */
-bool series_data_write(const SiteWriter *writer, cJSON *index, GError **error);
+/* Writes the files, and names them in the index's "benchmarks" and "branches". It appends the
+ * change points of all gating series to `change_points`, an array from change_point_array_new(), in
+ * no particular order. */
+bool series_data_write(const SiteWriter *writer, GArray *change_points, GError **error);

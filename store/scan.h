@@ -1,47 +1,74 @@
-/* Reads whole histories quickly: results come as numbers, which a glossary explains. */
+/* Reads results in bulk, for histories and the site.
+ *
+ * store_load_results() builds a Result, with its own texts, for every row, which is too slow for
+ * millions of them. Here the texts that rows share are loaded once, into a Dictionary, and each row
+ * is only a few numbers and two pointers into that. */
 #pragma once
 
+#include "model/benchmark.h"
+#include "model/record.h"
 #include "store/store.h"
 
-/* One metric of one cell. */
+/* One metric of one cell, which together with a context identifies a series. It is a row of the
+ * table "measures". After a rename, several keys may differ only in their ids and recorded names.
+ */
 typedef struct {
     guint id;
-    char *benchmark; /* as readers see it */
-    char *recorded;  /* the same before any rename */
-    char *params;
+    char *benchmark;          /* the benchmark's present name */
+    char *recorded_benchmark; /* its name before any rename */
+    char *params;             /* the cell's parameters, as JSON with sorted keys */
     Metric metric;
 } SeriesKey;
 
+/* The fields of a result that many results have in common. It is a row of the table "states". */
 typedef struct {
-    Benchmark *benchmark, *recorded; /* likewise */
+    guint id;
+    Benchmark *benchmark;          /* as the run declared it, but with its present name */
+    Benchmark *recorded_benchmark; /* exactly as the run declared it */
     Status status;
-    char *reason;
+    char *reason; /* may be NULL */
     Qualification qualification;
     bool smoke;
 } ResultState;
 
+/* Everything that the rows of results refer to. It does not change once it is loaded, so threads
+ * may share it. Ids start at 1, so the first element of each array is NULL. */
 typedef struct {
-    GPtrArray *series_keys, *states; /* by id, from 1 */
-    GHashTable *removals;            /* the id of a run -> the set of its benchmarks, as recorded */
+    GPtrArray *series_keys; /* SeriesKey, indexed by id */
+    GPtrArray *states;      /* ResultState, indexed by id */
+    /* For each run that has lost some benchmarks to `rm`: its id -> their recorded names, as a set
+     */
+    GHashTable *removals;
 } Dictionary;
 
-/* It explains all the runs that were in the store before. */
+/* Loads the dictionary. It covers every run that is in the store by then, so list the runs first:
+ * another process may add more at any time. */
 Dictionary *store_dictionary(Store *store, GError **error);
 void dictionary_free(Dictionary *dictionary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dictionary, dictionary_free)
 
+/* One result, without its samples and details. The pointers are borrowed from a Dictionary. */
 typedef struct {
     const SeriesKey *series_key;
     const ResultState *state;
     Summary summary;
-    bool has_details; /* or samples */
+    bool has_details; /* whether the store has samples or details for it */
 } ResultRow;
 
-/* Appends a run's results whose measures are `first` to `last`, in the order of
- * store_load_results(). Unless it `is_whole`, a summary has only its value and interval. */
+/* A range of the ids of series keys, which includes both ends. */
 typedef struct {
     guint first, last;
-    bool is_whole;
 } IdRange;
-bool store_scan(Store *store, const Dictionary *dictionary, const Run *run, IdRange range,
-                GArray *rows, GError **error);
+
+/* Appends to `rows` a ResultRow for each result of a run whose series key is in `range`, in the
+ * order of those ids. Results that `rm` has removed are left out.
+ *
+ * To save time it reads only the value and the interval of each summary. The rest of the summary
+ * and `has_details` are zero. */
+bool store_scan_values(Store *store, const Dictionary *dictionary, const Run *run, IdRange range,
+                       GArray *rows, GError **error);
+
+/* Appends to `rows` a complete ResultRow for each result of a run. They are the same results, in
+ * the same order, as store_load_results() gives. */
+bool store_scan_run(Store *store, const Dictionary *dictionary, const Run *run, GArray *rows,
+                    GError **error);

@@ -1,31 +1,40 @@
-/* Steps of many series at one commit, as one event. */
+/* Groups the change points of many series by the commit that is responsible for them, since one
+ * commit often moves hundreds of series. The manual and the output call a group an "event". */
 #pragma once
 
 #include "history/change_points.h"
+#include "history/timeline.h"
 
+/* The change points at one commit. Regressions and improvements are grouped apart, and so are
+ * unconfirmed change points and all others. */
 typedef struct {
-    GPtrArray *change_points; /* ChangePoint: by fate, and in each the largest first */
-    guint commit_index, previous_index, branch;
+    GPtrArray *change_points; /* ChangePoint, at least one: by status, and then the largest first */
+    guint commit_index;       /* the first commit at the new level */
+    guint previous_index;     /* the last measured commit at the old level */
+    guint branch;
     bool is_regression;
-    StepStatus status; /* that of its first shift */
+    StepStatus status; /* the most urgent that any of its change points has */
 } ChangeGroup;
 
+/* Lends the largest of the group's most urgent change points. */
 static inline const ChangePoint *change_group_worst(const ChangeGroup *group) {
     return group->change_points->pdata[0];
 }
 
-/* ChangeGroup: regressions first, then by fate, and in each the newest first. They borrow the
- * shifts, which it reorders. */
-GPtrArray *change_groups_gather(GArray *change_points);
+/* Returns the ChangeGroups of an array of change points: regressions first, then by status, and
+ * then the newest first. The outcome does not depend on the order of the array.
+ *
+ * It sorts the array, and the groups point into it. The array must not change while they exist. */
+GPtrArray *change_groups_gather(GArray *change_points, const Timeline *timeline);
 
-/* Lends the sentences of what else changed between the shift's two commits, each once. */
+/* Returns the sentences that say what, other than the code, changed in the change point's context
+ * between its two commits. Each comes once. The array borrows them from the timeline, and is
+ * followed by NULL. */
 GPtrArray *change_point_other_causes(const ChangePoint *change_point, const Timeline *timeline);
 
-/* The same for all of an event's shifts. */
+/* Returns the sentences of change_point_other_causes() for all change points of a group. */
 GPtrArray *change_group_other_causes(const ChangeGroup *group, const Timeline *timeline);
 
-/* "3f9c2ab"; or "1d04e7c..3f9c2ab" where the cause may be any of several commits. */
+/* Returns the commit responsible, as in "3f9c2ab", or the range that holds it, as in
+ * "1d04e7c..3f9c2ab". The caller frees the text. */
 char *change_group_range(const ChangeGroup *group, const Timeline *timeline);
-
-/* As `regressions --format json` gives them. */
-cJSON *change_groups_to_json(const GPtrArray *groups, const Timeline *timeline);

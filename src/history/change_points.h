@@ -1,53 +1,76 @@
-/* The steps of a series, and what has become of each. */
+/* Finds the change points of a series, and says what has become of each. The manual and the output
+ * call a change point a "step".
+ *
+ * The statistics are in stats/steps.h, which sees only a list of numbers. This module makes such a
+ * list for each branch and each version of a benchmark, and places what is found on the timeline.
+ */
 #pragma once
 
+#include "config/config.h"
 #include "history/series.h"
+#include "history/timeline.h"
+#include "model/benchmark.h"
+#include "model/note.h"
+#include "model/record.h"
 #include "stats/steps.h"
 
+/* What has become of a change point. The order is from the most urgent to the least. */
 typedef enum {
-    /* From the most to the least in need of attention. */
-    STEP_STANDING,
-    STEP_UNCONFIRMED, /* the latest result alone is off */
-    STEP_ACCEPTED,
-    STEP_FIXED,    /* the series has come back to its earlier level */
-    STEP_OUTDATED, /* the benchmark's version has changed since */
+    STEP_STANDING,    /* the series has not returned to its earlier level */
+    STEP_UNCONFIRMED, /* only the latest result differs, so it may be a spike */
+    STEP_ACCEPTED,    /* it is a standing regression that a note declares intended */
+    STEP_FIXED,       /* the series has returned to its earlier level */
+    STEP_OUTDATED,    /* the benchmark's version has changed since */
 } StepStatus;
+
+/* The names of those in the output, followed by NULL. */
 extern const char *const STEP_STATUS_NAMES[];
 
+/* Whether a regression with this status still needs someone's attention. */
+static inline bool step_status_is_open(StepStatus status) {
+    return status == STEP_STANDING || status == STEP_UNCONFIRMED;
+}
+
+/* A commit at which one series moved to a new level. It holds a reference to its cell, and borrows
+ * its metric and its note from the History. It does not depend on the Series. */
 typedef struct {
     Cell *cell;
     const Metric *metric;
     guint context, branch;
-    /* Moments: the first at the new level, and the last at the old. */
-    guint commit_index, previous_index;
-    guint likely_after,
-        likely_by;     /* it most likely came after the first of these, and by the second */
-    guint fixed_index; /* where it came back */
-    Step step;
+
+    guint commit_index;   /* the first commit at the new level */
+    guint previous_index; /* the series' last commit at the old level */
+    /* With about 80% confidence, the commit responsible is later than the commit at `likely_after`,
+     * and no later than the one at `likely_by`. */
+    guint likely_after, likely_by;
+    guint fixed_index; /* with STEP_FIXED, the commit at which the series returned */
+
+    Step step; /* the two levels and their ratio */
     bool is_regression;
     StepStatus status;
-    const Note *acceptance;
+    const Note *acceptance; /* the note that accepts it, or NULL */
 } ChangePoint;
 
+/* Returns an empty array of ChangePoint, which releases the cells of its elements. */
 GArray *change_point_array_new(void);
 
-/* What the search of any series needs. */
-typedef struct {
-    const Timeline *timeline;
-    const Config *config;
-    GPtrArray *notes;
-    GArray *acceptances; /* private */
-} ChangeDetector;
+/* Moves all elements of one such array to the end of another. */
+void change_point_array_move(GArray *to, GArray *from);
 
-/* The project's store is open. */
-ChangeDetector *change_detector_new(Project *project, const Timeline *timeline, GError **error);
+/* Returns the absolute logarithm of the ratio between the two levels, by which changes in either
+ * direction can be ranked. It is infinite for a change from, to or through zero. */
+double change_point_size(const ChangePoint *change_point);
+
+/* What the searches of all series have in common. */
+typedef struct ChangeDetector ChangeDetector;
+
+/* Returns a detector that takes thresholds from `config`, and acceptances from `notes`, which are
+ * all those of the store. It borrows its arguments. */
+ChangeDetector *change_detector_new(const Timeline *timeline, const GPtrArray *notes,
+                                    const Config *config);
 void change_detector_free(ChangeDetector *detector);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChangeDetector, change_detector_free)
 
-/* Appends those of the main branch, and those that other branches have of their own. Threads may
- * call it at once. */
-void change_detector_search(const ChangeDetector *detector, const Series *series,
-                            GArray *change_points);
-
-/* The logarithm of its ratio, without a sign; infinite for a change from or through zero. */
-double change_point_size(const ChangePoint *change_point);
+/* Returns the series' change points on all branches, in an array from change_point_array_new(). One
+ * that branches share with the main branch is given once. Threads may call this at once. */
+GArray *change_detector_search(const ChangeDetector *detector, const Series *series);

@@ -1,8 +1,9 @@
 libcore_a_SOURCES += \
 	%D%/branches.c %D%/branches.h \
 	%D%/change_groups.c %D%/change_groups.h \
-	%D%/change_groups_json.c \
+	%D%/change_groups_json.c %D%/change_groups_json.h \
 	%D%/change_points.c %D%/change_points.h \
+	%D%/history.c %D%/history.h \
 	%D%/regressions.c %D%/regressions.h \
 	%D%/scan_plan.c %D%/scan_plan.h \
 	%D%/series.c %D%/series.h \

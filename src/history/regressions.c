@@ -1,101 +1,164 @@
 #include "history/regressions.h"
 
 #include "base/text.h"
+#include "history/change_groups.h"
+#include "history/change_points.h"
+#include "history/series.h"
+#include "history/timeline.h"
+#include "model/record.h"
+#include "project/revision_results.h"
 
-Regressions *regressions_new(Project *project, bool redact, GError **error) {
-    g_autoptr(Regressions) own = g_new0(Regressions, 1);
-    own->change_points = change_point_array_new();
-    bool is_loaded = (own->timeline = timeline_load(project, redact, error)) &&
-                     (own->dictionary = store_dictionary(project->store, error)) &&
-                     (own->detector = change_detector_new(project, own->timeline, error));
-    return is_loaded ? g_steal_pointer(&own) : NULL;
+/* Searching */
+
+enum { ANY_BRANCH = -1 };
+
+/* What the threads of one search share. */
+typedef struct {
+    const RegressionQuery *query;
+    const Timeline *timeline;
+    const ChangeDetector *detector;
+    int branch; /* the index of the query's branch, or ANY_BRANCH */
+
+    GMutex mutex; /* guards the change points and the count of series in `found` */
+    Regressions *found;
+} RegressionSearch;
+
+static bool is_metric_wanted(const RegressionQuery *query, const Series *series) {
+    const char *const *metrics = (const char *const *)query->filter->metrics;
+    if (metrics)
+        return g_strv_contains(metrics, series->key->metric.name);
+    return query->all_metrics || series_is_gating(series);
+}
+
+static bool is_change_point_wanted(const RegressionSearch *search,
+                                   const ChangePoint *change_point) {
+    if (!change_point->is_regression && !search->query->with_improvements)
+        return false;
+    return search->branch == ANY_BRANCH ||
+           timeline_is_on_branch(search->timeline, change_point->commit_index,
+                                 (guint)search->branch);
+}
+
+static void search_series(RegressionSearch *search, const Series *series) {
+    g_autoptr(GArray) change_points = change_detector_search(search->detector, series);
+    for (guint i = change_points->len; i-- > 0;)
+        if (!is_change_point_wanted(search, &g_array_index(change_points, ChangePoint, i)))
+            g_array_remove_index(change_points, i);
+
+    LOCK(&search->mutex);
+    change_point_array_move(search->found->change_points, change_points);
+    search->found->series_count++;
+}
+
+/* A SeriesCallback. */
+static bool search_benchmark(const BenchmarkSeries *benchmark_series, void *data,
+                             G_GNUC_UNUSED GError **error) {
+    RegressionSearch *search = data;
+    const RegressionQuery *query = search->query;
+    EACH(const Series, series, benchmark_series->series)
+        if (is_metric_wanted(query, series) &&
+            filter_cell(query->filter, series->cell, series_is_smoke(series)))
+            search_series(search, series);
+    return true;
+}
+
+/* Sets `*branch` to the index of the branch with this name. */
+static bool find_branch(const Timeline *timeline, const char *name, int *branch, GError **error) {
+    g_autofree const char **names = g_new0(const char *, timeline->branches->len + 1);
+    for (guint i = 0; i < timeline->branches->len; i++)
+        names[i] = timeline_branch(timeline, i)->name;
+    *branch = text_index(names, name);
+    if (*branch >= 0)
+        return true;
+    g_autofree char *suggestion = text_suggest(names, name);
+    return error_set(error, "no measured commit is on a branch \"%s\"; %s", name, suggestion);
+}
+
+/* Fills in the change points and the count of series. */
+static bool search_history(Regressions *regressions, const Project *project,
+                           const RegressionQuery *query, GError **error) {
+    const History *history = regressions->history;
+    g_autoptr(ChangeDetector) detector =
+        change_detector_new(history->timeline, history->notes, project->config);
+    RegressionSearch search = {.query = query,
+                               .timeline = history->timeline,
+                               .detector = detector,
+                               .branch = ANY_BRANCH,
+                               .found = regressions};
+    if (query->branch && !find_branch(history->timeline, query->branch, &search.branch, error))
+        return false;
+
+    const SeriesScan scan = {.timeline = history->timeline,
+                             .dictionary = history->dictionary,
+                             .filter = query->filter,
+                             .callback = search_benchmark,
+                             .data = &search};
+    g_mutex_init(&search.mutex);
+    bool is_done = series_for_each(project->store, &scan, error);
+    g_mutex_clear(&search.mutex);
+    return is_done;
+}
+
+Regressions *regressions_find(Project *project, const RegressionQuery *query, GError **error) {
+    History *history = history_load(project, false, error);
+    if (!history)
+        return NULL;
+    g_autoptr(Regressions) regressions = g_new(Regressions, 1);
+    *regressions = (Regressions){.history = history, .change_points = change_point_array_new()};
+    if (!search_history(regressions, project, query, error))
+        return NULL;
+    if (regressions->series_count == 0 && history->timeline->commits->len > 0) {
+        error_set(error, "no series matches the options given; `bstore show REV` lists the cells "
+                         "of a revision");
+        return NULL;
+    }
+    regressions->groups = change_groups_gather(regressions->change_points, history->timeline);
+    return g_steal_pointer(&regressions);
 }
 
 void regressions_free(Regressions *regressions) {
     g_clear_pointer(&regressions->groups, g_ptr_array_unref);
     g_array_unref(regressions->change_points);
-    g_clear_pointer(&regressions->detector, change_detector_free);
-    g_clear_pointer(&regressions->dictionary, dictionary_free);
-    g_clear_pointer(&regressions->timeline, timeline_free);
+    history_free(regressions->history);
     g_free(regressions);
 }
 
-static bool is_smoke(const Series *series) {
-    return series_point(series, series->points->len - 1)->state->smoke;
+/* Accepting */
+
+/* Whether the commit is within the change point's likely range. */
+static bool may_be_at_commit(const ChangePoint *change_point, const Timeline *timeline,
+                             const char *hash) {
+    for (guint i = change_point->likely_after + 1; i <= change_point->likely_by; i++)
+        if (g_str_equal(timeline_hash(timeline, i), hash))
+            return true;
+    return false;
 }
 
-bool regressions_watch(const Series *series) {
-    return series->series_key->metric.role == ROLE_PRIMARY && !is_smoke(series);
-}
-
-void regressions_add(Regressions *regressions, GArray *change_points) {
-    G_LOCK_DEFINE_STATIC(adding);
-    gsize count = 0;
-    g_autofree ChangePoint *taken = g_array_steal(change_points, &count);
-    G_LOCK(adding);
-    g_array_append_vals(regressions->change_points, taken, (guint)count);
-    regressions->series_count++;
-    G_UNLOCK(adding);
-}
-
-typedef struct {
-    Regressions *regressions;
-    const View *view;
-    int branch; /* -1 for any */
-    bool all;
-} RegressionSearch;
-
-static bool search_benchmark(const BenchmarkSeries *benchmark_series, void *data,
-                             G_GNUC_UNUSED GError **error) {
-    const RegressionSearch *search = data;
-    const Filter *filter = search->view->filter;
-    EACH(const Series, series, benchmark_series->series) {
-        bool is_asked_for = filter->metrics
-                                ? g_strv_contains((const char *const *)filter->metrics,
-                                                  series->series_key->metric.name)
-                                : search->view->all_metrics || regressions_watch(series);
-        if (!is_asked_for || !filter_cell(filter, series->cell, is_smoke(series)))
+/* Returns the sorted names of the benchmarks that may have regressed at a commit. */
+static GStrv benchmarks_regressed_at(const Regressions *regressions, const char *hash) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *names = g_ptr_array_new();
+    for (guint i = 0; i < regressions->change_points->len; i++) {
+        const ChangePoint *change_point =
+            &g_array_index(regressions->change_points, ChangePoint, i);
+        if (!change_point->is_regression ||
+            !may_be_at_commit(change_point, regressions->history->timeline, hash))
             continue;
-        g_autoptr(GArray) change_points = change_point_array_new();
-        change_detector_search(search->regressions->detector, series, change_points);
-        for (guint i = change_points->len; i-- > 0;) {
-            const ChangePoint *change_point = &g_array_index(change_points, ChangePoint, i);
-            if (!(change_point->is_regression || search->all) ||
-                (search->branch >= 0 &&
-                 !timeline_is_on_branch(search->regressions->timeline, change_point->commit_index,
-                                        (guint)search->branch)))
-                g_array_remove_index(change_points, i);
-        }
-        regressions_add(search->regressions, change_points);
+        char *name = change_point->cell->benchmark->name;
+        bool is_new = g_hash_table_add(seen, name);
+        if (is_new)
+            g_ptr_array_add(names, g_strdup(name));
     }
-    return true;
+    return text_sort(names);
 }
 
-static bool find_branch(const Timeline *timeline, const char *name, int *branch, GError **error) {
-    g_autofree const char **names = g_new0(const char *, timeline->branches->len + 1);
-    for (guint i = 0; i < timeline->branches->len; i++)
-        names[i] = ((const Branch *)timeline->branches->pdata[i])->name;
-    *branch = text_index(names, name);
-    g_autofree char *suggestion = name && *branch < 0 ? text_suggest(names, name) : NULL;
-    return !suggestion ||
-           error_set(error, "no measured commit is on a branch \"%s\"; %s", name, suggestion);
+/* These take one of a filter's lists, which may be NULL. */
+static bool has_several(GStrv values) {
+    return values && values[1];
 }
 
-bool regressions_search(Regressions *regressions, const Store *store, const View *view,
-                        const char *branch, bool all, GError **error) {
-    RegressionSearch search = {.regressions = regressions, .view = view, .all = all};
-    const SeriesScan scan = {.timeline = regressions->timeline,
-                             .dictionary = regressions->dictionary,
-                             .filter = view->filter,
-                             .visit = search_benchmark,
-                             .data = &search};
-    if (!find_branch(regressions->timeline, branch, &search.branch, error) ||
-        !series_for_each(store, &scan, error))
-        return false;
-    regressions->groups = change_groups_gather(regressions->change_points);
-    return regressions->series_count > 0 || regressions->timeline->commits->len == 0 ||
-           error_set(error, "no series matches the options given; `bstore show REV` lists the "
-                            "cells of a revision");
+static const char *first_or_null(GStrv values) {
+    return values ? values[0] : NULL;
 }
 
 Note *regressions_accept(const Regressions *regressions, Project *project, const char *revision,
@@ -103,32 +166,24 @@ Note *regressions_accept(const Regressions *regressions, Project *project, const
     g_autoptr(RevisionResults) recorded = revision_results_load(project, revision, error);
     if (!recorded)
         return NULL;
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    GPtrArray *benchmarks = g_ptr_array_new();
-    for (guint i = 0; i < regressions->change_points->len; i++) {
-        const ChangePoint *change_point =
-            &g_array_index(regressions->change_points, ChangePoint, i);
-        for (guint commit_index = change_point->likely_after + 1;
-             change_point->is_regression && commit_index <= change_point->likely_by; commit_index++)
-            if (g_str_equal(timeline_commit(regressions->timeline, commit_index)->commit->hash,
-                            recorded->commit->hash) &&
-                g_hash_table_add(names, change_point->cell->benchmark->name))
-                g_ptr_array_add(benchmarks, g_strdup(change_point->cell->benchmark->name));
-    }
-    g_autoptr(Note) note = note_new(ACTION_ACCEPT);
-    note->benchmarks = text_sort(benchmarks);
-    note->commit = g_strdup(recorded->commit->hash);
-    note->text = g_strdup(text);
-    note->within = context_of(filter->machine, filter->devices ? *filter->devices : NULL,
-                              filter->environments ? *filter->environments : NULL);
-    if (filter->params || filter->metrics || (filter->devices && filter->devices[1]) ||
-        (filter->environments && filter->environments[1]))
+    if (filter->params || filter->metrics || has_several(filter->devices) ||
+        has_several(filter->environments)) {
         error_set(error, "an acceptance covers whole benchmarks; leave out --param and --metric, "
                          "and give --device and --environment at most once");
-    else if (!*note->benchmarks)
+        return NULL;
+    }
+    g_auto(GStrv) benchmarks = benchmarks_regressed_at(regressions, recorded->commit->hash);
+    if (!benchmarks[0]) {
         error_set(error, "there is no regression at %s; `bstore regressions` lists their commits",
                   revision);
-    else
-        return g_steal_pointer(&note);
-    return NULL;
+        return NULL;
+    }
+
+    Note *note = note_new(ACTION_ACCEPT);
+    note->benchmarks = g_steal_pointer(&benchmarks);
+    note->commit = g_strdup(recorded->commit->hash);
+    note->text = g_strdup(text);
+    note->within = context_of(filter->machine, first_or_null(filter->devices),
+                              first_or_null(filter->environments));
+    return note;
 }

@@ -1,33 +1,41 @@
-/* `bstore regressions`: the steps of every series that a filter leaves. */
+/* `bstore regressions`: searches a store's series for change points, and accepts those that were
+ * intended. */
 #pragma once
 
-#include "compare/compare.h"
-#include "history/change_groups.h"
+#include "history/history.h"
+#include "model/note.h"
+#include "project/filter.h"
+#include "project/project.h"
 
+/* What to search for. */
 typedef struct {
-    Timeline *timeline;
-    Dictionary *dictionary;
-    ChangeDetector *detector;
+    const Filter *filter;
+    /* Whether to search every series, and not only those that could fail a gate. A filter that
+     * names metrics overrides it. */
+    bool all_metrics;
+    const char *branch;     /* report only what is in this branch's history; NULL for all */
+    bool with_improvements; /* report changes for the better too */
+} RegressionQuery;
+
+/* What a search found. */
+typedef struct {
+    History *history;
     GArray *change_points; /* ChangePoint */
-    GPtrArray *groups;     /* ChangeGroup */
-    guint series_count;    /* that were searched */
+    GPtrArray *groups;     /* ChangeGroup, the most urgent first */
+    guint series_count;    /* how many series were searched */
 } Regressions;
 
-/* Loads all that a search needs, and leaves it without shifts. */
-Regressions *regressions_new(Project *project, bool redact, GError **error);
+/* Searches the project's store, which must be open. Finding no change point is a success. It fails
+ * if the branch is unknown, or if the store has measured commits and the query selects no series.
+ */
+Regressions *regressions_find(Project *project, const RegressionQuery *query, GError **error);
 void regressions_free(Regressions *regressions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regressions, regressions_free)
 
-/* Whether a search takes the series when no option asks for more: one that may gate. */
-bool regressions_watch(const Series *series);
-
-/* Takes the shifts of one series. Threads may call it at once. */
-void regressions_add(Regressions *regressions, GArray *change_points);
-
-/* Fills in its shifts and events; `branch` may be NULL. Improvements come only with `all`. */
-bool regressions_search(Regressions *regressions, const Store *store, const View *view,
-                        const char *branch, bool all, GError **error);
-
-/* A note that accepts the regressions found at a revision. */
+/* Returns a note that accepts, for the reason `text`, the regressions that were found at a
+ * revision. The caller adds it to the store and frees it.
+ *
+ * `filter` is that of the search, and limits the note to its machine, device and environment. It
+ * fails if the filter is one that a note cannot express, or if the revision has no regression. */
 Note *regressions_accept(const Regressions *regressions, Project *project, const char *revision,
                          const char *text, const Filter *filter, GError **error);

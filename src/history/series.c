@@ -1,178 +1,229 @@
 #include "history/series.h"
 
+#include "base/json.h"
 #include "history/scan_plan.h"
+#include "model/record.h"
+#include "model/results.h"
 #include "store/parallel.h"
 
-/* Where a measure's results go. Those that a rename has joined share a column. */
-typedef struct {
-    guint column, cell; /* from 1; 0 for a measure of another band */
-} ColumnIndex;
+bool series_is_smoke(const Series *series) {
+    return series_last_point(series)->state->smoke;
+}
 
-/* The newest result of a cell, among those of one commit and context. */
+bool series_is_gating(const Series *series) {
+    return series->key->metric.role == ROLE_PRIMARY && !series_is_smoke(series);
+}
+
+/* The table of one batch's series */
+
+/* Where the results of one series key go in a SeriesTable. */
 typedef struct {
-    const Run *run;
-    guint commit_index; /* from 1 */
-    bool is_ok;
+    bool is_in_batch; /* the ranges that are read also cover some keys of other batches */
+    guint column;     /* keys that a rename has joined share one */
+    guint cell;
+} KeyPlace;
+
+/* The newest result of a cell in one context, at the commit that is being read. */
+typedef struct {
+    const Run *run; /* NULL until the cell has had a result */
+    guint commit_index;
+    Status status;
 } NewestResult;
 
+/* It has a column for each metric of each cell, and in each column a Series for every context. A
+ * Series whose `points` is NULL has had no result. */
 typedef struct {
     const SeriesScan *scan;
     const ScanBatch *batch;
-    guint contexts;
-    ColumnIndex *column_indices; /* by measure, from the band's first */
-    Series *series;              /* by column and context */
-    NewestResult *newest;        /* by cell and context */
-    guint columns;
+    guint column_count, context_count;
+    KeyPlace *places;     /* see place_of() */
+    Series *series;       /* see series_at() */
+    NewestResult *newest; /* see newest_at() */
 } SeriesTable;
 
-static void table_clear(SeriesTable *table) {
-    for (gsize i = 0; i < (gsize)table->columns * table->contexts; i++) {
-        g_clear_pointer(&table->series[i].points, g_array_unref);
-        g_clear_pointer(&table->series[i].cell, cell_unref);
-    }
-    g_free(table->column_indices);
-    g_free(table->series);
-    g_free(table->newest);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SeriesTable, table_clear)
-
-static ColumnIndex *column_index_of(const SeriesTable *table, const SeriesKey *series_key) {
-    return &table->column_indices[series_key->id - table->batch->first];
+static KeyPlace *place_of(const SeriesTable *table, const SeriesKey *key) {
+    return &table->places[key->id - table->batch->span.first];
 }
 
 static Series *series_at(const SeriesTable *table, guint column, guint context) {
-    return &table->series[(gsize)(column - 1) * table->contexts + context];
+    return &table->series[(gsize)column * table->context_count + context];
+}
+
+static NewestResult *newest_at(const SeriesTable *table, guint cell, guint context) {
+    return &table->newest[(gsize)cell * table->context_count + context];
 }
 
 static SeriesTable table_new(const SeriesScan *scan, const ScanBatch *batch) {
     SeriesTable table = {.scan = scan,
                          .batch = batch,
-                         .contexts = scan->timeline->contexts->len,
-                         .column_indices = g_new0(ColumnIndex, batch->last - batch->first + 1)};
-    guint cells = 0;
+                         .context_count = scan->timeline->contexts->len,
+                         .places = g_new0(KeyPlace, batch->span.last - batch->span.first + 1)};
+    guint cell_count = 0;
     const SeriesKey *previous = NULL;
     EACH(const KeyChunk, chunk, batch->chunks) {
-        for (guint i = 0; i < chunk->count; previous = chunk->series_keys[i++]) {
-            cells += !previous || !series_keys_share_cell(previous, chunk->series_keys[i]);
-            table.columns += !previous || series_key_order(previous, chunk->series_keys[i]) != 0;
-            *column_index_of(&table, chunk->series_keys[i]) =
-                (ColumnIndex){.column = table.columns, .cell = cells};
+        for (guint i = 0; i < chunk->count; i++) {
+            const SeriesKey *key = chunk->keys[i];
+            if (!previous || !series_keys_share_cell(previous, key))
+                cell_count++;
+            if (!previous || series_key_order(previous, key) != 0)
+                table.column_count++;
+            *place_of(&table, key) = (KeyPlace){
+                .is_in_batch = true, .column = table.column_count - 1, .cell = cell_count - 1};
+            previous = key;
         }
     }
-    table.series = g_new0(Series, (gsize)table.columns * table.contexts);
-    table.newest = g_new0(NewestResult, (gsize)cells * table.contexts);
+    table.series = g_new0(Series, (gsize)table.column_count * table.context_count);
+    table.newest = g_new0(NewestResult, (gsize)cell_count * table.context_count);
     return table;
 }
 
-/* The rule of results_current(), for readings that come newest first. */
-static void add_row(SeriesTable *table, guint commit_index, const TimelineRun *visit,
-                    const ResultRow *row) {
-    const ColumnIndex *index = column_index_of(table, row->series_key);
-    if (index->column == 0)
-        return;
-    NewestResult *newest =
-        &table->newest[(gsize)(index->cell - 1) * table->contexts + visit->context];
-    bool is_ok = row->state->status == STATUS_OK;
-    if (newest->commit_index != commit_index + 1)
-        *newest =
-            (NewestResult){.run = visit->run, .commit_index = commit_index + 1, .is_ok = is_ok};
-    else if (newest->run != visit->run && !(newest->is_ok && is_ok))
+static void table_clear(SeriesTable *table) {
+    for (gsize i = 0; i < (gsize)table->column_count * table->context_count; i++) {
+        g_clear_pointer(&table->series[i].points, g_array_unref);
+        g_clear_pointer(&table->series[i].cell, cell_unref);
+    }
+    g_free(table->places);
+    g_free(table->series);
+    g_free(table->newest);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SeriesTable, table_clear)
+
+/* Filling the table */
+
+/* Adds a result as a point of its series, if it is current. The results of one commit must come
+ * newest first, so that the first one met of each cell, and of each series, is the newest. */
+static void add_result(SeriesTable *table, guint commit_index, const TimelineRun *run,
+                       const ResultRow *row) {
+    const KeyPlace *place = place_of(table, row->series_key);
+    if (!place->is_in_batch)
         return;
 
-    Series *series = series_at(table, index->column, visit->context);
-    if (!series->points)
-        *series = (Series){.series_key = row->series_key,
-                           .context = visit->context,
-                           .points = g_array_new(FALSE, FALSE, sizeof(Point))};
-    else if (series_point(series, series->points->len - 1)->commit_index == commit_index)
+    NewestResult *newest = newest_at(table, place->cell, run->context);
+    Status status = row->state->status;
+    bool is_newest_of_cell = !newest->run || newest->commit_index != commit_index;
+    if (is_newest_of_cell)
+        *newest = (NewestResult){.run = run->run, .commit_index = commit_index, .status = status};
+    else if (newest->run != run->run && status_hides_earlier(newest->status, status))
         return;
-    const Summary *summary = &row->summary;
-    const Point point = {.value = summary->value,
+
+    Series *series = series_at(table, place->column, run->context);
+    if (!series->points)
+        *series = (Series){.key = row->series_key,
+                           .context = run->context,
+                           .points = g_array_new(FALSE, FALSE, sizeof(Point))};
+    else if (series_last_point(series)->commit_index == commit_index)
+        return;
+    const Point point = {.value = row->summary.value,
                          .state = row->state,
-                         .low = (float)summary->low,
-                         .high = (float)summary->high,
+                         .low = (float)row->summary.low,
+                         .high = (float)row->summary.high,
                          .commit_index = commit_index};
     g_array_append_val(series->points, point);
 }
 
-static bool fill(SeriesTable *table, Store *store, GError **error) {
-    const SeriesScan *scan = table->scan;
+/* Replaces the contents of `rows` with the run's results in the batch's ranges of ids. */
+static bool read_run(const SeriesTable *table, Store *store, const Run *run, GArray *rows,
+                     GError **error) {
     const GArray *id_ranges = table->batch->id_ranges;
+    g_array_set_size(rows, 0);
+    for (guint i = 0; i < id_ranges->len; i++) {
+        IdRange range = g_array_index(id_ranges, IdRange, i);
+        if (!store_scan_values(store, table->scan->dictionary, run, range, rows, error))
+            return false;
+    }
+    return true;
+}
+
+static bool table_fill(SeriesTable *table, Store *store, GError **error) {
+    const Timeline *timeline = table->scan->timeline;
     STORE_HOLD(store);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ResultRow));
-    for (guint commit_index = 0; commit_index < scan->timeline->commits->len; commit_index++) {
-        const GArray *runs = timeline_commit(scan->timeline, commit_index)->runs;
+    for (guint commit_index = 0; commit_index < timeline->commits->len; commit_index++) {
+        const GArray *runs = timeline_commit(timeline, commit_index)->runs;
         for (guint i = runs->len; i-- > 0;) {
-            const TimelineRun *visit = &g_array_index(runs, TimelineRun, i);
-            g_array_set_size(rows, 0);
-            for (guint k = 0;
-                 k < id_ranges->len && filter_context(scan->filter, &visit->run->context); k++)
-                if (!store_scan(store, scan->dictionary, visit->run,
-                                g_array_index(id_ranges, IdRange, k), rows, error))
-                    return false;
+            const TimelineRun *run = &g_array_index(runs, TimelineRun, i);
+            if (!filter_context(table->scan->filter, &run->run->context))
+                continue;
+            if (!read_run(table, store, run->run, rows, error))
+                return false;
             for (guint k = rows->len; k-- > 0;)
-                add_row(table, commit_index, visit, &g_array_index(rows, ResultRow, k));
+                add_result(table, commit_index, run, &g_array_index(rows, ResultRow, k));
         }
     }
     return true;
 }
 
-static int display_order(gconstpointer first, gconstpointer second) {
-    const Series *a = *(const Series *const *)first, *b = *(const Series *const *)second;
+/* Handing the series to the callback */
+
+/* Returns NULL if the key's parameters do not fit the benchmark of the series' last point. */
+static Cell *make_cell(const Series *series) {
+    const SeriesKey *key = series->key;
+    g_autoptr(cJSON) params = json_parse_valid(key->params, key->benchmark, 1, NULL);
+    return cell_from_params(series_last_point(series)->state->benchmark, params);
+}
+
+static int order_by_cell(gconstpointer first, gconstpointer second) {
+    const Series *a = *(const Series *const *)first;
+    const Series *b = *(const Series *const *)second;
     return cell_order(a->cell, b->cell);
 }
 
-static GPtrArray *gather_benchmark(const SeriesTable *table, const KeyChunk *chunk) {
-    GPtrArray *all = g_ptr_array_new();
-    g_autofree const Series **times = g_new0(const Series *, table->contexts);
-    guint last = column_index_of(table, chunk->series_keys[chunk->count - 1])->column;
-    for (guint column = column_index_of(table, chunk->series_keys[0])->column; column <= last;
-         column++) {
-        for (guint context = 0; context < table->contexts; context++) {
+/* Gives each series of a chunk its cell and its status series, and lists them in display order. The
+ * list borrows them from the table. */
+static GPtrArray *finish_chunk(SeriesTable *table, const KeyChunk *chunk) {
+    GPtrArray *finished = g_ptr_array_new();
+    /* For each context, the last series met that holds statuses. It is the first of its cell. */
+    g_autofree const Series **status_series = g_new0(const Series *, table->context_count);
+    guint first_column = place_of(table, chunk->keys[0])->column;
+    guint last_column = place_of(table, chunk->keys[chunk->count - 1])->column;
+    for (guint column = first_column; column <= last_column; column++) {
+        for (guint context = 0; context < table->context_count; context++) {
             Series *series = series_at(table, column, context);
             if (!series->points)
                 continue;
-            const SeriesKey *series_key = series->series_key;
-            g_autoptr(cJSON) params = cJSON_Parse(series_key->params);
-            series->cell = cell_from_params(
-                series_point(series, series->points->len - 1)->state->benchmark, params);
-            if (series_key_holds_statuses(series_key))
-                times[context] = series;
-            if (times[context] && series_keys_share_cell(times[context]->series_key, series_key))
-                series->status_series = times[context];
+            if (series_key_holds_statuses(series->key))
+                status_series[context] = series;
+            const Series *candidate = status_series[context];
+            if (candidate && series_keys_share_cell(candidate->key, series->key))
+                series->status_series = candidate;
+            series->cell = make_cell(series);
             if (series->cell)
-                g_ptr_array_add(all, series);
+                g_ptr_array_add(finished, series);
         }
     }
-    g_ptr_array_sort(all, display_order);
-    return all;
+    /* The sort is stable, so the series of a cell stay ordered by metric and context. */
+    g_ptr_array_sort(finished, order_by_cell);
+    return finished;
 }
 
 typedef struct {
     const SeriesScan *scan;
-    const ScanPlan *batches;
-} ScanArgs;
+    const ScanPlan *plan;
+} PlannedScan;
 
-static bool scan_batch(Store *store, guint piece, void *data, GError **error) {
-    const ScanArgs *args = data;
-    const ScanBatch *batch = args->batches->batches->pdata[piece];
-    g_auto(SeriesTable) table = table_new(args->scan, batch);
-    if (!fill(&table, store, error))
+/* A ParallelFn. */
+static bool scan_batch(Store *store, guint index, void *data, GError **error) {
+    const PlannedScan *planned = data;
+    const SeriesScan *scan = planned->scan;
+    const ScanBatch *batch = planned->plan->batches->pdata[index];
+    g_auto(SeriesTable) table = table_new(scan, batch);
+    if (!table_fill(&table, store, error))
         return false;
     EACH(const KeyChunk, chunk, batch->chunks) {
-        g_autoptr(GPtrArray) series = gather_benchmark(&table, chunk);
-        const BenchmarkSeries benchmark_series = {.number = chunk->number,
-                                                  .benchmark = chunk->series_keys[0]->benchmark,
-                                                  .series = series};
-        if (series->len > 0 && !args->scan->visit(&benchmark_series, args->scan->data, error))
+        g_autoptr(GPtrArray) series = finish_chunk(&table, chunk);
+        if (series->len == 0)
+            continue;
+        const BenchmarkSeries benchmark_series = {
+            .number = chunk->number, .benchmark = chunk->keys[0]->benchmark, .series = series};
+        if (!scan->callback(&benchmark_series, scan->data, error))
             return false;
     }
     return true;
 }
 
 bool series_for_each(const Store *store, const SeriesScan *scan, GError **error) {
-    g_auto(ScanPlan) batches =
+    g_auto(ScanPlan) plan =
         scan_plan_make(scan->dictionary, scan->filter, scan->timeline->runs->len);
-    return store_parallel_for(store, batches.batches->len, scan_batch,
-                              &(ScanArgs){.scan = scan, .batches = &batches}, error);
+    PlannedScan planned = {.scan = scan, .plan = &plan};
+    return store_parallel_for(store, plan.batches->len, scan_batch, &planned, error);
 }

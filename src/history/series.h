@@ -1,46 +1,70 @@
-/* Histories along a timeline. They are read a band of benchmarks at a time, on all cores, so that
- * memory stays small however large the store is. */
+/* Reads series: the results of one metric of one cell in one context, along a timeline.
+ *
+ * Series are read in batches of benchmarks, on all cores, and each batch is freed once it has been
+ * used. Memory therefore stays small however large the store is. */
 #pragma once
 
 #include "history/timeline.h"
+#include "model/benchmark.h"
 #include "project/filter.h"
 #include "store/scan.h"
+#include "store/store.h"
 
+/* The current result of a series at one commit, as results_current() would choose it. */
 typedef struct {
-    double value; /* NaN where there is none */
+    double value; /* NaN if the cell gave none */
     const ResultState *state;
-    float low, high;
+    float low, high; /* the value's interval, or NaN; floats keep a point to 32 bytes */
     guint commit_index;
 } Point;
 
 typedef struct Series Series;
 struct Series {
-    const SeriesKey *series_key;
+    const SeriesKey *key;
     guint context;
-    GArray *points; /* Point: the result that stands for each commit that has one */
-    Cell *cell;     /* as its last point declares it */
-    /* Of its cell and context, the one under which results without values are filed; or NULL. */
+    GArray *points; /* Point, at least one, in the order of the timeline and from all branches */
+    Cell *cell;     /* as the benchmark was declared at the last point */
+    /* The series of the same cell and context that records its skips and failures, which may be
+     * this one. It is NULL if the cell has no time; see series_key_holds_statuses(). */
     const Series *status_series;
 };
 
-static inline const Point *series_point(const Series *series, guint position) {
-    return &g_array_index(series->points, Point, position);
+/* These lend a point of a series. */
+static inline const Point *series_point(const Series *series, guint index) {
+    return &g_array_index(series->points, Point, index);
 }
 
-/* The series of one benchmark; or of some of its cells, where it has very many. */
+static inline const Point *series_last_point(const Series *series) {
+    return series_point(series, series->points->len - 1);
+}
+
+/* Whether the series' cell was a smoke cell at its last point. */
+bool series_is_smoke(const Series *series);
+
+/* Whether a change in the series could fail a gate: it is a primary metric of a cell that is not a
+ * smoke cell. Only such series are searched for change points, unless an option asks for more. */
+bool series_is_gating(const Series *series);
+
+/* The series of one benchmark. A benchmark with very many cells comes in several parts. */
 typedef struct {
-    guint number; /* sheets are numbered in the order of their benchmarks' names */
-    const char *benchmark;
-    GPtrArray *series; /* by cell, metric and context */
+    guint number;          /* sorting by it puts benchmarks in the order of their names */
+    const char *benchmark; /* its name, which is borrowed from the dictionary */
+    GPtrArray *series;     /* Series, at least one, ordered by cell, metric and context */
 } BenchmarkSeries;
 
+/* Receives the series of one benchmark, which are freed after it returns. Several threads call it
+ * at once. To end the scan, it sets `error` and returns false. */
+typedef bool SeriesCallback(const BenchmarkSeries *benchmark_series, void *data, GError **error);
+
+/* What series_for_each() is to read, and what to do with it. */
 typedef struct {
     const Timeline *timeline;
     const Dictionary *dictionary;
-    const Filter *filter; /* of benchmarks and contexts */
-    bool (*visit)(const BenchmarkSeries *benchmark_series, void *data,
-                  GError **error); /* on any thread */
-    void *data;
+    const Filter *filter; /* only its benchmarks and contexts are applied */
+    SeriesCallback *callback;
+    void *data; /* for the callback */
 } SeriesScan;
 
+/* Passes every series that the filter selects to the callback, in no particular order. It stops at
+ * the first failure, whether of the store or of the callback. */
 bool series_for_each(const Store *store, const SeriesScan *scan, GError **error);

@@ -1,10 +1,12 @@
 #include "history/timeline.h"
 
+#include "base/json.h"
 #include "base/text.h"
-#include "history/branches.h"
 #include "model/provenance_diff.h"
 #include "model/results.h"
 #include "model/run_facts.h"
+
+#include <string.h>
 
 static void timeline_commit_free(TimelineCommit *measured) {
     g_array_unref(measured->runs);
@@ -19,146 +21,24 @@ static void branch_free(Branch *branch) {
     g_free(branch);
 }
 
-static void change_clear(void *change) {
+static void provenance_change_clear(void *change) {
     g_strfreev(((ProvenanceChange *)change)->sentences);
 }
 
-static int order_contexts(gconstpointer a, gconstpointer b) {
-    return context_order(a, b);
-}
-
-static void list_contexts(Timeline *timeline, GTree *positions) {
-    EACH(Run, run, timeline->all_runs)
-        if (!run->failure)
-            g_tree_insert(positions, &run->context, NULL);
-    for (GTreeNode *node = g_tree_node_first(positions); node; node = g_tree_node_next(node)) {
-        const Context *context = g_tree_node_key(node);
-        const Context copy = context_of(context->machine, context->device, context->environment);
-        g_tree_insert(positions, (void *)context, GUINT_TO_POINTER(timeline->contexts->len));
-        g_ptr_array_add(timeline->contexts, g_memdup2(&copy, sizeof copy));
-    }
-}
-
-static void add_measured_commit(Timeline *timeline, const Commit *commit, GPtrArray *runs,
-                                GTree *positions) {
-    TimelineCommit *measured = g_new(TimelineCommit, 1);
-    *measured = (TimelineCommit){.commit = commit,
-                                 .runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
-                                 .failed_builds = runs_unbuilt(runs),
-                                 .tags = g_ptr_array_new_with_free_func(g_free)};
-    runs_rank(runs);
-    EACH(Run, run, runs)
-        if (!run->failure)
-            g_array_append_vals(measured->runs,
-                                &(TimelineRun){.run = run,
-                                               .context = GPOINTER_TO_UINT(
-                                                   g_tree_lookup(positions, &run->context))},
-                                1);
-    g_ptr_array_add(timeline->commits, measured);
-}
-
-static void place_runs(Timeline *timeline) {
-    g_autoptr(GTree) positions = g_tree_new(order_contexts);
-    g_autoptr(GHashTable) by_commit =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    list_contexts(timeline, positions);
-    EACH(Run, run, timeline->all_runs) {
-        if (!run->failure)
-            g_array_append_vals(timeline->runs,
-                                &(TimelineRun){.run = run,
-                                               .context = GPOINTER_TO_UINT(
-                                                   g_tree_lookup(positions, &run->context))},
-                                1);
-        if (!run->diff && !g_hash_table_contains(by_commit, run->commit))
-            g_hash_table_insert(by_commit, run->commit, g_ptr_array_new());
-        if (!run->diff)
-            g_ptr_array_add(g_hash_table_lookup(by_commit, run->commit), run);
-    }
-    EACH(const Commit, commit, timeline->all_commits)
-        if (g_hash_table_contains(by_commit, commit->hash))
-            add_measured_commit(timeline, commit, g_hash_table_lookup(by_commit, commit->hash),
-                                positions);
-}
-
-/* The latest provenance of one context. Those of imports seldom differ, and are then parsed once.
- */
-typedef struct {
-    char *text;
-    cJSON *json;
-} LatestProvenance;
-
-static void latest_clear(void *latest) {
-    g_free(((LatestProvenance *)latest)->text);
-    cJSON_Delete(((LatestProvenance *)latest)->json);
-}
-
-static bool read_provenance(Timeline *timeline, Store *store, guint position,
-                            const TimelineRun *timeline_run, LatestProvenance *latest, bool redact,
-                            GError **error) {
-    g_autofree char *text = store_provenance(store, timeline_run->run, error);
-    if (!text)
-        return false;
-    if (g_strcmp0(text, latest->text) == 0)
-        return true;
-    cJSON *json = json_parse_valid(text, "", 1, NULL);
-    ProvenanceChange change = {.commit_index = position,
-                               .context = timeline_run->context,
-                               .sentences = provenance_differences(latest->json, json, redact)};
-    if (*change.sentences)
-        g_array_append_val(timeline->provenance_changes, change);
-    else
-        change_clear(&change);
-    if (provenance_branch(json))
-        text_replace(&timeline_commit(timeline, position)->recorded_branch,
-                     g_strdup(provenance_branch(json)));
-    const char *host = provenance_host_name(json), *machine = timeline_run->run->context.machine;
-    if (host && !strstr(machine, host) && !g_str_has_prefix(host, machine))
-        g_hash_table_add(timeline->aliased_machines, (void *)machine);
-    latest_clear(latest);
-    *latest = (LatestProvenance){.text = g_steal_pointer(&text), .json = json};
-    return true;
-}
-
-static bool read_provenances(Timeline *timeline, Store *store, bool redact, GError **error) {
-    g_autoptr(GArray) latest = g_array_new(FALSE, TRUE, sizeof(LatestProvenance));
-    g_array_set_clear_func(latest, latest_clear);
-    g_array_set_size(latest, timeline->contexts->len);
-    for (guint position = 0; position < timeline->commits->len; position++) {
-        const GArray *runs = timeline_commit(timeline, position)->runs;
-        for (guint i = 0; i < runs->len; i++) {
-            const TimelineRun *timeline_run = &g_array_index(runs, TimelineRun, i);
-            if (!read_provenance(timeline, store, position, timeline_run,
-                                 &g_array_index(latest, LatestProvenance, timeline_run->context),
-                                 redact, error))
-                return false;
-        }
-    }
-    return true;
-}
-
-Timeline *timeline_load(Project *project, bool redact, GError **error) {
-    STORE_HOLD(project->store);
-    g_autoptr(GPtrArray) runs = store_bare_runs(project->store, error);
-    GPtrArray *commits = runs ? store_commits(project->store, error) : NULL;
-    if (!commits)
-        return NULL;
-    g_autoptr(Timeline) timeline = g_new(Timeline, 1);
+/* Takes both arrays. */
+static Timeline *timeline_new(GPtrArray *all_commits, GPtrArray *all_runs) {
+    Timeline *timeline = g_new(Timeline, 1);
     *timeline =
         (Timeline){.commits = g_ptr_array_new_with_free_func((GDestroyNotify)timeline_commit_free),
                    .branches = g_ptr_array_new_with_free_func((GDestroyNotify)branch_free),
-                   .contexts = g_ptr_array_new_with_free_func((GDestroyNotify)context_free),
+                   .contexts = g_ptr_array_new(),
                    .runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
                    .provenance_changes = g_array_new(FALSE, FALSE, sizeof(ProvenanceChange)),
                    .aliased_machines = g_hash_table_new(g_str_hash, g_str_equal),
-                   .all_commits = commits,
-                   .all_runs = g_steal_pointer(&runs)};
-    g_array_set_clear_func(timeline->provenance_changes, change_clear);
-    place_runs(timeline);
-    if (!read_provenances(timeline, project->store, redact, error))
-        return NULL;
-    g_clear_pointer(&hold, store_release);
-    timeline_assign_branches(timeline, project);
-    return g_steal_pointer(&timeline);
+                   .all_commits = all_commits,
+                   .all_runs = all_runs};
+    g_array_set_clear_func(timeline->provenance_changes, provenance_change_clear);
+    return timeline;
 }
 
 void timeline_free(Timeline *timeline) {
@@ -173,19 +53,181 @@ void timeline_free(Timeline *timeline) {
     g_free(timeline);
 }
 
-bool timeline_is_on_branch(const Timeline *timeline, guint commit_index, guint branch) {
-    guint own = timeline_commit(timeline, commit_index)->branch;
-    return own == branch ||
-           (own == 0 &&
-            (int)commit_index <= ((const Branch *)timeline->branches->pdata[branch])->fork);
+/* Sorting the runs by context and commit */
+
+static int order_contexts(gconstpointer a, gconstpointer b) {
+    return context_order(a, b);
 }
 
-int timeline_gap(const Timeline *timeline, guint earlier, guint later) {
-    const TimelineCommit *from = timeline_commit(timeline, earlier),
-                         *to = timeline_commit(timeline, later);
-    if (g_strv_contains((const char *const *)to->commit->parents, from->commit->hash))
+/* Fills in the timeline's contexts, and returns a map from each Context to its index. */
+static GTree *number_contexts(Timeline *timeline) {
+    GTree *indices = g_tree_new(order_contexts);
+    EACH(Run, run, timeline->all_runs)
+        if (!run->failure)
+            g_tree_insert(indices, &run->context, NULL);
+    for (GTreeNode *node = g_tree_node_first(indices); node; node = g_tree_node_next(node)) {
+        Context *context = g_tree_node_key(node);
+        g_tree_insert(indices, context, GUINT_TO_POINTER(timeline->contexts->len));
+        g_ptr_array_add(timeline->contexts, context);
+    }
+    return indices;
+}
+
+/* Appends a TimelineRun for each of `runs` whose build succeeded. */
+static void append_built_runs(GArray *built, const GPtrArray *runs, GTree *context_indices) {
+    EACH(const Run, run, runs) {
+        if (run->failure)
+            continue;
+        guint context = GPOINTER_TO_UINT(g_tree_lookup(context_indices, &run->context));
+        g_array_append_vals(built, &(TimelineRun){.run = run, .context = context}, 1);
+    }
+}
+
+/* Returns a map from the hash of a commit to its runs of clean trees, oldest first. */
+static GHashTable *group_by_commit(const GPtrArray *runs) {
+    GHashTable *by_commit =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    EACH(Run, run, runs) {
+        if (run->diff)
+            continue;
+        if (!g_hash_table_contains(by_commit, run->commit))
+            g_hash_table_insert(by_commit, run->commit, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(by_commit, run->commit), run);
+    }
+    return by_commit;
+}
+
+/* `runs` are the commit's, oldest first. It reorders them. */
+static TimelineCommit *timeline_commit_new(const Commit *commit, GPtrArray *runs,
+                                           GTree *context_indices) {
+    TimelineCommit *measured = g_new(TimelineCommit, 1);
+    *measured = (TimelineCommit){.commit = commit,
+                                 .runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
+                                 .failed_builds = runs_unbuilt(runs),
+                                 .tags = g_ptr_array_new_with_free_func(g_free)};
+    runs_rank(runs);
+    append_built_runs(measured->runs, runs, context_indices);
+    return measured;
+}
+
+static void arrange_runs(Timeline *timeline) {
+    g_autoptr(GTree) context_indices = number_contexts(timeline);
+    append_built_runs(timeline->runs, timeline->all_runs, context_indices);
+
+    g_autoptr(GHashTable) by_commit = group_by_commit(timeline->all_runs);
+    EACH(const Commit, commit, timeline->all_commits) {
+        GPtrArray *runs = g_hash_table_lookup(by_commit, commit->hash);
+        if (runs)
+            g_ptr_array_add(timeline->commits, timeline_commit_new(commit, runs, context_indices));
+    }
+}
+
+/* Reading their provenance */
+
+/* The provenance of the last run that was read in one context. Its text is kept because imported
+ * runs seldom differ in it, and comparing the text is much faster than parsing it. */
+typedef struct {
+    char *text;
+    cJSON *json;
+} LatestProvenance;
+
+static void latest_provenance_clear(void *data) {
+    LatestProvenance *latest = data;
+    g_free(latest->text);
+    cJSON_Delete(latest->json);
+}
+
+/* One pass over the runs of the timeline's commits, in order. */
+typedef struct {
+    Timeline *timeline;
+    Store *store;
+    bool redact;
+    GArray *latest; /* LatestProvenance, indexed by context */
+} ProvenanceReader;
+
+/* Whether a machine's name is known to give nothing of its host's away. `host` may be NULL. */
+static bool is_alias(const char *machine, const char *host) {
+    return host && !strstr(machine, host) && !g_str_has_prefix(host, machine);
+}
+
+/* Adds to the timeline what is new in the provenance of one run. */
+static bool read_provenance(ProvenanceReader *reader, guint commit_index, const TimelineRun *run,
+                            GError **error) {
+    g_autofree char *text = store_provenance(reader->store, run->run, error);
+    if (!text)
+        return false;
+    LatestProvenance *latest = &g_array_index(reader->latest, LatestProvenance, run->context);
+    if (g_strcmp0(text, latest->text) == 0)
+        return true;
+
+    Timeline *timeline = reader->timeline;
+    cJSON *json = json_parse_valid(text, store_path(reader->store), 1, NULL);
+    g_auto(GStrv) sentences = provenance_differences(latest->json, json, reader->redact);
+    if (sentences[0]) {
+        const ProvenanceChange change = {.commit_index = commit_index,
+                                         .context = run->context,
+                                         .sentences = g_steal_pointer(&sentences)};
+        g_array_append_val(timeline->provenance_changes, change);
+    }
+    const char *branch = provenance_branch(json);
+    if (branch)
+        text_replace(&timeline_commit(timeline, commit_index)->recorded_branch, g_strdup(branch));
+    char *machine = run->run->context.machine;
+    if (is_alias(machine, provenance_host_name(json)))
+        g_hash_table_add(timeline->aliased_machines, machine);
+
+    latest_provenance_clear(latest);
+    *latest = (LatestProvenance){.text = g_steal_pointer(&text), .json = json};
+    return true;
+}
+
+static bool read_provenances(Timeline *timeline, Store *store, bool redact, GError **error) {
+    g_autoptr(GArray) latest = g_array_new(FALSE, TRUE, sizeof(LatestProvenance));
+    g_array_set_clear_func(latest, latest_provenance_clear);
+    g_array_set_size(latest, timeline->contexts->len);
+    ProvenanceReader reader = {
+        .timeline = timeline, .store = store, .redact = redact, .latest = latest};
+    for (guint commit_index = 0; commit_index < timeline->commits->len; commit_index++) {
+        const GArray *runs = timeline_commit(timeline, commit_index)->runs;
+        for (guint i = 0; i < runs->len; i++)
+            if (!read_provenance(&reader, commit_index, &g_array_index(runs, TimelineRun, i),
+                                 error))
+                return false;
+    }
+    return true;
+}
+
+Timeline *timeline_load(Store *store, bool redact, GError **error) {
+    STORE_HOLD(store);
+    g_autoptr(GPtrArray) runs = store_bare_runs(store, error);
+    if (!runs)
+        return NULL;
+    GPtrArray *commits = store_commits(store, error);
+    if (!commits)
+        return NULL;
+    g_autoptr(Timeline) timeline = timeline_new(commits, g_steal_pointer(&runs));
+    arrange_runs(timeline);
+    if (!read_provenances(timeline, store, redact, error))
+        return NULL;
+    return g_steal_pointer(&timeline);
+}
+
+/* Queries */
+
+bool timeline_is_on_branch(const Timeline *timeline, guint commit_index, guint branch) {
+    guint own_branch = timeline_commit(timeline, commit_index)->branch;
+    if (own_branch == branch)
+        return true;
+    return own_branch == MAIN_BRANCH &&
+           (int)commit_index <= timeline_branch(timeline, branch)->fork;
+}
+
+int timeline_gap(const Timeline *timeline, guint earlier_index, guint later_index) {
+    const TimelineCommit *earlier = timeline_commit(timeline, earlier_index);
+    const TimelineCommit *later = timeline_commit(timeline, later_index);
+    if (g_strv_contains((const char *const *)later->commit->parents, earlier->commit->hash))
         return 0;
-    return from->generation > 0 && to->generation > from->generation + 1
-               ? (int)(to->generation - from->generation - 1)
-               : -1;
+    if (earlier->generation == 0 || later->generation <= earlier->generation + 1)
+        return -1;
+    return (int)(later->generation - earlier->generation - 1);
 }

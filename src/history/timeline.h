@@ -1,59 +1,96 @@
-/* The commits that have results, in order, with their runs and branches. Runs of dirty trees stand
- * for no commit, and are on none. */
+/* The x axis of every history: the commits that have runs, in order, with their runs and branches.
+ *
+ * Throughout history/ and publish/, a "commit index" is an index into a timeline's `commits`. A
+ * `context` or `branch` that is a number is likewise an index into its `contexts` or `branches`.
+ *
+ * A run of a dirty tree does not show how its commit performs, so it belongs to no commit here. */
 #pragma once
 
-#include "project/project.h"
+#include "model/commit.h"
+#include "model/record.h"
+#include "store/store.h"
 
-/* A run, with the place of its context. */
+/* The index of the main branch, and a commit index that means "none". */
+enum { MAIN_BRANCH = 0, NO_COMMIT = -1 };
+
+/* A run whose build succeeded. */
 typedef struct {
-    Run *run; /* without provenance or results */
+    const Run *run; /* without its provenance or results */
     guint context;
 } TimelineRun;
 
+/* A commit that has at least one run, if only one whose build failed. */
 typedef struct {
     const Commit *commit;
-    GArray *runs; /* TimelineRun, ranked as runs_rank() does; none of a build that failed */
-    GPtrArray *failed_builds; /* Run */
+    GArray *runs;             /* TimelineRun, in the order of runs_rank(): the last counts most */
+    GPtrArray *failed_builds; /* Run: the failures that no later attempt has replaced */
+    char *recorded_branch;    /* the branch that the checkout was on when measured, or NULL */
+
+    /* branches_assign() fills in the rest. */
     guint branch;
-    guint generation; /* one more than that of its latest parent; 0 where ancestry is unknown */
-    GPtrArray *tags;  /* of it, and of the unmeasured commits just before it */
-    char *recorded_branch; /* that its checkout was on, or NULL */
+    guint generation; /* the number of commits in its longest line of ancestry; 0 if unknown */
+    GPtrArray *tags;  /* the names of its tags, and of those of unmeasured commits just before it */
 } TimelineCommit;
 
-/* The first is the main one. The history of another is the main one's up to its fork, then its own.
+/* The history of a branch is that of the main branch up to the fork, followed by its own commits.
  */
 typedef struct {
     char *name;
-    int fork; /* a moment, or -1 */
+    int fork; /* the index of the last commit that it shares with the main branch, or NO_COMMIT */
 } Branch;
 
-/* Something other than the code changed in one context. */
+/* Something other than the code, such as the compiler, differs from the context's previous run. */
 typedef struct {
     guint commit_index, context;
-    GStrv sentences;
+    GStrv sentences; /* as provenance_differences() gives them; at least one */
 } ProvenanceChange;
 
 typedef struct {
-    GPtrArray *commits;         /* TimelineCommit, parents first */
-    GPtrArray *branches;        /* Branch */
-    GPtrArray *contexts;        /* Context, in display order */
-    GArray *runs;               /* TimelineRun: all runs that built, dirty ones too, oldest first */
-    GArray *provenance_changes; /* ProvenanceChange, by moment */
-    GHashTable *aliased_machines;      /* the names of machines that are known to be no host's */
-    GPtrArray *all_commits, *all_runs; /* which the rest borrows from */
+    GPtrArray *commits;         /* TimelineCommit, with parents before their children */
+    GPtrArray *branches;        /* Branch, the main one first; branches_assign() fills it */
+    GPtrArray *contexts;        /* Context: those of `runs`, in display order */
+    GArray *runs;               /* TimelineRun, oldest first, including those of dirty trees */
+    GArray *provenance_changes; /* ProvenanceChange, in the order of their commits */
+    /* The set of the machine names that some run shows to be unrelated to the name of its host. */
+    GHashTable *aliased_machines;
+
+    /* These own the commits, runs, contexts and names that the fields above point to. */
+    GPtrArray *all_commits; /* Commit, unmeasured ones included, with parents first */
+    GPtrArray *all_runs;    /* Run, failed builds included, oldest first */
 } Timeline;
 
-/* The project's store is open. Its repository, if it has one, tells branches and tags. With
- * `redact`, changes name no path or command. */
-Timeline *timeline_load(Project *project, bool redact, GError **error);
+/* Loads all of a timeline that the store alone can say, which is all but its branches and tags.
+ * history_load() calls this and then branches_assign(). With `redact`, the sentences of the
+ * provenance changes name no path or command. */
+Timeline *timeline_load(Store *store, bool redact, GError **error);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 
+/* These lend one element of a timeline. The index must be valid. */
 static inline TimelineCommit *timeline_commit(const Timeline *timeline, guint commit_index) {
     return timeline->commits->pdata[commit_index];
 }
 
+static inline const char *timeline_hash(const Timeline *timeline, guint commit_index) {
+    return timeline_commit(timeline, commit_index)->commit->hash;
+}
+
+static inline const Branch *timeline_branch(const Timeline *timeline, guint branch) {
+    return timeline->branches->pdata[branch];
+}
+
+static inline const Context *timeline_context(const Timeline *timeline, guint context) {
+    return timeline->contexts->pdata[context];
+}
+
+static inline const TimelineRun *timeline_run(const Timeline *timeline, guint run_index) {
+    return &g_array_index(timeline->runs, TimelineRun, run_index);
+}
+
+/* Whether a commit is in the history of a branch: either one of the branch's own, or one of the
+ * main branch up to the fork. */
 bool timeline_is_on_branch(const Timeline *timeline, guint commit_index, guint branch);
 
-/* How many commits lie between two moments; -1 when that is not known. */
-int timeline_gap(const Timeline *timeline, guint earlier, guint later);
+/* Returns how many commits, measured or not, lie between two commits of the timeline. That is 0 if
+ * the earlier one is a parent of the later, and -1 if the number is not known. */
+int timeline_gap(const Timeline *timeline, guint earlier_index, guint later_index);

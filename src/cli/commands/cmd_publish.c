@@ -1,43 +1,55 @@
+/* `bstore publish`: writes the site, and prints the address at which to open it. */
 #include "cli/commands/command.h"
+#include "compare/compare.h"
+#include "model/commit.h"
+#include "project/project.h"
+#include "project/revision_results.h"
 #include "publish/site.h"
 
 #include <stdio.h>
 
-static char *full_name(const RevisionResults *recorded) {
-    return revision_name(recorded->commit->hash, recorded->diff);
+/* Returns the full names of the two revisions of --compare. It makes the comparison, although the
+ * site will make its own, so that revisions that cannot be compared are refused here. */
+static GStrv resolve_compared(Project *project, const Options *options, GError **error) {
+    char **revisions = options->arguments;
+    g_autoptr(Comparison) comparison =
+        compare_recorded(project, revisions[0], revisions[1], &options->view, error);
+    if (!comparison)
+        return NULL;
+    const RevisionResults *old = comparison->old, *new = comparison->new;
+    GStrv names = g_new0(char *, 3);
+    names[0] = revision_name(old->commit->hash, old->diff);
+    names[1] = revision_name(new->commit->hash, new->diff);
+    return names;
+}
+
+static void print_address(const char *folder, const char *view) {
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    g_autofree char *page = g_build_filename(absolute, SITE_PAGE, NULL);
+    g_autofree char *address = g_filename_to_uri(page, NULL, NULL);
+    printf("Open %s%s\n", address, view);
 }
 
 static int cmd_publish(const Options *options, GError **error) {
-    char **revisions = options->arguments;
-    if (g_strv_length(revisions) != (options->compare ? 2 : 0)) {
+    if (g_strv_length(options->arguments) != (options->compare ? 2 : 0)) {
         error_set(error, "name two revisions, as in: bstore publish --compare OLD NEW");
         return EXIT_CANNOT;
     }
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
         return EXIT_CANNOT;
-    g_autoptr(Comparison) comparison =
-        options->compare
-            ? compare_recorded(project, revisions[0], revisions[1], &options->view, error)
-            : NULL;
-    if (options->compare && !comparison)
-        return EXIT_CANNOT;
+    g_auto(GStrv) compared = NULL;
+    if (options->compare) {
+        compared = resolve_compared(project, options, error);
+        if (!compared)
+            return EXIT_CANNOT;
+    }
 
-    g_autofree char *old = comparison ? full_name(comparison->old) : NULL,
-                    *new = comparison ? full_name(comparison->new) : NULL;
-    g_autofree char *folder =
-        options->output ? g_strdup(options->output) : project_state_path(project, SITE_FOLDER);
-    if (!site_publish(project,
-                      &(Site){.folder = folder,
-                              .redacts = options->redact,
-                              .compared = (char *[]){old, new, NULL}},
-                      error))
+    g_autofree char *folder = site_folder(project, options->output);
+    const SiteOptions site = {.folder = folder, .redact = options->redact, .compared = compared};
+    if (!site_publish(project, &site, error))
         return EXIT_CANNOT;
-
-    g_autofree char *top = g_canonicalize_filename(folder, NULL);
-    g_autofree char *page = g_build_filename(top, SITE_PAGE, NULL);
-    g_autofree char *address = g_filename_to_uri(page, NULL, NULL);
-    printf("Open %s%s\n", address, comparison ? "#/compare" : "");
+    print_address(folder, compared ? "#/compare" : "");
     return EXIT_SUCCESS;
 }
 

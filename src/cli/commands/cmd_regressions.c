@@ -1,29 +1,35 @@
+/* `bstore regressions`: lists the change points in the history, or accepts some, or undoes that. */
 #include "cli/commands/command.h"
 #include "cli/output/print_regressions.h"
 #include "cli/output/print_store.h"
+#include "history/regressions.h"
 #include "manage/edit.h"
+#include "project/project.h"
 
 static int cmd_regressions(const Options *options, GError **error) {
-    if (!options->accept != !options->note) {
+    if ((options->accept && !options->note) || (options->note && !options->accept)) {
         error_set(error, "give --accept REV together with --note TEXT, which says why");
         return EXIT_CANNOT;
     }
+    bool adds_note = options->accept || options->undo;
     g_autoptr(Project) project = options_project(options, error);
-    if (!project ||
-        !project_open_store(project, options->accept || options->undo ? STORE_AMEND : STORE_READ,
-                            error))
+    if (!project || !project_open_store(project, adds_note ? STORE_AMEND : STORE_READ, error))
         return EXIT_CANNOT;
-    if (options->undo)
-        return print_and_add_note(project, edit_undo(project->store, options->undo, error), options,
-                                  error);
+    if (options->undo) {
+        Note *note = edit_undo(project->store, options->undo, error);
+        return print_and_add_note(project, note, options, error);
+    }
 
-    g_autoptr(Regressions) regressions = regressions_new(project, false, error);
-    if (!regressions || !regressions_search(regressions, project->store, &options->view,
-                                            options->branch, options->all, error))
+    const RegressionQuery query = {.filter = options->view.filter,
+                                   .all_metrics = options->view.all_metrics,
+                                   .branch = options->branch,
+                                   .with_improvements = options->all};
+    g_autoptr(Regressions) regressions = regressions_find(project, &query, error);
+    if (!regressions)
         return EXIT_CANNOT;
     if (options->accept) {
         Note *note = regressions_accept(regressions, project, options->accept, options->note,
-                                        options->view.filter, error);
+                                        query.filter, error);
         return print_and_add_note(project, note, options, error);
     }
     print_regressions(regressions, options->format);

@@ -1,0 +1,29 @@
+#include "history/history.h"
+
+#include "history/branches.h"
+#include "store/store.h"
+
+History *history_load(Project *project, bool redact, GError **error) {
+    g_autoptr(History) history = g_new0(History, 1);
+    history->timeline = timeline_load(project->store, redact, error);
+    if (!history->timeline)
+        return NULL;
+    branches_assign(history->timeline, project);
+
+    /* The dictionary is loaded after the runs, so that it covers them all even if another process
+     * is adding more. */
+    history->dictionary = store_dictionary(project->store, error);
+    if (!history->dictionary)
+        return NULL;
+    history->notes = store_notes(project->store, error);
+    if (!history->notes)
+        return NULL;
+    return g_steal_pointer(&history);
+}
+
+void history_free(History *history) {
+    g_clear_pointer(&history->notes, g_ptr_array_unref);
+    g_clear_pointer(&history->dictionary, dictionary_free);
+    g_clear_pointer(&history->timeline, timeline_free);
+    g_free(history);
+}

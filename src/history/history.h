@@ -1,0 +1,31 @@
+/* A store seen as a history, which is where `bstore regressions` and `bstore publish` start.
+ *
+ * The modules of this folder build on each other, in this order:
+ *
+ *   timeline       puts the measured commits in order, each with its runs
+ *   branches       decides which branch each of those commits is on
+ *   history        loads the timeline, with all else that stays in memory throughout
+ *   scan_plan      divides the series into batches that fit in memory
+ *   series         reads the series along the timeline, one batch at a time
+ *   change_points  finds where one series changes its level
+ *   change_groups  groups the change points of many series by commit
+ *   regressions    does all of that for `bstore regressions` */
+#pragma once
+
+#include "history/timeline.h"
+#include "project/project.h"
+#include "store/scan.h"
+
+/* Everything in a store except the results, which series_for_each() reads in batches. It does not
+ * change once it is loaded, so threads may share it. */
+typedef struct {
+    Timeline *timeline;
+    Dictionary *dictionary; /* which covers every run of the timeline */
+    GPtrArray *notes;       /* Note, oldest first */
+} History;
+
+/* Loads the history of a project whose store is open. Its repository, if it has one, supplies
+ * branches and tags. `redact` is passed to timeline_load(). */
+History *history_load(Project *project, bool redact, GError **error);
+void history_free(History *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
