@@ -39,8 +39,7 @@ static int order_by_row(gconstpointer first, gconstpointer second, void *timelin
     return order_numbers((double)a->row, (double)b->row);
 }
 
-/* Returns the indices of the timeline's runs, in the order in which they were added to the store.
- */
+/* Returns the indices of the timeline's runs, in the order that they were added to the store. */
 static GArray *runs_in_order_added(const Timeline *timeline) {
     GArray *indices = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < timeline->runs->len; i++)

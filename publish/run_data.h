@@ -2,8 +2,7 @@
  * receipts. templates/site/js/runs.js reads these files, and gives their types.
  *
  * Each run has a file of summaries, and a file of samples and details if it has any. As in the
- * store, a result refers to its series key and its state by id, and one dictionary has their texts.
- */
+ * store, a result refers to its series key and its state by id, which a dictionary explains. */
 #pragma once
 
 #include "publish/site_writer.h"

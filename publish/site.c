@@ -104,8 +104,7 @@ static void put_contexts(const SiteWriter *writer) {
 
 /* The whole site */
 
-/* Writes every data file but the index, and completes that. Returns the feed, to be written last.
- */
+/* Writes every data file but the index, and completes that. Returns the feed, unwritten. */
 static GString *write_data(const SiteWriter *writer, GError **error) {
     g_autoptr(GArray) change_points = change_point_array_new();
     if (!series_data_write(writer, change_points, error) || !run_data_write(writer, error))

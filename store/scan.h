@@ -10,8 +10,7 @@
 #include "store/store.h"
 
 /* One metric of one cell, which together with a context identifies a series. It is a row of the
- * table "measures". After a rename, several keys may differ only in their ids and recorded names.
- */
+ * table "measures". After a rename, several keys may belong to the same series. */
 typedef struct {
     guint id;
     char *benchmark;          /* the benchmark's present name */

@@ -2,8 +2,7 @@
  * call a change point a "step".
  *
  * The statistics are in stats/steps.h, which sees only a list of numbers. This module makes such a
- * list for each branch and each version of a benchmark, and places what is found on the timeline.
- */
+ * list for each branch and each version of a benchmark, and puts the steps on the timeline. */
 #pragma once
 
 #include "config/config.h"

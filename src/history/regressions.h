@@ -26,8 +26,7 @@ typedef struct {
 } Regressions;
 
 /* Searches the project's store, which must be open. Finding no change point is a success. It fails
- * if the branch is unknown, or if the store has measured commits and the query selects no series.
- */
+ * if the branch is unknown, or if the query selects no series of a store that has results. */
 Regressions *regressions_find(Project *project, const RegressionQuery *query, GError **error);
 void regressions_free(Regressions *regressions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regressions, regressions_free)

@@ -32,8 +32,7 @@ typedef struct {
     GPtrArray *tags;  /* the names of its tags, and of those of unmeasured commits just before it */
 } TimelineCommit;
 
-/* The history of a branch is that of the main branch up to the fork, followed by its own commits.
- */
+/* A branch's history is that of the main branch up to the fork, followed by its own commits. */
 typedef struct {
     char *name;
     int fork; /* the index of the last commit that it shares with the main branch, or NO_COMMIT */
