@@ -104,7 +104,7 @@ static bool is_constant(const double *numbers, guint count) {
 static void put_summaries(cJSON *document, const GArray *rows) {
     g_autofree Summary *summaries = g_new(Summary, rows->len);
     for (guint i = 0; i < rows->len; i++)
-        summaries[i] = summary_reduce(g_array_index(rows, ResultRow, i).summary);
+        summaries[i] = summary_strip_derived(g_array_index(rows, ResultRow, i).summary);
 
     cJSON *columns = cJSON_AddArrayToObject(document, "columns");
     g_autofree double *column = g_new(double, rows->len);

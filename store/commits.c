@@ -81,7 +81,7 @@ GPtrArray *store_commits(Store *store, GError **error) {
     return sql_finish(store, error) ? g_steal_pointer(&commits) : NULL;
 }
 
-GStrv store_complete_hash(Store *store, const char *prefix, GError **error) {
+GStrv store_hashes_with_prefix(Store *store, const char *prefix, GError **error) {
     g_autoptr(GStrvBuilder) hashes = g_strv_builder_new();
     /* A range up to the last character of Unicode can use the index, which LIKE cannot. */
     g_auto(Query) query = sql_query(store,

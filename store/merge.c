@@ -8,7 +8,7 @@ static bool copy_notes_and_runs(Store *store, Store *source, WriteCounts *writte
     g_autoptr(GPtrArray) notes = store_notes(source, error);
     if (!notes)
         return false;
-    g_autoptr(GPtrArray) listed = store_recorded_runs(source, error);
+    g_autoptr(GPtrArray) listed = store_list_recorded_runs(source, error);
     if (!listed || !store_add(store, &(WriteBatch){.notes = notes}, written, error))
         return false;
 
@@ -20,7 +20,7 @@ static bool copy_notes_and_runs(Store *store, Store *source, WriteCounts *writte
         g_autoptr(GPtrArray) commits = commit_array_new();
         guint result_count = 0;
         while (next < listed->len && result_count < WRITE_BATCH_RESULTS) {
-            Run *run = store_recorded_run(source, listed->pdata[next++], error);
+            Run *run = store_load_recorded_run(source, listed->pdata[next++], error);
             if (!run)
                 return false;
             g_ptr_array_add(runs, run);

@@ -96,8 +96,8 @@ GStrv store_benchmark_names(Store *store, const char *shown, GError **error) {
     "EXISTS (SELECT 1 FROM measures JOIN results ON results.id = runs.id << 24 | measures.id "     \
     "WHERE shown = ?)"
 
-bool store_benchmarks_meet(Store *store, const char *one, const char *other, bool *share_run,
-                           GError **error) {
+bool store_benchmarks_share_run(Store *store, const char *one, const char *other, bool *share_run,
+                                GError **error) {
     *share_run =
         sql_run(store, "SELECT 1 FROM runs WHERE " RUN_HAS_BENCHMARK " AND " RUN_HAS_BENCHMARK,
                 "tt", one, other);

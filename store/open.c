@@ -107,7 +107,7 @@ Store *sql_open(const char *path, StoreMode mode, const char *const *migrations,
     if (!store->connection)
         return NULL;
 
-    bool writes = mode == STORE_WRITE || mode == STORE_AMEND;
+    bool writes = mode == STORE_WRITE || mode == STORE_WRITE_EXISTING;
     if (writes && sqlite3_db_readonly(store->connection, "main")) {
         error_set(error,
                   "%s is read-only; change its permissions, or name another store with --store",

@@ -53,7 +53,7 @@ GPtrArray *store_runs(Store *store, const char *commit, GError **error) {
     return read_runs(&query, error);
 }
 
-GPtrArray *store_bare_runs(Store *store, GError **error) {
+GPtrArray *store_runs_without_provenance(Store *store, GError **error) {
     g_auto(Query) query =
         sql_query(store, "SELECT " RUN_COLUMNS " FROM shown_runs ORDER BY started, uuid", "");
     return read_runs(&query, error);
@@ -68,7 +68,7 @@ char *store_provenance(Store *store, const Run *run, GError **error) {
     return sql_finish(store, error) ? g_steal_pointer(&text) : NULL;
 }
 
-GPtrArray *store_recorded_runs(Store *store, GError **error) {
+GPtrArray *store_list_recorded_runs(Store *store, GError **error) {
     g_auto(Query) query =
         sql_query(store, "SELECT " RUN_COLUMNS " FROM runs ORDER BY started, uuid", "");
     return read_runs(&query, error);
@@ -86,7 +86,7 @@ static gint64 bound_run_rows(Store *store) {
 
 /* A scan of the table stops at the first damaged page. Looking up one row at a time touches only
  * the pages that lead to that row, so a failure loses no other. */
-GPtrArray *store_surviving_runs(Store *store) {
+GPtrArray *store_salvage_runs(Store *store) {
     GPtrArray *runs = run_array_new();
     gint64 last_row = bound_run_rows(store);
     for (gint64 row = 1; row <= last_row; row++) {
@@ -187,7 +187,7 @@ bool store_load_results(Store *store, Run *run, GError **error) {
     return load_results(store, run, AS_SHOWN, error);
 }
 
-Run *store_recorded_run(Store *store, const Run *listed, GError **error) {
+Run *store_load_recorded_run(Store *store, const Run *listed, GError **error) {
     g_auto(Query) query = sql_query(store, SELECT_RUNS "runs WHERE id = ?", "l", listed->row);
     if (!query_next(&query)) {
         sql_damaged(store, "a run has gone");

@@ -23,10 +23,10 @@
 typedef struct Store Store;
 
 typedef enum {
-    STORE_READ,    /* read a store that exists */
-    STORE_SALVAGE, /* read a store that exists, even if the end of its file is missing */
-    STORE_AMEND,   /* write to a store that exists */
-    STORE_WRITE    /* write to a store, creating it if necessary; its folder must exist */
+    STORE_READ,           /* read a store that exists */
+    STORE_SALVAGE,        /* read a store that exists, even if the end of its file is missing */
+    STORE_WRITE_EXISTING, /* write to a store that exists */
+    STORE_WRITE           /* write to a store, creating it if necessary; its folder must exist */
 } StoreMode;
 
 /* Opens the store at `path`. A file that is not a store, or is of a later format, is refused and
@@ -86,7 +86,7 @@ bool store_add_run(Store *store, const Run *run, WriteCounts *written, GError **
 GPtrArray *store_runs(Store *store, const char *commit, GError **error);
 
 /* Returns all Runs without their provenance, which is much faster than store_runs(). */
-GPtrArray *store_bare_runs(Store *store, GError **error);
+GPtrArray *store_runs_without_provenance(Store *store, GError **error);
 
 /* Returns the provenance of a run that was listed from this store, as the text of a JSON object. */
 char *store_provenance(Store *store, const Run *run, GError **error);
@@ -96,15 +96,15 @@ char *store_provenance(Store *store, const Run *run, GError **error);
 bool store_load_results(Store *store, Run *run, GError **error);
 
 /* Returns every Run as recorded, removed ones included, without its provenance. */
-GPtrArray *store_recorded_runs(Store *store, GError **error);
+GPtrArray *store_list_recorded_runs(Store *store, GError **error);
 
-/* Returns as much of store_recorded_runs() as can still be read from a damaged store, in the order
- * in which the runs were added. It is slow, and never fails. */
-GPtrArray *store_surviving_runs(Store *store);
+/* Returns as much of store_list_recorded_runs() as can still be read from a damaged store, in the
+ * order in which the runs were added. It is slow, and never fails. */
+GPtrArray *store_salvage_runs(Store *store);
 
 /* Returns a complete copy of a run that was listed from this store: as recorded, with its
  * provenance and all its results. */
-Run *store_recorded_run(Store *store, const Run *listed, GError **error);
+Run *store_load_recorded_run(Store *store, const Run *listed, GError **error);
 
 /* Returns each Context that has runs, or with `only_imported` each that has imported runs. */
 GPtrArray *store_contexts(Store *store, bool only_imported, GError **error);
@@ -149,7 +149,7 @@ bool store_ancestry(Store *store, const char *hash, GHashTable *seen, GPtrArray 
                     GError **error);
 
 /* Returns up to five hashes, in order, that start with `prefix` and have runs. */
-GStrv store_complete_hash(Store *store, const char *prefix, GError **error);
+GStrv store_hashes_with_prefix(Store *store, const char *prefix, GError **error);
 
 /* Looks for another commit that was measured in the context of `run` with identical programs,
  * inputs, packages and config. Sets `*hash` to a copy of the hash of the last such commit to be
@@ -166,8 +166,8 @@ GPtrArray *store_notes(Store *store, GError **error);
 GStrv store_benchmark_names(Store *store, const char *shown, GError **error);
 
 /* Sets `*share_run` to whether some run, even a removed one, has results of both benchmarks. */
-bool store_benchmarks_meet(Store *store, const char *one, const char *other, bool *share_run,
-                           GError **error);
+bool store_benchmarks_share_run(Store *store, const char *one, const char *other, bool *share_run,
+                                GError **error);
 
 /* Sets `*has_removals` to whether `rm` is hiding any run or any benchmark of a run. */
 bool store_has_removals(Store *store, bool *has_removals, GError **error);

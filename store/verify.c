@@ -11,8 +11,8 @@ static bool check_digest(const Run *run, GError **error) {
     return true;
 }
 
-Run *store_verified_run(Store *store, const Run *listed, GError **error) {
-    g_autoptr(Run) run = store_recorded_run(store, listed, error);
+Run *store_load_verified_run(Store *store, const Run *listed, GError **error) {
+    g_autoptr(Run) run = store_load_recorded_run(store, listed, error);
     if (run && check_digest(run, error))
         return g_steal_pointer(&run);
     g_prefix_error(error, "run %s, of %.12s: ", listed->id, listed->commit);
@@ -59,13 +59,13 @@ static bool check_store(Store *store, Verification *verification, GStrvBuilder *
     if (!notes)
         return false;
 
-    g_autoptr(GPtrArray) runs = store_recorded_runs(store, error);
+    g_autoptr(GPtrArray) runs = store_list_recorded_runs(store, error);
     if (!runs)
         return false;
     verification->runs = runs->len;
     EACH(const Run, listed, runs) {
         g_autoptr(GError) problem = NULL;
-        g_autoptr(Run) run = store_verified_run(store, listed, &problem);
+        g_autoptr(Run) run = store_load_verified_run(store, listed, &problem);
         if (run)
             verification->results += run->results->len;
         else

@@ -3,9 +3,9 @@
 
 #include "store/store.h"
 
-/* Returns what store_recorded_run() does, but also fails if the run does not match its digest. The
- * message of any error starts by naming the run. */
-Run *store_verified_run(Store *store, const Run *listed, GError **error);
+/* Returns what store_load_recorded_run() does, but also fails if the run does not match its digest.
+ * The message of any error starts by naming the run. */
+Run *store_load_verified_run(Store *store, const Run *listed, GError **error);
 
 /* The outcome of store_verify(). */
 typedef struct {

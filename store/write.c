@@ -126,7 +126,7 @@ static gint64 add_details(Store *store, const Result *result) {
 static void add_result(Transaction *transaction, gint64 id, const Result *result) {
     gint64 details_id = add_details(transaction->store, result);
     gint64 state_id = find_or_add_state(transaction, result);
-    const Summary summary = summary_reduce(result->summary);
+    const Summary summary = summary_strip_derived(result->summary);
     sql_run(transaction->store,
             "INSERT INTO results VALUES (?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
             "llldddidddd", id, state_id, details_id, summary.value, summary.low, summary.high,

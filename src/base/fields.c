@@ -7,34 +7,34 @@
 #include <math.h>
 #include <string.h>
 
-bool reader_refuse(const Reader *reader, const cJSON *value, const char *format, ...) {
+bool reader_fail(const Reader *reader, const cJSON *value, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (!reader->handwritten)
+    if (!reader->is_strict)
         return error_set(reader->error, "%s: %s", reader->origin, cause);
     return error_set(reader->error, "%s:%d: %s", reader->origin, json_line(value), cause);
 }
 
 bool reader_expect(const Reader *reader, const cJSON *value, const char *expectation) {
     if (!value->string)
-        return reader_refuse(reader, value, "expected %s", expectation);
-    return reader_refuse(reader, value, "\"%s\" must be %s", value->string, expectation);
+        return reader_fail(reader, value, "expected %s", expectation);
+    return reader_fail(reader, value, "\"%s\" must be %s", value->string, expectation);
 }
 
 bool reader_unknown(const Reader *reader, const cJSON *value, const char *kind, const char *word,
                     const char *const *names) {
     g_autofree char *suggestion = text_suggest(names, word);
-    return reader_refuse(reader, value, "unknown %s \"%s\"; %s", kind, word, suggestion);
+    return reader_fail(reader, value, "unknown %s \"%s\"; %s", kind, word, suggestion);
 }
 
 static bool check_name(const Reader *reader, const cJSON *value, const char *name) {
     if (!*name)
-        return reader_refuse(reader, value, "a name cannot be empty");
+        return reader_fail(reader, value, "a name cannot be empty");
     if (strlen(name) > LIMIT_NAME_BYTES)
-        return reader_refuse(reader, value, "a name of %zu bytes is over the limit of %d",
-                             strlen(name), LIMIT_NAME_BYTES);
+        return reader_fail(reader, value, "a name of %zu bytes is over the limit of %d",
+                           strlen(name), LIMIT_NAME_BYTES);
     return true;
 }
 
@@ -45,7 +45,7 @@ static bool is_repeated(const cJSON *object, const cJSON *member, GHashTable *se
     return json_get(object, member->string) != member;
 }
 
-bool reader_map(const Reader *reader, const cJSON *value) {
+bool reader_check_object(const Reader *reader, const cJSON *value) {
     enum { FEW_KEYS = 32 };
     if (!cJSON_IsObject(value))
         return reader_expect(reader, value, "an object: {\"key\": value}");
@@ -55,7 +55,7 @@ bool reader_map(const Reader *reader, const cJSON *value) {
         if (!check_name(reader, member, member->string))
             return false;
         if (is_repeated(value, member, seen))
-            return reader_refuse(reader, member, "\"%s\" is given twice; keep one", member->string);
+            return reader_fail(reader, member, "\"%s\" is given twice; keep one", member->string);
     }
     return true;
 }
@@ -82,9 +82,9 @@ static bool check_keys(const Reader *reader, const cJSON *object, const FieldSet
 }
 
 bool fields_read_sets(const Reader *reader, const cJSON *object, const FieldSet *sets) {
-    if (!reader_map(reader, object))
+    if (!reader_check_object(reader, object))
         return false;
-    if (reader->handwritten && !check_keys(reader, object, sets))
+    if (reader->is_strict && !check_keys(reader, object, sets))
         return false;
 
     for (const FieldSet *set = sets; set->fields; set++) {
@@ -92,7 +92,7 @@ bool fields_read_sets(const Reader *reader, const cJSON *object, const FieldSet 
             const cJSON *value = json_get(object, field->key);
             bool given = value && !cJSON_IsNull(value);
             if ((field->required && !given) || (reader->is_exact && !value))
-                return reader_refuse(reader, object, "this object needs a \"%s\"", field->key);
+                return reader_fail(reader, object, "this object needs a \"%s\"", field->key);
             if (given && !field->read(reader, value, (char *)set->base + field->offset))
                 return false;
         }

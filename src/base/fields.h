@@ -15,7 +15,7 @@ typedef struct {
 
     /* Whether a person may have written it. Messages then name the line, and an unknown key is an
      * error. Otherwise it is taken for an addition of a later version, and ignored. */
-    bool handwritten;
+    bool is_strict;
 
     /* Whether every key must be there, if only as null, and no value may stand in for one of
      * another type, such as a number for a string. */
@@ -47,7 +47,7 @@ bool fields_read(const Reader *reader, const cJSON *object, const Field *fields,
 bool fields_read_sets(const Reader *reader, const cJSON *object, const FieldSet *sets);
 
 /* Sets an error about `value`, with its origin in front. Returns false. */
-bool reader_refuse(const Reader *reader, const cJSON *value, const char *format, ...)
+bool reader_fail(const Reader *reader, const cJSON *value, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
 /* Sets the error `"key" must be <expectation>`, with the key of `value`. Returns false. */
@@ -58,7 +58,7 @@ bool reader_unknown(const Reader *reader, const cJSON *value, const char *kind, 
                     const char *const *names);
 
 /* Checks that `value` is an object, and that no key is empty, too long or given twice. */
-bool reader_map(const Reader *reader, const cJSON *value);
+bool reader_check_object(const Reader *reader, const cJSON *value);
 
 /* Checks that each of `words`, which were read from `value`, is among `names`. Both lists end with
  * NULL. `kind` says what a word is, for the message. */

@@ -21,7 +21,7 @@ static int run_command(char **argv, GError **error) {
         return EXIT_SUCCESS;
     }
     guint count = g_strv_length(options->arguments);
-    if (count < command->least_arguments || count > command->most_arguments) {
+    if (count < command->min_arguments || count > command->max_arguments) {
         error_set(error, "%s takes %s, and was given %u; %ssee `bstore %s --help`", command->name,
                   command->arguments ? command->arguments : "no arguments", count,
                   strstr(command->options, "bench") ? "benchmarks are chosen with --bench; " : "",

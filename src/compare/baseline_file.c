@@ -54,7 +54,8 @@ void baseline_add(Run *entry, const Result *result, const RunVariance *run_varia
         const RunVariance linear = run_variance_on_scale(run_variance, false, summary->value);
         /* This one run may have been disturbed, so the typical run's variance is preferred. */
         double round_variance = linear.df > 0 ? linear.round_variance : summary->linear.variance;
-        kept->summary = stats_describe(summary->value, summary->rounds, sqrt(round_variance));
+        kept->summary =
+            stats_summary_without_samples(summary->value, summary->rounds, sqrt(round_variance));
         set_between_runs(kept, sqrt(linear.variance), linear.df + 1);
     }
     run_add(entry, kept);
@@ -97,7 +98,7 @@ static void put_values(cJSON *object, const Result *result) {
 static char *print_result(const Result *result) {
     const Benchmark *benchmark = result->cell->benchmark;
     g_autoptr(cJSON) object = cJSON_CreateObject();
-    result_put_measure(object, result);
+    result_put_cell_and_metric(object, result);
     /* The file holds the cell's identity, which has the axes sorted and leaves out those at their
      * default. json_print() wrote that text, so it parses. */
     cJSON *params = json_parse_valid(result->cell->params, benchmark->name, 1, NULL);
@@ -219,10 +220,10 @@ static Result *read_result(const Reader *reader, const cJSON *object) {
     if (!fields_read(reader, object, RESULT_FIELDS, &line))
         return NULL;
     if (line.status == STATUS_OK && isnan(line.value)) {
-        reader_refuse(reader, object, "a result that is ok needs its \"value\"");
+        reader_fail(reader, object, "a result that is ok needs its \"value\"");
         return NULL;
     }
-    g_autoptr(Benchmark) benchmark = benchmark_of_point(reader, line.benchmark, line.params);
+    g_autoptr(Benchmark) benchmark = benchmark_with_one_cell(reader, line.benchmark, line.params);
     if (!benchmark)
         return NULL;
     benchmark->version = g_steal_pointer(&line.version);
@@ -232,7 +233,7 @@ static Result *read_result(const Reader *reader, const cJSON *object) {
     result->reason = g_steal_pointer(&line.reason);
     result->smoke = line.smoke;
     if (line.status == STATUS_OK) {
-        result->summary = stats_describe(line.value, line.rounds, line.round_spread);
+        result->summary = stats_summary_without_samples(line.value, line.rounds, line.round_spread);
         set_between_runs(result, line.run_spread, line.runs);
     }
     return result;
@@ -249,7 +250,7 @@ static bool read_results(const Reader *reader, const cJSON *array, void *entry) 
         run_add(entry, result);
         bool is_new = g_hash_table_add(seen, result);
         if (!is_new)
-            return reader_refuse(reader, object, "this result is in its entry twice; keep one");
+            return reader_fail(reader, object, "this result is in its entry twice; keep one");
     }
     return true;
 }
@@ -257,7 +258,7 @@ static bool read_results(const Reader *reader, const cJSON *array, void *entry) 
 /* Only checks the value. keep_provenance() copies it once the whole entry has been read. */
 static bool check_provenance_field(const Reader *reader, const cJSON *value,
                                    G_GNUC_UNUSED void *entry) {
-    return reader_map(reader, value);
+    return reader_check_object(reader, value);
 }
 
 static const Field ENTRY_FIELDS[] = {
@@ -284,8 +285,8 @@ static bool read_entry_list(const Reader *reader, const cJSON *array, GPtrArray 
             return false;
         EACH(const Run, other, entries)
             if (context_order(&other->context, &entry->context) == 0)
-                return reader_refuse(reader, object,
-                                     "this device and environment have two entries; keep one");
+                return reader_fail(reader, object,
+                                   "this device and environment have two entries; keep one");
         keep_provenance(entry, object);
         g_ptr_array_add(entries, g_steal_pointer(&entry));
     }
@@ -312,7 +313,7 @@ GPtrArray *baseline_read(const char *path, GError **error) {
         error_set(error, "%s is not a baseline; name a file that `bstore baseline` wrote", path);
         return NULL;
     }
-    const Reader reader = {.origin = path, .handwritten = true, .error = error};
+    const Reader reader = {.origin = path, .is_strict = true, .error = error};
     g_autoptr(GPtrArray) entries = run_array_new();
     if (!read_entry_list(&reader, array, entries))
         return NULL;

@@ -17,7 +17,7 @@
 
 const char *const SORT_NAMES[] = {"name", "ratio", "verdict", NULL};
 
-static bool is_in_view(const Row *row, const View *view) {
+static bool is_in_view(const Row *row, const ComparisonView *view) {
     const Result *result = row_result(row);
     bool wants_all_roles = view->all_metrics || view->filter->metrics != NULL;
     if (result->metric.role != ROLE_PRIMARY && !wants_all_roles)
@@ -49,7 +49,7 @@ static int worst_first(gconstpointer a, gconstpointer b) {
 static int order_rows(gconstpointer a, gconstpointer b, void *view) {
     const Row *first = *(const Row *const *)a, *second = *(const Row *const *)b;
     const Result *left = row_result(first), *right = row_result(second);
-    Sort sort = ((const View *)view)->sort;
+    SortOrder sort = ((const ComparisonView *)view)->sort;
     int order = context_order(&left->run->context, &right->run->context);
     if (order == 0 && sort == SORT_RATIO)
         order = order_by_change(first, second);
@@ -121,7 +121,7 @@ static bool load_run_variances(Store *store, const Comparison *comparison, Row *
 /* All rows are judged, so that the correction for multiple comparisons does not depend on the view.
  * Only those in view are worth the queries for their noise. */
 static bool judge_with_noise(Project *project, const Comparison *comparison, GPtrArray *rows,
-                             const View *view, GError **error) {
+                             const ComparisonView *view, GError **error) {
     STORE_HOLD(project->store);
     EACH(Row, row, rows) {
         if (!is_in_view(row, view) || !needs_run_variances(row))
@@ -138,7 +138,7 @@ static bool are_of_same_runs(const Row *a, const Row *b) {
 }
 
 /* Moves the rows in view to the comparison, and leaves NULL in their places. */
-static void take_rows(Comparison *comparison, GPtrArray *rows, const View *view) {
+static void take_rows(Comparison *comparison, GPtrArray *rows, const ComparisonView *view) {
     const Row *previous = NULL;
     for (guint i = 0; i < rows->len; i++) {
         Row *row = rows->pdata[i];
@@ -226,8 +226,8 @@ static void warn_of_dirty(Comparison *comparison) {
                         command));
 }
 
-Comparison *compare_snapshots(Project *project, RevisionResults *old, RevisionResults *new,
-                              const View *view, GError **error) {
+Comparison *compare_results(Project *project, RevisionResults *old, RevisionResults *new,
+                            const ComparisonView *view, GError **error) {
     g_autoptr(Comparison) comparison = comparison_new();
     comparison->old = old;
     comparison->new = new;
@@ -247,8 +247,8 @@ Comparison *compare_snapshots(Project *project, RevisionResults *old, RevisionRe
     return g_steal_pointer(&comparison);
 }
 
-Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
-                             GError **error) {
+Comparison *compare_recorded(Project *project, const char *old, const char *new,
+                             const ComparisonView *view, GError **error) {
     g_autoptr(RevisionResults) before = revision_results_load(project, old, error);
     if (!before)
         return NULL;
@@ -256,15 +256,14 @@ Comparison *compare_recorded(Project *project, const char *old, const char *new,
     if (!after)
         return NULL;
     revision_results_prefer_pairings(before, after);
-    Comparison *comparison =
-        compare_snapshots(project, g_steal_pointer(&before), after, view, error);
+    Comparison *comparison = compare_results(project, g_steal_pointer(&before), after, view, error);
     if (comparison)
         warn_of_dirty(comparison);
     return comparison;
 }
 
 Comparison *compare_across(Project *project, const char *revision, const Across *across,
-                           const View *view, GError **error) {
+                           const ComparisonView *view, GError **error) {
     g_autoptr(Comparison) comparison = comparison_new();
     comparison->across = across;
     comparison->new = revision_results_load(project, revision, error);
@@ -314,6 +313,6 @@ GPtrArray *comparison_worst(const Comparison *comparison, guint count) {
     g_ptr_array_extend(rows, comparison->shown, NULL, NULL);
     g_ptr_array_sort(rows, worst_first);
     g_ptr_array_set_size(rows, (int)MIN(count, rows->len));
-    g_ptr_array_sort_with_data(rows, order_rows, &(View){.sort = SORT_VERDICT});
+    g_ptr_array_sort_with_data(rows, order_rows, &(ComparisonView){.sort = SORT_VERDICT});
     return rows;
 }

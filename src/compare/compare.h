@@ -13,7 +13,7 @@
 #include "stats/verdict.h"
 
 /* The order of the rows within each context. SORT_NAMES has the values of --sort, and then NULL. */
-typedef enum { SORT_NAME, SORT_RATIO, SORT_VERDICT } Sort;
+typedef enum { SORT_NAME, SORT_RATIO, SORT_VERDICT } SortOrder;
 extern const char *const SORT_NAMES[];
 
 /* Which rows the user wants to see, and in what order. A view never changes a verdict. */
@@ -21,8 +21,8 @@ typedef struct {
     const Filter *filter;
     bool all_metrics;  /* include derived and diagnostic metrics, as naming a metric also does */
     bool only_changed; /* show only the rows for which row_has_changed() is true */
-    Sort sort;
-} View;
+    SortOrder sort;
+} ComparisonView;
 
 /* Judged rows, together with the results that they point to. */
 typedef struct {
@@ -39,20 +39,20 @@ typedef struct {
  * Fails with ERROR_NO_RESULTS when a side has no results, and with ERROR_NO_COMMON_CELLS when the
  * sides have no cell in common in any context. If they have some, and the view selects none of
  * them, the code is ERROR_FAILED. */
-Comparison *compare_snapshots(Project *project, RevisionResults *old, RevisionResults *new,
-                              const View *view, GError **error);
+Comparison *compare_results(Project *project, RevisionResults *old, RevisionResults *new,
+                            const ComparisonView *view, GError **error);
 
 /* Loads two revisions from the store and compares them. Where they were measured as a pairing, its
  * results are used rather than newer unpaired ones. Errors are those of revision_results_load() and
- * compare_snapshots(). */
-Comparison *compare_recorded(Project *project, const char *old, const char *new, const View *view,
-                             GError **error);
+ * compare_results(). */
+Comparison *compare_recorded(Project *project, const char *old, const char *new,
+                             const ComparisonView *view, GError **error);
 
 /* Loads one revision, and compares its results for the two values of `across`, which must outlive
  * the comparison. Errors are those of revision_results_load() and across_match(). It also fails
  * when the view selects no cell that was measured with both values. */
 Comparison *compare_across(Project *project, const char *revision, const Across *across,
-                           const View *view, GError **error);
+                           const ComparisonView *view, GError **error);
 
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

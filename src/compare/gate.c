@@ -170,7 +170,7 @@ static RevisionResults *load_new_side(Project *project, const char *name, const 
     return g_steal_pointer(&revision);
 }
 
-Gate *gate_recorded(Project *project, const char *old, const char *new, const View *view,
+Gate *gate_recorded(Project *project, const char *old, const char *new, const ComparisonView *view,
                     const GatePolicy *policy, GError **error) {
     g_autoptr(RevisionResults) after = load_new_side(project, new, view->filter, error);
     if (!after)
@@ -181,7 +181,7 @@ Gate *gate_recorded(Project *project, const char *old, const char *new, const Vi
     if (before) {
         revision_results_prefer_pairings(before, after);
         keep_machines_of(after, before);
-        comparison = compare_snapshots(project, before, g_steal_pointer(&after), view, &cause);
+        comparison = compare_results(project, before, g_steal_pointer(&after), view, &cause);
     }
     return gate_new(comparison, cause, policy, error);
 }
@@ -194,7 +194,7 @@ static MismatchPolicy mismatch_policy_of(const GatePolicy *policy) {
 
 /* Takes `new`, and compares it with the baseline at `path`. */
 static Comparison *compare_with_baseline(Project *project, const char *path, RevisionResults *new,
-                                         const View *view, MismatchPolicy mismatch,
+                                         const ComparisonView *view, MismatchPolicy mismatch,
                                          GError **error) {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     RevisionResults *old = baseline_load(path, new, view->filter, mismatch, warnings, error);
@@ -202,7 +202,7 @@ static Comparison *compare_with_baseline(Project *project, const char *path, Rev
         revision_results_free(new);
         return NULL;
     }
-    Comparison *comparison = compare_snapshots(project, old, new, view, error);
+    Comparison *comparison = compare_results(project, old, new, view, error);
     if (!comparison)
         return NULL;
     EACH(const char, warning, warnings)
@@ -213,7 +213,7 @@ static Comparison *compare_with_baseline(Project *project, const char *path, Rev
     return comparison;
 }
 
-Gate *gate_baseline(Project *project, const char *path, const char *new, const View *view,
+Gate *gate_baseline(Project *project, const char *path, const char *new, const ComparisonView *view,
                     const GatePolicy *policy, GError **error) {
     g_autoptr(RevisionResults) after = load_new_side(project, new, view->filter, error);
     if (!after)

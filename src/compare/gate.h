@@ -77,11 +77,11 @@ Gate *gate_new(Comparison *comparison, GError *cause, const GatePolicy *policy, 
  *
  * Whatever the policy, it fails when the new revision is unknown, has no results, or did not build
  * in an environment that the view selects. Other errors are treated as gate_new() describes. */
-Gate *gate_recorded(Project *project, const char *old, const char *new, const View *view,
+Gate *gate_recorded(Project *project, const char *old, const char *new, const ComparisonView *view,
                     const GatePolicy *policy, GError **error);
 
 /* Works like gate_recorded(), but the old side is the file at `path`; see baseline_load(). */
-Gate *gate_baseline(Project *project, const char *path, const char *new, const View *view,
+Gate *gate_baseline(Project *project, const char *path, const char *new, const ComparisonView *view,
                     const GatePolicy *policy, GError **error);
 
 void gate_free(Gate *gate);

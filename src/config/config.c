@@ -17,8 +17,8 @@ static const double DEFAULT_THRESHOLD_PCT = 5;
 
 static bool read_version(const Reader *reader, const cJSON *value, void *target G_GNUC_UNUSED) {
     if (cJSON_IsNumber(value) && value->valuedouble > CONFIG_VERSION)
-        return reader_refuse(reader, value, "version %g is for a newer bstore; upgrade bstore",
-                             value->valuedouble);
+        return reader_fail(reader, value, "version %g is for a newer bstore; upgrade bstore",
+                           value->valuedouble);
     return (cJSON_IsNumber(value) && value->valuedouble == CONFIG_VERSION) ||
            reader_expect(reader, value, "1, without quotes");
 }
@@ -38,12 +38,12 @@ static bool read_fraction(const Reader *reader, const cJSON *value, void *target
 
 /* Reads an object of texts into a list of "NAME=value". */
 static bool read_assignments(const Reader *reader, const cJSON *object, void *target) {
-    if (!reader_map(reader, object))
+    if (!reader_check_object(reader, object))
         return false;
     EACH_JSON(member, object) {
         g_autofree char *value = NULL;
         if (strchr(member->string, '='))
-            return reader_refuse(reader, member, "a name here cannot hold '='");
+            return reader_fail(reader, member, "a name here cannot hold '='");
         if (!read_text(reader, member, &value))
             return false;
         *(GStrv *)target = g_environ_setenv(*(GStrv *)target, member->string, value, TRUE);
@@ -94,7 +94,7 @@ static bool read_regex(const Reader *reader, const cJSON *value, void *target) {
     if (!read_text(reader, value, &pattern))
         return false;
     *(GRegex **)target = config_regex(pattern, &cause);
-    return !cause || reader_refuse(reader, value, "%s", cause->message);
+    return !cause || reader_fail(reader, value, "%s", cause->message);
 }
 
 /* ---- Thresholds ---- */
@@ -155,7 +155,7 @@ static const Field ENVIRONMENT_FIELDS[] = {
 };
 
 static bool read_environments(const Reader *reader, const cJSON *map, void *config) {
-    if (!reader_map(reader, map))
+    if (!reader_check_object(reader, map))
         return false;
     EACH_JSON(object, map)
         if (!fields_read(reader, object, ENVIRONMENT_FIELDS,
@@ -206,7 +206,7 @@ static bool read_file(Config *config, const char *path, FieldRead *read_entries,
         config->unsupported_env_type = translation.unsupported_env_type;
     }
     /* A later version is named as such before its new keys are taken for mistakes. */
-    Reader reader = {.origin = config->origin, .handwritten = true, .error = error};
+    Reader reader = {.origin = config->origin, .is_strict = true, .error = error};
     const cJSON *version = json_get(document, "version");
     if (version && !read_version(&reader, version, NULL))
         return false;

@@ -54,7 +54,7 @@ void slurm_options_override(SlurmOptions *options, const SlurmOptions *given) {
 
 /* SLURM_JOB_ID would not do here: the shell of salloc has it too, and is still on the login node.
  */
-bool slurm_options_forbids_measuring(const SlurmOptions *options) {
+bool slurm_is_login_node(const SlurmOptions *options) {
     const char *host = g_get_host_name();
     g_autofree char *short_name = g_strndup(host, strcspn(host, "."));
     for (char **pattern = options->login_nodes; pattern && *pattern; pattern++)

@@ -19,7 +19,7 @@ void slurm_options_clear(SlurmOptions *options);
 void slurm_options_override(SlurmOptions *options, const SlurmOptions *given);
 
 /* Whether this host is one of the login nodes, and this process is not part of a job. */
-bool slurm_options_forbids_measuring(const SlurmOptions *options);
+bool slurm_is_login_node(const SlurmOptions *options);
 
 /* Returns the settings as arguments for sbatch. */
 GStrv slurm_options_arguments(const SlurmOptions *options);

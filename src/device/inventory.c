@@ -97,8 +97,8 @@ static bool apply_selector(Inventory *inventory, const char *selector, GError **
     return true;
 }
 
-Inventory *inventory_take(const char *const *backends, const ExecEnv *env, bool pooled,
-                          GError **error) {
+Inventory *inventory_discover(const char *const *backends, const ExecEnv *env, bool pooled,
+                              GError **error) {
     TIME_PHASE(PHASE_DEVICES);
     g_auto(ExecEnv) unmasked = exec_env_copy(env);
     g_autofree char *masks = unset_masks(&unmasked);

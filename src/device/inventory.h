@@ -24,8 +24,8 @@ typedef struct {
  *
  * A back end that does not work is listed as missing. The only error is a malformed
  * ONEAPI_DEVICE_SELECTOR. */
-Inventory *inventory_take(const char *const *backends, const ExecEnv *env, bool pooled,
-                          GError **error);
+Inventory *inventory_discover(const char *const *backends, const ExecEnv *env, bool pooled,
+                              GError **error);
 
 /* Frees the inventory and its devices. */
 void inventory_free(Inventory *inventory);

@@ -77,10 +77,10 @@ static void summarise(Result *result, AsvEntry cell, double factor) {
     add_samples(result, own[SAMPLES], factor);
     double deviation = stats_deviation_of_quartiles(number_of(own[FIRST_QUARTILE]),
                                                     number_of(own[THIRD_QUARTILE]));
-    result->summary =
-        stats_describe(own[RESULT]->valuedouble * factor,
-                       result->samples->len > 0 ? result->samples->len : number_of(own[REPEAT]),
-                       deviation * factor);
+    result->summary = stats_summary_without_samples(
+        own[RESULT]->valuedouble * factor,
+        result->samples->len > 0 ? result->samples->len : number_of(own[REPEAT]),
+        deviation * factor);
     if (isfinite(number_of(own[LOW]) + number_of(own[HIGH]))) {
         result->summary.low = number_of(own[LOW]) * factor;
         result->summary.high = number_of(own[HIGH]) * factor;
@@ -250,9 +250,8 @@ static void read_asv(const Document *document, ImportBuilder *builder) {
                     "asv's \"results\" or \"result_columns\" are missing");
         return;
     }
-    const Reader reader = {
-        .origin = builder->path, .handwritten = true, .error = &builder->failure};
-    if (!reader_map(&reader, results))
+    const Reader reader = {.origin = builder->path, .is_strict = true, .error = &builder->failure};
+    if (!reader_check_object(&reader, results))
         return;
     Run *run = import_add_run(builder);
     import_set_commit(builder, run, json_text(json, "commit_hash"),

@@ -254,7 +254,7 @@ static void read_csv(const Document *document, ImportBuilder *builder) {
                     "Google Benchmark's CSV is not read; save its results with "
                     "--benchmark_out_format=json");
     else
-        builder->reading = describe_columns(&file.header);
+        builder->column_guess = describe_columns(&file.header);
     while (!builder->failure) {
         g_auto(GStrv) given = csv_reader_next(&file.header.reader);
         if (!given)

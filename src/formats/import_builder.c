@@ -60,7 +60,7 @@ void import_builder_free(ImportBuilder *builder) {
     g_ptr_array_unref(builder->notes);
     g_clear_error(&builder->failure);
     g_free(builder->remark);
-    g_free(builder->reading);
+    g_free(builder->column_guess);
     g_free(builder);
 }
 
@@ -129,7 +129,7 @@ ImportCell *import_cell(ImportBuilder *builder, Run *run, int line, const char *
     if (builder->failure)
         return NULL;
     g_autofree char *origin = g_strdup_printf("%s:%d", builder->path, line);
-    g_autoptr(Benchmark) point = benchmark_of_point(
+    g_autoptr(Benchmark) point = benchmark_with_one_cell(
         &(Reader){.origin = origin, .error = &builder->failure}, benchmark, params);
     if (!point)
         return NULL;
@@ -209,7 +209,7 @@ void import_cell_summarise(ImportCell *cell, const Quantity *quantity, double va
     if (result && !isfinite(value * factor))
         result_refuse_value(result, value * factor);
     else if (result && result->status == STATUS_OK)
-        result->summary = stats_describe(value * factor, count, deviation * factor);
+        result->summary = stats_summary_without_samples(value * factor, count, deviation * factor);
 }
 
 void import_cell_end(ImportCell *cell, Status status, const char *reason) {

@@ -19,7 +19,7 @@ typedef struct {
     GHashTable *cells_by_run, *runs_by_key; /* private */
     GError *failure;                        /* the first failure, or NULL */
     char *remark;                           /* a warning for the user, or NULL */
-    char *reading; /* how a table's columns were understood, where that is a guess; or NULL */
+    char *column_guess; /* how a table's columns were understood, where that is a guess; or NULL */
 } ImportBuilder;
 
 /* Returns an empty builder for the file at `path`. Both texts must outlive it. */

@@ -86,11 +86,11 @@ static bool read_results(const Reader *reader, const cJSON *objects, const GPtrA
         result->summary = summary_complete(additions.summary);
         run_add(run, result);
         if (!g_hash_table_add(seen, result))
-            return reader_refuse(reader, object, "this run has one result twice");
+            return reader_fail(reader, object, "this run has one result twice");
         bool has_value = additions.summary.rounds > 0 && !isnan(additions.summary.value);
         if (result->status == STATUS_OK ? !has_value : !result->reason)
-            return reader_refuse(reader, object,
-                                 "a result needs a value where it is ok, and else a reason");
+            return reader_fail(reader, object,
+                               "a result needs a value where it is ok, and else a reason");
     }
     return true;
 }
@@ -199,12 +199,12 @@ static const Field NOTE_FIELDS[] = {
 
 static bool read_receipt(ImportBuilder *builder, const cJSON *json) {
     const Reader reader = {
-        .origin = builder->path, .handwritten = true, .error = &builder->failure, .is_exact = true};
+        .origin = builder->path, .is_strict = true, .error = &builder->failure, .is_exact = true};
     double version = json_number(json, "schema_version");
     if (!isnan(version) && version != RECEIPT_VERSION)
-        return reader_refuse(&reader, json,
-                             "this receipt's \"schema_version\" is %g, and this bstore reads %d",
-                             version, RECEIPT_VERSION);
+        return reader_fail(&reader, json,
+                           "this receipt's \"schema_version\" is %g, and this bstore reads %d",
+                           version, RECEIPT_VERSION);
     g_auto(Receipt) receipt = {.commits = builder->commits};
     const FieldSet sets[] = {
         {.fields = RECEIPT_FIELDS, .base = &receipt},
@@ -215,10 +215,10 @@ static bool read_receipt(ImportBuilder *builder, const cJSON *json) {
     g_autofree char *digest =
         receipt.run ? run_digest(receipt.run) : json_digest(json_get(json, "note"));
     if (!g_str_equal(digest, receipt.sha256))
-        return reader_refuse(&reader, json,
-                             "this receipt does not match its \"sha256\", so it was changed; "
-                             "export it again. Its digest is now %s",
-                             digest);
+        return reader_fail(&reader, json,
+                           "this receipt does not match its \"sha256\", so it was changed; "
+                           "export it again. Its digest is now %s",
+                           digest);
     if (receipt.run) {
         receipt.run->sha256 = g_steal_pointer(&digest);
         g_ptr_array_add(builder->runs, g_steal_pointer(&receipt.run));

@@ -42,7 +42,7 @@ static void put_results(cJSON *receipt, const Run *run) {
         cJSON *object = result_to_json(result);
         json_put_number(object, "declaration",
                         GPOINTER_TO_UINT(g_hash_table_lookup(positions, benchmark)));
-        const Summary summary = summary_reduce(result->summary);
+        const Summary summary = summary_strip_derived(result->summary);
         put_summary(object, &summary);
         cJSON_AddItemToArray(results, object);
     }

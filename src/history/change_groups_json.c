@@ -30,8 +30,8 @@ static void put_change_point(cJSON *object, const ChangePoint *change_point,
                              const Timeline *timeline) {
     const Step *step = &change_point->step;
     context_put(object, timeline_context(timeline, change_point->context));
-    result_put_measure(object,
-                       &(Result){.cell = change_point->cell, .metric = *change_point->metric});
+    result_put_cell_and_metric(
+        object, &(Result){.cell = change_point->cell, .metric = *change_point->metric});
     put_commits(object, timeline, change_point->previous_index, change_point->commit_index);
     json_put_number(object, "old", step->before);
     json_put_number(object, "new", step->after);

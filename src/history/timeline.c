@@ -103,9 +103,9 @@ static TimelineCommit *timeline_commit_new(const Commit *commit, GPtrArray *runs
     TimelineCommit *measured = g_new(TimelineCommit, 1);
     *measured = (TimelineCommit){.commit = commit,
                                  .runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
-                                 .failed_builds = runs_unbuilt(runs),
+                                 .failed_builds = runs_with_failed_build(runs),
                                  .tags = g_ptr_array_new_with_free_func(g_free)};
-    runs_rank(runs);
+    runs_put_auxiliary_first(runs);
     append_built_runs(measured->runs, runs, context_indices);
     return measured;
 }
@@ -199,7 +199,7 @@ static bool read_provenances(Timeline *timeline, Store *store, bool redact, GErr
 
 Timeline *timeline_load(Store *store, bool redact, GError **error) {
     STORE_HOLD(store);
-    g_autoptr(GPtrArray) runs = store_bare_runs(store, error);
+    g_autoptr(GPtrArray) runs = store_runs_without_provenance(store, error);
     if (!runs)
         return NULL;
     GPtrArray *commits = store_commits(store, error);

@@ -22,7 +22,8 @@ typedef struct {
 /* A commit that has at least one run, if only one whose build failed. */
 typedef struct {
     const Commit *commit;
-    GArray *runs;             /* TimelineRun, in the order of runs_rank(): the last counts most */
+    GArray
+        *runs; /* TimelineRun, in the order of runs_put_auxiliary_first(): the last counts most */
     GPtrArray *failed_builds; /* Run: the failures that no later attempt has replaced */
     char *recorded_branch;    /* the branch that the checkout was on when measured, or NULL */
 

@@ -41,15 +41,15 @@ static char *run_git(const char *folder, const char *const *assignments,
     return NULL;
 }
 
-char *git_tool_ask(const char *folder, const char *const *assignments, const char *const *arguments,
-                   GError **error) {
+char *git_tool_output(const char *folder, const char *const *assignments,
+                      const char *const *arguments, GError **error) {
     char *output = run_git(folder, assignments, arguments, error);
     if (output && g_str_has_suffix(output, "\n"))
         output[strlen(output) - 1] = '\0';
     return output;
 }
 
-bool git_tool_do(const char *folder, const char *const *arguments, GError **error) {
+bool git_tool_run(const char *folder, const char *const *arguments, GError **error) {
     g_autofree char *output = run_git(folder, NULL, arguments, error);
     return output != NULL;
 }

@@ -17,11 +17,11 @@ GStrv git_tool_isolate(GStrv variables);
 
 /* Returns what git printed, without its last newline. The caller frees it. `assignments` are
  * further variables of the form "NAME=value", or NULL. */
-char *git_tool_ask(const char *folder, const char *const *assignments, const char *const *arguments,
-                   GError **error);
+char *git_tool_output(const char *folder, const char *const *assignments,
+                      const char *const *arguments, GError **error);
 
 /* Runs git for its effect, and discards what it printed. */
-bool git_tool_do(const char *folder, const char *const *arguments, GError **error);
+bool git_tool_run(const char *folder, const char *const *arguments, GError **error);
 
 /* Runs git with arguments that include -z, and returns the records that it printed. The caller
  * frees them. */

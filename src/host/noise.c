@@ -74,9 +74,9 @@ void noise_of_settings(GPtrArray *found, const char *root) {
     }
 }
 
-Ticks ticks_read(const char *root) {
+CpuTicks cpu_ticks_read(const char *root) {
     enum { IDLE = 3, WAITING = 4, STOLEN = 7 };
-    Ticks ticks = {0};
+    CpuTicks ticks = {0};
     g_autofree char *text = read_below(root, "proc/stat");
     if (!text || !g_str_has_prefix(text, "cpu "))
         return ticks;
@@ -94,7 +94,7 @@ Ticks ticks_read(const char *root) {
     return ticks;
 }
 
-void noise_of_load(GPtrArray *found, const Ticks *before, const Ticks *after) {
+void noise_of_load(GPtrArray *found, const CpuTicks *before, const CpuTicks *after) {
     double busy = (after->busy - before->busy) / (after->total - before->total) * after->cpus;
     if (busy >= NOTABLE_CPUS)
         noise_add(found, "load",
@@ -102,7 +102,7 @@ void noise_of_load(GPtrArray *found, const Ticks *before, const Ticks *after) {
                   "stop them, or keep them and bstore on different CPUs with taskset");
 }
 
-void noise_of_steal(GPtrArray *found, const Ticks *before, const Ticks *after) {
+void noise_of_steal(GPtrArray *found, const CpuTicks *before, const CpuTicks *after) {
     double stolen = after->stolen - before->stolen;
     double share = stolen / (stolen + after->busy - before->busy);
     if (share >= NOTABLE_STEAL)

@@ -26,15 +26,15 @@ void noise_of_settings(GPtrArray *found, const char *root);
 typedef struct {
     double total, busy, stolen;
     guint cpus;
-} Ticks;
+} CpuTicks;
 
 /* Reads proc/stat below `root`. Returns all zeros if that fails. */
-Ticks ticks_read(const char *root);
+CpuTicks cpu_ticks_read(const char *root);
 
 /* Checks whether other processes kept CPUs busy. bstore must have been idle between the two
  * readings. */
-void noise_of_load(GPtrArray *found, const Ticks *before, const Ticks *after);
+void noise_of_load(GPtrArray *found, const CpuTicks *before, const CpuTicks *after);
 
 /* Checks whether a hypervisor stole time. bstore must have been measuring between the two
  * readings. */
-void noise_of_steal(GPtrArray *found, const Ticks *before, const Ticks *after);
+void noise_of_steal(GPtrArray *found, const CpuTicks *before, const CpuTicks *after);

@@ -154,7 +154,7 @@ Wait process_receive_line(Process *process, double seconds, gsize limit, GString
     return WAIT_OK;
 }
 
-void process_hold(Process *process, bool held) {
+void process_set_suspended(Process *process, bool held) {
     if (process->launcher && process->group > 0)
         kill(-process->group, held ? SIGSTOP : SIGCONT);
 }

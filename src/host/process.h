@@ -46,7 +46,7 @@ Wait process_receive_line(Process *process, double seconds, gsize limit, GString
 
 /* Suspends the process group, or with `held` false resumes it. A suspended worker's spinning
  * threads take no time from another worker. */
-void process_hold(Process *process, bool held);
+void process_set_suspended(Process *process, bool held);
 
 /* Waits up to `seconds` for the process to end, and kills it if it has not. Returns WAIT_OK,
  * WAIT_TIMED_OUT or WAIT_INTERRUPTED. The process is finished after any of them. */

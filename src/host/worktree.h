@@ -16,13 +16,13 @@ typedef enum {
     /* A git worktree of the user's repository. */
     CHECKOUT_WORKTREE,
     /* A worktree whose submodules also get their uncommitted changes and untracked files. */
-    CHECKOUT_AS_IT_STANDS,
+    CHECKOUT_WITH_CHANGES,
     /* A clone that borrows the repository's objects. It writes nothing to the repository, so many
      * machines may make one at once. */
     CHECKOUT_CLONE
-} Checkout;
+} CheckoutMethod;
 
 /* Gives `folder`, an absolute path, the files of `commit` and of its submodules. If the folder is a
  * checkout already, what an earlier build left in it stays. */
-bool worktree_check_out(const char *top, const char *commit, Checkout how, const char *folder,
+bool worktree_check_out(const char *top, const char *commit, CheckoutMethod how, const char *folder,
                         GError **error);

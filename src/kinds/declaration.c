@@ -103,7 +103,7 @@ static bool apply_from_axis(const Reader *reader, const CellRule *rule, Declarat
 }
 
 static bool apply_rule(const Reader *reader, const CellRule *rule, Declaration *declaration) {
-    if (rule->when && !reader_map(reader, rule->when))
+    if (rule->when && !reader_check_object(reader, rule->when))
         return false;
     EACH_JSON(axis, rule->when) {
         if (benchmark_find_axis(declaration->benchmark, axis->string) < 0) {
@@ -167,7 +167,7 @@ Declaration *declaration_read(const Reader *reader, const cJSON *object, FieldSe
 
     const cJSON *backends = json_get(object, "backends");
     if (declaration->runs_once && backends && !cJSON_IsNull(backends)) {
-        reader_refuse(reader, object, "give \"any_device\" or \"backends\", not both");
+        reader_fail(reader, object, "give \"any_device\" or \"backends\", not both");
         return NULL;
     }
     if (declaration->runs_once) {

@@ -230,9 +230,9 @@ typedef Status WorkerStep(ActiveWorker *active);
  * other side. */
 static Status take_step_alone(ActiveWorker *active, WorkerStep *step) {
     if (active->worker)
-        worker_hold(active->worker, false);
+        worker_set_suspended(active->worker, false);
     Status status = step(active);
-    worker_hold(active->worker, true);
+    worker_set_suspended(active->worker, true);
     return status;
 }
 

@@ -23,7 +23,7 @@ static bool read_entry(const Reader *reader, const cJSON *object, BenchmarkEntry
     if (!entry->declaration)
         return false;
     if (entry->declaration->setup_timeout != 0)
-        return reader_refuse(
+        return reader_fail(
             reader, object,
             "a command has no set-up; give it a \"timeout\" in place of \"setup_timeout\"");
     return true;
@@ -36,7 +36,7 @@ static void add_reported_metrics(const char *path, Round *round) {
         return;
     g_autoptr(GError) error = NULL;
     g_autoptr(cJSON) metrics = json_read_file(path, "BSTORE_METRICS", &error);
-    const Reader reader = {.origin = "BSTORE_METRICS", .handwritten = true, .error = &error};
+    const Reader reader = {.origin = "BSTORE_METRICS", .is_strict = true, .error = &error};
     if (!metrics || !round_add_reported(round, &reader, metrics))
         round_fail(round, STATUS_FAILED, NULL, "%s", error->message);
 }

@@ -24,8 +24,8 @@ static bool read_kind(const Reader *reader, const cJSON *object, BenchmarkEntry 
         if (!json_get(object, KINDS[i]->key))
             continue;
         if (entry->kind)
-            return reader_refuse(reader, object, "give a \"%s\" or a \"%s\", not both",
-                                 KINDS[i]->key, entry->kind->key);
+            return reader_fail(reader, object, "give a \"%s\" or a \"%s\", not both", KINDS[i]->key,
+                               entry->kind->key);
         entry->kind = KINDS[i];
     }
     if (entry->kind)
@@ -65,8 +65,8 @@ bool read_benchmark_entries(const Reader *reader, const cJSON *list, void *targe
         if (entry->declaration)
             cell_count += benchmark_cell_count(entry->declaration->benchmark);
         if (cell_count > LIMIT_CELLS)
-            return reader_refuse(reader, object,
-                                 "the suite is over the limit of %d cells; split it", LIMIT_CELLS);
+            return reader_fail(reader, object, "the suite is over the limit of %d cells; split it",
+                               LIMIT_CELLS);
     }
     return true;
 }

@@ -66,9 +66,9 @@ bool placeholders_check(const Reader *reader, const cJSON *value, char *const *a
     g_autofree const char **axes = benchmark ? benchmark_axis_names(benchmark) : NULL;
     g_autofree char *suggestion =
         text_suggest(axes && *axes ? axes : (const char *[]){ENVIRONMENT, NULL}, unknown);
-    return reader_refuse(reader, value,
-                         "unknown placeholder {%s}; %s (for plain braces, write {{%s}})", unknown,
-                         suggestion, unknown);
+    return reader_fail(reader, value,
+                       "unknown placeholder {%s}; %s (for plain braces, write {{%s}})", unknown,
+                       suggestion, unknown);
 }
 
 GStrv placeholders_fill(char *const *arguments, const Cell *cell, const char *environment) {

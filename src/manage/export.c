@@ -18,11 +18,11 @@ static void report_damage(Export *export, const GError *cause) {
 /* Lists every run that was ever added or, in a damaged store, those that can still be found. */
 static GPtrArray *list_all_runs(Export *export) {
     g_autoptr(GError) cause = NULL;
-    GPtrArray *runs = store_recorded_runs(export->store, &cause);
+    GPtrArray *runs = store_list_recorded_runs(export->store, &cause);
     if (runs)
         return runs;
     report_damage(export, cause);
-    return store_surviving_runs(export->store);
+    return store_salvage_runs(export->store);
 }
 
 Export *export_new(Project *project, const char *revision, const Filter *filter,
@@ -45,7 +45,7 @@ void export_free(Export *export) {
 static void print_run_receipt(Export *export, const Run *listed, GHashTable *printed_commits,
                               FILE *stream) {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Run) run = store_verified_run(export->store, listed, &cause);
+    g_autoptr(Run) run = store_load_verified_run(export->store, listed, &cause);
     if (!run) {
         report_damage(export, cause);
         return;

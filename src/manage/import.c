@@ -139,7 +139,7 @@ typedef struct {
     /* Used by the calling thread alone. */
     Project *project;
     const Observer *observer;
-    Imported *imported;
+    ImportCounts *imported;
     ImportBuilder *batch; /* the runs, commits and notes that wait to be written */
     GHashTable *remarks;  /* the set of those that the user has been shown */
     GTree *totals;        /* ContextTotal, by the label of the context */
@@ -177,9 +177,10 @@ static void show_remarks(ImportPipeline *pipeline, const char *path,
         g_hash_table_add(pipeline->remarks, g_strdup(contents->remark));
         pipeline->observer->warn("%s: %s", path, contents->remark);
     }
-    if (contents->reading && !g_hash_table_contains(pipeline->remarks, contents->reading)) {
-        g_hash_table_add(pipeline->remarks, g_strdup(contents->reading));
-        pipeline->observer->say("%s: %s", path, contents->reading);
+    if (contents->column_guess &&
+        !g_hash_table_contains(pipeline->remarks, contents->column_guess)) {
+        g_hash_table_add(pipeline->remarks, g_strdup(contents->column_guess));
+        pipeline->observer->say("%s: %s", path, contents->column_guess);
     }
 }
 
@@ -276,8 +277,8 @@ static void refuse_empty_folders(ImportPipeline *pipeline, char *const *paths) {
 }
 
 bool import_paths(Project *project, char *const *paths, const char *format,
-                  const ImportOverrides *overrides, const Observer *observer, Imported *imported,
-                  GError **error) {
+                  const ImportOverrides *overrides, const Observer *observer,
+                  ImportCounts *imported, GError **error) {
     g_autoptr(GPtrArray) files = list_files(paths);
     g_autoptr(ImportCache) cache = import_cache_new();
     g_autoptr(ImportResolver) resolver = import_resolver_new(project, overrides);

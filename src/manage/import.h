@@ -10,7 +10,7 @@
 typedef struct {
     WriteCounts written;
     guint refused; /* files that could not be imported, and folders without any result file */
-} Imported;
+} ImportCounts;
 
 /* Imports the files and folders in `paths`, which ends with NULL, and adds to the counts in
  * `*imported`. A folder stands for the result files in it and below it. `format` is the name of an
@@ -22,5 +22,5 @@ typedef struct {
  *
  * It opens the project's store, or creates it, only once there is something to add. */
 bool import_paths(Project *project, char *const *paths, const char *format,
-                  const ImportOverrides *overrides, const Observer *observer, Imported *imported,
-                  GError **error);
+                  const ImportOverrides *overrides, const Observer *observer,
+                  ImportCounts *imported, GError **error);

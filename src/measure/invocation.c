@@ -8,8 +8,7 @@
 
 static bool check_not_login_node(const Project *project, const MeasureRequest *request,
                                  const char *purpose, GError **error) {
-    if (request->selection->filter.smoke ||
-        !slurm_options_forbids_measuring(&project->config->slurm_options))
+    if (request->selection->filter.smoke || !slurm_is_login_node(&project->config->slurm_options))
         return true;
     bool may_submit = !request->settings->quick && (g_str_equal(purpose, PURPOSE_RUN) ||
                                                     g_str_equal(purpose, PURPOSE_CONTINUOUS));

@@ -55,12 +55,12 @@ static bool read_axis(const Reader *reader, const cJSON *values, Axis *axis) {
         return false;
     for (char **value = axis->values; *value; value++) {
         if (strlen(*value) > LIMIT_NAME_BYTES)
-            return reader_refuse(reader, values, "a value of %zu bytes is over the limit of %d",
-                                 strlen(*value), LIMIT_NAME_BYTES);
+            return reader_fail(reader, values, "a value of %zu bytes is over the limit of %d",
+                               strlen(*value), LIMIT_NAME_BYTES);
         axis->count++;
         if (!g_hash_table_insert(axis->positions, *value, GUINT_TO_POINTER(axis->count)))
-            return reader_refuse(reader, values, "axis \"%s\" has \"%s\" twice; keep one",
-                                 axis->name, *value);
+            return reader_fail(reader, values, "axis \"%s\" has \"%s\" twice; keep one", axis->name,
+                               *value);
     }
     if (axis->count == 0)
         return reader_expect(reader, values, "a list of at least one value");
@@ -69,11 +69,11 @@ static bool read_axis(const Reader *reader, const cJSON *values, Axis *axis) {
 
 static bool read_params(const Reader *reader, const cJSON *params, void *target) {
     Benchmark *benchmark = target;
-    if (!reader_map(reader, params))
+    if (!reader_check_object(reader, params))
         return false;
     if (cJSON_GetArraySize(params) > LIMIT_AXES)
-        return reader_refuse(reader, params, "\"%s\" has %d axes, over the limit of %d; drop some",
-                             benchmark->name, cJSON_GetArraySize(params), LIMIT_AXES);
+        return reader_fail(reader, params, "\"%s\" has %d axes, over the limit of %d; drop some",
+                           benchmark->name, cJSON_GetArraySize(params), LIMIT_AXES);
     double cells = 1;
     EACH_JSON(values, params) {
         Axis *axis = g_new0(Axis, 1);
@@ -86,8 +86,8 @@ static bool read_params(const Reader *reader, const cJSON *params, void *target)
     }
     if (cells <= LIMIT_CELLS)
         return true;
-    return reader_refuse(reader, params, "\"%s\" has %.0f cells, over the limit of %d; drop values",
-                         benchmark->name, cells, LIMIT_CELLS);
+    return reader_fail(reader, params, "\"%s\" has %.0f cells, over the limit of %d; drop values",
+                       benchmark->name, cells, LIMIT_CELLS);
 }
 
 static bool read_size_axes(const Reader *reader, const cJSON *value, void *target) {
@@ -104,7 +104,7 @@ static bool read_size_axes(const Reader *reader, const cJSON *value, void *targe
 static bool read_defaults(const Reader *reader, const cJSON *defaults, void *target) {
     Benchmark *benchmark = target;
     g_autofree const char **known = benchmark_axis_names(benchmark);
-    if (!reader_map(reader, defaults))
+    if (!reader_check_object(reader, defaults))
         return false;
     EACH_JSON(value, defaults) {
         int position = benchmark_find_axis(benchmark, value->string);
@@ -138,7 +138,7 @@ Benchmark *benchmark_new(const char *name) {
     return benchmark;
 }
 
-Benchmark *benchmark_of_point(const Reader *reader, const char *name, const cJSON *params) {
+Benchmark *benchmark_with_one_cell(const Reader *reader, const char *name, const cJSON *params) {
     g_autoptr(Benchmark) benchmark = benchmark_new(name);
     if (!read_params(reader, params, benchmark))
         return NULL;

@@ -46,7 +46,7 @@ Benchmark *benchmark_from_json(const cJSON *object, const char *origin, GError *
 
 /* Returns a benchmark with a single cell. `params` is an object with one value for each axis.
  * Anything else sets the reader's error, and gives NULL. */
-Benchmark *benchmark_of_point(const Reader *reader, const char *name, const cJSON *params);
+Benchmark *benchmark_with_one_cell(const Reader *reader, const char *name, const cJSON *params);
 
 /* Returns a new object with the keys of BENCHMARK_FIELDS. */
 cJSON *benchmark_to_json(const Benchmark *benchmark);

@@ -93,7 +93,7 @@ static void put_benchmark(GString *form, const Benchmark *benchmark) {
 
 static void put_result(GString *form, const Result *result) {
     const Metric *metric = &result->metric;
-    const Summary reduced = summary_reduce(result->summary), *summary = &reduced;
+    const Summary reduced = summary_strip_derived(result->summary), *summary = &reduced;
     const char *const texts[] = {result->cell->params,
                                  metric->name,
                                  metric->unit,

@@ -102,7 +102,7 @@ Note *note_from_json(const Reader *reader, const cJSON *object) {
                                 [ACTION_ACCEPT] = note->commit && note->text};
     if (is_complete[note->action])
         return g_steal_pointer(&note);
-    reader_refuse(reader, object, "this note does not say what to %s", ACTIONS[note->action]);
+    reader_fail(reader, object, "this note does not say what to %s", ACTIONS[note->action]);
     return NULL;
 }
 

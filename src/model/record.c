@@ -18,19 +18,19 @@ const Summary NO_SUMMARY = {.value = NAN,
                             .linear = {.mean = NAN, .variance = NAN},
                             .log = {.mean = NAN, .variance = NAN}};
 
-Summary summary_reduce(Summary summary) {
-    if (summary.is_described)
+Summary summary_strip_derived(Summary summary) {
+    if (summary.lacks_samples)
         summary.linear.mean = summary.log.mean = summary.log.variance = NAN;
     return summary;
 }
 
 Summary summary_complete(Summary summary) {
     double value = summary.value;
-    summary.is_described = !isnan(value) && isnan(summary.linear.mean);
-    if (summary.is_described)
+    summary.lacks_samples = !isnan(value) && isnan(summary.linear.mean);
+    if (summary.lacks_samples)
         summary.linear.mean = value;
     /* By the delta method, the variance of log(x) is about that of x over its squared value. */
-    if (summary.is_described && value > 0)
+    if (summary.lacks_samples && value > 0)
         summary.log =
             (Moments){.mean = log(value), .variance = summary.linear.variance / (value * value)};
     return summary;

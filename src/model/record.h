@@ -78,20 +78,20 @@ typedef struct {
     double value;     /* the median of all samples */
     double low, high; /* its 95% interval */
     guint rounds;
-    Moments linear;    /* of the rounds' values, which are their medians */
-    Moments log;       /* of their logarithms, when all are positive */
-    bool is_described; /* it came without samples; its moments derive from value and variance */
+    Moments linear;     /* of the rounds' values, which are their medians */
+    Moments log;        /* of their logarithms, when all are positive */
+    bool lacks_samples; /* it came without samples; its moments derive from value and variance */
 } Summary;
 
 /* The summary of a result without a value: no rounds, and NaN for all else. */
 extern const Summary NO_SUMMARY;
 
-/* Returns the summary as it is stored and hashed. Where it `is_described`, the moments that can be
+/* Returns the summary as it is stored and hashed. Where it `lacks_samples`, the moments that can be
  * derived from the rest become NaN. */
-Summary summary_reduce(Summary summary);
+Summary summary_strip_derived(Summary summary);
 
-/* Undoes summary_reduce(). A summary that has a value but no mean is marked `is_described`, and
- * gets the derived moments. */
+/* Undoes summary_strip_derived(). A summary that has a value but no mean is marked `lacks_samples`,
+ * and gets the derived moments. */
 Summary summary_complete(Summary summary);
 
 typedef struct Run Run;

@@ -27,7 +27,7 @@ bool read_better(const Reader *reader, const cJSON *value, void *target) {
 }
 
 static bool read_object_copy(const Reader *reader, const cJSON *value, void *target) {
-    if (!reader_map(reader, value))
+    if (!reader_check_object(reader, value))
         return false;
     cJSON_Delete(*(cJSON **)target);
     *(cJSON **)target = cJSON_Duplicate(value, true);
@@ -107,7 +107,7 @@ Run *run_from_json(const Reader *reader, const cJSON *object, FieldSet more) {
     return fields_read_sets(reader, object, sets) ? g_steal_pointer(&run) : NULL;
 }
 
-void result_put_measure(cJSON *object, const Result *result) {
+void result_put_cell_and_metric(cJSON *object, const Result *result) {
     json_put_text(object, "benchmark", result->cell->benchmark->name);
     cJSON_AddItemToObject(object, "params", cell_params_json(result->cell));
     json_put_text(object, "metric", result->metric.name);
@@ -116,7 +116,7 @@ void result_put_measure(cJSON *object, const Result *result) {
 
 void result_put_key(cJSON *object, const Result *result) {
     context_put(object, &result->run->context);
-    result_put_measure(object, result);
+    result_put_cell_and_metric(object, result);
 }
 
 void result_put_samples(cJSON *object, const Result *result) {
@@ -132,7 +132,7 @@ void result_put_samples(cJSON *object, const Result *result) {
 
 cJSON *result_to_json(const Result *result) {
     cJSON *object = cJSON_CreateObject();
-    result_put_measure(object, result);
+    result_put_cell_and_metric(object, result);
     json_put_text(object, "better", BETTER_NAMES[result->metric.better]);
     json_put_text(object, "role", ROLE_NAMES[result->metric.role]);
     json_put_text(object, "status", STATUS_NAMES[result->status]);
@@ -213,8 +213,8 @@ Result *result_from_json(const Reader *reader, const cJSON *object, Benchmark *b
                          FieldSet more) {
     g_autoptr(Cell) cell = find_cell(object, benchmark);
     if (!cell) {
-        reader_refuse(reader, object,
-                      "this result's \"benchmark\" and \"params\" name no declared cell");
+        reader_fail(reader, object,
+                    "this result's \"benchmark\" and \"params\" name no declared cell");
         return NULL;
     }
     g_autoptr(Result) result = result_new(cell, &(Metric){0});

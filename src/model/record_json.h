@@ -28,7 +28,7 @@ void result_put_key(cJSON *object, const Result *result);
 void context_put(cJSON *object, const Context *context);
 
 /* Adds "benchmark", "params", "metric" and "unit" to the object. */
-void result_put_measure(cJSON *object, const Result *result);
+void result_put_cell_and_metric(cJSON *object, const Result *result);
 
 /* Adds "samples" and "round_sizes". */
 void result_put_samples(cJSON *object, const Result *result);

@@ -28,7 +28,7 @@ static int auxiliary_first(gconstpointer a, gconstpointer b) {
     return run_is_auxiliary(*(const Run *const *)b) - run_is_auxiliary(*(const Run *const *)a);
 }
 
-void runs_rank(GPtrArray *runs) {
+void runs_put_auxiliary_first(GPtrArray *runs) {
     g_ptr_array_sort(runs, auxiliary_first);
 }
 
@@ -43,7 +43,7 @@ static bool was_tried_again(const GPtrArray *runs, guint index) {
     return false;
 }
 
-GPtrArray *runs_unbuilt(const GPtrArray *runs) {
+GPtrArray *runs_with_failed_build(const GPtrArray *runs) {
     GPtrArray *unbuilt = g_ptr_array_new();
     for (guint i = 0; i < runs->len; i++)
         if (((const Run *)runs->pdata[i])->failure && !was_tried_again(runs, i))

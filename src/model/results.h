@@ -18,11 +18,11 @@ bool run_is_auxiliary(const Run *run);
 
 /* Takes runs in the order of their age, oldest first, and moves the auxiliary ones to the front.
  * results_current() then treats them as older than all others. */
-void runs_rank(GPtrArray *runs);
+void runs_put_auxiliary_first(GPtrArray *runs);
 
 /* Of the runs of one revision, given oldest first, returns those whose build failed and was not
  * tried again on the same machine in the same environment. The new array borrows them. */
-GPtrArray *runs_unbuilt(const GPtrArray *runs);
+GPtrArray *runs_with_failed_build(const GPtrArray *runs);
 
 /* Whether a cell's result in a newer run hides a result of the same cell in an earlier run. It does
  * unless both are STATUS_OK: a failure hides earlier values, and values hide an earlier failure. */

@@ -27,7 +27,7 @@ static char *resolve_commit(Project *project, const char *name, GError **error) 
     if (hash)
         return hash;
 
-    g_auto(GStrv) hashes = store_complete_hash(project->store, name, error);
+    g_auto(GStrv) hashes = store_hashes_with_prefix(project->store, name, error);
     if (!hashes)
         return NULL;
     if (!hashes[0] || strlen(name) < SHORTEST_PREFIX) {
@@ -79,7 +79,7 @@ GStrv revision_results_commands(const RevisionResults *revision) {
 static void select_current_results(RevisionResults *revision, GPtrArray *preferred) {
     g_autoptr(GPtrArray) ranked = g_ptr_array_new(), all = g_ptr_array_new();
     g_ptr_array_extend(ranked, revision->runs, NULL, NULL);
-    runs_rank(ranked);
+    runs_put_auxiliary_first(ranked);
     if (preferred)
         g_ptr_array_extend(ranked, preferred, NULL, NULL);
     EACH(Run, run, ranked)
@@ -96,7 +96,7 @@ RevisionResults *revision_results_of_runs(const char *name, Commit *commit, GPtr
                                   .commit = commit,
                                   .diff = g_strdup(first->diff),
                                   .runs = runs,
-                                  .failures = runs_unbuilt(runs)};
+                                  .failures = runs_with_failed_build(runs)};
     select_current_results(revision, NULL);
     return revision;
 }

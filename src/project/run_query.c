@@ -37,7 +37,7 @@ GPtrArray *query_runs(Project *project, const char *revision, const Filter *filt
                       GError **error) {
     GPtrArray *runs = NULL;
     if (!revision)
-        runs = store_bare_runs(project->store, error);
+        runs = store_runs_without_provenance(project->store, error);
     else if (target_is_range(revision))
         runs = runs_of_range(project, revision, error);
     else
@@ -47,31 +47,32 @@ GPtrArray *query_runs(Project *project, const char *revision, const Filter *filt
     return runs;
 }
 
-static Revision *revision_new(const Commit *commit, const char *diff) {
-    Revision *revision = g_new(Revision, 1);
-    *revision = (Revision){.commit = commit_copy(commit), .diff = diff, .runs = run_array_new()};
+static RevisionRuns *revision_new(const Commit *commit, const char *diff) {
+    RevisionRuns *revision = g_new(RevisionRuns, 1);
+    *revision =
+        (RevisionRuns){.commit = commit_copy(commit), .diff = diff, .runs = run_array_new()};
     return revision;
 }
 
-static void revision_free(Revision *revision) {
+static void revision_free(RevisionRuns *revision) {
     commit_free(revision->commit);
     g_ptr_array_unref(revision->runs);
     g_free(revision);
 }
 
-static Revision *find_by_diff(const GPtrArray *revisions, const char *diff) {
-    EACH(Revision, revision, revisions)
+static RevisionRuns *find_by_diff(const GPtrArray *revisions, const char *diff) {
+    EACH(RevisionRuns, revision, revisions)
         if (g_strcmp0(revision->diff, diff) == 0)
             return revision;
     return NULL;
 }
 
-/* Moves the runs of one commit into a new Revision for each diff, and appends those. */
+/* Moves the runs of one commit into a new RevisionRuns for each diff, and appends those. */
 static void add_revisions_of_commit(GPtrArray *revisions, const Commit *commit, GPtrArray *runs) {
     g_autoptr(GPtrArray) of_commit = g_ptr_array_new();
     while (runs->len > 0) {
         Run *run = g_ptr_array_steal_index(runs, 0);
-        Revision *revision = find_by_diff(of_commit, run->diff);
+        RevisionRuns *revision = find_by_diff(of_commit, run->diff);
         if (!revision) {
             revision = revision_new(commit, run->diff);
             g_ptr_array_add(of_commit, revision);

@@ -23,8 +23,9 @@ typedef struct {
     Commit *commit;
     const char *diff; /* the hash of those changes, borrowed from the first run; NULL if clean */
     GPtrArray *runs;  /* at least one Run, oldest first and without results */
-} Revision;
+} RevisionRuns;
 
-/* Returns a new array, which may be empty, with a Revision for each one that has runs whose context
- * passes the filter. Parents come before their children. Fails if the store cannot be read. */
+/* Returns a new array, which may be empty, with a RevisionRuns for each one that has runs whose
+ * context passes the filter. Parents come before their children. Fails if the store cannot be read.
+ */
 GPtrArray *query_revisions(Store *store, const Filter *filter, GError **error);

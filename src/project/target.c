@@ -56,7 +56,7 @@ GStrv target_commits(Project *project, const char *revision, const CommitSamplin
         return NULL;
 
     const char *order = sampling->first_parent ? "--first-parent" : "--topo-order";
-    g_autofree char *listed = git_tool_ask(
+    g_autofree char *listed = git_tool_output(
         project->config->repository, NULL,
         ARGUMENTS("rev-list", "--reverse", order, "--end-of-options", revision, "--"), NULL);
     if (!listed) {
@@ -83,8 +83,9 @@ static char *find_fork(Project *project, const char *tip, GError **error) {
         return NULL;
     }
     /* Where there is one tip, the second is the NULL that ends the arguments. */
-    char *fork = git_tool_ask(project->config->directory, NULL,
-                              ARGUMENTS("merge-base", tip, mains->pdata[0], mains->pdata[1]), NULL);
+    char *fork =
+        git_tool_output(project->config->directory, NULL,
+                        ARGUMENTS("merge-base", tip, mains->pdata[0], mains->pdata[1]), NULL);
     if (!fork)
         error_set_code(error, ERROR_UNKNOWN_REVISION,
                        "this clone has no commit that the main branch shares with the new side. "

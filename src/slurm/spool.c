@@ -183,7 +183,7 @@ bool spool_add_task(const Spool *spool, const char *key, const char *title, cons
 }
 
 static bool collect_task(const Spool *spool, const SlurmTask *task, Project *project,
-                         const Observer *observer, Imported *imported, GError **error) {
+                         const Observer *observer, ImportCounts *imported, GError **error) {
     g_autofree char *receipts = path_of(spool, task->key, ".jsonl");
     bool has_runs = !task->was_stopped && g_file_test(receipts, G_FILE_TEST_EXISTS);
     guint refused_before = imported->refused;
@@ -205,7 +205,7 @@ static bool collect_task(const Spool *spool, const SlurmTask *task, Project *pro
 }
 
 bool spool_collect(const Spool *spool, Project *project, const Observer *observer,
-                   Imported *imported, GError **error) {
+                   ImportCounts *imported, GError **error) {
     EACH(const SlurmTask, task, spool->tasks) {
         bool has_ended = task->state == TASK_DONE || task->state == TASK_FAILED;
         if (has_ended && !collect_task(spool, task, project, observer, imported, error))

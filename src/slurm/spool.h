@@ -57,4 +57,4 @@ bool spool_add_task(const Spool *spool, const char *key, const char *title, cons
 /* Imports the receipts of the tasks that have ended, and adds to `imported`. It removes the files
  * that are no longer needed, but leaves the logs of tasks in which something failed. */
 bool spool_collect(const Spool *spool, Project *project, const Observer *observer,
-                   Imported *imported, GError **error);
+                   ImportCounts *imported, GError **error);

@@ -97,7 +97,7 @@ Summary stats_summarise(const double *samples, const guint32 *round_sizes, guint
     return summary;
 }
 
-Summary stats_describe(double value, double rounds, double deviation) {
+Summary stats_summary_without_samples(double value, double rounds, double deviation) {
     double variance = rounds >= 2 && isfinite(deviation * deviation) ? deviation * deviation : NAN;
     return summary_complete((Summary){.value = value,
                                       .low = NAN,

@@ -14,4 +14,4 @@ Summary stats_summarise(const double *samples, const guint32 *round_sizes, guint
 
 /* Makes the summary of a value that comes without samples, as imported values may. `deviation` is
  * the standard deviation between its rounds. It and `rounds` may be NaN where they are unknown. */
-Summary stats_describe(double value, double rounds, double deviation);
+Summary stats_summary_without_samples(double value, double rounds, double deviation);

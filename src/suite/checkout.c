@@ -145,9 +145,9 @@ static bool lay_overlay(Project *project, const CheckoutFiles *files, const Cach
     return files_make_folder(directory, error);
 }
 
-static Checkout choose_checkout(const Project *project, const Target *target) {
+static CheckoutMethod choose_checkout(const Project *project, const Target *target) {
     if (target->kind == TARGET_COPY)
-        return CHECKOUT_AS_IT_STANDS;
+        return CHECKOUT_WITH_CHANGES;
     return project->temp_folder ? CHECKOUT_CLONE : CHECKOUT_WORKTREE;
 }
 

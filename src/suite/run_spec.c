@@ -213,8 +213,8 @@ static bool visit_builds(RunSpecWalk *walk, Builds *builds, GError **error) {
     const Filter *filter = &walk->selection->filter;
     const Suite *suite = builds->target->suite;
     g_auto(GStrv) backends = backends_to_probe(builds, filter);
-    g_autoptr(Inventory) inventory = inventory_take((const char *const *)backends, &suite->env,
-                                                    suite->config->pool_devices, error);
+    g_autoptr(Inventory) inventory = inventory_discover((const char *const *)backends, &suite->env,
+                                                        suite->config->pool_devices, error);
     if (!inventory)
         return false;
     if (interrupt_requested())

@@ -188,8 +188,8 @@ void worker_keep_sample(Worker *worker) {
     }
 }
 
-void worker_hold(Worker *worker, bool held) {
-    process_hold(worker->process, held);
+void worker_set_suspended(Worker *worker, bool suspended) {
+    process_set_suspended(worker->process, suspended);
 }
 
 static void keep_remarks(Round *round, const cJSON *done) {

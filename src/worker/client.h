@@ -43,8 +43,8 @@ double worker_sample_setup(const Worker *worker);
 /* Adds the latest sample to the round: its time, device time and stages, each for one iteration. */
 void worker_keep_sample(Worker *worker);
 
-/* Stops all of the worker's threads, or lets them go on, as process_hold() does. */
-void worker_hold(Worker *worker, bool held);
+/* Stops all of the worker's threads, or lets them go on, as process_set_suspended() does. */
+void worker_set_suspended(Worker *worker, bool suspended);
 
 /* Lets the worker clean up and exit. Adds its check, its own metrics and its peak memory to the
  * round. */

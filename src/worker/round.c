@@ -78,8 +78,7 @@ static bool add_reported(Round *round, const Reader *reader, const cJSON *member
     const char *implied = g_str_equal(member->string, METRIC_TIME) ? UNIT_SECONDS : "";
     g_autofree char *unit = units_normalise(written ? written : implied, &reported.value);
     if (!isfinite(reported.value))
-        return reader_refuse(reader, member, "metric \"%s\" has no finite \"value\"",
-                             member->string);
+        return reader_fail(reader, member, "metric \"%s\" has no finite \"value\"", member->string);
     if (!json_text(member, "better") && units_is_rate(unit))
         reported.better = BETTER_HIGHER;
     Role role = reported.is_diagnostic ? ROLE_DIAGNOSTIC : ROLE_PRIMARY;
@@ -91,7 +90,7 @@ static bool add_reported(Round *round, const Reader *reader, const cJSON *member
 }
 
 bool round_add_reported(Round *round, const Reader *reader, const cJSON *metrics) {
-    if (!reader_map(reader, metrics))
+    if (!reader_check_object(reader, metrics))
         return false;
     EACH_JSON(member, metrics) {
 

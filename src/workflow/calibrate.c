@@ -147,9 +147,9 @@ Calibration *calibrate(Invocation *invocation, const char *label, guint runs, GE
         (Calibration){.detectable_changes = g_array_new(FALSE, FALSE, sizeof(MinDetectableChange)),
                       .noises = noise_array_new()};
     /* While bstore rests, all load on the machine is somebody else's. */
-    const Ticks first = ticks_read("/");
+    const CpuTicks first = cpu_ticks_read("/");
     g_usleep(REST_MICROSECONDS);
-    const Ticks rested = ticks_read("/");
+    const CpuTicks rested = cpu_ticks_read("/");
     noise_of_load(calibration->noises, &first, &rested);
     noise_of_settings(calibration->noises, "/");
 
@@ -162,7 +162,7 @@ Calibration *calibrate(Invocation *invocation, const char *label, guint runs, GE
     const RunSpecCallbacks callbacks = {.visit = calibrate_spec, .data = &session};
     if (!invocation_for_each_spec(invocation, NULL, &target, &callbacks, error))
         return NULL;
-    const Ticks last = ticks_read("/");
+    const CpuTicks last = cpu_ticks_read("/");
     noise_of_steal(calibration->noises, &rested, &last);
     return g_steal_pointer(&calibration);
 }
@@ -178,7 +178,7 @@ static double round_up(double percent) {
     return percent <= 10 ? fmax(ceil(percent), 1) : ceil(percent / 5) * 5;
 }
 
-cJSON *calibration_thresholds(const Calibration *calibration, Method method) {
+cJSON *calibration_thresholds(const Calibration *calibration, ComparisonMethod method) {
     cJSON *thresholds = cJSON_CreateArray();
     g_autoptr(GHashTable) figures = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < calibration->detectable_changes->len; i++) {

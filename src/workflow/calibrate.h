@@ -6,7 +6,7 @@
 #include "measure/invocation.h"
 
 /* How two revisions may be compared: as by `continuous`, or as two recorded runs. */
-typedef enum { METHOD_PAIRED, METHOD_UNPAIRED, METHOD_COUNT } Method;
+typedef enum { METHOD_PAIRED, METHOD_UNPAIRED, METHOD_COUNT } ComparisonMethod;
 extern const char *const METHOD_NAMES[];
 
 typedef struct {
@@ -30,4 +30,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Calibration, calibration_free)
 
 /* Returns a list for the config's "thresholds". It gives each benchmark a round figure that all of
  * its cells can detect. */
-cJSON *calibration_thresholds(const Calibration *calibration, Method method);
+cJSON *calibration_thresholds(const Calibration *calibration, ComparisonMethod method);

@@ -79,7 +79,8 @@ static RevisionResults *take_side(Invocation *invocation, const Pairing *pairing
 }
 
 Comparison *continuous_compare(Invocation *invocation, const Pairing *pairing,
-                               bool skip_if_no_baseline, const View *view, GError **error) {
+                               bool skip_if_no_baseline, const ComparisonView *view,
+                               GError **error) {
     ContinuousArgs args = {.invocation = invocation, .skip_if_no_baseline = skip_if_no_baseline};
     const RunSpecCallbacks callbacks = {
         .visit = measure_specs,
@@ -99,12 +100,12 @@ Comparison *continuous_compare(Invocation *invocation, const Pairing *pairing,
 
     /* The rest of the filter has chosen what was measured. It may name devices in ways, such as by
      * their index, that recorded results cannot be matched by. */
-    View measured = *view;
+    ComparisonView measured = *view;
     measured.filter = &(Filter){.metrics = view->filter->metrics};
-    return compare_snapshots(invocation->project, g_steal_pointer(&old), new, &measured, error);
+    return compare_results(invocation->project, g_steal_pointer(&old), new, &measured, error);
 }
 
-Gate *continuous_gate(Invocation *invocation, const Pairing *pairing, const View *view,
+Gate *continuous_gate(Invocation *invocation, const Pairing *pairing, const ComparisonView *view,
                       const GatePolicy *policy, GError **error) {
     GError *cause = NULL;
     Comparison *comparison =
@@ -112,7 +113,7 @@ Gate *continuous_gate(Invocation *invocation, const Pairing *pairing, const View
     return gate_new(comparison, cause, policy, error);
 }
 
-Gate *continuous_gate_recorded(Project *project, const Pairing *pairing, const View *view,
+Gate *continuous_gate_recorded(Project *project, const Pairing *pairing, const ComparisonView *view,
                                const GatePolicy *policy, GError **error) {
     if (!project_open_store(project, STORE_READ, error))
         return NULL;
@@ -129,7 +130,7 @@ Gate *continuous_gate_recorded(Project *project, const Pairing *pairing, const V
     g_autofree char *machine = project_machine(project, view->filter->machine);
     Filter filter = *view->filter;
     filter.machine = machine;
-    View of_machine = *view;
+    ComparisonView of_machine = *view;
     of_machine.filter = &filter;
     return gate_recorded(project, old_hash, new_hash, &of_machine, policy, error);
 }

@@ -25,13 +25,14 @@ bool pairing_resolve(Pairing *pairing, Project *project, const SideArguments arg
  * `skip_if_no_baseline`, an old side that does not build costs only its environment. The error is
  * ERROR_NO_RESULTS if that, or a lack of cells, leaves the old side with nothing to compare. */
 Comparison *continuous_compare(Invocation *invocation, const Pairing *pairing,
-                               bool skip_if_no_baseline, const View *view, GError **error);
+                               bool skip_if_no_baseline, const ComparisonView *view,
+                               GError **error);
 
 /* Measures and compares in that way, and passes or fails the comparison. */
-Gate *continuous_gate(Invocation *invocation, const Pairing *pairing, const View *view,
+Gate *continuous_gate(Invocation *invocation, const Pairing *pairing, const ComparisonView *view,
                       const GatePolicy *policy, GError **error);
 
 /* Gives the same gate for two commits that another job has paired, once its runs are in the store.
  */
-Gate *continuous_gate_recorded(Project *project, const Pairing *pairing, const View *view,
+Gate *continuous_gate_recorded(Project *project, const Pairing *pairing, const ComparisonView *view,
                                const GatePolicy *policy, GError **error);

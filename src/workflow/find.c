@@ -39,7 +39,7 @@ static Comparison *compare_stored(const BisectQuery *query, void *data) {
     Filter narrowed = query->tracked ? filter_for(query->tracked, args->machine) : (Filter){0};
     Filter asked_for = args->request->selection->filter;
     asked_for.machine = args->machine;
-    const View view = {.filter = query->tracked ? &narrowed : &asked_for};
+    const ComparisonView view = {.filter = query->tracked ? &narrowed : &asked_for};
     Comparison *comparison = compare_recorded(args->project, query->old, query->new, &view, NULL);
     filter_clear(&narrowed);
     return comparison;
@@ -57,7 +57,8 @@ static Comparison *measure_pairing(Project *project, const MeasureRequest *reque
                     [SIDE_NEW] = {.kind = TARGET_COMMIT, .name = (char *)query->new}},
         .names = {[SIDE_OLD] = query->old, [SIDE_NEW] = query->new},
     };
-    return continuous_compare(invocation, &pairing, false, &(View){.filter = &(Filter){0}}, error);
+    return continuous_compare(invocation, &pairing, false,
+                              &(ComparisonView){.filter = &(Filter){0}}, error);
 }
 
 static Comparison *measure(const BisectQuery *query, guint max_pairs, void *data, GError **error) {

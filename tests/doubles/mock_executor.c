@@ -247,5 +247,6 @@ void mock_pair(MockProject *mock, const char *old, const char *new, StopConditio
 
 Comparison *mock_compare(MockProject *mock, const char *old, const char *new) {
     static const Filter EVERYTHING = {0};
-    return compare_recorded(mock->project, old, new, &(View){.filter = &EVERYTHING}, NULL);
+    return compare_recorded(mock->project, old, new, &(ComparisonView){.filter = &EVERYTHING},
+                            NULL);
 }

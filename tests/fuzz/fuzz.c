@@ -61,7 +61,7 @@ Store *fuzz_store(void) {
 
 static void read_back(Store *from, const Run *listed) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Run) run = store_recorded_run(from, listed, &error);
+    g_autoptr(Run) run = store_load_recorded_run(from, listed, &error);
     g_assert_no_error(error);
     g_autoptr(GPtrArray) commits = commit_array_new();
     g_ptr_array_add(commits, store_commit_of_run(from, run, NULL));
@@ -73,13 +73,13 @@ static void read_back(Store *from, const Run *listed) {
     g_assert_cmpuint(builder->runs->len, ==, 1);
 }
 
-void fuzz_keep(const WriteBatch *delivery) {
+void fuzz_keep(const WriteBatch *batch) {
     Store *to = fuzz_store();
     g_autoptr(GError) error = NULL;
     WriteCounts written = {0};
-    store_add(to, delivery, &written, &error);
+    store_add(to, batch, &written, &error);
     g_assert_no_error(error);
-    g_autoptr(GPtrArray) runs = store_recorded_runs(to, NULL);
+    g_autoptr(GPtrArray) runs = store_list_recorded_runs(to, NULL);
     EACH(const Run, run, runs)
         if (run->row > runs->len - written.runs)
             read_back(to, run);

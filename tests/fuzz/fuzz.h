@@ -19,7 +19,7 @@ char *fuzz_write(const char *name, const char *text, gsize size);
 Store *fuzz_store(void);
 
 /* Stores the runs, and reads each back from there and from its receipt. */
-void fuzz_keep(const WriteBatch *delivery);
+void fuzz_keep(const WriteBatch *batch);
 
 void fuzz_json(const Input *input);
 void fuzz_config(const Input *input);

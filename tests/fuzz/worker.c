@@ -44,7 +44,7 @@ void process_free(Process *process) {
 
 void process_send_line(G_GNUC_UNUSED Process *process, G_GNUC_UNUSED const char *line) {}
 
-void process_hold(G_GNUC_UNUSED Process *process, G_GNUC_UNUSED bool held) {}
+void process_set_suspended(G_GNUC_UNUSED Process *process, G_GNUC_UNUSED bool held) {}
 
 Wait process_finish(G_GNUC_UNUSED Process *process, G_GNUC_UNUSED double seconds) {
     return WAIT_OK;

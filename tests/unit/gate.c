@@ -49,7 +49,8 @@ static void record_apart(MockProject *mock, const char *old_declaration,
 
 static Gate *gate_of(MockProject *mock, const char *old, GatePolicy policy, GError **error) {
     static const Filter EVERYTHING = {0};
-    return gate_recorded(mock->project, old, "new", &(View){.filter = &EVERYTHING}, &policy, error);
+    return gate_recorded(mock->project, old, "new", &(ComparisonView){.filter = &EVERYTHING},
+                         &policy, error);
 }
 
 static Ruling ruling_of(MockProject *mock, GatePolicy policy) {

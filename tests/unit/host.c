@@ -45,9 +45,9 @@ TEST(settings_that_make_noise_are_named_and_quiet_ones_are_not) {
 TEST(load_and_stolen_time_come_from_the_kernels_ticks) {
     g_autofree char *root = g_dir_make_tmp(NULL, NULL);
     put_file(root, "proc/stat", "cpu  10 0 10 500 7 0 0 0 0 0\ncpu0 1\ncpu1 1\nintr 5\n");
-    const Ticks before = ticks_read(root);
+    const CpuTicks before = cpu_ticks_read(root);
     put_file(root, "proc/stat", "cpu  90 0 20 590 17 0 0 10 0 0\ncpu0 1\ncpu1 1\nintr 5\n");
-    const Ticks after = ticks_read(root);
+    const CpuTicks after = cpu_ticks_read(root);
     g_autoptr(GPtrArray) noises = noise_array_new();
     noise_of_load(noises, &after, &after);
     noise_of_load(noises, &before, &after);

@@ -120,7 +120,7 @@ TEST(a_salvage_that_cannot_read_the_file_spares_the_next_call) {
     sqlite3_busy_timeout(store->connection, 0);
     sqlite3 *other = sql_connect("s.db", SQLITE_OPEN_READWRITE, NULL);
     assert_int_equal(sqlite3_exec(other, "BEGIN EXCLUSIVE", NULL, NULL, NULL), SQLITE_OK);
-    g_autoptr(GPtrArray) runs = store_surviving_runs(store);
+    g_autoptr(GPtrArray) runs = store_salvage_runs(store);
     sqlite3_close(other);
     assert_int_equal(runs->len, 0);
     assert_finds_commit(store);

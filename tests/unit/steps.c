@@ -112,7 +112,7 @@ TEST(a_level_of_one_value_hides_neither_step_beside_it) {
 }
 
 TEST(histories_may_be_short_or_start_from_zero) {
-    const Observation history[] = {{0},          {0},          {0},          {0},
+    const Observation history[] = {{.value = 0}, {.value = 0}, {.value = 0}, {.value = 0},
                                    {.value = 8}, {.value = 8}, {.value = 8}, {.value = 8}};
     for (guint count = 0; count <= G_N_ELEMENTS(history); count++) {
         g_autoptr(GArray) steps =

@@ -49,7 +49,7 @@ const Command BASELINE_COMMAND = {
     .name = "baseline",
     .summary = "write a revision's results to a file that a gate can compare with",
     .arguments = "[REV] --output FILE",
-    .most_arguments = 1,
+    .max_arguments = 1,
     .description =
         "Writes an entry for each device model and environment of REV (by default HEAD), with\n"
         "each cell's value and its spread over all stored runs. The file is for committing.\n"

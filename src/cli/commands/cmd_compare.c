@@ -33,8 +33,8 @@ const Command COMPARE_COMMAND = {
     .name = "compare",
     .summary = "say what changed between two recorded revisions, and how sure that is",
     .arguments = "OLD NEW, or REV --across NAME=A,B",
-    .least_arguments = 1,
-    .most_arguments = 2,
+    .min_arguments = 1,
+    .max_arguments = 2,
     .description =
         "Gives each cell's ratio of new to old, its interval and a verdict. It is a report,\n"
         "and exits 0 whatever it shows. OLD and NEW are anything that git can resolve, or the\n"

@@ -84,7 +84,7 @@ const Command CONTINUOUS_COMMAND = {
     .name = "continuous",
     .summary = "build two revisions, measure them paired, and pass or fail",
     .arguments = "[[BASE] HEAD]",
-    .most_arguments = 2,
+    .max_arguments = 2,
     .description =
         "Builds both sides in worktrees and measures them in turns, so that the machine's\n"
         "noise meets both alike. Each cell gets pairs until it is settled or its budget ends.\n"

@@ -55,7 +55,7 @@ static int cmd_devices(const Options *options, GError **error) {
 
     g_auto(ExecEnv) here = {.directory = g_get_current_dir(), .variables = g_get_environ()};
     g_autoptr(Inventory) inventory =
-        inventory_take(backend_names(), &here, project->config->pool_devices, error);
+        inventory_discover(backend_names(), &here, project->config->pool_devices, error);
     if (!inventory)
         return EXIT_CANNOT;
 

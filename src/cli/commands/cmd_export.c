@@ -39,7 +39,7 @@ const Command EXPORT_COMMAND = {
     .name = "export",
     .summary = "write runs as receipts, which `import` reads with nothing lost",
     .arguments = "[REV or A..B]",
-    .most_arguments = 1,
+    .max_arguments = 1,
     .description =
         "Writes a line of JSON for each run, with its SHA-256, and for each note of `rm` and\n"
         "`rename`. Without --output they go to stdout. Of a damaged store it writes what is\n"

@@ -26,7 +26,7 @@ const Command FIND_COMMAND = {
     .name = "find",
     .summary = "bisect a range for the commit that made a benchmark worse",
     .arguments = "GOOD..BAD",
-    .most_arguments = 2,
+    .max_arguments = 2,
     .description =
         "Pairs the two ends, follows the cell that got worse by most, and bisects along first\n"
         "parents. It steps over commits that do not build, and uses stored results where they\n"

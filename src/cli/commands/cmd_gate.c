@@ -26,7 +26,7 @@ static int cmd_gate(const Options *options, GError **error) {
         return print_gate(NULL, options, error);
 
     char **revisions = options->arguments;
-    const View *view = &options->view;
+    const ComparisonView *view = &options->view;
     g_autoptr(Gate) gate =
         options->baseline
             ? gate_baseline(project, options->baseline, revisions[0], view, &options->policy, error)
@@ -38,7 +38,7 @@ const Command GATE_COMMAND = {
     .name = "gate",
     .summary = "pass or fail a CI job on recorded results",
     .arguments = "OLD NEW, or --baseline FILE [REV]",
-    .most_arguments = 2,
+    .max_arguments = 2,
     .description =
         "Compares two recorded revisions, or one (by default HEAD) with a baseline file. Exit\n"
         "1 means that a cell regressed, 3 that one is newly broken, and 2 that nothing was\n"

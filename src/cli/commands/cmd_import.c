@@ -61,7 +61,7 @@ static int cmd_import(const Options *options, GError **error) {
     if (!paths)
         return EXIT_CANNOT;
 
-    Imported imported = {0};
+    ImportCounts imported = {0};
     bool is_done =
         import_paths(project, paths, options->from, &overrides, &TERMINAL, &imported, error);
     if (is_done && imported.written.present > 0)
@@ -78,7 +78,7 @@ const Command IMPORT_COMMAND = {
     .name = "import",
     .summary = "add results of asv and other harnesses, and receipts",
     .arguments = "[PATH...]",
-    .most_arguments = G_MAXUINT,
+    .max_arguments = G_MAXUINT,
     .description =
         "Reads files and folders of asv, Google Benchmark, nvbench, hyperfine,\n"
         "pytest-benchmark, Go, github-action-benchmark and VMAF, plain CSV, and receipts. In\n"

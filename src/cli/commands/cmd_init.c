@@ -31,7 +31,7 @@ const Command INIT_COMMAND = {
     .name = "init",
     .summary = "write a working starter project",
     .arguments = "[FOLDER]",
-    .most_arguments = 1,
+    .max_arguments = 1,
     .description =
         "Writes a bstore.json and a first benchmark in C; with --suite, workloads for every\n"
         "device; or with --ci, workflows that gate pull requests and publish the history. It\n"

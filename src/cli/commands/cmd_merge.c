@@ -30,8 +30,8 @@ const Command MERGE_COMMAND = {
     .name = "merge",
     .summary = "add all that other stores hold",
     .arguments = "STORE...",
-    .least_arguments = 1,
-    .most_arguments = G_MAXUINT,
+    .min_arguments = 1,
+    .max_arguments = G_MAXUINT,
     .description =
         "Adds the runs, commits and notes of each STORE, which is verified first and left as\n"
         "it is. Merging again, or in another order, changes nothing.",

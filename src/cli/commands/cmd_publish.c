@@ -57,7 +57,7 @@ const Command PUBLISH_COMMAND = {
     .name = "publish",
     .summary = "write the history as a site that opens from disk or any web host",
     .arguments = "[--compare OLD NEW]",
-    .most_arguments = 2,
+    .max_arguments = 2,
     .description =
         "Writes the dashboard, by default in .bstore/html. The old site stays whole until the\n"
         "new one is. Only files that changed are rewritten, and files that bstore did not\n"

@@ -13,11 +13,12 @@ static int cmd_regressions(const Options *options, GError **error) {
     }
     bool adds_note = options->accept || options->undo;
     g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_open_store(project, adds_note ? STORE_AMEND : STORE_READ, error))
+    if (!project ||
+        !project_open_store(project, adds_note ? STORE_WRITE_EXISTING : STORE_READ, error))
         return EXIT_CANNOT;
     if (options->undo) {
         Note *note = edit_undo(project->store, options->undo, error);
-        return print_and_add_note(project, note, options, error);
+        return add_and_report_note(project, note, options, error);
     }
 
     const RegressionQuery query = {.filter = options->view.filter,
@@ -30,7 +31,7 @@ static int cmd_regressions(const Options *options, GError **error) {
     if (options->accept) {
         Note *note = regressions_accept(regressions, project, options->accept, options->note,
                                         query.filter, error);
-        return print_and_add_note(project, note, options, error);
+        return add_and_report_note(project, note, options, error);
     }
     print_regressions(regressions, options->format);
     return EXIT_SUCCESS;

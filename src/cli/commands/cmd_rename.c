@@ -35,7 +35,7 @@ static bool warn_of_collision(Store *store, const Note *note, GError **error) {
     if (note->action != ACTION_RENAME || note->kind != NAME_BENCHMARK)
         return true;
     bool share_run = false;
-    if (!store_benchmarks_meet(store, note->from, note->to, &share_run, error))
+    if (!store_benchmarks_share_run(store, note->from, note->to, &share_run, error))
         return false;
     if (share_run)
         TERMINAL.warn("some runs have both benchmarks; where they share a cell, only one result "
@@ -45,21 +45,21 @@ static bool warn_of_collision(Store *store, const Note *note, GError **error) {
 
 static int cmd_rename(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
-    StoreMode mode = options->dry_run ? STORE_READ : STORE_AMEND;
+    StoreMode mode = options->dry_run ? STORE_READ : STORE_WRITE_EXISTING;
     if (!project || !project_open_store(project, mode, error))
         return EXIT_CANNOT;
 
     g_autoptr(Note) note = make_note(project->store, options, error);
     if (!note || !warn_of_collision(project->store, note, error))
         return EXIT_CANNOT;
-    return print_and_add_note(project, g_steal_pointer(&note), options, error);
+    return add_and_report_note(project, g_steal_pointer(&note), options, error);
 }
 
 const Command RENAME_COMMAND = {
     .name = "rename",
     .summary = "rename a benchmark, machine, device or environment, and so join two series",
     .arguments = "[KIND] OLD NEW",
-    .most_arguments = 3,
+    .max_arguments = 3,
     .description =
         "KIND is benchmark (the default), machine, device or environment. It adds a note,\n"
         "which holds for later runs under the old name too, until --undo takes it back. The\n"

@@ -18,7 +18,7 @@ static int cmd_rm(const Options *options, GError **error) {
         return EXIT_CANNOT;
     }
     g_autoptr(Project) project = options_project(options, error);
-    StoreMode mode = options->dry_run ? STORE_READ : STORE_AMEND;
+    StoreMode mode = options->dry_run ? STORE_READ : STORE_WRITE_EXISTING;
     if (!project || !project_open_store(project, mode, error))
         return EXIT_CANNOT;
 
@@ -26,14 +26,14 @@ static int cmd_rm(const Options *options, GError **error) {
                         : edit_remove(project, revision, options->run_ids, filter, error);
     if (!note)
         return EXIT_CANNOT;
-    return print_and_add_note(project, note, options, error);
+    return add_and_report_note(project, note, options, error);
 }
 
 const Command RM_COMMAND = {
     .name = "rm",
     .summary = "take runs, or some of their benchmarks, out of view",
     .arguments = "[REV or A..B]",
-    .most_arguments = 1,
+    .max_arguments = 1,
     .description =
         "Adds a note that hides the runs chosen from every reader. Nothing is deleted, so\n"
         "--undo can take it back, and a merge or import does not. Runs that are recorded\n"

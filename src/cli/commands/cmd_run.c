@@ -116,7 +116,7 @@ const Command RUN_COMMAND = {
     .name = "run",
     .summary = "measure this checkout, or commits, on each device, and record the results",
     .arguments = "[REV or A..B]",
-    .most_arguments = 1,
+    .max_arguments = 1,
     .description =
         "Builds each environment, measures every cell that each device can hold, and adds the\n"
         "results to the store. A revision, or each commit of a range, is built in a worktree\n"

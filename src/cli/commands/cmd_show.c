@@ -48,7 +48,7 @@ static bool show_all(Project *project, const Options *options, GError **error) {
     g_autoptr(GPtrArray) failures = failures_of_runs(runs, filter);
     if (results->len + failures->len == 0 && !format_is_data(options->format))
         return fail_without_results(project, error);
-    const Listing listing = {.results = results, .failures = failures, .by_run = true};
+    const ResultListing listing = {.results = results, .failures = failures, .by_run = true};
     print_results(&listing, options);
     return true;
 }
@@ -67,7 +67,7 @@ static bool show_revision(Project *project, const Options *options, GError **err
         return fail_without_results(project, error);
     g_autofree char *label = revision_results_label(revision);
     g_autofree char *title = g_strchomp(g_strconcat(label, " ", revision->commit->subject, NULL));
-    const Listing listing = {
+    const ResultListing listing = {
         .title = title, .results = results, .failures = failures, .by_run = options->all};
     print_results(&listing, options);
     return true;
@@ -104,7 +104,7 @@ const Command SHOW_COMMAND = {
     .name = "show",
     .summary = "list the recorded revisions, or show one's results",
     .arguments = "[REV]",
-    .most_arguments = 1,
+    .max_arguments = 1,
     .description =
         "Without REV, lists the revisions that have results. With it, shows the newest result\n"
         "of each series. REV is anything that git can resolve, or the start of a recorded\n"

@@ -58,7 +58,7 @@ const Command VERIFY_COMMAND = {
     .name = "verify",
     .summary = "check the store, or receipts, against their digests",
     .arguments = "[RECEIPTS...]",
-    .most_arguments = G_MAXUINT,
+    .max_arguments = G_MAXUINT,
     .description =
         "Checks the database and the SHA-256 of every run in it; or that of every receipt in\n"
         "the files named. Exit 2 means that something is damaged.",

@@ -12,7 +12,7 @@ typedef struct {
     const char *name;
     const char *summary;   /* one line, for the overview */
     const char *arguments; /* as the usage line shows them; NULL when it takes none */
-    guint least_arguments, most_arguments;
+    guint min_arguments, max_arguments;
     const char *description;
     const char *options; /* their names, with a space between them */
     const char *examples;

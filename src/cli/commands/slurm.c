@@ -54,7 +54,7 @@ bool slurm_submit_tasks(const SlurmSubmission *submission, const Options *option
 }
 
 /* Returns the spool as it was before its receipts were imported. */
-static Spool *collect(Project *project, GHashTable *keys, bool waits, Imported *imported,
+static Spool *collect(Project *project, GHashTable *keys, bool waits, ImportCounts *imported,
                       GError **error) {
     interrupt_catch();
     g_autoptr(Spool) spool =
@@ -64,13 +64,13 @@ static Spool *collect(Project *project, GHashTable *keys, bool waits, Imported *
     return g_steal_pointer(&spool);
 }
 
-static bool has_failures(const Spool *spool, const Imported *imported) {
+static bool has_failures(const Spool *spool, const ImportCounts *imported) {
     return imported->refused > 0 || spool->counts[TASK_FAILED] > 0;
 }
 
 int slurm_collect_tasks(Project *project, GHashTable *keys, const Options *options,
                         GError **error) {
-    Imported imported = {0};
+    ImportCounts imported = {0};
     g_autoptr(Spool) spool = collect(project, keys, options->wait, &imported, error);
     if (!spool)
         return EXIT_CANNOT;
@@ -85,7 +85,7 @@ int slurm_collect_tasks(Project *project, GHashTable *keys, const Options *optio
 }
 
 bool slurm_collect_pairing(Project *project, const SlurmSubmission *submission, GError **error) {
-    Imported imported = {0};
+    ImportCounts imported = {0};
     g_autoptr(Spool) spool = collect(project, submission->keys, true, &imported, error);
     if (!spool)
         return false;

@@ -139,7 +139,7 @@ bool parse_launch_method(const char *value, G_GNUC_UNUSED void *target, GError *
 }
 
 bool parse_split(G_GNUC_UNUSED const char *value, void *target, G_GNUC_UNUSED GError **error) {
-    *(Sort *)target = SORT_VERDICT;
+    *(SortOrder *)target = SORT_VERDICT;
     return true;
 }
 

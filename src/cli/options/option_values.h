@@ -25,7 +25,7 @@ OptionParse parse_importer;      /* char *: the name of one */
 OptionParse parse_launch_method; /* nothing */
 OptionParse parse_split;         /* Sort; takes no value */
 OptionParse parse_format;        /* Format */
-OptionParse parse_sort;          /* Sort */
+OptionParse parse_sort;          /* SortOrder */
 OptionParse parse_stages;        /* const Instrument * */
 OptionParse parse_across;        /* Across * */
 

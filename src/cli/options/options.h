@@ -31,7 +31,7 @@ typedef struct {
     CommitSampling sampling;
     SlurmOptions slurm_options; /* these override the config's */
     GatePolicy policy;
-    View view; /* its filter is the selection's */
+    ComparisonView view; /* its filter is the selection's */
     Across *across;
 
     bool help, dry_run, all, samples, compare, notes, redact, timings, slurm, wait, suite;

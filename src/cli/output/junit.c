@@ -122,7 +122,7 @@ static void add_reason(GString *xml, const Gate *gate) {
     add_test_suite(xml, "bstore", counts, text);
 }
 
-char *junit_of(const Gate *gate) {
+char *gate_to_junit(const Gate *gate) {
     GString *xml =
         g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"bstore\">\n");
     for (guint at = 0; at < gate->cells->len;)

@@ -5,4 +5,4 @@
 
 /* Returns a new XML document with a test suite for each context and a test case for each cell. A
  * gate that is skipped or empty gets one more test case, which gives the reason. */
-char *junit_of(const Gate *gate);
+char *gate_to_junit(const Gate *gate);

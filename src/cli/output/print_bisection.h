@@ -5,4 +5,4 @@
 #include "workflow/bisect.h"
 
 /* Prints the first bad commit and the measurements that confirm it, to standard output. */
-void print_bisection(const BisectResult *outcome, Format format);
+void print_bisection(const BisectResult *result, Format format);

@@ -22,7 +22,7 @@ static void print_as_data(const Calibration *calibration, Format format) {
         json_put_number(row, "unpaired_pct", detectable->changes[METHOD_UNPAIRED] * 100);
     }
     cJSON *thresholds = cJSON_AddObjectToObject(document, "thresholds");
-    for (Method method = 0; method < METHOD_COUNT; method++)
+    for (ComparisonMethod method = 0; method < METHOD_COUNT; method++)
         cJSON_AddItemToObject(thresholds, METHOD_NAMES[method],
                               calibration_thresholds(calibration, method));
     cJSON *noises = cJSON_AddArrayToObject(document, "noise");
@@ -67,7 +67,8 @@ static void add_tables(Report *report, const Calibration *calibration) {
 /* From here on, a threshold would let most real regressions through. */
 enum { USELESS_PCT = 50 };
 
-static void add_thresholds(Report *report, const Calibration *calibration, Method method) {
+static void add_thresholds(Report *report, const Calibration *calibration,
+                           ComparisonMethod method) {
     g_autoptr(cJSON) thresholds = calibration_thresholds(calibration, method);
     const char *remedy = method == METHOD_PAIRED ? "--pairs" : "--runs";
     if (!thresholds->child) {
@@ -101,7 +102,7 @@ void print_calibration(const Calibration *calibration, Format format) {
     g_autoptr(Report) report = report_new(format);
     report_line(report, "The smallest change that this machine shows 19 times in 20:");
     add_tables(report, calibration);
-    for (Method method = 0; method < METHOD_COUNT; method++)
+    for (ComparisonMethod method = 0; method < METHOD_COUNT; method++)
         add_thresholds(report, calibration, method);
     report_heading(report, "Sources of noise");
     EACH(const Noise, noise, calibration->noises)

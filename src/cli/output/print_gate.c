@@ -100,7 +100,7 @@ static bool write_summary(const Gate *gate, const Options *options, GError **err
 static bool write_junit(const Gate *gate, const Options *options, GError **error) {
     if (!options->junit)
         return true;
-    g_autofree char *text = junit_of(gate);
+    g_autofree char *text = gate_to_junit(gate);
     return files_write(options->junit, text, error);
 }
 

@@ -73,7 +73,7 @@ static void put_result(cJSON *object, const Result *result, bool with_samples) {
         result_put_samples(object, result);
 }
 
-static void print_as_data(const Listing *listing, const Options *options) {
+static void print_as_data(const ResultListing *listing, const Options *options) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(cJSON) rest = cJSON_CreateObject();
     cJSON *runs = cJSON_AddArrayToObject(rest, "runs");
@@ -293,7 +293,7 @@ static void add_failures(Report *report, const GPtrArray *failures) {
     }
 }
 
-void print_results(const Listing *listing, const Options *options) {
+void print_results(const ResultListing *listing, const Options *options) {
     TIME_PHASE(PHASE_RENDERING);
     if (format_is_data(options->format)) {
         print_as_data(listing, options);

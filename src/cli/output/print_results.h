@@ -10,12 +10,12 @@ typedef struct {
     const GPtrArray *results;  /* Result, in display order; with `by_run`, one run after another */
     const GPtrArray *failures; /* Run: the builds that failed */
     bool by_run;               /* each run gets a table of its own, rather than each context */
-} Listing;
+} ResultListing;
 
 /* Prints the listing on stdout. The options give the format, and whether samples are included. Text
  * and Markdown show derived and diagnostic metrics only if the options ask for them; JSON and CSV
  * have every result. */
-void print_results(const Listing *listing, const Options *options);
+void print_results(const ResultListing *listing, const Options *options);
 
 /* Returns a new array that borrows the results which pass the filter, one run after another, as a
  * listing `by_run` needs them. It sorts the results of each run in place. */

@@ -11,7 +11,7 @@
 #include "model/results.h"
 #include "project/run_query.h"
 
-static char *list_machines(const Revision *revision) {
+static char *list_machines(const RevisionRuns *revision) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     EACH(const Run, run, revision->runs)
         text_add_once(names, run->context.machine);
@@ -19,7 +19,7 @@ static char *list_machines(const Revision *revision) {
 }
 
 /* Lends the newest run that built or, if none did, the newest of all. */
-static const Run *newest_run(const Revision *revision) {
+static const Run *newest_run(const RevisionRuns *revision) {
     const Run *newest = revision->runs->pdata[0];
     EACH(const Run, run, revision->runs)
         if (!run->failure || newest->failure)
@@ -27,15 +27,15 @@ static const Run *newest_run(const Revision *revision) {
     return newest;
 }
 
-static bool has_failed_build(const Revision *revision) {
-    g_autoptr(GPtrArray) failures = runs_unbuilt(revision->runs);
+static bool has_failed_build(const RevisionRuns *revision) {
+    g_autoptr(GPtrArray) failures = runs_with_failed_build(revision->runs);
     return failures->len > 0;
 }
 
 static void print_as_data(const GPtrArray *revisions, Format format) {
     g_autoptr(cJSON) document = json_new_document();
     cJSON *objects = cJSON_AddArrayToObject(document, "revisions");
-    EACH(const Revision, revision, revisions) {
+    EACH(const RevisionRuns, revision, revisions) {
         g_autofree char *date = time_to_text(revision->commit->date * G_USEC_PER_SEC);
         g_autofree char *last_run = time_to_text(newest_run(revision)->started);
         cJSON *object = json_append_object(objects);
@@ -55,7 +55,7 @@ static void print_as_data(const GPtrArray *revisions, Format format) {
 static void print_as_table(const GPtrArray *revisions, Format format) {
     g_autoptr(Report) report = report_new(format);
     report_table(report, "revision|date|source|>runs|machines|build|subject");
-    EACH(const Revision, revision, revisions) {
+    EACH(const RevisionRuns, revision, revisions) {
         g_autofree char *date = time_to_text(revision->commit->date * G_USEC_PER_SEC);
         report_cell_take(report, TONE_PLAIN,
                          revision_label(revision->commit->hash, revision->diff));

@@ -3,5 +3,5 @@
 
 #include "cli/options/options.h"
 
-/* Prints a row on stdout for each Revision in an array from query_revisions(). */
+/* Prints a row on stdout for each RevisionRuns in an array from query_revisions(). */
 void print_revisions(const GPtrArray *revisions, Format format);

@@ -86,9 +86,9 @@ void print_run(const Invocation *invocation, const SkipCounts *skip_counts, bool
     if (!format_is_data(options->format) || options->settings.quick)
         g_ptr_array_set_size(failures, 0);
     if (results->len + failures->len > 0 || (skip_counts->skipped > 0 && is_whole))
-        print_results(&(Listing){.results = results,
-                                 .failures = failures,
-                                 .by_run = options->arguments[0] != NULL},
+        print_results(&(ResultListing){.results = results,
+                                       .failures = failures,
+                                       .by_run = options->arguments[0] != NULL},
                       options);
 
     const CellCounts counts = count_cells(results);

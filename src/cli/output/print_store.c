@@ -71,7 +71,7 @@ static const char *command_for(Action action) {
     return action == ACTION_REMOVE ? "rm" : "rename";
 }
 
-int print_and_add_note(Project *project, Note *note, const Options *options, GError **error) {
+int add_and_report_note(Project *project, Note *note, const Options *options, GError **error) {
     g_autoptr(Note) owned = note;
     if (!owned)
         return EXIT_CANNOT;

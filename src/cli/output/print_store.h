@@ -20,4 +20,4 @@ void print_notes(const GPtrArray *notes, Format format);
  * what the note does and how to undo it. Returns the command's exit status.
  *
  * `note` may be NULL if making it has failed and set the error. The result is then EXIT_CANNOT. */
-int print_and_add_note(Project *project, Note *note, const Options *options, GError **error);
+int add_and_report_note(Project *project, Note *note, const Options *options, GError **error);

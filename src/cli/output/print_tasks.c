@@ -8,7 +8,7 @@ static const char *log_of(const SlurmTask *task) {
     return g_file_test(task->log, G_FILE_TEST_EXISTS) ? task->log : NULL;
 }
 
-static void print_as_data(const Spool *spool, const Imported *imported, Format format) {
+static void print_as_data(const Spool *spool, const ImportCounts *imported, Format format) {
     g_autoptr(cJSON) document = json_new_document();
     json_put_number(document, "added", imported->written.runs);
     cJSON *tasks = cJSON_AddArrayToObject(document, "tasks");
@@ -24,7 +24,7 @@ static void print_as_data(const Spool *spool, const Imported *imported, Format f
     print_data(document, format, "tasks", "job title state cause has_broken log");
 }
 
-static void print_as_text(const Spool *spool, const Imported *imported, Format format) {
+static void print_as_text(const Spool *spool, const ImportCounts *imported, Format format) {
     const guint *counts = spool->counts;
     g_autoptr(Report) report = report_new(format);
     report_table(report, "job|task|what happened|log");
@@ -44,7 +44,7 @@ static void print_as_text(const Spool *spool, const Imported *imported, Format f
     report_print(report);
 }
 
-void print_tasks(const Spool *spool, const Imported *imported, Format format) {
+void print_tasks(const Spool *spool, const ImportCounts *imported, Format format) {
     if (format_is_data(format))
         print_as_data(spool, imported, format);
     else
