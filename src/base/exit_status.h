@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    EXIT_REGRESSED = 1, /* a gate failed */
+    EXIT_REGRESSED = 1, /* a gate failed, and no cell is broken */
     EXIT_CANNOT = 2,    /* bstore could not do the job, and an error says why */
     EXIT_BROKEN = 3     /* a cell failed, timed out or was incorrect */
 };

@@ -112,9 +112,9 @@ static bool load_run_variances(Store *store, const Comparison *comparison, Row *
     /* A CI job's own store often has only this run, and a baseline may rest on only one. The
      * estimate that rests on more runs is used. */
     const RunVariance from_baseline = baseline_run_variance(old);
-    const RunVariance better = from_baseline.df >= from_store.df ? from_baseline : from_store;
-    row->run_variances[SIDE_OLD] = better;
-    row->run_variances[SIDE_NEW] = better;
+    const RunVariance best_known = from_baseline.df >= from_store.df ? from_baseline : from_store;
+    row->run_variances[SIDE_OLD] = best_known;
+    row->run_variances[SIDE_NEW] = best_known;
     return true;
 }
 

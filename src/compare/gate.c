@@ -1,6 +1,7 @@
 #include "compare/gate.h"
 
 #include "base/common.h"
+#include "base/exit_status.h"
 #include "compare/baseline.h"
 #include "model/record.h"
 #include "model/results.h"
@@ -229,4 +230,14 @@ void gate_free(Gate *gate) {
     g_clear_pointer(&gate->comparison, comparison_free);
     g_free(gate->reason);
     g_free(gate);
+}
+
+int gate_exit_status(const Gate *gate, GError **error) {
+    if (gate->ruling == RULING_EMPTY) {
+        error_set(error, "%s", gate->reason);
+        return EXIT_CANNOT;
+    }
+    if (gate->ruling != RULING_FAILED || gate->policy.advisory)
+        return EXIT_SUCCESS;
+    return gate->counts[OUTCOME_BROKEN] > 0 ? EXIT_BROKEN : EXIT_REGRESSED;
 }

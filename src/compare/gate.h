@@ -92,3 +92,8 @@ bool gate_fails_on(const Gate *gate, GateOutcome outcome);
 
 /* Returns how many cells are inconclusive or have lost coverage. Only --strict fails them. */
 guint gate_count_unjudged(const Gate *gate);
+
+/* Returns EXIT_SUCCESS for a gate that passed, was skipped or is advisory. One that failed gives
+ * EXIT_BROKEN if a cell is broken, and otherwise EXIT_REGRESSED. An empty gate, advisory or not,
+ * gives EXIT_CANNOT and sets the error. */
+int gate_exit_status(const Gate *gate, GError **error);

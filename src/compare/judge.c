@@ -33,7 +33,7 @@ static char *describe_status(const char *prefix, const Result *result) {
 }
 
 static bool is_ok_on_both_sides(const Row *row) {
-    return row->old && row->new &&is_ok(row->old) && is_ok(row->new);
+    return row->old != NULL && row->new != NULL &&is_ok(row->old) && is_ok(row->new);
 }
 
 /* Judges a row in which at least one side is missing or not ok. */

@@ -27,8 +27,7 @@ typedef struct {
     char *main_branch; /* may be NULL */
     char *commit_url;  /* the site appends a hash to it; may be NULL */
     char *repository; /* a folder in the git repository: the config's, unless asv's names another */
-    const char
-        *unsupported_env_type; /* what asv's config asks for and bstore cannot make, or NULL */
+    const char *unsupported_env_type; /* the environments that asv's config asks for, or NULL */
     GStrv build;
     GStrv overlay;  /* paths that other revisions get from the checkout */
     GStrv packages; /* each is "NAME=shell line that prints its version" */
@@ -46,7 +45,7 @@ typedef struct {
  *
  * What the list "benchmarks" may hold depends on the kinds of benchmark, which belong to the
  * measuring code. The caller therefore supplies its reader, read_benchmark_entries() of
- * kinds/kinds.h, whose target is the config's `entries`. */
+ * kinds/kind_table.h, whose target is the config's `entries`. */
 Config *config_load(const char *path, FieldRead *read_entries, GError **error);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)

@@ -14,8 +14,8 @@ typedef struct {
     /* The masks that its drivers obey, followed by NULL; or NULL where there are none. */
     const char *const *mask_variables;
 
-    /* A mask that shows that the user means this back end when it lets some device through. It may
-     * be NULL. */
+    /* If the user has set this mask so that it admits a device, they mean this back end. It may be
+     * NULL. */
     const char *implied_by_mask;
 
     /* Sets the variables that pin a process to `device`, which is of this back end. */

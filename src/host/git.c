@@ -163,7 +163,8 @@ bool repository_diff(Repository *repository, const char *ignored, char **diff, G
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autoptr(git_index) index = NULL;
     g_autoptr(git_diff) changes = NULL;
-    git_diff_options options = GIT_DIFF_OPTIONS_INIT;
+    git_diff_options options;
+    git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
     options.flags = GIT_DIFF_SHOW_BINARY;
     options.ignore_submodules = GIT_SUBMODULE_IGNORE_UNTRACKED;
     options.id_abbrev = GIT_OID_HEXSZ;

@@ -245,7 +245,7 @@ char *process_describe_end(const Process *process) {
 
 char *process_run_shell(const char *line, const ExecEnv *env, double seconds, GError **error) {
     const char *const argv[] = {"/bin/sh", "-c", line, NULL};
-    g_autoptr(Process) process = process_start(PROCESS_TOOL, argv, env);
+    g_autoptr(Process) process = process_start(PROCESS_UNTIMED, argv, env);
     process_finish(process, seconds);
     g_autofree char *output = g_strchomp(process_output(process));
     if (process_succeeded(process))

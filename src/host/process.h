@@ -7,7 +7,7 @@
 
 /* What a process is for, which decides how it is connected. */
 typedef enum {
-    PROCESS_TOOL,    /* a build or a check: stdout and stderr are kept */
+    PROCESS_UNTIMED, /* a build or a check: stdout and stderr are kept */
     PROCESS_WORKER,  /* like a tool, and it exchanges lines on descriptors 3 and 4 */
     PROCESS_MEASURED /* stdout is discarded, and it lasts until all that it started has ended */
 } ProcessKind;

@@ -11,14 +11,15 @@
 typedef struct {
     ExecEnv env;
     GStrv wrapper; /* a tool and its arguments, which go before the command; NULL for none */
-    const char *stage_mode; /* which a worker is asked for */
+    const char *stage_mode; /* the mode of --stages that is sent to a worker */
 } ProcessSetup;
 
 typedef struct Instrument Instrument;
 struct Instrument {
     const char *name;
 
-    /* Records in a new run that it is measured with this instrument. */
+    /* Records in a new run that it is measured with this instrument. The mark must be one that
+     * run_is_instrumented() knows, or --skip-existing would take the run for an ordinary one. */
     void (*mark_run)(const Instrument *self, Run *run);
 
     /* Is called before each round, and before a cell's check. The setup owns what is put in it. */

@@ -24,6 +24,7 @@ typedef struct {
     guint64 cell_count;
 } BenchmarkList;
 
+/* Returns an empty list, which borrows the name of the config's file. */
 BenchmarkList *benchmark_list_new(const char *config_origin);
 void benchmark_list_free(BenchmarkList *list);
 

@@ -23,8 +23,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RoundContext, round_context_clear)
  */
 GStrv round_context_command(const RoundContext *context);
 
-/* How a cell is sampled. The scheduler sets the first three members. The executor keeps the others
- * up to date, and finds them again in the cell's next round. */
+/* How a cell is sampled. The scheduler sets the first three members, which an executor heeds as far
+ * as it controls the sampling. The executor keeps the others up to date, and finds them again in
+ * the cell's next round. */
 typedef struct {
     guint samples;         /* in each round */
     double sample_seconds; /* the length of a sample that calibration aims at */
@@ -32,8 +33,8 @@ typedef struct {
 
     guint64 iterations; /* in each sample; 0 until the first round has calibrated them */
     double sample_cost; /* the seconds that the latest sample took, untimed parts included */
-    bool was_checked;   /* the cell has just been run for its check, which serves as a warm-up */
-    bool was_cut;       /* some round took fewer warm-ups or samples, to stay in time */
+    bool has_run; /* a process of the cell has run, if only for its check, and warmed the caches */
+    bool was_cut; /* some round took fewer warm-ups or samples, to stay in time */
 } SamplingPlan;
 
 /* One build's part in a pair of rounds. */
@@ -43,7 +44,7 @@ typedef struct {
     Round *round;
 } PairSide;
 
-/* Gives both sides the smaller of their numbers of iterations. What a sample costs once, such as
+/* Gives both sides the smaller of their numbers of iterations. A sample's fixed cost, such as
  * filling the caches again, would otherwise weigh more on one side in every pair. */
 void equalise_iterations(const PairSide sides[2]);
 

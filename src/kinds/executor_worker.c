@@ -110,9 +110,8 @@ typedef struct {
     Round *round;
     Worker *worker;
     double last_timed; /* the seconds that the latest sample reported */
-    double
-        last_cost; /* the seconds that it took, with the parts that the benchmark leaves untimed */
-    double deadline; /* for its warm-ups and samples */
+    double last_cost;  /* the seconds that it took, untimed parts included */
+    double deadline;   /* for its warm-ups and samples */
 } ActiveWorker;
 
 static void active_worker_clear(ActiveWorker *active) {
@@ -163,7 +162,9 @@ static Status warm_up(ActiveWorker *active) {
         }
         if (take_sample(active, sampling->iterations) != STATUS_OK)
             break;
-        done = calibrates && raise_iterations(active) ? 0 : done + 1;
+        done++;
+        if (calibrates && raise_iterations(active))
+            done = 0;
     }
     return active->round->status;
 }

@@ -18,7 +18,7 @@ static char *read_output(const ListRequest *request, const char *option, GError 
 
     g_autofree char *text = NULL;
     g_autoptr(Process) process =
-        process_start(PROCESS_TOOL, (const char *const *)command, request->env);
+        process_start(PROCESS_UNTIMED, (const char *const *)command, request->env);
     if (process_finish(process, benchmark_entry_timeout(request->entry)) == WAIT_OK &&
         process_succeeded(process)) {
         g_file_get_contents(path, &text, NULL, error);

@@ -1,6 +1,7 @@
 /* A kind of benchmark: a command, a libbstore program, a Python suite, or the program of another
  * harness. Everything that differs between the kinds is a member of BenchmarkKind, so no other code
- * asks which kind it has. A new kind is a file kind_NAME.c and a row of the table in kinds.c. */
+ * asks which kind it has. A new kind is a file kind_NAME.c and a row of the table in kind_table.c.
+ */
 #pragma once
 
 #include "kinds/executor.h"

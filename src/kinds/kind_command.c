@@ -71,7 +71,7 @@ static void run_check(const RoundContext *context, Round *round) {
     g_auto(GStrv) argv =
         placeholders_fill(declared->entry->check, round->cell, context->environment);
     g_autoptr(Process) process =
-        process_start(PROCESS_TOOL, (const char *const *)argv, &context->setup.env);
+        process_start(PROCESS_UNTIMED, (const char *const *)argv, &context->setup.env);
     Wait wait = process_finish(process, declared->timeout);
     if (wait != WAIT_OK || process_report(process)->exec_errno != 0) {
         round_fail_waiting(round, process, wait, "its check", declared->timeout);
@@ -93,14 +93,14 @@ static void call_once(const RoundContext *context, bool check, Round *round) {
 }
 
 static void measure(const RoundContext *context, SamplingPlan *sampling, Round *round) {
-    bool needs_warm_up = sampling->iterations == 0 && !sampling->was_checked;
-    if (needs_warm_up) {
+    /* The first execution is a warm-up. Its samples are dropped, but a failure is not. */
+    if (!sampling->has_run) {
         execute(context, round);
         if (round->status != STATUS_OK)
             return;
         round_discard_samples(round);
     }
-    sampling->iterations = 1;
+    sampling->has_run = true;
     execute(context, round);
 }
 

@@ -12,5 +12,5 @@ libcore_a_SOURCES += \
 	%D%/kind_nvbench.c \
 	%D%/kind_program.c \
 	%D%/kind_python.c \
-	%D%/kinds.c %D%/kinds.h \
+	%D%/kind_table.c %D%/kind_table.h \
 	%D%/placeholders.c %D%/placeholders.h

@@ -6,6 +6,7 @@
 
 typedef struct ResultAccumulator ResultAccumulator;
 
+/* Returns an accumulator that has no rounds yet. */
 ResultAccumulator *accumulator_new(void);
 void accumulator_free(ResultAccumulator *accumulator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResultAccumulator, accumulator_free)

@@ -83,25 +83,25 @@ static void prepare_first_pair(CellPair *cell_pair) {
         cell_pair->sequential_reason = "two would not fit the device's memory";
 }
 
-static bool both_are_ok(const OpenRound rounds[SIDE_COUNT]) {
+static bool both_are_ok(const PreparedRound rounds[SIDE_COUNT]) {
     return rounds[SIDE_OLD].round.status == STATUS_OK && rounds[SIDE_NEW].round.status == STATUS_OK;
 }
 
-/* Opens a round of each side, and takes both. Chance decides which side starts. */
-static void take_rounds(const CellPair *cell_pair, OpenRound rounds[SIDE_COUNT]) {
+/* Prepares a round of each side, and takes both. Chance decides which side starts. */
+static void take_rounds(const CellPair *cell_pair, PreparedRound rounds[SIDE_COUNT]) {
     Side first = g_random_boolean() ? SIDE_NEW : SIDE_OLD;
     const Side order[] = {first, first == SIDE_OLD ? SIDE_NEW : SIDE_OLD};
     /* Processors differ in their noise, so single-threaded workers are asked to share one. */
     g_autofree char *cpu = g_strdup_printf("%d", sched_getcpu());
     PairSide sides[SIDE_COUNT];
     for (int i = 0; i < SIDE_COUNT; i++) {
-        OpenRound *open = &rounds[order[i]];
-        *open = cell_run_open_round(cell_pair->sides[order[i]]);
-        exec_env_set(&open->context.setup.env, SAME_CPU_VARIABLE, cpu);
+        PreparedRound *prepared = &rounds[order[i]];
+        *prepared = cell_run_prepare_round(cell_pair->sides[order[i]]);
+        exec_env_set(&prepared->context.setup.env, SAME_CPU_VARIABLE, cpu);
         sides[i] = (PairSide){
-            .context = &open->context,
-            .sampling = open->sampling,
-            .round = &open->round,
+            .context = &prepared->context,
+            .sampling = prepared->sampling,
+            .round = &prepared->round,
         };
     }
 
@@ -118,20 +118,20 @@ static void take_rounds(const CellPair *cell_pair, OpenRound rounds[SIDE_COUNT])
     equalise_iterations(sides);
 }
 
-static void clear_rounds(OpenRound rounds[SIDE_COUNT]) {
-    open_round_clear(&rounds[SIDE_OLD]);
-    open_round_clear(&rounds[SIDE_NEW]);
+static void clear_rounds(PreparedRound rounds[SIDE_COUNT]) {
+    prepared_round_clear(&rounds[SIDE_OLD]);
+    prepared_round_clear(&rounds[SIDE_NEW]);
 }
 
 /* Memory that was not declared, a port, or a card in exclusive mode may serve only one process. A
  * first pair that fails is therefore tried again, one side after the other. */
 static bool should_retry_sequentially(const CellPair *cell_pair,
-                                      const OpenRound rounds[SIDE_COUNT]) {
+                                      const PreparedRound rounds[SIDE_COUNT]) {
     return !both_are_ok(rounds) && cell_pair->pairs == 0 && runs_together(cell_pair) &&
            !interrupt_requested();
 }
 
-static void note_sequential(const CellPair *cell_pair, const OpenRound rounds[SIDE_COUNT]) {
+static void note_sequential(const CellPair *cell_pair, const PreparedRound rounds[SIDE_COUNT]) {
     g_autofree char *note =
         g_strconcat("processes took turns, since ", cell_pair->sequential_reason, NULL);
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -144,7 +144,7 @@ static void note_sequential(const CellPair *cell_pair, const OpenRound rounds[SI
 }
 
 /* When one side has failed, only that failure is recorded: the other side's round is unfinished. */
-static bool record_rounds(CellPair *cell_pair, OpenRound rounds[SIDE_COUNT], double seconds,
+static bool record_rounds(CellPair *cell_pair, PreparedRound rounds[SIDE_COUNT], double seconds,
                           GError **error) {
     bool is_whole = both_are_ok(rounds);
     if (is_whole && cell_pair->sequential_reason)
@@ -166,7 +166,7 @@ static bool take_pair(CellPair *cell_pair, GError **error) {
         prepare_first_pair(cell_pair);
 
     double started = clock_seconds();
-    OpenRound rounds[SIDE_COUNT];
+    PreparedRound rounds[SIDE_COUNT];
     take_rounds(cell_pair, rounds);
     if (should_retry_sequentially(cell_pair, rounds)) {
         cell_pair->sequential_reason = "one failed while the other was alive";

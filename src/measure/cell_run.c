@@ -100,7 +100,7 @@ const GPtrArray *cell_run_results(const CellRun *cell_run) {
 
 void cell_run_use_paired_sampling(CellRun *cell_run) {
     SamplingPlan paired = settings_paired_sampling(cell_run->suite_run->settings);
-    paired.was_checked = cell_run->sampling.was_checked;
+    paired.has_run = cell_run->sampling.has_run;
     cell_run->sampling = paired;
 }
 
@@ -114,7 +114,7 @@ static CheckGroup *group_of(const CellRun *cell_run) {
 
 /* ---- The two ends of a round ---- */
 
-OpenRound cell_run_open_round(CellRun *cell_run) {
+PreparedRound cell_run_prepare_round(CellRun *cell_run) {
     const SuiteRun *suite_run = cell_run->suite_run;
     const RunFolders *folders = run_writer_folders(suite_run->writer);
     const PlannedCell *planned = cell_run->planned;
@@ -131,17 +131,17 @@ OpenRound cell_run_open_round(CellRun *cell_run) {
     const Instrument *instrument = suite_run->settings->instrument;
     if (instrument)
         instrument->before_round(instrument, &context.setup);
-    return (OpenRound){
+    return (PreparedRound){
         .context = context,
         .round = round_new(planned->cell),
         .sampling = &cell_run->sampling,
     };
 }
 
-void open_round_clear(OpenRound *open) {
-    cell_env_remove(&open->context.setup.env);
-    round_context_clear(&open->context);
-    round_clear(&open->round);
+void prepared_round_clear(PreparedRound *prepared) {
+    cell_env_remove(&prepared->context.setup.env);
+    round_context_clear(&prepared->context);
+    round_clear(&prepared->round);
 }
 
 bool check_not_interrupted(GError **error) {
@@ -149,8 +149,8 @@ bool check_not_interrupted(GError **error) {
 }
 
 /* Gives the writer the round's samples, or the reason why the cell has none. */
-static bool write_round(CellRun *cell_run, OpenRound *open, GError **error) {
-    Round *round = &open->round;
+static bool write_round(CellRun *cell_run, PreparedRound *prepared, GError **error) {
+    Round *round = &prepared->round;
     /* A process that an interrupt has killed says nothing about the cell. */
     if (round->status != STATUS_OK && !check_not_interrupted(error))
         return false;
@@ -164,7 +164,7 @@ static bool write_round(CellRun *cell_run, OpenRound *open, GError **error) {
     if (round->status != STATUS_OK)
         cell_run_end(cell_run);
     else if (instrument)
-        instrument->after_round(instrument, &open->context.setup, round);
+        instrument->after_round(instrument, &prepared->context.setup, round);
     run_writer_add(cell_run->suite_run->writer, round->results);
     return true;
 }
@@ -179,9 +179,10 @@ static void count_round(CellRun *cell_run, const Round *round, double seconds) {
     }
 }
 
-bool cell_run_record_round(CellRun *cell_run, OpenRound *open, double seconds, GError **error) {
-    count_round(cell_run, &open->round, seconds);
-    return write_round(cell_run, open, error);
+bool cell_run_record_round(CellRun *cell_run, PreparedRound *prepared, double seconds,
+                           GError **error) {
+    count_round(cell_run, &prepared->round, seconds);
+    return write_round(cell_run, prepared, error);
 }
 
 /* ---- The precheck ---- */
@@ -211,10 +212,10 @@ static bool needs_own_check(const CellRun *cell_run) {
 }
 
 /* A failed check is moved out of the round, since the cell may be timed all the same. */
-static void check_output(CellRun *cell_run, OpenRound *open) {
-    Round *round = &open->round;
-    cell_run_executor(cell_run)->call_once(&open->context, true, round);
-    cell_run->sampling.was_checked = true;
+static void check_output(CellRun *cell_run, PreparedRound *prepared) {
+    Round *round = &prepared->round;
+    cell_run_executor(cell_run)->call_once(&prepared->context, true, round);
+    cell_run->sampling.has_run = true;
     if (round->status != STATUS_OK && round->status != STATUS_INCORRECT)
         return;
 
@@ -231,9 +232,9 @@ static void check_output(CellRun *cell_run, OpenRound *open) {
 
 /* Fails the round if the cell is not to be timed. Otherwise it may leave the check's sample there.
  */
-static void precheck(CellRun *cell_run, OpenRound *open) {
+static void precheck(CellRun *cell_run, PreparedRound *prepared) {
     const PlannedCell *planned = cell_run->planned;
-    Round *round = &open->round;
+    Round *round = &prepared->round;
     cell_run->is_prechecked = true;
     if (planned->skip) {
         round_fail(round, STATUS_SKIPPED, NULL, "%s", planned->skip);
@@ -243,7 +244,7 @@ static void precheck(CellRun *cell_run, OpenRound *open) {
     cell_run->check = group_of(cell_run)->check;
     skip_if_too_slow(group_of(cell_run), planned, round);
     if (round->status == STATUS_OK && needs_own_check(cell_run))
-        check_output(cell_run, open);
+        check_output(cell_run, prepared);
     g_autofree char *failure = check_failure_for(cell_run->check, planned->cell);
     if (failure && !cell_run->suite_run->settings->record_unqualified)
         round_fail(round, STATUS_INCORRECT, NULL, "%s", failure);
@@ -256,27 +257,27 @@ static bool is_to_be_timed(const CellRun *cell_run, const Round *round) {
 bool cell_run_precheck(CellRun *cell_run, GError **error) {
     if (cell_run->is_prechecked)
         return true;
-    g_auto(OpenRound) open = cell_run_open_round(cell_run);
-    precheck(cell_run, &open);
-    if (is_to_be_timed(cell_run, &open.round))
+    g_auto(PreparedRound) prepared = cell_run_prepare_round(cell_run);
+    precheck(cell_run, &prepared);
+    if (is_to_be_timed(cell_run, &prepared.round))
         return true;
-    return write_round(cell_run, &open, error);
+    return write_round(cell_run, &prepared, error);
 }
 
 /* ---- A round of the cell by itself ---- */
 
-static void take_samples(CellRun *cell_run, OpenRound *open) {
+static void take_samples(CellRun *cell_run, PreparedRound *prepared) {
     const Executor *executor = cell_run_executor(cell_run);
-    Round *round = &open->round;
+    Round *round = &prepared->round;
     bool is_quick = cell_run->suite_run->settings->quick;
     if (is_quick && round_find(round, METRIC_TIME))
         return; /* the call for the check has given the one sample that is wanted */
 
     round_discard_samples(round);
     if (is_quick)
-        executor->call_once(&open->context, false, round);
+        executor->call_once(&prepared->context, false, round);
     else
-        executor->measure(&open->context, open->sampling, round);
+        executor->measure(&prepared->context, prepared->sampling, round);
 }
 
 static void note_shortfall(const CellRun *cell_run, double budget, Round *round) {
@@ -289,11 +290,11 @@ static void note_shortfall(const CellRun *cell_run, double budget, Round *round)
     result_add_note(round_find(round, METRIC_TIME), note);
 }
 
-static void take_round(CellRun *cell_run, OpenRound *open) {
+static void take_round(CellRun *cell_run, PreparedRound *prepared) {
     double started = clock_seconds();
-    take_samples(cell_run, open);
+    take_samples(cell_run, prepared);
     double seconds = clock_seconds() - started;
-    count_round(cell_run, &open->round, seconds);
+    count_round(cell_run, &prepared->round, seconds);
 
     const CellProgress *progress = &cell_run->progress;
     double budget = cell_run->suite_run->settings->budget;
@@ -301,15 +302,15 @@ static void take_round(CellRun *cell_run, OpenRound *open) {
         !budget_is_spent(budget, progress->rounds_done, progress->seconds_spent, seconds))
         return;
     cell_run_end(cell_run);
-    if (open->round.status == STATUS_OK)
-        note_shortfall(cell_run, budget, &open->round);
+    if (prepared->round.status == STATUS_OK)
+        note_shortfall(cell_run, budget, &prepared->round);
 }
 
 bool cell_run_next_round(CellRun *cell_run, GError **error) {
-    g_auto(OpenRound) open = cell_run_open_round(cell_run);
+    g_auto(PreparedRound) prepared = cell_run_prepare_round(cell_run);
     if (!cell_run->is_prechecked)
-        precheck(cell_run, &open);
-    if (is_to_be_timed(cell_run, &open.round))
-        take_round(cell_run, &open);
-    return write_round(cell_run, &open, error);
+        precheck(cell_run, &prepared);
+    if (is_to_be_timed(cell_run, &prepared.round))
+        take_round(cell_run, &prepared);
+    return write_round(cell_run, &prepared, error);
 }

@@ -8,8 +8,10 @@
 
 #include "measure/run_writer.h"
 
-/* All cells of one run, and one of them. */
+/* All cells of one run, and what they share. */
 typedef struct SuiteRun SuiteRun;
+
+/* One of those cells. */
 typedef struct CellRun CellRun;
 
 /* The arguments must outlive it. Rounds go to the writer, which has been started. */
@@ -52,14 +54,17 @@ typedef struct {
     RoundContext context;
     Round round;
     SamplingPlan *sampling; /* the cell's */
-} OpenRound;
+} PreparedRound;
 
-OpenRound cell_run_open_round(CellRun *cell_run);
-void open_round_clear(OpenRound *open);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OpenRound, open_round_clear)
+/* Makes the cell's artifact folder, and lets any instrument change how its process starts. */
+PreparedRound cell_run_prepare_round(CellRun *cell_run);
+void prepared_round_clear(PreparedRound *prepared);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PreparedRound, prepared_round_clear)
 
 /* Counts and records a round that the executor took in so many seconds. If it failed, the cell
  * ends. Otherwise the cell goes on until cell_run_end(). */
-bool cell_run_record_round(CellRun *cell_run, OpenRound *open, double seconds, GError **error);
+bool cell_run_record_round(CellRun *cell_run, PreparedRound *prepared, double seconds,
+                           GError **error);
 
+/* Marks the cell as having had its last round. */
 void cell_run_end(CellRun *cell_run);

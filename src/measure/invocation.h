@@ -32,7 +32,8 @@ void invocation_free(Invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
 
 /* Calls for_each_run_spec() with the invocation's request. During each visit it holds the lock of
- * the spec's device, after waiting for any other bstore that measures there. */
+ * the spec's device, after waiting for any other bstore that measures there, so it sets the
+ * `lock_holder` itself. */
 bool invocation_for_each_spec(const Invocation *invocation, const Target *old_side,
                               const Target *target, const RunSpecCallbacks *callbacks,
                               GError **error);

@@ -1,5 +1,6 @@
 /* The write-ahead log of a run in progress. Each round is appended to a file beside the store, so
- * that a kill loses nothing: the next bstore that writes to the store recovers the run.
+ * that a kill loses only the round in progress. The next command that measures, imports or merges
+ * recovers the run.
  *
  * The file is JSON Lines: the run, then benchmarks and rounds as they come, then an end mark. Its
  * writer holds a lock on it, which is how a live run is told from a dead one. */

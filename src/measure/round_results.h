@@ -17,6 +17,7 @@ typedef struct {
     GPtrArray *throttled; /* the reasons from any round, interned and followed by NULL */
 } RoundHistory;
 
+/* Returns the history of a cell that has had no round yet. */
 RoundHistory round_history_new(void);
 void round_history_clear(RoundHistory *history);
 

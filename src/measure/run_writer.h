@@ -15,6 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunWriter, run_writer_free)
 /* Lends the run, which the caller may add facts to until run_writer_start(). */
 Run *run_writer_run(const RunWriter *writer);
 
+/* Lends the folders for the run's processes. */
 const RunFolders *run_writer_folders(const RunWriter *writer);
 
 /* Starts the journal, and adds the failures of the programs that could not list their benchmarks.

@@ -61,9 +61,9 @@ static bool run_one_pair_each(const PairedSchedule *schedule, guint pass, GError
     double left = pass == 1 ? NAN : estimate_seconds_left(schedule, next_look);
     double elapsed = clock_seconds() - schedule->started;
     Progress progress = {
-        .context = schedule->title,
-        .round = pass,
-        .rounds = next_look,
+        .title = schedule->title,
+        .pass = pass,
+        .pass_count = next_look,
         .done = isnan(left) ? 0 : elapsed / (elapsed + left),
         .seconds_left = left,
     };
@@ -89,8 +89,11 @@ static guint count_comparisons(const PairedSchedule *schedule) {
     return count;
 }
 
-static void apply_stopping_rule(const PairedSchedule *schedule) {
-    guint comparison_count = count_comparisons(schedule);
+/* Every cell that is still paired has had as many pairs as there have been passes. Counting the
+ * comparisons visits the whole suite, so it is done only for a look. */
+static void apply_stopping_rule(const PairedSchedule *schedule, guint pass) {
+    bool is_look = stopping_rule_looks_after(&schedule->rule, pass);
+    guint comparison_count = is_look ? count_comparisons(schedule) : 0;
     EACH(CellPair, cell_pair, schedule->open) {
         if (!cell_pair_is_paired(cell_pair))
             continue;
@@ -105,20 +108,21 @@ static void apply_stopping_rule(const PairedSchedule *schedule) {
     }
 }
 
-static void list_open_cells(PairedSchedule *schedule) {
-    g_ptr_array_set_size(schedule->open, 0);
-    EACH(CellPair, cell_pair, schedule->cell_pairs)
+static void drop_ended_cells(GPtrArray *open) {
+    guint kept = 0;
+    EACH(CellPair, cell_pair, open)
         if (cell_pair_is_open(cell_pair))
-            g_ptr_array_add(schedule->open, cell_pair);
+            open->pdata[kept++] = cell_pair;
+    g_ptr_array_set_size(open, (int)kept);
 }
 
 static bool take_passes(PairedSchedule *schedule, GError **error) {
-    list_open_cells(schedule);
+    g_ptr_array_extend(schedule->open, schedule->cell_pairs, NULL, NULL);
     for (guint pass = 1; schedule->open->len > 0; pass++) {
         if (!run_one_pair_each(schedule, pass, error))
             return false;
-        apply_stopping_rule(schedule);
-        list_open_cells(schedule);
+        apply_stopping_rule(schedule, pass);
+        drop_ended_cells(schedule->open);
     }
     return true;
 }

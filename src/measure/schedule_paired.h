@@ -5,7 +5,7 @@
 #include "measure/invocation.h"
 
 typedef enum {
-    UNTIL_VERDICT, /* a cell ends as soon as it has its verdicts */
+    UNTIL_VERDICT, /* a cell ends at the first look that decides all its metrics */
     UNTIL_LIMIT    /* a cell gets all the pairs that the settings and the budget allow */
 } StopCondition;
 

@@ -7,7 +7,8 @@
 
 #include <math.h>
 
-/* As many as a program has rounds by default. A command has more, and takes several in each. */
+/* This equals a program's default number of rounds. A command has more, and takes several a pass.
+ */
 enum { DEFAULT_PASSES = 5 };
 
 /* Estimating the time left visits every cell, so reports are spaced by this much for each. */
@@ -57,10 +58,10 @@ static void report_progress(SingleSchedule *schedule, const CellRun *cell_run) {
     double left = estimate_seconds_left(schedule), elapsed = now - schedule->started;
     g_autofree char *label = cell_label(cell_run_planned(cell_run)->cell);
     schedule->observer->advance(&(Progress){
-        .context = schedule->title,
+        .title = schedule->title,
         .cell = label,
-        .round = schedule->pass,
-        .rounds = schedule->pass_count,
+        .pass = schedule->pass,
+        .pass_count = schedule->pass_count,
         .done = isnan(left) ? 0 : elapsed / (elapsed + left),
         .seconds_left = left,
     });

@@ -28,7 +28,8 @@ SamplingPlan settings_single_sampling(const MeasureSettings *settings, guint rou
     return apply_settings(settings, SINGLE, rounds);
 }
 
-/* The budget must last both sides until the first look at the verdict. */
 SamplingPlan settings_paired_sampling(const MeasureSettings *settings) {
-    return apply_settings(settings, PAIRED, 2 * pairs_next_look(0));
+    /* The budget must last both sides until the first look at the verdict. */
+    guint pairs_until_first_look = pairs_next_look(1);
+    return apply_settings(settings, PAIRED, 2 * pairs_until_first_look);
 }

@@ -11,7 +11,7 @@ typedef struct {
     bool is_unrecorded;      /* measure in full, but record nothing */
     bool check_all;          /* check the output at each size, and not only at the smallest */
     bool record_unqualified; /* go on timing a cell whose check failed */
-    guint rounds;            /* of each cell; 0 for its executor's default */
+    guint rounds;            /* of each cell that is not paired; 0 for its executor's default */
     guint pairs;   /* the most for a cell, where two builds are paired; 0 for the default */
     guint repeat;  /* samples in a round; 0 for the default */
     double budget; /* seconds for each cell */

@@ -6,11 +6,9 @@ bool budget_is_spent(double budget, guint rounds, double spent, double next) {
 
 /* Whether more pairs could change what is said about this metric. */
 static bool is_undecided(const Result *old, const Result *new, const VerdictRule *verdict_rule) {
-    bool is_comparable =
-        old->status == STATUS_OK && new->status ==
-                                        STATUS_OK &&g_strcmp0(old->cell->benchmark->version,
-                                                              new->cell->benchmark->version) == 0;
-    if (!is_comparable || !result_is_gating(new))
+    if (old->status != STATUS_OK || new->status != STATUS_OK || !result_is_gating(new))
+        return false;
+    if (g_strcmp0(old->cell->benchmark->version, new->cell->benchmark->version) != 0)
         return false;
     const Pairs pairs = pairs_of_results(old, new);
     return verdict_judge_pairs(&pairs, verdict_rule).verdict == VERDICT_INCONCLUSIVE;
@@ -25,12 +23,15 @@ static bool has_all_verdicts(const PairProgress *progress, const VerdictRule *ve
     return true;
 }
 
+bool stopping_rule_looks_after(const StoppingRule *rule, guint pairs) {
+    return rule->stops_at_verdict && pairs == pairs_next_look(pairs);
+}
+
 bool stopping_rule_ends_cell(const StoppingRule *rule, const PairProgress *progress,
                              const VerdictRule *verdict_rule) {
     guint pairs = progress->pairs;
     if (pairs >= rule->max_pairs ||
         budget_is_spent(rule->budget, pairs, progress->seconds, progress->seconds / pairs))
         return true;
-    bool is_look = pairs == pairs_next_look(pairs);
-    return rule->stops_at_verdict && is_look && has_all_verdicts(progress, verdict_rule);
+    return stopping_rule_looks_after(rule, pairs) && has_all_verdicts(progress, verdict_rule);
 }

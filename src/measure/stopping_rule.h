@@ -25,7 +25,10 @@ typedef struct {
     const GPtrArray *old_results, *new_results; /* Result: one for each metric of the cell */
 } PairProgress;
 
-/* Is asked after each pair. The cell ends at a limit, or at a planned look (see pairs_next_look())
- * at which none of its gating metrics is inconclusive under `verdict_rule`. */
+/* Whether the rule looks at a cell's verdicts after so many pairs: 8, 12, 18, 27 and so on. */
+bool stopping_rule_looks_after(const StoppingRule *rule, guint pairs);
+
+/* Is asked after each pair. The cell ends at a limit, or at a look at which none of its gating
+ * metrics is inconclusive. `verdict_rule` is used only at a look. */
 bool stopping_rule_ends_cell(const StoppingRule *rule, const PairProgress *progress,
                              const VerdictRule *verdict_rule);

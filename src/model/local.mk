@@ -1,6 +1,6 @@
 libcore_a_SOURCES += \
 	%D%/benchmark.c %D%/benchmark.h \
-	%D%/cell_grouping.c \
+	%D%/cell_grouping.c %D%/cell_grouping.h \
 	%D%/commit.c %D%/commit.h \
 	%D%/digest.c %D%/digest.h \
 	%D%/note.c %D%/note.h \

@@ -12,8 +12,8 @@ void results_sort(GPtrArray *results);
 guint result_cell_hash(gconstpointer result);
 gboolean result_cell_equal(gconstpointer a, gconstpointer b);
 
-/* Whether `calibrate` or `find` recorded the run. Its results are current only where no ordinary
- * run of the revision has replaced them, however old that run is. */
+/* Whether `calibrate` or `find` recorded the run. Any ordinary run of the revision, even an older
+ * one, takes precedence over it. */
 bool run_is_auxiliary(const Run *run);
 
 /* Takes runs in the order of their age, oldest first, and moves the auxiliary ones to the front.

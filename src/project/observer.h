@@ -9,10 +9,10 @@
 
 /* How far the measurement of one context has come. */
 typedef struct {
-    const char *context; /* a title that says what is being measured, and where */
+    const char *title;   /* says what is being measured, and where */
     const char *cell;    /* the label of the cell that is measured next */
-    guint round;         /* the current pass over the cells, counted from 1 */
-    guint rounds;        /* the passes planned so far; a paired measurement may add more */
+    guint pass;          /* the current pass over the cells, counted from 1 */
+    guint pass_count;    /* the passes planned so far; a paired measurement may add more */
     double done;         /* the estimated fraction of the time that has passed, from 0 to 1 */
     double seconds_left; /* NaN until it can be estimated */
 } Progress;

@@ -54,3 +54,7 @@ char *revision_results_label(const RevisionResults *revision);
 
 /* Returns a new list of the distinct command lines that measured the current results. */
 GStrv revision_results_commands(const RevisionResults *revision);
+
+/* Whether the latest try to build the revision on this machine, in this environment, failed. */
+bool revision_results_failed_to_build(const RevisionResults *revision, const char *machine,
+                                      const char *environment);

@@ -14,7 +14,7 @@ static void keep_passing_runs(GPtrArray *runs, const Filter *filter) {
 }
 
 static GPtrArray *runs_of_range(Project *project, const char *range, GError **error) {
-    const CommitSampling every_commit = {0};
+    const CommitChoice every_commit = {0};
     g_auto(GStrv) hashes = target_commits(project, range, &every_commit, error);
     if (!hashes)
         return NULL;

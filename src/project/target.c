@@ -46,7 +46,7 @@ static GStrv choose_evenly(GStrv hashes, guint steps) {
     return g_strv_builder_end(chosen);
 }
 
-GStrv target_commits(Project *project, const char *revision, const CommitSampling *sampling,
+GStrv target_commits(Project *project, const char *revision, const CommitChoice *commit_choice,
                      GError **error) {
     if (!target_is_range(revision)) {
         g_autofree char *hash = resolve(project, revision, error);
@@ -55,7 +55,7 @@ GStrv target_commits(Project *project, const char *revision, const CommitSamplin
     if (!project_repository(project, error))
         return NULL;
 
-    const char *order = sampling->first_parent ? "--first-parent" : "--topo-order";
+    const char *order = commit_choice->first_parent ? "--first-parent" : "--topo-order";
     g_autofree char *listed = git_tool_output(
         project->config->repository, NULL,
         ARGUMENTS("rev-list", "--reverse", order, "--end-of-options", revision, "--"), NULL);
@@ -70,7 +70,7 @@ GStrv target_commits(Project *project, const char *revision, const CommitSamplin
         return NULL;
     }
     g_auto(GStrv) hashes = g_strsplit(listed, "\n", -1);
-    return choose_evenly(hashes, sampling->steps);
+    return choose_evenly(hashes, commit_choice->steps);
 }
 
 /* Returns the commit at which `tip` left the main branch. */

@@ -29,13 +29,13 @@ typedef struct {
     guint steps;        /* at most so many, evenly spaced; 0 for all */
     bool first_parent;  /* leave out the commits that merges brought in */
     bool skip_existing; /* leave out those that have results; this is applied while measuring */
-} CommitSampling;
+} CommitChoice;
 
 /* Whether the text names a range of commits, such as "v1..v2", rather than one. */
 bool target_is_range(const char *revision);
 
 /* Returns the hash of one revision, or the hashes of a range with parents first. */
-GStrv target_commits(Project *project, const char *revision, const CommitSampling *sampling,
+GStrv target_commits(Project *project, const char *revision, const CommitChoice *commit_choice,
                      GError **error);
 
 /* One side of a pairing as the command line names it. Both members may be NULL. */

@@ -130,13 +130,9 @@ Spool *spool_await(const Project *project, GHashTable *keys, const Observer *obs
         g_autoptr(Spool) spool = spool_read(project, keys, error);
         if (!spool)
             return NULL;
-        if (interrupt_requested()) {
-            error_set(error,
-                      "interrupted; the tasks go on, and `bstore collect` adds their results");
-            return NULL;
-        }
+
         const guint *counts = spool->counts;
-        if (counts[TASK_PENDING] + counts[TASK_RUNNING] == 0)
+        if (counts[TASK_PENDING] + counts[TASK_RUNNING] == 0 || interrupt_requested())
             return g_steal_pointer(&spool);
         if (memcmp(said, counts, sizeof said) != 0)
             observer->say("Tasks: %u done, %u failed, %u running, %u pending", counts[TASK_DONE],

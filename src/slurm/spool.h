@@ -23,8 +23,7 @@ typedef struct {
     TaskState state;
     char *cause;      /* why it failed, or NULL */
     bool has_broken;  /* it is done, but a cell or a build failed in it */
-    bool was_stopped; /* by Slurm, whose signal may have failed a cell, so its results do not count
-                       */
+    bool was_stopped; /* by Slurm, which may have failed a cell, so its results are dropped */
 } SlurmTask;
 
 typedef struct {
@@ -39,8 +38,8 @@ Spool *spool_read(const Project *project, GHashTable *keys, GError **error);
 void spool_free(Spool *spool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spool, spool_free)
 
-/* Reads the spool again and again, until none of those tasks is pending or running. An interrupt is
- * an error. */
+/* Reads the spool again and again, until none of those tasks is pending or running, or the user
+ * interrupts the wait. */
 Spool *spool_await(const Project *project, GHashTable *keys, const Observer *observer,
                    GError **error);
 

@@ -59,10 +59,8 @@ static void add_option(GStrvBuilder *words, const char *name, const char *value)
     g_strv_builder_add(words, option);
 }
 
-/* Returns a task that runs bstore with these words, and then the request's options. */
-static NewTask *make_task(const Config *config, GStrvBuilder *words, const TaskRequest *request,
-                          const char *title) {
-    g_strv_builder_addv(words, (const char **)request->options);
+/* Returns a task that runs bstore with these words. */
+static NewTask *make_task(const Config *config, GStrvBuilder *words, const char *title) {
     g_auto(GStrv) argv = g_strv_builder_end(words);
     char *arguments = text_command_line((const char *const *)argv);
     g_autofree char *identity = g_strconcat(config->sha256, arguments, NULL);
@@ -91,6 +89,7 @@ static NewTask *make_run_task(const Config *config, const TaskRequest *request, 
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "run", hash, NULL);
     add_option(words, "machine", context->machine);
+    g_strv_builder_addv(words, (const char **)request->options);
     add_option(words, "environment", context->environment);
 
     g_autofree char *commit = commit_abbreviate(hash);
@@ -101,7 +100,7 @@ static NewTask *make_run_task(const Config *config, const TaskRequest *request, 
         add_option(words, "shard", part);
         g_string_append_printf(title, ", shard %s", part);
     }
-    return make_task(config, words, request, title->str);
+    return make_task(config, words, title->str);
 }
 
 static void add_shards(SlurmSubmission *submission, const TaskRequest *request, const char *hash,
@@ -147,11 +146,12 @@ SlurmSubmission *submission_for_pair(Project *project, const TaskRequest *reques
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "continuous", old_hash, new_hash, NULL);
     add_option(words, "machine", machine);
+    g_strv_builder_addv(words, (const char **)request->options);
     for (char **name = request->filter->environments; name && *name; name++)
         add_option(words, "environment", *name);
     g_autofree char *title = g_strdup_printf("%.7s paired with %.7s", new_hash, old_hash);
     g_autoptr(GHashTable) covered = spool_covered(submission->spool);
-    add_task(submission, make_task(project->config, words, request, title), covered, false);
+    add_task(submission, make_task(project->config, words, title), covered, false);
     return submission;
 }
 

@@ -11,7 +11,7 @@ enum {
     SPENDING_OFFSET = 6 /* the larger it is, the more of the error rate is left for late looks */
 };
 
-Pairs pairs_of_changes(double *changes, guint count, bool is_log, double base) {
+Pairs pairs_of_changes(double *changes, guint count, bool is_log, double old_value) {
     guint trimmed = count / TRIM_DIVISOR, kept = count - 2 * trimmed;
     stats_sort(changes, count);
     /* Winsorise: Yuen's variance replaces each trimmed value by the nearest that is kept. */
@@ -24,7 +24,7 @@ Pairs pairs_of_changes(double *changes, guint count, bool is_log, double base) {
                              .variance = squares / (kept - 1)};
     return (Pairs){.count = count,
                    .is_log = is_log,
-                   .base = base,
+                   .old_value = old_value,
                    .kept = kept,
                    .moments = moments,
                    .of_sums = moments};
@@ -42,7 +42,7 @@ Pairs pairs_of_results(const Result *old, const Result *new) {
     guint count = MIN(old->round_sizes->len, new->round_sizes->len);
     g_autofree double *changes = g_new(double, count), *of_sums = g_new(double, count);
     g_autofree double *scratch = g_memdup2(old->samples->data, old->samples->len * sizeof(double));
-    double base = stats_median(scratch, old->samples->len);
+    double old_value = stats_median(scratch, old->samples->len);
 
     const double *before = (const double *)old->samples->data;
     const double *after = (const double *)new->samples->data;
@@ -61,8 +61,8 @@ Pairs pairs_of_results(const Result *old, const Result *new) {
         before += old_size;
         after += new_size;
     }
-    Pairs pairs = pairs_of_changes(changes, count, is_log, base);
-    pairs.of_sums = pairs_of_changes(of_sums, count, is_log, base).moments;
+    Pairs pairs = pairs_of_changes(changes, count, is_log, old_value);
+    pairs.of_sums = pairs_of_changes(of_sums, count, is_log, old_value).moments;
     return pairs;
 }
 

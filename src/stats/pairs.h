@@ -9,15 +9,17 @@
 typedef struct {
     guint count; /* of pairs */
     bool is_log; /* changes are log ratios; they are differences if any sample is not positive */
-    double base; /* the median of the old side's samples */
-    guint kept;  /* how many changes are left after trimming */
-    Moments moments; /* their mean, and Yuen's variance, which over `kept` is that of the mean */
+    double old_value; /* the median of the old side's samples */
+    guint kept;       /* how many changes are left after trimming */
+    /* Their mean, and Yuen's variance. That variance divided by `kept` is the squared standard
+     * error. */
+    Moments moments;
     Moments of_sums; /* likewise, where a pair's change is that of the sum of its samples */
 } Pairs;
 
 /* Summarises `changes`, which has one value for each of at least one pair, and is overwritten.
  * `of_sums` becomes a copy of `moments`. */
-Pairs pairs_of_changes(double *changes, guint count, bool is_log, double base);
+Pairs pairs_of_changes(double *changes, guint count, bool is_log, double old_value);
 
 /* Summarises two results that were measured as a pairing, and have at least one round each. Round i
  * of one belongs with round i of the other, and so do their samples. A pair's change is the median

@@ -7,15 +7,15 @@
 enum { MAX_ROUNDS_ADVISED = 500 };
 
 /* From this many degrees of freedom, earlier runs give a better estimate of a value's error than
- * its own rounds do. A history with fewer is treated as having one less than this. Its true t
- * quantile is so large that recording a second run would undo the verdict that one run gave. */
+ * its own rounds do. A history with fewer is given 4. Its true t quantile is so large that
+ * recording a second run would widen the interval, and undo the verdict that one run gave. */
 enum { ENOUGH_HISTORY_DF = 5 };
 
 /* The one-sided 95% quantile of the normal distribution, for a power of 95%. */
-static const double POWER_ERRORS = 1.645;
+static const double POWER_Z = 1.645;
 
 /* The sums of a pairing's samples can overrule "unchanged" from this many standard errors. */
-static const double SUM_VETO_ERRORS = 3;
+static const double SUM_OVERRIDE_Z = 3;
 
 const char *const VERDICT_NAMES[] = {
     "broken",  "regressed", "inconclusive", "incomparable", "improved", "fixed",
@@ -25,7 +25,7 @@ const char *const VERDICT_NAMES[] = {
  * are not positive. */
 typedef struct {
     bool is_log;
-    double base;         /* the old value */
+    double old_value;    /* the old value */
     double lower, upper; /* the threshold, on both sides of zero */
     double estimate;
     double centre; /* of the interval */
@@ -56,9 +56,10 @@ static Uncertainty uncertainty_add(Uncertainty a, Uncertainty b) {
                          .half_width = hypot(a.half_width, b.half_width)};
 }
 
-static ChangeEstimate change_from(double base, bool is_log, double threshold) {
-    double upper = is_log ? log1p(threshold) : threshold * fabs(base);
-    return (ChangeEstimate){.is_log = is_log, .base = base, .lower = -upper, .upper = upper};
+static ChangeEstimate change_from(double old_value, bool is_log, double threshold) {
+    double upper = is_log ? log1p(threshold) : threshold * fabs(old_value);
+    return (ChangeEstimate){
+        .is_log = is_log, .old_value = old_value, .lower = -upper, .upper = upper};
 }
 
 /* Returns the variance between rounds, without the part that one bad outlier explains. A round that
@@ -89,7 +90,8 @@ static ChangeEstimate change_between(const Summary *old, const Summary *new,
         change.run_variances[side] =
             run_variance_on_scale(&rule->run_variances[side], is_log, old->value);
     }
-    /* Earlier runs give the error of the value. Welch's interval is one of the rounds' means. */
+    /* With a history, the interval is centred on the difference of the medians. Without one, it is
+     * centred on that of the rounds' means, as Welch's test requires. */
     if (has_history(&change))
         change.centre = change.estimate;
     else if (is_log)
@@ -108,9 +110,9 @@ static Uncertainty uncertainty_of_rounds(const ChangeEstimate *change, double al
         int known = isnan(variances[0]) ? 1 : 0;
         return uncertainty_of(variances[known] * (1 + 1 / rounds[known]), rounds[known] - 1, alpha);
     }
-    double before = variances[0] / rounds[0];
-    double total = before + variances[1] / rounds[1];
-    double share = before / total;
+    double old_variance_of_mean = variances[0] / rounds[0];
+    double total = old_variance_of_mean + variances[1] / rounds[1];
+    double share = old_variance_of_mean / total;
     /* The Welch-Satterthwaite equation. */
     double df = 1 / (share * share / (rounds[0] - 1) + (1 - share) * (1 - share) / (rounds[1] - 1));
     return uncertainty_of(total, df, alpha);
@@ -151,6 +153,8 @@ static guint rounds_to_decide(ChangeEstimate change, double alpha) {
         if (isnan(change.variances[side]))
             change.variances[side] = known;
 
+    /* The advice is a multiple of 5 above the present rounds, and is tried in steps of about 20%.
+     */
     guint rounds = ((guint)fmin(change.rounds[0], change.rounds[1]) / 5 + 1) * 5;
     for (; rounds <= MAX_ROUNDS_ADVISED; rounds += 5 * (1 + rounds / 25)) {
         change.rounds[0] = change.rounds[1] = rounds;
@@ -165,9 +169,9 @@ static guint rounds_to_decide(ChangeEstimate change, double alpha) {
 static double as_ratio(const ChangeEstimate *change, double difference) {
     if (change->is_log)
         return exp(difference);
-    if (change->base == 0)
+    if (change->old_value == 0)
         return difference == 0 ? 1 : NAN;
-    return 1 + difference / change->base;
+    return 1 + difference / change->old_value;
 }
 
 Judgement judgement_of(Verdict verdict) {
@@ -188,7 +192,7 @@ static Judgement judge(const ChangeEstimate *change, Uncertainty uncertainty, Be
     double high = fmax(change->centre + uncertainty.half_width, change->estimate);
     Judgement judgement = judge_estimate(change, decide(change, low, high, better));
     judgement.detectable =
-        fabs(as_ratio(change, uncertainty.half_width + POWER_ERRORS * uncertainty.error) - 1);
+        fabs(as_ratio(change, uncertainty.half_width + POWER_Z * uncertainty.error) - 1);
     double ends[2] = {as_ratio(change, low), as_ratio(change, high)};
     if (isfinite(ends[0]) && isfinite(ends[1])) {
         judgement.low = fmin(ends[0], ends[1]);
@@ -224,7 +228,7 @@ Judgement verdict_judge(const Summary *old, const Summary *new, const VerdictRul
 }
 
 static Judgement judge_moments(const Pairs *pairs, Moments moments, const VerdictRule *rule) {
-    ChangeEstimate change = change_from(pairs->base, pairs->is_log, rule->threshold);
+    ChangeEstimate change = change_from(pairs->old_value, pairs->is_log, rule->threshold);
     change.estimate = change.centre = moments.mean;
     if (pairs->kept < 2)
         return judge_estimate(&change, VERDICT_INCONCLUSIVE);
@@ -242,6 +246,6 @@ Judgement verdict_judge_pairs(const Pairs *pairs, const VerdictRule *rule) {
     of_sums.is_of_sums = true;
     bool sums_disagree =
         of_sums.past_threshold &&
-        fabs(pairs->of_sums.mean) > SUM_VETO_ERRORS * sqrt(pairs->of_sums.variance / pairs->kept);
+        fabs(pairs->of_sums.mean) > SUM_OVERRIDE_Z * sqrt(pairs->of_sums.variance / pairs->kept);
     return of_medians.verdict == VERDICT_UNCHANGED && sums_disagree ? of_sums : of_medians;
 }

@@ -1,7 +1,7 @@
 #include "suite/build.h"
 
 #include "host/interrupt.h"
-#include "kinds/kinds.h"
+#include "kinds/kind_table.h"
 #include "suite/checkout.h"
 
 static bool make_suite(Build *build, const Target *target, const Observer *observer,

@@ -8,8 +8,7 @@
 #include "suite/suite.h"
 
 typedef struct {
-    SourceRevision
-        source_revision; /* what to record results under; empty when nothing is recorded */
+    SourceRevision source_revision; /* to record results under; may be empty */
     Suite *suite;
     char *title; /* the revision, for messages; NULL for the checkout and for a prebuilt folder */
     bool was_built;      /* bstore has just run the build lines */

@@ -26,7 +26,8 @@ typedef struct {
 
 /* Plans a list of SuiteBenchmark, which must outlive the plan. A cell is skipped if it needs more
  * than `memory_fraction` of the device's memory, a larger buffer than it can give, or fp64 that it
- * lacks. Benchmarks that do not declare the device's back end are left out altogether. */
+ * lacks. The smallest size is never skipped for memory. Benchmarks that do not declare the device's
+ * back end are left out altogether. */
 Plan *plan_make(const GPtrArray *benchmarks, const Device *device, double memory_fraction,
                 const Filter *filter);
 void plan_free(Plan *plan);

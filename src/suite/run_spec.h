@@ -42,7 +42,7 @@ typedef struct {
     void *data;
 
     /* Unless this is NULL, each device is locked while it is visited, after a wait for any other
-     * bstore that measures there. It is what a later one is told about us. */
+     * bstore that measures there. The text is shown to those that wait for us. */
     const char *lock_holder;
 } RunSpecCallbacks;
 

@@ -94,6 +94,7 @@ bool round_add_reported(Round *round, const Reader *reader, const cJSON *metrics
         return false;
     EACH_JSON(member, metrics) {
 
+        /* What a benchmark reports itself replaces what bstore measured under that name. */
         g_ptr_array_remove(round->results, round_find(round, member->string));
         if (!add_reported(round, reader, member))
             return false;

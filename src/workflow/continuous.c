@@ -105,12 +105,33 @@ Comparison *continuous_compare(Invocation *invocation, const Pairing *pairing,
     return compare_results(invocation->project, g_steal_pointer(&old), new, &measured, error);
 }
 
-Gate *continuous_gate(Invocation *invocation, const Pairing *pairing, const ComparisonView *view,
-                      const GatePolicy *policy, GError **error) {
+Gate *continuous_gate(Invocation *invocation, const SideArguments arguments[SIDE_COUNT],
+                      const ComparisonView *view, const GatePolicy *policy, GError **error) {
+    g_auto(Pairing) pairing = {0};
+    Gate *skipped = NULL;
+    if (!pairing_resolve(&pairing, invocation->project, arguments, policy,
+                         invocation->request.observer, &skipped, error))
+        return NULL;
+    if (skipped)
+        return skipped;
+
     GError *cause = NULL;
     Comparison *comparison =
-        continuous_compare(invocation, pairing, policy->skip_if_no_baseline, view, &cause);
+        continuous_compare(invocation, &pairing, policy->skip_if_no_baseline, view, &cause);
     return gate_new(comparison, cause, policy, error);
+}
+
+/* Whether the latest try to build a commit failed, on the filter's machine and in each of its
+ * environments. If the store cannot be read, the gate that follows will say so. */
+static bool failed_to_build_everywhere(Project *project, const char *hash, const Filter *filter) {
+    g_autoptr(RevisionResults) recorded = revision_results_load(project, hash, NULL);
+    g_autoptr(GPtrArray) environments = suite_environments(project->config, filter, NULL);
+    if (!recorded || !environments)
+        return false;
+    EACH(const Environment, environment, environments)
+        if (!revision_results_failed_to_build(recorded, filter->machine, environment->name))
+            return false;
+    return true;
 }
 
 Gate *continuous_gate_recorded(Project *project, const Pairing *pairing, const ComparisonView *view,
@@ -119,17 +140,18 @@ Gate *continuous_gate_recorded(Project *project, const Pairing *pairing, const C
         return NULL;
     const char *old_hash = pairing->targets[SIDE_OLD].name;
     const char *new_hash = pairing->targets[SIDE_NEW].name;
-
-    /* Where the old side did not build, the job did not measure the new one either. A gate would
-     * never forgive a missing new side, so the old one is looked at first. */
-    GError *cause = NULL;
-    g_autoptr(RevisionResults) old = revision_results_load(project, old_hash, &cause);
-    if (!old || !revision_results_require_results(old, &cause))
-        return gate_new(NULL, cause, policy, error);
-
     g_autofree char *machine = project_machine(project, view->filter->machine);
     Filter filter = *view->filter;
     filter.machine = machine;
+
+    /* The job has then not measured the new side either, and no gate forgives that. */
+    if (failed_to_build_everywhere(project, old_hash, &filter)) {
+        GError *cause = NULL;
+        error_set_code(&cause, ERROR_NO_RESULTS,
+                       "%.7s has no results: it did not build. See why with: bstore show %.7s",
+                       old_hash, old_hash);
+        return gate_new(NULL, cause, policy, error);
+    }
     ComparisonView of_machine = *view;
     of_machine.filter = &filter;
     return gate_recorded(project, old_hash, new_hash, &of_machine, policy, error);

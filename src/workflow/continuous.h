@@ -22,15 +22,17 @@ bool pairing_resolve(Pairing *pairing, Project *project, const SideArguments arg
                      GError **error);
 
 /* Measures and compares. A side that does not build is recorded so, and is an error. With
- * `skip_if_no_baseline`, an old side that does not build costs only its environment. The error is
- * ERROR_NO_RESULTS if that, or a lack of cells, leaves the old side with nothing to compare. */
+ * `skip_if_no_baseline`, an environment whose old side does not build is skipped instead. The
+ * error is ERROR_NO_RESULTS if that, or a lack of cells, leaves the old side with nothing to
+ * compare. */
 Comparison *continuous_compare(Invocation *invocation, const Pairing *pairing,
                                bool skip_if_no_baseline, const ComparisonView *view,
                                GError **error);
 
-/* Measures and compares in that way, and passes or fails the comparison. */
-Gate *continuous_gate(Invocation *invocation, const Pairing *pairing, const ComparisonView *view,
-                      const GatePolicy *policy, GError **error);
+/* Finds the two sides, measures and compares them in that way, and passes or fails the comparison.
+ */
+Gate *continuous_gate(Invocation *invocation, const SideArguments arguments[SIDE_COUNT],
+                      const ComparisonView *view, const GatePolicy *policy, GError **error);
 
 /* Gives the same gate for two commits that another job has paired, once its runs are in the store.
  */

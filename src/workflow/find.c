@@ -80,13 +80,8 @@ static Comparison *measure(const BisectQuery *query, guint max_pairs, void *data
 static bool failed_to_build(const BisectQuery *query, void *data) {
     const FindArgs *args = data;
     g_autoptr(RevisionResults) recorded = revision_results_load(args->project, query->new, NULL);
-    if (!recorded)
-        return false;
-    EACH(const Run, run, recorded->failures)
-        if (g_str_equal(run->context.machine, args->machine) &&
-            g_str_equal(run->context.environment, query->tracked->run->context.environment))
-            return true;
-    return false;
+    return recorded && revision_results_failed_to_build(recorded, args->machine,
+                                                        query->tracked->run->context.environment);
 }
 
 /* Returns the hashes of the range along first parents, after that of the commit before it. */
@@ -97,7 +92,7 @@ static GPtrArray *list_commits(Project *project, const char *range, GError **err
         return NULL;
     }
     g_auto(GStrv) hashes =
-        target_commits(project, range, &(CommitSampling){.first_parent = true}, error);
+        target_commits(project, range, &(CommitChoice){.first_parent = true}, error);
     if (!hashes)
         return NULL;
     g_autofree char *parent = g_strconcat(hashes[0], "^", NULL);

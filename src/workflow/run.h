@@ -4,8 +4,8 @@
 
 #include "measure/invocation.h"
 
-/* `label` is the revision to record the results under in place of the checkout's commit, or NULL.
- */
+/* Builds the user's checkout where it is, and measures it. `label` is the revision to record the
+ * results under in place of the checkout's commit, or NULL. */
 bool measure_checkout(Invocation *invocation, const char *label, GError **error);
 
 /* What measure_commits() has left out. */

@@ -120,6 +120,8 @@ logging_worker() {
     expect 2 continuous --base-dir . --head-dir ../neww --skip-if-no-baseline && says "there is no folder ../neww"
     expect 2 continuous HEAD nonesuch --skip-if-no-baseline && says "git knows no commit 'nonesuch'"
     expect 2 continuous HEAD~..HEAD HEAD --skip-if-no-baseline && says "is a range"
+    echo "no store" >broken.db
+    expect 2 continuous --skip-if-no-baseline --store broken.db && says "not a bstore store"
     rm -rf .git
     GIT_CEILING_DIRECTORIES=$BATS_TEST_TMPDIR expect 2 continuous --skip-if-no-baseline
 }

@@ -171,6 +171,20 @@ teardown_file() {
     gives '[.gate.result, (.gate.reason | contains("did not build"))]' '["skipped",true]'
 }
 
+@test "results of the old side from another machine do not hide that it does not build on the cluster" {
+    configure '{"name": "a", "command": ["true"]}' '"build": ["test -e good -o -z \"$SLURM_JOB_ID\""]'
+    expect 0 run --rounds 1 --machine laptop
+    touch good && commit
+    expect 0 continuous --slurm --machine cluster --wait --pairs 3 --format json --skip-if-no-baseline
+    gives .gate.result '"skipped"'
+}
+
+@test "uncommitted changes are refused as either side of a task" {
+    configure '{"name": "a", "command": ["true"]}'
+    expect 2 continuous HEAD HEAD+dirty --slurm --machine cluster --dry-run && says "cannot measure uncommitted changes"
+    expect 2 continuous HEAD+dirty HEAD --slurm --machine cluster --dry-run && says "cannot measure uncommitted changes"
+}
+
 @test "a task gets each option about measuring, in one order however they are typed, and none about the report" {
     configure '{"name": "a", "command": ["true"]}' && commit
     submit=(continuous --slurm --machine cluster --dry-run)

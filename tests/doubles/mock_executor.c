@@ -5,7 +5,7 @@
 #include "base/units.h"
 #include "host/files.h"
 #include "kinds/kind.h"
-#include "kinds/kinds.h"
+#include "kinds/kind_table.h"
 #include "measure/schedule_single.h"
 
 #include <math.h>

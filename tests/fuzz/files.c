@@ -3,7 +3,7 @@
 
 #include "compare/baseline_file.h"
 #include "formats/formats.h"
-#include "kinds/kinds.h"
+#include "kinds/kind_table.h"
 #include "kinds/placeholders.h"
 #include "manage/import_context.h"
 #include "measure/journal.h"

@@ -5,7 +5,7 @@
 #include "instruments/stages.h"
 #include "kinds/executor_worker.h"
 #include "kinds/kind.h"
-#include "kinds/kinds.h"
+#include "kinds/kind_table.h"
 #include "measure/accumulator.h"
 #include "measure/round_results.h"
 #include "store/store.h"

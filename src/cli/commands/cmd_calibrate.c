@@ -2,7 +2,7 @@
 #include "cli/commands/command.h"
 #include "cli/output/print_calibration.h"
 #include "host/interrupt.h"
-#include "kinds/kinds.h"
+#include "kinds/kind_table.h"
 
 static int exit_status(const Calibration *calibration, GError **error) {
     bool has_values = false;

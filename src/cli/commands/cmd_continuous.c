@@ -10,6 +10,10 @@ static bool check_usage(const Options *options, GError **error) {
     if (options->dry_run && !options->slurm)
         return error_set(
             error, "--dry-run prints the script of --slurm; `bstore run --dry-run` shows the plan");
+    if (options->slurm &&
+        g_strv_contains((const char *const *)options->arguments, "HEAD" DIRTY_SUFFIX))
+        return error_set(
+            error, "a task cannot measure uncommitted changes; commit them, or leave out --slurm");
     return slurm_check_options(options, error);
 }
 
@@ -26,26 +30,33 @@ static void read_sides(const Options *options, SideArguments sides[SIDE_COUNT]) 
     sides[SIDE_NEW] = (SideArguments){.revision = new, .folder = options->folders[SIDE_NEW]};
 }
 
-static Gate *gate_here(Project *project, const Pairing *pairing, const Options *options,
-                       GError **error) {
+static Gate *gate_here(Project *project, const SideArguments sides[SIDE_COUNT],
+                       const Options *options, GError **error) {
     interrupt_catch();
     const MeasureRequest request = options_request(options);
     g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_CONTINUOUS, error);
     if (!invocation)
         return NULL;
     g_autoptr(Gate) gate =
-        continuous_gate(invocation, pairing, &options->view, &options->policy, error);
+        continuous_gate(invocation, sides, &options->view, &options->policy, error);
     /* What was measured is handed over even after an error, which is then the one to report. */
     if (!write_task_receipts(project, options, gate ? error : NULL))
         return NULL;
     return g_steal_pointer(&gate);
 }
 
-static int gate_on_cluster(Project *project, const Pairing *pairing, const Options *options,
-                           GError **error) {
+static int gate_on_cluster(Project *project, const SideArguments sides[SIDE_COUNT],
+                           const Options *options, GError **error) {
+    g_auto(Pairing) pairing = {0};
+    g_autoptr(Gate) skipped = NULL;
+    if (!pairing_resolve(&pairing, project, sides, &options->policy, &TERMINAL, &skipped, error))
+        return print_gate(NULL, options, error);
+    if (skipped)
+        return print_gate(skipped, options, error);
+
     const TaskRequest request = slurm_task_request(options);
     g_autoptr(SlurmSubmission) submission = submission_for_pair(
-        project, &request, pairing->targets[SIDE_OLD].name, pairing->targets[SIDE_NEW].name, error);
+        project, &request, pairing.targets[SIDE_OLD].name, pairing.targets[SIDE_NEW].name, error);
     if (!submission || !slurm_submit_tasks(submission, options, error))
         return print_gate(NULL, options, error);
     if (!options->wait || options->dry_run)
@@ -54,7 +65,7 @@ static int gate_on_cluster(Project *project, const Pairing *pairing, const Optio
     if (!slurm_collect_pairing(project, submission, error))
         return print_gate(NULL, options, error);
     g_autoptr(Gate) gate =
-        continuous_gate_recorded(project, pairing, &options->view, &options->policy, error);
+        continuous_gate_recorded(project, &pairing, &options->view, &options->policy, error);
     return print_gate(gate, options, error);
 }
 
@@ -67,16 +78,9 @@ static int cmd_continuous(const Options *options, GError **error) {
 
     SideArguments sides[SIDE_COUNT];
     read_sides(options, sides);
-    g_auto(Pairing) pairing = {0};
-    g_autoptr(Gate) skipped = NULL;
-    if (!pairing_resolve(&pairing, project, sides, &options->policy, &TERMINAL, &skipped, error))
-        return print_gate(NULL, options, error);
-    if (skipped)
-        return print_gate(skipped, options, error);
-
     if (options->slurm)
-        return gate_on_cluster(project, &pairing, options, error);
-    g_autoptr(Gate) gate = gate_here(project, &pairing, options, error);
+        return gate_on_cluster(project, sides, options, error);
+    g_autoptr(Gate) gate = gate_here(project, sides, options, error);
     return print_gate(gate, options, error);
 }
 

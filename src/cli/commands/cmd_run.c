@@ -6,7 +6,7 @@
 #include "cli/output/print_run.h"
 #include "cli/output/terminal.h"
 #include "host/interrupt.h"
-#include "kinds/kinds.h"
+#include "kinds/kind_table.h"
 #include "workflow/run.h"
 
 static bool add_plan(const RunSpec *spec, void *matrix, G_GNUC_UNUSED GError **error) {
@@ -31,12 +31,12 @@ static int dry_run(Project *project, const Options *options, GStrv commits, GErr
 }
 
 static bool check_usage(const Options *options, GError **error) {
-    const CommitSampling *sampling = &options->sampling;
+    const CommitChoice *commit_choice = &options->commit_choice;
     if (options->arguments[0] && (options->commit || options->selection.no_build))
         return error_set(error, "a revision is built by bstore and filed under its own commit; "
                                 "leave out either it, or --commit and --no-build");
     if (!options->arguments[0] &&
-        (sampling->steps || sampling->first_parent || sampling->skip_existing))
+        (commit_choice->steps || commit_choice->first_parent || commit_choice->skip_existing))
         return error_set(error, "--steps, --first-parent and --skip-existing choose among commits; "
                                 "name some, as in: bstore run v1.0..main");
     return slurm_check_options(options, error);
@@ -58,7 +58,7 @@ static int submit(Project *project, const Options *options, GStrv commits, GErro
 static GStrv list_commits(Project *project, const char *revision, const Options *options,
                           GError **error) {
     g_autoptr(GError) cause = NULL;
-    GStrv commits = target_commits(project, revision, &options->sampling, &cause);
+    GStrv commits = target_commits(project, revision, &options->commit_choice, &cause);
     if (commits)
         return commits;
     if (g_ascii_isupper(*revision) && asv_advice(revision))
@@ -80,9 +80,10 @@ static int measure(Project *project, const Options *options, GStrv commits, GErr
         return EXIT_CANNOT;
 
     SkipCounts skip_counts = {0};
-    bool is_whole = commits ? measure_commits(invocation, commits, options->sampling.skip_existing,
-                                              &skip_counts, error)
-                            : measure_checkout(invocation, options->commit, error);
+    bool is_whole = commits
+                        ? measure_commits(invocation, commits, options->commit_choice.skip_existing,
+                                          &skip_counts, error)
+                        : measure_checkout(invocation, options->commit, error);
     /* What was measured is handed over and shown even after an error, which is then the one to
      * report. */
     if (!write_task_receipts(project, options, is_whole ? error : NULL))

@@ -1,7 +1,7 @@
 #include "cli/commands/command.h"
 
 #include "cli/output/terminal.h"
-#include "kinds/kinds.h"
+#include "kinds/kind_table.h"
 
 #include <math.h>
 

@@ -26,7 +26,7 @@ bool slurm_check_options(const Options *options, GError **error) {
     if (options->slurm && options->selection.filter.shard.count > 0)
         return error_set(error, "with --slurm, give --shards N in place of --shard");
     if (options->receipts &&
-        (options->store || options->sampling.skip_existing || options->settings.quick))
+        (options->store || options->commit_choice.skip_existing || options->settings.quick))
         return error_set(error, "--receipts records without a store; leave out --store, "
                                 "--skip-existing and --quick");
     return true;
@@ -59,7 +59,13 @@ static Spool *collect(Project *project, GHashTable *keys, bool waits, ImportCoun
     interrupt_catch();
     g_autoptr(Spool) spool =
         waits ? spool_await(project, keys, &TERMINAL, error) : spool_read(project, keys, error);
-    if (!spool || !spool_collect(spool, project, &TERMINAL, imported, error))
+    if (!spool)
+        return NULL;
+    if (interrupt_requested()) {
+        error_set(error, "interrupted; the tasks go on, and `bstore collect` adds their results");
+        return NULL;
+    }
+    if (!spool_collect(spool, project, &TERMINAL, imported, error))
         return NULL;
     return g_steal_pointer(&spool);
 }

@@ -134,7 +134,7 @@ static const Option OPTIONS[] = {
 
      .help = "leave out the commits that merges brought into a range",
      .parse = parse_flag,
-     .offset = AT(sampling.first_parent),
+     .offset = AT(commit_choice.first_parent),
      .is_local = true},
     {.name = "format",
      .value = "FORMAT",
@@ -317,7 +317,7 @@ static const Option OPTIONS[] = {
 
      .help = "leave out commits that are recorded, or did not build",
      .parse = parse_flag,
-     .offset = AT(sampling.skip_existing),
+     .offset = AT(commit_choice.skip_existing),
      .is_local = true},
     {.name = "skip-if-no-baseline",
 
@@ -357,7 +357,7 @@ static const Option OPTIONS[] = {
      .value = "N",
      .help = "at most so many commits of a range, evenly spread",
      .parse = parse_count,
-     .offset = AT(sampling.steps),
+     .offset = AT(commit_choice.steps),
      .is_local = true},
     {.name = "store",
      .value = "FILE",
@@ -457,6 +457,13 @@ const Option *option_find(const char *name) {
         if (is_letter ? option->letter == name[0] : g_str_equal(option->name, name))
             return option;
     g_assert_not_reached();
+}
+
+const char *option_main_name(const Option *option) {
+    const Option *first = OPTIONS;
+    while (first->offset != option->offset)
+        first++;
+    return first->name;
 }
 
 Option *option_list(const char *command, const char *names) {

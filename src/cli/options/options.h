@@ -28,7 +28,7 @@ typedef struct {
 
     Selection selection;
     MeasureSettings settings;
-    CommitSampling sampling;
+    CommitChoice commit_choice;
     SlurmOptions slurm_options; /* these override the config's */
     GatePolicy policy;
     ComparisonView view; /* its filter is the selection's */

@@ -8,8 +8,8 @@
 
 /* An option as it was given, to be passed on to Slurm's tasks. */
 typedef struct {
-    size_t offset; /* of its member in Options */
-    char *word;    /* such as "--rounds=3" */
+    const char *main_name; /* by which it is sorted */
+    char *word;            /* such as "--rounds=3" */
 } GivenOption;
 
 typedef struct {
@@ -25,7 +25,7 @@ static void given_option_free(GivenOption *given) {
 /* `value` is NULL for a flag. */
 static void keep_for_tasks(GPtrArray *for_tasks, const Option *option, const char *value) {
     GivenOption *given = g_new(GivenOption, 1);
-    given->offset = option->offset;
+    given->main_name = option_main_name(option);
     given->word = value ? g_strdup_printf("--%s=%s", option->name, value)
                         : g_strdup_printf("--%s", option->name);
     g_ptr_array_add(for_tasks, given);
@@ -108,18 +108,19 @@ static bool apply_backends(Options *options, GError **error) {
     return true;
 }
 
-static int order_by_member(gconstpointer a, gconstpointer b) {
+static int order_by_name(gconstpointer a, gconstpointer b) {
     const GivenOption *first = *(const GivenOption *const *)a,
                       *second = *(const GivenOption *const *)b;
-    return order_numbers((double)first->offset, (double)second->offset);
+    return strcmp(first->main_name, second->main_name);
 }
 
-/* A task is known by its arguments, so the same options must give the same words in whatever order
- * they were typed. Options that set one member keep their order, since the last of them counts. */
+/* A task is known by its arguments, so the order in which different options were typed must not
+ * matter. Repeats of one option, and its aliases, keep their order, since the last may be the one
+ * that counts. */
 static GStrv list_task_options(const OptionParser *parser) {
     if (parser->options->python)
         keep_for_tasks(parser->for_tasks, option_find("python"), parser->options->python);
-    g_ptr_array_sort(parser->for_tasks, order_by_member);
+    g_ptr_array_sort(parser->for_tasks, order_by_name);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     EACH(const GivenOption, given, parser->for_tasks)
         g_strv_builder_add(words, given->word);

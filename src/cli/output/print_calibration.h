@@ -5,4 +5,5 @@
 #include "cli/options/options.h"
 #include "workflow/calibrate.h"
 
+/* Prints on stdout. CSV has only the rows of the cells. */
 void print_calibration(const Calibration *calibration, Format format);

@@ -133,11 +133,5 @@ int print_gate(const Gate *gate, const Options *options, GError **error) {
     if (!write_junit(gate, options, error) || !write_summary(gate, options, error))
         return EXIT_CANNOT;
 
-    if (gate->ruling == RULING_EMPTY) {
-        error_set(error, "%s", gate->reason);
-        return EXIT_CANNOT;
-    }
-    if (gate->ruling != RULING_FAILED || gate->policy.advisory)
-        return EXIT_SUCCESS;
-    return gate->counts[OUTCOME_BROKEN] > 0 ? EXIT_BROKEN : EXIT_REGRESSED;
+    return gate_exit_status(gate, error);
 }

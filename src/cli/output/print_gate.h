@@ -12,9 +12,7 @@
 /* Prints the gate in the options' format. It also writes the files of --junit and --summary, or
  * appends the summary to the file that GITHUB_STEP_SUMMARY names.
  *
- * Returns EXIT_SUCCESS for a gate that passed, was skipped or is advisory. One that failed gives
- * EXIT_BROKEN if a cell is broken, and otherwise EXIT_REGRESSED. An empty gate, advisory or not,
- * and a report that cannot be written give EXIT_CANNOT with an error.
+ * Returns gate_exit_status(), or EXIT_CANNOT with an error if a report cannot be written.
  *
  * If the command could not make a gate, pass NULL with `*error` set. That error stays set, its
  * message goes to the same files, and the result is EXIT_CANNOT. */

@@ -6,6 +6,7 @@
 #include "cli/options/options.h"
 #include "suite/run_spec.h"
 
+/* Returns a matrix without cells. */
 cJSON *matrix_new(void);
 
 /* Adds the declared cells that pass the filter. */
@@ -17,4 +18,5 @@ void matrix_add_plan(cJSON *matrix, const RunSpec *spec);
 /* Returns the number of cells. */
 guint matrix_size(const cJSON *matrix);
 
+/* Prints a matrix of at least one cell on stdout. */
 void print_matrix(const cJSON *matrix, Format format);

@@ -83,7 +83,7 @@ static void dump_receipts(const char *receipts) {
 static char *describe_progress(const Progress *progress) {
     GString *text = g_string_new(NULL);
     double left = ceil(progress->seconds_left);
-    g_string_printf(text, "round %u of %u", progress->round, progress->rounds);
+    g_string_printf(text, "round %u of %u", progress->pass, progress->pass_count);
     if (left < 120)
         g_string_append_printf(text, ", about %.0f s left", left);
     else if (!isnan(left))
@@ -108,12 +108,12 @@ static void draw_bar(double done, const char *text) {
 static void advance(const Progress *progress) {
     bool redraws = is_terminal(stderr);
     double now = clock_seconds();
-    if (g_strcmp0(display.context, progress->context) != 0) {
+    if (g_strcmp0(display.context, progress->title) != 0) {
         g_free(display.context);
-        display.context = g_strdup(progress->context);
+        display.context = g_strdup(progress->title);
         /* A bar is drawn at once, but a log gets its first line only after the usual wait. */
         display.last_update = redraws ? -INFINITY : now;
-        say("Measuring %s", progress->context);
+        say("Measuring %s", progress->title);
     }
     if (now - display.last_update < (redraws ? REDRAW_SECONDS : LOG_SECONDS))
         return;

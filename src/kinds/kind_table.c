@@ -1,4 +1,4 @@
-#include "kinds/kinds.h"
+#include "kinds/kind_table.h"
 
 #include "base/text.h"
 #include "kinds/kind.h"
