@@ -1,8 +1,8 @@
 /* Moves the two processes of an A/B pair to the same CPU. libbstore and bstore-launch share it.
  *
  * Two CPUs of one host may differ in speed by half, either by design or because another virtual
- * machine shares one of them. The processes are moved, but their CPU affinity is left as it was, since
- * the threads and processes that they start would inherit it. */
+ * machine shares one of them. The processes are moved, but their CPU affinity is left as it was,
+ * since the threads and processes that they start would inherit it. */
 #pragma once
 
 #include <sched.h>
