@@ -24,11 +24,11 @@ typedef struct {
     GPtrArray *noted_devices; /* the interned ids of the devices whose noise has been added */
 } CalibrationRun;
 
-static void add_device_noise(CalibrationRun *session, const Device *device, const Run *run) {
-    GPtrArray *noises = session->calibration->noises;
-    if (g_ptr_array_find(session->noted_devices, g_intern_string(device->id), NULL))
+static void add_device_noise(CalibrationRun *state, const Device *device, const Run *run) {
+    GPtrArray *noises = state->calibration->noises;
+    if (g_ptr_array_find(state->noted_devices, g_intern_string(device->id), NULL))
         return;
-    g_ptr_array_add(session->noted_devices, (void *)g_intern_string(device->id));
+    g_ptr_array_add(state->noted_devices, (void *)g_intern_string(device->id));
     double busy = json_number(device->facts, "busy_pct");
     if (busy >= NOTABLE_BUSY_PCT)
         noise_add(noises, "gpu",
@@ -79,7 +79,7 @@ static double detectable_unpaired(const ContextRuns *runs, const Result *series,
     return count > 0 ? stats_median(changes, count) : NAN;
 }
 
-static bool add_detectable_changes(const CalibrationRun *session, const ContextRuns *runs,
+static bool add_detectable_changes(const CalibrationRun *state, const ContextRuns *runs,
                                    GError **error) {
     g_autoptr(GHashTable) old_results = index_results(runs->old);
     EACH(const Result, new, runs->new->results) {
@@ -89,7 +89,7 @@ static bool add_detectable_changes(const CalibrationRun *session, const ContextR
         const Result *old = g_hash_table_lookup(old_results, new);
         if (old && new->status == STATUS_OK) {
             RunVariance run_variance;
-            if (!noise_history_recent(session->invocation->project->store, new, G_MAXINT64, true,
+            if (!noise_history_recent(state->invocation->project->store, new, G_MAXINT64, true,
                                       &run_variance, error))
                 return false;
             const Pairs pairs = pairs_of_results(old, new);
@@ -98,7 +98,7 @@ static bool add_detectable_changes(const CalibrationRun *session, const ContextR
             detectable.changes[METHOD_UNPAIRED] = detectable_unpaired(runs, new, &run_variance);
             detectable.pairs = pairs.count;
         }
-        g_array_append_val(session->calibration->detectable_changes, detectable);
+        g_array_append_val(state->calibration->detectable_changes, detectable);
     }
     return true;
 }
@@ -108,17 +108,17 @@ static Run *last_run(const Invocation *invocation, guint back) {
 }
 
 /* The pairing comes in the middle, which spreads the ordinary runs over more time. */
-static bool measure(const CalibrationRun *session, const RunSpec *spec, ContextRuns *runs,
+static bool measure(const CalibrationRun *state, const RunSpec *spec, ContextRuns *runs,
                     GError **error) {
-    Invocation *invocation = session->invocation;
-    for (guint i = 0; i < session->runs; i++) {
-        if (i == session->runs / 2) {
+    Invocation *invocation = state->invocation;
+    for (guint i = 0; i < state->runs; i++) {
+        if (i == state->runs / 2) {
             if (!schedule_paired(invocation, spec, spec, UNTIL_LIMIT, error))
                 return false;
             runs->old = last_run(invocation, 1);
             runs->new = last_run(invocation, 0);
         }
-        invocation->request.observer->say("Run %u of %u", i + 1, session->runs);
+        invocation->request.observer->say("Run %u of %u", i + 1, state->runs);
         if (!schedule_single(invocation, spec, error))
             return false;
         g_ptr_array_add(runs->unpaired, index_results(last_run(invocation, 0)));
@@ -127,18 +127,18 @@ static bool measure(const CalibrationRun *session, const RunSpec *spec, ContextR
 }
 
 static bool calibrate_spec(const RunSpec *spec, void *data, GError **error) {
-    CalibrationRun *session = data;
+    CalibrationRun *state = data;
 
     g_autoptr(GPtrArray) unpaired =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
     ContextRuns runs = {.unpaired = unpaired};
-    if (!measure(session, spec, &runs, error))
+    if (!measure(state, spec, &runs, error))
         return false;
     results_sort(runs.new->results);
     runs.comparison_count = paired_comparison_count(runs.old->results, runs.new->results,
                                                     run_paired_contexts(runs.new));
-    add_device_noise(session, spec->device, runs.new);
-    return add_detectable_changes(session, &runs, error);
+    add_device_noise(state, spec->device, runs.new);
+    return add_detectable_changes(state, &runs, error);
 }
 
 Calibration *calibrate(Invocation *invocation, const char *label, guint runs, GError **error) {
@@ -154,12 +154,12 @@ Calibration *calibrate(Invocation *invocation, const char *label, guint runs, GE
     noise_of_settings(calibration->noises, "/");
 
     g_autoptr(GPtrArray) noted_devices = g_ptr_array_new();
-    CalibrationRun session = {.invocation = invocation,
-                              .runs = runs ? MAX(runs, MIN_RUNS) : DEFAULT_RUNS,
-                              .calibration = calibration,
-                              .noted_devices = noted_devices};
+    CalibrationRun state = {.invocation = invocation,
+                            .runs = runs ? MAX(runs, MIN_RUNS) : DEFAULT_RUNS,
+                            .calibration = calibration,
+                            .noted_devices = noted_devices};
     const Target target = {.kind = TARGET_CHECKOUT, .name = (char *)label};
-    const RunSpecCallbacks callbacks = {.visit = calibrate_spec, .data = &session};
+    const RunSpecCallbacks callbacks = {.visit = calibrate_spec, .data = &state};
     if (!invocation_for_each_spec(invocation, NULL, &target, &callbacks, error))
         return NULL;
     const CpuTicks last = cpu_ticks_read("/");
