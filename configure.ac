@@ -28,6 +28,8 @@ BSTORE_BACKEND([level-zero], [level_zero], [HAVE_LEVEL_ZERO], [level_zero/ze_api
 
 AC_CHECK_PROG([have_bats], [bats], [yes], [no])
 AM_CONDITIONAL([HAVE_BATS], [test "$have_bats" = yes])
+dnl The site's scripts need Array.prototype.toSorted, which came with Node.js 20.
+AM_CONDITIONAL([HAVE_NODE], [node -e '@<:@@:>@.toSorted()' 2>/dev/null])
 AC_CHECK_PROG([have_browser], [chromium], [yes], [no])
 AS_IF([test ! -d "$srcdir/node_modules/playwright-core"], [have_browser=no])
 AM_CONDITIONAL([HAVE_BROWSER], [test "$have_browser" = yes])

@@ -48,6 +48,10 @@ TESTS += tests/cli/survival.bats tests/cli/install.bats tests/cli/tutorial.bats 
 	tests/cli/layers.bats tests/cli/pages.bats
 endif
 
+if HAVE_NODE
+TESTS += tests/site/twin_rules.mjs
+endif
+
 if HAVE_BROWSER
 BROWSER_TESTS = tests/site/views.mjs tests/site/verdicts.mjs
 endif
@@ -56,7 +60,7 @@ if HAVE_CMOCKA
 LDADD = libcore.a $(DEPS_LIBS) $(CMOCKA_LIBS) -lm
 UNIT_TESTS = tests/unit/base tests/unit/host tests/unit/plan tests/unit/stats tests/unit/simulations \
 	tests/unit/steps tests/unit/migrations tests/unit/schedule tests/unit/stopping_rule \
-	tests/unit/gate tests/unit/bisect tests/fuzz/replay
+	tests/unit/gate tests/unit/bisect tests/unit/twin_rules tests/fuzz/replay
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
 
@@ -84,4 +88,5 @@ clean-local:
 # These are patterns because a whole folder would also bring along what the build wrote into it.
 TEST_FILES = cli/*.bats cli/*.bash cli/*.py site/*.mjs stress/*.py doubles/*.c doubles/*.cc \
 	doubles/*.cl doubles/*.txt doubles/*-worker doubles/report doubles/fake-nvbench doubles/asv_suite/*.py
-TEST_DIST = tests/frozen tests/fuzz/cases tests/unit/unit.h $(wildcard $(TEST_FILES:%=$(srcdir)/tests/%))
+TEST_DIST = tests/frozen tests/fuzz/cases tests/twin_rules.json tests/unit/unit.h \
+	$(wildcard $(TEST_FILES:%=$(srcdir)/tests/%))

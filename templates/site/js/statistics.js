@@ -2,7 +2,7 @@
  * src/stats/summary.c and src/stats/student.c.
  *
  * A "twin" repeats C code so that the browser can compare any two revisions. It must give the
- * same results, which tests/site/verdicts.mjs checks, and it must not use the DOM. */
+ * same results, which the tests in tests/site check, and it must not use the DOM. */
 
 /** @typedef {{mean: number, variance: number}} Moments */
 

@@ -1,0 +1,104 @@
+/* Checks the site's twins of the C rules against the cases of tests/twin_rules.json, without a
+ * browser. tests/unit/twin_rules.c checks the C rules against the same cases. */
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import test from "node:test";
+import vm from "node:vm";
+
+const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
+const cases = JSON.parse(read("../twin_rules.json"));
+
+// The scripts share their top-level names, as in the page. Here a run holds its results already.
+const site = vm.createContext({ loadResults: async (_site, run) => run.results });
+const SCRIPTS = [
+  "units",
+  "statistics",
+  "run_variance",
+  "pairs",
+  "verdict",
+  "results",
+  "match",
+  "judge",
+];
+for (const name of SCRIPTS) vm.runInContext(read(`../../templates/site/js/${name}.js`), site);
+
+const ruleOf = ({ threshold, comparison_count, better }) => ({
+  threshold,
+  comparisonCount: comparison_count,
+  better,
+});
+
+const samplesOf = (rounds) => ({
+  samples: rounds.flat(),
+  roundSizes: rounds.map((round) => round.length),
+});
+
+/** Summarises rounds of one sample each. */
+const summaryOf = (values) => ({
+  value: site.median(values),
+  rounds: values.length,
+  linear: site.momentsOf(values),
+  log: site.momentsOf(values.map(Math.log)),
+});
+
+function runOf(results, fields) {
+  const run = { ...fields };
+  run.results = results.map(({ benchmark, metric, status, role = "primary", smoke = false }) => ({
+    run,
+    cellKey: benchmark,
+    metric,
+    status,
+    role,
+    isSmoke: smoke,
+    file: { provenance: { contexts: run.contexts } },
+  }));
+  return run;
+}
+
+/** Uses the tolerance of assert_close() in tests/unit/unit.h. */
+function assertJudgement(actual, expected) {
+  assert.equal(actual.verdict, expected.verdict);
+  for (const key of ["ratio", "low", "high"])
+    assert.ok(
+      Math.abs(actual[key] - expected[key]) <= 1e-8 * expected[key],
+      `${key} is ${actual[key]}, not ${expected[key]}`,
+    );
+}
+
+for (const vector of cases.paired)
+  test(`paired: ${vector.name}`, () => {
+    const pairs = site.pairsOf(samplesOf(vector.old), samplesOf(vector.new));
+    assertJudgement(site.judgePairs(pairs, ruleOf(vector.rule)), vector.expected);
+  });
+
+for (const vector of cases.recorded)
+  test(`recorded: ${vector.name}`, () => {
+    const runVariance = site.estimateRunVariance(
+      vector.history.map(({ code, value }) => ({
+        code,
+        summary: summaryOf(vector.old.map(() => value)),
+      })),
+    );
+    const rule = { ...ruleOf(vector.rule), runVariances: [runVariance, runVariance] };
+    const sides = [vector.old, vector.new].map(summaryOf);
+    assertJudgement(site.judgeUnpaired(sides, rule), vector.expected);
+  });
+
+for (const vector of cases.current_results)
+  test(`current results: ${vector.name}`, () => {
+    const runs = vector.runs.map(({ purpose, results }, index) =>
+      runOf(results, { purpose, index }),
+    );
+    const current = site.currentResults(site.rankRuns(runs).flatMap((run) => run.results));
+    const names = Array.from(
+      current,
+      ({ cellKey, metric, run }) => `${cellKey} ${metric} ${run.index}`,
+    );
+    assert.deepEqual(names.sort(), vector.expected);
+  });
+
+for (const vector of cases.comparison_counts)
+  test(`comparison count: ${vector.name}`, async () => {
+    const run = runOf(vector.new, { contexts: vector.contexts, partner: runOf(vector.old) });
+    assert.equal(await site.pairedComparisonCount({}, run), vector.expected);
+  });
