@@ -3,6 +3,9 @@
 #include "base/text.h"
 #include "model/benchmark.h"
 
+#include <float.h>
+#include <math.h>
+
 guint query_enum(const Query *query, int column, const char *const *names) {
     gint64 number = query_integer(query, column);
     if (number >= 0 && number < g_strv_length((char **)names))
@@ -54,19 +57,70 @@ static void swap_if_big_endian(void *items, gsize count, gsize item_size) {
     }
 }
 
-GBytes *blob_from_array(GArray *array) {
+static GBytes *blob_from_array(GArray *array) {
     gsize item_size = g_array_get_element_size(array);
     void *items = g_memdup2(array->data, array->len * item_size);
     swap_if_big_endian(items, array->len, item_size);
     return g_bytes_new_take(items, array->len * item_size);
 }
 
-void query_blob_into(const Query *query, int column, GArray *array) {
+static void query_blob_into(const Query *query, int column, GArray *array) {
     const void *items = sqlite3_column_blob(query->statement, column);
     guint size = (guint)sqlite3_column_bytes(query->statement, column);
     guint item_size = g_array_get_element_size(array);
     g_array_append_vals(array, items, size / item_size);
     swap_if_big_endian(array->data, array->len, item_size);
+}
+
+/* Returns the samples as floats, or an empty array if that would change any of them. */
+static GArray *exact_floats(const GArray *samples) {
+    GArray *floats = g_array_sized_new(FALSE, FALSE, sizeof(float), samples->len);
+    for (guint i = 0; i < samples->len; i++) {
+        double sample = g_array_index(samples, double, i);
+        if (fabs(sample) > FLT_MAX || (float)sample != sample)
+            return g_array_set_size(floats, 0);
+        g_array_append_vals(floats, &(float){(float)sample}, 1);
+    }
+    return floats;
+}
+
+/* Returns the size that all rounds have, or 0 if they differ. */
+static guint32 common_size(const GArray *round_sizes) {
+    guint32 first = round_sizes->len > 0 ? g_array_index(round_sizes, guint32, 0) : 0;
+    for (guint i = 1; i < round_sizes->len; i++)
+        if (g_array_index(round_sizes, guint32, i) != first)
+            return 0;
+    return first;
+}
+
+SampleColumns sample_columns_of(const Result *result) {
+    g_autoptr(GArray) floats = exact_floats(result->samples);
+    guint32 round_size = common_size(result->round_sizes);
+    return (SampleColumns){
+        .samples = floats->len > 0 ? g_bytes_new(NULL, 0) : blob_from_array(result->samples),
+        .round_sizes = round_size > 0 ? g_bytes_new(NULL, 0) : blob_from_array(result->round_sizes),
+        .floats = blob_from_array(floats),
+        .round_size = round_size,
+    };
+}
+
+void sample_columns_clear(SampleColumns *columns) {
+    g_bytes_unref(columns->samples);
+    g_bytes_unref(columns->round_sizes);
+    g_bytes_unref(columns->floats);
+}
+
+void query_samples_into(const Query *query, int column, Result *result) {
+    g_autoptr(GArray) floats = g_array_new(FALSE, FALSE, sizeof(float));
+    query_blob_into(query, column++, result->samples);
+    query_blob_into(query, column++, result->round_sizes);
+    query_blob_into(query, column++, floats);
+    for (guint i = 0; i < floats->len; i++)
+        g_array_append_vals(result->samples, &(double){g_array_index(floats, float, i)}, 1);
+
+    guint32 round_size = (guint32)query_integer(query, column);
+    for (guint i = 0; round_size > 0 && i < result->samples->len / round_size; i++)
+        g_array_append_val(result->round_sizes, round_size);
 }
 
 Benchmark *sql_benchmark(Store *store, gint64 id, const char *shown_name, NameView view) {

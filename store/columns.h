@@ -38,11 +38,20 @@ Metric query_metric(const Query *query, int *column);
 #define SUMMARY_COLUMNS "value, low, high, rounds, mean, variance, log_mean, log_variance"
 Summary query_summary(const Query *query, int *column);
 
-/* Returns an array of 4-byte or 8-byte numbers as a blob, in which they are little-endian. */
-GBytes *blob_from_array(GArray *array);
+/* A result's samples in the most compact form that loses nothing. Of `samples` and `floats`, and of
+ * `round_sizes` and `round_size`, the one that is not used is empty or 0. */
+#define SAMPLE_COLUMNS "samples, round_sizes, floats, round_size"
+typedef struct {
+    GBytes *samples, *round_sizes, *floats;
+    guint32 round_size;
+} SampleColumns;
 
-/* Fills an empty array with the numbers of such a blob. */
-void query_blob_into(const Query *query, int column, GArray *array);
+SampleColumns sample_columns_of(const Result *result);
+void sample_columns_clear(SampleColumns *columns);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SampleColumns, sample_columns_clear)
+
+/* Reads the SAMPLE_COLUMNS that start at `column` into a result that has no samples yet. */
+void query_samples_into(const Query *query, int column, Result *result);
 
 /* Lends the benchmark that a row of the table "benchmarks" declares, until the call in progress
  * ends. With AS_SHOWN it is given the name `shown_name`. Returns NULL if the row is missing or

@@ -6,7 +6,11 @@
 #define TEMPORARY_FILE ""
 
 /* A change to schema.sql adds a script here. No script is ever changed or removed. */
-const char *const MIGRATIONS[] = {NULL};
+const char *const MIGRATIONS[] = {
+    /* To format 2. */
+    "ALTER TABLE details ADD floats BLOB; ALTER TABLE details ADD round_size INTEGER",
+    NULL,
+};
 
 int migrate_latest_format(const char *const *migrations) {
     return 1 + (int)g_strv_length((char **)migrations);

@@ -117,7 +117,7 @@ GPtrArray *store_contexts(Store *store, bool only_imported, GError **error) {
  * apply, or NULL to ignore removals. CROSS JOIN keeps SQLite from reordering the tables. */
 #define SELECT_RESULTS                                                                             \
     "SELECT states.benchmark, shown, params, " METRIC_COLUMNS ", status, reason, qualification,"   \
-    " smoke, " SUMMARY_COLUMNS ", json, samples, round_sizes FROM results"                         \
+    " smoke, " SUMMARY_COLUMNS ", json, " SAMPLE_COLUMNS " FROM results"                           \
     " CROSS JOIN measures ON measures.id = measure CROSS JOIN states ON states.id = state"         \
     " LEFT JOIN details ON details.id = results.details WHERE results.id BETWEEN ? AND ?"          \
     " AND measures.benchmark NOT IN (SELECT benchmark FROM removals WHERE removals.run = ?)"
@@ -163,8 +163,7 @@ static Result *read_result(const Query *query, NameView view) {
     if (has_details) {
         cJSON_Delete(result->details);
         result->details = query_json_object(query, column++);
-        query_blob_into(query, column++, result->samples);
-        query_blob_into(query, column, result->round_sizes);
+        query_samples_into(query, column, result);
     }
     if (!rounds_match_samples(result))
         sql_damaged(query->store, "a result does not fit its samples");

@@ -1,4 +1,4 @@
--- A bstore store, format 1. Runs, results and notes are only ever inserted. The tables and columns
+-- A bstore store, format 2. Runs, results and notes are only ever inserted. The tables and columns
 -- marked "derived" follow from them, and are rebuilt whenever a note is added.
 -- References are not enforced, which would double the cost of adding a result; `bstore verify`
 -- checks them. Columns marked "enum" hold the numbers of the enums in src/model/record.h.
@@ -92,7 +92,9 @@ CREATE TABLE details (
     id          INTEGER PRIMARY KEY,
     json        TEXT NOT NULL,
     samples     BLOB,   -- little-endian doubles, round after round
-    round_sizes BLOB    -- little-endian 32-bit counts
+    round_sizes BLOB,   -- little-endian 32-bit counts
+    floats      BLOB,   -- in place of `samples`, where 32-bit floats hold them all exactly
+    round_size  INTEGER -- in place of `round_sizes`, where all are the same
 );
 
 -- The fields that many results have in common, stored once. The code calls it a ResultState.

@@ -117,9 +117,9 @@ static gint64 add_details(Store *store, const Result *result) {
     if (result->samples->len == 0 && !result->details->child)
         return 0;
     g_autofree char *json = json_print(result->details);
-    g_autoptr(GBytes) samples = blob_from_array(result->samples);
-    g_autoptr(GBytes) round_sizes = blob_from_array(result->round_sizes);
-    sql_run(store, "INSERT INTO details VALUES (NULL, ?, ?, ?)", "tbb", json, samples, round_sizes);
+    g_auto(SampleColumns) columns = sample_columns_of(result);
+    sql_run(store, "INSERT INTO details (json, " SAMPLE_COLUMNS ") VALUES (?, ?, ?, ?, ?)", "tbbbl",
+            json, columns.samples, columns.round_sizes, columns.floats, (gint64)columns.round_size);
     return last_inserted_row(store);
 }
 
