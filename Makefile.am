@@ -88,6 +88,13 @@ bstore_preview_LDADD = -lcivetweb
 workerdir = $(pkglibexecdir)
 dist_worker_DATA = src/worker/bstore_asv_worker.py
 
+# It loads the controls from this library, which is never sanitized, since Python is not.
+pkglibexec_PROGRAMS += bstore-controls.so
+bstore_controls_so_SOURCES = src/lib/controls.c
+bstore_controls_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC -DCONTROLS_ARE_SHARED
+bstore_controls_so_LDFLAGS = -shared
+bstore_controls_so_LDADD =
+
 # ---- libbstore, which benchmarks link ----
 
 include src/lib/local.mk

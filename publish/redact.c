@@ -3,14 +3,15 @@
 #include <string.h>
 
 /* A change to what redaction leaves in the files of runs needs a new FILE_FORMAT in run_data.c. */
-static const char *const PUBLIC_PROVENANCE[] = {"bstore", "format",   "budget",
-                                                "side",   "contexts", NULL};
+static const char *const PUBLIC_PROVENANCE[] = {"bstore",   "format",   "budget", "side",
+                                                "contexts", "controls", NULL};
 static const char *const PUBLIC_HOST[] = {"os",   "kernel",       "architecture", "cpu",
                                           "cpus", "memory_bytes", "governor",     NULL};
 static const char *const PUBLIC_DEVICE[] = {
     "id", "backend", "model", "driver", "memory_bytes", "fp64", "ecc", "power_limit_watts", NULL};
-static const char *const PUBLIC_DETAILS[] = {"iterations", "throttled", "on_host", "unlisted",
-                                             "check",      "boundary",  NULL};
+static const char *const PUBLIC_DETAILS[] = {"iterations", "throttled",     "on_host",
+                                             "unlisted",   "check",         "boundary",
+                                             "sampling",   "follows_clock", NULL};
 
 /* asv names an environment that it did not make by this and the path of its interpreter. */
 #define ASV_EXISTING_ENVIRONMENT "existing-"

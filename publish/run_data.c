@@ -18,7 +18,7 @@
 
 /* The files of runs are reused by name, and this is part of what names them. Increase its number
  * whenever their content changes, or what redaction leaves in them. */
-#define FILE_FORMAT PACKAGE_VERSION " 1"
+#define FILE_FORMAT PACKAGE_VERSION " 2"
 
 /* What the threads that write the files of runs share. */
 typedef struct {

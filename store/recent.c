@@ -8,6 +8,8 @@
 #include "store/columns.h"
 #include "store/sql.h"
 
+#include <math.h>
+
 /* The runs in which a series is looked for, newest first. Every series of a comparison asks for the
  * same ones, so they are cached. */
 typedef struct {
@@ -33,7 +35,8 @@ static RecentRuns *read_recent_runs(Store *store, const Context *context, gint64
                                 .row_ids = g_string_new("[")};
     g_auto(Query) query = sql_query(
         store,
-        "SELECT id, commit_hash || ' ' || ifnull(diff, ''), started FROM contexts AS c"
+        "SELECT id, commit_hash || ' ' || ifnull(diff, ''), started, provenance,"
+        " partner IS NOT NULL FROM contexts AS c"
         " CROSS JOIN runs ON id IN (SELECT id FROM runs AS r"
         "  WHERE (machine, device, environment) = (c.machine, c.device, c.environment)"
         "  AND started <= ?4 AND NOT partial"
@@ -47,8 +50,11 @@ static RecentRuns *read_recent_runs(Store *store, const Context *context, gint64
         if (recent_runs->runs->len > 0)
             g_string_append_c(recent_runs->row_ids, ',');
         g_string_append(recent_runs->row_ids, query_text(&query, 0));
+        g_autoptr(cJSON) provenance = query_json_object(&query, 3);
         const RecentValue run = {.revision = g_intern_string(query_text(&query, 1)),
-                                 .started = query_integer(&query, 2)};
+                                 .started = query_integer(&query, 2),
+                                 .is_paired = query_integer(&query, 4),
+                                 .readings = control_readings_in(provenance)};
         g_array_append_val(recent_runs->runs, run);
     }
     g_string_append_c(recent_runs->row_ids, ']');
@@ -102,4 +108,21 @@ bool store_recent_values(Store *store, const Context *context, const Result *res
         taken++;
     }
     return sql_finish(store, error);
+}
+
+GArray *store_recent_readings(Store *store, const Context *context, guint most, GError **error) {
+    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(ControlReadings));
+    g_auto(Query) query =
+        sql_query(store,
+                  "SELECT provenance FROM runs WHERE id IN (SELECT id FROM runs"
+                  " WHERE (machine, device) = (?1, ?2) ORDER BY started DESC LIMIT 10 * ?3)"
+                  " ORDER BY started DESC",
+                  "ttl", context->machine, context->device, (gint64)most);
+    while (readings->len < most && query_next(&query)) {
+        g_autoptr(cJSON) provenance = query_json_object(&query, 0);
+        const ControlReadings own = control_readings_in(provenance);
+        if (!isnan(own.disturbed))
+            g_array_append_val(readings, own);
+    }
+    return sql_finish(store, error) ? g_steal_pointer(&readings) : NULL;
 }

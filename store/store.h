@@ -17,6 +17,7 @@
 #include "model/commit.h"
 #include "model/note.h"
 #include "model/record.h"
+#include "model/sampling.h"
 
 /* Opening and closing (open.c) */
 
@@ -115,6 +116,8 @@ GPtrArray *store_contexts(Store *store, bool only_imported, GError **error);
 typedef struct {
     const char *revision; /* the commit, a space, and the diff if any; interned, so == compares */
     gint64 started;       /* when the run started, in microseconds since 1970 */
+    bool is_paired;
+    ControlReadings readings; /* of the run */
     Summary summary;
 } RecentValue;
 
@@ -125,6 +128,10 @@ typedef struct {
  * sides of pairings are left out, and only the latest 10 * `most` other runs are searched. */
 bool store_recent_values(Store *store, const Context *context, const Result *result, gint64 until,
                          guint most, GArray *recent, GError **error);
+
+/* Returns the ControlReadings of the latest `most` runs that have any, on the machine and device of
+ * `context` in any environment. */
+GArray *store_recent_readings(Store *store, const Context *context, guint most, GError **error);
 
 /* Commits (commits.c) */
 

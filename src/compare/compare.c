@@ -2,18 +2,19 @@
 
 #include "base/common.h"
 #include "base/text.h"
-#include "compare/baseline_file.h"
 #include "compare/judge.h"
-#include "compare/noise_history.h"
+#include "compare/like_with_like.h"
 #include "compare/row.h"
+#include "compare/row_noise.h"
 #include "manage/edit.h"
 #include "model/benchmark.h"
 #include "model/commit.h"
 #include "model/provenance_diff.h"
 #include "model/record.h"
 #include "model/run_facts.h"
-#include "stats/run_variance.h"
 #include "store/store.h"
+
+#include <math.h>
 
 const char *const SORT_NAMES[] = {"name", "ratio", "verdict", NULL};
 
@@ -87,48 +88,17 @@ static void warn_of_failures(Comparison *comparison, const RevisionResults *revi
                                         run->context.machine, run->context.environment));
 }
 
-/* Whether the noise between whole runs adds to the uncertainty of the row. It does not when both
- * sides met the machine in the same state, as they do within one run or one pairing. */
-static bool needs_run_variances(const Row *row) {
-    if (!has_both_sides(row) || row->old->status != STATUS_OK || row->new->status != STATUS_OK)
-        return false;
-    return row->old->run != row->new->run && !row_is_paired(row);
-}
-
-static bool load_run_variances(Store *store, const Comparison *comparison, Row *row,
-                               GError **error) {
-    const Result *old = row->old, *new = row->new;
-    gint64 until = MAX(old->run->started, new->run->started);
-    if (comparison->across) {
-        /* The sides are different series, so each has noise of its own. */
-        if (!noise_history_recent(store, old, until, false, &row->run_variances[SIDE_OLD], error))
-            return false;
-        return noise_history_recent(store, new, until, false, &row->run_variances[SIDE_NEW], error);
-    }
-
-    RunVariance from_store;
-    if (!noise_history_recent(store, new, until, true, &from_store, error))
-        return false;
-    /* A CI job's own store often has only this run, and a baseline may rest on only one. The
-     * estimate that rests on more runs is used. */
-    const RunVariance from_baseline = baseline_run_variance(old);
-    const RunVariance best_known = from_baseline.df >= from_store.df ? from_baseline : from_store;
-    row->run_variances[SIDE_OLD] = best_known;
-    row->run_variances[SIDE_NEW] = best_known;
-    return true;
-}
-
-/* All rows are judged, so that the correction for multiple comparisons does not depend on the view.
- * Only those in view are worth the queries for their noise. */
+/* All rows are judged, so that no verdict depends on the view. A row whose metric is not primary
+ * affects no other, and is worth the queries for its noise only if it is in view. */
 static bool judge_with_noise(Project *project, const Comparison *comparison, GPtrArray *rows,
                              const ComparisonView *view, GError **error) {
-    STORE_HOLD(project->store);
-    EACH(Row, row, rows) {
-        if (!is_in_view(row, view) || !needs_run_variances(row))
-            continue;
-        if (!load_run_variances(project->store, comparison, row, error))
-            return false;
-    }
+    rows_choose_values(rows);
+    g_autoptr(GPtrArray) relevant = g_ptr_array_new();
+    EACH(Row, row, rows)
+        if (row_result(row)->metric.role == ROLE_PRIMARY || is_in_view(row, view))
+            g_ptr_array_add(relevant, row);
+    if (!rows_estimate_noise(project->store, relevant, comparison->across != NULL, error))
+        return false;
     judge_rows(rows, project->config);
     return true;
 }
@@ -286,6 +256,34 @@ Comparison *compare_across(Project *project, const char *revision, const Across 
               "`bstore show %s` lists the cells",
               across->sides[0], across->sides[1], revision);
     return NULL;
+}
+
+/* The error of a paired row is its own. That of a recorded row may be shared in full, unless its
+ * history has told the shift of whole runs apart from the rest. */
+static CellChange cell_change_of(const Row *row) {
+    double error = row->judgement.error;
+    CellChange cell = {.change = log(row->judgement.ratio),
+                       .own_error = error,
+                       .threshold = log1p(row->threshold_pct / 100)};
+    if (!isnan(row->shift_deviation)) {
+        cell.shared_error = G_SQRT2 * row->shift_deviation;
+    } else if (row->pairs == 0) {
+        cell.own_error = 0;
+        cell.shared_error = error;
+    }
+    return cell;
+}
+
+SuiteChange comparison_suite_change(const Comparison *comparison) {
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(CellChange));
+    EACH(const Row, row, comparison->rows) {
+        if (!(row->judgement.ratio > 0) || !result_is_gating(row->new) ||
+            !g_str_equal(row->new->metric.name, METRIC_TIME))
+            continue;
+        const CellChange cell = cell_change_of(row);
+        g_array_append_val(cells, cell);
+    }
+    return suite_change_of((const CellChange *)cells->data, cells->len);
 }
 
 const char *comparison_caveat(const Comparison *comparison) {

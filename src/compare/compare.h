@@ -10,10 +10,12 @@
 #include "project/filter.h"
 #include "project/project.h"
 #include "project/revision_results.h"
+#include "stats/suite_change.h"
 #include "stats/verdict.h"
 
-/* The order of the rows within each context. SORT_NAMES has the values of --sort, and then NULL. */
-typedef enum { SORT_NAME, SORT_RATIO, SORT_VERDICT } SortOrder;
+/* The order of the rows within each context. SORT_NAMES has the values of --sort, and then NULL.
+ * Where the user has chosen none, data is sorted by name, and tables lead with what changed. */
+typedef enum { SORT_NAME, SORT_RATIO, SORT_VERDICT, SORT_UNCHOSEN } SortOrder;
 extern const char *const SORT_NAMES[];
 
 /* Which rows the user wants to see, and in what order. A view never changes a verdict. */
@@ -21,6 +23,7 @@ typedef struct {
     const Filter *filter;
     bool all_metrics;  /* include derived and diagnostic metrics, as naming a metric also does */
     bool only_changed; /* show only the rows for which row_has_changed() is true */
+
     SortOrder sort;
 } ComparisonView;
 
@@ -63,6 +66,9 @@ void comparison_warn(Comparison *comparison, char *warning);
 /* Returns a new array that borrows the `count` shown rows most in need of attention, or all of them
  * if there are fewer. They are sorted by context, with the worst first in each. */
 GPtrArray *comparison_worst(const Comparison *comparison, guint count);
+
+/* Sums up the ratios of the times that are in view, without those of smoke cells. */
+SuiteChange comparison_suite_change(const Comparison *comparison);
 
 /* Lends a sentence that warns the reader when a comparison across something mixes hardware. Gives
  * NULL for any other comparison. */

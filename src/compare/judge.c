@@ -1,6 +1,7 @@
 #include "compare/judge.h"
 
 #include "base/common.h"
+#include "compare/like_with_like.h"
 #include "model/record.h"
 #include "model/result_details.h"
 #include "model/run_facts.h"
@@ -30,10 +31,6 @@ static char *describe_status(const char *prefix, const Result *result) {
     if (is_ok(result))
         return NULL;
     return g_strconcat(prefix, STATUS_NAMES[result->status], ": ", result->reason, NULL);
-}
-
-static bool is_ok_on_both_sides(const Row *row) {
-    return row->old != NULL && row->new != NULL &&is_ok(row->old) && is_ok(row->new);
 }
 
 /* Judges a row in which at least one side is missing or not ok. */
@@ -88,25 +85,19 @@ static void note_throttling(Row *row, const Result *result, const char *side) {
 
 static const char *explain_inconclusive(const Row *row) {
     /* What remains with infinitely many rounds is the noise that more rounds cannot remove. */
-    double between_runs = run_variance_expected(&row->run_variances[SIDE_OLD], INFINITY) +
-                          run_variance_expected(&row->run_variances[SIDE_NEW], INFINITY);
-    bool runs_vary = between_runs > 0;
-    if (!runs_vary)
-        return "too noisy, or too near the threshold";
-    if (run_same_revision(row->old->run, row->new->run))
-        return "whole runs vary too much";
-    return "whole runs vary too much; `bstore continuous` may settle it";
+    const RunVariance *run_variances = row->recorded.run_variances;
+    double between_runs = run_variance_expected(&run_variances[SIDE_OLD], INFINITY) +
+                          run_variance_expected(&run_variances[SIDE_NEW], INFINITY);
+    return between_runs > 0 ? "whole runs vary too much" : "too noisy, or too near the threshold";
 }
 
-static void judge_unpaired(Row *row, const VerdictRule *rule) {
-    row->judgement = verdict_judge(&row->old->summary, &row->new->summary, rule);
-    const Judgement *judgement = &row->judgement;
-    if (judgement->single_values)
-        row->note = g_strdup("single values, judged by the threshold alone");
-    else if (judgement->rounds_needed > 0)
-        row->note = g_strdup_printf("--rounds %u may settle it", judgement->rounds_needed);
-    else if (judgement->verdict == VERDICT_INCONCLUSIVE)
-        row->note = g_strdup(explain_inconclusive(row));
+static void note_unpaired(Row *row) {
+    const char *note = row_sampling_note(row);
+    if (!note && row->judgement.single_values)
+        note = "single values, judged by the threshold alone";
+    if (!note && row->judgement.verdict == VERDICT_INCONCLUSIVE)
+        note = explain_inconclusive(row);
+    row->note = g_strdup(note);
 }
 
 static void judge_paired(Row *row, const VerdictRule *rule) {
@@ -139,11 +130,10 @@ static ComparableCounts count_comparable(const GPtrArray *comparable) {
 
 /* Returns how many comparisons share the error rate with an unpaired row.
  *
- * The more rows are judged, the likelier it is that one of them looks changed by chance. The
- * Bonferroni correction makes up for that: each of m comparisons may be wrong with a probability of
- * only VERDICT_ALPHA / m. For a row that can fail a gate, m is the number of such rows, so that
- * smoke cells and extra metrics do not make the gate less sensitive. For any other row, m is the
- * number of rows with a primary metric, smoke cells included. */
+ * The more rows are judged, the likelier it is that one of them looks changed by chance. For a row
+ * that can fail a gate, the count is that of such rows, so that smoke cells and extra metrics do
+ * not make the gate less sensitive. For any other row, it is the number of rows with a primary
+ * metric, smoke cells included. */
 static guint comparison_count_for_unpaired(const ComparableCounts *counts, const Row *row) {
     return result_is_gating(row->new) ? counts->gating : counts->primary;
 }
@@ -170,22 +160,35 @@ static void note_caveats(Row *row) {
     note_throttling(row, row->old, "the first");
 }
 
-/* Judges the rows whose values can be compared. */
+/* Judges the rows whose values can be compared. The unpaired ones that can fail a gate share a
+ * false discovery rate. Any other unpaired row gets the stricter Bonferroni correction. */
 static void judge_by_values(GPtrArray *comparable) {
     const ComparableCounts counts = count_comparable(comparable);
     g_autoptr(GHashTable) paired_counts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) together = g_array_new(FALSE, FALSE, sizeof(RecordedTest));
+    guint paired_changes = 0;
     EACH(Row, row, comparable) {
-        VerdictRule rule = {
-            .threshold = row->threshold_pct / 100,
-            .better = row->new->metric.better,
-            .run_variances = {row->run_variances[SIDE_OLD], row->run_variances[SIDE_NEW]}};
+        VerdictRule rule = {.threshold = row->threshold_pct / 100,
+                            .comparison_count = comparison_count_for_unpaired(&counts, row),
+                            .better = row->new->metric.better};
         if (row_is_paired(row)) {
             rule.comparison_count = comparison_count_for_paired(paired_counts, row);
             judge_paired(row, &rule);
+            paired_changes +=
+                result_is_gating(row->new) && verdict_is_change(row->judgement.verdict);
+        } else if (result_is_gating(row->new)) {
+            const RecordedTest test = {
+                .pair = &row->recorded, .rule = rule, .judgement = &row->judgement};
+            g_array_append_val(together, test);
         } else {
-            rule.comparison_count = comparison_count_for_unpaired(&counts, row);
-            judge_unpaired(row, &rule);
+            row->judgement = recorded_judge(&row->recorded, &rule, 1);
         }
+    }
+    recorded_judge_together((const RecordedTest *)together->data, together->len, paired_changes);
+
+    EACH(Row, row, comparable) {
+        if (!row_is_paired(row))
+            note_unpaired(row);
         note_caveats(row);
     }
 }
@@ -194,7 +197,7 @@ void judge_rows(GPtrArray *rows, const Config *config) {
     g_autoptr(GPtrArray) comparable = g_ptr_array_new();
     EACH(Row, row, rows) {
         row->threshold_pct = config_threshold_pct(config, row_result(row)->cell->benchmark->name);
-        if (!is_ok_on_both_sides(row)) {
+        if (!row_is_ok_on_both_sides(row)) {
             judge_by_status(row);
             continue;
         }

@@ -6,5 +6,7 @@ libcore_a_SOURCES += \
 	%D%/compare.c %D%/compare.h \
 	%D%/gate.c %D%/gate.h \
 	%D%/judge.c %D%/judge.h \
+	%D%/like_with_like.c %D%/like_with_like.h \
 	%D%/noise_history.c %D%/noise_history.h \
-	%D%/row.c %D%/row.h
+	%D%/row.c %D%/row.h \
+	%D%/row_noise.c %D%/row_noise.h

@@ -1,6 +1,9 @@
 #include "compare/noise_history.h"
 
 #include "base/common.h"
+#include "stats/undisturbed.h"
+
+#include <math.h>
 
 /* Twenty earlier runs, and the two that are compared. */
 enum { RECENT_RUNS = 22 };
@@ -30,8 +33,8 @@ static void group_by_revision(GArray *recent, const char *under_test) {
     g_array_sort_with_data(recent, by_revision_position, positions);
 }
 
-/* `under_test` is a revision, or NULL. Revisions are interned, so their pointers are compared. */
-static RunVariance run_variance_of(GArray *recent, const char *under_test) {
+RunVariance noise_history_variance(const GArray *values, const char *under_test) {
+    g_autoptr(GArray) recent = g_array_copy((GArray *)values);
     group_by_revision(recent, under_test);
     const RecentValue *runs = (const RecentValue *)recent->data;
     g_autofree RunSummary *summaries = g_new(RunSummary, recent->len);
@@ -46,16 +49,42 @@ static RunVariance run_variance_of(GArray *recent, const char *under_test) {
     return run_variance_estimate(summaries, recent->len);
 }
 
-bool noise_history_recent(Store *store, const Result *result, gint64 until, bool is_under_test,
-                          RunVariance *run_variance, GError **error) {
-    const Run *run = result->run;
-    g_autoptr(GArray) recent = g_array_new(FALSE, FALSE, sizeof(RecentValue));
-    if (!store_recent_values(store, &run->context, result, until, RECENT_RUNS, recent, error))
-        return false;
-    /* This is how the store spells RecentValue.revision. A NULL diff ends the text early. */
+const char *noise_history_revision(const Run *run) {
+    /* A NULL diff ends the text early. */
     g_autofree char *revision = g_strconcat(run->commit, " ", run->diff, NULL);
-    *run_variance = run_variance_of(recent, is_under_test ? g_intern_string(revision) : NULL);
-    return true;
+    return g_intern_string(revision);
+}
+
+static bool is_sampled_like(const RecentValue *value, const Result *result) {
+    if (g_str_equal(result->metric.name, METRIC_UNDISTURBED_TIME) &&
+        metric_is_companion(&result->metric))
+        return undisturbed_same_floor(value->readings.floor, result_control_readings(result).floor);
+    return !result_is_sampled_by_worker(result) ||
+           value->is_paired == (result->run->partner != NULL);
+}
+
+static void keep_like(GArray *recent, const Result *result) {
+    double chain = result_follows_clock(result) ? result_control_readings(result).chain : NAN;
+    guint kept = 0;
+    for (guint i = 0; i < recent->len; i++) {
+        RecentValue value = g_array_index(recent, RecentValue, i);
+        if (!is_sampled_like(&value, result))
+            continue;
+        if (isfinite(chain / value.readings.chain))
+            value.summary = summary_scale(value.summary, chain / value.readings.chain);
+        g_array_index(recent, RecentValue, kept++) = value;
+    }
+    g_array_set_size(recent, kept);
+}
+
+GArray *noise_history_load(Store *store, const Result *result, gint64 until, GError **error) {
+    g_autoptr(GArray) recent = g_array_new(FALSE, FALSE, sizeof(RecentValue));
+    if (!store_recent_values(store, &result->run->context, result, until, RECENT_RUNS, recent,
+                             error))
+        return NULL;
+    keep_like(recent, result);
+    g_array_sort(recent, oldest_value_first);
+    return g_steal_pointer(&recent);
 }
 
 bool noise_history_all(Store *store, const GPtrArray *contexts, const Result *result,
@@ -64,6 +93,7 @@ bool noise_history_all(Store *store, const GPtrArray *contexts, const Result *re
     EACH(const Context, context, contexts)
         if (!store_recent_values(store, context, result, G_MAXINT64, G_MAXUINT, recent, error))
             return false;
-    *run_variance = run_variance_of(recent, NULL);
+    keep_like(recent, result);
+    *run_variance = noise_history_variance(recent, NULL);
     return true;
 }

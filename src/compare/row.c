@@ -36,6 +36,10 @@ double row_worsening(const Row *row) {
     return judgement->verdict == VERDICT_IMPROVED ? -INFINITY : 0;
 }
 
+bool row_is_ok_on_both_sides(const Row *row) {
+    return row->old && row->new && row->old->status == STATUS_OK && row->new->status == STATUS_OK;
+}
+
 bool row_is_paired(const Row *row) {
     const Result *old = row->old, *new = row->new;
     if (!old || !new || !run_is_partner(old->run, new->run))
@@ -64,7 +68,7 @@ GPtrArray *row_array_new(void) {
 
 void rows_add(GPtrArray *rows, const Result *old, const Result *new) {
     Row *row = g_new(Row, 1);
-    *row = (Row){.old = old, .new = new};
+    *row = (Row){.old = old, .new = new, .values = {old, new}, .shift_deviation = NAN};
     g_ptr_array_add(rows, row);
 }
 

@@ -2,13 +2,21 @@
 #pragma once
 
 #include "model/record.h"
-#include "stats/run_variance.h"
+#include "model/sampling.h"
+#include "stats/recorded.h"
 #include "stats/verdict.h"
 
-/* One metric of one cell, on the old side and the new. judge_rows() sets the last four fields. */
+/* One metric of one cell, on the old side and the new. */
 typedef struct {
-    const Result *old, *new;      /* borrowed; one is NULL where only the other side has it */
-    RunVariance run_variances[2]; /* the noise between runs, old and new; all zero if unknown */
+    const Result *old, *new; /* borrowed; one is NULL where only the other side has it */
+
+    /* The results whose values are judged and shown, old and new: the same, or companions of them
+     * that were sampled alike. rows_choose_values() sets the companions, and starts `recorded`. */
+    const Result *values[2];
+    RecordedPair recorded;  /* for a row that is not paired; rows_estimate_noise() completes it */
+    double shift_deviation; /* of whole runs, where it was taken out of their variance; else NaN */
+
+    /* judge_rows() sets the rest. */
     Judgement judgement;
     guint pairs;          /* how many pairs the verdict rests on; 0 for an unpaired row */
     double threshold_pct; /* the smallest change that matters, in percent */
@@ -26,6 +34,9 @@ bool row_has_changed(const Row *row);
  * so that worse is positive. A row without a positive ratio gives infinity if it is broken or
  * regressed, minus infinity if it improved, and otherwise 0. */
 double row_worsening(const Row *row);
+
+/* Whether the row has a result that is ok on both sides. */
+bool row_is_ok_on_both_sides(const Row *row);
 
 /* Whether the two sides come from one pairing, and their rounds can be lined up as pairs. */
 bool row_is_paired(const Row *row);

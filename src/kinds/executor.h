@@ -23,16 +23,21 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RoundContext, round_context_clear)
  */
 GStrv round_context_command(const RoundContext *context);
 
-/* How a cell is sampled. The scheduler sets the first three members, which an executor heeds as far
+/* How a cell is sampled. The scheduler sets the first five members, which an executor heeds as far
  * as it controls the sampling. The executor keeps the others up to date, and finds them again in
  * the cell's next round. */
 typedef struct {
     guint samples;         /* in each round */
     double sample_seconds; /* the length of a sample that calibration aims at */
     double round_seconds;  /* for warm-ups and samples; a round takes fewer rather than overrun */
+    /* For undisturbed sampling: the lowest floor of the controls that is known, or INFINITY. All
+     * cells of a run share it, and an executor lowers it. It is NULL for plain sampling. */
+    double *floor;
+    guint plain_pairs; /* how many more pairs are to take a plain sample too */
 
-    guint64 iterations; /* in each sample; 0 until the first round has calibrated them */
-    double sample_cost; /* the seconds that the latest sample took, untimed parts included */
+    guint64 iterations;   /* in each sample; 0 until the first round has calibrated them */
+    double sample_cost;   /* the seconds that the latest sample took, untimed parts included */
+    double extra_seconds; /* that short samples added to the latest round */
     bool has_run; /* a process of the cell has run, if only for its check, and warmed the caches */
     bool was_cut; /* some round took fewer warm-ups or samples, to stay in time */
 } SamplingPlan;
@@ -58,6 +63,10 @@ typedef struct {
 
     /* Takes a whole round: warm-ups, and then the samples. */
     void (*measure)(const RoundContext *context, SamplingPlan *sampling, Round *round);
+
+    /* Takes an extra round, which has only `short_samples` to keep, of a cell whose earlier round
+     * had some. This is NULL for an executor that takes none. */
+    void (*measure_short)(const RoundContext *context, SamplingPlan *sampling, Round *round);
 
     /* Takes a round of each side, with both processes alive and their samples interleaved. The
      * first side starts first. When one side fails, the other's round is left unfinished. This is

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "device/device.h"
+#include "instruments/stages.h"
+#include "kinds/short_sampling.h"
 #include "worker/client.h"
 
 #include <math.h>
@@ -16,6 +18,13 @@ static const double MAX_GROWTH = 100;
 
 /* In a pair, a sample that costs up to so many seconds is preceded by an untimed call. */
 static const double MAX_LEAD_IN_SECONDS = 0.005;
+
+/* How long a plain sample lasts, where a pair takes one besides its short ones. */
+static const double PLAIN_SAMPLE_SECONDS = 0.01;
+
+/* Short samples may make a round longer by this share. To wait for undisturbed ones, a round may
+ * take this share of the time that a new process would need to get as far. */
+static const double MAX_EXTRA_SHARE = 0.85;
 
 static const Metric FIRST_CALL = {
     .name = "first_call", .unit = UNIT_SECONDS, .role = ROLE_DIAGNOSTIC};
@@ -109,9 +118,11 @@ typedef struct {
     SamplingPlan *sampling;
     Round *round;
     Worker *worker;
-    double last_timed; /* the seconds that the latest sample reported */
-    double last_cost;  /* the seconds that it took, untimed parts included */
-    double deadline;   /* for its warm-ups and samples */
+    double last_timed;      /* the seconds that the latest sample reported */
+    double last_cost;       /* the seconds that it took, untimed parts included */
+    double least_call;      /* the least that an iteration has cost, since the first call */
+    double deadline;        /* for its warm-ups and samples */
+    double startup_seconds; /* until its first call had ended */
 } ActiveWorker;
 
 static void active_worker_clear(ActiveWorker *active) {
@@ -119,10 +130,17 @@ static void active_worker_clear(ActiveWorker *active) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ActiveWorker, active_worker_clear)
 
+/* Returns what the iterations of the latest sample cost, their untimed parts included. */
+static double cost_of_sample(const ActiveWorker *active) {
+    return fmax(active->last_cost - worker_sample_setup(active->worker), active->last_timed);
+}
+
 static Status take_sample(ActiveWorker *active, guint64 iterations) {
     double started = clock_seconds();
     Status status = worker_sample(active->worker, iterations, &active->last_timed);
     active->last_cost = fmax(clock_seconds() - started, active->last_timed);
+
+    active->least_call = fmin(active->least_call, cost_of_sample(active) / (double)iterations);
     return status;
 }
 
@@ -135,7 +153,7 @@ static bool has_time_for(const ActiveWorker *active, guint samples) {
 static bool raise_iterations(const ActiveWorker *active) {
     SamplingPlan *sampling = active->sampling;
     double iterations = (double)sampling->iterations;
-    double cost = fmax(active->last_cost - worker_sample_setup(active->worker), active->last_timed);
+    double cost = cost_of_sample(active);
     if (cost >= sampling->sample_seconds / 2 || iterations >= MAX_ITERATIONS)
         return false;
     iterations *= fmin(MAX_GROWTH, sampling->sample_seconds / cost);
@@ -145,7 +163,7 @@ static bool raise_iterations(const ActiveWorker *active) {
 
 /* In a cell's first round the warm-ups also calibrate the iterations. All of them in a row must be
  * long enough, so that one stall of the machine cannot leave a quick body timed call by call. */
-static Status warm_up(ActiveWorker *active) {
+static Status warm_up(ActiveWorker *active, guint count) {
     SamplingPlan *sampling = active->sampling;
     guint64 fixed_iterations = worker_fixed_iterations(active->worker);
     bool is_first_round = sampling->iterations == 0;
@@ -154,7 +172,7 @@ static Status warm_up(ActiveWorker *active) {
         sampling->iterations = MAX(fixed_iterations, 1);
 
     guint done = 0;
-    while (done < WARM_UPS) {
+    while (done < count) {
         bool is_required = is_first_round && done == 0;
         if (!is_required && !has_time_for(active, sampling->samples + 1)) {
             sampling->was_cut = true;
@@ -169,18 +187,26 @@ static Status warm_up(ActiveWorker *active) {
     return active->round->status;
 }
 
-/* Starts the worker, and takes it up to its first sample. */
-static Status prepare(ActiveWorker *active) {
+/* Starts the worker, and takes it through its first call. */
+static Status start_up(ActiveWorker *active) {
+    double started = clock_seconds();
     active->worker = start(active->context, active->round);
     if (set_up(active->worker, active->context, false) != STATUS_OK ||
         take_sample(active, 1) != STATUS_OK)
         return active->round->status;
     round_add(active->round, &FIRST_CALL, active->last_timed);
+    active->startup_seconds = clock_seconds() - started;
 
     /* A first call may compile or fault pages in, so it says little about the cost of the next. */
     active->last_cost = active->sampling->sample_cost;
+    active->least_call = INFINITY;
     active->deadline = clock_seconds() + active->sampling->round_seconds;
-    return warm_up(active);
+    return STATUS_OK;
+}
+
+/* Starts the worker, and takes it up to its first sample. */
+static Status prepare(ActiveWorker *active) {
+    return start_up(active) == STATUS_OK ? warm_up(active, WARM_UPS) : active->round->status;
 }
 
 static Status add_sample(ActiveWorker *active) {
@@ -193,14 +219,75 @@ static Status finish(ActiveWorker *active) {
     active->sampling->sample_cost = active->last_cost;
     json_put_number(round_find(active->round, METRIC_TIME)->details, "iterations",
                     (double)active->sampling->iterations);
+    if (active->round->short_samples->len > 0) {
+        EACH(Result, result, active->round->results)
+            result_round_to_floats(result);
+    }
     return worker_finish(active->worker);
+}
+
+/* ---- Short samples ---- */
+
+static bool may_take_short_samples(const ActiveWorker *active) {
+    const RoundContext *context = active->context;
+    return active->sampling->floor && worker_fixed_iterations(active->worker) == 0 &&
+           g_str_equal(context->backend, BACKEND_CPU) &&
+           g_str_equal(context->setup.stage_mode, STAGE_MODE_OFF) && !context->setup.wrapper;
+}
+
+/* Takes `first` plain warm-ups, which show whether the cell is suitable for short samples. Those
+ * then take the place of `replaced` further warm-ups. */
+static Status warm_up_with_short_samples(ActiveWorker *active, guint first, guint replaced) {
+    SamplingPlan *sampling = active->sampling;
+    worker_ask_for_usage(active->worker, true);
+    if (warm_up(active, first) != STATUS_OK)
+        return active->round->status;
+    worker_ask_for_usage(active->worker, false);
+
+    double replaced_seconds = replaced * active->last_cost;
+    double plain_seconds =
+        active->startup_seconds + (WARM_UPS + sampling->samples) * active->last_cost;
+    double time_left = active->deadline - clock_seconds() - sampling->samples * active->last_cost;
+    const ShortSampling short_sampling = {
+        .worker = active->worker,
+        .round = active->round,
+        .floor = sampling->floor,
+        .call_seconds = active->least_call,
+        .least_seconds = replaced_seconds - active->last_cost / 2,
+        .wait_seconds = MAX_EXTRA_SHARE * active->startup_seconds,
+        .most_seconds = fmin(replaced_seconds + MAX_EXTRA_SHARE * plain_seconds, time_left),
+    };
+    if (!short_sampling_is_possible(&short_sampling, sampling->iterations) || time_left <= 0)
+        return warm_up(active, replaced);
+
+    double started = clock_seconds();
+    Status status = short_sampling_run(&short_sampling);
+    sampling->extra_seconds = fmax(clock_seconds() - started - replaced_seconds, 0);
+    return status;
+}
+
+static void measure_short(const RoundContext *context, SamplingPlan *sampling, Round *round) {
+    g_auto(ActiveWorker) active = {.context = context, .sampling = sampling, .round = round};
+    if (start_up(&active) == STATUS_OK && warm_up_with_short_samples(&active, 1, 0) == STATUS_OK)
+        worker_finish(active.worker);
 }
 
 /* ---- A round of one build ---- */
 
+/* The first round needs all its plain warm-ups, to calibrate the iterations. */
+static Status prepare_alone(ActiveWorker *active) {
+    if (start_up(active) != STATUS_OK)
+        return active->round->status;
+    if (!may_take_short_samples(active))
+        return warm_up(active, WARM_UPS);
+    guint first = active->sampling->iterations == 0 ? WARM_UPS : 1;
+    return warm_up_with_short_samples(active, first, WARM_UPS - first);
+}
+
 static void measure(const RoundContext *context, SamplingPlan *sampling, Round *round) {
     g_auto(ActiveWorker) active = {.context = context, .sampling = sampling, .round = round};
-    if (prepare(&active) != STATUS_OK)
+    sampling->extra_seconds = 0;
+    if (prepare_alone(&active) != STATUS_OK)
         return;
     for (guint taken = 0; taken < sampling->samples; taken++) {
         if (taken > 0 && !has_time_for(&active, 1)) {
@@ -223,6 +310,25 @@ static Status add_warm_sample(ActiveWorker *active) {
         worker_sample(active->worker, 1, &ignored) != STATUS_OK)
         return active->round->status;
     return add_sample(active);
+}
+
+/* The values of short samples cannot be compared with those of an ordinary run. So the first pairs
+ * also take one sample of the ordinary length. */
+static Status finish_side(ActiveWorker *active) {
+    SamplingPlan *sampling = active->sampling;
+    bool is_short = worker_fixed_iterations(active->worker) == 0 &&
+                    (sampling->iterations > 1 || active->least_call < PLAIN_SAMPLE_SECONDS / 2);
+    result_set_sampling(round_find(active->round, METRIC_TIME),
+                        is_short ? SAMPLING_SHORT : SAMPLING_PLAIN);
+    if (is_short && sampling->plain_pairs > 0) {
+        sampling->plain_pairs--;
+        double iterations = fmin(ceil(PLAIN_SAMPLE_SECONDS / active->least_call), MAX_ITERATIONS);
+        double ignored = 0;
+        if (worker_sample(active->worker, (guint64)iterations, &ignored) != STATUS_OK)
+            return active->round->status;
+        worker_keep_as_plain_time(active->worker);
+    }
+    return finish(active);
 }
 
 typedef Status WorkerStep(ActiveWorker *active);
@@ -265,12 +371,13 @@ static void measure_together(const PairSide sides[2]) {
         if (status != STATUS_OK)
             return;
     }
-    take_steps(&one, &other, finish);
+    take_steps(&one, &other, finish_side);
 }
 
 const Executor WORKER_EXECUTOR = {
     .default_rounds = 5,
     .call_once = call_once,
     .measure = measure,
+    .measure_short = measure_short,
     .measure_together = measure_together,
 };

@@ -63,6 +63,10 @@ static void execute(const RoundContext *context, Round *round) {
     round_add(round, &(Metric){.name = METRIC_TIME, .unit = UNIT_SECONDS}, report->wall_seconds);
     round_add(round, &(Metric){.name = "cpu_time", .unit = UNIT_SECONDS}, report->cpu_seconds);
     round_add(round, &(Metric){.name = METRIC_PEAK_RSS, .unit = UNIT_BYTES}, report->peak_rss);
+    if (report->cpu_seconds >= report->wall_seconds / 2) {
+        result_set_sampling(round_find(round, METRIC_TIME), SAMPLING_COMMAND);
+        result_set_sampling(round_find(round, "cpu_time"), SAMPLING_COMMAND);
+    }
     add_reported_metrics(metrics, round);
 }
 

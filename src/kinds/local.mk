@@ -13,4 +13,5 @@ libcore_a_SOURCES += \
 	%D%/kind_program.c \
 	%D%/kind_python.c \
 	%D%/kind_table.c %D%/kind_table.h \
-	%D%/placeholders.c %D%/placeholders.h
+	%D%/placeholders.c %D%/placeholders.h \
+	%D%/short_sampling.c %D%/short_sampling.h

@@ -3,9 +3,9 @@
 #include "lib/benchmark.h"
 #include "lib/cell.h"
 #include "lib/runner.h"
-#include "lib/same_cpu.h"
 #include "lib/util.h"
 #include "lib/wire.h"
+#include "lib/worker_samples.h"
 
 #include <link.h>
 #include <stdlib.h>
@@ -111,27 +111,6 @@ static void send_suite(Wire *wire, const char *compiler, bool optimised) {
 
 static bool is_request(const Wire *wire, const char *type) {
     return bstore_wire_equals(bstore_wire_find(wire->line, "type"), type);
-}
-
-/* The worker's SampleController: it sends the time to bstore, and waits for the next request. */
-static uint64_t report_to_bstore(CellState *cell, double seconds) {
-    Wire *wire = cell->controller_data;
-    bstore_wire_begin_message(wire, cell->phase == CELL_SETUP ? "ready" : "sample");
-    bstore_wire_put_number(wire, "seconds", seconds);
-    if (cell->has_device_time)
-        bstore_wire_put_number(wire, "device_seconds", cell->device_seconds);
-    if (cell->stage_count > 0) {
-        bstore_wire_begin_object(wire, "stages");
-        for (size_t i = 0; i < cell->stage_count; i++)
-            bstore_wire_put_number(wire, cell->stages[i].name, cell->stages[i].seconds);
-        bstore_wire_end_object(wire);
-    }
-    bstore_wire_send(wire);
-    if (!bstore_wire_receive(wire) || !is_request(wire, "sample"))
-        return 0;
-    move_to_same_cpu();
-    const char *iterations = bstore_wire_find(wire->line, "iterations");
-    return iterations ? (uint64_t)bstore_parse_number(iterations, NULL) : 0;
 }
 
 static void put_check(Wire *wire, const CheckResult *check) {
@@ -242,7 +221,9 @@ static void run_requested_cell(Wire *wire) {
         cell.stage_mode = STAGES_AGGREGATE;
     else if (bstore_wire_equals(stages, "exact"))
         cell.stage_mode = STAGES_EXACT;
-    bstore_run_cell(&cell, report_to_bstore, wire);
+    SampleRequest request = {.wire = wire};
+    bstore_run_cell(&cell, bstore_serve_samples, &request);
+    bstore_clear_sample_request(&request);
     send_outcome(wire, &cell);
     bstore_clear_cell(&cell);
 }

@@ -5,6 +5,7 @@
 #include "host/interrupt.h"
 #include "instruments/stages.h"
 #include "kinds/kind.h"
+#include "lib/same_cpu.h"
 #include "measure/round_results.h"
 #include "measure/stopping_rule.h"
 #include "model/result_details.h"
@@ -19,9 +20,10 @@ struct SuiteRun {
     const RunSpec *spec;
     const MeasureSettings *settings;
     RunWriter *writer;
-    ExecEnv env;        /* pinned to the device */
-    GPtrArray *cells;   /* CellRun */
-    CheckGroup *groups; /* as the plan numbers them */
+    ExecEnv env;                 /* pinned to the device */
+    GPtrArray *cells;            /* CellRun */
+    CheckGroup *groups;          /* as the plan numbers them */
+    UndisturbedRun *undisturbed; /* NULL for plain sampling */
 };
 
 struct CellRun {
@@ -290,11 +292,21 @@ static void note_shortfall(const CellRun *cell_run, double budget, Round *round)
     result_add_note(round_find(round, METRIC_TIME), note);
 }
 
+/* A benchmark that reports a time of its own replaces the one that the short samples are of. */
+static void note_short_samples(CellRun *cell_run, Round *round) {
+    UndisturbedRun *undisturbed = cell_run->suite_run->undisturbed;
+    if (!undisturbed || round->status != STATUS_OK || round->reports_own_time)
+        return;
+    undisturbed_run_add(undisturbed, round, false);
+    cell_run->progress.extra_seconds += cell_run->sampling.extra_seconds;
+}
+
 static void take_round(CellRun *cell_run, PreparedRound *prepared) {
     double started = clock_seconds();
     take_samples(cell_run, prepared);
     double seconds = clock_seconds() - started;
     count_round(cell_run, &prepared->round, seconds);
+    note_short_samples(cell_run, &prepared->round);
 
     const CellProgress *progress = &cell_run->progress;
     double budget = cell_run->suite_run->settings->budget;
@@ -313,4 +325,36 @@ bool cell_run_next_round(CellRun *cell_run, GError **error) {
     if (is_to_be_timed(cell_run, &prepared.round))
         take_round(cell_run, &prepared);
     return write_round(cell_run, &prepared, error);
+}
+
+/* ---- Undisturbed sampling ---- */
+
+void suite_run_sample_undisturbed(SuiteRun *suite_run, UndisturbedRun *undisturbed) {
+    suite_run->undisturbed = undisturbed;
+    EACH(CellRun, cell_run, suite_run->cells)
+        cell_run->sampling.floor = undisturbed_run_floor(undisturbed);
+}
+
+Result *cell_run_time(const CellRun *cell_run) {
+    EACH(Result, result, cell_run_results(cell_run))
+        if (g_str_equal(result->metric.name, METRIC_TIME) && result->samples->len > 0)
+            return result;
+    return NULL;
+}
+
+bool cell_run_extra_round(CellRun *cell_run, int cpu, GError **error) {
+    double started = clock_seconds();
+    g_auto(PreparedRound) prepared = cell_run_prepare_round(cell_run);
+    g_autofree char *cpu_text = g_strdup_printf("%d", cpu);
+    exec_env_set(&prepared.context.setup.env, SAME_CPU_VARIABLE, cpu_text);
+    cell_run_executor(cell_run)->measure_short(&prepared.context, prepared.sampling,
+                                               &prepared.round);
+
+    double seconds = clock_seconds() - started;
+    cell_run->progress.seconds_spent += seconds;
+    cell_run->progress.extra_seconds += seconds;
+    if (prepared.round.status != STATUS_OK)
+        return write_round(cell_run, &prepared, error);
+    undisturbed_run_add(cell_run->suite_run->undisturbed, &prepared.round, true);
+    return true;
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "measure/run_writer.h"
+#include "measure/undisturbed_run.h"
 
 /* All cells of one run, and what they share. */
 typedef struct SuiteRun SuiteRun;
@@ -24,7 +25,8 @@ const GPtrArray *suite_run_cells(const SuiteRun *suite_run);
 
 typedef struct {
     guint rounds_planned, rounds_done;
-    double seconds_spent; /* on those rounds */
+    double seconds_spent; /* on those rounds, and on any extra ones */
+    double extra_seconds; /* the part of those that only short samples needed */
     bool has_ended;
 } CellProgress;
 
@@ -39,6 +41,19 @@ bool cell_run_next_round(CellRun *cell_run, GError **error);
 
 /* Fails with the error of an interrupted run, if the user has asked to stop. */
 bool check_not_interrupted(GError **error);
+
+/* ---- For a scheduler that seeks undisturbed samples ---- */
+
+/* Has the rounds take short samples too, where they can, and note them in `undisturbed`. That must
+ * outlive the suite's run. */
+void suite_run_sample_undisturbed(SuiteRun *suite_run, UndisturbedRun *undisturbed);
+
+/* Lends a cell's time so far, or gives NULL if it has no samples of one. */
+Result *cell_run_time(const CellRun *cell_run);
+
+/* Takes an extra round of a cell that has a time, and keeps only its short samples. The process is
+ * asked to run on that CPU. If it fails, so does the cell. */
+bool cell_run_extra_round(CellRun *cell_run, int cpu, GError **error);
 
 /* ---- For a scheduler that takes the rounds of two cells together ---- */
 

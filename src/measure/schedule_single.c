@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/timings.h"
 #include "measure/cell_run.h"
+#include "measure/extra_rounds.h"
 #include "measure/stopping_rule.h"
 
 #include <math.h>
@@ -16,6 +17,7 @@ static const double REPORT_SECONDS_PER_CELL = 1e-6;
 
 typedef struct {
     const GPtrArray *cells; /* CellRun */
+    ExtraRounds *extra;     /* NULL for plain sampling */
     const Observer *observer;
     const char *title;
     double budget;
@@ -36,7 +38,8 @@ static double estimate_seconds_left(const SingleSchedule *schedule) {
                 waiting_cells++;
             continue;
         }
-        double round_seconds = progress->seconds_spent / progress->rounds_done;
+        double round_seconds =
+            (progress->seconds_spent - progress->extra_seconds) / progress->rounds_done;
         double affordable = fmax(MIN_ROUNDS, floor(schedule->budget / round_seconds));
         double rounds = fmin(progress->rounds_planned, affordable);
         started_cells++;
@@ -81,10 +84,12 @@ static bool take_passes(SingleSchedule *schedule, GError **error) {
                 report_progress(schedule, cell_run);
                 if (!check_not_interrupted(error) || !cell_run_next_round(cell_run, error))
                     return false;
+                if (schedule->extra && !extra_rounds_catch_up(schedule->extra, error))
+                    return false;
             }
         }
     }
-    return true;
+    return !schedule->extra || extra_rounds_complete(schedule->extra, schedule->title, error);
 }
 
 bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error) {
@@ -95,12 +100,16 @@ bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error
 
     const MeasureSettings *settings = invocation->request.settings;
     g_autoptr(SuiteRun) suite_run = suite_run_new(spec, settings, writer);
+    bool is_plain = settings->sampling == SAMPLE_PLAIN || settings->quick;
+    g_autoptr(ExtraRounds) extra =
+        is_plain ? NULL : extra_rounds_new(invocation, &spec->context, suite_run);
     g_autofree char *context = context_label(&spec->context);
     g_autofree char *title = spec->build->title
                                  ? g_strdup_printf("%s with %s", spec->build->title, context)
                                  : g_strdup(context);
     SingleSchedule schedule = {
         .cells = suite_run_cells(suite_run),
+        .extra = extra,
         .observer = invocation->request.observer,
         .title = title,
         .budget = settings->budget,
@@ -109,6 +118,8 @@ bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error
     };
     g_autoptr(GError) interruption = NULL;
     bool is_whole = take_passes(&schedule, &interruption);
+    if (extra)
+        extra_rounds_record(extra, writer);
     if (!run_writer_finish(writer, is_whole, error))
         return false;
     return is_whole || error_propagate(error, &interruption);

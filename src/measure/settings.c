@@ -2,12 +2,14 @@
 
 #include "stats/pairs.h"
 
+const char *const SAMPLING_MODE_NAMES[] = {"undisturbed", "plain", NULL};
+
 static const SamplingPlan SINGLE = {.samples = 5, .sample_seconds = 0.01};
 
 /* Paired samples are short, so that a sample and its counterpart meet the machine in the same
  * state, and most fall between two timer interrupts. They are many, so that their median ignores
  * those that were disturbed. */
-static const SamplingPlan PAIRED = {.samples = 21, .sample_seconds = 0.00025};
+static const SamplingPlan PAIRED = {.samples = 21, .sample_seconds = 0.00025, .plain_pairs = 5};
 
 guint settings_rounds(const MeasureSettings *settings, guint default_rounds) {
     if (settings->quick)

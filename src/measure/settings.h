@@ -6,6 +6,10 @@
 
 #define DEFAULT_BUDGET 30
 
+/* SAMPLING_MODE_NAMES has the values of --sampling, and then NULL. */
+typedef enum { SAMPLE_UNDISTURBED, SAMPLE_PLAIN } SamplingMode;
+extern const char *const SAMPLING_MODE_NAMES[];
+
 typedef struct {
     bool quick;              /* take one sample of each cell, and record nothing */
     bool is_unrecorded;      /* measure in full, but record nothing */
@@ -15,6 +19,8 @@ typedef struct {
     guint pairs;   /* the most for a cell, where two builds are paired; 0 for the default */
     guint repeat;  /* samples in a round; 0 for the default */
     double budget; /* seconds for each cell */
+    SamplingMode sampling;
+    double max_wait; /* the seconds of a run for extra rounds; 0 to keep within twice its time */
     const Instrument *instrument; /* which wraps each round, or NULL */
 } MeasureSettings;
 

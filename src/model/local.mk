@@ -9,4 +9,5 @@ libcore_a_SOURCES += \
 	%D%/record_json.c %D%/record_json.h \
 	%D%/result_details.c %D%/result_details.h \
 	%D%/results.c %D%/results.h \
-	%D%/run_facts.c %D%/run_facts.h
+	%D%/run_facts.c %D%/run_facts.h \
+	%D%/sampling.c %D%/sampling.h

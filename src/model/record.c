@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,6 +18,16 @@ const Summary NO_SUMMARY = {.value = NAN,
                             .high = NAN,
                             .linear = {.mean = NAN, .variance = NAN},
                             .log = {.mean = NAN, .variance = NAN}};
+
+Summary summary_scale(Summary summary, double factor) {
+    summary.value *= factor;
+    summary.low *= factor;
+    summary.high *= factor;
+    summary.linear.mean *= factor;
+    summary.linear.variance *= factor * factor;
+    summary.log.mean += log(factor);
+    return summary;
+}
 
 Summary summary_strip_derived(Summary summary) {
     if (summary.lacks_samples)
@@ -98,6 +109,13 @@ bool result_is_gating(const Result *result) {
 void result_add_round(Result *result, const double *samples, guint count) {
     g_array_append_vals(result->samples, samples, count);
     g_array_append_val(result->round_sizes, count);
+}
+
+void result_round_to_floats(Result *result) {
+    double *samples = (double *)result->samples->data;
+    for (guint i = 0; i < result->samples->len; i++)
+        if (fabs(samples[i]) <= FLT_MAX)
+            samples[i] = (float)samples[i];
 }
 
 int result_order(const Result *a, const Result *b) {

@@ -10,6 +10,9 @@
 
 #define METRIC_TIME "time"
 #define METRIC_PEAK_RSS "peak_rss"
+/* These two are the time again, sampled in another way; see model/sampling.h. */
+#define METRIC_UNDISTURBED_TIME "undisturbed_time"
+#define METRIC_PLAIN_TIME "plain_time"
 #define METRIC_STAGE "stage:" /* starts the name of each metric of `run --stages` */
 
 /* How the measuring of a cell ended. Only STATUS_OK comes with a value. */
@@ -86,6 +89,9 @@ typedef struct {
 /* The summary of a result without a value: no rounds, and NaN for all else. */
 extern const Summary NO_SUMMARY;
 
+/* Returns the summary that the samples would have if each were multiplied by a positive factor. */
+Summary summary_scale(Summary summary, double factor);
+
 /* Returns the summary as it is stored and hashed. Where it `lacks_samples`, the moments that can be
  * derived from the rest become NaN. */
 Summary summary_strip_derived(Summary summary);
@@ -138,6 +144,10 @@ bool result_is_gating(const Result *result);
 /* Appends the samples of one round. It does not update the summary. */
 void result_add_round(Result *result, const double *samples, guint count);
 
+/* Rounds the samples to the seven digits of a float, which the store keeps in half the space. It is
+ * for readings of a clock, and does not update the summary. */
+void result_round_to_floats(Result *result);
+
 /* Orders results, which must belong to runs, for display: by context, cell and metric. */
 int result_order(const Result *a, const Result *b);
 
@@ -173,6 +183,7 @@ char *context_label(const Context *context);
 #define PURPOSE_CONTINUOUS "continuous"
 #define PURPOSE_CALIBRATE "calibrate"
 #define PURPOSE_FIND "find"
+#define PURPOSE_SETTLE "settle"
 #define PURPOSE_IMPORT "import"
 
 /* The device of a run whose build failed. */

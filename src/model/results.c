@@ -21,7 +21,8 @@ gboolean result_cell_equal(gconstpointer a, gconstpointer b) {
 }
 
 bool run_is_auxiliary(const Run *run) {
-    return g_str_equal(run->purpose, PURPOSE_CALIBRATE) || g_str_equal(run->purpose, PURPOSE_FIND);
+    return g_str_equal(run->purpose, PURPOSE_CALIBRATE) ||
+           g_str_equal(run->purpose, PURPOSE_FIND) || g_str_equal(run->purpose, PURPOSE_SETTLE);
 }
 
 static int auxiliary_first(gconstpointer a, gconstpointer b) {
@@ -30,6 +31,15 @@ static int auxiliary_first(gconstpointer a, gconstpointer b) {
 
 void runs_put_auxiliary_first(GPtrArray *runs) {
     g_ptr_array_sort(runs, auxiliary_first);
+}
+
+static int paired_first(gconstpointer a, gconstpointer b) {
+    const Run *first = *(const Run *const *)a, *second = *(const Run *const *)b;
+    return (second->partner != NULL) - (first->partner != NULL);
+}
+
+void runs_put_paired_first(GPtrArray *runs) {
+    g_ptr_array_sort(runs, paired_first);
 }
 
 static bool was_tried_again(const GPtrArray *runs, guint index) {

@@ -12,13 +12,16 @@ void results_sort(GPtrArray *results);
 guint result_cell_hash(gconstpointer result);
 gboolean result_cell_equal(gconstpointer a, gconstpointer b);
 
-/* Whether `calibrate` or `find` recorded the run. Any ordinary run of the revision, even an older
- * one, takes precedence over it. */
+/* Whether `calibrate`, `find` or --settle recorded the run. Any ordinary run of the revision, even
+ * an older one, takes precedence over it. */
 bool run_is_auxiliary(const Run *run);
 
 /* Takes runs in the order of their age, oldest first, and moves the auxiliary ones to the front.
  * results_current() then treats them as older than all others. */
 void runs_put_auxiliary_first(GPtrArray *runs);
+
+/* Likewise moves the runs of pairings to the front. */
+void runs_put_paired_first(GPtrArray *runs);
 
 /* Of the runs of one revision, given oldest first, returns those whose build failed and was not
  * tried again on the same machine in the same environment. The new array borrows them. */

@@ -74,11 +74,13 @@ GStrv revision_results_commands(const RevisionResults *revision) {
     return g_strv_builder_end(commands);
 }
 
-/* Sets `results`. Later runs in the ranking override earlier ones, so the `preferred` runs, which
- * may be NULL, go at its end. */
+/* Sets `results`. Later runs in the ranking override earlier ones, so the `preferred` runs go at
+ * its end. They are NULL unless the revision is being compared. */
 static void select_current_results(RevisionResults *revision, GPtrArray *preferred) {
     g_autoptr(GPtrArray) ranked = g_ptr_array_new(), all = g_ptr_array_new();
     g_ptr_array_extend(ranked, revision->runs, NULL, NULL);
+    if (preferred)
+        runs_put_paired_first(ranked);
     runs_put_auxiliary_first(ranked);
     if (preferred)
         g_ptr_array_extend(ranked, preferred, NULL, NULL);
@@ -119,10 +121,8 @@ void revision_results_prefer_pairings(RevisionResults *old, RevisionResults *new
             }
         }
     }
-    if (old_sides->len > 0) {
-        select_current_results(old, old_sides);
-        select_current_results(new, new_sides);
-    }
+    select_current_results(old, old_sides);
+    select_current_results(new, new_sides);
 }
 
 /* Lends the diff of the newest run that has one, or gives NULL. */

@@ -45,8 +45,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RevisionResults, revision_results_free)
  * `bstore rm` has removed them all. */
 bool revision_results_require_results(const RevisionResults *revision, GError **error);
 
-/* Where the two revisions were measured as a complete pairing, makes its results the current ones
- * on both sides, even if there are newer ones. Paired results give the more precise comparison. */
+/* Chooses the current results of two revisions for their comparison. Where they were measured as a
+ * complete pairing, its results are taken even if there are newer ones, since they are the most
+ * precise. Failing that, an ordinary run is taken rather than a pairing with a third revision,
+ * since it was sampled like other ordinary runs. */
 void revision_results_prefer_pairings(RevisionResults *old, RevisionResults *new);
 
 /* Returns a new text such as "3f9c2ab", or "main (3f9c2ab)" if it was not named by its hash. */

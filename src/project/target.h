@@ -28,6 +28,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Target, target_clear)
 typedef struct {
     guint steps;        /* at most so many, evenly spaced; 0 for all */
     bool first_parent;  /* leave out the commits that merges brought in */
+    bool tags;          /* the revisions are patterns for the names of tags */
     bool skip_existing; /* leave out those that have results; this is applied while measuring */
 } CommitChoice;
 

@@ -80,16 +80,23 @@ static bool starts_segment(const RunSequence *sequence, guint at) {
     }
 }
 
+double summary_interval_width(const Summary *summary) {
+    return summary->low > 0 && summary->high > summary->low ? log(summary->high / summary->low) : 0;
+}
+
 static void describe_typical_run(const RunSequence *sequence, RunVariance *run_variance) {
     g_autofree double *variances = g_new(double, sequence->count),
-                      *rounds = g_new(double, sequence->count);
+                      *rounds = g_new(double, sequence->count),
+                      *widths = g_new(double, sequence->count);
     for (guint i = 0; i < sequence->count; i++) {
         const Summary *summary = &sequence->summaries[i].summary;
         variances[i] = fmax((sequence->is_log ? summary->log : summary->linear).variance, 0);
         rounds[i] = summary->rounds;
+        widths[i] = summary_interval_width(summary);
     }
     run_variance->round_variance = stats_median(variances, sequence->count);
     run_variance->rounds = stats_median(rounds, sequence->count);
+    run_variance->interval_width = stats_median(widths, sequence->count);
 }
 
 RunVariance run_variance_estimate(const RunSummary *summaries, guint count) {
@@ -131,6 +138,7 @@ RunVariance run_variance_on_scale(const RunVariance *run_variance, bool is_log, 
                          .df = run_variance->df,
                          .round_variance = run_variance->round_variance * factor,
                          .rounds = run_variance->rounds,
+                         .interval_width = run_variance->interval_width,
                          .is_log = is_log};
 }
 

@@ -10,8 +10,16 @@ typedef struct {
     guint df;              /* the degrees of freedom of that estimate */
     double round_variance; /* the variance between the rounds of the typical run */
     double rounds;         /* how many rounds the typical run has */
+    double interval_width; /* of the typical run: log(high / low), or 0 if runs have none */
     bool is_log; /* the variances are of logarithms; they are not if any value is not positive */
 } RunVariance;
+
+/* From this many degrees of freedom, earlier runs give a better estimate of a value's error than
+ * its own rounds do. */
+enum { AMPLE_HISTORY_DF = 5 };
+
+/* Returns log(high / low) of a summary's interval, or 0 if it has none that is positive. */
+double summary_interval_width(const Summary *summary);
 
 /* How a run's code relates to that of the run before it in the list. */
 typedef enum {

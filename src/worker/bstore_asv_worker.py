@@ -13,6 +13,7 @@ be reported to bstore.
 
 from __future__ import annotations
 
+import gc
 import hashlib
 import itertools
 import json
@@ -40,6 +41,7 @@ UNTIMED_METRICS = {
     "TrackBenchmark": "value",
 }
 SETUP_CACHE_FILE = Path("cache.pickle")
+WORKER_FOLDER = Path(__file__).resolve().parent
 
 
 class CellEnded(Exception):
@@ -250,6 +252,37 @@ def number_from(value: Any) -> float:
     return float(value)
 
 
+class Controls:
+    """The controls of undisturbed sampling, from src/lib/controls.h."""
+
+    # The indices of the struct's members, which are all doubles.
+    CHAIN, WIDE, LOST, WAITS, OTHER_THREADS = range(5)
+    MEMBER_COUNT = 10
+
+    def __init__(self) -> None:
+        """Raises ImportError or OSError in a Python that cannot load bstore's library."""
+        import ctypes  # imported late, to keep it out of every peak of memory
+
+        library = ctypes.PyDLL(str(WORKER_FOLDER / "bstore-controls.so"))
+        self.function = library.bstore_controls_read
+        self.function.restype = ctypes.c_bool
+        self.values = (ctypes.c_double * self.MEMBER_COUNT)()
+
+    def read(self) -> bool:
+        """Takes a reading. Returns False on an architecture that has no controls."""
+        return bool(self.function(self.values))
+
+    def usage(self) -> Message:
+        """Takes a reading, and returns what the thread did since the one before."""
+        self.read()
+        return {"waits": self.values[self.WAITS], "other_threads": self.values[self.OTHER_THREADS]}
+
+    def row(self, seconds: float) -> list[float]:
+        """Takes a reading, and returns it with the sample before it as a row of the reply."""
+        self.read()
+        return [seconds, self.values[self.LOST], self.values[self.CHAIN], self.values[self.WIDE]]
+
+
 class CellRound:
     """One round of one cell. Creating it runs the set-up, which may raise CellEnded."""
 
@@ -271,7 +304,10 @@ class CellRound:
         except NotImplementedError as cause:
             raise skip_from(cause) from None
 
-        self.wait: Callable[[], object] = find_attribute(benchmark, "bstore_wait") or (lambda: None)
+        wait_for_device = find_attribute(benchmark, "bstore_wait")
+        self.has_device = wait_for_device is not None
+        self.wait: Callable[[], object] = wait_for_device or (lambda: None)
+        self.controls: Controls | None = None
         self.untimed_metric = UNTIMED_METRICS.get(type(benchmark).__name__)
         self.metrics: Message = {}
         if not self.untimed_metric:
@@ -299,7 +335,29 @@ class CellRound:
             }
         return {"seconds": self.metrics["time"]["value"]}
 
-    def sample(self, iterations: int) -> Message:
+    def start_controls(self) -> Controls | None:
+        """Returns the controls after a first reading, or None if this cell cannot have any."""
+        if self.has_device:
+            return None
+        try:
+            self.controls = self.controls or Controls()
+        except (ImportError, OSError):
+            return None
+        return self.controls if self.controls.read() else None
+
+    def prepare_body(self) -> Any:
+        """Returns a timeit.Timer of the benchmark.
+
+        As under asv, each sample but the first has a teardown and a set-up before it.
+        """
+        self.benchmark.redo_setup()
+        # Use asv's own wrapper, so that its overhead is the same as in results imported from asv.
+        body = self.benchmark._get_timer(*self.params)
+        body.timer = self.clock
+        self.benchmark._redo_setup_next = False
+        return body
+
+    def sample(self, iterations: int, with_usage: bool) -> Message:
         """Takes one sample, and returns the fields of the "sample" reply."""
         if self.untimed_metric:
             return self.measure_untimed(self.untimed_metric)
@@ -309,15 +367,30 @@ class CellRound:
             raw = _SeparateProcessTimer(lambda: self.benchmark.func(*self.params))
             return {"seconds": raw.timeit(iterations)}
 
-        # As under asv, each sample but the first has a teardown and a set-up before it.
         started = time.perf_counter()
-        self.benchmark.redo_setup()
+        body = self.prepare_body()
+        controls = self.start_controls() if with_usage else None
         setup_seconds = time.perf_counter() - started
-        # Use asv's own wrapper, so that its overhead is the same as in results imported from asv.
-        body = self.benchmark._get_timer(*self.params)
-        body.timer = self.clock
-        self.benchmark._redo_setup_next = False
-        return {"seconds": body.timeit(iterations), "setup_seconds": setup_seconds}
+        seconds = body.timeit(iterations)
+        usage = controls.usage() if controls else {}
+        return {"seconds": seconds, "setup_seconds": setup_seconds, **usage}
+
+    def short_samples(self, iterations: int, count: int) -> list[list[float]]:
+        """Returns the rows of the "short_samples" reply. They share a set-up, like one sample."""
+        if not self.controls:
+            raise CellEnded("failed", "bstore asked for short samples of a cell without controls")
+        body = self.prepare_body()
+        # Each timeit() turns the collector off and, if it was on, on again. Between short samples
+        # it would then run, and make them unlike a plain one.
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            rows = [self.controls.row(0)]
+            rows += (self.controls.row(body.timeit(iterations)) for _ in range(count))
+        finally:
+            if was_enabled:
+                gc.enable()
+        return rows
 
 
 def move_to_same_cpu() -> None:
@@ -335,9 +408,13 @@ def serve_round(root: str, request: Message, wire: Wire) -> None:
     cell = CellRound(root, request)
     wire.send("ready", seconds=time.perf_counter() - started, iterations=cell.fixed_iterations())
     try:
-        while (request := wire.receive())["type"] == "sample":
+        while (request := wire.receive())["type"] in ("sample", "short_samples"):
             move_to_same_cpu()
-            wire.send("sample", **cell.sample(request["iterations"]))
+            iterations = request["iterations"]
+            if request["type"] == "sample":
+                wire.send("sample", **cell.sample(iterations, request.get("usage", False)))
+            else:
+                wire.send("short_samples", rows=cell.short_samples(iterations, request["count"]))
     finally:
         cell.benchmark.do_teardown()
     wire.send("done", metrics=cell.metrics)
@@ -364,7 +441,7 @@ def fix_import_paths() -> None:
     A round changes its working directory, after which relative folders would not be found.
     """
     folders = [str(Path(folder).resolve()) for folder in sys.path]
-    sys.path[:] = [folder for folder in folders if folder != str(Path(__file__).resolve().parent)]
+    sys.path[:] = [folder for folder in folders if folder != str(WORKER_FOLDER)]
     if os.environ.get("PYTHONPATH"):
         given = os.environ["PYTHONPATH"].split(os.pathsep)
         os.environ["PYTHONPATH"] = os.pathsep.join(str(Path(each).resolve()) for each in given)

@@ -4,6 +4,7 @@
 #include "base/units.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { PROTOCOL = 1, MESSAGE_BYTES = 1 << 20 };
 
@@ -14,6 +15,7 @@ struct Worker {
     cJSON *sample;      /* the reply to the latest request for one */
     guint64 iterations; /* of that sample */
     guint64 fixed_iterations;
+    bool asks_for_usage;
 };
 
 Worker *worker_start(const char *const *argv, const ExecEnv *env, double timeout, Round *round) {
@@ -158,10 +160,62 @@ Status worker_set_up(Worker *worker, const WorkerSetup *setup) {
 Status worker_sample(Worker *worker, guint64 iterations, double *seconds) {
     g_autoptr(cJSON) request = new_request("sample");
     json_put_number(request, "iterations", (double)iterations);
+    if (worker->asks_for_usage)
+        json_put_flag(request, "usage", true);
     cJSON_Delete(worker->sample);
     worker->sample = ask(worker, request, "sample", "a call");
     worker->iterations = iterations;
     return read_timing(worker, worker->sample, seconds);
+}
+
+void worker_ask_for_usage(Worker *worker, bool is_wanted) {
+    worker->asks_for_usage = is_wanted;
+}
+
+bool worker_sample_usage(const Worker *worker, WorkerUsage *usage) {
+    *usage = (WorkerUsage){.waits = json_number(worker->sample, "waits"),
+                           .other_threads = json_number(worker->sample, "other_threads")};
+    return isfinite(usage->waits) && isfinite(usage->other_threads);
+}
+
+/* The numbers in each row of the reply "short_samples". */
+enum { ROW_SECONDS, ROW_LOST, ROW_CHAIN, ROW_WIDE, ROW_LENGTH };
+
+static bool read_row(const cJSON *row, double numbers[ROW_LENGTH]) {
+    for (int i = 0; i < ROW_LENGTH; i++) {
+        numbers[i] = cJSON_GetNumberValue(cJSON_GetArrayItem(row, i));
+        if (!isfinite(numbers[i]))
+            return false;
+    }
+    return true;
+}
+
+Status worker_take_short_samples(Worker *worker, guint64 iterations, guint count) {
+    g_autoptr(cJSON) request = new_request("short_samples");
+    json_put_number(request, "iterations", (double)iterations);
+    json_put_number(request, "count", count);
+    g_autoptr(cJSON) reply = ask(worker, request, "short_samples", "a call");
+    if (!reply)
+        return worker->round->status;
+    const cJSON *rows = json_get(reply, "rows");
+    if (cJSON_GetArraySize(rows) != (int)count + 1)
+        return fail_protocol(worker, "\"rows\" must have one row more than \"count\"");
+
+    double before[ROW_LENGTH] = {0}, after[ROW_LENGTH];
+    EACH_JSON(row, rows) {
+        if (!read_row(row, after))
+            return fail_protocol(worker, "each of \"rows\" must be a list of four numbers");
+        const ShortSample sample = {
+            .seconds = after[ROW_SECONDS],
+            .lost = after[ROW_LOST],
+            .chain = (before[ROW_CHAIN] + after[ROW_CHAIN]) / 2,
+            .crowding = {before[ROW_WIDE] / before[ROW_CHAIN], after[ROW_WIDE] / after[ROW_CHAIN]}};
+        /* A clock that is too coarse for the loops leaves a round without any sample. */
+        if (before[ROW_CHAIN] > 0 && after[ROW_CHAIN] > 0)
+            g_array_append_val(worker->round->short_samples, sample);
+        memcpy(before, after, sizeof before);
+    }
+    return STATUS_OK;
 }
 
 guint64 worker_fixed_iterations(const Worker *worker) {
@@ -186,6 +240,10 @@ void worker_keep_sample(Worker *worker) {
         g_autofree char *name = g_strconcat(METRIC_STAGE, stage->string, NULL);
         keep_seconds(worker, name, ROLE_DIAGNOSTIC, stage);
     }
+}
+
+void worker_keep_as_plain_time(Worker *worker) {
+    keep_seconds(worker, METRIC_PLAIN_TIME, ROLE_DIAGNOSTIC, json_get(worker->sample, "seconds"));
 }
 
 void worker_set_suspended(Worker *worker, bool suspended) {

@@ -37,11 +37,30 @@ guint64 worker_fixed_iterations(const Worker *worker);
  * the round only if worker_keep_sample() follows. */
 Status worker_sample(Worker *worker, guint64 iterations, double *seconds);
 
+/* What a worker's thread did during a sample. */
+typedef struct {
+    double waits;         /* how often it gave up the processor */
+    double other_threads; /* the CPU time of the process's other threads, over its own */
+} WorkerUsage;
+
+/* Has the worker report its usage with each sample from now on, or no longer. */
+void worker_ask_for_usage(Worker *worker, bool is_wanted);
+
+/* Gives the usage of the latest sample. Returns false if the worker reported none, which is how it
+ * says that it cannot take short samples. */
+bool worker_sample_usage(const Worker *worker, WorkerUsage *usage);
+
+/* Takes `count` short samples between control loops, and appends them to the round's. */
+Status worker_take_short_samples(Worker *worker, guint64 iterations, guint count);
+
 /* Returns the seconds that the latest sample spent once, before its iterations. */
 double worker_sample_setup(const Worker *worker);
 
 /* Adds the latest sample to the round: its time, device time and stages, each for one iteration. */
 void worker_keep_sample(Worker *worker);
+
+/* Adds only the latest sample's time to the round, as METRIC_PLAIN_TIME. */
+void worker_keep_as_plain_time(Worker *worker);
 
 /* Stops all of the worker's threads, or lets them go on, as process_set_suspended() does. */
 void worker_set_suspended(Worker *worker, bool suspended);

@@ -9,11 +9,15 @@
 static const double EXIT_SECONDS = 1;
 
 Round round_new(Cell *cell) {
-    return (Round){.cell = cell, .results = result_array_new(), .throttled = g_ptr_array_new()};
+    return (Round){.cell = cell,
+                   .results = result_array_new(),
+                   .short_samples = g_array_new(FALSE, FALSE, sizeof(ShortSample)),
+                   .throttled = g_ptr_array_new()};
 }
 
 void round_clear(Round *round) {
     g_ptr_array_unref(round->results);
+    g_array_unref(round->short_samples);
     g_ptr_array_unref(round->throttled);
     g_free(round->reason);
     g_free(round->output);
@@ -96,6 +100,7 @@ bool round_add_reported(Round *round, const Reader *reader, const cJSON *metrics
 
         /* What a benchmark reports itself replaces what bstore measured under that name. */
         g_ptr_array_remove(round->results, round_find(round, member->string));
+        round->reports_own_time |= g_str_equal(member->string, METRIC_TIME);
         if (!add_reported(round, reader, member))
             return false;
     }

@@ -7,6 +7,8 @@
 
 #include "host/process.h"
 #include "model/record.h"
+#include "model/sampling.h"
+#include "stats/undisturbed.h"
 
 typedef struct {
     Cell *cell;         /* borrowed; NULL when a worker is only asked for its list of benchmarks */
@@ -16,10 +18,16 @@ typedef struct {
     char *output; /* what a process that failed had printed */
     cJSON *check; /* when one was made: "passed", and perhaps "error", "rtol" and "atol" */
 
+    /* ShortSample: those that were taken between control loops, with so many iterations each. */
+    GArray *short_samples;
+    guint64 short_iterations;
+    Sampling plain_reason; /* why the executor took none; SAMPLING_PLAIN if it cannot say */
+
     /* What a worker said about its round. The texts are interned. */
     GPtrArray *throttled; /* the reasons for which the device slowed down */
     const char *note;
     bool on_host;
+    bool reports_own_time; /* in place of the one that bstore measured */
 } Round;
 
 /* Returns a round that is ok, and has no samples yet. */

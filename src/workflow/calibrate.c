@@ -1,6 +1,7 @@
 #include "workflow/calibrate.h"
 
 #include "base/text.h"
+#include "compare/like_with_like.h"
 #include "compare/noise_history.h"
 #include "measure/schedule_paired.h"
 #include "measure/schedule_single.h"
@@ -60,23 +61,36 @@ static GHashTable *index_results(const Run *run) {
     return results;
 }
 
-/* Returns the median of the detectable changes over the comparisons of each run with the next. */
-static double detectable_unpaired(const ContextRuns *runs, const Result *series,
-                                  const RunVariance *run_variance) {
-    const VerdictRule rule = {.comparison_count = runs->comparison_count,
-                              .run_variances = {*run_variance, *run_variance}};
-    g_autofree double *changes = g_new(double, runs->unpaired->len);
-    guint count = 0;
+/* Sets `*change` to the median of the detectable changes over the comparisons of each run with the
+ * next, made as `compare` would make them. */
+static bool find_detectable_unpaired(Store *store, const ContextRuns *runs, const Result *series,
+                                     double *change, GError **error) {
+    g_autoptr(GPtrArray) rows = row_array_new();
     for (guint i = 1; i < runs->unpaired->len; i++) {
         const Result *old = g_hash_table_lookup(runs->unpaired->pdata[i - 1], series);
         const Result *new = g_hash_table_lookup(runs->unpaired->pdata[i], series);
-        if (!old || !new)
-            continue;
-        double change = verdict_judge(&old->summary, &new->summary, &rule).detectable;
-        if (!isnan(change))
-            changes[count++] = change;
+        if (old && new)
+            rows_add(rows, old, new);
     }
-    return count > 0 ? stats_median(changes, count) : NAN;
+    rows_choose_values(rows);
+
+    const VerdictRule rule = {.comparison_count = runs->comparison_count};
+    g_autofree double *changes = g_new(double, rows->len);
+    guint count = 0;
+    EACH(Row, row, rows) {
+        g_autoptr(GArray) recent =
+            noise_history_load(store, row->values[SIDE_NEW], G_MAXINT64, error);
+        if (!recent)
+            return false;
+        RecordedPair *recorded = &row->recorded;
+        recorded->run_variances[SIDE_OLD] = recorded->run_variances[SIDE_NEW] =
+            noise_history_variance(recent, noise_history_revision(series->run));
+        recorded->doubt = row_doubt(row);
+        changes[count] = recorded_judge(recorded, &rule, 1).detectable;
+        count += !isnan(changes[count]);
+    }
+    *change = count > 0 ? stats_median(changes, count) : NAN;
+    return true;
 }
 
 static bool add_detectable_changes(const CalibrationRun *state, const ContextRuns *runs,
@@ -88,14 +102,12 @@ static bool add_detectable_changes(const CalibrationRun *state, const ContextRun
         MinDetectableChange detectable = {.result = new, .changes = {NAN, NAN}};
         const Result *old = g_hash_table_lookup(old_results, new);
         if (old && new->status == STATUS_OK) {
-            RunVariance run_variance;
-            if (!noise_history_recent(state->invocation->project->store, new, G_MAXINT64, true,
-                                      &run_variance, error))
+            if (!find_detectable_unpaired(state->invocation->project->store, runs, new,
+                                          &detectable.changes[METHOD_UNPAIRED], error))
                 return false;
             const Pairs pairs = pairs_of_results(old, new);
             const VerdictRule rule = {.comparison_count = runs->comparison_count};
             detectable.changes[METHOD_PAIRED] = verdict_judge_pairs(&pairs, &rule).detectable;
-            detectable.changes[METHOD_UNPAIRED] = detectable_unpaired(runs, new, &run_variance);
             detectable.pairs = pairs.count;
         }
         g_array_append_val(state->calibration->detectable_changes, detectable);

@@ -49,7 +49,8 @@ const Command CALIBRATE_COMMAND = {
         "budget allows) and in whole runs. It gives thresholds to paste into the config, and\n"
         "the sources of noise that it sees. The runs are recorded, so that later verdicts\n"
         "know the noise.",
-    .options = "runs pairs python rounds repeat budget machine backend device environment bench "
+    .options = "runs pairs python rounds repeat budget sampling max-wait machine backend device "
+               "environment bench "
                "param smoke commit no-build format config store",
     .examples = "  bstore calibrate\n"
                 "  bstore calibrate --bench '^fft' --pairs 200 --format json\n",

@@ -124,11 +124,11 @@ const Command RUN_COMMAND = {
         "of its own. Ctrl-C keeps the rounds already measured. Exit 3 means that a cell\n"
         "failed, timed out or was incorrect, or that some commits did not build; the others\n"
         "are recorded. Exit 2 means that nothing was measured.",
-    .options =
-        "machine bench param smoke python set-commit-hash launch-method show-stderr "
-        "backend device environment dry-run quick steps first-parent skip-existing commit "
-        "no-build rounds repeat budget stages check-all record-unqualified all-metrics samples "
-        "shard " SLURM_OPTIONS " shards format config store",
+    .options = "machine bench param smoke python set-commit-hash launch-method show-stderr "
+               "backend device environment dry-run quick steps first-parent skip-existing commit "
+               "no-build rounds repeat budget sampling max-wait stages check-all "
+               "record-unqualified all-metrics samples "
+               "shard " SLURM_OPTIONS " shards format config store",
     .examples = "  bstore run --machine host-gpu\n"
                 "  bstore run --dry-run\n"
                 "  bstore run v2.0..main --steps 20 --skip-existing\n"

@@ -7,6 +7,7 @@
 #include "device/backend.h"
 #include "formats/formats.h"
 #include "instruments/stages.h"
+#include "measure/settings.h"
 #include "project/filter.h"
 
 #include <math.h>
@@ -151,6 +152,10 @@ bool parse_sort(const char *value, void *target, GError **error) {
     return parse_choice(SORT_NAMES, value, target, error);
 }
 
+bool parse_sampling(const char *value, void *target, GError **error) {
+    return parse_choice(SAMPLING_MODE_NAMES, value, target, error);
+}
+
 bool parse_stages(const char *value, void *target, GError **error) {
     if (!parse_choice(STAGE_MODES, value, &(guint){0}, error))
         return false;
@@ -176,6 +181,7 @@ const char *const *parse_words(OptionParse *parse) {
                    {.parse = parse_importer, .words = importer_names()},
                    {.parse = parse_format, .words = OUTPUT_FORMATS},
                    {.parse = parse_sort, .words = SORT_NAMES},
+                   {.parse = parse_sampling, .words = SAMPLING_MODE_NAMES},
                    {.parse = parse_stages, .words = STAGE_MODES}};
     for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
         if (choices[i].parse == parse)

@@ -26,6 +26,7 @@ OptionParse parse_launch_method; /* nothing */
 OptionParse parse_split;         /* Sort; takes no value */
 OptionParse parse_format;        /* Format */
 OptionParse parse_sort;          /* SortOrder */
+OptionParse parse_sampling;      /* SamplingMode */
 OptionParse parse_stages;        /* const Instrument * */
 OptionParse parse_across;        /* Across * */
 

@@ -6,6 +6,7 @@ Options *options_new(void) {
     Options *options = g_new0(Options, 1);
     options->threshold_pct = NAN;
     options->settings.budget = DEFAULT_BUDGET;
+    options->view.sort = SORT_UNCHOSEN;
     options->view.filter = &options->selection.filter;
     return options;
 }

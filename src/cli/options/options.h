@@ -35,6 +35,7 @@ typedef struct {
     Across *across;
 
     bool help, dry_run, all, samples, compare, notes, redact, timings, slurm, wait, suite;
+    bool paired, settle;
     bool ignored_asv_option; /* the target of the options that are accepted only for asv's users */
 } Options;
 

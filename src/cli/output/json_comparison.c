@@ -1,6 +1,7 @@
 #include "cli/output/json_comparison.h"
 
 #include "base/common.h"
+#include "compare/like_with_like.h"
 #include "compare/row.h"
 #include "model/record.h"
 #include "model/record_json.h"
@@ -23,13 +24,14 @@ static cJSON *side_to_json(const RevisionResults *revision) {
     return side;
 }
 
-/* `side` is "old" or "new", and starts each key. Without a result, every value is null. */
-static void put_side(cJSON *object, const char *side, const Result *result) {
+/* `side` is "old" or "new", and starts each key. `value` is the result or its companion. Without a
+ * result, every value is null. */
+static void put_side(cJSON *object, const char *side, const Result *result, const Result *value) {
     g_autofree char *unit = g_strconcat(side, "_unit", NULL);
     g_autofree char *status = g_strconcat(side, "_status", NULL);
     g_autofree char *qualification = g_strconcat(side, "_qualification", NULL);
     g_autofree char *boundary = g_strconcat(side, "_boundary", NULL);
-    json_put_number(object, side, result ? result->summary.value : NAN);
+    json_put_number(object, side, value ? value->summary.value : NAN);
     json_put_text(object, unit, result ? result->metric.unit : NULL);
     json_put_text(object, boundary, result ? result_boundary(result) : NULL);
     json_put_text(object, status, result ? STATUS_NAMES[result->status] : NULL);
@@ -42,8 +44,8 @@ static void put_row(cJSON *object, const Row *row) {
     result_put_key(object, result);
     json_put_text(object, "better", BETTER_NAMES[result->metric.better]);
     json_put_flag(object, "smoke", result->smoke);
-    put_side(object, "old", row->old);
-    put_side(object, "new", row->new);
+    put_side(object, "old", row->old, row->values[0]);
+    put_side(object, "new", row->new, row->values[1]);
     json_put_number(object, "ratio", row->judgement.ratio);
     json_put_number(object, "low", row->judgement.low);
     json_put_number(object, "high", row->judgement.high);
@@ -51,6 +53,25 @@ static void put_row(cJSON *object, const Row *row) {
     json_put_number(object, "threshold_pct", row->threshold_pct);
     json_put_text(object, "verdict", VERDICT_NAMES[row->judgement.verdict]);
     json_put_text(object, "note", row->note);
+
+    bool has_values = row_is_ok_on_both_sides(row);
+    json_put_text(object, "sampling", has_values ? SAMPLING_NAMES[row_sampling(row)] : NULL);
+    json_put_number(object, "clock_ratio", has_values ? exp(row->recorded.clock_correction) : NAN);
+}
+
+static void put_suite_change(cJSON *document, const Comparison *comparison) {
+    const SuiteChange change = comparison_suite_change(comparison);
+    if (change.count < 2) {
+        cJSON_AddNullToObject(document, "geometric_mean");
+        return;
+    }
+    cJSON *object = cJSON_AddObjectToObject(document, "geometric_mean");
+    json_put_number(object, "count", change.count);
+    json_put_number(object, "ratio", change.ratio);
+    json_put_number(object, "low", change.low);
+    json_put_number(object, "high", change.high);
+    json_put_number(object, "median", change.typical);
+    json_put_flag(object, "shift", change.is_shift);
 }
 
 static void put_across(cJSON *document, const Comparison *comparison) {
@@ -70,6 +91,7 @@ cJSON *comparison_to_json(const Comparison *comparison) {
     cJSON *counts = cJSON_AddObjectToObject(document, "counts");
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         json_put_number(counts, VERDICT_NAMES[verdict], comparison->counts[verdict]);
+    put_suite_change(document, comparison);
     cJSON *warnings = cJSON_AddArrayToObject(document, "warnings");
     EACH(const char, warning, comparison->warnings)
         cJSON_AddItemToArray(warnings, cJSON_CreateString(warning));

@@ -1,0 +1,124 @@
+#include "compare/like_with_like.h"
+
+#include "stats/undisturbed.h"
+
+#include <math.h>
+
+/* A busy sibling thread slows computing by a factor of 1.3 to 2. The logarithm of a plain value is
+ * taken to be off by this standard deviation, times the share of its run that was disturbed. Even
+ * a machine at rest disturbs a small share, which does not count. */
+static const double DISTURBED_DEVIATION = 0.25, HARMLESS_SHARE = 0.05;
+
+/* Short samples and plain ones of the same code may differ by a factor of 2 or 3. */
+static const double UNLIKE_DEVIATION = 0.4;
+
+static bool is_on_same_device(const Row *row) {
+    const Context *old = &row->old->run->context, *new = &row->new->run->context;
+    return g_str_equal(old->machine, new->machine) && g_str_equal(old->device, new->device);
+}
+
+/* A run that never had its core to itself may take a steady neighbour for the floor. */
+static bool have_same_floor(const Result *old, const Result *new) {
+    return undisturbed_same_floor(result_control_readings(old).floor,
+                                  result_control_readings(new).floor);
+}
+
+/* Returns the logarithm of how much faster the new side's clock ran. */
+static double clock_change(const Row *row) {
+    double change = log(result_control_readings(row->values[0]).chain /
+                        result_control_readings(row->values[1]).chain);
+    return is_on_same_device(row) && isfinite(change) ? change : 0;
+}
+
+static bool choose_undisturbed(Row *row, CompanionIndex *companions) {
+    const Result *old = companion_find(companions, row->old, METRIC_UNDISTURBED_TIME);
+    const Result *new = companion_find(companions, row->new, METRIC_UNDISTURBED_TIME);
+    if (!old || !new || (is_on_same_device(row) && !have_same_floor(old, new)))
+        return false;
+    row->values[0] = old;
+    row->values[1] = new;
+    row->recorded.is_undisturbed = true;
+    if (result_follows_clock(old) && result_follows_clock(new))
+        row->recorded.clock_correction = clock_change(row);
+    return true;
+}
+
+static bool is_short(const Result *result) {
+    return result_sampling(result) == SAMPLING_SHORT;
+}
+
+static bool are_unlike(const Row *row) {
+    return is_short(row->values[0]) != is_short(row->values[1]);
+}
+
+/* A pairing's time meets that of an ordinary run. */
+static void choose_plain_companion(Row *row, CompanionIndex *companions) {
+    int paired = is_short(row->old) ? 0 : 1;
+    const Result *plain = companion_find(companions, row->values[paired], METRIC_PLAIN_TIME);
+    if (plain)
+        row->values[paired] = plain;
+}
+
+void rows_choose_values(GPtrArray *rows) {
+    g_autoptr(CompanionIndex) companions = companion_index_new();
+    EACH(Row, row, rows) {
+        if (!row_is_ok_on_both_sides(row) || row_is_paired(row))
+            continue;
+        if (!choose_undisturbed(row, companions) && are_unlike(row))
+            choose_plain_companion(row, companions);
+        for (int side = 0; side < 2; side++)
+            row->recorded.sides[side] = row->values[side]->summary;
+    }
+}
+
+static bool is_slowed_by_neighbours(const Result *result) {
+    Sampling sampling = result_sampling(result);
+    return sampling != SAMPLING_PLAIN && sampling != SAMPLING_SHORT && sampling != SAMPLING_WAITS;
+}
+
+static bool was_too_disturbed(const Row *row) {
+    return result_sampling(row->old) == SAMPLING_DISTURBED ||
+           result_sampling(row->new) == SAMPLING_DISTURBED;
+}
+
+/* A history shows how disturbed the machine usually is, but not that these runs were more so. A run
+ * without readings is taken to have been as disturbed as the other. */
+static double doubt_of_disturbance(const Row *row) {
+    bool has_history = row->recorded.run_variances[1].df >= AMPLE_HISTORY_DF;
+    bool is_affected = is_slowed_by_neighbours(row->old) || is_slowed_by_neighbours(row->new);
+    if (!is_affected || (has_history && !was_too_disturbed(row)))
+        return 0;
+    double old = result_control_readings(row->old).disturbed;
+    double new = result_control_readings(row->new).disturbed;
+    return DISTURBED_DEVIATION * hypot(fmax((isnan(old) ? new : old) - HARMLESS_SHARE, 0),
+                                       fmax((isnan(new) ? old : new) - HARMLESS_SHARE, 0));
+}
+
+double row_doubt(const Row *row) {
+    if (!row->recorded.is_undisturbed)
+        return are_unlike(row) ? UNLIKE_DEVIATION : doubt_of_disturbance(row);
+
+    /* The two runs disagree on whether the cell follows the clock, so it may do so in part. */
+    bool is_unclear = result_follows_clock(row->values[0]) != result_follows_clock(row->values[1]);
+    return is_unclear ? fabs(clock_change(row)) / 2 : 0;
+}
+
+const char *row_sampling_note(const Row *row) {
+    if (row->recorded.is_undisturbed)
+        return NULL;
+    if (are_unlike(row))
+        return "one side has only the short samples of a pairing";
+    bool both_have_some = result_sampling(row->old) == SAMPLING_UNDISTURBED &&
+                          result_sampling(row->new) == SAMPLING_UNDISTURBED;
+    if (was_too_disturbed(row) || both_have_some)
+        return "too few undisturbed samples";
+    return row->recorded.doubt > 0 && row->judgement.verdict == VERDICT_INCONCLUSIVE
+               ? "the machine was busy"
+               : NULL;
+}
+
+Sampling row_sampling(const Row *row) {
+    if (row->recorded.is_undisturbed)
+        return SAMPLING_UNDISTURBED;
+    return is_short(row->values[0]) && is_short(row->values[1]) ? SAMPLING_SHORT : SAMPLING_PLAIN;
+}

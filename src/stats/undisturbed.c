@@ -1,0 +1,157 @@
+#include "stats/undisturbed.h"
+
+#include "stats/descriptive.h"
+
+#include <math.h>
+
+/* The crowding holds steady when so many readings in a row are within this factor of each other.
+ * Readings of a shared core seldom do, since the other thread's demands keep changing. */
+enum { STEADY_READINGS = 8 };
+static const double STEADY_FACTOR = 1.02;
+
+/* A reading is at the floor if it is within this factor of it. A busy sibling adds 15% or more. */
+static const double FLOOR_FACTOR = 1.03;
+
+/* A sample was preempted if it lost over this share of its time. */
+static const double MAX_LOST_SHARE = 0.02;
+
+/* A round needs so many undisturbed samples, which together last so many seconds. */
+enum { ENOUGH_SAMPLES = 4 };
+static const double ENOUGH_SECONDS = 0.004;
+
+/* A sample that is this many times as long as is typical has paid an occasional cost. */
+static const double OCCASIONAL_FACTOR = 3;
+
+/* In the regression on the clock rate, a sample counts as at most this far from the median. */
+static const double MAX_RESIDUAL = 0.04;
+
+/* The slope of that regression is 1 for pure computing, less what noise in the chain takes away. */
+static const double MIN_CLOCK_SLOPE = 0.4;
+
+double undisturbed_find_floor(const ShortSample *samples, guint count) {
+    double floor = INFINITY;
+    for (guint first = 0; first + STEADY_READINGS <= count; first++) {
+        double least = INFINITY, most = 0, sum = 0;
+        for (guint i = first; i < first + STEADY_READINGS; i++) {
+            least = fmin(least, samples[i].crowding[1]);
+            most = fmax(most, samples[i].crowding[1]);
+            sum += samples[i].crowding[1];
+        }
+        if (most <= least * STEADY_FACTOR)
+            floor = fmin(floor, sum / STEADY_READINGS);
+    }
+    return floor;
+}
+
+bool undisturbed_same_floor(double a, double b) {
+    return a / b <= FLOOR_FACTOR && b / a <= FLOOR_FACTOR;
+}
+
+bool short_sample_is_undisturbed(const ShortSample *sample, double floor) {
+    return undisturbed_same_floor(sample->crowding[0], floor) &&
+           undisturbed_same_floor(sample->crowding[1], floor) && sample->seconds > 0 &&
+           sample->lost <= MAX_LOST_SHARE * sample->seconds;
+}
+
+/* The samples of a round that are undisturbed, or those that are not. */
+typedef struct {
+    const ShortSample **samples;
+    double *cycles; /* each one's time on the processor, in units of the chain loop */
+    guint count;
+    double typical; /* the median of those */
+} SampleGroup;
+
+static SampleGroup sample_group_of(const ShortSample *samples, guint count, double floor,
+                                   bool is_undisturbed) {
+    SampleGroup group = {.samples = g_new(const ShortSample *, count),
+                         .cycles = g_new(double, count)};
+    for (const ShortSample *sample = samples; sample < samples + count; sample++) {
+        if (short_sample_is_undisturbed(sample, floor) != is_undisturbed)
+            continue;
+        double lost = is_undisturbed ? 0 : fmax(sample->lost, 0);
+        group.samples[group.count] = sample;
+        group.cycles[group.count++] = (sample->seconds - lost) / sample->chain;
+    }
+    g_autofree double *sorted = g_memdup2(group.cycles, group.count * sizeof(double));
+    group.typical = group.count > 0 ? stats_median(sorted, group.count) : NAN;
+    return group;
+}
+
+static void sample_group_clear(SampleGroup *group) {
+    g_free(group->samples);
+    g_free(group->cycles);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SampleGroup, sample_group_clear)
+
+static bool is_occasional(const SampleGroup *group, guint index) {
+    return group->typical > 0 && group->cycles[index] > OCCASIONAL_FACTOR * group->typical;
+}
+
+/* Returns what the group's occasional costs add up to, in typical samples. */
+static double sum_occasional_costs(const SampleGroup *group) {
+    double sum = 0;
+    for (guint i = 0; i < group->count; i++)
+        if (is_occasional(group, i))
+            sum += group->cycles[i] / group->typical - 1;
+    return sum;
+}
+
+static double mean_of_usual_samples(const SampleGroup *group) {
+    double sum = 0, count = 0;
+    for (guint i = 0; i < group->count; i++) {
+        if (!is_occasional(group, i)) {
+            sum += group->cycles[i];
+            count++;
+        }
+    }
+    return sum / count;
+}
+
+static void regress_on_clock(const SampleGroup *group, UndisturbedRound *round) {
+    for (guint i = 0; i < group->count; i++) {
+        double x = log(group->samples[i]->chain / round->chain);
+        double y = log(group->samples[i]->seconds / (group->typical * round->chain));
+        round->chain_squares += x * x;
+        round->chain_products += x * CLAMP(y, -MAX_RESIDUAL, MAX_RESIDUAL);
+    }
+}
+
+UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count, double floor) {
+    g_auto(SampleGroup) undisturbed = sample_group_of(samples, count, floor, true);
+    double seconds = 0, chains = 0, crowdings = 0;
+    for (guint i = 0; i < undisturbed.count; i++) {
+        seconds += undisturbed.samples[i]->seconds;
+        chains += undisturbed.samples[i]->chain;
+        crowdings += undisturbed.samples[i]->crowding[1];
+    }
+    UndisturbedRound round = {.floor = floor,
+                              .count = undisturbed.count,
+                              .is_enough =
+                                  undisturbed.count >= ENOUGH_SAMPLES && seconds >= ENOUGH_SECONDS};
+    if (!round.is_enough)
+        return round;
+
+    /* An occasional cost, such as a flush, is counted in all samples. The undisturbed ones are too
+     * few to say how often it comes, and a long sample is more likely to be preempted. */
+    g_auto(SampleGroup) disturbed = sample_group_of(samples, count, floor, false);
+    double occasional = sum_occasional_costs(&undisturbed) + sum_occasional_costs(&disturbed);
+
+    round.chain = chains / undisturbed.count;
+    round.crowding = crowdings / undisturbed.count;
+    round.seconds = mean_of_usual_samples(&undisturbed) * round.chain * (1 + occasional / count);
+    regress_on_clock(&undisturbed, &round);
+    return round;
+}
+
+bool undisturbed_follows_clock(const UndisturbedRound *rounds, guint count) {
+    double squares = 0, products = 0;
+    for (guint i = 0; i < count; i++) {
+        squares += rounds[i].chain_squares;
+        products += rounds[i].chain_products;
+    }
+    return products > MIN_CLOCK_SLOPE * squares;
+}
+
+double undisturbed_at_clock(const UndisturbedRound *round, double chain) {
+    return round->seconds * chain / round->chain;
+}
