@@ -3,8 +3,8 @@
 #include <string.h>
 
 /* A change to what redaction leaves in the files of runs needs a new FILE_FORMAT in run_data.c. */
-static const char *const PUBLIC_PROVENANCE[] = {"bstore",   "format",   "budget", "side",
-                                                "contexts", "controls", NULL};
+static const char *const PUBLIC_PROVENANCE[] = {"bstore",   "format",   "budget",   "side",
+                                                "contexts", "controls", "variants", NULL};
 static const char *const PUBLIC_HOST[] = {"os",   "kernel",       "architecture", "cpu",
                                           "cpus", "memory_bytes", "governor",     NULL};
 static const char *const PUBLIC_DEVICE[] = {

@@ -53,6 +53,14 @@ GPtrArray *store_runs(Store *store, const char *commit, GError **error) {
     return read_runs(&query, error);
 }
 
+Run *store_find_run(Store *store, const char *id, GError **error) {
+    g_auto(Query) query = sql_query(store, SELECT_RUNS "shown_runs WHERE uuid = ?", "t", id);
+    g_autoptr(GPtrArray) runs = read_runs(&query, error);
+    if (runs && runs->len == 0)
+        error_set(error, "%s has no run %s", store_path(store), id);
+    return runs && runs->len > 0 ? g_ptr_array_steal_index(runs, 0) : NULL;
+}
+
 GPtrArray *store_runs_without_provenance(Store *store, GError **error) {
     g_auto(Query) query =
         sql_query(store, "SELECT " RUN_COLUMNS " FROM shown_runs ORDER BY started, uuid", "");

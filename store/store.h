@@ -86,6 +86,9 @@ bool store_add_run(Store *store, const Run *run, WriteCounts *written, GError **
 /* Returns the Runs of one commit, or of all commits if `commit` is NULL. */
 GPtrArray *store_runs(Store *store, const char *commit, GError **error);
 
+/* Returns the Run with this id. It is an error if there is none, or if it has been removed. */
+Run *store_find_run(Store *store, const char *id, GError **error);
+
 /* Returns all Runs without their provenance, which is much faster than store_runs(). */
 GPtrArray *store_runs_without_provenance(Store *store, GError **error);
 

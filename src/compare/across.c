@@ -13,29 +13,43 @@
 /* Marks a name as an axis's, even if it is "device", "machine" or "environment". */
 #define AXIS_PREFIX "params."
 
+static bool has_repeat(GStrv values) {
+    for (char **value = values; *value; value++)
+        if (g_strv_contains((const char *const *)value + 1, *value))
+            return true;
+    return false;
+}
+
 Across *across_parse(const char *text, GError **error) {
     g_auto(GStrv) halves = g_strsplit(text, "=", 2);
     bool has_values = halves[0] && halves[1];
     /* The pattern is a comma without a backslash before it. */
     g_auto(GStrv) sides = has_values ? g_regex_split_simple("(?<!\\\\),", halves[1], 0, 0) : NULL;
-    if (!sides || g_strv_length(sides) != 2 || !*halves[0] || g_str_equal(sides[0], sides[1])) {
-        error_set(error, "give a name and two different values, such as device=cpu,cuda");
+    if (!sides || g_strv_length(sides) < 2 || !*halves[0] || has_repeat(sides)) {
+        error_set(error, "give a name and two different values, or more, such as device=cpu,cuda");
         return NULL;
     }
-    Across *across = g_new(Across, 1);
-    across->name = g_strdup(halves[0]);
-    for (int side = 0; side < 2; side++) {
-        GString *value = g_string_new(sides[side]);
+    for (char **side = sides; *side; side++) {
+        GString *value = g_string_new(*side);
         g_string_replace(value, "\\,", ",", 0);
-        across->sides[side] = g_string_free(value, FALSE);
+        text_replace(side, g_string_free(value, FALSE));
     }
+    Across *across = g_new(Across, 1);
+    *across = (Across){.name = g_strdup(halves[0]), .sides = g_steal_pointer(&sides)};
     return across;
+}
+
+Across *across_select(const Across *across, guint index) {
+    Across *selected = g_new(Across, 1);
+    *selected =
+        (Across){.name = g_strdup(across->name),
+                 .sides = g_strdupv((char *[]){across->sides[0], across->sides[index], NULL})};
+    return selected;
 }
 
 void across_free(Across *across) {
     g_free(across->name);
-    g_free(across->sides[0]);
-    g_free(across->sides[1]);
+    g_strfreev(across->sides);
     g_free(across);
 }
 
@@ -50,6 +64,12 @@ const char *across_axis(const Across *across) {
     if (g_str_has_prefix(across->name, AXIS_PREFIX))
         return across->name + strlen(AXIS_PREFIX);
     return across->name;
+}
+
+bool across_variants(const Across *across, Variants *variants) {
+    *variants =
+        (Variants){.axis = across_axis(across), .values = {across->sides[0], across->sides[1]}};
+    return variants->axis || is_across(across, "environment");
 }
 
 /* Lends the result's device, machine, environment or axis value, whichever is being compared. Gives

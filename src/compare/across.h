@@ -3,17 +3,26 @@
 #pragma once
 
 #include "compare/row.h"
+#include "model/run_facts.h"
 
 /* The argument of --across. */
 typedef struct {
-    char *name;     /* "device", "environment", "machine", or the name of an axis */
-    char *sides[2]; /* the values A and B, which take the places of old and new */
+    char *name;  /* "device", "environment", "machine", or the name of an axis */
+    GStrv sides; /* at least two values; the first two, A and B, take the places of old and new */
 } Across;
 
 /* Parses "NAME=A,B", where a comma within a value is written "\,". Fails unless there is a name and
- * two different values. The caller frees the result with across_free(). */
+ * at least two values, all different. The caller frees the result with across_free(). */
 Across *across_parse(const char *text, GError **error);
 void across_free(Across *across);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Across, across_free)
+
+/* Returns a new Across with two values: the first, and the one at `index`. */
+Across *across_select(const Across *across, guint index);
+
+/* Whether A and B can be measured in pairs, as environments and the values of an axis can. If so,
+ * it fills `variants`, which borrows its texts. */
+bool across_variants(const Across *across, Variants *variants);
 
 /* Lends the name of the axis that is compared, or gives NULL when the comparison is across devices,
  * environments or machines. An axis with one of those three names is written "params.NAME". */

@@ -10,6 +10,7 @@
 #include "model/commit.h"
 #include "model/record.h"
 #include "model/run_facts.h"
+#include "model/sampling.h"
 #include "stats/run_variance.h"
 
 #include <string.h>
@@ -61,6 +62,21 @@ static bool are_built_alike(const Run *a, const Run *b) {
     return have_same_build_part(a, b, BUILD_LINES) && have_same_build_part(a, b, BUILD_VARIABLES);
 }
 
+static bool add_companions(Store *store, const GPtrArray *contexts, CompanionIndex *companions,
+                           const Result *time, Run *entry, GError **error) {
+    for (const char *const *metric = COMPANION_METRICS; *metric && time->status == STATUS_OK;
+         metric++) {
+        const Result *companion = companion_find(companions, time, *metric);
+        RunVariance run_variance;
+        if (!companion)
+            continue;
+        if (!noise_history_all(store, contexts, companion, &run_variance, error))
+            return false;
+        baseline_add(entry, companion, &run_variance);
+    }
+    return true;
+}
+
 /* Adds the revision's primary results in the context of `run` to the entry. Their variance comes
  * from every context that the entry stands for, since a gate may run in any of those. */
 static bool add_results(Store *store, const RevisionResults *revision, const Filter *filter,
@@ -72,6 +88,7 @@ static bool add_results(Store *store, const RevisionResults *revision, const Fil
         if (!share_entry(contexts->pdata[i], &run->context))
             g_ptr_array_remove_index(contexts, i);
 
+    g_autoptr(CompanionIndex) companions = companion_index_new();
     EACH(const Result, result, revision->results) {
         if (result->metric.role != ROLE_PRIMARY || !filter_result(filter, result) ||
             context_order(&result->run->context, &run->context) != 0)
@@ -80,6 +97,8 @@ static bool add_results(Store *store, const RevisionResults *revision, const Fil
         if (!noise_history_all(store, contexts, result, &run_variance, error))
             return false;
         baseline_add(entry, result, &run_variance);
+        if (!add_companions(store, contexts, companions, result, entry, error))
+            return false;
         counts->results++;
         if (result->status == STATUS_OK && run_variance.df == 0)
             counts->without_variance++;

@@ -6,6 +6,7 @@
 #include "device/device.h"
 #include "model/benchmark.h"
 #include "model/record_json.h"
+#include "model/sampling.h"
 #include "stats/summary.h"
 
 #include <math.h>
@@ -44,6 +45,19 @@ static void set_between_runs(Result *result, double deviation, double runs) {
     result->between_runs.runs = runs;
 }
 
+static void keep_sampling(Result *kept, const Result *result) {
+    bool is_companion = metric_is_companion(&result->metric);
+    if (!is_companion && !g_str_equal(result->metric.name, METRIC_TIME))
+        return;
+    if (!is_companion && result_sampling(result) != SAMPLING_PLAIN)
+        result_set_sampling(kept, result_sampling(result));
+    const ControlReadings readings = result_control_readings(result);
+    if (!isnan(readings.disturbed))
+        control_readings_put(kept->details, &readings);
+    if (result_follows_clock(result))
+        result_set_follows_clock(kept, true);
+}
+
 void baseline_add(Run *entry, const Result *result, const RunVariance *run_variance) {
     Result *kept = result_new(result->cell, &result->metric);
     kept->status = result->status;
@@ -57,6 +71,7 @@ void baseline_add(Run *entry, const Result *result, const RunVariance *run_varia
         kept->summary =
             stats_summary_without_samples(summary->value, summary->rounds, sqrt(round_variance));
         set_between_runs(kept, sqrt(linear.variance), linear.df + 1);
+        keep_sampling(kept, result);
     }
     run_add(entry, kept);
 }
@@ -78,24 +93,38 @@ static double rounded(double value, int digits) {
     return g_ascii_strtod(text, NULL);
 }
 
-static void put_values(cJSON *object, const Result *result) {
+/* Adds the result's summary, with each of its values divided by `scale`. */
+static void put_values(cJSON *object, const Result *result, const char *value_key, double scale) {
     const Summary *summary = &result->summary;
-    double deviation = sqrt(summary->linear.variance);
+    double value = summary->value / scale, deviation = sqrt(summary->linear.variance) / scale;
     /* A count that never varies is kept to its last digit, for a threshold of zero. */
-    bool varies = deviation > fabs(summary->value) * pow(10, 1 - VALUE_DIGITS);
+    bool varies = deviation > fabs(value) * pow(10, 1 - VALUE_DIGITS);
     const RunVariance run_variance = baseline_run_variance(result);
-    json_put_text(object, "better", BETTER_NAMES[result->metric.better]);
-    json_put_number(object, "value",
-                    varies ? rounded(summary->value, VALUE_DIGITS) : summary->value);
+    json_put_number(object, value_key, varies ? rounded(value, VALUE_DIGITS) : value);
     json_put_number(object, "rounds", summary->rounds);
     json_put_number(object, "round_spread", rounded(deviation, DEVIATION_DIGITS));
     json_put_number(object, "runs", run_variance.df + 1);
-    json_put_number(object, "run_spread",
-                    run_variance.df > 0 ? rounded(sqrt(run_variance.variance), DEVIATION_DIGITS)
-                                        : NAN);
+    json_put_number(
+        object, "run_spread",
+        run_variance.df > 0 ? rounded(sqrt(run_variance.variance) / scale, DEVIATION_DIGITS) : NAN);
 }
 
-static char *print_result(const Result *result) {
+/* A companion is written as a multiple of its time, so that it follows an edit of that by hand. */
+static void put_sampling(cJSON *object, const Result *time, CompanionIndex *companions) {
+    EACH_JSON(detail, time->details)
+        json_put_copy(object, detail->string, detail);
+    for (const char *const *metric = COMPANION_METRICS; *metric; metric++) {
+        const Result *companion = companion_find(companions, time, *metric);
+        if (!companion || !(time->summary.value > 0))
+            continue;
+        cJSON *nested = cJSON_AddObjectToObject(object, *metric);
+        put_values(nested, companion, "ratio", time->summary.value);
+        if (result_follows_clock(companion))
+            json_put_flag(nested, "follows_clock", true);
+    }
+}
+
+static char *print_result(const Result *result, CompanionIndex *companions) {
     const Benchmark *benchmark = result->cell->benchmark;
     g_autoptr(cJSON) object = cJSON_CreateObject();
     result_put_cell_and_metric(object, result);
@@ -108,10 +137,13 @@ static char *print_result(const Result *result) {
     if (result->smoke)
         json_put_flag(object, "smoke", true);
     json_put_text(object, "status", STATUS_NAMES[result->status]);
-    if (result->status == STATUS_OK)
-        put_values(object, result);
-    else
+    if (result->status == STATUS_OK) {
+        json_put_text(object, "better", BETTER_NAMES[result->metric.better]);
+        put_values(object, result, "value", 1);
+        put_sampling(object, result, companions);
+    } else {
         json_put_text(object, "reason", result->reason);
+    }
     return json_print(object);
 }
 
@@ -142,9 +174,14 @@ static void print_entry(GString *text, Run *entry) {
     }
     g_string_append(text, "      \"results\": [");
     g_ptr_array_sort(entry->results, order_results);
-    for (guint i = 0; i < entry->results->len; i++) {
-        g_autofree char *line = print_result(entry->results->pdata[i]);
-        g_string_append_printf(text, "%s\n        %s", i > 0 ? "," : "", line);
+    g_autoptr(CompanionIndex) companions = companion_index_new();
+    const char *separator = "";
+    EACH(const Result, result, entry->results) {
+        if (metric_is_companion(&result->metric))
+            continue;
+        g_autofree char *line = print_result(result, companions);
+        g_string_append_printf(text, "%s\n        %s", separator, line);
+        separator = ",";
     }
     g_string_append(text, "\n      ]\n    }");
 }
@@ -167,10 +204,10 @@ char *baseline_print(GPtrArray *entries) {
 /* The fields of one result, as they are read from its line of the file. */
 typedef struct {
     char *benchmark, *version, *reason;
-    const cJSON *params;
+    const cJSON *params, *sampling, *controls, *companion;
     Metric metric;
     Status status;
-    bool smoke;
+    bool smoke, follows_clock;
     double value, rounds, round_spread, runs, run_spread;
 } BaselineResult;
 
@@ -212,8 +249,57 @@ static const Field RESULT_FIELDS[] = {
     {.key = "round_spread", .read = read_amount, .offset = offsetof(BaselineResult, round_spread)},
     {.key = "runs", .read = read_amount, .offset = offsetof(BaselineResult, runs)},
     {.key = "run_spread", .read = read_amount, .offset = offsetof(BaselineResult, run_spread)},
+    {.key = "sampling", .read = read_json, .offset = offsetof(BaselineResult, sampling)},
+    {.key = "controls", .read = read_json, .offset = offsetof(BaselineResult, controls)},
+    /* read_companions() looks into these. */
+    {.key = METRIC_UNDISTURBED_TIME,
+     .read = read_json,
+     .offset = offsetof(BaselineResult, companion)},
+    {.key = METRIC_PLAIN_TIME, .read = read_json, .offset = offsetof(BaselineResult, companion)},
     {0},
 };
+
+static const Field COMPANION_FIELDS[] = {
+    {.key = "ratio",
+     .read = read_amount,
+     .offset = offsetof(BaselineResult, value),
+     .required = true},
+    {.key = "rounds", .read = read_amount, .offset = offsetof(BaselineResult, rounds)},
+    {.key = "round_spread", .read = read_amount, .offset = offsetof(BaselineResult, round_spread)},
+    {.key = "runs", .read = read_amount, .offset = offsetof(BaselineResult, runs)},
+    {.key = "run_spread", .read = read_amount, .offset = offsetof(BaselineResult, run_spread)},
+    {.key = "follows_clock", .read = read_flag, .offset = offsetof(BaselineResult, follows_clock)},
+    {0},
+};
+
+static void set_values(Result *result, const BaselineResult *line, double scale) {
+    result->summary = stats_summary_without_samples(line->value * scale, line->rounds,
+                                                    line->round_spread * scale);
+    set_between_runs(result, line->run_spread * scale, line->runs);
+}
+
+/* Adds to the entry the companions that the line of `time` has. */
+static bool read_companions(const Reader *reader, const cJSON *object, const Result *time,
+                            Run *entry) {
+    for (const char *const *name = COMPANION_METRICS; *name && time->status == STATUS_OK; name++) {
+        const cJSON *nested = json_get(object, *name);
+        if (!nested)
+            continue;
+        g_auto(BaselineResult) line = {.round_spread = NAN, .run_spread = NAN};
+        if (!fields_read(reader, nested, COMPANION_FIELDS, &line))
+            return false;
+        const Metric metric = {
+            .name = (char *)*name, .unit = time->metric.unit, .role = ROLE_DIAGNOSTIC};
+        Result *companion = result_new(time->cell, &metric);
+        companion->smoke = time->smoke;
+        set_values(companion, &line, time->summary.value);
+        const ControlReadings readings = result_control_readings(time);
+        control_readings_put(companion->details, &readings);
+        result_set_follows_clock(companion, line.follows_clock);
+        run_add(entry, companion);
+    }
+    return true;
+}
 
 static Result *read_result(const Reader *reader, const cJSON *object) {
     g_auto(BaselineResult) line = {.value = NAN, .round_spread = NAN, .run_spread = NAN};
@@ -232,10 +318,12 @@ static Result *read_result(const Reader *reader, const cJSON *object) {
     result->status = line.status;
     result->reason = g_steal_pointer(&line.reason);
     result->smoke = line.smoke;
-    if (line.status == STATUS_OK) {
-        result->summary = stats_summary_without_samples(line.value, line.rounds, line.round_spread);
-        set_between_runs(result, line.run_spread, line.runs);
-    }
+    if (line.status == STATUS_OK)
+        set_values(result, &line, 1);
+    if (line.sampling)
+        json_put_copy(result->details, "sampling", line.sampling);
+    if (line.controls)
+        json_put_copy(result->details, "controls", line.controls);
     return result;
 }
 
@@ -251,6 +339,8 @@ static bool read_results(const Reader *reader, const cJSON *array, void *entry) 
         bool is_new = g_hash_table_add(seen, result);
         if (!is_new)
             return reader_fail(reader, object, "this result is in its entry twice; keep one");
+        if (!read_companions(reader, object, result, entry))
+            return false;
     }
     return true;
 }

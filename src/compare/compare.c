@@ -107,6 +107,25 @@ static bool are_of_same_runs(const Row *a, const Row *b) {
     return a->old->run == b->old->run && a->new->run == b->new->run;
 }
 
+/* Within each context, puts the rows that changed first, worst first. The others keep their order.
+ */
+static int changed_first(gconstpointer a, gconstpointer b) {
+    const Row *first = *(const Row *const *)a, *second = *(const Row *const *)b;
+    int order = context_order(&row_result(first)->run->context, &row_result(second)->run->context);
+    if (order == 0)
+        order = row_has_changed(second) - row_has_changed(first);
+    return order == 0 && row_has_changed(first) ? worst_first(a, b) : order;
+}
+
+static void choose_listed_rows(Comparison *comparison, const ComparisonView *view) {
+    bool folds = !view->all_rows && comparison->shown->len > LONGEST_UNFOLDED_TABLE;
+    EACH(Row, row, comparison->shown)
+        if (!folds || row_has_changed(row))
+            g_ptr_array_add(comparison->listed, row);
+    if (view->sort == SORT_UNCHOSEN)
+        g_ptr_array_sort(comparison->listed, changed_first);
+}
+
 /* Moves the rows in view to the comparison, and leaves NULL in their places. */
 static void take_rows(Comparison *comparison, GPtrArray *rows, const ComparisonView *view) {
     const Row *previous = NULL;
@@ -126,6 +145,7 @@ static void take_rows(Comparison *comparison, GPtrArray *rows, const ComparisonV
     EACH(Row, row, comparison->rows)
         if (!view->only_changed || row_has_changed(row))
             g_ptr_array_add(comparison->shown, row);
+    choose_listed_rows(comparison, view);
 }
 
 /* A broken row counts even without an old side: it may stand for a program that can no longer list
@@ -180,6 +200,7 @@ static Comparison *comparison_new(void) {
     Comparison *comparison = g_new0(Comparison, 1);
     comparison->rows = row_array_new();
     comparison->shown = g_ptr_array_new();
+    comparison->listed = g_ptr_array_new();
     comparison->warnings = g_ptr_array_new_with_free_func(g_free);
     return comparison;
 }
@@ -232,14 +253,34 @@ Comparison *compare_recorded(Project *project, const char *old, const char *new,
     return comparison;
 }
 
+Comparison *compare_again(Project *project, Comparison *earlier, const ComparisonView *view,
+                          GError **error) {
+    g_autoptr(Comparison) owned = earlier;
+    RevisionResults *old = g_steal_pointer(&owned->old), *new = g_steal_pointer(&owned->new);
+    Comparison *comparison = compare_results(project, old, new, view, error);
+    for (guint i = 0; comparison && i < owned->warnings->len; i++)
+        comparison_warn(comparison, g_strdup(owned->warnings->pdata[i]));
+    return comparison;
+}
+
 Comparison *compare_across(Project *project, const char *revision, const Across *across,
                            const ComparisonView *view, GError **error) {
+    RevisionResults *loaded = revision_results_load(project, revision, error);
+    return loaded ? compare_results_across(project, loaded, across, view, error) : NULL;
+}
+
+Comparison *compare_results_across(Project *project, RevisionResults *revision,
+                                   const Across *across, const ComparisonView *view,
+                                   GError **error) {
     g_autoptr(Comparison) comparison = comparison_new();
-    comparison->across = across;
-    comparison->new = revision_results_load(project, revision, error);
-    comparison->old = comparison->new;
-    if (!comparison->new || !revision_results_require_results(comparison->new, error))
+    comparison->across = across_select(across, 1);
+    comparison->old = comparison->new = revision;
+    if (!revision_results_require_results(revision, error))
         return NULL;
+    Variants variants;
+    revision_results_prefer_variants(revision,
+                                     across_variants(across, &variants) ? &variants : NULL);
+
     /* Narrowing the contexts comes first, since it may be what makes a side's name unambiguous. */
     const Filter contexts = {.machine = view->filter->machine,
                              .devices = view->filter->devices,
@@ -254,8 +295,16 @@ Comparison *compare_across(Project *project, const char *revision, const Across 
     error_set(error,
               "no cell was measured with both %s and %s, and passes the options given; "
               "`bstore show %s` lists the cells",
-              across->sides[0], across->sides[1], revision);
+              across->sides[0], across->sides[1], revision->name);
     return NULL;
+}
+
+bool comparison_has_failure(const Comparison *comparison) {
+    EACH(const Row, row, comparison->rows)
+        if ((row->old && status_is_failure(row->old->status)) ||
+            (row->new &&status_is_failure(row->new->status)))
+            return true;
+    return false;
 }
 
 /* The error of a paired row is its own. That of a recorded row may be shared in full, unless its
@@ -297,7 +346,10 @@ const char *comparison_caveat(const Comparison *comparison) {
 }
 
 void comparison_free(Comparison *comparison) {
+    g_ptr_array_unref(comparison->listed);
     g_ptr_array_unref(comparison->shown);
+    g_clear_pointer(&comparison->across, across_free);
+    g_free(comparison->settle_command);
     g_ptr_array_unref(comparison->rows);
     g_ptr_array_unref(comparison->warnings);
     if (comparison->old != comparison->new)
@@ -308,7 +360,7 @@ void comparison_free(Comparison *comparison) {
 
 GPtrArray *comparison_worst(const Comparison *comparison, guint count) {
     GPtrArray *rows = g_ptr_array_new();
-    g_ptr_array_extend(rows, comparison->shown, NULL, NULL);
+    g_ptr_array_extend(rows, comparison->listed, NULL, NULL);
     g_ptr_array_sort(rows, worst_first);
     g_ptr_array_set_size(rows, (int)MIN(count, rows->len));
     g_ptr_array_sort_with_data(rows, order_rows, &(ComparisonView){.sort = SORT_VERDICT});

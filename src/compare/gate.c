@@ -114,7 +114,7 @@ static bool means_no_baseline(const GError *cause) {
 
 Gate *gate_new(Comparison *comparison, GError *cause, const GatePolicy *policy, GError **error) {
     g_autoptr(GError) owned_cause = cause;
-    bool is_forgiven = policy->skip_if_no_baseline && means_no_baseline(cause);
+    bool is_forgiven = cause && policy->skip_if_no_baseline && means_no_baseline(cause);
     if (!comparison && !is_forgiven) {
         error_propagate(error, &owned_cause);
         return NULL;

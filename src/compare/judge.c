@@ -107,7 +107,7 @@ static void judge_paired(Row *row, const VerdictRule *rule) {
     row->note = g_strdup(result_pairing_note(row->new));
     if (row->judgement.is_of_sums)
         row_add_note(row, "most samples are unchanged, and this is the ratio of their sums");
-    if (row->judgement.verdict == VERDICT_INCONCLUSIVE && result_is_gating(row->new))
+    if (row_is_unsettled(row))
         row_add_note(row, "a larger --budget or --pairs may settle it");
 }
 
@@ -144,7 +144,7 @@ static guint comparison_count_for_unpaired(const ComparableCounts *counts, const
 static guint comparison_count_for_paired(GHashTable *known, const Row *row) {
     const Run *old = row->old->run, *new = row->new->run;
     if (!g_hash_table_contains(known, new)) {
-        guint count = paired_comparison_count(old->results, new->results, run_paired_contexts(new));
+        guint count = pairing_comparison_count(old, new);
         g_hash_table_insert(known, (void *)new, GUINT_TO_POINTER(count));
     }
     return GPOINTER_TO_UINT(g_hash_table_lookup(known, new));

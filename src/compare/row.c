@@ -40,6 +40,10 @@ bool row_is_ok_on_both_sides(const Row *row) {
     return row->old && row->new && row->old->status == STATUS_OK && row->new->status == STATUS_OK;
 }
 
+bool row_is_unsettled(const Row *row) {
+    return row->judgement.verdict == VERDICT_INCONCLUSIVE && result_is_gating(row->new);
+}
+
 bool row_is_paired(const Row *row) {
     const Result *old = row->old, *new = row->new;
     if (!old || !new || !run_is_partner(old->run, new->run))

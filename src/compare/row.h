@@ -38,6 +38,9 @@ double row_worsening(const Row *row);
 /* Whether the row has a result that is ok on both sides. */
 bool row_is_ok_on_both_sides(const Row *row);
 
+/* Whether the row could fail a gate, and more measuring could give it a verdict. */
+bool row_is_unsettled(const Row *row);
+
 /* Whether the two sides come from one pairing, and their rounds can be lined up as pairs. */
 bool row_is_paired(const Row *row);
 

@@ -14,8 +14,8 @@ static bool is_substitute(const Run *run, const Context *context, const cJSON *s
 
 /* A command that was cut off may have measured only some devices. So some run must have a
  * substitute, up to its own time, on every device that its command set out to measure. */
-bool is_already_recorded(Store *store, const char *hash, const Context *context,
-                         const Filter *filter) {
+static bool has_substitutes(Store *store, const char *hash, const Context *context,
+                            const Filter *filter, bool needs_pairing) {
     g_autoptr(GPtrArray) runs = store ? store_runs(store, hash, NULL) : NULL;
     if (!runs)
         return false;
@@ -23,11 +23,23 @@ bool is_already_recorded(Store *store, const char *hash, const Context *context,
     g_autoptr(cJSON) selection = filter_selection(filter);
     g_autoptr(GHashTable) measured_devices = g_hash_table_new(g_str_hash, g_str_equal);
     EACH(const Run, run, runs) {
-        if (!is_substitute(run, context, selection))
+        bool is_paired = run_is_side(run, SIDE_NEW) && !run_variants(run, &(Variants){0});
+        if (!is_substitute(run, context, selection) ||
+            (needs_pairing && !is_paired && !run->failure))
             continue;
         g_hash_table_add(measured_devices, run->context.device);
         if (run_planned_devices_are_among(run, measured_devices))
             return true;
     }
     return false;
+}
+
+bool is_already_recorded(Store *store, const char *hash, const Context *context,
+                         const Filter *filter) {
+    return has_substitutes(store, hash, context, filter, false);
+}
+
+bool is_already_paired(Store *store, const char *hash, const Context *context,
+                       const Filter *filter) {
+    return has_substitutes(store, hash, context, filter, true);
 }

@@ -9,3 +9,7 @@
  * With a store that is NULL or cannot be read, the answer is no, which only costs time. */
 bool is_already_recorded(Store *store, const char *hash, const Context *context,
                          const Filter *filter);
+
+/* Works in the same way for --paired, which an ordinary run is no substitute for. */
+bool is_already_paired(Store *store, const char *hash, const Context *context,
+                       const Filter *filter);

@@ -70,7 +70,13 @@ Run *invocation_new_run(const Invocation *invocation, const Build *build, const 
     const Instrument *instrument = request->settings->instrument;
     if (instrument)
         instrument->mark_run(instrument, run);
-    run_set_selection(run, filter_selection(&request->selection->filter));
+    cJSON *selection = filter_selection(&request->selection->filter);
+    const Variants *variants = request->selection->variants;
+    if (variants)
+        run_set_variants(run, variants);
+    if (variants && variants->axis)
+        json_put_text(selection, "across", variants->axis);
+    run_set_selection(run, selection);
     return run;
 }
 

@@ -7,6 +7,7 @@ libcore_a_SOURCES += \
 	%D%/extra_rounds.c %D%/extra_rounds.h \
 	%D%/invocation.c %D%/invocation.h \
 	%D%/journal.c %D%/journal.h \
+	%D%/references.c %D%/references.h \
 	%D%/round_results.c %D%/round_results.h \
 	%D%/run_writer.c %D%/run_writer.h \
 	%D%/schedule_paired.c %D%/schedule_paired.h \

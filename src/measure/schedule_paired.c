@@ -16,6 +16,7 @@ typedef struct {
     StoppingRule rule;
     const Config *config;
     guint contexts; /* that share the error rate */
+    bool is_across_axis;
     const Observer *observer;
     const char *title;
     double started;
@@ -39,6 +40,29 @@ static GPtrArray *match_cells(const SuiteRun *old, const SuiteRun *new, const De
     EACH(CellRun, cell_run, suite_run_cells(old))
         if (g_hash_table_contains(unmatched, cell_run_planned(cell_run)->cell))
             g_ptr_array_add(cell_pairs, cell_pair_new(cell_run, NULL, device, observer));
+    return cell_pairs;
+}
+
+/* Matches the cells of two values of an axis. One without a counterpart is left out, unless it is
+ * there only for its check. */
+static GPtrArray *match_variants(const SuiteRun *old, const SuiteRun *new, const char *axis,
+                                 const Device *device, const Observer *observer) {
+    GPtrArray *cell_pairs = g_ptr_array_new_with_free_func((GDestroyNotify)cell_pair_free);
+    g_autoptr(GHashTable) old_cells = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    EACH(CellRun, cell_run, suite_run_cells(old)) {
+        const PlannedCell *planned = cell_run_planned(cell_run);
+        if (planned->check_only)
+            g_ptr_array_add(cell_pairs, cell_pair_new(cell_run, NULL, device, observer));
+        else
+            g_hash_table_insert(old_cells, cell_label_without(planned->cell, axis), cell_run);
+    }
+    EACH(CellRun, cell_run, suite_run_cells(new)) {
+        const PlannedCell *planned = cell_run_planned(cell_run);
+        g_autofree char *label = cell_label_without(planned->cell, axis);
+        CellRun *counterpart = planned->check_only ? NULL : g_hash_table_lookup(old_cells, label);
+        if (counterpart || planned->check_only)
+            g_ptr_array_add(cell_pairs, cell_pair_new(counterpart, cell_run, device, observer));
+    }
     return cell_pairs;
 }
 
@@ -82,9 +106,10 @@ static guint count_comparisons(const PairedSchedule *schedule) {
     guint count = 0;
     EACH(const CellPair, cell_pair, schedule->cell_pairs) {
         const PairProgress progress = cell_pair_progress(cell_pair);
+        const GPtrArray *old =
+            schedule->is_across_axis ? progress.new_results : progress.old_results;
         if (progress.pairs > 0)
-            count += paired_comparison_count(progress.old_results, progress.new_results,
-                                             schedule->contexts);
+            count += paired_comparison_count(old, progress.new_results, schedule->contexts);
     }
     return count;
 }
@@ -130,8 +155,11 @@ static bool take_passes(PairedSchedule *schedule, GError **error) {
 /* Contexts are measured one after the other, so each gets an equal share of the error rate before
  * it is known how many metrics the later ones have. */
 static guint count_contexts(const Invocation *invocation, const RunSpec *spec) {
-    g_autoptr(GPtrArray) environments = suite_environments(
-        invocation->project->config, &invocation->request.selection->filter, NULL);
+    const Selection *selection = invocation->request.selection;
+    if (selection->variants && !selection->variants->axis)
+        return spec->device_ids->len;
+    g_autoptr(GPtrArray) environments =
+        suite_environments(invocation->project->config, &selection->filter, NULL);
     return environments->len * spec->device_ids->len;
 }
 
@@ -162,7 +190,11 @@ bool schedule_paired(Invocation *invocation, const RunSpec *old, const RunSpec *
     const Observer *observer = invocation->request.observer;
     g_autoptr(SuiteRun) old_cells = suite_run_new(old, settings, old_writer);
     g_autoptr(SuiteRun) new_cells = suite_run_new(new, settings, new_writer);
-    g_autoptr(GPtrArray) cell_pairs = match_cells(old_cells, new_cells, new->device, observer);
+    const Variants *variants = invocation->request.selection->variants;
+    const char *axis = variants ? variants->axis : NULL;
+    g_autoptr(GPtrArray) cell_pairs =
+        axis ? match_variants(old_cells, new_cells, axis, new->device, observer)
+             : match_cells(old_cells, new_cells, new->device, observer);
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     g_autofree char *context = context_label(&new->context);
     g_autofree char *title = g_strconcat("pairs with ", context, NULL);
@@ -174,6 +206,7 @@ bool schedule_paired(Invocation *invocation, const RunSpec *old, const RunSpec *
                  .stops_at_verdict = condition == UNTIL_VERDICT},
         .config = invocation->project->config,
         .contexts = contexts,
+        .is_across_axis = axis != NULL,
         .observer = observer,
         .title = title,
         .started = clock_seconds(),
@@ -183,4 +216,8 @@ bool schedule_paired(Invocation *invocation, const RunSpec *old, const RunSpec *
     if (!finish_both(old_writer, new_writer, is_whole, error))
         return false;
     return is_whole || error_propagate(error, &interruption);
+}
+
+bool schedule_paired_spec(const RunSpec *spec, void *invocation, GError **error) {
+    return schedule_paired(invocation, spec->old_side, spec, UNTIL_VERDICT, error);
 }

@@ -14,3 +14,7 @@ typedef enum {
  * partial runs. */
 bool schedule_paired(Invocation *invocation, const RunSpec *old, const RunSpec *new,
                      StopCondition condition, GError **error);
+
+/* Does that UNTIL_VERDICT for a spec and its old side. It suits RunSpecCallbacks whose data is the
+ * invocation. */
+bool schedule_paired_spec(const RunSpec *spec, void *invocation, GError **error);

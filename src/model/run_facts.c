@@ -28,6 +28,21 @@ guint run_paired_contexts(const Run *run) {
     return (guint)fmin(contexts, G_MAXUINT16);
 }
 
+void run_set_variants(Run *run, const Variants *variants) {
+    cJSON *object = cJSON_AddObjectToObject(run->provenance, "variants");
+    json_put_text(object, "axis", variants->axis);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        json_put_text(object, SIDE_NAMES[side], variants->values[side]);
+}
+
+bool run_variants(const Run *run, Variants *variants) {
+    const cJSON *object = json_get(run->provenance, "variants");
+    variants->axis = json_text(object, "axis");
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        variants->values[side] = json_text(object, SIDE_NAMES[side]);
+    return variants->values[SIDE_OLD] && variants->values[SIDE_NEW];
+}
+
 void run_set_selection(Run *run, cJSON *selection) {
     cJSON_AddItemToObject(run->provenance, "selection", selection);
 }

@@ -22,6 +22,17 @@ bool run_is_side(const Run *run, Side side);
 /* Returns how many contexts shared the error rate with a paired run's own; at least 1. */
 guint run_paired_contexts(const Run *run);
 
+/* Two variants of one revision, which `continuous --across` pairs. */
+typedef struct {
+    const char *axis; /* of which they are values; NULL if they are environments */
+    const char *values[SIDE_COUNT];
+} Variants;
+
+/* Both sides of such a pairing say what they are. The getter lends the texts, and for any other run
+ * returns false. */
+void run_set_variants(Run *run, const Variants *variants);
+bool run_variants(const Run *run, Variants *variants);
+
 /* The selection is what the command line narrowed a run to, as filter_selection() gives it. The
  * setter takes the object. A run covers a selection if it was of that one, or of the whole
  * suite. */

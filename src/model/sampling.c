@@ -29,9 +29,10 @@ bool result_is_sampled_by_worker(const Result *result) {
     return json_get(result->details, "iterations") != NULL;
 }
 
+const char *const COMPANION_METRICS[] = {METRIC_UNDISTURBED_TIME, METRIC_PLAIN_TIME, NULL};
+
 bool metric_is_companion(const Metric *metric) {
-    return metric->role == ROLE_DIAGNOSTIC && (g_str_equal(metric->name, METRIC_UNDISTURBED_TIME) ||
-                                               g_str_equal(metric->name, METRIC_PLAIN_TIME));
+    return metric->role == ROLE_DIAGNOSTIC && g_strv_contains(COMPANION_METRICS, metric->name);
 }
 
 void control_readings_put(cJSON *provenance_or_details, const ControlReadings *readings) {

@@ -31,7 +31,10 @@ Sampling result_sampling(const Result *result);
  * the other way round. A command, for one, is sampled alike in both. */
 bool result_is_sampled_by_worker(const Result *result);
 
-/* Whether the metric is one of the two that companions have. */
+/* The names of the two metrics that companions have, and then NULL. */
+extern const char *const COMPANION_METRICS[];
+
+/* Whether the metric is one of those. */
 bool metric_is_companion(const Metric *metric);
 
 /* What the control loops read during a run. All members are NaN where they were not read. */

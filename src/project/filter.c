@@ -1,6 +1,7 @@
 #include "project/filter.h"
 
 #include "base/common.h"
+#include "base/text.h"
 #include "device/device.h"
 #include "model/result_details.h"
 
@@ -13,11 +14,30 @@ void filter_clear(Filter *filter) {
     g_clear_pointer(&filter->benches, g_ptr_array_unref);
     g_strfreev(filter->params);
     g_strfreev(filter->metrics);
+    g_clear_pointer(&filter->cells, g_hash_table_unref);
+}
+
+Filter filter_for_cells(const Context *context, const GPtrArray *cells) {
+    Filter filter = {
+        .machine = g_strdup(context->machine),
+        .devices = g_strdupv((char *[]){context->device, NULL}),
+        .environments = g_strdupv((char *[]){context->environment, NULL}),
+        .benches = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
+        .cells = g_hash_table_new(cell_hash, cell_equal),
+    };
+    EACH(Cell, cell, cells) {
+        g_hash_table_add(filter.cells, cell);
+        if (filter_benchmark(&filter, cell->benchmark))
+            continue;
+        g_autofree char *pattern = text_exact_pattern(cell->benchmark->name);
+        g_ptr_array_add(filter.benches, g_regex_new(pattern, 0, 0, NULL));
+    }
+    return filter;
 }
 
 bool filter_is_empty(const Filter *filter) {
     return !(filter->machine || filter->devices || filter->environments || filter->benches ||
-             filter->params || filter->metrics || filter->smoke);
+             filter->params || filter->metrics || filter->cells || filter->smoke);
 }
 
 static bool is_listed(GStrv names, const char *name) {
@@ -79,6 +99,8 @@ bool filter_cell(const Filter *filter, const Cell *cell, bool smoke) {
     for (char **param = filter->params; param && *param; param++)
         if (!has_value_on_axis_of(cell, *param, filter->params))
             return false;
+    if (filter->cells && !g_hash_table_contains(filter->cells, cell))
+        return false;
     return (smoke || !filter->smoke) && filter_benchmark(filter, cell->benchmark);
 }
 
@@ -109,6 +131,8 @@ cJSON *filter_selection(const Filter *filter) {
     }
     if (filter->params)
         json_put_texts(selection, "param", (const char *const *)filter->params);
+    if (filter->cells)
+        json_put_number(selection, "cells", g_hash_table_size(filter->cells));
     if (filter->smoke)
         json_put_flag(selection, "smoke", true);
     if (filter->shard.count > 1) {

@@ -20,12 +20,17 @@ typedef struct {
     GPtrArray *benches; /* GRegex, each searched for anywhere in a benchmark's name */
     GStrv params;       /* "NAME=VALUE"; for each NAME, a cell must have one of its VALUEs */
     GStrv metrics;      /* whole names */
+    GHashTable *cells;  /* a set of Cell, which no option gives */
     bool smoke;         /* only smoke cells pass */
     Shard shard;        /* applied when a run is planned; no test below looks at it */
 } Filter;
 
 /* Frees the fields. Do not call it for a filter that only borrows the fields of another. */
 void filter_clear(Filter *filter);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
+
+/* Returns a filter for exactly these Cells in one context. It borrows the cells. */
+Filter filter_for_cells(const Context *context, const GPtrArray *cells);
 
 /* Whether no field is set, apart from the shard. */
 bool filter_is_empty(const Filter *filter);
@@ -39,8 +44,8 @@ bool filter_context(const Filter *filter, const Context *context);
 /* Whether the benchmark's name passes. */
 bool filter_benchmark(const Filter *filter, const Benchmark *benchmark);
 
-/* Whether the cell passes `benches`, `params` and `smoke`. The argument `smoke` says whether it is
- * a smoke cell. A cell does not pass if it lacks an axis that `params` names. */
+/* Whether the cell passes `benches`, `params`, `cells` and `smoke`. The argument `smoke` says
+ * whether it is a smoke cell. A cell does not pass if it lacks an axis that `params` names. */
 bool filter_cell(const Filter *filter, const Cell *cell, bool smoke);
 
 /* Whether the context, cell and metric of a result, which must belong to a run, all pass. So that

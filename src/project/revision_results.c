@@ -104,7 +104,7 @@ RevisionResults *revision_results_of_runs(const char *name, Commit *commit, GPtr
 }
 
 static bool form_complete_pairing(const Run *old, const Run *new) {
-    if (!run_is_partner(old, new) || old->partial)
+    if (!run_is_partner(old, new) || old->partial || run_variants(old, &(Variants){0}))
         return false;
     /* A revision that was paired with itself has both runs on each side of the comparison. Only the
      * combination that has them the right way round counts. */
@@ -123,6 +123,31 @@ void revision_results_prefer_pairings(RevisionResults *old, RevisionResults *new
     }
     select_current_results(old, old_sides);
     select_current_results(new, new_sides);
+}
+
+static bool pairs_variants(const Run *run, const Variants *wanted) {
+    Variants own;
+    if (run->partial || !run_variants(run, &own) || g_strcmp0(own.axis, wanted->axis) != 0)
+        return false;
+    const char *const values[] = {own.values[SIDE_OLD], own.values[SIDE_NEW], NULL};
+    return g_strv_contains(values, wanted->values[SIDE_OLD]) &&
+           g_strv_contains(values, wanted->values[SIDE_NEW]);
+}
+
+void revision_results_prefer_variants(RevisionResults *revision, const Variants *variants) {
+    g_autoptr(GPtrArray) preferred = g_ptr_array_new();
+    EACH(Run, run, revision->runs)
+        if (variants && pairs_variants(run, variants))
+            g_ptr_array_add(preferred, run);
+    select_current_results(revision, preferred);
+}
+
+void revision_results_add_run(RevisionResults *revision, Run *run) {
+    g_ptr_array_add(revision->runs, run);
+    g_autoptr(GPtrArray) all = g_steal_pointer(&revision->results);
+    g_ptr_array_extend(all, run->results, NULL, NULL);
+    revision->results = results_current(all);
+    results_sort(revision->results);
 }
 
 /* Lends the diff of the newest run that has one, or gives NULL. */

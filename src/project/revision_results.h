@@ -6,6 +6,7 @@
 #pragma once
 
 #include "model/commit.h"
+#include "model/run_facts.h"
 #include "project/project.h"
 
 /* One revision with its runs. It owns the runs, and the other two arrays borrow from them. */
@@ -50,6 +51,12 @@ bool revision_results_require_results(const RevisionResults *revision, GError **
  * precise. Failing that, an ordinary run is taken rather than a pairing with a third revision,
  * since it was sampled like other ordinary runs. */
 void revision_results_prefer_pairings(RevisionResults *old, RevisionResults *new);
+
+/* Chooses them in the same way for a comparison of two variants, which may be NULL. */
+void revision_results_prefer_variants(RevisionResults *revision, const Variants *variants);
+
+/* Takes a run that was just measured, whose results then replace the current ones of its series. */
+void revision_results_add_run(RevisionResults *revision, Run *run);
 
 /* Returns a new text such as "3f9c2ab", or "main (3f9c2ab)" if it was not named by its hash. */
 char *revision_results_label(const RevisionResults *revision);

@@ -3,6 +3,7 @@
 #include "host/git_tool.h"
 #include "project/main_branch.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #define SHALLOW_ADVICE "In a shallow clone, fetch the history first: git fetch --unshallow"
@@ -71,6 +72,66 @@ GStrv target_commits(Project *project, const char *revision, const CommitChoice 
     }
     g_auto(GStrv) hashes = g_strsplit(listed, "\n", -1);
     return choose_evenly(hashes, commit_choice->steps);
+}
+
+static bool add_tagged(Project *project, const char *pattern, GHashTable *hashes, GError **error) {
+    Repository *repository = project_repository(project, error);
+    if (!repository)
+        return false;
+    g_auto(GStrv) refs = repository_refs(repository, "refs/tags/");
+    bool has_match = false;
+    for (char **ref = refs; *ref; ref++) {
+        g_auto(GStrv) name_and_hash = g_strsplit(*ref, " ", 2);
+        if (fnmatch(pattern, name_and_hash[0], 0) != 0)
+            continue;
+        g_hash_table_add(hashes, g_strdup(name_and_hash[1]));
+        has_match = true;
+    }
+    return has_match ||
+           error_set(error,
+                     "no tag matches '%s'; `git tag` lists them, and `git fetch --tags` "
+                     "fetches them",
+                     pattern);
+}
+
+static GStrv order_parents_first(Project *project, GHashTable *hashes, GError **error) {
+    g_autofree const char **tips = (const char **)g_hash_table_get_keys_as_array(hashes, NULL);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "rev-list", "--reverse", "--date-order", NULL);
+    g_strv_builder_addv(words, tips);
+    g_auto(GStrv) arguments = g_strv_builder_end(words);
+    g_autofree char *listed =
+        git_tool_output(project->config->repository, NULL, (const char *const *)arguments, error);
+    if (!listed)
+        return NULL;
+
+    g_auto(GStrv) ancestry = g_strsplit(listed, "\n", -1);
+    g_autoptr(GStrvBuilder) ordered = g_strv_builder_new();
+    for (char **hash = ancestry; *hash; hash++)
+        if (g_hash_table_contains(hashes, *hash))
+            g_strv_builder_add(ordered, *hash);
+    return g_strv_builder_end(ordered);
+}
+
+GStrv target_all_commits(Project *project, char *const *revisions,
+                         const CommitChoice *commit_choice, GError **error) {
+    if (revisions[0] && !revisions[1] && !commit_choice->tags)
+        return target_commits(project, revisions[0], commit_choice, error);
+
+    g_autoptr(GHashTable) hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const CommitChoice each = {.first_parent = commit_choice->first_parent};
+    for (char *const *revision = revisions; *revision; revision++) {
+        g_auto(GStrv) own = target_commits(project, *revision, &each, error);
+        if (!own)
+            return NULL;
+        for (char **hash = own; *hash; hash++)
+            g_hash_table_add(hashes, g_strdup(*hash));
+    }
+    for (char **pattern = commit_choice->tags; pattern && *pattern; pattern++)
+        if (!add_tagged(project, *pattern, hashes, error))
+            return NULL;
+    g_auto(GStrv) ordered = order_parents_first(project, hashes, error);
+    return ordered ? choose_evenly(ordered, commit_choice->steps) : NULL;
 }
 
 /* Returns the commit at which `tip` left the main branch. */

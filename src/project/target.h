@@ -24,11 +24,11 @@ typedef struct {
 void target_clear(Target *target);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Target, target_clear)
 
-/* Which commits of a range to measure. */
+/* Which commits to measure, of those that the command line names. */
 typedef struct {
     guint steps;        /* at most so many, evenly spaced; 0 for all */
     bool first_parent;  /* leave out the commits that merges brought in */
-    bool tags;          /* the revisions are patterns for the names of tags */
+    GStrv tags;         /* patterns as in a shell, for the names of tags to add; or NULL */
     bool skip_existing; /* leave out those that have results; this is applied while measuring */
 } CommitChoice;
 
@@ -38,6 +38,11 @@ bool target_is_range(const char *revision);
 /* Returns the hash of one revision, or the hashes of a range with parents first. */
 GStrv target_commits(Project *project, const char *revision, const CommitChoice *commit_choice,
                      GError **error);
+
+/* Does that for any number of revisions and ranges, and for the chosen tags. Each commit comes
+ * once, and after its ancestors. The number of steps applies to them all together. */
+GStrv target_all_commits(Project *project, char *const *revisions,
+                         const CommitChoice *commit_choice, GError **error);
 
 /* One side of a pairing as the command line names it. Both members may be NULL. */
 typedef struct {

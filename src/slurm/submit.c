@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "host/files.h"
 #include "measure/already_recorded.h"
+#include "measure/references.h"
 #include "slurm/batch_script.h"
 #include "slurm/commands.h"
 #include "suite/suite.h"
@@ -110,15 +111,38 @@ static void add_shards(SlurmSubmission *submission, const TaskRequest *request, 
     for (guint number = 1; number <= count; number++) {
         Filter filter = *request->filter;
         filter.shard = (Shard){.number = number, .count = count};
+        bool is_recorded = request->is_paired
+                               ? is_already_paired(project->store, hash, context, &filter)
+                               : is_already_recorded(project->store, hash, context, &filter);
         add_task(submission, make_run_task(project->config, request, hash, context, filter.shard),
-                 covered, is_already_recorded(project->store, hash, context, &filter));
+                 covered, is_recorded);
     }
+}
+
+static void add_paired_shards(SlurmSubmission *submission, const TaskRequest *request,
+                              ReferenceChooser *chooser, const PairedCommit *commit,
+                              GHashTable *covered) {
+    g_auto(GStrv) references = reference_chooser_choose(chooser, commit);
+    reference_chooser_assume(chooser, commit, references);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_addv(words, (const char **)request->options);
+    for (char **reference = references; *reference; reference++)
+        add_option(words, "reference", *reference);
+
+    g_auto(GStrv) options = g_strv_builder_end(words);
+    TaskRequest own = *request;
+    own.options = options;
+    add_shards(submission, &own, commit->hash, commit->context, covered);
 }
 
 SlurmSubmission *submission_for_run(Project *project, const TaskRequest *request,
                                     char *const *hashes, GError **error) {
     g_autoptr(GPtrArray) environments = suite_environments(project->config, request->filter, error);
     if (!environments)
+        return NULL;
+    g_autoptr(ReferenceChooser) chooser =
+        reference_chooser_new(project, request->references, error);
+    if (!chooser)
         return NULL;
     g_autofree char *machine = project_machine(project, request->filter->machine);
     SlurmSubmission *submission = submission_new(project, machine, error);
@@ -130,7 +154,12 @@ SlurmSubmission *submission_for_run(Project *project, const TaskRequest *request
         EACH(const Environment, environment, environments) {
             const Context context = {
                 .machine = machine, .device = NO_DEVICE, .environment = environment->name};
-            add_shards(submission, request, *hash, &context, covered);
+            const PairedCommit commit = {
+                .hash = *hash, .earlier = hash > hashes ? hash[-1] : NULL, .context = &context};
+            if (request->is_paired)
+                add_paired_shards(submission, request, chooser, &commit, covered);
+            else
+                add_shards(submission, request, *hash, &context, covered);
         }
     }
     return submission;

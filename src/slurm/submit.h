@@ -8,6 +8,8 @@
 typedef struct {
     const Filter *filter; /* its machine and environments are passed on from here */
     GStrv options;        /* the rest of bstore's options, each as one word such as "--rounds=3" */
+    bool is_paired; /* --paired is among those. A task has no store, so it is told its references */
+    GStrv references; /* the revisions of --reference, or NULL */
 } TaskRequest;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "stats/comparison_count.h"
 
 #include "model/benchmark.h"
+#include "model/run_facts.h"
 
 static gboolean is_same_metric_of_cell(gconstpointer a, gconstpointer b) {
     const Result *first = a, *second = b;
@@ -21,4 +22,12 @@ guint paired_comparison_count(const GPtrArray *old_results, const GPtrArray *new
             g_hash_table_contains(old_values, result))
             count++;
     return count * contexts;
+}
+
+guint pairing_comparison_count(const Run *one, const Run *other) {
+    const Run *new = run_is_side(one, SIDE_NEW) ? one : other, *old = new == one ? other : one;
+    Variants variants;
+    bool is_across_axis = run_variants(new, &variants) && variants.axis;
+    return paired_comparison_count((is_across_axis ? new : old)->results, new->results,
+                                   run_paired_contexts(new));
 }

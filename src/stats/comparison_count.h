@@ -11,3 +11,7 @@
  * results of one side in one context. They need not belong to a run yet. */
 guint paired_comparison_count(const GPtrArray *old_results, const GPtrArray *new_results,
                               guint contexts);
+
+/* Returns that count for the two runs of a pairing, in either order. The cells of a pairing across
+ * an axis differ between the sides, so there those of the new side are counted. */
+guint pairing_comparison_count(const Run *one, const Run *other);

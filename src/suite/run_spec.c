@@ -134,8 +134,25 @@ static void device_specs_free(DeviceSpecs *specs) {
     g_free(specs);
 }
 
-static RunSpec plan_spec(const RunSpecWalk *walk, const Build *build, const Device *device,
-                         bool is_default_device) {
+/* Returns the filter's `params` for one side, with its variant's value if that is of an axis. */
+static GStrv params_of_side(const Selection *selection, Side side) {
+    const Variants *variants = selection->variants;
+    if (!variants || !variants->axis)
+        return g_strdupv(selection->filter.params);
+    g_autoptr(GStrvBuilder) params = g_strv_builder_new();
+    if (selection->filter.params)
+        g_strv_builder_addv(params, (const char **)selection->filter.params);
+    g_autofree char *own = g_strconcat(variants->axis, "=", variants->values[side], NULL);
+    g_strv_builder_add(params, own);
+    return g_strv_builder_end(params);
+}
+
+static RunSpec plan_spec(const RunSpecWalk *walk, const Build *build, Side side,
+                         const Device *device, bool is_default_device) {
+    g_auto(GStrv) params = params_of_side(walk->selection, side);
+    Filter filter = walk->selection->filter;
+    filter.params = params;
+
     const Suite *suite = build->suite;
     g_autoptr(GPtrArray) benchmarks = g_ptr_array_new();
     EACH(SuiteBenchmark, declared, suite->list->benchmarks)
@@ -148,8 +165,7 @@ static RunSpec plan_spec(const RunSpecWalk *walk, const Build *build, const Devi
         .build = build,
         .suite = suite,
         .device = device,
-        .plan =
-            plan_make(benchmarks, device, suite->config->memory_fraction, &walk->selection->filter),
+        .plan = plan_make(benchmarks, device, suite->config->memory_fraction, &filter),
         .unlisted = suite->list->unlisted,
     };
 }
@@ -158,9 +174,9 @@ static DeviceSpecs *plan_device(const RunSpecWalk *walk, const Builds *builds,
                                 const Device *device) {
     bool is_default = device == builds->default_device;
     DeviceSpecs *specs = g_new0(DeviceSpecs, 1);
-    specs->target = plan_spec(walk, builds->target, device, is_default);
+    specs->target = plan_spec(walk, builds->target, SIDE_NEW, device, is_default);
     if (builds->old_side) {
-        specs->old_side = plan_spec(walk, builds->old_side, device, is_default);
+        specs->old_side = plan_spec(walk, builds->old_side, SIDE_OLD, device, is_default);
         specs->target.old_side = &specs->old_side;
     }
     return specs;
@@ -168,6 +184,13 @@ static DeviceSpecs *plan_device(const RunSpecWalk *walk, const Builds *builds,
 
 static bool has_work(const RunSpec *spec) {
     return spec->plan && spec->plan->cells->len + spec->unlisted->len > 0;
+}
+
+/* A revision's cells are measured even where the other lacks them. A variant's are not. */
+static bool is_worth_visiting(const RunSpecWalk *walk, const DeviceSpecs *specs) {
+    if (walk->selection->variants)
+        return has_work(&specs->old_side) && has_work(&specs->target);
+    return has_work(&specs->old_side) || has_work(&specs->target);
 }
 
 static bool visit_spec(const RunSpecWalk *walk, const RunSpec *spec, GError **error) {
@@ -192,12 +215,13 @@ static bool visit_devices(RunSpecWalk *walk, const Builds *builds, const GPtrArr
         if (planned->len > 0)
             specs->old_side.unlisted = specs->target.unlisted = no_results;
 
-        if (has_work(&specs->old_side) || has_work(&specs->target)) {
+        if (is_worth_visiting(walk, specs)) {
             walk->has_matched = true;
             g_ptr_array_add(planned, specs);
             g_ptr_array_add(ids, device->id);
         } else {
-            walk->has_matched |= specs->target.plan->groups_in_all_shards > 0;
+            walk->has_matched |=
+                !walk->selection->variants && specs->target.plan->groups_in_all_shards > 0;
             device_specs_free(specs);
         }
     }
@@ -206,6 +230,16 @@ static bool visit_devices(RunSpecWalk *walk, const Builds *builds, const GPtrArr
         if (!visit_spec(walk, &specs->target, error))
             return false;
     return true;
+}
+
+/* Of two variants, it is the first without any cell that needs explaining. */
+static char *explain_no_match(const RunSpecWalk *walk, const Build *build, const Device *device) {
+    const RunSpec old = plan_spec(walk, build, SIDE_OLD, device, true);
+    g_auto(GStrv) params = params_of_side(walk->selection, has_work(&old) ? SIDE_NEW : SIDE_OLD);
+    plan_free(old.plan);
+    Filter filter = walk->selection->filter;
+    filter.params = params;
+    return suite_explain_no_match(build->suite, &filter);
 }
 
 /* Devices are found anew for each environment, whose variables may choose them or their driver. */
@@ -227,7 +261,7 @@ static bool visit_builds(RunSpecWalk *walk, Builds *builds, GError **error) {
     if (!visit_devices(walk, builds, devices, error))
         return false;
     if (!walk->has_matched && !walk->no_match_reason)
-        walk->no_match_reason = suite_explain_no_match(suite, filter);
+        walk->no_match_reason = explain_no_match(walk, builds->target, devices->pdata[0]);
     return true;
 }
 
@@ -247,7 +281,9 @@ static bool report_build_failure(const RunSpecWalk *walk, const Build *build, bo
     return callbacks->on_build_failed(build, is_old_side, context, callbacks->data, error);
 }
 
-static bool visit_environment(RunSpecWalk *walk, const Environment *environment, GError **error) {
+/* The two environments are the same, unless they are the variants that are paired. */
+static bool visit_environment(RunSpecWalk *walk, const Environment *old_environment,
+                              const Environment *environment, GError **error) {
     const RunSpecCallbacks *callbacks = walk->callbacks;
     const Context context = {
         .machine = walk->machine, .device = NO_DEVICE, .environment = environment->name};
@@ -263,8 +299,11 @@ static bool visit_environment(RunSpecWalk *walk, const Environment *environment,
     if (!walk->old_side)
         return visit_builds(walk, &(Builds){.target = target}, error);
 
+    if (walk->selection->variants && old_environment == environment)
+        return visit_builds(walk, &(Builds){.old_side = target, .target = target}, error);
+
     gint64 old_build_started = g_get_real_time();
-    g_autoptr(Build) old_side = make_build(walk, walk->old_side, environment, error);
+    g_autoptr(Build) old_side = make_build(walk, walk->old_side, old_environment, error);
     if (!old_side)
         return false;
     if (old_side->failure)
@@ -274,16 +313,33 @@ static bool visit_environment(RunSpecWalk *walk, const Environment *environment,
     return visit_builds(walk, &(Builds){.old_side = old_side, .target = target}, error);
 }
 
+static const Environment *find_environment(const Config *config, const char *name, GError **error) {
+    const Filter filter = {.environments = (char *[]){(char *)name, NULL}};
+    g_autoptr(GPtrArray) found = suite_environments(config, &filter, error);
+    return found ? found->pdata[0] : NULL;
+}
+
+static bool visit_two_environments(RunSpecWalk *walk, GError **error) {
+    const Environment *sides[SIDE_COUNT];
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        sides[side] =
+            find_environment(walk->project->config, walk->selection->variants->values[side], error);
+        if (!sides[side])
+            return false;
+    }
+    return visit_environment(walk, sides[SIDE_OLD], sides[SIDE_NEW], error);
+}
+
 static bool visit_environments(RunSpecWalk *walk, GError **error) {
+    if (walk->selection->variants && !walk->selection->variants->axis)
+        return visit_two_environments(walk, error);
     g_autoptr(GPtrArray) environments =
         suite_environments(walk->project->config, &walk->selection->filter, error);
     if (!environments)
         return false;
     EACH(const Environment, environment, environments)
-        if (!visit_environment(walk, environment, error))
+        if (!visit_environment(walk, environment, environment, error))
             return false;
-    if (!walk->has_matched && walk->no_match_reason)
-        return error_set(error, "no cell matches: %s", walk->no_match_reason);
     return true;
 }
 
@@ -300,6 +356,8 @@ bool for_each_run_spec(Project *project, const Selection *selection, const Targe
         .machine = project_machine(project, selection->filter.machine),
     };
     bool is_done = visit_environments(&walk, error);
+    if (is_done && !walk.has_matched && walk.no_match_reason)
+        is_done = error_set(error, "no cell matches: %s", walk.no_match_reason);
     g_free(walk.machine);
     g_free(walk.no_match_reason);
     return is_done;

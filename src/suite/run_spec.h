@@ -3,6 +3,7 @@
  * and hands each run spec to its caller. */
 #pragma once
 
+#include "model/run_facts.h"
 #include "suite/build.h"
 #include "suite/plan.h"
 
@@ -10,6 +11,8 @@
 typedef struct {
     Filter filter; /* if it has a machine, that is the name to record results under */
     bool no_build;
+    /* NULL, unless two variants of one target are paired. The filter then applies to both. */
+    const Variants *variants;
 } Selection;
 
 /* It borrows everything, and is valid only during the callback that receives it. */
@@ -47,8 +50,9 @@ typedef struct {
 } RunSpecCallbacks;
 
 /* Visits each run spec of `target` that has any cell. `old_side` is NULL, unless it is to be paired
- * with the target. Environments may share their build's files, so each is finished before the next
- * is built. It is an error when the selection leaves no cell at all. */
+ * with the target. Where variants are paired, it is the target itself. Environments may share their
+ * build's files, so each is finished before the next is built. It is an error when the selection
+ * leaves no cell at all. */
 bool for_each_run_spec(Project *project, const Selection *selection, const Target *old_side,
                        const Target *target, const Observer *observer,
                        const RunSpecCallbacks *callbacks, GError **error);

@@ -1,6 +1,5 @@
 #include "workflow/find.h"
 
-#include "base/text.h"
 #include "workflow/continuous.h"
 
 #include <string.h>
@@ -11,32 +10,16 @@ typedef struct {
     char *machine;
 } FindArgs;
 
-static GStrv single_text(const char *text) {
-    return g_strdupv((char *[]){(char *)text, NULL});
-}
-
 /* Returns a filter for exactly the cell and the context of a result. */
-static Filter filter_for(const Result *tracked, const char *machine) {
-    const Benchmark *benchmark = tracked->cell->benchmark;
-    Filter filter = {
-        .machine = g_strdup(machine),
-        .devices = single_text(tracked->run->context.device),
-        .environments = single_text(tracked->run->context.environment),
-        .benches = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
-        .params = g_new0(char *, benchmark->axes->len + 1),
-    };
-    g_autofree char *pattern = text_exact_pattern(benchmark->name);
-    g_ptr_array_add(filter.benches, config_regex(pattern, NULL));
-    for (guint i = 0; i < benchmark->axes->len; i++) {
-        const Axis *axis = benchmark->axes->pdata[i];
-        filter.params[i] = g_strconcat(axis->name, "=", cell_value(tracked->cell, i), NULL);
-    }
-    return filter;
+static Filter filter_for(const Result *tracked) {
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    g_ptr_array_add(cells, tracked->cell);
+    return filter_for_cells(&tracked->run->context, cells);
 }
 
 static Comparison *compare_stored(const BisectQuery *query, void *data) {
     const FindArgs *args = data;
-    Filter narrowed = query->tracked ? filter_for(query->tracked, args->machine) : (Filter){0};
+    Filter narrowed = query->tracked ? filter_for(query->tracked) : (Filter){0};
     Filter asked_for = args->request->selection->filter;
     asked_for.machine = args->machine;
     const ComparisonView view = {.filter = query->tracked ? &narrowed : &asked_for};
@@ -70,7 +53,7 @@ static Comparison *measure(const BisectQuery *query, guint max_pairs, void *data
     if (!query->tracked)
         return measure_pairing(args->project, &request, query, error);
 
-    Selection narrowed = {.filter = filter_for(query->tracked, args->machine)};
+    Selection narrowed = {.filter = filter_for(query->tracked)};
     request.selection = &narrowed;
     Comparison *comparison = measure_pairing(args->project, &request, query, error);
     filter_clear(&narrowed.filter);

@@ -38,9 +38,26 @@ static bool record_build_failure(const Build *build, G_GNUC_UNUSED bool is_old_s
     return invocation_add_failure(args->invocation, build, context, error);
 }
 
+void announce_commit(const Invocation *invocation, char *const *hashes, guint index) {
+    g_autofree char *label = commit_abbreviate(hashes[index]);
+    if (hashes[1])
+        invocation->request.observer->say("Commit %u of %u: %s", index + 1,
+                                          g_strv_length((char **)hashes), label);
+}
+
+/* A benchmark or an input may be younger than the commit. */
+bool may_leave_out_commit(const Invocation *invocation, char *const *hashes, guint index,
+                          const GError *cause, SkipCounts *skip_counts) {
+    if (!hashes[1] || interrupt_requested())
+        return false;
+    g_autofree char *label = commit_abbreviate(hashes[index]);
+    invocation->request.observer->warn("%s is left out: %s", label, cause->message);
+    skip_counts->failed++;
+    return true;
+}
+
 bool measure_commits(Invocation *invocation, char *const *hashes, bool skip_existing,
                      SkipCounts *skip_counts, GError **error) {
-    const Observer *observer = invocation->request.observer;
     RunArgs args = {.invocation = invocation, .skip_counts = skip_counts};
     const RunSpecCallbacks callbacks = {
         .visit = measure_spec,
@@ -48,21 +65,13 @@ bool measure_commits(Invocation *invocation, char *const *hashes, bool skip_exis
         .on_build_failed = record_build_failure,
         .data = &args,
     };
-    guint count = g_strv_length((char **)hashes);
-    for (guint i = 0; i < count; i++) {
-        g_autofree char *label = commit_abbreviate(hashes[i]);
-        if (count > 1)
-            observer->say("Commit %u of %u: %s", i + 1, count, label);
-
+    for (guint i = 0; hashes[i]; i++) {
+        announce_commit(invocation, hashes, i);
         const Target target = {.kind = TARGET_COMMIT, .name = hashes[i], .is_past = true};
         g_autoptr(GError) cause = NULL;
-        if (invocation_for_each_spec(invocation, NULL, &target, &callbacks, &cause))
-            continue;
-        if (count == 1 || interrupt_requested())
+        if (!invocation_for_each_spec(invocation, NULL, &target, &callbacks, &cause) &&
+            !may_leave_out_commit(invocation, hashes, i, cause, skip_counts))
             return error_propagate(error, &cause);
-        /* A benchmark or an input may be younger than this commit. */
-        observer->warn("%s is left out: %s", label, cause->message);
-        skip_counts->failed++;
     }
     return true;
 }

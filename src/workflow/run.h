@@ -18,3 +18,11 @@ typedef struct {
  * several commits, an error costs only its own commit. It adds to `skip_counts`. */
 bool measure_commits(Invocation *invocation, char *const *hashes, bool skip_existing,
                      SkipCounts *skip_counts, GError **error);
+
+/* Says that the commit at `index` is next, if there are several. */
+void announce_commit(const Invocation *invocation, char *const *hashes, guint index);
+
+/* Whether the other commits can go on after an error in the one at `index`. If so, it warns of the
+ * error and counts it. */
+bool may_leave_out_commit(const Invocation *invocation, char *const *hashes, guint index,
+                          const GError *cause, SkipCounts *skip_counts);

@@ -1,10 +1,12 @@
 /* bstore continuous [[BASE] HEAD] */
 #include "cli/commands/command.h"
 #include "cli/commands/slurm.h"
+#include "cli/output/print_comparison.h"
 #include "cli/output/print_gate.h"
 #include "cli/output/terminal.h"
 #include "host/interrupt.h"
 #include "workflow/continuous.h"
+#include "workflow/variants.h"
 
 static bool check_usage(const Options *options, GError **error) {
     if (options->dry_run && !options->slurm)
@@ -69,7 +71,39 @@ static int gate_on_cluster(Project *project, const SideArguments sides[SIDE_COUN
     return print_gate(gate, options, error);
 }
 
+/* Neither variant is the old one, so there is nothing to pass or fail. */
+static int compare_variants(const Options *options, GError **error) {
+    if (g_strv_length(options->arguments) > 1 || options->folders[SIDE_OLD]) {
+        error_set(error, "--across measures one revision; name at most one");
+        return EXIT_CANNOT;
+    }
+    if (options->slurm || options->dry_run || options->junit || options->summary ||
+        options->policy.strict) {
+        error_set(error,
+                  "--across gives a report here, and is no gate; leave out --slurm, --dry-run, "
+                  "--junit, --summary and --strict");
+        return EXIT_CANNOT;
+    }
+    g_autoptr(Project) project = options_project_with_benchmarks(options, error);
+    if (!project || !slurm_check_options(options, error))
+        return EXIT_CANNOT;
+
+    interrupt_catch();
+    const MeasureRequest request = options_request(options);
+    const SideArguments revision = {.revision = options->arguments[0],
+                                    .folder = options->folders[SIDE_NEW]};
+    g_autoptr(Comparison) comparison =
+        variants_compare(project, &request, &revision, options->across, &options->view, error);
+    if (!write_task_receipts(project, options, comparison ? error : NULL) || !comparison)
+        return EXIT_CANNOT;
+    terminal_clear();
+    print_comparison(comparison, options->format);
+    return comparison_has_failure(comparison) ? EXIT_BROKEN : EXIT_SUCCESS;
+}
+
 static int cmd_continuous(const Options *options, GError **error) {
+    if (options->across)
+        return compare_variants(options, error);
     if (!check_usage(options, error))
         return print_gate(NULL, options, error);
     g_autoptr(Project) project = options_project_with_benchmarks(options, error);
@@ -93,13 +127,15 @@ const Command CONTINUOUS_COMMAND = {
         "Builds both sides in worktrees and measures them in turns, so that the machine's\n"
         "noise meets both alike. Each cell gets pairs until it is settled or its budget ends.\n"
         "HEAD is by default the working tree, and BASE the commit where that left the main\n"
-        "branch. Both sides are recorded. The exit status is that of `bstore gate`.",
+        "branch. Both sides are recorded. The exit status is that of `bstore gate`.\n"
+        "With --across, it pairs two variants of one revision, and only reports their ratios.",
     .options =
-        "base-dir head-dir python launch-method show-stderr budget pairs repeat rounds "
+        "across base-dir head-dir python launch-method show-stderr budget pairs repeat rounds "
         "machine backend device environment bench param metric smoke check-all record-unqualified "
         "all-metrics " GATE_OPTIONS " " SLURM_OPTIONS " dry-run format config store",
     .examples = "  bstore continuous\n"
                 "  bstore continuous v2.0 main --threshold 2 --budget 10\n"
+                "  bstore continuous --across kernel=naive,tiled\n"
                 "  bstore continuous --base-dir ../old --head-dir . --junit gate.xml\n",
     .run = cmd_continuous,
 };

@@ -1,11 +1,14 @@
 /* `bstore gate`: passes or fails a CI job, on results that are already recorded. */
 #include "base/error.h"
 #include "cli/commands/command.h"
+#include "cli/output/print_comparison.h"
 #include "cli/output/print_gate.h"
 #include "compare/compare.h"
 #include "compare/gate.h"
+#include "host/interrupt.h"
 #include "project/project.h"
 #include "store/store.h"
+#include "workflow/settle.h"
 
 static bool check_arguments(const Options *options, GError **error) {
     guint count = g_strv_length(options->arguments);
@@ -31,6 +34,13 @@ static int cmd_gate(const Options *options, GError **error) {
         options->baseline
             ? gate_baseline(project, options->baseline, revisions[0], view, &options->policy, error)
             : gate_recorded(project, revisions[0], revisions[1], view, &options->policy, error);
+    if (gate && options->settle) {
+        interrupt_catch();
+        const MeasureRequest request = options_request(options);
+        gate = settle_gate(project, &request, g_steal_pointer(&gate), view, error);
+    }
+    if (gate && gate->comparison)
+        comparison_suggest_settling(gate->comparison, options);
     return print_gate(gate, options, error);
 }
 
@@ -44,9 +54,10 @@ const Command GATE_COMMAND = {
         "1 means that a cell regressed, 3 that one is newly broken, and 2 that nothing was\n"
         "compared. Smoke cells, diagnostic metrics and cells that were not ok before are\n"
         "passed over.",
-    .options = "baseline allow-mismatch " GATE_OPTIONS
+    .options = "baseline allow-mismatch settle budget pairs python " GATE_OPTIONS
                " machine backend device environment bench param metric format config store",
     .examples = "  bstore gate main HEAD --tolerance-pct 3\n"
+                "  bstore gate main HEAD --settle\n"
                 "  bstore gate --baseline bench/baseline.json --backend cuda --junit gate.xml\n"
                 "  bstore gate HEAD~ HEAD --skip-if-no-baseline --advisory --format markdown\n",
     .run = cmd_gate,

@@ -1,4 +1,4 @@
-/* bstore run [REV or A..B] */
+/* bstore run [REV or A..B]... */
 #include "cli/commands/command.h"
 #include "cli/commands/slurm.h"
 #include "cli/options/asv_compat.h"
@@ -7,6 +7,7 @@
 #include "cli/output/terminal.h"
 #include "host/interrupt.h"
 #include "kinds/kind_table.h"
+#include "workflow/paired_run.h"
 #include "workflow/run.h"
 
 static bool add_plan(const RunSpec *spec, void *matrix, G_GNUC_UNUSED GError **error) {
@@ -32,20 +33,28 @@ static int dry_run(Project *project, const Options *options, GStrv commits, GErr
 
 static bool check_usage(const Options *options, GError **error) {
     const CommitChoice *commit_choice = &options->commit_choice;
-    if (options->arguments[0] && (options->commit || options->selection.no_build))
+    if (options_name_commits(options) && (options->commit || options->selection.no_build))
         return error_set(error, "a revision is built by bstore and filed under its own commit; "
                                 "leave out either it, or --commit and --no-build");
-    if (!options->arguments[0] &&
+    if (!options_name_commits(options) &&
         (commit_choice->steps || commit_choice->first_parent || commit_choice->skip_existing))
         return error_set(error, "--steps, --first-parent and --skip-existing choose among commits; "
                                 "name some, as in: bstore run v1.0..main");
+    if (!options->paired && (options->references || options->settings.pairs))
+        return error_set(error, "--reference and --pairs are for pairings; add --paired");
+    bool is_unbuilt = options->commit || options->selection.no_build;
+    if (options->paired && (is_unbuilt || options->settings.quick || options->settings.instrument))
+        return error_set(error,
+                         "--paired builds and records two commits at a time; leave out --commit, "
+                         "--no-build, --quick and --stages");
     return slurm_check_options(options, error);
 }
 
 static int submit(Project *project, const Options *options, GStrv commits, GError **error) {
     const TaskRequest request = slurm_task_request(options);
     g_autofree char *diff = NULL;
-    if (!options->arguments[0] && project_diff(project, project->repository, &diff, NULL) && diff)
+    if (!options_name_commits(options) && project_diff(project, project->repository, &diff, NULL) &&
+        diff)
         TERMINAL.warn("the tasks measure the commit HEAD, without your uncommitted changes");
     g_autoptr(SlurmSubmission) submission = submission_for_run(project, &request, commits, error);
     if (!submission || !slurm_submit_tasks(submission, options, error))
@@ -55,24 +64,37 @@ static int submit(Project *project, const Options *options, GStrv commits, GErro
     return slurm_collect_tasks(project, submission->keys, options, error);
 }
 
-static GStrv list_commits(Project *project, const char *revision, const Options *options,
-                          GError **error) {
+static GStrv list_commits(Project *project, const Options *options, GError **error) {
+    char *const *revisions =
+        options_name_commits(options) ? options->arguments : (char *[]){"HEAD", NULL};
     g_autoptr(GError) cause = NULL;
-    GStrv commits = target_commits(project, revision, &options->commit_choice, &cause);
+    GStrv commits = target_all_commits(project, revisions, &options->commit_choice, &cause);
     if (commits)
         return commits;
-    if (g_ascii_isupper(*revision) && asv_advice(revision))
-        error_set(error, "%s is asv's; %s", revision, asv_advice(revision));
+    if (revisions[0] && g_ascii_isupper(*revisions[0]) && asv_advice(revisions[0]))
+        error_set(error, "%s is asv's; %s", revisions[0], asv_advice(revisions[0]));
     else
         error_propagate(error, &cause);
     return NULL;
+}
+
+static bool measure_chosen(Invocation *invocation, const Options *options, GStrv commits,
+                           SkipCounts *skip_counts, GError **error) {
+    bool skip_existing = options->commit_choice.skip_existing;
+    const PairedRunRequest paired = {
+        .hashes = commits, .references = options->references, .skip_existing = skip_existing};
+    if (options->paired)
+        return measure_paired(invocation, &paired, skip_counts, error);
+    return commits ? measure_commits(invocation, commits, skip_existing, skip_counts, error)
+                   : measure_checkout(invocation, options->commit, error);
 }
 
 /* `commits` is NULL for the checkout. */
 static int measure(Project *project, const Options *options, GStrv commits, GError **error) {
     interrupt_catch();
     MeasureSettings settings = options->settings;
-    settings.is_unrecorded = !options->commit && !commits && entries_lack_install(project->config);
+    settings.is_unrecorded =
+        !options->commit && !commits && !options->paired && entries_lack_install(project->config);
     MeasureRequest request = options_request(options);
     request.settings = &settings;
     g_autoptr(Invocation) invocation = invocation_new(project, &request, PURPOSE_RUN, error);
@@ -80,10 +102,7 @@ static int measure(Project *project, const Options *options, GStrv commits, GErr
         return EXIT_CANNOT;
 
     SkipCounts skip_counts = {0};
-    bool is_whole = commits
-                        ? measure_commits(invocation, commits, options->commit_choice.skip_existing,
-                                          &skip_counts, error)
-                        : measure_checkout(invocation, options->commit, error);
+    bool is_whole = measure_chosen(invocation, options, commits, &skip_counts, error);
     /* What was measured is handed over and shown even after an error, which is then the one to
      * report. */
     if (!write_task_receipts(project, options, is_whole ? error : NULL))
@@ -99,11 +118,9 @@ static int cmd_run(const Options *options, GError **error) {
     if (!project)
         return EXIT_CANNOT;
 
-    const char *revision = options->arguments[0];
-    if (!revision && options->slurm)
-        revision = "HEAD";
-    g_auto(GStrv) commits = revision ? list_commits(project, revision, options, error) : NULL;
-    if (revision && !commits)
+    bool has_commits = options_name_commits(options) || options->slurm;
+    g_auto(GStrv) commits = has_commits ? list_commits(project, options, error) : NULL;
+    if (has_commits && !commits)
         return EXIT_CANNOT;
 
     if (options->slurm)
@@ -116,8 +133,8 @@ static int cmd_run(const Options *options, GError **error) {
 const Command RUN_COMMAND = {
     .name = "run",
     .summary = "measure this checkout, or commits, on each device, and record the results",
-    .arguments = "[REV or A..B]",
-    .max_arguments = 1,
+    .arguments = "[REV or A..B]...",
+    .max_arguments = G_MAXUINT,
     .description =
         "Builds each environment, measures every cell that each device can hold, and adds the\n"
         "results to the store. A revision, or each commit of a range, is built in a worktree\n"
@@ -125,13 +142,16 @@ const Command RUN_COMMAND = {
         "failed, timed out or was incorrect, or that some commits did not build; the others\n"
         "are recorded. Exit 2 means that nothing was measured.",
     .options = "machine bench param smoke python set-commit-hash launch-method show-stderr "
-               "backend device environment dry-run quick steps first-parent skip-existing commit "
+               "backend device environment dry-run quick tags paired reference pairs steps "
+               "first-parent skip-existing commit "
                "no-build rounds repeat budget sampling max-wait stages check-all "
                "record-unqualified all-metrics samples "
                "shard " SLURM_OPTIONS " shards format config store",
     .examples = "  bstore run --machine host-gpu\n"
                 "  bstore run --dry-run\n"
                 "  bstore run v2.0..main --steps 20 --skip-existing\n"
+                "  bstore run --tags 'v2.*' main\n"
+                "  bstore run v2.0..main --paired\n"
                 "  bstore run v2.0..main --slurm --machine a100 --gpus 1 --wait\n"
                 "  bstore run --device cuda:1 --stages exact\n"
                 "  bstore run --quick --bench '^fft' --param precision=single\n"

@@ -33,7 +33,10 @@ bool slurm_check_options(const Options *options, GError **error) {
 }
 
 TaskRequest slurm_task_request(const Options *options) {
-    return (TaskRequest){.filter = &options->selection.filter, .options = options->task_options};
+    return (TaskRequest){.filter = &options->selection.filter,
+                         .options = options->task_options,
+                         .is_paired = options->paired,
+                         .references = options->references};
 }
 
 bool slurm_submit_tasks(const SlurmSubmission *submission, const Options *options, GError **error) {

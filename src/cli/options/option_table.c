@@ -12,28 +12,24 @@ static const Option OPTIONS[] = {
      .offset = AT(accept)},
     {.name = "across",
      .value = "NAME=A,B",
-     .help = "compare two devices, environments, machines or values of an axis",
+     .help = "compare devices, environments, machines or values of an axis",
      .parse = parse_across,
      .offset = AT(across)},
     {.name = "advisory",
-
      .help = "report, but exit 0 in place of 1 or 3",
      .parse = parse_flag,
      .offset = AT(policy.advisory),
      .is_local = true},
     {.name = "all",
-
      .help = "every result ever recorded, not only the newest",
      .parse = parse_flag,
      .offset = AT(all)},
     {.name = "all-metrics",
-
      .help = "also derived and diagnostic metrics",
      .parse = parse_flag,
      .offset = AT(view.all_metrics),
      .is_local = true},
     {.name = "allow-mismatch",
-
      .help = "use the baseline's nearest entry where none matches",
      .parse = parse_flag,
      .offset = AT(policy.allow_mismatch)},
@@ -69,7 +65,6 @@ static const Option OPTIONS[] = {
      .parse = parse_duration,
      .offset = AT(settings.budget)},
     {.name = "check-all",
-
      .help = "check the output at every size, and not only the smallest",
      .parse = parse_flag,
      .offset = AT(settings.check_all)},
@@ -84,7 +79,6 @@ static const Option OPTIONS[] = {
      .parse = parse_name,
      .offset = AT(commit)},
     {.name = "compare",
-
      .help = "open the comparison with the revisions OLD and NEW",
      .parse = parse_flag,
      .offset = AT(compare)},
@@ -106,7 +100,6 @@ static const Option OPTIONS[] = {
      .parse = parse_names,
      .offset = AT(selection.filter.devices)},
     {.name = "dry-run",
-
      .help = "show each cell as run or skipped, and measure nothing",
      .parse = parse_flag,
      .offset = AT(dry_run),
@@ -119,7 +112,6 @@ static const Option OPTIONS[] = {
      .letter = 'E',
      .is_local = true},
     {.name = "exclusive",
-
      .help = "Slurm: share the node with no other job",
      .parse = parse_flag,
      .offset = AT(slurm_options.exclusive),
@@ -131,7 +123,6 @@ static const Option OPTIONS[] = {
      .offset = AT(threshold_pct),
      .letter = 'f'},
     {.name = "first-parent",
-
      .help = "leave out the commits that merges brought into a range",
      .parse = parse_flag,
      .offset = AT(commit_choice.first_parent),
@@ -159,7 +150,6 @@ static const Option OPTIONS[] = {
      .parse = parse_path,
      .offset = AT(folders[SIDE_NEW])},
     {.name = "help",
-
      .help = "show this help",
      .parse = parse_flag,
      .offset = AT(help),
@@ -195,7 +185,6 @@ static const Option OPTIONS[] = {
      .offset = AT(selection.filter.metrics),
      .is_local = true},
     {.name = "no-build",
-
      .help = "do not run the config's build lines",
      .parse = parse_flag,
      .offset = AT(selection.no_build)},
@@ -205,12 +194,10 @@ static const Option OPTIONS[] = {
      .parse = parse_name,
      .offset = AT(note)},
     {.name = "notes",
-
      .help = "list what was removed, renamed or accepted",
      .parse = parse_flag,
      .offset = AT(notes)},
     {.name = "only-changed",
-
      .help = "leave out rows that lie within the threshold",
      .parse = parse_flag,
      .offset = AT(view.only_changed),
@@ -253,7 +240,6 @@ static const Option OPTIONS[] = {
      .offset = AT(python),
      .is_local = true},
     {.name = "quick",
-
      .help = "one sample a cell, to see that it runs; records nothing",
      .parse = parse_flag,
      .offset = AT(settings.quick),
@@ -264,15 +250,19 @@ static const Option OPTIONS[] = {
      .parse = parse_path,
      .offset = AT(receipts)},
     {.name = "record-unqualified",
-
      .help = "keep the timing of a cell whose check failed, marked so",
      .parse = parse_flag,
      .offset = AT(settings.record_unqualified)},
     {.name = "redact",
-
      .help = "leave out host names, paths and command lines",
      .parse = parse_flag,
      .offset = AT(redact)},
+    {.name = "reference",
+     .value = "REV",
+     .help = "with --paired, measure beside this commit; repeatable",
+     .parse = parse_names,
+     .offset = AT(references),
+     .is_local = true},
     {.name = "repeat",
      .value = "N",
      .help = "samples a round, for programs (default 5; 21 in pairs)",
@@ -294,7 +284,6 @@ static const Option OPTIONS[] = {
      .parse = parse_count,
      .offset = AT(runs)},
     {.name = "samples",
-
      .help = "also the raw samples",
      .parse = parse_flag,
      .offset = AT(samples),
@@ -326,42 +315,36 @@ static const Option OPTIONS[] = {
      .offset = AT(slurm_options.shards),
      .is_local = true},
     {.name = "show-stderr",
-
      .help = "as in asv; a failure's output is always shown",
      .parse = parse_flag,
      .offset = AT(ignored_asv_option),
      .letter = 'e',
      .is_local = true},
     {.name = "skip-existing",
-
      .help = "leave out commits that are recorded, or did not build",
      .parse = parse_flag,
      .offset = AT(commit_choice.skip_existing),
      .is_local = true},
     {.name = "skip-if-no-baseline",
-
      .help = "exit 0 where there is no old side to compare with",
      .parse = parse_flag,
      .offset = AT(policy.skip_if_no_baseline)},
     {.name = "slurm",
-
      .help = "submit the work to Slurm",
      .parse = parse_flag,
      .offset = AT(slurm),
      .is_local = true},
     {.name = "smoke",
-
      .help = "only the cells declared as smoke tests",
      .parse = parse_flag,
      .offset = AT(selection.filter.smoke)},
     {.name = "sort",
      .value = "ORDER",
-     .help = "name (the default), ratio or verdict; worst first",
+     .help = "name, ratio or verdict; worst first",
      .parse = parse_sort,
      .offset = AT(view.sort),
      .is_local = true},
     {.name = "split",
-
      .help = "as in asv: the same as --sort verdict",
      .parse = parse_split,
      .offset = AT(view.sort),
@@ -385,13 +368,11 @@ static const Option OPTIONS[] = {
      .offset = AT(store),
      .is_local = true},
     {.name = "strict",
-
      .help = "also fail on cells that could not be judged",
      .parse = parse_flag,
      .offset = AT(policy.strict),
      .is_local = true},
     {.name = "suite",
-
      .help = "write the bundled suite for CPUs and GPUs, in place of the starter",
      .parse = parse_flag,
      .offset = AT(suite)},
@@ -402,8 +383,9 @@ static const Option OPTIONS[] = {
      .offset = AT(summary),
      .is_local = true},
     {.name = "tags",
-     .help = "measure the tags; the arguments are then patterns, such as v2.*",
-     .parse = parse_flag,
+     .value = "[PATTERN]",
+     .help = "measure all tags, or those that match, such as 'v2.*'; repeatable",
+     .parse = parse_tags,
      .offset = AT(commit_choice.tags),
      .is_local = true},
     {.name = "threshold",
@@ -418,7 +400,6 @@ static const Option OPTIONS[] = {
      .offset = AT(slurm_options.time_limit),
      .is_local = true},
     {.name = "timings",
-
      .help = "end with where bstore's own time went",
      .parse = parse_flag,
      .offset = AT(timings),
@@ -434,18 +415,17 @@ static const Option OPTIONS[] = {
      .parse = parse_name,
      .offset = AT(undo)},
     {.name = "wait",
-
      .help = "Slurm: wait for the tasks, and collect their results",
      .parse = parse_flag,
      .offset = AT(wait),
      .is_local = true},
     {.name = "yes",
-
      .help = "as in asv; bstore asks no questions",
      .parse = parse_flag,
      .offset = AT(ignored_asv_option)},
 };
 
+#define ALL_ROWS "list the unchanged rows of a long table too"
 #define DEVICE_HERE "only this id, back end, backend:index or part of a name; repeatable"
 
 /* The help for the options that mean something else in one command. */
@@ -453,9 +433,15 @@ static const struct {
     const char *command, *option, *help;
 } OWN_HELP[] = {
     {.command = "calibrate", .option = "device", .help = DEVICE_HERE},
+    {.command = "compare", .option = "all", .help = ALL_ROWS},
+    {.command = "continuous",
+     .option = "across",
+     .help = "pair two environments, or two values of an axis"},
+    {.command = "continuous", .option = "all", .help = ALL_ROWS},
     {.command = "continuous", .option = "device", .help = DEVICE_HERE},
     {.command = "continuous", .option = "dry-run", .help = "with --slurm, print the batch script"},
     {.command = "find", .option = "device", .help = DEVICE_HERE},
+    {.command = "gate", .option = "all", .help = ALL_ROWS},
     {.command = "import",
      .option = "commit",
      .help = "for files that name none (default: the checkout's)"},

@@ -6,8 +6,7 @@
 
 typedef struct {
     const char *name;
-
-    const char *value; /* as help shows it; NULL for a flag */
+    const char *value; /* as help shows it, in brackets if it may be left out; NULL for a flag */
     const char *help;
     OptionParse *parse;
     size_t offset; /* of its member in Options */

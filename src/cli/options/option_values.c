@@ -48,6 +48,10 @@ bool parse_names(const char *value, void *target, GError **error) {
     return parse_path(value, &(*names)[count], error);
 }
 
+bool parse_tags(const char *value, void *target, GError **error) {
+    return parse_names(value ? value : "*", target, error);
+}
+
 bool parse_param(const char *value, void *target, GError **error) {
     return strchr(value, '=') ? parse_names(value, target, error)
                               : error_set(error, "give an axis and a value, such as n=1024");

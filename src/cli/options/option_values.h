@@ -12,6 +12,7 @@ OptionParse parse_path;          /* char * */
 OptionParse parse_name;          /* char *: UTF-8, within the limit for names */
 OptionParse parse_machine;       /* char *: a name, given once */
 OptionParse parse_names;         /* GStrv: adds one */
+OptionParse parse_tags;          /* GStrv: adds a pattern, which is "*" for a value of NULL */
 OptionParse parse_param;         /* GStrv: adds a NAME=VALUE */
 OptionParse parse_backend;       /* GStrv: adds the name of one */
 OptionParse parse_regex;         /* GPtrArray * of GRegex: adds one */

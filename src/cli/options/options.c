@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+bool options_name_commits(const Options *options) {
+    return options->arguments[0] || options->commit_choice.tags;
+}
+
 Options *options_new(void) {
     Options *options = g_new0(Options, 1);
     options->threshold_pct = NAN;
@@ -31,6 +35,8 @@ void options_free(Options *options) {
     g_free(options->ci);
     slurm_options_clear(&options->slurm_options);
     g_strfreev(options->run_ids);
+    g_strfreev(options->references);
+    g_strfreev(options->commit_choice.tags);
     g_strfreev(options->backends);
     g_free(options->summary);
     g_free(options->folders[SIDE_OLD]);

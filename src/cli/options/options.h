@@ -19,7 +19,7 @@ typedef struct {
     char *receipts, *ci;
     char *python, *from, *undo, *accept, *note, *branch;
     char *folders[SIDE_COUNT]; /* --base-dir and --head-dir */
-    GStrv run_ids;
+    GStrv run_ids, references;
     GStrv backends; /* without --device, these are moved to the filter's devices */
     guint port;
     guint runs;
@@ -38,6 +38,9 @@ typedef struct {
     bool paired, settle;
     bool ignored_asv_option; /* the target of the options that are accepted only for asv's users */
 } Options;
+
+/* Whether `run` was given revisions or --tags, and so does not measure the checkout. */
+bool options_name_commits(const Options *options);
 
 /* Returns the options of a command line that has none. */
 Options *options_new(void);

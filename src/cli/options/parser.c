@@ -43,16 +43,22 @@ static gboolean take_option(const char *spelling, const char *value, void *data,
     return TRUE;
 }
 
+static GOptionFlags flags_of(const Option *option) {
+    if (!option->value)
+        return G_OPTION_FLAG_NO_ARG;
+    bool is_optional = g_str_has_prefix(option->value, "[") && g_str_has_suffix(option->value, "]");
+    return G_OPTION_FLAG_FILENAME | (is_optional ? G_OPTION_FLAG_OPTIONAL_ARG : 0);
+}
+
 static GOptionContext *make_context(const Option *known, OptionParser *parser) {
     GOptionGroup *group = g_option_group_new("", "", "", parser, NULL);
     for (const Option *option = known; option->name; option++) {
-        const GOptionEntry entries[] = {
-            {.long_name = option->name,
-             .short_name = option->letter,
-             .flags = option->value ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG,
-             .arg = G_OPTION_ARG_CALLBACK,
-             .arg_data = (void *)take_option},
-            {0}};
+        const GOptionEntry entries[] = {{.long_name = option->name,
+                                         .short_name = option->letter,
+                                         .flags = flags_of(option),
+                                         .arg = G_OPTION_ARG_CALLBACK,
+                                         .arg_data = (void *)take_option},
+                                        {0}};
         g_option_group_add_entries(group, entries);
     }
     GOptionContext *context = g_option_context_new(NULL);
@@ -144,6 +150,7 @@ Options *options_parse(char **argv, const char *names, GError **error) {
     if (!options->arguments || !apply_backends(options, error) ||
         !asv_resolve_python(options, error))
         return NULL;
+    options->view.all_rows = options->all;
     options->task_options = list_task_options(&parser);
     return g_steal_pointer(&options);
 }

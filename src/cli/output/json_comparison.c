@@ -92,6 +92,7 @@ cJSON *comparison_to_json(const Comparison *comparison) {
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         json_put_number(counts, VERDICT_NAMES[verdict], comparison->counts[verdict]);
     put_suite_change(document, comparison);
+    json_put_text(document, "settle_command", comparison->settle_command);
     cJSON *warnings = cJSON_AddArrayToObject(document, "warnings");
     EACH(const char, warning, comparison->warnings)
         cJSON_AddItemToArray(warnings, cJSON_CreateString(warning));

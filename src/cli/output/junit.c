@@ -27,7 +27,8 @@ static char *escape(const char *text) {
  * "time regressed: 1 s, then 1.20 s; ratio 1.20 (1.19 to 1.21), threshold 5%". */
 static char *describe_row(const Row *row) {
     const Judgement *judgement = &row->judgement;
-    g_autofree char *old = comparison_value(row->old), *new = comparison_value(row->new);
+    g_autofree char *old = comparison_value(row->values[0]),
+                    *new = comparison_value(row->values[1]);
     g_autofree char *ratio = comparison_ratio(row, judgement->ratio);
     g_autofree char *low = comparison_ratio(row, judgement->low);
     g_autofree char *high = comparison_ratio(row, judgement->high);

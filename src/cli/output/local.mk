@@ -1,8 +1,10 @@
 libcli_a_SOURCES += \
+	%D%/comparison_summary.c %D%/comparison_summary.h \
 	%D%/json_comparison.c %D%/json_comparison.h \
 	%D%/junit.c %D%/junit.h \
 	%D%/print_bisection.c %D%/print_bisection.h \
 	%D%/print_calibration.c %D%/print_calibration.h \
+	%D%/print_columns.c %D%/print_columns.h \
 	%D%/print_comparison.c %D%/print_comparison.h \
 	%D%/print_data.c %D%/print_data.h \
 	%D%/print_gate.c %D%/print_gate.h \

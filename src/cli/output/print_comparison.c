@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/timings.h"
 #include "base/units.h"
+#include "cli/output/comparison_summary.h"
 #include "cli/output/json_comparison.h"
 #include "cli/output/report.h"
 #include "cli/output/terminal.h"
@@ -40,7 +41,7 @@ char *comparison_ratio(const Row *row, double ratio) {
 
 /* Words such as "regressed" and "fixed" imply a change over time, so a comparison across devices or
  * the like uses others. */
-static const char *name_verdict(const Comparison *comparison, Verdict verdict) {
+const char *comparison_verdict_name(const Comparison *comparison, Verdict verdict) {
     static const char *const ACROSS[VERDICT_COUNT] = {
         [VERDICT_BROKEN] = "B fails",    [VERDICT_FIXED] = "A fails",
         [VERDICT_REGRESSED] = "B worse", [VERDICT_IMPROVED] = "B better",
@@ -48,12 +49,16 @@ static const char *name_verdict(const Comparison *comparison, Verdict verdict) {
     return comparison->across && ACROSS[verdict] ? ACROSS[verdict] : VERDICT_NAMES[verdict];
 }
 
-static void add_row(Report *report, const Comparison *comparison, const Row *row) {
+Tone verdict_tone(Verdict verdict) {
     static const Tone TONES[VERDICT_COUNT] = {
         [VERDICT_BROKEN] = TONE_BAD,          [VERDICT_REGRESSED] = TONE_BAD,
         [VERDICT_INCONCLUSIVE] = TONE_UNSURE, [VERDICT_INCOMPARABLE] = TONE_UNSURE,
         [VERDICT_IMPROVED] = TONE_GOOD,       [VERDICT_FIXED] = TONE_GOOD,
         [VERDICT_UNCHANGED] = TONE_FAINT};
+    return TONES[verdict];
+}
+
+static void add_row(Report *report, const Comparison *comparison, const Row *row) {
     const Judgement *judgement = &row->judgement;
     const Result *result = row_result(row);
     g_autofree char *low = comparison_ratio(row, judgement->low),
@@ -61,16 +66,17 @@ static void add_row(Report *report, const Comparison *comparison, const Row *row
     const char *compared_axis = comparison->across ? across_axis(comparison->across) : NULL;
     report_cell_take(report, TONE_PLAIN, cell_label_without(result->cell, compared_axis));
     report_cell(report, TONE_PLAIN, result->metric.name);
-    report_cell_take(report, TONE_PLAIN, comparison_value(row->old));
-    report_cell_take(report, TONE_PLAIN, comparison_value(row->new));
+    report_cell_take(report, TONE_PLAIN, comparison_value(row->values[SIDE_OLD]));
+    report_cell_take(report, TONE_PLAIN, comparison_value(row->values[SIDE_NEW]));
     report_cell_take(report, TONE_PLAIN, comparison_ratio(row, judgement->ratio));
     report_cell_take(report, TONE_FAINT, low ? g_strconcat(low, " to ", high, NULL) : NULL);
     report_cell_take(report, TONE_FAINT, row->pairs > 0 ? g_strdup_printf("%u", row->pairs) : NULL);
-    report_cell(report, TONES[judgement->verdict], name_verdict(comparison, judgement->verdict));
+    report_cell(report, verdict_tone(judgement->verdict),
+                comparison_verdict_name(comparison, judgement->verdict));
     report_cell(report, TONE_PLAIN, row->note);
 }
 
-static void add_side(Report *report, const char *side, const RevisionResults *revision) {
+void comparison_add_side(Report *report, const char *side, const RevisionResults *revision) {
     g_autofree char *label = revision_results_label(revision);
     g_auto(GStrv) commands = revision_results_commands(revision);
     g_autofree char *joined = g_strjoinv("; ", commands);
@@ -91,10 +97,21 @@ static void add_counts(Report *report, const Comparison *comparison) {
         if (count == 0)
             continue;
         const char *name =
-            verdict == VERDICT_REMOVED ? "not run" : name_verdict(comparison, verdict);
+            verdict == VERDICT_REMOVED ? "not run" : comparison_verdict_name(comparison, verdict);
         g_string_append_printf(line, "%s%u %s", line->len > 0 ? ", " : "", count, name);
     }
     report_line(report, "Metrics: %s.", line->str);
+    guint folded = comparison->shown->len - comparison->listed->len;
+    if (folded > 0)
+        report_line(report, "%u row%s no change; --all lists every row.", folded,
+                    folded == 1 ? " shows" : "s show");
+    comparison_add_summary(report, comparison);
+}
+
+static void add_settle_command(Report *report, const Comparison *comparison) {
+    if (comparison->settle_command)
+        report_line(report, "To settle the inconclusive rows by pairing: %s",
+                    comparison->settle_command);
 }
 
 static char *join_if_different(const char *a, const char *b) {
@@ -157,11 +174,11 @@ static void add_tables(Report *report, const Comparison *comparison, const GPtrA
 static void add_sides(Report *report, const Comparison *comparison) {
     const Across *across = comparison->across;
     if (!across) {
-        add_side(report, "Old", comparison->old);
-        add_side(report, "New", comparison->new);
+        comparison_add_side(report, "Old", comparison->old);
+        comparison_add_side(report, "New", comparison->new);
         return;
     }
-    add_side(report, "Revision", comparison->old);
+    comparison_add_side(report, "Revision", comparison->old);
     report_line(report, "A is %s=%s, and B is %s=%s.", across->name, across->sides[0], across->name,
                 across->sides[1]);
     const char *caveat = comparison_caveat(comparison);
@@ -188,17 +205,18 @@ static Report *markdown_of(const Comparison *comparison, const GPtrArray *rows,
         report_line(report, "Warning: %s", warning);
     }
     add_tables(report, comparison, rows);
-    if (rows->len < comparison->shown->len)
+    if (rows->len < comparison->listed->len)
         report_line(report, "%u more rows are left out; --format csv has them all.",
-                    comparison->shown->len - rows->len);
+                    comparison->listed->len - rows->len);
+    add_settle_command(report, comparison);
     return report;
 }
 
 /* Leaves out the least important rows until the report fits. Each attempt reduces their number in
  * proportion to the excess. */
 static Report *fitted_markdown_of(const Comparison *comparison, char *const *conclusion) {
-    Report *report = markdown_of(comparison, comparison->shown, conclusion);
-    guint count = comparison->shown->len;
+    Report *report = markdown_of(comparison, comparison->listed, conclusion);
+    guint count = comparison->listed->len;
     while (count > 0) {
         gsize size = strlen(report_text(report));
         if (size <= MARKDOWN_LIMIT)
@@ -214,10 +232,11 @@ static Report *fitted_markdown_of(const Comparison *comparison, char *const *con
 static Report *text_of(const Comparison *comparison, char *const *conclusion) {
     Report *report = report_new(FORMAT_TEXT);
     add_sides(report, comparison);
-    add_tables(report, comparison, comparison->shown);
+    add_tables(report, comparison, comparison->listed);
     add_counts(report, comparison);
     if (conclusion)
         add_lines(report, conclusion);
+    add_settle_command(report, comparison);
     return report;
 }
 
@@ -229,6 +248,30 @@ char *comparison_report(const Comparison *comparison, Format format, char *const
     return g_strdup(report_text(report));
 }
 
+static char *command_to_pair_variants(const Comparison *comparison) {
+    const Across *across = comparison->across;
+    g_autoptr(GString) argument = g_string_new(across->name);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        g_autoptr(GString) value = g_string_new(across->sides[side]);
+        g_string_replace(value, ",", "\\,", 0);
+        g_string_append_printf(argument, "%c%s", side == SIDE_OLD ? '=' : ',', value->str);
+    }
+    return text_command_line((const char *[]){"bstore", "continuous", comparison->new->name,
+                                              "--across", argument->str, NULL});
+}
+
+void comparison_suggest_settling(Comparison *comparison, const Options *options) {
+    bool may_gain = false;
+    EACH(const Row, row, comparison->rows)
+        may_gain |= row_is_unsettled(row) && row->pairs == 0;
+    if (!may_gain || options->settle)
+        return;
+    if (!comparison->across)
+        comparison->settle_command = g_strconcat(options->command_line, " --settle", NULL);
+    else if (across_variants(comparison->across, &(Variants){0}))
+        comparison->settle_command = command_to_pair_variants(comparison);
+}
+
 void comparison_print_warnings(const Comparison *comparison) {
     EACH(const char, warning, comparison->warnings)
         TERMINAL.warn("%s", warning);
@@ -237,7 +280,7 @@ void comparison_print_warnings(const Comparison *comparison) {
 void print_comparison(const Comparison *comparison, Format format) {
     if (format_is_data(format)) {
         g_autoptr(cJSON) document = comparison_to_json(comparison);
-        print_data(document, format, "rows", COMPARISON_COLUMNS);
+        print_data(document, format, "rows", COMPARISON_COLUMNS SAMPLING_COLUMNS);
     } else {
         g_autofree char *report = comparison_report(comparison, format, NULL);
         fputs(report, stdout);

@@ -121,7 +121,11 @@ int print_gate(const Gate *gate, const Options *options, GError **error) {
     terminal_clear();
     if (format_is_data(options->format)) {
         g_autoptr(cJSON) document = gate_to_json(gate);
-        print_data(document, options->format, "rows", COMPARISON_COLUMNS " gate");
+        /* In CSV, the column of the outcome has the name "gate". */
+        EACH_JSON(row, json_get(document, "rows"))
+            if (options->format == FORMAT_CSV)
+                json_put_copy((cJSON *)row, "gate", json_get(row, "outcome"));
+        print_data(document, options->format, "rows", COMPARISON_COLUMNS " gate" SAMPLING_COLUMNS);
         g_auto(GStrv) conclusion = conclusion_of(gate);
         TERMINAL.say("%s %s", conclusion[0], gate->comparison ? conclusion[1] : gate->reason);
     } else {

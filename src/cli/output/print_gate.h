@@ -7,7 +7,7 @@
 /* The names of the options that both commands take, for their Command. */
 #define GATE_OPTIONS                                                                               \
     "threshold tolerance-pct factor split advisory strict skip-if-no-baseline junit summary "      \
-    "only-changed sort"
+    "only-changed all sort"
 
 /* Prints the gate in the options' format. It also writes the files of --junit and --summary, or
  * appends the summary to the file that GITHUB_STEP_SUMMARY names.

@@ -14,6 +14,7 @@
 #include "model/result_details.h"
 #include "model/results.h"
 #include "model/run_facts.h"
+#include "model/sampling.h"
 
 #include <math.h>
 #include <string.h>
@@ -68,6 +69,11 @@ static void put_result(cJSON *object, const Result *result, bool with_samples) {
     json_put_text(object, "boundary", result_boundary(result));
     json_put_text(object, "cache", benchmark->cache);
     json_put_text(object, "reference", benchmark->reference);
+    bool is_time = g_str_equal(result->metric.name, METRIC_TIME) && result->summary.rounds > 0;
+    bool is_measured = is_time && run->source != SOURCE_IMPORTED;
+    json_put_text(object, "sampling", is_measured ? SAMPLING_NAMES[result_sampling(result)] : NULL);
+    json_put_number(object, "disturbed",
+                    is_measured ? result_control_readings(result).disturbed : NAN);
     json_put_copy(object, "details", result->details);
     if (with_samples)
         result_put_samples(object, result);
@@ -79,7 +85,8 @@ static void print_as_data(const ResultListing *listing, const Options *options) 
     cJSON *runs = cJSON_AddArrayToObject(rest, "runs");
     DataRows rows =
         data_begin(options->format, "results",
-                   options->samples ? RESULT_COLUMNS " samples round_sizes" : RESULT_COLUMNS);
+                   options->samples ? RESULT_COLUMNS " samples round_sizes sampling disturbed"
+                                    : RESULT_COLUMNS " sampling disturbed");
     EACH(const Result, result, listing->results) {
         cJSON *row = cJSON_CreateObject();
         put_result(row, result, options->samples);
@@ -125,10 +132,23 @@ static char *describe_samples(const Result *result) {
 }
 
 #define RESULT_TABLE(level)                                                                        \
-    "cell|metric|>median|>" level " interval|>throughput|>rounds|check|note|samples"
+    "cell|metric|>median|>" level " interval|>throughput|>rounds|check|>undisturbed|note|samples"
+
+/* Returns the undisturbed time that goes with a result, or why there is none. Returns NULL if none
+ * was sought. */
+static char *describe_undisturbed(const Result *result, CompanionIndex *companions) {
+    static const char *const REASONS[SAMPLING_COMMAND + 1] = {[SAMPLING_DISTURBED] = "too few",
+                                                              [SAMPLING_THREADS] = "has threads",
+                                                              [SAMPLING_WAITS] = "waits",
+                                                              [SAMPLING_LONG_CALLS] = "long calls"};
+    const Result *companion = companion_find(companions, result, METRIC_UNDISTURBED_TIME);
+    if (companion)
+        return units_format(companion->summary.value, companion->metric.unit);
+    return g_strdup(REASONS[result_sampling(result)]);
+}
 
 static void add_row(Report *report, const Result *result, const Result *throughput,
-                    bool with_samples) {
+                    CompanionIndex *companions, bool with_samples) {
     const Summary *summary = &result->summary;
     const char *unit = result->metric.unit;
     bool has_value = summary->rounds > 0;
@@ -152,6 +172,7 @@ static void add_row(Report *report, const Result *result, const Result *throughp
     report_cell(report, TONE_PLAIN, rate);
     report_cell_take(report, TONE_FAINT, has_value ? g_strdup_printf("%u", summary->rounds) : NULL);
     report_cell(report, tone, has_value ? QUALIFICATION_NAMES[result->qualification] : NULL);
+    report_cell_take(report, TONE_PLAIN, describe_undisturbed(result, companions));
     report_cell_take(report, TONE_PLAIN, describe_note(result));
     report_cell_take(report, TONE_PLAIN, with_samples ? describe_samples(result) : NULL);
 }
@@ -193,6 +214,8 @@ static bool starts_table(const Result *previous, const Result *result, bool by_r
 static void add_tables(Report *report, const GPtrArray *results, const Options *options,
                        bool by_run) {
     bool shows_all = options->view.all_metrics || options->selection.filter.metrics;
+    g_autoptr(CompanionIndex) companions = companion_index_new();
+    double disturbed = NAN; /* the largest share among the runs of the current table */
     for (guint i = 0; i < results->len; i++) {
         const Result *result = results->pdata[i];
         const Run *run = result->run;
@@ -203,8 +226,17 @@ static void add_tables(Report *report, const GPtrArray *results, const Options *
         }
         bool starts_cell = i == 0 || !result_cell_equal(results->pdata[i - 1], result);
         if (shows_all || starts_cell || result->metric.role == ROLE_PRIMARY || is_stage(result))
-            add_row(report, result, shows_all ? NULL : find_throughput(results, i),
+            add_row(report, result, shows_all ? NULL : find_throughput(results, i), companions,
                     options->samples);
+        if (g_str_equal(result->metric.name, METRIC_TIME))
+            disturbed = fmax(disturbed, result_control_readings(result).disturbed);
+        if (i + 1 == results->len || starts_table(result, results->pdata[i + 1], by_run)) {
+            if (!isnan(disturbed))
+                report_line(report,
+                            "Other work on the machine disturbed %.0f%% of the short samples.",
+                            100 * disturbed);
+            disturbed = NAN;
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/exit_status.h"
 #include "base/text.h"
+#include "cli/output/print_comparison.h"
 #include "cli/output/print_data.h"
 #include "cli/output/print_results.h"
 #include "cli/output/terminal.h"
@@ -11,6 +12,24 @@
 typedef struct {
     guint of[STATUS_COUNT];
 } CellCounts;
+
+static bool repeats_run(const GPtrArray *runs, const Run *run) {
+    EACH(const Run, earlier, runs)
+        if (run->partner && run_same_revision(earlier, run) &&
+            context_order(&earlier->context, &run->context) == 0)
+            return true;
+    return false;
+}
+
+/* Lends the results of what the user asked for. With --paired, that leaves out the references, and
+ * all but the first pairing of each revision. */
+static GPtrArray *results_of_own_runs(const Invocation *invocation) {
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    EACH(Run, run, invocation->runs)
+        if (!run_is_side(run, SIDE_OLD) && !repeats_run(own, run))
+            g_ptr_array_add(own, run);
+    return results_of_runs(own, &(Filter){0});
+}
 
 static CellCounts count_cells(const GPtrArray *results) {
     CellCounts counts = {0};
@@ -77,18 +96,61 @@ static bool is_one_of_many_jobs(const Options *options) {
     return options->selection.filter.shard.count > 1 || options->receipts;
 }
 
+static const Run *find_partner(const GPtrArray *runs, const Run *run) {
+    EACH(const Run, other, runs)
+        if (run_is_partner(run, other))
+            return other;
+    return NULL;
+}
+
+/* Prints how each revision compares with its first reference. Returns the runs that this leaves
+ * unshown: those that had no partner, or nothing in common with it. */
+static GPtrArray *print_pairings(const Invocation *invocation, const Options *options) {
+    GPtrArray *unshown = g_ptr_array_new();
+    const Run *previous = NULL;
+    EACH(Run, run, invocation->runs) {
+        const Run *partner = find_partner(invocation->runs, run);
+        bool is_shown = previous && run_same_revision(previous, run) &&
+                        g_str_equal(previous->context.environment, run->context.environment);
+        if (partner && (run_is_side(run, SIDE_OLD) || is_shown))
+            continue;
+        const Filter filter = {.machine = run->context.machine,
+                               .environments = (char *[]){run->context.environment, NULL}};
+        const ComparisonView view = {
+            .filter = &filter, .all_metrics = options->view.all_metrics, .sort = SORT_UNCHOSEN};
+        g_autofree char *name = revision_name(run->commit, run->diff);
+        g_autoptr(Comparison) comparison =
+            partner ? compare_recorded(invocation->project, partner->commit, name, &view, NULL)
+                    : NULL;
+        if (!comparison) {
+            g_ptr_array_add(unshown, run);
+            continue;
+        }
+        terminal_clear();
+        if (previous)
+            putchar('\n');
+        print_comparison(comparison, options->format);
+        previous = run;
+    }
+    return unshown;
+}
+
 void print_run(const Invocation *invocation, const SkipCounts *skip_counts, bool is_whole,
                const Options *options) {
-    g_autoptr(GPtrArray) results = results_of_runs(invocation->runs, &(Filter){0});
+    g_autoptr(GPtrArray) results = results_of_own_runs(invocation);
     g_autoptr(GPtrArray) failures = failures_of_runs(invocation->runs, &(Filter){0});
     guint failed_builds = failures->len;
     /* Their logs have gone to the terminal already. */
     if (!format_is_data(options->format) || options->settings.quick)
         g_ptr_array_set_size(failures, 0);
-    if (results->len + failures->len > 0 || (skip_counts->skipped > 0 && is_whole))
-        print_results(&(ResultListing){.results = results,
+    bool shows_pairings = options->paired && !format_is_data(options->format);
+    g_autoptr(GPtrArray) listed_runs =
+        shows_pairings ? print_pairings(invocation, options) : g_ptr_array_ref(invocation->runs);
+    g_autoptr(GPtrArray) listed = results_of_runs(listed_runs, &(Filter){0});
+    if (listed->len + failures->len > 0 || (skip_counts->skipped > 0 && is_whole))
+        print_results(&(ResultListing){.results = listed,
                                        .failures = failures,
-                                       .by_run = options->arguments[0] != NULL},
+                                       .by_run = options_name_commits(options) || options->paired},
                       options);
 
     const CellCounts counts = count_cells(results);
@@ -111,7 +173,7 @@ void print_run(const Invocation *invocation, const SkipCounts *skip_counts, bool
 
 int run_exit_status(const Invocation *invocation, const SkipCounts *skip_counts,
                     const Options *options, GError **error) {
-    g_autoptr(GPtrArray) results = results_of_runs(invocation->runs, &(Filter){0});
+    g_autoptr(GPtrArray) results = results_of_own_runs(invocation);
     g_autoptr(GPtrArray) failures = failures_of_runs(invocation->runs, &(Filter){0});
     const CellCounts counts = count_cells(results);
     guint broken_cells =

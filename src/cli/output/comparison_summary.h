@@ -1,0 +1,9 @@
+/* The lines under a comparison's table that are about the suite as a whole. */
+#pragma once
+
+#include "cli/output/report.h"
+#include "compare/compare.h"
+
+/* Adds the geometric mean of the times, says whether they all moved together, and says how they
+ * were sampled. It adds nothing where there is nothing to say. */
+void comparison_add_summary(Report *report, const Comparison *comparison);
