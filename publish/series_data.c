@@ -185,6 +185,7 @@ static GPtrArray *write_series_files(const SiteWriter *writer, GArray *change_po
     const Filter everything = {0};
     const SeriesScan scan = {.timeline = writer->timeline,
                              .dictionary = writer->dictionary,
+                             .pairings = writer->pairings,
                              .filter = &everything,
                              .callback = publish_benchmark,
                              .data = &pass};

@@ -13,6 +13,7 @@ typedef struct {
     const char *branch_name; /* of a branch that it is known to be on, or NULL */
     guint generation;        /* the number of commits in its longest line of ancestry */
     guint measured_depth;    /* the same, but counting only measured commits */
+    int ancestor; /* the index of its nearest measured one along first parents, or NO_COMMIT */
     bool may_be_main_tip;
     bool is_main;
     bool descends_from_main; /* it, or an ancestor, is an ancestor of the main branch's tip */
@@ -45,6 +46,11 @@ static void count_ancestors(const Graph *graph, GraphNode *node) {
         node->generation = MAX(node->generation, parent->generation);
         node->measured_depth = MAX(node->measured_depth, parent->measured_depth);
     }
+    const char *first_hash = node->commit->parents[0];
+    const GraphNode *first = first_hash ? g_hash_table_lookup(graph->by_hash, first_hash) : NULL;
+    node->ancestor = NO_COMMIT;
+    if (first)
+        node->ancestor = is_measured(first) ? first->commit_index : first->ancestor;
     if (!node->commit->is_placeholder)
         node->generation++;
     if (is_measured(node))
@@ -256,11 +262,14 @@ static void assign_other_branches(Graph *graph, Timeline *timeline, const char *
     }
 }
 
-static void assign_generations(const Graph *graph, Timeline *timeline) {
+static void assign_ancestry(const Graph *graph, Timeline *timeline) {
     for (guint i = 0; i < graph->count; i++) {
         const GraphNode *node = &graph->nodes[i];
-        if (is_measured(node))
-            timeline_commit(timeline, (guint)node->commit_index)->generation = node->generation;
+        if (!is_measured(node))
+            continue;
+        TimelineCommit *measured = timeline_commit(timeline, (guint)node->commit_index);
+        measured->generation = node->generation;
+        measured->ancestor = node->ancestor;
     }
 }
 
@@ -305,7 +314,7 @@ void branches_assign(Timeline *timeline, Project *project) {
     mark_ancestors_as_main(&graph, tip);
     find_forks(&graph, main_name);
     assign_other_branches(&graph, timeline, main_name);
-    assign_generations(&graph, timeline);
+    assign_ancestry(&graph, timeline);
     if (graph.repository)
         assign_tags(&graph, timeline);
 }

@@ -127,6 +127,9 @@ GPtrArray *change_groups_gather(GArray *change_points, const Timeline *timeline)
 
 static void add_other_causes(GPtrArray *sentences, const ChangePoint *change_point,
                              const Timeline *timeline) {
+    /* Both sides of a pairing met the same driver, compiler and kernel. */
+    if (change_point->evidence == EVIDENCE_PAIRED)
+        return;
     const GArray *changes = timeline->provenance_changes;
     for (guint i = 0; i < changes->len; i++) {
         const ProvenanceChange *change = &g_array_index(changes, ProvenanceChange, i);

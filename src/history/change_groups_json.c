@@ -40,6 +40,7 @@ static void put_change_point(cJSON *object, const ChangePoint *change_point,
     json_put_number(object, "high", step->high);
     json_put_number(object, "old_count", step->counts[0]);
     json_put_number(object, "new_count", step->counts[1]);
+    json_put_text(object, "method", EVIDENCE_NAMES[change_point->evidence]);
     json_put_text(object, "likely_after", timeline_hash(timeline, change_point->likely_after));
     json_put_text(object, "likely_by", timeline_hash(timeline, change_point->likely_by));
     bool is_fixed = change_point->status == STEP_FIXED;

@@ -1,5 +1,6 @@
 #include "history/change_points.h"
 
+#include "history/step_search.h"
 #include "project/filter.h"
 #include "store/scan.h"
 
@@ -111,92 +112,78 @@ static const Note *find_acceptance(const ChangeDetector *detector,
 /* The search of one series, which goes through its branches, and through the versions on each. */
 typedef struct {
     const ChangeDetector *detector;
-    const Series *series;
-    Sensitivity sensitivity;
+    Stretch stretch;
     GArray *found; /* ChangePoint */
-
-    /* The current branch, and the values of the current version on it. The two arrays are parallel,
-     * and have room for all points of the series. A Step's positions are indices into them. */
-    guint branch;
-    Observation *observations;
-    guint *commit_indices;
-    guint count;
 } SeriesSearch;
 
 /* `reversal` is the later step that undid this one, or NULL. */
-static void add_change_point(SeriesSearch *search, const Step *step, StepStatus status,
-                             const Step *reversal) {
-    const guint *commit_indices = search->commit_indices;
+static StepStatus status_of(const Stretch *stretch, const FoundStep *found,
+                            const FoundStep *reversal) {
+    if (found->is_unconfirmed)
+        return STEP_UNCONFIRMED;
+    if (reversal)
+        return STEP_FIXED;
+    return stretch->is_latest ? STEP_STANDING : STEP_OUTDATED;
+}
+
+static void add_change_point(SeriesSearch *search, const FoundStep *found,
+                             const FoundStep *reversal) {
+    const Stretch *stretch = &search->stretch;
     /* A step from before the fork belongs to the main branch, whose own search reports it. */
-    const Timeline *timeline = search->detector->timeline;
-    if (timeline_commit(timeline, commit_indices[step->at])->branch != search->branch)
+    if (timeline_commit(stretch->timeline, found->commit_index)->branch != stretch->branch)
         return;
 
-    bool is_rise = step->after > step->before;
-    ChangePoint change_point = {.cell = cell_ref(search->series->cell),
-                                .metric = &search->series->key->metric,
-                                .context = search->series->context,
-                                .branch = search->branch,
-                                .commit_index = commit_indices[step->at],
-                                .previous_index = commit_indices[step->at - 1],
-                                .likely_after = commit_indices[step->earliest - 1],
-                                .likely_by = commit_indices[step->latest],
-                                .fixed_index = reversal ? commit_indices[reversal->at] : 0,
-                                .step = *step,
-                                .is_regression =
-                                    search->sensitivity.better == BETTER_LOWER ? is_rise : !is_rise,
-                                .status = status};
-    if (change_point.is_regression && step_status_is_open(status))
+    bool is_rise = found->step.after > found->step.before;
+    ChangePoint change_point = {
+        .cell = cell_ref(stretch->series->cell),
+        .metric = &stretch->series->key->metric,
+        .context = stretch->series->context,
+        .branch = stretch->branch,
+        .commit_index = found->commit_index,
+        .previous_index = found->previous_index,
+        .likely_after = found->likely_after,
+        .likely_by = found->likely_by,
+        .fixed_index = reversal ? reversal->commit_index : 0,
+        .step = found->step,
+        .evidence = found->evidence,
+        .is_regression = stretch->sensitivity.better == BETTER_LOWER ? is_rise : !is_rise,
+        .status = status_of(stretch, found, reversal)};
+    if (change_point.is_regression && step_status_is_open(change_point.status))
         change_point.acceptance = find_acceptance(search->detector, &change_point);
-    if (change_point.acceptance && status == STEP_STANDING)
+    if (change_point.acceptance && change_point.status == STEP_STANDING)
         change_point.status = STEP_ACCEPTED;
     g_array_append_val(search->found, change_point);
 }
 
 /* Returns the first later step that brings the series back to within the threshold of its level
- * before the step at `index`, or beyond that level. Returns NULL if there is none. */
-static const Step *find_reversal(const GArray *steps, guint index, double threshold) {
-    const Step *step = &g_array_index(steps, Step, index);
-    int direction = step->after > step->before ? 1 : -1;
+ * before the step at `index`, or beyond that level. Returns NULL if there is none. The levels of a
+ * step that was measured in another way cannot be compared, so its ratio is used. */
+static const FoundStep *find_reversal(const GArray *steps, guint index, double threshold) {
+    const FoundStep *found = &g_array_index(steps, FoundStep, index);
+    int direction = found->step.after > found->step.before ? 1 : -1;
+    double level = found->step.after;
     for (guint i = index + 1; i < steps->len; i++) {
-        const Step *later = &g_array_index(steps, Step, i);
-        if (steps_direction(step->before, later->after, threshold) != direction)
+        const FoundStep *later = &g_array_index(steps, FoundStep, i);
+        if (later->is_unconfirmed)
+            continue;
+        bool is_alike = later->evidence == found->evidence && later->component == found->component;
+        level = is_alike ? later->step.after : level * later->step.after / later->step.before;
+        if (steps_direction(found->step.before, level, threshold) != direction)
             return later;
     }
     return NULL;
 }
 
-/* Searches the values that have been collected. `is_outdated` says that another version follows. */
-static void search_version(SeriesSearch *search, bool is_outdated) {
-    double threshold = search->sensitivity.threshold;
-    g_autoptr(GArray) steps = steps_find(search->observations, search->count, &search->sensitivity);
-    guint last_level_start = 0;
-    for (guint i = 0; i < steps->len; i++) {
-        const Step *step = &g_array_index(steps, Step, i);
-        const Step *reversal = find_reversal(steps, i, threshold);
-        if (reversal)
-            add_change_point(search, step, STEP_FIXED, reversal);
-        else
-            add_change_point(search, step, is_outdated ? STEP_OUTDATED : STEP_STANDING, NULL);
-        last_level_start = step->at;
-    }
-    if (is_outdated)
-        return;
-    Step latest;
-    if (steps_find_latest(search->observations, search->count, last_level_start, threshold,
-                          &latest))
-        add_change_point(search, &latest, STEP_UNCONFIRMED, NULL);
+static void search_stretch(SeriesSearch *search, bool is_latest) {
+    search->stretch.is_latest = is_latest;
+    g_autoptr(GArray) steps = stretch_find_steps(&search->stretch);
+    for (guint i = 0; i < steps->len; i++)
+        add_change_point(search, &g_array_index(steps, FoundStep, i),
+                         find_reversal(steps, i, search->stretch.sensitivity.threshold));
 }
 
-static bool is_on_branch(const SeriesSearch *search, const Point *point) {
-    return timeline_is_on_branch(search->detector->timeline, point->commit_index, search->branch);
-}
-
-static Observation observation_of(const Point *point) {
-    /* A 95% interval is about four standard errors wide. */
-    double standard_error = (point->high - point->low) / 4;
-    bool is_known = standard_error > 0 && isfinite(standard_error);
-    return (Observation){.value = point->value, .error = is_known ? standard_error : 0};
+static bool is_on_branch(const Stretch *stretch, const Point *point) {
+    return timeline_is_on_branch(stretch->timeline, point->commit_index, stretch->branch);
 }
 
 static bool is_same_version(const Benchmark *a, const Benchmark *b) {
@@ -205,51 +192,47 @@ static bool is_same_version(const Benchmark *a, const Benchmark *b) {
 
 /* Returns the index of the point from which to search a branch, so as to include POINTS_BEFORE_FORK
  * points of the main branch. */
-static guint find_search_start(const SeriesSearch *search, guint first_own_point) {
+static guint find_search_start(const Stretch *stretch, guint first_own_point) {
     guint start = first_own_point;
     guint included = 0;
     while (start > 0 && included < POINTS_BEFORE_FORK) {
         start--;
-        if (is_on_branch(search, series_point(search->series, start)))
+        if (is_on_branch(stretch, series_point(stretch->series, start)))
             included++;
     }
     return start;
 }
 
 static void search_branch(SeriesSearch *search, guint branch, guint first_own_point) {
-    const Series *series = search->series;
-    search->branch = branch;
-    search->count = 0;
+    Stretch *stretch = &search->stretch;
+    stretch->branch = branch;
     const Benchmark *previous = NULL;
-    for (guint i = find_search_start(search, first_own_point); i < series->points->len; i++) {
-        const Point *point = series_point(series, i);
-        bool has_value = point->state->status == STATUS_OK && !isnan(point->value);
-        if (!has_value || !is_on_branch(search, point))
+    for (guint i = find_search_start(stretch, first_own_point); i < stretch->series->points->len;
+         i++) {
+        const Point *point = series_point(stretch->series, i);
+        if (!point_is_ok(point) || !is_on_branch(stretch, point))
             continue;
-        if (previous && !is_same_version(previous, point->state->benchmark)) {
-            search_version(search, true);
-            search->count = 0;
-        }
+        bool continues = previous && is_same_version(previous, point->state->benchmark);
+        if (previous && !continues)
+            search_stretch(search, false);
+        if (!continues)
+            stretch->first_commit = point->commit_index;
+        stretch->last_commit = point->commit_index;
         previous = point->state->benchmark;
-        search->observations[search->count] = observation_of(point);
-        search->commit_indices[search->count] = point->commit_index;
-        search->count++;
     }
-    search_version(search, false);
+    if (previous)
+        search_stretch(search, true);
 }
 
 GArray *change_detector_search(const ChangeDetector *detector, const Series *series) {
     const Timeline *timeline = detector->timeline;
-    g_autofree Observation *observations = g_new(Observation, series->points->len);
-    g_autofree guint *commit_indices = g_new(guint, series->points->len);
     double threshold_pct = config_threshold_pct(detector->config, series->key->benchmark);
-    SeriesSearch search = {
-        .detector = detector,
-        .series = series,
-        .sensitivity = {.threshold = threshold_pct / 100, .better = series->key->metric.better},
-        .found = change_point_array_new(),
-        .observations = observations,
-        .commit_indices = commit_indices};
+    SeriesSearch search = {.detector = detector,
+                           .stretch = {.timeline = timeline,
+                                       .series = series,
+                                       .sensitivity = {.threshold = threshold_pct / 100,
+                                                       .better = series->key->metric.better}},
+                           .found = change_point_array_new()};
 
     g_autofree bool *is_searched = g_new0(bool, timeline->branches->len);
     for (guint i = 0; i < series->points->len; i++) {

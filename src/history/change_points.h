@@ -1,8 +1,8 @@
 /* Finds the change points of a series, and says what has become of each. The manual and the output
  * call a change point a "step".
  *
- * The statistics are in stats/steps.h, which sees only a list of numbers. This module makes such a
- * list for each branch and each version of a benchmark, and puts the steps on the timeline. */
+ * This module divides a series into stretches, one for each branch and each version of its
+ * benchmark, and has step_search.h search each. */
 #pragma once
 
 #include "config/config.h"
@@ -44,7 +44,8 @@ typedef struct {
     guint likely_after, likely_by;
     guint fixed_index; /* with STEP_FIXED, the commit at which the series returned */
 
-    Step step; /* the two levels and their ratio */
+    Step step;         /* the two levels and their ratio */
+    Evidence evidence; /* how those were measured */
     bool is_regression;
     StepStatus status;
     const Note *acceptance; /* the note that accepts it, or NULL */

@@ -15,6 +15,9 @@ History *history_load(Project *project, bool redact, GError **error) {
     history->dictionary = store_dictionary(project->store, error);
     if (!history->dictionary)
         return NULL;
+    history->pairings = pairings_load(project->store, history->timeline, project->config, error);
+    if (!history->pairings)
+        return NULL;
     history->notes = store_notes(project->store, error);
     if (!history->notes)
         return NULL;
@@ -23,6 +26,7 @@ History *history_load(Project *project, bool redact, GError **error) {
 
 void history_free(History *history) {
     g_clear_pointer(&history->notes, g_ptr_array_unref);
+    g_clear_pointer(&history->pairings, pairings_free);
     g_clear_pointer(&history->dictionary, dictionary_free);
     g_clear_pointer(&history->timeline, timeline_free);
     g_free(history);

@@ -4,14 +4,18 @@
  *
  *   timeline       puts the measured commits in order, each with its runs
  *   branches       decides which branch each of those commits is on
+ *   pairings       reduces the stored pairings to ratios
  *   history        loads the timeline, with all else that stays in memory throughout
  *   scan_plan      divides the series into batches that fit in memory
+ *   points         keeps apart the ways in which one series was measured, and fits its pairings
  *   series         reads the series along the timeline, one batch at a time
- *   change_points  finds where one series changes its level
+ *   step_search    finds the steps among the points that were measured in one way
+ *   change_points  joins those, and says what has become of each
  *   change_groups  groups the change points of many series by commit
  *   regressions    does all of that for `bstore regressions` */
 #pragma once
 
+#include "history/pairings.h"
 #include "history/timeline.h"
 #include "project/project.h"
 #include "store/scan.h"
@@ -21,7 +25,8 @@
 typedef struct {
     Timeline *timeline;
     Dictionary *dictionary; /* which covers every run of the timeline */
-    GPtrArray *notes;       /* Note, oldest first */
+    Pairings *pairings;
+    GPtrArray *notes; /* Note, oldest first */
 } History;
 
 /* Loads the history of a project whose store is open. Its repository, if it has one, supplies

@@ -1,5 +1,7 @@
 #include "history/regressions.h"
 
+#include <math.h>
+
 #include "base/text.h"
 #include "history/change_groups.h"
 #include "history/change_points.h"
@@ -27,16 +29,66 @@ static bool is_metric_wanted(const RegressionQuery *query, const Series *series)
     const char *const *metrics = (const char *const *)query->filter->metrics;
     if (metrics)
         return g_strv_contains(metrics, series->key->metric.name);
-    return query->all_metrics || series_is_gating(series);
+    bool is_shown_smoke = query->keeps_series && series->key->metric.role == ROLE_PRIMARY;
+    return query->all_metrics || is_shown_smoke || series_is_gating(series);
+}
+
+static bool is_on_wanted_branch(const RegressionSearch *search, guint commit_index) {
+    return search->branch == ANY_BRANCH ||
+           timeline_is_on_branch(search->timeline, commit_index, (guint)search->branch);
 }
 
 static bool is_change_point_wanted(const RegressionSearch *search,
                                    const ChangePoint *change_point) {
-    if (!change_point->is_regression && !search->query->with_improvements)
-        return false;
-    return search->branch == ANY_BRANCH ||
-           timeline_is_on_branch(search->timeline, change_point->commit_index,
-                                 (guint)search->branch);
+    return (change_point->is_regression || search->query->with_improvements) &&
+           is_on_wanted_branch(search, change_point->commit_index);
+}
+
+static void kept_series_free(KeptSeries *kept) {
+    cell_unref(kept->cell);
+    g_array_unref(kept->points);
+    g_array_unref(kept->change_points);
+    g_free(kept);
+}
+
+static int order_points(gconstpointer a, gconstpointer b) {
+    return order_numbers(((const Point *)a)->commit_index, ((const Point *)b)->commit_index);
+}
+
+/* Skips and failures are recorded with the time, and concern every metric of the cell. */
+static GArray *copy_points(const RegressionSearch *search, const Series *series) {
+    GArray *points = g_array_copy(series->points);
+    const GArray *statuses = series->status_series ? series->status_series->points : NULL;
+    for (guint i = 0; statuses && i < statuses->len; i++) {
+        const Point *point = point_at(statuses, i);
+        if (isnan(point->value) && !points_find(series->points, point->commit_index))
+            g_array_append_vals(points, point, 1);
+    }
+    for (guint i = points->len; i-- > 0;)
+        if (!is_on_wanted_branch(search, point_at(points, i)->commit_index))
+            g_array_remove_index(points, i);
+    g_array_sort(points, order_points);
+    return points;
+}
+
+static KeptSeries *keep_series(const RegressionSearch *search, const Series *series,
+                               GArray *change_points) {
+    KeptSeries *kept = g_new(KeptSeries, 1);
+    *kept = (KeptSeries){.cell = cell_ref(series->cell),
+                         .metric = &series->key->metric,
+                         .context = series->context,
+                         .points = copy_points(search, series),
+                         .change_points = g_array_ref(change_points)};
+    return kept;
+}
+
+static int order_kept_series(gconstpointer first, gconstpointer second) {
+    const KeptSeries *a = *(const KeptSeries *const *)first,
+                     *b = *(const KeptSeries *const *)second;
+    int order = order_numbers(a->context, b->context);
+    if (order == 0)
+        order = cell_order(a->cell, b->cell);
+    return order != 0 ? order : metric_order(a->metric, b->metric);
 }
 
 static void search_series(RegressionSearch *search, const Series *series) {
@@ -46,7 +98,10 @@ static void search_series(RegressionSearch *search, const Series *series) {
             g_array_remove_index(change_points, i);
 
     LOCK(&search->mutex);
-    change_point_array_move(search->found->change_points, change_points);
+    if (search->query->keeps_series)
+        g_ptr_array_add(search->found->series, keep_series(search, series, change_points));
+    else
+        change_point_array_move(search->found->change_points, change_points);
     search->found->series_count++;
 }
 
@@ -90,6 +145,7 @@ static bool search_history(Regressions *regressions, const Project *project,
 
     const SeriesScan scan = {.timeline = history->timeline,
                              .dictionary = history->dictionary,
+                             .pairings = history->pairings,
                              .filter = query->filter,
                              .callback = search_benchmark,
                              .data = &search};
@@ -104,7 +160,10 @@ Regressions *regressions_find(Project *project, const RegressionQuery *query, GE
     if (!history)
         return NULL;
     g_autoptr(Regressions) regressions = g_new(Regressions, 1);
-    *regressions = (Regressions){.history = history, .change_points = change_point_array_new()};
+    *regressions =
+        (Regressions){.history = history,
+                      .change_points = change_point_array_new(),
+                      .series = g_ptr_array_new_with_free_func((GDestroyNotify)kept_series_free)};
     if (!search_history(regressions, project, query, error))
         return NULL;
     if (regressions->series_count == 0 && history->timeline->commits->len > 0) {
@@ -112,12 +171,14 @@ Regressions *regressions_find(Project *project, const RegressionQuery *query, GE
                          "of a revision");
         return NULL;
     }
+    g_ptr_array_sort(regressions->series, order_kept_series);
     regressions->groups = change_groups_gather(regressions->change_points, history->timeline);
     return g_steal_pointer(&regressions);
 }
 
 void regressions_free(Regressions *regressions) {
     g_clear_pointer(&regressions->groups, g_ptr_array_unref);
+    g_ptr_array_unref(regressions->series);
     g_array_unref(regressions->change_points);
     history_free(regressions->history);
     g_free(regressions);

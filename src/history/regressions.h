@@ -15,14 +15,26 @@ typedef struct {
     bool all_metrics;
     const char *branch;     /* report only what is in this branch's history; NULL for all */
     bool with_improvements; /* report changes for the better too */
+    bool keeps_series;      /* keep the points of each series that is searched */
 } RegressionQuery;
+
+/* The whole history of one series, or as much of it as the query's branch has. */
+typedef struct {
+    Cell *cell;
+    const Metric *metric;
+    guint context;
+    GArray *points;        /* Point, including those at which the cell has no value */
+    GArray *change_points; /* ChangePoint */
+} KeptSeries;
 
 /* What a search found. */
 typedef struct {
     History *history;
     GArray *change_points; /* ChangePoint */
     GPtrArray *groups;     /* ChangeGroup, the most urgent first */
-    guint series_count;    /* how many series were searched */
+    GPtrArray *
+        series; /* KeptSeries in display order, if the query asks for them; it then has no groups */
+    guint series_count; /* how many series were searched */
 } Regressions;
 
 /* Searches the project's store, which must be open. Finding no change point is a success. It fails

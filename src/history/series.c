@@ -1,5 +1,7 @@
 #include "history/series.h"
 
+#include <math.h>
+
 #include "base/json.h"
 #include "history/scan_plan.h"
 #include "model/record.h"
@@ -80,6 +82,7 @@ static SeriesTable table_new(const SeriesScan *scan, const ScanBatch *batch) {
 static void table_clear(SeriesTable *table) {
     for (gsize i = 0; i < (gsize)table->column_count * table->context_count; i++) {
         g_clear_pointer(&table->series[i].points, g_array_unref);
+        points_by_evidence_clear(&table->series[i].by_evidence);
         g_clear_pointer(&table->series[i].cell, cell_unref);
     }
     g_free(table->places);
@@ -89,6 +92,25 @@ static void table_clear(SeriesTable *table) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SeriesTable, table_clear)
 
 /* Filling the table */
+
+static bool is_undisturbed_time(const SeriesKey *key) {
+    return metric_is_companion(&key->metric) &&
+           g_str_equal(key->metric.name, METRIC_UNDISTURBED_TIME);
+}
+
+static Point point_of(guint commit_index, const TimelineRun *run, const ResultRow *row) {
+    Evidence evidence = run->run->partner ? EVIDENCE_SHORT : EVIDENCE_PLAIN;
+    double disturbed = run->readings.disturbed;
+    return (Point){.value = row->summary.value,
+                   .state = row->state,
+                   .low = (float)row->summary.low,
+                   .high = (float)row->summary.high,
+                   .commit_index = commit_index,
+                   .evidence = evidence,
+                   .basis = evidence,
+                   .disturbed_pct =
+                       isnan(disturbed) ? UNKNOWN_SHARE : (guint8)lround(100 * disturbed)};
+}
 
 /* Adds a result as a point of its series, if it is current. The results of one commit must come
  * newest first, so that the first one met of each cell, and of each series, is the newest. */
@@ -106,18 +128,21 @@ static void add_result(SeriesTable *table, guint commit_index, const TimelineRun
     else if (newest->run != run->run && status_hides_earlier(newest->status, status))
         return;
 
+    if (run->has_false_floor && is_undisturbed_time(row->series_key))
+        return;
+
+    const Point point = point_of(commit_index, run, row);
     Series *series = series_at(table, place->column, run->context);
-    if (!series->points)
+    if (!series->points) {
         *series = (Series){.key = row->series_key,
                            .context = run->context,
                            .points = g_array_new(FALSE, FALSE, sizeof(Point))};
-    else if (series_last_point(series)->commit_index == commit_index)
-        return;
-    const Point point = {.value = row->summary.value,
-                         .state = row->state,
-                         .low = (float)row->summary.low,
-                         .high = (float)row->summary.high,
-                         .commit_index = commit_index};
+    } else if (series_last_point(series)->commit_index == commit_index) {
+        /* As in a comparison, an ordinary run goes before a pairing, even a newer one. */
+        if (series_last_point(series)->evidence <= point.evidence)
+            return;
+        g_array_set_size(series->points, series->points->len - 1);
+    }
     g_array_append_val(series->points, point);
 }
 
@@ -168,6 +193,23 @@ static int order_by_cell(gconstpointer first, gconstpointer second) {
     return cell_order(a->cell, b->cell);
 }
 
+/* The companion of a time comes after it, so the series are gone through from the last. */
+static void sort_points(const SeriesTable *table, const GPtrArray *finished) {
+    g_autoptr(GHashTable) companions = g_hash_table_new(NULL, NULL);
+    for (guint i = finished->len; i-- > 0;) {
+        Series *series = finished->pdata[i];
+        const Series *companion = g_hash_table_lookup(companions, series);
+        if (is_undisturbed_time(series->key))
+            g_hash_table_insert(companions, (void *)series->status_series, series);
+
+        g_autoptr(GArray) current = series->points;
+        const GArray *paired =
+            pairings_of_series(table->scan->pairings, series->key, series->context);
+        series->points = points_sort(current, companion ? companion->points : NULL, paired,
+                                     &series->by_evidence);
+    }
+}
+
 /* Gives each series of a chunk its cell and its status series, and lists them in display order. The
  * list borrows them from the table. */
 static GPtrArray *finish_chunk(SeriesTable *table, const KeyChunk *chunk) {
@@ -191,6 +233,7 @@ static GPtrArray *finish_chunk(SeriesTable *table, const KeyChunk *chunk) {
                 g_ptr_array_add(finished, series);
         }
     }
+    sort_points(table, finished);
     /* The sort is stable, so the series of a cell stay ordered by metric and context. */
     g_ptr_array_sort(finished, order_by_cell);
     return finished;

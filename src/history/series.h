@@ -4,32 +4,27 @@
  * used. Memory therefore stays small however large the store is. */
 #pragma once
 
+#include "history/points.h"
 #include "history/timeline.h"
 #include "model/benchmark.h"
 #include "project/filter.h"
 #include "store/scan.h"
 #include "store/store.h"
 
-/* The current result of a series at one commit, as results_current() would choose it. */
-typedef struct {
-    double value; /* NaN if the cell gave none */
-    const ResultState *state;
-    float low, high; /* the value's interval, or NaN; floats keep a point to 32 bytes */
-    guint commit_index;
-} Point;
-
 typedef struct Series Series;
 struct Series {
     const SeriesKey *key;
     guint context;
-    GArray *points; /* Point, at least one, in the order of the timeline and from all branches */
-    Cell *cell;     /* as the benchmark was declared at the last point */
+    GArray *points; /* Point: the best at each commit, in the order of the timeline and from all
+                       branches */
+    PointsByEvidence by_evidence;
+    Cell *cell; /* as the benchmark was declared at the last point */
     /* The series of the same cell and context that records its skips and failures, which may be
      * this one. It is NULL if the cell has no time; see series_key_holds_statuses(). */
     const Series *status_series;
 };
 
-/* These lend a point of a series. */
+/* These lend a point of a series, which has at least one. */
 static inline const Point *series_point(const Series *series, guint index) {
     return &g_array_index(series->points, Point, index);
 }
@@ -60,6 +55,7 @@ typedef bool SeriesCallback(const BenchmarkSeries *benchmark_series, void *data,
 typedef struct {
     const Timeline *timeline;
     const Dictionary *dictionary;
+    const Pairings *pairings;
     const Filter *filter; /* only its benchmarks and contexts are applied */
     SeriesCallback *callback;
     void *data; /* for the callback */

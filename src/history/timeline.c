@@ -8,6 +8,10 @@
 
 #include <string.h>
 
+/* A busy sibling thread raises the floor of the controls by at least this factor. */
+static const double FALSE_FLOOR_FACTOR = 1.15;
+#include <math.h>
+
 static void timeline_commit_free(TimelineCommit *measured) {
     g_array_unref(measured->runs);
     g_ptr_array_unref(measured->failed_builds);
@@ -151,17 +155,20 @@ static bool is_alias(const char *machine, const char *host) {
 }
 
 /* Adds to the timeline what is new in the provenance of one run. */
-static bool read_provenance(ProvenanceReader *reader, guint commit_index, const TimelineRun *run,
+static bool read_provenance(ProvenanceReader *reader, guint commit_index, TimelineRun *run,
                             GError **error) {
     g_autofree char *text = store_provenance(reader->store, run->run, error);
     if (!text)
         return false;
     LatestProvenance *latest = &g_array_index(reader->latest, LatestProvenance, run->context);
-    if (g_strcmp0(text, latest->text) == 0)
+    if (g_strcmp0(text, latest->text) == 0) {
+        run->readings = control_readings_in(latest->json);
         return true;
+    }
 
     Timeline *timeline = reader->timeline;
     cJSON *json = json_parse_valid(text, store_path(reader->store), 1, NULL);
+    run->readings = control_readings_in(json);
     g_auto(GStrv) sentences = provenance_differences(latest->json, json, reader->redact);
     if (sentences[0]) {
         const ProvenanceChange change = {.commit_index = commit_index,
@@ -197,6 +204,25 @@ static bool read_provenances(Timeline *timeline, Store *store, bool redact, GErr
     return true;
 }
 
+/* A run may take a steady neighbour for the floor. The other runs of its context show that. */
+static void mark_false_floors(Timeline *timeline) {
+    g_autofree double *lowest = g_new(double, timeline->contexts->len);
+    for (guint context = 0; context < timeline->contexts->len; context++)
+        lowest[context] = INFINITY;
+    EACH(const TimelineCommit, measured, timeline->commits) {
+        for (guint i = 0; i < measured->runs->len; i++) {
+            const TimelineRun *run = &g_array_index(measured->runs, TimelineRun, i);
+            lowest[run->context] = fmin(lowest[run->context], run->readings.floor);
+        }
+    }
+    EACH(const TimelineCommit, measured, timeline->commits) {
+        for (guint i = 0; i < measured->runs->len; i++) {
+            TimelineRun *run = &g_array_index(measured->runs, TimelineRun, i);
+            run->has_false_floor = run->readings.floor > FALSE_FLOOR_FACTOR * lowest[run->context];
+        }
+    }
+}
+
 Timeline *timeline_load(Store *store, bool redact, GError **error) {
     STORE_HOLD(store);
     g_autoptr(GPtrArray) runs = store_runs_without_provenance(store, error);
@@ -209,6 +235,7 @@ Timeline *timeline_load(Store *store, bool redact, GError **error) {
     arrange_runs(timeline);
     if (!read_provenances(timeline, store, redact, error))
         return NULL;
+    mark_false_floors(timeline);
     return g_steal_pointer(&timeline);
 }
 

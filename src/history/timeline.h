@@ -17,6 +17,8 @@ enum { MAIN_BRANCH = 0, NO_COMMIT = -1 };
 typedef struct {
     const Run *run; /* without its provenance or results */
     guint context;
+    ControlReadings readings; /* only for the runs of a TimelineCommit */
+    bool has_false_floor;     /* it never had a core to itself, so its undisturbed times are not */
 } TimelineRun;
 
 /* A commit that has at least one run, if only one whose build failed. */
@@ -30,7 +32,8 @@ typedef struct {
     /* branches_assign() fills in the rest. */
     guint branch;
     guint generation; /* the number of commits in its longest line of ancestry; 0 if unknown */
-    GPtrArray *tags;  /* the names of its tags, and of those of unmeasured commits just before it */
+    int ancestor; /* the index of the nearest measured commit along first parents, or NO_COMMIT */
+    GPtrArray *tags; /* the names of its tags, and of those of unmeasured commits just before it */
 } TimelineCommit;
 
 /* A branch's history is that of the main branch up to the fork, followed by its own commits. */

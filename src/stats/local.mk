@@ -2,6 +2,7 @@ libcore_a_SOURCES += \
 	%D%/comparison_count.c %D%/comparison_count.h \
 	%D%/descriptive.c %D%/descriptive.h \
 	%D%/estimator.c %D%/estimator.h \
+	%D%/levels.c %D%/levels.h \
 	%D%/pairs.c %D%/pairs.h \
 	%D%/recorded.c %D%/recorded.h \
 	%D%/run_shift.c %D%/run_shift.h \

@@ -9,6 +9,7 @@ libcli_a_SOURCES += \
 	%D%/cmd_export.c \
 	%D%/cmd_find.c \
 	%D%/cmd_gate.c \
+	%D%/cmd_history.c \
 	%D%/cmd_import.c \
 	%D%/cmd_init.c \
 	%D%/cmd_machine.c \

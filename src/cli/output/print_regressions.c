@@ -19,7 +19,7 @@ enum { ROWS_PER_GROUP = 12, SUBJECT_WIDTH = 72 };
 
 #define STEP_COLUMNS                                                                               \
     KEY_COLUMNS " commit previous_commit commits_between branch old new ratio low high old_count " \
-                "new_count verdict status fixed_commit note changes event"
+                "new_count verdict status fixed_commit note changes event method"
 
 static bool is_standing_regression(const ChangeGroup *group) {
     return group->is_regression && group->status == STEP_STANDING;
@@ -90,6 +90,9 @@ static void add_row(Report *report, const ChangePoint *change_point, const Chang
     report_cell_take(report, TONE_FAINT, interval);
     report_cell_take(report, TONE_FAINT,
                      g_strdup_printf("%u, %u", step->counts[0], step->counts[1]));
+    report_cell(report, TONE_FAINT,
+                change_point->evidence == EVIDENCE_PLAIN ? NULL
+                                                         : EVIDENCE_NAMES[change_point->evidence]);
     report_cell_take(report, TONE_PLAIN, describe_differences(change_point, group, timeline));
     report_cell_take(report, TONE_PLAIN, describe_context(context, timeline));
 }
@@ -163,7 +166,8 @@ static void add_remarks(Report *report, const ChangeGroup *group, const Timeline
 
 static void add_group(Report *report, const ChangeGroup *group, const Timeline *timeline) {
     add_heading(report, group, timeline);
-    report_table(report, "cell|metric|>before|>after|>ratio|>95% interval|>results|note|where");
+    report_table(report,
+                 "cell|metric|>before|>after|>ratio|>95% interval|>results|method|note|where");
     for (guint i = 0; i < MIN(group->change_points->len, ROWS_PER_GROUP); i++)
         add_row(report, group->change_points->pdata[i], group, timeline);
     add_remarks(report, group, timeline);
