@@ -15,7 +15,8 @@ KERNELS = ["compute.hash", "compute.mandelbrot", "compute.multiply", "compute.si
 COMPUTE_CELLS = [["--bench", name, "--param", "steps=1000"] for name in KERNELS]
 MEMORY_CELLS = [["--bench", "memory.chase"], ["--bench", "memory.stream"]]
 
-# The experiments whose names start with "default-" use bstore's own threshold. The rest use this.
+# The experiments whose names start with "default-" or "first-" use bstore's own threshold.
+# The rest use this.
 FINE_THRESHOLD_PCT = 2
 
 
@@ -95,9 +96,44 @@ def recorded_slower(project: Project, trials: int) -> list[Score]:
     return list(scores.values())
 
 
+def timed_run(project: Project, *options: str) -> float:
+    started = time.monotonic()
+    project.bstore("run", *options)
+    return time.monotonic() - started
+
+
+def first_runs(project: Project, trials: int) -> list[Score]:
+    """Each trial starts with an empty store, and compares its second run with its first."""
+    scores = [Score("First runs, identical code", 1), Score("First runs, 10% slower", 1.1)]
+    for _ in project.trials(trials):
+        with project.aside():
+            old = project.commit(1)
+            timed_run(project)
+            for score in scores:
+                with project.aside():
+                    new = project.commit(score.truth)
+                    seconds = timed_run(project)
+                    score.add(project, project.report("gate", old, new), seconds)
+    return scores
+
+
+def first_runs_plain(project: Project, trials: int) -> list[Score]:
+    """The peer of first_runs(), for its verdicts and for the length of a run."""
+    score = Score("First runs with --sampling plain, identical code", 1)
+    for _ in project.trials(trials):
+        with project.aside():
+            old = project.commit(1)
+            timed_run(project, "--sampling", "plain")
+            new = project.commit(1)
+            seconds = timed_run(project, "--sampling", "plain")
+            score.add(project, project.report("gate", old, new), seconds)
+    return [score]
+
+
 EXPERIMENTS: dict[str, Callable[[Project, int], list[Score]]] = {
     experiment.__name__.replace("_", "-"): experiment
     for experiment in (
+        *(first_runs, first_runs_plain),
         *(default_same, default_5, default_10, default_memory_10),
         *(paired_same, paired_slower, paired_memory, recorded_same, recorded_slower),
     )
@@ -119,8 +155,9 @@ def main() -> None:
     options = parser.parse_intermixed_args()
     with bursty_load() if options.load == "bursty" else nullcontext():
         for name in options.experiments or EXPERIMENTS:
-            threshold_pct = None if name.startswith("default-") else FINE_THRESHOLD_PCT
-            project = Project(options.built.resolve(), threshold_pct, options.seconds)
+            threshold_pct = None if name.startswith(("default-", "first-")) else FINE_THRESHOLD_PCT
+            program = "libraries" if name.startswith("first-") else "kernels"
+            project = Project(options.built.resolve(), program, threshold_pct, options.seconds)
             for score in EXPERIMENTS[name](project, options.trials):
                 print(f"[{options.load}] {score}", flush=True)
 

@@ -18,18 +18,21 @@ Json = dict[str, Any]
 class Project:
     """A git repository with 16 compute-bound cells, 2 memory-bound ones and 2 commands."""
 
-    def __init__(self, built: Path, threshold_pct: float | None, seconds: float) -> None:
+    def __init__(
+        self, built: Path, program: str, threshold_pct: float | None, seconds: float
+    ) -> None:
         """A threshold of None leaves bstore's default. `seconds` bounds trials()."""
         self.deadline = time.monotonic() + seconds
         self.folder = built / "project"
+        self.input = (built / "input").read_bytes()
         self.store = built / "results.db"
         shutil.rmtree(self.folder, ignore_errors=True)
         self.store.unlink(missing_ok=True)
         self.folder.mkdir()
         benchmarks = [
-            {"program": str(built / "kernels")},
-            {"name": "command.gzip", "command": ["gzip", "-c", str(built / "input")]},
-            {"name": "command.sha256sum", "command": ["sha256sum", *[str(built / "input")] * 8]},
+            {"program": str(built / program)},
+            {"name": "command.gzip", "command": ["gzip", "-c", "input"]},
+            {"name": "command.sha256sum", "command": ["sha256sum", *["input"] * 8]},
         ]
         config: Json = {"benchmarks": benchmarks}
         if threshold_pct is not None:
@@ -49,8 +52,9 @@ class Project:
         return subprocess.check_output(["git", *identity, *arguments], cwd=self.folder, text=True)
 
     def commit(self, work: float) -> str:
-        """Makes a commit whose kernels do `work` times their usual steps."""
+        """Makes a commit whose cells do `work` times their usual work."""
         (self.folder / "work").write_text(f"{work}\n")
+        (self.folder / "input").write_bytes((self.input * 2)[: round(work * len(self.input))])
         self.git("add", "--all")
         self.git("commit", "--quiet", "--allow-empty", "--message", f"work {work}")
         return self.git("rev-parse", "HEAD").strip()

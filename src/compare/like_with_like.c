@@ -4,10 +4,16 @@
 
 #include <math.h>
 
-/* A busy sibling thread slows computing by a factor of 1.3 to 2. The logarithm of a plain value is
+/* A busy sibling thread slows computing by a factor of 1.2 to 2. The logarithm of a plain value is
  * taken to be off by this standard deviation, times the share of its run that was disturbed. Even
  * a machine at rest disturbs a small share, which does not count. */
 static const double DISTURBED_DEVIATION = 0.25, HARMLESS_SHARE = 0.05;
+
+/* A sibling that is nearly always busy slows all samples alike, to within this deviation. */
+static const double STEADY_LOAD_DEVIATION = 0.06;
+
+/* And the ratio of two runs is off by this, times the difference of their shares. */
+static const double UNEQUAL_LOAD_DEVIATION = 0.3;
 
 /* Short samples and plain ones of the same code may differ by a factor of 2 or 3. */
 static const double UNLIKE_DEVIATION = 0.4;
@@ -81,8 +87,13 @@ static bool was_too_disturbed(const Row *row) {
            result_sampling(row->new) == SAMPLING_DISTURBED;
 }
 
-/* A history shows how disturbed the machine usually is, but not that these runs were more so. A run
- * without readings is taken to have been as disturbed as the other. */
+static double deviation_at_share(double share) {
+    return DISTURBED_DEVIATION * fmin(fmax(share - HARMLESS_SHARE, 0),
+                                      1 - share + STEADY_LOAD_DEVIATION / DISTURBED_DEVIATION);
+}
+
+/* A history shows how disturbed the machine usually is, but not that these runs were more so. Of a
+ * run without readings, it is only known that its machine can be as busy as the other's was. */
 static double doubt_of_disturbance(const Row *row) {
     bool has_history = row->recorded.run_variances[1].df >= AMPLE_HISTORY_DF;
     bool is_affected = is_slowed_by_neighbours(row->old) || is_slowed_by_neighbours(row->new);
@@ -90,8 +101,10 @@ static double doubt_of_disturbance(const Row *row) {
         return 0;
     double old = result_control_readings(row->old).disturbed;
     double new = result_control_readings(row->new).disturbed;
-    return DISTURBED_DEVIATION * hypot(fmax((isnan(old) ? new : old) - HARMLESS_SHARE, 0),
-                                       fmax((isnan(new) ? old : new) - HARMLESS_SHARE, 0));
+    if (isnan(old) || isnan(new))
+        return G_SQRT2 * DISTURBED_DEVIATION * fmax(fmax(old, new) - HARMLESS_SHARE, 0);
+    double of_difference = UNEQUAL_LOAD_DEVIATION * fmax(fabs(new - old) - HARMLESS_SHARE, 0);
+    return hypot(hypot(deviation_at_share(old), deviation_at_share(new)), of_difference);
 }
 
 double row_doubt(const Row *row) {

@@ -38,6 +38,7 @@ typedef struct {
     guint64 iterations;   /* in each sample; 0 until the first round has calibrated them */
     double sample_cost;   /* the seconds that the latest sample took, untimed parts included */
     double extra_seconds; /* that short samples added to the latest round */
+    double call_seconds;  /* the least that one call has cost in a round with short samples */
     bool has_run; /* a process of the cell has run, if only for its check, and warmed the caches */
     bool was_cut; /* some round took fewer warm-ups or samples, to stay in time */
 } SamplingPlan;

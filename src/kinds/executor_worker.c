@@ -26,6 +26,10 @@ static const double PLAIN_SAMPLE_SECONDS = 0.01;
  * take this share of the time that a new process would need to get as far. */
 static const double MAX_EXTRA_SHARE = 0.85;
 
+/* How long a round of only short samples warms up. Spells of calm are short, so it must be quick.
+ */
+static const double SHORT_WARM_UP_SECONDS = 0.003;
+
 static const Metric FIRST_CALL = {
     .name = "first_call", .unit = UNIT_SECONDS, .role = ROLE_DIAGNOSTIC};
 
@@ -260,15 +264,29 @@ static Status warm_up_with_short_samples(ActiveWorker *active, guint first, guin
     if (!short_sampling_is_possible(&short_sampling, sampling->iterations) || time_left <= 0)
         return warm_up(active, replaced);
 
+    sampling->call_seconds = active->least_call;
     double started = clock_seconds();
     Status status = short_sampling_run(&short_sampling);
     sampling->extra_seconds = fmax(clock_seconds() - started - replaced_seconds, 0);
     return status;
 }
 
+/* An ordinary round has shown that the cell is suitable, and how long a call takes. */
 static void measure_short(const RoundContext *context, SamplingPlan *sampling, Round *round) {
     g_auto(ActiveWorker) active = {.context = context, .sampling = sampling, .round = round};
-    if (start_up(&active) == STATUS_OK && warm_up_with_short_samples(&active, 1, 0) == STATUS_OK)
+    double iterations = fmin(ceil(SHORT_WARM_UP_SECONDS / sampling->call_seconds), MAX_ITERATIONS);
+    if (start_up(&active) != STATUS_OK || take_sample(&active, (guint64)iterations) != STATUS_OK)
+        return;
+    const ShortSampling short_sampling = {
+        .worker = active.worker,
+        .round = round,
+        .floor = sampling->floor,
+        .call_seconds = sampling->call_seconds,
+        .wait_seconds = MAX_EXTRA_SHARE * active.startup_seconds,
+        .most_seconds = MAX_EXTRA_SHARE * (active.startup_seconds +
+                                           (WARM_UPS + sampling->samples) * sampling->sample_cost),
+    };
+    if (short_sampling_run(&short_sampling) == STATUS_OK)
         worker_finish(active.worker);
 }
 

@@ -11,7 +11,7 @@ static const double SAMPLE_SECONDS = 0.00025;
 static const double MAX_CALL_SECONDS = 0.005;
 
 /* One request asks for about this many seconds of samples, and for at least so many samples. */
-static const double REQUEST_SECONDS = 0.01;
+static const double REQUEST_SECONDS = 0.005;
 enum { MIN_SAMPLES_PER_REQUEST = 4, MAX_SAMPLES_PER_REQUEST = 100 };
 
 /* A round tries to make this many calls, so that a cost that comes once in 100 is among them. */
@@ -47,7 +47,7 @@ static bool wants_more(const ShortSampling *sampling, double elapsed) {
     if (undisturbed_reduce(samples, taken->len, *sampling->floor).is_enough)
         return taken->len * sampling->round->short_iterations < WANTED_CALLS;
 
-    bool is_calm_now = short_sample_is_undisturbed(&samples[taken->len - 1], *sampling->floor);
+    bool is_calm_now = short_sample_is_calm(&samples[taken->len - 1], *sampling->floor);
     return is_calm_now || elapsed < sampling->least_seconds + sampling->wait_seconds;
 }
 

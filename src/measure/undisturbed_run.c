@@ -98,7 +98,7 @@ void undisturbed_run_add(UndisturbedRun *run, const Round *round, bool is_extra)
     const SampleCounts counts = {.floor = run->floor, .undisturbed = reduced.count, .all = count};
     if (!is_extra)
         g_array_append_val(run->counts, counts);
-    run->is_calm = short_sample_is_undisturbed(&samples[count - 1], run->floor);
+    run->is_calm = short_sample_is_calm(&samples[count - 1], run->floor);
 }
 
 bool undisturbed_run_is_calm(const UndisturbedRun *run) {
@@ -113,6 +113,7 @@ static GArray *valid_rounds(const UndisturbedRun *run, const UndisturbedCell *ce
         if (undisturbed_same_floor(round->floor, run->floor))
             g_array_append_vals(valid, round, 1);
     }
+    undisturbed_add_excess((UndisturbedRound *)valid->data, valid->len);
     return valid;
 }
 

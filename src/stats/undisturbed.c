@@ -9,18 +9,28 @@
 enum { STEADY_READINGS = 8 };
 static const double STEADY_FACTOR = 1.02;
 
-/* A reading is at the floor if it is within this factor of it. A busy sibling adds 15% or more. */
-static const double FLOOR_FACTOR = 1.03;
+/* A reading is at the floor if it is within the first factor of it. Two floors are the same if they
+ * are within the second. */
+static const double READING_FACTOR = 1.02, FLOOR_FACTOR = 1.03;
+
+/* A sibling that is waiting for memory may slow a benchmark and yet leave a reading at the floor.
+ * It seldom leaves several there, so this many samples on each side must have such readings too. */
+enum { CALM_NEIGHBOURS = 2 };
 
 /* A sample was preempted if it lost over this share of its time. */
 static const double MAX_LOST_SHARE = 0.02;
 
 /* A round needs so many undisturbed samples, which together last so many seconds. */
 enum { ENOUGH_SAMPLES = 4 };
-static const double ENOUGH_SECONDS = 0.004;
+static const double ENOUGH_SECONDS = 0.003;
 
 /* A sample that is this many times as long as is typical has paid an occasional cost. */
 static const double OCCASIONAL_FACTOR = 3;
+
+/* Interrupts put the mean of undisturbed samples a few per cent above their median, and make it
+ * much less steady. An excess up to the first of these is ignored, and from the second it counts in
+ * full. */
+static const double IGNORED_EXCESS = 0.05, COUNTED_EXCESS = 0.1;
 
 /* In the regression on the clock rate, a sample counts as at most this far from the median. */
 static const double MAX_RESIDUAL = 0.04;
@@ -47,10 +57,23 @@ bool undisturbed_same_floor(double a, double b) {
     return a / b <= FLOOR_FACTOR && b / a <= FLOOR_FACTOR;
 }
 
-bool short_sample_is_undisturbed(const ShortSample *sample, double floor) {
-    return undisturbed_same_floor(sample->crowding[0], floor) &&
-           undisturbed_same_floor(sample->crowding[1], floor) && sample->seconds > 0 &&
-           sample->lost <= MAX_LOST_SHARE * sample->seconds;
+static bool is_at_floor(double crowding, double floor) {
+    return crowding <= floor * READING_FACTOR && floor <= crowding * READING_FACTOR;
+}
+
+bool short_sample_is_calm(const ShortSample *sample, double floor) {
+    return is_at_floor(sample->crowding[0], floor) && is_at_floor(sample->crowding[1], floor);
+}
+
+/* A sample's own time plays no part. */
+static bool is_sample_undisturbed(const ShortSample *samples, guint count, guint index,
+                                  double floor) {
+    for (guint i = index - MIN(index, CALM_NEIGHBOURS); i <= index + CALM_NEIGHBOURS && i < count;
+         i++)
+        if (!short_sample_is_calm(&samples[i], floor))
+            return false;
+    return samples[index].seconds > 0 &&
+           samples[index].lost <= MAX_LOST_SHARE * samples[index].seconds;
 }
 
 /* The samples of a round that are undisturbed, or those that are not. */
@@ -66,7 +89,8 @@ static SampleGroup sample_group_of(const ShortSample *samples, guint count, doub
     SampleGroup group = {.samples = g_new(const ShortSample *, count),
                          .cycles = g_new(double, count)};
     for (const ShortSample *sample = samples; sample < samples + count; sample++) {
-        if (short_sample_is_undisturbed(sample, floor) != is_undisturbed)
+        if (is_sample_undisturbed(samples, count, (guint)(sample - samples), floor) !=
+            is_undisturbed)
             continue;
         double lost = is_undisturbed ? 0 : fmax(sample->lost, 0);
         group.samples[group.count] = sample;
@@ -138,9 +162,22 @@ UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count, dou
 
     round.chain = chains / undisturbed.count;
     round.crowding = crowdings / undisturbed.count;
-    round.seconds = mean_of_usual_samples(&undisturbed) * round.chain * (1 + occasional / count);
+    round.seconds = undisturbed.typical * round.chain * (1 + occasional / count);
+    round.excess = log(mean_of_usual_samples(&undisturbed) / undisturbed.typical);
     regress_on_clock(&undisturbed, &round);
     return round;
+}
+
+void undisturbed_add_excess(UndisturbedRound *rounds, guint count) {
+    if (count == 0)
+        return;
+    g_autofree double *excesses = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        excesses[i] = rounds[i].excess;
+    double weight =
+        (fabs(stats_median(excesses, count)) - IGNORED_EXCESS) / (COUNTED_EXCESS - IGNORED_EXCESS);
+    for (guint i = 0; i < count; i++)
+        rounds[i].seconds *= exp(CLAMP(weight, 0, 1) * rounds[i].excess);
 }
 
 bool undisturbed_follows_clock(const UndisturbedRound *rounds, guint count) {

@@ -23,15 +23,17 @@ double undisturbed_find_floor(const ShortSample *samples, guint count);
 /* Whether two floors are the same, as far as readings vary. Neither INFINITY nor NaN is any. */
 bool undisturbed_same_floor(double a, double b);
 
-/* Whether the controls show that nothing disturbed a sample. Its own time plays no part. */
-bool short_sample_is_undisturbed(const ShortSample *sample, double floor);
+/* Whether the readings on both sides of a sample are at the floor. It is undisturbed if those of
+ * its neighbours are too, and it was not preempted. */
+bool short_sample_is_calm(const ShortSample *sample, double floor);
 
 /* What the undisturbed samples of one round say. */
 typedef struct {
     double floor;    /* by which they were picked */
     guint count;     /* of undisturbed samples */
     bool is_enough;  /* without this, the members below are not set */
-    double seconds;  /* of a sample on average, including costs that only a few samples pay */
+    double seconds;  /* of the median sample, with a share of the large costs that only a few pay */
+    double excess;   /* the logarithm of the mean over the median, without those costs */
     double chain;    /* the mean seconds of the chain loop */
     double crowding; /* the mean reading */
 
@@ -40,6 +42,10 @@ typedef struct {
 } UndisturbedRound;
 
 UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count, double floor);
+
+/* A moderate cost that only some samples pay leaves the median as it is, and raises the mean. If
+ * the rounds of a cell show one, this adds it to their `seconds`. Call it once. */
+void undisturbed_add_excess(UndisturbedRound *rounds, guint count);
 
 /* Whether a cell's time follows the clock rate, as that of computing does, and that of waiting for
  * memory does not. It is false too if the clock rate did not vary within these rounds. */
