@@ -255,6 +255,9 @@ static const Field RESULT_FIELDS[] = {
     {.key = METRIC_UNDISTURBED_TIME,
      .read = read_json,
      .offset = offsetof(BaselineResult, companion)},
+    {.key = METRIC_SHARED_CORE_TIME,
+     .read = read_json,
+     .offset = offsetof(BaselineResult, companion)},
     {.key = METRIC_PLAIN_TIME, .read = read_json, .offset = offsetof(BaselineResult, companion)},
     {0},
 };

@@ -1,6 +1,6 @@
 #include "compare/like_with_like.h"
 
-#include "stats/undisturbed.h"
+#include "stats/crowding.h"
 
 #include <math.h>
 
@@ -15,6 +15,12 @@ static const double STEADY_LOAD_DEVIATION = 0.06;
 /* And the ratio of two runs is off by this, times the difference of their shares. */
 static const double UNEQUAL_LOAD_DEVIATION = 0.3;
 
+/* At the shared level of crowding, the other thread may still use the caches more or less. */
+static const double SHARED_CORE_DEVIATION = 0.01;
+
+/* Its values are chosen over undisturbed ones only if their variance is less by this factor. */
+static const double SHARED_CORE_HANDICAP = 1.5;
+
 /* Short samples and plain ones of the same code may differ by a factor of 2 or 3. */
 static const double UNLIKE_DEVIATION = 0.4;
 
@@ -23,10 +29,18 @@ static bool is_on_same_device(const Row *row) {
     return g_str_equal(old->machine, new->machine) && g_str_equal(old->device, new->device);
 }
 
-/* A run that never had its core to itself may take a steady neighbour for the floor. */
-static bool have_same_floor(const Result *old, const Result *new) {
-    return undisturbed_same_floor(result_control_readings(old).floor,
-                                  result_control_readings(new).floor);
+static double level_of(const Result *companion) {
+    const ControlReadings readings = result_control_readings(companion);
+    return control_readings_level(&readings, &companion->metric);
+}
+
+/* A run that never had its core to itself may have taken the shared level for the floor, so it is
+ * the levels that must agree, and not the names. Those of different devices cannot be compared. */
+static bool are_at_same_level(const Row *row, const Result *old, const Result *new) {
+    if (is_on_same_device(row))
+        return crowding_same_level(level_of(old), level_of(new));
+    return g_str_equal(old->metric.name, METRIC_UNDISTURBED_TIME) &&
+           g_str_equal(new->metric.name, METRIC_UNDISTURBED_TIME);
 }
 
 /* Returns the logarithm of how much faster the new side's clock ran. */
@@ -36,15 +50,33 @@ static double clock_change(const Row *row) {
     return is_on_same_device(row) && isfinite(change) ? change : 0;
 }
 
+static bool is_of_shared_core(const Result *old, const Result *new) {
+    return g_str_equal(old->metric.name, METRIC_SHARED_CORE_TIME) ||
+           g_str_equal(new->metric.name, METRIC_SHARED_CORE_TIME);
+}
+
 static bool choose_undisturbed(Row *row, CompanionIndex *companions) {
-    const Result *old = companion_find(companions, row->old, METRIC_UNDISTURBED_TIME);
-    const Result *new = companion_find(companions, row->new, METRIC_UNDISTURBED_TIME);
-    if (!old || !new || (is_on_same_device(row) && !have_same_floor(old, new)))
+    static const char *const METRICS[] = {METRIC_UNDISTURBED_TIME, METRIC_SHARED_CORE_TIME, NULL};
+    double least = INFINITY;
+    for (const char *const *old_metric = METRICS; *old_metric; old_metric++) {
+        for (const char *const *new_metric = METRICS; *new_metric; new_metric++) {
+            const Result *old = companion_find(companions, row->old, *old_metric);
+            const Result *new = companion_find(companions, row->new, *new_metric);
+            if (!old || !new || !are_at_same_level(row, old, new))
+                continue;
+            double variance = undisturbed_ratio_variance(&old->summary, &new->summary) *
+                              (is_of_shared_core(old, new) ? SHARED_CORE_HANDICAP : 1);
+            if (variance >= least)
+                continue;
+            least = variance;
+            row->values[0] = old;
+            row->values[1] = new;
+        }
+    }
+    if (isinf(least))
         return false;
-    row->values[0] = old;
-    row->values[1] = new;
     row->recorded.is_undisturbed = true;
-    if (result_follows_clock(old) && result_follows_clock(new))
+    if (result_follows_clock(row->values[0]) && result_follows_clock(row->values[1]))
         row->recorded.clock_correction = clock_change(row);
     return true;
 }
@@ -82,9 +114,13 @@ static bool is_slowed_by_neighbours(const Result *result) {
     return sampling != SAMPLING_PLAIN && sampling != SAMPLING_SHORT && sampling != SAMPLING_WAITS;
 }
 
+static bool lacks_undisturbed(const Result *result) {
+    Sampling sampling = result_sampling(result);
+    return sampling == SAMPLING_DISTURBED || sampling == SAMPLING_SHARED_CORE;
+}
+
 static bool was_too_disturbed(const Row *row) {
-    return result_sampling(row->old) == SAMPLING_DISTURBED ||
-           result_sampling(row->new) == SAMPLING_DISTURBED;
+    return lacks_undisturbed(row->old) || lacks_undisturbed(row->new);
 }
 
 static double deviation_at_share(double share) {
@@ -113,7 +149,8 @@ double row_doubt(const Row *row) {
 
     /* The two runs disagree on whether the cell follows the clock, so it may do so in part. */
     bool is_unclear = result_follows_clock(row->values[0]) != result_follows_clock(row->values[1]);
-    return is_unclear ? fabs(clock_change(row)) / 2 : 0;
+    return hypot(is_unclear ? clock_change(row) / 2 : 0,
+                 is_of_shared_core(row->values[0], row->values[1]) ? SHARED_CORE_DEVIATION : 0);
 }
 
 const char *row_sampling_note(const Row *row) {
@@ -132,6 +169,7 @@ const char *row_sampling_note(const Row *row) {
 
 Sampling row_sampling(const Row *row) {
     if (row->recorded.is_undisturbed)
-        return SAMPLING_UNDISTURBED;
+        return is_of_shared_core(row->values[0], row->values[1]) ? SAMPLING_SHARED_CORE
+                                                                 : SAMPLING_UNDISTURBED;
     return is_short(row->values[0]) && is_short(row->values[1]) ? SAMPLING_SHORT : SAMPLING_PLAIN;
 }

@@ -15,5 +15,5 @@ double row_doubt(const Row *row);
 const char *row_sampling_note(const Row *row);
 
 /* Returns how the values of any row that is ok on both sides were sampled: SAMPLING_UNDISTURBED,
- * SAMPLING_SHORT or SAMPLING_PLAIN. */
+ * SAMPLING_SHARED_CORE, SAMPLING_SHORT or SAMPLING_PLAIN. */
 Sampling row_sampling(const Row *row);

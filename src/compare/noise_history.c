@@ -1,7 +1,7 @@
 #include "compare/noise_history.h"
 
 #include "base/common.h"
-#include "stats/undisturbed.h"
+#include "stats/crowding.h"
 
 #include <math.h>
 
@@ -33,7 +33,8 @@ static void group_by_revision(GArray *recent, const char *under_test) {
     g_array_sort_with_data(recent, by_revision_position, positions);
 }
 
-RunVariance noise_history_variance(const GArray *values, const char *under_test) {
+RunVariance noise_history_variance(const GArray *values, const Metric *metric,
+                                   const char *under_test) {
     g_autoptr(GArray) recent = g_array_copy((GArray *)values);
     group_by_revision(recent, under_test);
     const RecentValue *runs = (const RecentValue *)recent->data;
@@ -46,7 +47,7 @@ RunVariance noise_history_variance(const GArray *values, const char *under_test)
             code = CODE_UNDER_TEST;
         summaries[i] = (RunSummary){.summary = runs[i].summary, .code = code};
     }
-    return run_variance_estimate(summaries, recent->len);
+    return run_variance_estimate(summaries, recent->len, metric_is_picked_by_controls(metric));
 }
 
 const char *noise_history_revision(const Run *run) {
@@ -56,9 +57,11 @@ const char *noise_history_revision(const Run *run) {
 }
 
 static bool is_sampled_like(const RecentValue *value, const Result *result) {
-    if (g_str_equal(result->metric.name, METRIC_UNDISTURBED_TIME) &&
-        metric_is_companion(&result->metric))
-        return undisturbed_same_floor(value->readings.floor, result_control_readings(result).floor);
+    const ControlReadings readings = result_control_readings(result);
+    double level = control_readings_level(&readings, &result->metric);
+    if (!isnan(level))
+        return crowding_same_level(control_readings_level(&value->readings, &result->metric),
+                                   level);
     return !result_is_sampled_by_worker(result) ||
            value->is_paired == (result->run->partner != NULL);
 }
@@ -94,6 +97,6 @@ bool noise_history_all(Store *store, const GPtrArray *contexts, const Result *re
         if (!store_recent_values(store, context, result, G_MAXINT64, G_MAXUINT, recent, error))
             return false;
     keep_like(recent, result);
-    *run_variance = noise_history_variance(recent, NULL);
+    *run_variance = noise_history_variance(recent, &result->metric, NULL);
     return true;
 }

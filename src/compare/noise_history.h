@@ -19,7 +19,8 @@ const char *noise_history_revision(const Run *run);
 
 /* Estimates the variance from such values. `under_test` is the revision being judged, or NULL: its
  * distance from the others may be the very change that is sought, so it is not taken for noise. */
-RunVariance noise_history_variance(const GArray *values, const char *under_test);
+RunVariance noise_history_variance(const GArray *values, const Metric *metric,
+                                   const char *under_test);
 
 /* Uses every run of the result's cell and metric in any of `contexts`, an array of Context, as if
  * they were one series. */

@@ -133,13 +133,16 @@ static HistoryEstimate estimate_change(const RowHistory *history, double deviati
     return (HistoryEstimate){.is_known = true, .change = new - old, .old_runs = 1};
 }
 
-/* The histories are of one metric in one context. */
+/* The histories are of one metric in one context. The machine does not shift undisturbed values, so
+ * what those have in common is the code's. */
 static void estimate_together(const GArray *histories) {
-    double shift_deviation = remove_shifts(histories);
+    bool is_undisturbed = g_array_index(histories, RowHistory, 0).row->recorded.is_undisturbed;
+    double shift_deviation = is_undisturbed ? NAN : remove_shifts(histories);
     for (guint i = 0; i < histories->len; i++) {
         const RowHistory *history = &g_array_index(histories, RowHistory, i);
         RecordedPair *recorded = &history->row->recorded;
-        const RunVariance variance = noise_history_variance(history->recent, history->under_test);
+        const RunVariance variance = noise_history_variance(
+            history->recent, &history->row->values[1]->metric, history->under_test);
         recorded->run_variances[0] = recorded->run_variances[1] = variance;
         recorded->history = estimate_change(history, sqrt(variance.variance));
         history->row->shift_deviation = shift_deviation;
@@ -158,7 +161,8 @@ static bool load_across(Store *store, Row *row, GError **error) {
             noise_history_load(store, row->values[side], latest_start(row), error);
         if (!recent)
             return false;
-        row->recorded.run_variances[side] = noise_history_variance(recent, NULL);
+        row->recorded.run_variances[side] =
+            noise_history_variance(recent, &row->values[side]->metric, NULL);
     }
     return true;
 }
@@ -185,7 +189,8 @@ static bool holds_both_sides(const GArray *recent, const Row *row) {
 /* A CI job's own store often has only this run, and a baseline may rest on only one. The estimate
  * that rests on more runs is used. */
 static void estimate_alone(Row *row, const GArray *recent, const char *under_test) {
-    const RunVariance from_store = noise_history_variance(recent, under_test);
+    const RunVariance from_store =
+        noise_history_variance(recent, &row->values[1]->metric, under_test);
     const RunVariance from_baseline = baseline_run_variance(row->values[0]);
     row->recorded.run_variances[0] = from_baseline.df >= from_store.df ? from_baseline : from_store;
     row->recorded.run_variances[1] = row->recorded.run_variances[0];

@@ -4,7 +4,15 @@
 
 #include <math.h>
 
-const char *const EVIDENCE_NAMES[] = {"paired", "undisturbed", "plain", "short", NULL};
+const char *const EVIDENCE_NAMES[] = {"paired", "undisturbed", "shared core",
+                                      "plain",  "short",       NULL};
+
+Evidence evidence_of_metric(const Metric *metric) {
+    if (!metric_is_picked_by_controls(metric))
+        return EVIDENCE_PLAIN;
+    return g_str_equal(metric->name, METRIC_UNDISTURBED_TIME) ? EVIDENCE_UNDISTURBED
+                                                              : EVIDENCE_SHARED_CORE;
+}
 
 bool point_is_ok(const Point *point) {
     return point->state->status == STATUS_OK && !isnan(point->value);
@@ -177,12 +185,22 @@ static void scale_levels(const GArray *paired, PointsByEvidence *sorted) {
     }
 }
 
+/* A machine that is sometimes calm and sometimes not would make a curve of both levels in turn. So
+ * of those two, the one with more points goes first. */
 static GArray *choose_best(const GArray *current, const PointsByEvidence *sorted) {
+    Evidence order[EVIDENCE_COUNT] = {EVIDENCE_PAIRED, EVIDENCE_UNDISTURBED, EVIDENCE_SHARED_CORE,
+                                      EVIDENCE_PLAIN, EVIDENCE_SHORT};
+    const GArray *undisturbed = sorted->of[EVIDENCE_UNDISTURBED],
+                 *shared = sorted->of[EVIDENCE_SHARED_CORE];
+    if (undisturbed && shared && shared->len > undisturbed->len) {
+        order[1] = EVIDENCE_SHARED_CORE;
+        order[2] = EVIDENCE_UNDISTURBED;
+    }
     GArray *best = g_array_sized_new(FALSE, FALSE, sizeof(Point), current->len);
     for (guint i = 0; i < current->len; i++) {
         const Point *point = NULL;
-        for (Evidence evidence = 0; !point; evidence++)
-            point = points_find(sorted->of[evidence], point_at(current, i)->commit_index);
+        for (int rank = 0; !point && rank < EVIDENCE_COUNT; rank++)
+            point = points_find(sorted->of[order[rank]], point_at(current, i)->commit_index);
         g_array_append_vals(best, point, 1);
     }
     return best;
@@ -195,16 +213,20 @@ static bool is_all_plain(const GArray *points) {
     return true;
 }
 
-GArray *points_sort(GArray *current, GArray *undisturbed, const GArray *paired,
+GArray *points_sort(GArray *current, GArray *const companions[EVIDENCE_COUNT], const GArray *paired,
                     PointsByEvidence *sorted) {
-    if (!undisturbed && !paired && is_all_plain(current)) {
+    bool has_companions = companions[EVIDENCE_UNDISTURBED] || companions[EVIDENCE_SHARED_CORE];
+    if (!has_companions && !paired && is_all_plain(current)) {
         sorted->of[EVIDENCE_PLAIN] = g_array_ref(current);
         return g_array_ref(current);
     }
     sort_current(current, paired, sorted);
-    for (guint i = 0; undisturbed && i < undisturbed->len; i++)
-        if (has_value_at(current, (int)point_at(undisturbed, i)->commit_index))
-            add_point(sorted, *point_at(undisturbed, i), EVIDENCE_UNDISTURBED);
+    for (Evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++) {
+        const GArray *own = companions[evidence];
+        for (guint i = 0; own && i < own->len; i++)
+            if (has_value_at(current, (int)point_at(own, i)->commit_index))
+                add_point(sorted, *point_at(own, i), evidence);
+    }
     if (paired)
         fit_levels(current, paired, sorted);
     if (sorted->fit)

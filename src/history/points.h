@@ -12,11 +12,16 @@
 typedef enum {
     EVIDENCE_PAIRED,      /* fitted to the ratios of pairings, and scaled to other values */
     EVIDENCE_UNDISTURBED, /* the undisturbed samples of an ordinary run */
+    EVIDENCE_SHARED_CORE, /* its samples at the shared level of crowding */
     EVIDENCE_PLAIN,       /* plain samples, or a result that was imported */
     EVIDENCE_SHORT,       /* the short samples of one side of a pairing */
     EVIDENCE_COUNT
 } Evidence;
 extern const char *const EVIDENCE_NAMES[];
+
+/* Returns the Evidence that the values of a metric are for their time, if it is one of those two
+ * companions. Otherwise returns EVIDENCE_PLAIN. */
+Evidence evidence_of_metric(const Metric *metric);
 
 enum { UNKNOWN_SHARE = G_MAXUINT8 };
 
@@ -40,11 +45,11 @@ typedef struct {
 } PointsByEvidence;
 
 /* `current` has the result that stands for the series at each commit, where those of paired runs
- * are marked EVIDENCE_SHORT. `undisturbed` has the points of its companion, and `paired` is from
- * pairings_of_series(). Those two may be NULL.
+ * are marked EVIDENCE_SHORT. `companions` has the points of its companions, at their Evidence, and
+ * `paired` is from pairings_of_series(). Any of those may be NULL.
  *
  * It fills `sorted`, and returns a new reference to an array with the best point at each commit. */
-GArray *points_sort(GArray *current, GArray *undisturbed, const GArray *paired,
+GArray *points_sort(GArray *current, GArray *const companions[EVIDENCE_COUNT], const GArray *paired,
                     PointsByEvidence *sorted);
 void points_by_evidence_clear(PointsByEvidence *sorted);
 

@@ -93,9 +93,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SeriesTable, table_clear)
 
 /* Filling the table */
 
-static bool is_undisturbed_time(const SeriesKey *key) {
-    return metric_is_companion(&key->metric) &&
-           g_str_equal(key->metric.name, METRIC_UNDISTURBED_TIME);
+static bool is_at_other_level(const TimelineRun *run, const SeriesKey *key) {
+    Evidence evidence = evidence_of_metric(&key->metric);
+    return (evidence == EVIDENCE_UNDISTURBED && run->has_other_floor) ||
+           (evidence == EVIDENCE_SHARED_CORE && run->has_other_shared_level);
 }
 
 static Point point_of(guint commit_index, const TimelineRun *run, const ResultRow *row) {
@@ -128,7 +129,7 @@ static void add_result(SeriesTable *table, guint commit_index, const TimelineRun
     else if (newest->run != run->run && status_hides_earlier(newest->status, status))
         return;
 
-    if (run->has_false_floor && is_undisturbed_time(row->series_key))
+    if (is_at_other_level(run, row->series_key))
         return;
 
     const Point point = point_of(commit_index, run, row);
@@ -193,20 +194,25 @@ static int order_by_cell(gconstpointer first, gconstpointer second) {
     return cell_order(a->cell, b->cell);
 }
 
-/* The companion of a time comes after it, so the series are gone through from the last. */
+/* The companions of a time come after it, so the series are gone through from the last. */
 static void sort_points(const SeriesTable *table, const GPtrArray *finished) {
-    g_autoptr(GHashTable) companions = g_hash_table_new(NULL, NULL);
+    /* For each context and Evidence, the last companion met. */
+    g_autofree const Series **met =
+        g_new0(const Series *, (gsize)table->context_count *EVIDENCE_COUNT);
     for (guint i = finished->len; i-- > 0;) {
         Series *series = finished->pdata[i];
-        const Series *companion = g_hash_table_lookup(companions, series);
-        if (is_undisturbed_time(series->key))
-            g_hash_table_insert(companions, (void *)series->status_series, series);
+        const Series **own = &met[(gsize)series->context * EVIDENCE_COUNT];
+        GArray *companions[EVIDENCE_COUNT] = {0};
+        for (Evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++)
+            if (own[evidence] && own[evidence]->status_series == series)
+                companions[evidence] = own[evidence]->points;
+        if (evidence_of_metric(&series->key->metric) != EVIDENCE_PLAIN)
+            own[evidence_of_metric(&series->key->metric)] = series;
 
         g_autoptr(GArray) current = series->points;
         const GArray *paired =
             pairings_of_series(table->scan->pairings, series->key, series->context);
-        series->points = points_sort(current, companion ? companion->points : NULL, paired,
-                                     &series->by_evidence);
+        series->points = points_sort(current, companions, paired, &series->by_evidence);
     }
 }
 

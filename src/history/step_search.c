@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-/* A step of less precise values is checked against up to so many undisturbed points on each side of
+/* A step is checked against up to so many more precise points on each side of
  * it, which are no further away than so many commits of the timeline. */
 enum { CONTRADICTING_POINTS = 3, MAX_CONTRADICTING_DISTANCE = 10 };
 
@@ -74,14 +74,20 @@ static double level_beside(const GPtrArray *points, const FoundStep *found, bool
     return count > 0 ? stats_median(values, count) : NAN;
 }
 
-static bool undisturbed_contradict(const Stretch *stretch, const FoundStep *found) {
-    if (found->evidence <= EVIDENCE_UNDISTURBED)
+static bool values_contradict(const Stretch *stretch, Evidence evidence, const FoundStep *found) {
+    if (found->evidence <= evidence)
         return false;
-    g_autoptr(GPtrArray) points = stretch_points(stretch, EVIDENCE_UNDISTURBED);
+    g_autoptr(GPtrArray) points = stretch_points(stretch, evidence);
     double before = level_beside(points, found, false), after = level_beside(points, found, true);
     return !isnan(before) && !isnan(after) &&
            steps_direction(before, after, stretch->sensitivity.threshold) !=
                (is_rise(found) ? 1 : -1);
+}
+
+static bool is_contradicted(const Stretch *stretch, const FoundStep *found) {
+    return paired_steps_contradict(stretch, found) ||
+           values_contradict(stretch, EVIDENCE_UNDISTURBED, found) ||
+           values_contradict(stretch, EVIDENCE_SHARED_CORE, found);
 }
 
 static bool are_same_step(const FoundStep *a, const FoundStep *b) {
@@ -121,8 +127,7 @@ GArray *stretch_find_steps(const Stretch *stretch) {
     GArray *kept = g_array_new(FALSE, FALSE, sizeof(FoundStep));
     for (guint i = 0; i < all->len; i++) {
         const FoundStep *found = &g_array_index(all, FoundStep, i);
-        if (!is_among(kept, found) && !paired_steps_contradict(stretch, found) &&
-            !undisturbed_contradict(stretch, found))
+        if (!is_among(kept, found) && !is_contradicted(stretch, found))
             g_array_append_vals(kept, found, 1);
     }
     g_array_sort(kept, oldest_first);

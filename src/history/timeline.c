@@ -5,6 +5,7 @@
 #include "model/provenance_diff.h"
 #include "model/results.h"
 #include "model/run_facts.h"
+#include "stats/crowding.h"
 
 #include <string.h>
 
@@ -204,21 +205,27 @@ static bool read_provenances(Timeline *timeline, Store *store, bool redact, GErr
     return true;
 }
 
-/* A run may take a steady neighbour for the floor. The other runs of its context show that. */
-static void mark_false_floors(Timeline *timeline) {
-    g_autofree double *lowest = g_new(double, timeline->contexts->len);
+/* The floor of a context is the lowest that its runs saw, since a run may take a steady neighbour
+ * for the floor. Its shared level is that of its latest commit. */
+static void mark_other_levels(Timeline *timeline) {
+    g_autofree CrowdingLevels *levels = g_new(CrowdingLevels, timeline->contexts->len);
     for (guint context = 0; context < timeline->contexts->len; context++)
-        lowest[context] = INFINITY;
+        levels[context] = (CrowdingLevels){.floor = INFINITY, .shared = INFINITY};
     EACH(const TimelineCommit, measured, timeline->commits) {
         for (guint i = 0; i < measured->runs->len; i++) {
             const TimelineRun *run = &g_array_index(measured->runs, TimelineRun, i);
-            lowest[run->context] = fmin(lowest[run->context], run->readings.floor);
+            levels[run->context].floor = fmin(levels[run->context].floor, run->readings.floor);
+            if (!isnan(run->readings.shared))
+                levels[run->context].shared = run->readings.shared;
         }
     }
     EACH(const TimelineCommit, measured, timeline->commits) {
         for (guint i = 0; i < measured->runs->len; i++) {
             TimelineRun *run = &g_array_index(measured->runs, TimelineRun, i);
-            run->has_false_floor = run->readings.floor > FALSE_FLOOR_FACTOR * lowest[run->context];
+            run->has_other_floor =
+                run->readings.floor > FALSE_FLOOR_FACTOR * levels[run->context].floor;
+            run->has_other_shared_level =
+                !crowding_same_level(run->readings.shared, levels[run->context].shared);
         }
     }
 }
@@ -235,7 +242,7 @@ Timeline *timeline_load(Store *store, bool redact, GError **error) {
     arrange_runs(timeline);
     if (!read_provenances(timeline, store, redact, error))
         return NULL;
-    mark_false_floors(timeline);
+    mark_other_levels(timeline);
     return g_steal_pointer(&timeline);
 }
 

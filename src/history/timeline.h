@@ -18,7 +18,9 @@ typedef struct {
     const Run *run; /* without its provenance or results */
     guint context;
     ControlReadings readings; /* only for the runs of a TimelineCommit */
-    bool has_false_floor;     /* it never had a core to itself, so its undisturbed times are not */
+    /* Its level of crowding is not that of the context's other runs, so the values that were picked
+     * by it do not belong in their history. */
+    bool has_other_floor, has_other_shared_level;
 } TimelineRun;
 
 /* A commit that has at least one run, if only one whose build failed. */

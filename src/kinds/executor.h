@@ -30,9 +30,9 @@ typedef struct {
     guint samples;         /* in each round */
     double sample_seconds; /* the length of a sample that calibration aims at */
     double round_seconds;  /* for warm-ups and samples; a round takes fewer rather than overrun */
-    /* For undisturbed sampling: the lowest floor of the controls that is known, or INFINITY. All
-     * cells of a run share it, and an executor lowers it. It is NULL for plain sampling. */
-    double *floor;
+    /* All cells of a run share these, and an executor may lower the floor. It is NULL for plain
+     * sampling. */
+    CrowdingLevels *levels;
     guint plain_pairs; /* how many more pairs are to take a plain sample too */
 
     guint64 iterations;   /* in each sample; 0 until the first round has calibrated them */

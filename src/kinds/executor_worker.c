@@ -234,7 +234,7 @@ static Status finish(ActiveWorker *active) {
 
 static bool may_take_short_samples(const ActiveWorker *active) {
     const RoundContext *context = active->context;
-    return active->sampling->floor && worker_fixed_iterations(active->worker) == 0 &&
+    return active->sampling->levels && worker_fixed_iterations(active->worker) == 0 &&
            g_str_equal(context->backend, BACKEND_CPU) &&
            g_str_equal(context->setup.stage_mode, STAGE_MODE_OFF) && !context->setup.wrapper;
 }
@@ -255,7 +255,7 @@ static Status warm_up_with_short_samples(ActiveWorker *active, guint first, guin
     const ShortSampling short_sampling = {
         .worker = active->worker,
         .round = active->round,
-        .floor = sampling->floor,
+        .levels = sampling->levels,
         .call_seconds = active->least_call,
         .least_seconds = replaced_seconds - active->last_cost / 2,
         .wait_seconds = MAX_EXTRA_SHARE * active->startup_seconds,
@@ -280,7 +280,7 @@ static void measure_short(const RoundContext *context, SamplingPlan *sampling, R
     const ShortSampling short_sampling = {
         .worker = active.worker,
         .round = round,
-        .floor = sampling->floor,
+        .levels = sampling->levels,
         .call_seconds = sampling->call_seconds,
         .wait_seconds = MAX_EXTRA_SHARE * active.startup_seconds,
         .most_seconds = MAX_EXTRA_SHARE * (active.startup_seconds +

@@ -1,6 +1,7 @@
 #include "kinds/short_sampling.h"
 
 #include "base/clock.h"
+#include "stats/undisturbed.h"
 
 #include <math.h>
 
@@ -44,11 +45,19 @@ static bool wants_more(const ShortSampling *sampling, double elapsed) {
         return false;
     if (elapsed < sampling->least_seconds)
         return true;
-    if (undisturbed_reduce(samples, taken->len, *sampling->floor).is_enough)
-        return taken->len * sampling->round->short_iterations < WANTED_CALLS;
 
-    bool is_calm_now = short_sample_is_calm(&samples[taken->len - 1], *sampling->floor);
-    return is_calm_now || elapsed < sampling->least_seconds + sampling->wait_seconds;
+    /* A level that is holding now is worth staying for, until it has given enough. */
+    bool has_enough = false;
+    for (LevelKind kind = 0; kind < LEVEL_COUNT; kind++) {
+        bool is_enough = undisturbed_reduce(samples, taken->len, sampling->levels, kind).is_enough;
+        if (!is_enough && !has_enough &&
+            short_sample_is_at(&samples[taken->len - 1], crowding_level(sampling->levels, kind)))
+            return true;
+        has_enough |= is_enough;
+    }
+    if (has_enough)
+        return taken->len * sampling->round->short_iterations < WANTED_CALLS;
+    return elapsed < sampling->least_seconds + sampling->wait_seconds;
 }
 
 Status short_sampling_run(const ShortSampling *sampling) {
@@ -63,9 +72,9 @@ Status short_sampling_run(const ShortSampling *sampling) {
         if (worker_take_short_samples(sampling->worker, round->short_iterations, (guint)count) !=
             STATUS_OK)
             break;
-        double floor = undisturbed_find_floor((const ShortSample *)round->short_samples->data,
-                                              round->short_samples->len);
-        *sampling->floor = fmin(*sampling->floor, floor);
+        double floor = crowding_find_floor((const ShortSample *)round->short_samples->data,
+                                           round->short_samples->len);
+        sampling->levels->floor = fmin(sampling->levels->floor, floor);
     } while (wants_more(sampling, clock_seconds() - started));
     return round->status;
 }

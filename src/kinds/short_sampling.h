@@ -7,12 +7,12 @@
 /* One round's short sampling. */
 typedef struct {
     Worker *worker;
-    Round *round;         /* the worker's */
-    double *floor;        /* the lowest that is known, which this lowers if it sees a lower one */
-    double call_seconds;  /* what one call costs, untimed parts included */
-    double least_seconds; /* go on for this long in any case */
-    double wait_seconds;  /* and for this much longer, even if nothing is undisturbed */
-    double most_seconds;  /* but never start on more samples after this long */
+    Round *round;           /* the worker's */
+    CrowdingLevels *levels; /* whose floor this lowers if it sees a lower one */
+    double call_seconds;    /* what one call costs, untimed parts included */
+    double least_seconds;   /* go on for this long in any case */
+    double wait_seconds;    /* and for this much longer, even if nothing is undisturbed */
+    double most_seconds;    /* but never start on more samples after this long */
 } ShortSampling;
 
 /* Whether the worker can take short samples of its cell, going by the usage of its latest sample,

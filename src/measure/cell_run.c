@@ -332,7 +332,7 @@ bool cell_run_next_round(CellRun *cell_run, GError **error) {
 void suite_run_sample_undisturbed(SuiteRun *suite_run, UndisturbedRun *undisturbed) {
     suite_run->undisturbed = undisturbed;
     EACH(CellRun, cell_run, suite_run->cells)
-        cell_run->sampling.floor = undisturbed_run_floor(undisturbed);
+        cell_run->sampling.levels = undisturbed_run_levels(undisturbed);
 }
 
 Result *cell_run_time(const CellRun *cell_run) {

@@ -50,8 +50,11 @@ static double seconds_left(const ExtraRounds *extra) {
     return (max_wait > 0 ? max_wait : MAX_EXTRA_SHARE * (spent - extra_spent)) - extra_spent;
 }
 
-static guint count_undisturbed(const ExtraRounds *extra, const CellRun *cell_run) {
-    return undisturbed_run_count(extra->undisturbed, cell_run_planned(cell_run)->cell);
+/* A comparison uses the rounds of one level only, so the level that has more counts most. */
+static guint weighted_count(RoundCounts counts) {
+    enum { LEADING_WEIGHT = 3 };
+    return LEADING_WEIGHT * MAX(counts.undisturbed, counts.shared) +
+           MIN(counts.undisturbed, counts.shared);
 }
 
 /* An extra round is expected to take at most as long as an ordinary one. */
@@ -75,7 +78,10 @@ static CellRun *choose_cell(ExtraRounds *extra, bool only_behind) {
     for (guint i = 0; time_left > 0 && i < extra->cells->len; i++) {
         guint index = (start + i) % extra->cells->len;
         CellRun *cell_run = extra->cells->pdata[index];
-        guint count = count_undisturbed(extra, cell_run);
+        const RoundCounts counts =
+            undisturbed_run_count(extra->undisturbed, cell_run_planned(cell_run)->cell);
+        /* While the machine is calm, only undisturbed rounds are to be had. */
+        guint count = only_behind ? counts.undisturbed : weighted_count(counts);
         bool is_due = !only_behind || count < cell_run_progress(cell_run)->rounds_done;
         if (count < fewest && is_due && may_have_round(extra, cell_run, time_left)) {
             chosen = cell_run;
@@ -133,9 +139,9 @@ bool extra_rounds_complete(ExtraRounds *extra, const char *title, GError **error
     return true;
 }
 
-static bool has_metric(const CellRun *cell_run, const char *metric) {
+static bool has_metric_of_companion(const CellRun *cell_run) {
     EACH(const Result, result, cell_run_results(cell_run))
-        if (g_str_equal(result->metric.name, metric))
+        if (g_strv_contains(COMPANION_METRICS, result->metric.name))
             return true;
     return false;
 }
@@ -148,13 +154,11 @@ void extra_rounds_record(const ExtraRounds *extra, RunWriter *writer) {
     EACH(const CellRun, cell_run, extra->cells) {
         /* A benchmark that reports a metric of the companion's name keeps its own. */
         Result *time = cell_run_time(cell_run);
-        if (!time || has_metric(cell_run, METRIC_UNDISTURBED_TIME))
+        if (!time || has_metric_of_companion(cell_run))
             continue;
-        Result *companion = undisturbed_run_finish_cell(extra->undisturbed, &readings, time);
-        if (!companion)
-            continue;
-        g_autoptr(GPtrArray) results = result_array_new();
-        g_ptr_array_add(results, companion);
-        run_writer_add(writer, results);
+        g_autoptr(GPtrArray) companions =
+            undisturbed_run_finish_cell(extra->undisturbed, &readings, time);
+        if (companions->len > 0)
+            run_writer_add(writer, companions);
     }
 }

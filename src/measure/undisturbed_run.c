@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "stats/descriptive.h"
+#include "stats/undisturbed.h"
 
 #include <math.h>
 
@@ -17,6 +18,9 @@ enum { MIN_ROUNDS_KEPT = 2 };
 static const double WANTED_ERROR = 0.007;
 enum { MAX_ROUNDS_FACTOR = 4 };
 
+/* A run keeps its rounds of the shared level only if this share of its samples was disturbed. */
+static const double MIN_SHARE_FOR_SHARED = 0.3;
+
 typedef struct {
     GArray *rounds; /* UndisturbedRound: those with enough samples, with `seconds` for one call */
     bool takes_short_samples;
@@ -30,7 +34,9 @@ typedef struct {
 } SampleCounts;
 
 struct UndisturbedRun {
-    double floor;
+    CrowdingLevels levels;
+    double usual_shared; /* the level of the latest run that had one, or INFINITY */
+    CrowdingHistogram histogram;
     GHashTable *cells; /* Cell -> UndisturbedCell */
     GArray *counts;    /* SampleCounts */
     bool is_calm;
@@ -41,20 +47,26 @@ static void undisturbed_cell_free(UndisturbedCell *cell) {
     g_free(cell);
 }
 
-/* A store that cannot be read gives no floor. It is reported when the run is written to it. */
-static double remembered_floor(Store *store, const Context *context) {
+/* A store that cannot be read gives no levels. It is reported when the run is written to it. */
+static CrowdingLevels remembered_levels(Store *store, const Context *context) {
     g_autoptr(GArray) readings =
         store ? store_recent_readings(store, context, REMEMBERED_RUNS, NULL) : NULL;
-    double floor = INFINITY;
-    for (guint i = 0; readings && i < readings->len; i++)
-        floor = fmin(floor, g_array_index(readings, ControlReadings, i).floor);
-    return floor;
+    CrowdingLevels levels = {.floor = INFINITY, .shared = INFINITY};
+    for (guint i = 0; readings && i < readings->len; i++) {
+        const ControlReadings *own = &g_array_index(readings, ControlReadings, i);
+        levels.floor = fmin(levels.floor, own->floor);
+        if (isinf(levels.shared))
+            levels.shared = fmin(levels.shared, own->shared);
+    }
+    return levels;
 }
 
 UndisturbedRun *undisturbed_run_new(Store *store, const Context *context) {
+    const CrowdingLevels levels = remembered_levels(store, context);
     UndisturbedRun *run = g_new(UndisturbedRun, 1);
     *run = (UndisturbedRun){
-        .floor = remembered_floor(store, context),
+        .levels = levels,
+        .usual_shared = levels.shared,
         .cells = g_hash_table_new_full(cell_hash, cell_equal, (GDestroyNotify)cell_unref,
                                        (GDestroyNotify)undisturbed_cell_free),
         .counts = g_array_new(FALSE, FALSE, sizeof(SampleCounts)),
@@ -68,8 +80,8 @@ void undisturbed_run_free(UndisturbedRun *run) {
     g_free(run);
 }
 
-double *undisturbed_run_floor(UndisturbedRun *run) {
-    return &run->floor;
+CrowdingLevels *undisturbed_run_levels(UndisturbedRun *run) {
+    return &run->levels;
 }
 
 static UndisturbedCell *find_or_add_cell(UndisturbedRun *run, Cell *cell) {
@@ -82,6 +94,18 @@ static UndisturbedCell *find_or_add_cell(UndisturbedRun *run, Cell *cell) {
     return found;
 }
 
+/* Returns how many of the round's samples are at the level. */
+static guint add_at_level(UndisturbedCell *cell, const Round *round, const CrowdingLevels *levels,
+                          LevelKind kind) {
+    const GArray *samples = round->short_samples;
+    UndisturbedRound reduced =
+        undisturbed_reduce((const ShortSample *)samples->data, samples->len, levels, kind);
+    reduced.seconds /= (double)round->short_iterations;
+    if (reduced.is_enough)
+        g_array_append_val(cell->rounds, reduced);
+    return reduced.count;
+}
+
 void undisturbed_run_add(UndisturbedRun *run, const Round *round, bool is_extra) {
     const ShortSample *samples = (const ShortSample *)round->short_samples->data;
     guint count = round->short_samples->len;
@@ -91,35 +115,40 @@ void undisturbed_run_add(UndisturbedRun *run, const Round *round, bool is_extra)
     if (count == 0)
         return;
 
-    UndisturbedRound reduced = undisturbed_reduce(samples, count, run->floor);
-    reduced.seconds /= (double)round->short_iterations;
-    if (reduced.is_enough)
-        g_array_append_val(cell->rounds, reduced);
-    const SampleCounts counts = {.floor = run->floor, .undisturbed = reduced.count, .all = count};
+    double floor = run->levels.floor;
+    crowding_histogram_add(&run->histogram, samples, count);
+    run->levels.shared = crowding_find_shared(&run->histogram, floor, run->usual_shared);
+    add_at_level(cell, round, &run->levels, LEVEL_SHARED);
+    const SampleCounts counts = {.floor = floor,
+                                 .undisturbed =
+                                     add_at_level(cell, round, &run->levels, LEVEL_FLOOR),
+                                 .all = count};
     if (!is_extra)
         g_array_append_val(run->counts, counts);
-    run->is_calm = short_sample_is_calm(&samples[count - 1], run->floor);
+    run->is_calm = short_sample_is_at(&samples[count - 1], floor);
 }
 
 bool undisturbed_run_is_calm(const UndisturbedRun *run) {
     return run->is_calm;
 }
 
-/* Returns the cell's rounds that were picked by the present floor. `cell` may be NULL. */
-static GArray *valid_rounds(const UndisturbedRun *run, const UndisturbedCell *cell) {
+/* Returns the cell's rounds that were picked at a level. `cell` may be NULL. */
+static GArray *rounds_at(const UndisturbedCell *cell, double level) {
     GArray *valid = g_array_new(FALSE, FALSE, sizeof(UndisturbedRound));
     for (guint i = 0; cell && i < cell->rounds->len; i++) {
         const UndisturbedRound *round = &g_array_index(cell->rounds, UndisturbedRound, i);
-        if (undisturbed_same_floor(round->floor, run->floor))
+        if (crowding_same_level(round->level, level))
             g_array_append_vals(valid, round, 1);
     }
     undisturbed_add_excess((UndisturbedRound *)valid->data, valid->len);
     return valid;
 }
 
-guint undisturbed_run_count(const UndisturbedRun *run, const Cell *cell) {
-    g_autoptr(GArray) rounds = valid_rounds(run, g_hash_table_lookup(run->cells, cell));
-    return rounds->len;
+RoundCounts undisturbed_run_count(const UndisturbedRun *run, const Cell *cell) {
+    const UndisturbedCell *own = g_hash_table_lookup(run->cells, cell);
+    g_autoptr(GArray) undisturbed = rounds_at(own, run->levels.floor);
+    g_autoptr(GArray) shared = rounds_at(own, run->levels.shared);
+    return (RoundCounts){.undisturbed = undisturbed->len, .shared = shared->len};
 }
 
 static double relative_error_of_mean(const GArray *rounds) {
@@ -133,7 +162,7 @@ bool undisturbed_run_needs_round(const UndisturbedRun *run, const Cell *cell, gu
     const UndisturbedCell *own = g_hash_table_lookup(run->cells, cell);
     if (!own || !own->takes_short_samples)
         return false;
-    g_autoptr(GArray) rounds = valid_rounds(run, own);
+    g_autoptr(GArray) rounds = rounds_at(own, run->levels.floor);
     if (rounds->len < wanted)
         return true;
     return rounds->len < MAX_ROUNDS_FACTOR * wanted &&
@@ -144,64 +173,84 @@ static double disturbed_share(const UndisturbedRun *run) {
     double undisturbed = 0, all = 0;
     for (guint i = 0; i < run->counts->len; i++) {
         const SampleCounts *counts = &g_array_index(run->counts, SampleCounts, i);
-        if (undisturbed_same_floor(counts->floor, run->floor))
+        if (crowding_same_level(counts->floor, run->levels.floor))
             undisturbed += counts->undisturbed;
         all += counts->all;
     }
     return all > 0 ? rint(1000 * (1 - undisturbed / all)) / 1000 : NAN;
 }
 
-ControlReadings undisturbed_run_readings(const UndisturbedRun *run) {
-    g_autoptr(GArray) chains = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GArray) floors = g_array_new(FALSE, FALSE, sizeof(double));
+/* Returns the median crowding of the run's rounds at a level, or NaN, and adds their readings of
+ * the chain to `chains`. The floor is recorded as this typical reading, and not as the lowest,
+ * which would sink a little with each run that remembers it. */
+static double typical_reading(const UndisturbedRun *run, double level, GArray *chains) {
+    g_autoptr(GArray) crowdings = g_array_new(FALSE, FALSE, sizeof(double));
     GHashTableIter cells;
     void *cell = NULL;
     g_hash_table_iter_init(&cells, run->cells);
     while (g_hash_table_iter_next(&cells, NULL, &cell)) {
-        g_autoptr(GArray) rounds = valid_rounds(run, cell);
+        g_autoptr(GArray) rounds = rounds_at(cell, level);
         for (guint i = 0; i < rounds->len; i++) {
             g_array_append_val(chains, g_array_index(rounds, UndisturbedRound, i).chain);
-            g_array_append_val(floors, g_array_index(rounds, UndisturbedRound, i).crowding);
+            g_array_append_val(crowdings, g_array_index(rounds, UndisturbedRound, i).crowding);
         }
     }
-
-    /* The floor that is recorded is the typical reading and not the lowest, which would sink a
-     * little with each run that remembers it. */
-    bool has_rounds = chains->len > 0;
-    return (ControlReadings){
-        .disturbed = disturbed_share(run),
-        .floor = has_rounds ? stats_median((double *)floors->data, floors->len) : NAN,
-        .chain = has_rounds ? stats_median((double *)chains->data, chains->len) : NAN};
+    return crowdings->len > 0 ? stats_median((double *)crowdings->data, crowdings->len) : NAN;
 }
 
-Result *undisturbed_run_finish_cell(const UndisturbedRun *run, const ControlReadings *readings,
-                                    Result *time) {
-    const UndisturbedCell *cell = g_hash_table_lookup(run->cells, time->cell);
-    g_autoptr(GArray) valid = valid_rounds(run, cell);
-    if (valid->len < MIN_ROUNDS_KEPT) {
-        if (cell && (cell->takes_short_samples || cell->plain_reason != SAMPLING_PLAIN))
-            result_set_sampling(time, cell->takes_short_samples ? SAMPLING_DISTURBED
-                                                                : cell->plain_reason);
-        return NULL;
-    }
-    result_set_sampling(time, SAMPLING_UNDISTURBED);
+ControlReadings undisturbed_run_readings(const UndisturbedRun *run) {
+    g_autoptr(GArray) chains = g_array_new(FALSE, FALSE, sizeof(double));
+    ControlReadings readings = {.disturbed = disturbed_share(run), .shared = NAN};
+    readings.floor = typical_reading(run, run->levels.floor, chains);
+    if (readings.disturbed >= MIN_SHARE_FOR_SHARED)
+        readings.shared = typical_reading(run, run->levels.shared, chains);
+    readings.chain = chains->len > 0 ? stats_median((double *)chains->data, chains->len) : NAN;
+    return readings;
+}
 
-    const Metric metric = {
-        .name = METRIC_UNDISTURBED_TIME, .unit = UNIT_SECONDS, .role = ROLE_DIAGNOSTIC};
+/* Whether the cell follows the clock is judged by the rounds of both levels. */
+static Result *make_companion(const Result *time, const char *name, const UndisturbedCell *cell,
+                              const GArray *rounds, double chain) {
+    const Metric metric = {.name = (char *)name, .unit = UNIT_SECONDS, .role = ROLE_DIAGNOSTIC};
     Result *companion = result_new(time->cell, &metric);
     companion->status = time->status;
     companion->reason = g_strdup(time->reason);
     companion->qualification = time->qualification;
     companion->smoke = time->smoke;
 
-    const UndisturbedRound *rounds = (const UndisturbedRound *)valid->data;
-    bool follows_clock = undisturbed_follows_clock(rounds, valid->len);
+    bool follows_clock =
+        undisturbed_follows_clock((const UndisturbedRound *)cell->rounds->data, cell->rounds->len);
     result_set_follows_clock(companion, follows_clock);
-    for (guint i = 0; i < valid->len; i++) {
-        double seconds =
-            follows_clock ? undisturbed_at_clock(&rounds[i], readings->chain) : rounds[i].seconds;
+    for (guint i = 0; i < rounds->len; i++) {
+        const UndisturbedRound *round = &g_array_index(rounds, UndisturbedRound, i);
+        double seconds = follows_clock ? undisturbed_at_clock(round, chain) : round->seconds;
         result_add_round(companion, &seconds, 1);
     }
     result_round_to_floats(companion);
     return companion;
+}
+
+GPtrArray *undisturbed_run_finish_cell(const UndisturbedRun *run, const ControlReadings *readings,
+                                       Result *time) {
+    GPtrArray *companions = result_array_new();
+    const UndisturbedCell *cell = g_hash_table_lookup(run->cells, time->cell);
+    if (!cell)
+        return companions;
+    Sampling sampling = cell->takes_short_samples ? SAMPLING_DISTURBED : cell->plain_reason;
+
+    g_autoptr(GArray) shared = rounds_at(cell, run->levels.shared);
+    if (shared->len >= MIN_ROUNDS_KEPT && !isnan(readings->shared)) {
+        g_ptr_array_add(companions, make_companion(time, METRIC_SHARED_CORE_TIME, cell, shared,
+                                                   readings->chain));
+        sampling = SAMPLING_SHARED_CORE;
+    }
+    g_autoptr(GArray) undisturbed = rounds_at(cell, run->levels.floor);
+    if (undisturbed->len >= MIN_ROUNDS_KEPT) {
+        g_ptr_array_add(companions, make_companion(time, METRIC_UNDISTURBED_TIME, cell, undisturbed,
+                                                   readings->chain));
+        sampling = SAMPLING_UNDISTURBED;
+    }
+    if (sampling != SAMPLING_PLAIN)
+        result_set_sampling(time, sampling);
+    return companions;
 }

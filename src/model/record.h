@@ -10,8 +10,9 @@
 
 #define METRIC_TIME "time"
 #define METRIC_PEAK_RSS "peak_rss"
-/* These two are the time again, sampled in another way; see model/sampling.h. */
+/* These three are the time again, sampled in another way; see model/sampling.h. */
 #define METRIC_UNDISTURBED_TIME "undisturbed_time"
+#define METRIC_SHARED_CORE_TIME "shared_core_time"
 #define METRIC_PLAIN_TIME "plain_time"
 #define METRIC_STAGE "stage:" /* starts the name of each metric of `run --stages` */
 

@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-const char *const SAMPLING_NAMES[] = {"plain", "short",      "undisturbed", "disturbed", "threads",
-                                      "waits", "long calls", "command",     NULL};
+const char *const SAMPLING_NAMES[] = {"plain",   "short", "undisturbed", "shared core", "disturbed",
+                                      "threads", "waits", "long calls",  "command",     NULL};
 
 /* No plain sample of a worker is calibrated to less than this. */
 static const double SHORTEST_PLAIN_SECONDS = 0.005;
@@ -29,16 +29,22 @@ bool result_is_sampled_by_worker(const Result *result) {
     return json_get(result->details, "iterations") != NULL;
 }
 
-const char *const COMPANION_METRICS[] = {METRIC_UNDISTURBED_TIME, METRIC_PLAIN_TIME, NULL};
+const char *const COMPANION_METRICS[] = {METRIC_UNDISTURBED_TIME, METRIC_SHARED_CORE_TIME,
+                                         METRIC_PLAIN_TIME, NULL};
 
 bool metric_is_companion(const Metric *metric) {
     return metric->role == ROLE_DIAGNOSTIC && g_strv_contains(COMPANION_METRICS, metric->name);
+}
+
+bool metric_is_picked_by_controls(const Metric *metric) {
+    return metric_is_companion(metric) && !g_str_equal(metric->name, METRIC_PLAIN_TIME);
 }
 
 void control_readings_put(cJSON *provenance_or_details, const ControlReadings *readings) {
     cJSON *object = cJSON_AddObjectToObject(provenance_or_details, "controls");
     json_put_number(object, "disturbed", readings->disturbed);
     json_put_number(object, "floor", readings->floor);
+    json_put_number(object, "shared", readings->shared);
     json_put_number(object, "chain", readings->chain);
 }
 
@@ -53,12 +59,19 @@ ControlReadings control_readings_in(const cJSON *provenance_or_details) {
     double disturbed = json_number(object, "disturbed");
     return (ControlReadings){.disturbed = disturbed >= 0 && disturbed <= 1 ? disturbed : NAN,
                              .floor = positive_number(object, "floor"),
+                             .shared = positive_number(object, "shared"),
                              .chain = positive_number(object, "chain")};
 }
 
 ControlReadings result_control_readings(const Result *result) {
     bool has_own = json_get(result->details, "controls") != NULL;
     return control_readings_in(has_own ? result->details : result->run->provenance);
+}
+
+double control_readings_level(const ControlReadings *readings, const Metric *metric) {
+    if (!metric_is_picked_by_controls(metric))
+        return NAN;
+    return g_str_equal(metric->name, METRIC_UNDISTURBED_TIME) ? readings->floor : readings->shared;
 }
 
 void result_set_follows_clock(Result *result, bool follows_clock) {

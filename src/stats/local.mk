@@ -1,5 +1,6 @@
 libcore_a_SOURCES += \
 	%D%/comparison_count.c %D%/comparison_count.h \
+	%D%/crowding.c %D%/crowding.h \
 	%D%/descriptive.c %D%/descriptive.h \
 	%D%/estimator.c %D%/estimator.h \
 	%D%/levels.c %D%/levels.h \

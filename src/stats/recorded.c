@@ -120,18 +120,34 @@ static Uncertainty uncertainty_of_plain_rounds(const ScaledPair *scaled, double 
     return uncertainty_of(total, df, alpha);
 }
 
-/* A moderated t interval of the two medians, whose variance is pooled with a prior one. */
-static Uncertainty uncertainty_of_undisturbed_rounds(const ScaledPair *scaled, double alpha) {
-    const double *rounds = scaled->rounds;
+/* The variance between undisturbed rounds, pooled from both sides and a prior one. */
+typedef struct {
+    double variance, df;
+    double of_ratio; /* what that gives the difference of the two medians */
+} PooledVariance;
+
+static PooledVariance pool_variances(const double variances[2], const double rounds[2]) {
     double df = PRIOR_ROUND_DF, squares = PRIOR_ROUND_DF * pow(PRIOR_ROUND_DEVIATION, 2);
     for (int side = 0; side < 2; side++) {
         df += rounds[side] - 1;
-        squares += (rounds[side] - 1) * scaled->robust_variances[side];
+        squares += (rounds[side] - 1) * variances[side];
     }
-    double variance = squares / df;
-    double of_rounds = MEDIAN_VARIANCE * variance * (1 / rounds[0] + 1 / rounds[1]);
-    double of_one_run = pow(PRIOR_RUN_DEVIATION, 2) + pow(RUN_SHARE_OF_ROUNDS, 2) * variance;
-    return uncertainty_of(of_rounds + 2 * of_one_run, df, alpha);
+    return (PooledVariance){.variance = squares / df,
+                            .df = df,
+                            .of_ratio =
+                                MEDIAN_VARIANCE * squares / df * (1 / rounds[0] + 1 / rounds[1])};
+}
+
+double undisturbed_ratio_variance(const Summary *old, const Summary *new) {
+    const double variances[] = {fmax(old->log.variance, 0), fmax(new->log.variance, 0)};
+    return pool_variances(variances, (const double[]){old->rounds, new->rounds}).of_ratio;
+}
+
+/* A moderated t interval of the two medians. */
+static Uncertainty uncertainty_of_undisturbed_rounds(const ScaledPair *scaled, double alpha) {
+    const PooledVariance pooled = pool_variances(scaled->robust_variances, scaled->rounds);
+    double of_one_run = pow(PRIOR_RUN_DEVIATION, 2) + pow(RUN_SHARE_OF_ROUNDS, 2) * pooled.variance;
+    return uncertainty_of(pooled.of_ratio + 2 * of_one_run, pooled.df, alpha);
 }
 
 /* The few earlier runs only add the part of the variance that rounds cannot show. They are given 4

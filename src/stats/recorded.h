@@ -27,6 +27,10 @@ typedef struct {
     double doubt;
 } RecordedPair;
 
+/* Returns the variance of the log ratio of two values of undisturbed rounds, as far as their rounds
+ * show it. Of several such pairs, the one to judge is that with the least. */
+double undisturbed_ratio_variance(const Summary *old, const Summary *new);
+
 /* `discoveries` is how many of the rule's `comparison_count` verdicts are changes, counting this
  * one. With 1, this is the Bonferroni correction. */
 Judgement recorded_judge(const RecordedPair *pair, const VerdictRule *rule, guint discoveries);

@@ -11,6 +11,10 @@ enum { MIN_DIFFERENCES = 4 };
  * normal noise, that is 4.7 standard deviations of the differences. */
 static const double STEP_SIZE = 7;
 
+/* Between undisturbed values, it is also a step if it is over so many standard deviations of the
+ * typical run's rounds, and over this least size. That holds even if most differences are steps. */
+static const double UNDISTURBED_STEP_SIZE = 3, LEAST_UNDISTURBED_STEP = 0.04;
+
 /* When one revision jumps and the next jumps back, it may have met a busy machine, or been a
  * regression that was reverted. The jump counts as noise of this many median differences. */
 static const double SPIKE_SIZE = 4;
@@ -99,7 +103,9 @@ static void describe_typical_run(const RunSequence *sequence, RunVariance *run_v
     run_variance->interval_width = stats_median(widths, sequence->count);
 }
 
-RunVariance run_variance_estimate(const RunSummary *summaries, guint count) {
+RunVariance run_variance_estimate(const RunSummary *summaries, guint count, bool is_undisturbed) {
+    if (count == 0)
+        return (RunVariance){0};
     g_autofree double *values = g_new(double, count);
     RunSequence sequence = {
         .summaries = summaries, .values = values, .count = count, .is_log = true};
@@ -108,8 +114,15 @@ RunVariance run_variance_estimate(const RunSummary *summaries, guint count) {
             isfinite(summaries[i].summary.log.mean) && summaries[i].summary.value > 0;
     for (guint i = 0; i < count; i++)
         values[i] = sequence.is_log ? log(summaries[i].summary.value) : summaries[i].summary.value;
+    RunVariance run_variance = {.is_log = sequence.is_log};
+    describe_typical_run(&sequence, &run_variance);
     sequence.step_limit = find_step_limit(&sequence);
-    flatten_spikes(&sequence);
+    if (is_undisturbed && sequence.is_log)
+        sequence.step_limit = fmin(sequence.step_limit,
+                                   fmax(UNDISTURBED_STEP_SIZE * sqrt(run_variance.round_variance),
+                                        LEAST_UNDISTURBED_STEP));
+    else
+        flatten_spikes(&sequence);
 
     /* Pool the sums of squares of the segments between the steps. */
     double about_mean = 0, successive = 0;
@@ -123,10 +136,8 @@ RunVariance run_variance_estimate(const RunSummary *summaries, guint count) {
     }
     if (df == 0)
         return (RunVariance){0};
-    RunVariance run_variance = {.variance = fmin(about_mean, MAX_TREND_FACTOR * successive) / df,
-                                .df = df,
-                                .is_log = sequence.is_log};
-    describe_typical_run(&sequence, &run_variance);
+    run_variance.variance = fmin(about_mean, MAX_TREND_FACTOR * successive) / df;
+    run_variance.df = df;
     return run_variance;
 }
 

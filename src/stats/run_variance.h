@@ -35,8 +35,9 @@ typedef struct {
 } RunSummary;
 
 /* Estimates the variance from a series' runs, leaving out the differences that may be real steps.
- * `summaries` are oldest first, with the runs of each revision together. */
-RunVariance run_variance_estimate(const RunSummary *summaries, guint count);
+ * `summaries` are oldest first, with the runs of each revision together. `is_undisturbed` says that
+ * their rounds are of undisturbed samples, and so show nearly all the noise that there is. */
+RunVariance run_variance_estimate(const RunSummary *summaries, guint count, bool is_undisturbed);
 
 /* Converts the variances to those of logarithms, or of plain values, by the delta method. `value`
  * is a typical plain value. */

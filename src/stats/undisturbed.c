@@ -4,25 +4,22 @@
 
 #include <math.h>
 
-/* The crowding holds steady when so many readings in a row are within this factor of each other.
- * Readings of a shared core seldom do, since the other thread's demands keep changing. */
-enum { STEADY_READINGS = 8 };
-static const double STEADY_FACTOR = 1.02;
-
-/* A reading is at the floor if it is within the first factor of it. Two floors are the same if they
- * are within the second. */
-static const double READING_FACTOR = 1.02, FLOOR_FACTOR = 1.03;
-
 /* A sibling that is waiting for memory may slow a benchmark and yet leave a reading at the floor.
  * It seldom leaves several there, so this many samples on each side must have such readings too. */
-enum { CALM_NEIGHBOURS = 2 };
+static const guint NEIGHBOURS[LEVEL_COUNT] = {[LEVEL_FLOOR] = 2, [LEVEL_SHARED] = 1};
+
+/* Which samples to pick. */
+typedef struct {
+    double level;
+    guint neighbours;
+} Criterion;
 
 /* A sample was preempted if it lost over this share of its time. */
 static const double MAX_LOST_SHARE = 0.02;
 
 /* A round needs so many undisturbed samples, which together last so many seconds. */
 enum { ENOUGH_SAMPLES = 4 };
-static const double ENOUGH_SECONDS = 0.003;
+static const double ENOUGH_SECONDS = 0.0012;
 
 /* A sample that is this many times as long as is typical has paid an occasional cost. */
 static const double OCCASIONAL_FACTOR = 3;
@@ -38,39 +35,12 @@ static const double MAX_RESIDUAL = 0.04;
 /* The slope of that regression is 1 for pure computing, less what noise in the chain takes away. */
 static const double MIN_CLOCK_SLOPE = 0.4;
 
-double undisturbed_find_floor(const ShortSample *samples, guint count) {
-    double floor = INFINITY;
-    for (guint first = 0; first + STEADY_READINGS <= count; first++) {
-        double least = INFINITY, most = 0, sum = 0;
-        for (guint i = first; i < first + STEADY_READINGS; i++) {
-            least = fmin(least, samples[i].crowding[1]);
-            most = fmax(most, samples[i].crowding[1]);
-            sum += samples[i].crowding[1];
-        }
-        if (most <= least * STEADY_FACTOR)
-            floor = fmin(floor, sum / STEADY_READINGS);
-    }
-    return floor;
-}
-
-bool undisturbed_same_floor(double a, double b) {
-    return a / b <= FLOOR_FACTOR && b / a <= FLOOR_FACTOR;
-}
-
-static bool is_at_floor(double crowding, double floor) {
-    return crowding <= floor * READING_FACTOR && floor <= crowding * READING_FACTOR;
-}
-
-bool short_sample_is_calm(const ShortSample *sample, double floor) {
-    return is_at_floor(sample->crowding[0], floor) && is_at_floor(sample->crowding[1], floor);
-}
-
 /* A sample's own time plays no part. */
 static bool is_sample_undisturbed(const ShortSample *samples, guint count, guint index,
-                                  double floor) {
-    for (guint i = index - MIN(index, CALM_NEIGHBOURS); i <= index + CALM_NEIGHBOURS && i < count;
-         i++)
-        if (!short_sample_is_calm(&samples[i], floor))
+                                  Criterion criterion) {
+    for (guint i = index - MIN(index, criterion.neighbours);
+         i <= index + criterion.neighbours && i < count; i++)
+        if (!short_sample_is_at(&samples[i], criterion.level))
             return false;
     return samples[index].seconds > 0 &&
            samples[index].lost <= MAX_LOST_SHARE * samples[index].seconds;
@@ -84,12 +54,12 @@ typedef struct {
     double typical; /* the median of those */
 } SampleGroup;
 
-static SampleGroup sample_group_of(const ShortSample *samples, guint count, double floor,
+static SampleGroup sample_group_of(const ShortSample *samples, guint count, Criterion criterion,
                                    bool is_undisturbed) {
     SampleGroup group = {.samples = g_new(const ShortSample *, count),
                          .cycles = g_new(double, count)};
     for (const ShortSample *sample = samples; sample < samples + count; sample++) {
-        if (is_sample_undisturbed(samples, count, (guint)(sample - samples), floor) !=
+        if (is_sample_undisturbed(samples, count, (guint)(sample - samples), criterion) !=
             is_undisturbed)
             continue;
         double lost = is_undisturbed ? 0 : fmax(sample->lost, 0);
@@ -140,15 +110,18 @@ static void regress_on_clock(const SampleGroup *group, UndisturbedRound *round) 
     }
 }
 
-UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count, double floor) {
-    g_auto(SampleGroup) undisturbed = sample_group_of(samples, count, floor, true);
+UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count,
+                                    const CrowdingLevels *levels, LevelKind kind) {
+    const Criterion criterion = {.level = crowding_level(levels, kind),
+                                 .neighbours = NEIGHBOURS[kind]};
+    g_auto(SampleGroup) undisturbed = sample_group_of(samples, count, criterion, true);
     double seconds = 0, chains = 0, crowdings = 0;
     for (guint i = 0; i < undisturbed.count; i++) {
         seconds += undisturbed.samples[i]->seconds;
         chains += undisturbed.samples[i]->chain;
         crowdings += undisturbed.samples[i]->crowding[1];
     }
-    UndisturbedRound round = {.floor = floor,
+    UndisturbedRound round = {.level = criterion.level,
                               .count = undisturbed.count,
                               .is_enough =
                                   undisturbed.count >= ENOUGH_SAMPLES && seconds >= ENOUGH_SECONDS};
@@ -157,7 +130,7 @@ UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count, dou
 
     /* An occasional cost, such as a flush, is counted in all samples. The undisturbed ones are too
      * few to say how often it comes, and a long sample is more likely to be preempted. */
-    g_auto(SampleGroup) disturbed = sample_group_of(samples, count, floor, false);
+    g_auto(SampleGroup) disturbed = sample_group_of(samples, count, criterion, false);
     double occasional = sum_occasional_costs(&undisturbed) + sum_occasional_costs(&disturbed);
 
     round.chain = chains / undisturbed.count;

@@ -1,35 +1,13 @@
 /* Picks out the short samples that nothing disturbed, and reduces them to one value for a round.
- * docs/sampling.md gives the method.
- *
- * The *crowding* of a reading is the time of the wide control loop over that of the chain. It does
- * not depend on the clock rate. While the benchmark has its core to itself, the crowding stays at a
- * *floor* that is a constant of the processor's model. */
+ * docs/sampling.md gives the method. Samples at the shared level of crowding are picked in the same
+ * way, and this module calls those undisturbed too. */
 #pragma once
 
-#include "model/record.h"
-
-/* One short sample, with the readings of the controls on both sides of it. */
-typedef struct {
-    double seconds;     /* of all its iterations */
-    double lost;        /* the seconds for which something else had the processor */
-    double chain;       /* the seconds of the chain loop: the mean of the two readings */
-    double crowding[2]; /* before and after */
-} ShortSample;
-
-/* Returns the lowest level at which the crowding of these samples held steady, or INFINITY if it
- * never did. */
-double undisturbed_find_floor(const ShortSample *samples, guint count);
-
-/* Whether two floors are the same, as far as readings vary. Neither INFINITY nor NaN is any. */
-bool undisturbed_same_floor(double a, double b);
-
-/* Whether the readings on both sides of a sample are at the floor. It is undisturbed if those of
- * its neighbours are too, and it was not preempted. */
-bool short_sample_is_calm(const ShortSample *sample, double floor);
+#include "stats/crowding.h"
 
 /* What the undisturbed samples of one round say. */
 typedef struct {
-    double floor;    /* by which they were picked */
+    double level;    /* of crowding, by which they were picked */
     guint count;     /* of undisturbed samples */
     bool is_enough;  /* without this, the members below are not set */
     double seconds;  /* of the median sample, with a share of the large costs that only a few pay */
@@ -41,7 +19,8 @@ typedef struct {
     double chain_squares, chain_products;
 } UndisturbedRound;
 
-UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count, double floor);
+UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count,
+                                    const CrowdingLevels *levels, LevelKind kind);
 
 /* A moderate cost that only some samples pay leaves the median as it is, and raises the mean. If
  * the rounds of a cell show one, this adds it to their `seconds`. Call it once. */

@@ -8,7 +8,7 @@
 #include "host/process.h"
 #include "model/record.h"
 #include "model/sampling.h"
-#include "stats/undisturbed.h"
+#include "stats/crowding.h"
 
 typedef struct {
     Cell *cell;         /* borrowed; NULL when a worker is only asked for its list of benchmarks */

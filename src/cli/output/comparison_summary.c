@@ -1,6 +1,7 @@
 #include "cli/output/comparison_summary.h"
 
 #include "base/text.h"
+#include "compare/like_with_like.h"
 
 #include <math.h>
 
@@ -36,16 +37,24 @@ static void add_suite_change(Report *report, const Comparison *comparison) {
 }
 
 static void add_sampling(Report *report, const Comparison *comparison) {
-    guint undisturbed = 0;
+    guint undisturbed = 0, shared = 0;
     double clock_change = 0;
     EACH(const Row, row, comparison->rows) {
-        undisturbed += row->recorded.is_undisturbed;
+        if (!row->recorded.is_undisturbed)
+            continue;
+        undisturbed += row_sampling(row) == SAMPLING_UNDISTURBED;
+        shared += row_sampling(row) == SAMPLING_SHARED_CORE;
         if (fabs(row->recorded.clock_correction) > fabs(clock_change))
             clock_change = row->recorded.clock_correction;
     }
     if (undisturbed > 0)
         report_line(report, "%u time%s compared by undisturbed samples.", undisturbed,
                     undisturbed == 1 ? " was" : "s were");
+    if (shared > 0)
+        report_line(
+            report,
+            "%u time%s compared by samples under an equal load, since the core was seldom free.",
+            shared, shared == 1 ? " was" : "s were");
     if (fabs(clock_change) >= NOTABLE_CLOCK_CHANGE)
         report_line(
             report,

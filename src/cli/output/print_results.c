@@ -132,19 +132,25 @@ static char *describe_samples(const Result *result) {
 }
 
 #define RESULT_TABLE(level)                                                                        \
-    "cell|metric|>median|>" level " interval|>throughput|>rounds|check|>undisturbed|note|samples"
+    "cell|metric|>median|>" level                                                                  \
+    " interval|>throughput|>rounds|check|>undisturbed|>shared core|note|samples"
+
+static char *describe_companion(const Result *result, CompanionIndex *companions,
+                                const char *metric) {
+    const Result *companion = companion_find(companions, result, metric);
+    return companion ? units_format(companion->summary.value, companion->metric.unit) : NULL;
+}
 
 /* Returns the undisturbed time that goes with a result, or why there is none. Returns NULL if none
  * was sought. */
 static char *describe_undisturbed(const Result *result, CompanionIndex *companions) {
-    static const char *const REASONS[SAMPLING_COMMAND + 1] = {[SAMPLING_DISTURBED] = "too few",
+    static const char *const REASONS[SAMPLING_COMMAND + 1] = {[SAMPLING_SHARED_CORE] = "too few",
+                                                              [SAMPLING_DISTURBED] = "too few",
                                                               [SAMPLING_THREADS] = "has threads",
                                                               [SAMPLING_WAITS] = "waits",
                                                               [SAMPLING_LONG_CALLS] = "long calls"};
-    const Result *companion = companion_find(companions, result, METRIC_UNDISTURBED_TIME);
-    if (companion)
-        return units_format(companion->summary.value, companion->metric.unit);
-    return g_strdup(REASONS[result_sampling(result)]);
+    char *value = describe_companion(result, companions, METRIC_UNDISTURBED_TIME);
+    return value ? value : g_strdup(REASONS[result_sampling(result)]);
 }
 
 static void add_row(Report *report, const Result *result, const Result *throughput,
@@ -173,6 +179,8 @@ static void add_row(Report *report, const Result *result, const Result *throughp
     report_cell_take(report, TONE_FAINT, has_value ? g_strdup_printf("%u", summary->rounds) : NULL);
     report_cell(report, tone, has_value ? QUALIFICATION_NAMES[result->qualification] : NULL);
     report_cell_take(report, TONE_PLAIN, describe_undisturbed(result, companions));
+    report_cell_take(report, TONE_PLAIN,
+                     describe_companion(result, companions, METRIC_SHARED_CORE_TIME));
     report_cell_take(report, TONE_PLAIN, describe_note(result));
     report_cell_take(report, TONE_PLAIN, with_samples ? describe_samples(result) : NULL);
 }
