@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/json.h"
+#include "history/clock_rate.h"
 #include "history/scan_plan.h"
 #include "model/record.h"
 #include "model/results.h"
@@ -82,6 +83,7 @@ static SeriesTable table_new(const SeriesScan *scan, const ScanBatch *batch) {
 static void table_clear(SeriesTable *table) {
     for (gsize i = 0; i < (gsize)table->column_count * table->context_count; i++) {
         g_clear_pointer(&table->series[i].points, g_array_unref);
+        g_clear_pointer(&table->series[i].chains, g_array_unref);
         points_by_evidence_clear(&table->series[i].by_evidence);
         g_clear_pointer(&table->series[i].cell, cell_unref);
     }
@@ -145,6 +147,13 @@ static void add_result(SeriesTable *table, guint commit_index, const TimelineRun
         g_array_set_size(series->points, series->points->len - 1);
     }
     g_array_append_val(series->points, point);
+
+    if (metric_is_picked_by_controls(&row->series_key->metric)) {
+        if (!series->chains)
+            series->chains = g_array_new(FALSE, FALSE, sizeof(double));
+        g_array_set_size(series->chains, series->points->len - 1);
+        g_array_append_val(series->chains, run->readings.chain);
+    }
 }
 
 /* Replaces the contents of `rows` with the run's results in the batch's ranges of ids. */
@@ -205,7 +214,8 @@ static void sort_points(const SeriesTable *table, const GPtrArray *finished) {
         GArray *companions[EVIDENCE_COUNT] = {0};
         for (Evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++)
             if (own[evidence] && own[evidence]->status_series == series)
-                companions[evidence] = own[evidence]->points;
+                companions[evidence] =
+                    points_at_one_clock_rate(own[evidence]->points, own[evidence]->chains);
         if (evidence_of_metric(&series->key->metric) != EVIDENCE_PLAIN)
             own[evidence_of_metric(&series->key->metric)] = series;
 
@@ -213,6 +223,8 @@ static void sort_points(const SeriesTable *table, const GPtrArray *finished) {
         const GArray *paired =
             pairings_of_series(table->scan->pairings, series->key, series->context);
         series->points = points_sort(current, companions, paired, &series->by_evidence);
+        for (Evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++)
+            g_clear_pointer(&companions[evidence], g_array_unref);
     }
 }
 

@@ -18,7 +18,8 @@ struct Series {
     GArray *points; /* Point: the best at each commit, in the order of the timeline and from all
                        branches */
     PointsByEvidence by_evidence;
-    Cell *cell; /* as the benchmark was declared at the last point */
+    GArray *chains; /* for a companion: the reading of the chain loop at each point; else NULL */
+    Cell *cell;     /* as the benchmark was declared at the last point */
     /* The series of the same cell and context that records its skips and failures, which may be
      * this one. It is NULL if the cell has no time; see series_key_holds_statuses(). */
     const Series *status_series;

@@ -74,21 +74,34 @@ GStrv revision_results_commands(const RevisionResults *revision) {
     return g_strv_builder_end(commands);
 }
 
-/* Sets `results`. Later runs in the ranking override earlier ones, so the `preferred` runs go at
- * its end. They are NULL unless the revision is being compared. */
+/* Sets `results`. Later runs in the ranking override earlier ones, and the `preferred` results
+ * override all. Those are NULL unless the revision is being compared. */
 static void select_current_results(RevisionResults *revision, GPtrArray *preferred) {
     g_autoptr(GPtrArray) ranked = g_ptr_array_new(), all = g_ptr_array_new();
     g_ptr_array_extend(ranked, revision->runs, NULL, NULL);
     if (preferred)
         runs_put_paired_first(ranked);
     runs_put_auxiliary_first(ranked);
-    if (preferred)
-        g_ptr_array_extend(ranked, preferred, NULL, NULL);
     EACH(Run, run, ranked)
         g_ptr_array_extend(all, run->results, NULL, NULL);
+    if (preferred)
+        g_ptr_array_extend(all, preferred, NULL, NULL);
     g_clear_pointer(&revision->results, g_ptr_array_unref);
     revision->results = results_current(all);
     results_sort(revision->results);
+}
+
+/* Adds the results of one side of a pairing to `preferred`. --settle only refines values that were
+ * recorded, so a cell that it failed to measure, as for lack of an untracked input, keeps those. */
+static void prefer_side(GPtrArray *preferred, const Run *run, const Run *partner) {
+    g_autoptr(GHashTable) partner_values = g_hash_table_new(series_hash, series_equal);
+    EACH(Result, result, partner->results)
+        if (result->status == STATUS_OK)
+            g_hash_table_add(partner_values, result);
+    EACH(Result, result, run->results)
+        if (!g_str_equal(run->purpose, PURPOSE_SETTLE) ||
+            (result->status == STATUS_OK && g_hash_table_contains(partner_values, result)))
+            g_ptr_array_add(preferred, result);
 }
 
 RevisionResults *revision_results_of_runs(const char *name, Commit *commit, GPtrArray *runs) {
@@ -116,8 +129,8 @@ void revision_results_prefer_pairings(RevisionResults *old, RevisionResults *new
     EACH(Run, old_run, old->runs) {
         EACH(Run, new_run, new->runs) {
             if (form_complete_pairing(old_run, new_run)) {
-                g_ptr_array_add(old_sides, old_run);
-                g_ptr_array_add(new_sides, new_run);
+                prefer_side(old_sides, old_run, new_run);
+                prefer_side(new_sides, new_run, old_run);
             }
         }
     }
@@ -138,14 +151,14 @@ void revision_results_prefer_variants(RevisionResults *revision, const Variants 
     g_autoptr(GPtrArray) preferred = g_ptr_array_new();
     EACH(Run, run, revision->runs)
         if (variants && pairs_variants(run, variants))
-            g_ptr_array_add(preferred, run);
+            g_ptr_array_extend(preferred, run->results, NULL, NULL);
     select_current_results(revision, preferred);
 }
 
-void revision_results_add_run(RevisionResults *revision, Run *run) {
+void revision_results_add_side(RevisionResults *revision, Run *run, const Run *partner) {
     g_ptr_array_add(revision->runs, run);
     g_autoptr(GPtrArray) all = g_steal_pointer(&revision->results);
-    g_ptr_array_extend(all, run->results, NULL, NULL);
+    prefer_side(all, run, partner);
     revision->results = results_current(all);
     results_sort(revision->results);
 }

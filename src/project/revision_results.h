@@ -55,8 +55,9 @@ void revision_results_prefer_pairings(RevisionResults *old, RevisionResults *new
 /* Chooses them in the same way for a comparison of two variants, which may be NULL. */
 void revision_results_prefer_variants(RevisionResults *revision, const Variants *variants);
 
-/* Takes a run that was just measured, whose results then replace the current ones of its series. */
-void revision_results_add_run(RevisionResults *revision, Run *run);
+/* Takes one side of a pairing that was just measured, and prefers its results to the current ones.
+ */
+void revision_results_add_side(RevisionResults *revision, Run *run, const Run *partner);
 
 /* Returns a new text such as "3f9c2ab", or "main (3f9c2ab)" if it was not named by its hash. */
 char *revision_results_label(const RevisionResults *revision);

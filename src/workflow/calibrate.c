@@ -84,7 +84,8 @@ static bool find_detectable_unpaired(Store *store, const ContextRuns *runs, cons
             return false;
         RecordedPair *recorded = &row->recorded;
         recorded->run_variances[SIDE_OLD] = recorded->run_variances[SIDE_NEW] =
-            noise_history_variance(recent, noise_history_revision(series->run));
+            noise_history_variance(recent, &row->values[SIDE_NEW]->metric,
+                                   noise_history_revision(series->run));
         recorded->doubt = row_doubt(row);
         changes[count] = recorded_judge(recorded, &rule, 1).detectable;
         count += !isnan(changes[count]);

@@ -51,6 +51,17 @@ static bool find_target(Project *project, const Run *run, Target *target, GError
                      label);
 }
 
+static void warn_of_failures(Comparison *comparison, const Run *run) {
+    EACH(const Result, result, run->results) {
+        g_autofree char *cell = cell_label(result->cell);
+        if (result->status != STATUS_OK)
+            comparison_warn(
+                comparison,
+                g_strdup_printf("%s could not be paired, and keeps its recorded values: %s", cell,
+                                result->reason));
+    }
+}
+
 /* `rows` are of one context. A build that fails is not recorded, since both revisions have results.
  */
 static bool pair_rows(const Settling *settling, Comparison *comparison, const GPtrArray *rows,
@@ -79,10 +90,14 @@ static bool pair_rows(const Settling *settling, Comparison *comparison, const GP
     const RunSpecCallbacks callbacks = {.visit = schedule_paired_spec, .data = invocation};
     if (!invocation_for_each_spec(invocation, &old, &new, &callbacks, error))
         return false;
-    while (invocation->runs->len > 0) {
-        Run *run = g_ptr_array_steal_index(invocation->runs, 0);
-        revision_results_add_run(run_is_side(run, SIDE_OLD) ? comparison->old : comparison->new,
-                                 run);
+    /* There is one device, so these are its old side and its new, unless a side has no cell. */
+    if (invocation->runs->len == SIDE_COUNT) {
+        Run *old_run = g_ptr_array_steal_index(invocation->runs, 0),
+            *new_run = g_ptr_array_steal_index(invocation->runs, 0);
+        warn_of_failures(comparison, old_run);
+        warn_of_failures(comparison, new_run);
+        revision_results_add_side(comparison->old, old_run, new_run);
+        revision_results_add_side(comparison->new, new_run, old_run);
     }
     return true;
 }

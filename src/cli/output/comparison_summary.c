@@ -38,14 +38,11 @@ static void add_suite_change(Report *report, const Comparison *comparison) {
 
 static void add_sampling(Report *report, const Comparison *comparison) {
     guint undisturbed = 0, shared = 0;
-    double clock_change = 0;
     EACH(const Row, row, comparison->rows) {
         if (!row->recorded.is_undisturbed)
             continue;
         undisturbed += row_sampling(row) == SAMPLING_UNDISTURBED;
         shared += row_sampling(row) == SAMPLING_SHARED_CORE;
-        if (fabs(row->recorded.clock_correction) > fabs(clock_change))
-            clock_change = row->recorded.clock_correction;
     }
     if (undisturbed > 0)
         report_line(report, "%u time%s compared by undisturbed samples.", undisturbed,
@@ -55,15 +52,21 @@ static void add_sampling(Report *report, const Comparison *comparison) {
             report,
             "%u time%s compared by samples under an equal load, since the core was seldom free.",
             shared, shared == 1 ? " was" : "s were");
-    if (fabs(clock_change) >= NOTABLE_CLOCK_CHANGE)
-        report_line(
-            report,
-            "The processor's clock ran %.1f%% %s on the second side. The ratios of the cells that "
-            "follow the clock allow for that.",
-            100 * fabs(expm1(clock_change)), clock_change > 0 ? "faster" : "slower");
+}
+
+void comparison_add_clock_change(Report *report, const Comparison *comparison, const char *side) {
+    double change = 0;
+    EACH(const Row, row, comparison->rows)
+        if (fabs(row->recorded.clock_correction) > fabs(change))
+            change = row->recorded.clock_correction;
+    if (fabs(change) >= NOTABLE_CLOCK_CHANGE)
+        report_line(report,
+                    "The processor's clock ran %.1f%% %s for %s, and the ratios allow for that.",
+                    100 * fabs(expm1(change)), change > 0 ? "faster" : "slower", side);
 }
 
 void comparison_add_summary(Report *report, const Comparison *comparison) {
     add_suite_change(report, comparison);
     add_sampling(report, comparison);
+    comparison_add_clock_change(report, comparison, comparison->across ? "B" : "the new side");
 }

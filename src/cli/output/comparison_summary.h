@@ -7,3 +7,6 @@
 /* Adds the geometric mean of the times, says whether they all moved together, and says how they
  * were sampled. It adds nothing where there is nothing to say. */
 void comparison_add_summary(Report *report, const Comparison *comparison);
+
+/* Adds a line if some ratios were corrected for the clock rate. `side` names the new side. */
+void comparison_add_clock_change(Report *report, const Comparison *comparison, const char *side);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/timings.h"
+#include "cli/output/comparison_summary.h"
 #include "cli/output/json_comparison.h"
 #include "cli/output/print_comparison.h"
 #include "cli/output/terminal.h"
@@ -125,10 +126,11 @@ static bool add_line(Report *report, const TableLine *line, const GPtrArray *com
     return has_other_value;
 }
 
-static void add_geometric_means(Report *report, const GPtrArray *comparisons) {
+static void add_summaries(Report *report, const GPtrArray *comparisons) {
     for (guint i = 0; i < comparisons->len; i++) {
         const SuiteChange change = comparison_suite_change(comparisons->pdata[i]);
         g_autofree char *name = column_name(i + 1);
+        comparison_add_clock_change(report, comparisons->pdata[i], name);
         if (change.count >= 2)
             report_line(report, "The geometric mean of %u ratios of time for %s/A is %.3f.",
                         change.count, name, change.ratio);
@@ -156,9 +158,9 @@ static void print_table(const GPtrArray *comparisons, Format format) {
         report_line(report, "A ratio with a star is against another measurement of A, which was "
                             "sampled like its column.");
     if (folded > 0)
-        report_line(report, "%u row%s no change in any column; --all lists every row.", folded,
-                    folded == 1 ? " shows" : "s show");
-    add_geometric_means(report, comparisons);
+        report_line(report, "Left out %u row%s within the threshold; --all lists every row.",
+                    folded, text_plural(folded));
+    add_summaries(report, comparisons);
 
     g_autoptr(GPtrArray) commands = g_ptr_array_new();
     EACH(const Comparison, comparison, comparisons)

@@ -103,8 +103,8 @@ static void add_counts(Report *report, const Comparison *comparison) {
     report_line(report, "Metrics: %s.", line->str);
     guint folded = comparison->shown->len - comparison->listed->len;
     if (folded > 0)
-        report_line(report, "%u row%s no change; --all lists every row.", folded,
-                    folded == 1 ? " shows" : "s show");
+        report_line(report, "Left out %u row%s within the threshold; --all lists every row.",
+                    folded, text_plural(folded));
     comparison_add_summary(report, comparison);
 }
 
