@@ -157,7 +157,7 @@ CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py $(EXTRA_PROGRAMS) $(
 EXTRA_DIST = $(ASSET_FILES) build-aux/configure LICENSE debian scripts \
 	packaging/bstore.1.in packaging/bstore.pc.in packaging/bstore-config.cmake.in \
 	packaging/bstore-config-version.cmake.in packaging/completion.bash.in \
-	benchmarks/scale benchmarks/speed benchmarks/verdicts \
+	benchmarks/scale benchmarks/speed benchmarks/steps benchmarks/verdicts \
 	$(TEST_DIST) \
 	.clang-format .clang-tidy .prettierrc eslint.config.mjs package.json package-lock.json \
 	templates/site/types/chart.d.ts pyproject.toml tsconfig.json

@@ -177,15 +177,14 @@ static int order_by_number(gconstpointer first, gconstpointer second) {
 /* Returns a SeriesFile for each file written, in the order of the benchmarks' names. */
 static GPtrArray *write_series_files(const SiteWriter *writer, GArray *change_points,
                                      GError **error) {
-    g_autoptr(ChangeDetector) detector =
-        change_detector_new(writer->timeline, writer->notes, writer->config);
+    g_autoptr(ChangeDetector) detector = change_detector_new(writer->history, writer->config);
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)series_file_free);
     SeriesPass pass = {
         .writer = writer, .detector = detector, .files = files, .change_points = change_points};
     const Filter everything = {0};
     const SeriesScan scan = {.timeline = writer->timeline,
                              .dictionary = writer->dictionary,
-                             .pairings = writer->pairings,
+                             .pairings = writer->history->pairings,
                              .filter = &everything,
                              .callback = publish_benchmark,
                              .data = &pass};

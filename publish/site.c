@@ -156,7 +156,7 @@ bool site_publish(Project *project, const SiteOptions *options, GError **error) 
                                .config = project->config,
                                .timeline = history->timeline,
                                .dictionary = history->dictionary,
-                               .pairings = history->pairings,
+                               .history = history,
                                .notes = history->notes,
                                .redaction = redaction,
                                .output_dir = output_dir,

@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 #include "config/config.h"
-#include "history/pairings.h"
+#include "history/history.h"
 #include "history/timeline.h"
 #include "publish/output_dir.h"
 #include "publish/redact.h"
@@ -21,7 +21,7 @@ typedef struct {
     const Config *config;
     const Timeline *timeline;
     const Dictionary *dictionary;
-    const Pairings *pairings;
+    const History *history; /* of which the timeline, the dictionary and the notes are parts */
     const GPtrArray *notes; /* Note */
     const Redaction *redaction;
 

@@ -1,5 +1,6 @@
 #include "history/change_points.h"
 
+#include "history/common_shifts.h"
 #include "history/step_search.h"
 #include "project/filter.h"
 #include "store/scan.h"
@@ -43,6 +44,7 @@ typedef struct {
 
 struct ChangeDetector {
     const Timeline *timeline;
+    const GPtrArray *shifts;
     const Config *config;
     GArray *acceptances; /* Acceptance, oldest first */
 };
@@ -54,10 +56,12 @@ static int find_commit_index(const Timeline *timeline, const char *hash) {
     return NO_COMMIT;
 }
 
-ChangeDetector *change_detector_new(const Timeline *timeline, const GPtrArray *notes,
-                                    const Config *config) {
+ChangeDetector *change_detector_new(const History *history, const Config *config) {
+    const Timeline *timeline = history->timeline;
+    const GPtrArray *notes = history->notes;
     ChangeDetector *detector = g_new(ChangeDetector, 1);
     *detector = (ChangeDetector){.timeline = timeline,
+                                 .shifts = history->shifts,
                                  .config = config,
                                  .acceptances = g_array_new(FALSE, FALSE, sizeof(Acceptance))};
     EACH(const Note, note, notes) {
@@ -230,6 +234,9 @@ GArray *change_detector_search(const ChangeDetector *detector, const Series *ser
     SeriesSearch search = {.detector = detector,
                            .stretch = {.timeline = timeline,
                                        .series = series,
+                                       .shifts = series_may_shift(series)
+                                                     ? detector->shifts->pdata[series->context]
+                                                     : NULL,
                                        .sensitivity = {.threshold = threshold_pct / 100,
                                                        .better = series->key->metric.better}},
                            .found = change_point_array_new()};

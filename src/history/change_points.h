@@ -6,6 +6,7 @@
 #pragma once
 
 #include "config/config.h"
+#include "history/history.h"
 #include "history/series.h"
 #include "history/timeline.h"
 #include "model/benchmark.h"
@@ -64,10 +65,8 @@ double change_point_size(const ChangePoint *change_point);
 /* What the searches of all series have in common. */
 typedef struct ChangeDetector ChangeDetector;
 
-/* Returns a detector that takes thresholds from `config`, and acceptances from `notes`, which are
- * all those of the store. It borrows its arguments. */
-ChangeDetector *change_detector_new(const Timeline *timeline, const GPtrArray *notes,
-                                    const Config *config);
+/* Returns a detector that takes its thresholds from `config`. It borrows its arguments. */
+ChangeDetector *change_detector_new(const History *history, const Config *config);
 void change_detector_free(ChangeDetector *detector);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChangeDetector, change_detector_free)
 

@@ -1,6 +1,7 @@
 #include "history/history.h"
 
 #include "history/branches.h"
+#include "history/common_shifts.h"
 #include "store/store.h"
 
 History *history_load(Project *project, bool redact, GError **error) {
@@ -18,6 +19,12 @@ History *history_load(Project *project, bool redact, GError **error) {
     history->pairings = pairings_load(project->store, history->timeline, project->config, error);
     if (!history->pairings)
         return NULL;
+    const SeriesScan scan = {.timeline = history->timeline,
+                             .dictionary = history->dictionary,
+                             .pairings = history->pairings};
+    history->shifts = common_shifts_load(project->store, &scan, error);
+    if (!history->shifts)
+        return NULL;
     history->notes = store_notes(project->store, error);
     if (!history->notes)
         return NULL;
@@ -26,6 +33,7 @@ History *history_load(Project *project, bool redact, GError **error) {
 
 void history_free(History *history) {
     g_clear_pointer(&history->notes, g_ptr_array_unref);
+    g_clear_pointer(&history->shifts, g_ptr_array_unref);
     g_clear_pointer(&history->pairings, pairings_free);
     g_clear_pointer(&history->dictionary, dictionary_free);
     g_clear_pointer(&history->timeline, timeline_free);

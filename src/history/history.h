@@ -5,10 +5,11 @@
  *   timeline       puts the measured commits in order, each with its runs
  *   branches       decides which branch each of those commits is on
  *   pairings       reduces the stored pairings to ratios
- *   history        loads the timeline, with all else that stays in memory throughout
  *   scan_plan      divides the series into batches that fit in memory
  *   points         keeps apart the ways in which one series was measured, and fits its pairings
  *   series         reads the series along the timeline, one batch at a time
+ *   common_shifts  estimates how slow the machine was at each commit
+ *   history        loads the timeline, with all else that stays in memory throughout
  *   step_search    finds the steps among the points that were measured in one way
  *   change_points  joins those, and says what has become of each
  *   change_groups  groups the change points of many series by commit
@@ -26,7 +27,8 @@ typedef struct {
     Timeline *timeline;
     Dictionary *dictionary; /* which covers every run of the timeline */
     Pairings *pairings;
-    GPtrArray *notes; /* Note, oldest first */
+    GPtrArray *shifts; /* from common_shifts_load() */
+    GPtrArray *notes;  /* Note, oldest first */
 } History;
 
 /* Loads the history of a project whose store is open. Its repository, if it has one, supplies

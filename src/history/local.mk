@@ -4,6 +4,7 @@ libcore_a_SOURCES += \
 	%D%/change_groups_json.c %D%/change_groups_json.h \
 	%D%/change_points.c %D%/change_points.h \
 	%D%/clock_rate.c %D%/clock_rate.h \
+	%D%/common_shifts.c %D%/common_shifts.h \
 	%D%/history.c %D%/history.h \
 	%D%/paired_steps.c %D%/paired_steps.h \
 	%D%/pairings.c %D%/pairings.h \

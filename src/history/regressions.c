@@ -133,8 +133,7 @@ static bool find_branch(const Timeline *timeline, const char *name, int *branch,
 static bool search_history(Regressions *regressions, const Project *project,
                            const RegressionQuery *query, GError **error) {
     const History *history = regressions->history;
-    g_autoptr(ChangeDetector) detector =
-        change_detector_new(history->timeline, history->notes, project->config);
+    g_autoptr(ChangeDetector) detector = change_detector_new(history, project->config);
     RegressionSearch search = {.query = query,
                                .timeline = history->timeline,
                                .detector = detector,

@@ -2,6 +2,7 @@
 
 #include "history/paired_steps.h"
 #include "stats/descriptive.h"
+#include "stats/shifted_steps.h"
 
 #include <math.h>
 
@@ -34,6 +35,16 @@ static void add_step(GArray *found, const GPtrArray *points, const Step *step,
     g_array_append_val(found, own);
 }
 
+static GArray *find_steps(const Stretch *stretch, const GPtrArray *points,
+                          const Observation *observations) {
+    if (!stretch->shifts || ((const Point *)points->pdata[0])->evidence != EVIDENCE_PLAIN)
+        return steps_find(observations, points->len, &stretch->sensitivity);
+    g_autofree double *shifts = g_new(double, points->len);
+    for (guint i = 0; i < points->len; i++)
+        shifts[i] = stretch->shifts[commit_of(points, i)];
+    return steps_find_with_shifts(observations, shifts, points->len, &stretch->sensitivity);
+}
+
 static void search_values(const Stretch *stretch, Evidence evidence, GArray *found) {
     g_autoptr(GPtrArray) points = stretch_points(stretch, evidence);
     if (points->len == 0)
@@ -42,7 +53,7 @@ static void search_values(const Stretch *stretch, Evidence evidence, GArray *fou
     for (guint i = 0; i < points->len; i++)
         observations[i] = observation_of(points->pdata[i]);
 
-    g_autoptr(GArray) steps = steps_find(observations, points->len, &stretch->sensitivity);
+    g_autoptr(GArray) steps = find_steps(stretch, points, observations);
     guint last_level_start = 0;
     for (guint i = 0; i < steps->len; i++) {
         add_step(found, points, &g_array_index(steps, Step, i), false);

@@ -9,6 +9,7 @@ typedef struct {
     const Timeline *timeline;
     const Series *series;
     Sensitivity sensitivity;
+    const double *shifts; /* of the machine at each commit, or NULL */
     guint branch;
     guint first_commit, last_commit; /* the indices at its two ends */
     bool is_latest; /* no other version follows, so its last point may be the start of a step */

@@ -9,6 +9,7 @@ libcore_a_SOURCES += \
 	%D%/run_shift.c %D%/run_shift.h \
 	%D%/run_variance.c %D%/run_variance.h \
 	%D%/segment.c %D%/segment.h \
+	%D%/shifted_steps.c %D%/shifted_steps.h \
 	%D%/steps.c %D%/steps.h \
 	%D%/student.c %D%/student.h \
 	%D%/suite_change.c %D%/suite_change.h \

@@ -29,8 +29,7 @@ static double median_of_known(const double *values, guint count, guint least) {
     return kept >= least ? stats_median(known, kept) : NAN;
 }
 
-/* Returns, for each run, the median distance of its values from their series' medians, or NaN. */
-static double *estimate_shifts(const RunTable *table) {
+double *run_shift_estimate(const RunTable *table) {
     g_autofree double *levels = g_new(double, table->series_count);
     for (guint series = 0; series < table->series_count; series++)
         levels[series] = median_of_known(run_table_series(table, series), table->earlier_count, 1);
@@ -57,7 +56,7 @@ static double deviation_of(const double *shifts, guint count) {
 }
 
 /* Regresses the moves of a series in the earlier runs on those of the shift. */
-static double loading_of(const double *values, const double *shifts, guint count) {
+double run_shift_loading(const double *values, const double *shifts, guint count) {
     double products = PRIOR_SQUARES, squares = PRIOR_SQUARES;
     int previous = -1;
     for (guint run = 0; run < count; run++) {
@@ -76,7 +75,7 @@ static double loading_of(const double *values, const double *shifts, guint count
 double run_shift_remove(RunTable *table) {
     if (table->series_count < MIN_SERIES || table->earlier_count < MIN_RUNS)
         return NAN;
-    g_autofree double *shifts = estimate_shifts(table);
+    g_autofree double *shifts = run_shift_estimate(table);
     g_autofree double *earlier = g_new(double, table->earlier_count);
     guint count = 0;
     for (guint run = 0; run < table->earlier_count; run++)
@@ -92,7 +91,7 @@ double run_shift_remove(RunTable *table) {
 
     for (guint series = 0; series < table->series_count; series++) {
         double *values = run_table_series(table, series);
-        double loading = loading_of(values, shifts, table->earlier_count);
+        double loading = run_shift_loading(values, shifts, table->earlier_count);
         for (guint run = 0; run < table->run_count; run++)
             values[run] -= loading * (isnan(shifts[run]) ? usual : shifts[run]);
     }

@@ -16,6 +16,13 @@ static inline double *run_table_series(const RunTable *table, guint series) {
     return table->values + (gsize)series * table->run_count;
 }
 
+/* Returns, for each run, the median distance of its values from the medians that their series have
+ * in the earlier runs. That is NaN for a run with too few values. */
+double *run_shift_estimate(const RunTable *table);
+
+/* Returns the factor by which a series follows the shifts. Both arrays may have NaNs. */
+double run_shift_loading(const double *values, const double *shifts, guint count);
+
 /* Takes each run's shift out of the values, and returns the standard deviation of the earlier runs'
  * shifts. The code under test may have slowed every series, so its runs are taken to have shifted
  * no further than earlier ones did. With too few series or runs, it returns NaN and changes

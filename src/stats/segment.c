@@ -16,6 +16,10 @@ static const double UNUSUAL_ERROR = 3;
 static const double TRIMMED_SHARE = 0.15;
 enum { SHORT_SEGMENT = 12 };
 
+/* In the autocorrelation, a value counts as at most this many standard deviations from its level.
+ * The estimate is drawn towards 0 as if by so many further values, and has an upper limit. */
+static const double MAX_RESIDUAL = 2, PRIOR_VALUES = 10, MAX_AUTOCORRELATION = 0.7;
+
 /* Sorts `order`, an array of indices, by their values. It is a merge sort, written out because
  * `bstore publish` would otherwise spend most of its time in the callbacks of qsort_r(). The merge
  * avoids branches, which would be mispredicted half of the time. */
@@ -136,4 +140,23 @@ SegmentStats segment_stats(const ScaledSeries *series, guint first, guint end) {
         .error = 1 / sqrt(precision),
         .least = values[positions[0]],
         .most = values[positions[last]]};
+}
+
+/* It is the usual factor for the mean of an autoregressive process of the first order. */
+double segment_dependence(const ScaledSeries *series, guint first, guint at, guint end,
+                          const SegmentStats sides[2]) {
+    double squares = 0, products = 0, previous = 0;
+    for (guint i = first; i < end; i++) {
+        const SegmentStats *side = &sides[i < at ? 0 : 1];
+        double limit = MAX_RESIDUAL * fmax(side->deviation, series->noise);
+        double residual = CLAMP(series->values[i] - side->level, -limit, limit);
+        squares += residual * residual;
+        products += i == at ? 0 : residual * previous;
+        previous = residual;
+    }
+    double count = end - first;
+    double correlation = products > 0 ? fmin(products / squares * count / (count + PRIOR_VALUES),
+                                             MAX_AUTOCORRELATION)
+                                      : 0;
+    return sqrt((1 + correlation) / (1 - correlation));
 }

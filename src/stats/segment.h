@@ -46,3 +46,9 @@ typedef struct {
 
 /* Returns the statistics of a segment. */
 SegmentStats segment_stats(const ScaledSeries *series, guint first, guint end);
+
+/* Values that follow each other are often alike, as when a machine is slow for some days. Returns
+ * the factor, of at least 1, by which that makes the level of a segment less certain than its count
+ * suggests. It goes by the two segments from `first` to `at`, and from there to `end`. */
+double segment_dependence(const ScaledSeries *series, guint first, guint at, guint end,
+                          const SegmentStats sides[2]);

@@ -26,14 +26,14 @@ enum { LONGEST_WARM_UP = 8 };
 
 /* The z-scores that a rank sum must reach: to propose one candidate, to propose two around a
  * window, and to keep a candidate. */
-static const double PROPOSE_Z = 3.5, PROPOSE_WINDOW_Z = 4.6, KEEP_Z = 3.6;
+static const double PROPOSE_Z = 3.5, PROPOSE_WINDOW_Z = 4.6, KEEP_Z = 3.7;
 
 /* What is added to those z-scores. A segment of over 100 values has more positions at which to find
- * a step by chance, and a short side is more often a burst. */
+ * a step by chance, and a shorter one fewer, and a short side is more often a burst. */
 static const double LENGTH_PENALTY = 0.25, SHORT_SIDE_PENALTY = 6;
 
 /* The rank test counts only for a change of at least this many standard deviations. */
-static const double MIN_RANK_CHANGE = 0.8;
+static const double MIN_RANK_CHANGE = 0.7;
 
 /* The jump test passes if the two levels are this many standard deviations apart. */
 static const double JUMP_DEVIATIONS = 7;
@@ -76,7 +76,7 @@ int steps_direction(double before, double after, double threshold) {
 }
 
 static double length_penalty(guint count) {
-    return LENGTH_PENALTY * log(fmax(count / 100.0, 1));
+    return LENGTH_PENALTY * log(count / 100.0);
 }
 
 /* ---- Proposing candidates ---- */
@@ -110,7 +110,7 @@ static Window find_window(const ScaledSeries *series, guint first, guint end, do
         try_window(&best, sums, count, 0, at);
     if (best.end > 0)
         return best;
-    best.z_squared = pow(PROPOSE_WINDOW_Z + length_penalty(count), 2);
+    best.z_squared = pow(PROPOSE_WINDOW_Z + fmax(length_penalty(count), 0), 2);
     for (guint size = 6; size < count; size += size / 2)
         for (guint at = 1; at + size < count; at += size / 4)
             try_window(&best, sums, count, at, at + size);
@@ -206,6 +206,18 @@ static bool sides_last(const ScaledSeries *series, guint first, guint at, guint 
     return !is_warm_up && !is_short(series, first, at) && !is_short(series, at, end);
 }
 
+/* Returns half the width of the 95% interval of the difference of two levels. */
+static double interval_half_width(const ScaledSeries *series, const SegmentStats sides[2],
+                                  double dependence) {
+    double error = 0;
+    for (int side = 0; side < 2; side++) {
+        double deviation = dependence * fmax(sides[side].deviation, series->noise);
+        error = hypot(error,
+                      fmax(TRIMMING_LOSS * deviation / sqrt(sides[side].count), sides[side].error));
+    }
+    return INTERVAL_ERRORS * error;
+}
+
 /* How clearly the change stands out from the noise, by the jump, gap, t and rank tests. A result of
  * 1 or more means that one of them passes. The last two are costly, and run only where needed. */
 static double evidence_of(const ScaledSeries *series, guint first, guint at, guint end,
@@ -224,10 +236,18 @@ static double evidence_of(const ScaledSeries *series, guint first, guint at, gui
         evidence = fmax(evidence, gap / (GAP_DEVIATIONS * series->noise * inflation));
     if (evidence < 1 && gap > 0 && shorter_count >= T_TEST_MIN_COUNT)
         evidence = fmax(evidence, t_test_evidence(series, first, at, end));
+    /* The rank test has a margin for ordinary dependence already, so it takes only the root of
+     * this. */
+    double dependence = segment_dependence(series, first, at, end, sides);
     if (evidence < 1)
-        evidence = fmax(evidence, fmin(rank_evidence(series, first, at, end),
+        evidence = fmax(evidence, fmin(rank_evidence(series, first, at, end) / sqrt(dependence),
                                        change / (MIN_RANK_CHANGE * series->noise)));
-    return fmin(evidence, change / (MIN_STANDARD_ERRORS * hypot(sides[0].error, sides[1].error)));
+    evidence =
+        fmin(evidence, change / (MIN_STANDARD_ERRORS * hypot(sides[0].error, sides[1].error)));
+
+    /* No step is kept whose interval holds 1. */
+    double half_width = interval_half_width(series, sides, dependence);
+    return change > half_width ? evidence : fmin(evidence, change / half_width / 2);
 }
 
 /* Returns 1 for a candidate that passes. Any other gets a lower number, which sets the order of
@@ -338,13 +358,9 @@ static void prune(const ScaledSeries *series, GArray *array, const Sensitivity *
 static Step describe_step(const ScaledSeries *series, guint first, guint at, guint end) {
     const SegmentStats sides[2] = {segment_stats(series, first, at),
                                    segment_stats(series, at, end)};
-    double error = 0;
-    for (int side = 0; side < 2; side++) {
-        double deviation = fmax(sides[side].deviation, series->noise);
-        error = hypot(error,
-                      fmax(TRIMMING_LOSS * deviation / sqrt(sides[side].count), sides[side].error));
-    }
-    double before = unscaled(series, sides[0].level), half = INTERVAL_ERRORS * error;
+    double before = unscaled(series, sides[0].level);
+    double half =
+        interval_half_width(series, sides, segment_dependence(series, first, at, end, sides));
     double ends[2] = {unscaled(series, sides[1].level - half) / before,
                       unscaled(series, sides[1].level + half) / before};
     return (Step){.at = at,
