@@ -50,6 +50,9 @@ ASSET_FILES = \
 	templates/site/js/data.js templates/site/js/dom.js templates/site/js/download.js \
 	templates/site/js/judge.js templates/site/js/labels.js templates/site/js/latest_results.js \
 	templates/site/js/main.js templates/site/js/match.js templates/site/js/noise_history.js \
+	templates/site/js/like_with_like.js templates/site/js/recorded.js \
+	templates/site/js/row_noise.js templates/site/js/run_shift.js \
+	templates/site/js/suite_change.js \
 	templates/site/js/pairs.js templates/site/js/plots.js templates/site/js/point_details.js \
 	templates/site/js/receipt.js templates/site/js/results.js templates/site/js/run_variance.js \
 	templates/site/js/runs.js templates/site/js/series.js templates/site/js/statistics.js \

@@ -33,15 +33,17 @@ typedef struct {
     bool has_failure;
 } Bucket;
 
-/* Sums up the points from `start` up to `end`. `values` is scratch space for that many numbers. */
-static Bucket fill_bucket(const GPtrArray *points, guint start, guint end, double *values) {
+/* Sums up the points from `start` up to `end`. `values` is scratch space for that many numbers.
+ * Points with another basis than `basis` count as gaps. */
+static Bucket fill_bucket(const GPtrArray *points, guint start, guint end, Evidence basis,
+                          double *values) {
     Bucket bucket = {.median = NAN};
     guint count = 0;
     for (guint i = start; i < end; i++) {
         const Point *point = points->pdata[i];
-        if (isfinite(point->value))
+        if (isfinite(point->value) && point->basis == basis)
             values[count++] = point->value;
-        else if (status_is_failure(point->state->status))
+        else if (isnan(point->value) && status_is_failure(point->state->status))
             bucket.has_failure = true;
     }
     if (count > 0)
@@ -56,15 +58,24 @@ static char bucket_character(Bucket bucket, double middle, double span) {
     return (char)(SPARK_LOWEST + lround(height * (SPARK_HIGHEST - SPARK_LOWEST)));
 }
 
+static Evidence latest_basis(const GPtrArray *points) {
+    Evidence basis = EVIDENCE_PLAIN;
+    EACH(const Point, point, points)
+        if (isfinite(point->value))
+            basis = point->basis;
+    return basis;
+}
+
 static void append_sparkline(cJSON *row, const GPtrArray *points) {
     guint length = MIN(points->len, SPARK_LENGTH);
     g_autofree double *values = g_new(double, points->len);
+    Evidence basis = latest_basis(points);
     Bucket buckets[SPARK_LENGTH];
     double least = INFINITY, most = -INFINITY;
     for (guint i = 0; i < length; i++) {
         guint start = i * points->len / length;
         guint end = (i + 1) * points->len / length;
-        buckets[i] = fill_bucket(points, start, end, values);
+        buckets[i] = fill_bucket(points, start, end, basis, values);
         least = fmin(least, buckets[i].median); /* fmin() and fmax() ignore a NaN */
         most = fmax(most, buckets[i].median);
     }

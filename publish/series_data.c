@@ -18,12 +18,19 @@
 typedef struct {
     const Redaction *redaction;
     cJSON *array;        /* of PointState */
-    GHashTable *indices; /* ResultState -> its index in the array */
+    GHashTable *indices; /* see state_key() -> its index in the array */
 } StateList;
 
-static int find_or_add_state(StateList *states, const ResultState *state) {
+static void *state_key(const Point *point) {
+    return GSIZE_TO_POINTER(((gsize)point->state->id * EVIDENCE_COUNT + point->evidence) *
+                                EVIDENCE_COUNT +
+                            point->basis);
+}
+
+static int find_or_add_state(StateList *states, const Point *point) {
+    const ResultState *state = point->state;
     void *known_index = NULL;
-    if (g_hash_table_lookup_extended(states->indices, state, NULL, &known_index))
+    if (g_hash_table_lookup_extended(states->indices, state_key(point), NULL, &known_index))
         return GPOINTER_TO_INT(known_index);
 
     cJSON *object = json_append_object(states->array);
@@ -31,8 +38,10 @@ static int find_or_add_state(StateList *states, const ResultState *state) {
     json_put_text(object, "reason", redaction_reason(states->redaction, state));
     json_put_text(object, "qualification", QUALIFICATION_NAMES[state->qualification]);
     json_put_text(object, "version", state->benchmark->version);
+    json_put_text(object, "method", EVIDENCE_NAMES[point->evidence]);
+    json_put_text(object, "basis", EVIDENCE_NAMES[point->basis]);
     int index = (int)g_hash_table_size(states->indices);
-    g_hash_table_insert(states->indices, (void *)state, GINT_TO_POINTER(index));
+    g_hash_table_insert(states->indices, state_key(point), GINT_TO_POINTER(index));
     return index;
 }
 
@@ -50,7 +59,7 @@ static void put_points(cJSON *object, const Series *series, StateList *states) {
     for (guint i = 0; i < count; i++) {
         const Point *point = series_point(series, i);
         run_lengths_add(&commit_indices, (int)point->commit_index);
-        run_lengths_add(&state_indices, find_or_add_state(states, point->state));
+        run_lengths_add(&state_indices, find_or_add_state(states, point));
         packed[i] =
             (PackedPoint){.value = (float)point->value, .low = point->low, .high = point->high};
     }

@@ -12,8 +12,9 @@ static const double LEAST_STEP = 0.01;
 static const double MAX_REMAINING_NOISE = 0.7;
 
 /* When many series change at once, the shifts take up some of that, and make the others seem to
- * move the other way. So the values themselves must have moved by this share of a step. */
-static const double MIN_UNSHIFTED_SHARE = 0.5;
+ * move the other way. So a step must be this many times the noise that remains, and the values
+ * themselves must have moved its way by this many standard errors. */
+static const double MIN_STEP_OVER_NOISE = 1.5, MIN_UNSHIFTED_ERRORS = 1.3;
 
 static double median_of(const Observation *history, guint first, guint end) {
     g_autofree double *values = g_new(double, end - first);
@@ -125,6 +126,21 @@ static Observation *remove_shifts(const Observation *history, const double *shif
     return steadier;
 }
 
+static Moments log_moments_of(const Observation *history, guint count) {
+    g_autofree double *values = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        values[i] = log(history[i].value);
+    return stats_moments(values, count);
+}
+
+static bool shows_without_shifts(const Observation *history, const Step *step) {
+    const Moments before = log_moments_of(history + step->at - step->counts[0], step->counts[0]);
+    const Moments after = log_moments_of(history + step->at, step->counts[1]);
+    double error = sqrt(before.variance / step->counts[0] + after.variance / step->counts[1]);
+    return copysign(1, step->after - step->before) * (after.mean - before.mean) >
+           MIN_UNSHIFTED_ERRORS * error;
+}
+
 GArray *steps_find_with_shifts(const Observation *history, const double *shifts, guint count,
                                const Sensitivity *sensitivity) {
     enum { MIN_COUNT = 8 };
@@ -139,9 +155,7 @@ GArray *steps_find_with_shifts(const Observation *history, const double *shifts,
     GArray *steps = steps_find(steadier, count, &own);
     for (guint i = steps->len; i-- > 0;) {
         const Step *step = &g_array_index(steps, Step, i);
-        double before = median_of(history, step->at - step->counts[0], step->at);
-        double after = median_of(history, step->at, step->at + step->counts[1]);
-        if (log(after / before) / log(step->after / step->before) < MIN_UNSHIFTED_SHARE)
+        if (!shows_without_shifts(history, step))
             g_array_remove_index(steps, i);
     }
     return steps;

@@ -26,14 +26,14 @@ enum { LONGEST_WARM_UP = 8 };
 
 /* The z-scores that a rank sum must reach: to propose one candidate, to propose two around a
  * window, and to keep a candidate. */
-static const double PROPOSE_Z = 3.5, PROPOSE_WINDOW_Z = 4.6, KEEP_Z = 3.7;
+static const double PROPOSE_Z = 3.5, PROPOSE_WINDOW_Z = 4.6, KEEP_Z = 3.9;
 
 /* What is added to those z-scores. A segment of over 100 values has more positions at which to find
- * a step by chance, and a shorter one fewer, and a short side is more often a burst. */
-static const double LENGTH_PENALTY = 0.25, SHORT_SIDE_PENALTY = 6;
+ * a step by chance, and a short side is more often a burst. A history of under 100 has fewer. */
+static const double LENGTH_PENALTY = 0.25, SHORT_SIDE_PENALTY = 3, SHORT_HISTORY_BONUS = 0.4;
 
 /* The rank test counts only for a change of at least this many standard deviations. */
-static const double MIN_RANK_CHANGE = 0.7;
+static const double MIN_RANK_CHANGE = 0.8;
 
 /* The jump test passes if the two levels are this many standard deviations apart. */
 static const double JUMP_DEVIATIONS = 7;
@@ -76,7 +76,7 @@ int steps_direction(double before, double after, double threshold) {
 }
 
 static double length_penalty(guint count) {
-    return LENGTH_PENALTY * log(count / 100.0);
+    return LENGTH_PENALTY * log(fmax(count / 100.0, 1));
 }
 
 /* ---- Proposing candidates ---- */
@@ -110,7 +110,7 @@ static Window find_window(const ScaledSeries *series, guint first, guint end, do
         try_window(&best, sums, count, 0, at);
     if (best.end > 0)
         return best;
-    best.z_squared = pow(PROPOSE_WINDOW_Z + fmax(length_penalty(count), 0), 2);
+    best.z_squared = pow(PROPOSE_WINDOW_Z + length_penalty(count), 2);
     for (guint size = 6; size < count; size += size / 2)
         for (guint at = 1; at + size < count; at += size / 4)
             try_window(&best, sums, count, at, at + size);
@@ -152,8 +152,9 @@ static double rank_evidence(const ScaledSeries *series, guint first, guint at, g
     for (guint i = first; i < at; i++)
         sum += series->scores[i];
     double errors = fabs(sum) * sqrt(count / (at - first) / (end - at));
-    return errors /
-           (KEEP_Z + length_penalty(end - first) + SHORT_SIDE_PENALTY / MIN(at - first, end - at));
+    double needed =
+        KEEP_Z + length_penalty(end - first) + SHORT_SIDE_PENALTY / MIN(at - first, end - at);
+    return errors / (needed - SHORT_HISTORY_BONUS * log(fmax(100.0 / series->count, 1)));
 }
 
 /* Student's t test with a pooled variance. A result of 1 or more passes. */
@@ -240,13 +241,16 @@ static double evidence_of(const ScaledSeries *series, guint first, guint at, gui
      * this. */
     double dependence = segment_dependence(series, first, at, end, sides);
     if (evidence < 1)
-        evidence = fmax(evidence, fmin(rank_evidence(series, first, at, end) / sqrt(dependence),
+        evidence = fmax(evidence, fmin(rank_evidence(series, first, at, end),
                                        change / (MIN_RANK_CHANGE * series->noise)));
     evidence =
         fmin(evidence, change / (MIN_STANDARD_ERRORS * hypot(sides[0].error, sides[1].error)));
 
     /* No step is kept whose interval holds 1. */
-    double half_width = interval_half_width(series, sides, dependence);
+    if (evidence < 1)
+        return evidence;
+    double half_width =
+        interval_half_width(series, sides, segment_dependence(series, first, at, end, sides));
     return change > half_width ? evidence : fmin(evidence, change / half_width / 2);
 }
 

@@ -142,8 +142,8 @@ function sortRows(rows, sort) {
     collator.compare(formatParams(a.params), formatParams(b.params));
   const orders = new Map([
     ["cell", byName],
-    ["old", by(({ old }) => old?.summary.value)],
-    ["new", by(({ newer }) => newer?.summary.value)],
+    ["old", by(({ values }) => values[0]?.summary.value)],
+    ["new", by(({ values }) => values[1]?.summary.value)],
     ["ratio", by(({ ratio }) => ratio || 1)],
   ]);
   const order = orders.get(sort.replace("-", "")) ?? by(({ verdict }) => verdicts.indexOf(verdict));
@@ -175,14 +175,27 @@ function ratioTable(site, unsorted, title) {
     result ? valueOrStatus(result.summary.value, result.unit, result) : "";
   const csv = () =>
     rows.map(
-      ({ old, newer, benchmark, params, context, metric, ratio, low, high, verdict, note }) => ({
+      ({
+        old,
+        newer,
+        values,
+        benchmark,
+        params,
+        context,
+        metric,
+        ratio,
+        low,
+        high,
+        verdict,
+        note,
+      }) => ({
         ...site.contexts[context],
         benchmark,
         cell: formatParams(params),
         metric,
         unit: (newer ?? old)?.unit,
-        old: old?.summary.value,
-        new: newer?.summary.value,
+        old: values[0]?.summary.value,
+        new: values[1]?.summary.value,
         ratio,
         low,
         high,
@@ -202,8 +215,8 @@ function ratioTable(site, unsorted, title) {
         ...contextColumn(site),
         isHidden: rows.every(({ context }) => context === rows[0].context),
       },
-      { ...sortable("old"), classes: "number wide", cell: ({ old }) => value(old) },
-      { ...sortable("new"), classes: "number wide", cell: ({ newer }) => value(newer) },
+      { ...sortable("old"), classes: "number wide", cell: ({ values }) => value(values[0]) },
+      { ...sortable("new"), classes: "number wide", cell: ({ values }) => value(values[1]) },
       {
         ...sortable("ratio"),
         classes: "number",

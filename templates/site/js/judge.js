@@ -3,7 +3,14 @@
 
 /**
  * A row of a comparison: two results, the series that they belong to, and their verdict.
- * @typedef {Match & Judgement & Pick<Result, "benchmark" | "params" | "context" | "metric" | "threshold">} Row
+ * @typedef {Match & Judgement & Pick<Result, "benchmark" | "params" | "context" | "metric" | "threshold"> & RowValues} Row
+ */
+
+/**
+ * @typedef {object} RowValues
+ * @property {(Result | undefined)[]} values the two results, or the companions that were judged
+ * @property {boolean} isPaired
+ * @property {number} shiftDeviation as in a RecordedRow
  */
 
 /**
@@ -46,17 +53,87 @@ async function judgeByStatus({ old, newer }) {
  * Returns how many verdicts shared the error rate of a paired measurement. It counts as bstore did
  * when it decided to stop measuring, so that the verdicts stay what they were then.
  * @param {Site} site
- * @param {Run} run the new side of the measurement
+ * @param {Run} run either side of the measurement
  * @returns {Promise<number>}
  */
 async function pairedComparisonCount(site, run) {
-  const [oldResults, newResults] = await Promise.all(
-    [run.partner ?? run, run].map((side) => loadResults(site, side)),
+  const sides = [run.partner ?? run, run].sort((a, b) => a.started - b.started);
+  const [oldResults, newResults] = await Promise.all(sides.map((side) => loadResults(site, side)));
+  const { contexts, variants } = newResults[0].file.provenance;
+  /** @type {(result: Result) => string} */
+  const keyOf = ({ benchmark, identity, metric }) => JSON.stringify([benchmark, identity, metric]);
+  // The cells of a pairing across an axis differ between the sides.
+  const oldValues = new Set((variants?.axis ? newResults : oldResults).filter(isOk).map(keyOf));
+  const gating = newResults.filter(
+    (result) => isOk(result) && isGating(result) && oldValues.has(keyOf(result)),
   );
-  const gating = matchResults(oldResults, newResults).filter(
-    ({ old, newer }) => old && newer && isOk(old) && isOk(newer) && isGating(newer),
+  return gating.length * Math.max(contexts ?? 1, 1);
+}
+
+/**
+ * Returns the pairs of two results, or undefined if their rounds cannot be lined up as pairs.
+ * @param {Result} old
+ * @param {Result} newer
+ * @returns {Promise<Pairs | undefined>}
+ */
+async function loadPairs(old, newer) {
+  if (old.run.partner !== newer.run) return undefined;
+  const [before, after] = await Promise.all([old, newer].map(loadSamples));
+  const [oldRounds, newRounds] = [before, after].map(({ roundSizes }) => roundSizes.length);
+  // An interruption may have left one side a round ahead of the other.
+  const arePaired =
+    oldRounds > 0 && newRounds > 0 && (oldRounds === newRounds || newer.run.isPartial);
+  return arePaired ? pairsOf(before, after) : undefined;
+}
+
+/**
+ * Judges the rows whose values can be compared, in place. The unpaired ones that can fail a gate
+ * share a false discovery rate.
+ * @param {Site} site
+ * @param {Run[]} runs all of the site's runs
+ * @param {Row[]} rows with a primary metric
+ * @param {Set<Row>} comparable those of them that have no verdict yet
+ * @param {boolean} isAcross
+ */
+async function judgeByValues(site, runs, rows, comparable, isAcross) {
+  const chooseValues = valueChooser(site);
+  const comparisonCountOf = memoize((/** @type {Run} */ run) => pairedComparisonCount(site, run));
+  const gating = [...comparable].filter(({ newer }) => newer && isGating(newer));
+  /** @type {(row: Row) => Promise<{row: Row, recorded: RecordedRow, pair: RecordedPair, rule: Rule}[]>} */
+  const judgeIfPaired = async (row) => {
+    const { old, newer } = row;
+    if (!old || !newer || !isOk(old) || !isOk(newer)) return [];
+    const comparisonCount = isGating(newer) ? gating.length : comparable.size;
+    const rule = { threshold: newer.threshold, better: newer.better, comparisonCount };
+    const pairs = await loadPairs(old, newer);
+    if (!pairs) {
+      const recorded = await chooseValues(old, newer);
+      return [{ row, recorded, pair: recorded.pair, rule }];
+    }
+    rule.comparisonCount = await comparisonCountOf(newer.run);
+    if (comparable.has(row)) Object.assign(row, judgePairs(pairs, rule), { isPaired: true });
+    return [];
+  };
+  const unpaired = (await Promise.all(rows.map(judgeIfPaired))).flat();
+  await estimateNoise(
+    site,
+    runs,
+    unpaired.map(({ recorded }) => recorded),
+    isAcross,
   );
-  return gating.length * Math.max(newResults[0].file.provenance.contexts ?? 1, 1);
+  for (const { row, recorded } of unpaired)
+    Object.assign(row, { values: recorded.values, shiftDeviation: recorded.shiftDeviation });
+
+  const tests = unpaired.filter(({ row }) => comparable.has(row));
+  const together = tests.filter(({ recorded }) => isGating(recorded.newer));
+  const judgements = judgeTogether(together, gating.filter(isChange).length);
+  const byTest = new Map(together.map((test, i) => [test, judgements[i]]));
+  for (const test of tests) {
+    const judgement = byTest.get(test) ?? judgeRecorded(test.pair, test.rule, 1);
+    Object.assign(test.row, judgement, {
+      note: samplingNote(test.recorded, judgement.verdict) || judgement.note,
+    });
+  }
 }
 
 /**
@@ -71,51 +148,24 @@ async function pairedComparisonCount(site, run) {
 async function judgeMatches(site, runs, matches, isAcross) {
   const primary = matches.filter(({ old, newer }) => (newer ?? old)?.role === "primary");
   const decided = await Promise.all(primary.map(judgeByStatus));
-  const undecided = primary.flatMap(({ newer }, i) => (newer && !decided[i] ? newer : []));
-  const gatingCount = undecided.filter(isGating).length;
-  const runVarianceOf = noiseHistory(site, runs);
-  const comparisonCountOf = memoize((/** @type {Run} */ run) => pairedComparisonCount(site, run));
-  /** @type {(old: Result, newer: Result) => Promise<Judgement>} */
-  const judgeValues = async (old, newer) => {
-    const rule = {
-      threshold: newer.threshold,
-      better: newer.better,
-      comparisonCount: isGating(newer) ? gatingCount : undecided.length,
-      runVariances: [NO_RUN_VARIANCE, NO_RUN_VARIANCE],
+  /** @type {Row[]} */
+  const rows = primary.map((match, i) => {
+    const { benchmark, params, context, metric, threshold } = /** @type {Result} */ (
+      match.newer ?? match.old
+    );
+    return {
+      ...match,
+      ...(decided[i] ?? judgementOf("inconclusive")),
+      benchmark,
+      params,
+      context,
+      metric,
+      threshold,
+      values: [match.old, match.newer],
+      isPaired: false,
+      shiftDeviation: NaN,
     };
-    const until = Math.max(old.run.started, newer.run.started);
-    if (old.run.partner === newer.run) {
-      const [before, after] = await Promise.all([old, newer].map(loadSamples));
-      const oldRounds = before.roundSizes.length;
-      const newRounds = after.roundSizes.length;
-      // An interruption may have left one side a round ahead of the other.
-      const arePaired =
-        oldRounds > 0 && newRounds > 0 && (oldRounds === newRounds || newer.run.isPartial);
-      if (arePaired) {
-        const comparisonCount = await comparisonCountOf(newer.run);
-        return judgePairs(pairsOf(before, after), { ...rule, comparisonCount });
-      }
-    }
-    // Variation between runs does not affect two results of the same run.
-    if (old.run !== newer.run)
-      rule.runVariances = isAcross
-        ? await Promise.all([old, newer].map((side) => runVarianceOf(side, until, false)))
-        : Array(2).fill(await runVarianceOf(newer, until, true));
-    return judgeUnpaired([old.summary, newer.summary], rule);
-  };
-  return Promise.all(
-    primary.map(async (match, i) => {
-      const [old, newer] = /** @type {Result[]} */ ([match.old, match.newer]);
-      const { benchmark, params, context, metric, threshold } = newer ?? old;
-      return {
-        ...match,
-        benchmark,
-        params,
-        context,
-        metric,
-        threshold,
-        ...(decided[i] ?? (await judgeValues(old, newer))),
-      };
-    }),
-  );
+  });
+  await judgeByValues(site, runs, rows, new Set(rows.filter((_, i) => !decided[i])), isAcross);
+  return rows;
 }

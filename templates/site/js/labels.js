@@ -2,6 +2,14 @@
  * Each label that has a colour also has a symbol or a word, so that colour is never the only
  * cue. */
 
+/** Says how a point of a history was measured, for each method but the plain one. */
+const METHODS = new Map([
+  ["paired", "fitted to the ratios of pairings"],
+  ["undisturbed", "from undisturbed samples"],
+  ["shared core", "from samples under an equal load"],
+  ["short", "from the short samples of a pairing"],
+]);
+
 /**
  * Returns the short hash, linked to the commit's web page if the site has one for it.
  * @param {Site} site

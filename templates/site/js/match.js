@@ -60,6 +60,48 @@ function matchResults(oldResults, newResults) {
 }
 
 /**
+ * Returns the results of one side of a pairing that take precedence. Those of --settle only refine
+ * recorded values, so a cell that it failed to measure keeps those.
+ * @param {Result[]} results
+ * @param {Result[]} partnerResults
+ * @returns {Result[]}
+ */
+function preferredResults(results, partnerResults) {
+  const partnerValues = new Set(partnerResults.filter(isOk).map(seriesKey));
+  return results.filter(
+    (result) =>
+      result.run.purpose !== "settle" || (isOk(result) && partnerValues.has(seriesKey(result))),
+  );
+}
+
+/**
+ * Loads the current results of one revision for a comparison of two variants. If those were measured
+ * side by side, that pairing is preferred to all other runs.
+ * @param {Site} site
+ * @param {Run[]} runs
+ * @param {string} across as for valueAcross()
+ * @param {string[]} values
+ * @returns {Promise<Result[]>}
+ */
+async function loadVariants(site, runs, across, values) {
+  const paired = await Promise.all(
+    runs
+      .filter(({ isPaired, isPartial }) => isPaired && !isPartial)
+      .map((run) => loadResults(site, run)),
+  );
+  const preferred = paired.flat().filter(({ file }) => {
+    const variants = file.provenance.variants;
+    const name = variants?.axis ? AXIS_PREFIX + variants.axis : "environment";
+    return (
+      variants &&
+      name === across &&
+      values.every((value) => [variants.old, variants.new].includes(value))
+    );
+  });
+  return loadCurrentResults(site, runs, preferred);
+}
+
+/**
  * Loads and matches the current results of two revisions. If the two were measured side by side,
  * those runs are preferred to all others, even to newer ones.
  * @param {Site} site
@@ -76,8 +118,10 @@ async function matchRevisions(site, oldRuns, newRuns) {
     // If a revision was paired with itself, both lists hold both sides. The old side started first.
     const isSameRevision = old.commit === newer.commit && old.diff === newer.diff;
     if (isSameRevision && old.started >= newer.started) continue;
-    pairedOld.push(old);
-    pairedNew.push(newer);
+    const [before, after] = await Promise.all([old, newer].map((run) => loadResults(site, run)));
+    if (before[0]?.file.provenance.variants) continue;
+    pairedOld.push(...preferredResults(before, after));
+    pairedNew.push(...preferredResults(after, before));
   }
   const [oldResults, newResults] = await Promise.all([
     loadCurrentResults(site, oldRuns, pairedOld),

@@ -20,30 +20,72 @@ const revisionOf = ({ commit, diff }) => `${commit} ${diff}`;
  */
 function earlierRuns(runs, context, until) {
   const isUsable = (/** @type {Run} */ run) =>
-    !run.isPartial && run.started > (run.partner?.started ?? -Infinity);
+    !run.isPartial && (!run.isPaired || run.started > (run.partner?.started ?? Infinity));
   return runs
     .filter((run) => run.context === context && run.started <= until && isUsable(run))
     .reverse()
     .slice(0, MAX_SEARCHED_RUNS);
 }
 
+/** @typedef {{run: Run, summary: Summary}} RecentValue the value of a series in one run */
+
 /**
- * Estimates the variance between the results of one series. The runs of each revision are put
+ * Estimates the variance between the values of one series. The runs of each revision are put
  * together, where the first of them stood, and those of the revision under test are put last.
- * @param {Result[]} recent newest first
+ * @param {RecentValue[]} recent oldest first
+ * @param {Result} result of the series
  * @param {?string} revisionUnderTest from revisionOf(), or null if there is none
  * @returns {RunVariance}
  */
-function runVarianceOfRecent(recent, revisionUnderTest) {
-  const oldestFirst = recent.toReversed().sort((a, b) => a.run.started - b.run.started);
-  const revisions = [...Map.groupBy(oldestFirst, ({ run }) => revisionOf(run))];
+function runVarianceOfRecent(recent, result, revisionUnderTest) {
+  const revisions = [...Map.groupBy(recent, ({ run }) => revisionOf(run))];
   revisions.sort(([a], [b]) => Number(a === revisionUnderTest) - Number(b === revisionUnderTest));
   /** @type {RunSummary[]} */
   const summaries = revisions.flatMap(([revision, results]) => {
     const firstCode = revision === revisionUnderTest ? "under test" : "other";
     return results.map(({ summary }, i) => ({ summary, code: i === 0 ? firstCode : "same" }));
   });
-  return estimateRunVariance(summaries);
+  return estimateRunVariance(summaries, isPickedByControls(result));
+}
+
+/**
+ * Returns the summary that the samples would have if each were multiplied by a factor.
+ * @param {Summary} summary
+ * @param {number} factor
+ * @returns {Summary}
+ */
+function scaleSummary(summary, factor) {
+  const { value, low, high, linear, log } = summary;
+  return {
+    ...summary,
+    value: value * factor,
+    low: low * factor,
+    high: high * factor,
+    linear: { mean: linear.mean * factor, variance: linear.variance * factor ** 2 },
+    log: { ...log, mean: log.mean + Math.log(factor) },
+  };
+}
+
+/**
+ * Keeps the earlier results that were sampled like one, at its clock rate if it follows the clock.
+ * @param {Result[]} earlier
+ * @param {SampledResult} result
+ * @returns {RecentValue[]}
+ */
+function keepLike(earlier, result) {
+  const chain = result.followsClock ? controlReadings(result).chain : NaN;
+  /** @type {(other: Result) => boolean} */
+  const isLike = (other) =>
+    isPickedByControls(result)
+      ? areAtSameLevel([other, result])
+      : !result.isByWorker || other.run.isPaired === result.run.isPaired;
+  return earlier.filter(isLike).map((other) => {
+    const factor = chain / controlReadings(other).chain;
+    return {
+      run: other.run,
+      summary: Number.isFinite(factor) ? scaleSummary(other.summary, factor) : other.summary,
+    };
+  });
 }
 
 /**
@@ -57,12 +99,12 @@ function comparableKey(result) {
 }
 
 /**
- * Returns a function that estimates the variance of a result's series from the runs that started no
- * later than `until`. With `isUnderTest`, the jump to the result's own revision is not counted as
- * noise. The function loads runs only as far back as it needs them, and keeps what it has loaded.
+ * Returns a function that gives the values of a result's series, oldest first, in the latest runs that
+ * started no later than `until`. The function loads runs only as far back as it needs them, and keeps
+ * what it has loaded.
  * @param {Site} site
  * @param {Run[]} runs all of the site's runs, oldest first
- * @returns {(result: Result, until: number, isUnderTest: boolean) => Promise<RunVariance>}
+ * @returns {(result: SampledResult, until: number) => Promise<RecentValue[]>}
  */
 function noiseHistory(site, runs) {
   const resultsByKey = memoize(async (/** @type {Run} */ run) => {
@@ -73,7 +115,7 @@ function noiseHistory(site, runs) {
     const [context, until] = contextAndUntil.split(" ").map(Number);
     return earlierRuns(runs, context, until);
   });
-  return async (result, until, isUnderTest) => {
+  return async (result, until) => {
     const candidates = runsToSearch(`${result.context} ${until}`);
     const key = comparableKey(result);
     const recent = [];
@@ -81,7 +123,8 @@ function noiseHistory(site, runs) {
       const batch = await Promise.all(candidates.slice(i, i + RECENT_RUNS).map(resultsByKey));
       recent.push(...batch.flatMap((results) => results.get(key) ?? []));
     }
-    const revisionUnderTest = isUnderTest ? revisionOf(result.run) : null;
-    return runVarianceOfRecent(recent.slice(0, RECENT_RUNS), revisionUnderTest);
+    return keepLike(recent.slice(0, RECENT_RUNS), result).sort(
+      (a, b) => a.run.started - b.run.started,
+    );
   };
 }

@@ -38,6 +38,7 @@ function chartPointOf({ site }, { series, label, scale }, point, x) {
     return [
       label,
       valueText,
+      Number.isNaN(value) ? "" : (METHODS.get(state.method) ?? ""),
       `${formatHash(commit.hash)} ${formatDay(commit.date)} ${commit.subject.slice(0, 50)}`,
     ].filter(Boolean);
   };
@@ -87,6 +88,7 @@ function plotBasics({ site, benchmark, base }, plottedList) {
         high: rounded(high),
         status: state.status,
         reason: state.reason,
+        method: Number.isNaN(value) ? "" : state.method,
       })),
     );
   return {
@@ -128,7 +130,8 @@ function commitMarkers({ site, commits }, plottedList, xs) {
 }
 
 /**
- * Returns the curve of one series, with a gap wherever the benchmark's version changes.
+ * Returns the curve of one series, with a gap wherever the benchmark's version or the way of sampling
+ * changes.
  * @param {PlotScope} scope
  * @param {PlottedSeries} plotted
  * @param {Map<number, number>} xs maps the position of each commit shown to its x
@@ -141,6 +144,8 @@ function historyCurve(scope, plotted, xs, markers) {
   const chosen =
     query.get("of") === seriesUrlKey(plotted.series, scope.site) &&
     findCommit(scope.site, query.get("point"))?.position;
+  /** @type {string | undefined} */
+  let basis;
   const chartPoints = plotted.points.flatMap((point, i) => {
     const chartPoint = chartPointOf(scope, plotted, point, xs.get(point.position) ?? 0);
     const step = steps.get(point.position);
@@ -152,11 +157,19 @@ function historyCurve(scope, plotted, xs, markers) {
         kind: step.isRegression ? "worse" : "better",
         tooltip: () => [`${formatStepRatio(step)}, ${step.status}`, ...chartPoint.tooltip()],
       });
-    if (i === 0 || plotted.points[i - 1].state.version === point.state.version) return [chartPoint];
+    const isNewVersion = i > 0 && plotted.points[i - 1].state.version !== point.state.version;
+    const isNewBasis =
+      !Number.isNaN(point.value) && (basis ?? point.state.basis) !== point.state.basis;
+    if (!Number.isNaN(point.value)) basis = point.state.basis;
+    if (!isNewVersion && !isNewBasis) return [chartPoint];
     markers.push({
       ...chartPoint,
       kind: "version",
-      tooltip: () => [`version ${point.state.version ?? "none"}`],
+      tooltip: () => [
+        isNewVersion
+          ? `version ${point.state.version ?? "none"}`
+          : `${basis} samples from here on, which cannot be compared with those before`,
+      ],
     });
     return [{ x: chartPoint.x, y: NaN, tooltip: chartPoint.tooltip }, chartPoint];
   });

@@ -89,11 +89,19 @@ function formatCheck({ passed, error }) {
  * @param {Site} site
  * @param {Result} result
  * @param {Samples["details"]} details
+ * @param {Point | undefined} point what the history shows for it
  * @returns {HTMLElement}
  */
-function resultDetails(site, result, details) {
+function resultDetails(site, result, details, point) {
   const { run, file, summary, unit, status, reason } = result;
+  const isDerived =
+    point && !Number.isNaN(point.value) && !["plain", "short"].includes(point.state.method);
+  const disturbed = controlReadings(result).disturbed;
   return definitionList([
+    [
+      "Plotted",
+      isDerived ? `${formatValue(point.value, unit)}, ${METHODS.get(point.state.method)}` : "",
+    ],
     ["Value", valueOrStatus(summary.value, unit, result)],
     [
       "95% interval",
@@ -107,6 +115,11 @@ function resultDetails(site, result, details) {
       summary.rounds > 0
         ? `${summary.rounds}${run.isPartial ? ", then it was interrupted" : ""}`
         : "",
+    ],
+    ["Sampling", details?.sampling],
+    [
+      "Disturbed",
+      Number.isNaN(disturbed) ? "" : `${Math.round(100 * disturbed)}% of the run's short samples`,
     ],
     ["Timed", details?.boundary ?? result.declaration.boundary],
     ["Qualification", result.qualification],
@@ -200,7 +213,12 @@ async function pointCard(site, benchmark, seriesList, query) {
       close,
     ),
     samples.length > 0 ? histogram(samples, result.unit) : "",
-    resultDetails(site, result, details),
+    resultDetails(
+      site,
+      result,
+      details,
+      series.points().find(({ position }) => position === commit.position),
+    ),
     html(
       "details",
       {},

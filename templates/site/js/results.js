@@ -11,15 +11,18 @@ function seriesKey({ cellKey, metric }) {
 }
 
 /**
- * Orders runs for currentResults(). Runs of `bstore calibrate` and `bstore find` are auxiliary:
- * they go first, so that any other run supersedes them.
+ * Orders runs for currentResults(). Runs of `bstore calibrate`, `bstore find` and --settle are
+ * auxiliary: they go first, so that any other run supersedes them. Paired runs come next.
  * @param {Run[]} runs oldest first
  * @returns {Run[]}
  */
 function rankRuns(runs) {
   const isAuxiliary = (/** @type {Run} */ { purpose }) =>
-    purpose === "calibrate" || purpose === "find";
-  return runs.toSorted((a, b) => Number(isAuxiliary(b)) - Number(isAuxiliary(a)));
+    ["calibrate", "find", "settle"].includes(purpose);
+  return runs.toSorted(
+    (a, b) =>
+      Number(isAuxiliary(b)) - Number(isAuxiliary(a)) || Number(b.isPaired) - Number(a.isPaired),
+  );
 }
 
 /**

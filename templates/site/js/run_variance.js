@@ -7,6 +7,7 @@
  * @property {number} df its degrees of freedom; 0 if nothing is known
  * @property {number} roundVariance between the rounds of a typical run
  * @property {number} rounds the number of rounds in a typical run
+ * @property {number} intervalWidth of a typical run; see intervalWidth()
  * @property {boolean} isLog whether the variances are those of the values' logarithms
  */
 
@@ -18,13 +19,24 @@
  */
 
 /** @type {RunVariance} */
-const NO_RUN_VARIANCE = { variance: 0, df: 0, roundVariance: 0, rounds: 0, isLog: false };
+const NO_RUN_VARIANCE = {
+  variance: 0,
+  df: 0,
+  roundVariance: 0,
+  rounds: 0,
+  intervalWidth: 0,
+  isLog: false,
+};
 
 /** With fewer differences between runs than this, their median cannot tell a step from noise. */
 const MIN_DIFFERENCES = 4;
 
 /** A jump of more than this many median differences is a step. */
 const STEP_SIZE = 7;
+
+/** Between undisturbed values, so is one of this many deviations of rounds, and of this least size. */
+const UNDISTURBED_STEP_SIZE = 3;
+const LEAST_UNDISTURBED_STEP = 0.04;
 
 /** A spike is counted as noise of this many median differences. */
 const SPIKE_SIZE = 4;
@@ -34,6 +46,12 @@ const SPIKE_SIZE = 4;
  * differences. So the first is capped at this many times the second.
  */
 const MAX_TREND = 2;
+
+/**
+ * Returns log(high / low), or 0 if the summary has no interval that is positive.
+ * @type {(summary: Summary) => number}
+ */
+const intervalWidth = ({ low, high }) => (low > 0 && high > low ? Math.log(high / low) : 0);
 
 /**
  * Returns the largest jump between two runs that is still noise, or -1 if there are too few runs.
@@ -74,14 +92,23 @@ function flattenSpikes(runs, values, limit) {
 /**
  * Cuts the runs into segments at each jump that may be real, and pools the segments' variances.
  * @param {RunSummary[]} runs oldest first, with the runs of each revision together
+ * @param {boolean} isUndisturbed whether their rounds show nearly all the noise that there is
  * @returns {RunVariance}
  */
-function estimateRunVariance(runs) {
+function estimateRunVariance(runs, isUndisturbed) {
   const summaries = runs.map(({ summary }) => summary);
   const isLog = summaries.every(({ log, value }) => Number.isFinite(log.mean) && value > 0);
   const values = summaries.map(({ value }) => (isLog ? Math.log(value) : value));
-  const limit = stepLimit(runs, values);
-  flattenSpikes(runs, values, limit);
+  const roundVariance = median(
+    summaries.map(({ log, linear }) => fmax((isLog ? log : linear).variance, 0)),
+  );
+  let limit = stepLimit(runs, values);
+  if (isUndisturbed && isLog)
+    limit = fmin(
+      limit,
+      fmax(UNDISTURBED_STEP_SIZE * Math.sqrt(roundVariance), LEAST_UNDISTURBED_STEP),
+    );
+  else flattenSpikes(runs, values, limit);
 
   // Runs of the same code that differ by more than a factor of 2 were not built alike.
   const largestNoise = { same: isLog ? Math.LN2 : Infinity, other: limit, "under test": -1 };
@@ -104,9 +131,8 @@ function estimateRunVariance(runs) {
     variance: Math.min(squaresAboutMean, MAX_TREND * successiveSquares) / df,
     df,
     isLog,
-    roundVariance: median(
-      summaries.map(({ log, linear }) => fmax((isLog ? log : linear).variance, 0)),
-    ),
+    roundVariance,
+    intervalWidth: median(summaries.map(intervalWidth)),
     rounds: median(summaries.map(({ rounds }) => rounds)),
   };
 }

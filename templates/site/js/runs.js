@@ -10,6 +10,7 @@
  * @property {number} started
  * @property {string} purpose the command that recorded it
  * @property {boolean} isPartial whether it was interrupted
+ * @property {boolean} isPaired
  * @property {Run | undefined} partner the other side of a paired measurement
  */
 
@@ -44,6 +45,7 @@
  * @property {number} rounds
  * @property {Moments} linear of the rounds' values
  * @property {Moments} log of their logarithms
+ * @property {boolean} lacksSamples whether it was imported without them
  */
 
 /**
@@ -78,7 +80,7 @@ async function loadRuns(site) {
   /** @type {[file: string, commit: string, diff: ?string, context: number, started: number, purpose: string, isPartial: number, partner: ?number][]} */
   const rows = await load(site.files.runs);
   /** @type {Run[]} */
-  const runs = rows.map(([file, commit, diff, context, started, purpose, isPartial]) => ({
+  const runs = rows.map(([file, commit, diff, context, started, purpose, isPartial, partner]) => ({
     file,
     commit,
     diff,
@@ -86,6 +88,7 @@ async function loadRuns(site) {
     started,
     purpose,
     isPartial: Boolean(isPartial),
+    isPaired: partner !== null,
     partner: undefined,
   }));
   const PARTNER_COLUMN = 7;
@@ -108,7 +111,15 @@ function completeSummary([value, low, high, rounds, mean, variance, logMean, log
     lacksSamples && value > 0
       ? { mean: Math.log(value), variance: variance / (value * value) }
       : { mean: logMean, variance: logVariance };
-  return { value, low, high, rounds, linear: { mean: lacksSamples ? value : mean, variance }, log };
+  return {
+    value,
+    low,
+    high,
+    rounds,
+    linear: { mean: lacksSamples ? value : mean, variance },
+    log,
+    lacksSamples,
+  };
 }
 
 /**
@@ -181,11 +192,10 @@ async function loadSamples({ run, file, index }) {
  * Loads the runs of one revision, and returns those of their results that are current.
  * @param {Site} site
  * @param {Run[]} runs oldest first
- * @param {Run[]} preferred runs that supersede all others
+ * @param {Result[]} preferred results that supersede all others
  * @returns {Promise<Result[]>}
  */
 async function loadCurrentResults(site, runs, preferred = []) {
-  const ranked = [...rankRuns(runs), ...preferred];
-  const results = await Promise.all(ranked.map((run) => loadResults(site, run)));
-  return currentResults(results.flat());
+  const results = await Promise.all(rankRuns(runs).map((run) => loadResults(site, run)));
+  return currentResults([...results.flat(), ...preferred]);
 }

@@ -16,7 +16,10 @@
  *   the upper end of its interval
  */
 
-/** @typedef {ResultState & {version: ?string}} PointState */
+/**
+ * `method` is how a point was measured. Only points with the same `basis` can be compared.
+ * @typedef {ResultState & {version: ?string, method: string, basis: string}} PointState
+ */
 
 /**
  * The content of one file of series.

@@ -97,11 +97,12 @@ function valuesAcross(site, results, across) {
  * Compares two values of one thing within a revision. They are `a` and `b` in the query, or by
  * default the first two.
  * @param {Site} site
- * @param {Result[]} results
+ * @param {Run[]} runs of the revision
+ * @param {Result[]} results their current ones
  * @param {string} across as for valueAcross()
- * @returns {Comparison}
+ * @returns {Promise<Comparison>}
  */
-function compareAcross(site, results, across) {
+async function compareAcross(site, runs, results, across) {
   const values = valuesAcross(site, results, across);
   const first = currentUrl().query.get("a") ?? values[0];
   const sides = [
@@ -117,7 +118,7 @@ function compareAcross(site, results, across) {
       menu("old", "a", choices, { chosen: sides[0] }),
       menu("new", "b", choices, { chosen: sides[1] }),
     ],
-    matches: matchAcross(site, results, across, sides),
+    matches: matchAcross(site, await loadVariants(site, runs, across, sides), across, sides),
     remarks: isHardware
       ? [
           "The sides ran on different hardware: each ratio is of hardware and implementation together.",
@@ -138,6 +139,29 @@ function mayHaveChanged({ verdict, ratio, threshold }) {
 }
 
 /**
+ * Returns the sentences that sum up the rows, as `bstore compare` gives them.
+ * @param {Row[]} rows
+ * @param {boolean} isAcross
+ * @returns {string[]}
+ */
+function describeSuiteChange(rows, isAcross) {
+  const change = suiteChangeOf(rows);
+  if (!change) return [];
+  const { count, ratio, low, high, alike, typical } = change;
+  const interval = Number.isNaN(low)
+    ? ""
+    : ` (95% interval ${low.toFixed(3)} to ${high.toFixed(3)})`;
+  const sentences = [
+    `The geometric mean of ${count} ratios of time is ${ratio.toFixed(3)}${interval}.`,
+  ];
+  if (change.isShift && !isAcross)
+    sentences.push(
+      `The whole run shifted: ${alike} of ${count} times ${typical > 1 ? "rose" : "fell"}, typically by a factor of ${typical.toFixed(3)}.`,
+    );
+  return sentences;
+}
+
+/**
  * In the query, `old` and `new` name the revisions. With `across`, `a` and `b` are compared within
  * `new`. `changed` hides the rows that did not change, and `sort` names a column.
  * @type {View}
@@ -155,10 +179,8 @@ async function compareView(site, query) {
   );
   const across = query.get("across");
   const contexts = chosenContexts(site);
-  const results = await loadCurrentResults(
-    site,
-    runsOfRevision(runs, revision).filter(({ context }) => contexts[context]),
-  );
+  const ownRuns = runsOfRevision(runs, revision).filter(({ context }) => contexts[context]);
+  const results = await loadCurrentResults(site, ownRuns);
   const axes = new Set(
     results.flatMap(({ params }) => Object.keys(params).map((axis) => AXIS_PREFIX + axis)),
   );
@@ -169,7 +191,7 @@ async function compareView(site, query) {
     )
     .map((dimension) => [dimension, `by ${dimension.replace(AXIS_PREFIX, "")}`]);
   const { title, menus, matches, remarks } = across
-    ? compareAcross(site, results, across)
+    ? await compareAcross(site, ownRuns, results, across)
     : await compareRevisions(site, runs, choices, revision);
   const all = await judgeMatches(site, runs, matches, Boolean(across));
 
@@ -185,6 +207,7 @@ async function compareView(site, query) {
       card(
         title,
         html("p", { class: "keys" }, ...counts),
+        ...describeSuiteChange(rows, Boolean(across)).map((sentence) => html("p", {}, sentence)),
         ...remarks.map((remark) => html("p", { class: "remark" }, `◆ ${remark}`)),
         ...(shown.length > 0
           ? ratioTable(site, shown, title)
@@ -195,7 +218,7 @@ async function compareView(site, query) {
   return [
     html("h1", {}, "Compare"),
     faintParagraph(
-      "Each ratio is new over old. The intervals hold together at 95%.",
+      "Each ratio is new over old. Its interval is that of the test which decides its verdict.",
       html("span", { class: "wide" }, " The grey band is the threshold."),
     ),
     controlBar(

@@ -1,0 +1,231 @@
+/* Chooses the values by which two results are judged, so that both were sampled in the same way. This
+ * is the twin of src/compare/like_with_like.c and src/model/sampling.c, which give the reason for each
+ * constant. */
+
+/**
+ * A result with what its details say of how it was sampled.
+ * @typedef {Result & {sampling: string, followsClock: boolean, isByWorker: boolean}} SampledResult
+ */
+
+/**
+ * Two results that are judged as separate runs. `values` are they, or companions of them.
+ * @typedef {object} RecordedRow
+ * @property {SampledResult} old
+ * @property {SampledResult} newer
+ * @property {SampledResult[]} values
+ * @property {RecordedPair} pair
+ * @property {number} shiftDeviation of whole runs, where it was taken out of their variance; or NaN
+ */
+
+const PICKED_METRICS = ["undisturbed_time", "shared_core_time"];
+const SHORTEST_PLAIN_SECONDS = 0.005;
+const LEVEL_FACTOR = 1.03;
+const HARMLESS_SHARE = 0.05;
+const SHARED_CORE_HANDICAP = 1.5;
+const DEVIATIONS = {
+  disturbed: 0.25,
+  steadyLoad: 0.06,
+  unequalLoad: 0.3,
+  sharedCore: 0.01,
+  unlike: 0.4,
+};
+
+/**
+ * @param {Result} result
+ * @returns {Promise<SampledResult>}
+ */
+async function withSampling(result) {
+  const { details } = await loadSamples(result);
+  const isShort =
+    result.run.isPaired && details?.iterations * result.summary.value < SHORTEST_PLAIN_SECONDS;
+  return {
+    ...result,
+    sampling: details?.sampling ?? (isShort ? "short" : "plain"),
+    followsClock: details?.follows_clock === true,
+    isByWorker: details?.iterations !== undefined,
+  };
+}
+
+/**
+ * Returns what the control loops read during the result's run. Whatever is unknown is NaN.
+ * @param {Result} result
+ */
+function controlReadings({ file }) {
+  const { disturbed, floor, shared, chain } = file.provenance?.controls ?? {};
+  const positive = (/** @type {unknown} */ value) =>
+    typeof value === "number" && value > 0 ? value : NaN;
+  return {
+    disturbed: disturbed === 0 ? 0 : positive(disturbed),
+    floor: positive(floor),
+    shared: positive(shared),
+    chain: positive(chain),
+  };
+}
+
+/** @type {(result: Result) => boolean} */
+const isPickedByControls = ({ metric, role }) =>
+  role === "diagnostic" && PICKED_METRICS.includes(metric);
+
+/** @type {(result: Result) => boolean} */
+const isOfSharedCore = ({ metric }) => metric === "shared_core_time";
+
+/**
+ * Returns whether the samples of two companions were picked at the same level of crowding.
+ * @param {Result[]} companions
+ * @returns {boolean}
+ */
+function areAtSameLevel(companions) {
+  const [a, b] = companions.map(
+    (each) => controlReadings(each)[isOfSharedCore(each) ? "shared" : "floor"],
+  );
+  return a / b <= LEVEL_FACTOR && b / a <= LEVEL_FACTOR;
+}
+
+/**
+ * @param {Site} site
+ * @param {Result[]} sides
+ * @returns {boolean}
+ */
+function areOnSameDevice(site, sides) {
+  const [a, b] = sides.map(({ context }) => site.contexts[context]);
+  return a.machine === b.machine && a.device === b.device;
+}
+
+/**
+ * Returns the logarithm of how much faster the new side's clock ran.
+ * @param {Site} site
+ * @param {Result[]} values
+ * @returns {number}
+ */
+function clockChange(site, values) {
+  const change = Math.log(controlReadings(values[0]).chain / controlReadings(values[1]).chain);
+  return areOnSameDevice(site, values) && Number.isFinite(change) ? change : 0;
+}
+
+/**
+ * Returns the two companions that say most about the ratio, or undefined if no two can be compared.
+ * @param {Site} site
+ * @param {Result[][]} companions of the old side and of the new
+ * @returns {Result[] | undefined}
+ */
+function choosePicked(site, companions) {
+  const [olds, newers] = companions.map((side) =>
+    PICKED_METRICS.flatMap((name) => side.filter(({ metric }) => metric === name)),
+  );
+  /** @type {(sides: Result[]) => number} */
+  const varianceOf = (sides) =>
+    poolVariances(
+      sides.map(({ summary }) => fmax(summary.log.variance, 0)),
+      sides.map(({ summary }) => summary.rounds),
+    ).ofRatio * (sides.some(isOfSharedCore) ? SHARED_CORE_HANDICAP : 1);
+  return olds
+    .flatMap((old) => newers.map((newer) => [old, newer]))
+    .filter((sides) =>
+      areOnSameDevice(site, sides) ? areAtSameLevel(sides) : !sides.some(isOfSharedCore),
+    )
+    .sort((a, b) => varianceOf(a) - varianceOf(b))[0];
+}
+
+/** @type {(values: SampledResult[]) => boolean} */
+const areUnlike = ([a, b]) => (a.sampling === "short") !== (b.sampling === "short");
+
+/**
+ * Returns a function that chooses the values of two results which are ok and not paired.
+ * @param {Site} site
+ * @returns {(old: Result, newer: Result) => Promise<RecordedRow>}
+ */
+function valueChooser(site) {
+  const diagnosticsOf = memoize(async (/** @type {Run} */ run) => {
+    const results = await loadResults(site, run);
+    return Map.groupBy(
+      results.filter(({ role, summary }) => role === "diagnostic" && summary.rounds > 0),
+      ({ cellKey }) => cellKey,
+    );
+  });
+  /** @type {(time: Result) => Promise<Result[]>} */
+  const companionsOf = async ({ run, metric, cellKey }) =>
+    (metric === "time" && (await diagnosticsOf(run)).get(cellKey)) || [];
+
+  return async (...results) => {
+    const sides = await Promise.all(results.map(withSampling));
+    const companions = await Promise.all(results.map(companionsOf));
+    const picked = choosePicked(site, companions);
+    const plain = sides.map(
+      (side, i) =>
+        (areUnlike(sides) &&
+          side.sampling === "short" &&
+          companions[i].find(({ metric }) => metric === "plain_time")) ||
+        side,
+    );
+    const values = await Promise.all((picked ?? plain).map(withSampling));
+    const followClock = picked && values.every(({ followsClock }) => followsClock);
+    const pair = {
+      sides: values.map(({ summary }) => summary),
+      runVariances: [NO_RUN_VARIANCE, NO_RUN_VARIANCE],
+      isUndisturbed: Boolean(picked),
+      clockCorrection: followClock ? clockChange(site, values) : 0,
+      doubt: 0,
+    };
+    return { old: sides[0], newer: sides[1], values, pair, shiftDeviation: NaN };
+  };
+}
+
+/** @type {(row: RecordedRow) => boolean} */
+const wasTooDisturbed = ({ old, newer }) =>
+  [old, newer].some(({ sampling }) => sampling === "disturbed" || sampling === "shared core");
+
+/**
+ * Returns the doubt of plain values, from how disturbed their runs were.
+ * @param {RecordedRow} row
+ * @returns {number}
+ */
+function doubtOfDisturbance(row) {
+  const sides = [row.old, row.newer];
+  const hasHistory = row.pair.runVariances[1].df >= AMPLE_DF;
+  const isAffected = sides.some(({ sampling }) => !["plain", "short", "waits"].includes(sampling));
+  if (!isAffected || (hasHistory && !wasTooDisturbed(row))) return 0;
+
+  const [old, newer] = sides.map((side) => controlReadings(side).disturbed);
+  if (Number.isNaN(old + newer))
+    return Math.SQRT2 * DEVIATIONS.disturbed * fmax(fmax(old, newer) - HARMLESS_SHARE, 0);
+  /** @type {(share: number) => number} */
+  const deviationAt = (share) =>
+    Math.min(
+      DEVIATIONS.disturbed * Math.max(share - HARMLESS_SHARE, 0),
+      DEVIATIONS.disturbed * (1 - share) + DEVIATIONS.steadyLoad,
+    );
+  const ofDifference = DEVIATIONS.unequalLoad * Math.max(Math.abs(newer - old) - HARMLESS_SHARE, 0);
+  return Math.hypot(deviationAt(old), deviationAt(newer), ofDifference);
+}
+
+/**
+ * Returns the `doubt` of a row whose run variances are known.
+ * @param {Site} site
+ * @param {RecordedRow} row
+ * @returns {number}
+ */
+function doubtOf(site, row) {
+  const { values } = row;
+  if (!row.pair.isUndisturbed)
+    return areUnlike(values) ? DEVIATIONS.unlike : doubtOfDisturbance(row);
+  const isUnclear = values[0].followsClock !== values[1].followsClock;
+  return Math.hypot(
+    isUnclear ? clockChange(site, values) / 2 : 0,
+    values.some(isOfSharedCore) ? DEVIATIONS.sharedCore : 0,
+  );
+}
+
+/**
+ * Returns a note on how the row's values were sampled, which may be empty.
+ * @param {RecordedRow} row
+ * @param {string} verdict
+ * @returns {string}
+ */
+function samplingNote(row, verdict) {
+  if (row.pair.isUndisturbed)
+    return row.values.some(isOfSharedCore) ? "samples under an equal load" : "undisturbed samples";
+  if (areUnlike(row.values)) return "one side has only the short samples of a pairing";
+  const bothHaveSome = [row.old, row.newer].every(({ sampling }) => sampling === "undisturbed");
+  if (wasTooDisturbed(row) || bothHaveSome) return "too few undisturbed samples";
+  return row.pair.doubt > 0 && verdict === "inconclusive" ? "the machine was busy" : "";
+}
