@@ -44,6 +44,7 @@ TESTS += tests/cli/survival.bats tests/cli/install.bats tests/cli/tutorial.bats 
 	tests/cli/asv_suites.bats tests/cli/public_files.bats tests/cli/import_asv.bats tests/cli/import_tools.bats \
 	tests/cli/import_tables.bats tests/cli/harnesses.bats tests/cli/receipts.bats tests/cli/rm_rename.bats \
 	tests/cli/regressions.bats tests/cli/find.bats tests/cli/slurm.bats tests/cli/shards.bats \
+	tests/cli/sampling.bats tests/cli/settle.bats tests/cli/paired_history.bats \
 	tests/cli/limits.bats tests/cli/frozen.bats tests/cli/manual.bats tests/cli/sanitizers.bats \
 	tests/cli/layers.bats tests/cli/pages.bats
 endif
@@ -60,7 +61,8 @@ if HAVE_CMOCKA
 LDADD = libcore.a $(DEPS_LIBS) $(CMOCKA_LIBS) -lm
 UNIT_TESTS = tests/unit/base tests/unit/host tests/unit/plan tests/unit/stats tests/unit/simulations \
 	tests/unit/steps tests/unit/migrations tests/unit/schedule tests/unit/stopping_rule \
-	tests/unit/gate tests/unit/bisect tests/unit/twin_rules tests/fuzz/replay
+	tests/unit/gate tests/unit/bisect tests/unit/twin_rules tests/unit/undisturbed \
+	tests/unit/suite_stats tests/fuzz/replay
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
 

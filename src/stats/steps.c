@@ -237,9 +237,6 @@ static double evidence_of(const ScaledSeries *series, guint first, guint at, gui
         evidence = fmax(evidence, gap / (GAP_DEVIATIONS * series->noise * inflation));
     if (evidence < 1 && gap > 0 && shorter_count >= T_TEST_MIN_COUNT)
         evidence = fmax(evidence, t_test_evidence(series, first, at, end));
-    /* The rank test has a margin for ordinary dependence already, so it takes only the root of
-     * this. */
-    double dependence = segment_dependence(series, first, at, end, sides);
     if (evidence < 1)
         evidence = fmax(evidence, fmin(rank_evidence(series, first, at, end),
                                        change / (MIN_RANK_CHANGE * series->noise)));

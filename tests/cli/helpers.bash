@@ -188,3 +188,11 @@ follow() {
     done 4<"$TOP/docs/$1"
     ((count > 0)) && echo "# followed $1" >&3
 }
+
+# Usage: work LINE...
+# Commits a project for tests/doubles/noisy-worker, with these lines as its work.
+work() {
+    [[ -e bstore.json ]] || echo '{"benchmarks": [{"program": "noisy-worker"}]}' >bstore.json
+    printf '%s\n' "$@" >work
+    commit "${SUBJECT:-change}"
+}

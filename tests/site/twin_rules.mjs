@@ -16,6 +16,7 @@ const SCRIPTS = [
   "run_variance",
   "pairs",
   "verdict",
+  "recorded",
   "results",
   "match",
   "judge",
@@ -45,6 +46,7 @@ function runOf(results, fields) {
   const run = { ...fields };
   run.results = results.map(({ benchmark, metric, status, role = "primary", smoke = false }) => ({
     run,
+    benchmark,
     cellKey: benchmark,
     metric,
     status,
@@ -78,10 +80,19 @@ for (const vector of cases.recorded)
         code,
         summary: summaryOf(vector.old.map(() => value)),
       })),
+      vector.undisturbed,
     );
-    const rule = { ...ruleOf(vector.rule), runVariances: [runVariance, runVariance] };
-    const sides = [vector.old, vector.new].map(summaryOf);
-    assertJudgement(site.judgeUnpaired(sides, rule), vector.expected);
+    const pair = {
+      sides: [vector.old, vector.new].map(summaryOf),
+      runVariances: [runVariance, runVariance],
+      isUndisturbed: vector.undisturbed,
+      clockCorrection: vector.clock_correction,
+      doubt: vector.doubt,
+    };
+    assertJudgement(
+      site.judgeRecorded(pair, ruleOf(vector.rule), vector.discoveries),
+      vector.expected,
+    );
   });
 
 for (const vector of cases.current_results)
@@ -99,6 +110,10 @@ for (const vector of cases.current_results)
 
 for (const vector of cases.comparison_counts)
   test(`comparison count: ${vector.name}`, async () => {
-    const run = runOf(vector.new, { contexts: vector.contexts, partner: runOf(vector.old) });
+    const run = runOf(vector.new, {
+      contexts: vector.contexts,
+      started: 1,
+      partner: runOf(vector.old, { started: 0 }),
+    });
     assert.equal(await site.pairedComparisonCount({}, run), vector.expected);
   });

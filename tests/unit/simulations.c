@@ -2,6 +2,7 @@
  * stopping rule says, and the last tests also go through the real scheduler and gate. */
 #include "base/units.h"
 #include "measure/stopping_rule.h"
+#include "stats/recorded.h"
 #include "stats/summary.h"
 #include "stats/verdict.h"
 #include "tests/doubles/mock_executor.h"
@@ -118,8 +119,11 @@ static Judgement judge_recorded(SimulatedMachine *machine, double ratio, Verdict
         summaries[i] = (RunSummary){.summary = take_run(machine, 1), .code = CODE_OTHER};
     summaries[earlier + 1] =
         (RunSummary){.summary = take_run(machine, ratio), .code = CODE_UNDER_TEST};
-    rule.run_variances[0] = rule.run_variances[1] = run_variance_estimate(summaries, earlier + 2);
-    return verdict_judge(&summaries[earlier].summary, &summaries[earlier + 1].summary, &rule);
+    const RunVariance variance = run_variance_estimate(summaries, earlier + 2, false);
+    const RecordedPair pair = {
+        .sides = {summaries[earlier].summary, summaries[earlier + 1].summary},
+        .run_variances = {variance, variance}};
+    return recorded_judge(&pair, &rule, 1);
 }
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "model/results.h"
 #include "stats/comparison_count.h"
+#include "stats/recorded.h"
 #include "stats/summary.h"
 #include "stats/verdict.h"
 #include "tests/unit/unit.h"
@@ -70,7 +71,7 @@ static Summary summary_of(const GArray *values) {
     return stats_summarise((double *)values->data, sizes, values->len);
 }
 
-static RunVariance run_variance_of(const cJSON *history, guint rounds) {
+static RunVariance run_variance_of(const cJSON *history, guint rounds, bool is_undisturbed) {
     g_autoptr(GArray) runs = g_array_new(false, false, sizeof(RunSummary));
     EACH_JSON(entry, history) {
         double value = json_number(entry, "value");
@@ -81,8 +82,7 @@ static RunVariance run_variance_of(const cJSON *history, guint rounds) {
                           .code = index_of(CODE_CHANGE_NAMES, json_text(entry, "code"))};
         g_array_append_val(runs, run);
     }
-    return runs->len ? run_variance_estimate((RunSummary *)runs->data, runs->len)
-                     : (RunVariance){0};
+    return run_variance_estimate((RunSummary *)runs->data, runs->len, is_undisturbed);
 }
 
 static Run *run_of_results(const cJSON *results) {
@@ -117,9 +117,16 @@ TEST(recorded_results_get_the_expected_judgements) {
         g_autoptr(GArray) new_values = numbers_of(json_get(vector, "new"));
         Summary old = summary_of(old_values), new = summary_of(new_values);
         VerdictRule rule = rule_of(vector);
-        rule.run_variances[0] = run_variance_of(json_get(vector, "history"), old.rounds);
-        rule.run_variances[1] = rule.run_variances[0];
-        assert_judgement(verdict_judge(&old, &new, &rule), vector);
+        bool is_undisturbed = json_flag(vector, "undisturbed");
+        const RunVariance variance =
+            run_variance_of(json_get(vector, "history"), old.rounds, is_undisturbed);
+        const RecordedPair pair = {.sides = {old, new},
+                                   .run_variances = {variance, variance},
+                                   .is_undisturbed = is_undisturbed,
+                                   .clock_correction = json_number(vector, "clock_correction"),
+                                   .doubt = json_number(vector, "doubt")};
+        assert_judgement(recorded_judge(&pair, &rule, (guint)json_number(vector, "discoveries")),
+                         vector);
     }
 }
 
