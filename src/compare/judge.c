@@ -161,11 +161,13 @@ static void note_caveats(Row *row) {
 }
 
 /* Judges the rows whose values can be compared. The unpaired ones that can fail a gate share a
- * false discovery rate. Any other unpaired row gets the stricter Bonferroni correction. */
+ * false discovery rate. Those of smoke cells share another, and a row whose metric is not primary
+ * gets the stricter Bonferroni correction. */
 static void judge_by_values(GPtrArray *comparable) {
     const ComparableCounts counts = count_comparable(comparable);
     g_autoptr(GHashTable) paired_counts = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) together = g_array_new(FALSE, FALSE, sizeof(RecordedTest));
+    g_autoptr(GArray) of_smoke_cells = g_array_new(FALSE, FALSE, sizeof(RecordedTest));
     guint paired_changes = 0;
     EACH(Row, row, comparable) {
         VerdictRule rule = {.threshold = row->threshold_pct / 100,
@@ -176,15 +178,16 @@ static void judge_by_values(GPtrArray *comparable) {
             judge_paired(row, &rule);
             paired_changes +=
                 result_is_gating(row->new) && verdict_is_change(row->judgement.verdict);
-        } else if (result_is_gating(row->new)) {
+        } else if (row->new->metric.role == ROLE_PRIMARY) {
             const RecordedTest test = {
                 .pair = &row->recorded, .rule = rule, .judgement = &row->judgement};
-            g_array_append_val(together, test);
+            g_array_append_val(row->new->smoke ? of_smoke_cells : together, test);
         } else {
             row->judgement = recorded_judge(&row->recorded, &rule, 1);
         }
     }
     recorded_judge_together((const RecordedTest *)together->data, together->len, paired_changes);
+    recorded_judge_together((const RecordedTest *)of_smoke_cells->data, of_smoke_cells->len, 0);
 
     EACH(Row, row, comparable) {
         if (!row_is_paired(row))

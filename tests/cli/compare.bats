@@ -35,10 +35,28 @@ New: HEAD (hash) "after", measured by: bstore run --rounds 3
 
 cpu, environment default
 cell        metric  old     new  ratio      interval  verdict
+b k=slower  time    1 s  1.20 s   1.20  1.20 to 1.20  regressed
 b k=same    time    1 s     1 s   1.00  1.00 to 1.00  unchanged
-b k=slower  time    1 s  1.20 s   1.20  1.19 to 1.21  regressed
 
-Metrics: 1 regressed, 1 unchanged.'
+Metrics: 1 regressed, 1 unchanged.
+The geometric mean of 2 ratios of time is 1.095 (95% interval 1.094 to 1.097).'
+}
+
+@test "a long table lists only what changed unless asked, and a shift of all cells is reported" {
+    cells {a..l}
+    for name in {a..l}; do script_times "$name" 1 1.001 0.999; done
+    record
+    for name in {a..k}; do script_times "$name" 1.03 1.031 1.029; done
+    script_times l 2 2.001 1.999
+    record
+    expect 0 compare HEAD~ HEAD --metric time
+    equal "$(grep -o '^b k=.' <<<"$output" | xargs)" "b k=l"
+    prints "Left out 11 rows within the threshold; --all lists every row."
+    prints "The whole run shifted: 12 of 12 times rose, typically by a factor of 1.030."
+    expect 0 compare HEAD~ HEAD --metric time --all
+    equal "$(grep -o '^b k=.' <<<"$output" | cut -c5 | xargs)" "l a b c d e f g h i j k"
+    compare --metric time
+    gives '[(.rows | length), .geometric_mean.shift, (.geometric_mean.ratio * 1000 | round)]' '[12,true,1089]'
 }
 
 @test "twice the median with a wide spread is shown even with --only-changed, and rows sort" {
@@ -197,7 +215,7 @@ Metrics: 1 regressed, 1 unchanged.'
     configure '{"name": "b", "command": ["report", "a"], "params": {"n": '"$(seq 25 | jq -sc .)"'}}'
     jq -nc '[range(200) | {key: "m\(.)", value: 1}] | from_entries' >a.jsonl && record
     jq -nc '[range(200) | {key: "m\(.)", value: (1000 + .)}] | from_entries' >a.jsonl && record
-    expect 0 compare HEAD~ HEAD --format markdown
+    expect 0 compare HEAD~ HEAD --format markdown --all
     ((${#output} < 65536))
     shown=$(grep -c '^| b n=' <<<"$output")
     ((shown > 500))
@@ -232,7 +250,7 @@ Metrics: 1 regressed, 1 unchanged.'
         script_times a $level && record
     done
     compare --metric time
-    gives '.rows[0] | [.verdict, .note]' '["inconclusive","whole runs vary too much; `bstore continuous` may settle it"]'
+    gives '.rows[0] | [.verdict, .note]' '["inconclusive","whole runs vary too much"]'
     script_times a 2 && record
     compare --metric time
     gives '.rows[0].verdict' '"regressed"'

@@ -48,7 +48,7 @@ commit() {
 # Writes and commits a config with these benchmarks and any further top-level members.
 configure() {
     echo "{\"benchmarks\": [$1], ${2:-}}" >bstore.json
-    commit
+    commit "${SUBJECT:-change}"
 }
 
 # Runs bstore, expecting this exit status. It sets $output and $stderr.
@@ -189,10 +189,18 @@ follow() {
     ((count > 0)) && echo "# followed $1" >&3
 }
 
+# Usage: configure_noisy [MEMBERS]
+# Commits a config for tests/doubles/noisy-worker. The tests start that hundreds of times, so their
+# copy of it names the interpreter itself, and leaves out its site packages.
+configure_noisy() {
+    python3 -c 'import sys; print(f"#!{sys.executable} -IS")' | cat - "$TOP/tests/doubles/noisy-worker" >"$HOME/noisy-worker"
+    chmod +x "$HOME/noisy-worker"
+    configure "{\"program\": \"$HOME/noisy-worker\"}" "$@"
+}
+
 # Usage: work LINE...
-# Commits a project for tests/doubles/noisy-worker, with these lines as its work.
+# Commits these lines as the work of that worker, together with its config if there is none yet.
 work() {
-    [[ -e bstore.json ]] || echo '{"benchmarks": [{"program": "noisy-worker"}]}' >bstore.json
     printf '%s\n' "$@" >work
-    commit "${SUBJECT:-change}"
+    if [[ -e bstore.json ]]; then commit "${SUBJECT:-change}"; else configure_noisy; fi
 }

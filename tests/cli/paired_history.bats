@@ -37,7 +37,7 @@ pairings() {
 }
 
 @test "a reference that does not build is passed over, and a commit without any is measured alone" {
-    configure '{"program": "noisy-worker"}' '"environments": {"default": {"build": ["test -e work -a ! -e broken"]}}'
+    configure_noisy '"environments": {"default": {"build": ["test -e work -a ! -e broken"]}}'
     SUBJECT=a work "x 1"
     touch broken && SUBJECT=b work "x 1"
     rm broken && SUBJECT=c work "x 1.5"
@@ -105,7 +105,7 @@ pairings() {
     script_times x 1
     for tag in v1.0 v1.1 rc v2.0; do commit "$tag" && git tag "$tag"; done
     expect 0 run v2.0 v1.0 --tags 'v1.*' --rounds 1
-    equal "$(sqlite3 .bstore/results.db "SELECT group_concat(subject, ' ') FROM runs JOIN commits ON hash = commit_hash")" "v1.0 v1.1 v2.0"
+    equal "$(sqlite3 .bstore/results.db "SELECT group_concat(subject, ' ') FROM (SELECT subject FROM runs JOIN commits ON hash = commit_hash ORDER BY started)")" "v1.0 v1.1 v2.0"
     expect 0 run --tags --skip-existing --rounds 1
     says "Left out 3 builds"
     expect 2 run --tags 'w*'
@@ -117,13 +117,13 @@ pairings() {
     script_times x 1 && script_times y 2 && script_times z 4 && record
     script_times x 2 && record
     cells x y && script_times x 3 && record
-    expect 0 compare HEAD~2 HEAD~ HEAD
+    expect 0 compare HEAD~2 HEAD~ HEAD --metric time
     equal "$(grep '^b k=[xz]' <<<"$output" | tr -s ' ')" "b k=x time 1 s 2 s 2.00 regressed 3 s 3.00 regressed
 b k=z time 4 s 4 s 1.00 unchanged removed"
-    expect 0 compare HEAD~2 --across k=x,y,z --format json
+    expect 0 compare HEAD~2 --across k=x,y,z --metric time --format json
     gives '.comparisons | map([.across.new, .rows[0].ratio])' '[["y",2],["z",4]]'
-    expect 0 compare HEAD~2 HEAD~ HEAD --param k=x --format csv
-    equal "$(cut -d, -f1 --complement <<<"$output" | grep -o '[^,]*$' | xargs)" "column HEAD~ HEAD"
+    expect 0 compare HEAD~2 HEAD~ HEAD --param k=x --metric time --format csv
+    equal "$(grep -o '[^,]*$' <<<"$output" | xargs)" "column HEAD~ HEAD"
 }
 
 @test "history shows a failure as a gap with its reason, in any metric" {

@@ -74,7 +74,7 @@ ROWS='.rows | map([.params.k, .verdict, .sampling, (.ratio * 100 | round)])'
     expect 0 run --sampling plain
     work "x 100"
     expect 0 run
-    configure '{"program": "shell-worker"}' '"threshold_pct": 5'
+    configure "{\"program\": \"$TOP/tests/doubles/shell-worker\"}"
     expect 0 run --param reply=good
     stored 'map(select(.metric | test("time")) | [.metric, .sampling])' \
         '[["time","threads"],["time","waits"],["time","plain"],["time","long calls"],["time","plain"]]'
@@ -87,11 +87,9 @@ ROWS='.rows | map([.params.k, .verdict, .sampling, (.ratio * 100 | round)])'
         expect 0 run --sampling plain --rounds 2
     done
     # The plain values stay at 1.5 times the undisturbed ones.
-    sed 's/"spells": random.uniform(1, 1.6)/"spells": 1.5/' "$TOP/tests/doubles/noisy-worker" >"$HOME/noisy-worker"
-    chmod +x "$HOME/noisy-worker"
-    for _ in 1 2 3 4; do
+for _ in 1 2 3 4; do
         work "same 1" "slower 2"
-        PATH=$HOME:$PATH LOAD=spells expect 0 run --rounds 2
+        PLAIN_SLOWDOWN=1.5 LOAD=spells expect 0 run --rounds 2
     done
     expect 0 regressions --all --format json
     gives '[.steps, .unconfirmed] | map(map([.params.k, .method, (.ratio * 100 | round)]))' '[[["slower","plain",200]],[]]'

@@ -59,10 +59,10 @@ record_doubtful() {
     record
     script_times x 1 3 4
     record
-    expect 0 compare HEAD~ HEAD --settle --format json
+    expect 0 compare HEAD~ HEAD --settle --metric time --format json
     says "b k=x could not be paired, and keeps its recorded values"
     gives "$ROWS" '[["x","inconclusive",false]]'
-    expect 0 compare HEAD~ HEAD --format json
+    expect 0 compare HEAD~ HEAD --metric time --format json
     gives "$ROWS" '[["x","inconclusive",false]]'
 }
 
@@ -96,7 +96,7 @@ record_doubtful() {
 }
 
 @test "continuous --across pairs two environments" {
-    configure '{"program": "noisy-worker"}' '"environments": {"fast": {}, "slow": {"env": {"SLOWDOWN": "1.08"}}, "unused": {}}'
+    configure_noisy '"environments": {"fast": {}, "slow": {"env": {"SLOWDOWN": "1.08"}}, "unused": {}}'
     work "x 1" "y 2"
     expect 0 continuous --across environment=fast,slow --format json
     gives '.rows | map([.environment, .verdict, .pairs, (.ratio * 100 | round)])' '[["slow","regressed",8,108],["slow","regressed",8,108]]'

@@ -15,13 +15,24 @@ static const char *const NONE[] = {NULL};
 static const char *const GOOD[] = {FIRST, "UPDATE commits SET author = author || 'b'", NULL};
 static const char *const BAD[] = {FIRST, "UPDATE nowhere SET nothing = 1", NULL};
 
-static int enter_folder(void **folder) {
-    if (g_chdir(*folder = g_dir_make_tmp(NULL, NULL)) != 0)
-        return -1;
-    g_autoptr(Store) store = sql_open("s.db", STORE_WRITE, NONE, NULL);
+static int add_first_commit(Store *taken) {
+    g_autoptr(Store) store = taken;
     g_autoptr(GPtrArray) commits = commit_array_new();
     g_ptr_array_add(commits, commit_new("v1", NULL, 0, ""));
     return !store_add_commits(store, commits, NULL);
+}
+
+static int enter_folder(void **folder) {
+    if (g_chdir(*folder = g_dir_make_tmp(NULL, NULL)) != 0)
+        return -1;
+    return add_first_commit(store_open("s.db", STORE_WRITE, NULL));
+}
+
+/* The store claims to be of format 1, from which the scripts above lead on. */
+static int enter_folder_to_migrate(void **folder) {
+    if (g_chdir(*folder = g_dir_make_tmp(NULL, NULL)) != 0)
+        return -1;
+    return add_first_commit(sql_open("s.db", STORE_WRITE, NONE, NULL));
 }
 
 static int leave_folder(void **folder) {
@@ -150,14 +161,16 @@ TEST(an_absent_commit_is_told_from_a_failure) {
     assert_non_null(strstr(error->message, "is damaged"));
 }
 
+#define TO_MIGRATE(test)                                                                           \
+    cmocka_unit_test_setup_teardown(test, enter_folder_to_migrate, leave_folder)
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_FOLDER(a_writer_migrates_once_and_leaves_a_backup),
-        IN_FOLDER(a_reader_migrates_a_copy),
-        IN_FOLDER(a_step_that_fails_undoes_those_before_it),
-        IN_FOLDER(nothing_is_migrated_without_a_backup),
+        TO_MIGRATE(a_writer_migrates_once_and_leaves_a_backup),
+        TO_MIGRATE(a_reader_migrates_a_copy),
+        TO_MIGRATE(a_step_that_fails_undoes_those_before_it),
+        TO_MIGRATE(nothing_is_migrated_without_a_backup),
         IN_FOLDER(a_failed_call_reports_its_error_and_spares_the_next),
         IN_FOLDER(a_failed_write_spares_the_next_call),
         IN_FOLDER(a_salvage_that_cannot_read_the_file_spares_the_next_call),

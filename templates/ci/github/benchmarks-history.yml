@@ -26,8 +26,16 @@ jobs:
         with:
           fetch-depth: 0
           submodules: recursive
+      # The commit is measured beside the previous push and the latest tag, so the history is made of
+      # ratios, which do not depend on how fast this runner is.
       - name: Measure
-        run: bstore run HEAD --shard "$SHARD/$SHARDS" --receipts "$RUNNER_TEMP/receipts.jsonl"
+        env:
+          BEFORE: ${{ github.event.before }}
+        run: |
+          set --
+          if git merge-base --is-ancestor "$BEFORE" HEAD 2>/dev/null; then set -- --reference "$BEFORE"; fi
+          if tag=$(git describe --tags --abbrev=0 HEAD~ 2>/dev/null); then set -- "$@" --reference "refs/tags/$tag"; fi
+          bstore run HEAD --paired "$@" --shard "$SHARD/$SHARDS" --receipts "$RUNNER_TEMP/receipts.jsonl"
       # Each job adds a file of its own, so one that loses the race to push only has to try again.
       # A concurrency group would not do: it drops the jobs that wait.
       - name: Keep the receipts

@@ -88,7 +88,7 @@ async function loadPairs(old, newer) {
 
 /**
  * Judges the rows whose values can be compared, in place. The unpaired ones that can fail a gate
- * share a false discovery rate.
+ * share a false discovery rate, and those of smoke cells share another.
  * @param {Site} site
  * @param {Run[]} runs all of the site's runs
  * @param {Row[]} rows with a primary metric
@@ -125,14 +125,12 @@ async function judgeByValues(site, runs, rows, comparable, isAcross) {
     Object.assign(row, { values: recorded.values, shiftDeviation: recorded.shiftDeviation });
 
   const tests = unpaired.filter(({ row }) => comparable.has(row));
-  const together = tests.filter(({ recorded }) => isGating(recorded.newer));
-  const judgements = judgeTogether(together, gating.filter(isChange).length);
-  const byTest = new Map(together.map((test, i) => [test, judgements[i]]));
-  for (const test of tests) {
-    const judgement = byTest.get(test) ?? judgeRecorded(test.pair, test.rule, 1);
-    Object.assign(test.row, judgement, {
-      note: samplingNote(test.recorded, judgement.verdict) || judgement.note,
-    });
+  const pairedChanges = gating.filter(isChange).length;
+  for (const [isSmoke, together] of Map.groupBy(tests, ({ recorded }) => recorded.newer.isSmoke)) {
+    for (const [i, judgement] of judgeTogether(together, isSmoke ? 0 : pairedChanges).entries()) {
+      const note = samplingNote(together[i].recorded, judgement.verdict) || judgement.note;
+      Object.assign(together[i].row, judgement, { note });
+    }
   }
 }
 
