@@ -88,7 +88,9 @@ def score_window(window: Window, counts: Counter[str], chance: random.Random) ->
             steps = {n: chance.randint(length // 5, length * 4 // 5) for n in flat[turn::TURNS]}
             planted = [list(values) for values in window]
             for number, at in steps.items():
-                planted[number][at:] = [value * (1 + percent / 100) for value in window[number][at:]]
+                planted[number][at:] = [
+                    value * (1 + percent / 100) for value in window[number][at:]
+                ]
             found = find_steps(planted)
             for number, at in steps.items():
                 counts["planted"] += 1

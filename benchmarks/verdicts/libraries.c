@@ -178,7 +178,31 @@ static long count_calls(void) {
     return lround(USUAL_CALLS * strtod(factor, NULL));
 }
 
-static void time_calls(bstore_state *state, void (*call)(void)) {
+typedef void Call(void);
+
+static Call *find_call(const char *name) {
+    static const struct {
+        const char *name;
+        Call *call;
+    } CALLS[] = {
+        {.name = "deflate", .call = call_deflate}, {.name = "inflate", .call = call_inflate},
+        {.name = "crc32", .call = call_crc32},     {.name = "adler32", .call = call_adler32},
+        {.name = "qsort", .call = call_qsort},     {.name = "snprintf", .call = call_snprintf},
+        {.name = "strtod", .call = call_strtod},   {.name = "regexec", .call = call_regexec},
+        {.name = "pow", .call = call_pow},         {.name = "scan", .call = call_scan},
+        {.name = "lookup", .call = call_lookup},   {.name = "update", .call = call_update},
+        {.name = "prepare", .call = call_prepare}, {.name = "parse", .call = call_parse},
+        {.name = "print", .call = call_print},     {.name = "duplicate", .call = call_duplicate},
+        {.name = "memcpy", .call = call_memcpy},   {.name = "bsearch", .call = call_bsearch},
+    };
+    for (size_t i = 0; i < sizeof CALLS / sizeof *CALLS; i++)
+        if (strcmp(CALLS[i].name, name) == 0)
+            return CALLS[i].call;
+    abort();
+}
+
+static void time_calls(bstore_state *state) {
+    Call *call = find_call(bstore_string(state, "call"));
     long calls = count_calls();
     make_inputs();
     if (call == call_memcpy || call == call_bsearch) {
@@ -192,24 +216,14 @@ static void time_calls(bstore_state *state, void (*call)(void)) {
             call();
 }
 
-#define EACH_CALL(X)                                                                               \
-    X("compute.zlib", deflate)                                                                     \
-    X("compute.zlib", inflate)                                                                     \
-    X("compute.zlib", crc32) X("compute.zlib", adler32) X("compute.libc", qsort)                   \
-        X("compute.libc", snprintf) X("compute.libc", strtod) X("compute.libc", regexec)           \
-            X("compute.libc", pow) X("compute.sqlite", scan) X("compute.sqlite", lookup)           \
-                X("compute.sqlite", update) X("compute.sqlite", prepare) X("compute.cjson", parse) \
-                    X("compute.cjson", print) X("compute.cjson", duplicate)                        \
-                        X("memory.libc", memcpy) X("memory.libc", bsearch)
-
-#define DEFINE_BENCHMARK(library, name)                                                            \
-    static void time_##name(bstore_state *state) {                                                 \
-        time_calls(state, call_##name);                                                            \
-    }
-EACH_CALL(DEFINE_BENCHMARK)
-
 int main(int argc, char **argv) {
-#define ADD_BENCHMARK(library, name) bstore_add(library "." #name, time_##name);
-    EACH_CALL(ADD_BENCHMARK)
+    bstore_axis(bstore_add("compute.zlib", time_calls), "call", "deflate", "inflate", "crc32",
+                "adler32");
+    bstore_axis(bstore_add("compute.libc", time_calls), "call", "qsort", "snprintf", "strtod",
+                "regexec", "pow");
+    bstore_axis(bstore_add("compute.sqlite", time_calls), "call", "scan", "lookup", "update",
+                "prepare");
+    bstore_axis(bstore_add("compute.cjson", time_calls), "call", "parse", "print", "duplicate");
+    bstore_axis(bstore_add("memory.libc", time_calls), "call", "memcpy", "bsearch");
     return bstore_main(argc, argv);
 }

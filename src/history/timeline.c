@@ -208,7 +208,7 @@ static bool read_provenances(Timeline *timeline, Store *store, bool redact, GErr
 /* The floor of a context is the lowest that its runs saw, since a run may take a steady neighbour
  * for the floor. Its shared level is that of its latest commit. */
 static void mark_other_levels(Timeline *timeline) {
-    g_autofree CrowdingLevels *levels = g_new(CrowdingLevels, timeline->contexts->len);
+    g_autofree CrowdingLevels *levels = g_new0(CrowdingLevels, timeline->contexts->len);
     for (guint context = 0; context < timeline->contexts->len; context++)
         levels[context] = (CrowdingLevels){.floor = INFINITY, .shared = INFINITY};
     EACH(const TimelineCommit, measured, timeline->commits) {

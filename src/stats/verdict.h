@@ -37,11 +37,11 @@ typedef struct {
 
 /* A verdict, with the numbers behind it. */
 typedef struct {
+    double ratio;      /* new over old; NaN where only the old value is zero */
+    double low, high;  /* the interval of the ratio, or NaN */
+    double error;      /* the standard error of the ratio's logarithm, or NaN */
+    double detectable; /* the smallest change, as a fraction, detected with 95% power; or NaN */
     Verdict verdict;
-    double ratio;        /* new over old; NaN where only the old value is zero */
-    double low, high;    /* the interval of the ratio, or NaN */
-    double error;        /* the standard error of the ratio's logarithm, or NaN */
-    double detectable;   /* the smallest change, as a fraction, detected with 95% power; or NaN */
     bool past_threshold; /* the estimate is past the threshold, however uncertain it is */
     bool single_values;  /* neither side has a variance, so the threshold alone decided */
     bool is_of_sums;     /* the pairs' typical sample is unchanged, so this is about their sums */
