@@ -1,5 +1,7 @@
 /* Decides how the samples of one round are reduced to one value.
  *
+ * It is for plain and paired samples. stats/undisturbed.h reduces the others.
+ *
  * The samples of a round come from one process, and share its memory layout and the machine's load
  * at that time. Verdicts therefore count each round as one observation, and this module says what
  * that observation is. The median is the only estimator so far.

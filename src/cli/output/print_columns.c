@@ -115,7 +115,7 @@ static bool add_line(Report *report, const TableLine *line, const GPtrArray *com
         const Row *row = line->rows[i];
         g_autofree char *ratio = row ? comparison_ratio(row, row->judgement.ratio) : NULL;
         g_autofree char *own_value = ratio ? comparison_value(row->values[SIDE_OLD]) : NULL;
-        bool is_marked = ratio && !g_str_equal(own_value, first_value);
+        bool is_marked = ratio && g_strcmp0(own_value, first_value) != 0;
         has_other_value |= is_marked;
         report_cell_take(report, TONE_PLAIN, row ? comparison_value(row->values[SIDE_NEW]) : NULL);
         report_cell_take(report, TONE_PLAIN,
