@@ -16,10 +16,13 @@ static const double STEADY_LOAD_DEVIATION = 0.06;
 static const double UNEQUAL_LOAD_DEVIATION = 0.3;
 
 /* At the shared level of crowding, the other thread may still use the caches more or less. */
-static const double SHARED_CORE_DEVIATION = 0.01;
+static const double SHARED_CORE_DEVIATION = 0.005;
 
 /* Its values are chosen over undisturbed ones only if their variance is less by this factor. */
 static const double SHARED_CORE_HANDICAP = 1.5;
+
+/* The values that are not chosen give a second estimate, if its standard error is at most this. */
+static const double MAX_SECOND_ERROR = 0.025;
 
 /* Short samples and plain ones of the same code may differ by a factor of 2 or 3. */
 static const double UNLIKE_DEVIATION = 0.4;
@@ -55,29 +58,54 @@ static bool is_of_shared_core(const Result *old, const Result *new) {
            g_str_equal(new->metric.name, METRIC_SHARED_CORE_TIME);
 }
 
-static bool choose_undisturbed(Row *row, CompanionIndex *companions) {
+/* Two companions that can be compared. */
+typedef struct {
+    const Result *values[2];
+    double variance; /* of the logarithm of their ratio, with any handicap */
+} Candidate;
+
+static int steadiest_first(gconstpointer a, gconstpointer b) {
+    return order_numbers(((const Candidate *)a)->variance, ((const Candidate *)b)->variance);
+}
+
+static GArray *list_candidates(const Row *row, CompanionIndex *companions) {
     static const char *const METRICS[] = {METRIC_UNDISTURBED_TIME, METRIC_SHARED_CORE_TIME, NULL};
-    double least = INFINITY;
+    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     for (const char *const *old_metric = METRICS; *old_metric; old_metric++) {
         for (const char *const *new_metric = METRICS; *new_metric; new_metric++) {
             const Result *old = companion_find(companions, row->old, *old_metric);
             const Result *new = companion_find(companions, row->new, *new_metric);
             if (!old || !new || !are_at_same_level(row, old, new))
                 continue;
-            double variance = undisturbed_ratio_variance(&old->summary, &new->summary) *
-                              (is_of_shared_core(old, new) ? SHARED_CORE_HANDICAP : 1);
-            if (variance >= least)
-                continue;
-            least = variance;
-            row->values[0] = old;
-            row->values[1] = new;
+            double handicap = is_of_shared_core(old, new) ? SHARED_CORE_HANDICAP : 1;
+            const Candidate candidate = {
+                .values = {old, new},
+                .variance = handicap * undisturbed_ratio_variance(&old->summary, &new->summary)};
+            g_array_append_val(candidates, candidate);
         }
     }
-    if (isinf(least))
+    g_array_sort(candidates, steadiest_first);
+    return candidates;
+}
+
+static bool choose_undisturbed(Row *row, CompanionIndex *companions) {
+    g_autoptr(GArray) candidates = list_candidates(row, companions);
+    if (candidates->len == 0)
         return false;
-    row->recorded.is_undisturbed = true;
+    const Candidate *ranked = (const Candidate *)candidates->data;
+    row->values[0] = ranked[0].values[0];
+    row->values[1] = ranked[0].values[1];
+    RecordedPair *recorded = &row->recorded;
+    recorded->is_undisturbed = true;
     if (result_follows_clock(row->values[0]) && result_follows_clock(row->values[1]))
-        row->recorded.clock_correction = clock_change(row);
+        recorded->clock_correction = clock_change(row);
+
+    recorded->has_second_estimate =
+        candidates->len > 1 && sqrt(ranked[1].variance) <= MAX_SECOND_ERROR;
+    if (recorded->has_second_estimate)
+        recorded->second_estimate =
+            log(ranked[1].values[1]->summary.value / ranked[1].values[0]->summary.value) +
+            recorded->clock_correction;
     return true;
 }
 

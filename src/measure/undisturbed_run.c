@@ -140,7 +140,7 @@ static GArray *rounds_at(const UndisturbedCell *cell, double level) {
         if (crowding_same_level(round->level, level))
             g_array_append_vals(valid, round, 1);
     }
-    undisturbed_add_excess((UndisturbedRound *)valid->data, valid->len);
+    undisturbed_add_rare_costs((UndisturbedRound *)valid->data, valid->len);
     return valid;
 }
 

@@ -19,15 +19,15 @@ static const double EXCESS_WIDTH_SHARE = 1.0 / 3;
 
 /* Without a history, undisturbed rounds are taken to vary by this much, with the weight of so many
  * degrees of freedom, until their own values say otherwise. */
-static const double PRIOR_ROUND_DEVIATION = 0.015, PRIOR_ROUND_DF = 2;
+static const double PRIOR_ROUND_DEVIATION = 0.01, PRIOR_ROUND_DF = 4;
 
 /* And whole runs are taken to vary by this much, together with this share of the deviation of the
  * rounds: a cell that depends on its process, as through its memory, depends on the run too. */
 static const double PRIOR_RUN_DEVIATION = 0.007, RUN_SHARE_OF_ROUNDS = 1.0 / 3;
 
-/* A change that the correction for the clock rate alone produces is none. The values themselves
- * must have moved by this share of the threshold. */
-static const double MIN_UNCORRECTED_SHARE = 0.25;
+/* A change that the correction for the clock rate alone produces is none, and nor is one that the
+ * other level of crowding does not show. Those must have moved by this share of the threshold. */
+static const double MIN_SUPPORTING_SHARE = 0.25;
 
 typedef enum { TEST_EQUIVALENCE, TEST_CHANGE } Test;
 
@@ -220,7 +220,10 @@ static bool is_borne_out(const ScaledPair *scaled) {
     double uncorrected = change->estimate - scaled->pair->clock_correction;
     if (uses_history_estimate(scaled) && sign * change->centre <= threshold)
         return false;
-    return sign * uncorrected > MIN_UNCORRECTED_SHARE * threshold;
+    if (scaled->pair->has_second_estimate &&
+        sign * scaled->pair->second_estimate <= MIN_SUPPORTING_SHARE * threshold)
+        return false;
+    return sign * uncorrected > MIN_SUPPORTING_SHARE * threshold;
 }
 
 /* The interval that is shown is that of the test which could decide the verdict. */

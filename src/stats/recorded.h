@@ -23,6 +23,10 @@ typedef struct {
     HistoryEstimate history;
     bool is_undisturbed;     /* the rounds' values are of undisturbed samples */
     double clock_correction; /* what to add to the log ratio, for a change of the clock rate */
+    /* The log ratio that steady samples at the other level of crowding give, where there are any.
+     */
+    bool has_second_estimate;
+    double second_estimate;
     /* A further standard deviation of the log ratio, which the circumstances call for. */
     double doubt;
 } RecordedPair;

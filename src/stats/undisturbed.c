@@ -19,21 +19,25 @@ static const double MAX_LOST_SHARE = 0.02;
 
 /* A round needs so many undisturbed samples, which together last so many seconds. */
 enum { ENOUGH_SAMPLES = 4 };
-static const double ENOUGH_SECONDS = 0.0012;
+static const double ENOUGH_SECONDS = 0.001;
 
 /* A sample that is this many times as long as is typical has paid an occasional cost. */
 static const double OCCASIONAL_FACTOR = 3;
 
-/* Interrupts put the mean of undisturbed samples a few per cent above their median, and make it
- * much less steady. An excess up to the first of these is ignored, and from the second it counts in
- * full. */
+/* Interrupts put the mean of undisturbed samples a few per cent above their lower quartile, and
+ * make it much less steady. An excess up to the first of these is ignored, and from the second it
+ * counts in full. */
 static const double IGNORED_EXCESS = 0.05, COUNTED_EXCESS = 0.1;
+
+/* A stall of the machine looks like an occasional cost, but seldom comes in most rounds. The costs
+ * count if most rounds have this share of them. */
+static const double MIN_OCCASIONAL_SHARE = 0.01;
 
 /* In the regression on the clock rate, a sample counts as at most this far from the median. */
 static const double MAX_RESIDUAL = 0.04;
 
 /* The slope of that regression is 1 for pure computing, less what noise in the chain takes away. */
-static const double MIN_CLOCK_SLOPE = 0.4;
+static const double MIN_CLOCK_SLOPE = 0.25;
 
 /* A sample's own time plays no part. */
 static bool is_sample_undisturbed(const ShortSample *samples, guint count, guint index,
@@ -51,7 +55,8 @@ typedef struct {
     const ShortSample **samples;
     double *cycles; /* each one's time on the processor, in units of the chain loop */
     guint count;
-    double typical; /* the median of those */
+    double typical;  /* the median of those */
+    double quartile; /* their lower quartile */
 } SampleGroup;
 
 static SampleGroup sample_group_of(const ShortSample *samples, guint count, Criterion criterion,
@@ -68,6 +73,7 @@ static SampleGroup sample_group_of(const ShortSample *samples, guint count, Crit
     }
     g_autofree double *sorted = g_memdup2(group.cycles, group.count * sizeof(double));
     group.typical = group.count > 0 ? stats_median(sorted, group.count) : NAN;
+    group.quartile = group.count > 0 ? stats_select(sorted, group.count, group.count / 4) : NAN;
     return group;
 }
 
@@ -135,22 +141,28 @@ UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count,
 
     round.chain = chains / undisturbed.count;
     round.crowding = crowdings / undisturbed.count;
-    round.seconds = undisturbed.typical * round.chain * (1 + occasional / count);
-    round.excess = log(mean_of_usual_samples(&undisturbed) / undisturbed.typical);
+    round.seconds = undisturbed.quartile * round.chain;
+    round.occasional = occasional / count;
+    round.excess = log(mean_of_usual_samples(&undisturbed) / undisturbed.quartile);
     regress_on_clock(&undisturbed, &round);
     return round;
 }
 
-void undisturbed_add_excess(UndisturbedRound *rounds, guint count) {
+void undisturbed_add_rare_costs(UndisturbedRound *rounds, guint count) {
     if (count == 0)
         return;
-    g_autofree double *excesses = g_new(double, count);
-    for (guint i = 0; i < count; i++)
+    g_autofree double *excesses = g_new(double, count), *shares = g_new(double, count);
+    for (guint i = 0; i < count; i++) {
         excesses[i] = rounds[i].excess;
-    double weight =
-        (fabs(stats_median(excesses, count)) - IGNORED_EXCESS) / (COUNTED_EXCESS - IGNORED_EXCESS);
+        shares[i] = rounds[i].occasional;
+    }
+    guint lower_middle = (count - 1) / 2;
+    double weight = (stats_select(excesses, count, lower_middle) - IGNORED_EXCESS) /
+                    (COUNTED_EXCESS - IGNORED_EXCESS);
+    bool has_occasional = stats_select(shares, count, lower_middle) > MIN_OCCASIONAL_SHARE;
     for (guint i = 0; i < count; i++)
-        rounds[i].seconds *= exp(CLAMP(weight, 0, 1) * rounds[i].excess);
+        rounds[i].seconds *= exp(CLAMP(weight, 0, 1) * rounds[i].excess) *
+                             (1 + (has_occasional ? rounds[i].occasional : 0));
 }
 
 bool undisturbed_follows_clock(const UndisturbedRound *rounds, guint count) {

@@ -7,13 +7,15 @@
 
 /* What the undisturbed samples of one round say. */
 typedef struct {
-    double level;    /* of crowding, by which they were picked */
-    guint count;     /* of undisturbed samples */
-    bool is_enough;  /* without this, the members below are not set */
-    double seconds;  /* of the median sample, with a share of the large costs that only a few pay */
-    double excess;   /* the logarithm of the mean over the median, without those costs */
-    double chain;    /* the mean seconds of the chain loop */
-    double crowding; /* the mean reading */
+    double level;      /* of crowding, by which they were picked */
+    guint count;       /* of undisturbed samples */
+    bool is_enough;    /* without this, the members below are not set */
+    double seconds;    /* the lower quartile of the samples, since what the controls miss only slows
+                          them */
+    double occasional; /* what the few very long samples add to all, as a share */
+    double excess;     /* the logarithm of the mean of the others over the quartile */
+    double chain;      /* the mean seconds of the chain loop */
+    double crowding;   /* the mean reading */
 
     /* For the regression of log(seconds) on log(chain): the sums of products about the means. */
     double chain_squares, chain_products;
@@ -22,9 +24,9 @@ typedef struct {
 UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count,
                                     const CrowdingLevels *levels, LevelKind kind);
 
-/* A moderate cost that only some samples pay leaves the median as it is, and raises the mean. If
- * the rounds of a cell show one, this adds it to their `seconds`. Call it once. */
-void undisturbed_add_excess(UndisturbedRound *rounds, guint count);
+/* A cost that only some samples pay leaves the quartile as it is. If most rounds of a cell show
+ * one, this adds it to their `seconds`. Call it once. */
+void undisturbed_add_rare_costs(UndisturbedRound *rounds, guint count);
 
 /* Whether a cell's time follows the clock rate, as that of computing does, and that of waiting for
  * memory does not. It is false too if the clock rate did not vary within these rounds. */

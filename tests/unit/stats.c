@@ -202,10 +202,23 @@ TEST(with_history_one_slow_round_hides_nothing_and_mostly_slow_rounds_prove_noth
                      VERDICT_INCONCLUSIVE);
 }
 
+TEST(a_change_at_one_level_of_crowding_that_the_other_does_not_show_is_inconclusive) {
+    RecordedPair pair = {.sides = {ROUNDS(100, 100, 100), ROUNDS(114, 114, 114)},
+                         .is_undisturbed = true,
+                         .has_second_estimate = true,
+                         .second_estimate = 0.003};
+    const VerdictRule rule = {.threshold = 0.05, .comparison_count = 20};
+    assert_int_equal(recorded_judge(&pair, &rule, 1).verdict, VERDICT_INCONCLUSIVE);
+    pair.second_estimate = 0.1;
+    assert_int_equal(recorded_judge(&pair, &rule, 1).verdict, VERDICT_REGRESSED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(critical_values_match_scipy),
         cmocka_unit_test(tail_probabilities_match_scipy),
+        cmocka_unit_test(
+            a_change_at_one_level_of_crowding_that_the_other_does_not_show_is_inconclusive),
         cmocka_unit_test(moments_match_numpy),
         cmocka_unit_test(the_bootstrap_interval_matches_scipy),
         cmocka_unit_test(the_bootstrap_resamples_rounds_first),

@@ -15,7 +15,7 @@ static void fill(ShortSample *samples, guint count, double crowding, double seco
 static double value_of(const ShortSample *samples) {
     UndisturbedRound round = undisturbed_reduce(samples, COUNT, &LEVELS, LEVEL_FLOOR);
     assert_true(round.is_enough);
-    undisturbed_add_excess(&round, 1);
+    undisturbed_add_rare_costs(&round, 1);
     return round.seconds;
 }
 
@@ -73,6 +73,16 @@ TEST(a_large_cost_once_in_100_samples_counts_even_if_it_falls_among_crowded_ones
     assert_close(value_of(samples), 1.2 * SECONDS);
 }
 
+TEST(a_stall_in_one_round_of_two_is_no_cost_of_the_benchmark) {
+    ShortSample samples[COUNT];
+    fill(samples, COUNT, FLOOR, SECONDS);
+    UndisturbedRound rounds[2] = {undisturbed_reduce(samples, COUNT, &LEVELS, LEVEL_FLOOR)};
+    samples[99].seconds *= 41;
+    rounds[1] = undisturbed_reduce(samples, COUNT, &LEVELS, LEVEL_FLOOR);
+    undisturbed_add_rare_costs(rounds, 2);
+    assert_close(rounds[1].seconds, SECONDS);
+}
+
 TEST(a_moderate_cost_in_one_sample_of_four_counts_and_small_interrupts_do_not) {
     ShortSample samples[COUNT];
     fill(samples, COUNT, FLOOR, SECONDS);
@@ -107,6 +117,7 @@ int main(void) {
         cmocka_unit_test(readings_that_only_touch_the_floor_do_not_count),
         cmocka_unit_test(
             a_large_cost_once_in_100_samples_counts_even_if_it_falls_among_crowded_ones),
+        cmocka_unit_test(a_stall_in_one_round_of_two_is_no_cost_of_the_benchmark),
         cmocka_unit_test(a_moderate_cost_in_one_sample_of_four_counts_and_small_interrupts_do_not),
         cmocka_unit_test(computing_follows_the_clock_and_waiting_for_memory_does_not),
     };

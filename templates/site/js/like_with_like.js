@@ -22,11 +22,12 @@ const SHORTEST_PLAIN_SECONDS = 0.005;
 const LEVEL_FACTOR = 1.03;
 const HARMLESS_SHARE = 0.05;
 const SHARED_CORE_HANDICAP = 1.5;
+const MAX_SECOND_ERROR = 0.025;
 const DEVIATIONS = {
   disturbed: 0.25,
   steadyLoad: 0.06,
   unequalLoad: 0.3,
-  sharedCore: 0.01,
+  sharedCore: 0.005,
   unlike: 0.4,
 };
 
@@ -103,12 +104,12 @@ function clockChange(site, values) {
 }
 
 /**
- * Returns the two companions that say most about the ratio, or undefined if no two can be compared.
+ * Returns each two companions that can be compared, with the variance of their ratio, steadiest first.
  * @param {Site} site
  * @param {Result[][]} companions of the old side and of the new
- * @returns {Result[] | undefined}
+ * @returns {{sides: Result[], variance: number}[]}
  */
-function choosePicked(site, companions) {
+function listCandidates(site, companions) {
   const [olds, newers] = companions.map((side) =>
     PICKED_METRICS.flatMap((name) => side.filter(({ metric }) => metric === name)),
   );
@@ -123,7 +124,8 @@ function choosePicked(site, companions) {
     .filter((sides) =>
       areOnSameDevice(site, sides) ? areAtSameLevel(sides) : !sides.some(isOfSharedCore),
     )
-    .sort((a, b) => varianceOf(a) - varianceOf(b))[0];
+    .map((sides) => ({ sides, variance: varianceOf(sides) }))
+    .sort((a, b) => a.variance - b.variance);
 }
 
 /** @type {(values: SampledResult[]) => boolean} */
@@ -149,7 +151,8 @@ function valueChooser(site) {
   return async (...results) => {
     const sides = await Promise.all(results.map(withSampling));
     const companions = await Promise.all(results.map(companionsOf));
-    const picked = choosePicked(site, companions);
+    const [best, second] = listCandidates(site, companions);
+    const picked = best?.sides;
     const plain = sides.map(
       (side, i) =>
         (areUnlike(sides) &&
@@ -159,11 +162,15 @@ function valueChooser(site) {
     );
     const values = await Promise.all((picked ?? plain).map(withSampling));
     const followClock = picked && values.every(({ followsClock }) => followsClock);
+    const clockCorrection = followClock ? clockChange(site, values) : 0;
+    const [before, after] = Math.sqrt(second?.variance) <= MAX_SECOND_ERROR ? second.sides : [];
     const pair = {
       sides: values.map(({ summary }) => summary),
       runVariances: [NO_RUN_VARIANCE, NO_RUN_VARIANCE],
       isUndisturbed: Boolean(picked),
-      clockCorrection: followClock ? clockChange(site, values) : 0,
+      clockCorrection,
+      secondEstimate:
+        before && Math.log(after.summary.value / before.summary.value) + clockCorrection,
       doubt: 0,
     };
     return { old: sides[0], newer: sides[1], values, pair, shiftDeviation: NaN };

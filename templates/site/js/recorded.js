@@ -8,6 +8,7 @@
  * @property {{change: number, oldRuns: number}} [history] the log ratio that earlier runs suggest
  * @property {boolean} isUndisturbed
  * @property {number} clockCorrection what to add to the log ratio
+ * @property {number} [secondEstimate] the log ratio at the other level of crowding
  * @property {number} doubt a further standard deviation of the log ratio
  */
 
@@ -18,8 +19,8 @@ const EQUIVALENCE_ALPHA = 0.1;
 const MEDIAN_VARIANCE = 1.4;
 const TAILS = { factor: 3, maxDeviation: 0.02, maxShare: 0.4 };
 const EXCESS_WIDTH_SHARE = 1 / 3;
-const PRIOR = { roundDeviation: 0.015, roundDf: 2, runDeviation: 0.007, runShareOfRounds: 1 / 3 };
-const MIN_UNCORRECTED_SHARE = 0.25;
+const PRIOR = { roundDeviation: 0.01, roundDf: 4, runDeviation: 0.007, runShareOfRounds: 1 / 3 };
+const MIN_SUPPORTING_SHARE = 0.25;
 const DOUBT_DF = 30;
 
 /** @type {(...parts: Uncertainty[]) => Uncertainty} */
@@ -193,7 +194,8 @@ function isBorneOut({ change, rule, history, pair }) {
   const threshold = thresholdOnScale(change, rule);
   const sign = change.estimate < 0 ? -1 : 1;
   if (history && sign * change.centre <= threshold) return false;
-  return sign * (change.estimate - pair.clockCorrection) > MIN_UNCORRECTED_SHARE * threshold;
+  if (sign * (pair.secondEstimate ?? NaN) <= MIN_SUPPORTING_SHARE * threshold) return false;
+  return sign * (change.estimate - pair.clockCorrection) > MIN_SUPPORTING_SHARE * threshold;
 }
 
 /**
