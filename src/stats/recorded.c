@@ -59,6 +59,14 @@ static double robust_variance(const Summary *summary, bool is_log, Better better
     return fmax(moments.variance - summary->rounds * worse * worse, 0);
 }
 
+/* The controls miss some disturbances, which may have met two rounds of three. So where a side with
+ * so few rounds looks slower, none of them is taken for an outlier. */
+static bool keeps_outlier(const RecordedPair *pair, int side, const VerdictRule *rule) {
+    enum { FEW_ROUNDS = 3 };
+    return pair->is_undisturbed && pair->sides[side].rounds <= FEW_ROUNDS &&
+           pair->sides[side].value > pair->sides[1 - side].value * (1 + rule->threshold);
+}
+
 static bool uses_history_estimate(const ScaledPair *scaled) {
     return scaled->has_history && scaled->change.is_log && scaled->pair->history.is_known;
 }
@@ -91,7 +99,9 @@ static ScaledPair scale_pair(const RecordedPair *pair, const VerdictRule *rule) 
     for (int side = 0; side < 2; side++) {
         const Summary *summary = &pair->sides[side];
         scaled.variances[side] = (is_log ? summary->log : summary->linear).variance;
-        scaled.robust_variances[side] = robust_variance(summary, is_log, rule->better);
+        scaled.robust_variances[side] = keeps_outlier(pair, side, rule)
+                                            ? fmax(scaled.variances[side], 0)
+                                            : robust_variance(summary, is_log, rule->better);
         scaled.rounds[side] = summary->rounds;
         scaled.run_variances[side] =
             run_variance_on_scale(&pair->run_variances[side], is_log, old->value);

@@ -188,3 +188,20 @@ export function importedProject(name) {
   project.bstore("import", name);
   return project.publish();
 }
+
+/** A project for tests/doubles/noisy-worker. `record` commits and measures its two cells. */
+export function noisyProject() {
+  const project = new Project();
+  project.git(["init", "--quiet"]);
+  const benchmarks = [{ program: join(sourceRoot, "tests/doubles/noisy-worker") }];
+  project.write("bstore.json", JSON.stringify({ benchmarks }));
+  project.record = (factor, variables) => {
+    project.write("work", `same 1\nslows ${factor}\n`);
+    project.git(["add", "bstore.json", "work"]);
+    project.git(["commit", "--quiet", "--message", `factor ${factor}`]);
+    Object.assign(project.options.env, { CLOCK: "1" }, variables);
+    project.bstore("run", "--rounds", "3");
+    return project.git(["rev-parse", "HEAD"]);
+  };
+  return project;
+}

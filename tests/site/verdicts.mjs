@@ -5,6 +5,7 @@ import test from "node:test";
 import { browser, downloaded, withPage } from "./browser.mjs";
 import {
   CPU,
+  noisyProject,
   GPU,
   importedProject,
   lacksPublicData,
@@ -43,14 +44,22 @@ const keyOf = (row) =>
  * Returns the verdicts.
  */
 async function assertSameAsCli(project, query, ...args) {
-  const expected = JSON.parse(project.bstore("compare", "--format", "json", ...args)).rows;
+  const report = JSON.parse(project.bstore("compare", "--format", "json", ...args));
+  const expected = report.rows;
   await withPage(project.site, `#/compare?${new URLSearchParams(query)}`, async (page) => {
     const rows = parseCsv(`${await downloaded(page, "CSV")}`);
     const verdicts = (list) => list.map((row) => `${keyOf(row)}: ${row.verdict}`).sort();
     assert.deepEqual(verdicts(rows), verdicts(expected));
+    const mean = report.geometric_mean;
+    if (mean && mean.low !== null)
+      assert.ok(
+        (await page.textContent("main")).includes(
+          `is ${mean.ratio.toFixed(3)} (95% interval ${mean.low.toFixed(3)} to ${mean.high.toFixed(3)})`,
+        ),
+      );
     const byKey = new Map(rows.map((row) => [keyOf(row), row]));
     for (const row of expected)
-      for (const field of ["ratio", "low", "high"]) {
+      for (const field of ["old", "new", "ratio", "low", "high"]) {
         const shown = byKey.get(keyOf(row))[field];
         assert.ok(
           row[field] === null
@@ -128,6 +137,35 @@ await test("pairings, dirty trees, skips and new versions", async () => {
   assert.ok((await assertSameForRevisions(project, second, project.first)).includes("improved"));
   assert.ok((await assertSameForRevisions(project, second, third)).includes("incomparable"));
   await assertSameForRevisions(project, third, `${third}+dirty`);
+});
+
+await test("undisturbed samples, a shared core, a busy machine, settled cells and variants", async () => {
+  const project = noisyProject();
+  const commits = [
+    { LOAD: "calm" },
+    { LOAD: "spells", CLOCK: "1.06" },
+    { LOAD: "steady" },
+    { LOAD: "steady" },
+    { LOAD: "busy" },
+  ].map((variables, i) => project.record(1.1 ** i, variables));
+  project.bstore("compare", commits[3], commits[4], "--settle", "--param", "k=slows");
+  project.bstore("continuous", "--across", "k=same,slows");
+  project.publish();
+  for (const [old, newer] of [
+    [0, 1],
+    [1, 2],
+    [2, 3],
+    [3, 4],
+    [0, 4],
+  ])
+    await assertSameForRevisions(project, commits[old], commits[newer]);
+  await assertSameAsCli(
+    project,
+    { across: "axis:k", a: "slows", b: "same" },
+    "HEAD",
+    "--across",
+    "k=slows,same",
+  );
 });
 
 for (const name of ["asv-numpy", "asv-django"])

@@ -22,6 +22,7 @@ const EXCESS_WIDTH_SHARE = 1 / 3;
 const PRIOR = { roundDeviation: 0.01, roundDf: 4, runDeviation: 0.007, runShareOfRounds: 1 / 3 };
 const MIN_SUPPORTING_SHARE = 0.25;
 const DOUBT_DF = 30;
+const FEW_ROUNDS = 3;
 
 /** @type {(...parts: Uncertainty[]) => Uncertainty} */
 const addUncertainties = (...parts) => ({
@@ -45,6 +46,16 @@ function robustVariance({ value, rounds, log, linear }, isLog, better) {
 }
 
 /**
+ * Returns whether a side has so few undisturbed rounds, and looks so much slower, that none of its
+ * rounds is taken for an outlier.
+ * @type {(pair: RecordedPair, side: number, rule: Rule) => boolean}
+ */
+const keepsOutlier = ({ isUndisturbed, sides }, side, { threshold }) =>
+  isUndisturbed &&
+  sides[side].rounds <= FEW_ROUNDS &&
+  sides[side].value > sides[1 - side].value * (1 + threshold);
+
+/**
  * Puts a pair on the scale on which it is judged.
  * @param {RecordedPair} pair
  * @param {Rule} rule
@@ -66,7 +77,11 @@ function scalePair(pair, rule) {
     history,
     change: { isLog, base: old.value, estimate, centre: history?.change ?? ownCentre },
     variances: moments.map(({ variance }) => variance),
-    robustVariances: pair.sides.map((side) => robustVariance(side, isLog, rule.better)),
+    robustVariances: pair.sides.map((summary, side) =>
+      keepsOutlier(pair, side, rule)
+        ? fmax(moments[side].variance, 0)
+        : robustVariance(summary, isLog, rule.better),
+    ),
     rounds: [old.rounds, newer.rounds],
     runVariances: pair.runVariances.map((each) => runVarianceOnScale(each, isLog, old.value)),
   };
