@@ -59,14 +59,6 @@ static double robust_variance(const Summary *summary, bool is_log, Better better
     return fmax(moments.variance - summary->rounds * worse * worse, 0);
 }
 
-/* The controls miss some disturbances, which may have met two rounds of three. So where a side with
- * so few rounds looks slower, none of them is taken for an outlier. */
-static bool keeps_outlier(const RecordedPair *pair, int side, const VerdictRule *rule) {
-    enum { FEW_ROUNDS = 3 };
-    return pair->is_undisturbed && pair->sides[side].rounds <= FEW_ROUNDS &&
-           pair->sides[side].value > pair->sides[1 - side].value * (1 + rule->threshold);
-}
-
 static bool uses_history_estimate(const ScaledPair *scaled) {
     return scaled->has_history && scaled->change.is_log && scaled->pair->history.is_known;
 }
@@ -99,9 +91,7 @@ static ScaledPair scale_pair(const RecordedPair *pair, const VerdictRule *rule) 
     for (int side = 0; side < 2; side++) {
         const Summary *summary = &pair->sides[side];
         scaled.variances[side] = (is_log ? summary->log : summary->linear).variance;
-        scaled.robust_variances[side] = keeps_outlier(pair, side, rule)
-                                            ? fmax(scaled.variances[side], 0)
-                                            : robust_variance(summary, is_log, rule->better);
+        scaled.robust_variances[side] = robust_variance(summary, is_log, rule->better);
         scaled.rounds[side] = summary->rounds;
         scaled.run_variances[side] =
             run_variance_on_scale(&pair->run_variances[side], is_log, old->value);
@@ -223,11 +213,23 @@ static Judgement run_test(const ScaledPair *scaled, Test test, double alpha) {
     return verdict_judge_interval(&scaled->change, uncertainty, scaled->rule);
 }
 
+/* The controls miss some disturbances, which may have slowed most of a few rounds alike. Returns by
+ * how much that may have made the change larger: the distance of the slower side from its best
+ * rounds. */
+static double possible_slowing(const ScaledPair *scaled) {
+    enum { FEW_ROUNDS = 4 };
+    const Summary *slower = &scaled->pair->sides[scaled->change.estimate > 0 ? 1 : 0];
+    bool has_few = scaled->pair->is_undisturbed && slower->rounds <= FEW_ROUNDS;
+    return has_few && slower->low > 0 ? log(slower->value / slower->low) : 0;
+}
+
 /* Whether each other way of looking at the change bears it out. */
 static bool is_borne_out(const ScaledPair *scaled) {
     const ChangeEstimate *change = &scaled->change;
     double threshold = change_threshold(change, scaled->rule), sign = copysign(1, change->estimate);
     double uncorrected = change->estimate - scaled->pair->clock_correction;
+    if (sign * change->estimate - possible_slowing(scaled) <= threshold)
+        return false;
     if (uses_history_estimate(scaled) && sign * change->centre <= threshold)
         return false;
     if (scaled->pair->has_second_estimate &&

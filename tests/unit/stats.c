@@ -213,12 +213,22 @@ TEST(a_change_at_one_level_of_crowding_that_the_other_does_not_show_is_inconclus
     assert_int_equal(recorded_judge(&pair, &rule, 1).verdict, VERDICT_REGRESSED);
 }
 
+TEST(two_slow_undisturbed_rounds_of_three_prove_no_change) {
+    const RecordedPair pair = {.sides = {ROUNDS(100, 100, 100, 100, 100), ROUNDS(103, 116, 116)},
+                               .is_undisturbed = true};
+    const Judgement judgement =
+        recorded_judge(&pair, &(VerdictRule){.threshold = 0.05, .comparison_count = 1}, 1);
+    assert_true(judgement.low > 1);
+    assert_int_equal(judgement.verdict, VERDICT_INCONCLUSIVE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(critical_values_match_scipy),
         cmocka_unit_test(tail_probabilities_match_scipy),
         cmocka_unit_test(
             a_change_at_one_level_of_crowding_that_the_other_does_not_show_is_inconclusive),
+        cmocka_unit_test(two_slow_undisturbed_rounds_of_three_prove_no_change),
         cmocka_unit_test(moments_match_numpy),
         cmocka_unit_test(the_bootstrap_interval_matches_scipy),
         cmocka_unit_test(the_bootstrap_resamples_rounds_first),

@@ -22,7 +22,7 @@ const EXCESS_WIDTH_SHARE = 1 / 3;
 const PRIOR = { roundDeviation: 0.01, roundDf: 4, runDeviation: 0.007, runShareOfRounds: 1 / 3 };
 const MIN_SUPPORTING_SHARE = 0.25;
 const DOUBT_DF = 30;
-const FEW_ROUNDS = 3;
+const FEW_ROUNDS = 4;
 
 /** @type {(...parts: Uncertainty[]) => Uncertainty} */
 const addUncertainties = (...parts) => ({
@@ -46,16 +46,6 @@ function robustVariance({ value, rounds, log, linear }, isLog, better) {
 }
 
 /**
- * Returns whether a side has so few undisturbed rounds, and looks so much slower, that none of its
- * rounds is taken for an outlier.
- * @type {(pair: RecordedPair, side: number, rule: Rule) => boolean}
- */
-const keepsOutlier = ({ isUndisturbed, sides }, side, { threshold }) =>
-  isUndisturbed &&
-  sides[side].rounds <= FEW_ROUNDS &&
-  sides[side].value > sides[1 - side].value * (1 + threshold);
-
-/**
  * Puts a pair on the scale on which it is judged.
  * @param {RecordedPair} pair
  * @param {Rule} rule
@@ -77,11 +67,7 @@ function scalePair(pair, rule) {
     history,
     change: { isLog, base: old.value, estimate, centre: history?.change ?? ownCentre },
     variances: moments.map(({ variance }) => variance),
-    robustVariances: pair.sides.map((summary, side) =>
-      keepsOutlier(pair, side, rule)
-        ? fmax(moments[side].variance, 0)
-        : robustVariance(summary, isLog, rule.better),
-    ),
+    robustVariances: pair.sides.map((side) => robustVariance(side, isLog, rule.better)),
     rounds: [old.rounds, newer.rounds],
     runVariances: pair.runVariances.map((each) => runVarianceOnScale(each, isLog, old.value)),
   };
@@ -208,6 +194,10 @@ function runTest(scaled, isForChange, alpha) {
 function isBorneOut({ change, rule, history, pair }) {
   const threshold = thresholdOnScale(change, rule);
   const sign = change.estimate < 0 ? -1 : 1;
+  const { rounds, value, low } = pair.sides[sign > 0 ? 1 : 0];
+  const possibleSlowing =
+    pair.isUndisturbed && rounds <= FEW_ROUNDS && low > 0 ? Math.log(value / low) : 0;
+  if (sign * change.estimate - possibleSlowing <= threshold) return false;
   if (history && sign * change.centre <= threshold) return false;
   if (sign * (pair.secondEstimate ?? NaN) <= MIN_SUPPORTING_SHARE * threshold) return false;
   return sign * (change.estimate - pair.clockCorrection) > MIN_SUPPORTING_SHARE * threshold;
