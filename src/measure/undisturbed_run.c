@@ -163,7 +163,7 @@ bool undisturbed_run_needs_round(const UndisturbedRun *run, const Cell *cell, gu
     if (!own || !own->takes_short_samples)
         return false;
     g_autoptr(GArray) rounds = rounds_at(own, run->levels.floor);
-    if (rounds->len < wanted)
+    if (rounds->len < MAX(wanted, MIN_ROUNDS_KEPT))
         return true;
     return rounds->len < MAX_ROUNDS_FACTOR * wanted &&
            relative_error_of_mean(rounds) > WANTED_ERROR;

@@ -377,7 +377,8 @@ class CellRound:
 
     def short_samples(self, iterations: int, count: int) -> list[list[float]]:
         """Returns the rows of the "short_samples" reply. They share a set-up, like one sample."""
-        if not self.controls:
+        controls = self.start_controls()
+        if not controls:
             raise CellEnded("failed", "bstore asked for short samples of a cell without controls")
         body = self.prepare_body()
         # Each timeit() turns the collector off and, if it was on, on again. Between short samples
@@ -385,8 +386,8 @@ class CellRound:
         was_enabled = gc.isenabled()
         gc.disable()
         try:
-            rows = [self.controls.row(0)]
-            rows += (self.controls.row(body.timeit(iterations)) for _ in range(count))
+            rows = [controls.row(0)]
+            rows += (controls.row(body.timeit(iterations)) for _ in range(count))
         finally:
             if was_enabled:
                 gc.enable()

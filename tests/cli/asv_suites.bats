@@ -159,3 +159,20 @@ END
     expect 1 continuous HEAD~ HEAD --repeat 3 --format json
     gives '.rows | map([.verdict, .pairs > 0, (.ratio * 100 | round)])' '[["regressed",true,1000]]'
 }
+
+@test "a Python cell takes short samples in its ordinary and its extra rounds, unless it waits" {
+    [[ $(uname -m) == @(x86_64|aarch64) ]] || skip "no controls on this architecture"
+    suite <<'PYTHON'
+import time
+
+def time_sum():
+    sum(range(100))
+
+def time_sleep():
+    time.sleep(0.0001)
+PYTHON
+    # One round is too few for a companion, so extra ones follow.
+    expect 0 run --commit HEAD --rounds 1 --max-wait 3 --format json
+    gives '.results | map(select(.metric == "time") | [.benchmark, .status, .sampling == "waits", .disturbed != null])' \
+        '[["m.time_sleep","ok",true,true],["m.time_sum","ok",false,true]]'
+}
