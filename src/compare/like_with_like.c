@@ -27,6 +27,9 @@ static const double MAX_SECOND_ERROR = 0.025;
 /* Short samples and plain ones of the same code may differ by a factor of 2 or 3. */
 static const double UNLIKE_DEVIATION = 0.4;
 
+/* Two pairings have no readings to show how alike the machine was during them. */
+static const double OTHER_PAIRING_DEVIATION = 0.1;
+
 static bool is_on_same_device(const Row *row) {
     const Context *old = &row->old->run->context, *new = &row->new->run->context;
     return g_str_equal(old->machine, new->machine) && g_str_equal(old->device, new->device);
@@ -151,15 +154,24 @@ static bool was_too_disturbed(const Row *row) {
     return lacks_undisturbed(row->old) || lacks_undisturbed(row->new);
 }
 
-static double deviation_at_share(double share) {
-    return DISTURBED_DEVIATION * fmin(fmax(share - HARMLESS_SHARE, 0),
-                                      1 - share + STEADY_LOAD_DEVIATION / DISTURBED_DEVIATION);
+/* Threads also compete for the processors, so no load is steady for them. */
+static double deviation_at_share(const Result *result, double share) {
+    double deviation = DISTURBED_DEVIATION * fmax(share - HARMLESS_SHARE, 0);
+    if (result_sampling(result) == SAMPLING_THREADS)
+        return deviation;
+    return fmin(deviation, DISTURBED_DEVIATION * (1 - share) + STEADY_LOAD_DEVIATION);
+}
+
+static bool is_of_two_pairings(const Row *row) {
+    return is_short(row->values[0]) && is_short(row->values[1]);
 }
 
 /* A history shows how disturbed the machine usually is, but not that these runs were more so. Of a
  * run without readings, it is only known that its machine can be as busy as the other's was. */
 static double doubt_of_disturbance(const Row *row) {
     bool has_history = row->recorded.run_variances[1].df >= AMPLE_HISTORY_DF;
+    if (is_of_two_pairings(row))
+        return has_history ? 0 : OTHER_PAIRING_DEVIATION;
     bool is_affected = is_slowed_by_neighbours(row->old) || is_slowed_by_neighbours(row->new);
     if (!is_affected || (has_history && !was_too_disturbed(row)))
         return 0;
@@ -168,7 +180,8 @@ static double doubt_of_disturbance(const Row *row) {
     if (isnan(old) || isnan(new))
         return G_SQRT2 * DISTURBED_DEVIATION * fmax(fmax(old, new) - HARMLESS_SHARE, 0);
     double of_difference = UNEQUAL_LOAD_DEVIATION * fmax(fabs(new - old) - HARMLESS_SHARE, 0);
-    return hypot(hypot(deviation_at_share(old), deviation_at_share(new)), of_difference);
+    return hypot(hypot(deviation_at_share(row->old, old), deviation_at_share(row->new, new)),
+                 of_difference);
 }
 
 double row_doubt(const Row *row) {
@@ -186,10 +199,13 @@ const char *row_sampling_note(const Row *row) {
         return NULL;
     if (are_unlike(row))
         return "one side has only the short samples of a pairing";
-    bool both_have_some = result_sampling(row->old) == SAMPLING_UNDISTURBED &&
-                          result_sampling(row->new) == SAMPLING_UNDISTURBED;
-    if (was_too_disturbed(row) || both_have_some)
+    if (is_of_two_pairings(row))
+        return "the sides are of two different pairings";
+    if (was_too_disturbed(row))
         return "too few undisturbed samples";
+    if (result_sampling(row->old) == SAMPLING_UNDISTURBED &&
+        result_sampling(row->new) == SAMPLING_UNDISTURBED)
+        return "one run mistook a steady load for a free core";
     return row->recorded.doubt > 0 && row->judgement.verdict == VERDICT_INCONCLUSIVE
                ? "the machine was busy"
                : NULL;

@@ -90,7 +90,7 @@ static bool add_tagged(Project *project, const char *pattern, GHashTable *hashes
     return has_match ||
            error_set(error,
                      "no tag matches '%s'; `git tag` lists them, and `git fetch --tags` "
-                     "fetches them",
+                     "fetches them. A revision goes before --tags",
                      pattern);
 }
 

@@ -76,7 +76,7 @@ static bool measure_environment(PairedRun *run, GError **error) {
     g_autofree char *label = commit_abbreviate(run->commit.hash);
     if (run->is_measured)
         run->invocation->request.observer->say(
-            "%s was measured alone, for lack of an earlier commit that builds.", label);
+            "%s was measured alone: apart from itself, it has no reference that builds.", label);
     return true;
 }
 

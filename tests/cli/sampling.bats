@@ -132,3 +132,11 @@ for _ in 1 2 3 4; do
     expect 0 gate --baseline "$HOME/edited.json" --format json
     gives '.rows | map(.ratio * 100 | round)' '[50,55]'
 }
+
+@test "the sides of two different pairings are not taken for one" {
+    for _ in 1 2 3 4; do work "x 1"; done
+    expect 0 continuous HEAD~3 HEAD~2 --pairs 3
+    SPEED=1.15 expect 0 continuous HEAD~ HEAD --pairs 3
+    expect 0 compare HEAD~2 HEAD --format json
+    gives '.rows | map([.verdict, .note])' '[["inconclusive","the sides are of two different pairings"]]'
+}

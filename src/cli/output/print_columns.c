@@ -161,6 +161,7 @@ static void print_table(const GPtrArray *comparisons, Format format) {
         report_line(report, "Left out %u row%s within the threshold; --all lists every row.",
                     folded, text_plural(folded));
     add_summaries(report, comparisons);
+    report_line(report, "For intervals and notes, compare only two.");
 
     g_autoptr(GPtrArray) commands = g_ptr_array_new();
     EACH(const Comparison, comparison, comparisons)

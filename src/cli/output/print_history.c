@@ -64,6 +64,12 @@ static const char *status_of(const HistoryRow *row) {
     return row->point ? STATUS_NAMES[row->point->state->status] : "did not build";
 }
 
+/* A companion's own series has its recorded values, which its metric describes. */
+static const char *name_evidence(const Metric *metric, Evidence evidence) {
+    return EVIDENCE_NAMES[metric_is_picked_by_controls(metric) ? evidence_of_metric(metric)
+                                                               : evidence];
+}
+
 static const char *verdict_of(const ChangePoint *step) {
     return step->is_regression ? "regressed" : "improved";
 }
@@ -86,8 +92,8 @@ static cJSON *row_to_json(const HistoryRow *row, const KeptSeries *series,
     json_put_number(object, "value", point ? point->value : NAN);
     json_put_number(object, "low", point ? point->low : NAN);
     json_put_number(object, "high", point ? point->high : NAN);
-    json_put_text(object, "method", point ? EVIDENCE_NAMES[point->evidence] : NULL);
-    json_put_text(object, "basis", point ? EVIDENCE_NAMES[point->basis] : NULL);
+    json_put_text(object, "method", point ? name_evidence(series->metric, point->evidence) : NULL);
+    json_put_text(object, "basis", point ? name_evidence(series->metric, point->basis) : NULL);
     json_put_number(object, "disturbed",
                     point && point->disturbed_pct != UNKNOWN_SHARE ? point->disturbed_pct / 100.0
                                                                    : NAN);
@@ -138,8 +144,9 @@ static char *describe_step(const ChangePoint *step) {
                            is_lost ? "lost" : STEP_STATUS_NAMES[step->status]);
 }
 
-static void add_row(Report *report, const HistoryRow *row, const Point *previous, const char *unit,
-                    const Timeline *timeline) {
+static void add_row(Report *report, const HistoryRow *row, const Point *previous,
+                    const Metric *metric, const Timeline *timeline) {
+    const char *unit = metric->unit;
     const TimelineCommit *measured = row->measured;
     const Point *point = has_value(row) ? row->point : NULL;
     g_autofree char *date = time_to_text(measured->commit->date * G_USEC_PER_SEC);
@@ -155,7 +162,7 @@ static void add_row(Report *report, const HistoryRow *row, const Point *previous
                      point && !isnan(point->low)
                          ? units_format_range(point->low, point->high, point->value, unit)
                          : NULL);
-    report_cell(report, TONE_FAINT, point ? EVIDENCE_NAMES[point->evidence] : NULL);
+    report_cell(report, TONE_FAINT, point ? name_evidence(metric, point->evidence) : NULL);
     report_cell_take(report, TONE_FAINT,
                      point && point->disturbed_pct != UNKNOWN_SHARE
                          ? g_strdup_printf("%u%%", point->disturbed_pct)
@@ -177,7 +184,7 @@ static void add_table(Report *report, const KeptSeries *series, const Timeline *
     const Point *previous = NULL;
     for (guint i = 0; i < rows->len; i++) {
         const HistoryRow *row = &g_array_index(rows, HistoryRow, i);
-        add_row(report, row, previous, series->metric->unit, timeline);
+        add_row(report, row, previous, series->metric, timeline);
         if (has_value(row))
             previous = row->point;
     }

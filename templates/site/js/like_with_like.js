@@ -29,6 +29,7 @@ const DEVIATIONS = {
   unequalLoad: 0.3,
   sharedCore: 0.005,
   unlike: 0.4,
+  otherPairing: 0.1,
 };
 
 /**
@@ -178,6 +179,9 @@ function valueChooser(site) {
 }
 
 /** @type {(row: RecordedRow) => boolean} */
+const areOfTwoPairings = ({ values }) => values.every(({ sampling }) => sampling === "short");
+
+/** @type {(row: RecordedRow) => boolean} */
 const wasTooDisturbed = ({ old, newer }) =>
   [old, newer].some(({ sampling }) => sampling === "disturbed" || sampling === "shared core");
 
@@ -189,20 +193,23 @@ const wasTooDisturbed = ({ old, newer }) =>
 function doubtOfDisturbance(row) {
   const sides = [row.old, row.newer];
   const hasHistory = row.pair.runVariances[1].df >= AMPLE_DF;
+  if (areOfTwoPairings(row)) return hasHistory ? 0 : DEVIATIONS.otherPairing;
   const isAffected = sides.some(({ sampling }) => !["plain", "short", "waits"].includes(sampling));
   if (!isAffected || (hasHistory && !wasTooDisturbed(row))) return 0;
 
   const [old, newer] = sides.map((side) => controlReadings(side).disturbed);
   if (Number.isNaN(old + newer))
     return Math.SQRT2 * DEVIATIONS.disturbed * fmax(fmax(old, newer) - HARMLESS_SHARE, 0);
-  /** @type {(share: number) => number} */
-  const deviationAt = (share) =>
+  /** @type {(result: SampledResult, share: number) => number} */
+  const deviationAt = ({ sampling }, share) =>
     Math.min(
       DEVIATIONS.disturbed * Math.max(share - HARMLESS_SHARE, 0),
-      DEVIATIONS.disturbed * (1 - share) + DEVIATIONS.steadyLoad,
+      sampling === "threads"
+        ? Infinity
+        : DEVIATIONS.disturbed * (1 - share) + DEVIATIONS.steadyLoad,
     );
   const ofDifference = DEVIATIONS.unequalLoad * Math.max(Math.abs(newer - old) - HARMLESS_SHARE, 0);
-  return Math.hypot(deviationAt(old), deviationAt(newer), ofDifference);
+  return Math.hypot(deviationAt(row.old, old), deviationAt(row.newer, newer), ofDifference);
 }
 
 /**
@@ -232,7 +239,9 @@ function samplingNote(row, verdict) {
   if (row.pair.isUndisturbed)
     return row.values.some(isOfSharedCore) ? "samples under an equal load" : "undisturbed samples";
   if (areUnlike(row.values)) return "one side has only the short samples of a pairing";
-  const bothHaveSome = [row.old, row.newer].every(({ sampling }) => sampling === "undisturbed");
-  if (wasTooDisturbed(row) || bothHaveSome) return "too few undisturbed samples";
+  if (areOfTwoPairings(row)) return "the sides are of two different pairings";
+  if (wasTooDisturbed(row)) return "too few undisturbed samples";
+  if ([row.old, row.newer].every(({ sampling }) => sampling === "undisturbed"))
+    return "one run mistook a steady load for a free core";
   return row.pair.doubt > 0 && verdict === "inconclusive" ? "the machine was busy" : "";
 }
