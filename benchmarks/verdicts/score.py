@@ -28,6 +28,7 @@ class Score:
         self.gates: Counter[str] = Counter()
         self.rows: defaultdict[str, list[Json]] = defaultdict(list)
         self.seconds: list[float] = []
+        self.disturbed: list[float] = []
 
     def add(self, project: Project, report: Json, seconds: float | None = None) -> None:
         old, new = (samples_of(project, report[side]["commit"]) for side in ("old", "new"))
@@ -36,6 +37,12 @@ class Score:
             cell = f"{row['benchmark']} {row['params']}"
             row["asv"] = asv_sees_slowdown(old[cell], new[cell], row["threshold_pct"])
             self.rows[row["benchmark"].split(".")[0]].append(row)
+        runs = project.report("show", report["new"]["commit"])["runs"]
+        self.disturbed += [
+            run["provenance"]["controls"]["disturbed"]
+            for run in runs
+            if "controls" in run["provenance"]
+        ]
         self.gates["trials"] += 1
         self.gates["bstore"] += report["gate"]["result"] == "failed"
         self.gates["asv"] += any(row["asv"] for row in times)
@@ -53,7 +60,7 @@ class Score:
         width = median(row["high"] - row["low"] for row in rows)
         error = stdev(log(row["ratio"]) for row in rows)
         return (
-            f"  {kind}: {shares}; asv's rule flags {flagged:.1%}; "
+            f"  {kind}, {len(rows)} rows: {shares}; asv's rule flags {flagged:.1%}; "
             f"the interval is {width:.1%} wide, and covers {covered:.1%}; "
             f"the ratio varies by {error:.1%}, as if each side did by {error / sqrt(2):.1%}"
         )
@@ -63,4 +70,6 @@ class Score:
         line = f"{self.title}: fires in {gates['bstore']} of {gates['trials']}, asv's rule in {gates['asv']}"
         if self.seconds:
             line += f"; {median(self.seconds):.2f} s a trial, at most {max(self.seconds):.2f}"
+        if self.disturbed:
+            line += f"; {min(self.disturbed):.0%} to {max(self.disturbed):.0%} of samples disturbed"
         return "\n".join([line, *map(self.describe_kind, sorted(self.rows))])

@@ -27,6 +27,15 @@ static const double MAX_SECOND_ERROR = 0.025;
 /* Short samples and plain ones of the same code may differ by a factor of 2 or 3. */
 static const double UNLIKE_DEVIATION = 0.4;
 
+/* The controls do not see other tenants' use of the memory and the last cache. A cell that waits
+ * for those varies from run to run by the first of these, and by the second times the disturbed
+ * share. */
+static const double MEMORY_DEVIATION = 0.01, BUSY_MEMORY_DEVIATION = 0.11;
+
+/* Where only one run saw a cell follow the clock, it waits for memory if its rounds vary by this.
+ */
+static const double MEMORY_ROUND_DEVIATION = 0.03;
+
 /* Two pairings have no readings to show how alike the machine was during them. */
 static const double OTHER_PAIRING_DEVIATION = 0.1;
 
@@ -184,14 +193,33 @@ static double doubt_of_disturbance(const Row *row) {
                  of_difference);
 }
 
+static bool waits_for_memory(const Row *row) {
+    int following = result_follows_clock(row->values[0]) + result_follows_clock(row->values[1]);
+    double variance =
+        fmax(row->values[0]->summary.log.variance, row->values[1]->summary.log.variance);
+    return following == 0 || (following == 1 && sqrt(variance) > MEMORY_ROUND_DEVIATION);
+}
+
+static double doubt_of_memory(const Row *row) {
+    if (row->recorded.run_variances[1].df >= AMPLE_HISTORY_DF || !waits_for_memory(row))
+        return 0;
+    double doubt = 0;
+    for (int side = 0; side < 2; side++)
+        doubt = hypot(doubt, MEMORY_DEVIATION +
+                                 BUSY_MEMORY_DEVIATION *
+                                     fmax(result_control_readings(row->values[side]).disturbed, 0));
+    return doubt;
+}
+
 double row_doubt(const Row *row) {
     if (!row->recorded.is_undisturbed)
         return are_unlike(row) ? UNLIKE_DEVIATION : doubt_of_disturbance(row);
 
     /* The two runs disagree on whether the cell follows the clock, so it may do so in part. */
     bool is_unclear = result_follows_clock(row->values[0]) != result_follows_clock(row->values[1]);
-    return hypot(is_unclear ? clock_change(row) / 2 : 0,
-                 is_of_shared_core(row->values[0], row->values[1]) ? SHARED_CORE_DEVIATION : 0);
+    double of_clock = is_unclear ? clock_change(row) / 2 : 0;
+    double of_load = is_of_shared_core(row->values[0], row->values[1]) ? SHARED_CORE_DEVIATION : 0;
+    return hypot(hypot(of_clock, of_load), doubt_of_memory(row));
 }
 
 const char *row_sampling_note(const Row *row) {

@@ -60,7 +60,7 @@ const MARKER_STYLES = {
   version: {
     shape: "line",
     colour: "text",
-    key: "┆ new version of the benchmark",
+    key: "┆ new version, or another way of sampling",
     height: 0.97,
     radius: 4,
   },

@@ -30,6 +30,9 @@ const DEVIATIONS = {
   sharedCore: 0.005,
   unlike: 0.4,
   otherPairing: 0.1,
+  memory: 0.01,
+  busyMemory: 0.11,
+  memoryRounds: 0.03,
 };
 
 /**
@@ -213,6 +216,26 @@ function doubtOfDisturbance(row) {
 }
 
 /**
+ * Returns the doubt of the picked values of a cell that waits for memory, and has no history.
+ * @param {RecordedRow} row
+ * @returns {number}
+ */
+function doubtOfMemory({ values, pair }) {
+  const following = values.filter(({ followsClock }) => followsClock).length;
+  const varies = values.some(
+    ({ summary }) => Math.sqrt(summary.log.variance) > DEVIATIONS.memoryRounds,
+  );
+  const waitsForMemory = following === 0 || (following === 1 && varies);
+  if (pair.runVariances[1].df >= AMPLE_DF || !waitsForMemory) return 0;
+  return Math.hypot(
+    ...values.map(
+      (value) =>
+        DEVIATIONS.memory + DEVIATIONS.busyMemory * fmax(controlReadings(value).disturbed, 0),
+    ),
+  );
+}
+
+/**
  * Returns the `doubt` of a row whose run variances are known.
  * @param {Site} site
  * @param {RecordedRow} row
@@ -226,6 +249,7 @@ function doubtOf(site, row) {
   return Math.hypot(
     isUnclear ? clockChange(site, values) / 2 : 0,
     values.some(isOfSharedCore) ? DEVIATIONS.sharedCore : 0,
+    doubtOfMemory(row),
   );
 }
 
