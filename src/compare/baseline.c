@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "compare/baseline_file.h"
 #include "compare/baseline_import.h"
 #include "compare/noise_history.h"
@@ -106,10 +107,40 @@ static bool add_results(Store *store, const RevisionResults *revision, const Fil
     return true;
 }
 
+/* Returns the labels of the cells that `earlier` has and `entry` lacks. */
+static GPtrArray *list_dropped_cells(const Run *earlier, const Run *entry) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(cell_hash, cell_equal);
+    EACH(const Result, result, entry->results)
+        g_hash_table_add(seen, (void *)result->cell);
+    GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
+    EACH(const Result, result, earlier->results)
+        if (g_hash_table_add(seen, (void *)result->cell))
+            g_ptr_array_add(labels, cell_label(result->cell));
+    return labels;
+}
+
+/* A gate takes a cell that its baseline lacks for a new one, and passes whatever it measures. */
+static void warn_of_dropped_cells(const Run *earlier, const Run *entry, GPtrArray *warnings) {
+    g_autoptr(GPtrArray) labels = list_dropped_cells(earlier, entry);
+    if (labels->len == 0)
+        return;
+    const char *cause = are_built_alike(earlier, entry)
+                            ? "which this revision has no results for. If that is not intended, "
+                              "run all cells and write the file again"
+                            : "whose values are of another build. To keep them, run all cells and "
+                              "write the file again without --bench and --param";
+    g_ptr_array_add(
+        warnings, g_strdup_printf("the entry for %s, environment %s, dropped %u cell%s, %s %s, %s",
+                                  entry->context.device, entry->context.environment, labels->len,
+                                  text_plural(labels->len), labels->len > 1 ? "such as" : "namely",
+                                  (const char *)labels->pdata[0], cause));
+}
+
 /* Takes `entry`, and puts it in place of the earlier one for its device model and environment. The
  * cells that the filter leaves out are carried over, unless they were built differently: their
  * values would then say nothing about this build. */
-static void replace_entry(GPtrArray *entries, Run *entry, const Filter *filter) {
+static void replace_entry(GPtrArray *entries, Run *entry, const Filter *filter,
+                          GPtrArray *warnings) {
     const Filter cells = {.benches = filter->benches, .params = filter->params};
     for (guint i = entries->len; i-- > 0;) {
         const Run *earlier = entries->pdata[i];
@@ -120,6 +151,7 @@ static void replace_entry(GPtrArray *entries, Run *entry, const Filter *filter) 
             if (!filter_result(&cells, result) && are_built_alike(earlier, entry))
                 baseline_add(entry, result, &run_variance);
         }
+        warn_of_dropped_cells(earlier, entry, warnings);
         g_ptr_array_remove_index(entries, i);
     }
     g_ptr_array_add(entries, entry);
@@ -146,7 +178,7 @@ static GPtrArray *read_existing_entries(const char *path, GError **error) {
 }
 
 bool baseline_write(Store *store, const RevisionResults *revision, const Filter *filter,
-                    const char *path, BaselineCounts *counts, GError **error) {
+                    const char *path, BaselineCounts *counts, GPtrArray *warnings, GError **error) {
     g_autoptr(GPtrArray) entries = read_existing_entries(path, error);
     if (!entries)
         return false;
@@ -157,7 +189,7 @@ bool baseline_write(Store *store, const RevisionResults *revision, const Filter 
         g_autoptr(Run) entry = baseline_entry_for(run);
         if (!add_results(store, revision, filter, run, entry, counts, error))
             return false;
-        replace_entry(entries, g_steal_pointer(&entry), filter);
+        replace_entry(entries, g_steal_pointer(&entry), filter, warnings);
         counts->entries++;
     }
     if (counts->results == 0)

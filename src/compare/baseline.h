@@ -19,10 +19,11 @@ typedef struct {
  * filter. Each gets its variance between runs, estimated from all the runs in the store.
  *
  * Entries for other devices and environments stay in the file. So do the cells that the filter
- * leaves out, unless the build has changed. The caller sets `*counts` to zero. Fails, and writes
- * nothing, when no result passes the filter or the file holds something other than a baseline. */
+ * leaves out, unless the build has changed. Appends a new text to `warnings` for each entry that
+ * loses cells. The caller sets `*counts` to zero. Fails, and writes nothing, when no result passes
+ * the filter or the file holds something other than a baseline. */
 bool baseline_write(Store *store, const RevisionResults *revision, const Filter *filter,
-                    const char *path, BaselineCounts *counts, GError **error);
+                    const char *path, BaselineCounts *counts, GPtrArray *warnings, GError **error);
 
 /* What to do with a measured context when no entry has its device model and build. */
 typedef enum {

@@ -106,6 +106,20 @@ one_cell() {
     baseline_has '[.entries[] | [.results[] | select(.metric == "time").value]]' '[[2,2],[1,2]]'
 }
 
+@test "writing the file says which cells it drops, and why" {
+    cells a b c && script_times a 1 && script_times b 1 && script_times c 1 && record
+    expect 0 baseline --output $FILE
+    record --param k=b
+    expect 0 baseline --output $FILE --param k=b
+    lacks "$stderr" dropped
+    expect 0 baseline --output $FILE
+    says "dropped 2 cells, such as b k=a, which this revision has no results for"
+
+    edit bstore.json '.build = ["true"]' && record
+    expect 0 baseline --output $FILE --param k=c
+    says "dropped 1 cell, namely b k=b, whose values are of another build"
+}
+
 @test "the default revision is the tree as it was last measured" {
     one_cell
     script_times a 2 && bstore run --rounds 3 &>/dev/null

@@ -38,10 +38,13 @@ static int cmd_baseline(const Options *options, GError **error) {
         return EXIT_CANNOT;
 
     BaselineCounts counts = {0};
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     if (!baseline_write(project->store, revision, &options->selection.filter, options->output,
-                        &counts, error))
+                        &counts, warnings, error))
         return EXIT_CANNOT;
     say_outcome(revision, options->output, &counts);
+    EACH(const char, warning, warnings)
+        TERMINAL.warn("%s", warning);
     return EXIT_SUCCESS;
 }
 
