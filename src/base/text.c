@@ -87,6 +87,13 @@ char *text_command_line(const char *const *argv) {
     return g_string_free(line, FALSE);
 }
 
+/* These make a terminal or a browser reorder the text that follows, such as the rest of a row. */
+static bool is_bidirectional_control(gunichar character) {
+    return (character >= 0x202a && character <= 0x202e) ||
+           (character >= 0x2066 && character <= 0x2069) || character == 0x061c ||
+           character == 0x200e || character == 0x200f;
+}
+
 char *text_printable(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *shown = g_string_new(NULL);
@@ -96,6 +103,8 @@ char *text_printable(const char *text) {
             g_string_append(shown, character == '\n' ? "\\n" : "\\t");
         else if (g_unichar_iscntrl(character))
             g_string_append_printf(shown, "\\x%02x", character);
+        else if (is_bidirectional_control(character))
+            g_string_append_printf(shown, "\\u%04x", character);
         else
             g_string_append_unichar(shown, character);
     }

@@ -18,8 +18,8 @@ char *text_suggest(const char *const *names, const char *word);
 /* Joins the arguments into a line, quoted so that a shell would split it back into them. */
 char *text_command_line(const char *const *argv);
 
-/* Returns the text as one line of UTF-8 that is safe to print on a terminal. Control characters
- * become escapes such as \n. */
+/* Returns the text as one line of UTF-8 that is safe to print on a terminal. Control characters,
+ * those that set the direction of writing too, become escapes such as \n. */
 char *text_printable(const char *text);
 
 /* Returns how many columns the text, which must be UTF-8, fills on a terminal. */

@@ -244,6 +244,15 @@ The geometric mean of 2 ratios of time is 1.095 (95% interval 1.094 to 1.097).'
         "$(jq -c '[.benchmarks[].name | sub("^="; "'\''=")] | sort' bstore.json)"
 }
 
+@test "a name neither mentions a user nor reverses its row" {
+    configure '{"name": "@user\u202e\u2067", "command": ["true"]}' && record
+    expect 0 compare HEAD HEAD --metric time
+    prints '@user\u202e\u2067'
+    expect 0 compare HEAD HEAD --metric time --format markdown
+    prints '@<!-- -->user\\u202e\\u2067'
+    lacks "$output" @user
+}
+
 @test "earlier runs that vary make a change of their size inconclusive, and leave a larger one found" {
     cells a
     for level in 1.00 1.08 0.95 1.05 0.93 1.02 0.97 1.07; do

@@ -68,6 +68,8 @@ static char *escape_markdown(const char *text) {
             g_string_append(escaped, "&gt;");
         else if (*at == '&')
             g_string_append(escaped, "&amp;");
+        else if (*at == '@') /* GitHub would mention the user even after a backslash */
+            g_string_append(escaped, "@<!-- -->");
         else if (strchr("\\`*[]|~$#", *at) || (*at == '_' && !is_in_word))
             g_string_append_printf(escaped, "\\%c", *at);
         else
