@@ -2,6 +2,22 @@
 
 #include "slurm/commands.h"
 
+/* The options on which the spool relies to find the tasks and their logs. */
+static GStrv own_options(guint count) {
+    char name[] = "--job-name=" SLURM_JOB_NAME;
+    g_autofree char *array = g_strdup_printf("--array=0-%u", count - 1);
+    return g_strdupv((char *[]){name, "--output=%A_%a.log", array, NULL});
+}
+
+GStrv batch_script_options(const Config *config, guint count) {
+    g_auto(GStrv) own = own_options(count);
+    g_auto(GStrv) chosen = slurm_options_arguments(&config->slurm_options);
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    g_strv_builder_addv(options, (const char **)own);
+    g_strv_builder_addv(options, (const char **)chosen);
+    return g_strv_builder_end(options);
+}
+
 /* sbatch reads these lines itself: it knows quotes, and no shell sees them. */
 static bool append_directives(GString *script, const SlurmOptions *slurm_options, GError **error) {
     g_auto(GStrv) options = slurm_options_arguments(slurm_options);
@@ -25,9 +41,10 @@ static void append_variable(GString *script, const char *name, char *value) {
 
 char *batch_script(const Config *config, const char *spool_folder, NewTask *const *tasks,
                    guint count, GError **error) {
-    g_autoptr(GString) script = g_string_new("#!/bin/sh\n#SBATCH --job-name=" SLURM_JOB_NAME
-                                             "\n#SBATCH --output=%A_%a.log\n");
-    g_string_append_printf(script, "#SBATCH --array=0-%u\n", count - 1);
+    g_autoptr(GString) script = g_string_new("#!/bin/sh\n");
+    g_auto(GStrv) own = own_options(count);
+    for (char **option = own; *option; option++)
+        g_string_append_printf(script, "#SBATCH %s\n", *option);
     if (!append_directives(script, &config->slurm_options, error))
         return NULL;
     append_variable(script, "bstore", g_file_read_link("/proc/self/exe", NULL));

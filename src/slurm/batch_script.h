@@ -14,3 +14,7 @@ typedef struct {
 /* Returns the script for `count` tasks. It fails for an option that sbatch could misread. */
 char *batch_script(const Config *config, const char *spool_folder, NewTask *const *tasks,
                    guint count, GError **error);
+
+/* Returns the options of that script's #SBATCH lines. They must be on sbatch's command line too,
+ * since an exported variable such as SBATCH_PARTITION overrules the script, but not that. */
+GStrv batch_script_options(const Config *config, guint count);

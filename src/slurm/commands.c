@@ -6,10 +6,21 @@
 
 enum { USUAL_ARRAY_LIMIT = 1001 };
 
+/* Variables such as SQUEUE_PARTITION are a user's own filters, and would hide bstore's tasks. */
+static GStrv environment_without_filters(void) {
+    GStrv variables = g_get_environ();
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++)
+        if (g_str_has_prefix(*name, "SQUEUE_"))
+            variables = g_environ_unsetenv(variables, *name);
+    return variables;
+}
+
 /* Returns what the command printed, without the space around it. `folder` may be NULL. */
 static char *ask(const char *folder, const char *const *argv, GError **error) {
     g_auto(ToolResult) result = {0};
-    if (!tool_run(folder, argv, NULL, &result, NULL)) {
+    g_auto(GStrv) variables = environment_without_filters();
+    if (!tool_run(folder, argv, variables, &result, NULL)) {
         error_set(error, "cannot start %s; use a host that has Slurm's commands on its PATH",
                   argv[0]);
         return NULL;
@@ -36,10 +47,14 @@ guint slurm_array_limit(void) {
 }
 
 /* A site's own messages may come before the id, and the cluster's name after it. */
-char *slurm_submit(const char *script, GError **error) {
+char *slurm_submit(const char *script, GStrv options, GError **error) {
     g_autofree char *folder = g_path_get_dirname(script), *name = g_path_get_basename(script);
-    g_autofree char *answer =
-        ask(folder, (const char *[]){"sbatch", "--parsable", name, NULL}, error);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "sbatch", "--parsable", NULL);
+    g_strv_builder_addv(words, (const char **)options);
+    g_strv_builder_add(words, name);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    g_autofree char *answer = ask(folder, (const char *const *)argv, error);
     if (!answer)
         return NULL;
     const char *last_break = strrchr(answer, '\n');

@@ -10,8 +10,8 @@
  * say. */
 guint slurm_array_limit(void);
 
-/* Submits the script at this path, from the script's folder. Returns the job's id. */
-char *slurm_submit(const char *script, GError **error);
+/* Submits the script at this path with these options, from its folder. Returns the job's id. */
+char *slurm_submit(const char *script, GStrv options, GError **error);
 
 /* Returns the tasks of bstore's jobs that have not ended, as a table from an id such as "123_4" to
  * a state such as "PENDING". */

@@ -231,7 +231,8 @@ static bool submit_array(const SlurmSubmission *submission, const JobArray *arra
         return false;
     for (guint i = 0; i < array->count; i++)
         spool_forget(spool, array->tasks[i]->key);
-    g_autofree char *job = slurm_submit(path, error);
+    g_auto(GStrv) options = batch_script_options(submission->project->config, array->count);
+    g_autofree char *job = slurm_submit(path, options, error);
     g_unlink(path);
     if (!job)
         return false;

@@ -136,6 +136,16 @@ teardown_file() {
     says "sbatch failed"
 }
 
+@test "exported variables neither overrule an option nor hide a task" {
+    cells a && commit
+    submit=(run --slurm --machine cluster --partition closed)
+    SBATCH_PARTITION=gpu SBATCH_JOB_NAME=other SBATCH_ARRAY_INX=1-2 expect 0 "${submit[@]}"
+    equal "$(squeue --noheader --array --partition closed --format '%j %K')" "bstore 0"
+    SQUEUE_PARTITION=gpu SQUEUE_STATES=RUNNING expect 0 "${submit[@]}"
+    says "Left out 1 task"
+    scancel --partition closed
+}
+
 @test "continuous keeps both sides in one task, and gates on it even if an earlier task failed" {
     cells a && script_times a 1 && commit
     script_times a 2 && commit
