@@ -21,12 +21,10 @@ typedef struct {
     Summary sides[2];
     RunVariance run_variances[2];
     HistoryEstimate history;
-    bool is_undisturbed;     /* the rounds' values are of undisturbed samples */
     double clock_correction; /* what to add to the log ratio, for a change of the clock rate */
-    /* The log ratio that steady samples at the other level of crowding give, where there are any.
-     */
+    bool is_undisturbed;     /* the rounds' values are of undisturbed samples */
     bool has_second_estimate;
-    double second_estimate;
+    double second_estimate; /* the log ratio of steady samples at the other level of crowding */
     /* A further standard deviation of the log ratio, which the circumstances call for. */
     double doubt;
 } RecordedPair;

@@ -93,7 +93,9 @@ a k=3 n=1, a k=3 n=2, b k=2"
     for racer in "${racers[@]}"; do wait "$racer"; done
     job history publish
     [[ -s ../site/index.html ]]
-    stored 'map(select(.metric == "time").params.k) | sort' '["a","b","c","d"]' --store ../results.db
+    # The commit and its reference each have every cell once.
+    stored 'map(select(.metric == "time")) | group_by(.commit) | map(map(.params.k) | sort)' \
+        '[["a","b","c","d"],["a","b","c","d"]]' --store ../results.db
 }
 
 @test "--timings ends any command with its phases" {
