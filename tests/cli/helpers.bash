@@ -192,6 +192,7 @@ follow() {
 # Usage: configure_noisy [MEMBERS]
 # Commits a config for tests/doubles/noisy-worker. The tests start that hundreds of times, so their
 # copy of it names the interpreter itself, and leaves out its site packages.
+# shellcheck disable=SC2120 # the tests pass the members
 configure_noisy() {
     python3 -c 'import sys; print(f"#!{sys.executable} -IS")' | cat - "$TOP/tests/doubles/noisy-worker" >"$HOME/noisy-worker"
     chmod +x "$HOME/noisy-worker"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # `run --paired`, the history that pairings make, and `bstore history`.
+# shellcheck disable=SC2016 # jq has variables of its own
 load helpers
 
 STEPS='[.steps[], .unconfirmed[]] | map([.commit, .method, .status, (.ratio * 100 | round)])'

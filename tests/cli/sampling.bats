@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Undisturbed sampling, on the scripted machine of tests/doubles/noisy-worker.
+# shellcheck disable=SC2030,SC2031 # each test exports its own LOAD
 load helpers
 
 ROWS='.rows | map([.params.k, .verdict, .sampling, (.ratio * 100 | round)])'

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # --settle, and pairing two variants of one revision.
+# shellcheck disable=SC2154 # `run` sets $stderr
 load helpers
 
 ROWS='.rows | map([.params.k, .verdict, .pairs != null])'
