@@ -43,6 +43,12 @@ typedef struct {
     bool was_cut; /* some round took fewer warm-ups or samples, to stay in time */
 } SamplingPlan;
 
+/* How long a plain sample lasts, in an ordinary round and beside a pair's short samples. */
+#define PLAIN_SAMPLE_SECONDS 0.01
+
+/* Short samples may add this share to the time of a round, and by default to that of a run. */
+#define MAX_EXTRA_SHARE 0.85
+
 /* One build's part in a pair of rounds. */
 typedef struct {
     const RoundContext *context;

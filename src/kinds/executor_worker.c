@@ -19,13 +19,6 @@ static const double MAX_GROWTH = 100;
 /* In a pair, a sample that costs up to so many seconds is preceded by an untimed call. */
 static const double MAX_LEAD_IN_SECONDS = 0.005;
 
-/* How long a plain sample lasts, where a pair takes one besides its short ones. */
-static const double PLAIN_SAMPLE_SECONDS = 0.01;
-
-/* Short samples may make a round longer by this share. To wait for undisturbed ones, a round may
- * take this share of the time that a new process would need to get as far. */
-static const double MAX_EXTRA_SHARE = 0.85;
-
 /* How long a round of only short samples warms up. Spells of calm are short, so it must be quick.
  */
 static const double SHORT_WARM_UP_SECONDS = 0.003;
@@ -240,7 +233,8 @@ static bool may_take_short_samples(const ActiveWorker *active) {
 }
 
 /* Takes `first` plain warm-ups, which show whether the cell is suitable for short samples. Those
- * then take the place of `replaced` further warm-ups. */
+ * then take the place of `replaced` further warm-ups. To wait for undisturbed ones, the round may
+ * take a share of the time that a new process would need to get as far. */
 static Status warm_up_with_short_samples(ActiveWorker *active, guint first, guint replaced) {
     SamplingPlan *sampling = active->sampling;
     worker_ask_for_usage(active->worker, true);

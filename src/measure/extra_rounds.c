@@ -5,9 +5,6 @@
 #include <math.h>
 #include <sched.h>
 
-/* By default, short samples may add this share to the time of the ordinary rounds. */
-static const double MAX_EXTRA_SHARE = 0.85;
-
 struct ExtraRounds {
     const MeasureSettings *settings;
     const Observer *observer;

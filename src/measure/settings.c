@@ -4,7 +4,7 @@
 
 const char *const SAMPLING_MODE_NAMES[] = {"undisturbed", "plain", NULL};
 
-static const SamplingPlan SINGLE = {.samples = 5, .sample_seconds = 0.01};
+static const SamplingPlan SINGLE = {.samples = 5, .sample_seconds = PLAIN_SAMPLE_SECONDS};
 
 /* Paired samples are short, so that a sample and its counterpart meet the machine in the same
  * state, and most fall between two timer interrupts. They are many, so that their median ignores

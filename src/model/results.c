@@ -53,6 +53,14 @@ static bool was_tried_again(const GPtrArray *runs, guint index) {
     return false;
 }
 
+bool runs_have_environment(const GPtrArray *runs, const char *machine, const char *environment) {
+    EACH(const Run, run, runs)
+        if (g_str_equal(run->context.machine, machine) &&
+            g_str_equal(run->context.environment, environment))
+            return true;
+    return false;
+}
+
 GPtrArray *runs_with_failed_build(const GPtrArray *runs) {
     GPtrArray *unbuilt = g_ptr_array_new();
     for (guint i = 0; i < runs->len; i++)

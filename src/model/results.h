@@ -27,6 +27,9 @@ void runs_put_paired_first(GPtrArray *runs);
  * tried again on the same machine in the same environment. The new array borrows them. */
 GPtrArray *runs_with_failed_build(const GPtrArray *runs);
 
+/* Whether one of the runs is of this machine and this environment. */
+bool runs_have_environment(const GPtrArray *runs, const char *machine, const char *environment);
+
 /* Whether a cell's result in a newer run hides a result of the same cell in an earlier run. It does
  * unless both are STATUS_OK: a failure hides earlier values, and values hide an earlier failure. */
 static inline bool status_hides_earlier(Status newest, Status earlier) {

@@ -269,9 +269,5 @@ void revision_results_free(RevisionResults *revision) {
 
 bool revision_results_failed_to_build(const RevisionResults *revision, const char *machine,
                                       const char *environment) {
-    EACH(const Run, run, revision->failures)
-        if (g_str_equal(run->context.machine, machine) &&
-            g_str_equal(run->context.environment, environment))
-            return true;
-    return false;
+    return runs_have_environment(revision->failures, machine, environment);
 }

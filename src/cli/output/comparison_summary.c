@@ -70,3 +70,14 @@ void comparison_add_summary(Report *report, const Comparison *comparison) {
     add_sampling(report, comparison);
     comparison_add_clock_change(report, comparison, comparison->across ? "B" : "the new side");
 }
+
+void comparison_add_folded(Report *report, guint folded) {
+    if (folded > 0)
+        report_line(report, "Left out %u row%s within the threshold; --all lists every row.",
+                    folded, text_plural(folded));
+}
+
+void comparison_add_settle_command(Report *report, const char *command) {
+    if (command)
+        report_line(report, "To settle the inconclusive rows by pairing: %s", command);
+}

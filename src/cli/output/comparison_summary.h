@@ -10,3 +10,9 @@ void comparison_add_summary(Report *report, const Comparison *comparison);
 
 /* Adds a line if some ratios were corrected for the clock rate. `side` names the new side. */
 void comparison_add_clock_change(Report *report, const Comparison *comparison, const char *side);
+
+/* Adds a line that counts the rows which a table has left out, if there are any. */
+void comparison_add_folded(Report *report, guint folded);
+
+/* Adds a line that suggests the command, unless that is NULL. */
+void comparison_add_settle_command(Report *report, const char *command);

@@ -157,9 +157,7 @@ static void print_table(const GPtrArray *comparisons, Format format) {
     if (has_marks)
         report_line(report, "A ratio with a star is against another measurement of A, which was "
                             "sampled like its column.");
-    if (folded > 0)
-        report_line(report, "Left out %u row%s within the threshold; --all lists every row.",
-                    folded, text_plural(folded));
+    comparison_add_folded(report, folded);
     add_summaries(report, comparisons);
     report_line(report, "For intervals and notes, compare only two.");
 
@@ -167,7 +165,7 @@ static void print_table(const GPtrArray *comparisons, Format format) {
     EACH(const Comparison, comparison, comparisons)
         text_add_once(commands, comparison->settle_command);
     EACH(const char, command, commands)
-        report_line(report, "To settle the inconclusive rows by pairing: %s", command);
+        comparison_add_settle_command(report, command);
     report_print(report);
 }
 

@@ -101,17 +101,8 @@ static void add_counts(Report *report, const Comparison *comparison) {
         g_string_append_printf(line, "%s%u %s", line->len > 0 ? ", " : "", count, name);
     }
     report_line(report, "Metrics: %s.", line->str);
-    guint folded = comparison->shown->len - comparison->listed->len;
-    if (folded > 0)
-        report_line(report, "Left out %u row%s within the threshold; --all lists every row.",
-                    folded, text_plural(folded));
+    comparison_add_folded(report, comparison->shown->len - comparison->listed->len);
     comparison_add_summary(report, comparison);
-}
-
-static void add_settle_command(Report *report, const Comparison *comparison) {
-    if (comparison->settle_command)
-        report_line(report, "To settle the inconclusive rows by pairing: %s",
-                    comparison->settle_command);
 }
 
 static char *join_if_different(const char *a, const char *b) {
@@ -208,7 +199,7 @@ static Report *markdown_of(const Comparison *comparison, const GPtrArray *rows,
     if (rows->len < comparison->listed->len)
         report_line(report, "%u more rows are left out; --format csv has them all.",
                     comparison->listed->len - rows->len);
-    add_settle_command(report, comparison);
+    comparison_add_settle_command(report, comparison->settle_command);
     return report;
 }
 
@@ -236,7 +227,7 @@ static Report *text_of(const Comparison *comparison, char *const *conclusion) {
     add_counts(report, comparison);
     if (conclusion)
         add_lines(report, conclusion);
-    add_settle_command(report, comparison);
+    comparison_add_settle_command(report, comparison->settle_command);
     return report;
 }
 

@@ -7,6 +7,7 @@
 #include "cli/output/report.h"
 #include "history/change_points.h"
 #include "model/record_json.h"
+#include "model/results.h"
 
 #include <math.h>
 
@@ -23,14 +24,6 @@ typedef struct {
     const ChangePoint *step; /* at this commit, or NULL */
 } HistoryRow;
 
-static bool failed_to_build(const TimelineCommit *measured, const Context *context) {
-    EACH(const Run, run, measured->failed_builds)
-        if (g_str_equal(run->context.machine, context->machine) &&
-            g_str_equal(run->context.environment, context->environment))
-            return true;
-    return false;
-}
-
 static const ChangePoint *find_step(const KeptSeries *series, guint commit_index) {
     for (guint i = 0; i < series->change_points->len; i++)
         if (g_array_index(series->change_points, ChangePoint, i).commit_index == commit_index)
@@ -41,13 +34,15 @@ static const ChangePoint *find_step(const KeptSeries *series, guint commit_index
 /* A failed build is listed from the first point on, if the series has points on its branch. */
 static GArray *list_rows(const KeptSeries *series, const Timeline *timeline) {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(HistoryRow));
+    const Context *context = timeline_context(timeline, series->context);
     g_autofree bool *has_branch = g_new0(bool, timeline->branches->len);
     for (guint commit_index = 0; commit_index < timeline->commits->len; commit_index++) {
         const TimelineCommit *measured = timeline_commit(timeline, commit_index);
         const Point *point = points_find(series->points, commit_index);
         has_branch[measured->branch] |= point != NULL;
         if (!point && !(has_branch[measured->branch] &&
-                        failed_to_build(measured, timeline_context(timeline, series->context))))
+                        runs_have_environment(measured->failed_builds, context->machine,
+                                              context->environment)))
             continue;
         const HistoryRow row = {
             .measured = measured, .point = point, .step = find_step(series, commit_index)};
