@@ -32,10 +32,6 @@ static const double UNLIKE_DEVIATION = 0.4;
  * share. */
 static const double MEMORY_DEVIATION = 0.01, BUSY_MEMORY_DEVIATION = 0.11;
 
-/* Where only one run saw a cell follow the clock, it waits for memory if its rounds vary by this.
- */
-static const double MEMORY_ROUND_DEVIATION = 0.03;
-
 /* Two pairings have no readings to show how alike the machine was during them. */
 static const double OTHER_PAIRING_DEVIATION = 0.1;
 
@@ -63,6 +59,10 @@ static double clock_change(const Row *row) {
     double change = log(result_control_readings(row->values[0]).chain /
                         result_control_readings(row->values[1]).chain);
     return is_on_same_device(row) && isfinite(change) ? change : 0;
+}
+
+static bool follows_clock(const Row *row) {
+    return result_follows_clock(row->values[0]) && result_follows_clock(row->values[1]);
 }
 
 static bool is_of_shared_core(const Result *old, const Result *new) {
@@ -109,7 +109,7 @@ static bool choose_undisturbed(Row *row, CompanionIndex *companions) {
     row->values[1] = ranked[0].values[1];
     RecordedPair *recorded = &row->recorded;
     recorded->is_undisturbed = true;
-    if (result_follows_clock(row->values[0]) && result_follows_clock(row->values[1]))
+    if (follows_clock(row))
         recorded->clock_correction = clock_change(row);
 
     recorded->has_second_estimate =
@@ -193,15 +193,8 @@ static double doubt_of_disturbance(const Row *row) {
                  of_difference);
 }
 
-static bool waits_for_memory(const Row *row) {
-    int following = result_follows_clock(row->values[0]) + result_follows_clock(row->values[1]);
-    double variance =
-        fmax(row->values[0]->summary.log.variance, row->values[1]->summary.log.variance);
-    return following == 0 || (following == 1 && sqrt(variance) > MEMORY_ROUND_DEVIATION);
-}
-
 static double doubt_of_memory(const Row *row) {
-    if (row->recorded.run_variances[1].df >= AMPLE_HISTORY_DF || !waits_for_memory(row))
+    if (row->recorded.run_variances[1].df >= AMPLE_HISTORY_DF || follows_clock(row))
         return 0;
     double doubt = 0;
     for (int side = 0; side < 2; side++)

@@ -208,9 +208,8 @@ ControlReadings undisturbed_run_readings(const UndisturbedRun *run) {
     return readings;
 }
 
-/* Whether the cell follows the clock is judged by the rounds of both levels. */
-static Result *make_companion(const Result *time, const char *name, const UndisturbedCell *cell,
-                              const GArray *rounds, double chain) {
+static Result *make_companion(const Result *time, const char *name, const GArray *rounds,
+                              double chain) {
     const Metric metric = {.name = (char *)name, .unit = UNIT_SECONDS, .role = ROLE_DIAGNOSTIC};
     Result *companion = result_new(time->cell, &metric);
     companion->status = time->status;
@@ -219,7 +218,7 @@ static Result *make_companion(const Result *time, const char *name, const Undist
     companion->smoke = time->smoke;
 
     bool follows_clock =
-        undisturbed_follows_clock((const UndisturbedRound *)cell->rounds->data, cell->rounds->len);
+        undisturbed_follows_clock((const UndisturbedRound *)rounds->data, rounds->len);
     result_set_follows_clock(companion, follows_clock);
     for (guint i = 0; i < rounds->len; i++) {
         const UndisturbedRound *round = &g_array_index(rounds, UndisturbedRound, i);
@@ -240,13 +239,13 @@ GPtrArray *undisturbed_run_finish_cell(const UndisturbedRun *run, const ControlR
 
     g_autoptr(GArray) shared = rounds_at(cell, run->levels.shared);
     if (shared->len >= MIN_ROUNDS_KEPT && !isnan(readings->shared)) {
-        g_ptr_array_add(companions, make_companion(time, METRIC_SHARED_CORE_TIME, cell, shared,
-                                                   readings->chain));
+        g_ptr_array_add(companions,
+                        make_companion(time, METRIC_SHARED_CORE_TIME, shared, readings->chain));
         sampling = SAMPLING_SHARED_CORE;
     }
     g_autoptr(GArray) undisturbed = rounds_at(cell, run->levels.floor);
     if (undisturbed->len >= MIN_ROUNDS_KEPT) {
-        g_ptr_array_add(companions, make_companion(time, METRIC_UNDISTURBED_TIME, cell, undisturbed,
+        g_ptr_array_add(companions, make_companion(time, METRIC_UNDISTURBED_TIME, undisturbed,
                                                    readings->chain));
         sampling = SAMPLING_UNDISTURBED;
     }

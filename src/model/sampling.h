@@ -59,7 +59,7 @@ ControlReadings result_control_readings(const Result *result);
  * metric but the two whose samples the controls pick. */
 double control_readings_level(const ControlReadings *readings, const Metric *metric);
 
-/* Whether the cell of an undisturbed result was seen to speed up and slow down with the clock. */
+/* Whether the cell of an undisturbed result is taken to speed up and slow down with the clock. */
 void result_set_follows_clock(Result *result, bool follows_clock);
 bool result_follows_clock(const Result *result);
 

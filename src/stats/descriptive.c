@@ -57,3 +57,11 @@ Moments stats_moments(const double *values, gsize count) {
 double stats_deviation_of_quartiles(double first, double third) {
     return (third - first) / 1.349;
 }
+
+double stats_robust_deviation(double *values, gsize count) {
+    double median = stats_median(values, count);
+    for (gsize i = 0; i < count; i++)
+        values[i] = fabs(values[i] - median);
+    double distance = stats_median(values, count);
+    return stats_deviation_of_quartiles(-distance, distance);
+}

@@ -21,3 +21,7 @@ Moments stats_moments(const double *values, gsize count);
 
 /* Returns the standard deviation of a normal distribution with these first and third quartiles. */
 double stats_deviation_of_quartiles(double first, double third);
+
+/* Returns the standard deviation of a normal distribution that has the values' median absolute
+ * deviation, which a few outliers do not move. It overwrites the values. `count` is at least 1. */
+double stats_robust_deviation(double *values, gsize count);

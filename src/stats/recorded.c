@@ -63,12 +63,13 @@ static bool uses_history_estimate(const ScaledPair *scaled) {
     return scaled->has_history && scaled->change.is_log && scaled->pair->history.is_known;
 }
 
-/* Welch's test needs its interval to be centred on the difference of the rounds' means. */
+/* Welch's test needs its interval to be centred on the difference of the rounds' means. On a
+ * disturbed machine, a few stalls would move those, so a doubtful pair keeps to the medians. */
 static double centre_of(const ScaledPair *scaled) {
     const Summary *sides = scaled->pair->sides;
     if (uses_history_estimate(scaled))
         return scaled->pair->history.change;
-    if (scaled->has_history || scaled->pair->is_undisturbed)
+    if (scaled->has_history || scaled->pair->is_undisturbed || scaled->pair->doubt > 0)
         return scaled->change.estimate;
     return scaled->change.is_log ? sides[1].log.mean - sides[0].log.mean
                                  : sides[1].linear.mean - sides[0].linear.mean;

@@ -33,11 +33,13 @@ static const double IGNORED_EXCESS = 0.05, COUNTED_EXCESS = 0.1;
  * count if most rounds have this share of them. */
 static const double MIN_OCCASIONAL_SHARE = 0.01;
 
-/* In the regression on the clock rate, a sample counts as at most this far from the median. */
-static const double MAX_RESIDUAL = 0.04;
+/* In units of the chain, the rounds of computing agree to within this deviation. Those of a cell
+ * that waits for memory do not, since each process gets other pages. */
+static const double MAX_COMPUTING_DEVIATION = 0.025;
 
-/* The slope of that regression is 1 for pure computing, less what noise in the chain takes away. */
-static const double MIN_CLOCK_SLOPE = 0.25;
+/* Where the clock rate varied, the rounds of a cell that ignores it agree better in seconds. They
+ * must do so by this factor, and then by this margin. */
+static const double STEADIER_FACTOR = 2, STEADIER_MARGIN = 0.005;
 
 /* A sample's own time plays no part. */
 static bool is_sample_undisturbed(const ShortSample *samples, guint count, guint index,
@@ -107,15 +109,6 @@ static double mean_of_usual_samples(const SampleGroup *group) {
     return sum / count;
 }
 
-static void regress_on_clock(const SampleGroup *group, UndisturbedRound *round) {
-    for (guint i = 0; i < group->count; i++) {
-        double x = log(group->samples[i]->chain / round->chain);
-        double y = log(group->samples[i]->seconds / (group->typical * round->chain));
-        round->chain_squares += x * x;
-        round->chain_products += x * CLAMP(y, -MAX_RESIDUAL, MAX_RESIDUAL);
-    }
-}
-
 UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count,
                                     const CrowdingLevels *levels, LevelKind kind) {
     const Criterion criterion = {.level = crowding_level(levels, kind),
@@ -144,7 +137,6 @@ UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count,
     round.seconds = undisturbed.quartile * round.chain;
     round.occasional = occasional / count;
     round.excess = log(mean_of_usual_samples(&undisturbed) / undisturbed.quartile);
-    regress_on_clock(&undisturbed, &round);
     return round;
 }
 
@@ -166,12 +158,14 @@ void undisturbed_add_rare_costs(UndisturbedRound *rounds, guint count) {
 }
 
 bool undisturbed_follows_clock(const UndisturbedRound *rounds, guint count) {
-    double squares = 0, products = 0;
+    g_autofree double *seconds = g_new(double, count), *cycles = g_new(double, count);
     for (guint i = 0; i < count; i++) {
-        squares += rounds[i].chain_squares;
-        products += rounds[i].chain_products;
+        seconds[i] = log(rounds[i].seconds);
+        cycles[i] = log(undisturbed_at_clock(&rounds[i], 1));
     }
-    return products > MIN_CLOCK_SLOPE * squares;
+    double deviation = stats_robust_deviation(cycles, count);
+    return deviation <= MAX_COMPUTING_DEVIATION &&
+           deviation <= STEADIER_FACTOR * stats_robust_deviation(seconds, count) + STEADIER_MARGIN;
 }
 
 double undisturbed_at_clock(const UndisturbedRound *round, double chain) {

@@ -16,9 +16,6 @@ typedef struct {
     double excess;     /* the logarithm of the mean of the others over the quartile */
     double chain;      /* the mean seconds of the chain loop */
     double crowding;   /* the mean reading */
-
-    /* For the regression of log(seconds) on log(chain): the sums of products about the means. */
-    double chain_squares, chain_products;
 } UndisturbedRound;
 
 UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count,
@@ -29,7 +26,7 @@ UndisturbedRound undisturbed_reduce(const ShortSample *samples, guint count,
 void undisturbed_add_rare_costs(UndisturbedRound *rounds, guint count);
 
 /* Whether a cell's time follows the clock rate, as that of computing does, and that of waiting for
- * memory does not. It is false too if the clock rate did not vary within these rounds. */
+ * memory does not. It takes at least two rounds of one level. */
 bool undisturbed_follows_clock(const UndisturbedRound *rounds, guint count);
 
 /* Returns the round's seconds as they would be if the chain loop took `chain` seconds. */

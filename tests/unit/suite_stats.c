@@ -3,6 +3,7 @@
 #include "stats/recorded.h"
 #include "stats/shifted_steps.h"
 #include "stats/suite_change.h"
+#include "stats/summary.h"
 #include "tests/unit/unit.h"
 
 enum { SERIES = 20, RUNS = 40 };
@@ -70,6 +71,23 @@ TEST(changes_share_a_false_discovery_rate) {
     assert_int_equal(count_regressions(10), 10);
 }
 
+/* The medians differ by 10%, which is within the doubt. The means differ by 90%. */
+TEST(stalls_on_a_disturbed_machine_do_not_make_a_small_difference_significant) {
+    enum { ROUNDS = 25, STALLED = 10 };
+    double old[ROUNDS], new[ROUNDS];
+    guint32 sizes[ROUNDS];
+    for (guint i = 0; i < ROUNDS; i++) {
+        old[i] = 1;
+        new[i] = i < STALLED ? 4.3 : 1.1;
+        sizes[i] = 1;
+    }
+    const RecordedPair pair = {
+        .sides = {stats_summarise(old, sizes, ROUNDS), stats_summarise(new, sizes, ROUNDS)},
+        .doubt = 0.1};
+    const VerdictRule rule = {.threshold = 0.05, .comparison_count = 1};
+    assert_int_equal(recorded_judge(&pair, &rule, 1).verdict, VERDICT_INCONCLUSIVE);
+}
+
 TEST(a_suite_has_shifted_only_if_nearly_all_its_cells_moved) {
     CellChange cells[SERIES];
     for (guint i = 0; i < SERIES; i++)
@@ -126,6 +144,7 @@ int main(void) {
         cmocka_unit_test(levels_share_the_misfit_of_a_cycle_by_their_margins),
         cmocka_unit_test(a_fixed_reference_keeps_the_errors_of_a_long_chain_from_adding_up),
         cmocka_unit_test(changes_share_a_false_discovery_rate),
+        cmocka_unit_test(stalls_on_a_disturbed_machine_do_not_make_a_small_difference_significant),
         cmocka_unit_test(a_suite_has_shifted_only_if_nearly_all_its_cells_moved),
         cmocka_unit_test(a_step_within_the_noise_of_whole_runs_is_found_with_the_other_series),
         cmocka_unit_test(a_step_of_all_series_is_not_taken_for_the_machine),

@@ -94,19 +94,22 @@ TEST(a_moderate_cost_in_one_sample_of_four_counts_and_small_interrupts_do_not) {
     assert_close(value_of(samples), SECONDS);
 }
 
+enum { ROUNDS = 5 };
+
+static bool follows_clock(const double seconds[ROUNDS], const double chains[ROUNDS]) {
+    UndisturbedRound rounds[ROUNDS];
+    for (guint i = 0; i < ROUNDS; i++)
+        rounds[i] = (UndisturbedRound){.seconds = seconds[i], .chain = chains[i]};
+    return undisturbed_follows_clock(rounds, ROUNDS);
+}
+
 TEST(computing_follows_the_clock_and_waiting_for_memory_does_not) {
-    ShortSample computing[COUNT], waiting[COUNT];
-    fill(computing, COUNT, FLOOR, SECONDS);
-    fill(waiting, COUNT, FLOOR, SECONDS);
-    for (guint i = 0; i < COUNT; i += 2) {
-        computing[i].chain = waiting[i].chain *= 1.03;
-        computing[i].seconds *= 1.03;
-    }
-    const UndisturbedRound rounds[] = {undisturbed_reduce(computing, COUNT, &LEVELS, LEVEL_FLOOR),
-                                       undisturbed_reduce(waiting, COUNT, &LEVELS, LEVEL_FLOOR)};
-    assert_true(undisturbed_follows_clock(&rounds[0], 1));
-    assert_false(undisturbed_follows_clock(&rounds[1], 1));
-    assert_close(undisturbed_at_clock(&rounds[0], 14e-6), 2 * SECONDS);
+    static const double STEADY[] = {1, 1.001, 0.999, 1, 1}, VARYING[] = {1, 1.03, 0.96, 1.1, 0.9};
+    assert_true(follows_clock(VARYING, VARYING));
+    assert_true(follows_clock((const double[]){1, 1.01, 0.99, 1.005, 1.4}, STEADY));
+    assert_false(follows_clock(VARYING, STEADY));
+    assert_false(follows_clock(STEADY, (const double[]){1, 1.01, 0.99, 1.02, 0.98}));
+    assert_close(undisturbed_at_clock(&(UndisturbedRound){.seconds = 3, .chain = 7}, 14), 6);
 }
 
 int main(void) {

@@ -32,7 +32,6 @@ const DEVIATIONS = {
   otherPairing: 0.1,
   memory: 0.01,
   busyMemory: 0.11,
-  memoryRounds: 0.03,
 };
 
 /**
@@ -221,11 +220,7 @@ function doubtOfDisturbance(row) {
  * @returns {number}
  */
 function doubtOfMemory({ values, pair }) {
-  const following = values.filter(({ followsClock }) => followsClock).length;
-  const varies = values.some(
-    ({ summary }) => Math.sqrt(summary.log.variance) > DEVIATIONS.memoryRounds,
-  );
-  const waitsForMemory = following === 0 || (following === 1 && varies);
+  const waitsForMemory = values.some(({ followsClock }) => !followsClock);
   if (pair.runVariances[1].df >= AMPLE_DF || !waitsForMemory) return 0;
   return Math.hypot(
     ...values.map(

@@ -59,7 +59,8 @@ function scalePair(pair, rule) {
   const estimate = isLog
     ? Math.log(newer.value / old.value) + pair.clockCorrection
     : newer.value - old.value;
-  const ownCentre = hasHistory || pair.isUndisturbed ? estimate : moments[1].mean - moments[0].mean;
+  const usesMedians = hasHistory || pair.isUndisturbed || pair.doubt > 0;
+  const ownCentre = usesMedians ? estimate : moments[1].mean - moments[0].mean;
   return {
     pair,
     rule,
