@@ -113,7 +113,7 @@ include/bstore.h: src/lib/bstore.h
 
 nobase_dist_doc_DATA = README.md \
 	docs/architecture.md docs/asv.md docs/benchmark.png docs/bstore.schema.json docs/ci.md \
-	docs/config.md docs/development.md docs/devices.md docs/formats.md docs/gate.md \
+	docs/config.md docs/development.md docs/devices.md docs/formats.md docs/gate.md docs/git.md \
 	docs/importing.md docs/install.md docs/library.md docs/output.md docs/overview.png \
 	docs/performance.md docs/receipt.schema.json docs/regressions.md docs/running.md \
 	docs/sampling.md docs/site.md docs/slurm.md docs/statistics.md docs/store.md docs/suite.md \

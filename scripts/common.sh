@@ -58,6 +58,12 @@ need_python_tools() {
     PATH=$prefix/bin:$PATH
 }
 
+# Installs conda-forge's git, which can make a reftable and relative worktrees, and Git LFS.
+need_recent_git() {
+    [[ -x build/git/bin/git-lfs ]] ||
+        micromamba create --quiet --yes --prefix "$PWD/build/git" --channel conda-forge 'git>=2.48' git-lfs >/dev/null
+}
+
 # Usage: configure_in FOLDER [OPTION...]
 # Runs configure in that folder with these options, and any more that CONFIGURE_FLAGS holds.
 configure_in() {

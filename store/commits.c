@@ -12,8 +12,9 @@
 void sql_add_commit(Store *store, const Commit *commit) {
     g_autofree char *parents = commit->is_placeholder ? NULL : g_strjoinv(" ", commit->parents);
     sql_run(store,
-            "INSERT INTO commits VALUES (?1, ?2, ?3, ?4) ON CONFLICT (hash) DO UPDATE"
-            " SET (parents, date, subject) = (?2, ?3, ?4)"
+            "INSERT INTO commits VALUES (?1, ?2, ?3, ?4, commit_checksum(?1, ?2, ?3, ?4))"
+            " ON CONFLICT (hash) DO UPDATE"
+            " SET (parents, date, subject, checksum) = (?2, ?3, ?4, excluded.checksum)"
             " WHERE parents IS NULL AND (?2 IS NOT NULL OR (?4 = '', ?3) < (subject = '', date))",
             "ttlt", commit->hash, parents, commit->date, commit->subject);
 }

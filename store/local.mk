@@ -1,4 +1,5 @@
 libcore_a_SOURCES += \
+	%D%/checksum.c %D%/checksum.h \
 	%D%/columns.c %D%/columns.h \
 	%D%/commits.c \
 	%D%/merge.c %D%/merge.h \

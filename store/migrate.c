@@ -8,7 +8,9 @@
 /* A change to schema.sql adds a script here. No script is ever changed or removed. */
 const char *const MIGRATIONS[] = {
     /* To format 2. */
-    "ALTER TABLE details ADD floats BLOB; ALTER TABLE details ADD round_size INTEGER",
+    "ALTER TABLE details ADD floats BLOB; ALTER TABLE details ADD round_size INTEGER;"
+    "ALTER TABLE commits ADD checksum INTEGER;"
+    "UPDATE commits SET checksum = commit_checksum(hash, parents, date, subject)",
     NULL,
 };
 

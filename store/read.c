@@ -121,6 +121,14 @@ GPtrArray *store_contexts(Store *store, bool only_imported, GError **error) {
     return sql_finish(store, error) ? g_steal_pointer(&contexts) : NULL;
 }
 
+GStrv store_metric_names(Store *store, GError **error) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_auto(Query) query = sql_query(store, "SELECT DISTINCT metric FROM measures ORDER BY 1", "");
+    while (query_next(&query))
+        g_strv_builder_add(names, query_text(&query, 0));
+    return sql_finish(store, error) ? g_strv_builder_end(names) : NULL;
+}
+
 /* The arguments are the first and the last id of the results, and the id of the run whose removals
  * apply, or NULL to ignore removals. CROSS JOIN keeps SQLite from reordering the tables. */
 #define SELECT_RESULTS                                                                             \

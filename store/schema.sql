@@ -9,7 +9,8 @@ CREATE TABLE commits (
     hash    TEXT PRIMARY KEY,   -- or the label given to --commit
     parents TEXT,               -- hashes, with a space between them; NULL until git tells them
     date    INTEGER NOT NULL,   -- seconds since 1970
-    subject TEXT NOT NULL
+    subject TEXT NOT NULL,
+    checksum INTEGER            -- of the other columns; see checksum.h
 );
 
 -- One row for each Run: what one command recorded for one revision in one context.

@@ -1,6 +1,7 @@
 #include "store/sql.h"
 
 #include "base/timings.h"
+#include "store/checksum.h"
 
 #include <math.h>
 
@@ -12,6 +13,7 @@ sqlite3 *sql_connect(const char *path, int flags, GError **error) {
     sqlite3 *connection = NULL;
     if (sqlite3_open_v2(path, &connection, flags | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK) {
         sqlite3_busy_timeout(connection, LOCK_TIMEOUT_MILLISECONDS);
+        sql_define_commit_checksum(connection);
         return connection;
     }
     error_set(error, "cannot open the store %s: %s", path,

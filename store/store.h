@@ -110,6 +110,9 @@ GPtrArray *store_salvage_runs(Store *store);
  * provenance and all its results. */
 Run *store_load_recorded_run(Store *store, const Run *listed, GError **error);
 
+/* Returns the name of each metric that any run has. */
+GStrv store_metric_names(Store *store, GError **error);
+
 /* Returns each Context that has runs, or with `only_imported` each that has imported runs. */
 GPtrArray *store_contexts(Store *store, bool only_imported, GError **error);
 

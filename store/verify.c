@@ -40,10 +40,55 @@ static GStrv check_database(Store *store, GError **error) {
         problems);
     select_problems(
         store,
-        "SELECT 'the run ' || uuid || ' has no context' FROM runs"
-        " LEFT JOIN contexts USING (machine, device, environment) WHERE shown_machine IS NULL",
+        "SELECT DISTINCT 'a result of ' || json_extract(declaration, '$.name')"
+        " || ' is filed under another name' FROM (SELECT DISTINCT measure, state FROM results)"
+        " JOIN measures ON measures.id = measure JOIN states ON states.id = state"
+        " JOIN benchmarks ON benchmarks.id = states.benchmark"
+        " WHERE measures.benchmark <> json_extract(declaration, '$.name')",
         problems);
     return sql_finish(store, error) ? g_strv_builder_end(problems) : NULL;
+}
+
+/* Derives from the runs and the notes all that schema.sql marks as derived. */
+static void derive_tables(Store *store) {
+    sql_script(store, "DELETE FROM contexts; INSERT INTO contexts SELECT DISTINCT"
+                      " machine, device, environment, machine, device, environment FROM runs");
+    sql_apply_notes(store);
+}
+
+#define DIFFERS(table)                                                                             \
+    "SELECT 'the table " table " does not follow from the runs and the notes' WHERE"               \
+    " EXISTS (SELECT * FROM main." table " EXCEPT SELECT * FROM temp." table ") OR"                \
+    " EXISTS (SELECT * FROM temp." table " EXCEPT SELECT * FROM main." table ")"
+
+/* Temporary tables hide those of the same names, so the rules that write the store's can write
+ * these, even if the store is read-only. */
+static void check_derived_tables(Store *store, GStrvBuilder *problems) {
+    STORE_HOLD(store);
+    sql_script(store, "CREATE TEMP TABLE contexts AS SELECT * FROM main.contexts;"
+                      "CREATE TEMP TABLE measures AS SELECT * FROM main.measures;"
+                      "CREATE TEMP TABLE removals (run, benchmark, PRIMARY KEY (run, benchmark))");
+    derive_tables(store);
+    select_problems(store, DIFFERS("contexts"), problems);
+    select_problems(store, DIFFERS("measures"), problems);
+    select_problems(store, DIFFERS("removals"), problems);
+    sql_script(store,
+               "DROP TABLE temp.contexts; DROP TABLE temp.measures; DROP TABLE temp.removals");
+}
+
+/* Adds what is wrong with the parts of the store that can be made again. */
+static bool check_rebuildable(Store *store, Verification *verification, GStrvBuilder *problems,
+                              GError **error) {
+    g_autoptr(GStrvBuilder) own = g_strv_builder_new();
+    select_problems(store,
+                    "SELECT 'the commit ' || hash || ' does not match its checksum' FROM commits"
+                    " WHERE checksum IS NOT commit_checksum(hash, parents, date, subject)",
+                    own);
+    check_derived_tables(store, own);
+    g_auto(GStrv) found = g_strv_builder_end(own);
+    verification->rebuildable = g_strv_length(found);
+    g_strv_builder_addv(problems, (const char **)found);
+    return sql_finish(store, error);
 }
 
 /* Returns false only if the store is too damaged for its runs to be checked at all. */
@@ -56,7 +101,7 @@ static bool check_store(Store *store, Verification *verification, GStrvBuilder *
 
     /* Reading the notes is what checks them. */
     g_autoptr(GPtrArray) notes = store_notes(store, error);
-    if (!notes)
+    if (!notes || !check_rebuildable(store, verification, problems, error))
         return false;
 
     g_autoptr(GPtrArray) runs = store_list_recorded_runs(store, error);
@@ -82,4 +127,23 @@ Verification store_verify(Store *store) {
         g_strv_builder_add(problems, error->message);
     verification.problems = g_strv_builder_end(problems);
     return verification;
+}
+
+/* A damaged commit that cannot be restored keeps only its hash. It becomes a placeholder with the
+ * date of its first run, or goes if it has none. */
+bool store_rebuild(Store *store, const GPtrArray *true_commits, GError **error) {
+    sql_begin(store);
+    sql_script(
+        store,
+        "DELETE FROM commits"
+        " WHERE checksum IS NOT commit_checksum(hash, parents, date, subject);"
+        "INSERT INTO commits SELECT hash, NULL, date, '', commit_checksum(hash, NULL, date, '')"
+        " FROM (SELECT commit_hash AS hash, min(started) / 1000000 AS date FROM runs"
+        " GROUP BY commit_hash) WHERE hash NOT IN (SELECT hash FROM commits)");
+    EACH(const Commit, commit, true_commits) {
+        sql_run(store, "DELETE FROM commits WHERE hash = ?", "t", commit->hash);
+        sql_add_commit(store, commit);
+    }
+    derive_tables(store);
+    return sql_end(store, error);
 }

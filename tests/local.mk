@@ -46,6 +46,8 @@ TESTS += tests/cli/survival.bats tests/cli/install.bats tests/cli/tutorial.bats 
 	tests/cli/regressions.bats tests/cli/find.bats tests/cli/slurm.bats tests/cli/shards.bats \
 	tests/cli/sampling.bats tests/cli/settle.bats tests/cli/paired_history.bats \
 	tests/cli/limits.bats tests/cli/frozen.bats tests/cli/manual.bats tests/cli/sanitizers.bats \
+	tests/cli/git.bats tests/cli/checkout_changes.bats tests/cli/current_results.bats \
+	tests/cli/skip_existing.bats tests/cli/branches.bats tests/cli/verify.bats \
 	tests/cli/layers.bats tests/cli/pages.bats
 endif
 

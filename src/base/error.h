@@ -15,6 +15,8 @@ typedef enum {
     ERROR_NO_BASELINE_ENTRY, /* a baseline file is missing, or has no entry for the run */
     ERROR_NO_PROGRAM,        /* the config names a benchmark program that is not there */
     ERROR_METADATA_FILE,     /* a file to import only describes the result files beside it */
+    ERROR_NO_REPOSITORY,     /* a folder is in no git repository, not even an unusable one */
+    ERROR_NO_ANSWER,         /* a service did not answer, and may do so later */
 } ErrorCode;
 
 /* Sets an error with the code ERROR_FAILED. Returns false, so that a function can end with

@@ -91,16 +91,19 @@ static GPtrArray *names_new(void) {
     return g_ptr_array_new_null_terminated(1, NULL, TRUE);
 }
 
-/* Lends the one of the recorded `values` that the user means by `wanted`. A device may be named by
- * its back end or by a part of its model. */
-static const char *resolve_side(const Across *across, const GPtrArray *values, const char *wanted,
-                                GError **error) {
-    g_autoptr(GPtrArray) found = names_new();
-    EACH(const char, value, values) {
+/* Lends the one of the `values` of the results that the user means by `wanted`. A device may be
+ * named in any way that --device takes. Its index is the one that it had when it was measured. */
+static const char *resolve_side(const Across *across, const GPtrArray *results,
+                                const GPtrArray *values, const char *wanted, GError **error) {
+    EACH(const char, value, values)
         if (g_str_equal(value, wanted))
             return value;
-        if (is_across(across, "device") && device_id_matches(value, wanted))
-            text_add_once(found, value);
+    g_autoptr(GPtrArray) found = names_new();
+    EACH(const Result, result, results) {
+        const Run *run = result->run;
+        if (is_across(across, "device") &&
+            device_description_matches(run->context.device, run_device_description(run), wanted))
+            text_add_once(found, run->context.device);
     }
     if (found->len == 1)
         return found->pdata[0];
@@ -242,12 +245,17 @@ GPtrArray *across_match(const Across *across, const GPtrArray *results, GError *
                   across->name);
         return NULL;
     }
-    const char *first = resolve_side(across, values, across->sides[0], error);
+    const char *first = resolve_side(across, results, values, across->sides[0], error);
     if (!first)
         return NULL;
-    const char *second = resolve_side(across, values, across->sides[1], error);
+    const char *second = resolve_side(across, results, values, across->sides[1], error);
     if (!second)
         return NULL;
+    if (g_str_equal(first, second)) {
+        error_set(error, "--across %s: '%s' and '%s' both name %s; name two different ones",
+                  across->name, across->sides[0], across->sides[1], first);
+        return NULL;
+    }
     g_auto(AcrossSide) a = side_with_value(across, results, first);
     g_auto(AcrossSide) b = side_with_value(across, results, second);
     return match_sides(across, &a, &b, error);

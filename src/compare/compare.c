@@ -1,15 +1,14 @@
 #include "compare/compare.h"
 
 #include "base/common.h"
-#include "base/text.h"
 #include "compare/judge.h"
 #include "compare/like_with_like.h"
 #include "compare/row.h"
 #include "compare/row_noise.h"
+#include "compare/warnings.h"
 #include "manage/edit.h"
 #include "model/benchmark.h"
 #include "model/commit.h"
-#include "model/provenance_diff.h"
 #include "model/record.h"
 #include "model/run_facts.h"
 #include "store/store.h"
@@ -60,32 +59,7 @@ static int order_rows(gconstpointer a, gconstpointer b, void *view) {
 }
 
 void comparison_warn(Comparison *comparison, char *warning) {
-    if (g_ptr_array_find_with_equal_func(comparison->warnings, warning, g_str_equal, NULL))
-        g_free(warning);
-    else
-        g_ptr_array_add(comparison->warnings, warning);
-}
-
-static void warn_of_runs(Comparison *comparison, const Run *old, const Run *new) {
-    g_autofree char *context = context_label(&new->context);
-    /* The sides of a comparison across something are meant to differ in their circumstances. */
-    if (!comparison->across) {
-        g_auto(GStrv) differences = provenance_differences(old->provenance, new->provenance, false);
-        for (char **difference = differences; *difference; difference++)
-            comparison_warn(comparison, g_strdup_printf("%s: %s", context, *difference));
-    }
-    if (old->partial || new->partial)
-        comparison_warn(comparison,
-                        g_strdup_printf("%s: the %s run was interrupted before its last round",
-                                        context, new->partial ? "new" : "old"));
-}
-
-static void warn_of_failures(Comparison *comparison, const RevisionResults *revision) {
-    g_autofree char *label = revision_results_label(revision);
-    EACH(const Run, run, revision->failures)
-        comparison_warn(comparison,
-                        g_strdup_printf("%s did not build on %s, environment %s", label,
-                                        run->context.machine, run->context.environment));
+    warnings_add(comparison->warnings, warning);
 }
 
 /* All rows are judged, so that no verdict depends on the view. A row whose metric is not primary
@@ -136,7 +110,8 @@ static void take_rows(Comparison *comparison, GPtrArray *rows, const ComparisonV
         comparison->counts[row->judgement.verdict]++;
         if (has_both_sides(row)) {
             if (!previous || !are_of_same_runs(previous, row))
-                warn_of_runs(comparison, row->old->run, row->new->run);
+                warn_of_runs(comparison->warnings, row->old->run, row->new->run,
+                             comparison->across != NULL);
             previous = row;
         }
         g_ptr_array_add(comparison->rows, g_steal_pointer(&rows->pdata[i]));
@@ -205,18 +180,6 @@ static Comparison *comparison_new(void) {
     return comparison;
 }
 
-/* Someone who has just measured uncommitted changes may expect "HEAD" to mean those. */
-static void warn_of_dirty(Comparison *comparison) {
-    if (!comparison->new->has_newer_dirty || !g_str_equal(comparison->new->name, "HEAD"))
-        return;
-    g_autofree char *command = text_command_line((const char *const[]){
-        "bstore", "compare", comparison->old->name, ("HEAD" DIRTY_SUFFIX), NULL});
-    comparison_warn(
-        comparison,
-        g_strdup_printf("there are newer results with uncommitted changes; see them with: %s",
-                        command));
-}
-
 Comparison *compare_results(Project *project, RevisionResults *old, RevisionResults *new,
                             const ComparisonView *view, GError **error) {
     g_autoptr(Comparison) comparison = comparison_new();
@@ -233,8 +196,8 @@ Comparison *compare_results(Project *project, RevisionResults *old, RevisionResu
         fail_without_common_cells(comparison, rows, error);
         return NULL;
     }
-    warn_of_failures(comparison, old);
-    warn_of_failures(comparison, new);
+    warn_of_revision(comparison->warnings, old);
+    warn_of_revision(comparison->warnings, new);
     return g_steal_pointer(&comparison);
 }
 
@@ -249,7 +212,7 @@ Comparison *compare_recorded(Project *project, const char *old, const char *new,
     revision_results_prefer_pairings(before, after);
     Comparison *comparison = compare_results(project, g_steal_pointer(&before), after, view, error);
     if (comparison)
-        warn_of_dirty(comparison);
+        warn_of_dirty(comparison->warnings, comparison->old, comparison->new);
     return comparison;
 }
 

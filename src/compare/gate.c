@@ -3,6 +3,7 @@
 #include "base/common.h"
 #include "base/exit_status.h"
 #include "compare/baseline.h"
+#include "compare/warnings.h"
 #include "model/record.h"
 #include "model/results.h"
 #include "project/filter.h"
@@ -184,6 +185,8 @@ Gate *gate_recorded(Project *project, const char *old, const char *new, const Co
         keep_machines_of(after, before);
         comparison = compare_results(project, before, g_steal_pointer(&after), view, &cause);
     }
+    if (comparison)
+        warn_of_same_code(comparison->warnings, comparison->old, comparison->new, NULL);
     return gate_new(comparison, cause, policy, error);
 }
 

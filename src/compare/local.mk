@@ -9,4 +9,5 @@ libcore_a_SOURCES += \
 	%D%/like_with_like.c %D%/like_with_like.h \
 	%D%/noise_history.c %D%/noise_history.h \
 	%D%/row.c %D%/row.h \
-	%D%/row_noise.c %D%/row_noise.h
+	%D%/row_noise.c %D%/row_noise.h \
+	%D%/warnings.c %D%/warnings.h

@@ -4,6 +4,7 @@
 #include "base/timings.h"
 #include "config/asv_conf.h"
 #include "host/files.h"
+#include "model/digest.h"
 #include "model/record.h"
 
 #include <string.h>
@@ -187,6 +188,15 @@ static const Field CONFIG_FIELDS[] = {
     {0},
 };
 
+static char *digest_suite_keys(const cJSON *document) {
+    static const char *const KEYS[] = {"build",    "environments",    "benchmarks",
+                                       "packages", "memory_fraction", "overlay"};
+    g_autoptr(cJSON) kept = cJSON_CreateObject();
+    for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++)
+        json_put_copy(kept, KEYS[i], json_get(document, KEYS[i]));
+    return json_digest(kept);
+}
+
 static bool read_file(Config *config, const char *path, FieldRead *read_entries, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     config->origin = files_shorten(absolute);
@@ -217,6 +227,7 @@ static bool read_file(Config *config, const char *path, FieldRead *read_entries,
                              {0}};
     if (!fields_read_sets(&reader, document, sets))
         return false;
+    config->suite_sha256 = digest_suite_keys(document);
     config->sha256 = files_sha256(absolute, error);
     return config->sha256 != NULL;
 }
@@ -261,6 +272,7 @@ void config_free(Config *config) {
     g_free(config->origin);
     g_free(config->directory);
     g_free(config->sha256);
+    g_free(config->suite_sha256);
     g_free(config->project);
     g_free(config->machine);
     g_strfreev(config->build);

@@ -19,9 +19,10 @@ typedef struct {
 } Threshold;
 
 typedef struct {
-    char *origin;    /* the file, as messages name it; NULL when there is none */
-    char *directory; /* the absolute folder of that file, or else the working directory */
-    char *sha256;    /* of the file */
+    char *origin;       /* the file, as messages name it; NULL when there is none */
+    char *directory;    /* the absolute folder of that file, or else the working directory */
+    char *sha256;       /* of the file */
+    char *suite_sha256; /* of the keys that decide what is built and measured */
     char *project;
     char *machine;     /* may be NULL */
     char *main_branch; /* may be NULL */

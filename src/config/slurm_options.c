@@ -64,6 +64,12 @@ bool slurm_is_login_node(const SlurmOptions *options) {
     return false;
 }
 
+bool slurm_options_are_exclusive(const SlurmOptions *options) {
+    return options->exclusive ||
+           (options->options &&
+            g_strv_contains((const char *const *)options->options, "--exclusive"));
+}
+
 /* Adds nothing for a NULL value. */
 static void add_argument(GStrvBuilder *arguments, const char *prefix, const char *value) {
     if (!value)

@@ -21,5 +21,8 @@ void slurm_options_override(SlurmOptions *options, const SlurmOptions *given);
 /* Whether this host is one of the login nodes, and this process is not part of a job. */
 bool slurm_is_login_node(const SlurmOptions *options);
 
+/* Whether the settings ask for nodes that no other job shares. */
+bool slurm_options_are_exclusive(const SlurmOptions *options);
+
 /* Returns the settings as arguments for sbatch. */
 GStrv slurm_options_arguments(const SlurmOptions *options);

@@ -45,6 +45,10 @@ bool device_id_matches(const char *id, const char *pattern);
 /* Like device_id_matches(), and also accepts "backend:index" and the device's UUID. */
 bool device_matches(const Device *device, const char *pattern);
 
+/* Like device_matches(), for a recorded device with this id. `description` is what device_to_json()
+ * gave when it was measured, or NULL. */
+bool device_description_matches(const char *id, const cJSON *description, const char *pattern);
+
 /* Whether `pattern` could match a device of this back end. It could unless it names another. */
 bool device_pattern_admits(const char *pattern, const char *backend);
 

@@ -22,6 +22,18 @@ bool device_matches(const Device *device, const char *pattern) {
            (device->uuid && g_str_has_suffix(pattern, device->uuid));
 }
 
+bool device_description_matches(const char *id, const cJSON *description, const char *pattern) {
+    const char *backend = json_text(description, "backend");
+    double index = json_number(description, "index");
+    if (!backend || !(index >= 0 && index <= G_MAXUINT))
+        return device_id_matches(id, pattern);
+    const Device device = {.id = (char *)id,
+                           .backend = backend,
+                           .index = (guint)index,
+                           .uuid = json_text(description, "uuid")};
+    return device_matches(&device, pattern);
+}
+
 bool device_pattern_admits(const char *pattern, const char *backend) {
     g_autofree char *start = g_strndup(pattern, strcspn(pattern, ":"));
     return !backend_find(start) || g_str_equal(start, backend);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/timings.h"
+#include "device/allocation.h"
 #include "device/backend.h"
 #include "device/identity.h"
 #include "device/pin.h"
@@ -97,6 +98,20 @@ static bool apply_selector(Inventory *inventory, const char *selector, GError **
     return true;
 }
 
+static void leave_out_gpus(Inventory *inventory) {
+    for (guint i = inventory->devices->len; i-- > 0;) {
+        const Device *device = inventory->devices->pdata[i];
+        if (g_strcmp0(device->type, "cpu") == 0)
+            continue;
+        add_missing_backend(inventory, device->backend,
+                            g_strdup_printf("this Slurm job was given no GPU, so other jobs may be "
+                                            "using %s; submit it with --gpus or --exclusive",
+                                            device->id),
+                            true);
+        g_ptr_array_remove_index(inventory->devices, i);
+    }
+}
+
 Inventory *inventory_discover(const char *const *backends, const ExecEnv *env, bool pooled,
                               GError **error) {
     TIME_PHASE(PHASE_DEVICES);
@@ -119,6 +134,8 @@ Inventory *inventory_discover(const char *const *backends, const ExecEnv *env, b
         .missing_backends = g_ptr_array_new_with_free_func((GDestroyNotify)missing_backend_free)};
     EACH(const BackendProbes, probes, started)
         add_probed_devices(inventory, probes, masks, pooled);
+    if (allocation_lacks_gpus(env))
+        leave_out_gpus(inventory);
     const char *selector = g_environ_getenv(env->variables, ONEAPI_SELECTOR);
     if (selector && !apply_selector(inventory, selector, error))
         return NULL;

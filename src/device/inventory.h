@@ -9,7 +9,7 @@
 typedef struct {
     const char *backend;
     char *reason;
-    bool is_broken; /* its driver hung or crashed */
+    bool is_broken; /* its driver hung or crashed, or the job must not use it */
 } MissingBackend;
 
 /* The result of asking some back ends. It owns the elements of both arrays. */

@@ -1,4 +1,5 @@
 libcore_a_SOURCES += \
+	%D%/allocation.c %D%/allocation.h \
 	%D%/backend.c %D%/backend.h \
 	%D%/backend_cpu.c \
 	%D%/backend_cuda.c \

@@ -3,6 +3,7 @@
 #include "device/lock.h"
 
 #include "base/error.h"
+#include "host/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -42,8 +43,8 @@ DeviceLock *device_lock_open(const Device *device, GError **error) {
     bool is_host = g_strcmp0(device->type, "cpu") == 0;
     const char *folder = g_getenv(LOCK_FOLDER_VARIABLE);
     g_autofree char *unit = lock_name(device, is_host);
-    g_autofree char *path =
-        g_strdup_printf("%s/bstore-%s.lock", folder && *folder ? folder : "/tmp", unit);
+    g_autofree char *path = g_strdup_printf("%s/" LOCK_FILE_PREFIX "%s" LOCK_FILE_SUFFIX,
+                                            folder && *folder ? folder : "/tmp", unit);
     int file = open_shared(path);
     if (file < 0) {
         error_set_errno(error, "open", path);

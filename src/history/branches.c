@@ -1,98 +1,9 @@
 #include "history/branches.h"
 
+#include "history/branch_graph.h"
 #include "host/git.h"
 #include "model/commit.h"
 #include "project/main_branch.h"
-
-#include <string.h>
-
-/* A commit that the store has, whether measured or not. */
-typedef struct {
-    const Commit *commit;
-    int commit_index;        /* in the timeline, or NO_COMMIT if it is not measured */
-    const char *branch_name; /* of a branch that it is known to be on, or NULL */
-    guint generation;        /* the number of commits in its longest line of ancestry */
-    guint measured_depth;    /* the same, but counting only measured commits */
-    int ancestor; /* the index of its nearest measured one along first parents, or NO_COMMIT */
-    bool may_be_main_tip;
-    bool is_main;
-    bool descends_from_main; /* it, or an ancestor, is an ancestor of the main branch's tip */
-    int fork; /* the index of its last measured ancestor on the main branch, or NO_COMMIT */
-} GraphNode;
-
-typedef struct {
-    GraphNode *nodes; /* with parents before their children */
-    guint count;
-    GHashTable *by_hash;    /* a commit's hash -> its GraphNode */
-    Repository *repository; /* may be NULL */
-} Graph;
-
-/* Loops over those parents of a node that the store has. */
-// NOLINTBEGIN(bugprone-macro-parentheses): `parent` is a declaration.
-#define EACH_PARENT(parent, graph, node)                                                           \
-    for (char **hash = (node)->commit->parents; *hash; hash++)                                     \
-        for (GraphNode *parent = g_hash_table_lookup((graph)->by_hash, *hash); parent;             \
-             parent = NULL)
-// NOLINTEND(bugprone-macro-parentheses)
-
-static bool is_measured(const GraphNode *node) {
-    return node->commit_index != NO_COMMIT;
-}
-
-/* Building the graph */
-
-static void count_ancestors(const Graph *graph, GraphNode *node) {
-    EACH_PARENT(parent, graph, node) {
-        node->generation = MAX(node->generation, parent->generation);
-        node->measured_depth = MAX(node->measured_depth, parent->measured_depth);
-    }
-    const char *first_hash = node->commit->parents[0];
-    const GraphNode *first = first_hash ? g_hash_table_lookup(graph->by_hash, first_hash) : NULL;
-    node->ancestor = NO_COMMIT;
-    if (first)
-        node->ancestor = is_measured(first) ? first->commit_index : first->ancestor;
-    if (!node->commit->is_placeholder)
-        node->generation++;
-    if (is_measured(node))
-        node->measured_depth++;
-}
-
-static Graph graph_new(const Timeline *timeline, Repository *repository) {
-    Graph graph = {.nodes = g_new(GraphNode, timeline->all_commits->len),
-                   .count = timeline->all_commits->len,
-                   .by_hash = g_hash_table_new(g_str_hash, g_str_equal),
-                   .repository = repository};
-    /* The measured commits come in the same order as all commits do. */
-    guint next_measured = 0;
-    for (guint i = 0; i < graph.count; i++) {
-        GraphNode *node = &graph.nodes[i];
-        *node = (GraphNode){.commit = timeline->all_commits->pdata[i],
-                            .commit_index = NO_COMMIT,
-                            .fork = NO_COMMIT};
-        if (next_measured < timeline->commits->len &&
-            timeline_commit(timeline, next_measured)->commit == node->commit) {
-            node->branch_name = timeline_commit(timeline, next_measured)->recorded_branch;
-            node->commit_index = (int)next_measured++;
-        }
-        count_ancestors(&graph, node);
-        g_hash_table_insert(graph.by_hash, node->commit->hash, node);
-    }
-    return graph;
-}
-
-static void graph_clear(Graph *graph) {
-    g_free(graph->nodes);
-    g_hash_table_unref(graph->by_hash);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Graph, graph_clear)
-
-/* Cuts a ref, given as "NAME HASH", down to its name. Returns the node that it points to, or NULL
- * if the store does not have that commit. */
-static GraphNode *split_ref(const Graph *graph, char *ref) {
-    char *space = strrchr(ref, ' ');
-    *space = '\0';
-    return g_hash_table_lookup(graph->by_hash, space + 1);
-}
 
 /* Names the commit at the head of each local branch after that branch, unless a run has recorded
  * another. Returns the names of all local branches, which the nodes borrow. */
@@ -101,7 +12,7 @@ static GStrv name_local_heads(Graph *graph) {
         return g_new0(char *, 1);
     GStrv heads = repository_refs(graph->repository, "refs/heads/");
     for (char **head = heads; *head; head++) {
-        GraphNode *node = split_ref(graph, *head);
+        GraphNode *node = graph_split_ref(graph, *head);
         if (node && !node->branch_name)
             node->branch_name = *head;
     }
@@ -127,45 +38,40 @@ static const char *guess_main_name(const Graph *graph, GStrv local_branches) {
     return g_strv_length(local_branches) == 1 ? local_branches[0] : NULL;
 }
 
-typedef struct {
-    const Graph *graph;
-    GraphNode *latest; /* of the nodes that the walk has met */
-} AncestorSearch;
-
-/* A CommitKnown, which stops git's walk at the commits that the store has. */
-static bool stop_at_stored_commit(const char *hash, void *data) {
-    AncestorSearch *search = data;
-    GraphNode *node = g_hash_table_lookup(search->graph->by_hash, hash);
-    if (node && (!search->latest || node > search->latest))
-        search->latest = node;
-    return node != NULL;
-}
-
-/* Returns the latest commit that the store has, of a commit and its ancestors, or NULL. */
-static GraphNode *find_stored_ancestor(const Graph *graph, const char *hash) {
-    AncestorSearch search = {.graph = graph};
-    g_ptr_array_unref(repository_ancestry(graph->repository, hash, stop_at_stored_commit, &search));
-    return search.latest;
-}
-
-/* Marks the commits that are nearest to git's tips of the main branch. Returns whether there are
- * any. */
-static bool mark_git_tips(Graph *graph, Project *project) {
+/* Marks the commits that are nearest to git's tips of the main branch. Returns the latest of them,
+ * or NULL. */
+static const GraphNode *mark_git_tips(Graph *graph, Project *project) {
     g_autoptr(GPtrArray) tips = main_branch_tips(project);
-    bool has_git_tip = false;
+    const GraphNode *latest = NULL;
     EACH(const char, hash, tips) {
-        GraphNode *node = find_stored_ancestor(graph, hash);
-        if (node) {
-            node->may_be_main_tip = true;
-            has_git_tip = true;
-        }
+        GraphNode *node = graph_find_ancestor(graph, hash);
+        if (!node)
+            continue;
+        node->may_be_main_tip = true;
+        if (!latest || node > latest)
+            latest = node;
     }
-    return has_git_tip;
+    return latest;
 }
 
 static bool is_in_repository(const Graph *graph, const GraphNode *node) {
-    g_autofree char *hash = repository_resolve(graph->repository, node->commit->hash);
-    return hash != NULL;
+    g_autoptr(Commit) commit = repository_commit(graph->repository, node->commit->hash);
+    return commit != NULL;
+}
+
+/* Returns the date up to which the repository has the whole main branch, so that no commit which is
+ * as old can be on that unless git says so. It is G_MININT64 where nothing is known. */
+static gint64 main_is_known_until(const Graph *graph, Project *project, const GraphNode *git_tip) {
+    gint64 date = G_MININT64;
+    if (!git_tip || git_tip->is_cut)
+        return date;
+    g_autoptr(GPtrArray) tips = main_branch_tips(project);
+    EACH(const char, hash, tips) {
+        g_autoptr(Commit) tip = repository_commit(graph->repository, hash);
+        if (tip)
+            date = MAX(date, tip->date);
+    }
+    return date;
 }
 
 /* Whether a commit may continue the main branch beyond what git knows of it. */
@@ -185,8 +91,7 @@ static bool may_continue_main(const Graph *graph, const GraphNode *node, const c
 /* Returns the tip of the main branch, in a graph that is not empty. Git's own tip is not enough,
  * because the store may be ahead of the repository, or there may be none. So it takes, of that tip
  * and the commits that may continue it, the one with the most measured ancestors. */
-static GraphNode *find_main_tip(Graph *graph, Project *project, const char *main_name) {
-    bool has_git_tip = mark_git_tips(graph, project);
+static GraphNode *find_main_tip(Graph *graph, const char *main_name, bool has_git_tip) {
     GraphNode *deepest = NULL;
     for (guint i = 0; i < graph->count; i++) {
         GraphNode *node = &graph->nodes[i];
@@ -198,27 +103,48 @@ static GraphNode *find_main_tip(Graph *graph, Project *project, const char *main
     return deepest ? deepest : &graph->nodes[graph->count - 1];
 }
 
-static void mark_ancestors_as_main(Graph *graph, GraphNode *tip) {
-    tip->is_main = true;
+static void mark_ancestors(Graph *graph, GraphNode *tip) {
+    tip->descends_from_main = true;
+    GraphNode *latest = line_end(tip);
+    if (latest)
+        latest->is_merged = true;
     for (guint i = (guint)(tip - graph->nodes) + 1; i-- > 0;) {
         const GraphNode *node = &graph->nodes[i];
-        EACH_PARENT(parent, graph, node)
-            parent->is_main |= node->is_main;
+        EACH_PARENT(parent, graph, node) {
+            parent->descends_from_main |= node->descends_from_main;
+            parent->is_merged |= node->is_merged;
+        }
+    }
+}
+
+/* Of the tip's measured ancestors, only its line is the main branch. Where that ends at the edge of
+ * a shallow clone, the ancestors from before the edge are taken to continue it. */
+static void mark_main(Graph *graph, GraphNode *tip) {
+    mark_ancestors(graph, tip);
+    const GraphNode *first = NULL;
+    for (GraphNode *node = line_end(tip); node; node = node->predecessor) {
+        node->is_main = true;
+        first = node;
+    }
+    for (GraphNode *node = graph->nodes; node <= tip; node++) {
+        bool is_before_edge = first && first->is_cut && node < first;
+        node->is_main |= node->descends_from_main && (!is_measured(node) || is_before_edge);
     }
 }
 
 /* Finds where each commit leaves the main branch. A commit with no known link to that branch, as in
- * a history that was imported without a repository, is put on it, unless it names another. */
-static void find_forks(Graph *graph, const char *main_name) {
+ * a history that was imported without a repository, is put on it. The exceptions are one that names
+ * another branch, and one from a shallow clone that git would have found on the main branch. */
+static void find_forks(Graph *graph, const char *main_name, gint64 known_until) {
     for (guint i = 0; i < graph->count; i++) {
         GraphNode *node = &graph->nodes[i];
-        node->descends_from_main = node->is_main;
         EACH_PARENT(parent, graph, node) {
             node->descends_from_main |= parent->descends_from_main;
             node->fork = MAX(node->fork, parent->fork);
         }
         bool names_other_branch = node->branch_name && !g_str_equal(node->branch_name, main_name);
-        if (!node->descends_from_main && !names_other_branch)
+        bool is_known_elsewhere = node->is_cut && node->commit->date <= known_until;
+        if (!node->descends_from_main && !names_other_branch && !is_known_elsewhere)
             node->is_main = true;
         if (node->is_main)
             node->fork = MAX(node->fork, node->commit_index);
@@ -227,39 +153,78 @@ static void find_forks(Graph *graph, const char *main_name) {
 
 /* Filling in the timeline */
 
-/* Returns the index of the branch with this name. `fork` is used only if the branch is new. */
-static guint find_or_add_branch(Timeline *timeline, const char *name, int fork) {
-    for (guint i = 0; i < timeline->branches->len; i++)
-        if (g_str_equal(timeline_branch(timeline, i)->name, name))
-            return i;
+static guint add_branch(Timeline *timeline, const char *name) {
     Branch *branch = g_new(Branch, 1);
-    *branch = (Branch){.name = g_strdup(name), .fork = fork};
+    *branch = (Branch){.name = g_strdup(name), .fork = NO_COMMIT};
     g_ptr_array_add(timeline->branches, branch);
     return timeline->branches->len - 1;
 }
 
+/* Returns the index of the branch for the line that ends at a node. A name goes to the latest line
+ * that has it, and an earlier one is named by its hash. Lines whose ancestry is unknown may be
+ * parts of one, and share their name. `named` maps the names in use to their indices. */
+static guint branch_for_line(Timeline *timeline, const GraphNode *end, GHashTable *named) {
+    guint namesake =
+        end->branch_name ? GPOINTER_TO_UINT(g_hash_table_lookup(named, end->branch_name)) : 0;
+    if (namesake &&
+        (!end->descends_from_main || timeline_branch(timeline, namesake)->fork == NO_COMMIT))
+        return namesake;
+    g_autofree char *short_hash = commit_abbreviate(end->commit->hash);
+    guint branch =
+        add_branch(timeline, end->branch_name && !namesake ? end->branch_name : short_hash);
+    g_hash_table_insert(named, timeline_branch(timeline, branch)->name, GUINT_TO_POINTER(branch));
+    return branch;
+}
+
+static TimelineCommit *commit_of(const Timeline *timeline, const GraphNode *node) {
+    return timeline_commit(timeline, (guint)node->commit_index);
+}
+
+static bool lacks_branch(const Timeline *timeline, const GraphNode *node) {
+    return !node->is_main && commit_of(timeline, node)->branch == MAIN_BRANCH;
+}
+
+/* The line ends where a commit has a branch already, or names another. */
+static void assign_line(Timeline *timeline, const GraphNode *end, guint index) {
+    Branch *branch = timeline->branches->pdata[index];
+    for (const GraphNode *node = end; node && lacks_branch(timeline, node);
+         node = node->predecessor) {
+        if (node->branch_name && g_strcmp0(node->branch_name, end->branch_name) != 0)
+            return;
+        commit_of(timeline, node)->branch = index;
+        if (node->descends_from_main)
+            branch->fork = node->fork;
+    }
+}
+
 /* Puts each measured commit that is not on the main branch on another. It goes from children to
- * parents, so that a name passes to the ancestors that have none. A measured commit that still has
- * none starts a branch that is named by its hash. */
+ * parents, so that a name passes to the ancestors that have none. */
 static void assign_other_branches(Graph *graph, Timeline *timeline, const char *main_name) {
-    for (guint i = graph->count; i-- > 0;) {
-        GraphNode *node = &graph->nodes[i];
-        if (node->is_main)
-            continue;
-        /* It was on the main branch once, and has been amended or rebased since. */
+    /* Such a commit was on the main branch once, and has been amended or rebased since. */
+    for (GraphNode *node = graph->nodes; node < graph->nodes + graph->count; node++)
         if (g_strcmp0(node->branch_name, main_name) == 0)
             node->branch_name = NULL;
-        if (is_measured(node)) {
-            g_autofree char *short_hash = commit_abbreviate(node->commit->hash);
-            const char *name = node->branch_name ? node->branch_name : short_hash;
-            guint branch = find_or_add_branch(timeline, name, node->fork);
-            timeline_commit(timeline, (guint)node->commit_index)->branch = branch;
-            node->branch_name = timeline_branch(timeline, branch)->name;
-        }
+
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = graph->count; i-- > 0;) {
+        const GraphNode *node = &graph->nodes[i];
+        if (node->is_main)
+            continue;
+        if (is_measured(node) && lacks_branch(timeline, node))
+            assign_line(timeline, node, branch_for_line(timeline, node, named));
         EACH_PARENT(parent, graph, node)
             if (!parent->branch_name)
                 parent->branch_name = node->branch_name;
     }
+}
+
+static void mark_abandoned(Graph *graph, Timeline *timeline, gint64 known_until) {
+    if (timeline->branches->len == 1 || known_until == G_MININT64)
+        return;
+    graph_mark_refs(graph);
+    for (const GraphNode *node = graph->nodes; node < graph->nodes + graph->count; node++)
+        if (is_measured(node) && !node->is_main && !node->has_ref)
+            commit_of(timeline, node)->is_abandoned = node->commit->date <= known_until;
 }
 
 static void assign_ancestry(const Graph *graph, Timeline *timeline) {
@@ -267,7 +232,9 @@ static void assign_ancestry(const Graph *graph, Timeline *timeline) {
         const GraphNode *node = &graph->nodes[i];
         if (!is_measured(node))
             continue;
-        TimelineCommit *measured = timeline_commit(timeline, (guint)node->commit_index);
+        TimelineCommit *measured = commit_of(timeline, node);
+        measured->fork = node->fork;
+        measured->is_merged = node->is_merged;
         measured->generation = node->generation;
         measured->ancestor = node->ancestor;
     }
@@ -290,7 +257,7 @@ static int commit_showing_tags(const Graph *graph, const GraphNode *tagged) {
 static void assign_tags(const Graph *graph, Timeline *timeline) {
     g_auto(GStrv) tags = repository_refs(graph->repository, "refs/tags/");
     for (char **tag = tags; *tag; tag++) {
-        const GraphNode *tagged = split_ref(graph, *tag);
+        const GraphNode *tagged = graph_split_ref(graph, *tag);
         int commit_index = tagged ? commit_showing_tags(graph, tagged) : NO_COMMIT;
         if (commit_index != NO_COMMIT)
             g_ptr_array_add(timeline_commit(timeline, (guint)commit_index)->tags, g_strdup(*tag));
@@ -302,18 +269,22 @@ void branches_assign(Timeline *timeline, Project *project) {
     g_auto(GStrv) local_branches = name_local_heads(&graph);
     g_autofree char *declared = main_branch_declared(project);
     const char *main_name = declared ? declared : guess_main_name(&graph, local_branches);
-    GraphNode *tip = timeline->commits->len > 0 ? find_main_tip(&graph, project, main_name) : NULL;
+    bool is_empty = timeline->commits->len == 0;
+    const GraphNode *git_tip = is_empty ? NULL : mark_git_tips(&graph, project);
+    GraphNode *tip = is_empty ? NULL : find_main_tip(&graph, main_name, git_tip != NULL);
     if (!main_name && tip)
         main_name = tip->branch_name;
     if (!main_name)
         main_name = USUAL_MAIN_BRANCHES[0];
-    find_or_add_branch(timeline, main_name, NO_COMMIT);
+    add_branch(timeline, main_name);
     if (!tip)
         return;
 
-    mark_ancestors_as_main(&graph, tip);
-    find_forks(&graph, main_name);
+    mark_main(&graph, tip);
+    gint64 known_until = main_is_known_until(&graph, project, git_tip);
+    find_forks(&graph, main_name, known_until);
     assign_other_branches(&graph, timeline, main_name);
+    mark_abandoned(&graph, timeline, known_until);
     assign_ancestry(&graph, timeline);
     if (graph.repository)
         assign_tags(&graph, timeline);

@@ -10,8 +10,8 @@
 /* A branch's own points are judged against this many points from before its fork. */
 enum { POINTS_BEFORE_FORK = 60 };
 
-const char *const STEP_STATUS_NAMES[] = {"standing", "unconfirmed", "accepted",
-                                         "fixed",    "outdated",    NULL};
+const char *const STEP_STATUS_NAMES[] = {"standing", "unconfirmed", "accepted",  "fixed",
+                                         "outdated", "merged",      "abandoned", NULL};
 
 static void change_point_clear(void *change_point) {
     cell_unref(((ChangePoint *)change_point)->cell);
@@ -228,6 +228,47 @@ static void search_branch(SeriesSearch *search, guint branch, guint first_own_po
         search_stretch(search, true);
 }
 
+/* Whether a step of the main branch can have the same cause as one of another branch. A squash or a
+ * rebase gives the main branch a later commit of its own. Or the other has merged the main branch.
+ */
+static bool may_share_cause(const Timeline *timeline, const ChangePoint *of_main,
+                            const ChangePoint *own) {
+    const TimelineCommit *commit = timeline_commit(timeline, own->commit_index);
+    int index = (int)of_main->commit_index;
+    return index > timeline_commit(timeline, own->previous_index)->fork &&
+           (index <= commit->fork ||
+            timeline_commit(timeline, of_main->commit_index)->commit->date >= commit->commit->date);
+}
+
+static bool is_repeated_on_main(const SeriesSearch *search, const ChangePoint *own) {
+    for (guint i = 0; i < search->found->len; i++) {
+        const ChangePoint *other = &g_array_index(search->found, ChangePoint, i);
+        bool is_alike = other->is_regression == own->is_regression &&
+                        steps_direction(own->step.after / own->step.before,
+                                        other->step.after / other->step.before,
+                                        search->stretch.sensitivity.threshold) == 0;
+        if (other->branch == MAIN_BRANCH && is_alike &&
+            may_share_cause(search->detector->timeline, other, own))
+            return true;
+    }
+    return false;
+}
+
+/* Nobody can fix a step on a branch that has been merged or deleted. */
+static void close_steps_of_past_branches(const SeriesSearch *search) {
+    for (guint i = 0; i < search->found->len; i++) {
+        ChangePoint *own = &g_array_index(search->found, ChangePoint, i);
+        if (own->branch == MAIN_BRANCH || !step_status_is_open(own->status))
+            continue;
+        const TimelineCommit *commit =
+            timeline_commit(search->detector->timeline, own->commit_index);
+        if (commit->is_merged || is_repeated_on_main(search, own))
+            own->status = STEP_MERGED;
+        else if (commit->is_abandoned)
+            own->status = STEP_ABANDONED;
+    }
+}
+
 GArray *change_detector_search(const ChangeDetector *detector, const Series *series) {
     const Timeline *timeline = detector->timeline;
     double threshold_pct = config_threshold_pct(detector->config, series->key->benchmark);
@@ -248,5 +289,6 @@ GArray *change_detector_search(const ChangeDetector *detector, const Series *ser
             search_branch(&search, branch, i);
         is_searched[branch] = true;
     }
+    close_steps_of_past_branches(&search);
     return search.found;
 }

@@ -21,6 +21,8 @@ typedef enum {
     STEP_ACCEPTED,    /* it is a standing regression that a note declares intended */
     STEP_FIXED,       /* the series has returned to its earlier level */
     STEP_OUTDATED,    /* the benchmark's version has changed since */
+    STEP_MERGED,      /* it is on a branch that is merged, or the main branch has the same step */
+    STEP_ABANDONED,   /* it is on a branch that is gone */
 } StepStatus;
 
 /* The names of those in the output, followed by NULL. */

@@ -6,7 +6,7 @@
 
 History *history_load(Project *project, bool redact, GError **error) {
     g_autoptr(History) history = g_new0(History, 1);
-    history->timeline = timeline_load(project->store, redact, error);
+    history->timeline = timeline_load(project, redact, error);
     if (!history->timeline)
         return NULL;
     branches_assign(history->timeline, project);

@@ -1,4 +1,5 @@
 libcore_a_SOURCES += \
+	%D%/branch_graph.c %D%/branch_graph.h \
 	%D%/branches.c %D%/branches.h \
 	%D%/change_groups.c %D%/change_groups.h \
 	%D%/change_groups_json.c %D%/change_groups_json.h \

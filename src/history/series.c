@@ -141,8 +141,8 @@ static void add_result(SeriesTable *table, guint commit_index, const TimelineRun
                            .context = run->context,
                            .points = g_array_new(FALSE, FALSE, sizeof(Point))};
     } else if (series_last_point(series)->commit_index == commit_index) {
-        /* As in a comparison, an ordinary run goes before a pairing, even a newer one. */
-        if (series_last_point(series)->evidence <= point.evidence)
+        /* As in a comparison, a whole ordinary run goes before a pairing, even a newer one. */
+        if (series_last_point(series)->evidence <= point.evidence || run->run->partial)
             return;
         g_array_set_size(series->points, series->points->len - 1);
     }

@@ -5,13 +5,14 @@
 #include "model/provenance_diff.h"
 #include "model/results.h"
 #include "model/run_facts.h"
+#include "project/commit_graph.h"
 #include "stats/crowding.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A busy sibling thread raises the floor of the controls by at least this factor. */
 static const double FALSE_FLOOR_FACTOR = 1.15;
-#include <math.h>
 
 static void timeline_commit_free(TimelineCommit *measured) {
     g_array_unref(measured->runs);
@@ -110,7 +111,7 @@ static TimelineCommit *timeline_commit_new(const Commit *commit, GPtrArray *runs
                                  .runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
                                  .failed_builds = runs_with_failed_build(runs),
                                  .tags = g_ptr_array_new_with_free_func(g_free)};
-    runs_put_auxiliary_first(runs);
+    runs_sort_by_precedence(runs);
     append_built_runs(measured->runs, runs, context_indices);
     return measured;
 }
@@ -230,12 +231,13 @@ static void mark_other_levels(Timeline *timeline) {
     }
 }
 
-Timeline *timeline_load(Store *store, bool redact, GError **error) {
+Timeline *timeline_load(Project *project, bool redact, GError **error) {
+    Store *store = project->store;
     STORE_HOLD(store);
     g_autoptr(GPtrArray) runs = store_runs_without_provenance(store, error);
     if (!runs)
         return NULL;
-    GPtrArray *commits = store_commits(store, error);
+    GPtrArray *commits = commit_graph_load(project, error);
     if (!commits)
         return NULL;
     g_autoptr(Timeline) timeline = timeline_new(commits, g_steal_pointer(&runs));

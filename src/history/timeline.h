@@ -8,7 +8,7 @@
 
 #include "model/commit.h"
 #include "model/record.h"
-#include "store/store.h"
+#include "project/project.h"
 
 /* The index of the main branch, and a commit index that means "none". */
 enum { MAIN_BRANCH = 0, NO_COMMIT = -1 };
@@ -26,14 +26,16 @@ typedef struct {
 /* A commit that has at least one run, if only one whose build failed. */
 typedef struct {
     const Commit *commit;
-    GArray
-        *runs; /* TimelineRun, in the order of runs_put_auxiliary_first(): the last counts most */
+    GArray *runs; /* TimelineRun, in the order of runs_sort_by_precedence(): the last counts most */
     GPtrArray *failed_builds; /* Run: the failures that no later attempt has replaced */
     char *recorded_branch;    /* the branch that the checkout was on when measured, or NULL */
 
     /* branches_assign() fills in the rest. */
     guint branch;
-    guint generation; /* the number of commits in its longest line of ancestry; 0 if unknown */
+    int fork;       /* the index of its latest ancestor on the main branch, which may be itself */
+    bool is_merged; /* a measured commit of the main branch descends from it */
+    bool is_abandoned; /* no ref leads to it any more, and the main branch has moved on */
+    guint generation;  /* the number of commits in its longest line of ancestry; 0 if unknown */
     int ancestor; /* the index of the nearest measured commit along first parents, or NO_COMMIT */
     GPtrArray *tags; /* the names of its tags, and of those of unmeasured commits just before it */
 } TimelineCommit;
@@ -64,10 +66,10 @@ typedef struct {
     GPtrArray *all_runs;    /* Run, failed builds included, oldest first */
 } Timeline;
 
-/* Loads all of a timeline that the store alone can say, which is all but its branches and tags.
+/* Loads all of a timeline but its branches and tags.
  * history_load() calls this and then branches_assign(). With `redact`, the sentences of the
  * provenance changes name no path or command. */
-Timeline *timeline_load(Store *store, bool redact, GError **error);
+Timeline *timeline_load(Project *project, bool redact, GError **error);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 

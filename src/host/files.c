@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <stdint.h>
 #include <string.h>
 
 enum { OPEN_FOLDERS = 16, COPIED_AT_ONCE = 200 };
@@ -74,12 +75,22 @@ bool files_copy(const char *from, const char *const *paths, const char *to, GErr
     return true;
 }
 
+static char *stamp_of(const GStatBuf *file) {
+    return g_strdup_printf("%jd %jd.%09ld", (intmax_t)file->st_size, (intmax_t)file->st_mtim.tv_sec,
+                           file->st_mtim.tv_nsec);
+}
+
+char *files_stamp(const char *path) {
+    GStatBuf file;
+    return g_lstat(path, &file) == 0 && !S_ISDIR(file.st_mode) ? stamp_of(&file) : NULL;
+}
+
 void files_fingerprint(const char *path, GChecksum *checksum) {
     GStatBuf file = {0};
     g_lstat(path, &file);
-    const gint64 facts[] = {file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
+    g_autofree char *stamp = stamp_of(&file);
     g_checksum_update(checksum, (const guchar *)path, (gssize)strlen(path) + 1);
-    g_checksum_update(checksum, (const guchar *)facts, sizeof facts);
+    g_checksum_update(checksum, (const guchar *)stamp, (gssize)strlen(stamp) + 1);
     g_auto(GStrv) names = S_ISDIR(file.st_mode) ? files_list(path) : NULL;
     for (char **name = names; name && *name; name++) {
         g_autofree char *inner = g_build_filename(path, *name, NULL);

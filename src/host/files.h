@@ -9,6 +9,10 @@
 /* The folder in which bstore keeps a project's store, site and artifacts. */
 #define STATE_FOLDER ".bstore"
 
+/* How the name of a device's lock file starts and ends. */
+#define LOCK_FILE_PREFIX "bstore-"
+#define LOCK_FILE_SUFFIX ".lock"
+
 /* The parts of bstore besides its program: helpers such as bstore-launch, and libbstore's header
  * and library. */
 typedef enum { PART_HELPERS, PART_HEADERS, PART_LIBRARIES } Part;
@@ -45,6 +49,10 @@ bool files_remove_tree(const char *path);
 /* Copies files and whole folders, with their modes and times. `paths`, which ends with NULL, is
  * relative to the folder `from`, and the copies get the same paths relative to `to`. */
 bool files_copy(const char *from, const char *const *paths, const char *to, GError **error);
+
+/* Returns a text that changes whenever a file is written, or NULL if there is no such file. It
+ * reads no content. */
+char *files_stamp(const char *path);
 
 /* Adds to the checksum the path, size and modification time of a file, or of a folder and all in
  * it. It reads no content. */

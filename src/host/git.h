@@ -1,5 +1,5 @@
-/* Reads a git repository through libgit2. Nothing here changes one. Unless a function lends its
- * result, the caller frees it. */
+/* Reads the history and the refs of a git repository. Nothing here changes one. Unless a function
+ * lends its result, the caller frees it. */
 #pragma once
 
 #include "model/commit.h"
@@ -7,7 +7,8 @@
 /* An open repository. It is for one thread at a time. */
 typedef struct Repository Repository;
 
-/* Opens the repository that holds `folder`. The error says why there is none that can be used. */
+/* Opens the repository that holds `folder`. Whatever git can open will do. The error is
+ * ERROR_NO_REPOSITORY if there is none at all, and otherwise says why it cannot be used. */
 Repository *repository_open(const char *folder, GError **error);
 
 /* Closes the repository. */
@@ -21,14 +22,17 @@ const char *repository_top(const Repository *repository);
 /* Returns the full hash of the commit that `revision` names in git's syntax, or NULL. */
 char *repository_resolve(Repository *repository, const char *revision);
 
-/* Returns the name of the branch that is checked out, or NULL if HEAD is detached or has no
- * commit. */
-char *repository_branch(Repository *repository);
+/* Whether a revision has any of git's operators, as "main~2" has, and so is more than a name. */
+bool revision_is_expression(const char *revision);
 
-/* Sets `*diff` to the SHA-256 of how the tracked files differ from HEAD, or to NULL if they do not.
- * Changes to the file at the real path `ignored` do not count. That is meant for the store, which
- * some projects commit. */
-bool repository_diff(Repository *repository, const char *ignored, char **diff, GError **error);
+/* Returns the commit with this full hash, or NULL if the clone lacks it or it is a label. */
+Commit *repository_commit(Repository *repository, const char *hash);
+
+/* Likewise returns the hash of its tree, which commits with the same files share. */
+char *repository_tree(Repository *repository, const char *hash);
+
+/* Returns the name of the branch that is checked out, or NULL if HEAD is detached. */
+char *repository_branch(Repository *repository);
 
 /* Returns "NAME HASH" for each ref that starts with `prefix`, such as "refs/tags/", and leads to a
  * commit. The names are without the prefix, and the list is sorted. */

@@ -1,4 +1,4 @@
-/* Runs the git program, for what libgit2 cannot do in shallow, partial and nested clones.
+/* Runs the git program.
  *
  * git runs in `folder`, with hooks turned off. `arguments` are the words after "git", followed by
  * NULL. It is an error if git cannot be started or exits with a failure, and the message then holds
@@ -9,6 +9,9 @@
 
 /* Makes a list of its arguments, followed by NULL, that lasts to the end of the enclosing block. */
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* An assignment that keeps a partial clone from fetching the objects that it lacks. */
+#define GIT_OFFLINE "GIT_ALLOW_PROTOCOL=none"
 
 /* Removes variables such as GIT_DIR from an environment. git sets them for its hooks, and they
  * would point any git that a hook starts at the user's checkout. It takes `variables`, and returns
@@ -25,4 +28,10 @@ bool git_tool_run(const char *folder, const char *const *arguments, GError **err
 
 /* Runs git with arguments that include -z, and returns the records that it printed. The caller
  * frees them. */
-GStrv git_tool_list(const char *folder, const char *const *arguments, GError **error);
+GStrv git_tool_list(const char *folder, const char *const *assignments,
+                    const char *const *arguments, GError **error);
+
+/* Starts git with the descriptor `channel` as its stdin and stdout. The caller waits for the
+ * process. */
+bool git_tool_start(const char *folder, const char *const *assignments,
+                    const char *const *arguments, int channel, GPid *process);

@@ -1,8 +1,13 @@
 libcore_a_SOURCES += \
+	%D%/checkout_watch.c %D%/checkout_watch.h \
 	%D%/dir_cache.c %D%/dir_cache.h \
 	%D%/exec_env.c %D%/exec_env.h \
 	%D%/files.c %D%/files.h \
 	%D%/git.c %D%/git.h \
+	%D%/git_index.c %D%/git_index.h \
+	%D%/git_objects.c %D%/git_objects.h \
+	%D%/git_reader.h %D%/git_reader_library.c \
+	%D%/git_reader_program.c \
 	%D%/git_tool.c %D%/git_tool.h \
 	%D%/interrupt.c %D%/interrupt.h \
 	%D%/launch.h \
@@ -10,4 +15,5 @@ libcore_a_SOURCES += \
 	%D%/noise.c %D%/noise.h \
 	%D%/process.c %D%/process.h \
 	%D%/tool.c %D%/tool.h \
+	%D%/uncommitted.c %D%/uncommitted.h \
 	%D%/worktree.c %D%/worktree.h

@@ -8,9 +8,6 @@
  * same changes give the same hash, and no changes give that of HEAD. */
 char *worktree_snapshot(const char *top, GError **error);
 
-/* Returns the files that git neither tracks nor ignores, as paths relative to `top`. */
-GStrv worktree_untracked(const char *top, GError **error);
-
 /* How the folder is made. */
 typedef enum {
     /* A git worktree of the user's repository. */
@@ -26,3 +23,7 @@ typedef enum {
  * checkout already, what an earlier build left in it stays. */
 bool worktree_check_out(const char *top, const char *commit, CheckoutMethod how, const char *folder,
                         GError **error);
+
+/* If the repository is a partial clone, fetches the files of these commits into it. They can then
+ * be checked out on a host that cannot reach the remote. */
+bool worktree_prefetch(const char *top, char *const *commits, GError **error);

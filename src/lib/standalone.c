@@ -131,6 +131,8 @@ static bool is_selected(const CellState *cell, char **arguments) {
     bool any_named = false;
     bool named = false;
     for (; *arguments; arguments++) {
+        if (strcmp(*arguments, "--list") == 0)
+            continue;
         bool is_name = strcmp(*arguments, cell->benchmark->name) == 0;
         bool is_param = !is_name && strchr(*arguments, '=');
         if (is_param && !has_param(cell, *arguments))
@@ -149,19 +151,50 @@ static int print_label(const CellState *cell) {
     return width;
 }
 
+static bool names_a_benchmark(const char *argument) {
+    for (const bstore_benchmark *each = bstore_first_benchmark(); each; each = each->next)
+        if (strcmp(each->name, argument) == 0)
+            return true;
+    return false;
+}
+
+/* Prints the usage if an argument asks for it, or is none that it lists. Returns the exit status
+ * then, and otherwise -1. */
+static int check_arguments(const char *program, char **arguments) {
+    for (; *arguments; arguments++) {
+        const char *argument = *arguments;
+        if (names_a_benchmark(argument) || strcmp(argument, "--list") == 0 ||
+            (argument[0] != '-' && strchr(argument, '=')))
+            continue;
+        if (strcmp(argument, "--help") == 0) {
+            printf(USAGE, program);
+            return EXIT_SUCCESS;
+        }
+        fprintf(stderr, "%s: there is no %s %s\n", program,
+                argument[0] == '-' ? "option" : "benchmark", argument);
+        fprintf(stderr, USAGE, program);
+        return EXIT_USAGE;
+    }
+    return -1;
+}
+
+static bool asks_for_list(char **arguments) {
+    while (*arguments && strcmp(*arguments, "--list") != 0)
+        arguments++;
+    return *arguments != NULL;
+}
+
 int bstore_standalone_main(int argc, char **argv) {
     enum { LABEL_WIDTH = 52 };
-    bool list = argc > 1 && strcmp(argv[1], "--list") == 0;
-    if (argc > 1 && !list && argv[1][0] == '-') {
-        bool wanted = strcmp(argv[1], "--help") == 0;
-        fprintf(wanted ? stdout : stderr, USAGE, argv[0]);
-        return wanted ? EXIT_SUCCESS : EXIT_USAGE;
-    }
-
+    /* execve() allows the program's name to be missing. */
+    char **selectors = argv + (argc > 0 ? 1 : 0);
+    int status = check_arguments(argv[0], selectors);
+    if (status >= 0)
+        return status;
     if (bstore_has_too_many_cells())
         bstore_die("the suite is over the limit of a million cells; split it");
-    /* What follows the program's name, which execve() allows to be missing, and --list. */
-    char **selectors = argv + (argc > 0 ? 1 : 0) + (list ? 1 : 0);
+
+    bool list = asks_for_list(selectors);
     bool any = false;
     bool failed = false;
     for (const bstore_benchmark *each = bstore_first_benchmark(); each; each = each->next) {

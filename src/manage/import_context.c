@@ -61,7 +61,7 @@ char *imported_device_id(const char *name) {
 /* Gives the run the commit that its file names, or else that of --commit, or else the checkout's.
  * A name that git does not know is kept as a label. The commit stays NULL if there is none. */
 static void resolve_commit(ImportResolver *resolver, Run *run) {
-    if (run->commit && strlen(run->commit) >= FULL_HASH)
+    if (run->commit && commit_is_hash(run->commit))
         return;
     LOCK(&resolver->lock);
     Repository *repository = resolver->project->repository;
@@ -217,7 +217,7 @@ void import_resolver_add_ancestry(ImportResolver *resolver, GPtrArray *commits) 
     guint count = commits->len; /* the loop appends to the array */
     for (guint i = 0; i < count; i++) {
         const Commit *commit = commits->pdata[i];
-        if (commit->is_placeholder && strlen(commit->hash) == FULL_HASH)
+        if (commit->is_placeholder && commit_is_hash(commit->hash))
             g_ptr_array_extend_and_steal(
                 commits, repository_ancestry(repository, commit->hash, is_known, resolver));
     }

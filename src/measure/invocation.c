@@ -2,7 +2,9 @@
 
 #include "host/files.h"
 #include "measure/journal.h"
+#include "model/record_json.h"
 #include "model/run_facts.h"
+#include "suite/overlay.h"
 
 #include <unistd.h>
 
@@ -35,6 +37,7 @@ Invocation *invocation_new(Project *project, const MeasureRequest *request, cons
                                .request = *request,
                                .purpose = purpose,
                                .id = g_uuid_string_random(),
+                               .suite_digest = overlay_suite_digest(project->config),
                                .scratch = scratch,
                                .runs = run_array_new()};
     return invocation;
@@ -44,8 +47,34 @@ void invocation_free(Invocation *invocation) {
     files_remove_tree(invocation->scratch);
     g_free(invocation->scratch);
     g_free(invocation->id);
+    g_free(invocation->suite_digest);
     g_ptr_array_unref(invocation->runs);
     g_free(invocation);
+}
+
+SuiteDefinition invocation_definition(const Invocation *invocation) {
+    return (SuiteDefinition){.config = invocation->project->config->sha256,
+                             .suite = invocation->suite_digest};
+}
+
+/* The newest run of a commit is the one that counts, so a new run must be stamped after the stored
+ * ones, even if some clock is or was wrong. A store that cannot be read is reported later. */
+static void set_start(const Invocation *invocation, Run *run) {
+    run->started = g_get_real_time();
+    g_autoptr(GPtrArray) earlier =
+        run->commit ? store_runs(invocation->project->store, run->commit, NULL) : NULL;
+    const Run *newest = earlier && earlier->len > 0 ? earlier->pdata[earlier->len - 1] : NULL;
+    if (!newest || newest->started < run->started)
+        return;
+    if (run_is_stamped_ahead(newest, run->started)) {
+        g_autofree char *stamp = time_to_text(newest->started);
+        g_autofree char *label = commit_abbreviate(run->commit);
+        invocation->request.observer->warn(
+            "an earlier run of %s, on %s, is stamped %s, which is in the future by this host's "
+            "clock. This run is stamped just after it, so as to count as the newer",
+            label, newest->context.machine, stamp);
+    }
+    run->started = newest->started + 1;
 }
 
 Run *invocation_new_run(const Invocation *invocation, const Build *build, const Context *context) {
@@ -58,11 +87,12 @@ Run *invocation_new_run(const Invocation *invocation, const Build *build, const 
     run->commit = g_strdup(build->source_revision.commit);
     run->diff = g_strdup(build->source_revision.diff);
     run->source = build->source_revision.source;
-    run->started = g_get_real_time();
+    set_start(invocation, run);
 
     run->provenance = json_new_document();
     json_put_text(run->provenance, "bstore", PACKAGE_VERSION);
-    json_put_text(run->provenance, "config", invocation->project->config->sha256);
+    const SuiteDefinition definition = invocation_definition(invocation);
+    run_set_definition(run, &definition);
     run_set_command_line(run, request->command_line);
     run_set_branch(run, build->source_revision.branch);
     json_put_flag(run->provenance, "built", build->was_built);

@@ -18,7 +18,8 @@ typedef struct {
     MeasureRequest request;
     const char *purpose; /* PURPOSE_RUN or one of its siblings */
     char *id;
-    char *scratch; /* a temporary folder, which is removed with the invocation */
+    char *suite_digest; /* from overlay_suite_digest() */
+    char *scratch;      /* a temporary folder, which is removed with the invocation */
     /* Run: each is added as it ends, so an error or an interrupt leaves the earlier ones. A run
      * that is not recorded has no commit. */
     GPtrArray *runs;
@@ -37,6 +38,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
 bool invocation_for_each_spec(const Invocation *invocation, const Target *old_side,
                               const Target *target, const RunSpecCallbacks *callbacks,
                               GError **error);
+
+/* Lends what defines the suite that the invocation measures. */
+SuiteDefinition invocation_definition(const Invocation *invocation);
 
 /* Returns a run without results, whose provenance has only what the command line gives. */
 Run *invocation_new_run(const Invocation *invocation, const Build *build, const Context *context);

@@ -5,12 +5,14 @@
 #include "model/results.h"
 #include "model/run_facts.h"
 #include "project/target.h"
+#include "suite/overlay.h"
 
 /* A pairing that lies further back than this does not continue the chain. */
 #define MAX_ANCESTORS "1000"
 
 struct ReferenceChooser {
     Project *project;
+    char *suite_digest;
     GStrv named;         /* hashes, or NULL */
     GHashTable *assumed; /* a commit and an environment -> the hash of its last reference */
 };
@@ -30,12 +32,14 @@ ReferenceChooser *reference_chooser_new(Project *project, char *const *named, GE
     ReferenceChooser *chooser = g_new(ReferenceChooser, 1);
     *chooser = (ReferenceChooser){
         .project = project,
+        .suite_digest = overlay_suite_digest(project->config),
         .named = named ? g_strv_builder_end(hashes) : NULL,
         .assumed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return chooser;
 }
 
 void reference_chooser_free(ReferenceChooser *chooser) {
+    g_free(chooser->suite_digest);
     g_strfreev(chooser->named);
     g_hash_table_unref(chooser->assumed);
     g_free(chooser);
@@ -75,11 +79,14 @@ static GPtrArray *runs_of(const ReferenceChooser *chooser, const char *hash,
     return runs;
 }
 
+/* A change to the suite may have mended the build. */
 static bool fails_to_build(const ReferenceChooser *chooser, const char *hash,
                            const Context *context) {
     g_autoptr(GPtrArray) runs = runs_of(chooser, hash, context);
     g_autoptr(GPtrArray) failures = runs_with_failed_build(runs);
-    return failures->len > 0;
+    const SuiteDefinition definition = {.config = chooser->project->config->sha256,
+                                        .suite = chooser->suite_digest};
+    return failures->len > 0 && run_has_definition(failures->pdata[0], &definition);
 }
 
 /* A search or a --settle pairs only a few cells, and would link the chain for those alone. */

@@ -1,5 +1,6 @@
 #include "measure/run_writer.h"
 
+#include "base/text.h"
 #include "base/timings.h"
 #include "host/files.h"
 #include "manage/rescue.h"
@@ -158,8 +159,24 @@ static bool store_or_rescue(const RunWriter *writer, GError **error) {
     return false;
 }
 
+/* Benchmarks may read the checkout in every round, so any change puts all of them in doubt. */
+static void confirm_source(const RunWriter *writer) {
+    g_autofree char *changed = source_revision_find_change(&writer->spec->build->source_revision,
+                                                           writer->invocation->project);
+    if (!changed)
+        return;
+    Run *run = writer->run;
+    run->source = SOURCE_DIRTY;
+    text_replace(&run->diff, source_revision_unknown_diff());
+    writer->invocation->request.observer->warn(
+        "%s changed during the run, so the results are kept as %.7s" DIRTY_SUFFIX
+        ", and not as the commit's. To go on working while you measure, use: bstore run HEAD",
+        changed, run->commit);
+}
+
 bool run_writer_finish(RunWriter *writer, bool is_whole, GError **error) {
     writer->run->partial = !is_whole;
+    confirm_source(writer);
     accumulator_close(writer->accumulator, writer->run);
     if (writer->journal && !store_or_rescue(writer, error))
         return false;

@@ -18,6 +18,7 @@ static const double REPORT_SECONDS_PER_CELL = 1e-6;
 typedef struct {
     const GPtrArray *cells; /* CellRun */
     ExtraRounds *extra;     /* NULL for plain sampling */
+    CheckoutWatch *watch;   /* may be NULL */
     const Observer *observer;
     const char *title;
     double budget;
@@ -88,6 +89,8 @@ static bool take_passes(SingleSchedule *schedule, GError **error) {
                     return false;
             }
         }
+        if (schedule->watch)
+            checkout_watch_end_pass(schedule->watch);
     }
     return !schedule->extra || extra_rounds_complete(schedule->extra, schedule->title, error);
 }
@@ -110,6 +113,7 @@ bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error
     SingleSchedule schedule = {
         .cells = suite_run_cells(suite_run),
         .extra = extra,
+        .watch = spec->build->source_revision.watch,
         .observer = invocation->request.observer,
         .title = title,
         .budget = settings->budget,

@@ -34,9 +34,12 @@ GPtrArray *commit_array_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)commit_free);
 }
 
+bool commit_is_hash(const char *text) {
+    return strlen(text) >= FULL_HASH && !text[strspn(text, "0123456789abcdef")];
+}
+
 char *commit_abbreviate(const char *hash) {
-    bool is_hash = strlen(hash) >= FULL_HASH && !hash[strspn(hash, "0123456789abcdef")];
-    return is_hash ? g_strndup(hash, SHORT_HASH) : g_strdup(hash);
+    return commit_is_hash(hash) ? g_strndup(hash, SHORT_HASH) : g_strdup(hash);
 }
 
 char *revision_name(const char *hash, const char *diff) {

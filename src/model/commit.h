@@ -8,7 +8,7 @@
 /* Ends the name of a revision that had uncommitted changes. */
 #define DIRTY_SUFFIX "+dirty"
 
-/* The number of digits in a commit's hash. */
+/* The number of digits in a commit's hash, or the least: SHA-256 gives 64. */
 enum { FULL_HASH = 40 };
 
 /* A commit, or a label that stands in for one. */
@@ -33,6 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
 
 /* Returns an empty array that owns its commits. */
 GPtrArray *commit_array_new(void);
+
+/* Whether the text is a full hash, and so no label. */
+bool commit_is_hash(const char *text);
 
 /* Returns the first 7 digits of a full hash. Any other text, such as a label, stays whole. */
 char *commit_abbreviate(const char *hash);

@@ -196,6 +196,10 @@ bool run_same_revision(const Run *a, const Run *b) {
     return g_strcmp0(a->commit, b->commit) == 0 && g_strcmp0(a->diff, b->diff) == 0;
 }
 
+bool run_is_stamped_ahead(const Run *run, gint64 now) {
+    return run->started > now + G_TIME_SPAN_MINUTE;
+}
+
 bool run_is_partner(const Run *a, const Run *b) {
     return a->partner && g_strcmp0(a->partner, b->id) == 0;
 }

@@ -229,6 +229,9 @@ GPtrArray *run_array_new(void);
 /* Whether two runs measured the same commit with the same uncommitted changes, if any. */
 bool run_same_revision(const Run *a, const Run *b);
 
+/* Whether the run is stamped later than `now` by more than clocks usually differ. */
+bool run_is_stamped_ahead(const Run *run, gint64 now);
+
 /* Whether two runs are the sides of one pairing. */
 bool run_is_partner(const Run *a, const Run *b);
 

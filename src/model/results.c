@@ -25,12 +25,18 @@ bool run_is_auxiliary(const Run *run) {
            g_str_equal(run->purpose, PURPOSE_FIND) || g_str_equal(run->purpose, PURPOSE_SETTLE);
 }
 
-static int auxiliary_first(gconstpointer a, gconstpointer b) {
-    return run_is_auxiliary(*(const Run *const *)b) - run_is_auxiliary(*(const Run *const *)a);
+static int precedence_of(const Run *run) {
+    if (run->partial)
+        return 0;
+    return run_is_auxiliary(run) ? 1 : 2;
 }
 
-void runs_put_auxiliary_first(GPtrArray *runs) {
-    g_ptr_array_sort(runs, auxiliary_first);
+static int order_by_precedence(gconstpointer a, gconstpointer b) {
+    return precedence_of(*(const Run *const *)a) - precedence_of(*(const Run *const *)b);
+}
+
+void runs_sort_by_precedence(GPtrArray *runs) {
+    g_ptr_array_sort(runs, order_by_precedence);
 }
 
 static int paired_first(gconstpointer a, gconstpointer b) {

@@ -16,9 +16,10 @@ gboolean result_cell_equal(gconstpointer a, gconstpointer b);
  * an older one, takes precedence over it. */
 bool run_is_auxiliary(const Run *run);
 
-/* Takes runs in the order of their age, oldest first, and moves the auxiliary ones to the front.
- * results_current() then treats them as older than all others. */
-void runs_put_auxiliary_first(GPtrArray *runs);
+/* Takes runs in the order of their age, oldest first, and moves to the front the interrupted
+ * ones, and after them the auxiliary ones. results_current() then treats those as older than the
+ * others. */
+void runs_sort_by_precedence(GPtrArray *runs);
 
 /* Likewise moves the runs of pairings to the front. */
 void runs_put_paired_first(GPtrArray *runs);

@@ -15,6 +15,7 @@ static void link_to_partner(Run *run, Side side, const Run *partner, guint conte
 void run_link_partners(Run *old, Run *new, guint contexts) {
     link_to_partner(old, SIDE_OLD, new, contexts);
     link_to_partner(new, SIDE_NEW, old, contexts);
+    old->started = MAX(old->started, new->started);
     new->started = old->started + 1;
 }
 
@@ -51,6 +52,18 @@ bool run_covers_selection(const Run *run, const cJSON *selection) {
     const cJSON *own = json_get(run->provenance, "selection");
     bool is_of_whole_suite = own && !own->child;
     return is_of_whole_suite || cJSON_Compare(own, selection, true);
+}
+
+void run_set_definition(Run *run, const SuiteDefinition *definition) {
+    json_put_text(run->provenance, "config", definition->config);
+    json_put_text(run->provenance, "suite", definition->suite);
+}
+
+bool run_has_definition(const Run *run, const SuiteDefinition *definition) {
+    const char *suite = json_text(run->provenance, "suite");
+    if (suite)
+        return g_str_equal(suite, definition->suite);
+    return g_strcmp0(json_text(run->provenance, "config"), definition->config) == 0;
 }
 
 void run_set_planned_devices(Run *run, const char *const *ids) {
@@ -99,6 +112,10 @@ const char *provenance_branch(const cJSON *provenance) {
 
 const char *provenance_host_name(const cJSON *provenance) {
     return json_text(json_get(provenance, "host"), "name");
+}
+
+const cJSON *run_device_description(const Run *run) {
+    return json_get(run->provenance, "device");
 }
 
 bool run_describes_build(const Run *run) {

@@ -39,6 +39,16 @@ bool run_variants(const Run *run, Variants *variants);
 void run_set_selection(Run *run, cJSON *selection);
 bool run_covers_selection(const Run *run, const cJSON *selection);
 
+/* What defined the suite of a run, apart from its commit. Both are digests. */
+typedef struct {
+    const char *config; /* of the config's file */
+    const char *suite;  /* from overlay_suite_digest() */
+} SuiteDefinition;
+
+/* A run that does not name its suite, as those of format 1 do not, is compared by its config. */
+void run_set_definition(Run *run, const SuiteDefinition *definition);
+bool run_has_definition(const Run *run, const SuiteDefinition *definition);
+
 /* The planned devices are the ids of all devices that the run's command set out to measure in the
  * run's environment. `measured` is a set of ids. */
 void run_set_planned_devices(Run *run, const char *const *ids);
@@ -64,6 +74,9 @@ const char *run_command_line(const Run *run);
 void run_set_branch(Run *run, const char *branch);
 const char *provenance_branch(const cJSON *provenance);
 const char *provenance_host_name(const cJSON *provenance);
+
+/* Lends the description of the device that the run measured, or gives NULL. */
+const cJSON *run_device_description(const Run *run);
 
 /* The parts of a build that the config declares, and by which a baseline's entry matches a run. */
 typedef enum { BUILD_LINES, BUILD_VARIABLES, BUILD_PART_COUNT } BuildPart;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "host/files.h"
+#include "host/uncommitted.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -90,7 +91,17 @@ char *project_machine(const Project *project, const char *named) {
     return g_strdup(g_get_host_name());
 }
 
+char *project_real_store_path(const Project *project) {
+    return realpath(project->store_path, NULL);
+}
+
 bool project_diff(const Project *project, Repository *repository, char **diff, GError **error) {
-    g_autofree char *store = realpath(project->store_path, NULL);
-    return repository_diff(repository, store ? store : "", diff, error);
+    const char *top = repository_top(repository);
+    if (!top)
+        return error_set(error, "a bare repository has no files to measure; use a checkout");
+    g_autofree char *store = project_real_store_path(project);
+    if (uncommitted_hash(top, store, diff, error))
+        return true;
+    g_prefix_error(error, "cannot tell whether the checkout is clean: ");
+    return false;
 }

@@ -34,6 +34,10 @@ bool project_open_store(Project *project, StoreMode mode, GError **error);
 /* Lends the repository that holds the config. The error says why there is none. */
 Repository *project_repository(Project *project, GError **error);
 
+/* Returns the real path of the store, with which those of its journals start too, or NULL if it
+ * does not exist. Those files are no part of a checkout, even if they lie in one. */
+char *project_real_store_path(const Project *project);
+
 /* Sets `*diff` to the hash of the uncommitted changes in a repository, or to NULL when it has none.
  * The project's store does not count as a change, since some projects commit it. */
 bool project_diff(const Project *project, Repository *repository, char **diff, GError **error);

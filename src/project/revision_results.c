@@ -2,46 +2,13 @@
 
 #include "base/common.h"
 #include "base/text.h"
-#include "host/git.h"
 #include "model/record.h"
 #include "model/results.h"
 #include "model/run_facts.h"
+#include "project/revision_name.h"
 #include "store/store.h"
 
 #include <string.h>
-
-/* The fewest digits that may stand for a hash, as in git. */
-enum { SHORTEST_PREFIX = 4 };
-
-/* Returns the hash or label that `name` stands for. A recorded label is tried before git, which may
- * have gained a branch of that name since. */
-static char *resolve_commit(Project *project, const char *name, GError **error) {
-    g_autoptr(Commit) exact = NULL;
-    if (!store_find_commit(project->store, name, &exact, error))
-        return NULL;
-    if (exact)
-        return g_strdup(exact->hash);
-    g_autoptr(GError) cause = NULL;
-    Repository *repository = project_repository(project, &cause);
-    char *hash = repository ? repository_resolve(repository, name) : NULL;
-    if (hash)
-        return hash;
-
-    g_auto(GStrv) hashes = store_hashes_with_prefix(project->store, name, error);
-    if (!hashes)
-        return NULL;
-    if (!hashes[0] || strlen(name) < SHORTEST_PREFIX) {
-        error_set_code(error, ERROR_UNKNOWN_REVISION,
-                       "'%s' is not a revision that `bstore show` lists, and %s", name,
-                       repository ? "git does not know it" : cause->message);
-        return NULL;
-    }
-    if (hashes[1]) {
-        error_set(error, "'%s' may be %s or %s; give more of it", name, hashes[0], hashes[1]);
-        return NULL;
-    }
-    return g_strdup(hashes[0]);
-}
 
 static char *without_suffix(const char *name) {
     bool is_dirty = g_str_has_suffix(name, DIRTY_SUFFIX);
@@ -81,7 +48,7 @@ static void select_current_results(RevisionResults *revision, GPtrArray *preferr
     g_ptr_array_extend(ranked, revision->runs, NULL, NULL);
     if (preferred)
         runs_put_paired_first(ranked);
-    runs_put_auxiliary_first(ranked);
+    runs_sort_by_precedence(ranked);
     EACH(Run, run, ranked)
         g_ptr_array_extend(all, run->results, NULL, NULL);
     if (preferred)
@@ -209,7 +176,7 @@ static void fail_without_runs(const char *name, const char *hash, bool wants_dir
 
 RevisionResults *revision_results_load(Project *project, const char *revision, GError **error) {
     g_autofree char *name = without_suffix(revision ? revision : "HEAD");
-    g_autofree char *hash = resolve_commit(project, name, error);
+    g_autofree char *hash = revision_name_resolve(project, name, error);
     if (!hash)
         return NULL;
     g_autoptr(GPtrArray) runs = store_runs(project->store, hash, error);
@@ -227,6 +194,11 @@ RevisionResults *revision_results_load(Project *project, const char *revision, G
     keep_runs_of_one_tree(runs, wants_dirty);
     if (runs->len == 0) {
         fail_without_runs(revision, hash, wants_dirty, ends_dirty, error);
+        if (!g_str_equal(name, hash) && revision_name_is_label(project, name))
+            g_prefix_error(
+                error,
+                "git decides what '%s' means, and the label of that name is " LABEL_PREFIX "%s; ",
+                name, name);
         return NULL;
     }
 

@@ -26,7 +26,7 @@ typedef struct {
 
 /* Loads a revision from the project's store, which must be open.
  *
- * `revision` is a recorded label, anything that git can resolve, or the start of a recorded hash.
+ * `revision` is a name as revision_name_resolve() takes it.
  * With DIRTY_SUFFIX, it means the uncommitted changes that were most recently measured on that
  * commit. NULL means HEAD, or HEAD+dirty if both the working tree and HEAD's newest run are dirty.
  *

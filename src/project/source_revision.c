@@ -5,6 +5,7 @@
 #include "host/files.h"
 #include "host/git.h"
 #include "model/commit.h"
+#include "project/ci_branch.h"
 #include "store/store.h"
 
 #include <stdlib.h>
@@ -31,29 +32,55 @@ static bool resolve_label(SourceRevision *revision, Project *project, const char
     return store_add_commits(project->store, commits, error);
 }
 
+/* `cause` says why there is no repository, and is NULL if there is one. Without any repository, a
+ * label is what the user means, unless it only makes sense to git. */
+static void warn_of_label(const char *name, const GError *cause, const Observer *observer) {
+    if (!cause)
+        observer->warn("git knows no revision '%s' here; the results are filed under that label",
+                       name);
+    else if (!error_has_code(cause, ERROR_NO_REPOSITORY))
+        observer->warn("the results are filed under the label '%s', and under no commit: %s", name,
+                       cause->message);
+    else if (g_str_equal(name, "HEAD") || revision_is_expression(name))
+        observer->warn("%s, so '%s' is only a label here; give the commit's hash to file the "
+                       "results under that",
+                       cause->message, name);
+}
+
 static bool resolve_named(SourceRevision *revision, Project *project, const char *name,
                           const Observer *observer, GError **error) {
-    Repository *repository = project_repository(project, NULL);
+    g_autoptr(GError) cause = NULL;
+    Repository *repository = project_repository(project, &cause);
     revision->commit = repository ? repository_resolve(repository, name) : NULL;
-    if (revision->commit)
+    if (revision->commit) {
+        revision->branch = ci_branch_of(revision->commit);
         return copy_ancestry(project, repository, revision->commit, error);
+    }
     g_autoptr(Commit) known = NULL;
     if (!store_find_commit(project->store, name, &known, error))
         return false;
-    if (repository && !known)
-        observer->warn("git knows no revision '%s' here; the results are filed under that label",
-                       name);
+    if (!known)
+        warn_of_label(name, cause, observer);
     return resolve_label(revision, project, name, error);
 }
 
+/* The watch starts first, so that no change falls between it and the rest. */
 static bool resolve_checkout(SourceRevision *revision, Project *project, Repository *repository,
                              GError **error) {
+    g_autofree char *store = project_real_store_path(project);
+    if (repository_top(repository)) {
+        revision->watch = checkout_watch_new(repository_top(repository), store, error);
+        if (!revision->watch)
+            return false;
+    }
     revision->commit = repository_resolve(repository, "HEAD");
     if (!revision->commit)
         return error_set(error, "the repository has no commit yet. Make one, " NO_COMMIT_ADVICE);
     if (!project_diff(project, repository, &revision->diff, error))
         return false;
     revision->branch = repository_branch(repository);
+    if (!revision->branch)
+        revision->branch = ci_branch_of(revision->commit);
     if (revision->diff)
         revision->source = SOURCE_DIRTY;
     return copy_ancestry(project, repository, revision->commit, error);
@@ -106,7 +133,29 @@ bool source_revision_resolve(SourceRevision *revision, Project *project, const T
     return error_propagate(error, &cause);
 }
 
+bool source_revision_is_checkout(const SourceRevision *revision, Project *project) {
+    Repository *repository = project_repository(project, NULL);
+    g_autofree char *head = repository ? repository_resolve(repository, "HEAD") : NULL,
+                    *diff = NULL;
+    return g_strcmp0(head, revision->commit) == 0 &&
+           project_diff(project, repository, &diff, NULL) && g_strcmp0(diff, revision->diff) == 0;
+}
+
+char *source_revision_find_change(const SourceRevision *revision, Project *project) {
+    g_autofree char *written =
+        revision->watch ? checkout_watch_find_change(revision->watch, true) : NULL;
+    if (written && source_revision_is_checkout(revision, project))
+        return checkout_watch_find_change(revision->watch, false);
+    return g_steal_pointer(&written);
+}
+
+char *source_revision_unknown_diff(void) {
+    g_autofree char *unique = g_uuid_string_random();
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, unique, -1);
+}
+
 void source_revision_clear(SourceRevision *revision) {
+    g_clear_pointer(&revision->watch, checkout_watch_free);
     g_free(revision->commit);
     g_free(revision->diff);
     g_free(revision->branch);

@@ -17,4 +17,4 @@ char *batch_script(const Config *config, const char *spool_folder, NewTask *cons
 
 /* Returns the options of that script's #SBATCH lines. They must be on sbatch's command line too,
  * since an exported variable such as SBATCH_PARTITION overrules the script, but not that. */
-GStrv batch_script_options(const Config *config, guint count);
+GStrv batch_script_options(const Config *config, const char *spool_folder, guint count);

@@ -1,5 +1,7 @@
 #include "slurm/commands.h"
 
+#include "device/allocation.h"
+#include "device/backend.h"
 #include "host/tool.h"
 
 #include <string.h>
@@ -7,8 +9,8 @@
 enum { USUAL_ARRAY_LIMIT = 1001 };
 
 /* Variables such as SQUEUE_PARTITION are a user's own filters, and would hide bstore's tasks. */
-static GStrv environment_without_filters(void) {
-    GStrv variables = g_get_environ();
+static GStrv environment_for_squeue(void) {
+    GStrv variables = g_environ_unsetenv(g_get_environ(), "SLURM_CLUSTERS");
     g_auto(GStrv) names = g_listenv();
     for (char **name = names; *name; name++)
         if (g_str_has_prefix(*name, "SQUEUE_"))
@@ -16,24 +18,36 @@ static GStrv environment_without_filters(void) {
     return variables;
 }
 
-/* Returns what the command printed, without the space around it. `folder` may be NULL. */
-static char *ask(const char *folder, const char *const *argv, GError **error) {
+/* A task inherits this environment. What says which GPUs this shell may use is not true of it. */
+static GStrv environment_for_sbatch(void) {
+    GStrv variables = g_get_environ();
+    for (const char *const *name = backend_mask_variables(); *name; name++)
+        variables = g_environ_unsetenv(variables, *name);
+    for (const char *const *name = ALLOCATION_VARIABLES; *name; name++)
+        variables = g_environ_unsetenv(variables, *name);
+    return variables;
+}
+
+/* Returns what the command printed, without the space around it. `folder` and `variables` may be
+ * NULL. */
+static char *ask(const char *folder, const char *const *argv, GStrv variables, GError **error) {
     g_auto(ToolResult) result = {0};
-    g_auto(GStrv) variables = environment_without_filters();
     if (!tool_run(folder, argv, variables, &result, NULL)) {
         error_set(error, "cannot start %s; use a host that has Slurm's commands on its PATH",
                   argv[0]);
         return NULL;
     }
     if (!result.succeeded) {
-        error_set(error, "%s failed: %s", argv[0], g_strstrip(result.complaint));
+        error_set_code(error, ERROR_NO_ANSWER, "%s failed: %s", argv[0],
+                       g_strstrip(result.complaint));
         return NULL;
     }
     return g_strstrip(g_steal_pointer(&result.output));
 }
 
 guint slurm_array_limit(void) {
-    g_autofree char *config = ask(NULL, (const char *[]){"scontrol", "show", "config", NULL}, NULL);
+    g_autofree char *config =
+        ask(NULL, (const char *[]){"scontrol", "show", "config", NULL}, NULL, NULL);
     g_autoptr(GRegex) setting = g_regex_new(
         "(?:^MaxArraySize *= |max_array_tasks=)([1-9][0-9]{0,8})", G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -46,33 +60,56 @@ guint slurm_array_limit(void) {
     return limit < G_MAXUINT ? limit : USUAL_ARRAY_LIMIT;
 }
 
-/* A site's own messages may come before the id, and the cluster's name after it. */
-char *slurm_submit(const char *script, GStrv options, GError **error) {
+void slurm_job_clear(SlurmJob *job) {
+    g_free(job->id);
+    g_free(job->cluster);
+}
+
+/* sbatch answers "ID" or "ID;CLUSTER". A site's own messages may come before that. */
+bool slurm_submit(const char *script, GStrv options, SlurmJob *job, GError **error) {
     g_autofree char *folder = g_path_get_dirname(script), *name = g_path_get_basename(script);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "sbatch", "--parsable", NULL);
     g_strv_builder_addv(words, (const char **)options);
     g_strv_builder_add(words, name);
     g_auto(GStrv) argv = g_strv_builder_end(words);
-    g_autofree char *answer = ask(folder, (const char *const *)argv, error);
+    g_auto(GStrv) variables = environment_for_sbatch();
+    g_autofree char *answer = ask(folder, (const char *const *)argv, variables, error);
     if (!answer)
-        return NULL;
+        return false;
     const char *last_break = strrchr(answer, '\n');
-    const char *last_line = last_break ? last_break + 1 : answer;
-    return g_strndup(last_line, strcspn(last_line, ";"));
+    g_auto(GStrv) fields = g_strsplit(last_break ? last_break + 1 : answer, ";", 2);
+    if (!fields[0] || !g_ascii_isdigit(*fields[0]))
+        return error_set(error, "sbatch gave no job's id; take options such as --test-only out of "
+                                "the config's \"slurm\"");
+    *job = (SlurmJob){.id = g_strdup(fields[0]), .cluster = g_strdup(fields[1])};
+    return true;
 }
 
-GHashTable *slurm_queue(GError **error) {
+/* Tasks are asked for by their ids, since an option or a site's plugin may have renamed them. */
+GHashTable *slurm_queue(const char *cluster, char *const *jobs, GError **error) {
+    g_autofree char *ids = g_strjoinv(",", (char **)jobs);
+    g_autofree char *jobs_option = g_strconcat("--jobs=", ids, NULL);
+    g_autofree char *cluster_option = cluster ? g_strconcat("--clusters=", cluster, NULL) : NULL;
+    g_auto(GStrv) variables = environment_for_squeue();
+    g_autoptr(GError) cause = NULL;
     g_autofree char *listing =
         ask(NULL,
-            (const char *[]){"squeue", "--noheader", "--all", "--array", "--name", SLURM_JOB_NAME,
-                             "--format=%i %T", NULL},
-            error);
-    if (!listing)
+            (const char *[]){"squeue", "--noheader", "--all", "--array", "--states=all",
+                             "--format=%i %T", jobs_option, cluster_option, NULL},
+            variables, &cause);
+    /* squeue fails so when it is asked for just one job, and has forgotten that. */
+    if (!listing && !strstr(cause->message, "Invalid job id")) {
+        error_propagate(error, &cause);
         return NULL;
+    }
+
     GHashTable *states = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_auto(GStrv) words = g_strsplit_set(listing, " \n", -1);
-    for (char **word = words; word[0] && word[1]; word += 2)
-        g_hash_table_insert(states, g_strdup(word[0]), g_strdup(word[1]));
+    g_auto(GStrv) lines = g_strsplit(listing ? listing : "", "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) words = g_strsplit(*line, " ", 2);
+        if (words[0] && words[1])
+            g_hash_table_insert(states, g_strdup(words[0]), g_strdup(words[1]));
+    }
     return states;
 }

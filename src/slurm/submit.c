@@ -2,10 +2,12 @@
 
 #include "base/text.h"
 #include "host/files.h"
+#include "host/worktree.h"
 #include "measure/already_recorded.h"
 #include "measure/references.h"
 #include "slurm/batch_script.h"
 #include "slurm/commands.h"
+#include "suite/overlay.h"
 #include "suite/suite.h"
 
 #include <glib/gstdio.h>
@@ -20,6 +22,8 @@ static void new_task_free(NewTask *task) {
 }
 
 void submission_free(SlurmSubmission *submission) {
+    g_free(submission->suite_digest);
+    g_hash_table_unref(submission->commits);
     spool_free(submission->spool);
     g_ptr_array_unref(submission->tasks);
     g_hash_table_unref(submission->keys);
@@ -28,7 +32,8 @@ void submission_free(SlurmSubmission *submission) {
 
 /* ---- Planning the tasks ---- */
 
-static SlurmSubmission *submission_new(Project *project, const char *machine, GError **error) {
+static SlurmSubmission *submission_new(Project *project, const char *machine,
+                                       const Observer *observer, GError **error) {
     if (g_str_equal(machine, g_get_host_name()) &&
         g_strcmp0(machine, project->config->machine) != 0) {
         error_set(error,
@@ -37,7 +42,7 @@ static SlurmSubmission *submission_new(Project *project, const char *machine, GE
                   project->config->origin);
         return NULL;
     }
-    g_autoptr(Spool) spool = spool_read(project, NULL, error);
+    g_autoptr(Spool) spool = spool_read(project, NULL, observer, error);
     if (!spool)
         return NULL;
     GStatBuf store;
@@ -48,6 +53,8 @@ static SlurmSubmission *submission_new(Project *project, const char *machine, GE
     SlurmSubmission *submission = g_new(SlurmSubmission, 1);
     *submission = (SlurmSubmission){
         .project = project,
+        .suite_digest = overlay_suite_digest(project->config),
+        .commits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .spool = g_steal_pointer(&spool),
         .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)new_task_free),
         .keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -73,16 +80,21 @@ static NewTask *make_task(const Config *config, GStrvBuilder *words, const char 
     return task;
 }
 
-/* Takes the task. `covered` is from spool_covered(). */
-static void add_task(SlurmSubmission *submission, NewTask *task, GHashTable *covered,
+/* Takes the task, and returns whether it is missing. `covered` is from spool_covered(). */
+static bool add_task(SlurmSubmission *submission, NewTask *task, GHashTable *covered,
                      bool is_recorded) {
     g_hash_table_add(submission->keys, g_strdup(task->key));
     if (is_recorded || g_hash_table_contains(covered, task->key)) {
         submission->present++;
         new_task_free(task);
-    } else {
-        g_ptr_array_add(submission->tasks, task);
+        return false;
     }
+    g_ptr_array_add(submission->tasks, task);
+    return true;
+}
+
+static void add_commit(SlurmSubmission *submission, const char *hash) {
+    g_hash_table_add(submission->commits, g_strdup(hash));
 }
 
 static NewTask *make_run_task(const Config *config, const TaskRequest *request, const char *hash,
@@ -104,19 +116,30 @@ static NewTask *make_run_task(const Config *config, const TaskRequest *request, 
     return make_task(config, words, title->str);
 }
 
-static void add_shards(SlurmSubmission *submission, const TaskRequest *request, const char *hash,
+/* Returns whether any of the tasks is missing. */
+static bool add_shards(SlurmSubmission *submission, const TaskRequest *request, const char *hash,
                        const Context *context, GHashTable *covered) {
-    const Project *project = submission->project;
+    Project *project = submission->project;
     guint count = MAX(project->config->slurm_options.shards, 1);
+    bool has_task = false;
     for (guint number = 1; number <= count; number++) {
         Filter filter = *request->filter;
         filter.shard = (Shard){.number = number, .count = count};
-        bool is_recorded = request->is_paired
-                               ? is_already_paired(project->store, hash, context, &filter)
-                               : is_already_recorded(project->store, hash, context, &filter);
-        add_task(submission, make_run_task(project->config, request, hash, context, filter.shard),
-                 covered, is_recorded);
+        const CommitRequest commit = {
+            .project = project,
+            .hash = hash,
+            .context = context,
+            .filter = &filter,
+            .definition = {.config = project->config->sha256, .suite = submission->suite_digest},
+            .needs_pairing = request->is_paired};
+        g_autoptr(RecordedCommit) recorded = recorded_commit_load(&commit);
+        has_task |= add_task(submission,
+                             make_run_task(project->config, request, hash, context, filter.shard),
+                             covered, recorded_commit_is_complete(recorded));
     }
+    if (has_task)
+        add_commit(submission, hash);
+    return has_task;
 }
 
 static void add_paired_shards(SlurmSubmission *submission, const TaskRequest *request,
@@ -132,7 +155,9 @@ static void add_paired_shards(SlurmSubmission *submission, const TaskRequest *re
     g_auto(GStrv) options = g_strv_builder_end(words);
     TaskRequest own = *request;
     own.options = options;
-    add_shards(submission, &own, commit->hash, commit->context, covered);
+    if (add_shards(submission, &own, commit->hash, commit->context, covered))
+        for (char **reference = references; *reference; reference++)
+            add_commit(submission, *reference);
 }
 
 SlurmSubmission *submission_for_run(Project *project, const TaskRequest *request,
@@ -145,7 +170,7 @@ SlurmSubmission *submission_for_run(Project *project, const TaskRequest *request
     if (!chooser)
         return NULL;
     g_autofree char *machine = project_machine(project, request->filter->machine);
-    SlurmSubmission *submission = submission_new(project, machine, error);
+    SlurmSubmission *submission = submission_new(project, machine, request->observer, error);
     if (!submission)
         return NULL;
 
@@ -168,7 +193,7 @@ SlurmSubmission *submission_for_run(Project *project, const TaskRequest *request
 SlurmSubmission *submission_for_pair(Project *project, const TaskRequest *request,
                                      const char *old_hash, const char *new_hash, GError **error) {
     g_autofree char *machine = project_machine(project, request->filter->machine);
-    SlurmSubmission *submission = submission_new(project, machine, error);
+    SlurmSubmission *submission = submission_new(project, machine, request->observer, error);
     if (!submission)
         return NULL;
 
@@ -180,7 +205,10 @@ SlurmSubmission *submission_for_pair(Project *project, const TaskRequest *reques
         add_option(words, "environment", *name);
     g_autofree char *title = g_strdup_printf("%.7s paired with %.7s", new_hash, old_hash);
     g_autoptr(GHashTable) covered = spool_covered(submission->spool);
-    add_task(submission, make_task(project->config, words, title), covered, false);
+    if (add_task(submission, make_task(project->config, words, title), covered, false)) {
+        add_commit(submission, old_hash);
+        add_commit(submission, new_hash);
+    }
     return submission;
 }
 
@@ -231,24 +259,33 @@ static bool submit_array(const SlurmSubmission *submission, const JobArray *arra
         return false;
     for (guint i = 0; i < array->count; i++)
         spool_forget(spool, array->tasks[i]->key);
-    g_auto(GStrv) options = batch_script_options(submission->project->config, array->count);
-    g_autofree char *job = slurm_submit(path, options, error);
+    g_auto(GStrv) options =
+        batch_script_options(submission->project->config, spool->folder, array->count);
+    g_auto(SlurmJob) job = {0};
+    bool is_submitted = slurm_submit(path, options, &job, error);
     g_unlink(path);
-    if (!job)
+    if (!is_submitted)
         return false;
 
     for (guint i = 0; i < array->count; i++) {
-        g_autofree char *id = g_strdup_printf("%s_%u", job, i);
-        if (!spool_add_task(spool, array->tasks[i]->key, array->tasks[i]->title, id, error))
+        g_autofree char *id = g_strdup_printf("%s_%u", job.id, i);
+        const SlurmTask task = {.key = array->tasks[i]->key,
+                                .title = array->tasks[i]->title,
+                                .job = id,
+                                .cluster = job.cluster};
+        if (!spool_put_task(spool, &task, error))
             return false;
     }
-    observer->say("Submitted job %s, with %u task%s.", job, array->count,
+    observer->say("Submitted job %s, with %u task%s.", job.id, array->count,
                   text_plural(array->count));
     return true;
 }
 
 bool submission_submit(const SlurmSubmission *submission, const Observer *observer,
                        GError **error) {
+    g_autofree char **commits = (char **)g_hash_table_get_keys_as_array(submission->commits, NULL);
+    if (!worktree_prefetch(submission->project->config->repository, commits, error))
+        return false;
     g_autoptr(GPtrArray) arrays = split_into_arrays(submission);
     EACH(const JobArray, array, arrays)
         if (!submit_array(submission, array, observer, error))

@@ -10,10 +10,13 @@ typedef struct {
     GStrv options;        /* the rest of bstore's options, each as one word such as "--rounds=3" */
     bool is_paired; /* --paired is among those. A task has no store, so it is told its references */
     GStrv references; /* the revisions of --reference, or NULL */
+    const Observer *observer;
 } TaskRequest;
 
 typedef struct {
     Project *project;
+    char *suite_digest;  /* from overlay_suite_digest() */
+    GHashTable *commits; /* the set of the hashes that the missing tasks check out */
     Spool *spool;
     GPtrArray *tasks; /* NewTask: those that are missing */
     guint present;    /* how many others are recorded, queued, or waiting to be collected */

@@ -1,8 +1,10 @@
 #include "suite/build.h"
 
+#include "base/text.h"
 #include "host/interrupt.h"
 #include "kinds/kind_table.h"
 #include "suite/checkout.h"
+#include "suite/overlay.h"
 
 static bool make_suite(Build *build, const Target *target, const Observer *observer,
                        GError **error) {
@@ -12,6 +14,15 @@ static bool make_suite(Build *build, const Target *target, const Observer *obser
     if (build->was_built && !suite_build(build->suite, title, observer, error))
         return false;
     return suite_list(build->suite, target->is_past, observer, error);
+}
+
+/* Once the working tree has been copied, the user may change it freely. */
+static bool end_watch_of_copy(SourceRevision *revision, Project *project, GError **error) {
+    g_autofree char *changed = source_revision_find_change(revision, project);
+    g_clear_pointer(&revision->watch, checkout_watch_free);
+    return !changed ||
+           error_set(error, "%s changed while the working tree was being copied; try again",
+                     changed);
 }
 
 static bool build_in_worktree(Build *build, Project *project, const Target *target,
@@ -28,13 +39,17 @@ static bool build_in_worktree(Build *build, Project *project, const Target *targ
     build->cache_dir = checkout_claim(project, target, environment, error);
     if (!build->cache_dir)
         return false;
+    if (!end_watch_of_copy(&build->source_revision, project, error))
+        return false;
     g_autofree char *directory = checkout_directory(project, build->cache_dir);
     build->suite = suite_new(project->config, environment, directory);
     g_autoptr(GError) cause = NULL;
     if (!make_suite(build, target, observer, &cause)) {
         if (interrupt_requested())
             return error_set(error, "interrupted");
-        build->failure = g_utf8_make_valid(cause->message, -1);
+        g_autofree char *advice = overlay_advice(build->suite, cause->message);
+        g_autofree char *failure = g_strjoin("\n", cause->message, advice, NULL);
+        build->failure = g_utf8_make_valid(failure, -1);
         return true;
     }
     cache_dir_keep(build->cache_dir);
@@ -67,6 +82,64 @@ static bool build_in_place(Build *build, Project *project, const Target *target,
     return false;
 }
 
+/* The build of a checkout that has changed meanwhile may be of any code. A commit can be built
+ * again where nothing changes it. That also serves a project whose own build rewrites tracked
+ * files. */
+static Build *build_commit_apart(Project *project, const Build *spoilt, const char *changed,
+                                 const Observer *observer, GError **error) {
+    const SourceRevision *revision = &spoilt->source_revision;
+    observer->warn("%s changed during the build, so commit %.7s is built again in a worktree. If "
+                   "the build itself writes that file, save the time with: bstore run HEAD",
+                   changed, revision->commit);
+    const Target commit = {.kind = TARGET_COMMIT, .name = revision->commit};
+    Build *build = build_make(project, &commit, spoilt->suite->environment, false, observer, error);
+    if (build)
+        text_replace(&build->source_revision.branch, g_strdup(revision->branch));
+    return build;
+}
+
+/* A file that was written and is as it was may have been different while it was compiled. Or the
+ * build writes it, and then does so again. */
+static bool build_again(Build *build, Project *project, const char *changed,
+                        const Observer *observer, GError **error) {
+    observer->say("%s was written during the build, so that is run once more.", changed);
+    const Environment *environment = build->suite->environment;
+    g_clear_pointer(&build->suite, suite_free);
+    if (!build_in_place(build, project, &(Target){.kind = TARGET_CHECKOUT}, environment, observer,
+                        error))
+        return false;
+    if (source_revision_is_checkout(&build->source_revision, project))
+        checkout_watch_restart(build->source_revision.watch);
+    return true;
+}
+
+/* The hash is taken after the build, so that the build's own files count in every run alike. */
+static bool renew_diff(SourceRevision *revision, Project *project, GError **error) {
+    char *diff = NULL;
+    if (!project_diff(project, project->repository, &diff, error))
+        return false;
+    if (diff)
+        text_replace(&revision->diff, diff);
+    return true;
+}
+
+/* Takes a build of the user's checkout, and returns one whose revision is true. A dirty tree that
+ * has changed is left to the run, which notices that at its end. */
+static Build *confirm_checkout(Project *project, Build *taken, const Observer *observer,
+                               GError **error) {
+    g_autoptr(Build) build = taken;
+    SourceRevision *revision = &build->source_revision;
+    g_autofree char *changed = source_revision_find_change(revision, project);
+    bool is_sound = true;
+    if (changed && source_revision_is_checkout(revision, project))
+        is_sound = build_again(build, project, changed, observer, error);
+    else if (changed && !revision->diff)
+        return build_commit_apart(project, build, changed, observer, error);
+    else if (!changed && revision->diff)
+        is_sound = renew_diff(revision, project, error);
+    return is_sound ? g_steal_pointer(&build) : NULL;
+}
+
 Build *build_make(Project *project, const Target *target, const Environment *environment,
                   bool no_build, const Observer *observer, GError **error) {
     g_autoptr(Build) build = g_new0(Build, 1);
@@ -80,7 +153,11 @@ Build *build_make(Project *project, const Target *target, const Environment *env
     bool is_made = needs_worktree
                        ? build_in_worktree(build, project, target, environment, observer, error)
                        : build_in_place(build, project, target, environment, observer, error);
-    return is_made ? g_steal_pointer(&build) : NULL;
+    if (!is_made)
+        return NULL;
+    if (target->kind == TARGET_CHECKOUT && build->was_built && *environment->build)
+        return confirm_checkout(project, g_steal_pointer(&build), observer, error);
+    return g_steal_pointer(&build);
 }
 
 void build_free(Build *build) {

@@ -1,10 +1,12 @@
 #include "suite/checkout.h"
 
 #include "host/files.h"
+#include "host/git_index.h"
 #include "host/git_tool.h"
 #include "host/worktree.h"
 #include "kinds/kind.h"
 #include "kinds/placeholders.h"
+#include "suite/overlay.h"
 #include "suite/provenance.h"
 
 #include <stdlib.h>
@@ -32,8 +34,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckoutFiles, checkout_files_clear)
 
 /* The store changes with every run, and is no part of any build. */
 static GStrv list_untracked(const Project *project, const char *top, GError **error) {
-    g_auto(GStrv) all = worktree_untracked(top, error);
-    g_autofree char *store = realpath(project->store_path, NULL);
+    g_auto(GStrv) all = git_untracked_files(top, error);
+    g_autofree char *store = project_real_store_path(project);
     g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
     for (char **name = all; all && *name; name++) {
         g_autofree char *path = g_build_filename(top, *name, NULL);
@@ -41,31 +43,6 @@ static GStrv list_untracked(const Project *project, const char *top, GError **er
             g_strv_builder_add(kept, *name);
     }
     return all ? g_strv_builder_end(kept) : NULL;
-}
-
-/* What git ignores in a folder stays behind: it may have been built from the checkout's code. */
-static GStrv list_overlay(const Config *config, GError **error) {
-    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
-    for (char **name = config->overlay; *name; name++) {
-        g_autofree char *path = g_build_filename(config->directory, *name, NULL);
-        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            g_strv_builder_add(kept, *name);
-            continue;
-        }
-        g_auto(GStrv) seen =
-            git_tool_list(config->directory,
-                          ARGUMENTS("--literal-pathspecs", "ls-files", "-z", "--cached", "--others",
-                                    "--exclude-standard", "--", *name),
-                          error);
-        if (!seen)
-            return NULL;
-        for (char **file = seen; *file; file++) {
-            g_autofree char *whole = g_build_filename(config->directory, *file, NULL);
-            if (g_file_test(whole, G_FILE_TEST_EXISTS))
-                g_strv_builder_add(kept, *file);
-        }
-    }
-    return g_strv_builder_end(kept);
 }
 
 static bool list_files(CheckoutFiles *files, const Project *project, const Target *target,
@@ -81,7 +58,7 @@ static bool list_files(CheckoutFiles *files, const Project *project, const Targe
         if (!files->untracked)
             return false;
     }
-    files->overlay = list_overlay(project->config, error);
+    files->overlay = overlay_files(project->config, error);
     return files->overlay != NULL;
 }
 

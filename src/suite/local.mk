@@ -3,6 +3,7 @@ libcore_a_SOURCES += \
 	%D%/checkout.c %D%/checkout.h \
 	%D%/device_wait.c %D%/device_wait.h \
 	%D%/diagnose.c %D%/diagnose.h \
+	%D%/overlay.c %D%/overlay.h \
 	%D%/plan.c %D%/plan.h \
 	%D%/provenance.c %D%/provenance.h \
 	%D%/run_spec.c %D%/run_spec.h \

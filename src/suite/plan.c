@@ -144,6 +144,26 @@ Plan *plan_make(const GPtrArray *benchmarks, const Device *device, double memory
     return plan;
 }
 
+void plan_leave_out(Plan *plan, GHashTable *cells) {
+    g_autofree PlanGroup *groups = g_new0(PlanGroup, plan->group_count);
+    EACH(PlannedCell, planned, plan->cells) {
+        planned->check_only |= g_hash_table_contains(cells, planned->cell);
+        if (planned->skip)
+            continue;
+        PlanGroup *group = &groups[planned->group];
+        if (!group->smallest)
+            group->smallest = planned;
+        group->is_wanted |= !planned->check_only;
+    }
+    for (guint i = plan->cells->len; i-- > 0;) {
+        const PlannedCell *planned = plan->cells->pdata[i];
+        bool checks_for_others = !planned->skip && groups[planned->group].smallest == planned &&
+                                 groups[planned->group].is_wanted;
+        if (planned->check_only && !checks_for_others)
+            g_ptr_array_remove_index(plan->cells, i);
+    }
+}
+
 void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->cells);
     g_free(plan);

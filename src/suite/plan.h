@@ -32,3 +32,7 @@ Plan *plan_make(const GPtrArray *benchmarks, const Device *device, double memory
                 const Filter *filter);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+/* Takes the cells of a set out of the plan. One whose check the remaining cells need stays for that
+ * alone. */
+void plan_leave_out(Plan *plan, GHashTable *cells);

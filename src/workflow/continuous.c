@@ -1,5 +1,7 @@
 #include "workflow/continuous.h"
 
+#include "compare/warnings.h"
+#include "host/files.h"
 #include "measure/schedule_paired.h"
 
 void pairing_clear(Pairing *pairing) {
@@ -78,6 +80,17 @@ static RevisionResults *take_side(Invocation *invocation, const Pairing *pairing
     return revision_results_of_runs(name, commit, g_steal_pointer(&runs));
 }
 
+static void warn_of_same_files(Comparison *comparison, Project *project) {
+    warn_of_same_code(comparison->warnings, comparison->old, comparison->new,
+                      project_repository(project, NULL));
+}
+
+/* The user may have built two folders from one commit in two ways. */
+static bool may_be_built_differently(const Pairing *pairing) {
+    const char *old = pairing->targets[SIDE_OLD].folder, *new = pairing->targets[SIDE_NEW].folder;
+    return old && new ? !files_are_same(old, new) : old || new;
+}
+
 Comparison *continuous_compare(Invocation *invocation, const Pairing *pairing,
                                bool skip_if_no_baseline, const ComparisonView *view,
                                GError **error) {
@@ -102,7 +115,11 @@ Comparison *continuous_compare(Invocation *invocation, const Pairing *pairing,
      * their index, that recorded results cannot be matched by. */
     ComparisonView measured = *view;
     measured.filter = &(Filter){.metrics = view->filter->metrics};
-    return compare_results(invocation->project, g_steal_pointer(&old), new, &measured, error);
+    Comparison *comparison =
+        compare_results(invocation->project, g_steal_pointer(&old), new, &measured, error);
+    if (comparison && !may_be_built_differently(pairing))
+        warn_of_same_files(comparison, invocation->project);
+    return comparison;
 }
 
 Gate *continuous_gate(Invocation *invocation, const SideArguments arguments[SIDE_COUNT],
@@ -154,5 +171,8 @@ Gate *continuous_gate_recorded(Project *project, const Pairing *pairing, const C
     }
     ComparisonView of_machine = *view;
     of_machine.filter = &filter;
-    return gate_recorded(project, old_hash, new_hash, &of_machine, policy, error);
+    Gate *gate = gate_recorded(project, old_hash, new_hash, &of_machine, policy, error);
+    if (gate && gate->comparison)
+        warn_of_same_files(gate->comparison, project);
+    return gate;
 }

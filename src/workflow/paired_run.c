@@ -1,6 +1,5 @@
 #include "workflow/paired_run.h"
 
-#include "measure/already_recorded.h"
 #include "measure/references.h"
 #include "measure/schedule_paired.h"
 #include "measure/schedule_single.h"
@@ -15,6 +14,7 @@ typedef struct {
     const ReferenceChooser *chooser;
     const Target *target;
     PairedCommit commit;
+    MissingCells *missing; /* NULL without --skip-existing */
     bool is_measured, has_failed_to_build;
 } PairedRun;
 
@@ -27,6 +27,8 @@ static bool is_other_environment(G_GNUC_UNUSED const Target *target, const Conte
 static bool measure_spec(const RunSpec *spec, void *data, GError **error) {
     PairedRun *run = data;
     run->is_measured = true;
+    if (run->missing && !missing_cells_narrow(run->missing, spec))
+        return true;
     return spec->old_side ? schedule_paired_spec(spec, run->invocation, error)
                           : schedule_single(run->invocation, spec, error);
 }
@@ -94,10 +96,15 @@ static bool measure_target(const PairedRun *run, bool skip_existing, SkipCounts 
             .machine = machine, .device = NO_DEVICE, .environment = environment->name};
         PairedRun own = *run;
         own.commit.context = &context;
-        if (skip_existing && is_already_paired(project->store, run->commit.hash, &context, filter))
-            skip_counts->skipped++;
-        else if (!measure_environment(&own, error))
+        g_autoptr(MissingCells) missing =
+            skip_existing ? missing_cells_new(run->invocation, run->commit.hash, &context, true)
+                          : NULL;
+        own.missing = missing;
+        bool is_skipped = missing && missing_cells_are_none(missing);
+        if (!is_skipped && !measure_environment(&own, error))
             return false;
+        if (missing)
+            missing_cells_finish(missing, skip_counts);
     }
     return true;
 }

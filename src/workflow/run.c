@@ -1,41 +1,67 @@
 #include "workflow/run.h"
 
 #include "host/interrupt.h"
-#include "measure/already_recorded.h"
 #include "measure/schedule_single.h"
 
-typedef struct {
-    Invocation *invocation;
-    SkipCounts *skip_counts;
-} RunArgs;
-
-static bool measure_spec(const RunSpec *spec, void *data, GError **error) {
-    const RunArgs *args = data;
-    return schedule_single(args->invocation, spec, error);
+static bool measure_spec(const RunSpec *spec, void *invocation, GError **error) {
+    return schedule_single(invocation, spec, error);
 }
 
 bool measure_checkout(Invocation *invocation, const char *label, GError **error) {
     const Target target = {.kind = TARGET_CHECKOUT, .name = (char *)label};
-    RunArgs args = {.invocation = invocation};
-    const RunSpecCallbacks callbacks = {.visit = measure_spec, .data = &args};
+    const RunSpecCallbacks callbacks = {.visit = measure_spec, .data = invocation};
     return invocation_for_each_spec(invocation, NULL, &target, &callbacks, error);
 }
 
+/* The measuring of one commit. Its environments come one after the other. */
+typedef struct {
+    Invocation *invocation;
+    SkipCounts *skip_counts;
+    MissingCells *missing; /* of the environment in progress; NULL without --skip-existing */
+} CommitRun;
+
+static void end_environment(CommitRun *run) {
+    if (run->missing)
+        missing_cells_finish(run->missing, run->skip_counts);
+    g_clear_pointer(&run->missing, missing_cells_free);
+}
+
 static bool skip_if_recorded(const Target *target, const Context *context, void *data) {
-    const RunArgs *args = data;
-    const Invocation *invocation = args->invocation;
-    if (!is_already_recorded(invocation->project->store, target->name, context,
-                             &invocation->request.selection->filter))
-        return false;
-    args->skip_counts->skipped++;
-    return true;
+    CommitRun *run = data;
+    end_environment(run);
+    run->missing = missing_cells_new(run->invocation, target->name, context, false);
+    return missing_cells_are_none(run->missing);
+}
+
+static bool measure_missing(const RunSpec *spec, void *data, GError **error) {
+    const CommitRun *run = data;
+    if (run->missing && !missing_cells_narrow(run->missing, spec))
+        return true;
+    return schedule_single(run->invocation, spec, error);
 }
 
 static bool record_build_failure(const Build *build, G_GNUC_UNUSED bool is_old_side,
                                  const Context *context, void *data, GError **error) {
-    const RunArgs *args = data;
-    args->invocation->request.observer->warn("%s: %s", build->title, build->failure);
-    return invocation_add_failure(args->invocation, build, context, error);
+    const CommitRun *run = data;
+    run->invocation->request.observer->warn("%s: %s", build->title, build->failure);
+    return invocation_add_failure(run->invocation, build, context, error);
+}
+
+static bool measure_commit(Invocation *invocation, char *hash, bool skip_existing,
+                           SkipCounts *skip_counts, GError **error) {
+    CommitRun run = {.invocation = invocation, .skip_counts = skip_counts};
+    const RunSpecCallbacks callbacks = {
+        .visit = measure_missing,
+        .should_skip = skip_existing ? skip_if_recorded : NULL,
+        .on_build_failed = record_build_failure,
+        .data = &run,
+    };
+    const Target target = {.kind = TARGET_COMMIT, .name = hash, .is_past = true};
+    bool is_done = invocation_for_each_spec(invocation, NULL, &target, &callbacks, error);
+    if (is_done)
+        end_environment(&run);
+    g_clear_pointer(&run.missing, missing_cells_free);
+    return is_done;
 }
 
 void announce_commit(const Invocation *invocation, char *const *hashes, guint index) {
@@ -58,18 +84,10 @@ bool may_leave_out_commit(const Invocation *invocation, char *const *hashes, gui
 
 bool measure_commits(Invocation *invocation, char *const *hashes, bool skip_existing,
                      SkipCounts *skip_counts, GError **error) {
-    RunArgs args = {.invocation = invocation, .skip_counts = skip_counts};
-    const RunSpecCallbacks callbacks = {
-        .visit = measure_spec,
-        .should_skip = skip_existing ? skip_if_recorded : NULL,
-        .on_build_failed = record_build_failure,
-        .data = &args,
-    };
     for (guint i = 0; hashes[i]; i++) {
         announce_commit(invocation, hashes, i);
-        const Target target = {.kind = TARGET_COMMIT, .name = hashes[i], .is_past = true};
         g_autoptr(GError) cause = NULL;
-        if (!invocation_for_each_spec(invocation, NULL, &target, &callbacks, &cause) &&
+        if (!measure_commit(invocation, hashes[i], skip_existing, skip_counts, &cause) &&
             !may_leave_out_commit(invocation, hashes, i, cause, skip_counts))
             return error_propagate(error, &cause);
     }

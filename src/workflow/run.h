@@ -3,16 +3,11 @@
 #pragma once
 
 #include "measure/invocation.h"
+#include "workflow/missing_cells.h"
 
 /* Builds the user's checkout where it is, and measures it. `label` is the revision to record the
  * results under in place of the checkout's commit, or NULL. */
 bool measure_checkout(Invocation *invocation, const char *label, GError **error);
-
-/* What measure_commits() has left out. */
-typedef struct {
-    guint skipped; /* builds whose results were in the store already */
-    guint failed;  /* commits that gave an error, which was passed on as a warning */
-} SkipCounts;
 
 /* Builds each commit in a worktree, and measures it. One that does not build is recorded so. Among
  * several commits, an error costs only its own commit. It adds to `skip_counts`. */

@@ -21,12 +21,6 @@ static bool is_of_this_machine(const Settling *settling, const Run *run) {
            g_strcmp0(provenance_host_name(run->provenance), g_get_host_name()) == 0;
 }
 
-static bool is_working_tree(Project *project, Repository *repository, const Run *run) {
-    g_autofree char *head = repository_resolve(repository, "HEAD"), *diff = NULL;
-    return project_diff(project, repository, &diff, NULL) && g_strcmp0(head, run->commit) == 0 &&
-           g_strcmp0(diff, run->diff) == 0;
-}
-
 /* Finds how to build the code that a run measured. */
 static bool find_target(Project *project, const Run *run, Target *target, GError **error) {
     Repository *repository = project_repository(project, error);
@@ -35,7 +29,8 @@ static bool find_target(Project *project, const Run *run, Target *target, GError
     g_autofree char *label = revision_label(run->commit, run->diff);
     if (run->diff) {
         *target = (Target){.kind = TARGET_COPY};
-        return is_working_tree(project, repository, run) ||
+        return source_revision_is_checkout(
+                   &(SourceRevision){.commit = run->commit, .diff = run->diff}, project) ||
                error_set(error,
                          "the working tree has changed since %s was measured; pair it as it is now "
                          "with: bstore continuous",

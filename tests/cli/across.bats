@@ -73,6 +73,9 @@ across() {
     expect 2 compare HEAD --across device=cpu,cuda
     says "names several in this revision; choose from cuda:test-h1#0, cuda:test-h1#1"
     across 'device=cuda:test-h1#0,cuda:test-h1#1'
+    across device=cuda:1,cuda:0
+    gives '[.rows[0] | .old_key.device, .device]' '["cuda:test-h1#1","cuda:test-h1#0"]'
+    expect 2 compare HEAD --across 'device=cuda:0,cuda:test-h1#0' && says "both name"
     expect 2 compare HEAD --across n=1,2
     says "names no result"
     expect 2 compare HEAD --across size=1,2

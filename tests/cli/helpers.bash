@@ -14,7 +14,7 @@ setup() {
     export HOME=$BATS_TEST_TMPDIR/home BSTORE_LOCK_DIR=$BATS_TEST_TMPDIR GIT_CONFIG_NOSYSTEM=1
     export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.invalid
     export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.invalid
-    unset BSTORE_MACHINE CFLAGS SLURM_JOB_ID GITHUB_STEP_SUMMARY
+    unset BSTORE_MACHINE CFLAGS SLURM_JOB_ID GITHUB_STEP_SUMMARY GITHUB_SHA CI_COMMIT_SHA
     mkdir "$HOME"
     git init --quiet --initial-branch=trunk "$BATS_TEST_TMPDIR/project"
     cd "$BATS_TEST_TMPDIR/project" || return
@@ -204,4 +204,26 @@ configure_noisy() {
 work() {
     printf '%s\n' "$@" >work
     if [[ -e bstore.json ]]; then commit "${SUBJECT:-change}"; else configure_noisy; fi
+}
+
+# Writes a config whose benchmarks each report the number in the file of their name as their time.
+# shellcheck disable=SC2016
+timed_by_files() {
+    echo 'echo "{\"time\": $(cat "$1"), \"cpu_time\": 1, \"peak_rss\": 1}" >"$BSTORE_METRICS"' >measure.sh
+    jq -n '{benchmarks: [$ARGS.positional[] | {name: ., command: ["sh", "measure.sh", .]}]}' --args "$@" >bstore.json
+    local name
+    for name; do
+        [[ -e $name ]] || echo 1 >"$name"
+    done
+}
+
+# Applies a jq filter to the config. Further arguments go to jq.
+edit_config() {
+    local edited
+    edited=$(jq "$@" bstore.json) && echo "$edited" >bstore.json
+}
+
+# Asserts the times that $output has, in its order.
+times_are() {
+    gives '[.results[] | select(.metric == "time").value]' "$1"
 }

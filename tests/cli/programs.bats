@@ -184,6 +184,13 @@ END
     equal "$(nm -g --defined-only "$BUILD/libbstore.a" | awk 'NF == 3 && $3 !~ /bstore_/')" ""
 }
 
+@test "by hand, a program refuses an option or a benchmark that it does not know, wherever it stands" {
+    run -2 sample-suite pauses --rounds=3 && prints "there is no option --rounds=3"
+    run -2 sample-suite --list -x && prints "there is no option -x"
+    run -2 sample-suite pauses puases && prints "there is no benchmark puases"
+    run -0 sample-suite pauses --list && equal "$output" pauses
+}
+
 @test "by hand, paused time counts towards the two seconds that a cell gets" {
     SCRIPTED_CLOCK=1 run -0 sample-suite pauses
     [[ $output =~ \ iterations\ ([0-9]+) ]]

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Tests of `run REV` and `run A..B`, which build in worktrees.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 load helpers
 
 TIMES='[.results[] | select(.metric == "time").value]'
@@ -87,19 +87,6 @@ checkout_state() {
     gives "$TIMES" '[7]'
 }
 
-@test "--skip-existing leaves out what is recorded or did not build, but not a narrower run" {
-    project && levels 2 '"text"' 4 5
-    measure 3 HEAD~4..HEAD~2
-    measure 0 HEAD~ --bench b
-    measure 0 HEAD~4.. --skip-existing
-    gives "$TIMES" '[4,5]'
-    measure 0 HEAD~4.. --skip-existing
-    gives "$TIMES" '[]'
-    says "Left out 4 builds"
-    measure 0 HEAD --skip-existing --machine other
-    gives "$TIMES" '[5]'
-}
-
 submodule_project() {
     git init --quiet ../library
     (cd ../library && levels 10)
@@ -174,4 +161,16 @@ submodule_project() {
     levels 3 && measure 0
     measure 0 HEAD~
     gives "$TIMES" '[2]'
+}
+
+@test "a commit that lacks a source of the build is told to overlay it, which the starter config does" {
+    commit empty
+    echo 'echo "{\"time\": 1}" >a.jsonl' >make.sh && echo '*.jsonl' >.gitignore
+    configure '{"name": "b", "command": ["report", "a"]}' '"build": ["sh make.sh"]'
+    expect 2 run HEAD~ && says '"overlay": ["make.sh"]'
+    echo false >make.sh && commit
+    expect 2 run HEAD && lacks "$stderr" overlay
+
+    rm bstore.json && expect 0 init
+    expect 0 run HEAD~2 --quick
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Tests of `--slurm` and `collect`, against Slurm's real daemons on loopback with two fake GPUs.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
 load drivers
 
 HOST=$(hostname --short)
@@ -26,7 +26,7 @@ configure_cluster() {
         "SlurmdSpoolDir=$folder/spool" "SlurmctldPidFile=$folder/ctld.pid" "SlurmdPidFile=$folder/d.pid" \
         ProctrackType=proctrack/linuxproc TaskPlugin=task/none MpiDefault=none MailProg=/bin/true \
         SelectType=select/cons_tres SelectTypeParameters=CR_CPU SlurmdParameters=config_overrides ReturnToService=2 \
-        SchedulerParameters=batch_sched_delay=0,sched_interval=1 GresTypes=gpu MaxArraySize=3 MessageTimeout=60 \
+        SchedulerParameters=batch_sched_delay=0,sched_interval=1 GresTypes=gpu JobFileAppend=1 MaxArraySize=3 MessageTimeout=60 \
         "NodeName=$HOST NodeAddr=127.0.0.1 CPUs=4 Gres=gpu:2 Features=fast" \
         "PartitionName=test Nodes=$HOST Default=YES State=UP" "PartitionName=gpu Nodes=$HOST State=UP" \
         "PartitionName=closed Nodes=$HOST State=DOWN" >"$SLURM_CONF"
@@ -132,6 +132,8 @@ teardown_file() {
     scancel --partition closed
     expect 2 collect --wait
     prints "it left the queue without starting"
+    expect 0 collect --clear
+    expect 0 collect && prints "0 failed"
     expect 2 "${submit[@]}" --partition nowhere
     says "sbatch failed"
 }
@@ -144,6 +146,94 @@ teardown_file() {
     SQUEUE_PARTITION=gpu SQUEUE_STATES=RUNNING expect 0 "${submit[@]}"
     says "Left out 1 task"
     scancel --partition closed
+}
+
+@test "a task without a GPU of its own measures on none, unless it has the whole node" {
+    export FAKE_CUDA_CARDS='Test H1/1/4'
+    configure '{"name": "a", "backends": ["cuda"], "command": ["true"]}'
+    (($(nproc --all) > 1)) || skip "each task has all the processors"
+    CUDA_VISIBLE_DEVICES=0 expect 2 run --slurm --machine cluster --rounds 1 --wait --format json
+    contains "$(cat "$(jq -r '.tasks[0].log' <<<"$output")")" "submit it with --gpus or --exclusive"
+    expect 0 run --slurm --machine cluster --rounds 1 --wait --exclusive
+    stored 'map(.device) | unique' '["cuda:test-h1"]'
+}
+
+@test "options for sbatch neither hide a task nor move its log" {
+    configure '{"name": "a", "command": ["false"]}' '"slurm": {"options": ["--job-name=mine", "--output=/dev/null", "--chdir=/"]}'
+    submit=(run --slurm --machine cluster --rounds 1 --partition closed)
+    expect 0 "${submit[@]}"
+    expect 0 "${submit[@]}" && says "Left out 1 task"
+    scontrol update "JobId=$(jq -r .job .bstore/spool/*.task)" Partition=test
+    expect 3 collect --wait --format json
+    contains "$(cat "$(jq -r '.tasks[0].log' <<<"$output")")" "1 failed"
+}
+
+@test "a requeued task is waited for, and its second try counts" {
+    configure '{"name": "a", "timeout": "10 min", "command": ["sh", "-c", "[ -e $HOME/tried ] || { touch $HOME/tried; sleep 3600; }"]}'
+    expect 0 run --slurm --machine cluster --rounds 1
+    eventually test -e "$HOME/tried"
+    job=$(jq -r .job .bstore/spool/*.task)
+    scontrol requeuehold "$job"
+    is_pending() { [[ $(squeue --noheader --jobs "$job" --format %T) == PENDING ]]; }
+    eventually is_pending
+    expect 0 collect && prints "1 pending"
+    contains "$(cat .bstore/spool/*.log)" "CANCELLED AT"
+    # Slurm itself would start it again only after two minutes.
+    scontrol write batch_script "$job" "$HOME/script" && scancel "$job"
+    SLURM_ARRAY_TASK_ID=0 sh "$HOME/script" &>>".bstore/spool/$job.log"
+    expect 0 collect && prints "Added 1 run"
+    stored 'map(.status) | unique' '["ok"]'
+}
+
+# Usage: stand_in_for COMMAND SCRIPT
+# Puts a shell script before one of Slurm's commands, which it finds in $real.
+stand_in_for() {
+    mkdir -p "$HOME/bin"
+    printf '#!/bin/bash\nreal=%q\n%s\n' "$(command -v "$1")" "$2" >"$HOME/bin/$1" && chmod +x "$HOME/bin/$1"
+    PATH=$HOME/bin:$PATH
+}
+
+@test "an exit file or receipts that show late do not make a task a failure" {
+    configure '{"name": "a", "command": ["true"]}'
+    for late in exit jsonl; do
+        commit && expect 0 run --slurm --machine cluster --rounds 1
+        job=$(jq -r .job .bstore/spool/*.task)
+        has_ended() { [[ $(squeue --noheader --states all --jobs "$job" --format %T) == COMPLETED ]]; }
+        eventually has_ended
+        mv .bstore/spool/*."$late" "$HOME"
+        bstore collect &>"$HOME/said" 3>&- &
+        eventually grep -q "without a report" "$HOME/said"
+        mv "$HOME"/*."$late" .bstore/spool
+        wait $!
+        contains "$(cat "$HOME/said")" "1 done, 0 failed, 0 running, 0 pending. Added 1 run"
+    done
+}
+
+@test "a wait outlasts an squeue that times out" {
+    configure '{"name": "a", "timeout": "10 min", "command": ["sh", "-c", "until [ -e $HOME/answered ]; do sleep 0.1; done"]}'
+    stand_in_for squeue '[ -e "$HOME/failed" ] || { touch "$HOME/failed"; echo "Socket timed out" >&2; exit 1; }
+        touch "$HOME/answered"; exec "$real" "$@"'
+    expect 0 run --slurm --machine cluster --rounds 1 --wait && says "Socket timed out; trying again"
+    prints "Added 1 run"
+}
+
+@test "a task on another cluster is looked for there" {
+    configure '{"name": "a", "command": ["true"]}'
+    stand_in_for sbatch 'echo "$("$real" "$@");far"'
+    stand_in_for squeue '[ "${*: -1}" = --clusters=far ] || exit 0; echo "CLUSTER: far"; exec "$real" "${@:1:$#-1}"'
+    submit=(run --slurm --machine cluster --partition closed)
+    expect 0 "${submit[@]}"
+    expect 0 "${submit[@]}" && says "Left out 1 task"
+    scancel --partition closed
+}
+
+@test "a partial clone fetches a commit's files before its task is submitted" {
+    timed_by_files a && commit && echo 2 >a && commit
+    git config uploadpack.allowFilter true
+    git clone --quiet --filter=blob:none "file://$PWD" ../clone && cd ../clone
+    stand_in_for sbatch "mv '$BATS_TEST_TMPDIR/project' '$BATS_TEST_TMPDIR/gone'; "'exec "$real" "$@"'
+    expect 0 run HEAD~ --slurm --machine cluster --rounds 1 --wait
+    stored 'map(select(.metric == "time").value)' '[1]'
 }
 
 @test "continuous keeps both sides in one task, and gates on it even if an earlier task failed" {

@@ -49,6 +49,10 @@ fill_disk() {
     stress_test properties 6 1
 }
 
+@test "in random histories, no command states a value or a verdict that is untrue" {
+    stress_test model 2 1
+}
+
 @test "on a full disk, the results are saved as a receipt, with the command that imports it" {
     fill_disk "$HOME" "run --rounds 30"
     lacks "$stderr" Recorded

@@ -97,8 +97,8 @@ for (const vector of cases.recorded)
 
 for (const vector of cases.current_results)
   test(`current results: ${vector.name}`, () => {
-    const runs = vector.runs.map(({ purpose, results }, index) =>
-      runOf(results, { purpose, index }),
+    const runs = vector.runs.map(({ purpose, partial, results }, index) =>
+      runOf(results, { purpose, isPartial: partial === true, index }),
     );
     const current = site.currentResults(site.rankRuns(runs).flatMap((run) => run.results));
     const names = Array.from(

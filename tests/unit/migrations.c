@@ -50,7 +50,7 @@ static void assert_first_format(const char *path) {
     g_autoptr(Store) store = sql_open(path, STORE_READ, NONE, NULL);
     assert_non_null(store);
     assert_int_equal(
-        sql_run(store, "SELECT count(*) FROM pragma_table_info('commits'), commits", ""), 4);
+        sql_run(store, "SELECT count(*) FROM pragma_table_info('commits'), commits", ""), 5);
 }
 
 TEST(a_writer_migrates_once_and_leaves_a_backup) {
@@ -149,7 +149,7 @@ TEST(what_a_failed_call_has_read_is_not_cached) {
 }
 
 TEST(an_absent_commit_is_told_from_a_failure) {
-    tamper("INSERT INTO commits VALUES ('damaged', NULL, 0, x'ff')");
+    tamper("INSERT INTO commits VALUES ('damaged', NULL, 0, x'ff', 0)");
     g_autoptr(Store) store = store_open("s.db", STORE_READ, NULL);
     g_autoptr(GError) error = NULL;
     Commit *commit = &(Commit){0};

@@ -137,10 +137,11 @@ TEST(the_expected_results_are_current) {
         EACH_JSON(entry, json_get(vector, "runs")) {
             Run *run = run_of_results(json_get(entry, "results"));
             run->purpose = g_strdup(json_text(entry, "purpose"));
+            run->partial = json_flag(entry, "partial");
             run->started = runs->len;
             g_ptr_array_add(runs, run);
         }
-        runs_put_auxiliary_first(runs);
+        runs_sort_by_precedence(runs);
         g_autoptr(GPtrArray) results = g_ptr_array_new();
         EACH(Run, run, runs)
             g_ptr_array_extend(results, run->results, NULL, NULL);

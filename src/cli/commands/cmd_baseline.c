@@ -28,8 +28,8 @@ static int cmd_baseline(const Options *options, GError **error) {
         error_set(error, "name the file to write, as in: bstore baseline --output baseline.json");
         return EXIT_CANNOT;
     }
-    g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_open_store(project, STORE_READ, error))
+    g_autoptr(Project) project = options_project_with_store(options, STORE_READ, error);
+    if (!project)
         return EXIT_CANNOT;
 
     g_autoptr(RevisionResults) revision =

@@ -14,8 +14,9 @@ const Command COLLECT_COMMAND = {
         "Imports what the tasks of `run --slurm` and `continuous --slurm` have left, and\n"
         "lists those that failed, with their logs. It may be run any number of times. Exit 2\n"
         "means that a task failed, and 3 that a cell or a build failed in one.",
-    .options = "wait format config store",
+    .options = "wait clear format config store",
     .examples = "  bstore collect\n"
-                "  bstore collect --wait\n",
+                "  bstore collect --wait\n"
+                "  bstore collect --clear\n",
     .run = cmd_collect,
 };

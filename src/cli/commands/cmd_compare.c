@@ -43,8 +43,8 @@ static Comparison *compare_column(Project *project, const Options *options, guin
 static int cmd_compare(const Options *options, GError **error) {
     if (!check_usage(options, error))
         return EXIT_CANNOT;
-    g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_open_store(project, STORE_READ, error))
+    g_autoptr(Project) project = options_project_with_store(options, STORE_READ, error);
+    if (!project)
         return EXIT_CANNOT;
 
     g_autoptr(GPtrArray) comparisons =

@@ -5,6 +5,7 @@
 #include "cli/output/print_gate.h"
 #include "cli/output/terminal.h"
 #include "host/interrupt.h"
+#include "project/unknown_names.h"
 #include "workflow/continuous.h"
 #include "workflow/variants.h"
 
@@ -41,6 +42,8 @@ static Gate *gate_here(Project *project, const SideArguments sides[SIDE_COUNT],
         return NULL;
     g_autoptr(Gate) gate =
         continuous_gate(invocation, sides, &options->view, &options->policy, error);
+    warn_of_unknown_names(project->store, &(Filter){.metrics = options->view.filter->metrics},
+                          &TERMINAL);
     /* What was measured is handed over even after an error, which is then the one to report. */
     if (!write_task_receipts(project, options, gate ? error : NULL))
         return NULL;

@@ -8,8 +8,8 @@
 #include "store/store.h"
 
 static int cmd_export(const Options *options, GError **error) {
-    g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_open_store(project, STORE_SALVAGE, error))
+    g_autoptr(Project) project = options_project_with_store(options, STORE_SALVAGE, error);
+    if (!project)
         return EXIT_CANNOT;
     g_autoptr(Export) export =
         export_new(project, options->arguments[0], &options->selection.filter, &TERMINAL, error);

@@ -24,8 +24,8 @@ static bool check_arguments(const Options *options, GError **error) {
 static int cmd_gate(const Options *options, GError **error) {
     if (!check_arguments(options, error))
         return print_gate(NULL, options, error);
-    g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_open_store(project, STORE_READ, error))
+    g_autoptr(Project) project = options_project_with_store(options, STORE_READ, error);
+    if (!project)
         return print_gate(NULL, options, error);
 
     char **revisions = options->arguments;

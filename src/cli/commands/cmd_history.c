@@ -18,8 +18,8 @@ static int cmd_history(const Options *options, GError **error) {
             return EXIT_CANNOT;
         filter.benches = named;
     }
-    g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_open_store(project, STORE_READ, error))
+    g_autoptr(Project) project = options_project_with_store(options, STORE_READ, error);
+    if (!project)
         return EXIT_CANNOT;
 
     const RegressionQuery query = {.filter = &filter,

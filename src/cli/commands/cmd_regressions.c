@@ -12,9 +12,9 @@ static int cmd_regressions(const Options *options, GError **error) {
         return EXIT_CANNOT;
     }
     bool adds_note = options->accept || options->undo;
-    g_autoptr(Project) project = options_project(options, error);
-    if (!project ||
-        !project_open_store(project, adds_note ? STORE_WRITE_EXISTING : STORE_READ, error))
+    g_autoptr(Project) project =
+        options_project_with_store(options, adds_note ? STORE_WRITE_EXISTING : STORE_READ, error);
+    if (!project)
         return EXIT_CANNOT;
     if (options->undo) {
         Note *note = edit_undo(project->store, options->undo, error);

@@ -17,9 +17,9 @@ static int cmd_rm(const Options *options, GError **error) {
         error_set(error, "say what to remove, with a revision or options; or give --undo alone");
         return EXIT_CANNOT;
     }
-    g_autoptr(Project) project = options_project(options, error);
     StoreMode mode = options->dry_run ? STORE_READ : STORE_WRITE_EXISTING;
-    if (!project || !project_open_store(project, mode, error))
+    g_autoptr(Project) project = options_project_with_store(options, mode, error);
+    if (!project)
         return EXIT_CANNOT;
 
     Note *note = undoes ? edit_undo(project->store, options->undo, error)

@@ -93,6 +93,10 @@ static bool measure_chosen(Invocation *invocation, const Options *options, GStrv
 static int measure(Project *project, const Options *options, GStrv commits, GError **error) {
     interrupt_catch();
     MeasureSettings settings = options->settings;
+    if (settings.quick && (settings.rounds || settings.repeat || settings.max_wait > 0))
+        TERMINAL.warn("--quick takes one sample of each cell and records nothing, so --rounds, "
+                      "--repeat and --max-wait have no effect. For a short run that is recorded, "
+                      "leave out --quick");
     settings.is_unrecorded =
         !options->commit && !commits && !options->paired && entries_lack_install(project->config);
     MeasureRequest request = options_request(options);

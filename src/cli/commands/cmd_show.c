@@ -94,8 +94,8 @@ static bool show(Project *project, const Options *options, GError **error) {
 }
 
 static int cmd_show(const Options *options, GError **error) {
-    g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_open_store(project, STORE_READ, error))
+    g_autoptr(Project) project = options_project_with_store(options, STORE_READ, error);
+    if (!project)
         return EXIT_CANNOT;
     return show(project, options, error) ? EXIT_SUCCESS : EXIT_CANNOT;
 }

@@ -5,9 +5,9 @@
 #include "cli/output/terminal.h"
 #include "formats/formats.h"
 #include "formats/import_builder.h"
+#include "manage/verify.h"
 #include "project/project.h"
 #include "store/store.h"
-#include "store/verify.h"
 
 /* Reading a receipt checks its digest. A damaged file does not stop the others. */
 static int verify_receipts(char **paths) {
@@ -29,17 +29,20 @@ static int verify_receipts(char **paths) {
 
 static int verify_store(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_open_store(project, STORE_READ, error))
+    StoreMode mode = options->rebuild ? STORE_WRITE_EXISTING : STORE_READ;
+    if (!project || !project_open_store(project, mode, error) ||
+        (options->rebuild && !project_rebuild(project, error)))
         return EXIT_CANNOT;
-    const Verification verification = store_verify(project->store);
+    const Verification verification = project_verify(project);
     g_auto(GStrv) problems = verification.problems;
     for (char **problem = problems; *problem; problem++)
         terminal_error(*problem);
     if (*problems) {
-        error_set(error,
-                  "%s is damaged; restore it from a copy, or save what is readable with: bstore "
-                  "export --output saved.jsonl",
-                  project->store_path);
+        error_set(error, "%s is damaged; %s", project->store_path,
+                  verification.rebuildable == g_strv_length(problems)
+                      ? "its runs are whole, so mend it with: bstore verify --rebuild"
+                      : "restore it from a copy, or save what is readable with: bstore export "
+                        "--output saved.jsonl");
         return EXIT_CANNOT;
     }
     g_autofree char *name = text_printable(project->store_path);
@@ -49,6 +52,10 @@ static int verify_store(const Options *options, GError **error) {
 }
 
 static int cmd_verify(const Options *options, GError **error) {
+    if (options->arguments[0] && options->rebuild) {
+        error_set(error, "--rebuild is for the store; name that with --store");
+        return EXIT_CANNOT;
+    }
     if (options->arguments[0])
         return verify_receipts(options->arguments);
     return verify_store(options, error);
@@ -60,10 +67,12 @@ const Command VERIFY_COMMAND = {
     .arguments = "[RECEIPTS...]",
     .max_arguments = G_MAXUINT,
     .description =
-        "Checks the database and the SHA-256 of every run in it; or that of every receipt in\n"
-        "the files named. Exit 2 means that something is damaged.",
-    .options = "config store",
+        "Checks the database, the SHA-256 of every run in it, its commits and its derived\n"
+        "tables; or the SHA-256 of every receipt in the files named. Exit 2 means that\n"
+        "something is damaged.",
+    .options = "rebuild config store",
     .examples = "  bstore verify\n"
+                "  bstore verify --rebuild\n"
                 "  bstore verify receipts.jsonl\n",
     .run = cmd_verify,
 };

@@ -2,6 +2,7 @@
 
 #include "cli/output/terminal.h"
 #include "kinds/kind_table.h"
+#include "project/unknown_names.h"
 
 #include <math.h>
 
@@ -18,6 +19,14 @@ Project *options_project(const Options *options, GError **error) {
     slurm_options_override(&project->config->slurm_options, &options->slurm_options);
     if (options->receipts && !project_use_temp_store(project, error))
         return NULL;
+    return g_steal_pointer(&project);
+}
+
+Project *options_project_with_store(const Options *options, StoreMode mode, GError **error) {
+    g_autoptr(Project) project = options_project(options, error);
+    if (!project || !project_open_store(project, mode, error))
+        return NULL;
+    warn_of_unknown_names(project->store, &options->selection.filter, &TERMINAL);
     return g_steal_pointer(&project);
 }
 

@@ -24,6 +24,10 @@ typedef struct {
  * config. With --receipts, the project has a temporary store. */
 Project *options_project(const Options *options, GError **error);
 
+/* Opens the project and its store, for a command whose filter chooses among the stored results. It
+ * warns of names in the filter that the store does not have. */
+Project *options_project_with_store(const Options *options, StoreMode mode, GError **error);
+
 /* Opens the project in that way for a command that needs it to have benchmarks. */
 Project *options_project_with_benchmarks(const Options *options, GError **error);
 

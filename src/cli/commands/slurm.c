@@ -36,7 +36,8 @@ TaskRequest slurm_task_request(const Options *options) {
     return (TaskRequest){.filter = &options->selection.filter,
                          .options = options->task_options,
                          .is_paired = options->paired,
-                         .references = options->references};
+                         .references = options->references,
+                         .observer = &TERMINAL};
 }
 
 bool slurm_submit_tasks(const SlurmSubmission *submission, const Options *options, GError **error) {
@@ -60,8 +61,8 @@ bool slurm_submit_tasks(const SlurmSubmission *submission, const Options *option
 static Spool *collect(Project *project, GHashTable *keys, bool waits, ImportCounts *imported,
                       GError **error) {
     interrupt_catch();
-    g_autoptr(Spool) spool =
-        waits ? spool_await(project, keys, &TERMINAL, error) : spool_read(project, keys, error);
+    g_autoptr(Spool) spool = waits ? spool_await(project, keys, &TERMINAL, error)
+                                   : spool_read(project, keys, &TERMINAL, error);
     if (!spool)
         return NULL;
     if (interrupt_requested()) {
@@ -84,8 +85,10 @@ int slurm_collect_tasks(Project *project, GHashTable *keys, const Options *optio
     if (!spool)
         return EXIT_CANNOT;
 
-    print_tasks(spool, &imported, options->format);
-    if (has_failures(spool, &imported))
+    print_tasks(spool, &imported, options);
+    if (options->clear)
+        spool_forget_failed(spool);
+    if (options->clear ? imported.refused > 0 : has_failures(spool, &imported))
         return EXIT_CANNOT;
     EACH(const SlurmTask, task, spool->tasks)
         if (task->has_broken)

@@ -35,7 +35,7 @@ typedef struct {
     Across *across;
 
     bool help, dry_run, all, samples, compare, notes, redact, timings, slurm, wait, suite;
-    bool paired, settle;
+    bool paired, settle, rebuild, clear;
     bool ignored_asv_option; /* the target of the options that are accepted only for asv's users */
 } Options;
 

@@ -104,7 +104,9 @@ static const char *title_of(const ChangeGroup *group) {
                                          [STEP_UNCONFIRMED] = "Worse in one result so far,",
                                          [STEP_ACCEPTED] = "Accepted regression",
                                          [STEP_FIXED] = "Fixed regression",
-                                         [STEP_OUTDATED] = "Regression of an earlier version"};
+                                         [STEP_OUTDATED] = "Regression of an earlier version",
+                                         [STEP_MERGED] = "Regression of a merged branch",
+                                         [STEP_ABANDONED] = "Regression of an abandoned branch"};
     if (group->is_regression)
         return TITLES[group->status];
     return group->status == STEP_UNCONFIRMED ? "Better in one result so far," : "Improvement";

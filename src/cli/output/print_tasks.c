@@ -24,9 +24,10 @@ static void print_as_data(const Spool *spool, const ImportCounts *imported, Form
     print_data(document, format, "tasks", "job title state cause has_broken log");
 }
 
-static void print_as_text(const Spool *spool, const ImportCounts *imported, Format format) {
+static void print_as_text(const Spool *spool, const ImportCounts *imported,
+                          const Options *options) {
     const guint *counts = spool->counts;
-    g_autoptr(Report) report = report_new(format);
+    g_autoptr(Report) report = report_new(options->format);
     report_table(report, "job|task|what happened|log");
     EACH(const SlurmTask, task, spool->tasks) {
         if (!task->cause && !task->has_broken)
@@ -39,14 +40,17 @@ static void print_as_text(const Spool *spool, const ImportCounts *imported, Form
     report_line(report, "Tasks: %u done, %u failed, %u running, %u pending. Added %u run%s.",
                 counts[TASK_DONE], counts[TASK_FAILED], counts[TASK_RUNNING], counts[TASK_PENDING],
                 imported->written.runs, text_plural(imported->written.runs));
-    if (counts[TASK_FAILED] > 0)
-        report_line(report, "The command that submitted them submits only the missing ones again.");
+    if (counts[TASK_FAILED] > 0 && options->clear)
+        report_line(report, "The failed tasks are listed no more. Their logs stay.");
+    else if (counts[TASK_FAILED] > 0)
+        report_line(report, "The command that submitted them submits only the missing ones again. "
+                            "To give up on them, use: bstore collect --clear");
     report_print(report);
 }
 
-void print_tasks(const Spool *spool, const ImportCounts *imported, Format format) {
-    if (format_is_data(format))
-        print_as_data(spool, imported, format);
+void print_tasks(const Spool *spool, const ImportCounts *imported, const Options *options) {
+    if (format_is_data(options->format))
+        print_as_data(spool, imported, options->format);
     else
-        print_as_text(spool, imported, format);
+        print_as_text(spool, imported, options);
 }

@@ -5,4 +5,4 @@
 #include "slurm/spool.h"
 
 /* JSON and CSV list every task. Text lists those in which something failed, and then the counts. */
-void print_tasks(const Spool *spool, const ImportCounts *imported, Format format);
+void print_tasks(const Spool *spool, const ImportCounts *imported, const Options *options);

@@ -65,7 +65,7 @@ function filterChangeGroups(groups, isIncluded) {
 }
 
 /**
- * Returns whether a step has been neither undone, nor accepted, nor outdated by a new version.
+ * Returns whether a step still needs someone's attention.
  * @param {Step} step
  * @returns {boolean}
  */

@@ -72,7 +72,7 @@
  * @property {number} position of the first commit at the new level
  * @property {number} previousPosition of the last commit at the old level
  * @property {boolean} isRegression
- * @property {string} status "standing", "unconfirmed", "accepted", "fixed" or "outdated"
+ * @property {string} status such as "standing" or "fixed"; docs/regressions.md lists them
  * @property {number} before the old level
  * @property {number} after the new level
  * @property {?number} low the lower end of the interval of their ratio

@@ -11,17 +11,19 @@ function seriesKey({ cellKey, metric }) {
 }
 
 /**
- * Orders runs for currentResults(). Runs of `bstore calibrate`, `bstore find` and --settle are
- * auxiliary: they go first, so that any other run supersedes them. Paired runs come next.
+ * Orders runs for currentResults(). Interrupted runs go first, so that any other run supersedes
+ * them. Next come the auxiliary runs of `bstore calibrate`, `bstore find` and --settle, and then
+ * paired runs.
  * @param {Run[]} runs oldest first
  * @returns {Run[]}
  */
 function rankRuns(runs) {
-  const isAuxiliary = (/** @type {Run} */ { purpose }) =>
-    ["calibrate", "find", "settle"].includes(purpose);
+  const precedence = (/** @type {Run} */ { isPartial, purpose }) => {
+    if (isPartial) return 0;
+    return ["calibrate", "find", "settle"].includes(purpose) ? 1 : 2;
+  };
   return runs.toSorted(
-    (a, b) =>
-      Number(isAuxiliary(b)) - Number(isAuxiliary(a)) || Number(b.isPaired) - Number(a.isPaired),
+    (a, b) => precedence(a) - precedence(b) || Number(b.isPaired) - Number(a.isPaired),
   );
 }
 
