@@ -107,25 +107,26 @@ static bool add_results(Store *store, const RevisionResults *revision, const Fil
     return true;
 }
 
-/* Returns the labels of the cells that `earlier` has and `entry` lacks. */
+/* Returns the labels of the cells that `earlier` has values of, and `entry` has none. */
 static GPtrArray *list_dropped_cells(const Run *earlier, const Run *entry) {
     g_autoptr(GHashTable) seen = g_hash_table_new(cell_hash, cell_equal);
     EACH(const Result, result, entry->results)
-        g_hash_table_add(seen, (void *)result->cell);
+        if (result->status == STATUS_OK)
+            g_hash_table_add(seen, (void *)result->cell);
     GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
     EACH(const Result, result, earlier->results)
-        if (g_hash_table_add(seen, (void *)result->cell))
+        if (result->status == STATUS_OK && g_hash_table_add(seen, (void *)result->cell))
             g_ptr_array_add(labels, cell_label(result->cell));
     return labels;
 }
 
-/* A gate takes a cell that its baseline lacks for a new one, and passes whatever it measures. */
+/* A gate passes whatever it measures of a cell for which its baseline has no value. */
 static void warn_of_dropped_cells(const Run *earlier, const Run *entry, GPtrArray *warnings) {
     g_autoptr(GPtrArray) labels = list_dropped_cells(earlier, entry);
     if (labels->len == 0)
         return;
     const char *cause = are_built_alike(earlier, entry)
-                            ? "which this revision has no results for. If that is not intended, "
+                            ? "which this revision has no values for. If that is not intended, "
                               "run all cells and write the file again"
                             : "whose values are of another build. To keep them, run all cells and "
                               "write the file again without --bench and --param";

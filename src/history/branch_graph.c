@@ -29,10 +29,21 @@ static bool leads_through(const GraphNode *node, const GraphNode *earlier) {
     return !earlier || node == earlier;
 }
 
+static bool is_on_branch_of(const GraphNode *end, const GraphNode *node) {
+    return end && node->branch_name && g_strcmp0(end->branch_name, node->branch_name) == 0;
+}
+
+/* After a merge of the main branch into another, and a fast-forward to that merge, the main branch
+ * goes on from the second parent. The names that the runs recorded show this. */
 static void find_predecessor(const Graph *graph, GraphNode *node) {
-    EACH_PARENT(parent, graph, node)
-        if (leads_through(line_end(parent), node->predecessor))
+    EACH_PARENT(parent, graph, node) {
+        const GraphNode *chosen = node->predecessor;
+        bool has_better_name = chosen && chosen->branch_name && !is_on_branch_of(chosen, node) &&
+                               is_on_branch_of(line_end(parent), node) &&
+                               !leads_through(chosen, line_end(parent));
+        if (has_better_name || leads_through(line_end(parent), chosen))
             node->predecessor = line_end(parent);
+    }
 }
 
 Graph graph_new(const Timeline *timeline, Repository *repository) {

@@ -6,8 +6,9 @@
 
 struct CheckoutWatch {
     char *top, *store;
-    GHashTable *stamps;  /* the name of each tracked file -> its files_stamp() */
-    GHashTable *outputs; /* likewise, with the stamp that it had after the first pass */
+    GHashTable *stamps;   /* the name of each tracked file -> its files_stamp() */
+    GHashTable *outputs;  /* likewise, with the stamp that it had after the first pass */
+    GHashTable *contents; /* the name of each output -> its SHA-256 after the first pass */
     guint passes;
 };
 
@@ -41,7 +42,8 @@ CheckoutWatch *checkout_watch_new(const char *top, const char *store, GError **e
     *watch = (CheckoutWatch){.top = g_strdup(top),
                              .store = g_strdup(store),
                              .stamps = stamp_table_new(),
-                             .outputs = stamp_table_new()};
+                             .outputs = stamp_table_new(),
+                             .contents = stamp_table_new()};
     add_stamps(watch, names);
     return watch;
 }
@@ -51,6 +53,7 @@ void checkout_watch_free(CheckoutWatch *watch) {
     g_free(watch->store);
     g_hash_table_unref(watch->stamps);
     g_hash_table_unref(watch->outputs);
+    g_hash_table_unref(watch->contents);
     g_free(watch);
 }
 
@@ -71,24 +74,40 @@ static gboolean is_unchanged(void *name, void *stamp, void *data) {
     return is_bstores_own_file(path, watch->store);
 }
 
+static char *content_of(const CheckoutWatch *watch, const char *name) {
+    g_autofree char *path = g_build_filename(watch->top, name, NULL);
+    return files_sha256(path, NULL);
+}
+
 /* A GHFunc. */
 static void add_output_if_changed(void *name, void *stamp, void *data) {
     CheckoutWatch *watch = data;
-    if (!is_unchanged(name, stamp, watch))
-        g_hash_table_insert(watch->outputs, g_strdup(name), stamp_of(watch, name));
+    if (is_unchanged(name, stamp, watch))
+        return;
+    g_hash_table_insert(watch->outputs, g_strdup(name), stamp_of(watch, name));
+    g_hash_table_insert(watch->contents, g_strdup(name), content_of(watch, name));
+}
+
+/* A GHRFunc. */
+static gboolean has_other_content(void *name, G_GNUC_UNUSED void *stamp, void *data) {
+    const CheckoutWatch *watch = data;
+    g_autofree char *content = content_of(watch, name);
+    return g_strcmp0(content, g_hash_table_lookup(watch->contents, name)) != 0;
 }
 
 void checkout_watch_end_pass(CheckoutWatch *watch) {
     watch->passes++;
     if (watch->passes == 1)
         g_hash_table_foreach(watch->stamps, add_output_if_changed, watch);
-    else if (watch->passes == 2)
+    if (watch->passes == 2)
         g_hash_table_foreach_remove(watch->outputs, is_unchanged, watch);
+    g_hash_table_foreach_remove(watch->outputs, has_other_content, watch);
 }
 
 static char *find_changed(const CheckoutWatch *watch, char *const *names, bool with_outputs) {
     for (; names && *names; names++) {
-        bool counts = with_outputs || !g_hash_table_contains(watch->outputs, *names);
+        bool counts = with_outputs || !g_hash_table_contains(watch->outputs, *names) ||
+                      has_other_content(*names, NULL, (void *)watch);
         if (counts &&
             !is_unchanged(*names, g_hash_table_lookup(watch->stamps, *names), (void *)watch))
             return g_filename_display_name(*names);

@@ -13,7 +13,8 @@ CheckoutWatch *checkout_watch_new(const char *top, const char *store, GError **e
 void checkout_watch_free(CheckoutWatch *watch);
 
 /* Marks the end of a pass of the work that is watched. A file that is written in both of the first
- * two passes, or in the only one, is taken for an output of that work. */
+ * two passes, or in the only one, is taken for an output of that work, as long as it has the same
+ * content after each. */
 void checkout_watch_end_pass(CheckoutWatch *watch);
 
 /* Returns the path from the top of a file that has been written, added or removed since the watch

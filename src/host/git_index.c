@@ -64,17 +64,20 @@ static bool read_entries(ScratchIndex *index, const char *top, GError **error) {
     if (!entries)
         return false;
     g_autoptr(GPtrArray) marked = g_ptr_array_new();
-    g_autoptr(GStrvBuilder) submodules = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) submodules = g_strv_builder_new(), filled = g_strv_builder_new();
     for (char **entry = entries; *entry; entry++) {
         const char *name = strchr(*entry, '\t') + 1;
         g_autofree char *path = g_build_filename(top, name, NULL);
         bool is_skipped = g_ascii_toupper(**entry) == 'S';
         if (is_skipped ? g_lstat(path, &(GStatBuf){0}) == 0 : g_ascii_islower(**entry))
             g_ptr_array_add(marked, *entry);
-        if (g_str_has_prefix(*entry + 1, SUBMODULE_MODE) && git_is_checkout(path))
-            g_strv_builder_add(submodules, name);
+        g_auto(GStrv) files =
+            g_str_has_prefix(*entry + 1, SUBMODULE_MODE) ? files_list(path) : NULL;
+        if (files && *files)
+            g_strv_builder_add(git_is_checkout(path) ? submodules : filled, name);
     }
     index->submodules = g_strv_builder_end(submodules);
+    index->filled_by_hand = g_strv_builder_end(filled);
     return renew_entries(index, top, marked, error);
 }
 
@@ -95,5 +98,6 @@ void scratch_index_free(ScratchIndex *index) {
     g_free(index->folder);
     g_free(index->assignment);
     g_strfreev(index->submodules);
+    g_strfreev(index->filled_by_hand);
     g_free(index);
 }

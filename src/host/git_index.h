@@ -8,9 +8,10 @@
 #include "base/common.h"
 
 typedef struct {
-    char *folder;     /* temporary; it holds the copy */
-    char *assignment; /* has git use the copy, as one of git_tool.h's `assignments` */
-    GStrv submodules; /* the paths of those that are checked out */
+    char *folder;         /* temporary; it holds the copy */
+    char *assignment;     /* has git use the copy, as one of git_tool.h's `assignments` */
+    GStrv submodules;     /* the paths of those that are checked out */
+    GStrv filled_by_hand; /* of those that are not, and whose folders hold files that git ignores */
 } ScratchIndex;
 
 /* Copies the index of the checkout whose top folder is `top`. */

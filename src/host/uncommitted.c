@@ -56,6 +56,7 @@ static bool add_changed(Changes *changes, const char *top, GError **error) {
     add_paths(changes, top, names);
     for (char **name = index->submodules; *name; name++)
         g_ptr_array_add(changes->checkouts, g_build_filename(top, *name, NULL));
+    add_paths(changes, top, index->filled_by_hand);
     return true;
 }
 
@@ -66,12 +67,26 @@ static bool add_untracked(Changes *changes, const char *top, GError **error) {
     return names != NULL;
 }
 
+/* An untracked clone is listed as one path, so its own changes are added here. */
+static char *describe_checkout(const char *path) {
+    g_autofree char *head = git_tool_output(path, NULL, ARGUMENTS("rev-parse", "HEAD"), NULL);
+    g_autofree char *changes = NULL;
+    uncommitted_hash(path, NULL, &changes, NULL);
+    return g_strconcat(head ? head : "", changes, NULL);
+}
+
+static char *describe_folder(const char *path) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    files_fingerprint(path, checksum);
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
 /* Returns a text for what is at the path, or NULL for nothing that can be read. */
 static char *describe(const char *path, const GStatBuf *file) {
     if (S_ISLNK(file->st_mode))
         return g_file_read_link(path, NULL);
-    if (git_is_checkout(path))
-        return git_tool_output(path, NULL, ARGUMENTS("rev-parse", "HEAD"), NULL);
+    if (S_ISDIR(file->st_mode))
+        return git_is_checkout(path) ? describe_checkout(path) : describe_folder(path);
     if (file->st_size > MAX_READ_BYTES)
         return files_stamp(path);
     return files_sha256(path, NULL);

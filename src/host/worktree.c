@@ -137,10 +137,17 @@ static bool add_submodule(const char *top, const char *path, const char *commit,
         return worktree_check_out(source, commit, how, target, error);
     /* submodule.active replaces --init, which would write to the config that all worktrees
      * share. */
-    return git_tool_run(folder,
-                        ARGUMENTS("-c", "submodule.active=.", "--literal-pathspecs", "submodule",
-                                  "update", "--recursive", "--", path),
-                        error);
+    g_autoptr(GError) cause = NULL;
+    if (git_tool_run(folder,
+                     ARGUMENTS("-c", "submodule.active=.", "--literal-pathspecs", "submodule",
+                               "update", "--recursive", "--", path),
+                     &cause))
+        return true;
+    g_autofree char *name = g_filename_display_name(path);
+    return error_set(error,
+                     "%s\nCheck the submodule %s out in your clone. If the build does not need it, "
+                     "leave it out with: git config submodule.NAME.update none",
+                     cause->message, name);
 }
 
 bool worktree_check_out(const char *top, const char *commit, CheckoutMethod how, const char *folder,

@@ -62,6 +62,14 @@ static bool has_all_that_is_named(const RecordedCommit *recorded) {
     return true;
 }
 
+static bool has_removed_benchmarks(const Run *run, const GPtrArray *notes) {
+    EACH(const Note, note, notes)
+        if (note->action == ACTION_REMOVE && !note_is_undone(note, notes) &&
+            g_strv_contains((const char *const *)note->runs, run->id))
+            return true;
+    return false;
+}
+
 /* A command that was cut off may have measured only some devices. So some run must have a
  * counterpart, up to its own time, on every device that its command set out to measure. */
 static bool has_covering_runs(const RecordedCommit *recorded) {
@@ -70,8 +78,11 @@ static bool has_covering_runs(const RecordedCommit *recorded) {
     g_autoptr(GHashTable) measured_devices = g_hash_table_new(g_str_hash, g_str_equal);
     /* A shard may well have none of a benchmark's cells. */
     bool has_named = request->filter->shard.count > 1 || has_all_that_is_named(recorded);
+    g_autoptr(GPtrArray) notes =
+        recorded->runs->len > 0 ? store_notes(request->project->store, NULL) : NULL;
     EACH(const Run, run, recorded->runs) {
-        if (!run_has_definition(run, &request->definition))
+        if (!run_has_definition(run, &request->definition) || !notes ||
+            has_removed_benchmarks(run, notes))
             continue;
         if (run->failure)
             return true;

@@ -1,6 +1,7 @@
 #include "suite/build.h"
 
 #include "base/text.h"
+#include "host/git_tool.h"
 #include "host/interrupt.h"
 #include "kinds/kind_table.h"
 #include "suite/checkout.h"
@@ -82,20 +83,45 @@ static bool build_in_place(Build *build, Project *project, const Target *target,
     return false;
 }
 
+static GStrv list_changed_files(const Build *build) {
+    return git_tool_list(build->suite->env.directory, NULL,
+                         ARGUMENTS("diff", "-z", "--name-only", "HEAD", "--"), NULL);
+}
+
+/* Whether all that has changed in the checkout is what the build changed in the worktree too. */
+static bool are_changes_of_build(Project *project, const Build *in_place, const Build *apart) {
+    g_autofree char *head = repository_resolve(project->repository, "HEAD");
+    g_auto(GStrv) here = list_changed_files(in_place), there = list_changed_files(apart);
+    bool are_its_own = here && there && g_strcmp0(head, in_place->source_revision.commit) == 0;
+    for (char **name = here; are_its_own && *name; name++)
+        are_its_own = g_strv_contains((const char *const *)there, *name);
+    return are_its_own;
+}
+
 /* The build of a checkout that has changed meanwhile may be of any code. A commit can be built
- * again where nothing changes it. That also serves a project whose own build rewrites tracked
- * files. */
-static Build *build_commit_apart(Project *project, const Build *spoilt, const char *changed,
+ * again where nothing changes it, which also shows whether the build rewrites those files itself.
+ * The first build is then the better one, since it has the untracked files. If the second fails, as
+ * it may without those, the run finds the checkout changed. It takes `taken`. */
+static Build *build_commit_apart(Project *project, Build *taken, const char *changed,
                                  const Observer *observer, GError **error) {
-    const SourceRevision *revision = &spoilt->source_revision;
+    g_autoptr(Build) in_place = taken;
+    const SourceRevision *revision = &in_place->source_revision;
     observer->warn("%s changed during the build, so commit %.7s is built again in a worktree. If "
-                   "the build itself writes that file, save the time with: bstore run HEAD",
+                   "the build itself writes that file, save the time by not tracking it",
                    changed, revision->commit);
     const Target commit = {.kind = TARGET_COMMIT, .name = revision->commit};
-    Build *build = build_make(project, &commit, spoilt->suite->environment, false, observer, error);
-    if (build)
-        text_replace(&build->source_revision.branch, g_strdup(revision->branch));
-    return build;
+    g_autoptr(Build) apart =
+        build_make(project, &commit, in_place->suite->environment, false, observer, error);
+    if (!apart)
+        return NULL;
+    if (apart->failure)
+        return g_steal_pointer(&in_place);
+    if (are_changes_of_build(project, in_place, apart)) {
+        checkout_watch_restart(revision->watch);
+        return g_steal_pointer(&in_place);
+    }
+    text_replace(&apart->source_revision.branch, g_strdup(revision->branch));
+    return g_steal_pointer(&apart);
 }
 
 /* A file that was written and is as it was may have been different while it was compiled. Or the
@@ -134,7 +160,7 @@ static Build *confirm_checkout(Project *project, Build *taken, const Observer *o
     if (changed && source_revision_is_checkout(revision, project))
         is_sound = build_again(build, project, changed, observer, error);
     else if (changed && !revision->diff)
-        return build_commit_apart(project, build, changed, observer, error);
+        return build_commit_apart(project, g_steal_pointer(&build), changed, observer, error);
     else if (!changed && revision->diff)
         is_sound = renew_diff(revision, project, error);
     return is_sound ? g_steal_pointer(&build) : NULL;

@@ -113,11 +113,17 @@ one_cell() {
     expect 0 baseline --output $FILE --param k=b
     lacks "$stderr" dropped
     expect 0 baseline --output $FILE
-    says "dropped 2 cells, such as b k=a, which this revision has no results for"
+    says "dropped 2 cells, such as b k=a, which this revision has no values for"
 
     edit bstore.json '.build = ["true"]' && record
     expect 0 baseline --output $FILE --param k=c
     says "dropped 1 cell, namely b k=b, whose values are of another build"
+}
+
+@test "a value that a failure replaces is named too" {
+    timed_by_files a b && record && expect 0 baseline --output "$HOME/baseline.json"
+    echo broken >b && record
+    expect 0 baseline --output "$HOME/baseline.json" && says "dropped 1 cell, namely b,"
 }
 
 @test "the default revision is the tree as it was last measured" {

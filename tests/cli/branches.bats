@@ -111,3 +111,18 @@ slower_branch() {
     git tag keep topic && git checkout --quiet -B topic && measure_commits 3
     events_are "[[\"$first\",\"standing\"]]" --all
 }
+
+@test "a job that checks out a pull request's own head is of that pull request" {
+    timed_by_files a && commit && git checkout --quiet --detach
+    echo "{\"pull_request\": {\"head\": {\"sha\": \"$(git rev-parse HEAD)\"}}}" >"$HOME/event.json"
+    export GITHUB_REF=refs/pull/7/merge GITHUB_SHA=0123456789 GITHUB_EVENT_PATH=$HOME/event.json
+    expect 0 run --rounds 1 --format json && gives '.runs[0].provenance.branch' '"pull/7"'
+}
+
+@test "a regression stays the main branch's after a fast-forward to a merge of it" {
+    timed_by_files a && measure_commits 4 && git branch topic
+    echo 3 >a && measure_commits 3 && slower=$(git rev-parse HEAD~2)
+    git checkout --quiet topic && measure_commits 1 && git merge --quiet --no-edit trunk
+    git checkout --quiet trunk && git merge --quiet topic && expect 0 run --rounds 1
+    events_are '[["trunk","standing"]]' && gives '.events[0].commit' "\"$slower\""
+}

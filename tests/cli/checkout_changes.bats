@@ -66,3 +66,28 @@ is_kept_apart_from_trunk() {
     expect 0 continuous --pairs 8
     stored 'map(select(.metric == "time") | [.value, .source])' '[[1,"verified"],[1,"verified"]]'
 }
+
+@test "a file that is edited in one pass after another is no output of the benchmarks" {
+    timed_by_files a
+    during_round 1 'echo 9 >a' && during_round 2 'echo 8 >a' && during_round 4 'git checkout --quiet a'
+    commit && is_kept_apart_from_trunk
+}
+
+@test "a build that writes a tracked file is measured where it has its ignored data" {
+    timed_by_files data && echo 2 >data && echo data >.gitignore && echo 0 >stamp
+    edit_config '.build = ["echo 1 >stamp"]' && commit
+    expect 0 run --rounds 1 --format json
+    times_are '[2]' && gives '.runs[0].source' '"verified"'
+}
+
+@test "files that are put into an empty submodule, or edited in an untracked clone, count" {
+    timed_by_files a && commit
+    git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),library" && git commit --quiet --message library
+    git clone --quiet . "$HOME/other" && mkdir library && echo 9 >library/code
+    expect 0 run --rounds 1 --format json && gives '.runs[0].source' '"dirty"'
+
+    git clone --quiet "$HOME/other" vendor
+    expect 0 run --rounds 1 --format json && first=$(jq -r '.runs[0].diff' <<<"$output")
+    echo 7 >vendor/a
+    expect 0 run --rounds 1 --format json && lacks "$output" "$first"
+}

@@ -77,3 +77,10 @@ measures() {
     expect 0 "${paired[@]}" && gives '[.results[].benchmark] | unique' '["c"]'
     expect 0 "${paired[@]}" && gives .results '[]'
 }
+
+@test "a benchmark that was removed from a commit is measured again" {
+    timed_by_files a b && commit && expect 0 run HEAD --rounds 1
+    expect 0 rm HEAD --bench '^b$'
+    expect 0 run HEAD --rounds 1 --skip-existing --format json
+    gives '[.results[].benchmark] | unique' '["b"]'
+}

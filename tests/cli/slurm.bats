@@ -283,6 +283,8 @@ stand_in_for() {
     configure '{"name": "a", "command": ["true"]}'
     expect 2 continuous HEAD HEAD+dirty --slurm --machine cluster --dry-run && says "cannot measure uncommitted changes"
     expect 2 continuous HEAD+dirty HEAD --slurm --machine cluster --dry-run && says "cannot measure uncommitted changes"
+    commit && echo >>bstore.json
+    expect 0 continuous --slurm --machine cluster --dry-run && says "without your uncommitted changes"
 }
 
 @test "a task gets each option about measuring, in one order however they are typed, and none about the report" {

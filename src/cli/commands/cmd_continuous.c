@@ -59,6 +59,8 @@ static int gate_on_cluster(Project *project, const SideArguments sides[SIDE_COUN
     if (skipped)
         return print_gate(skipped, options, error);
 
+    if (!options->arguments[0])
+        slurm_warn_of_uncommitted(project);
     const TaskRequest request = slurm_task_request(options);
     g_autoptr(SlurmSubmission) submission = submission_for_pair(
         project, &request, pairing.targets[SIDE_OLD].name, pairing.targets[SIDE_NEW].name, error);

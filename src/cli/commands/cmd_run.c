@@ -52,10 +52,8 @@ static bool check_usage(const Options *options, GError **error) {
 
 static int submit(Project *project, const Options *options, GStrv commits, GError **error) {
     const TaskRequest request = slurm_task_request(options);
-    g_autofree char *diff = NULL;
-    if (!options_name_commits(options) && project_diff(project, project->repository, &diff, NULL) &&
-        diff)
-        TERMINAL.warn("the tasks measure the commit HEAD, without your uncommitted changes");
+    if (!options_name_commits(options))
+        slurm_warn_of_uncommitted(project);
     g_autoptr(SlurmSubmission) submission = submission_for_run(project, &request, commits, error);
     if (!submission || !slurm_submit_tasks(submission, options, error))
         return EXIT_CANNOT;

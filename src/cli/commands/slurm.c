@@ -40,6 +40,12 @@ TaskRequest slurm_task_request(const Options *options) {
                          .observer = &TERMINAL};
 }
 
+void slurm_warn_of_uncommitted(Project *project) {
+    g_autofree char *diff = NULL;
+    if (project_diff(project, project->repository, &diff, NULL) && diff)
+        TERMINAL.warn("the tasks measure the commit HEAD, without your uncommitted changes");
+}
+
 bool slurm_submit_tasks(const SlurmSubmission *submission, const Options *options, GError **error) {
     if (submission->present > 0)
         TERMINAL.say("Left out %u task%s: recorded, queued, or ready to collect.",

@@ -14,6 +14,9 @@ bool slurm_check_options(const Options *options, GError **error);
 /* Returns what the options ask of each task. It borrows from them. */
 TaskRequest slurm_task_request(const Options *options);
 
+/* For a command that names no revision, and so would measure the working tree if it ran here. */
+void slurm_warn_of_uncommitted(Project *project);
+
 /* Submits the tasks, or for --dry-run prints their scripts. */
 bool slurm_submit_tasks(const SlurmSubmission *submission, const Options *options, GError **error);
 
