@@ -60,6 +60,9 @@ ASSET_FILES = \
 	templates/site/js/verdict.js templates/site/js/view_benchmark.js \
 	templates/site/js/view_compare.js templates/site/js/view_coverage.js \
 	templates/site/js/view_overview.js templates/site/js/view_regressions.js \
+	templates/site/css/flame.css templates/site/flame.html templates/site/js/flame_graph.js \
+	templates/site/js/flame_page.js templates/site/js/flame_tree.js \
+	templates/site/js/view_profile.js \
 	templates/site/vendor/chart-licence.txt templates/site/vendor/chart.js \
 	templates/site/vendor/color-licence.txt templates/site/vendor/zoom-licence.txt \
 	templates/site/vendor/zoom.js \
@@ -80,6 +83,13 @@ bstore_launch_SOURCES = src/host/launch_main.c
 bstore_launch_CFLAGS = -std=c11 $(WARNINGS)
 bstore_launch_LDADD =
 
+# ---- The wrapper that opens hardware counters ----
+
+pkglibexec_PROGRAMS += bstore-count
+bstore_count_SOURCES = src/instruments/count_main.c
+bstore_count_CFLAGS = -std=c11 $(WARNINGS)
+bstore_count_LDADD =
+
 # ---- The server of `bstore preview` ----
 
 pkglibexec_PROGRAMS += bstore-preview
@@ -89,11 +99,12 @@ bstore_preview_LDADD = -lcivetweb
 # ---- The worker for asv's suites, which runs in the user's Python ----
 
 workerdir = $(pkglibexecdir)
-dist_worker_DATA = src/worker/bstore_asv_worker.py
+dist_worker_DATA = src/worker/bstore_asv_worker.py src/worker/bstore_regions.py
 
-# It loads the controls from this library, which is never sanitized, since Python is not.
+# It loads the controls and the marks for profilers from this library,
+# which is never sanitized, since Python is not.
 pkglibexec_PROGRAMS += bstore-controls.so
-bstore_controls_so_SOURCES = src/lib/controls.c
+bstore_controls_so_SOURCES = src/lib/controls.c src/lib/region.c
 bstore_controls_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC -DCONTROLS_ARE_SHARED
 bstore_controls_so_LDFLAGS = -shared
 bstore_controls_so_LDADD =
@@ -103,7 +114,9 @@ bstore_controls_so_LDADD =
 include src/lib/local.mk
 
 # The build tree serves as an installation: benchmarks find the header in its include/.
-all-local: include/bstore.h bstore_asv_worker.py
+all-local: include/bstore.h bstore_asv_worker.py bstore_regions.py
+bstore_regions.py: src/worker/bstore_regions.py
+	$(AM_V_GEN)cp $< $@
 bstore_asv_worker.py: src/worker/bstore_asv_worker.py
 	$(AM_V_GEN)cp $< $@
 include/bstore.h: src/lib/bstore.h
@@ -154,7 +167,7 @@ include tests/local.mk
 installcheck-local:
 	$(if $(DEMO),env -u MAKEFLAGS -u MFLAGS BSTORE_BINDIR='$(bindir)' $(DEMO))
 
-CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py $(EXTRA_PROGRAMS) $(nodist_man_MANS) \
+CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py bstore_regions.py $(EXTRA_PROGRAMS) $(nodist_man_MANS) \
 	$(completion_DATA) $(pkgconfig_DATA) $(cmake_DATA)
 
 EXTRA_DIST = $(ASSET_FILES) build-aux/configure LICENSE debian scripts \

@@ -112,6 +112,10 @@ bool redaction_allows_receipts(const Redaction *redaction) {
     return !redaction->is_on;
 }
 
+bool redaction_allows_profiles(const Redaction *redaction) {
+    return !redaction->is_on;
+}
+
 const char *redaction_tag(const Redaction *redaction) {
     return redaction->is_on ? " redacted" : "";
 }

@@ -42,6 +42,9 @@ cJSON *redaction_details(const Redaction *redaction, const cJSON *details);
 /* Whether the site may offer the receipts of runs, which hold everything. */
 bool redaction_allows_receipts(const Redaction *redaction);
 
+/* Whether the site may have profiles. */
+bool redaction_allows_profiles(const Redaction *redaction);
+
 /* Lends a text that differs between policies. A file that is named after its sources, and not after
  * its content, must count this among them. */
 const char *redaction_tag(const Redaction *redaction);

@@ -278,7 +278,9 @@ static void put_series_keys(cJSON *document, const RunFiles *files) {
     cJSON *rows = cJSON_AddArrayToObject(document, "measures");
     for (guint id = 0; id < writer->dictionary->series_keys->len; id++) {
         const SeriesKey *key = published_key(files, id);
-        append_number(thresholds, key ? config_threshold_pct(writer->config, key->benchmark) : NAN);
+        append_number(thresholds,
+                      key ? config_threshold_pct(writer->config, key->benchmark, &key->metric)
+                          : NAN);
         cJSON *row = append_array(rows);
         if (!key)
             continue;

@@ -1,6 +1,5 @@
 #include "publish/site.h"
 
-#include "base/assets.h"
 #include "base/json.h"
 #include "base/timings.h"
 #include "history/change_groups.h"
@@ -11,14 +10,15 @@
 #include "publish/commit_data.h"
 #include "publish/data_file.h"
 #include "publish/output_dir.h"
+#include "publish/profile_data.h"
 #include "publish/redact.h"
 #include "publish/regression_data.h"
 #include "publish/run_data.h"
 #include "publish/series_data.h"
 #include "publish/site_writer.h"
+#include "publish/templates.h"
 
 #define DEFAULT_FOLDER "html" /* within .bstore */
-#define TEMPLATES "templates/site/"
 
 char *site_folder(const Project *project, const char *named) {
     return named ? g_strdup(named) : project_state_path(project, DEFAULT_FOLDER);
@@ -41,21 +41,10 @@ static const Bundle BUNDLES[] = {
     {.stem = "icon", .start = TEMPLATES "icon", .ending = ".svg"},
 };
 
-static GString *join_templates(const char *start, const char *ending) {
-    GString *joined = g_string_new(NULL);
-    for (const Asset *asset = ASSETS; asset->path; asset++) {
-        if (g_str_has_prefix(asset->path, start) && g_str_has_suffix(asset->path, ending)) {
-            g_string_append_len(joined, asset->data, (gssize)asset->size);
-            g_string_append_c(joined, '\n');
-        }
-    }
-    return joined;
-}
-
 /* Writes each bundle, and puts its name in the page. */
 static bool write_bundles(OutputDir *output_dir, GString *page, GError **error) {
     for (const Bundle *bundle = BUNDLES; bundle < BUNDLES + G_N_ELEMENTS(BUNDLES); bundle++) {
-        g_autoptr(GString) content = join_templates(bundle->start, bundle->ending);
+        g_autoptr(GString) content = templates_join(bundle->start, bundle->ending);
         g_autofree char *name =
             output_dir_add(output_dir, bundle->stem, content, bundle->ending, error);
         if (!name)
@@ -109,6 +98,8 @@ static GString *write_data(const SiteWriter *writer, GError **error) {
     g_autoptr(GArray) change_points = change_point_array_new();
     if (!series_data_write(writer, change_points, error) || !run_data_write(writer, error))
         return NULL;
+    if (!profile_data_write(writer, error))
+        return NULL;
     put_contexts(writer);
     g_autoptr(GPtrArray) groups = change_groups_gather(change_points, writer->timeline);
     if (!regression_data_write(writer, groups, error) || !commit_data_write(writer, error))
@@ -118,7 +109,7 @@ static GString *write_data(const SiteWriter *writer, GError **error) {
 
 /* Writes the index and the bundles, and returns the page that names them. */
 static GString *write_page_parts(const SiteWriter *writer, GError **error) {
-    g_autoptr(GString) page = join_templates(TEMPLATES SITE_PAGE, "");
+    g_autoptr(GString) page = templates_join(TEMPLATES SITE_PAGE, "");
     if (!write_bundles(writer->output_dir, page, error))
         return NULL;
     g_autofree char *index_name = data_file_add(writer, "index", writer->index, error);

@@ -7,6 +7,7 @@ libcore_a_SOURCES += \
 	%D%/notes.c \
 	%D%/open.c \
 	%D%/parallel.c %D%/parallel.h \
+	%D%/profiles.c \
 	%D%/read.c \
 	%D%/recent.c \
 	%D%/scan.c %D%/scan.h \

@@ -24,7 +24,8 @@ static bool copy_notes_and_runs(Store *store, Store *source, WriteCounts *writte
             if (!run)
                 return false;
             g_ptr_array_add(runs, run);
-            if (!store_ancestry(source, run->commit, seen_commits, commits, error))
+            if (!store_load_profiles(source, run, error) ||
+                !store_ancestry(source, run->commit, seen_commits, commits, error))
                 return false;
             result_count += run->results->len;
         }

@@ -10,6 +10,7 @@ const char *const MIGRATIONS[] = {
     /* To format 2. */
     "ALTER TABLE details ADD floats BLOB; ALTER TABLE details ADD round_size INTEGER;"
     "ALTER TABLE commits ADD checksum INTEGER;"
+    "CREATE TABLE profiles (sha256 TEXT PRIMARY KEY, folded TEXT);"
     "UPDATE commits SET checksum = commit_checksum(hash, parents, date, subject)",
     NULL,
 };

@@ -127,3 +127,9 @@ CREATE TABLE results (
     run          INTEGER AS (id >> 24) REFERENCES runs (id),
     measure      INTEGER AS (id & 0xFFFFFF) REFERENCES measures (id)
 );
+
+-- Each profile that the details of a result refer to, once.
+CREATE TABLE profiles (
+    sha256 TEXT PRIMARY KEY,    -- of the folded stacks
+    folded TEXT                 -- NULL while only a receipt without its profiles has named it
+);

@@ -103,5 +103,9 @@ bool sql_add_note(Store *store, const Note *note);
 /* notes.c: rebuilds from the notes all that schema.sql marks as derived, within a transaction. */
 void sql_apply_notes(Store *store);
 
+/* profiles.c: adds the profiles to which a run's results refer, within a transaction. One that the
+ * store lacked, or had in a damaged form, is made good. */
+void sql_add_profiles(Store *store, const Run *run);
+
 /* recent.c: frees a value of the cache `recent_runs`. */
 void sql_free_recent_runs(void *data);

@@ -116,6 +116,21 @@ GStrv store_metric_names(Store *store, GError **error);
 /* Returns each Context that has runs, or with `only_imported` each that has imported runs. */
 GPtrArray *store_contexts(Store *store, bool only_imported, GError **error);
 
+/* Profiles (profiles.c) */
+
+/* Sets `*folded` to a copy of the stacks with this SHA-256, to which some result refers. It is NULL
+ * if that result was imported without its profile. */
+bool store_find_profile(Store *store, const char *digest, char **folded, GError **error);
+
+/* Gives a run the profiles of its loaded results. If some are damaged, it still gets the others. */
+bool store_load_profiles(Store *store, Run *run, GError **error);
+
+/* Receives the SHA-256 of a profile, and the commit of a run that has it. */
+typedef void ProfileVisit(const char *digest, const char *commit, void *data);
+
+/* Visits the profiles of all results that are not removed. `visit` must not use the store. */
+bool store_for_each_profile(Store *store, ProfileVisit *visit, void *data, GError **error);
+
 /* The latest values of one series (recent.c) */
 
 /* The value of a series in one run. */

@@ -113,7 +113,9 @@ static bool check_store(Store *store, Verification *verification, GStrvBuilder *
         g_autoptr(Run) run = store_load_verified_run(store, listed, &problem);
         if (run)
             verification->results += run->results->len;
-        else
+        if (run && !store_load_profiles(store, run, &problem))
+            g_prefix_error(&problem, "run %s, of %.12s: ", run->id, run->commit);
+        if (problem)
             g_strv_builder_add(problems, problem->message);
     }
     return true;

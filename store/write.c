@@ -170,6 +170,7 @@ static void add_context(Transaction *transaction, const Context *context) {
 
 static void add_run(Transaction *transaction, const Run *run) {
     Store *store = transaction->store;
+    sql_add_profiles(store, run);
     if (sql_run(store, "SELECT id FROM runs WHERE uuid = ?", "t", run->id)) {
         transaction->counts.present++;
         return;

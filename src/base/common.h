@@ -20,6 +20,18 @@
     for (Type **item##_at = (Type **)(array)->pdata, *item = NULL;                                 \
          item##_at && item##_at < (Type **)(array)->pdata + (array)->len && (item = *item##_at);   \
          item##_at++)
+
+/* Loops over the keys and values of a GHashTable, in no order. `break` does not end this loop. */
+#define EACH_ENTRY(Key, key, Value, value, table)                                                  \
+    for (                                                                                          \
+        struct {                                                                                   \
+            GHashTableIter iterator;                                                               \
+            void *key, *value;                                                                     \
+        } key##_at,                                                                                \
+        *key##_start = (g_hash_table_iter_init(&key##_at.iterator, table), &key##_at);             \
+        g_hash_table_iter_next(&key##_start->iterator, &key##_at.key, &key##_at.value);)           \
+        for (Key *key G_GNUC_UNUSED = key##_at.key; key; key = NULL)                               \
+            for (Value *value G_GNUC_UNUSED = key##_at.value; key; key = NULL)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Holds a mutex for the rest of a block. */

@@ -199,7 +199,9 @@ static void judge_by_values(GPtrArray *comparable) {
 void judge_rows(GPtrArray *rows, const Config *config) {
     g_autoptr(GPtrArray) comparable = g_ptr_array_new();
     EACH(Row, row, rows) {
-        row->threshold_pct = config_threshold_pct(config, row_result(row)->cell->benchmark->name);
+        const Result *result = row_result(row);
+        row->threshold_pct =
+            config_threshold_pct(config, result->cell->benchmark->name, &result->metric);
         if (!row_is_ok_on_both_sides(row)) {
             judge_by_status(row);
             continue;

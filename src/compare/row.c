@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/text.h"
+#include "model/profile.h"
 #include "model/results.h"
 
 #include <math.h>
@@ -44,9 +45,15 @@ bool row_is_unsettled(const Row *row) {
     return row->judgement.verdict == VERDICT_INCONCLUSIVE && result_is_gating(row->new);
 }
 
+bool row_can_be_profiled(const Row *row) {
+    return row_is_ok_on_both_sides(row) &&
+           (result_is_timing(row->new) || metric_is_instruction_count(&row->new->metric));
+}
+
 bool row_is_paired(const Row *row) {
     const Result *old = row->old, *new = row->new;
-    if (!old || !new || !run_is_partner(old->run, new->run))
+    if (!old || !new || !run_is_partner(old->run, new->run) ||
+        metric_is_instruction_count(&new->metric))
         return false;
     guint old_rounds = old->round_sizes->len, new_rounds = new->round_sizes->len;
     if (old_rounds == 0 || new_rounds == 0)

@@ -41,7 +41,12 @@ bool row_is_ok_on_both_sides(const Row *row);
 /* Whether the row could fail a gate, and more measuring could give it a verdict. */
 bool row_is_unsettled(const Row *row);
 
-/* Whether the two sides come from one pairing, and their rounds can be lined up as pairs. */
+/* Whether it has the time or the instruction count of a cell that is ok on both sides. A profile
+ * says nothing of memory, or of a benchmark's own metrics. */
+bool row_can_be_profiled(const Row *row);
+
+/* Whether the two sides come from one pairing, and their rounds can be lined up as pairs.
+ * Instruction counts are taken apart from the pairs, and need none. */
 bool row_is_paired(const Row *row);
 
 /* Puts a copy of `note` in front of the row's note, with a semicolon between them. */

@@ -5,6 +5,7 @@
 #include "config/asv_conf.h"
 #include "host/files.h"
 #include "model/digest.h"
+#include "model/profile.h"
 #include "model/record.h"
 
 #include <string.h>
@@ -12,7 +13,7 @@
 enum { CONFIG_VERSION = 1 };
 
 static const double DEFAULT_MEMORY_FRACTION = 0.25;
-static const double DEFAULT_THRESHOLD_PCT = 5;
+static const double DEFAULT_THRESHOLD_PCT = 5, DEFAULT_COUNT_THRESHOLD_PCT = 1;
 
 /* ---- Values ---- */
 
@@ -124,7 +125,9 @@ static bool read_thresholds(const Reader *reader, const cJSON *list, void *targe
     return true;
 }
 
-double config_threshold_pct(const Config *config, const char *benchmark) {
+double config_threshold_pct(const Config *config, const char *benchmark, const Metric *metric) {
+    if (metric_is_instruction_count(metric))
+        return config->count_threshold_pct;
     EACH(const Threshold, threshold, config->thresholds)
         if (g_regex_match(threshold->bench, benchmark, 0, NULL))
             return threshold->pct;
@@ -182,6 +185,10 @@ static const Field CONFIG_FIELDS[] = {
     {.key = "memory_fraction", .read = read_fraction, .offset = offsetof(Config, memory_fraction)},
     {.key = "threshold_pct", .read = read_amount, .offset = offsetof(Config, threshold_pct)},
     {.key = "thresholds", .read = read_thresholds, .offset = offsetof(Config, thresholds)},
+    {.key = "count", .read = read_flag, .offset = offsetof(Config, count)},
+    {.key = "count_threshold_pct",
+     .read = read_amount,
+     .offset = offsetof(Config, count_threshold_pct)},
     {.key = "slurm", .read = read_slurm_options, .offset = offsetof(Config, slurm_options)},
     {.key = "environments", .read = read_environments},
 
@@ -252,6 +259,7 @@ Config *config_load(const char *path, FieldRead *read_entries, GError **error) {
     config->pool_devices = g_getenv("SLURM_JOB_ID") != NULL;
     config->memory_fraction = DEFAULT_MEMORY_FRACTION;
     config->threshold_pct = DEFAULT_THRESHOLD_PCT;
+    config->count_threshold_pct = DEFAULT_COUNT_THRESHOLD_PCT;
     config->thresholds = g_ptr_array_new_with_free_func(threshold_free);
     config->environments = g_ptr_array_new_with_free_func(environment_free);
     config->entries = g_ptr_array_new();

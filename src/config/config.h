@@ -2,6 +2,7 @@
 #pragma once
 
 #include "config/slurm_options.h"
+#include "model/record.h"
 
 #define CONFIG_NAME "bstore.json"
 
@@ -35,7 +36,8 @@ typedef struct {
     SlurmOptions slurm_options;
     bool pool_devices;
     double memory_fraction;
-    double threshold_pct;
+    bool count; /* runs count instructions, as with --count */
+    double threshold_pct, count_threshold_pct;
     GPtrArray *thresholds;   /* Threshold */
     GPtrArray *environments; /* Environment; there is at least one */
     GPtrArray *entries; /* BenchmarkEntry, for each element of "benchmarks"; see config_load() */
@@ -51,9 +53,10 @@ Config *config_load(const char *path, FieldRead *read_entries, GError **error);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 
-/* Returns a benchmark's threshold in per cent: that of the first of "thresholds" that matches its
- * name, or else "threshold_pct". */
-double config_threshold_pct(const Config *config, const char *benchmark);
+/* Returns the threshold in per cent for a metric of a benchmark. That of an instruction count is
+ * "count_threshold_pct". Any other is that of the first of "thresholds" that matches the
+ * benchmark's name, or else "threshold_pct". */
+double config_threshold_pct(const Config *config, const char *benchmark, const Metric *metric);
 
 /* Compiles a pattern for names of benchmarks, from the config or from the command line. */
 GRegex *config_regex(const char *pattern, GError **error);

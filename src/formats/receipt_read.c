@@ -8,6 +8,7 @@
 #include "model/commit.h"
 #include "model/digest.h"
 #include "model/note.h"
+#include "model/profile.h"
 #include "model/record.h"
 #include "model/record_json.h"
 
@@ -21,7 +22,8 @@ static bool recognises(const Document *document) {
     if (*start != '{')
         return false;
     g_autofree char *line = g_strndup(start, strcspn(start, "\n"));
-    bool has_body = strstr(line, "\"invocation\"") || strstr(line, "\"undoes\"");
+    bool has_body = strstr(line, "\"invocation\"") || strstr(line, "\"undoes\"") ||
+                    strstr(line, "\"profile\":");
     bool has_version = strstr(line, "\"schema_version\"");
     bool has_digest = strstr(line, "\"sha256\"");
     int marks = has_body + has_version + has_digest;
@@ -158,13 +160,14 @@ static bool read_commits(const Reader *reader, const cJSON *objects, void *targe
     return true;
 }
 
-/* One line of the file, which has either a run or a note. */
+/* One line of the file, which has a run, a note or a profile. */
 typedef struct {
     GPtrArray *commits; /* borrowed from the builder */
     guint version;
     char *sha256;
     Run *run;
     Note *note;
+    const char *folded; /* borrowed from the line */
 } Receipt;
 
 static void receipt_clear(Receipt *receipt) {
@@ -197,23 +200,47 @@ static const Field NOTE_FIELDS[] = {
     {0},
 };
 
-static bool read_receipt(ImportBuilder *builder, const cJSON *json) {
+static bool read_folded(const Reader *reader, const cJSON *value, void *target) {
+    g_autoptr(Profile) profile = profile_new("", "");
+    *(const char **)target = cJSON_GetStringValue(value);
+    return (cJSON_IsString(value) && profile_add_folded(profile, value->valuestring)) ||
+           reader_expect(reader, value, "folded stacks");
+}
+
+static const Field PROFILE_FIELDS[] = {
+    {.key = "profile", .read = read_folded, .offset = offsetof(Receipt, folded), .required = true},
+    {0},
+};
+
+static const Field *fields_of_kind(const cJSON *json) {
+    if (json_get(json, "profile"))
+        return PROFILE_FIELDS;
+    return json_get(json, "note") ? NOTE_FIELDS : RUN_FIELDS;
+}
+
+static char *digest_of(const Receipt *receipt, const cJSON *json) {
+    if (receipt->folded)
+        return folded_digest(receipt->folded);
+    return receipt->run ? run_digest(receipt->run) : json_digest(json_get(json, "note"));
+}
+
+/* `profiles` has the folded stacks of the lines so far, by their digests. */
+static bool read_receipt(ImportBuilder *builder, const cJSON *json, GHashTable *profiles) {
     const Reader reader = {
         .origin = builder->path, .is_strict = true, .error = &builder->failure, .is_exact = true};
+    const Field *fields = fields_of_kind(json);
+    int known_version = fields == PROFILE_FIELDS ? PROFILE_RECEIPT_VERSION : RECEIPT_VERSION;
     double version = json_number(json, "schema_version");
-    if (!isnan(version) && version != RECEIPT_VERSION)
+    if (!isnan(version) && version != known_version)
         return reader_fail(&reader, json,
                            "this receipt's \"schema_version\" is %g, and this bstore reads %d",
-                           version, RECEIPT_VERSION);
+                           version, known_version);
     g_auto(Receipt) receipt = {.commits = builder->commits};
     const FieldSet sets[] = {
-        {.fields = RECEIPT_FIELDS, .base = &receipt},
-        {.fields = json_get(json, "note") ? NOTE_FIELDS : RUN_FIELDS, .base = &receipt},
-        {0}};
+        {.fields = RECEIPT_FIELDS, .base = &receipt}, {.fields = fields, .base = &receipt}, {0}};
     if (!fields_read_sets(&reader, json, sets))
         return false;
-    g_autofree char *digest =
-        receipt.run ? run_digest(receipt.run) : json_digest(json_get(json, "note"));
+    g_autofree char *digest = digest_of(&receipt, json);
     if (!g_str_equal(digest, receipt.sha256))
         return reader_fail(&reader, json,
                            "this receipt does not match its \"sha256\", so it was changed; "
@@ -222,26 +249,43 @@ static bool read_receipt(ImportBuilder *builder, const cJSON *json) {
     if (receipt.run) {
         receipt.run->sha256 = g_steal_pointer(&digest);
         g_ptr_array_add(builder->runs, g_steal_pointer(&receipt.run));
-    } else {
+    } else if (receipt.note) {
         g_ptr_array_add(builder->notes, g_steal_pointer(&receipt.note));
+    } else {
+        g_hash_table_insert(profiles, g_steal_pointer(&digest), g_strdup(receipt.folded));
     }
     return true;
 }
 
+static void give_profiles(ImportBuilder *builder, Run *run, GHashTable *profiles) {
+    EACH(const Result, result, run->results) {
+        const char *digest = result_profile_digest(result);
+        const char *folded = digest ? g_hash_table_lookup(profiles, digest) : NULL;
+        if (folded)
+            run_add_folded(run, digest, folded);
+        else if (digest)
+            import_remark(builder, "some results come without their profiles; to add those, "
+                                   "import a whole file from `bstore export`");
+    }
+}
+
 static void read_receipts(const Document *document, ImportBuilder *builder) {
+    g_autoptr(GHashTable) profiles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     int line = 1;
     for (const char *at = document->text; *at; line++) {
         gsize length = strcspn(at, "\n");
         if (strspn(at, " \t\r") < length) {
             g_autofree char *text = g_strndup(at, length);
             g_autoptr(cJSON) json = json_parse_valid(text, builder->path, line, &builder->failure);
-            if (!json || !read_receipt(builder, json))
+            if (!json || !read_receipt(builder, json, profiles))
                 return;
         }
         at += length;
         if (*at == '\n')
             at++;
     }
+    EACH(Run, run, builder->runs)
+        give_profiles(builder, run, profiles);
 }
 
 const Importer RECEIPT_IMPORTER = {

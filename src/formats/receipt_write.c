@@ -1,5 +1,6 @@
 /* Writes receipts; formats/receipt.h declares its functions. */
 #include "base/json.h"
+#include "base/text.h"
 #include "formats/receipt.h"
 #include "model/benchmark.h"
 #include "model/digest.h"
@@ -8,9 +9,9 @@
 #include "model/record_json.h"
 #include "model/results.h"
 
-static cJSON *new_receipt(void) {
+static cJSON *new_receipt(int version) {
     cJSON *receipt = cJSON_CreateObject();
-    json_put_number(receipt, "schema_version", RECEIPT_VERSION);
+    json_put_number(receipt, "schema_version", version);
     return receipt;
 }
 
@@ -64,7 +65,7 @@ static void put_commits(cJSON *receipt, const GPtrArray *commits) {
 }
 
 char *receipt_of_run(const Run *run, const GPtrArray *commits) {
-    g_autoptr(cJSON) receipt = new_receipt();
+    g_autoptr(cJSON) receipt = new_receipt(RECEIPT_VERSION);
     g_autofree char *digest = run->sha256 ? g_strdup(run->sha256) : run_digest(run);
     json_put_text(receipt, "sha256", digest);
     cJSON *object = run_to_json(run);
@@ -75,10 +76,27 @@ char *receipt_of_run(const Run *run, const GPtrArray *commits) {
 }
 
 char *receipt_of_note(const Note *note) {
-    g_autoptr(cJSON) receipt = new_receipt();
+    g_autoptr(cJSON) receipt = new_receipt(RECEIPT_VERSION);
     cJSON *object = note_to_json(note);
     g_autofree char *digest = json_digest(object);
     json_put_text(receipt, "sha256", digest);
     cJSON_AddItemToObject(receipt, "note", object);
     return json_print(receipt);
+}
+
+char *receipts_of_profiles(const Run *run, GHashTable *written) {
+    if (!run->profiles)
+        return g_strdup("");
+    GPtrArray *lines = g_ptr_array_new();
+    EACH_ENTRY(const char, digest, const char, folded, run->profiles) {
+        if (written && !g_hash_table_add(written, g_strdup(digest)))
+            continue;
+        g_autoptr(cJSON) receipt = new_receipt(PROFILE_RECEIPT_VERSION);
+        json_put_text(receipt, "sha256", digest);
+        json_put_text(receipt, "profile", folded);
+        g_autofree char *line = json_print(receipt);
+        g_ptr_array_add(lines, g_strconcat(line, "\n", NULL));
+    }
+    g_auto(GStrv) sorted = text_sort(lines);
+    return g_strjoinv("", sorted);
 }

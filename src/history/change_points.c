@@ -271,7 +271,8 @@ static void close_steps_of_past_branches(const SeriesSearch *search) {
 
 GArray *change_detector_search(const ChangeDetector *detector, const Series *series) {
     const Timeline *timeline = detector->timeline;
-    double threshold_pct = config_threshold_pct(detector->config, series->key->benchmark);
+    double threshold_pct =
+        config_threshold_pct(detector->config, series->key->benchmark, &series->key->metric);
     SeriesSearch search = {.detector = detector,
                            .stretch = {.timeline = timeline,
                                        .series = series,

@@ -1,5 +1,6 @@
 #include "history/pairings.h"
 
+#include "model/profile.h"
 #include "model/results.h"
 #include "model/run_facts.h"
 #include "model/sampling.h"
@@ -97,7 +98,8 @@ static void describe_sampling(const Result *result, GHashTable *own_results,
 }
 
 static bool are_comparable(const Result *old, const Result *new) {
-    return old && old->status == STATUS_OK && g_str_equal(old->metric.unit, new->metric.unit) &&
+    return old && old->status == STATUS_OK && !metric_is_instruction_count(&new->metric) &&
+           g_str_equal(old->metric.unit, new->metric.unit) &&
            g_strcmp0(old->cell->benchmark->version, new->cell->benchmark->version) == 0 &&
            old->round_sizes->len > 0 && old->round_sizes->len == new->round_sizes->len;
 }
@@ -137,7 +139,9 @@ static void add_side(PairingLoad *load, const PairedSide *side, const Run *run, 
         describe_sampling(result, own_results, companions, &paired);
 
         const Result *counterpart = g_hash_table_lookup(old_results, result);
-        rule.threshold = config_threshold_pct(load->config, result->cell->benchmark->name) / 100;
+        rule.threshold =
+            config_threshold_pct(load->config, result->cell->benchmark->name, &result->metric) /
+            100;
         if (are_comparable(counterpart, result) &&
             describe_ratio(counterpart, result, &rule, &paired))
             paired.reference = (int)side->old_side->commit_index;

@@ -1,8 +1,10 @@
 libcore_a_SOURCES += \
+	%D%/changed_lines.c %D%/changed_lines.h \
 	%D%/checkout_watch.c %D%/checkout_watch.h \
 	%D%/dir_cache.c %D%/dir_cache.h \
 	%D%/exec_env.c %D%/exec_env.h \
 	%D%/files.c %D%/files.h \
+	%D%/foreground.c %D%/foreground.h \
 	%D%/git.c %D%/git.h \
 	%D%/git_index.c %D%/git_index.h \
 	%D%/git_objects.c %D%/git_objects.h \

@@ -6,9 +6,8 @@
 #include <string.h>
 
 #define AGGREGATE "aggregate"
-#define EXACT "exact"
 
-const char *const STAGE_MODES[] = {STAGE_MODE_OFF, AGGREGATE, EXACT, NULL};
+const char *const STAGE_MODES[] = {STAGE_MODE_OFF, AGGREGATE, STAGE_MODE_EXACT, NULL};
 
 static void mark_run(const Instrument *self, Run *run) {
     run_set_stage_mode(run, self->name);
@@ -44,7 +43,7 @@ static const Instrument INSTRUMENTS[] = {
         .after_round = keep_only_stages,
     },
     {
-        .name = EXACT,
+        .name = STAGE_MODE_EXACT,
         .mark_run = mark_run,
         .before_round = ask_for_stages,
         .after_round = keep_only_stages,

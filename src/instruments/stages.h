@@ -6,6 +6,9 @@
 /* The mode in which workers time no stages. */
 #define STAGE_MODE_OFF "off"
 
+/* The mode in which they wait for the device at the end of each stage. */
+#define STAGE_MODE_EXACT "exact"
+
 /* The values of --stages, followed by NULL. */
 extern const char *const STAGE_MODES[];
 

@@ -3,7 +3,7 @@
  * src/measure, which knows nothing else about the kinds. */
 #pragma once
 
-#include "instruments/instrument.h"
+#include "instruments/profiler.h"
 #include "kinds/benchmark_list.h"
 
 /* All that an executor needs to know about the round that it is to take. */
@@ -79,4 +79,15 @@ typedef struct {
      * first side starts first. When one side fails, the other's round is left unfinished. This is
      * NULL for an executor whose processes cannot be interleaved. */
     void (*measure_together)(const PairSide sides[2]);
+
+    /* Calls the benchmark so often in one process, for the profiler that the context wraps it in.
+     * Any samples that it leaves mean nothing. */
+    void (*repeat)(const RoundContext *context, Repetition *repetition, Round *round);
+
+    /* Returns a command that makes those calls by itself, with the terminal as it is, and adds to
+     * the context's setup what that needs. A wrapper there goes before the user's tool.
+     * `finish_by_hand`, if it is not NULL, then fails the round if the benchmark has reported a
+     * failure. */
+    GStrv (*by_hand)(RoundContext *context, const Repetition *repetition, Round *round);
+    void (*finish_by_hand)(const RoundContext *context, Round *round);
 } Executor;

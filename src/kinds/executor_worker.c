@@ -6,12 +6,13 @@
 #include "device/device.h"
 #include "instruments/stages.h"
 #include "kinds/short_sampling.h"
+#include "kinds/worker_repetition.h"
+#include "kinds/worker_start.h"
 #include "worker/client.h"
 
 #include <math.h>
 
 enum { WARM_UPS = 3 };
-static const double MAX_ITERATIONS = 1e9;
 
 /* Calibration multiplies the iterations by at most this at a time. */
 static const double MAX_GROWTH = 100;
@@ -74,26 +75,10 @@ bool list_worker_benchmarks(const ListRequest *request, BenchmarkList *list, GEr
 
 /* ---- One call ---- */
 
-static Worker *start(const RoundContext *context, Round *round) {
-    g_auto(GStrv) command = round_context_command(context);
-    return worker_start((const char *const *)command, &context->setup.env,
-                        context->declared->timeout, round);
-}
-
-static Status set_up(Worker *worker, const RoundContext *context, bool check) {
-    const WorkerSetup setup = {
-        .check = check,
-        .stage_mode = context->setup.stage_mode,
-        .timeout = context->declared->declaration->setup_timeout,
-    };
-    return worker_set_up(worker, &setup);
-}
-
 static void call_once(const RoundContext *context, bool check, Round *round) {
-    g_autoptr(Worker) worker = start(context, round);
+    g_autoptr(Worker) worker = worker_start_for(context, check, round);
     double seconds = 0;
-    if (set_up(worker, context, check) != STATUS_OK ||
-        worker_sample(worker, 1, &seconds) != STATUS_OK)
+    if (round->status != STATUS_OK || worker_sample(worker, 1, &seconds) != STATUS_OK)
         return;
 
     /* A device's first call may compile its kernels, so it is no sample, even for --quick. */
@@ -187,9 +172,8 @@ static Status warm_up(ActiveWorker *active, guint count) {
 /* Starts the worker, and takes it through its first call. */
 static Status start_up(ActiveWorker *active) {
     double started = clock_seconds();
-    active->worker = start(active->context, active->round);
-    if (set_up(active->worker, active->context, false) != STATUS_OK ||
-        take_sample(active, 1) != STATUS_OK)
+    active->worker = worker_start_for(active->context, false, active->round);
+    if (active->round->status != STATUS_OK || take_sample(active, 1) != STATUS_OK)
         return active->round->status;
     round_add(active->round, &FIRST_CALL, active->last_timed);
     active->startup_seconds = clock_seconds() - started;
@@ -392,4 +376,7 @@ const Executor WORKER_EXECUTOR = {
     .measure = measure,
     .measure_short = measure_short,
     .measure_together = measure_together,
+    .repeat = worker_repeat,
+    .by_hand = worker_by_hand,
+    .finish_by_hand = worker_finish_by_hand,
 };

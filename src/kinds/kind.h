@@ -23,6 +23,7 @@ struct BenchmarkKind {
     bool (*list)(const ListRequest *request, BenchmarkList *list, GError **error);
 
     const Executor *executor;
+    LoopBounds loop_bounds;
 
     /* Whether its benchmarks may check their own output, which only running them will show. */
     bool checks_own_output;
@@ -31,6 +32,11 @@ struct BenchmarkKind {
      * arguments that make the program write them to `path`. */
     const char *result_format;
     GStrv (*output_arguments)(const char *path);
+
+    /* For such a kind: the arguments that ask for a repetition, as nearly as the harness allows,
+     * and the reader of how many calls it then made. Both are NULL if it cannot be profiled. */
+    GStrv (*repetition_arguments)(const Repetition *repetition);
+    guint64 (*read_calls)(const cJSON *results);
 };
 
 /* Returns the whole command of an entry, with its placeholders left in. */

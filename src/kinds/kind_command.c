@@ -2,10 +2,12 @@
  */
 #include "kinds/kind.h"
 
+#include "base/clock.h"
 #include "base/units.h"
 #include "kinds/placeholders.h"
 
 #include <glib/gstdio.h>
+#include <math.h>
 
 static const Field FIELDS[] = {
     {.key = "command",
@@ -41,11 +43,17 @@ static void add_reported_metrics(const char *path, Round *round) {
         round_fail(round, STATUS_FAILED, NULL, "%s", error->message);
 }
 
+/* Returns the path of the file to which the command may write metrics, and names it in `env`. */
+static char *name_metrics_file(const RoundContext *context, ExecEnv *env) {
+    char *path = g_build_filename(context->scratch, "metrics.json", NULL);
+    exec_env_set(env, "BSTORE_METRICS", path);
+    g_unlink(path);
+    return path;
+}
+
 static void execute(const RoundContext *context, Round *round) {
-    g_autofree char *metrics = g_build_filename(context->scratch, "metrics.json", NULL);
     g_auto(ExecEnv) env = exec_env_copy(&context->setup.env);
-    exec_env_set(&env, "BSTORE_METRICS", metrics);
-    g_unlink(metrics);
+    g_autofree char *metrics = name_metrics_file(context, &env);
 
     g_auto(GStrv) command = round_context_command(context);
     g_autoptr(Process) process =
@@ -108,15 +116,64 @@ static void measure(const RoundContext *context, SamplingPlan *sampling, Round *
     execute(context, round);
 }
 
+/* Returns how many executions the repetition asks for, or 0 if the round has failed. Where it gives
+ * only seconds, one execution without any tool shows how many those are. */
+static guint64 count_executions(const RoundContext *context, const Repetition *repetition,
+                                Round *round) {
+    if (repetition->calls > 0)
+        return repetition->calls;
+    RoundContext bare = *context;
+    bare.setup.wrapper = NULL;
+    double started = clock_seconds();
+    execute(&bare, round);
+    round_discard_samples(round);
+    double executions = rint(repetition->seconds / (clock_seconds() - started));
+    return round->status == STATUS_OK ? (guint64)fmax(executions, 1) : 0;
+}
+
+/* A shell makes the loop. It is left out for one execution, so that a tool gets the command itself.
+ */
+static GStrv looped_command(const RoundContext *context, guint64 executions) {
+    g_autofree char *count = g_strdup_printf("%" G_GUINT64_FORMAT, executions);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    if (executions > 1)
+        g_strv_builder_add_many(
+            words, "sh", "-c",
+            "left=$0; while [ $((left -= 1)) -ge 0 ]; do (exec \"$@\") || exit; done", count, NULL);
+    g_strv_builder_addv(words, (const char **)context->argv);
+    return g_strv_builder_end(words);
+}
+
+static void repeat(const RoundContext *context, Repetition *repetition, Round *round) {
+    repetition->calls = count_executions(context, repetition, round);
+    if (round->status != STATUS_OK)
+        return;
+    g_auto(GStrv) command = looped_command(context, repetition->calls);
+    RoundContext looped = *context;
+    looped.argv = command;
+    double started = clock_seconds();
+    execute(&looped, round);
+    repetition->seconds = clock_seconds() - started;
+}
+
+static GStrv by_hand(RoundContext *context, const Repetition *repetition, Round *round) {
+    guint64 executions = count_executions(context, repetition, round);
+    g_free(name_metrics_file(context, &context->setup.env));
+    return looped_command(context, executions);
+}
+
 /* A round gives one sample, so a command has as many rounds as a program has samples in all. */
 static const Executor EXECUTOR = {
     .default_rounds = 25,
     .call_once = call_once,
     .measure = measure,
+    .repeat = repeat,
+    .by_hand = by_hand,
 };
 
 const BenchmarkKind COMMAND_KIND = {
     .key = "command",
     .read = read_entry,
     .executor = &EXECUTOR,
+    .loop_bounds = LOOP_IS_PROCESS,
 };

@@ -59,6 +59,24 @@ static GStrv output_arguments(const char *path) {
     return g_strdupv((char *[]){option, "--benchmark_out_format=json", NULL});
 }
 
+/* A number of iterations takes version 1.8. Plain seconds are all that earlier ones take. */
+static GStrv repetition_arguments(const Repetition *repetition) {
+    g_autofree char *length =
+        repetition->calls
+            ? g_strdup_printf("--benchmark_min_time=%" G_GUINT64_FORMAT "x", repetition->calls)
+            : g_strdup_printf("--benchmark_min_time=%f", repetition->seconds);
+    return g_strdupv((char *[]){length, "--benchmark_repetitions=1", NULL});
+}
+
+/* A benchmark may ask for repetitions itself. The last one that is no aggregate is the last run. */
+static guint64 read_calls(const cJSON *results) {
+    double calls = 0;
+    EACH_JSON(run, json_get(results, "benchmarks"))
+        if (g_strcmp0(json_text(run, "run_type"), "aggregate") != 0)
+            calls = json_number(run, "iterations");
+    return calls >= 1 && calls < (double)G_MAXINT64 ? (guint64)calls : 0;
+}
+
 const BenchmarkKind GOOGLE_BENCHMARK_KIND = {
     .key = "google_benchmark",
     .read = read_entry,
@@ -66,4 +84,7 @@ const BenchmarkKind GOOGLE_BENCHMARK_KIND = {
     .executor = &HARNESS_EXECUTOR,
     .result_format = "google-benchmark",
     .output_arguments = output_arguments,
+    .loop_bounds = LOOP_OF_GOOGLE_BENCHMARK,
+    .repetition_arguments = repetition_arguments,
+    .read_calls = read_calls,
 };

@@ -18,5 +18,6 @@ const BenchmarkKind PROGRAM_KIND = {
     .read = read_entry,
     .list = list_worker_benchmarks,
     .executor = &WORKER_EXECUTOR,
+    .loop_bounds = LOOP_IS_MARKED,
     .checks_own_output = true,
 };

@@ -34,4 +34,5 @@ const BenchmarkKind PYTHON_KIND = {
     .interpreter = interpreter,
     .list = list_worker_benchmarks,
     .executor = &WORKER_EXECUTOR,
+    .loop_bounds = LOOP_IS_MARKED,
 };

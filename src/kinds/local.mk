@@ -14,4 +14,6 @@ libcore_a_SOURCES += \
 	%D%/kind_python.c \
 	%D%/kind_table.c %D%/kind_table.h \
 	%D%/placeholders.c %D%/placeholders.h \
-	%D%/short_sampling.c %D%/short_sampling.h
+	%D%/short_sampling.c %D%/short_sampling.h \
+	%D%/worker_repetition.c %D%/worker_repetition.h \
+	%D%/worker_start.c %D%/worker_start.h

@@ -84,6 +84,7 @@ struct CellState {
     /* The current sample. */
     int64_t started_ns;          /* when it began, moved later by the length of each pause */
     int64_t paused_ns;           /* when the timer was paused, or 0 while it runs */
+    bool is_profiled;            /* profilers are told when the timer runs; see region.h */
     bool timer_has_run;          /* the timer has been resumed since the sample began */
     uint64_t pending_iterations; /* iterations that a cold-cache loop has yet to be given */
     StageTime *stages;

@@ -4,6 +4,7 @@
  * when they run out. The device is idle whenever the timer starts or stops. */
 #include "lib/cell.h"
 #include "lib/device.h"
+#include "lib/region.h"
 #include "lib/util.h"
 
 #include <string.h>
@@ -23,6 +24,8 @@ void bstore_pause(bstore_state *state) {
     if (cell->paused_ns)
         return;
     bstore_device_stop_timing(cell);
+    if (cell->is_profiled)
+        bstore_region_leave();
     cell->paused_ns = bstore_nanoseconds();
     bstore_device_add_elapsed(cell);
 }
@@ -37,6 +40,8 @@ void bstore_resume(bstore_state *state) {
     cell->timer_has_run = true;
     if (cell->phase == CELL_LOOP)
         bstore_device_start_timing(cell);
+    if (cell->is_profiled)
+        bstore_region_enter();
 }
 
 static void end_stage(CellState *cell) {

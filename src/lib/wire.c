@@ -9,14 +9,25 @@
 
 enum { REQUEST_FD = 3, REPLY_FD = 4 };
 
+/* `bstore exec` names files too, since a tool may close the descriptors, or start the program
+ * twice.
+ */
+static FILE *open_end(const char *variable, int descriptor, const char *mode) {
+    const char *path = getenv(variable);
+    FILE *end = path ? fopen(path, mode) : fdopen(descriptor, mode);
+    unsetenv(variable);
+    return end;
+}
+
 Wire bstore_wire_open(void) {
-    Wire wire = {.requests = fdopen(REQUEST_FD, "r"), .replies = fdopen(REPLY_FD, "w")};
+    Wire wire = {.requests = open_end("BSTORE_REQUESTS", REQUEST_FD, "re"),
+                 .replies = open_end("BSTORE_REPLIES", REPLY_FD, "we")};
     if (!wire.requests || !wire.replies)
         bstore_die("BSTORE_WORKER is set, but descriptors 3 and 4 are not open; a wrapper must "
                    "pass them on");
     /* Programs that the benchmark starts are not workers. */
-    fcntl(REQUEST_FD, F_SETFD, FD_CLOEXEC);
-    fcntl(REPLY_FD, F_SETFD, FD_CLOEXEC);
+    fcntl(fileno(wire.requests), F_SETFD, FD_CLOEXEC);
+    fcntl(fileno(wire.replies), F_SETFD, FD_CLOEXEC);
     unsetenv("BSTORE_WORKER");
     return wire;
 }

@@ -1,5 +1,6 @@
 #include "lib/worker_samples.h"
 
+#include "lib/region.h"
 #include "lib/same_cpu.h"
 #include "lib/util.h"
 
@@ -14,9 +15,13 @@ void bstore_clear_sample_request(SampleRequest *request) {
 
 static void send_sample(SampleRequest *request, const CellState *cell, double seconds) {
     Wire *wire = request->wire;
+    if (cell->is_profiled)
+        bstore_region_end();
     bool has_usage = request->reports_usage && bstore_controls_read(&request->controls);
     bstore_wire_begin_message(wire, cell->phase == CELL_SETUP ? "ready" : "sample");
     bstore_wire_put_number(wire, "seconds", seconds);
+    if (cell->is_profiled)
+        bstore_wire_put_flag(wire, "profiled", true);
     if (cell->has_device_time)
         bstore_wire_put_number(wire, "device_seconds", cell->device_seconds);
     if (cell->stage_count > 0) {
@@ -64,6 +69,11 @@ static uint64_t read_count(const Wire *wire, const char *key) {
     return value ? (uint64_t)bstore_parse_number(value, NULL) : 0;
 }
 
+static bool read_flag(const Wire *wire, const char *key) {
+    const char *value = bstore_wire_find(wire->line, key);
+    return value && *value == 't'; /* JSON's true */
+}
+
 /* The first row has no sample, and holds the reading before the first one. */
 static void begin_short_samples(SampleRequest *request) {
     uint64_t count = read_count(request->wire, "count");
@@ -74,8 +84,9 @@ static void begin_short_samples(SampleRequest *request) {
 }
 
 /* Returns the iterations of the next sample, or 0 if bstore wants no more. */
-static uint64_t receive_request(SampleRequest *request, const CellState *cell) {
+static uint64_t receive_request(SampleRequest *request, CellState *cell) {
     Wire *wire = request->wire;
+    cell->is_profiled = false;
     if (!bstore_wire_receive(wire))
         return 0;
     const char *type = bstore_wire_find(wire->line, "type");
@@ -88,12 +99,14 @@ static uint64_t receive_request(SampleRequest *request, const CellState *cell) {
 
     /* A worker that reports no usage is not asked for short samples. With a cold cache, the
      * emptying of it would come between a sample and its controls. */
-    const char *usage = bstore_wire_find(wire->line, "usage");
-    request->reports_usage = usage && *usage == 't' && !cell->benchmark->wants_cold_cache;
+    request->reports_usage = read_flag(wire, "usage") && !cell->benchmark->wants_cold_cache;
     if (wants_short_samples)
         begin_short_samples(request);
     else if (request->reports_usage)
         bstore_controls_read(&request->controls);
+    cell->is_profiled = read_flag(wire, "profile");
+    if (cell->is_profiled)
+        bstore_region_begin();
     return request->iterations;
 }
 

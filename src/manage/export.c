@@ -41,8 +41,22 @@ void export_free(Export *export) {
     g_free(export);
 }
 
-/* `printed_commits` is the set of the hashes that earlier receipts have carried. */
-static void print_run_receipt(Export *export, const Run *listed, GHashTable *printed_commits,
+/* The sets of what earlier receipts have carried. */
+typedef struct {
+    GHashTable *commits, *profiles;
+} Printed;
+
+static void print_profile_receipts(Export *export, Run *run, const Printed *printed, FILE *stream) {
+    g_autoptr(GError) cause = NULL;
+    if (!store_load_profiles(export->store, run, &cause)) {
+        g_prefix_error(&cause, "the profiles of %.12s: ", run->commit);
+        report_damage(export, cause);
+    }
+    g_autofree char *lines = receipts_of_profiles(run, printed->profiles);
+    fputs(lines, stream);
+}
+
+static void print_run_receipt(Export *export, const Run *listed, const Printed *printed,
                               FILE *stream) {
     g_autoptr(GError) cause = NULL;
     g_autoptr(Run) run = store_load_verified_run(export->store, listed, &cause);
@@ -50,11 +64,12 @@ static void print_run_receipt(Export *export, const Run *listed, GHashTable *pri
         report_damage(export, cause);
         return;
     }
+    print_profile_receipts(export, run, printed, stream);
     /* A receipt repeats its own commit, though no ancestor, so that it can be imported alone. */
-    g_hash_table_remove(printed_commits, run->commit);
+    g_hash_table_remove(printed->commits, run->commit);
     g_autoptr(GPtrArray) commits = commit_array_new();
     bool has_ancestry =
-        store_ancestry(export->store, run->commit, printed_commits, commits, &cause);
+        store_ancestry(export->store, run->commit, printed->commits, commits, &cause);
     g_autofree char *line = receipt_of_run(run, commits);
     fprintf(stream, "%s\n", line);
     export->written++;
@@ -79,10 +94,11 @@ static void print_note_receipts(Export *export, FILE *stream) {
 }
 
 void export_print(Export *export, FILE *stream) {
-    g_autoptr(GHashTable) printed_commits =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) commits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) profiles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const Printed printed = {.commits = commits, .profiles = profiles};
     EACH(const Run, listed, export->runs)
-        print_run_receipt(export, listed, printed_commits, stream);
+        print_run_receipt(export, listed, &printed, stream);
     print_note_receipts(export, stream);
 }
 

@@ -42,6 +42,8 @@ bool rescue_run(const Project *project, const Run *run, const Observer *observer
     Commit *commit = store_commit_of_run(project->store, run, NULL);
     if (commit)
         g_ptr_array_add(commits, commit);
-    g_autofree char *line = receipt_of_run(run, commits), *receipt = g_strconcat(line, "\n", NULL);
+    g_autofree char *profiles = receipts_of_profiles(run, NULL);
+    g_autofree char *line = receipt_of_run(run, commits);
+    g_autofree char *receipt = g_strconcat(profiles, line, "\n", NULL);
     return rescue_receipts(project, run->id, receipt, observer);
 }

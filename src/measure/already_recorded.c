@@ -16,7 +16,8 @@ static bool is_substitute(const Run *run, const CommitRequest *request) {
     bool is_of_context = g_str_equal(run->context.machine, request->context->machine) &&
                          g_str_equal(run->context.environment, request->context->environment);
     bool is_paired = run_is_side(run, SIDE_NEW) && !run_variants(run, &(Variants){0});
-    return is_ordinary && is_of_context && (is_paired || run->failure || !request->needs_pairing);
+    bool has_all = (is_paired || !request->needs_pairing) && run_has_extras(run, request->extras);
+    return is_ordinary && is_of_context && (has_all || run->failure);
 }
 
 RecordedCommit *recorded_commit_load(const CommitRequest *request) {
@@ -101,6 +102,8 @@ static char *path_of_mark(const RecordedCommit *recorded) {
     g_autoptr(cJSON) facts = filter_selection(request->filter);
     json_put_text(facts, "suite", request->definition.suite);
     json_put_flag(facts, "paired", request->needs_pairing);
+    json_put_flag(facts, "count", request->extras.counts);
+    json_put_flag(facts, "profile", request->extras.profiles);
     EACH(const Run, run, recorded->runs)
         json_put_number(facts, run->id, run->results->len);
     g_autofree char *digest = json_digest(facts);

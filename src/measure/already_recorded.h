@@ -15,6 +15,7 @@ typedef struct {
     const Filter *filter;
     SuiteDefinition definition;
     bool needs_pairing; /* for --paired, which an ordinary run is no substitute for */
+    RunExtras extras;
 } CommitRequest;
 
 /* The runs that a store had for such a request when this was loaded. It borrows the request. */

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/units.h"
 #include "host/interrupt.h"
-#include "instruments/stages.h"
 #include "kinds/kind.h"
 #include "lib/same_cpu.h"
 #include "measure/round_results.h"
@@ -120,16 +119,7 @@ PreparedRound cell_run_prepare_round(CellRun *cell_run) {
     const SuiteRun *suite_run = cell_run->suite_run;
     const RunFolders *folders = run_writer_folders(suite_run->writer);
     const PlannedCell *planned = cell_run->planned;
-    const char *environment = suite_run->spec->context.environment;
-    RoundContext context = {
-        .declared = planned->declared,
-        .environment = environment,
-        .backend = suite_run->spec->device->backend,
-        .scratch = folders->invocation_scratch,
-        .argv = entry_command_for(planned->declared->entry, planned->cell, environment),
-        .setup = {.env = cell_env_create(&suite_run->env, folders, planned->cell),
-                  .stage_mode = STAGE_MODE_OFF},
-    };
+    RoundContext context = round_context_for(suite_run->spec, planned, &suite_run->env, folders);
     const Instrument *instrument = suite_run->settings->instrument;
     if (instrument)
         instrument->before_round(instrument, &context.setup);

@@ -2,6 +2,8 @@
 
 #include "device/lock.h"
 #include "device/selector.h"
+#include "instruments/stages.h"
+#include "kinds/kind.h"
 
 #include <glib/gstdio.h>
 
@@ -18,7 +20,8 @@ ExecEnv device_env_new(const ExecEnv *suite_env, const Device *device, const Run
     return env;
 }
 
-ExecEnv cell_env_create(const ExecEnv *device_env, const RunFolders *folders, const Cell *cell) {
+static ExecEnv cell_env_create(const ExecEnv *device_env, const RunFolders *folders,
+                               const Cell *cell) {
     /* The label is for people. It is cut and simplified, so the hash keeps cells apart. */
     g_autofree char *label = cell_label(cell);
     g_strcanon(label, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "=_", '-');
@@ -31,6 +34,20 @@ ExecEnv cell_env_create(const ExecEnv *device_env, const RunFolders *folders, co
     ExecEnv env = exec_env_copy(device_env);
     exec_env_set(&env, ARTIFACTS_VARIABLE, folder);
     return env;
+}
+
+RoundContext round_context_for(const RunSpec *spec, const PlannedCell *planned,
+                               const ExecEnv *device_env, const RunFolders *folders) {
+    const char *environment = spec->context.environment;
+    return (RoundContext){
+        .declared = planned->declared,
+        .environment = environment,
+        .backend = spec->device->backend,
+        .scratch = folders->invocation_scratch,
+        .argv = entry_command_for(planned->declared->entry, planned->cell, environment),
+        .setup = {.env = cell_env_create(device_env, folders, planned->cell),
+                  .stage_mode = STAGE_MODE_OFF},
+    };
 }
 
 void cell_env_remove(const ExecEnv *cell_env) {

@@ -1,9 +1,8 @@
 /* The folders and variables that a run's benchmark processes get, on top of their suite's. */
 #pragma once
 
-#include "device/device.h"
-#include "host/exec_env.h"
-#include "model/benchmark.h"
+#include "kinds/executor.h"
+#include "suite/run_spec.h"
 
 /* All of them exist. */
 typedef struct {
@@ -15,9 +14,10 @@ typedef struct {
 /* Returns a copy of `suite_env` in which a program lands on the device, whatever its runtime. */
 ExecEnv device_env_new(const ExecEnv *suite_env, const Device *device, const RunFolders *folders);
 
-/* Returns a copy of `device_env` for one cell, and creates the cell's artifact folder. Each cell
- * has its own, so that no check can pass on what another cell left. */
-ExecEnv cell_env_create(const ExecEnv *device_env, const RunFolders *folders, const Cell *cell);
+/* Returns what an executor needs for a round of a cell, and creates the cell's artifact folder.
+ * Each cell has its own, so that no check can pass on what another cell left. */
+RoundContext round_context_for(const RunSpec *spec, const PlannedCell *planned,
+                               const ExecEnv *device_env, const RunFolders *folders);
 
 /* Removes that folder if it is still empty. */
 void cell_env_remove(const ExecEnv *cell_env);

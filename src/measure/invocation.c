@@ -20,15 +20,8 @@ static bool check_not_login_node(const Project *project, const MeasureRequest *r
                      request->command_line, may_submit ? " --slurm" : "");
 }
 
-Invocation *invocation_new(Project *project, const MeasureRequest *request, const char *purpose,
-                           GError **error) {
-    if (!check_not_login_node(project, request, purpose, error))
-        return NULL;
-    if (!request->settings->quick && !request->settings->is_unrecorded) {
-        if (!project_open_store(project, STORE_WRITE, error))
-            return NULL;
-        journals_recover(project->store, request->observer);
-    }
+static Invocation *make_invocation(Project *project, const MeasureRequest *request,
+                                   const char *purpose, GError **error) {
     char *scratch = g_dir_make_tmp("bstore-XXXXXX", error);
     if (!scratch)
         return NULL;
@@ -43,6 +36,27 @@ Invocation *invocation_new(Project *project, const MeasureRequest *request, cons
     return invocation;
 }
 
+Invocation *invocation_new(Project *project, const MeasureRequest *request, const char *purpose,
+                           GError **error) {
+    if (!check_not_login_node(project, request, purpose, error))
+        return NULL;
+    if (!request->settings->quick && !request->settings->is_unrecorded) {
+        if (!project_open_store(project, STORE_WRITE, error))
+            return NULL;
+        journals_recover(project->store, request->observer);
+    }
+    return make_invocation(project, request, purpose, error);
+}
+
+Invocation *invocation_new_unrecorded(Project *project, const MeasureRequest *request,
+                                      GError **error) {
+    static const char PURPOSE[] = "diagnose";
+    project_close_store(project);
+    return check_not_login_node(project, request, PURPOSE, error)
+               ? make_invocation(project, request, PURPOSE, error)
+               : NULL;
+}
+
 void invocation_free(Invocation *invocation) {
     files_remove_tree(invocation->scratch);
     g_free(invocation->scratch);
@@ -55,6 +69,15 @@ void invocation_free(Invocation *invocation) {
 SuiteDefinition invocation_definition(const Invocation *invocation) {
     return (SuiteDefinition){.config = invocation->project->config->sha256,
                              .suite = invocation->suite_digest};
+}
+
+RunExtras invocation_extras(const Invocation *invocation) {
+    static const char *const PURPOSES[] = {PURPOSE_RUN, PURPOSE_CONTINUOUS, PURPOSE_FIND, NULL};
+    const MeasureSettings *settings = invocation->request.settings;
+    RunExtras extras = settings->extras;
+    extras.counts |= invocation->project->config->count && !settings->quick &&
+                     !settings->instrument && g_strv_contains(PURPOSES, invocation->purpose);
+    return extras;
 }
 
 /* The newest run of a commit is the one that counts, so a new run must be stamped after the stored
@@ -97,6 +120,7 @@ Run *invocation_new_run(const Invocation *invocation, const Build *build, const 
     run_set_branch(run, build->source_revision.branch);
     json_put_flag(run->provenance, "built", build->was_built);
     json_put_number(run->provenance, "budget", request->settings->budget);
+    run_set_extras(run, invocation_extras(invocation));
     const Instrument *instrument = request->settings->instrument;
     if (instrument)
         instrument->mark_run(instrument, run);

@@ -29,6 +29,12 @@ typedef struct {
  * refuses to measure on a cluster's login node. */
 Invocation *invocation_new(Project *project, const MeasureRequest *request, const char *purpose,
                            GError **error);
+
+/* Returns one for a command that diagnoses. It records nothing, whatever the settings say, and so
+ * closes the project's store. */
+Invocation *invocation_new_unrecorded(Project *project, const MeasureRequest *request,
+                                      GError **error);
+
 void invocation_free(Invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
 
@@ -41,6 +47,10 @@ bool invocation_for_each_spec(const Invocation *invocation, const Target *old_si
 
 /* Lends what defines the suite that the invocation measures. */
 SuiteDefinition invocation_definition(const Invocation *invocation);
+
+/* Returns what the runs record besides their timings. The config's "count" does not apply to
+ * those that are quick or instrumented, or that only settle, calibrate or diagnose timings. */
+RunExtras invocation_extras(const Invocation *invocation);
 
 /* Returns a run without results, whose provenance has only what the command line gives. */
 Run *invocation_new_run(const Invocation *invocation, const Build *build, const Context *context);

@@ -1,10 +1,12 @@
 libcore_a_SOURCES += \
 	%D%/accumulator.c %D%/accumulator.h \
 	%D%/already_recorded.c %D%/already_recorded.h \
+	%D%/capture.c %D%/capture.h \
 	%D%/cell_pair.c %D%/cell_pair.h \
 	%D%/cell_run.c %D%/cell_run.h \
 	%D%/device_env.c %D%/device_env.h \
 	%D%/extra_rounds.c %D%/extra_rounds.h \
+	%D%/extras.c %D%/extras.h \
 	%D%/invocation.c %D%/invocation.h \
 	%D%/journal.c %D%/journal.h \
 	%D%/references.c %D%/references.h \

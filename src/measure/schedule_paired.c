@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/timings.h"
 #include "measure/cell_pair.h"
+#include "measure/extras.h"
 #include "model/run_facts.h"
 #include "stats/comparison_count.h"
 
@@ -124,7 +125,9 @@ static void apply_stopping_rule(const PairedSchedule *schedule, guint pass) {
             continue;
         const char *benchmark = cell_pair_cell(cell_pair)->benchmark->name;
         const VerdictRule verdict_rule = {
-            .threshold = config_threshold_pct(schedule->config, benchmark) / 100,
+            .threshold =
+                config_threshold_pct(schedule->config, benchmark, &(Metric){.name = METRIC_TIME}) /
+                100,
             .comparison_count = comparison_count,
         };
         const PairProgress progress = cell_pair_progress(cell_pair);
@@ -212,7 +215,11 @@ bool schedule_paired(Invocation *invocation, const RunSpec *old, const RunSpec *
         .started = clock_seconds(),
     };
     g_autoptr(GError) interruption = NULL;
-    bool is_whole = take_passes(&schedule, &interruption);
+    const TimedRun old_run = {.spec = old, .cells = old_cells, .writer = old_writer};
+    const TimedRun new_run = {.spec = new, .cells = new_cells, .writer = new_writer};
+    bool is_whole = take_passes(&schedule, &interruption) &&
+                    extras_measure(invocation, &old_run, &interruption) &&
+                    extras_measure(invocation, &new_run, &interruption);
     if (!finish_both(old_writer, new_writer, is_whole, error))
         return false;
     return is_whole || error_propagate(error, &interruption);

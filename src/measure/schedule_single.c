@@ -4,6 +4,7 @@
 #include "base/timings.h"
 #include "measure/cell_run.h"
 #include "measure/extra_rounds.h"
+#include "measure/extras.h"
 #include "measure/stopping_rule.h"
 
 #include <math.h>
@@ -35,7 +36,7 @@ static double estimate_seconds_left(const SingleSchedule *schedule) {
         const CellProgress *progress = cell_run_progress(cell_run);
         const PlannedCell *planned = cell_run_planned(cell_run);
         if (progress->rounds_done == 0) {
-            if (!progress->has_ended && !planned->skip && !planned->check_only)
+            if (!progress->has_ended && planned_cell_is_timed(planned))
                 waiting_cells++;
             continue;
         }
@@ -124,6 +125,8 @@ bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error
     bool is_whole = take_passes(&schedule, &interruption);
     if (extra)
         extra_rounds_record(extra, writer);
+    const TimedRun timed = {.spec = spec, .cells = suite_run, .writer = writer};
+    is_whole = is_whole && extras_measure(invocation, &timed, &interruption);
     if (!run_writer_finish(writer, is_whole, error))
         return false;
     return is_whole || error_propagate(error, &interruption);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kinds/executor.h"
+#include "model/run_facts.h"
 
 #define DEFAULT_BUDGET 30
 
@@ -22,6 +23,8 @@ typedef struct {
     SamplingMode sampling;
     double max_wait; /* the seconds of a run for extra rounds; 0 to keep within twice its time */
     const Instrument *instrument; /* which wraps each round, or NULL */
+    RunExtras extras;             /* the config may ask for counts too */
+    const Profiler *profiler;     /* NULL for the best that works */
 } MeasureSettings;
 
 /* Returns how many rounds a cell is to have, or `default_rounds` where the settings leave it open.

@@ -4,6 +4,7 @@ libcore_a_SOURCES += \
 	%D%/commit.c %D%/commit.h \
 	%D%/digest.c %D%/digest.h \
 	%D%/note.c %D%/note.h \
+	%D%/profile.c %D%/profile.h \
 	%D%/provenance_diff.c %D%/provenance_diff.h \
 	%D%/record.c %D%/record.h \
 	%D%/record_json.c %D%/record_json.h \

@@ -185,6 +185,7 @@ void run_free(Run *run) {
     g_free(run->sha256);
     cJSON_Delete(run->provenance);
     g_ptr_array_unref(run->results);
+    g_clear_pointer(&run->profiles, g_hash_table_unref);
     g_free(run);
 }
 

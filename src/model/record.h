@@ -214,6 +214,9 @@ struct Run {
     char *sha256;       /* its digest, where that is known */
     cJSON *provenance;  /* the circumstances of the run; see model/run_facts.h */
     GPtrArray *results; /* Result */
+    /* The SHA-256 of each profile that it has loaded -> the folded text; see model/profile.h. It is
+     * NULL while there is none. */
+    GHashTable *profiles;
 };
 
 /* Returns a run with an empty array of results, and zero or NULL in all other fields. */

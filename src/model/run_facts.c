@@ -85,6 +85,18 @@ bool run_is_instrumented(const Run *run) {
     return json_get(run->provenance, "stages") != NULL;
 }
 
+void run_set_extras(Run *run, RunExtras extras) {
+    if (extras.counts)
+        json_put_flag(run->provenance, "count", true);
+    if (extras.profiles)
+        json_put_flag(run->provenance, "profile", true);
+}
+
+bool run_has_extras(const Run *run, RunExtras wanted) {
+    return (!wanted.counts || json_flag(run->provenance, "count")) &&
+           (!wanted.profiles || json_flag(run->provenance, "profile"));
+}
+
 void run_set_confidence(Run *run, double level) {
     json_put_number(run->provenance, "confidence", level);
 }

@@ -59,6 +59,15 @@ bool run_planned_devices_are_among(const Run *run, GHashTable *measured);
 void run_set_stage_mode(Run *run, const char *stage_mode);
 bool run_is_instrumented(const Run *run);
 
+/* What a run was asked to record besides the timings. */
+typedef struct {
+    bool counts, profiles;
+} RunExtras;
+
+/* The getter says whether the run was asked for all that is `wanted`. */
+void run_set_extras(Run *run, RunExtras extras);
+bool run_has_extras(const Run *run, RunExtras wanted);
+
 /* The confidence level of the intervals of the run's results: 0.95, unless the run was imported
  * with another tool's intervals. */
 void run_set_confidence(Run *run, double level);

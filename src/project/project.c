@@ -62,6 +62,10 @@ bool project_open_store(Project *project, StoreMode mode, GError **error) {
     return project->store != NULL;
 }
 
+void project_close_store(Project *project) {
+    g_clear_pointer(&project->store, store_close);
+}
+
 Repository *project_repository(Project *project, GError **error) {
     if (!project->repository)
         project->repository = repository_open(project->config->repository, error);

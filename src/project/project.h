@@ -31,6 +31,9 @@ bool project_use_temp_store(Project *project, GError **error);
 /* Opens the store. One that is open already is opened again only if `mode` asks for more. */
 bool project_open_store(Project *project, StoreMode mode, GError **error);
 
+/* Closes the store if it is open, so that what is built from now on is not recorded. */
+void project_close_store(Project *project);
+
 /* Lends the repository that holds the config. The error says why there is none. */
 Repository *project_repository(Project *project, GError **error);
 

@@ -1,5 +1,6 @@
 #include "project/target.h"
 
+#include "host/files.h"
 #include "host/git_tool.h"
 #include "project/main_branch.h"
 
@@ -11,6 +12,12 @@
 void target_clear(Target *target) {
     g_free(target->name);
     g_free(target->folder);
+}
+
+char *target_label(const Target *target) {
+    if (target->folder)
+        return files_shorten(target->folder);
+    return target->name ? commit_abbreviate(target->name) : g_strdup("the working tree");
 }
 
 /* Git allows neither ".." nor "^" in the name of a branch or a tag. */
@@ -204,6 +211,14 @@ static bool target_from_arguments(Project *project, const SideArguments *argumen
 bool target_for_new_side(Project *project, const SideArguments *arguments, Target *target,
                          GError **error) {
     return target_from_arguments(project, arguments, target, error);
+}
+
+bool target_for_revision(Project *project, const char *revision, Target *target, GError **error) {
+    *target = (Target){.kind = TARGET_CHECKOUT};
+    if (revision && target_is_range(revision))
+        return error_set(error, "%s is a range; name one revision", revision);
+    return !revision ||
+           target_from_arguments(project, &(SideArguments){.revision = revision}, target, error);
 }
 
 bool target_for_old_side(Project *project, const SideArguments *arguments, const Target *new_side,

@@ -24,6 +24,9 @@ typedef struct {
 void target_clear(Target *target);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Target, target_clear)
 
+/* Returns a short name for people, such as "3f9c2ab" or "the working tree". */
+char *target_label(const Target *target);
+
 /* Which commits to measure, of those that the command line names. */
 typedef struct {
     guint steps;        /* at most so many, evenly spaced; 0 for all */
@@ -53,6 +56,9 @@ typedef struct {
 /* Fills in the target of the new side, which is by default the working tree. */
 bool target_for_new_side(Project *project, const SideArguments *arguments, Target *target,
                          GError **error);
+
+/* Fills in the target of a command that takes one revision. For NULL it is the user's checkout. */
+bool target_for_revision(Project *project, const char *revision, Target *target, GError **error);
 
 /* Fills in the target of the old side. By default it is the commit where the new side left the main
  * branch, or the parent of a new side that is on the main branch.

@@ -99,7 +99,7 @@ GHashTable *slurm_queue(const char *cluster, char *const *jobs, GError **error) 
                              "--format=%i %T", jobs_option, cluster_option, NULL},
             variables, &cause);
     /* squeue fails so when it is asked for just one job, and has forgotten that. */
-    if (!listing && !strstr(cause->message, "Invalid job id")) {
+    if (cause && !strstr(cause->message, "Invalid job id")) {
         error_propagate(error, &cause);
         return NULL;
     }

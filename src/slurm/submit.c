@@ -131,7 +131,9 @@ static bool add_shards(SlurmSubmission *submission, const TaskRequest *request, 
             .context = context,
             .filter = &filter,
             .definition = {.config = project->config->sha256, .suite = submission->suite_digest},
-            .needs_pairing = request->is_paired};
+            .needs_pairing = request->is_paired,
+            .extras = {.counts = request->extras.counts || project->config->count,
+                       .profiles = request->extras.profiles}};
         g_autoptr(RecordedCommit) recorded = recorded_commit_load(&commit);
         has_task |= add_task(submission,
                              make_run_task(project->config, request, hash, context, filter.shard),

@@ -1,6 +1,7 @@
 /* Splits a run or a pairing into tasks for Slurm, and submits those that are still missing. */
 #pragma once
 
+#include "model/run_facts.h"
 #include "project/filter.h"
 #include "slurm/spool.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     GStrv options;        /* the rest of bstore's options, each as one word such as "--rounds=3" */
     bool is_paired; /* --paired is among those. A task has no store, so it is told its references */
     GStrv references; /* the revisions of --reference, or NULL */
+    RunExtras extras; /* that the options ask for */
     const Observer *observer;
 } TaskRequest;
 

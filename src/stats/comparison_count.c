@@ -1,6 +1,7 @@
 #include "stats/comparison_count.h"
 
 #include "model/benchmark.h"
+#include "model/profile.h"
 #include "model/run_facts.h"
 
 static gboolean is_same_metric_of_cell(gconstpointer a, gconstpointer b) {
@@ -19,6 +20,7 @@ guint paired_comparison_count(const GPtrArray *old_results, const GPtrArray *new
     guint count = 0;
     EACH(const Result, result, new_results)
         if (result->status == STATUS_OK && result_is_gating(result) &&
+            !metric_is_instruction_count(&result->metric) &&
             g_hash_table_contains(old_values, result))
             count++;
     return count * contexts;

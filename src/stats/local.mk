@@ -5,6 +5,7 @@ libcore_a_SOURCES += \
 	%D%/estimator.c %D%/estimator.h \
 	%D%/levels.c %D%/levels.h \
 	%D%/pairs.c %D%/pairs.h \
+	%D%/profile_diff.c %D%/profile_diff.h \
 	%D%/recorded.c %D%/recorded.h \
 	%D%/run_shift.c %D%/run_shift.h \
 	%D%/run_variance.c %D%/run_variance.h \

@@ -35,7 +35,7 @@ static bool build_in_worktree(Build *build, Project *project, const Target *targ
                          "suite. Add them in " CONFIG_NAME
                          ", or install one yourself and use: bstore run --commit REV",
                          project->config->origin);
-    build->title = target->name ? commit_abbreviate(target->name) : g_strdup("the working tree");
+    build->title = target_label(target);
 
     build->cache_dir = checkout_claim(project, target, environment, error);
     if (!build->cache_dir)
@@ -84,6 +84,7 @@ static bool build_in_place(Build *build, Project *project, const Target *target,
 }
 
 static GStrv list_changed_files(const Build *build) {
+    g_assert(build->suite);
     return git_tool_list(build->suite->env.directory, NULL,
                          ARGUMENTS("diff", "-z", "--name-only", "HEAD", "--"), NULL);
 }

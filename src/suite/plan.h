@@ -18,6 +18,11 @@ typedef struct {
     char *skip;      /* why the device does not run it, or NULL */
 } PlannedCell;
 
+/* Whether the cell is to be timed, and is neither skipped nor there only for its check. */
+static inline bool planned_cell_is_timed(const PlannedCell *planned) {
+    return !planned->skip && !planned->check_only;
+}
+
 typedef struct {
     GPtrArray *cells; /* PlannedCell: benchmark by benchmark, and in each the cheapest first */
     guint group_count;

@@ -74,7 +74,10 @@ class Wire:
     """The connection to bstore: JSON lines, read from descriptor 3 and written to 4."""
 
     def __init__(self) -> None:
-        self.requests, self.replies = os.fdopen(3, encoding="utf-8"), os.fdopen(4, "w")
+        # `bstore exec` names files too, since a tool may close the descriptors.
+        requests, replies = (os.environ.pop(f"BSTORE_{end}", "") for end in ("REQUESTS", "REPLIES"))
+        self.requests = open(requests or 3, encoding="utf-8")  # noqa: SIM115
+        self.replies = open(replies or 4, "w")  # noqa: SIM115
 
     def send(self, kind: str, **fields: object) -> None:
         sys.stdout.flush()  # so that bstore has the benchmark's output if this reports a failure
@@ -375,6 +378,16 @@ class CellRound:
         usage = controls.usage() if controls else {}
         return {"seconds": seconds, "setup_seconds": setup_seconds, **usage}
 
+    def profiled_sample(self, iterations: int) -> Message:
+        """Takes one sample under a profiler, if the benchmark is timed in this process."""
+        if type(self.benchmark).__name__ != "TimeBenchmark":
+            return self.sample(iterations, with_usage=False)
+        import runpy  # imported late, to keep it out of every peak of memory
+
+        regions = runpy.run_path(str(WORKER_FOLDER / "bstore_regions.py"))
+        seconds = regions["time_profiled"](self.prepare_body(), iterations, self.wait)
+        return {"seconds": seconds, "profiled": True}
+
     def short_samples(self, iterations: int, count: int) -> list[list[float]]:
         """Returns the rows of the "short_samples" reply. They share a set-up, like one sample."""
         controls = self.start_controls()
@@ -412,7 +425,9 @@ def serve_round(root: str, request: Message, wire: Wire) -> None:
         while (request := wire.receive())["type"] in ("sample", "short_samples"):
             move_to_same_cpu()
             iterations = request["iterations"]
-            if request["type"] == "sample":
+            if request.get("profile"):
+                wire.send("sample", **cell.profiled_sample(iterations))
+            elif request["type"] == "sample":
                 wire.send("sample", **cell.sample(iterations, request.get("usage", False)))
             else:
                 wire.send("short_samples", rows=cell.short_samples(iterations, request["count"]))

@@ -20,7 +20,7 @@ struct Worker {
 
 Worker *worker_start(const char *const *argv, const ExecEnv *env, double timeout, Round *round) {
     g_auto(ExecEnv) own = exec_env_copy(env);
-    exec_env_set(&own, "BSTORE_WORKER", "1");
+    exec_env_set(&own, WORKER_VARIABLE, "1");
     Worker *worker = g_new(Worker, 1);
     *worker = (Worker){
         .process = process_start(PROCESS_WORKER, argv, &own), .timeout = timeout, .round = round};
@@ -132,16 +132,21 @@ cJSON *worker_list(Worker *worker) {
     return ask(worker, request, "suite", "listing its benchmarks");
 }
 
+static cJSON *start_request(const Cell *cell, const WorkerSetup *setup) {
+    cJSON *request = new_request("start");
+    json_put_text(request, "benchmark", cell->benchmark->name);
+    cJSON_AddItemToObject(request, "params", cell_params_json(cell));
+    json_put_flag(request, "check", setup->check);
+    json_put_text(request, "stages", setup->stage_mode);
+    return request;
+}
+
 Status worker_set_up(Worker *worker, const WorkerSetup *setup) {
     Round *round = worker->round;
     if (receive_hello(worker) != STATUS_OK)
         return round->status;
 
-    g_autoptr(cJSON) request = new_request("start");
-    json_put_text(request, "benchmark", round->cell->benchmark->name);
-    cJSON_AddItemToObject(request, "params", cell_params_json(round->cell));
-    json_put_flag(request, "check", setup->check);
-    json_put_text(request, "stages", setup->stage_mode);
+    g_autoptr(cJSON) request = start_request(round->cell, setup);
     double usual_timeout = worker->timeout;
     worker->timeout = fmax(usual_timeout, setup->timeout);
     g_autoptr(cJSON) ready = ask(worker, request, "ready", "set-up");
@@ -157,15 +162,36 @@ Status worker_set_up(Worker *worker, const WorkerSetup *setup) {
     return STATUS_OK;
 }
 
-Status worker_sample(Worker *worker, guint64 iterations, double *seconds) {
-    g_autoptr(cJSON) request = new_request("sample");
+/* `flag` is the key of a further member that is true, or NULL. */
+static cJSON *sample_request(guint64 iterations, const char *flag) {
+    cJSON *request = new_request("sample");
     json_put_number(request, "iterations", (double)iterations);
-    if (worker->asks_for_usage)
-        json_put_flag(request, "usage", true);
+    if (flag)
+        json_put_flag(request, flag, true);
+    return request;
+}
+
+static Status ask_for_sample(Worker *worker, guint64 iterations, const char *flag,
+                             double *seconds) {
+    g_autoptr(cJSON) request = sample_request(iterations, flag);
     cJSON_Delete(worker->sample);
     worker->sample = ask(worker, request, "sample", "a call");
     worker->iterations = iterations;
     return read_timing(worker, worker->sample, seconds);
+}
+
+Status worker_sample(Worker *worker, guint64 iterations, double *seconds) {
+    return ask_for_sample(worker, iterations, worker->asks_for_usage ? "usage" : NULL, seconds);
+}
+
+Status worker_profiled_sample(Worker *worker, guint64 iterations, double *seconds) {
+    if (ask_for_sample(worker, iterations, "profile", seconds) == STATUS_OK &&
+        !json_flag(worker->sample, "profiled"))
+        return give_up(
+            worker, STATUS_SKIPPED,
+            "the benchmark does not mark its timed loop for profilers. Those do that are "
+            "linked with today's libbstore, and Python's time_ benchmarks");
+    return worker->round->status;
 }
 
 void worker_ask_for_usage(Worker *worker, bool is_wanted) {
@@ -283,4 +309,26 @@ Status worker_finish(Worker *worker) {
     if (metrics && !round_add_reported(round, &reader, metrics))
         return give_up(worker, STATUS_FAILED, cause->message);
     return STATUS_OK;
+}
+
+char *worker_script(const Cell *cell, guint64 iterations) {
+    cJSON *requests[] = {start_request(cell, &(WorkerSetup){.stage_mode = "off"}),
+                         sample_request(iterations, "profile"), new_request("finish")};
+    GString *script = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(requests); i++) {
+        g_autofree char *line = json_print(requests[i]);
+        g_string_append_printf(script, "%s\n", line);
+        cJSON_Delete(requests[i]);
+    }
+    return g_string_free(script, FALSE);
+}
+
+void worker_read_replies(const char *replies, Round *round) {
+    const char *last_break = strrchr(replies, '\n');
+    g_autofree char *last = g_utf8_make_valid(last_break ? last_break + 1 : replies, -1);
+    g_autoptr(cJSON) message = json_parse(last, strlen(last), "", NULL);
+    const char *reason = json_text(message, "reason");
+    if (!has_type(message, "done"))
+        round_fail(round, has_type(message, "skipped") ? STATUS_SKIPPED : STATUS_FAILED, NULL, "%s",
+                   reason ? reason : "it did not come to its end");
 }

@@ -9,6 +9,12 @@
 
 typedef struct Worker Worker;
 
+/* The variable that makes a program a worker, and those that name files in place of its
+ * descriptors. */
+#define WORKER_VARIABLE "BSTORE_WORKER"
+#define REQUESTS_VARIABLE "BSTORE_REQUESTS"
+#define REPLIES_VARIABLE "BSTORE_REPLIES"
+
 /* Starts the program. Each later step may take `timeout` seconds. `round` must outlive the worker.
  * If the program cannot be started, the first step fails. */
 Worker *worker_start(const char *const *argv, const ExecEnv *env, double timeout, Round *round);
@@ -36,6 +42,10 @@ guint64 worker_fixed_iterations(const Worker *worker);
 /* Takes one sample, and sets `*seconds` to the timed part of all its iterations. The sample joins
  * the round only if worker_keep_sample() follows. */
 Status worker_sample(Worker *worker, guint64 iterations, double *seconds);
+
+/* Takes a sample in that way, and asks the worker to mark its timed regions for a profiler. A
+ * worker that does not do so fails the round. */
+Status worker_profiled_sample(Worker *worker, guint64 iterations, double *seconds);
 
 /* What a worker's thread did during a sample. */
 typedef struct {
@@ -68,3 +78,10 @@ void worker_set_suspended(Worker *worker, bool suspended);
 /* Lets the worker clean up and exit. Adds its check, its own metrics and its peak memory to the
  * round. */
 Status worker_finish(Worker *worker);
+
+/* Returns the requests of a whole round with one profiled sample, a line each, for a worker that is
+ * to read them from a file. */
+char *worker_script(const Cell *cell, guint64 iterations);
+
+/* Fails the round unless these replies to such a script say that it went well. */
+void worker_read_replies(const char *replies, Round *round);

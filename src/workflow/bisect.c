@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "host/interrupt.h"
+#include "model/profile.h"
 
 #include <math.h>
 #include <string.h>
@@ -141,12 +142,13 @@ static guint choose_next(guint good, guint bad, const bool *untested) {
 }
 
 /* Both commits were judged against the start. Only a pairing of the two shows that the step between
- * them is a regression by itself. */
+ * them is a regression by itself, unless it is one of counts. */
 static bool confirm(const Bisection *bisection, guint good, guint bad, GError **error) {
     BisectResult *result = bisection->result;
     result->confirmation = compare_stored(bisection, good, bad);
     result->row = find_tracked_row(bisection, result->confirmation);
-    if (has_regressed(result->row) && row_is_paired(result->row)) {
+    if (has_regressed(result->row) &&
+        (row_is_paired(result->row) || metric_is_instruction_count(&result->row->new->metric))) {
         result->reused++;
         return true;
     }

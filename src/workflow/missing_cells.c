@@ -19,7 +19,8 @@ MissingCells *missing_cells_new(const Invocation *invocation, const char *hash,
                                        .context = &missing->context,
                                        .filter = &invocation->request.selection->filter,
                                        .definition = invocation_definition(invocation),
-                                       .needs_pairing = needs_pairing};
+                                       .needs_pairing = needs_pairing,
+                                       .extras = invocation_extras(invocation)};
     missing->recorded = recorded_commit_load(&missing->request);
     missing->was_complete = recorded_commit_is_complete(missing->recorded);
     return missing;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "measure/schedule_paired.h"
 #include "model/results.h"
+#include "workflow/run_target.h"
 
 /* Recorded changes share a false discovery rate, so clearing some rows may leave others in doubt.
  * Those get their turn in a further pass. */
@@ -19,31 +20,6 @@ typedef struct {
 static bool is_of_this_machine(const Settling *settling, const Run *run) {
     return g_str_equal(run->context.machine, settling->machine) ||
            g_strcmp0(provenance_host_name(run->provenance), g_get_host_name()) == 0;
-}
-
-/* Finds how to build the code that a run measured. */
-static bool find_target(Project *project, const Run *run, Target *target, GError **error) {
-    Repository *repository = project_repository(project, error);
-    if (!repository)
-        return false;
-    g_autofree char *label = revision_label(run->commit, run->diff);
-    if (run->diff) {
-        *target = (Target){.kind = TARGET_COPY};
-        return source_revision_is_checkout(
-                   &(SourceRevision){.commit = run->commit, .diff = run->diff}, project) ||
-               error_set(error,
-                         "the working tree has changed since %s was measured; pair it as it is now "
-                         "with: bstore continuous",
-                         label);
-    }
-    *target = (Target){.kind = TARGET_COMMIT,
-                       .name = repository_resolve(repository, run->commit),
-                       .is_past = true};
-    return g_strcmp0(target->name, run->commit) == 0 ||
-           error_set(error,
-                     "git has no commit %s here to build. Fetch it, or pair two built trees with: "
-                     "bstore continuous --base-dir OLD --head-dir NEW",
-                     label);
 }
 
 static void warn_of_failures(Comparison *comparison, const Run *run) {
@@ -65,8 +41,8 @@ static bool pair_rows(const Settling *settling, Comparison *comparison, const GP
     g_auto(Target) old = {0};
     g_auto(Target) new = {0};
     if (!project_require_benchmarks(settling->project, error) ||
-        !find_target(settling->project, first->old->run, &old, error) ||
-        !find_target(settling->project, first->new->run, &new, error))
+        !target_of_run(settling->project, first->old->run, &old, error) ||
+        !target_of_run(settling->project, first->new->run, &new, error))
         return false;
 
     g_autoptr(GPtrArray) cells = g_ptr_array_new();

@@ -76,7 +76,8 @@ const Command COMPARE_COMMAND = {
         "and exits 0 whatever it shows. OLD and NEW are anything that git can resolve, or the\n"
         "start of a recorded hash; REV+dirty is the newest run with uncommitted changes.\n"
         "Each further revision, or value of --across, is a column that is compared with the first.",
-    .options = "across settle budget pairs python threshold factor only-changed all sort split "
+    .options = "across settle budget pairs python threshold count-threshold factor only-changed "
+               "all sort split "
                "machine device environment bench "
                "param smoke metric all-metrics format config store",
     .examples = "  bstore compare main HEAD\n"

@@ -1,5 +1,6 @@
 /* bstore continuous [[BASE] HEAD] */
 #include "cli/commands/command.h"
+#include "cli/commands/regressed_rows.h"
 #include "cli/commands/slurm.h"
 #include "cli/output/print_comparison.h"
 #include "cli/output/print_gate.h"
@@ -18,19 +19,6 @@ static bool check_usage(const Options *options, GError **error) {
         return error_set(
             error, "a task cannot measure uncommitted changes; commit them, or leave out --slurm");
     return slurm_check_options(options, error);
-}
-
-/* A single revision is the new side. A task cannot measure the working tree, so with --slurm the
- * new side is by default HEAD. */
-static void read_sides(const Options *options, SideArguments sides[SIDE_COUNT]) {
-    char **revisions = options->arguments;
-    bool has_both = g_strv_length(revisions) == 2;
-    const char *old = has_both ? revisions[0] : NULL;
-    const char *new = has_both ? revisions[1] : revisions[0];
-    if (!new && options->slurm)
-        new = "HEAD";
-    sides[SIDE_OLD] = (SideArguments){.revision = old, .folder = options->folders[SIDE_OLD]};
-    sides[SIDE_NEW] = (SideArguments){.revision = new, .folder = options->folders[SIDE_NEW]};
 }
 
 static Gate *gate_here(Project *project, const SideArguments sides[SIDE_COUNT],
@@ -73,7 +61,7 @@ static int gate_on_cluster(Project *project, const SideArguments sides[SIDE_COUN
         return print_gate(NULL, options, error);
     g_autoptr(Gate) gate =
         continuous_gate_recorded(project, &pairing, &options->view, &options->policy, error);
-    return print_gate(gate, options, error);
+    return explain_and_print_gate(project, gate, options, error);
 }
 
 /* Neither variant is the old one, so there is nothing to pass or fail. */
@@ -83,10 +71,10 @@ static int compare_variants(const Options *options, GError **error) {
         return EXIT_CANNOT;
     }
     if (options->slurm || options->dry_run || options->junit || options->summary ||
-        options->policy.strict) {
+        options->policy.strict || options->explain) {
         error_set(error,
                   "--across gives a report here, and is no gate; leave out --slurm, --dry-run, "
-                  "--junit, --summary and --strict");
+                  "--junit, --summary, --strict and --explain");
         return EXIT_CANNOT;
     }
     g_autoptr(Project) project = options_project_with_benchmarks(options, error);
@@ -116,11 +104,11 @@ static int cmd_continuous(const Options *options, GError **error) {
         return print_gate(NULL, options, error);
 
     SideArguments sides[SIDE_COUNT];
-    read_sides(options, sides);
+    options_sides(options, sides);
     if (options->slurm)
         return gate_on_cluster(project, sides, options, error);
     g_autoptr(Gate) gate = gate_here(project, sides, options, error);
-    return print_gate(gate, options, error);
+    return explain_and_print_gate(project, gate, options, error);
 }
 
 const Command CONTINUOUS_COMMAND = {
@@ -135,7 +123,8 @@ const Command CONTINUOUS_COMMAND = {
         "branch. Both sides are recorded. The exit status is that of `bstore gate`.\n"
         "With --across, it pairs two variants of one revision, and only reports their ratios.",
     .options =
-        "across base-dir head-dir python launch-method show-stderr budget pairs repeat rounds "
+        "across base-dir head-dir python launch-method show-stderr count budget pairs repeat "
+        "rounds "
         "machine backend device environment bench param metric smoke check-all record-unqualified "
         "all-metrics " GATE_OPTIONS " " SLURM_OPTIONS " dry-run format config store",
     .examples = "  bstore continuous\n"

@@ -1,6 +1,7 @@
 /* `bstore gate`: passes or fails a CI job, on results that are already recorded. */
 #include "base/error.h"
 #include "cli/commands/command.h"
+#include "cli/commands/regressed_rows.h"
 #include "cli/output/print_comparison.h"
 #include "cli/output/print_gate.h"
 #include "compare/compare.h"
@@ -41,7 +42,7 @@ static int cmd_gate(const Options *options, GError **error) {
     }
     if (gate && gate->comparison)
         comparison_suggest_settling(gate->comparison, options);
-    return print_gate(gate, options, error);
+    return explain_and_print_gate(project, gate, options, error);
 }
 
 const Command GATE_COMMAND = {

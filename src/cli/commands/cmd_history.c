@@ -48,7 +48,8 @@ const Command HISTORY_COMMAND = {
         "Lists the commits that measured a cell, oldest first, with its value, how that was\n"
         "measured, and any step. BENCHMARK is a regular expression, as for --bench. Each series\n"
         "that the options select gets a table of its own.",
-    .options = "bench param metric all-metrics branch machine device environment threshold format "
+    .options = "bench param metric all-metrics branch machine device environment threshold "
+               "count-threshold format "
                "config store",
     .examples = "  bstore history axpy --param n=1024\n"
                 "  bstore history '^fft$' --device cuda --format csv\n",

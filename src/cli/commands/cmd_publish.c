@@ -62,7 +62,7 @@ const Command PUBLISH_COMMAND = {
         "Writes the dashboard, by default in .bstore/html. The old site stays whole until the\n"
         "new one is. Only files that changed are rewritten, and files that bstore did not\n"
         "write are left alone.",
-    .options = "output redact compare threshold config store",
+    .options = "output redact compare threshold count-threshold config store",
     .examples = "  bstore publish\n"
                 "  bstore publish --output public --redact --compare v2.0 main\n",
     .run = cmd_publish,

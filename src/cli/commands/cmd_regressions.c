@@ -44,7 +44,8 @@ const Command REGRESSIONS_COMMAND = {
         "Finds where a series changed its level, and groups the steps of one commit into an\n"
         "event. Each regression is standing, accepted, fixed since, or of an earlier version\n"
         "of its benchmark. It is a report, and exits 0 whatever it shows.",
-    .options = "all threshold branch accept note undo machine device environment bench param "
+    .options = "all threshold count-threshold branch accept note undo machine device environment "
+               "bench param "
                "metric all-metrics format config store",
     .examples = "  bstore regressions\n"
                 "  bstore regressions --all --threshold 2 --device cuda\n"

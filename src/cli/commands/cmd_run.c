@@ -47,6 +47,11 @@ static bool check_usage(const Options *options, GError **error) {
         return error_set(error,
                          "--paired builds and records two commits at a time; leave out --commit, "
                          "--no-build, --quick and --stages");
+    const MeasureSettings *settings = &options->settings;
+    if (settings->profiler && !settings->extras.profiles)
+        return error_set(error, "--with chooses the tool of --profile; add that");
+    if (settings->extras.profiles && settings->quick)
+        return error_set(error, "--quick records nothing; to see a profile, use: bstore profile");
     return slurm_check_options(options, error);
 }
 
@@ -143,14 +148,16 @@ const Command RUN_COMMAND = {
         "of its own. Ctrl-C keeps the rounds already measured. Exit 3 means that a cell\n"
         "failed, timed out or was incorrect, or that some commits did not build; the others\n"
         "are recorded. Exit 2 means that nothing was measured.",
-    .options = "machine bench param smoke python set-commit-hash launch-method show-stderr "
-               "backend device environment dry-run quick tags paired reference pairs steps "
-               "first-parent skip-existing commit "
-               "no-build rounds repeat budget sampling max-wait stages check-all "
-               "record-unqualified all-metrics samples "
-               "shard " SLURM_OPTIONS " shards format config store",
+    .options =
+        "machine bench param smoke python set-commit-hash launch-method show-stderr "
+        "backend device environment dry-run quick tags paired reference pairs steps "
+        "first-parent skip-existing commit "
+        "no-build rounds repeat budget sampling max-wait stages count profile with check-all "
+        "record-unqualified all-metrics samples "
+        "shard " SLURM_OPTIONS " shards format config store",
     .examples = "  bstore run --machine host-gpu\n"
                 "  bstore run --dry-run\n"
+                "  bstore run --count --profile\n"
                 "  bstore run v2.0..main --steps 20 --skip-existing\n"
                 "  bstore run --tags 'v2.*' main\n"
                 "  bstore run v2.0..main --paired\n"

@@ -14,6 +14,8 @@ Project *options_project(const Options *options, GError **error) {
 
     if (!isnan(options->threshold_pct))
         project->config->threshold_pct = options->threshold_pct;
+    if (!isnan(options->count_threshold_pct))
+        project->config->count_threshold_pct = options->count_threshold_pct;
     if (options->python)
         entries_use_python(project->config, options->python);
     slurm_options_override(&project->config->slurm_options, &options->slurm_options);
@@ -35,6 +37,19 @@ Project *options_project_with_benchmarks(const Options *options, GError **error)
     if (!project || !project_require_benchmarks(project, error))
         return NULL;
     return g_steal_pointer(&project);
+}
+
+/* A single revision is the new side. A task cannot measure the working tree, so with --slurm the
+ * new side is by default HEAD. */
+void options_sides(const Options *options, SideArguments sides[SIDE_COUNT]) {
+    char **revisions = options->arguments;
+    bool has_both = g_strv_length(revisions) == 2;
+    const char *old = has_both ? revisions[0] : NULL;
+    const char *new = has_both ? revisions[1] : revisions[0];
+    if (!new && options->slurm)
+        new = "HEAD";
+    sides[SIDE_OLD] = (SideArguments){.revision = old, .folder = options->folders[SIDE_OLD]};
+    sides[SIDE_NEW] = (SideArguments){.revision = new, .folder = options->folders[SIDE_NEW]};
 }
 
 MeasureRequest options_request(const Options *options) {

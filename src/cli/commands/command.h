@@ -31,5 +31,8 @@ Project *options_project_with_store(const Options *options, StoreMode mode, GErr
 /* Opens the project in that way for a command that needs it to have benchmarks. */
 Project *options_project_with_benchmarks(const Options *options, GError **error);
 
+/* Reads the two sides of a command that takes [[OLD] NEW], --base-dir and --head-dir. */
+void options_sides(const Options *options, SideArguments sides[SIDE_COUNT]);
+
 /* Returns what the options ask of a command that measures. Its progress goes to the terminal. */
 MeasureRequest options_request(const Options *options);

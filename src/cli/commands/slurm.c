@@ -37,6 +37,7 @@ TaskRequest slurm_task_request(const Options *options) {
                          .options = options->task_options,
                          .is_paired = options->paired,
                          .references = options->references,
+                         .extras = options->settings.extras,
                          .observer = &TERMINAL};
 }
 

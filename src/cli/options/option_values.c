@@ -6,6 +6,7 @@
 #include "config/config.h"
 #include "device/backend.h"
 #include "formats/formats.h"
+#include "instruments/profiler_table.h"
 #include "instruments/stages.h"
 #include "measure/settings.h"
 #include "project/filter.h"
@@ -74,6 +75,12 @@ bool parse_count(const char *value, void *target, GError **error) {
         return error_set(error, "give a whole number from 1 to %d", MAX_COUNT);
     *(guint *)target = (guint)count;
     return true;
+}
+
+bool parse_iterations(const char *value, void *target, GError **error) {
+    static const guint64 MOST = 1000000000000;
+    return g_ascii_string_to_unsigned(value, 10, 1, MOST, target, NULL) ||
+           error_set(error, "give a whole number from 1 to %" G_GUINT64_FORMAT, MOST);
 }
 
 bool parse_shard(const char *value, void *target, GError **error) {
@@ -167,6 +174,12 @@ bool parse_stages(const char *value, void *target, GError **error) {
     return true;
 }
 
+bool parse_profiler(const char *value, void *target, GError **error) {
+    *(const Profiler **)target =
+        profiler_find(g_ascii_strcasecmp(value, "valgrind") ? value : "callgrind");
+    return *(const Profiler **)target || parse_choice(profiler_names(), value, &(guint){0}, error);
+}
+
 bool parse_across(const char *value, void *target, GError **error) {
     g_autofree char *text = NULL;
     Across **across = target;
@@ -186,6 +199,7 @@ const char *const *parse_words(OptionParse *parse) {
                    {.parse = parse_format, .words = OUTPUT_FORMATS},
                    {.parse = parse_sort, .words = SORT_NAMES},
                    {.parse = parse_sampling, .words = SAMPLING_MODE_NAMES},
+                   {.parse = parse_profiler, .words = profiler_names()},
                    {.parse = parse_stages, .words = STAGE_MODES}};
     for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
         if (choices[i].parse == parse)

@@ -17,6 +17,7 @@ OptionParse parse_param;         /* GStrv: adds a NAME=VALUE */
 OptionParse parse_backend;       /* GStrv: adds the name of one */
 OptionParse parse_regex;         /* GPtrArray * of GRegex: adds one */
 OptionParse parse_count;         /* guint: at least 1 */
+OptionParse parse_iterations;    /* guint64: at least 1 */
 OptionParse parse_shard;         /* Shard */
 OptionParse parse_port;          /* guint */
 OptionParse parse_duration;      /* double: seconds */
@@ -29,6 +30,7 @@ OptionParse parse_format;        /* Format */
 OptionParse parse_sort;          /* SortOrder */
 OptionParse parse_sampling;      /* SamplingMode */
 OptionParse parse_stages;        /* const Instrument * */
+OptionParse parse_profiler;      /* const Profiler * */
 OptionParse parse_across;        /* Across * */
 
 /* Lends the words that such a function accepts, followed by NULL, for the shell's completion. It

@@ -8,7 +8,7 @@ bool options_name_commits(const Options *options) {
 
 Options *options_new(void) {
     Options *options = g_new0(Options, 1);
-    options->threshold_pct = NAN;
+    options->threshold_pct = options->count_threshold_pct = NAN;
     options->settings.budget = DEFAULT_BUDGET;
     options->view.sort = SORT_UNCHOSEN;
     options->view.filter = &options->selection.filter;

@@ -10,9 +10,10 @@ typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CSV } Format;
 
 /* A member is named after its option, and is NULL, 0 or false when that was not given. */
 typedef struct {
-    GStrv arguments;    /* the words that are no options */
-    char *command_line; /* the whole of it, quoted for a shell */
-    GStrv task_options; /* the options to pass on to Slurm's tasks; see Option's `is_local` */
+    GStrv arguments;         /* the words that are no options */
+    guint leading_arguments; /* how many of them come before any "--" */
+    char *command_line;      /* the whole of it, quoted for a shell */
+    GStrv task_options;      /* the options to pass on to Slurm's tasks; see Option's `is_local` */
 
     char *config, *store, *commit, *output;
     char *baseline, *junit, *summary;
@@ -23,8 +24,10 @@ typedef struct {
     GStrv backends; /* without --device, these are moved to the filter's devices */
     guint port;
     guint runs;
+    guint64 iterations;
     Format format;
-    double threshold_pct; /* NaN when the config's holds */
+    double threshold_pct, count_threshold_pct; /* NaN when the config's holds */
+    double seconds;
 
     Selection selection;
     MeasureSettings settings;
@@ -35,7 +38,7 @@ typedef struct {
     Across *across;
 
     bool help, dry_run, all, samples, compare, notes, redact, timings, slurm, wait, suite;
-    bool paired, settle, rebuild, clear;
+    bool paired, settle, rebuild, clear, explain, stored, folded;
     bool ignored_asv_option; /* the target of the options that are accepted only for asv's users */
 } Options;
 

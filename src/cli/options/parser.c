@@ -97,6 +97,11 @@ static GStrv take_arguments(char **rest, const Option *known, GError **error) {
     return g_strv_builder_end(arguments);
 }
 
+static guint count_after_separator(char **argv) {
+    int separator = text_index((const char *const *)argv, "--");
+    return separator < 0 ? 0 : g_strv_length(argv + separator + 1);
+}
+
 /* --backend is a way to choose devices. Beside --device it cannot be one more of them, because
  * those are alternatives and it would widen the choice, so it must then include each device. */
 static bool apply_backends(Options *options, GError **error) {
@@ -150,6 +155,8 @@ Options *options_parse(char **argv, const char *names, GError **error) {
     if (!options->arguments || !apply_backends(options, error) ||
         !asv_resolve_python(options, error))
         return NULL;
+    guint count = g_strv_length(options->arguments);
+    options->leading_arguments = count - MIN(count, count_after_separator(argv));
     options->view.all_rows = options->all;
     options->task_options = list_task_options(&parser);
     return g_steal_pointer(&options);

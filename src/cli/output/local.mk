@@ -1,6 +1,7 @@
 libcli_a_SOURCES += \
 	%D%/comparison_summary.c %D%/comparison_summary.h \
 	%D%/json_comparison.c %D%/json_comparison.h \
+	%D%/json_profiles.c %D%/json_profiles.h \
 	%D%/junit.c %D%/junit.h \
 	%D%/print_bisection.c %D%/print_bisection.h \
 	%D%/print_calibration.c %D%/print_calibration.h \
@@ -10,6 +11,7 @@ libcli_a_SOURCES += \
 	%D%/print_gate.c %D%/print_gate.h \
 	%D%/print_history.c %D%/print_history.h \
 	%D%/print_matrix.c %D%/print_matrix.h \
+	%D%/print_profiles.c %D%/print_profiles.h \
 	%D%/print_regressions.c %D%/print_regressions.h \
 	%D%/print_results.c %D%/print_results.h \
 	%D%/print_revisions.c %D%/print_revisions.h \
@@ -17,4 +19,5 @@ libcli_a_SOURCES += \
 	%D%/print_store.c %D%/print_store.h \
 	%D%/print_tasks.c %D%/print_tasks.h \
 	%D%/report.c %D%/report.h \
-	%D%/terminal.c %D%/terminal.h
+	%D%/terminal.c %D%/terminal.h \
+	%D%/why_slower.c %D%/why_slower.h

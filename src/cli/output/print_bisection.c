@@ -9,6 +9,7 @@
 #include "model/record_json.h"
 
 #include <math.h>
+#include <stdio.h>
 
 static cJSON *bisection_to_json(const BisectResult *result) {
     const Row *row = result->row;
@@ -29,9 +30,10 @@ static cJSON *bisection_to_json(const BisectResult *result) {
     return document;
 }
 
-void print_bisection(const BisectResult *result, Format format) {
+void print_bisection(const BisectResult *result, const WhySlower *why, Format format) {
     if (format_is_data(format)) {
         g_autoptr(cJSON) document = bisection_to_json(result);
+        why_slower_put(document, why);
         print_data(document, format, "found",
                    KEY_COLUMNS " commit previous_commit untested old new ratio low high pairs");
         return;
@@ -46,7 +48,9 @@ void print_bisection(const BisectResult *result, Format format) {
                    *result->untested ? "measurably bad" : "bad", name, commit->subject);
     report_line(report, "%s, %s, with %s: from %s to %s", cell, row->new->metric.name, where, old,
                 new);
-    if (!isnan(row->judgement.low))
+    if (row->pairs == 0 && !isnan(row->judgement.ratio))
+        report_line(report, "The ratio is %.3f.", row->judgement.ratio);
+    else if (!isnan(row->judgement.low))
         report_line(report, "The ratio is %.3f (%.3f to %.3f), from %u pairs.",
                     row->judgement.ratio, row->judgement.low, row->judgement.high, row->pairs);
     for (char **hash = result->untested; *hash; hash++) {
@@ -57,4 +61,6 @@ void print_bisection(const BisectResult *result, Format format) {
                 result->commits, text_plural(result->commits), result->measured,
                 text_plural(result->measured), result->reused);
     report_print(report);
+    g_autofree char *ending = why_slower_report(why, format);
+    fputs(ending, stdout);
 }

@@ -205,14 +205,15 @@ static Report *markdown_of(const Comparison *comparison, const GPtrArray *rows,
 
 /* Leaves out the least important rows until the report fits. Each attempt reduces their number in
  * proportion to the excess. */
-static Report *fitted_markdown_of(const Comparison *comparison, char *const *conclusion) {
+static Report *fitted_markdown_of(const Comparison *comparison, char *const *conclusion,
+                                  gsize limit) {
     Report *report = markdown_of(comparison, comparison->listed, conclusion);
     guint count = comparison->listed->len;
     while (count > 0) {
         gsize size = strlen(report_text(report));
-        if (size <= MARKDOWN_LIMIT)
+        if (size <= limit)
             break;
-        count = (guint)((guint64)count * MARKDOWN_LIMIT / size);
+        count = (guint)((guint64)count * limit / size);
         g_autoptr(GPtrArray) rows = comparison_worst(comparison, count);
         report_free(report);
         report = markdown_of(comparison, rows, conclusion);
@@ -231,12 +232,14 @@ static Report *text_of(const Comparison *comparison, char *const *conclusion) {
     return report;
 }
 
-char *comparison_report(const Comparison *comparison, Format format, char *const *conclusion) {
+char *comparison_report(const Comparison *comparison, Format format, char *const *conclusion,
+                        const char *ending) {
     TIME_PHASE(PHASE_RENDERING);
-    g_autoptr(Report) report = format == FORMAT_MARKDOWN
-                                   ? fitted_markdown_of(comparison, conclusion)
-                                   : text_of(comparison, conclusion);
-    return g_strdup(report_text(report));
+    g_autoptr(Report) report =
+        format == FORMAT_MARKDOWN
+            ? fitted_markdown_of(comparison, conclusion, MARKDOWN_LIMIT - strlen(ending))
+            : text_of(comparison, conclusion);
+    return g_strconcat(report_text(report), ending, NULL);
 }
 
 static char *command_to_pair_variants(const Comparison *comparison) {
@@ -273,7 +276,7 @@ void print_comparison(const Comparison *comparison, Format format) {
         g_autoptr(cJSON) document = comparison_to_json(comparison);
         print_data(document, format, "rows", COMPARISON_COLUMNS SAMPLING_COLUMNS);
     } else {
-        g_autofree char *report = comparison_report(comparison, format, NULL);
+        g_autofree char *report = comparison_report(comparison, format, NULL, "");
         fputs(report, stdout);
     }
     comparison_print_warnings(comparison);

@@ -24,8 +24,10 @@ void print_comparison(const Comparison *comparison, Format format);
  * the worst rows if it would be too long for a comment on GitHub.
  *
  * `conclusion` is NULL, or a list of a headline and further lines that ends with NULL. Markdown
- * starts with the conclusion. Text ends with it, where it stays in sight on a terminal. */
-char *comparison_report(const Comparison *comparison, Format format, char *const *conclusion);
+ * starts with the conclusion. Text ends with it, where it stays in sight on a terminal. `ending` is
+ * finished text, in the same format, that follows all else. */
+char *comparison_report(const Comparison *comparison, Format format, char *const *conclusion,
+                        const char *ending);
 
 /* Sets the comparison's `settle_command`, if it has rows that pairing could settle. `options` are
  * those of `compare` or `gate`. */

@@ -51,10 +51,11 @@ static GStrv conclusion_of(const Gate *gate) {
     return g_strdupv((char *[]){(char *)headline(gate), cells, NULL});
 }
 
-static char *report_of(const Gate *gate, Format format) {
+static char *report_of(const Gate *gate, const WhySlower *why, Format format) {
     if (gate->comparison) {
         g_auto(GStrv) conclusion = conclusion_of(gate);
-        return comparison_report(gate->comparison, format, conclusion);
+        g_autofree char *ending = why_slower_report(why, format);
+        return comparison_report(gate->comparison, format, conclusion, ending);
     }
     g_autoptr(Report) report = report_new(format);
     report_heading(report, "%s",
@@ -65,36 +66,33 @@ static char *report_of(const Gate *gate, Format format) {
     return g_strdup(report_text(report));
 }
 
-static bool append_summary(const Gate *gate, const char *path, GError **error) {
-    g_autofree char *report = report_of(gate, FORMAT_MARKDOWN);
-    g_autofree char *text = g_strconcat(report, "\n", NULL);
-    return files_append(path, text, error);
-}
-
 /* Adds the report to the job's page on GitHub, if this is such a job. A failure is only a warning,
  * since a container often has the variable without the file. */
-static void append_github_summary(const Gate *gate) {
+static void append_github_summary(const char *text) {
     const char *path = g_getenv("GITHUB_STEP_SUMMARY");
     if (!path || !*path)
         return;
     g_autoptr(GError) cause = NULL;
-    if (!append_summary(gate, path, &cause))
+    if (!files_append(path, text, &cause))
         TERMINAL.warn("GITHUB_STEP_SUMMARY: %s", cause->message);
 }
 
-static bool write_summary(const Gate *gate, const Options *options, GError **error) {
+static bool write_summary(const Gate *gate, const WhySlower *why, const Options *options,
+                          GError **error) {
+    /* Markdown on stdout is probably being redirected to the job's summary already. */
+    bool is_wanted = options->summary
+                         ? *options->summary
+                         : options->format != FORMAT_MARKDOWN && g_getenv("GITHUB_STEP_SUMMARY");
+    if (!is_wanted)
+        return true;
+    g_autofree char *report = report_of(gate, why, FORMAT_MARKDOWN);
+    g_autofree char *text = g_strconcat(report, "\n", NULL);
     if (!options->summary) {
-        /* Markdown on stdout is probably being redirected to the job's summary already. */
-        if (options->format != FORMAT_MARKDOWN)
-            append_github_summary(gate);
+        append_github_summary(text);
         return true;
     }
-    if (!*options->summary)
-        return true;
     g_autofree char *folder = g_path_get_dirname(options->summary);
-    if (!files_make_folder(folder, error))
-        return false;
-    return append_summary(gate, options->summary, error);
+    return files_make_folder(folder, error) && files_append(options->summary, text, error);
 }
 
 static bool write_junit(const Gate *gate, const Options *options, GError **error) {
@@ -110,7 +108,8 @@ static int report_missing_gate(const GError *cause, const Options *options) {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     const Gate gate = {.ruling = RULING_EMPTY, .reason = cause->message, .cells = none};
     g_autoptr(GError) failure = NULL;
-    if (!write_junit(&gate, options, &failure) || !write_summary(&gate, options, &failure))
+    if (!write_junit(&gate, options, &failure) ||
+        !write_summary(&gate, &(WhySlower){0}, options, &failure))
         TERMINAL.warn("%s", failure->message);
     return EXIT_CANNOT;
 }
@@ -118,9 +117,15 @@ static int report_missing_gate(const GError *cause, const Options *options) {
 int print_gate(const Gate *gate, const Options *options, GError **error) {
     if (!gate)
         return report_missing_gate(*error, options);
+    return print_explained_gate(gate, &(WhySlower){0}, options, error);
+}
+
+int print_explained_gate(const Gate *gate, const WhySlower *why, const Options *options,
+                         GError **error) {
     terminal_clear();
     if (format_is_data(options->format)) {
         g_autoptr(cJSON) document = gate_to_json(gate);
+        why_slower_put(document, why);
         /* In CSV, the column of the outcome has the name "gate". */
         EACH_JSON(row, json_get(document, "rows"))
             if (options->format == FORMAT_CSV)
@@ -129,12 +134,12 @@ int print_gate(const Gate *gate, const Options *options, GError **error) {
         g_auto(GStrv) conclusion = conclusion_of(gate);
         TERMINAL.say("%s %s", conclusion[0], gate->comparison ? conclusion[1] : gate->reason);
     } else {
-        g_autofree char *report = report_of(gate, options->format);
+        g_autofree char *report = report_of(gate, why, options->format);
         fputs(report, stdout);
     }
     if (gate->comparison)
         comparison_print_warnings(gate->comparison);
-    if (!write_junit(gate, options, error) || !write_summary(gate, options, error))
+    if (!write_junit(gate, options, error) || !write_summary(gate, why, options, error))
         return EXIT_CANNOT;
 
     return gate_exit_status(gate, error);

@@ -147,6 +147,11 @@ function changeGroupArticle(site, group, initialRows) {
             ? formatCount(since, "result")
             : `undone at ${formatHash(site.commits[fixed].hash)}`,
       },
+      {
+        title: "why",
+        isHidden: !site.profiled.includes(commit.hash),
+        cell: (step) => profileLink(site, step, site.commits[step.previousPosition].hash, commit.hash),
+      },
     ],
     initialRows,
   );

@@ -153,6 +153,21 @@ function sortRows(rows, sort) {
 }
 
 /**
+ * Returns the link to a row's differential flame graph, or "" if it can have none.
+ * @param {Site} site
+ * @param {Row} row
+ * @returns {Content}
+ */
+function rowProfileLink(site, row) {
+  const { old, newer } = row;
+  if (!old || !newer || !isOk(old) || !isOk(newer) || old.run.diff || newer.run.diff) return "";
+  const isExplained = newer.metric === "time" || isInstructionCount(newer);
+  return isExplained && old.run.commit !== newer.run.commit
+    ? profileLink(site, row, old.run.commit, newer.run.commit)
+    : "";
+}
+
+/**
  * Creates the table, sorted as the query says, and its download buttons.
  * @param {Site} site
  * @param {Row[]} unsorted
@@ -227,8 +242,14 @@ function ratioTable(site, unsorted, title) {
       {
         ...sortable("verdict"),
         classes: "text",
-        cell: ({ verdict, note }) =>
-          html("span", {}, verdictLabel(verdict), html("small", {}, note)),
+        cell: (row) =>
+          html(
+            "span",
+            {},
+            verdictLabel(row.verdict),
+            html("small", {}, row.note),
+            html("small", {}, rowProfileLink(site, row)),
+          ),
       },
     ]),
     controlBar(

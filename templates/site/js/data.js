@@ -46,6 +46,7 @@
  * @property {string[][]} benchmarks for each benchmark, its name and then the files of its series
  * @property {Branch[]} branches the main branch first
  * @property {Context[]} contexts
+ * @property {string[]} profiled the hashes of the commits that have profiles
  */
 
 /**

@@ -20,6 +20,13 @@
 const isGating = ({ role, isSmoke }) => role === "primary" && !isSmoke;
 
 /**
+ * The twin of metric_is_instruction_count() in src/model/profile.c.
+ * @type {(result: Result) => boolean}
+ */
+const isInstructionCount = ({ metric, unit }) =>
+  metric === "instructions" && ["simulated instructions", "retired instructions"].includes(unit);
+
+/**
  * Returns the verdict of a match whose values cannot be compared, because a side is missing, is not
  * ok, or measures something else. Returns undefined if the values must decide.
  * @param {Match} match
@@ -65,7 +72,7 @@ async function pairedComparisonCount(site, run) {
   // The cells of a pairing across an axis differ between the sides.
   const oldValues = new Set((variants?.axis ? newResults : oldResults).filter(isOk).map(keyOf));
   const gating = newResults.filter(
-    (result) => isOk(result) && isGating(result) && oldValues.has(keyOf(result)),
+    (result) => isOk(result) && isGating(result) && !isInstructionCount(result) && oldValues.has(keyOf(result)),
   );
   return gating.length * Math.max(contexts ?? 1, 1);
 }
@@ -77,7 +84,7 @@ async function pairedComparisonCount(site, run) {
  * @returns {Promise<Pairs | undefined>}
  */
 async function loadPairs(old, newer) {
-  if (old.run.partner !== newer.run) return undefined;
+  if (old.run.partner !== newer.run || isInstructionCount(newer)) return undefined;
   const [before, after] = await Promise.all([old, newer].map(loadSamples));
   const [oldRounds, newRounds] = [before, after].map(({ roundSizes }) => roundSizes.length);
   // An interruption may have left one side a round ahead of the other.

@@ -18,6 +18,7 @@ const VIEWS = [
   { path: "/compare", view: compareView, tab: "Compare" },
   { path: "/coverage", view: coverageView, tab: "Coverage" },
   { path: "/benchmark", view: benchmarkView },
+  { path: "/profile", view: profileView },
 ];
 
 /** @type {Promise<Site> | undefined} */
