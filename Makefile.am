@@ -130,7 +130,7 @@ nobase_dist_doc_DATA = README.md \
 	docs/importing.md docs/install.md docs/library.md docs/output.md docs/overview.png \
 	docs/performance.md docs/receipt.schema.json docs/regressions.md docs/running.md \
 	docs/sampling.md docs/site.md docs/slurm.md docs/statistics.md docs/store.md docs/suite.md \
-	docs/glossary.md docs/troubleshooting.md docs/tutorial.md \
+	docs/profiling.md docs/flame-graph.png docs/glossary.md docs/troubleshooting.md docs/tutorial.md \
 	benchmarks/examples/cuda.cu benchmarks/examples/level_zero.c benchmarks/examples/opencl.c \
 	benchmarks/examples/scale.cuh templates/ci/github-baseline.yml templates/ci/gitlab-paired.yml
 
@@ -173,7 +173,7 @@ CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py bstore_regions.py $(
 EXTRA_DIST = $(ASSET_FILES) build-aux/configure LICENSE debian scripts \
 	packaging/bstore.1.in packaging/bstore.pc.in packaging/bstore-config.cmake.in \
 	packaging/bstore-config-version.cmake.in packaging/completion.bash.in \
-	benchmarks/scale benchmarks/speed benchmarks/steps benchmarks/verdicts \
+	benchmarks/explain benchmarks/scale benchmarks/speed benchmarks/steps benchmarks/verdicts \
 	$(TEST_DIST) \
 	.clang-format .clang-tidy .prettierrc eslint.config.mjs package.json package-lock.json \
 	templates/site/types/chart.d.ts pyproject.toml tsconfig.json

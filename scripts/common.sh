@@ -12,7 +12,7 @@ BUILD_PACKAGES=(gcc:cc libc6-dev make:make autoconf:autoconf automake:automake p
     NODE_PACKAGES=(nodejs:node npm:npm)
     TEST_PACKAGES=(xz-utils:xz g++:c++ libcmocka-dev bats:bats jq:jq sqlite3:sqlite3 procps:pgrep python3:python3 strace:strace libxml2-utils:xmllint libbenchmark-dev
         libjsmn-dev clang:clang cmake:cmake mandoc:mandoc bash-completion
-        slurmctld slurmd slurm-client:sbatch munge:munge
+        valgrind:valgrind linux-perf:perf binutils:addr2line slurmctld slurmd slurm-client:sbatch munge:munge
         chromium:chromium chromium-sandbox pocl-opencl-icd libopenblas0-pthread "${NODE_PACKAGES[@]}" "${DEVICE_PACKAGES[@]}")
     LINT_PACKAGES=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck libcmocka-dev
         libbenchmark-dev g++:c++ "${NODE_PACKAGES[@]}" "${HEADER_PACKAGES[@]}")
@@ -47,13 +47,13 @@ need_node_modules() {
     [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --silent --no-audit --no-fund
 }
 
-# Puts conda-forge's Python, with asv, ruff, mypy and jsonschema, first on the PATH.
+# Puts conda-forge's Python, with asv, ruff, mypy, jsonschema and py-spy, first on the PATH.
 need_python_tools() {
     local prefix=$PWD/build/python
-    if [[ ! -x $prefix/bin/actionlint ]]; then
+    if [[ ! -x $prefix/bin/py-spy ]]; then
         command -v micromamba >/dev/null ||
             { echo "This needs micromamba, to install asv, ruff and mypy from conda-forge." >&2 && return 1; }
-        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge 'asv=0.6.5' ruff mypy jsonschema actionlint >/dev/null
+        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge 'asv=0.6.5' ruff mypy jsonschema actionlint py-spy >/dev/null
     fi
     PATH=$prefix/bin:$PATH
 }

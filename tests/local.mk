@@ -48,6 +48,7 @@ TESTS += tests/cli/survival.bats tests/cli/install.bats tests/cli/tutorial.bats 
 	tests/cli/limits.bats tests/cli/frozen.bats tests/cli/manual.bats tests/cli/sanitizers.bats \
 	tests/cli/git.bats tests/cli/checkout_changes.bats tests/cli/current_results.bats \
 	tests/cli/skip_existing.bats tests/cli/branches.bats tests/cli/verify.bats \
+	tests/cli/explain.bats tests/cli/counts.bats tests/cli/profiles.bats \
 	tests/cli/layers.bats tests/cli/pages.bats
 endif
 
@@ -56,7 +57,7 @@ TESTS += tests/site/twin_rules.mjs
 endif
 
 if HAVE_BROWSER
-BROWSER_TESTS = tests/site/views.mjs tests/site/verdicts.mjs
+BROWSER_TESTS = tests/site/views.mjs tests/site/verdicts.mjs tests/site/profiles.mjs
 endif
 
 if HAVE_CMOCKA
@@ -64,7 +65,7 @@ LDADD = libcore.a $(DEPS_LIBS) $(CMOCKA_LIBS) -lm
 UNIT_TESTS = tests/unit/base tests/unit/host tests/unit/plan tests/unit/stats tests/unit/simulations \
 	tests/unit/steps tests/unit/migrations tests/unit/schedule tests/unit/stopping_rule \
 	tests/unit/gate tests/unit/bisect tests/unit/twin_rules tests/unit/undisturbed \
-	tests/unit/suite_stats tests/fuzz/replay
+	tests/unit/suite_stats tests/unit/profiles tests/fuzz/replay
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
 
@@ -78,7 +79,7 @@ endif
 
 # Only scripts/fuzz builds the fuzzer, which needs clang. Any compiler can replay the saved inputs.
 FUZZ_TARGETS = tests/fuzz/files.c tests/fuzz/fuzz.c tests/fuzz/fuzz.h tests/fuzz/request.c \
-	tests/fuzz/worker.c
+	tests/fuzz/profilers.c tests/fuzz/worker.c
 EXTRA_PROGRAMS = tests/fuzz/fuzzer
 tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer_main.c $(FUZZ_TARGETS)
 tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer

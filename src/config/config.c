@@ -178,6 +178,7 @@ static const Field CONFIG_FIELDS[] = {
     {.key = "machine", .read = read_name, .offset = offsetof(Config, machine)},
     {.key = "build", .read = read_texts, .offset = offsetof(Config, build)},
     {.key = "overlay", .read = read_overlay, .offset = offsetof(Config, overlay)},
+    {.key = "overlay_replaces", .read = read_flag, .offset = offsetof(Config, overlay_replaces)},
     {.key = "main_branch", .read = read_name, .offset = offsetof(Config, main_branch)},
     {.key = "commit_url", .read = read_name, .offset = offsetof(Config, commit_url)},
     {.key = "packages", .read = read_assignments, .offset = offsetof(Config, packages)},
@@ -196,8 +197,9 @@ static const Field CONFIG_FIELDS[] = {
 };
 
 static char *digest_suite_keys(const cJSON *document) {
-    static const char *const KEYS[] = {"build",    "environments",    "benchmarks",
-                                       "packages", "memory_fraction", "overlay"};
+    static const char *const KEYS[] = {"build",           "environments",    "benchmarks",
+                                       "packages",        "memory_fraction", "overlay",
+                                       "overlay_replaces"};
     g_autoptr(cJSON) kept = cJSON_CreateObject();
     for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++)
         json_put_copy(kept, KEYS[i], json_get(document, KEYS[i]));
@@ -257,6 +259,7 @@ Config *config_load(const char *path, FieldRead *read_entries, GError **error) {
     config->overlay = g_new0(char *, 1);
     config->packages = g_new0(char *, 1);
     config->pool_devices = g_getenv("SLURM_JOB_ID") != NULL;
+    config->overlay_replaces = true;
     config->memory_fraction = DEFAULT_MEMORY_FRACTION;
     config->threshold_pct = DEFAULT_THRESHOLD_PCT;
     config->count_threshold_pct = DEFAULT_COUNT_THRESHOLD_PCT;

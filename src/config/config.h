@@ -31,8 +31,9 @@ typedef struct {
     char *repository; /* a folder in the git repository: the config's, unless asv's names another */
     const char *unsupported_env_type; /* the environments that asv's config asks for, or NULL */
     GStrv build;
-    GStrv overlay;  /* paths that other revisions get from the checkout */
-    GStrv packages; /* each is "NAME=shell line that prints its version" */
+    GStrv overlay;         /* paths that other revisions get from the checkout */
+    bool overlay_replaces; /* otherwise a revision gets only the files that it lacks */
+    GStrv packages;        /* each is "NAME=shell line that prints its version" */
     SlurmOptions slurm_options;
     bool pool_devices;
     double memory_fraction;

@@ -163,6 +163,8 @@ static const char *fold_frame(const Folding *folding, const CallFrame *frame,
         return NULL;
     if (starts_with_any(name, HARNESS_CALLERS))
         return "";
+    if (*outer && !frame->name && !frame->object) /* a stub, such as the linker makes */
+        return outer;
     bool is_runtime = object_is_runtime(frame->object);
     if (*outer && is_runtime && object_is_runtime(caller->object))
         return outer;

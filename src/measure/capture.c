@@ -140,8 +140,7 @@ static Profile *read_capture(const Capturer *capturer, const CellCapture *cell,
     g_autoptr(CallTree) with_inlined =
         cell->is_for_counts ? NULL : call_tree_with_inlined(tree, capture->folder);
     call_tree_fold(with_inlined ? with_inlined : tree, capturer->top, profile);
-    double total = profile_total(profile);
-    if (total > 0 && isfinite(total))
+    if (profile_is_plausible(profile))
         return g_steal_pointer(&profile);
     error_set(error, "it saw nothing of the timed loop");
     return NULL;

@@ -76,6 +76,11 @@ double profile_total(const Profile *profile) {
     return total * profile->scale;
 }
 
+bool profile_is_plausible(const Profile *profile) {
+    double counts = profile_total(profile) / profile->scale;
+    return profile->scale > 0 && counts >= 1 && counts < 0x1p60;
+}
+
 /* The counts are weighted so that they stay as large as they were, and so round well. */
 Profile *profile_mean(const GPtrArray *profiles) {
     const Profile *first = profiles->pdata[0];

@@ -54,6 +54,9 @@ void profile_locate(Profile *profile, const char *name, const SourceRange *range
 /* Returns the cost of one call. */
 double profile_total(const Profile *profile);
 
+/* Whether it has some cost, and counts that the folded form can hold. */
+bool profile_is_plausible(const Profile *profile);
+
 /* Returns the mean of at least one profile of the same tool. */
 Profile *profile_mean(const GPtrArray *profiles);
 

@@ -81,7 +81,8 @@ static char *cache_key(const Config *config, const Environment *environment,
                        const CheckoutFiles *files) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *flags = provenance_inherited_flags();
-    add_texts(checksum, ARGUMENTS(files->commit, config->directory, environment->name, flags));
+    add_texts(checksum, ARGUMENTS(files->commit, config->directory, environment->name, flags,
+                                  config->overlay_replaces ? NULL : "kept"));
     add_texts(checksum, (const char *const *)environment->build);
     add_texts(checksum, (const char *const *)environment->variables);
     add_fingerprints(checksum, files->top, files->untracked);
@@ -104,18 +105,30 @@ static bool make_parent(const char *path, const char *tree) {
     return real && real_tree && files_is_within(real, real_tree);
 }
 
+static GStrv list_files_to_lay(const Config *config, char *const *overlay, const char *directory) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (; *overlay; overlay++) {
+        g_autofree char *path = g_build_filename(directory, *overlay, NULL);
+        struct stat file;
+        if (config->overlay_replaces || lstat(path, &file) != 0)
+            g_strv_builder_add(names, *overlay);
+    }
+    return g_strv_builder_end(names);
+}
+
 static bool lay_overlay(Project *project, const CheckoutFiles *files, const CacheDir *cache_dir,
                         GError **error) {
     const Config *config = project->config;
     g_autofree char *directory = checkout_directory(project, cache_dir);
-    for (char **name = config->overlay; *name; name++) {
+    g_auto(GStrv) laid = list_files_to_lay(config, files->overlay, directory);
+    for (char **name = config->overlay_replaces ? config->overlay : laid; *name; name++) {
         g_autofree char *path = g_build_filename(directory, *name, NULL);
         if (!make_parent(path, cache_dir->path))
             return error_set(error, "cannot lay \"overlay\" path %s over this revision's files",
                              *name);
         files_remove_tree(path);
     }
-    if (!files_copy(config->directory, (const char *const *)files->overlay, directory, error)) {
+    if (!files_copy(config->directory, (const char *const *)laid, directory, error)) {
         g_prefix_error(error, "%s: correct \"overlay\": ", config->origin);
         return false;
     }

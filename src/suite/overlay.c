@@ -78,3 +78,29 @@ char *overlay_advice(const Suite *suite, const char *failure) {
                            "in the config: \"overlay\": [\"%s\"]",
                            name, name);
 }
+
+static GStrv list_changed_files(const Config *config, const Target *old, const Target *new,
+                                bool only_in_overlay) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "--literal-pathspecs", "diff", "-z", "--name-only",
+                            "--no-relative", old->name, new->name, NULL);
+    g_strv_builder_add(words, "--");
+    if (only_in_overlay)
+        g_strv_builder_addv(words, (const char **)config->overlay);
+    g_auto(GStrv) arguments = g_strv_builder_end(words);
+    return git_tool_list(config->directory, NULL, (const char *const *)arguments, NULL);
+}
+
+void overlay_warn_of_hidden_change(const Config *config, const Target *old, const Target *new,
+                                   const Observer *observer) {
+    if (!*config->overlay || !config->overlay_replaces || old->kind != TARGET_COMMIT || new->folder)
+        return;
+    g_auto(GStrv) all = list_changed_files(config, old, new, false);
+    g_auto(GStrv) hidden = list_changed_files(config, old, new, true);
+    if (all && hidden && *hidden && g_strv_length(hidden) == g_strv_length(all))
+        observer->warn(
+            "the two sides differ only in files of the \"overlay\", such as %s, and both "
+            "get your checkout's copy, so no change can show. Move the code being "
+            "measured out of the overlay, or set \"overlay_replaces\" to false",
+            *hidden);
+}

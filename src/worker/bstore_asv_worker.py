@@ -76,8 +76,8 @@ class Wire:
     def __init__(self) -> None:
         # `bstore exec` names files too, since a tool may close the descriptors.
         requests, replies = (os.environ.pop(f"BSTORE_{end}", "") for end in ("REQUESTS", "REPLIES"))
-        self.requests = open(requests or 3, encoding="utf-8")  # noqa: SIM115
-        self.replies = open(replies or 4, "w")  # noqa: SIM115
+        self.requests = open(requests or 3, encoding="utf-8")  # noqa: SIM115, PTH123
+        self.replies = open(replies or 4, "w")  # noqa: SIM115, PTH123
 
     def send(self, kind: str, **fields: object) -> None:
         sys.stdout.flush()  # so that bstore has the benchmark's output if this reports a failure

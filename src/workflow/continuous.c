@@ -3,6 +3,7 @@
 #include "compare/warnings.h"
 #include "host/files.h"
 #include "measure/schedule_paired.h"
+#include "suite/overlay.h"
 
 void pairing_clear(Pairing *pairing) {
     target_clear(&pairing->targets[SIDE_OLD]);
@@ -19,8 +20,10 @@ bool pairing_resolve(Pairing *pairing, Project *project, const SideArguments arg
         return false;
 
     GError *cause = NULL;
-    if (target_for_old_side(project, &arguments[SIDE_OLD], new, observer, old, &cause))
+    if (target_for_old_side(project, &arguments[SIDE_OLD], new, observer, old, &cause)) {
+        overlay_warn_of_hidden_change(project->config, old, new, observer);
         return true;
+    }
     *skipped = gate_new(NULL, cause, policy, error);
     return *skipped != NULL;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Tests of which steps are the main branch's, with shallow clones and with branches that have ended.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
 load helpers
 
 # Commits, each a minute after the last.

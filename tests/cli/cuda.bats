@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Tests of the CUDA back end against a double of the driver, whose kernel "spin" takes STEPS
 # microseconds. A test that puts an upper bound on a time sets SCRIPTED_CLOCK.
+# shellcheck disable=SC2016
 load drivers
 
 spin_suite() {
@@ -134,4 +135,14 @@ need_nvcc() {
     need_nvcc
     bundled_suite "workloads elementwise linalg random overheads" LLVM_SPIRV=
     validates_suite cuda
+}
+
+@test "explain gives a device cell's change by stage, and in device time" {
+    spin_suite
+    printf '%s\n' '#!/bin/sh' 'STEPS=$(cat steps) exec device-suite' >suite && chmod +x suite
+    echo 1000 >steps && configure '{"program": "./suite"}'
+    echo 3000 >steps && commit
+    SCRIPTED_CLOCK=1 expect 0 explain HEAD~ HEAD --device cuda --bench staged --format json
+    gives '.functions[0] | [.tool, .name, (.new / .old | round)]' '["stages","kernel",3]'
+    gives '.cells[0].device_time | .new > 2 * .old' true
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Files that version 1.0 wrote, and configs and programs written for it, must keep their meaning.
+# Files of each released format, and configs and programs written for version 1.0, must keep their meaning.
 # shellcheck disable=SC2016
 load drivers
 
@@ -70,4 +70,18 @@ holds_everything() {
     ((${#functions[@]} == 50))
     ${CC:-cc} -O2 -I. bench.c "$BUILD/libbstore.so.1" -Wl,-rpath,"$BUILD" "${functions[@]/#/-Wl,--require-defined=}" -o bench
     expect 3 run --quick --no-build --device cpu --environment plain --format json && still_gives outcomes
+}
+
+@test "a store of format 2, its receipts and its baseline are read in full, with counts and profiles" {
+    FROZEN=$TOP/tests/frozen/2
+    copy_frozen results.db && gzip -dc "$FROZEN/receipts.jsonl.gz" >receipts.jsonl
+    expect 0 import receipts.jsonl --store imported.db
+    expect 0 merge results.db --store merged.db
+    for store in results.db imported.db merged.db; do
+        holds_everything "$store"
+        expect 0 profile new --stored --format json --store "$store"
+        output=$(jq '{functions}' <<<"$output") still_gives functions
+    done
+    expect 0 publish --store results.db
+    expect 1 gate --baseline "$FROZEN/baseline.json" new --metric instructions --store results.db
 }

@@ -29,6 +29,7 @@ project() {
     done < <(grep -oP '\]\([a-z/.]*#[^)]+' ../README.md ./*.md)
 }
 
+# bats test_tags=unsanitized
 @test "the README leads to a verdict and a site" {
     follow ../README.md
     # The times are real, so a busy machine may change the verdicts. The page must print each cell's.
@@ -39,6 +40,7 @@ project() {
         grep -qE "^sum n=$n +time .* to .* $verdict" "$HOME/follow.log" || fail "no verdict for n=$n in: $(cat "$HOME/follow.log")"
     done < <(jq -r '.rows[] | "\(.params.n) \(.verdict)"' <<<"$output")
     contains "$(git show bench/sum.c)" "total * 3"
+    grep -qE '^sum \* .* bench/sum.c:' "$HOME/follow.log" || fail "sum is not explained in: $(cat "$HOME/follow.log")"
     stored 'map(.qualification) | unique' '["inherited","validated"]'
     [[ -s .bstore/html/index.html ]]
     while read -r script _; do [[ -x $TOP/$script ]]; done <scripts.sh

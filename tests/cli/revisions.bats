@@ -174,3 +174,14 @@ submodule_project() {
     rm bstore.json && expect 0 init
     expect 0 run HEAD~2 --quick
 }
+
+@test "an overlay that hides the whole change is warned of, and one that replaces nothing hides none" {
+    timed_by_files a && edit_config '.overlay = ["a", "measure.sh"]' && commit
+    echo 3 >a && commit
+    expect 0 continuous HEAD~ HEAD --pairs 8 && says 'differ only in files of the "overlay", such as a'
+    git checkout --quiet HEAD~ && git rm --quiet measure.sh && commit
+    old=$(git rev-parse HEAD) && git checkout --quiet trunk
+    edit_config '.overlay_replaces = false'
+    expect 1 continuous "$old" HEAD --pairs 8 --format json && lacks "$stderr" overlay
+    gives '.rows[0] | [.old, .new]' '[1,3]'
+}

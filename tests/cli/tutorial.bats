@@ -4,6 +4,7 @@
 # shellcheck disable=SC2154
 load helpers
 
+# bats test_tags=unsanitized
 @test "the tutorial catches a slowdown and a wrong answer, finds the commit and publishes it" {
     [[ -f /usr/include/jsmn.h ]] || skip "no jsmn.h; install libjsmn-dev"
     rm -rf .git

@@ -20,7 +20,8 @@ refused() {
         mapfile -t examples < <(sed -n '/^Examples:/,$s/^  .*bstore //p' <<<"$output")
         ((${#examples[@]} > 0))
         for example in "${examples[@]}"; do
-            eval "expect 0 $example --help"
+            example=${example%% -- *}
+            eval "expect 0 ${example%%)*} --help"
         done
     done
 }

@@ -14,9 +14,13 @@ static const struct {
     const char *name;
     void (*run)(const Input *input);
 } TARGETS[] = {
-    {.name = "json", .run = fuzz_json},         {.name = "config", .run = fuzz_config},
-    {.name = "baseline", .run = fuzz_baseline}, {.name = "journal", .run = fuzz_journal},
-    {.name = "worker", .run = fuzz_worker},     {.name = "request", .run = fuzz_request}};
+    {.name = "json", .run = fuzz_json},          {.name = "config", .run = fuzz_config},
+    {.name = "baseline", .run = fuzz_baseline},  {.name = "journal", .run = fuzz_journal},
+    {.name = "worker", .run = fuzz_worker},      {.name = "request", .run = fuzz_request},
+    {.name = "callgrind", .run = fuzz_profiler}, {.name = "perf-script", .run = fuzz_profiler},
+    {.name = "addr2line", .run = fuzz_profiler}, {.name = "cprofile", .run = fuzz_profiler},
+    {.name = "py-spy", .run = fuzz_profiler},
+};
 
 static char *scratch;
 static Store *store;

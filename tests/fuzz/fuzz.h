@@ -28,3 +28,4 @@ void fuzz_baseline(const Input *input);
 void fuzz_journal(const Input *input);
 void fuzz_worker(const Input *input);
 void fuzz_request(const Input *input);
+void fuzz_profiler(const Input *input);

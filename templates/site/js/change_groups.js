@@ -150,7 +150,8 @@ function changeGroupArticle(site, group, initialRows) {
       {
         title: "why",
         isHidden: !site.profiled.includes(commit.hash),
-        cell: (step) => profileLink(site, step, site.commits[step.previousPosition].hash, commit.hash),
+        cell: (step) =>
+          profileLink(site, step, site.commits[step.previousPosition].hash, commit.hash),
       },
     ],
     initialRows,

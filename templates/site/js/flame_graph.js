@@ -85,7 +85,8 @@ function layOutFrames(zoomed) {
     let next = left;
     for (const callee of [...frame.callees.values()].sort((a, b) => b.width - a.width)) {
       const width = callee.width / zoomed.width;
-      if (width >= NARROWEST_FRAME) boxes.push({ frame: callee, depth: depth + 1, left: next, width });
+      if (width >= NARROWEST_FRAME)
+        boxes.push({ frame: callee, depth: depth + 1, left: next, width });
       next += width;
     }
   }
@@ -133,7 +134,11 @@ function functionTable(root, { before, after: { unit }, touched = [] }, search) 
         classes: "number",
         isHidden: !before,
         cell: ({ own: [old, newer] }) =>
-          html("span", { class: newer > old ? "bad" : "good" }, formatCostChange(newer - old, unit)),
+          html(
+            "span",
+            { class: newer > old ? "bad" : "good" },
+            formatCostChange(newer - old, unit),
+          ),
       },
     ],
     LISTED_FUNCTIONS,
@@ -217,5 +222,13 @@ function flameGraph(data) {
     draw(root);
   });
   const controls = html("div", { class: "toolbar" }, search, reset);
-  return html("div", { class: "flame" }, flameLegend(root, data), controls, frames, readout, functions);
+  return html(
+    "div",
+    { class: "flame" },
+    flameLegend(root, data),
+    controls,
+    frames,
+    readout,
+    functions,
+  );
 }

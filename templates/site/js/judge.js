@@ -72,7 +72,11 @@ async function pairedComparisonCount(site, run) {
   // The cells of a pairing across an axis differ between the sides.
   const oldValues = new Set((variants?.axis ? newResults : oldResults).filter(isOk).map(keyOf));
   const gating = newResults.filter(
-    (result) => isOk(result) && isGating(result) && !isInstructionCount(result) && oldValues.has(keyOf(result)),
+    (result) =>
+      isOk(result) &&
+      isGating(result) &&
+      !isInstructionCount(result) &&
+      oldValues.has(keyOf(result)),
   );
   return gating.length * Math.max(contexts ?? 1, 1);
 }

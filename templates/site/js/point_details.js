@@ -216,7 +216,9 @@ async function pointCard(site, benchmark, seriesList, query) {
       "p",
       { class: "keys" },
       profileLink(site, result, undefined, commit.hash),
-      index > 0 ? profileLink(site, result, site.commits[positions[index - 1]].hash, commit.hash) : "",
+      index > 0
+        ? profileLink(site, result, site.commits[positions[index - 1]].hash, commit.hash)
+        : "",
     ),
     samples.length > 0 ? histogram(samples, result.unit) : "",
     resultDetails(
