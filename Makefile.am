@@ -43,29 +43,32 @@ include src/cli/commands/local.mk
 ASSET_FILES = \
 	store/schema.sql templates/ci/github/benchmarks-gate.yml \
 	templates/ci/github/benchmarks-history.yml templates/init/bench/sum.c \
-	templates/init/bstore.json templates/site/css/colours.css templates/site/css/figures.css \
-	templates/site/css/page.css templates/site/icon.svg templates/site/index.html \
-	templates/site/js/change_groups.js templates/site/js/chart.js \
+	templates/init/bstore.json \
+	templates/site/css/colours.css templates/site/css/figures.css templates/site/css/flame.css \
+	templates/site/css/overview.css templates/site/css/page.css templates/site/flame.html \
+	templates/site/icon.svg templates/site/index.html templates/site/js/benchmark_panels.js \
+	templates/site/js/change_groups.js templates/site/js/chart.js templates/site/js/chart_zoom.js \
+	templates/site/js/commit_axis.js templates/site/js/comparison_summary.js \
 	templates/site/js/comparison_table.js templates/site/js/controls.js \
-	templates/site/js/data.js templates/site/js/dom.js templates/site/js/download.js \
+	templates/site/js/curve_pages.js templates/site/js/data.js templates/site/js/dom.js \
+	templates/site/js/download.js templates/site/js/flame_graph.js \
+	templates/site/js/flame_page.js templates/site/js/flame_tree.js templates/site/js/heat_map.js \
 	templates/site/js/judge.js templates/site/js/labels.js templates/site/js/latest_results.js \
-	templates/site/js/main.js templates/site/js/match.js templates/site/js/noise_history.js \
-	templates/site/js/like_with_like.js templates/site/js/recorded.js \
-	templates/site/js/row_noise.js templates/site/js/run_shift.js \
-	templates/site/js/suite_change.js \
-	templates/site/js/pairs.js templates/site/js/plots.js templates/site/js/point_details.js \
-	templates/site/js/receipt.js templates/site/js/results.js templates/site/js/run_variance.js \
-	templates/site/js/runs.js templates/site/js/series.js templates/site/js/statistics.js \
-	templates/site/js/table.js templates/site/js/units.js templates/site/js/url.js \
-	templates/site/js/verdict.js templates/site/js/view_benchmark.js \
-	templates/site/js/view_compare.js templates/site/js/view_coverage.js \
-	templates/site/js/view_overview.js templates/site/js/view_regressions.js \
-	templates/site/css/flame.css templates/site/flame.html templates/site/js/flame_graph.js \
-	templates/site/js/flame_page.js templates/site/js/flame_tree.js \
-	templates/site/js/view_profile.js \
+	templates/site/js/like_with_like.js templates/site/js/main.js templates/site/js/match.js \
+	templates/site/js/noise_history.js templates/site/js/pairs.js templates/site/js/plots.js \
+	templates/site/js/point_details.js templates/site/js/recorded.js \
+	templates/site/js/regression_cards.js templates/site/js/relative_values.js \
+	templates/site/js/results.js templates/site/js/revisions.js templates/site/js/row_noise.js \
+	templates/site/js/run_shift.js templates/site/js/run_variance.js templates/site/js/runs.js \
+	templates/site/js/series.js templates/site/js/statistics.js templates/site/js/suite_change.js \
+	templates/site/js/suite_index.js templates/site/js/table.js templates/site/js/theme.js \
+	templates/site/js/units.js templates/site/js/url.js templates/site/js/verdict.js \
+	templates/site/js/view_benchmark.js templates/site/js/view_compare.js \
+	templates/site/js/view_coverage.js templates/site/js/view_overview.js \
+	templates/site/js/view_profile.js templates/site/js/view_regressions.js \
+	templates/site/js/visited_views.js templates/site/js/warnings.js \
 	templates/site/vendor/chart-licence.txt templates/site/vendor/chart.js \
-	templates/site/vendor/color-licence.txt templates/site/vendor/zoom-licence.txt \
-	templates/site/vendor/zoom.js \
+	templates/site/vendor/color-licence.txt \
 	benchmarks/Makefile benchmarks/bstore.json benchmarks/kernels/elementwise.c \
 	benchmarks/kernels/linalg.c benchmarks/kernels/overheads.c benchmarks/kernels/portable.h \
 	benchmarks/kernels/random.c benchmarks/kernels/workloads.c benchmarks/suite/code.c \

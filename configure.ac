@@ -12,7 +12,7 @@ AC_SUBST([ARFLAGS], [cr])
 AM_PROG_AR
 AC_PROG_RANLIB
 
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 sqlite3 >= 3.35 libcjson libgit2 >= 1.1])
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 sqlite3 >= 3.35 libcjson libgit2 >= 1.1 zlib])
 AC_CHECK_HEADER([civetweb.h], [], [AC_MSG_ERROR([CivetWeb is missing; on Debian, install libcivetweb-dev])])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])

@@ -3,6 +3,8 @@
 #include "publish/output_dir.h"
 
 #include <string.h>
+#define ZLIB_CONST
+#include <zlib.h>
 
 /* Numbers are written in the host's byte order, and browsers read typed arrays as little-endian. */
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
@@ -36,6 +38,12 @@ char *data_file_add(const SiteWriter *writer, const char *kind, const cJSON *dat
     return output_dir_add(writer->output_dir, stem, script, ".js", error);
 }
 
+bool data_file_write(const SiteWriter *writer, const char *name, const cJSON *data,
+                     GError **error) {
+    g_autoptr(GString) script = data_file_script(data);
+    return output_dir_write(writer->output_dir, name, script, error);
+}
+
 bool data_file_add_to_index(const SiteWriter *writer, const char *kind, const cJSON *data,
                             GError **error) {
     g_autofree char *name = data_file_add(writer, kind, data, error);
@@ -66,9 +74,37 @@ cJSON *append_array(cJSON *array) {
     return inner;
 }
 
-cJSON *bytes_to_json(const void *bytes, gsize size) {
-    g_autofree char *text = g_base64_encode(bytes, size);
+/* `strategy` is one of zlib's. */
+static cJSON *compress_to_json(const void *bytes, gsize size, int strategy) {
+    enum { MEMORY_LEVEL = 7 }; /* which sets the size of a block with one Huffman code */
+    z_stream stream = {.next_in = bytes, .avail_in = (uInt)size};
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, MEMORY_LEVEL, strategy) != Z_OK)
+        g_error("out of memory");
+    stream.avail_out = (uInt)deflateBound(&stream, size);
+    g_autofree Bytef *compressed = stream.next_out = g_malloc(stream.avail_out);
+    deflate(&stream, Z_FINISH);
+    g_autofree char *text = g_base64_encode(compressed, stream.total_out);
+    deflateEnd(&stream);
     return cJSON_CreateString(text);
+}
+
+cJSON *bytes_to_json(const void *bytes, gsize size) {
+    return compress_to_json(bytes, size, Z_DEFAULT_STRATEGY);
+}
+
+cJSON *numbers_to_json(const GArray *numbers) {
+    gsize width = g_array_get_element_size((GArray *)numbers), count = numbers->len;
+    const guint8 *bytes = (const guint8 *)numbers->data;
+    g_autofree guint8 *planes = g_malloc(count * width + 1);
+    for (gsize plane = 0; plane < width; plane++) {
+        guint8 previous = 0;
+        for (gsize i = 0; i < count; i++) {
+            planes[plane * count + i] = bytes[i * width + plane] ^ previous;
+            previous = bytes[i * width + plane];
+        }
+    }
+    /* Noise does not repeat, and a search for more than runs only wastes time and bits. */
+    return compress_to_json(planes, count * width, Z_RLE);
 }
 
 RunLengths run_lengths_new(int increment) {

@@ -14,6 +14,9 @@ GString *data_file_script(const cJSON *data);
  * frees that. Threads may call this at once. */
 char *data_file_add(const SiteWriter *writer, const char *kind, const cJSON *data, GError **error);
 
+/* Writes a data file under a name that the caller has chosen. */
+bool data_file_write(const SiteWriter *writer, const char *name, const cJSON *data, GError **error);
+
 /* Writes the site's only data file of this kind, and names it among the index's files. */
 bool data_file_add_to_index(const SiteWriter *writer, const char *kind, const cJSON *data,
                             GError **error);
@@ -26,14 +29,18 @@ void append_text(cJSON *array, const char *text);
 /* Appends a number exactly. One that is not finite is written as null. */
 void append_number(cJSON *array, double number);
 
-/* Appends a number rounded to five significant digits, which is enough to display it. */
+/* Appends a number rounded to five significant digits, for what the command line never shows. */
 void append_rounded(cJSON *array, double number);
 
 /* Appends an empty array, and lends it. */
 cJSON *append_array(cJSON *array);
 
-/* Returns a JSON string that holds the bytes in base 64. The page reads it as a typed array. */
+/* Returns a JSON string that holds the bytes, compressed by zlib and then in base 64. */
 cJSON *bytes_to_json(const void *bytes, gsize size);
+
+/* Does that for an array of floats or doubles. They compress better once each is combined with the
+ * one before by exclusive or, and their first bytes, second bytes and so on are put together. */
+cJSON *numbers_to_json(const GArray *numbers);
 
 /* A run-length encoding of a list of integers, as pairs of a first number and a count. With an
  * increment of 0 the pair 5, 3 means 5, 5, 5. With an increment of 1 it means 5, 6, 7. */

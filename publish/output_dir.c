@@ -12,7 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MANIFEST_NAME "bstore-files.txt"
 #define UNFINISHED_SUFFIX ".bstore-part"
 
 enum { HASH_DIGITS = 16 };
@@ -36,9 +35,12 @@ static bool file_exists(const OutputDir *dir, const char *name) {
     return faccessat(dir->descriptor, name, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-/* Fails if a file of this name exists, and bstore did not write it. */
+bool output_dir_is_foreign(const OutputDir *dir, const char *name) {
+    return !g_hash_table_contains(dir->old_names, name) && file_exists(dir, name);
+}
+
 static bool check_not_foreign(const OutputDir *dir, const char *name, GError **error) {
-    if (g_hash_table_contains(dir->old_names, name) || !file_exists(dir, name))
+    if (!output_dir_is_foreign(dir, name))
         return true;
     return error_set(error, "%s/%s was not written by bstore; move it, or choose another --output",
                      dir->path, name);

@@ -8,6 +8,8 @@
 
 #include "base/common.h"
 
+#define MANIFEST_NAME "bstore-files.txt"
+
 typedef struct OutputDir OutputDir;
 
 /* Opens the folder, creating it if necessary, and locks it against other publishers, for which it
@@ -18,6 +20,9 @@ OutputDir *output_dir_open(const char *path, const char *const *fixed_names, GEr
 /* Releases the lock. It removes no file. */
 void output_dir_free(OutputDir *dir);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OutputDir, output_dir_free)
+
+/* Whether a file of this name exists, and bstore did not write it. */
+bool output_dir_is_foreign(const OutputDir *dir, const char *name);
 
 /* Makes a file part of the new site. The file is replaced atomically, unless it has this content
  * already. A second call with the same name does nothing. */

@@ -41,9 +41,9 @@ static Bucket fill_bucket(const GPtrArray *points, guint start, guint end, Evide
     guint count = 0;
     for (guint i = start; i < end; i++) {
         const Point *point = points->pdata[i];
-        if (isfinite(point->value) && point->basis == basis)
+        if (point_is_ok(point) && isfinite(point->value) && point->basis == basis)
             values[count++] = point->value;
-        else if (isnan(point->value) && status_is_failure(point->state->status))
+        else if (status_is_failure(point->state->status))
             bucket.has_failure = true;
     }
     if (count > 0)
@@ -61,7 +61,7 @@ static char bucket_character(Bucket bucket, double middle, double span) {
 static Evidence latest_basis(const GPtrArray *points) {
     Evidence basis = EVIDENCE_PLAIN;
     EACH(const Point, point, points)
-        if (isfinite(point->value))
+        if (point_is_ok(point))
             basis = point->basis;
     return basis;
 }
@@ -91,74 +91,67 @@ static void append_sparkline(cJSON *row, const GPtrArray *points) {
 
 /* Rows */
 
-/* Lends the points in a branch's history, including those from before its fork. */
-static GPtrArray *points_on_branch(const Timeline *timeline, const Series *series, guint branch) {
-    GPtrArray *points = g_ptr_array_sized_new(series->points->len);
-    for (guint i = 0; i < series->points->len; i++) {
-        const Point *point = series_point(series, i);
-        if (timeline_is_on_branch(timeline, point->commit_index, branch))
-            g_ptr_array_add(points, (void *)point);
-    }
-    return points;
+static bool is_standing(const ChangePoint *change_point, bool is_regression) {
+    return change_point->status == STEP_STANDING && change_point->is_regression == is_regression;
 }
 
-/* Returns the last point at one of the branch's own commits, or NULL if there is none. */
-static const Point *last_own_point(const Timeline *timeline, const Series *series, guint branch) {
-    for (guint i = series->points->len; i-- > 0;) {
-        const Point *point = series_point(series, i);
-        if (timeline_commit(timeline, point->commit_index)->branch == branch)
-            return point;
+/* Lends the largest regression that stands, or else the latest change point, or else NULL. */
+static const ChangePoint *most_telling_step(const BranchSeries *seen) {
+    const ChangePoint *largest = NULL, *latest = NULL;
+    EACH(const ChangePoint, change_point, seen->change_points) {
+        if (is_standing(change_point, true) &&
+            (!largest || change_point_size(change_point) > change_point_size(largest)))
+            largest = change_point;
+        if (!latest || change_point->commit_index > latest->commit_index)
+            latest = change_point;
     }
-    return NULL;
+    return largest ? largest : latest;
 }
 
-/* Returns the last change point in a branch's history, or NULL if there is none. */
-static const ChangePoint *last_change_point(const Timeline *timeline, const GArray *change_points,
-                                            guint branch) {
-    const ChangePoint *last = NULL;
-    for (guint i = 0; i < change_points->len; i++) {
-        const ChangePoint *change_point = &g_array_index(change_points, ChangePoint, i);
-        if (!timeline_is_on_branch(timeline, change_point->commit_index, branch))
-            continue;
-        if (!last || change_point->commit_index > last->commit_index)
-            last = change_point;
+/* A series is better only if it is better than it was at first, whatever its latest step. */
+static const char *trend_of(const BranchSeries *seen) {
+    bool has_improved = false;
+    EACH(const ChangePoint, change_point, seen->change_points) {
+        if (is_standing(change_point, true))
+            return "worse";
+        has_improved |= is_standing(change_point, false);
     }
-    return last;
+    return has_improved && branch_series_worsening(seen, branch_series_last(seen)) < 1 ? "better"
+                                                                                       : NULL;
 }
 
-/* Appends a PackedLatestResult. The series must have a point on the branch. */
-static void append_row(cJSON *rows, const SiteWriter *writer, const Series *series,
-                       const GArray *change_points, guint branch) {
-    g_autoptr(GPtrArray) points = points_on_branch(writer->timeline, series, branch);
-    const Point *last = points->pdata[points->len - 1];
+/* Appends a PackedLatestResult. */
+static void append_row(cJSON *rows, const SiteWriter *writer, const BranchSeries *seen) {
+    const Series *series = seen->series;
+    const Point *last = branch_series_last(seen);
     cJSON *row = append_array(rows);
     cJSON_AddItemToArray(row, cell_params_json(series->cell));
     append_number(row, series->context);
     append_text(row, series->key->metric.name);
     append_text(row, series->key->metric.unit);
     append_number(row, last->commit_index);
-    append_rounded(row, last->value);
+    append_number(row, last->value);
     append_text(row, STATUS_NAMES[last->state->status]);
     append_text(row, redaction_reason(writer->redaction, last->state));
     append_number(row, last->state->qualification == QUALIFICATION_UNQUALIFIED);
-    append_sparkline(row, points);
-    const ChangePoint *change_point = last_change_point(writer->timeline, change_points, branch);
+    append_number(row, seen->end.is_retired);
+    append_sparkline(row, seen->points);
+    append_text(row, trend_of(seen));
+    const ChangePoint *change_point = most_telling_step(seen);
     if (change_point)
         regression_data_append_step(row, change_point);
 }
 
 /* Returns a map from each cell in each context to its newest Point on the branch, in any metric.
  * The keys are the cells' status series. */
-static GHashTable *find_newest_points(const Timeline *timeline,
-                                      const BenchmarkSeries *benchmark_series, guint branch) {
+static GHashTable *find_newest_points(const GPtrArray *branch_series) {
     GHashTable *newest_points = g_hash_table_new(NULL, NULL);
-    EACH(const Series, series, benchmark_series->series) {
-        const Point *last = last_own_point(timeline, series, branch);
-        if (!last || !series->status_series)
-            continue;
-        const Point *newest = g_hash_table_lookup(newest_points, series->status_series);
-        if (!newest || last->commit_index > newest->commit_index)
-            g_hash_table_insert(newest_points, (void *)series->status_series, (void *)last);
+    EACH(const BranchSeries, seen, branch_series) {
+        const Series *cell = seen->series->status_series;
+        const Point *last = branch_series_last(seen),
+                    *newest = g_hash_table_lookup(newest_points, cell);
+        if (cell && (!newest || last->commit_index > newest->commit_index))
+            g_hash_table_insert(newest_points, (void *)cell, (void *)last);
     }
     return newest_points;
 }
@@ -170,19 +163,42 @@ static bool is_hidden(const Point *last, const Point *newest) {
            status_hides_earlier(newest->state->status, last->state->status);
 }
 
-cJSON *overview_rows(const SiteWriter *writer, const BenchmarkSeries *benchmark_series,
-                     const GPtrArray *change_points, guint branch) {
-    g_autoptr(GHashTable) newest_points =
-        find_newest_points(writer->timeline, benchmark_series, branch);
+cJSON *overview_rows(const SiteWriter *writer, const GPtrArray *branch_series, bool *has_failure) {
+    g_autoptr(GHashTable) newest_points = find_newest_points(branch_series);
     cJSON *rows = cJSON_CreateArray();
-    for (guint i = 0; i < benchmark_series->series->len; i++) {
-        const Series *series = benchmark_series->series->pdata[i];
-        if (series->key->metric.role != ROLE_PRIMARY)
+    EACH(const BranchSeries, seen, branch_series) {
+        const Point *last = branch_series_last(seen);
+        if (is_hidden(last, g_hash_table_lookup(newest_points, seen->series->status_series)))
             continue;
-        const Point *last = last_own_point(writer->timeline, series, branch);
-        const Point *newest = g_hash_table_lookup(newest_points, series->status_series);
-        if (last && !is_hidden(last, newest))
-            append_row(rows, writer, series, change_points->pdata[i], branch);
+        append_row(rows, writer, seen);
+        *has_failure |= status_is_failure(last->state->status) && !seen->end.is_retired;
     }
     return rows;
+}
+
+/* Failed builds */
+
+static bool has_run_in(const TimelineCommit *measured, const Context *context) {
+    for (guint i = 0; i < measured->runs->len; i++) {
+        const Context *own = &g_array_index(measured->runs, TimelineRun, i).run->context;
+        if (g_str_equal(own->machine, context->machine) &&
+            g_str_equal(own->environment, context->environment))
+            return true;
+    }
+    return false;
+}
+
+int overview_failed_build(const Timeline *timeline, guint branch, guint context) {
+    const Context *names = timeline_context(timeline, context);
+    for (int i = timeline_branch(timeline, branch)->tip; i != NO_COMMIT;) {
+        const TimelineCommit *measured = timeline_commit(timeline, (guint)i);
+        if (measured->branch != branch)
+            break;
+        if (runs_have_environment(measured->failed_builds, names->machine, names->environment))
+            return i;
+        if (has_run_in(measured, names))
+            break;
+        i = measured->previous;
+    }
+    return NO_COMMIT;
 }

@@ -23,8 +23,7 @@ static bool write_profile(const SiteWriter *writer, const char *digest, GError *
     if (!store_find_profile(writer->store, digest, &folded, error))
         return false;
     g_autoptr(cJSON) text = cJSON_CreateString(folded);
-    g_autoptr(GString) script = data_file_script(text);
-    return output_dir_write(writer->output_dir, name, script, error);
+    return data_file_write(writer, name, text, error);
 }
 
 bool profile_data_write(const SiteWriter *writer, GError **error) {

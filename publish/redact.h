@@ -2,47 +2,44 @@
  *
  * The writers get from here every value that might name a host, a path or a command, and do not ask
  * whether redaction is on. While it is off, these functions give the value as it is. While it is
- * on, a field of provenance or details passes only if it is listed, so that a new field is private
- * until someone decides otherwise.
+ * on, a value passes only if a list in redact.c allows it, so that a new field is private until
+ * someone decides otherwise. docs/site.md says what those lists allow.
  *
- * The one exception is the sentences of provenance changes, which are worded while the history is
- * loaded; see history_load().
- *
- * No function changes its arguments, and threads may call them at once. */
+ * Threads may call these functions at once. */
 #pragma once
 
 #include "base/json.h"
-#include "history/timeline.h"
+#include "model/note.h"
 #include "model/record.h"
 #include "store/scan.h"
 
 typedef struct Redaction Redaction;
 
-/* Returns the policy for the site of a timeline. */
-Redaction *redaction_new(const Timeline *timeline, bool is_on);
+/* Returns the policy for the site of a store. `shown_runs` are all runs that are not removed. */
+Redaction *redaction_new(Store *store, const GPtrArray *shown_runs, bool is_on, GError **error);
 void redaction_free(Redaction *redaction);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Redaction, redaction_free)
 
-/* Lends the names under which to publish one of the timeline's contexts. Redaction numbers the
- * machines that may be named after their hosts, and the environments that asv has named after the
- * path of an interpreter. */
-const Context *redaction_context(const Redaction *redaction, guint context);
-
-/* Returns the words that say where a run failed to build. The caller frees them. */
-char *redaction_build_location(const Redaction *redaction, const Run *run);
+/* Returns the names under which to publish the context of a shown run. They are lent. */
+Context redaction_context(const Redaction *redaction, const Context *context);
 
 /* Lends the reason to publish for a result's status, which is NULL if there is none. */
 const char *redaction_reason(const Redaction *redaction, const ResultState *state);
 
-/* These return a copy of what may be published of a run's provenance, or of a result's details. The
- * caller frees it. */
-cJSON *redaction_provenance(const Redaction *redaction, const cJSON *provenance);
-cJSON *redaction_details(const Redaction *redaction, const cJSON *details);
+/* Lends what to publish of a sentence from provenance_differences(). */
+const char *redaction_difference(const Redaction *redaction, const char *sentence);
 
-/* Whether the site may offer the receipts of runs, which hold everything. */
+/* These return new JSON: of what may be published of a benchmark's declaration, and of the table
+ * COMPARED_FACTS. A private fact has its `anonymous` sentence there, and no other has. */
+cJSON *redaction_declaration(const Redaction *redaction, const Benchmark *benchmark);
+cJSON *redaction_compared_facts(const Redaction *redaction);
+
+/* Takes out of a loaded run what is private in its provenance and its results' details. So that
+ * runs can still be told apart, the private facts of COMPARED_FACTS stay in "masked", as hashes. */
+void redaction_apply(const Redaction *redaction, Run *run);
+
+/* Whether the site may have receipts and profiles, which can hold anything. */
 bool redaction_allows_receipts(const Redaction *redaction);
-
-/* Whether the site may have profiles. */
 bool redaction_allows_profiles(const Redaction *redaction);
 
 /* Lends a text that differs between policies. A file that is named after its sources, and not after

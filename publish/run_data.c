@@ -1,348 +1,260 @@
 #include "publish/run_data.h"
 
-#include "base/json.h"
-#include "config/config.h"
-#include "history/timeline.h"
-#include "model/benchmark.h"
-#include "model/note.h"
-#include "model/record.h"
-#include "model/record_json.h"
+#include "base/text.h"
+#include "formats/receipt.h"
+#include "model/results.h"
 #include "publish/data_file.h"
-#include "publish/output_dir.h"
-#include "publish/redact.h"
+#include "publish/run_file.h"
+#include "publish/sample_choice.h"
 #include "store/parallel.h"
-#include "store/scan.h"
-#include "store/store.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The files of runs are reused by name, and this is part of what names them. Increase its number
  * whenever their content changes, or what redaction leaves in them. */
-#define FILE_FORMAT PACKAGE_VERSION " 2"
+#define FILE_FORMAT PACKAGE_VERSION " 3"
 
-/* What the threads that write the files of runs share. */
+/* One of the timeline's runs, and the names of its files. Those that it does not get are NULL. */
+typedef struct {
+    const Run *run;
+    const Run *partner; /* if the site has that */
+    const Commit *commit;
+    bool is_old_side; /* of a pairing, even if the new side has been removed */
+    const SampleChoice *choice;
+    char *summaries, *samples, *receipt;
+} RunEntry;
+
+static void run_entry_clear(void *data) {
+    RunEntry *entry = data;
+    g_free(entry->summaries);
+    g_free(entry->samples);
+    g_free(entry->receipt);
+}
+
+/* ---- Naming the files ----
+ *
+ * A file is named after its sources, and not after its content, so that it need not be made to know
+ * that it exists. */
+
+static char *name_file(const char *kind, const char *const *sources) {
+    g_autofree char *stem = g_strconcat("data/runs/", kind, NULL);
+    g_autofree char *joined = g_strjoinv("\n", (GStrv)sources);
+    return output_dir_name(stem, &(GString){.str = joined, .len = strlen(joined)}, ".js");
+}
+
+/* Returns the members of a set as sorted lines. `label` makes a new text of one. */
+static char *describe_set(GHashTable *set, char *(*label)(const void *member)) {
+    GPtrArray *lines = g_ptr_array_new();
+    if (set) {
+        EACH_ENTRY(const void, member, void, same, set)
+            g_ptr_array_add(lines, label(member));
+    }
+    g_auto(GStrv) sorted = text_sort(lines);
+    return g_strjoinv("\n", sorted);
+}
+
+static char *copy_text(const void *text) {
+    return g_strdup(text);
+}
+
+static char *label_cell(const void *cell) {
+    return cell_label(cell);
+}
+
+/* Returns what decides the results that the site has of a run, apart from the dictionary. */
+static char *describe_results(const SiteWriter *writer, const Run *run) {
+    g_autofree char *removed =
+        describe_set(g_hash_table_lookup(writer->dictionary->removals, run->id), copy_text);
+    const Context names = redaction_context(writer->redaction, &run->context);
+    return g_strjoin("\n", run->sha256, names.environment, removed, NULL);
+}
+
+/* `dictionary` stands for the ids that the run's results have. */
+static void name_files(const SiteWriter *writer, RunEntry *entry, const char *dictionary) {
+    g_autofree char *own = describe_results(writer, entry->run);
+    g_autofree char *partner = entry->partner ? describe_results(writer, entry->partner) : NULL;
+    entry->summaries = name_file("run", (const char *[]){dictionary, own, partner, NULL});
+    if (entry->choice->has_samples) {
+        g_autofree char *cells = describe_set(entry->choice->cells, label_cell);
+        entry->samples = name_file("samples", (const char *[]){entry->summaries, cells, NULL});
+    }
+    if (entry->choice->has_receipt && entry->commit) {
+        const Commit *commit = entry->commit;
+        g_autofree char *date = g_strdup_printf("%" G_GINT64_FORMAT, commit->date);
+        entry->receipt = name_file("receipt", (const char *[]){FILE_FORMAT, entry->run->sha256,
+                                                               date, commit->subject, NULL});
+    }
+}
+
+/* The ids in the dictionary were decided by all runs that came to the store up to a run, removed
+ * ones included. So each run's hash of those covers the one before it. */
+static void name_all_files(const SiteWriter *writer, const GPtrArray *runs,
+                           GHashTable *entries_by_id) {
+    g_autofree char *dictionary = g_strconcat(FILE_FORMAT, redaction_tag(writer->redaction), NULL);
+    EACH(const Run, run, runs) {
+        text_replace(&dictionary, name_file("", (const char *[]){dictionary, run->sha256, NULL}));
+        RunEntry *entry = g_hash_table_lookup(entries_by_id, run->id);
+        if (entry)
+            name_files(writer, entry, dictionary);
+    }
+}
+
+/* ---- Writing them ---- */
+
+/* What the threads share. */
 typedef struct {
     const SiteWriter *writer;
-    GPtrArray *names; /* of each run's file of summaries, in the order of the timeline's runs */
-
-    /* What `rm` has removed must not be published, even as a name in the dictionary. So if there
-     * are removals, every run is read, and the dictionary keeps only the entries that they use. */
-    bool has_removals;
-    int *is_key_used, *is_state_used; /* atomic flags, indexed by id */
+    const GArray *entries; /* RunEntry, parallel to the timeline's runs */
 } RunFiles;
 
-/* Naming the files */
-
-static int order_by_row(gconstpointer first, gconstpointer second, void *timeline) {
-    const Run *a = timeline_run(timeline, *(const guint *)first)->run;
-    const Run *b = timeline_run(timeline, *(const guint *)second)->run;
-    return order_numbers((double)a->row, (double)b->row);
+/* Whether the file is wanted, and an earlier site has not left it. */
+static bool is_lacking(const SiteWriter *writer, const char *name) {
+    return name && !output_dir_keep(writer->output_dir, name);
 }
 
-/* Returns the indices of the timeline's runs, in the order that they were added to the store. */
-static GArray *runs_in_order_added(const Timeline *timeline) {
-    GArray *indices = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint i = 0; i < timeline->runs->len; i++)
-        g_array_append_val(indices, i);
-    g_array_sort_with_data(indices, order_by_row, (void *)timeline);
-    return indices;
-}
-
-/* Names each run's file after its sources, and not after its content, so that it need not be made
- * to know that it exists. The sources are the run, any removals, and the runs added before it,
- * which decided the ids in the dictionary. Each name therefore hashes the one before it. */
-static GPtrArray *name_files(const SiteWriter *writer, bool has_removals) {
-    g_autoptr(GString) sources = g_string_new(FILE_FORMAT);
-    g_string_append(sources, redaction_tag(writer->redaction));
-    if (has_removals) {
-        EACH(const Note, note, writer->notes)
-            g_string_append(sources, note->id);
-    }
-
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_set_size(names, (int)writer->timeline->runs->len);
-    g_autoptr(GArray) indices = runs_in_order_added(writer->timeline);
-    for (guint i = 0; i < indices->len; i++) {
-        guint run_index = g_array_index(indices, guint, i);
-        g_string_append(sources, timeline_run(writer->timeline, run_index)->run->sha256);
-        char *name = output_dir_name("data/runs/run", sources, ".js");
-        names->pdata[run_index] = name;
-        g_string_assign(sources, name);
-    }
-    return names;
-}
-
-/* The page finds a run's samples by the same substitution. */
-static char *name_samples_file(const char *summaries_name) {
-    GString *name = g_string_new(summaries_name);
-    g_string_replace(name, "/run-", "/samples-", 1);
-    return g_string_free(name, FALSE);
-}
-
-/* The files of one run */
-
-enum { SUMMARY_FIELDS = 8 };
-
-/* The order is that of SUMMARY_FIELDS in the site's scripts. */
-static double summary_field(const Summary *summary, guint field) {
-    const double fields[SUMMARY_FIELDS] = {summary->value,       summary->low,
-                                           summary->high,        summary->rounds,
-                                           summary->linear.mean, summary->linear.variance,
-                                           summary->log.mean,    summary->log.variance};
-    return fields[field];
-}
-
-/* Whether all the numbers are equal, or all are NaN. */
-static bool is_constant(const double *numbers, guint count) {
-    for (guint i = 1; i < count; i++)
-        if (numbers[i] != numbers[0] && !(isnan(numbers[i]) && isnan(numbers[0])))
-            return false;
-    return true;
-}
-
-/* Adds a column for each field of the summaries. A constant column holds its number only once. */
-static void put_summaries(cJSON *document, const GArray *rows) {
-    g_autofree Summary *summaries = g_new(Summary, rows->len);
-    for (guint i = 0; i < rows->len; i++)
-        summaries[i] = summary_strip_derived(g_array_index(rows, ResultRow, i).summary);
-
-    cJSON *columns = cJSON_AddArrayToObject(document, "columns");
-    g_autofree double *column = g_new(double, rows->len);
-    for (guint field = 0; field < SUMMARY_FIELDS; field++) {
-        for (guint i = 0; i < rows->len; i++)
-            column[i] = summary_field(&summaries[i], field);
-        guint count = is_constant(column, rows->len) ? MIN(rows->len, 1) : rows->len;
-        cJSON_AddItemToArray(columns, bytes_to_json(column, count * sizeof(double)));
-    }
-}
-
-static void put_dictionary_ids(cJSON *document, const GArray *rows) {
-    g_auto(RunLengths) key_ids = run_lengths_new(1);
-    g_auto(RunLengths) state_ids = run_lengths_new(0);
-    for (guint i = 0; i < rows->len; i++) {
-        const ResultRow *row = &g_array_index(rows, ResultRow, i);
-        run_lengths_add(&key_ids, (int)row->series_key->id);
-        run_lengths_add(&state_ids, (int)row->state->id);
-    }
-    cJSON_AddItemToObject(document, "measures", run_lengths_to_json(&key_ids));
-    cJSON_AddItemToObject(document, "states", run_lengths_to_json(&state_ids));
-}
-
-static bool any_has_details(const GArray *rows) {
-    for (guint i = 0; i < rows->len; i++)
-        if (g_array_index(rows, ResultRow, i).has_details)
-            return true;
-    return false;
-}
-
-/* Returns the RunFile of runs.js, which holds the summaries of the run's results. */
-static cJSON *describe_run(const SiteWriter *writer, const Run *run, const cJSON *provenance,
-                           const GArray *rows) {
-    g_autofree char *started = time_to_text(run->started);
-    cJSON *document = cJSON_CreateObject();
-    json_put_text(document, "id", run->id);
-    json_put_text(document, "invocation", run->invocation);
-    json_put_text(document, "source", SOURCE_NAMES[run->source]);
-    json_put_text(document, "started", started);
-    cJSON_AddItemToObject(document, "provenance",
-                          redaction_provenance(writer->redaction, provenance));
-    /* A receipt that lacked some of the run's results would not match its digest. */
-    bool is_complete = !g_hash_table_contains(writer->dictionary->removals, run->id);
-    if (is_complete && redaction_allows_receipts(writer->redaction)) {
-        cJSON *receipt = cJSON_AddObjectToObject(document, "receipt");
-        json_put_text(receipt, "sha256", run->sha256);
-        json_put_text(receipt, "partner", run->partner);
-    }
-    put_dictionary_ids(document, rows);
-    put_summaries(document, rows);
-    json_put_flag(document, "has_samples", any_has_details(rows));
-    return document;
-}
-
-static bool write_file(const SiteWriter *writer, const char *name, const cJSON *data,
-                       GError **error) {
-    g_autoptr(GString) script = data_file_script(data);
-    return output_dir_write(writer->output_dir, name, script, error);
-}
-
-/* The file has a row for each result, in the same order as the run's summaries. */
-static bool write_samples(const SiteWriter *writer, Store *store, const Run *run, const char *name,
+/* It is the line of `bstore export`, except that it does not give the commit's parents. */
+static bool write_receipt(const SiteWriter *writer, Store *store, const RunEntry *entry,
                           GError **error) {
-    /* Threads share the timeline's runs, so the results are loaded into a shallow copy. */
-    g_autoptr(GPtrArray) results = result_array_new();
-    Run loaded = *run;
-    loaded.results = results;
-    if (!store_load_results(store, &loaded, error))
+    g_autoptr(Run) run = store_load_recorded_run(store, entry->run, error);
+    if (!run)
         return false;
-
-    g_autoptr(cJSON) rows = cJSON_CreateArray();
-    EACH(const Result, result, results) {
-        const GArray *samples = result->samples, *sizes = result->round_sizes;
-        cJSON *row = append_array(rows);
-        cJSON_AddItemToArray(row, bytes_to_json(samples->data, samples->len * sizeof(double)));
-        cJSON_AddItemToArray(row, bytes_to_json(sizes->data, sizes->len * sizeof(guint32)));
-        cJSON_AddItemToArray(row, redaction_details(writer->redaction, result->details));
-    }
-    return write_file(writer, name, rows, error);
+    Commit commit = *entry->commit;
+    commit.is_placeholder = true;
+    g_autoptr(GPtrArray) commits = g_ptr_array_new();
+    g_ptr_array_add(commits, &commit);
+    g_autofree char *line = receipt_of_run(run, commits);
+    g_autoptr(cJSON) document = bytes_to_json(line, strlen(line));
+    return data_file_write(writer, entry->receipt, document, error);
 }
 
-static void mark_used(RunFiles *files, const GArray *rows) {
-    for (guint i = 0; i < rows->len; i++) {
-        const ResultRow *row = &g_array_index(rows, ResultRow, i);
-        g_atomic_int_set(&files->is_key_used[row->series_key->id], true);
-        g_atomic_int_set(&files->is_state_used[row->state->id], true);
+static bool write_summaries(const SiteWriter *writer, Store *store, const RunEntry *entry,
+                            const PublishedRun *published, GError **error) {
+    g_autoptr(PublishedRun) old_side = NULL;
+    if (entry->partner && !entry->is_old_side) {
+        old_side = published_run_load(writer, store, entry->partner, error);
+        if (!old_side)
+            return false;
     }
+    g_autoptr(cJSON) document = run_file_of_summaries(published, old_side ? old_side->run : NULL);
+    return data_file_write(writer, entry->summaries, document, error);
 }
 
-/* A ParallelFn. The samples are written before the summaries, and their name makes them be removed
- * later. So wherever a file of summaries exists, even after a crash, its samples exist too. */
+/* A ParallelFn. */
 static bool write_run(Store *store, guint run_index, void *data, GError **error) {
-    RunFiles *files = data;
+    const RunFiles *files = data;
     const SiteWriter *writer = files->writer;
-    const char *name = files->names->pdata[run_index];
-    g_autofree char *samples_name = name_samples_file(name);
-    bool has_kept_samples = output_dir_keep(writer->output_dir, samples_name);
-    if (!files->has_removals && output_dir_keep(writer->output_dir, name))
+    const RunEntry *entry = &g_array_index(files->entries, RunEntry, run_index);
+    if (is_lacking(writer, entry->receipt) && !write_receipt(writer, store, entry, error))
+        return false;
+    bool lacks_summaries = is_lacking(writer, entry->summaries);
+    bool lacks_samples = is_lacking(writer, entry->samples);
+    if (!lacks_summaries && !lacks_samples)
         return true;
 
-    STORE_HOLD(store);
-    const Run *run = timeline_run(writer->timeline, run_index)->run;
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(ResultRow));
-    if (!store_scan_run(store, writer->dictionary, run, rows, error))
+    g_autoptr(PublishedRun) published = published_run_load(writer, store, entry->run, error);
+    if (!published || (lacks_summaries && !write_summaries(writer, store, entry, published, error)))
         return false;
-    mark_used(files, rows);
-    g_autofree char *provenance_text = store_provenance(store, run, error);
-    if (!provenance_text)
-        return false;
-
-    bool needs_samples = !has_kept_samples && any_has_details(rows);
-    if (needs_samples && !write_samples(writer, store, run, samples_name, error))
-        return false;
-    g_autoptr(cJSON) provenance = json_parse_valid(provenance_text, store_path(store), 1, NULL);
-    g_autoptr(cJSON) document = describe_run(writer, run, provenance, rows);
-    return write_file(writer, name, document, error);
+    if (!lacks_samples)
+        return true;
+    g_autoptr(cJSON) document = run_file_of_samples(published, entry->choice->cells);
+    return data_file_write(writer, entry->samples, document, error);
 }
 
-/* The list of runs */
+/* ---- The list ---- */
 
-/* Returns the index of a run's partner, -1 if the site lacks that, or NaN if it never had one. */
-static double partner_index(const Run *run, GHashTable *indices_by_id) {
-    if (!run->partner)
-        return NAN;
-    void *index = NULL;
-    if (!g_hash_table_lookup_extended(indices_by_id, run->partner, NULL, &index))
-        return -1;
-    return GPOINTER_TO_UINT(index);
+/* Returns a map from each run of a clean commit to its index among that commit's runs. */
+static GHashTable *number_within_commits(const Timeline *timeline) {
+    GHashTable *numbers = g_hash_table_new(NULL, NULL);
+    EACH(const TimelineCommit, measured, timeline->commits)
+        for (guint i = 0; i < measured->runs->len; i++)
+            g_hash_table_insert(numbers, (void *)g_array_index(measured->runs, TimelineRun, i).run,
+                                GUINT_TO_POINTER(i));
+    return numbers;
 }
 
-static bool write_run_list(const RunFiles *files, GError **error) {
+/* Appends a PackedRun. `partner` is an index, -1 if the site lacks it, or NaN if there never was
+ * one. */
+static void append_run(cJSON *rows, const RunEntry *entry, guint context, double partner,
+                       guint number) {
+    const Run *run = entry->run;
+    cJSON *row = append_array(rows);
+    append_text(row, entry->summaries);
+    append_text(row, entry->samples);
+    append_text(row, entry->receipt);
+    append_text(row, run->commit);
+    append_text(row, run->diff);
+    append_number(row, context);
+    append_number(row, (double)run->started);
+    append_number(row, run_precedence(run));
+    append_number(row, g_str_equal(run->purpose, PURPOSE_SETTLE));
+    append_number(row, run->partial);
+    append_number(row, partner);
+    append_number(row, entry->is_old_side);
+    append_number(row, (double)run->row);
+    append_number(row, number);
+}
+
+static bool write_list(const RunFiles *files, GHashTable *entries_by_id, GError **error) {
     const Timeline *timeline = files->writer->timeline;
-    g_autoptr(GHashTable) indices_by_id = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < timeline->runs->len; i++)
-        g_hash_table_insert(indices_by_id, timeline_run(timeline, i)->run->id, GUINT_TO_POINTER(i));
-
+    const RunEntry *entries = (const RunEntry *)files->entries->data;
+    g_autoptr(GHashTable) numbers = number_within_commits(timeline);
     g_autoptr(cJSON) rows = cJSON_CreateArray();
-    for (guint i = 0; i < timeline->runs->len; i++) {
-        const Run *run = timeline_run(timeline, i)->run;
-        cJSON *row = append_array(rows);
-        append_text(row, files->names->pdata[i]);
-        append_text(row, run->commit);
-        append_text(row, run->diff);
-        append_number(row, timeline_run(timeline, i)->context);
-        append_number(row, (double)run->started);
-        append_text(row, run->purpose);
-        append_number(row, run->partial);
-        append_number(row, partner_index(run, indices_by_id));
+    for (guint i = 0; i < files->entries->len; i++) {
+        const Run *run = entries[i].run;
+        const RunEntry *partner =
+            run->partner ? g_hash_table_lookup(entries_by_id, run->partner) : NULL;
+        double partner_index = partner ? (double)(partner - entries) : run->partner ? -1 : NAN;
+        append_run(rows, &entries[i], timeline_run(timeline, i)->context, partner_index,
+                   GPOINTER_TO_UINT(g_hash_table_lookup(numbers, run)));
     }
     return data_file_add_to_index(files->writer, "runs", rows, error);
 }
 
-/* The dictionary. Its arrays are indexed by id, so an entry that is left out keeps an empty row. */
-
-/* These lend an entry, or return NULL if it is left out. No entry has the id 0. */
-static const SeriesKey *published_key(const RunFiles *files, guint id) {
-    if (files->has_removals && !files->is_key_used[id])
-        return NULL;
-    return files->writer->dictionary->series_keys->pdata[id];
+/* Fills in all of the entries but their names, and returns a map to them from the ids of their
+ * runs. */
+static GHashTable *fill_entries(GArray *entries, const Timeline *timeline, const GArray *choices) {
+    g_autoptr(GHashTable) commits = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH(Commit, commit, timeline->all_commits)
+        g_hash_table_insert(commits, commit->hash, commit);
+    GHashTable *by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    g_array_set_size(entries, timeline->runs->len);
+    for (guint i = 0; i < entries->len; i++) {
+        const Run *run = timeline_run(timeline, i)->run;
+        RunEntry *entry = &g_array_index(entries, RunEntry, i);
+        *entry = (RunEntry){.run = run,
+                            .commit = g_hash_table_lookup(commits, run->commit),
+                            .is_old_side = run->partner != NULL,
+                            .choice = &g_array_index(choices, SampleChoice, i)};
+        g_hash_table_insert(by_id, run->id, entry);
+    }
+    EACH_ENTRY(const char, id, RunEntry, entry, by_id) {
+        const RunEntry *other =
+            entry->run->partner ? g_hash_table_lookup(by_id, entry->run->partner) : NULL;
+        entry->partner = other ? other->run : NULL;
+    }
+    return by_id;
 }
 
-static const ResultState *published_state(const RunFiles *files, guint id) {
-    if (files->has_removals && !files->is_state_used[id])
-        return NULL;
-    return files->writer->dictionary->states->pdata[id];
-}
-
-static void put_series_keys(cJSON *document, const RunFiles *files) {
-    const SiteWriter *writer = files->writer;
-    cJSON *thresholds = cJSON_AddArrayToObject(document, "thresholds");
-    cJSON *rows = cJSON_AddArrayToObject(document, "measures");
-    for (guint id = 0; id < writer->dictionary->series_keys->len; id++) {
-        const SeriesKey *key = published_key(files, id);
-        append_number(thresholds,
-                      key ? config_threshold_pct(writer->config, key->benchmark, &key->metric)
-                          : NAN);
-        cJSON *row = append_array(rows);
-        if (!key)
-            continue;
-        append_text(row, key->benchmark);
-        append_text(row, key->params);
-        append_text(row, key->metric.name);
-        append_text(row, key->metric.unit);
-        append_text(row, BETTER_NAMES[key->metric.better]);
-        append_text(row, ROLE_NAMES[key->metric.role]);
+/* A paired run is a new side if it started later than its partner; see run_link_partners(). */
+static void find_new_sides(const GPtrArray *all_runs, GHashTable *entries_by_id) {
+    EACH(const Run, run, all_runs) {
+        RunEntry *other = run->partner ? g_hash_table_lookup(entries_by_id, run->partner) : NULL;
+        if (other && other->run->started > run->started)
+            other->is_old_side = false;
     }
 }
 
-/* Returns the index of a benchmark in `declarations`. `indices` maps those that are there. */
-static guint find_or_add_declaration(cJSON *declarations, GHashTable *indices,
-                                     Benchmark *benchmark) {
-    if (!g_hash_table_contains(indices, benchmark)) {
-        g_hash_table_insert(indices, benchmark, GUINT_TO_POINTER(g_hash_table_size(indices)));
-        cJSON_AddItemToArray(declarations, benchmark_to_json(benchmark));
-    }
-    return GPOINTER_TO_UINT(g_hash_table_lookup(indices, benchmark));
-}
-
-/* Benchmarks are declared as recorded, because that is what a receipt's digest covers. */
-static void put_states(cJSON *document, const RunFiles *files) {
-    const SiteWriter *writer = files->writer;
-    cJSON *declarations = cJSON_AddArrayToObject(document, "declarations");
-    cJSON *rows = cJSON_AddArrayToObject(document, "states");
-    g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
-    for (guint id = 0; id < writer->dictionary->states->len; id++) {
-        const ResultState *state = published_state(files, id);
-        cJSON *row = append_array(rows);
-        if (!state)
-            continue;
-        append_number(row,
-                      find_or_add_declaration(declarations, indices, state->recorded_benchmark));
-        append_text(row, STATUS_NAMES[state->status]);
-        append_text(row, redaction_reason(writer->redaction, state));
-        append_text(row, QUALIFICATION_NAMES[state->qualification]);
-        append_number(row, state->smoke);
-    }
-}
-
-static bool write_dictionary(const RunFiles *files, GError **error) {
-    g_autoptr(cJSON) document = cJSON_CreateObject();
-    put_series_keys(document, files);
-    put_states(document, files);
-    return data_file_add_to_index(files->writer, "glossary", document, error);
-}
-
-bool run_data_write(const SiteWriter *writer, GError **error) {
-    bool has_removals = false;
-    if (!store_has_removals(writer->store, &has_removals, error))
+bool run_data_write(const SiteWriter *writer, const GArray *choices, GError **error) {
+    g_autoptr(GArray) entries = g_array_new(FALSE, TRUE, sizeof(RunEntry));
+    g_array_set_clear_func(entries, run_entry_clear);
+    g_autoptr(GHashTable) entries_by_id = fill_entries(entries, writer->timeline, choices);
+    RunFiles files = {.writer = writer, .entries = entries};
+    g_autoptr(GPtrArray) all_runs = store_list_all_runs(writer->store, error);
+    if (!all_runs)
         return false;
-    g_autoptr(GPtrArray) names = name_files(writer, has_removals);
-    g_autofree int *is_key_used = g_new0(int, writer->dictionary->series_keys->len);
-    g_autofree int *is_state_used = g_new0(int, writer->dictionary->states->len);
-    RunFiles files = {.writer = writer,
-                      .names = names,
-                      .has_removals = has_removals,
-                      .is_key_used = is_key_used,
-                      .is_state_used = is_state_used};
-    if (!store_parallel_for(writer->store, names->len, write_run, &files, error))
-        return false;
-    return write_run_list(&files, error) && write_dictionary(&files, error);
+    find_new_sides(all_runs, entries_by_id);
+    name_all_files(writer, all_runs, entries_by_id);
+    return store_parallel_for(writer->store, entries->len, write_run, &files, error) &&
+           write_list(&files, entries_by_id, error);
 }

@@ -1,141 +1,38 @@
 #include "publish/series_data.h"
 
-#include "base/json.h"
 #include "history/change_points.h"
-#include "history/series.h"
-#include "history/timeline.h"
-#include "model/benchmark.h"
-#include "model/record.h"
 #include "project/filter.h"
+#include "publish/branch_series.h"
 #include "publish/data_file.h"
+#include "publish/heat_map.h"
 #include "publish/overview_data.h"
-#include "publish/redact.h"
-#include "publish/regression_data.h"
-
-/* The content of one file */
-
-/* The states that the points of one file have. Each is listed once, when it is first met. */
-typedef struct {
-    const Redaction *redaction;
-    cJSON *array;        /* of PointState */
-    GHashTable *indices; /* see state_key() -> its index in the array */
-} StateList;
-
-static void *state_key(const Point *point) {
-    return GSIZE_TO_POINTER(((gsize)point->state->id * EVIDENCE_COUNT + point->evidence) *
-                                EVIDENCE_COUNT +
-                            point->basis);
-}
-
-static int find_or_add_state(StateList *states, const Point *point) {
-    const ResultState *state = point->state;
-    void *known_index = NULL;
-    if (g_hash_table_lookup_extended(states->indices, state_key(point), NULL, &known_index))
-        return GPOINTER_TO_INT(known_index);
-
-    cJSON *object = json_append_object(states->array);
-    json_put_text(object, "status", STATUS_NAMES[state->status]);
-    json_put_text(object, "reason", redaction_reason(states->redaction, state));
-    json_put_text(object, "qualification", QUALIFICATION_NAMES[state->qualification]);
-    json_put_text(object, "version", state->benchmark->version);
-    json_put_text(object, "method", EVIDENCE_NAMES[point->evidence]);
-    json_put_text(object, "basis", EVIDENCE_NAMES[point->basis]);
-    int index = (int)g_hash_table_size(states->indices);
-    g_hash_table_insert(states->indices, state_key(point), GINT_TO_POINTER(index));
-    return index;
-}
-
-/* The numbers of a point, as the page reads them from a Float32Array. */
-typedef struct {
-    float value, low, high;
-} PackedPoint;
-G_STATIC_ASSERT(sizeof(PackedPoint) == 3 * sizeof(float));
-
-static void put_points(cJSON *object, const Series *series, StateList *states) {
-    g_auto(RunLengths) commit_indices = run_lengths_new(1);
-    g_auto(RunLengths) state_indices = run_lengths_new(0);
-    guint count = series->points->len;
-    g_autofree PackedPoint *packed = g_new(PackedPoint, count);
-    for (guint i = 0; i < count; i++) {
-        const Point *point = series_point(series, i);
-        run_lengths_add(&commit_indices, (int)point->commit_index);
-        run_lengths_add(&state_indices, find_or_add_state(states, point));
-        packed[i] =
-            (PackedPoint){.value = (float)point->value, .low = point->low, .high = point->high};
-    }
-    cJSON_AddItemToObject(object, "moments", run_lengths_to_json(&commit_indices));
-    cJSON_AddItemToObject(object, "states", run_lengths_to_json(&state_indices));
-    cJSON_AddItemToObject(object, "numbers", bytes_to_json(packed, count * sizeof *packed));
-}
-
-/* Appends a PackedSeries. */
-static void append_series(cJSON *array, const Series *series, const GArray *change_points,
-                          StateList *states) {
-    const Metric *metric = &series->key->metric;
-    cJSON *object = json_append_object(array);
-    cJSON_AddItemToObject(object, "params", cell_params_json(series->cell));
-    json_put_number(object, "context", series->context);
-    json_put_text(object, "metric", metric->name);
-    json_put_text(object, "unit", metric->unit);
-    json_put_text(object, "better", BETTER_NAMES[metric->better]);
-    json_put_text(object, "role", ROLE_NAMES[metric->role]);
-    cJSON *steps = cJSON_AddArrayToObject(object, "steps");
-    for (guint i = 0; i < change_points->len; i++)
-        regression_data_append_step(steps, &g_array_index(change_points, ChangePoint, i));
-    put_points(object, series, states);
-}
-
-/* Lends the benchmark as it was declared at the last commit that has a result of it. */
-static const Benchmark *latest_declaration(const BenchmarkSeries *benchmark_series) {
-    const Point *latest = series_last_point(benchmark_series->series->pdata[0]);
-    EACH(const Series, series, benchmark_series->series) {
-        const Point *last = series_last_point(series);
-        if (last->commit_index > latest->commit_index)
-            latest = last;
-    }
-    return latest->state->benchmark;
-}
-
-/* Returns the name of the file. `change_points` is as search_all_series() gives it. */
-static char *write_series_file(const SiteWriter *writer, const BenchmarkSeries *benchmark_series,
-                               const GPtrArray *change_points, GError **error) {
-    g_autoptr(cJSON) document = cJSON_CreateObject();
-    cJSON *series_array = cJSON_AddArrayToObject(document, "series");
-    cJSON_AddItemToObject(document, "benchmark",
-                          benchmark_to_json(latest_declaration(benchmark_series)));
-    g_autoptr(GHashTable) state_indices = g_hash_table_new(NULL, NULL);
-    StateList states = {.redaction = writer->redaction,
-                        .array = cJSON_AddArrayToObject(document, "states"),
-                        .indices = state_indices};
-    for (guint i = 0; i < benchmark_series->series->len; i++)
-        append_series(series_array, benchmark_series->series->pdata[i], change_points->pdata[i],
-                      &states);
-    return data_file_add(writer, "series", document, error);
-}
-
-/* The pass over all series */
+#include "publish/series_file.h"
+#include "publish/suite_index.h"
 
 /* What is kept of a BenchmarkSeries once its file is written. */
 typedef struct {
     guint number;
-    const char *benchmark;
-    char *name;           /* of the file */
-    GPtrArray *overviews; /* for each branch, the cJSON array of its rows of the overview */
-} SeriesFile;
+    const char *benchmark, *pretty_name;
+    char *file;
+    GHashTable *overviews; /* the index of a branch -> the benchmark's entry in its overview */
+    bool is_failing;
+} BenchmarkPart;
 
-static void series_file_free(SeriesFile *file) {
-    g_free(file->name);
-    g_ptr_array_unref(file->overviews);
-    g_free(file);
+static void benchmark_part_free(BenchmarkPart *part) {
+    g_free(part->file);
+    g_hash_table_unref(part->overviews);
+    g_free(part);
 }
 
 /* What the threads of the pass share. */
 typedef struct {
     const SiteWriter *writer;
     const ChangeDetector *detector;
+    const GPtrArray *heat_columns; /* for each branch, its GArray of HeatColumn */
+    SuiteIndex *suite_index;
 
     GMutex mutex;          /* guards the two arrays */
-    GPtrArray *files;      /* SeriesFile */
+    GPtrArray *parts;      /* BenchmarkPart */
     GArray *change_points; /* ChangePoint */
 } SeriesPass;
 
@@ -152,106 +49,146 @@ static GPtrArray *search_all_series(const ChangeDetector *detector,
     return change_points;
 }
 
+/* Sums up a benchmark's BranchSeries for the overview of their branch. */
+static void sum_up(SeriesPass *pass, BenchmarkPart *part, const GPtrArray *branch_series) {
+    guint branch = ((const BranchSeries *)branch_series->pdata[0])->branch;
+    bool has_failure = false;
+    cJSON *entry = cJSON_CreateArray();
+    append_text(entry, part->benchmark);
+    cJSON_AddItemToArray(entry, overview_rows(pass->writer, branch_series, &has_failure));
+    cJSON_AddItemToArray(entry, heat_map_rows(pass->heat_columns->pdata[branch], branch_series));
+    g_hash_table_insert(part->overviews, GUINT_TO_POINTER(branch), entry);
+    part->is_failing |= has_failure && branch == MAIN_BRANCH;
+    EACH(const BranchSeries, seen, branch_series)
+        suite_index_add(pass->suite_index, seen);
+}
+
 /* A SeriesCallback. */
 static bool publish_benchmark(const BenchmarkSeries *benchmark_series, void *data, GError **error) {
     SeriesPass *pass = data;
-    const SiteWriter *writer = pass->writer;
     g_autoptr(GPtrArray) change_points = search_all_series(pass->detector, benchmark_series);
-    char *name = write_series_file(writer, benchmark_series, change_points, error);
-    if (!name)
+    char *file = series_file_write(pass->writer, benchmark_series, change_points, error);
+    if (!file)
         return false;
 
-    SeriesFile *file = g_new(SeriesFile, 1);
-    *file = (SeriesFile){.number = benchmark_series->number,
-                         .benchmark = benchmark_series->benchmark,
-                         .name = name,
-                         .overviews = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete)};
-    for (guint branch = 0; branch < writer->timeline->branches->len; branch++)
-        g_ptr_array_add(file->overviews,
-                        overview_rows(writer, benchmark_series, change_points, branch));
+    BenchmarkPart *part = g_new(BenchmarkPart, 1);
+    *part = (BenchmarkPart){
+        .number = benchmark_series->number,
+        .benchmark = benchmark_series->benchmark,
+        .pretty_name = series_file_declaration(benchmark_series)->pretty_name,
+        .file = file,
+        .overviews = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)cJSON_Delete)};
+    g_autoptr(GHashTable) by_branch =
+        branch_series_by_branch(pass->writer->history, benchmark_series, change_points);
+    EACH_ENTRY(const Branch, branch, const GPtrArray, branch_series, by_branch)
+        sum_up(pass, part, branch_series);
 
     LOCK(&pass->mutex);
-    g_ptr_array_add(pass->files, file);
+    g_ptr_array_add(pass->parts, part);
     EACH(GArray, of_series, change_points)
         change_point_array_move(pass->change_points, of_series);
     return true;
 }
 
 static int order_by_number(gconstpointer first, gconstpointer second) {
-    const SeriesFile *a = *(const SeriesFile *const *)first;
-    const SeriesFile *b = *(const SeriesFile *const *)second;
+    const BenchmarkPart *a = *(const BenchmarkPart *const *)first;
+    const BenchmarkPart *b = *(const BenchmarkPart *const *)second;
     return order_numbers(a->number, b->number);
 }
 
-/* Returns a SeriesFile for each file written, in the order of the benchmarks' names. */
-static GPtrArray *write_series_files(const SiteWriter *writer, GArray *change_points,
-                                     GError **error) {
-    g_autoptr(ChangeDetector) detector = change_detector_new(writer->history, writer->config);
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)series_file_free);
-    SeriesPass pass = {
-        .writer = writer, .detector = detector, .files = files, .change_points = change_points};
-    const Filter everything = {0};
-    const SeriesScan scan = {.timeline = writer->timeline,
-                             .dictionary = writer->dictionary,
-                             .pairings = writer->history->pairings,
-                             .filter = &everything,
+/* Leaves the parts in the order of the benchmarks' names. */
+static bool run_pass(SeriesPass *pass, GError **error) {
+    const History *history = pass->writer->history;
+    const SeriesScan scan = {.timeline = history->timeline,
+                             .dictionary = history->dictionary,
+                             .pairings = history->pairings,
+                             .filter = &(Filter){0},
                              .callback = publish_benchmark,
-                             .data = &pass};
-    g_mutex_init(&pass.mutex);
-    bool is_done = series_for_each(writer->store, &scan, error);
-    g_mutex_clear(&pass.mutex);
-    if (!is_done)
-        return NULL;
-    g_ptr_array_sort(files, order_by_number);
-    return g_steal_pointer(&files);
+                             .data = pass};
+    g_mutex_init(&pass->mutex);
+    bool is_done = series_for_each(pass->writer->store, &scan, error);
+    g_mutex_clear(&pass->mutex);
+    g_ptr_array_sort(pass->parts, order_by_number);
+    return is_done;
 }
 
-/* The index and the overviews */
-
-/* Adds a row for each benchmark, which has its name and then the names of its files. */
-static void put_benchmarks(cJSON *index, const GPtrArray *files) {
-    cJSON *rows = cJSON_AddArrayToObject(index, "benchmarks");
-    cJSON *row = NULL;
-    const char *benchmark = NULL;
-    EACH(const SeriesFile, file, files) {
-        if (g_strcmp0(file->benchmark, benchmark) != 0) {
-            benchmark = file->benchmark;
-            row = append_array(rows);
-            append_text(row, benchmark);
+/* A benchmark with very many cells has several files. */
+static void put_benchmarks(cJSON *index, const GPtrArray *parts) {
+    cJSON *benchmarks = cJSON_AddArrayToObject(index, "benchmarks"), *files = NULL;
+    const char *previous = NULL;
+    EACH(const BenchmarkPart, part, parts) {
+        if (g_strcmp0(part->benchmark, previous) != 0) {
+            cJSON *entry = append_array(benchmarks);
+            append_text(entry, part->benchmark);
+            append_text(entry, part->pretty_name);
+            files = append_array(entry);
         }
-        append_text(row, file->name);
+        append_text(files, part->file);
+        previous = part->benchmark;
     }
 }
 
-/* Writes a branch's overview, for which it takes the branch's rows out of the files. Returns the
- * name of the overview's file. */
-static char *write_overview(const SiteWriter *writer, GPtrArray *files, guint branch,
-                            GError **error) {
-    g_autoptr(cJSON) overview = cJSON_CreateArray();
-    EACH(SeriesFile, file, files) {
-        cJSON *pair = append_array(overview);
-        append_text(pair, file->benchmark);
-        cJSON_AddItemToArray(pair, g_steal_pointer(&file->overviews->pdata[branch]));
+/* Returns the name of the file. */
+static char *write_overview(const SeriesPass *pass, guint branch, GError **error) {
+    const Timeline *timeline = pass->writer->timeline;
+    g_autoptr(cJSON) overview = cJSON_CreateObject();
+    cJSON_AddItemToObject(overview, "columns",
+                          heat_map_columns_to_json(pass->heat_columns->pdata[branch]));
+    cJSON *failed_builds = cJSON_AddArrayToObject(overview, "failed_builds");
+    for (guint context = 0; context < timeline->contexts->len; context++)
+        append_number(failed_builds, overview_failed_build(timeline, branch, context));
+    cJSON *benchmarks = cJSON_AddArrayToObject(overview, "benchmarks");
+    EACH(const BenchmarkPart, part, pass->parts) {
+        void *entry = NULL;
+        if (g_hash_table_steal_extended(part->overviews, GUINT_TO_POINTER(branch), NULL, &entry))
+            cJSON_AddItemToArray(benchmarks, entry);
     }
-    return data_file_add(writer, "overview", overview, error);
+    return data_file_add(pass->writer, "overview", overview, error);
 }
 
-bool series_data_write(const SiteWriter *writer, GArray *change_points, GError **error) {
-    g_autoptr(GPtrArray) files = write_series_files(writer, change_points, error);
-    if (!files)
-        return false;
-    put_benchmarks(writer->index, files);
-
-    cJSON *branches = cJSON_AddArrayToObject(writer->index, "branches");
-    for (guint i = 0; i < writer->timeline->branches->len; i++) {
-        g_autofree char *overview_name = write_overview(writer, files, i, error);
-        if (!overview_name)
+static bool write_branches(const SeriesPass *pass, GError **error) {
+    const Timeline *timeline = pass->writer->timeline;
+    cJSON *branches = cJSON_AddArrayToObject(pass->writer->index, "branches");
+    for (guint i = 0; i < timeline->branches->len; i++) {
+        g_autofree char *overview = write_overview(pass, i, error);
+        if (!overview)
             return false;
-        const Branch *branch = timeline_branch(writer->timeline, i);
         cJSON *object = json_append_object(branches);
-        json_put_text(object, "name", branch->name);
-        json_put_number(object, "fork", branch->fork);
-        json_put_text(object, "overview", overview_name);
+        json_put_text(object, "name", timeline_branch(timeline, i)->name);
+        json_put_number(object, "fork", timeline_branch(timeline, i)->fork);
+        json_put_text(object, "overview", overview);
     }
     return true;
+}
+
+static bool is_failing(const SeriesPass *pass) {
+    const Timeline *timeline = pass->writer->timeline;
+    EACH(const BenchmarkPart, part, pass->parts)
+        if (part->is_failing)
+            return true;
+    int tip = timeline_branch(timeline, MAIN_BRANCH)->tip;
+    return tip != NO_COMMIT && timeline_commit(timeline, (guint)tip)->failed_builds->len > 0;
+}
+
+bool series_data_write(const SiteWriter *writer, SeriesFindings *findings, GError **error) {
+    g_autoptr(ChangeDetector) detector = change_detector_new(writer->history, writer->config);
+    g_autoptr(SuiteIndex) suite_index = suite_index_new(writer->timeline);
+    g_autoptr(GPtrArray) parts =
+        g_ptr_array_new_with_free_func((GDestroyNotify)benchmark_part_free);
+    g_autoptr(GPtrArray) heat_columns =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint branch = 0; branch < writer->timeline->branches->len; branch++)
+        g_ptr_array_add(heat_columns, heat_map_columns(writer->timeline, branch));
+    SeriesPass pass = {.writer = writer,
+                       .detector = detector,
+                       .heat_columns = heat_columns,
+                       .suite_index = suite_index,
+                       .parts = parts,
+                       .change_points = findings->change_points};
+    if (!run_pass(&pass, error) || !write_branches(&pass, error))
+        return false;
+    put_benchmarks(writer->index, parts);
+    findings->is_failing = is_failing(&pass);
+    g_autoptr(cJSON) levels = suite_index_to_json(suite_index);
+    return data_file_add_to_index(writer, "levels", levels, error);
 }

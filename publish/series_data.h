@@ -1,11 +1,15 @@
-/* Writes the series of each benchmark, which templates/site/js/series.js reads, and the overview of
- * each branch. Reading the series takes most of the time of publishing, so one pass over them also
- * finds their change points and makes their rows of the overview. */
+/* The pass over all series. Reading them takes most of the time of publishing, so this one pass
+ * finds their change points, and makes their files, the overview of each branch and the suite's
+ * index. */
 #pragma once
 
 #include "publish/site_writer.h"
 
-/* Writes the files, and names them in the index's "benchmarks" and "branches". It appends the
- * change points of all gating series to `change_points`, an array from change_point_array_new(), in
- * no particular order. */
-bool series_data_write(const SiteWriter *writer, GArray *change_points, GError **error);
+/* What the pass has learnt that other parts of the site need. */
+typedef struct {
+    GArray *change_points; /* from change_point_array_new(): of all gating series, in no order */
+    bool is_failing;       /* a cell of the main branch is broken, or its latest build */
+} SeriesFindings;
+
+/* Writes the files, and names them in the index's "benchmarks", "branches" and "files". */
+bool series_data_write(const SiteWriter *writer, SeriesFindings *findings, GError **error);

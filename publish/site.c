@@ -7,16 +7,22 @@
 #include "history/history.h"
 #include "host/git.h"
 #include "model/record_json.h"
+#include "publish/badge.h"
 #include "publish/commit_data.h"
 #include "publish/data_file.h"
+#include "publish/dictionary_data.h"
+#include "publish/feed.h"
 #include "publish/output_dir.h"
 #include "publish/profile_data.h"
 #include "publish/redact.h"
 #include "publish/regression_data.h"
 #include "publish/run_data.h"
+#include "publish/sample_choice.h"
 #include "publish/series_data.h"
 #include "publish/site_writer.h"
 #include "publish/templates.h"
+
+#include <string.h>
 
 #define DEFAULT_FOLDER "html" /* within .bstore */
 
@@ -87,24 +93,59 @@ static cJSON *index_new(Project *project, const SiteOptions *options) {
 
 static void put_contexts(const SiteWriter *writer) {
     cJSON *contexts = cJSON_AddArrayToObject(writer->index, "contexts");
-    for (guint i = 0; i < writer->timeline->contexts->len; i++)
-        context_put(json_append_object(contexts), redaction_context(writer->redaction, i));
+    EACH(const Context, context, writer->timeline->contexts) {
+        const Context names = redaction_context(writer->redaction, context);
+        context_put(json_append_object(contexts), &names);
+    }
+}
+
+/* Gives each branch in the index the commit that git has at its tip, which may not be measured. */
+static void put_tips(const SiteWriter *writer, Repository *repository) {
+    g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(GStrv) heads = repository ? repository_refs(repository, "refs/heads/") : NULL;
+    for (char **head = heads; head && *head; head++) {
+        char *space = strrchr(*head, ' ');
+        *space = '\0';
+        g_hash_table_insert(hashes, *head, space + 1);
+    }
+    for (cJSON *branch = json_get(writer->index, "branches")->child; branch; branch = branch->next)
+        json_put_text(branch, "tip", g_hash_table_lookup(hashes, json_text(branch, "name")));
 }
 
 /* The whole site */
 
-/* Writes every data file but the index, and completes that. Returns the feed, unwritten. */
-static GString *write_data(const SiteWriter *writer, GError **error) {
+static bool write_runs(const SiteWriter *writer, const GPtrArray *groups, bool keeps_all_samples,
+                       GError **error) {
+    g_autoptr(GArray) choices = sample_choices_make(writer, groups, keeps_all_samples, error);
+    return choices && run_data_write(writer, choices, error) &&
+           dictionary_data_write(writer, error) && profile_data_write(writer, error);
+}
+
+/* The files other than the page whose names are always the same. */
+typedef struct {
+    GString *feed, *badge;
+} FixedFiles;
+
+static void fixed_files_clear(FixedFiles *files) {
+    if (files->feed)
+        g_string_free(files->feed, TRUE);
+    if (files->badge)
+        g_string_free(files->badge, TRUE);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FixedFiles, fixed_files_clear)
+
+/* Writes every data file but the index. It makes the fixed files, and does not write them. */
+static bool write_data(const SiteWriter *writer, const SiteOptions *options, FixedFiles *fixed,
+                       GError **error) {
     g_autoptr(GArray) change_points = change_point_array_new();
-    if (!series_data_write(writer, change_points, error) || !run_data_write(writer, error))
-        return NULL;
-    if (!profile_data_write(writer, error))
-        return NULL;
-    put_contexts(writer);
+    SeriesFindings findings = {.change_points = change_points};
+    if (!series_data_write(writer, &findings, error))
+        return false;
     g_autoptr(GPtrArray) groups = change_groups_gather(change_points, writer->timeline);
-    if (!regression_data_write(writer, groups, error) || !commit_data_write(writer, error))
-        return NULL;
-    return regression_data_feed(writer, groups);
+    fixed->feed = feed_new(writer, groups);
+    fixed->badge = badge_new(writer, groups, findings.is_failing);
+    return write_runs(writer, groups, options->keeps_all_samples, error) &&
+           regression_data_write(writer, groups, error) && commit_data_write(writer, error);
 }
 
 /* Writes the index and the bundles, and returns the page that names them. */
@@ -119,12 +160,21 @@ static GString *write_page_parts(const SiteWriter *writer, GError **error) {
     return g_steal_pointer(&page);
 }
 
-static bool write_site(const SiteWriter *writer, GError **error) {
-    g_autoptr(GString) feed = write_data(writer, error);
-    if (!feed)
+static bool write_site(const SiteWriter *writer, Project *project, const SiteOptions *options,
+                       GError **error) {
+    g_auto(FixedFiles) fixed = {0};
+    if (!write_data(writer, options, &fixed, error))
         return false;
+    put_contexts(writer);
+    put_tips(writer, project_repository(project, NULL));
+    cJSON_AddItemToObject(writer->index, "compared_facts",
+                          redaction_compared_facts(writer->redaction));
     g_autoptr(GString) page = write_page_parts(writer, error);
-    if (!page || !output_dir_write(writer->output_dir, FEED_NAME, feed, error))
+    if (!page || !output_dir_write(writer->output_dir, FEED_NAME, fixed.feed, error))
+        return false;
+    /* A folder that was published to before bstore had badges may hold the user's own. */
+    if (!output_dir_is_foreign(writer->output_dir, BADGE_NAME) &&
+        !output_dir_write(writer->output_dir, BADGE_NAME, fixed.badge, error))
         return false;
     /* Replacing the page switches from the old site to the new. Only then may the old files go. */
     if (!output_dir_write(writer->output_dir, SITE_PAGE, page, error))
@@ -138,19 +188,21 @@ bool site_publish(Project *project, const SiteOptions *options, GError **error) 
     g_autoptr(OutputDir) output_dir = output_dir_open(options->folder, fixed_names, error);
     if (!output_dir)
         return false;
-    g_autoptr(History) history = history_load(project, options->redact, error);
+    g_autoptr(History) history = history_load(project, error);
     if (!history)
         return false;
-    g_autoptr(Redaction) redaction = redaction_new(history->timeline, options->redact);
+    g_autoptr(Redaction) redaction =
+        redaction_new(project->store, history->timeline->all_runs, options->redact, error);
+    if (!redaction)
+        return false;
     g_autoptr(cJSON) index = index_new(project, options);
     const SiteWriter writer = {.store = project->store,
                                .config = project->config,
                                .timeline = history->timeline,
                                .dictionary = history->dictionary,
                                .history = history,
-                               .notes = history->notes,
                                .redaction = redaction,
                                .output_dir = output_dir,
                                .index = index};
-    return write_site(&writer, error);
+    return write_site(&writer, project, options, error);
 }

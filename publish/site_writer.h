@@ -21,8 +21,7 @@ typedef struct {
     const Config *config;
     const Timeline *timeline;
     const Dictionary *dictionary;
-    const History *history; /* of which the timeline, the dictionary and the notes are parts */
-    const GPtrArray *notes; /* Note */
+    const History *history; /* of which the timeline and the dictionary are parts */
     const Redaction *redaction;
 
     /* Where it goes. */

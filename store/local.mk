@@ -8,6 +8,7 @@ libcore_a_SOURCES += \
 	%D%/open.c \
 	%D%/parallel.c %D%/parallel.h \
 	%D%/profiles.c \
+	%D%/prune.c %D%/prune.h \
 	%D%/read.c \
 	%D%/recent.c \
 	%D%/scan.c %D%/scan.h \

@@ -11,6 +11,7 @@ const char *const MIGRATIONS[] = {
     "ALTER TABLE details ADD floats BLOB; ALTER TABLE details ADD round_size INTEGER;"
     "ALTER TABLE commits ADD checksum INTEGER;"
     "CREATE TABLE profiles (sha256 TEXT PRIMARY KEY, folded TEXT);"
+    "CREATE TABLE pruned (run TEXT PRIMARY KEY) WITHOUT ROWID;"
     "UPDATE commits SET checksum = commit_checksum(hash, parents, date, subject)",
     NULL,
 };

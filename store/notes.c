@@ -41,6 +41,12 @@ static void apply_removal(Store *store, const Note *note) {
                     *benchmark);
 }
 
+static void apply_pruning(Store *store, const Note *note) {
+    apply_removal(store, note);
+    for (char **run = note->runs; *run; run++)
+        sql_run(store, "INSERT INTO pruned VALUES (?) ON CONFLICT DO NOTHING", "t", *run);
+}
+
 static void apply_benchmark_rename(Store *store, const Note *note) {
     sql_run(store, "UPDATE measures SET shown = ? WHERE shown = ?", "tt", note->to, note->from);
 }
@@ -64,16 +70,18 @@ static void apply_context_rename(Store *store, const Note *note) {
  * been merged in with an earlier date than notes that are applied already. */
 void sql_apply_notes(Store *store) {
     g_autoptr(GPtrArray) notes = read_notes(store);
-    sql_script(store, "DELETE FROM removals;"
+    sql_script(store, "DELETE FROM removals; DELETE FROM pruned;"
                       "UPDATE measures SET shown = benchmark WHERE shown <> benchmark;"
                       "UPDATE contexts SET (shown_machine, shown_device, shown_environment)"
                       " = (machine, device, environment)");
     EACH(const Note, note, notes) {
-        bool changes_tables = note->action == ACTION_REMOVE || note->action == ACTION_RENAME;
-        if (!changes_tables || note_is_undone(note, notes))
+        if (note->action == ACTION_UNDO || note->action == ACTION_ACCEPT ||
+            note_is_undone(note, notes))
             continue;
         if (note->action == ACTION_REMOVE)
             apply_removal(store, note);
+        else if (note->action == ACTION_PRUNE)
+            apply_pruning(store, note);
         else if (note->kind == NAME_BENCHMARK)
             apply_benchmark_rename(store, note);
         else

@@ -74,9 +74,12 @@ static Store *store_new(const char *path) {
     Store *store = g_new0(Store, 1);
     store->path = g_strdup(path);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
-    for (NameView view = 0; view < NAME_VIEW_COUNT; view++)
+    for (NameView view = 0; view < NAME_VIEW_COUNT; view++) {
         store->benchmarks[view] =
             g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)benchmark_unref);
+        store->cells[view] =
+            g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)cell_unref);
+    }
     store->recent_runs =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sql_free_recent_runs);
     return store;
@@ -133,8 +136,10 @@ Store *store_open(const char *path, StoreMode mode, GError **error) {
 void store_close(Store *store) {
     TIME_PHASE(PHASE_STORE);
     g_hash_table_unref(store->statements);
-    for (NameView view = 0; view < NAME_VIEW_COUNT; view++)
+    for (NameView view = 0; view < NAME_VIEW_COUNT; view++) {
         g_hash_table_unref(store->benchmarks[view]);
+        g_hash_table_unref(store->cells[view]);
+    }
     g_hash_table_unref(store->recent_runs);
     sqlite3_close(store->connection);
     g_clear_error(&store->failure);

@@ -77,8 +77,14 @@ char *store_provenance(Store *store, const Run *run, GError **error) {
 }
 
 GPtrArray *store_list_recorded_runs(Store *store, GError **error) {
-    g_auto(Query) query =
-        sql_query(store, "SELECT " RUN_COLUMNS " FROM runs ORDER BY started, uuid", "");
+    g_auto(Query) query = sql_query(
+        store, "SELECT " RUN_COLUMNS " FROM runs WHERE uuid NOT IN pruned ORDER BY started, uuid",
+        "");
+    return read_runs(&query, error);
+}
+
+GPtrArray *store_list_all_runs(Store *store, GError **error) {
+    g_auto(Query) query = sql_query(store, "SELECT " RUN_COLUMNS " FROM runs ORDER BY id", "");
     return read_runs(&query, error);
 }
 
@@ -100,8 +106,9 @@ GPtrArray *store_salvage_runs(Store *store) {
     for (gint64 row = 1; row <= last_row; row++) {
         g_auto(Query) query =
             sql_query(store, "SELECT " RUN_COLUMNS " FROM runs WHERE id = ?", "l", row);
-        if (query_next(&query))
-            g_ptr_array_add(runs, read_run(&query));
+        g_autoptr(Run) run = query_next(&query) ? read_run(&query) : NULL;
+        if (run && !sql_run(store, "SELECT 1 FROM pruned WHERE run = ?", "t", run->id))
+            g_ptr_array_add(runs, g_steal_pointer(&run));
         sql_finish(store, NULL);
     }
     return runs;
@@ -132,20 +139,32 @@ GStrv store_metric_names(Store *store, GError **error) {
 /* The arguments are the first and the last id of the results, and the id of the run whose removals
  * apply, or NULL to ignore removals. CROSS JOIN keeps SQLite from reordering the tables. */
 #define SELECT_RESULTS                                                                             \
-    "SELECT states.benchmark, shown, params, " METRIC_COLUMNS ", status, reason, qualification,"   \
+    "SELECT states.benchmark, measure, shown, params, " METRIC_COLUMNS                             \
+    ", status, reason, qualification,"                                                             \
     " smoke, " SUMMARY_COLUMNS ", json, " SAMPLE_COLUMNS " FROM results"                           \
     " CROSS JOIN measures ON measures.id = measure CROSS JOIN states ON states.id = state"         \
     " LEFT JOIN details ON details.id = results.details WHERE results.id BETWEEN ? AND ?"          \
     " AND measures.benchmark NOT IN (SELECT benchmark FROM removals WHERE removals.run = ?)"
 
-/* Reads the three columns that identify a cell, and advances `*column` past them. */
+/* Reads the four columns that identify a cell, and advances `*column` past them. Run after run has
+ * the same cells, so they are cached by the ids of their benchmark and their series key. */
 static Cell *read_cell(const Query *query, int *column, NameView view) {
-    gint64 benchmark_id = query_integer(query, (*column)++);
-    const char *shown_name = query_text(query, (*column)++);
+    enum { BENCHMARK, SERIES_KEY, SHOWN_NAME, PARAMS, COUNT };
+    int first = *column;
+    *column += COUNT;
+    gint64 benchmark_id = query_integer(query, first + BENCHMARK);
+    gint64 key = result_id_of(benchmark_id, (guint)query_integer(query, first + SERIES_KEY));
+    Cell *cell = g_hash_table_lookup(query->store->cells[view], &key);
+    if (cell)
+        return cell_ref(cell);
+
+    const char *shown_name = query_text(query, first + SHOWN_NAME);
     Benchmark *benchmark = sql_benchmark(query->store, benchmark_id, shown_name, view);
-    g_autoptr(cJSON) params = query_json_object(query, (*column)++);
-    Cell *cell = benchmark ? cell_from_params(benchmark, params) : NULL;
-    if (!cell)
+    g_autoptr(cJSON) params = query_json_object(query, first + PARAMS);
+    cell = benchmark ? cell_from_params(benchmark, params) : NULL;
+    if (cell)
+        g_hash_table_insert(query->store->cells[view], g_memdup2(&key, sizeof key), cell_ref(cell));
+    else
         sql_damaged(query->store, "a result does not fit its benchmark");
     return cell;
 }

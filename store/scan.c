@@ -176,18 +176,12 @@ bool store_scan_values(Store *store, const Dictionary *dictionary, const Run *ru
     return sql_finish(store, error);
 }
 
-bool store_scan_run(Store *store, const Dictionary *dictionary, const Run *run, GArray *rows,
-                    GError **error) {
-    GHashTable *removed = g_hash_table_lookup(dictionary->removals, run->id);
-    g_auto(Query) query = sql_query(
-        store,
-        "SELECT id, state, " SUMMARY_COLUMNS ", details FROM results WHERE id BETWEEN ? AND ?",
-        "ll", result_id_of(run->row, 1), result_id_of(run->row, LAST_SERIES_KEY_ID));
-    while (query_next(&query)) {
-        int column = COLUMN_VALUE;
-        ResultRow row = {.summary = query_summary(&query, &column)};
-        row.has_details = query_integer(&query, column) != 0;
-        append_row(&query, dictionary, removed, &row, rows);
-    }
+bool store_run_size(Store *store, const Run *run, RunSize *size, GError **error) {
+    g_auto(Query) query =
+        sql_query(store, "SELECT count(*), count(details) FROM results WHERE id BETWEEN ? AND ?",
+                  "ll", result_id_of(run->row, 1), result_id_of(run->row, LAST_SERIES_KEY_ID));
+    if (query_next(&query))
+        *size = (RunSize){.results = (guint)query_integer(&query, 0),
+                          .has_details = query_integer(&query, 1) > 0};
     return sql_finish(store, error);
 }

@@ -51,23 +51,26 @@ typedef struct {
     const SeriesKey *series_key;
     const ResultState *state;
     Summary summary;
-    bool has_details; /* whether the store has samples or details for it */
 } ResultRow;
 
 /* A range of the ids of series keys, which includes both ends. */
 typedef struct {
     guint first, last;
 } IdRange;
+#define ALL_IDS ((IdRange){.first = 1, .last = G_MAXUINT})
 
 /* Appends to `rows` a ResultRow for each result of a run whose series key is in `range`, in the
- * order of those ids. Results that `rm` has removed are left out.
+ * order of those ids, which is also that of store_load_results(). Results that `rm` has removed are
+ * left out.
  *
- * To save time it reads only the value and the interval of each summary. The rest of the summary
- * and `has_details` are zero. */
+ * To save time it reads only the value and the interval of each summary. The rest of it is zero. */
 bool store_scan_values(Store *store, const Dictionary *dictionary, const Run *run, IdRange range,
                        GArray *rows, GError **error);
 
-/* Appends to `rows` a complete ResultRow for each result of a run. They are the same results, in
- * the same order, as store_load_results() gives. */
-bool store_scan_run(Store *store, const Dictionary *dictionary, const Run *run, GArray *rows,
-                    GError **error);
+/* How much a run holds, including what `rm` has removed of it. */
+typedef struct {
+    guint results;
+    bool has_details; /* some result has samples or details */
+} RunSize;
+
+bool store_run_size(Store *store, const Run *run, RunSize *size, GError **error);

@@ -1,5 +1,6 @@
--- A bstore store, format 2. Runs, results and notes are only ever inserted. The tables and columns
--- marked "derived" follow from them, and are rebuilt whenever a note is added.
+-- A bstore store, format 2. Runs, results and notes are only ever inserted, and only `bstore prune`
+-- deletes results. The tables and columns marked "derived" follow from them, and are rebuilt
+-- whenever a note is added.
 -- References are not enforced, which would double the cost of adding a result; `bstore verify`
 -- checks them. Columns marked "enum" hold the numbers of the enums in src/model/record.h.
 -- SQLite keeps the text of each statement in the file, so even a comment inside one is part of it.
@@ -35,7 +36,7 @@ CREATE TABLE runs (
 CREATE INDEX runs_by_context ON runs (machine, device, environment, started);
 CREATE INDEX runs_by_commit ON runs (commit_hash);
 
--- One row for each Note, as `rm`, `rename` and `regressions --accept` add them.
+-- One row for each Note, as `rm`, `rename`, `prune` and `regressions --accept` add them.
 CREATE TABLE notes (
     uuid TEXT PRIMARY KEY,
     made INTEGER NOT NULL,  -- microseconds since 1970
@@ -59,6 +60,10 @@ CREATE TABLE removals (
     benchmark TEXT NOT NULL,    -- as it was recorded; '' for the whole run
     PRIMARY KEY (run, benchmark)
 ) WITHOUT ROWID;
+
+-- Derived: the uuids of the runs that `prune` has removed for good. They are among the removals too.
+-- Such a run keeps its row in "runs", without provenance, and is never added again.
+CREATE TABLE pruned (run TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- The runs that are not removed, under the present names of their contexts.
 CREATE VIEW shown_runs AS

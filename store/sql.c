@@ -55,8 +55,10 @@ void sql_damaged(Store *store, const char *what) {
 }
 
 static void empty_caches(Store *store) {
-    for (NameView view = 0; view < NAME_VIEW_COUNT; view++)
+    for (NameView view = 0; view < NAME_VIEW_COUNT; view++) {
         g_hash_table_remove_all(store->benchmarks[view]);
+        g_hash_table_remove_all(store->cells[view]);
+    }
     g_hash_table_remove_all(store->recent_runs);
 }
 

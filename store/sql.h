@@ -25,6 +25,7 @@ struct Store {
 
     /* Caches, which every write and every failure empties. */
     GHashTable *benchmarks[NAME_VIEW_COUNT]; /* row id -> Benchmark; see columns.h */
+    GHashTable *cells[NAME_VIEW_COUNT];      /* see read_cell() in read.c */
     GHashTable *recent_runs;                 /* see recent.c */
 };
 

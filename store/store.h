@@ -1,5 +1,5 @@
-/* The store: one SQLite file to which runs and notes are only ever added. store/schema.sql
- * describes its tables.
+/* The store: one SQLite file to which runs and notes are only ever added, unless the user prunes
+ * it. store/schema.sql describes its tables.
  *
  * Names. `rm` and `rename` change no run, but add notes. A function here shows the store as those
  * notes leave it, unless its contract says "as recorded".
@@ -99,8 +99,12 @@ char *store_provenance(Store *store, const Run *run, GError **error);
  * of them. */
 bool store_load_results(Store *store, Run *run, GError **error);
 
-/* Returns every Run as recorded, removed ones included, without its provenance. */
+/* Returns every Run as recorded, without its provenance. It includes removed runs, but not pruned
+ * ones. */
 GPtrArray *store_list_recorded_runs(Store *store, GError **error);
+
+/* Returns those and the pruned ones, in the order in which they were added. */
+GPtrArray *store_list_all_runs(Store *store, GError **error);
 
 /* Returns as much of store_list_recorded_runs() as can still be read from a damaged store, in the
  * order in which the runs were added. It is slow, and never fails. */

@@ -67,13 +67,16 @@ static void check_derived_tables(Store *store, GStrvBuilder *problems) {
     STORE_HOLD(store);
     sql_script(store, "CREATE TEMP TABLE contexts AS SELECT * FROM main.contexts;"
                       "CREATE TEMP TABLE measures AS SELECT * FROM main.measures;"
-                      "CREATE TEMP TABLE removals (run, benchmark, PRIMARY KEY (run, benchmark))");
+                      "CREATE TEMP TABLE removals (run, benchmark, PRIMARY KEY (run, benchmark));"
+                      "CREATE TEMP TABLE pruned (run PRIMARY KEY)");
     derive_tables(store);
     select_problems(store, DIFFERS("contexts"), problems);
     select_problems(store, DIFFERS("measures"), problems);
     select_problems(store, DIFFERS("removals"), problems);
+    select_problems(store, DIFFERS("pruned"), problems);
     sql_script(store,
-               "DROP TABLE temp.contexts; DROP TABLE temp.measures; DROP TABLE temp.removals");
+               "DROP TABLE temp.contexts; DROP TABLE temp.measures; DROP TABLE temp.removals;"
+               "DROP TABLE temp.pruned");
 }
 
 /* Adds what is wrong with the parts of the store that can be made again. */

@@ -170,8 +170,10 @@ static void add_context(Transaction *transaction, const Context *context) {
 
 static void add_run(Transaction *transaction, const Run *run) {
     Store *store = transaction->store;
-    sql_add_profiles(store, run);
-    if (sql_run(store, "SELECT id FROM runs WHERE uuid = ?", "t", run->id)) {
+    bool is_pruned = sql_run(store, "SELECT 1 FROM pruned WHERE run = ?", "t", run->id);
+    if (!is_pruned)
+        sql_add_profiles(store, run);
+    if (is_pruned || sql_run(store, "SELECT id FROM runs WHERE uuid = ?", "t", run->id)) {
         transaction->counts.present++;
         return;
     }

@@ -47,7 +47,7 @@ TESTS += tests/cli/survival.bats tests/cli/install.bats tests/cli/tutorial.bats 
 	tests/cli/sampling.bats tests/cli/settle.bats tests/cli/paired_history.bats \
 	tests/cli/limits.bats tests/cli/frozen.bats tests/cli/manual.bats tests/cli/sanitizers.bats \
 	tests/cli/git.bats tests/cli/checkout_changes.bats tests/cli/current_results.bats \
-	tests/cli/skip_existing.bats tests/cli/branches.bats tests/cli/verify.bats \
+	tests/cli/skip_existing.bats tests/cli/branches.bats tests/cli/verify.bats tests/cli/prune.bats \
 	tests/cli/explain.bats tests/cli/counts.bats tests/cli/profiles.bats \
 	tests/cli/layers.bats tests/cli/pages.bats
 endif
@@ -57,7 +57,8 @@ TESTS += tests/site/twin_rules.mjs
 endif
 
 if HAVE_BROWSER
-BROWSER_TESTS = tests/site/views.mjs tests/site/verdicts.mjs tests/site/profiles.mjs
+BROWSER_TESTS = tests/site/views.mjs tests/site/verdicts.mjs tests/site/profiles.mjs \
+	tests/site/differential.mjs tests/site/untidy.mjs
 endif
 
 if HAVE_CMOCKA
@@ -95,3 +96,8 @@ TEST_FILES = cli/*.bats cli/*.bash cli/*.py site/*.mjs stress/*.py doubles/*.c d
 	doubles/*.cl doubles/*.txt doubles/*-worker doubles/report doubles/fake-nvbench doubles/asv_suite/*.py
 TEST_DIST = tests/frozen tests/fuzz/cases tests/twin_rules.json tests/unit/unit.h \
 	$(wildcard $(TEST_FILES:%=$(srcdir)/tests/%))
+
+# benchmarks/scale/run builds this.
+EXTRA_PROGRAMS += scale-year
+scale_year_SOURCES = benchmarks/scale/year.c
+scale_year_LDADD = libcore.a $(DEPS_LIBS) -lm

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from costs import Cost, Work, in_turns, shell
-from history import ENVIRONMENT, MACHINE, make_history
+from history import ENVIRONMENT, MACHINE, make_branches, make_history, make_year
 from suites import ASV_QUICK, ASV_RECORDED, OWN_QUICK, OWN_RECORDED, make_python_suite, make_suites
 
 FOLDER = Path(sys.argv[1]).resolve()
@@ -121,6 +121,32 @@ def ten_million() -> None:
     row("`publish` of those, against 1 million", own, tenth)
 
 
+def publishing_a_year() -> None:
+    folder = FOLDER / "year"
+    if not folder.exists():
+        make_year(folder)
+    earlier = (
+        f"cp earlier.db .bstore/results.db && {FRESH_SITE} && bstore publish && "
+        "cp whole.db .bstore/results.db"
+    )
+    again, full = in_turns(
+        Work("bstore publish", folder, earlier), Work("bstore publish", folder, FRESH_SITE)
+    )
+    row("`publish` of a year after one more night, against a full one", again, full)
+    for option in ("", "--all-samples"):
+        size = int(shell(f"bstore publish {option} >&2 && du -sb .bstore/html", folder).split()[0])
+        print(f"| Its site {option} | {size / 1e6:.1f} MB | | |")
+
+
+def publishing_branches() -> None:
+    folders = [FOLDER / f"branches-{count}" for count in (3000, 300)]
+    for folder in folders:
+        if not folder.exists():
+            make_branches(folder, int(folder.name.split("-")[1]))
+    many, few = in_turns(*(Work("bstore publish", folder, FRESH_SITE) for folder in folders))
+    row("`publish` of 3,000 branches, against 300", many, few)
+
+
 def browsing() -> None:
     script = Path(__file__).with_name("pages.mjs").resolve()
     print(shell(f"bstore publish >&2 && node {script} .bstore/html", imported(1000, 2000)))
@@ -128,6 +154,8 @@ def browsing() -> None:
 
 EXPERIMENTS = {
     "publish": publishing,
+    "year": publishing_a_year,
+    "branches": publishing_branches,
     "compare": comparing,
     "run": running,
     "python": running_python,

@@ -22,13 +22,14 @@ def write(path: Path, value: object) -> None:
     path.write_text(json.dumps(value))
 
 
-def make_commits(folder: Path, count: int) -> list[str]:
+def make_commits(folder: Path, count: int, seconds_apart: int = 3600) -> list[str]:
     def git(*arguments: str, given: str = "") -> str:
         return subprocess.check_output(["git", "-C", folder, *arguments], input=given, text=True)
 
     git("init", "--quiet", "--initial-branch=main")
     script = "".join(
-        f"commit refs/heads/main\ncommitter bench <bench@example.invalid> {EPOCH + 3600 * i} +0000\n"
+        f"commit refs/heads/main\ncommitter bench <bench@example.invalid> "
+        f"{EPOCH + seconds_apart * i} +0000\n"
         f"data <<END\nChange {i}\nEND\n"
         for i in range(count)
     )
@@ -76,3 +77,34 @@ def make_history(folder: Path, commits: int, cells: int) -> list[str]:
             {**run, **python, "result_columns": COLUMNS, "results": results, "version": 2},
         )
     return hashes
+
+
+def make_year(folder: Path) -> None:
+    """Makes whole.db, with a tag each month, and earlier.db, which lacks the last night."""
+    (folder / ".bstore").mkdir(parents=True)
+    for month, commit in enumerate(make_commits(folder, 365, 24 * 3600)[29::30]):
+        subprocess.run(["git", "tag", f"v{month}", commit], cwd=folder, check=True)
+    log = "git log --reverse --format='%H|%ct|%P|%s' main"
+    script = (
+        f"{log} | head -364 | scale-year earlier.db 365 500 && cp earlier.db whole.db && "
+        f"{log} | tail -1 | scale-year whole.db 365 500 364"
+    )
+    subprocess.run(script, shell=True, cwd=folder, check=True)
+
+
+def make_branches(folder: Path, count: int) -> None:
+    """Each commit of main has a branch of one commit, and all are measured."""
+    folder.mkdir(parents=True)
+    script = "".join(
+        f"commit refs/heads/pr{i}\ncommitter bench <bench@example.invalid> "
+        f"{EPOCH + 3600 * i + 60} +0000\ndata 1\np\nfrom {commit}\n\n"
+        for i, commit in enumerate(make_commits(folder, count))
+    )
+    subprocess.run(
+        ["git", "fast-import", "--quiet"], cwd=folder, input=script, text=True, check=True
+    )
+    hashes = subprocess.check_output(["git", "rev-list", "--all"], cwd=folder, text=True).split()
+    draw = random.Random(1)
+    rows = [f"b{b},{commit},{1 + draw.random() / 100}" for commit in hashes for b in range(10)]
+    (folder / "rows.csv").write_text("\n".join(["benchmark,commit,time", *rows]))
+    subprocess.run(["bstore", "import", "rows.csv"], cwd=folder, check=True, capture_output=True)

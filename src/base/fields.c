@@ -91,7 +91,7 @@ bool fields_read_sets(const Reader *reader, const cJSON *object, const FieldSet 
         for (const Field *field = set->fields; field->key; field++) {
             const cJSON *value = json_get(object, field->key);
             bool given = value && !cJSON_IsNull(value);
-            if ((field->required && !given) || (reader->is_exact && !value))
+            if ((field->required && !given) || (reader->is_exact && !value && !field->is_later))
                 return reader_fail(reader, object, "this object needs a \"%s\"", field->key);
             if (given && !field->read(reader, value, (char *)set->base + field->offset))
                 return false;

@@ -32,6 +32,7 @@ typedef struct {
     FieldRead *read;
     size_t offset; /* of the target in the struct; left out where `read` takes the whole struct */
     bool required; /* it is an error for the key to be absent or null */
+    bool is_later; /* format 1 does not have the key, so even an exact reader allows its absence */
 } Field;
 
 /* A table, and the struct that its offsets point into. */

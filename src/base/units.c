@@ -4,10 +4,10 @@
 #include <string.h>
 
 /* A multiple of a stored unit: its name, and how many of the stored unit it is. */
-typedef struct {
+struct Scale {
     const char *name;
     double factor;
-} Scale;
+};
 
 /* The scales that values are shown in. Each table ascends, and ends with a row of zeros. */
 static const Scale TIMES[] = {
@@ -125,16 +125,19 @@ static const Scale *pick_scale(const Scale *scales, double value) {
     return scale;
 }
 
+const Scale *units_scales(const char *unit) {
+    g_autofree char *numerator = g_strndup(unit, strcspn(unit, "/"));
+    if (g_str_equal(numerator, UNIT_SECONDS))
+        return TIMES;
+    if (g_str_equal(numerator, UNIT_BYTES))
+        return units_is_rate(unit) ? DECIMAL_SIZES : BINARY_SIZES;
+    return COUNTS;
+}
+
 /* Returns the words that follow a number near `value`, and sets what to divide the number by. */
 static char *choose_suffix(double value, const char *unit, double *factor) {
     const char *denominator = unit + strcspn(unit, "/");
-    g_autofree char *numerator = g_strndup(unit, (gsize)(denominator - unit));
-    const Scale *scales = COUNTS;
-    if (g_str_equal(numerator, UNIT_SECONDS))
-        scales = TIMES;
-    else if (g_str_equal(numerator, UNIT_BYTES))
-        scales = units_is_rate(unit) ? DECIMAL_SIZES : BINARY_SIZES;
-
+    const Scale *scales = units_scales(unit);
     const Scale *scale = pick_scale(scales, value);
     *factor = scale->factor;
     g_autofree char *prefix = g_strdup(scale->name);
@@ -157,6 +160,21 @@ static char *format_digits(double value, double factor) {
     if (size < 0.1 || size >= 1e6)
         return g_strdup_printf("%.3g", value / factor);
     return g_strdup_printf("%.*f", decimals_for_three_digits(size), value / factor);
+}
+
+double units_rounding_margin(double value, const Scale *scales) {
+    double factor = pick_scale(scales, value)->factor, size = fabs(value / factor);
+    if (size == 0 || !isfinite(size))
+        return INFINITY;
+    /* In units of the last digit shown, the text changes at each half. A whole number is shown
+     * without decimals, so another must not become one. */
+    double digits = size < 10 ? size * 100 : size < 100 ? size * 10 : size;
+    if (size < 1 || size >= 1e6)
+        digits = size * pow(10, 2 - floor(log10(size)));
+    double distance = fabs(digits - floor(digits) - 0.5);
+    if (factor == 1 && size != floor(size))
+        distance = fmin(distance, 0.5 - distance);
+    return distance / digits;
 }
 
 char *units_format(double value, const char *unit) {

@@ -25,3 +25,10 @@ char *units_format(double value, const char *unit);
 /* Formats a range, such as "290 to 305 µs". Both ends get the prefix that suits `value`, which lies
  * between them. */
 char *units_format_range(double low, double high, double value, const char *unit);
+
+/* The multiples in which the values of a unit are shown. They are constant. */
+typedef struct Scale Scale;
+const Scale *units_scales(const char *unit);
+
+/* Returns the fraction of itself by which a value may move, and still be formatted the same. */
+double units_rounding_margin(double value, const Scale *scales);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "model/profile.h"
 #include "model/results.h"
+#include "stats/pairs.h"
 
 #include <math.h>
 
@@ -51,16 +52,7 @@ bool row_can_be_profiled(const Row *row) {
 }
 
 bool row_is_paired(const Row *row) {
-    const Result *old = row->old, *new = row->new;
-    if (!old || !new || !run_is_partner(old->run, new->run) ||
-        metric_is_instruction_count(&new->metric))
-        return false;
-    guint old_rounds = old->round_sizes->len, new_rounds = new->round_sizes->len;
-    if (old_rounds == 0 || new_rounds == 0)
-        return false;
-    /* A metric that some rounds lack cannot be lined up. In a partial run the counts may differ for
-     * a harmless reason: it was killed between the two sides of its last pair. */
-    return old_rounds == new_rounds || new->run->partial;
+    return row->new &&results_are_paired(row->old, row->new);
 }
 
 void row_add_note(Row *row, const char *note) {

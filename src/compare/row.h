@@ -45,8 +45,7 @@ bool row_is_unsettled(const Row *row);
  * says nothing of memory, or of a benchmark's own metrics. */
 bool row_can_be_profiled(const Row *row);
 
-/* Whether the two sides come from one pairing, and their rounds can be lined up as pairs.
- * Instruction counts are taken apart from the pairs, and need none. */
+/* Whether it has both sides, and results_are_paired(). */
 bool row_is_paired(const Row *row);
 
 /* Puts a copy of `note` in front of the row's note, with a semicolon between them. */

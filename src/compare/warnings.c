@@ -14,7 +14,7 @@ void warnings_add(GPtrArray *warnings, char *warning) {
 void warn_of_runs(GPtrArray *warnings, const Run *old, const Run *new, bool meant_to_differ) {
     g_autofree char *context = context_label(&new->context);
     if (!meant_to_differ) {
-        g_auto(GStrv) differences = provenance_differences(old->provenance, new->provenance, false);
+        g_auto(GStrv) differences = provenance_differences(old->provenance, new->provenance);
         for (char **difference = differences; *difference; difference++)
             warnings_add(warnings, g_strdup_printf("%s: %s", context, *difference));
     }

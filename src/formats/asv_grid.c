@@ -168,6 +168,16 @@ static cJSON *make_declaration(const char *name, const char *version, const cJSO
     return declaration;
 }
 
+/* benchmarks.json has the code of only the benchmark's latest version. */
+static void describe_benchmark(Benchmark *benchmark, const cJSON *description) {
+    const char *pretty_name = json_text(description, "pretty_name");
+    const char *code = json_text(description, "code");
+    if (pretty_name && *pretty_name)
+        benchmark->pretty_name = g_strdup(pretty_name);
+    if (code && *code && g_strcmp0(benchmark->version, json_text(description, "version")) == 0)
+        benchmark->source = g_strdup(code);
+}
+
 static AsvGrid *make_grid(ImportCache *cache, ImportBuilder *builder, const cJSON *entry,
                           const char *version, const cJSON *params) {
     const BenchmarksFile *file = load_benchmarks_file(cache, builder->path);
@@ -182,6 +192,7 @@ static AsvGrid *make_grid(ImportCache *cache, ImportBuilder *builder, const cJSO
     g_autoptr(Benchmark) benchmark = benchmark_from_json(declaration, position, &builder->failure);
     if (!benchmark)
         return NULL;
+    describe_benchmark(benchmark, description);
     AsvGrid *grid = g_new(AsvGrid, 1);
     grid->cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_unref);
     for (guint i = 0; i < benchmark_cell_count(benchmark); i++)

@@ -5,6 +5,8 @@
 #include "model/commit.h"
 #include "project/main_branch.h"
 
+#include <string.h>
+
 /* Names the commit at the head of each local branch after that branch, unless a run has recorded
  * another. Returns the names of all local branches, which the nodes borrow. */
 static GStrv name_local_heads(Graph *graph) {
@@ -155,7 +157,8 @@ static void find_forks(Graph *graph, const char *main_name, gint64 known_until) 
 
 static guint add_branch(Timeline *timeline, const char *name) {
     Branch *branch = g_new(Branch, 1);
-    *branch = (Branch){.name = g_strdup(name), .fork = NO_COMMIT};
+    *branch =
+        (Branch){.name = g_strdup(name), .fork = NO_COMMIT, .first = NO_COMMIT, .tip = NO_COMMIT};
     g_ptr_array_add(timeline->branches, branch);
     return timeline->branches->len - 1;
 }
@@ -218,6 +221,28 @@ static void assign_other_branches(Graph *graph, Timeline *timeline, const char *
     }
 }
 
+static bool has_nameless_commit(const Graph *graph) {
+    for (const GraphNode *node = graph->nodes; node < graph->nodes + graph->count; node++)
+        if (is_measured(node) && !node->is_main && !node->branch_name)
+            return true;
+    return false;
+}
+
+/* A local branch that has moved on since it was measured still names its last measured commit.
+ * Returns the names, which the nodes borrow. */
+static GStrv name_moved_heads(Graph *graph) {
+    if (!graph->repository || !has_nameless_commit(graph))
+        return NULL;
+    GStrv heads = repository_refs(graph->repository, "refs/heads/");
+    for (char **head = heads; *head; head++) {
+        const char *hash = strrchr(*head, ' ') + 1;
+        GraphNode *node = graph_split_ref(graph, *head) ? NULL : graph_find_ancestor(graph, hash);
+        if (node && !node->is_main && !node->branch_name)
+            node->branch_name = *head;
+    }
+    return heads;
+}
+
 static void mark_abandoned(Graph *graph, Timeline *timeline, gint64 known_until) {
     if (timeline->branches->len == 1 || known_until == G_MININT64)
         return;
@@ -240,27 +265,39 @@ static void assign_ancestry(const Graph *graph, Timeline *timeline) {
     }
 }
 
-/* Returns the index of the commit that shows the tags of a node, or NO_COMMIT. The tags of an
- * unmeasured commit of the main branch are shown at the next measured one, unless that is the first
- * of the timeline: it would collect all the tags of the time before measuring began. */
-static int commit_showing_tags(const Graph *graph, const GraphNode *tagged) {
+static void link_commits(Timeline *timeline) {
+    for (guint i = 0; i < timeline->commits->len; i++) {
+        TimelineCommit *measured = timeline_commit(timeline, i);
+        Branch *branch = timeline->branches->pdata[measured->branch];
+        measured->previous = branch->tip == NO_COMMIT ? branch->fork : branch->tip;
+        if (branch->first == NO_COMMIT)
+            branch->first = (int)i;
+        branch->tip = (int)i;
+    }
+}
+
+/* Lends the list that gets the tags of a node, or gives NULL. Those of an unmeasured commit of the
+ * main branch go to the next measured one, unless that is the first of the timeline: it would
+ * collect all the tags of the time before measuring began. */
+static GPtrArray *list_for_tags(const Graph *graph, const Timeline *timeline,
+                                const GraphNode *tagged) {
     if (is_measured(tagged))
-        return tagged->commit_index;
+        return commit_of(timeline, tagged)->tags;
     if (!tagged->is_main)
-        return NO_COMMIT;
+        return NULL;
     for (const GraphNode *node = tagged; node < graph->nodes + graph->count; node++)
         if (is_measured(node) && node->is_main)
-            return node->commit_index > 0 ? node->commit_index : NO_COMMIT;
-    return NO_COMMIT;
+            return node->commit_index > 0 ? commit_of(timeline, node)->passed_tags : NULL;
+    return NULL;
 }
 
 static void assign_tags(const Graph *graph, Timeline *timeline) {
     g_auto(GStrv) tags = repository_refs(graph->repository, "refs/tags/");
     for (char **tag = tags; *tag; tag++) {
         const GraphNode *tagged = graph_split_ref(graph, *tag);
-        int commit_index = tagged ? commit_showing_tags(graph, tagged) : NO_COMMIT;
-        if (commit_index != NO_COMMIT)
-            g_ptr_array_add(timeline_commit(timeline, (guint)commit_index)->tags, g_strdup(*tag));
+        GPtrArray *list = tagged ? list_for_tags(graph, timeline, tagged) : NULL;
+        if (list)
+            g_ptr_array_add(list, g_strdup(*tag));
     }
 }
 
@@ -283,9 +320,11 @@ void branches_assign(Timeline *timeline, Project *project) {
     mark_main(&graph, tip);
     gint64 known_until = main_is_known_until(&graph, project, git_tip);
     find_forks(&graph, main_name, known_until);
+    G_GNUC_UNUSED g_auto(GStrv) moved_branches = name_moved_heads(&graph);
     assign_other_branches(&graph, timeline, main_name);
     mark_abandoned(&graph, timeline, known_until);
     assign_ancestry(&graph, timeline);
+    link_commits(timeline);
     if (graph.repository)
         assign_tags(&graph, timeline);
 }

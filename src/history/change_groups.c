@@ -135,7 +135,8 @@ static void add_other_causes(GPtrArray *sentences, const ChangePoint *change_poi
         const ProvenanceChange *change = &g_array_index(changes, ProvenanceChange, i);
         bool is_between = change->commit_index > change_point->previous_index &&
                           change->commit_index <= change_point->commit_index;
-        if (!is_between || change->context != change_point->context)
+        if (!is_between || change->context != change_point->context ||
+            !timeline_is_on_branch(timeline, change->commit_index, change_point->branch))
             continue;
         for (char **sentence = change->sentences; *sentence; sentence++)
             text_add_once(sentences, *sentence);
@@ -161,4 +162,32 @@ char *change_group_range(const ChangeGroup *group, const Timeline *timeline) {
         return g_steal_pointer(&commit);
     g_autofree char *previous = commit_abbreviate(timeline_hash(timeline, group->previous_index));
     return g_strconcat(previous, "..", commit, NULL);
+}
+
+static char *describe_acceptance(const ChangeGroup *group, const Note *note) {
+    enum { NAMED_BENCHMARKS = 3 };
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    guint count = 0;
+    EACH(const ChangePoint, change_point, group->change_points) {
+        if (change_point->acceptance != note)
+            continue;
+        count++;
+        if (names->len <= NAMED_BENCHMARKS)
+            text_add_once(names, change_point->cell->benchmark->name);
+    }
+    if (count == group->change_points->len)
+        return g_strdup_printf("Accepted: %s", note->text);
+    if (names->len > NAMED_BENCHMARKS)
+        names->pdata[NAMED_BENCHMARKS] = "and others";
+    g_autofree char *benchmarks = g_strjoinv(", ", (GStrv)names->pdata);
+    return g_strdup_printf("Accepted for %u series of %s: %s", count, benchmarks, note->text);
+}
+
+GStrv change_group_acceptances(const ChangeGroup *group) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *lines = g_ptr_array_new();
+    EACH(const ChangePoint, change_point, group->change_points)
+        if (change_point->acceptance && g_hash_table_add(seen, (void *)change_point->acceptance))
+            g_ptr_array_add(lines, describe_acceptance(group, change_point->acceptance));
+    return text_sort(lines);
 }

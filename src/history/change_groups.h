@@ -38,3 +38,7 @@ GPtrArray *change_group_other_causes(const ChangeGroup *group, const Timeline *t
 /* Returns the commit responsible, as in "3f9c2ab", or the range that holds it, as in
  * "1d04e7c..3f9c2ab". The caller frees the text. */
 char *change_group_range(const ChangeGroup *group, const Timeline *timeline);
+
+/* Returns a line for each note that accepts change points of the group, such as "Accepted: the
+ * price of exact rounding". If the note leaves some out, it says which benchmarks it is for. */
+GStrv change_group_acceptances(const ChangeGroup *group);

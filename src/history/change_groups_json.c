@@ -46,6 +46,7 @@ static void put_change_point(cJSON *object, const ChangePoint *change_point,
     bool is_fixed = change_point->status == STEP_FIXED;
     json_put_text(object, "fixed_commit",
                   is_fixed ? timeline_hash(timeline, change_point->fixed_index) : NULL);
+    json_put_text(object, "last_commit", timeline_hash(timeline, change_point->last_index));
     g_autoptr(GPtrArray) other_causes = change_point_other_causes(change_point, timeline);
     put_verdict(object, change_point, other_causes);
 }
@@ -59,6 +60,8 @@ static void put_group(cJSON *object, const ChangeGroup *group, const Timeline *t
     json_put_text(object, "date", date);
     json_put_number(object, "count", group->change_points->len);
     put_verdict(object, change_group_worst(group), other_causes);
+    g_auto(GStrv) acceptances = change_group_acceptances(group);
+    json_put_texts(object, "acceptances", (const char *const *)acceptances);
 }
 
 cJSON *change_groups_to_json(const GPtrArray *groups, const Timeline *timeline) {

@@ -10,7 +10,7 @@
 /* A branch's own points are judged against this many points from before its fork. */
 enum { POINTS_BEFORE_FORK = 60 };
 
-const char *const STEP_STATUS_NAMES[] = {"standing", "unconfirmed", "accepted",  "fixed",
+const char *const STEP_STATUS_NAMES[] = {"standing", "unconfirmed", "accepted",  "retired", "fixed",
                                          "outdated", "merged",      "abandoned", NULL};
 
 static void change_point_clear(void *change_point) {
@@ -34,6 +34,12 @@ double change_point_size(const ChangePoint *change_point) {
     return ratio > 0 ? fabs(log(ratio)) : INFINITY;
 }
 
+char *change_point_series_name(const ChangePoint *change_point, const Timeline *timeline) {
+    g_autofree char *cell = cell_label(change_point->cell);
+    g_autofree char *context = context_label(timeline_context(timeline, change_point->context));
+    return g_strdup_printf("%s, %s, %s", cell, change_point->metric->name, context);
+}
+
 /* The detector and its acceptances */
 
 /* A note that accepts regressions, and has not been undone. */
@@ -45,6 +51,7 @@ typedef struct {
 struct ChangeDetector {
     const Timeline *timeline;
     const GPtrArray *shifts;
+    const Retirement *retirement;
     const Config *config;
     GArray *acceptances; /* Acceptance, oldest first */
 };
@@ -62,6 +69,7 @@ ChangeDetector *change_detector_new(const History *history, const Config *config
     ChangeDetector *detector = g_new(ChangeDetector, 1);
     *detector = (ChangeDetector){.timeline = timeline,
                                  .shifts = history->shifts,
+                                 .retirement = history->retirement,
                                  .config = config,
                                  .acceptances = g_array_new(FALSE, FALSE, sizeof(Acceptance))};
     EACH(const Note, note, notes) {
@@ -91,8 +99,13 @@ static bool note_covers_context(const Note *note, const Context *context) {
     return filter_context(&filter, context);
 }
 
-static bool note_covers_benchmark(const Note *note, const char *benchmark) {
-    return !note->benchmarks || g_strv_contains((const char *const *)note->benchmarks, benchmark);
+static bool note_covers_series(const Note *note, const ChangePoint *change_point,
+                               const Timeline *timeline) {
+    const char *benchmark = change_point->cell->benchmark->name;
+    if (note->benchmarks && !g_strv_contains((const char *const *)note->benchmarks, benchmark))
+        return false;
+    g_autofree char *name = change_point_series_name(change_point, timeline);
+    return !note->excluded || !g_strv_contains((const char *const *)note->excluded, name);
 }
 
 /* Returns the newest note that accepts a regression, or NULL. Further results may move a faint
@@ -105,7 +118,7 @@ static const Note *find_acceptance(const ChangeDetector *detector,
         bool is_in_range = acceptance->commit_index > change_point->likely_after &&
                            acceptance->commit_index <= change_point->likely_by;
         if (is_in_range && note_covers_context(acceptance->note, context) &&
-            note_covers_benchmark(acceptance->note, change_point->cell->benchmark->name))
+            note_covers_series(acceptance->note, change_point, detector->timeline))
             return acceptance->note;
     }
     return NULL;
@@ -138,6 +151,8 @@ static void add_change_point(SeriesSearch *search, const FoundStep *found,
         return;
 
     bool is_rise = found->step.after > found->step.before;
+    const SeriesEnd end =
+        retirement_find_end(search->detector->retirement, stretch->series, stretch->branch);
     ChangePoint change_point = {
         .cell = cell_ref(stretch->series->cell),
         .metric = &stretch->series->key->metric,
@@ -148,6 +163,7 @@ static void add_change_point(SeriesSearch *search, const FoundStep *found,
         .likely_after = found->likely_after,
         .likely_by = found->likely_by,
         .fixed_index = reversal ? reversal->commit_index : 0,
+        .last_index = end.last_index,
         .step = found->step,
         .evidence = found->evidence,
         .is_regression = stretch->sensitivity.better == BETTER_LOWER ? is_rise : !is_rise,
@@ -156,6 +172,8 @@ static void add_change_point(SeriesSearch *search, const FoundStep *found,
         change_point.acceptance = find_acceptance(search->detector, &change_point);
     if (change_point.acceptance && change_point.status == STEP_STANDING)
         change_point.status = STEP_ACCEPTED;
+    if (end.is_retired && change_point.status == STEP_STANDING)
+        change_point.status = STEP_RETIRED;
     g_array_append_val(search->found, change_point);
 }
 
@@ -186,35 +204,18 @@ static void search_stretch(SeriesSearch *search, bool is_latest) {
                          find_reversal(steps, i, search->stretch.sensitivity.threshold));
 }
 
-static bool is_on_branch(const Stretch *stretch, const Point *point) {
-    return timeline_is_on_branch(stretch->timeline, point->commit_index, stretch->branch);
-}
-
 static bool is_same_version(const Benchmark *a, const Benchmark *b) {
     return a == b || g_strcmp0(a->version, b->version) == 0;
 }
 
-/* Returns the index of the point from which to search a branch, so as to include POINTS_BEFORE_FORK
- * points of the main branch. */
-static guint find_search_start(const Stretch *stretch, guint first_own_point) {
-    guint start = first_own_point;
-    guint included = 0;
-    while (start > 0 && included < POINTS_BEFORE_FORK) {
-        start--;
-        if (is_on_branch(stretch, series_point(stretch->series, start)))
-            included++;
-    }
-    return start;
-}
-
-static void search_branch(SeriesSearch *search, guint branch, guint first_own_point) {
+static void search_branch(SeriesSearch *search, guint branch) {
     Stretch *stretch = &search->stretch;
+    const GArray *points = stretch->series->points;
     stretch->branch = branch;
     const Benchmark *previous = NULL;
-    for (guint i = find_search_start(stretch, first_own_point); i < stretch->series->points->len;
-         i++) {
-        const Point *point = series_point(stretch->series, i);
-        if (!point_is_ok(point) || !is_on_branch(stretch, point))
+    guint first = points_before_fork(points, POINTS_BEFORE_FORK, stretch->timeline, branch);
+    EACH_POINT_ON_BRANCH(point, points, first, stretch->timeline, branch) {
+        if (!point_is_ok(point))
             continue;
         bool continues = previous && is_same_version(previous, point->state->benchmark);
         if (previous && !continues)
@@ -258,7 +259,8 @@ static bool is_repeated_on_main(const SeriesSearch *search, const ChangePoint *o
 static void close_steps_of_past_branches(const SeriesSearch *search) {
     for (guint i = 0; i < search->found->len; i++) {
         ChangePoint *own = &g_array_index(search->found, ChangePoint, i);
-        if (own->branch == MAIN_BRANCH || !step_status_is_open(own->status))
+        bool is_open = step_status_is_open(own->status) || own->status == STEP_RETIRED;
+        if (own->branch == MAIN_BRANCH || !is_open)
             continue;
         const TimelineCommit *commit =
             timeline_commit(search->detector->timeline, own->commit_index);
@@ -283,13 +285,9 @@ GArray *change_detector_search(const ChangeDetector *detector, const Series *ser
                                                        .better = series->key->metric.better}},
                            .found = change_point_array_new()};
 
-    g_autofree bool *is_searched = g_new0(bool, timeline->branches->len);
-    for (guint i = 0; i < series->points->len; i++) {
-        guint branch = timeline_commit(timeline, series_point(series, i)->commit_index)->branch;
-        if (!is_searched[branch])
-            search_branch(&search, branch, i);
-        is_searched[branch] = true;
-    }
+    g_autoptr(GArray) branches = series_branches(series, timeline);
+    for (guint i = 0; i < branches->len; i++)
+        search_branch(&search, g_array_index(branches, guint, i));
     close_steps_of_past_branches(&search);
     return search.found;
 }

@@ -19,6 +19,7 @@ typedef enum {
     STEP_STANDING,    /* the series has not returned to its earlier level */
     STEP_UNCONFIRMED, /* only the latest result differs, so it may be a spike */
     STEP_ACCEPTED,    /* it is a standing regression that a note declares intended */
+    STEP_RETIRED,     /* it would stand, but the series is no longer measured */
     STEP_FIXED,       /* the series has returned to its earlier level */
     STEP_OUTDATED,    /* the benchmark's version has changed since */
     STEP_MERGED,      /* it is on a branch that is merged, or the main branch has the same step */
@@ -46,6 +47,7 @@ typedef struct {
      * and no later than the one at `likely_by`. */
     guint likely_after, likely_by;
     guint fixed_index; /* with STEP_FIXED, the commit at which the series returned */
+    guint last_index;  /* the last commit of the branch at which the series was measured */
 
     Step step;         /* the two levels and their ratio */
     Evidence evidence; /* how those were measured */
@@ -63,6 +65,9 @@ void change_point_array_move(GArray *to, GArray *from);
 /* Returns the absolute logarithm of the ratio between the two levels, by which changes in either
  * direction can be ranked. It is infinite for a change from, to or through zero. */
 double change_point_size(const ChangePoint *change_point);
+
+/* Returns the text by which an acceptance names the change point's series. The caller frees it. */
+char *change_point_series_name(const ChangePoint *change_point, const Timeline *timeline);
 
 /* What the searches of all series have in common. */
 typedef struct ChangeDetector ChangeDetector;

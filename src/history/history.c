@@ -4,12 +4,14 @@
 #include "history/common_shifts.h"
 #include "store/store.h"
 
-History *history_load(Project *project, bool redact, GError **error) {
+History *history_load(Project *project, GError **error) {
     g_autoptr(History) history = g_new0(History, 1);
-    history->timeline = timeline_load(project, redact, error);
+    history->timeline = timeline_load(project, error);
     if (!history->timeline)
         return NULL;
     branches_assign(history->timeline, project);
+    timeline_find_provenance_changes(history->timeline);
+    history->retirement = retirement_new(history->timeline);
 
     /* The dictionary is loaded after the runs, so that it covers them all even if another process
      * is adding more. */
@@ -36,6 +38,7 @@ void history_free(History *history) {
     g_clear_pointer(&history->shifts, g_ptr_array_unref);
     g_clear_pointer(&history->pairings, pairings_free);
     g_clear_pointer(&history->dictionary, dictionary_free);
+    g_clear_pointer(&history->retirement, retirement_free);
     g_clear_pointer(&history->timeline, timeline_free);
     g_free(history);
 }

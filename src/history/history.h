@@ -9,14 +9,18 @@
  *   points         keeps apart the ways in which one series was measured, and fits its pairings
  *   series         reads the series along the timeline, one batch at a time
  *   common_shifts  estimates how slow the machine was at each commit
+ *   retirement     says whether a series is still being measured
  *   history        loads the timeline, with all else that stays in memory throughout
  *   step_search    finds the steps among the points that were measured in one way
  *   change_points  joins those, and says what has become of each
  *   change_groups  groups the change points of many series by commit
- *   regressions    does all of that for `bstore regressions` */
+ *   regressions    does all of that for `bstore regressions`
+ *   acceptance     makes the note of `regressions --accept`
+ *   thinning       chooses the old runs that `bstore prune` may delete */
 #pragma once
 
 #include "history/pairings.h"
+#include "history/retirement.h"
 #include "history/timeline.h"
 #include "project/project.h"
 #include "store/scan.h"
@@ -27,12 +31,13 @@ typedef struct {
     Timeline *timeline;
     Dictionary *dictionary; /* which covers every run of the timeline */
     Pairings *pairings;
+    Retirement *retirement;
     GPtrArray *shifts; /* from common_shifts_load() */
     GPtrArray *notes;  /* Note, oldest first */
 } History;
 
 /* Loads the history of a project whose store is open. Its repository, if it has one, supplies
- * branches and tags. `redact` is passed to timeline_load(). */
-History *history_load(Project *project, bool redact, GError **error);
+ * branches and tags. */
+History *history_load(Project *project, GError **error);
 void history_free(History *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)

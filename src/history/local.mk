@@ -1,4 +1,5 @@
 libcore_a_SOURCES += \
+	%D%/acceptance.c %D%/acceptance.h \
 	%D%/branch_graph.c %D%/branch_graph.h \
 	%D%/branches.c %D%/branches.h \
 	%D%/change_groups.c %D%/change_groups.h \
@@ -11,8 +12,10 @@ libcore_a_SOURCES += \
 	%D%/pairings.c %D%/pairings.h \
 	%D%/points.c %D%/points.h \
 	%D%/regressions.c %D%/regressions.h \
+	%D%/retirement.c %D%/retirement.h \
 	%D%/scan_plan.c %D%/scan_plan.h \
 	%D%/series.c %D%/series.h \
 	%D%/step_search.c %D%/step_search.h \
 	%D%/stretch.c %D%/stretch.h \
+	%D%/thinning.c %D%/thinning.h \
 	%D%/timeline.c %D%/timeline.h

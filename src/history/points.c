@@ -30,6 +30,30 @@ guint points_seek(const GArray *points, guint commit_index) {
     return low;
 }
 
+guint points_next_on_branch(const GArray *points, guint index, const Timeline *timeline,
+                            guint branch) {
+    const Branch *own = timeline_branch(timeline, branch);
+    while (index < points->len) {
+        int commit_index = (int)point_at(points, index)->commit_index;
+        if (timeline_is_on_branch(timeline, (guint)commit_index, branch))
+            return index;
+        if (commit_index > own->tip && commit_index > own->fork)
+            break;
+        bool is_between = commit_index > own->fork && commit_index < own->first;
+        index = is_between ? points_seek(points, (guint)own->first) : index + 1;
+    }
+    return points->len;
+}
+
+guint points_before_fork(const GArray *points, guint count, const Timeline *timeline,
+                         guint branch) {
+    guint index = points_seek(points, (guint)(timeline_branch(timeline, branch)->fork + 1));
+    while (index > 0 && count > 0)
+        if (timeline_is_on_branch(timeline, point_at(points, --index)->commit_index, branch))
+            count--;
+    return index;
+}
+
 const Point *points_find(const GArray *points, guint commit_index) {
     guint index = points ? points_seek(points, commit_index) : 0;
     bool is_found =

@@ -31,10 +31,11 @@ typedef struct {
     const ResultState *state;
     float low, high; /* the value's interval, or NaN */
     guint commit_index;
-    guint8 evidence; /* an Evidence */
+    guint16 run;         /* that measured it, as an index into its commit's `runs` */
+    guint8 evidence : 4; /* an Evidence */
     /* The Evidence that it can be compared with. That is its own, unless it is EVIDENCE_PAIRED: the
      * basis is then that of the values to which it was scaled. */
-    guint8 basis;
+    guint8 basis : 4;
     guint8 disturbed_pct; /* the share of its run's short samples, or UNKNOWN_SHARE */
 } Point;
 
@@ -55,6 +56,25 @@ void points_by_evidence_clear(PointsByEvidence *sorted);
 
 /* Returns the index of the first point that is not before a commit, or else their number. */
 guint points_seek(const GArray *points, guint commit_index);
+
+/* Returns the index of the first point from `index` on that is in a branch's history, or else their
+ * number. It skips what lies between the fork and the branch's own commits without looking at it.
+ */
+guint points_next_on_branch(const GArray *points, guint index, const Timeline *timeline,
+                            guint branch);
+
+/* Returns the index from which a branch's history has `count` points up to its fork, or all that
+ * there are. */
+guint points_before_fork(const GArray *points, guint count, const Timeline *timeline, guint branch);
+
+/* Loops over the points from an index on that are in a branch's history. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `point` is a declaration.
+#define EACH_POINT_ON_BRANCH(point, points, first, timeline, branch)                               \
+    for (guint point##_index = points_next_on_branch(points, first, timeline, branch);             \
+         point##_index < (points)->len;                                                            \
+         point##_index = points_next_on_branch(points, point##_index + 1, timeline, branch))       \
+        for (const Point *point = point_at(points, point##_index); point; point = NULL)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Lends the point at a commit, or gives NULL. `points` may be NULL. */
 const Point *points_find(const GArray *points, guint commit_index);

@@ -8,7 +8,6 @@
 #include "history/series.h"
 #include "history/timeline.h"
 #include "model/record.h"
-#include "project/revision_results.h"
 
 /* Searching */
 
@@ -155,7 +154,7 @@ static bool search_history(Regressions *regressions, const Project *project,
 }
 
 Regressions *regressions_find(Project *project, const RegressionQuery *query, GError **error) {
-    History *history = history_load(project, false, error);
+    History *history = history_load(project, error);
     if (!history)
         return NULL;
     g_autoptr(Regressions) regressions = g_new(Regressions, 1);
@@ -181,69 +180,4 @@ void regressions_free(Regressions *regressions) {
     g_array_unref(regressions->change_points);
     history_free(regressions->history);
     g_free(regressions);
-}
-
-/* Accepting */
-
-/* Whether the commit is within the change point's likely range. */
-static bool may_be_at_commit(const ChangePoint *change_point, const Timeline *timeline,
-                             const char *hash) {
-    for (guint i = change_point->likely_after + 1; i <= change_point->likely_by; i++)
-        if (g_str_equal(timeline_hash(timeline, i), hash))
-            return true;
-    return false;
-}
-
-/* Returns the sorted names of the benchmarks that may have regressed at a commit. */
-static GStrv benchmarks_regressed_at(const Regressions *regressions, const char *hash) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    GPtrArray *names = g_ptr_array_new();
-    for (guint i = 0; i < regressions->change_points->len; i++) {
-        const ChangePoint *change_point =
-            &g_array_index(regressions->change_points, ChangePoint, i);
-        if (!change_point->is_regression ||
-            !may_be_at_commit(change_point, regressions->history->timeline, hash))
-            continue;
-        char *name = change_point->cell->benchmark->name;
-        bool is_new = g_hash_table_add(seen, name);
-        if (is_new)
-            g_ptr_array_add(names, g_strdup(name));
-    }
-    return text_sort(names);
-}
-
-/* These take one of a filter's lists, which may be NULL. */
-static bool has_several(GStrv values) {
-    return values && values[1];
-}
-
-static const char *first_or_null(GStrv values) {
-    return values ? values[0] : NULL;
-}
-
-Note *regressions_accept(const Regressions *regressions, Project *project, const char *revision,
-                         const char *text, const Filter *filter, GError **error) {
-    g_autoptr(RevisionResults) recorded = revision_results_load(project, revision, error);
-    if (!recorded)
-        return NULL;
-    if (filter->params || filter->metrics || has_several(filter->devices) ||
-        has_several(filter->environments)) {
-        error_set(error, "an acceptance covers whole benchmarks; leave out --param and --metric, "
-                         "and give --device and --environment at most once");
-        return NULL;
-    }
-    g_auto(GStrv) benchmarks = benchmarks_regressed_at(regressions, recorded->commit->hash);
-    if (!benchmarks[0]) {
-        error_set(error, "there is no regression at %s; `bstore regressions` lists their commits",
-                  revision);
-        return NULL;
-    }
-
-    Note *note = note_new(ACTION_ACCEPT);
-    note->benchmarks = g_steal_pointer(&benchmarks);
-    note->commit = g_strdup(recorded->commit->hash);
-    note->text = g_strdup(text);
-    note->within = context_of(filter->machine, first_or_null(filter->devices),
-                              first_or_null(filter->environments));
-    return note;
 }

@@ -1,9 +1,7 @@
-/* `bstore regressions`: searches a store's series for change points, and accepts those that were
- * intended. */
+/* `bstore regressions`: searches a store's series for change points. */
 #pragma once
 
 #include "history/history.h"
-#include "model/note.h"
 #include "project/filter.h"
 #include "project/project.h"
 
@@ -42,11 +40,3 @@ typedef struct {
 Regressions *regressions_find(Project *project, const RegressionQuery *query, GError **error);
 void regressions_free(Regressions *regressions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regressions, regressions_free)
-
-/* Returns a note that accepts, for the reason `text`, the regressions that were found at a
- * revision. The caller adds it to the store and frees it.
- *
- * `filter` is that of the search, and limits the note to its machine, device and environment. It
- * fails if the filter is one that a note cannot express, or if the revision has no regression. */
-Note *regressions_accept(const Regressions *regressions, Project *project, const char *revision,
-                         const char *text, const Filter *filter, GError **error);

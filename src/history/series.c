@@ -17,6 +17,18 @@ bool series_is_gating(const Series *series) {
     return series->key->metric.role == ROLE_PRIMARY && !series_is_smoke(series);
 }
 
+GArray *series_branches(const Series *series, const Timeline *timeline) {
+    GArray *branches = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autofree bool *is_listed = g_new0(bool, timeline->branches->len);
+    for (guint i = 0; i < series->points->len; i++) {
+        guint branch = timeline_commit(timeline, series_point(series, i)->commit_index)->branch;
+        if (!is_listed[branch])
+            g_array_append_val(branches, branch);
+        is_listed[branch] = true;
+    }
+    return branches;
+}
+
 /* The table of one batch's series */
 
 /* Where the results of one series key go in a SeriesTable. */
@@ -101,7 +113,10 @@ static bool is_at_other_level(const TimelineRun *run, const SeriesKey *key) {
            (evidence == EVIDENCE_SHARED_CORE && run->has_other_shared_level);
 }
 
-static Point point_of(guint commit_index, const TimelineRun *run, const ResultRow *row) {
+static Point point_of(const Timeline *timeline, guint commit_index, const TimelineRun *run,
+                      const ResultRow *row) {
+    const TimelineRun *runs =
+        (const TimelineRun *)timeline_commit(timeline, commit_index)->runs->data;
     Evidence evidence = run->run->partner ? EVIDENCE_SHORT : EVIDENCE_PLAIN;
     double disturbed = run->readings.disturbed;
     return (Point){.value = row->summary.value,
@@ -109,6 +124,7 @@ static Point point_of(guint commit_index, const TimelineRun *run, const ResultRo
                    .low = (float)row->summary.low,
                    .high = (float)row->summary.high,
                    .commit_index = commit_index,
+                   .run = (guint16)(run - runs),
                    .evidence = evidence,
                    .basis = evidence,
                    .disturbed_pct =
@@ -134,7 +150,7 @@ static void add_result(SeriesTable *table, guint commit_index, const TimelineRun
     if (is_at_other_level(run, row->series_key))
         return;
 
-    const Point point = point_of(commit_index, run, row);
+    const Point point = point_of(table->scan->timeline, commit_index, run, row);
     Series *series = series_at(table, place->column, run->context);
     if (!series->points) {
         *series = (Series){.key = row->series_key,

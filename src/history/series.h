@@ -41,6 +41,9 @@ bool series_is_smoke(const Series *series);
  * smoke cell. Only such series are searched for change points, unless an option asks for more. */
 bool series_is_gating(const Series *series);
 
+/* Returns the branches that have a point of the series at one of their own commits, each once. */
+GArray *series_branches(const Series *series, const Timeline *timeline);
+
 /* The series of one benchmark. A benchmark with very many cells comes in several parts. */
 typedef struct {
     guint number;          /* sorting by it puts benchmarks in the order of their names */

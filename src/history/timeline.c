@@ -9,7 +9,6 @@
 #include "stats/crowding.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A busy sibling thread raises the floor of the controls by at least this factor. */
 static const double FALSE_FLOOR_FACTOR = 1.15;
@@ -18,6 +17,7 @@ static void timeline_commit_free(TimelineCommit *measured) {
     g_array_unref(measured->runs);
     g_ptr_array_unref(measured->failed_builds);
     g_ptr_array_unref(measured->tags);
+    g_ptr_array_unref(measured->passed_tags);
     g_free(measured->recorded_branch);
     g_free(measured);
 }
@@ -40,7 +40,8 @@ static Timeline *timeline_new(GPtrArray *all_commits, GPtrArray *all_runs) {
                    .contexts = g_ptr_array_new(),
                    .runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
                    .provenance_changes = g_array_new(FALSE, FALSE, sizeof(ProvenanceChange)),
-                   .aliased_machines = g_hash_table_new(g_str_hash, g_str_equal),
+                   .all_circumstances = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                              (GDestroyNotify)cJSON_Delete),
                    .all_commits = all_commits,
                    .all_runs = all_runs};
     g_array_set_clear_func(timeline->provenance_changes, provenance_change_clear);
@@ -53,7 +54,7 @@ void timeline_free(Timeline *timeline) {
     g_ptr_array_unref(timeline->contexts);
     g_array_unref(timeline->runs);
     g_array_unref(timeline->provenance_changes);
-    g_hash_table_unref(timeline->aliased_machines);
+    g_hash_table_unref(timeline->all_circumstances);
     g_ptr_array_unref(timeline->all_commits);
     g_ptr_array_unref(timeline->all_runs);
     g_free(timeline);
@@ -110,7 +111,8 @@ static TimelineCommit *timeline_commit_new(const Commit *commit, GPtrArray *runs
     *measured = (TimelineCommit){.commit = commit,
                                  .runs = g_array_new(FALSE, FALSE, sizeof(TimelineRun)),
                                  .failed_builds = runs_with_failed_build(runs),
-                                 .tags = g_ptr_array_new_with_free_func(g_free)};
+                                 .tags = g_ptr_array_new_with_free_func(g_free),
+                                 .passed_tags = g_ptr_array_new_with_free_func(g_free)};
     runs_sort_by_precedence(runs);
     append_built_runs(measured->runs, runs, context_indices);
     return measured;
@@ -130,11 +132,12 @@ static void arrange_runs(Timeline *timeline) {
 
 /* Reading their provenance */
 
-/* The provenance of the last run that was read in one context. Its text is kept because imported
- * runs seldom differ in it, and comparing the text is much faster than parsing it. */
+/* The provenance of one run. Its text is kept because imported runs seldom differ in it, and
+ * comparing the text is much faster than parsing it. */
 typedef struct {
     char *text;
     cJSON *json;
+    const cJSON *circumstances;
 } LatestProvenance;
 
 static void latest_provenance_clear(void *data) {
@@ -147,13 +150,24 @@ static void latest_provenance_clear(void *data) {
 typedef struct {
     Timeline *timeline;
     Store *store;
-    bool redact;
-    GArray *latest; /* LatestProvenance, indexed by context */
+    GArray *latest; /* LatestProvenance, of the last run that was read in each context */
 } ProvenanceReader;
 
-/* Whether a machine's name is known to give nothing of its host's away. `host` may be NULL. */
-static bool is_alias(const char *machine, const char *host) {
-    return host && !strstr(machine, host) && !g_str_has_prefix(host, machine);
+/* Lends the timeline's one copy of those parts of the provenance that may move a result. */
+static const cJSON *intern_circumstances(Timeline *timeline, const cJSON *provenance) {
+    g_autoptr(cJSON) own = provenance_compared_parts(provenance);
+    g_autofree char *text = json_print(own);
+    const cJSON *known = g_hash_table_lookup(timeline->all_circumstances, text);
+    if (known)
+        return known;
+    g_hash_table_insert(timeline->all_circumstances, g_steal_pointer(&text), own);
+    return g_steal_pointer(&own);
+}
+
+static void take_facts(TimelineRun *run, const cJSON *provenance) {
+    bool is_part = run->run->partial || run_is_auxiliary(run->run);
+    run->readings = control_readings_in(provenance);
+    run->extent = is_part ? EXTENT_PART : provenance_suite_extent(provenance);
 }
 
 /* Adds to the timeline what is new in the provenance of one run. */
@@ -164,38 +178,30 @@ static bool read_provenance(ProvenanceReader *reader, guint commit_index, Timeli
         return false;
     LatestProvenance *latest = &g_array_index(reader->latest, LatestProvenance, run->context);
     if (g_strcmp0(text, latest->text) == 0) {
-        run->readings = control_readings_in(latest->json);
+        take_facts(run, latest->json);
+        run->circumstances = latest->circumstances;
         return true;
     }
 
     Timeline *timeline = reader->timeline;
     cJSON *json = json_parse_valid(text, store_path(reader->store), 1, NULL);
-    run->readings = control_readings_in(json);
-    g_auto(GStrv) sentences = provenance_differences(latest->json, json, reader->redact);
-    if (sentences[0]) {
-        const ProvenanceChange change = {.commit_index = commit_index,
-                                         .context = run->context,
-                                         .sentences = g_steal_pointer(&sentences)};
-        g_array_append_val(timeline->provenance_changes, change);
-    }
+    take_facts(run, json);
+    run->circumstances = intern_circumstances(timeline, json);
     const char *branch = provenance_branch(json);
     if (branch)
         text_replace(&timeline_commit(timeline, commit_index)->recorded_branch, g_strdup(branch));
-    char *machine = run->run->context.machine;
-    if (is_alias(machine, provenance_host_name(json)))
-        g_hash_table_add(timeline->aliased_machines, machine);
 
     latest_provenance_clear(latest);
-    *latest = (LatestProvenance){.text = g_steal_pointer(&text), .json = json};
+    *latest = (LatestProvenance){
+        .text = g_steal_pointer(&text), .json = json, .circumstances = run->circumstances};
     return true;
 }
 
-static bool read_provenances(Timeline *timeline, Store *store, bool redact, GError **error) {
+static bool read_provenances(Timeline *timeline, Store *store, GError **error) {
     g_autoptr(GArray) latest = g_array_new(FALSE, TRUE, sizeof(LatestProvenance));
     g_array_set_clear_func(latest, latest_provenance_clear);
     g_array_set_size(latest, timeline->contexts->len);
-    ProvenanceReader reader = {
-        .timeline = timeline, .store = store, .redact = redact, .latest = latest};
+    ProvenanceReader reader = {.timeline = timeline, .store = store, .latest = latest};
     for (guint commit_index = 0; commit_index < timeline->commits->len; commit_index++) {
         const GArray *runs = timeline_commit(timeline, commit_index)->runs;
         for (guint i = 0; i < runs->len; i++)
@@ -231,7 +237,7 @@ static void mark_other_levels(Timeline *timeline) {
     }
 }
 
-Timeline *timeline_load(Project *project, bool redact, GError **error) {
+Timeline *timeline_load(Project *project, GError **error) {
     Store *store = project->store;
     STORE_HOLD(store);
     g_autoptr(GPtrArray) runs = store_runs_without_provenance(store, error);
@@ -242,10 +248,43 @@ Timeline *timeline_load(Project *project, bool redact, GError **error) {
         return NULL;
     g_autoptr(Timeline) timeline = timeline_new(commits, g_steal_pointer(&runs));
     arrange_runs(timeline);
-    if (!read_provenances(timeline, store, redact, error))
+    if (!read_provenances(timeline, store, error))
         return NULL;
     mark_other_levels(timeline);
     return g_steal_pointer(&timeline);
+}
+
+/* Changes of provenance */
+
+static void add_provenance_change(Timeline *timeline, guint commit_index, const TimelineRun *run,
+                                  const cJSON *earlier) {
+    g_auto(GStrv) sentences = provenance_differences(earlier, run->circumstances);
+    if (!sentences[0])
+        return;
+    const ProvenanceChange change = {.commit_index = commit_index,
+                                     .context = run->context,
+                                     .sentences = g_steal_pointer(&sentences)};
+    g_array_append_val(timeline->provenance_changes, change);
+}
+
+void timeline_find_provenance_changes(Timeline *timeline) {
+    gsize context_count = timeline->contexts->len;
+    /* For each commit and context, the circumstances of its last run up to that commit. */
+    g_autofree const cJSON **table = g_new0(const cJSON *, timeline->commits->len *context_count);
+    for (guint i = 0; i < timeline->commits->len; i++) {
+        const TimelineCommit *measured = timeline_commit(timeline, i);
+        for (gsize context = 0; measured->previous != NO_COMMIT && context < context_count;
+             context++)
+            table[i * context_count + context] =
+                table[measured->previous * context_count + context];
+        for (guint k = 0; k < measured->runs->len; k++) {
+            const TimelineRun *run = &g_array_index(measured->runs, TimelineRun, k);
+            const cJSON **latest = &table[i * context_count + run->context];
+            if (*latest && *latest != run->circumstances)
+                add_provenance_change(timeline, i, run, *latest);
+            *latest = run->circumstances;
+        }
+    }
 }
 
 /* Queries */

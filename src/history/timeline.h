@@ -8,6 +8,7 @@
 
 #include "model/commit.h"
 #include "model/record.h"
+#include "model/run_facts.h"
 #include "project/project.h"
 
 /* The index of the main branch, and a commit index that means "none". */
@@ -17,7 +18,10 @@ enum { MAIN_BRANCH = 0, NO_COMMIT = -1 };
 typedef struct {
     const Run *run; /* without its provenance or results */
     guint context;
-    ControlReadings readings; /* only for the runs of a TimelineCommit */
+    /* The rest is only for the runs of a TimelineCommit. */
+    ControlReadings readings;
+    const cJSON *circumstances; /* provenance_compared_parts(); equal ones are one object */
+    SuiteExtent extent;         /* that of an interrupted or auxiliary run is EXTENT_PART */
     /* Its level of crowding is not that of the context's other runs, so the values that were picked
      * by it do not belong in their history. */
     bool has_other_floor, has_other_shared_level;
@@ -37,16 +41,20 @@ typedef struct {
     bool is_abandoned; /* no ref leads to it any more, and the main branch has moved on */
     guint generation;  /* the number of commits in its longest line of ancestry; 0 if unknown */
     int ancestor; /* the index of the nearest measured commit along first parents, or NO_COMMIT */
-    GPtrArray *tags; /* the names of its tags, and of those of unmeasured commits just before it */
+    int previous; /* the index of the commit before it in its branch's history, or NO_COMMIT */
+    GPtrArray *tags;        /* the names of its tags */
+    GPtrArray *passed_tags; /* those of the unmeasured commits between `previous` and it */
 } TimelineCommit;
 
 /* A branch's history is that of the main branch up to the fork, followed by its own commits. */
 typedef struct {
     char *name;
     int fork; /* the index of the last commit that it shares with the main branch, or NO_COMMIT */
+    int first, tip; /* those of the first and the last of its own commits, or NO_COMMIT */
 } Branch;
 
-/* Something other than the code, such as the compiler, differs from the context's previous run. */
+/* Something other than the code, such as the compiler, differs from the context's previous run
+ * in the same branch's history. */
 typedef struct {
     guint commit_index, context;
     GStrv sentences; /* as provenance_differences() gives them; at least one */
@@ -58,20 +66,21 @@ typedef struct {
     GPtrArray *contexts;        /* Context: those of `runs`, in display order */
     GArray *runs;               /* TimelineRun, oldest first, including those of dirty trees */
     GArray *provenance_changes; /* ProvenanceChange, in the order of their commits */
-    /* The set of the machine names that some run shows to be unrelated to the name of its host. */
-    GHashTable *aliased_machines;
 
     /* These own the commits, runs, contexts and names that the fields above point to. */
-    GPtrArray *all_commits; /* Commit, unmeasured ones included, with parents first */
-    GPtrArray *all_runs;    /* Run, failed builds included, oldest first */
+    GHashTable *all_circumstances; /* their JSON as text -> cJSON */
+    GPtrArray *all_commits;        /* Commit, unmeasured ones included, with parents first */
+    GPtrArray *all_runs;           /* Run, failed builds included, oldest first */
 } Timeline;
 
-/* Loads all of a timeline but its branches and tags.
- * history_load() calls this and then branches_assign(). With `redact`, the sentences of the
- * provenance changes name no path or command. */
-Timeline *timeline_load(Project *project, bool redact, GError **error);
+/* Loads all of a timeline but its branches and tags. history_load() calls this and then
+ * branches_assign(). */
+Timeline *timeline_load(Project *project, GError **error);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
+
+/* Fills in `provenance_changes`, once the commits have their branches. */
+void timeline_find_provenance_changes(Timeline *timeline);
 
 /* These lend one element of a timeline. The index must be valid. */
 static inline TimelineCommit *timeline_commit(const Timeline *timeline, guint commit_index) {

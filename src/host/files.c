@@ -58,6 +58,21 @@ bool files_remove_tree(const char *path) {
            errno == ENOENT;
 }
 
+gint64 files_tree_size(const char *path) {
+    GStatBuf status;
+    if (g_lstat(path, &status) != 0)
+        return 0;
+    if (!S_ISDIR(status.st_mode))
+        return status.st_size;
+    gint64 size = 0;
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        size += files_tree_size(inner);
+    }
+    return size;
+}
+
 bool files_copy(const char *from, const char *const *paths, const char *to, GError **error) {
     while (*paths) {
         g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

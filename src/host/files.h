@@ -46,6 +46,9 @@ bool files_append(const char *path, const char *text, GError **error);
  * true if it is gone or never existed, and otherwise sets errno. */
 bool files_remove_tree(const char *path);
 
+/* Returns the bytes of a file, or of all in a folder. It follows no link. */
+gint64 files_tree_size(const char *path);
+
 /* Copies files and whole folders, with their modes and times. `paths`, which ends with NULL, is
  * relative to the folder `from`, and the copies get the same paths relative to `to`. */
 bool files_copy(const char *from, const char *const *paths, const char *to, GError **error);

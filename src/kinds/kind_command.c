@@ -3,6 +3,8 @@
 #include "kinds/kind.h"
 
 #include "base/clock.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "kinds/placeholders.h"
 
@@ -76,6 +78,10 @@ static void execute(const RoundContext *context, Round *round) {
         result_set_sampling(round_find(round, "cpu_time"), SAMPLING_COMMAND);
     }
     add_reported_metrics(metrics, round);
+    const Result *time = round_find(round, METRIC_TIME);
+    g_autofree char *line = text_command_line((const char *const *)context->argv);
+    if (time && !json_get(time->details, "command"))
+        json_put_text(time->details, "command", line);
 }
 
 static void run_check(const RoundContext *context, Round *round) {

@@ -119,6 +119,16 @@ Note *edit_rename(Store *store, NameKind kind, const char *from, const char *to,
     return NULL;
 }
 
+static bool names_pruned_run(const Note *removal, const GPtrArray *notes) {
+    if (removal->action != ACTION_REMOVE || removal->benchmarks)
+        return false;
+    EACH(const Note, note, notes)
+        for (char **id = removal->runs; note->action == ACTION_PRUNE && *id; id++)
+            if (g_strv_contains((const char *const *)note->runs, *id))
+                return true;
+    return false;
+}
+
 Note *edit_undo(Store *store, const char *id, GError **error) {
     g_autoptr(GPtrArray) notes = store_notes(store, error);
     if (!notes)
@@ -135,6 +145,18 @@ Note *edit_undo(Store *store, const char *id, GError **error) {
     if (count != 1) {
         error_set(error, "%s note in force starts with %s; `bstore show --notes` lists them",
                   count > 1 ? "more than one" : "no", id);
+        return NULL;
+    }
+    if (found->action == ACTION_PRUNE) {
+        error_set(error, "%.8s is the note of `bstore prune`, whose runs are gone for good",
+                  found->id);
+        return NULL;
+    }
+    if (names_pruned_run(found, notes)) {
+        error_set(
+            error,
+            "`bstore prune` has since deleted runs that %.8s removed, so it cannot be taken back",
+            found->id);
         return NULL;
     }
     Note *undo = note_new(ACTION_UNDO);

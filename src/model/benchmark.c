@@ -128,6 +128,11 @@ const Field BENCHMARK_FIELDS[] = {
     {.key = "boundary", .read = read_text, .offset = offsetof(Benchmark, boundary)},
     {.key = "cache", .read = read_text, .offset = offsetof(Benchmark, cache)},
     {.key = "reference", .read = read_text, .offset = offsetof(Benchmark, reference)},
+    {.key = "pretty_name",
+     .read = read_text,
+     .offset = offsetof(Benchmark, pretty_name),
+     .is_later = true},
+    {.key = "source", .read = read_text, .offset = offsetof(Benchmark, source), .is_later = true},
     {0},
 };
 
@@ -160,6 +165,8 @@ static void benchmark_clear(void *data) {
     g_free(benchmark->boundary);
     g_free(benchmark->cache);
     g_free(benchmark->reference);
+    g_free(benchmark->pretty_name);
+    g_free(benchmark->source);
 }
 
 void benchmark_unref(Benchmark *benchmark) {
@@ -191,6 +198,11 @@ cJSON *benchmark_to_json(const Benchmark *benchmark) {
     json_put_text(object, "boundary", benchmark->boundary);
     json_put_text(object, "cache", benchmark->cache);
     json_put_text(object, "reference", benchmark->reference);
+    /* Format 1 has neither of these. */
+    if (benchmark->pretty_name)
+        json_put_text(object, "pretty_name", benchmark->pretty_name);
+    if (benchmark->source)
+        json_put_text(object, "source", benchmark->source);
     return object;
 }
 

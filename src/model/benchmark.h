@@ -26,6 +26,9 @@ typedef struct {
     char *boundary;  /* what is timed */
     char *cache;     /* the state of caches when timing starts */
     char *reference; /* what outputs are checked against */
+    /* These two only describe it to people, so no digest covers them. */
+    char *pretty_name;
+    char *source; /* its code */
 } Benchmark;
 
 /* The table for reading a benchmark's JSON, which is the same in a config, from a worker and in the

@@ -7,7 +7,7 @@
 #include "model/record_json.h"
 
 const char *const NAME_KINDS[] = {"benchmark", "machine", "device", "environment", NULL};
-static const char *const ACTIONS[] = {"rm", "rename", "undo", "accept", NULL};
+static const char *const ACTIONS[] = {"rm", "rename", "undo", "accept", "prune", NULL};
 
 Note *note_new(Action action) {
     Note *note = g_new(Note, 1);
@@ -19,6 +19,7 @@ void note_free(Note *note) {
     g_free(note->id);
     g_strfreev(note->runs);
     g_strfreev(note->benchmarks);
+    g_strfreev(note->excluded);
     g_free(note->from);
     g_free(note->to);
     context_clear(&note->within);
@@ -33,6 +34,8 @@ GPtrArray *note_array_new(void) {
 }
 
 bool note_is_undone(const Note *note, const GPtrArray *notes) {
+    if (note->action == ACTION_PRUNE)
+        return false;
     EACH(const Note, other, notes)
         if (g_strcmp0(other->undoes, note->id) == 0)
             return true;
@@ -63,6 +66,8 @@ cJSON *note_to_json(const Note *note) {
     json_put_text(object, "commit", note->commit);
     json_put_text(object, "text", note->text);
     json_put_text(object, "undoes", note->undoes);
+    if (note->excluded) /* which format 1 does not have */
+        put_list(object, "excluded", note->excluded);
     return object;
 }
 
@@ -89,6 +94,7 @@ static const Field NOTE_FIELDS[] = {
     {.key = "undoes", .read = read_name, .offset = offsetof(Note, undoes)},
     {.key = "runs", .read = read_texts, .offset = offsetof(Note, runs)},
     {.key = "benchmarks", .read = read_texts, .offset = offsetof(Note, benchmarks)},
+    {.key = "excluded", .read = read_texts, .offset = offsetof(Note, excluded), .is_later = true},
     {0},
 };
 
@@ -99,7 +105,8 @@ Note *note_from_json(const Reader *reader, const cJSON *object) {
     const bool is_complete[] = {[ACTION_REMOVE] = note->runs,
                                 [ACTION_RENAME] = note->from && note->to,
                                 [ACTION_UNDO] = note->undoes,
-                                [ACTION_ACCEPT] = note->commit && note->text};
+                                [ACTION_ACCEPT] = note->commit && note->text,
+                                [ACTION_PRUNE] = note->runs && !note->benchmarks};
     if (is_complete[note->action])
         return g_steal_pointer(&note);
     reader_fail(reader, object, "this note does not say what to %s", ACTIONS[note->action]);
@@ -110,10 +117,10 @@ char *note_describe(const Note *note) {
     if (note->action == ACTION_UNDO)
         return g_strdup_printf("take back %.8s", note->undoes);
     GString *text = g_string_new(NULL);
-    if (note->action == ACTION_REMOVE) {
+    if (note->action == ACTION_REMOVE || note->action == ACTION_PRUNE) {
         guint runs = g_strv_length(note->runs),
               benchmarks = note->benchmarks ? g_strv_length(note->benchmarks) : 0;
-        g_string_assign(text, "remove ");
+        g_string_assign(text, note->action == ACTION_PRUNE ? "prune " : "remove ");
         if (benchmarks > 0)
             g_string_append_printf(text, "%u benchmark%s from ", benchmarks,
                                    text_plural(benchmarks));

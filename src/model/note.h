@@ -1,11 +1,11 @@
-/* Notes, which `rm`, `rename` and `regressions --accept` add to a store. A note changes no run. It
- * says how those who read the store are to see some runs. */
+/* Notes, which `rm`, `rename`, `prune` and `regressions --accept` add to a store. A note changes no
+ * run. It says how those who read the store are to see some runs. */
 #pragma once
 
 #include "model/record.h"
 
-/* What a note does. ACTION_UNDO cancels an earlier note. */
-typedef enum { ACTION_REMOVE, ACTION_RENAME, ACTION_UNDO, ACTION_ACCEPT } Action;
+/* What a note does. ACTION_UNDO cancels an earlier note, other than one of ACTION_PRUNE. */
+typedef enum { ACTION_REMOVE, ACTION_RENAME, ACTION_UNDO, ACTION_ACCEPT, ACTION_PRUNE } Action;
 
 /* What a note renames. NAME_KINDS has the words for these, followed by NULL. */
 typedef enum { NAME_BENCHMARK, NAME_MACHINE, NAME_DEVICE, NAME_ENVIRONMENT } NameKind;
@@ -17,7 +17,8 @@ typedef struct {
     gint64 made; /* microseconds since 1970; notes apply in this order */
     Action action;
     /* ACTION_REMOVE hides the runs with these ids. Where `benchmarks` is given, it hides only those
-     * benchmarks of them, by the names under which they were recorded. */
+     * benchmarks of them, by the names under which they were recorded.
+     * ACTION_PRUNE hides whole runs for good, and lets a store drop their results. */
     GStrv runs, benchmarks;
     /* ACTION_RENAME changes a name of this kind. A machine, device or environment is renamed only
      * in the contexts that match `within`, whose NULL parts match anything. */
@@ -25,8 +26,10 @@ typedef struct {
     char *from, *to;
     Context within;
     /* ACTION_ACCEPT declares the steps at this commit intended, for the reason in `text`.
-     * `benchmarks` and `within` narrow it, where they are given. */
+     * `benchmarks` and `within` narrow it, where they are given, and it does not cover the series
+     * in `excluded`. */
     char *commit, *text;
+    GStrv excluded;
     char *undoes; /* for ACTION_UNDO, the id of the note that it cancels */
 } Note;
 

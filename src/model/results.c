@@ -25,14 +25,14 @@ bool run_is_auxiliary(const Run *run) {
            g_str_equal(run->purpose, PURPOSE_FIND) || g_str_equal(run->purpose, PURPOSE_SETTLE);
 }
 
-static int precedence_of(const Run *run) {
+int run_precedence(const Run *run) {
     if (run->partial)
         return 0;
     return run_is_auxiliary(run) ? 1 : 2;
 }
 
 static int order_by_precedence(gconstpointer a, gconstpointer b) {
-    return precedence_of(*(const Run *const *)a) - precedence_of(*(const Run *const *)b);
+    return run_precedence(*(const Run *const *)a) - run_precedence(*(const Run *const *)b);
 }
 
 void runs_sort_by_precedence(GPtrArray *runs) {

@@ -16,6 +16,9 @@ gboolean result_cell_equal(gconstpointer a, gconstpointer b);
  * an older one, takes precedence over it. */
 bool run_is_auxiliary(const Run *run);
 
+/* Returns a number that is higher for a run that takes precedence over another. */
+int run_precedence(const Run *run);
+
 /* Takes runs in the order of their age, oldest first, and moves to the front the interrupted
  * ones, and after them the auxiliary ones. results_current() then treats those as older than the
  * others. */

@@ -54,6 +54,16 @@ bool run_covers_selection(const Run *run, const cJSON *selection) {
     return is_of_whole_suite || cJSON_Compare(own, selection, true);
 }
 
+SuiteExtent provenance_suite_extent(const cJSON *provenance) {
+    const cJSON *selection = json_get(provenance, "selection");
+    if (!selection)
+        return EXTENT_UNKNOWN;
+    EACH_JSON(member, selection)
+        if (g_strcmp0(member->string, "device") != 0)
+            return EXTENT_PART;
+    return EXTENT_WHOLE;
+}
+
 void run_set_definition(Run *run, const SuiteDefinition *definition) {
     json_put_text(run->provenance, "config", definition->config);
     json_put_text(run->provenance, "suite", definition->suite);

@@ -39,6 +39,10 @@ bool run_variants(const Run *run, Variants *variants);
 void run_set_selection(Run *run, cJSON *selection);
 bool run_covers_selection(const Run *run, const cJSON *selection);
 
+/* How much of the suite a run set out to measure on its device. An import does not say. */
+typedef enum { EXTENT_PART, EXTENT_UNKNOWN, EXTENT_WHOLE } SuiteExtent;
+SuiteExtent provenance_suite_extent(const cJSON *provenance);
+
 /* What defined the suite of a run, apart from its commit. Both are digests. */
 typedef struct {
     const char *config; /* of the config's file */

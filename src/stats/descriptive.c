@@ -42,6 +42,12 @@ double stats_select(double *values, gsize count, gsize position) {
     return values[position];
 }
 
+double stats_select_median(double *values, gsize count) {
+    double upper = stats_select(values, count, count / 2);
+    double lower = count % 2 == 1 ? upper : stats_select(values, count / 2, count / 2 - 1);
+    return lower / 2 + upper / 2;
+}
+
 Moments stats_moments(const double *values, gsize count) {
     /* Welford's updates give exactly zero variance for equal values. */
     double mean = 0;

@@ -16,6 +16,9 @@ double stats_median(double *values, gsize count);
  * takes linear time on average. */
 double stats_select(double *values, gsize count, gsize position);
 
+/* Returns the median in that way, for a caller that does not need the values sorted. */
+double stats_select_median(double *values, gsize count);
+
 /* Returns the sample mean and the sample variance. The variance of a single value is NaN. */
 Moments stats_moments(const double *values, gsize count);
 

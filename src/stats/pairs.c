@@ -1,5 +1,6 @@
 #include "stats/pairs.h"
 
+#include "model/profile.h"
 #include "stats/descriptive.h"
 #include "stats/estimator.h"
 
@@ -83,4 +84,15 @@ double pairs_look_share(guint count) {
     guint before = 0;
     find_look(count, &before);
     return (double)SPENDING_OFFSET / ((before + SPENDING_OFFSET) * (before + SPENDING_OFFSET + 1));
+}
+
+bool results_are_paired(const Result *old, const Result *new) {
+    if (!old || !run_is_partner(old->run, new->run) || metric_is_instruction_count(&new->metric))
+        return false;
+    guint old_rounds = old->round_sizes->len, new_rounds = new->round_sizes->len;
+    if (old_rounds == 0 || new_rounds == 0)
+        return false;
+    /* A metric that some rounds lack cannot be lined up. In a partial run the counts may differ for
+     * a harmless reason: it was killed between the two sides of its last pair. */
+    return old_rounds == new_rounds || new->run->partial;
 }

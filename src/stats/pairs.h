@@ -35,3 +35,7 @@ guint pairs_next_look(guint count);
  * alpha spending. The shares of all looks add up to 1. A count between two looks gets the share of
  * the later one. */
 double pairs_look_share(guint count);
+
+/* Whether two results come from one pairing, and their rounds can be lined up as pairs. `old` may
+ * be NULL. Instruction counts are taken apart from the pairs, and need none. */
+bool results_are_paired(const Result *old, const Result *new);

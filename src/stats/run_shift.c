@@ -26,7 +26,7 @@ static double median_of_known(const double *values, guint count, guint least) {
     for (guint i = 0; i < count; i++)
         if (!isnan(values[i]))
             known[kept++] = values[i];
-    return kept >= least ? stats_median(known, kept) : NAN;
+    return kept >= least ? stats_select_median(known, kept) : NAN;
 }
 
 double *run_shift_estimate(const RunTable *table) {
@@ -49,7 +49,7 @@ static double deviation_of(const double *shifts, guint count) {
     g_autofree double *moves = g_new(double, count - 1);
     for (guint i = 1; i < count; i++)
         moves[i - 1] = fabs(shifts[i] - shifts[i - 1]);
-    double limit = MAX_MOVE * stats_median(moves, count - 1), squares = 0;
+    double limit = MAX_MOVE * stats_select_median(moves, count - 1), squares = 0;
     for (guint i = 0; i < count - 1; i++)
         squares += pow(fmin(moves[i], limit), 2);
     return sqrt(squares / (count - 1) / 2);
@@ -85,7 +85,7 @@ double run_shift_remove(RunTable *table) {
         return NAN;
 
     double deviation = deviation_of(earlier, count), reach = MAX_DEVIATIONS * deviation;
-    double usual = stats_median(earlier + count - USUAL_RUNS, USUAL_RUNS);
+    double usual = stats_select_median(earlier + count - USUAL_RUNS, USUAL_RUNS);
     for (guint run = table->earlier_count; run < table->run_count; run++)
         shifts[run] = isnan(shifts[run]) ? usual : CLAMP(shifts[run], usual - reach, usual + reach);
 

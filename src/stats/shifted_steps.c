@@ -20,7 +20,7 @@ static double median_of(const Observation *history, guint first, guint end) {
     g_autofree double *values = g_new(double, end - first);
     for (guint i = first; i < end; i++)
         values[i - first] = history[i].value;
-    return stats_median(values, end - first);
+    return stats_select_median(values, end - first);
 }
 
 /* `values` are logarithms, or NaN. It finds their steps, and subtracts the level of each segment.
@@ -63,7 +63,7 @@ static double *chain_changes(const RunTable *table) {
             if (!isnan(value - latest[series]))
                 changes[count++] = value - latest[series];
         }
-        sum = count > 0 ? stats_median(changes, count) : sum;
+        sum = count > 0 ? stats_select_median(changes, count) : sum;
         shifts[run] = sum;
         for (guint series = 0; series < table->series_count; series++)
             if (!isnan(run_table_series(table, series)[run]))

@@ -143,6 +143,10 @@ def cell_requirements(benchmark: Any) -> list[Message]:
     return rules
 
 
+def text_or_none(value: object) -> str | None:
+    return value if isinstance(value, str) and value else None
+
+
 def declaration_of(benchmark: Any) -> Message:
     """Returns the benchmark's entry in the "suite" message."""
     backends = find_attribute(benchmark, "bstore_backends")
@@ -153,6 +157,8 @@ def declaration_of(benchmark: Any) -> Message:
         "size_axes": find_attribute(benchmark, "bstore_size_axes"),
         "defaults": {axis: unquoted(repr(value)) for axis, value in defaults.items()},
         "version": benchmark.version or None,
+        "pretty_name": text_or_none(benchmark.pretty_name),
+        "source": text_or_none(benchmark.code),
         "timeout": benchmark.timeout or None,
         "setup_timeout": benchmark.setup_cache_timeout or None,
         "backends": backends,

@@ -4,10 +4,14 @@
 load helpers
 
 # Succeeds if a test was skipped in a file that names this page, for example for lack of Slurm.
+# A build with the sanitizers leaves out the tests that are tagged "unsanitized".
 was_skipped() {
     local log
     for log in "${logs[@]}"; do
-        grep -qsE "(follow|shown) $1" "$TOP/${log%.log}.bats" && grep -q '^SKIP: ' "$log" && return
+        local file=$TOP/${log%.log}.bats
+        grep -qsE "(follow|shown) $1" "$file" || continue
+        grep -q '^SKIP: ' "$log" && return
+        is_sanitized_build && grep -q '^# bats .*tags=.*unsanitized' "$file" && return
     done
     return 1
 }

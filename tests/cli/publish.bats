@@ -30,7 +30,7 @@ assert_complete() {
     record --bench a
     expect 0 publish --output "$HOME/again"
     equal "$(find "$HOME/again" -type f -newermt 2002-01-01 -printf '%f\n' | sed 's/[-.].*//' | sort | xargs)" \
-        "bstore commits index index overview run runs samples series"
+        "bstore commits index index levels overview receipt run runs samples series"
     assert_complete "$HOME/again" index.html
 }
 
@@ -115,7 +115,7 @@ assert_complete() {
     printf '%s\n' commit,benchmark,time c1,a,1 c2,a,inf c3,a,NaN c4,a,Infinity >rows.csv
     expect 0 import rows.csv
     equal "$(published series '.states | map(.status) | unique')" '["failed","ok","skipped"]'
-    equal "$(published overview '.[0][1][0][9][1:]')" '"!-!"'
+    equal "$(published overview '.benchmarks[0][1][0][10][1:]')" '"!-!"'
 }
 
 @test "--redact leaves out host names, paths and command lines" {
@@ -130,7 +130,7 @@ assert_complete() {
     for text in secret-option secret-line /secret/output /secret/variable /bin/sh "\"$host\""; do
         grep -rqF -- "$text" .bstore/html/data || fail "no $text without --redact"
     done
-    equal "$(published index '.contexts | map(.machine) | sort' --redact)" '["lab","machine-1"]'
+    equal "$(published index '.contexts | map(.machine) | sort' --redact)" '["machine-1","machine-2"]'
     equal "$(grep -rlF -e secret -e /bin/sh -e "\"$host\"" -e "$BATS_TEST_TMPDIR" .bstore/html/{data,regressions.xml})" ""
 }
 
@@ -150,6 +150,81 @@ assert_complete() {
     expect 0 publish
     contains "$(xmllint --xpath 'string(//*[local-name()="entry"]/*[local-name()="title"])' .bstore/html/regressions.xml)" '<b>&]]>'
     equal "$(xmllint --xpath 'count(//*[local-name()="b"])' .bstore/html/regressions.xml)" 0
+}
+
+@test "the badge and the feed follow a regression that is accepted, and a user's own badge stays" {
+    { echo commit,benchmark,time && for i in {10..29}; do echo "c$i,a,$((i < 20 ? 1 : 2)).0$((i % 3))"; done; } >rows.csv
+    expect 0 import rows.csv
+    expect 0 publish
+    equal "$(xmllint --xpath 'string(//*[local-name()="title"])' .bstore/html/badge.svg)" "benchmarks: 1 regression"
+    updated=$(grep -m1 '<updated>' .bstore/html/regressions.xml)
+    sleep 1
+    expect 0 regressions --accept c20 --note 'worth it'
+    expect 0 publish
+    contains "$(<.bstore/html/badge.svg)" "no regressions"
+    contains "$(<.bstore/html/regressions.xml)" "Accepted: worth it"
+    [[ $(grep -m1 '<updated>' .bstore/html/regressions.xml) > $updated ]]
+
+    mkdir own && echo mine >own/badge.svg
+    expect 0 publish --output own
+    equal "$(<own/badge.svg)" mine
+}
+
+@test "publishing after one more run gives the same bytes as publishing afresh" {
+    two_commits
+    expect 0 publish
+    expect 0 continuous HEAD~ HEAD --pairs 8
+    expect 0 publish
+    expect 0 rm HEAD~ --bench b
+    record
+    expect 0 publish
+    expect 0 publish --output afresh
+    diff -r .bstore/html afresh
+}
+
+@test "--to-branch commits the site, and leaves the checkout and the branch's own files alone" {
+    two_commits
+    echo staged >staged && git add staged && echo '*.js' >.git/info/exclude
+    before=$(git status --porcelain && git rev-parse HEAD)
+    expect 0 publish --to-branch gh-pages
+    prints "Committed the site to gh-pages"
+    equal "$(git status --porcelain && git rev-parse HEAD)" "$before"
+    expect 0 publish --to-branch gh-pages
+    prints "has this site already"
+
+    git worktree add --quiet "$BATS_TEST_TMPDIR/pages" gh-pages
+    expect 2 publish --to-branch gh-pages
+    says "gh-pages is checked out"
+    (cd "$BATS_TEST_TMPDIR/pages" && echo example.invalid >CNAME && git add CNAME && git commit --quiet --message domain)
+    git worktree remove "$BATS_TEST_TMPDIR/pages"
+    record
+    expect 0 publish --to-branch gh-pages
+    mkdir "$BATS_TEST_TMPDIR/served" && git archive gh-pages | tar -x -C "$BATS_TEST_TMPDIR/served"
+    equal "$(diff -r .bstore/html "$BATS_TEST_TMPDIR/served" | sed 's/.*: //' | sort | xargs)" ".nojekyll CNAME"
+    equal "$(git rev-list --count gh-pages)" 3
+
+    expect 2 publish --to-branch 'no..name'
+    says "no branch named"
+    expect 2 publish --push
+    says "--push needs a branch"
+}
+
+@test "--push builds on what another job has pushed, without an identity" {
+    two_commits
+    origin=$BATS_TEST_TMPDIR/origin.git
+    git init --quiet --bare "$origin" && git remote add origin "$origin"
+    expect 0 publish --to-branch gh-pages --push
+    other=$(git -C "$origin" commit-tree 'gh-pages^{tree}' -p gh-pages -m other)
+    git -C "$origin" update-ref refs/heads/gh-pages "$other"
+    record
+    unset GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_COMMITTER_NAME GIT_COMMITTER_EMAIL
+    git config user.useConfigOnly true
+    expect 0 publish --to-branch gh-pages --push
+    equal "$(git -C "$origin" rev-parse gh-pages gh-pages~)" "$(git rev-parse gh-pages)"$'\n'"$other"
+
+    printf '#!/bin/sh\necho not today\nexit 1\n' >"$origin/hooks/pre-receive" && chmod +x "$origin/hooks/pre-receive"
+    expect 2 publish --to-branch gh-pages --push --redact
+    says "was not pushed"
 }
 
 @test "preview says when there is no site" {

@@ -108,3 +108,64 @@ hash_of() {
     expect 2 regressions --branch topik
     says 'did you mean "topic"?'
 }
+
+# Imports 40 commits. Each argument has a benchmark, its value of n, the commit from which it takes
+# twice as long, and the last commit that has it. With "ramp", the commit before the step is halfway.
+stepped_history() {
+    printf '%s\n' "$@" | awk '
+        BEGIN { print "commit,benchmark,param:n,time" }
+        { name[NR] = $1; n[NR] = $2; at[NR] = $3; last[NR] = $4; ramp[NR] = $5 }
+        END { for (c = 10; c < 50; c++) for (i = 1; i <= NR; i++) if (c <= last[i])
+                  printf "c%d,%s,%s,%f\n", c, name[i], n[i],
+                      (c >= at[i] ? 2 : ramp[i] && c == at[i] - 1 ? 1.4133 : 1) + c % 3 / 1000 }' >rows.csv
+    expect 0 import rows.csv
+}
+
+@test "the regression of a benchmark that is no longer measured does not stand" {
+    stepped_history "kept 1 20 49" "gone 1 25 35" "late 1 30 47"
+    expect 0 regressions --format json
+    gives '[.steps[] | [.benchmark, .status, .last_commit]] | sort' \
+        '[["gone","retired","c35"],["kept","standing","c49"],["late","standing","c47"]]'
+    expect 0 regressions
+    prints "last measured at c35"
+    prints "2 standing regressions"
+}
+
+@test "one run of the whole suite retires a benchmark, and runs of a part of it do not" {
+    timed_by_files a b
+    for time in 1 1 1 1 1 2 2 2 2; do
+        echo $time >b && record
+    done
+    for _ in 1 2 3 4; do record --bench '^a$'; done
+    expect 0 regressions --format json
+    gives '[.steps[].status]' '["standing"]'
+    edit_config '.benchmarks |= map(select(.name == "a"))'
+    record
+    expect 0 regressions --format json
+    gives '[.steps[].status]' '["retired"]'
+}
+
+@test "each acceptance at one commit keeps its own note, and a range stands for its end" {
+    stepped_history "a 1 20 49" "b 1 20 49" "c 1 20 49"
+    expect 0 regressions --accept c19..c20 --bench '^a$' --note first
+    expect 0 regressions
+    prints "Accepted for 1 series of a: first"
+    expect 0 regressions --accept c20 --note rest
+    expect 0 regressions --format json
+    gives '[.steps[] | [.benchmark, .note]] | sort' '[["a","first"],["b","rest"],["c","rest"]]'
+    expect 0 regressions --format json
+    gives '.events[0].acceptances' '["Accepted for 1 series of a: first","Accepted for 2 series of b, c: rest"]'
+}
+
+@test "an acceptance leaves out a step that is listed under another commit" {
+    stepped_history "a 1 20 49" "a 2 21 49 ramp" "b 1 21 49" "b 2 21 49"
+    expect 0 regressions --format json
+    gives '[.steps[] | select(.benchmark == "a" and .params.n == "2") | .likely_after, .likely_by]' '["c19","c21"]'
+    expect 0 regressions --accept c20 --note meant
+    expect 0 regressions --format json
+    gives '[.steps[] | select(.status == "accepted") | [.benchmark, .params.n]]' '[["a","1"]]'
+    expect 0 export --output all.jsonl
+    expect 0 import all.jsonl --store other.db
+    expect 0 regressions --format json --store other.db
+    gives '[.steps[] | select(.status == "accepted")] | length' 1
+}

@@ -23,7 +23,13 @@ export async function waitForNewView(page, action) {
 
 /** Opens another view of the site, given the part of its URL after "#". */
 export const goTo = (page, address) =>
-  waitForNewView(page, () => page.evaluate((hash) => (location.hash = hash), address));
+  waitForNewView(page, () =>
+    page.evaluate((hash) => {
+      const before = location.href;
+      location.hash = hash;
+      if (location.href === before) dispatchEvent(new Event("hashchange"));
+    }, address),
+  );
 
 /**
  * Opens `address` of a site in a new page, calls `body` with the page and the list of URLs that it
@@ -71,11 +77,14 @@ export async function assertUsable(page) {
   );
 }
 
-/** Clicks the first button with this name, and returns the bytes of the file that it saves. */
-export async function downloaded(page, name) {
+/**
+ * Clicks the first button with this name in a page or a locator, and returns the bytes of the file
+ * that it saves.
+ */
+export async function downloaded(scope, name) {
   const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name }).first().click(),
+    (scope.page?.() ?? scope).waitForEvent("download"),
+    scope.getByRole("button", { name }).first().click(),
   ]);
   return readFileSync(await download.path());
 }

@@ -39,9 +39,19 @@ export class Project {
 
   /** Runs bstore and returns its output. A regression or a failed cell is not an error here. */
   bstore(...args) {
-    const { status, stdout, stderr } = spawnSync(program, args, this.options);
-    assert.ok([0, 1, 3].includes(status) && !stderr.includes("Sanitizer"), stderr);
+    const { status, stdout, stderr } = this.attempt(...args);
+    assert.notEqual(status, 2, stderr);
     return stdout;
+  }
+
+  /** Runs bstore, which may refuse. Returns its `status`, `stdout` and `stderr`. */
+  attempt(...args) {
+    const ended = spawnSync(program, args, this.options);
+    assert.ok(
+      [0, 1, 2, 3].includes(ended.status) && !ended.stderr.includes("Sanitizer"),
+      ended.stderr,
+    );
+    return ended;
   }
 
   /** Starts bstore without waiting for it. The caller ends the process that this returns. */

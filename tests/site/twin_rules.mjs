@@ -8,9 +8,11 @@ import vm from "node:vm";
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 const cases = JSON.parse(read("../twin_rules.json"));
 
-// The scripts share their top-level names, as in the page. Here a run holds its results already.
-const site = vm.createContext({ loadResults: async (_site, run) => run.results });
+// The scripts share their top-level names, as in the page.
+const site = vm.createContext({});
 const SCRIPTS = [
+  "data",
+  "warnings",
   "units",
   "statistics",
   "run_variance",
@@ -27,11 +29,6 @@ const ruleOf = ({ threshold, comparison_count, better }) => ({
   threshold,
   comparisonCount: comparison_count,
   better,
-});
-
-const samplesOf = (rounds) => ({
-  samples: rounds.flat(),
-  roundSizes: rounds.map((round) => round.length),
 });
 
 /** Summarises rounds of one sample each. */
@@ -52,7 +49,6 @@ function runOf(results, fields) {
     status,
     role,
     isSmoke: smoke,
-    file: { provenance: { contexts: run.contexts } },
   }));
   return run;
 }
@@ -69,8 +65,7 @@ function assertJudgement(actual, expected) {
 
 for (const vector of cases.paired)
   test(`paired: ${vector.name}`, () => {
-    const pairs = site.pairsOf(samplesOf(vector.old), samplesOf(vector.new));
-    assertJudgement(site.judgePairs(pairs, ruleOf(vector.rule)), vector.expected);
+    assertJudgement(site.judgePairs(vector.pairs, ruleOf(vector.rule)), vector.expected);
   });
 
 for (const vector of cases.recorded)
@@ -97,8 +92,8 @@ for (const vector of cases.recorded)
 
 for (const vector of cases.current_results)
   test(`current results: ${vector.name}`, () => {
-    const runs = vector.runs.map(({ purpose, partial, results }, index) =>
-      runOf(results, { purpose, isPartial: partial === true, index }),
+    const runs = vector.runs.map(({ precedence, results }, index) =>
+      runOf(results, { precedence, isPaired: false, index }),
     );
     const current = site.currentResults(site.rankRuns(runs).flatMap((run) => run.results));
     const names = Array.from(
@@ -108,12 +103,15 @@ for (const vector of cases.current_results)
     assert.deepEqual(names.sort(), vector.expected);
   });
 
-for (const vector of cases.comparison_counts)
-  test(`comparison count: ${vector.name}`, async () => {
-    const run = runOf(vector.new, {
-      contexts: vector.contexts,
-      started: 1,
-      partner: runOf(vector.old, { started: 0 }),
-    });
-    assert.equal(await site.pairedComparisonCount({}, run), vector.expected);
+test("values are formatted as printf() would", () => {
+  for (const { value, unit, expected } of cases.formats)
+    assert.equal(site.formatValue(value, unit), expected);
+});
+
+for (const vector of cases.differences)
+  test(`differences: ${vector.name}`, () => {
+    const found = cases.facts.flatMap((fact) =>
+      site.differencesInFact(fact, [vector.old, vector.new]),
+    );
+    assert.deepEqual(found, vector.expected);
   });

@@ -2,7 +2,8 @@
  * `bstore compare`, for every cell. */
 import assert from "node:assert/strict";
 import test from "node:test";
-import { browser, downloaded, withPage } from "./browser.mjs";
+import { assertSameComparison } from "./agreement.mjs";
+import { browser, withPage } from "./browser.mjs";
 import {
   CPU,
   noisyProject,
@@ -13,63 +14,13 @@ import {
   twoDeviceProject,
 } from "./projects.mjs";
 
-/** Returns an object for each row of a downloaded CSV file, keyed by the names in its header. */
-function parseCsv(text) {
-  const rows = [[]];
-  for (const [, quoted, plain, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^,\n]*))([,\n])/g)) {
-    rows.at(-1).push((quoted?.replaceAll('""', '"') ?? plain).replace(/^'(?=[=+\-@])/, ""));
-    if (end === "\n") rows.push([]);
-  }
-  return rows
-    .slice(1, -1)
-    .map((row) => Object.fromEntries(row.map((field, i) => [rows[0][i], field])));
-}
-
-/** Names the series of a row, which may come from the site's CSV or from the command's JSON. */
-const keyOf = (row) =>
-  [
-    row.machine,
-    row.device,
-    row.environment,
-    row.benchmark,
-    row.cell ??
-      Object.entries(row.params)
-        .map((pair) => pair.join("="))
-        .join(" "),
-    row.metric,
-  ].join(" ");
-
-/**
- * Asserts that the Compare page with this `query` agrees with `bstore compare` with these `args`.
- * Returns the verdicts.
- */
+/** Returns the verdicts. */
 async function assertSameAsCli(project, query, ...args) {
-  const report = JSON.parse(project.bstore("compare", "--format", "json", ...args));
-  const expected = report.rows;
-  await withPage(project.site, `#/compare?${new URLSearchParams(query)}`, async (page) => {
-    const rows = parseCsv(`${await downloaded(page, "CSV")}`);
-    const verdicts = (list) => list.map((row) => `${keyOf(row)}: ${row.verdict}`).sort();
-    assert.deepEqual(verdicts(rows), verdicts(expected));
-    const mean = report.geometric_mean;
-    if (mean && mean.low !== null)
-      assert.ok(
-        (await page.textContent("main")).includes(
-          `is ${mean.ratio.toFixed(3)} (95% interval ${mean.low.toFixed(3)} to ${mean.high.toFixed(3)})`,
-        ),
-      );
-    const byKey = new Map(rows.map((row) => [keyOf(row), row]));
-    for (const row of expected)
-      for (const field of ["old", "new", "ratio", "low", "high"]) {
-        const shown = byKey.get(keyOf(row))[field];
-        assert.ok(
-          row[field] === null
-            ? shown === ""
-            : Math.abs(shown - row[field]) <= 1e-7 * Math.abs(row[field]),
-          `${keyOf(row)}: the ${field} is ${shown}, not ${row[field]}`,
-        );
-      }
+  let report;
+  await withPage(project.site, "", async (page) => {
+    report = await assertSameComparison(project, page, query, args);
   });
-  return expected.map(({ verdict }) => verdict);
+  return report.rows.map(({ verdict }) => verdict);
 }
 
 const assertSameForRevisions = (project, old, newer) =>

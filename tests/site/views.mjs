@@ -53,7 +53,9 @@ async function assertAllViewsUsable(site, options) {
     "",
     async (page) => {
       await assertUsable(page);
-      await waitForNewView(page, () => page.locator("td.name a").first().click());
+      await waitForNewView(page, () =>
+        section(page, "All benchmarks").locator("td.name a").first().click(),
+      );
       await waitForNewView(page, () => page.locator("td.number a").first().click());
       await page.locator("#point").waitFor();
       await assertUsable(page);
@@ -66,33 +68,135 @@ async function assertAllViewsUsable(site, options) {
   );
 }
 
-await test("the overview starts with what got slower, where and since when, and loads no history", () =>
+await test("the overview starts with whether the suite got slower, where and since when", () =>
   withPage(devices.site, "", async (page, requests) => {
     assert.deepEqual(await page.locator("h2").allTextContents(), [
+      "Time of the whole suite",
+      "Where, and since when",
       "Standing regressions",
       "Broken cells",
       "All benchmarks",
     ]);
+    // On the GPU 3 of 12 cells get 1.35 times slower. On the CPU 6 of 12 do, for a while.
+    const [{ curves, marks }] = await chartsOf(page);
+    const [cpu, gpu] = curves;
+    for (const [level, expected] of [
+      [cpu[14].y, 1.35 ** 0.5],
+      [cpu[30].y, 1],
+      [gpu[20].y, 1],
+      [gpu[39].y, 1.35 ** 0.25],
+    ])
+      assert.ok(Math.abs(level / expected - 1) < 0.015, `${level} is not ${expected}`);
+    assert.deepEqual(marks, ["tag 15", "worse 27"]);
+
+    const heat = await page
+      .locator("a.heat-row")
+      .evaluateAll((rows) =>
+        rows.map((row) => [
+          row.firstChild.textContent,
+          ...[...row.querySelectorAll("rect:not(.heat-same)")].map(
+            (tile) => `${tile.classList[0]} ${tile.getAttribute("x")}`,
+          ),
+        ]),
+      );
+    assert.deepEqual(
+      heat.map((row) => row.slice(0, 2)),
+      [
+        ["gemm", "heat-worse 27"],
+        ["fft", "heat-worse 9"],
+      ],
+    );
+    assert.equal(heat[1].at(-1), "heat-failed 37");
+
     assert.match(
       await page.locator("h3").textContent(),
       new RegExp(`up to 1.3\\d× worse in 3 series at ${shortHash(27)}`),
     );
     assert.equal(
-      await page.locator("h3 a").getAttribute("href"),
+      await page.getByRole("link", { name: "diff" }).getAttribute("href"),
       `https://example.invalid/c/${devices.hashes[27]}`,
     );
-    assert.deepEqual(
-      (await rowsOf(page.locator("article"))).map((row) => row[1]),
-      [GPU, GPU, GPU],
-    );
+    await page.locator(".step-plot .after").waitFor();
     assert.deepEqual(
       (await rowsOf(section(page, "Broken cells"))).map((row) => row.slice(0, 3)),
       [["fft n=8192 precision=double", GPU, "✕ failed"]],
     );
-    assert.deepEqual(
-      requests.filter((url) => /series-|run|charts-/.test(url.slice(devices.site.length))),
-      [],
+    // It loads no run, and only the history that it plots.
+    const loaded = requests.map(
+      (url) => /^data\/(series|run)/.exec(url.slice(devices.site.length))?.[1],
     );
+    assert.deepEqual(loaded.filter(Boolean), ["series"]);
+    await waitForNewView(page, () => page.locator("a.heat-row").first().click());
+    assert.equal(await page.locator("h1").textContent(), "gemm");
+  }));
+
+await test("back returns to the same place, and the theme is remembered", () =>
+  withPage(devices.site, "", async (page) => {
+    const link = page.locator("td.name a").last();
+    await link.scrollIntoViewIfNeeded();
+    const top = await page.evaluate(() => scrollY);
+    assert.ok(top > 500);
+    assert.equal((await section(page, "All benchmarks").locator("th").first().boundingBox()).y, 0);
+    await waitForNewView(page, () => link.click());
+    await waitForNewView(page, () => page.goBack());
+    assert.equal(await page.evaluate(() => scrollY), top);
+
+    await waitForNewView(page, () => page.locator("#theme").click());
+    await page.reload();
+    await page.waitForSelector("main[aria-busy=false]");
+    assert.equal(await page.evaluate(() => getComputedStyle(document.body).colorScheme), "dark");
+  }));
+
+await test("a finger zooms, and so do two", () =>
+  withPage(
+    devices.site,
+    "#/benchmark?name=gemm",
+    async (page) => {
+      const session = await page.context().newCDPSession(page);
+      for (const strokes of [
+        [[150, 250]],
+        [
+          [180, 130],
+          [220, 270],
+        ],
+      ]) {
+        await goTo(page, "/benchmark?name=gemm");
+        await page.locator("canvas").first().scrollIntoViewIfNeeded();
+        const y = (await page.locator("canvas").first().boundingBox()).y + 100;
+        const touch = (type, share) =>
+          session.send("Input.dispatchTouchEvent", {
+            type,
+            touchPoints:
+              share === undefined
+                ? []
+                : strokes.map(([from, to], id) => ({ id, y, x: from + share * (to - from) })),
+          });
+        await touch("touchStart", 0);
+        for (const share of [0.3, 0.6, 1]) await touch("touchMove", share);
+        await waitForNewView(page, () => touch("touchEnd"));
+        const { length } = (await chartsOf(page))[0].curves[0];
+        assert.ok(length > 8 && length < 20, `${length}`);
+      }
+    },
+    { ...PHONE, hasTouch: true },
+  ));
+
+await test("an address says what of it is not known, and one with only an old side gets its new one", () =>
+  withPage(devices.site, "", async (page) => {
+    for (const [address, message] of [
+      ["/benchmark?name=fft&base=f00d", /no results for "f00d"/],
+      ["/benchmark?name=fft&metric=speed", /metric=speed is not known/],
+      ["/benchmark?name=fft&x=axis:m", /x=axis:m is not known.*axis:n/],
+      ["/benchmark?name=fft&cell=n%3D1", /cell=n=1 is not known/],
+      ["/regressions?show=worse", /show=worse is not known/],
+      ["/coverage?devise=cpu", /no setting "devise"/],
+      ["/?machine=other", /No result has the machine "other"/],
+    ]) {
+      await goTo(page, address);
+      assert.match(await page.getByRole("status").textContent(), message);
+    }
+    await goTo(page, "/compare?old=v1.0");
+    assert.ok(page.url().endsWith(`old=v1.0&new=${devices.hashes[39]}`));
   }));
 
 await test("search and filters narrow it, are in the address, and back undoes them", () =>
@@ -135,7 +239,7 @@ await test("a history has a panel for each device, with intervals, steps, tags a
         cpu.curves[0].length === 40 &&
           cpu.curves[0].every(({ y, low, high }) => low < y && y < high),
       );
-      assert.deepEqual(cpu.marks, ["tag 15", "worse 9", "better 19"]);
+      assert.deepEqual(cpu.marks, ["tag 15", "past 9", "better 19"]);
       assert.deepEqual(gpu.marks, ["tag 15", "failed 37", "failed 38", "failed 39"]);
       assert.equal(requests.filter((url) => /data\/(series|run|overview)/.test(url)).length, 1);
     },
@@ -253,6 +357,7 @@ await test("coverage gives each status with its reason", () =>
 await test("a point has its samples, command and provenance, and a receipt that imports", async () => {
   measured.record({ breaks: ["fail"] });
   await withPage(measured.publish().site, "#/benchmark?name=codec", async (page) => {
+    assert.match(await page.locator("dl").first().textContent(), /^Runs\S*doubles\/report steady/);
     await waitForNewView(page, () => page.getByRole("link", { name: "298 µs" }).click());
     await waitForNewView(page, () => page.getByRole("button", { name: "Earlier" }).click());
     const text = await page.locator("#point").textContent();
@@ -261,6 +366,7 @@ await test("a point has its samples, command and provenance, and a receipt that 
       "297 µs3 samples299 µs",
       "one frame",
       "run --rounds 3",
+      "doubles/report steady",
       "host kernel",
     ])
       assert.ok(text.includes(part), `no ${part} in ${text}`);

@@ -1,6 +1,8 @@
 /* Checks the rules that the site repeats in JavaScript against the cases of tests/twin_rules.json.
  * tests/site/twin_rules.mjs checks the site's twins against the same cases. */
 #include "base/json.h"
+#include "base/units.h"
+#include "model/provenance_diff.h"
 #include "model/results.h"
 #include "stats/comparison_count.h"
 #include "stats/recorded.h"
@@ -99,6 +101,19 @@ static Run *run_of_results(const cJSON *results) {
     return run;
 }
 
+static void assert_moments(Moments moments, const cJSON *expected) {
+    assert_close(moments.mean, json_number(expected, "mean"));
+    assert_close(moments.variance, json_number(expected, "variance"));
+}
+
+static void assert_pairs(const Pairs *pairs, const cJSON *expected) {
+    assert_int_equal(pairs->count, json_number(expected, "count"));
+    assert_int_equal(pairs->kept, json_number(expected, "kept"));
+    assert_int_equal(pairs->is_log, json_flag(expected, "isLog"));
+    assert_moments(pairs->moments, json_get(expected, "medians"));
+    assert_moments(pairs->of_sums, json_get(expected, "sums"));
+}
+
 TEST(paired_results_get_the_expected_judgements) {
     EACH_JSON(vector, cases_of(state, "paired")) {
         g_autoptr(Result) old = result_of_rounds(json_get(vector, "old"));
@@ -106,6 +121,7 @@ TEST(paired_results_get_the_expected_judgements) {
         old->summary = stats_summarise((double *)old->samples->data,
                                        (guint32 *)old->round_sizes->data, old->round_sizes->len);
         Pairs pairs = pairs_of_results(old, new);
+        assert_pairs(&pairs, json_get(vector, "pairs"));
         VerdictRule rule = rule_of(vector);
         assert_judgement(verdict_judge_pairs(&pairs, &rule), vector);
     }
@@ -139,6 +155,7 @@ TEST(the_expected_results_are_current) {
             run->purpose = g_strdup(json_text(entry, "purpose"));
             run->partial = json_flag(entry, "partial");
             run->started = runs->len;
+            assert_int_equal(run_precedence(run), json_number(entry, "precedence"));
             g_ptr_array_add(runs, run);
         }
         runs_sort_by_precedence(runs);
@@ -170,6 +187,26 @@ TEST(the_expected_number_of_verdicts_shares_the_error_rate_of_a_pairing) {
     }
 }
 
+TEST(values_are_formatted_as_expected) {
+    EACH_JSON(vector, cases_of(state, "formats")) {
+        g_autofree char *text =
+            units_format(json_number(vector, "value"), json_text(vector, "unit"));
+        assert_string_equal(text, json_text(vector, "expected"));
+    }
+}
+
+TEST(the_expected_differences_of_provenance_are_found) {
+    EACH_JSON(vector, cases_of(state, "differences")) {
+        print_message("# %s\n", json_text(vector, "name"));
+        g_auto(GStrv) found =
+            provenance_differences(json_get(vector, "old"), json_get(vector, "new"));
+        const cJSON *expected = json_get(vector, "expected");
+        assert_int_equal(g_strv_length(found), cJSON_GetArraySize(expected));
+        for (int i = 0; found[i]; i++)
+            assert_string_equal(found[i], cJSON_GetArrayItem(expected, i)->valuestring);
+    }
+}
+
 static int read_cases(void **state) {
     g_autofree char *path = g_build_filename(g_getenv("srcdir"), "tests/twin_rules.json", NULL);
     *state = json_read_file(path, path, NULL);
@@ -186,6 +223,8 @@ int main(void) {
         cmocka_unit_test(paired_results_get_the_expected_judgements),
         cmocka_unit_test(recorded_results_get_the_expected_judgements),
         cmocka_unit_test(the_expected_results_are_current),
+        cmocka_unit_test(values_are_formatted_as_expected),
+        cmocka_unit_test(the_expected_differences_of_provenance_are_found),
         cmocka_unit_test(the_expected_number_of_verdicts_shares_the_error_rate_of_a_pairing),
     };
     return cmocka_run_group_tests(tests, read_cases, free_cases);

@@ -5,6 +5,7 @@
 #include "project/project.h"
 #include "project/revision_results.h"
 #include "publish/site.h"
+#include "publish/site_branch.h"
 
 #include <stdio.h>
 
@@ -30,13 +31,33 @@ static void print_address(const char *folder, const char *view) {
     printf("Open %s%s\n", address, view);
 }
 
+static bool commit_site(Project *project, const char *folder, const SiteBranch *branch,
+                        GError **error) {
+    bool is_new = false;
+    g_autofree char *tip = site_branch_commit(project, folder, branch, &is_new, error);
+    if (!tip)
+        return false;
+    g_autofree char *hash = commit_abbreviate(tip);
+    printf(is_new ? "Committed the site to %s as %s%s.\n" : "%s has this site already, at %s%s.\n",
+           branch->name, hash, branch->pushes ? ", and origin has it too" : "");
+    return true;
+}
+
 static int cmd_publish(const Options *options, GError **error) {
     if (g_strv_length(options->arguments) != (options->compare ? 2 : 0)) {
         error_set(error, "name two revisions, as in: bstore publish --compare OLD NEW");
         return EXIT_CANNOT;
     }
+    if (options->push && !options->to_branch) {
+        error_set(error,
+                  "--push needs a branch, as in: bstore publish --to-branch gh-pages --push");
+        return EXIT_CANNOT;
+    }
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
+        return EXIT_CANNOT;
+    const SiteBranch branch = {.name = options->to_branch, .pushes = options->push};
+    if (branch.name && !site_branch_check(project, &branch, error))
         return EXIT_CANNOT;
     g_auto(GStrv) compared = NULL;
     if (options->compare) {
@@ -46,8 +67,13 @@ static int cmd_publish(const Options *options, GError **error) {
     }
 
     g_autofree char *folder = site_folder(project, options->output);
-    const SiteOptions site = {.folder = folder, .redact = options->redact, .compared = compared};
+    const SiteOptions site = {.folder = folder,
+                              .redact = options->redact,
+                              .keeps_all_samples = options->all_samples,
+                              .compared = compared};
     if (!site_publish(project, &site, error))
+        return EXIT_CANNOT;
+    if (branch.name && !commit_site(project, folder, &branch, error))
         return EXIT_CANNOT;
     print_address(folder, compared ? "#/compare" : "");
     return EXIT_SUCCESS;
@@ -62,8 +88,10 @@ const Command PUBLISH_COMMAND = {
         "Writes the dashboard, by default in .bstore/html. The old site stays whole until the\n"
         "new one is. Only files that changed are rewritten, and files that bstore did not\n"
         "write are left alone.",
-    .options = "output redact compare threshold count-threshold config store",
+    .options =
+        "output redact all-samples to-branch push compare threshold count-threshold config store",
     .examples = "  bstore publish\n"
-                "  bstore publish --output public --redact --compare v2.0 main\n",
+                "  bstore publish --output public --redact --compare v2.0 main\n"
+                "  bstore publish --to-branch gh-pages --push\n",
     .run = cmd_publish,
 };

@@ -2,6 +2,7 @@
 #include "cli/commands/command.h"
 #include "cli/output/print_regressions.h"
 #include "cli/output/print_store.h"
+#include "history/acceptance.h"
 #include "history/regressions.h"
 #include "manage/edit.h"
 #include "project/project.h"
@@ -29,8 +30,8 @@ static int cmd_regressions(const Options *options, GError **error) {
     if (!regressions)
         return EXIT_CANNOT;
     if (options->accept) {
-        Note *note = regressions_accept(regressions, project, options->accept, options->note,
-                                        query.filter, error);
+        Note *note = acceptance_new(regressions, project, options->accept, options->note,
+                                    query.filter, error);
         return add_and_report_note(project, note, options, error);
     }
     print_regressions(regressions, options->format);
@@ -42,8 +43,8 @@ const Command REGRESSIONS_COMMAND = {
     .summary = "list the steps in the history, and accept those that are meant",
     .description =
         "Finds where a series changed its level, and groups the steps of one commit into an\n"
-        "event. Each regression is standing, accepted, fixed since, or of an earlier version\n"
-        "of its benchmark. It is a report, and exits 0 whatever it shows.",
+        "event. Each regression is standing, accepted, fixed since, no longer measured, or of\n"
+        "an earlier version of its benchmark. It is a report, and exits 0 whatever it shows.",
     .options = "all threshold count-threshold branch accept note undo machine device environment "
                "bench param "
                "metric all-metrics format config store",

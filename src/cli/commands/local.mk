@@ -19,6 +19,7 @@ libcli_a_SOURCES += \
 	%D%/cmd_merge.c \
 	%D%/cmd_preview.c \
 	%D%/cmd_profile.c \
+	%D%/cmd_prune.c \
 	%D%/cmd_publish.c \
 	%D%/cmd_regressions.c \
 	%D%/cmd_rename.c \

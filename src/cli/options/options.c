@@ -31,6 +31,7 @@ void options_free(Options *options) {
     g_free(options->accept);
     g_free(options->note);
     g_free(options->branch);
+    g_free(options->to_branch);
     g_free(options->receipts);
     g_free(options->ci);
     slurm_options_clear(&options->slurm_options);

@@ -28,6 +28,8 @@ typedef struct {
     Format format;
     double threshold_pct, count_threshold_pct; /* NaN when the config's holds */
     double seconds;
+    char *to_branch;
+    guint older_than; /* in days, or 0 */
 
     Selection selection;
     MeasureSettings settings;
@@ -38,7 +40,7 @@ typedef struct {
     Across *across;
 
     bool help, dry_run, all, samples, compare, notes, redact, timings, slurm, wait, suite;
-    bool paired, settle, rebuild, clear, explain, stored, folded;
+    bool paired, settle, rebuild, clear, explain, stored, folded, all_samples, push, yes;
     bool ignored_asv_option; /* the target of the options that are accepted only for asv's users */
 } Options;
 

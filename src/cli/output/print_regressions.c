@@ -39,6 +39,9 @@ static char *describe_differences(const ChangePoint *change_point, const ChangeG
     if (change_point->status == STEP_FIXED) {
         g_autofree char *fixed = short_hash(timeline, change_point->fixed_index);
         g_string_printf(text, "%s at %s", change_point->is_regression ? "fixed" : "lost", fixed);
+    } else if (change_point->status == STEP_RETIRED) {
+        g_autofree char *last = short_hash(timeline, change_point->last_index);
+        g_string_printf(text, "last measured at %s", last);
     } else if (change_point->status != group->status) {
         g_string_assign(text, STEP_STATUS_NAMES[change_point->status]);
     }
@@ -103,6 +106,8 @@ static const char *title_of(const ChangeGroup *group) {
     static const char *const TITLES[] = {[STEP_STANDING] = "Regression",
                                          [STEP_UNCONFIRMED] = "Worse in one result so far,",
                                          [STEP_ACCEPTED] = "Accepted regression",
+                                         [STEP_RETIRED] =
+                                             "Regression of what is no longer measured,",
                                          [STEP_FIXED] = "Fixed regression",
                                          [STEP_OUTDATED] = "Regression of an earlier version",
                                          [STEP_MERGED] = "Regression of a merged branch",
@@ -159,9 +164,9 @@ static void add_remarks(Report *report, const ChangeGroup *group, const Timeline
     g_autoptr(GPtrArray) other_causes = change_group_other_causes(group, timeline);
     EACH(const char, cause, other_causes)
         report_line(report, "It may not be the code: %s.", cause);
-    const Note *acceptance = change_group_worst(group)->acceptance;
-    if (acceptance)
-        report_line(report, "Accepted: %s", acceptance->text);
+    g_auto(GStrv) acceptances = change_group_acceptances(group);
+    for (char **line = acceptances; *line; line++)
+        report_line(report, "%s", *line);
     if (is_standing_regression(group))
         add_bisection_advice(report, group, timeline);
 }

@@ -4,6 +4,7 @@
 #include "base/exit_status.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "cli/output/print_data.h"
 #include "cli/output/report.h"
 #include "cli/output/terminal.h"
@@ -88,4 +89,25 @@ int add_and_report_note(Project *project, Note *note, const Options *options, GE
         TERMINAL.say("Take it back with: bstore %s --undo %.8s", command_for(owned->action),
                      owned->id);
     return EXIT_SUCCESS;
+}
+
+static void print_pruned_part(const char *verb, guint count, const char *noun, const char *rest,
+                              gint64 bytes) {
+    g_autofree char *size = units_format((double)bytes, UNIT_BYTES);
+    if (count > 0)
+        printf("%s %u %s%s%s: about %s.\n", verb, count, noun, text_plural(count), rest, size);
+}
+
+void print_prune_plan(const PrunePlan *plan, bool is_done, bool is_thinning) {
+    const char *verb = is_done ? "Deleted" : "Would delete";
+    print_pruned_part(verb, plan->removed->len, "removed run", "", plan->removed_bytes);
+    print_pruned_part(verb, plan->thinned->len, "old run", " that the history can do without",
+                      plan->thinned_bytes);
+    print_pruned_part(verb, plan->artifacts->len, "folder", " of artifacts", plan->artifact_bytes);
+    if (prune_plan_is_empty(plan))
+        puts("There is nothing to delete.");
+    else if (!is_done)
+        puts("Nothing has been changed. To delete these for good, add --yes.");
+    if (!is_thinning && !is_done)
+        puts("To thin old history and delete old artifacts too, add --older-than DAYS.");
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cli/options/options.h"
+#include "manage/prune.h"
 #include "model/note.h"
 #include "project/project.h"
 #include "store/store.h"
@@ -21,3 +22,7 @@ void print_notes(const GPtrArray *notes, Format format);
  *
  * `note` may be NULL if making it has failed and set the error. The result is then EXIT_CANNOT. */
 int add_and_report_note(Project *project, Note *note, const Options *options, GError **error);
+
+/* Says what `bstore prune` would delete or, with `is_done`, has deleted. `is_thinning` is whether
+ * it was given an age. */
+void print_prune_plan(const PrunePlan *plan, bool is_done, bool is_thinning);

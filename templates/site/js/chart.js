@@ -8,15 +8,18 @@
  * @property {number} [low] the lower end of its interval
  * @property {number} [high] the upper end
  * @property {() => string[]} tooltip returns the lines of its tooltip
- * @property {QueryChanges} [onClickQuery] what a click on it changes in the URL
+ * @property {() => string} [href] returns the address that a click on it opens
  */
 
 /**
  * `style` is a number that picks the curve's colour and shape.
- * @typedef {{label: string, style: number, chartPoints: ChartPoint[]}} Curve
+ * @typedef {{label: string, style: number, chartPoints: ChartPoint[], isFaint?: boolean}} Curve
  */
 
-/** @typedef {ChartPoint & {kind: keyof typeof MARKER_STYLES, text?: string}} Marker */
+/**
+ * A marker with a `style` belongs to that curve.
+ * @typedef {ChartPoint & {kind: keyof typeof MARKER_STYLES, text?: string, style?: number}} Marker
+ */
 
 /**
  * @typedef {object} Plot
@@ -24,8 +27,10 @@
  * @property {Marker[]} markers
  * @property {import("chart.js").ScaleOptions<"linear" | "logarithmic">} x the x axis
  * @property {(value: number) => string} formatY
- * @property {(min: number, max: number) => void} [zoom] is called with the range of x over which
- *   the visitor has dragged; without it, dragging does nothing
+ * @property {boolean} isLog whether the y axis is logarithmic
+ * @property {number[]} [yRange] what the y axis includes at least
+ * @property {(min: number, max: number) => void} [zoom] is called with the range of x that the
+ *   visitor has chosen; without it, there is no zooming
  * @property {() => Record<string, unknown>[]} rows returns the rows of its CSV file
  */
 
@@ -40,33 +45,59 @@ const SHAPES = /** @type {const} */ ([
 /** The style sheet defines this many colours for curves, from --curve-0 up. */
 const COLOURS = 8;
 
+/** The height in pixels of one lane below the curves. */
+const LANE_HEIGHT = 13;
+
 /**
- * How each kind of marker is drawn. `height` is a fraction of the chart's height, or NaN for a
- * marker that sits on its curve. `key` is its entry in the legend, if it has one.
+ * How each kind of marker is drawn. Its `place` is at its own value, along the top, or in a lane
+ * below the curves. Each curve has a lane of its own, so that no two cells' marks coincide. `key` is
+ * its entry in the legend, if it has one.
  */
 const MARKER_STYLES = {
-  worse: { shape: "triangle", colour: "bad", key: "▲ worse", height: NaN, radius: 7 },
-  better: { shape: "triangle", colour: "good", key: "▼ better", height: NaN, radius: 7 },
-  failed: { shape: "crossRot", colour: "bad", key: "✕ failed", height: 0.02, radius: 4 },
-  skipped: { shape: "circle", colour: "faint", key: "○ skipped", height: 0.05, radius: 3 },
-  unbuilt: { shape: "rect", colour: "bad", key: "□ did not build", height: 0.02, radius: 5 },
+  worse: { shape: "triangle", colour: "bad", key: "▲ worse", place: "value", radius: 7 },
+  better: { shape: "triangle", colour: "good", key: "▼ better", place: "value", radius: 7 },
+  past: {
+    shape: "triangle",
+    colour: "faint",
+    key: "▲ worse, but not standing",
+    place: "value",
+    radius: 6,
+  },
+  incorrect: {
+    shape: "crossRot",
+    colour: "bad",
+    key: "✕ incorrect timing",
+    place: "value",
+    radius: 5,
+  },
+  failed: { shape: "crossRot", colour: "bad", key: "✕ failed", place: "lane", radius: 4 },
+  skipped: { shape: "circle", colour: "faint", key: "○ skipped", place: "lane", radius: 3 },
+  unbuilt: { shape: "rect", colour: "bad", key: "□ did not build", place: "lane", radius: 5 },
   change: {
     shape: "rectRot",
     colour: "unsure",
     key: "◇ the machine or build changed",
-    height: 0.97,
+    place: "top",
     radius: 5,
   },
   version: {
     shape: "line",
     colour: "text",
     key: "┆ new version, or another way of sampling",
-    height: 0.97,
+    place: "top",
     radius: 4,
   },
-  chosen: { shape: "circle", colour: "text", key: "", height: NaN, radius: 6 },
-  tag: { shape: "line", colour: "faint", key: "", height: 1, radius: 2 },
+  chosen: { shape: "circle", colour: "text", key: "", place: "value", radius: 6 },
+  tag: { shape: "line", colour: "faint", key: "", place: "top", radius: 0 },
 };
+
+/**
+ * Loads Chart.js, which only the views that draw a chart need.
+ * @returns {Promise<unknown>}
+ */
+function loadCharts() {
+  return load(document.body.dataset.charts ?? "");
+}
 
 /**
  * Returns the value of the CSS variable --NAME in the current theme.
@@ -86,9 +117,12 @@ function swatch(style) {
   return html(
     "span",
     { class: `swatch curve-${style % COLOURS}`, "aria-hidden": true },
-    SHAPES[style % SHAPES.length][1],
+    shapeCharacter(style),
   );
 }
+
+/** @type {(style: number) => string} */
+const shapeCharacter = (style) => SHAPES[style % SHAPES.length][1];
 
 /**
  * Shades the intervals of a curve. A point that cannot be joined to the next one gets a narrow bar.
@@ -126,12 +160,12 @@ function drawIntervalBand({ ctx, scales: { x, y } }, curve) {
 function drawVerticalLines({ ctx, chartArea: area, scales }, markers) {
   let labelsStart = area.right + 8;
   ctx.font = "11px system-ui, sans-serif";
-  const atTop = markers.filter(({ kind }) => MARKER_STYLES[kind].height > 0.5);
+  const atTop = markers.filter(({ kind }) => MARKER_STYLES[kind].place === "top");
   for (const marker of atTop.sort((a, b) => b.x - a.x)) {
     const x = scales.x.getPixelForValue(marker.x);
     if (x < area.left - 1 || x > area.right + 1) continue;
     ctx.strokeStyle = ctx.fillStyle = colour(MARKER_STYLES[marker.kind].colour);
-    ctx.globalAlpha = marker.kind === "tag" ? 0.25 : 0.6;
+    ctx.globalAlpha = marker.kind === "tag" ? 0.2 : 0.5;
     ctx.setLineDash(marker.kind === "tag" ? [] : [3, 4]);
     ctx.stroke(new Path2D(`M${x} ${area.top}V${area.bottom}`));
     ctx.globalAlpha = 1;
@@ -168,39 +202,66 @@ function backgroundPlugin(plot) {
 }
 
 /**
- * Returns the Chart.js datasets of a plot: one for each kind of marker, then one for each curve.
+ * Returns the styles that have a lane, from the top down. Markers of no curve share the last.
+ * @param {Plot} plot
+ * @returns {number[]}
+ */
+function lanesOf({ markers }) {
+  const inLanes = markers.filter(({ kind }) => MARKER_STYLES[kind].place === "lane");
+  return [...new Set(inLanes.map(({ style = Infinity }) => style))].sort((a, b) => a - b);
+}
+
+/**
+ * Returns a Chart.js dataset for each kind of marker.
  * @param {Plot} plot
  * @returns {import("chart.js").ChartDataset<"line", ChartPoint[]>[]}
  */
-function datasetsOf(plot) {
-  const markers = [...Map.groupBy(plot.markers, ({ kind }) => kind)].map(([kind, chartPoints]) => {
-    const { shape, height, radius } = MARKER_STYLES[kind];
-    const isOnCurve = Number.isNaN(height);
-    const drawColour = colour(MARKER_STYLES[kind].colour);
+function markerDatasets(plot) {
+  const lanes = lanesOf(plot);
+  const curveColours = Array.from({ length: COLOURS }, (_, i) => colour(`curve-${i}`));
+  return [...Map.groupBy(plot.markers, ({ kind }) => kind)].map(([kind, markers]) => {
+    const { shape, place, radius } = MARKER_STYLES[kind];
+    const [own, card] = [colour(MARKER_STYLES[kind].colour), colour("card")];
+    const isSolid = place === "value" && shape !== "crossRot";
+    /** @type {(marker: Marker) => number} */
+    const heightOf = ({ y, style = Infinity }) =>
+      ({ top: kind === "tag" ? 1 : 0.96, lane: lanes.indexOf(style) + 0.5 })[place] ?? y;
+    const data = markers
+      .map((marker) => ({ ...marker, y: heightOf(marker) }))
+      .sort((a, b) => a.x - b.x);
+    /** @type {(marker: Marker) => string} */
+    const outlineOf = ({ style }) =>
+      style === undefined || plot.curves.length < 2 ? own : curveColours[style % COLOURS];
     return {
-      data: chartPoints
-        .map((chartPoint) => (isOnCurve ? chartPoint : { ...chartPoint, y: height }))
-        .sort((a, b) => a.x - b.x),
-      yAxisID: isOnCurve ? "y" : "marks",
+      data,
+      yAxisID: place === "value" ? "y" : place,
       showLine: false,
       pointStyle: /** @type {import("chart.js").PointStyle} */ (shape),
       pointRotation: kind === "better" ? 180 : 0,
       pointRadius: radius,
       pointHoverRadius: radius + 2,
       pointBorderWidth: 1.5,
-      borderColor: isOnCurve ? colour("card") : drawColour,
-      backgroundColor: isOnCurve ? drawColour : colour("card"),
+      pointBorderColor: isSolid ? card : data.map(outlineOf),
+      backgroundColor: isSolid ? own : card,
     };
   });
-  const curves = plot.curves.map(({ label, style, chartPoints }) => {
-    const drawColour = colour(`curve-${style % COLOURS}`);
+}
+
+/**
+ * Returns a Chart.js dataset for each curve.
+ * @param {Plot} plot
+ * @returns {import("chart.js").ChartDataset<"line", ChartPoint[]>[]}
+ */
+function curveDatasets(plot) {
+  return plot.curves.map(({ label, style, chartPoints, isFaint }) => {
+    const drawColour = colour(`curve-${style % COLOURS}`) + (isFaint ? "50" : "");
     /** @type {(i: number) => boolean} */
     const isAlone = (i) =>
       !Number.isFinite(chartPoints[i - 1]?.y) && !Number.isFinite(chartPoints[i + 1]?.y);
-    // Shapes are drawn about every 25 pixels, and on each point that no line leads to.
-    const spacing = Math.ceil((chartPoints.length * 25) / innerWidth);
+    // Shapes are drawn about every 60 pixels, and on each point that no line leads to.
+    const spacing = Math.ceil((chartPoints.length * 60) / innerWidth);
     const pointRadius = chartPoints.map((_, i) =>
-      isAlone(i) || (i + style) % spacing === 0 ? 2.5 : 0,
+      isAlone(i) || (!isFaint && (i + style) % spacing === 0) ? 2.5 : 0,
     );
     return {
       label,
@@ -213,7 +274,6 @@ function datasetsOf(plot) {
       pointStyle: SHAPES[style % SHAPES.length][0],
     };
   });
-  return [...markers, ...curves];
 }
 
 /**
@@ -227,14 +287,15 @@ function padLogScale(scale) {
 }
 
 /**
- * Returns the Chart.js options of a plot. The y axis is logarithmic if the query has `log`.
+ * Returns the Chart.js options of a plot.
  * @param {Plot} plot
  * @returns {import("chart.js").ChartOptions<"line">}
  */
 function optionsOf(plot) {
   const grid = { color: colour("grid") };
   const color = colour("faint");
-  const isLog = currentUrl().query.has("log");
+  const { isLog } = plot;
+  const laneCount = lanesOf(plot).length;
   const ys = plot.curves
     .flatMap(({ chartPoints }) => chartPoints.map(({ y }) => y))
     .filter(Number.isFinite)
@@ -259,9 +320,35 @@ function optionsOf(plot) {
         bounds: isLog ? "data" : "ticks",
         afterDataLimits: isLog ? padLogScale : undefined,
         beginAtZero: beginAtZero && !isLog,
-        ticks: { color, maxTicksLimit: 7, callback: (value) => plot.formatY(Number(value)) },
+        suggestedMin: plot.yRange?.[0],
+        suggestedMax: plot.yRange?.[1],
+        stack: "y",
+        stackWeight: 300,
+        weight: 0,
+        ticks: {
+          display: ys.length > 0,
+          color,
+          maxTicksLimit: 7,
+          callback: (value) => plot.formatY(Number(value)),
+        },
       },
-      marks: { type: "linear", axis: "y", display: false, min: 0, max: 1 },
+      top: { type: "linear", axis: "y", display: false, min: 0, max: 1 },
+      ...(laneCount > 0 && {
+        lane: {
+          type: "linear",
+          axis: "y",
+          position: "left",
+          reverse: true,
+          min: -0.4,
+          max: laneCount,
+          stack: "y",
+          stackWeight: LANE_HEIGHT * (laneCount + 0.4),
+          weight: -1,
+          ticks: { display: false },
+          grid: { display: false },
+          border: { display: false },
+        },
+      }),
     },
     plugins: {
       legend: {
@@ -277,20 +364,13 @@ function optionsOf(plot) {
           label: ({ raw }) => /** @type {ChartPoint} */ (raw).tooltip(),
         },
       },
-      zoom: {
-        zoom: {
-          mode: "x",
-          drag: { enabled: Boolean(plot.zoom), threshold: 8 },
-          onZoomComplete: ({ chart }) => plot.zoom?.(chart.scales.x.min, chart.scales.x.max),
-        },
-      },
     },
     onClick(_, [hit], chart) {
-      const onClickQuery =
-        hit &&
-        /** @type {ChartPoint} */ (chart.data.datasets[hit.datasetIndex].data[hit.index])
-          .onClickQuery;
-      if (onClickQuery) navigate(onClickQuery);
+      if (!hit || chart.canvas.dataset.isZooming) return;
+      const { href } = /** @type {ChartPoint} */ (
+        chart.data.datasets[hit.datasetIndex].data[hit.index]
+      );
+      if (href) location.hash = href();
     },
   };
 }
@@ -316,7 +396,7 @@ function downloadPng(chart, title) {
 
 /**
  * Creates a chart, with the legend of its markers and its download buttons. Chart.js must already
- * be loaded. route() destroys the chart when the view is replaced.
+ * be loaded. The chart is destroyed when its view is forgotten.
  * @param {Plot} plot
  * @param {string} title
  * @returns {Content[]}
@@ -329,10 +409,11 @@ function figure(plot, title) {
   const frame = html("div", { class: "chart" }, canvas);
   const chart = new Chart(canvas, {
     type: "line",
-    data: { datasets: datasetsOf(plot) },
+    data: { datasets: [...markerDatasets(plot), ...curveDatasets(plot)] },
     options: optionsOf(plot),
     plugins: [backgroundPlugin(plot)],
   });
+  if (plot.zoom) enableZoom(chart, frame, plot.zoom);
   const kinds = new Set(plot.markers.map(({ kind }) => MARKER_STYLES[kind]));
   const keys = Object.values(MARKER_STYLES)
     .filter((marker) => marker.key && kinds.has(marker))

@@ -1,32 +1,58 @@
 /* The table of a comparison, in which each row also plots its ratio and interval, and its
  * downloads as CSV and PNG. */
 
-/** How each verdict is shown. They are ordered from the most to the least in need of attention. */
+/**
+ * How each verdict is shown, from the most to the least in need of attention. Words such as "fixed"
+ * imply a change over time, so a comparison across something has others.
+ * @type {Map<string, {colourClass: string, symbol: string, across?: string}>}
+ */
 const VERDICTS = new Map([
-  ["broken", { colourClass: "bad", symbol: "✕" }],
-  ["regressed", { colourClass: "bad", symbol: "▲" }],
+  ["broken", { colourClass: "bad", symbol: "✕", across: "B fails" }],
+  ["regressed", { colourClass: "bad", symbol: "▲", across: "B worse" }],
   ["inconclusive", { colourClass: "unsure", symbol: "?" }],
   ["incomparable", { colourClass: "faint", symbol: "≠" }],
-  ["improved", { colourClass: "good", symbol: "▼" }],
-  ["fixed", { colourClass: "good", symbol: "✓" }],
+  ["improved", { colourClass: "good", symbol: "▼", across: "B better" }],
+  ["fixed", { colourClass: "good", symbol: "✓", across: "A fails" }],
   ["skipped", { colourClass: "faint", symbol: "○" }],
   ["removed", { colourClass: "faint", symbol: "−" }],
-  ["added", { colourClass: "faint", symbol: "+" }],
-  ["unchanged", { colourClass: "faint", symbol: "=" }],
+  ["added", { colourClass: "faint", symbol: "+", across: "A skipped" }],
+  ["unchanged", { colourClass: "faint", symbol: "=", across: "alike" }],
 ]);
+
+const SORT_COLUMNS = ["cell", "old", "new", "ratio", "verdict"];
+
+/**
+ * `sort` is one of SORT_COLUMNS, preceded by "-" for descending order.
+ * @typedef {{isAcross: boolean, sort: string}} TableLayout
+ */
 
 /** The width of a row's plot, in SVG units. Its height is 20. */
 const RATIO_WIDTH = 200;
 
 /**
- * Returns the text with the verdict's symbol and colour.
+ * Returns a verdict with its symbol and colour.
  * @param {string} verdict
- * @param {string} text
+ * @param {boolean} isAcross
+ * @param {number} [count] of the rows that have it
  * @returns {HTMLElement}
  */
-function verdictLabel(verdict, text = verdict) {
-  const { colourClass = "", symbol } = VERDICTS.get(verdict) ?? {};
-  return html("span", { class: colourClass }, `${symbol} ${text}`);
+function verdictLabel(verdict, isAcross, count) {
+  const { colourClass = "", symbol, across } = VERDICTS.get(verdict) ?? {};
+  const own = count && verdict === "removed" ? "not run" : verdict;
+  return html(
+    "span",
+    { class: colourClass },
+    [symbol, count, (isAcross && across) || own].filter(Boolean).join(" "),
+  );
+}
+
+/**
+ * Returns how many decimals the ratios of a row have. A small threshold needs more.
+ * @param {Row} row
+ * @returns {number}
+ */
+function decimalsOf({ threshold }) {
+  return threshold < 0.05 ? 3 : 2;
 }
 
 /**
@@ -113,7 +139,7 @@ function downloadRatios(site, rows, title) {
     ctx.fillStyle = ctx.strokeStyle = colour(VERDICTS.get(row.verdict)?.colourClass ?? "text");
     ctx.fill(new Path2D(bar));
     ctx.stroke(new Path2D(bar));
-    ctx.fillText(`${formatRatio(row.ratio)} ${row.verdict}`, RATIO_WIDTH + 10, 15);
+    ctx.fillText(`${formatRatio(row.ratio, decimalsOf(row))} ${row.verdict}`, RATIO_WIDTH + 10, 15);
     ctx.fillStyle = colour("text");
     ctx.fillText(
       `${row.benchmark} ${formatParams(row.params)}, ${row.metric}, ${contextName(site, row.context)}`,
@@ -126,7 +152,7 @@ function downloadRatios(site, rows, title) {
 }
 
 /**
- * Returns the rows in the order of a column. Ties put the largest change first, then go by name.
+ * Returns the rows in the order of a column. Ties put the worst first, then go by name.
  * @param {Row[]} rows
  * @param {string} sort the column's name, preceded by "-" for descending order
  * @returns {Row[]}
@@ -147,7 +173,7 @@ function sortRows(rows, sort) {
     ["ratio", by(({ ratio }) => ratio || 1)],
   ]);
   const order = orders.get(sort.replace("-", "")) ?? by(({ verdict }) => verdicts.indexOf(verdict));
-  const largest = by(({ ratio }) => -Math.abs(Math.log(ratio)));
+  const largest = by((row) => (row.verdict === "improved" ? 1 : -1) * worseningOf(row));
   const direction = sort.startsWith("-") ? -1 : 1;
   return rows.toSorted((a, b) => direction * order(a, b) || largest(a, b) || byName(a, b));
 }
@@ -168,22 +194,22 @@ function rowProfileLink(site, row) {
 }
 
 /**
- * Creates the table, sorted as the query says, and its download buttons.
+ * Creates the table, and its download buttons.
  * @param {Site} site
  * @param {Row[]} unsorted
  * @param {string} title names the downloaded files
+ * @param {TableLayout} layout
  * @returns {Content[]}
  */
-function ratioTable(site, unsorted, title) {
-  const sort = currentUrl().query.get("sort") ?? "verdict";
+function ratioTable(site, unsorted, title, { sort, isAcross }) {
   const rows = sortRows(unsorted, sort);
   const maxRatio = chooseMaxRatio(unsorted);
-  /** @param {string} name */
-  const sortable = (name) => {
+  /** @type {(name: string, text?: string) => Pick<Column<Row>, "order" | "title">} */
+  const sortable = (name, text = name) => {
     const order = { [name]: "ascending", [`-${name}`]: "descending" }[sort];
     const href = urlWith({ sort: sort === name ? `-${name}` : name });
     const arrow = { [name]: " ↑", [`-${name}`]: " ↓" }[sort] ?? "";
-    return { order, title: html("a", { href, id: `sort-${name}` }, name, arrow) };
+    return { order, title: html("a", { href, id: `sort-${name}` }, text, arrow) };
   };
   /** @type {(result: Result | undefined) => Content} */
   const value = (result) =>
@@ -230,13 +256,26 @@ function ratioTable(site, unsorted, title) {
         ...contextColumn(site),
         isHidden: rows.every(({ context }) => context === rows[0].context),
       },
-      { ...sortable("old"), classes: "number wide", cell: ({ values }) => value(values[0]) },
-      { ...sortable("new"), classes: "number wide", cell: ({ values }) => value(values[1]) },
+      {
+        ...sortable("old", isAcross ? "A" : "old"),
+        classes: "number wide",
+        cell: ({ values }) => value(values[0]),
+      },
+      {
+        ...sortable("new", isAcross ? "B" : "new"),
+        classes: "number wide",
+        cell: ({ values }) => value(values[1]),
+      },
       {
         ...sortable("ratio"),
         classes: "number",
-        cell: ({ ratio, low, high }) =>
-          html("span", {}, formatRatio(ratio), html("small", {}, formatRatioInterval(low, high))),
+        cell: (row) =>
+          html(
+            "span",
+            {},
+            formatRatio(row.ratio, decimalsOf(row)),
+            html("small", {}, formatRatioInterval(row.low, row.high, decimalsOf(row))),
+          ),
       },
       { title: scale, classes: "wide", cell: (row) => ratioBar(row, maxRatio) },
       {
@@ -246,7 +285,8 @@ function ratioTable(site, unsorted, title) {
           html(
             "span",
             {},
-            verdictLabel(row.verdict),
+            verdictLabel(row.verdict, isAcross),
+            html("small", { class: "pairs" }, row.pairs > 0 ? formatCount(row.pairs, "pair") : ""),
             html("small", {}, row.note),
             html("small", {}, rowProfileLink(site, row)),
           ),

@@ -22,7 +22,9 @@ function menu(
   { chosen = currentUrl().query.get(key) ?? "", resets = {} } = {},
 ) {
   if (choices.length < 2) return "";
-  const options = choices.map(([value, text]) => new Option(text, value, false, value === chosen));
+  const options = choices.map(
+    ([value, text]) => new Option(text, value, value === chosen, value === chosen),
+  );
   const select = populate(html("select", { id: key }), {}, options);
   select.onchange = () => navigate({ ...resets, [key]: select.value });
   return html("div", { class: "control" }, html("label", { for: key }, title), select);
@@ -48,11 +50,12 @@ function toggle(id, text, isOn, changesOnClick) {
  * Creates a toggle that adds `key` to the query, or removes it.
  * @param {string} text
  * @param {string} key
+ * @param {QueryChanges} resets further changes to make when it is clicked
  * @returns {HTMLElement}
  */
-function flagToggle(text, key) {
-  const isOn = currentUrl().query.has(key);
-  return toggle(key, text, isOn, { [key]: isOn ? null : "1" });
+function flagToggle(text, key, resets = {}) {
+  const isOn = isChosen(currentUrl().query, key);
+  return toggle(key, text, isOn, { ...resets, [key]: isOn ? null : "1" });
 }
 
 /**
@@ -93,7 +96,7 @@ function contextMenus(contexts) {
     if (chosen) names.add(chosen);
     /** @type {Choices} */
     const choices = [...names].sort().map((name) => [name, name]);
-    return menu(part, part, [["", "all"], ...choices]);
+    return menu(part, part, [["", "all"], ...choices], { resets: { page: null } });
   });
 }
 
@@ -131,7 +134,7 @@ function chosenBranch(site) {
 function chosenContexts(site) {
   const { query } = currentUrl();
   return site.contexts.map((context) =>
-    CONTEXT_PARTS.every((part) => (query.get(part) ?? context[part]) === context[part]),
+    CONTEXT_PARTS.every((part) => (query.get(part) || context[part]) === context[part]),
   );
 }
 
@@ -141,15 +144,14 @@ function chosenContexts(site) {
  */
 
 /**
- * Creates a toolbar with a search box and the context filters, and below it the content that they
- * select. Typing redraws only that content, and adds no entry to the browser's history.
+ * Creates a toolbar with a search box and the context filters. Typing adds no entry to the browser's
+ * history.
  * @param {Site} site
- * @param {(isIncluded: ItemFilter) => Content[]} draw builds the content from the items that its
- *   argument accepts
+ * @param {(isIncluded: ItemFilter) => void} draw is called at once, and whenever the search changes
  * @param {...Content} controls further controls for the toolbar
- * @returns {Content[]}
+ * @returns {HTMLElement}
  */
-function searchableSection(site, draw, ...controls) {
+function searchBar(site, draw, ...controls) {
   const input = html("input", {
     id: "q",
     type: "search",
@@ -157,22 +159,38 @@ function searchableSection(site, draw, ...controls) {
     placeholder: "Search benchmarks",
     "aria-label": "Search benchmarks",
   });
-  const found = html("div", {});
   const contexts = chosenContexts(site);
+  const prettyNames = new Map(site.benchmarks.map(([name, pretty]) => [name, pretty ?? ""]));
   const textOf = memoize((/** @type {Parameters<ItemFilter>[0]} */ { benchmark, params }) =>
-    `${benchmark} ${formatParams(params)}`.toLowerCase(),
+    `${benchmark} ${formatParams(params)} ${prettyNames.get(benchmark)}`.toLowerCase(),
   );
   const search = () => {
     const words = input.value.toLowerCase().match(/\S+/g) ?? [];
     /** @type {ItemFilter} */
     const isIncluded = (item) =>
       contexts[item.context] && words.every((word) => textOf(item).includes(word));
-    found.replaceChildren(...draw(isIncluded));
+    draw(isIncluded);
   };
   input.oninput = () => {
-    history.replaceState(null, "", urlWith({ q: input.value }));
+    amendUrl({ q: input.value });
     search();
   };
   search();
-  return [controlBar(input, ...contextMenus(site.contexts), ...controls), found];
+  return controlBar(input, ...contextMenus(site.contexts), ...controls);
+}
+
+/**
+ * Creates a searchBar(), and below it the content that it selects.
+ * @param {Site} site
+ * @param {(isIncluded: ItemFilter) => Content[]} draw builds the content from the items that its
+ *   argument accepts
+ * @param {...Content} controls
+ * @returns {Content[]}
+ */
+function searchableSection(site, draw, ...controls) {
+  const found = html("div", {});
+  return [
+    searchBar(site, (isIncluded) => found.replaceChildren(...draw(isIncluded)), ...controls),
+    found,
+  ];
 }

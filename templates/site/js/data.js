@@ -22,6 +22,7 @@
  * @typedef {object} Branch
  * @property {string} name
  * @property {number} fork the position at which it leaves the main branch, or -1
+ * @property {?string} tip the hash of the commit that git has at its tip, which may not be measured
  * @property {string} overview the file of its latest results
  */
 
@@ -34,6 +35,8 @@
  * @property {?string} boundary what is timed
  * @property {?string} cache
  * @property {?string} reference
+ * @property {string} [pretty_name]
+ * @property {string} [source]
  */
 
 /**
@@ -41,9 +44,11 @@
  * @property {string} project
  * @property {?string} commit_url a commit's page is at this URL followed by its hash
  * @property {string[]} compared the old and the new revision that Compare starts with, if any
- * @property {Record<"commits" | "events" | "standing" | "runs" | "glossary", string>} files "events"
- *   has all change groups, "standing" the standing regressions, and "glossary" the Dictionary
- * @property {string[][]} benchmarks for each benchmark, its name and then the files of its series
+ * @property {Record<"commits" | "events" | "standing" | "levels" | "runs" | "glossary", string>} files
+ *   "events" has all change groups, "standing" the open regressions, "levels" the suite's index, and
+ *   "glossary" the Dictionary
+ * @property {[name: string, prettyName: ?string, seriesFiles: string[]][]} benchmarks
+ * @property {ComparedFact[]} compared_facts
  * @property {Branch[]} branches the main branch first
  * @property {Context[]} contexts
  * @property {string[]} profiled the hashes of the commits that have profiles
@@ -57,7 +62,8 @@
  * @property {string} subject
  * @property {number} branch an index into the site's branches
  * @property {string[]} tags
- * @property {string[]} unbuilt the machines and environments in which it did not build
+ * @property {string[]} passedTags those of the unmeasured commits just before it
+ * @property {[machine: string, environment: string][]} unbuilt where it did not build
  */
 
 /**
@@ -72,17 +78,20 @@
  * @typedef {object} Step a change point of one series
  * @property {number} position of the first commit at the new level
  * @property {number} previousPosition of the last commit at the old level
+ * @property {number} likelyAfter the commit responsible is probably later than this position
+ * @property {number} likelyBy and no later than this one
  * @property {boolean} isRegression
  * @property {string} status such as "standing" or "fixed"; docs/regressions.md lists them
  * @property {number} before the old level
  * @property {number} after the new level
  * @property {?number} low the lower end of the interval of their ratio
  * @property {?number} high the upper end
+ * @property {string} method how the levels were measured
  */
 
 /**
  * The fields of a Step, in the order above.
- * @typedef {[number, number, number, string, number, number, ?number, ?number]} PackedStep
+ * @typedef {[number, number, number, number, number, string, number, number, ?number, ?number, string]} PackedStep
  */
 
 const CONTEXT_PARTS = /** @type {const} */ (["machine", "device", "environment"]);
@@ -144,17 +153,20 @@ function load(file) {
 async function loadSite() {
   /** @type {Index} */
   const index = await load(document.body.dataset.index ?? "");
-  /** @type {{commits: [string, number, string, number, string[], string[]][], changes: PackedProvenanceChange[]}} */
+  /** @type {{commits: [string, number, string, number, string[], string[], Commit["unbuilt"]][], changes: PackedProvenanceChange[]}} */
   const history = await load(index.files.commits);
-  const commits = history.commits.map(([hash, date, subject, branch, tags, unbuilt], position) => ({
-    position,
-    hash,
-    date,
-    subject,
-    branch,
-    tags,
-    unbuilt,
-  }));
+  const commits = history.commits.map(
+    ([hash, date, subject, branch, tags, passedTags, unbuilt], position) => ({
+      position,
+      hash,
+      date,
+      subject,
+      branch,
+      tags,
+      passedTags,
+      unbuilt,
+    }),
+  );
   const changes = history.changes.map(({ moment, ...rest }) => ({ ...rest, position: moment }));
   return { ...index, commits, changes };
 }
@@ -164,27 +176,66 @@ async function loadSite() {
  * @param {PackedStep} packed
  * @returns {Step}
  */
-function unpackStep([position, previousPosition, isRegression, status, before, after, low, high]) {
+function unpackStep(packed) {
+  const [
+    position,
+    previousPosition,
+    likelyAfter,
+    likelyBy,
+    isRegression,
+    status,
+    before,
+    after,
+    low,
+    high,
+    method,
+  ] = packed;
   return {
     position,
     previousPosition,
+    likelyAfter,
+    likelyBy,
     isRegression: Boolean(isRegression),
     status,
     before,
     after,
     low,
     high,
+    method,
   };
 }
 
 /**
- * Decodes base 64.
+ * Undoes bytes_to_json() in publish/data_file.c.
  * @param {string} text
- * @returns {ArrayBuffer}
+ * @returns {Promise<ArrayBuffer>}
  */
 function unpackBytes(text) {
   const characters = atob(text);
-  return new Uint8Array(characters.length).map((_, i) => characters.charCodeAt(i)).buffer;
+  const compressed = new Uint8Array(characters.length).map((_, i) => characters.charCodeAt(i));
+  const stream = new Blob([compressed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).arrayBuffer();
+}
+
+/**
+ * Undoes numbers_to_json() in publish/data_file.c.
+ * @param {string} text
+ * @param {typeof Float32Array | typeof Float64Array} Numbers
+ * @returns {Promise<Float32Array | Float64Array>}
+ */
+async function unpackNumbers(text, Numbers) {
+  const planes = new Uint8Array(await unpackBytes(text));
+  const bytes = new Uint8Array(planes.length);
+  const width = Numbers.BYTES_PER_ELEMENT;
+  const count = planes.length / width;
+  for (let plane = 0; plane < width; plane++) {
+    let byte = 0;
+    for (let i = 0; i < count; i++) {
+      byte ^= planes[plane * count + i];
+      bytes[i * width + plane] = byte;
+    }
+  }
+  return new Numbers(bytes.buffer);
 }
 
 /**
@@ -235,20 +286,13 @@ function isOnBranch(site, position, branch) {
 }
 
 /**
- * Returns the measured commit with this name, or undefined if there is none.
+ * Returns the commits in the history of a branch, oldest first.
  * @param {Site} site
- * @param {?string} name a hash or the start of one, a tag, or a branch, which stands for its newest
- *   commit
- * @returns {Commit | undefined}
+ * @param {number} branch
+ * @returns {Commit[]}
  */
-function findCommit(site, name) {
-  if (!name) return undefined;
-  return (
-    site.commits.find(({ hash }) => hash === name) ??
-    site.commits.find(({ tags }) => tags.includes(name)) ??
-    site.commits.findLast(({ branch }) => site.branches[branch].name === name) ??
-    site.commits.find(({ hash }) => hash.startsWith(name))
-  );
+function commitsOfBranch(site, branch) {
+  return site.commits.filter(({ position }) => isOnBranch(site, position, branch));
 }
 
 /**

@@ -86,3 +86,56 @@ function button(text, onClick) {
   element.onclick = onClick;
   return element;
 }
+
+/**
+ * Creates a paragraph that asks for the reader's attention.
+ * @param {string} sentence
+ * @returns {HTMLElement}
+ */
+function remark(sentence) {
+  return html("p", { class: "remark" }, `◆ ${sentence}`);
+}
+
+/**
+ * Returns a name that may wrap between its parts, as after a dot, and nowhere else. Only a long
+ * part may also wrap after an underscore.
+ * @param {string} name
+ * @returns {Content[]}
+ */
+function wrappable(name) {
+  const LONGEST_PART = 28;
+  return name
+    .split(/(?<=[./:,])(?![./:,\d])/)
+    .flatMap((part) =>
+      part.split(" ").some(({ length }) => length > LONGEST_PART)
+        ? part.split(/(?<=_)(?!_)/)
+        : part,
+    )
+    .flatMap((part, i) => (i > 0 ? [html("wbr", {}), part] : part));
+}
+
+/**
+ * Shows the first few of some items, and a button that adds more.
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => Node} show
+ * @param {{first: number, step: number, classes?: string}} options how many to show at first and to
+ *   add, and the CSS classes of the list
+ * @returns {HTMLElement}
+ */
+function growingList(items, show, { first, step, classes = "" }) {
+  const list = html("div", { class: classes });
+  const more = button("", () => grow(step));
+  /** @param {number} count */
+  const grow = (count) => {
+    list.append(
+      ...items
+        .slice(list.childElementCount, list.childElementCount + count)
+        .map((item) => show(item)),
+    );
+    more.textContent = `Show more (${items.length - list.childElementCount} left)`;
+    more.hidden = list.childElementCount === items.length;
+  };
+  grow(first);
+  return html("div", { class: "growing" }, list, more);
+}

@@ -9,7 +9,8 @@
 /**
  * @typedef {object} RowValues
  * @property {(Result | undefined)[]} values the two results, or the companions that were judged
- * @property {boolean} isPaired
+ * @property {number} pairs how many the verdict rests on; 0 if it is not paired
+ * @property {RecordedPair} [recorded] what an unpaired verdict rests on
  * @property {number} shiftDeviation as in a RecordedRow
  */
 
@@ -30,71 +31,95 @@ const isInstructionCount = ({ metric, unit }) =>
  * Returns the verdict of a match whose values cannot be compared, because a side is missing, is not
  * ok, or measures something else. Returns undefined if the values must decide.
  * @param {Match} match
- * @returns {Promise<Judgement | undefined>}
+ * @returns {Judgement | undefined}
  */
-async function judgeByStatus({ old, newer }) {
+function judgeByStatus({ old, newer }) {
   /** @type {(prefix: string, result: Result) => string} */
   const describeStatus = (prefix, { status, reason }) =>
-    status === "ok" ? "" : `${prefix}${status}: ${reason}`;
+    status === "ok" ? "" : `${prefix}${status}: ${reason ?? ""}`;
   if (!newer) return judgementOf("removed", "not run");
   if (newer.status === "skipped") return judgementOf("skipped", newer.reason ?? "");
   if (!old) {
     // A benchmark that could not even be listed is broken, although it has no old result.
-    const isUnlisted = !isOk(newer) && (await loadSamples(newer)).details?.unlisted;
-    return judgementOf(isUnlisted ? "broken" : "added", describeStatus("", newer));
+    return judgementOf(newer.isUnlisted ? "broken" : "added", describeStatus("", newer));
   }
   if (!isOk(newer) && isFailure(old.status))
     return judgementOf("incomparable", describeStatus("still ", newer));
   if (!isOk(newer)) return judgementOf(isOk(old) ? "broken" : "added", describeStatus("", newer));
   if (!isOk(old))
     return judgementOf(old.status === "skipped" ? "added" : "fixed", describeStatus("was ", old));
-  if (old.declaration.version !== newer.declaration.version)
-    return judgementOf("incomparable", "the version changed");
-  if (old.unit !== newer.unit) return judgementOf("incomparable", "the unit changed");
-  if (old.better !== newer.better)
-    return judgementOf("incomparable", "the better direction changed");
-  return undefined;
-}
-
-/**
- * Returns how many verdicts shared the error rate of a paired measurement. It counts as bstore did
- * when it decided to stop measuring, so that the verdicts stay what they were then.
- * @param {Site} site
- * @param {Run} run either side of the measurement
- * @returns {Promise<number>}
- */
-async function pairedComparisonCount(site, run) {
-  const sides = [run.partner ?? run, run].sort((a, b) => a.started - b.started);
-  const [oldResults, newResults] = await Promise.all(sides.map((side) => loadResults(site, side)));
-  const { contexts, variants } = newResults[0].file.provenance;
-  /** @type {(result: Result) => string} */
-  const keyOf = ({ benchmark, identity, metric }) => JSON.stringify([benchmark, identity, metric]);
-  // The cells of a pairing across an axis differ between the sides.
-  const oldValues = new Set((variants?.axis ? newResults : oldResults).filter(isOk).map(keyOf));
-  const gating = newResults.filter(
-    (result) =>
-      isOk(result) &&
-      isGating(result) &&
-      !isInstructionCount(result) &&
-      oldValues.has(keyOf(result)),
+  const change = [
+    ["version", old.declaration.version, newer.declaration.version],
+    ["unit", old.unit, newer.unit],
+    ["better direction", old.better, newer.better],
+  ].find(([, before, after]) => before !== after);
+  if (!change) return undefined;
+  const [what, before, after] = change;
+  return judgementOf(
+    "incomparable",
+    `the ${what} changed from "${before ?? ""}" to "${after ?? ""}"`,
   );
-  return gating.length * Math.max(contexts ?? 1, 1);
 }
 
 /**
- * Returns the pairs of two results, or undefined if their rounds cannot be lined up as pairs.
- * @param {Result} old
- * @param {Result} newer
- * @returns {Promise<Pairs | undefined>}
+ * Joins the parts of a note that are not empty.
+ * @param {(string | false | undefined)[]} parts
+ * @returns {string}
  */
-async function loadPairs(old, newer) {
-  if (old.run.partner !== newer.run || isInstructionCount(newer)) return undefined;
-  const [before, after] = await Promise.all([old, newer].map(loadSamples));
-  const [oldRounds, newRounds] = [before, after].map(({ roundSizes }) => roundSizes.length);
-  // An interruption may have left one side a round ahead of the other.
-  const arePaired =
-    oldRounds > 0 && newRounds > 0 && (oldRounds === newRounds || newer.run.isPartial);
-  return arePaired ? pairsOf(before, after) : undefined;
+function joinNotes(...parts) {
+  return parts.filter(Boolean).join("; ");
+}
+
+/**
+ * Judges a paired row, in place.
+ * @param {Row} row
+ * @param {Result[]} sides
+ * @param {Pairs} pairs
+ */
+function judgePairedRow(row, [old, newer], pairs) {
+  const comparisonCount = newer.file.comparison_count ?? old.file.comparison_count ?? 1;
+  const judgement = judgePairs(pairs, {
+    threshold: newer.threshold,
+    better: newer.better,
+    comparisonCount,
+  });
+  const isUnsettled = judgement.verdict === "inconclusive" && isGating(newer);
+  const note = joinNotes(
+    isUnsettled && "a larger --budget or --pairs may settle it",
+    judgement.note,
+    newer.pairingNote,
+  );
+  Object.assign(row, judgement, { note, pairs: pairs.count });
+}
+
+/**
+ * @param {RecordedRow} recorded
+ * @param {Judgement} judgement
+ * @returns {string}
+ */
+function noteOfRecorded(recorded, { verdict, note }) {
+  const given = samplingNote(recorded, verdict) || note;
+  if (given || verdict !== "inconclusive") return given;
+  const betweenRuns = sum(
+    recorded.pair.runVariances.map((each) => expectedVariance(each, Infinity)),
+  );
+  return betweenRuns > 0 ? "whole runs vary too much" : "too noisy, or too near the threshold";
+}
+
+/**
+ * Returns a row's note, after the circumstances that should make a reader doubt its verdict.
+ * @param {Row} row
+ * @returns {string}
+ */
+function noteWithCaveats({ old, newer, verdict, note }) {
+  const isUnchecked =
+    verdict === "improved" && newer && isGating(newer) && newer.qualification === "inherited";
+  return joinNotes(
+    old?.throttling && `the first side was ${old.throttling}`,
+    newer?.throttling && `the second side was ${newer.throttling}`,
+    isUnchecked && "only a smaller size was checked; see --check-all",
+    note,
+  );
 }
 
 /**
@@ -108,7 +133,6 @@ async function loadPairs(old, newer) {
  */
 async function judgeByValues(site, runs, rows, comparable, isAcross) {
   const chooseValues = valueChooser(site);
-  const comparisonCountOf = memoize((/** @type {Run} */ run) => pairedComparisonCount(site, run));
   const gating = [...comparable].filter(({ newer }) => newer && isGating(newer));
   /** @type {(row: Row) => Promise<{row: Row, recorded: RecordedRow, pair: RecordedPair, rule: Rule}[]>} */
   const judgeIfPaired = async (row) => {
@@ -116,13 +140,12 @@ async function judgeByValues(site, runs, rows, comparable, isAcross) {
     if (!old || !newer || !isOk(old) || !isOk(newer)) return [];
     const comparisonCount = isGating(newer) ? gating.length : comparable.size;
     const rule = { threshold: newer.threshold, better: newer.better, comparisonCount };
-    const pairs = await loadPairs(old, newer);
+    const pairs = pairsOf(old, newer);
     if (!pairs) {
       const recorded = await chooseValues(old, newer);
       return [{ row, recorded, pair: recorded.pair, rule }];
     }
-    rule.comparisonCount = await comparisonCountOf(newer.run);
-    if (comparable.has(row)) Object.assign(row, judgePairs(pairs, rule), { isPaired: true });
+    if (comparable.has(row)) judgePairedRow(row, [old, newer], pairs);
     return [];
   };
   const unpaired = (await Promise.all(rows.map(judgeIfPaired))).flat();
@@ -133,16 +156,21 @@ async function judgeByValues(site, runs, rows, comparable, isAcross) {
     isAcross,
   );
   for (const { row, recorded } of unpaired)
-    Object.assign(row, { values: recorded.values, shiftDeviation: recorded.shiftDeviation });
+    Object.assign(row, {
+      values: recorded.values,
+      recorded: recorded.pair,
+      shiftDeviation: recorded.shiftDeviation,
+    });
 
   const tests = unpaired.filter(({ row }) => comparable.has(row));
   const pairedChanges = gating.filter(isChange).length;
   for (const [isSmoke, together] of Map.groupBy(tests, ({ recorded }) => recorded.newer.isSmoke)) {
     for (const [i, judgement] of judgeTogether(together, isSmoke ? 0 : pairedChanges).entries()) {
-      const note = samplingNote(together[i].recorded, judgement.verdict) || judgement.note;
+      const note = noteOfRecorded(together[i].recorded, judgement);
       Object.assign(together[i].row, judgement, { note });
     }
   }
+  for (const row of comparable) row.note = noteWithCaveats(row);
 }
 
 /**
@@ -156,7 +184,7 @@ async function judgeByValues(site, runs, rows, comparable, isAcross) {
  */
 async function judgeMatches(site, runs, matches, isAcross) {
   const primary = matches.filter(({ old, newer }) => (newer ?? old)?.role === "primary");
-  const decided = await Promise.all(primary.map(judgeByStatus));
+  const decided = primary.map(judgeByStatus);
   /** @type {Row[]} */
   const rows = primary.map((match, i) => {
     const { benchmark, params, context, metric, threshold } = /** @type {Result} */ (
@@ -171,10 +199,33 @@ async function judgeMatches(site, runs, matches, isAcross) {
       metric,
       threshold,
       values: [match.old, match.newer],
-      isPaired: false,
+      pairs: 0,
       shiftDeviation: NaN,
     };
   });
   await judgeByValues(site, runs, rows, new Set(rows.filter((_, i) => !decided[i])), isAcross);
   return rows;
+}
+
+/**
+ * The twin of row_has_changed() in src/compare/row.c.
+ * @param {Row} row
+ * @returns {boolean}
+ */
+function hasChanged({ verdict, isPastThreshold, old, newer }) {
+  if (verdict === "inconclusive") return isPastThreshold;
+  return verdict !== "unchanged" && !(old?.status === "skipped" && newer?.status === "skipped");
+}
+
+/**
+ * Returns how much worse a row got, for sorting. This is the twin of row_worsening() in
+ * src/compare/row.c, except that it is finite, so that two of them can be subtracted.
+ * @param {Row} row
+ * @returns {number}
+ */
+function worseningOf({ ratio, verdict, old, newer }) {
+  if (ratio > 0 && old && newer)
+    return Math.log(ratio) * (newer.better === "lower" ? 1 : -1) * (old.summary.value < 0 ? -1 : 1);
+  if (verdict === "broken" || verdict === "regressed") return Number.MAX_SAFE_INTEGER;
+  return verdict === "improved" ? Number.MIN_SAFE_INTEGER : 0;
 }

@@ -18,27 +18,97 @@ const METHODS = new Map([
  */
 function commitLink(site, hash) {
   const name = html("code", {}, formatHash(hash));
-  const isLinked = /^https?:\/\//.test(site.commit_url ?? "") && /^[0-9a-f]{7,}$/.test(hash);
-  return isLinked
-    ? html("a", { href: `${site.commit_url}${hash}`, rel: "noreferrer" }, name)
-    : name;
+  const href = diffUrl(site, undefined, hash);
+  return href ? html("a", { href, rel: "noreferrer" }, name) : name;
 }
 
 /**
- * Names a context by only those parts in which the site's contexts differ. If there is only one
- * context, it is named by its device, or by its machine if the device is unknown.
+ * Returns the address of the changes between two commits, or of one commit if they are neighbours.
+ * Returns "" if the site has no such pages.
+ * @param {Site} site
+ * @param {string | undefined} older the hash to start from, if it is not the parent's
+ * @param {string} hash
+ * @returns {string}
+ */
+function diffUrl(site, older, hash) {
+  const url = site.commit_url ?? "";
+  if (!/^https?:\/\//.test(url) || !/^[0-9a-f]{7,}$/.test(hash)) return "";
+  const hasRanges = older && /^[0-9a-f]{7,}$/.test(older) && url.endsWith("/commit/");
+  return hasRanges ? `${url.slice(0, -"commit/".length)}compare/${older}...${hash}` : url + hash;
+}
+
+/**
+ * Returns a commit's short hash with its tags and its day, such as "3f9c2ab v1.0 of 2024-03-01".
+ * @param {Commit} commit
+ * @returns {string}
+ */
+function formatCommit({ hash, tags, date }) {
+  return `${[formatHash(hash), ...tags].join(" ")} of ${formatDay(date)}`;
+}
+
+/**
+ * Returns the names of the site's contexts, each as a list of only those parts in which the contexts
+ * differ. A single context is named by its device, or by its machine if the device is unknown.
+ */
+const contextParts = memoize((/** @type {Site} */ { contexts }) => {
+  const parts = /** @type {const} */ (["device", "machine", "environment"]).filter((part) =>
+    contexts.some((other) => other[part] !== contexts[0][part]),
+  );
+  return contexts.map((context) =>
+    parts.length > 0
+      ? parts.map((part) => context[part])
+      : [context.device === "unknown" ? context.machine : context.device],
+  );
+});
+
+/**
  * @param {Site} site
  * @param {number} context
  * @returns {string}
  */
 function contextName(site, context) {
-  const chosen = site.contexts[context];
-  const parts = /** @type {const} */ (["device", "machine", "environment"]).filter((part) =>
-    site.contexts.some((other) => other[part] !== chosen[part]),
+  return contextParts(site)[context].join(" · ");
+}
+
+/**
+ * Returns a context's name for a narrow place. Long names of environments differ in a few of their
+ * words, so the words that all contexts share are left out.
+ */
+const shortContextNames = memoize((/** @type {Site} */ site) => {
+  const LONG_NAME = 32;
+  const words = contextParts(site).map((parts) => parts.map((part) => part.split("-")));
+  /** @type {(word: string, part: number) => boolean} */
+  const isShared = (word, part) => words.every((other) => other[part].includes(word));
+  const names = contextParts(site).map((parts, context) =>
+    parts
+      .map((whole, part) => {
+        const own = words[context][part].map((word) => (isShared(word, part) ? "…" : word));
+        return whole.length > LONG_NAME && words.length > 1
+          ? own.join("-").replace(/-?…(-…)*-?/g, "…")
+          : whole;
+      })
+      .join(" · "),
   );
-  return (
-    parts.map((part) => chosen[part]).join(" · ") ||
-    (chosen.device === "unknown" ? chosen.machine : chosen.device)
+  return new Set(names).size === names.length
+    ? names
+    : contextParts(site).map((parts) => parts.join(" · "));
+});
+
+/**
+ * Returns a context's name with the symbol and the colour of its curve in the suite's index.
+ * @param {Site} site
+ * @param {number} context
+ * @returns {HTMLElement}
+ */
+function contextLabel(site, context) {
+  return html(
+    "span",
+    { class: "context", title: contextName(site, context) },
+    html("span", {
+      class: `dot curve-${context % COLOURS}`,
+      "data-shape": shapeCharacter(context),
+    }),
+    ...wrappable(shortContextNames(site)[context]),
   );
 }
 
@@ -52,39 +122,53 @@ function contextColumn(site) {
     title: "where",
     classes: "where wide",
     isHidden: site.contexts.length < 2,
-    cell: ({ context }) =>
-      html("span", { title: contextName(site, context) }, contextName(site, context)),
+    cell: ({ context }) => contextLabel(site, context),
   };
+}
+
+/** @typedef {{benchmark: string, params: Params, context?: number, metric?: string}} NamedCell */
+
+/**
+ * Returns the address of a cell's history.
+ * @param {Site} site
+ * @param {NamedCell} item
+ * @param {boolean} isNarrowed whether it also filters the history to the item's context
+ * @returns {string}
+ */
+function cellUrl(site, { benchmark, params, context, metric = "time" }, isNarrowed) {
+  return urlOfView("/benchmark", {
+    ...(isNarrowed && site.contexts.length > 1 && site.contexts[context ?? 0]),
+    name: benchmark,
+    cell: formatParams(params),
+    metric: metric === "time" ? null : metric,
+  });
 }
 
 /**
  * Returns a cell's name, linked to its history. On a narrow screen, where contextColumn() is not
  * shown, it includes the context.
  * @param {Site} site
- * @param {{benchmark: string, params: Params, context?: number, metric?: string}} item
- * @param {boolean} isNarrowed whether the link also filters the history to the item's context
+ * @param {NamedCell} item
+ * @param {boolean} isNarrowed as for cellUrl()
  * @returns {HTMLElement}
  */
-function cellLink(site, { benchmark, params, context, metric = "time" }, isNarrowed = false) {
-  const cell = formatParams(params);
-  const href = urlOfView("/benchmark", {
-    ...(isNarrowed && site.contexts.length > 1 && site.contexts[context ?? 0]),
-    name: benchmark,
-    cell,
-    metric: metric === "time" ? null : metric,
-  });
-  const detail = html(
-    "span",
-    { class: "faint" },
-    [cell, metric === "time" ? "" : `(${metric})`].filter(Boolean).join(" "),
-  );
+function cellLink(site, item, isNarrowed = false) {
+  const { benchmark, params, context, metric = "time" } = item;
+  const detail = [formatParams(params), metric === "time" ? "" : `(${metric})`]
+    .filter(Boolean)
+    .join(" ");
   const where =
     context === undefined || site.contexts.length < 2
       ? ""
-      : html("small", { class: "narrow" }, contextName(site, context));
-  // A long name may wrap after each dot or slash.
-  const name = benchmark.split(/(?<=[./])/).flatMap((part) => [part, html("wbr", {})]);
-  return html("span", {}, html("a", { href }, ...name), " ", detail, where);
+      : html("small", { class: "narrow" }, contextLabel(site, context));
+  return html(
+    "span",
+    {},
+    html("a", { href: cellUrl(site, item, isNarrowed) }, ...wrappable(benchmark)),
+    " ",
+    html("span", { class: "faint" }, ...wrappable(detail)),
+    where,
+  );
 }
 
 /**
@@ -117,7 +201,7 @@ function valueOrStatus(value, unit, state) {
  * @returns {string}
  */
 function formatStepRatio({ before, after }) {
-  const ratio = before === 0 ? "from 0" : `${formatRatio(after / before)}×`;
+  const ratio = before === 0 ? "from 0" : `${formatFixed(after / before, 2)}×`;
   return `${after > before ? "▲" : "▼"} ${ratio}`;
 }
 
@@ -128,8 +212,8 @@ function formatStepRatio({ before, after }) {
  * @returns {string}
  */
 function formatStepChange({ before, after, isRegression }, prefix = "") {
-  const factor = formatRatio(Math.max(after / before, before / after));
-  const size = factor ? `${prefix}${factor}× ` : "";
+  const factor = Math.max(after / before, before / after);
+  const size = factor > 0 && factor < Infinity ? `${prefix}${formatFixed(factor, 2)}× ` : "";
   return `${after > before ? "▲" : "▼"} ${size}${isRegression ? "worse" : "better"}`;
 }
 
@@ -144,15 +228,71 @@ function stepColourClass({ isRegression, status }) {
 }
 
 /**
- * Describes the latest step of a series: its size, its commit and, unless it stands, its status.
+ * Returns the size of a step, for sorting. One from, to or through zero counts as the largest. The
+ * result is finite, so that two of them can be subtracted.
+ * @param {Step} step
+ * @returns {number}
+ */
+function stepSize({ before, after }) {
+  return Math.min(Math.abs(Math.log(after / before)) || Infinity, Number.MAX_VALUE);
+}
+
+/**
+ * Returns the range of commits that probably holds the cause of a step, as in "1d04e7c..3f9c2ab".
+ * @param {Site} site
+ * @param {Step} step
+ * @returns {string}
+ */
+function formatLikelyRange(site, { likelyAfter, likelyBy }) {
+  return [likelyAfter, likelyBy]
+    .map((position) => formatHash(site.commits[position].hash))
+    .join("..");
+}
+
+/**
+ * Says where a step is. It names one commit only if no other measured one is likely to be the cause.
+ * @param {Site} site
+ * @param {Step} step
+ * @returns {string}
+ */
+function formatStepPlace(site, step) {
+  const isSure = step.likelyAfter === step.previousPosition && step.likelyBy === step.position;
+  return isSure
+    ? `at ${formatHash(site.commits[step.position].hash)}`
+    : `within ${formatLikelyRange(site, step)}`;
+}
+
+/**
+ * Describes a step of a series: its size, its place and, unless it stands, its status.
  * @param {Site} site
  * @param {Step | undefined} step undefined if the series has none
  * @returns {Content}
  */
-function latestStepLabel(site, step) {
+function stepLabel(site, step) {
   if (!step) return html("span", { class: "faint" }, "no step");
   const size = html("span", { class: stepColourClass(step) }, formatStepChange(step));
   const status = step.status === "standing" ? "" : `, ${step.status}`;
-  const rest = ` at ${formatHash(site.commits[step.position].hash)}${status}`;
-  return html("span", {}, size, html("span", { class: "faint wide" }, rest));
+  return html(
+    "span",
+    {},
+    size,
+    html("small", { class: "wide" }, formatStepPlace(site, step) + status),
+  );
+}
+
+/**
+ * Says how old a series' last result is. Returns "" if it is of the commit `newest`.
+ * @param {Site} site
+ * @param {{position: number, isRetired: boolean}} last
+ * @param {number} newest a position
+ * @returns {Content}
+ */
+function ageLabel(site, { position, isRetired }, newest) {
+  if (position >= newest && !isRetired) return "";
+  const { hash, date } = site.commits[position];
+  return html(
+    "small",
+    {},
+    `${isRetired ? "retired, last" : "as of"} ${formatHash(hash)}, ${formatDay(date)}`,
+  );
 }

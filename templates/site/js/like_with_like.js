@@ -1,24 +1,18 @@
 /* Chooses the values by which two results are judged, so that both were sampled in the same way. This
- * is the twin of src/compare/like_with_like.c and src/model/sampling.c, which give the reason for each
+ * is the twin of src/compare/like_with_like.c, which gives the reason for each
  * constant. */
-
-/**
- * A result with what its details say of how it was sampled.
- * @typedef {Result & {sampling: string, followsClock: boolean, isByWorker: boolean}} SampledResult
- */
 
 /**
  * Two results that are judged as separate runs. `values` are they, or companions of them.
  * @typedef {object} RecordedRow
- * @property {SampledResult} old
- * @property {SampledResult} newer
- * @property {SampledResult[]} values
+ * @property {Result} old
+ * @property {Result} newer
+ * @property {Result[]} values
  * @property {RecordedPair} pair
  * @property {number} shiftDeviation of whole runs, where it was taken out of their variance; or NaN
  */
 
 const PICKED_METRICS = ["undisturbed_time", "shared_core_time"];
-const SHORTEST_PLAIN_SECONDS = 0.005;
 const LEVEL_FACTOR = 1.03;
 const HARMLESS_SHARE = 0.05;
 const SHARED_CORE_HANDICAP = 1.5;
@@ -35,24 +29,8 @@ const DEVIATIONS = {
 };
 
 /**
- * @param {Result} result
- * @returns {Promise<SampledResult>}
- */
-async function withSampling(result) {
-  const { details } = await loadSamples(result);
-  const isShort =
-    result.run.isPaired && details?.iterations * result.summary.value < SHORTEST_PLAIN_SECONDS;
-  return {
-    ...result,
-    sampling: details?.sampling ?? (isShort ? "short" : "plain"),
-    followsClock: details?.follows_clock === true,
-    isByWorker: details?.iterations !== undefined,
-  };
-}
-
-/**
  * Returns what the control loops read during the result's run. Whatever is unknown is NaN.
- * @param {Result} result
+ * @param {{file: RunFile}} result
  */
 function controlReadings({ file }) {
   const { disturbed, floor, shared, chain } = file.provenance?.controls ?? {};
@@ -131,7 +109,7 @@ function listCandidates(site, companions) {
     .sort((a, b) => a.variance - b.variance);
 }
 
-/** @type {(values: SampledResult[]) => boolean} */
+/** @type {(values: Result[]) => boolean} */
 const areUnlike = ([a, b]) => (a.sampling === "short") !== (b.sampling === "short");
 
 /**
@@ -151,9 +129,8 @@ function valueChooser(site) {
   const companionsOf = async ({ run, metric, cellKey }) =>
     (metric === "time" && (await diagnosticsOf(run)).get(cellKey)) || [];
 
-  return async (...results) => {
-    const sides = await Promise.all(results.map(withSampling));
-    const companions = await Promise.all(results.map(companionsOf));
+  return async (...sides) => {
+    const companions = await Promise.all(sides.map(companionsOf));
     const [best, second] = listCandidates(site, companions);
     const picked = best?.sides;
     const plain = sides.map(
@@ -163,7 +140,7 @@ function valueChooser(site) {
           companions[i].find(({ metric }) => metric === "plain_time")) ||
         side,
     );
-    const values = await Promise.all((picked ?? plain).map(withSampling));
+    const values = picked ?? plain;
     const followClock = picked && values.every(({ followsClock }) => followsClock);
     const clockCorrection = followClock ? clockChange(site, values) : 0;
     const [before, after] = Math.sqrt(second?.variance) <= MAX_SECOND_ERROR ? second.sides : [];
@@ -202,7 +179,7 @@ function doubtOfDisturbance(row) {
   const [old, newer] = sides.map((side) => controlReadings(side).disturbed);
   if (Number.isNaN(old + newer))
     return Math.SQRT2 * DEVIATIONS.disturbed * fmax(fmax(old, newer) - HARMLESS_SHARE, 0);
-  /** @type {(result: SampledResult, share: number) => number} */
+  /** @type {(result: Result, share: number) => number} */
   const deviationAt = ({ sampling }, share) =>
     Math.min(
       DEVIATIONS.disturbed * Math.max(share - HARMLESS_SHARE, 0),
@@ -255,8 +232,7 @@ function doubtOf(site, row) {
  * @returns {string}
  */
 function samplingNote(row, verdict) {
-  if (row.pair.isUndisturbed)
-    return row.values.some(isOfSharedCore) ? "samples under an equal load" : "undisturbed samples";
+  if (row.pair.isUndisturbed) return "";
   if (areUnlike(row.values)) return "one side has only the short samples of a pairing";
   if (areOfTwoPairings(row)) return "the sides are of two different pairings";
   if (wasTooDisturbed(row)) return "too few undisturbed samples";

@@ -8,24 +8,31 @@
  * @typedef {(site: Site, query: URLSearchParams) => Promise<Content[]>} View
  */
 
+/** The keys of the query that every view takes. */
+const COMMON_KEYS = ["machine", "device", "environment", "branch", "q"];
+
 /**
- * A view without a `tab` is reached only through links.
- * @type {{path: string, view: View, tab?: string}[]}
+ * A view without a `tab` is reached only through links. `keys` are the others that it takes.
+ * @type {{path: string, view: View, tab?: string, keys: string}[]}
  */
 const VIEWS = [
-  { path: "/", view: overviewView, tab: "Overview" },
-  { path: "/regressions", view: regressionsView, tab: "Regressions" },
-  { path: "/compare", view: compareView, tab: "Compare" },
-  { path: "/coverage", view: coverageView, tab: "Coverage" },
-  { path: "/benchmark", view: benchmarkView },
-  { path: "/profile", view: profileView },
+  { path: "/", view: overviewView, tab: "Overview", keys: "from to" },
+  { path: "/regressions", view: regressionsView, tab: "Regressions", keys: "show order commit" },
+  { path: "/compare", view: compareView, tab: "Compare", keys: "old new across a b sort changed" },
+  { path: "/coverage", view: coverageView, tab: "Coverage", keys: "problems" },
+  {
+    path: "/benchmark",
+    view: benchmarkView,
+    keys: "name metric cell hide x from to base log together page point of",
+  },
+  { path: "/profile", view: profileView, keys: "name cell old new" },
 ];
 
 /** @type {Promise<Site> | undefined} */
 let siteLoading;
 
-/** Which page was shown last, and which of its points was open. */
-const lastView = { page: "", point: "" };
+/** Which page was shown last, which of its points was open, and its historyKey(). */
+const lastView = { page: "", point: "", key: 0 };
 
 /** Counts the calls of route(), so that a slow one can tell that a later one has overtaken it. */
 let latestRequest = 0;
@@ -46,22 +53,12 @@ function showHeader(site) {
       tab,
     ),
   );
-  const theme = button("◐", () => {
-    const root = document.documentElement;
-    root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
-    route();
-  });
-  populate(
-    theme,
-    { id: "theme", class: "quiet", "aria-label": "Switch between light and dark" },
-    [],
-  );
   document
     .querySelector("header")
     ?.replaceChildren(
       html("strong", {}, `${site.project} benchmarks`),
       html("nav", {}, ...links),
-      theme,
+      themeButton(redraw),
     );
 }
 
@@ -72,12 +69,24 @@ function showHeader(site) {
  */
 async function buildView(site) {
   const { path, query } = currentUrl();
-  const view = VIEWS.find((entry) => entry.path === path)?.view;
+  const { view, keys = "" } = VIEWS.find((entry) => entry.path === path) ?? {};
   if (!view) throw new Error("There is no such page.");
   const branch = query.get("branch");
   if (branch && !site.branches.some(({ name }) => name === branch))
     throw new Error(`No measured commit is on a branch "${branch}".`);
-  if (site.contexts.length > 0) return view(site, query);
+  for (const key of query.keys())
+    if (![...COMMON_KEYS, ...keys.split(" ")].includes(key))
+      addNotice(query, `This page has no setting "${key}", so it is ignored.`);
+  for (const part of CONTEXT_PARTS)
+    if (query.get(part) && !site.contexts.some((context) => context[part] === query.get(part)))
+      addNotice(query, `No result has the ${part} "${query.get(part)}".`);
+  if (site.contexts.length > 0) {
+    const [heading, ...rest] = await view(site, query);
+    const said = [...(notices.get(query) ?? [])].map((sentence) =>
+      html("p", { class: "notice", role: "status" }, sentence),
+    );
+    return [heading, ...said, ...rest];
+  }
   return [
     html("h1", {}, "No results yet"),
     html(
@@ -89,49 +98,76 @@ async function buildView(site) {
       html("code", {}, "bstore import"),
       ", then publish again.",
     ),
+    ...site.commits
+      .flatMap(({ hash, unbuilt }) =>
+        unbuilt.map((where) => remark(`${describeFailedBuild(formatHash(hash), where)}.`)),
+      )
+      .slice(-5),
   ];
 }
 
 /**
- * Replaces the page's content with the view that the URL names, or with an error message. If it is
- * the same page as before, the scroll position and the focus are kept.
+ * Puts a view in the page. If it is the same page as before, the scroll position and the focus are
+ * kept. A view that was visited before gets back its own position.
+ * @param {HTMLElement} main
+ * @param {number} key of its entry in the browser's history
+ * @param {{content: Content[], top?: number}} view
+ */
+function showView(main, key, { content, top }) {
+  const { path, query } = currentUrl();
+  const page = `${path} ${query.get("name")}`;
+  const point = `${query.get("point")} ${query.get("of")}`;
+  const focused = document.activeElement?.id;
+  const left = { content: [...main.childNodes], top: scrollY };
+  if (key === lastView.key) destroyCharts(left.content);
+  else keepView(lastView.key, left);
+  main.replaceChildren(...content);
+  main.ariaBusy = "false";
+  scrollTo(0, top ?? (page === lastView.page ? left.top : 0));
+  const stillFocused = focused ? document.getElementById(focused) : null;
+  const justOpened = point === lastView.point ? null : document.getElementById("point");
+  (stillFocused ?? justOpened)?.focus({ preventScroll: true });
+  Object.assign(lastView, { page, point, key });
+}
+
+/**
+ * Replaces the page's content with the view that the URL names, or with an error message.
  * @returns {Promise<void>}
  */
 async function route() {
   const request = ++latestRequest;
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-  const focused = document.activeElement?.id;
-  /** @type {Content[]} */
-  let content;
+  const key = historyKey();
+  /** @type {Parameters<typeof showView>[2]} */
+  let view;
   let project = "";
   main.ariaBusy = "true";
   try {
     const site = await (siteLoading ??= loadSite());
     project = site.project;
+    const focused = document.activeElement?.id;
     showHeader(site);
-    content = await buildView(site);
+    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+    view = takeView(key) ?? { content: await buildView(site) };
   } catch (error) {
-    content = [
-      html("h1", {}, "Nothing to show"),
-      html("p", { role: "alert" }, error instanceof Error ? error.message : `${error}`),
-    ];
+    const message = error instanceof Error ? error.message : `${error}`;
+    view = { content: [html("h1", {}, "Nothing to show"), html("p", { role: "alert" }, message)] };
   }
   if (request !== latestRequest) return;
-  const { path, query } = currentUrl();
-  const page = `${path} ${query.get("name")}`;
-  const point = `${query.get("point")} ${query.get("of")}`;
-  const top = page === lastView.page ? scrollY : 0;
-  for (const canvas of main.querySelectorAll("canvas")) Chart.getChart(canvas)?.destroy();
-  main.replaceChildren(...content);
-  main.ariaBusy = "false";
+  showView(main, key, view);
   document.title = `${main.querySelector("h1")?.textContent} · ${project} benchmarks`;
-  scrollTo(0, top);
-  const stillFocused = focused ? document.getElementById(focused) : null;
-  const justOpened = point === lastView.point ? null : document.getElementById("point");
-  (stillFocused ?? justOpened)?.focus({ preventScroll: true });
-  Object.assign(lastView, { page, point });
 }
 
+/** Charts are drawn in the colours of one theme, so another theme needs all views made again. */
+function redraw() {
+  for (const key of [...visitedViews.keys()]) forgetView(key);
+  route();
+}
+
+history.scrollRestoration = "manual";
 addEventListener("hashchange", route);
-addEventListener("DOMContentLoaded", route);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", route);
+addEventListener("DOMContentLoaded", () => {
+  restoreTheme();
+  route();
+});
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);

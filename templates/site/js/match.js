@@ -6,9 +6,6 @@
  * @typedef {{old?: Result, newer?: Result}} Match
  */
 
-/** After a commit's hash, this names the newest tree that had uncommitted changes on top of it. */
-const DIRTY_SUFFIX = "+dirty";
-
 /**
  * Returns false if the result was skipped or failed. A missing result counts as ok.
  * @type {(result: Result | undefined) => boolean}
@@ -69,8 +66,7 @@ function matchResults(oldResults, newResults) {
 function preferredResults(results, partnerResults) {
   const partnerValues = new Set(partnerResults.filter(isOk).map(seriesKey));
   return results.filter(
-    (result) =>
-      result.run.purpose !== "settle" || (isOk(result) && partnerValues.has(seriesKey(result))),
+    (result) => !result.run.isSettling || (isOk(result) && partnerValues.has(seriesKey(result))),
   );
 }
 
@@ -102,32 +98,31 @@ async function loadVariants(site, runs, across, values) {
 }
 
 /**
- * Loads and matches the current results of two revisions. If the two were measured side by side,
+ * Loads the current results of two revisions. If the two were measured side by side,
  * those runs are preferred to all others, even to newer ones.
  * @param {Site} site
  * @param {Run[]} oldRuns
  * @param {Run[]} newRuns
- * @returns {Promise<Match[]>}
+ * @returns {Promise<Result[][]>} the old ones and the new
  */
-async function matchRevisions(site, oldRuns, newRuns) {
+async function loadRevisions(site, oldRuns, newRuns) {
   const pairedOld = [];
   const pairedNew = [];
   for (const old of oldRuns) {
     const newer = old.partner;
     if (!newer || !newRuns.includes(newer) || old.isPartial) continue;
-    // If a revision was paired with itself, both lists hold both sides. The old side started first.
+    // If a revision was paired with itself, both lists hold both sides.
     const isSameRevision = old.commit === newer.commit && old.diff === newer.diff;
-    if (isSameRevision && old.started >= newer.started) continue;
+    if (isSameRevision && !old.isOldSide) continue;
     const [before, after] = await Promise.all([old, newer].map((run) => loadResults(site, run)));
     if (before[0]?.file.provenance.variants) continue;
     pairedOld.push(...preferredResults(before, after));
     pairedNew.push(...preferredResults(after, before));
   }
-  const [oldResults, newResults] = await Promise.all([
+  return Promise.all([
     loadCurrentResults(site, oldRuns, pairedOld),
     loadCurrentResults(site, newRuns, pairedNew),
   ]);
-  return matchResults(oldResults, newResults);
 }
 
 /**

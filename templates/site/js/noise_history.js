@@ -19,10 +19,10 @@ const revisionOf = ({ commit, diff }) => `${commit} ${diff}`;
  * @returns {Run[]}
  */
 function earlierRuns(runs, context, until) {
-  const isUsable = (/** @type {Run} */ run) =>
-    !run.isPartial && (!run.isPaired || run.started > (run.partner?.started ?? Infinity));
   return runs
-    .filter((run) => run.context === context && run.started <= until && isUsable(run))
+    .filter(
+      (run) => run.context === context && run.started <= until && !run.isPartial && !run.isOldSide,
+    )
     .reverse()
     .slice(0, MAX_SEARCHED_RUNS);
 }
@@ -69,7 +69,7 @@ function scaleSummary(summary, factor) {
 /**
  * Keeps the earlier results that were sampled like one, at its clock rate if it follows the clock.
  * @param {Result[]} earlier
- * @param {SampledResult} result
+ * @param {Result} result
  * @returns {RecentValue[]}
  */
 function keepLike(earlier, result) {
@@ -104,7 +104,7 @@ function comparableKey(result) {
  * what it has loaded.
  * @param {Site} site
  * @param {Run[]} runs all of the site's runs, oldest first
- * @returns {(result: SampledResult, until: number) => Promise<RecentValue[]>}
+ * @returns {(result: Result, until: number) => Promise<RecentValue[]>}
  */
 function noiseHistory(site, runs) {
   const resultsByKey = memoize(async (/** @type {Run} */ run) => {

@@ -1,5 +1,5 @@
-/* Summarises a paired measurement, in which the rounds of two builds were taken side by side. This
- * is the twin of src/stats/pairs.c. */
+/* The summary of a paired measurement, in which the rounds of two builds were taken side by side.
+ * src/stats/pairs.c makes it. */
 
 /**
  * @typedef {object} Pairs
@@ -12,64 +12,31 @@
  */
 
 /**
- * Returns the trimmed mean, and the variance that goes with it (Yuen, 1974).
- * @param {number[]} changes
- * @param {number} trimmed how many to drop at each end
- * @returns {Moments}
- */
-function trimmedMoments(changes, trimmed) {
-  const sorted = changes.toSorted((a, b) => a - b);
-  const kept = sorted.length - 2 * trimmed;
-  const middle = sorted.slice(trimmed, trimmed + kept);
-  const winsorised = sorted.map((change) =>
-    Math.min(Math.max(change, middle[0]), middle[kept - 1]),
-  );
-  return {
-    mean: sum(middle) / kept,
-    variance: (momentsOf(winsorised).variance * (sorted.length - 1)) / (kept - 1),
-  };
-}
-
-/**
- * Pairs each round of one result with the same round of the other, sample by sample, and trims the
- * lowest and the highest fifth of the pairs' changes.
- * @param {Samples} old
- * @param {Samples} newer
- * @returns {Pairs}
+ * Returns the pairs of two results, or undefined if they were not measured as pairs.
+ * @param {Result} old
+ * @param {Result} newer
+ * @returns {Pairs | undefined}
  */
 function pairsOf(old, newer) {
-  const isLog = [old, newer].every(({ samples }) => samples.every((value) => value > 0));
-  const count = Math.min(old.roundSizes.length, newer.roundSizes.length);
-  const medians = [];
-  const sums = [];
-  let oldStart = 0;
-  let newStart = 0;
-  for (let pair = 0; pair < count; pair++) {
-    const size = Math.min(old.roundSizes[pair], newer.roundSizes[pair]);
-    const before = old.samples.slice(oldStart, oldStart + size);
-    const after = newer.samples.slice(newStart, newStart + size);
-    const changes = before.map((value, i) =>
-      isLog ? Math.log(after[i] / value) : after[i] - value,
-    );
-    medians.push(median(changes));
-    sums.push(isLog ? Math.log(sum(after) / sum(before)) : (sum(after) - sum(before)) / size);
-    oldStart += old.roundSizes[pair];
-    newStart += newer.roundSizes[pair];
-  }
-  const trimmed = Math.floor(count / 5);
-  return {
-    count,
-    kept: count - 2 * trimmed,
-    isLog,
-    base: median(old.samples),
-    medians: trimmedMoments(medians, trimmed),
-    sums: trimmedMoments(sums, trimmed),
-  };
+  if (old.run.partner !== newer.run) return undefined;
+  const base = old.summary.value;
+  if (newer.pairs) return { ...newer.pairs, base };
+  /** @type {(moments: Moments) => Moments} */
+  const reversed = ({ mean, variance }) => ({ mean: -mean, variance });
+  return (
+    old.pairs && {
+      ...old.pairs,
+      base,
+      medians: reversed(old.pairs.medians),
+      sums: reversed(old.pairs.sums),
+    }
+  );
 }
 
 /**
  * Returns the share of the error rate that a verdict after `count` pairs may spend. bstore looks at
  * the verdict after 8, 12, 18, 27... pairs, and the shares of all those looks add up to 1.
+ * This is the twin of pairs_look_share().
  * @param {number} count
  * @returns {number}
  */

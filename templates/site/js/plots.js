@@ -5,8 +5,11 @@
  * @typedef {object} PlotScope what all the plots of one page share
  * @property {Site} site
  * @property {string} benchmark
+ * @property {number} branch
  * @property {Commit[]} commits the branch's commits within the zoomed range
  * @property {Commit | undefined} base if set, values are shown relative to theirs at this commit
+ * @property {boolean} isLog
+ * @property {{series: Series, commit: Commit} | undefined} chosen the point whose details are open
  */
 
 /**
@@ -14,119 +17,144 @@
  * @property {Series} series
  * @property {string} label the name of its curve
  * @property {number} style picks the colour and shape of its curve
- * @property {Point[]} points those to draw
- * @property {number} scale its values are divided by this
+ * @property {Point[]} points those to draw, which may be none
+ * @property {Point | undefined} base its point at the base commit
  */
 
 /**
- * Places a point of a series at `x`, and gives it its tooltip and its link.
+ * Returns the lines that say what a point is.
+ * @param {PlotScope} scope
+ * @param {PlottedSeries} plotted
+ * @param {Point} point
+ * @returns {string[]}
+ */
+function describePoint(scope, plotted, point) {
+  const { value, low, high, state } = point;
+  const format = (/** @type {number} */ number) => formatValue(number, plotted.series.unit);
+  const commit = scope.site.commits[point.position];
+  const ratio = value / divisorOf(scope, plotted, point);
+  const lines = isUsable(point)
+    ? [
+        format(value) + (low < high ? ` (${format(low)} to ${format(high)})` : ""),
+        scope.base ? `${formatRatio(ratio)}× its value at ${formatHash(scope.base.hash)}` : "",
+        METHODS.get(state.method) ?? "",
+      ]
+    : [
+        [state.status, state.reason?.slice(0, 80)].filter(Boolean).join(": "),
+        Number.isNaN(value) ? "" : `${format(value)} (unqualified)`,
+      ];
+  return [plotted.label, ...lines, formatCommit(commit), commit.subject.slice(0, 60)].filter(
+    Boolean,
+  );
+}
+
+/**
+ * Places a point of a series at `x`, and gives it its tooltip and its link. One that is not usable
+ * leaves a gap.
  * @param {PlotScope} scope
  * @param {PlottedSeries} plotted
  * @param {Point} point
  * @param {number} x
  * @returns {ChartPoint}
  */
-function chartPointOf({ site }, { series, label, scale }, point, x) {
-  const { position, value, low, high, state } = point;
-  const tooltip = () => {
-    const commit = site.commits[position];
-    const interval =
-      low < high ? ` (${formatValue(low, series.unit)} to ${formatValue(high, series.unit)})` : "";
-    const valueText = Number.isNaN(value)
-      ? `${state.status}: ${state.reason?.slice(0, 80)}`
-      : formatValue(value, series.unit) + interval;
-    return [
-      label,
-      valueText,
-      Number.isNaN(value) ? "" : (METHODS.get(state.method) ?? ""),
-      `${formatHash(commit.hash)} ${formatDay(commit.date)} ${commit.subject.slice(0, 50)}`,
-    ].filter(Boolean);
-  };
+function chartPointOf(scope, plotted, point, x) {
+  const divisor = isUsable(point) ? divisorOf(scope, plotted, point) : NaN;
   return {
     x,
-    y: value / scale,
-    low: low / scale,
-    high: high / scale,
-    tooltip,
-    onClickQuery: pointQuery(series, position, site),
+    y: point.value / divisor,
+    low: point.low / divisor,
+    high: point.high / divisor,
+    tooltip: () => describePoint(scope, plotted, point),
+    href: () => urlWith(pointQuery(plotted.series, point.position, scope.site)),
   };
 }
 
 /**
- * Returns one marker if the point is a skip or a failure, and none otherwise.
+ * Returns one marker if the point is not ok, and none otherwise.
+ * @param {PlotScope} scope
+ * @param {PlottedSeries} plotted
  * @param {ChartPoint} chartPoint
  * @param {Point} point
  * @returns {Marker[]}
  */
-function statusMarkers(chartPoint, { state }) {
-  return state.status === "ok"
-    ? []
-    : [{ ...chartPoint, kind: isFailure(state.status) ? "failed" : "skipped" }];
+function statusMarkers({ base }, { style }, chartPoint, { value, state }) {
+  if (state.status === "ok") return [];
+  if (Number.isFinite(value) && !base)
+    return [{ ...chartPoint, y: value, kind: "incorrect", style }];
+  return [{ ...chartPoint, kind: isFailure(state.status) ? "failed" : "skipped", style }];
 }
 
 /**
  * Returns the parts that both kinds of plot have in common.
  * @param {PlotScope} scope
  * @param {PlottedSeries[]} plottedList
- * @returns {Pick<Plot, "formatY" | "rows">}
+ * @returns {Pick<Plot, "formatY" | "rows" | "isLog">}
  */
-function plotBasics({ site, benchmark, base }, plottedList) {
-  // Series are stored as 32-bit floats, so further digits would be noise.
+function plotBasics(scope, plottedList) {
+  const { site, benchmark, base, isLog } = scope;
+  // The site keeps a value to seven digits, and most other numbers to four.
   const rounded = (/** @type {number} */ number) => Number(number.toPrecision(7));
   const rows = () =>
-    plottedList.flatMap(({ series, points }) =>
-      points.map(({ position, value, low, high, state }) => ({
-        ...site.contexts[series.context],
-        benchmark,
-        cell: series.cell,
-        metric: series.metric,
-        unit: series.unit,
-        commit: site.commits[position].hash,
-        date: formatDay(site.commits[position].date),
-        value: rounded(value),
-        low: rounded(low),
-        high: rounded(high),
-        status: state.status,
-        reason: state.reason,
-        method: Number.isNaN(value) ? "" : state.method,
-      })),
+    plottedList.flatMap((plotted) =>
+      plotted.points.map((point) => {
+        const { position, value, low, high, state } = point;
+        const { context, cell, metric, unit } = plotted.series;
+        return {
+          ...site.contexts[context],
+          benchmark,
+          cell,
+          metric,
+          unit,
+          commit: site.commits[position].hash,
+          date: formatDay(site.commits[position].date),
+          value: rounded(value),
+          low: rounded(low),
+          high: rounded(high),
+          status: state.status,
+          reason: state.reason,
+          method: Number.isNaN(value) ? "" : state.method,
+          ...(base && {
+            base: base.hash,
+            ratio: rounded(value / divisorOf(scope, plotted, point)),
+          }),
+        };
+      }),
     );
   return {
     rows,
+    isLog,
     formatY: (value) =>
       base ? `${formatRatio(value)}×` : formatValue(value, plottedList[0].series.unit),
   };
 }
 
 /**
- * Returns the markers of tags, of failed builds, and of changes of provenance.
- * @param {PlotScope} scope
- * @param {PlottedSeries[]} plottedList
- * @param {Map<number, number>} xs maps the position of each commit shown to its x
- * @returns {Marker[]}
+ * @param {Site} site
+ * @param {Step} step
+ * @param {ChartPoint} chartPoint the first at its new level
+ * @returns {Marker}
  */
-function commitMarkers({ site, commits }, plottedList, xs) {
-  const contexts = new Set(plottedList.map(({ series }) => series.context));
-  /** @type {(kind: Marker["kind"], position: number, tooltipLines: string[]) => Marker[]} */
-  const markerAt = (kind, position, tooltipLines) => {
-    const x = xs.get(position);
-    if (x === undefined || tooltipLines.length === 0) return [];
-    const text = kind === "tag" ? tooltipLines.at(-1) : "";
-    return [{ kind, x, y: 0, tooltip: () => tooltipLines, text }];
+function stepMarker(site, step, chartPoint) {
+  const worse = step.status === "standing" ? "worse" : "past";
+  const line = `${formatStepRatio(step)} ${formatStepPlace(site, step)}, ${step.status}`;
+  return {
+    ...chartPoint,
+    kind: step.isRegression ? worse : "better",
+    tooltip: () => [line, ...chartPoint.tooltip()],
   };
-  return [
-    ...commits.flatMap(({ position, tags }) => markerAt("tag", position, tags)),
-    ...commits.flatMap(({ position, hash, unbuilt }) =>
-      markerAt(
-        "unbuilt",
-        position,
-        unbuilt.map((where) => `${formatHash(hash)} did not build on ${where}`),
-      ),
-    ),
-    ...site.changes.flatMap(({ position, context, sentences }) =>
-      markerAt("change", position, contexts.has(context) ? sentences : []),
-    ),
-  ];
+}
+
+/**
+ * Says why a value cannot be compared with the one before it, or returns "" if it can.
+ * @param {Point} earlier
+ * @param {Point} point
+ * @returns {string}
+ */
+function explainBreak(earlier, { state }) {
+  if (earlier.state.version !== state.version) return `version ${state.version ?? "none"}`;
+  return earlier.state.basis === state.basis
+    ? ""
+    : `${state.basis} samples from here on, which cannot be compared with those before`;
 }
 
 /**
@@ -134,43 +162,26 @@ function commitMarkers({ site, commits }, plottedList, xs) {
  * changes.
  * @param {PlotScope} scope
  * @param {PlottedSeries} plotted
- * @param {Map<number, number>} xs maps the position of each commit shown to its x
+ * @param {CommitAxis["xs"]} xs
  * @param {Marker[]} markers receives the curve's markers
  * @returns {Curve}
  */
 function historyCurve(scope, plotted, xs, markers) {
   const steps = new Map(plotted.series.steps.map((step) => [step.position, step]));
-  const { query } = currentUrl();
-  const chosen =
-    query.get("of") === seriesUrlKey(plotted.series, scope.site) &&
-    findCommit(scope.site, query.get("point"))?.position;
-  /** @type {string | undefined} */
-  let basis;
-  const chartPoints = plotted.points.flatMap((point, i) => {
+  const chosen = scope.chosen?.series === plotted.series && scope.chosen.commit.position;
+  /** @type {Point | undefined} */
+  let lastUsable;
+  const chartPoints = plotted.points.flatMap((point) => {
     const chartPoint = chartPointOf(scope, plotted, point, xs.get(point.position) ?? 0);
     const step = steps.get(point.position);
     if (point.position === chosen) markers.push({ ...chartPoint, kind: "chosen" });
-    markers.push(...statusMarkers(chartPoint, point));
-    if (step)
-      markers.push({
-        ...chartPoint,
-        kind: step.isRegression ? "worse" : "better",
-        tooltip: () => [`${formatStepRatio(step)}, ${step.status}`, ...chartPoint.tooltip()],
-      });
-    const isNewVersion = i > 0 && plotted.points[i - 1].state.version !== point.state.version;
-    const isNewBasis =
-      !Number.isNaN(point.value) && (basis ?? point.state.basis) !== point.state.basis;
-    if (!Number.isNaN(point.value)) basis = point.state.basis;
-    if (!isNewVersion && !isNewBasis) return [chartPoint];
-    markers.push({
-      ...chartPoint,
-      kind: "version",
-      tooltip: () => [
-        isNewVersion
-          ? `version ${point.state.version ?? "none"}`
-          : `${basis} samples from here on, which cannot be compared with those before`,
-      ],
-    });
+    markers.push(...statusMarkers(scope, plotted, chartPoint, point));
+    if (step) markers.push(stepMarker(scope.site, step, chartPoint));
+    if (!isUsable(point)) return [chartPoint];
+    const why = lastUsable ? explainBreak(lastUsable, point) : "";
+    lastUsable = point;
+    if (!why) return [chartPoint];
+    markers.push({ ...chartPoint, kind: "version", tooltip: () => [why] });
     return [{ x: chartPoint.x, y: NaN, tooltip: chartPoint.tooltip }, chartPoint];
   });
   return { ...plotted, chartPoints: chartPoints.sort((a, b) => a.x - b.x) };
@@ -184,44 +195,22 @@ function historyCurve(scope, plotted, xs, markers) {
  * @returns {Plot}
  */
 function historyPlot(scope, plottedList, isByDate) {
-  const { commits } = scope;
-  const xs = new Map(
-    commits.map(({ position, date }, index) => [position, isByDate ? date : index]),
+  const { xs, x, zoom } = commitAxis(scope.commits, isByDate);
+  const markers = commitMarkers(
+    scope.site,
+    scope.commits,
+    xs,
+    plottedList.map(({ series }) => series.context),
   );
-  const markers = commitMarkers(scope, plottedList, xs);
   const curves = plottedList.map((plotted) => historyCurve(scope, plotted, xs, markers));
-  const all = [...xs.values()].sort((a, b) => a - b);
-  const [first, last] = [all[0], all[all.length - 1]];
-  const margin = (last - first) / 100 || 1;
-  /** @type {(value: number | string) => string} */
-  const callback = (value) =>
-    isByDate ? formatDay(Number(value)) : formatHash(commits[Number(value)]?.hash ?? "");
-  /** @type {Plot["zoom"]} */
-  const zoom = (min, max) => {
-    const inside = commits.filter(
-      ({ position }) => (xs.get(position) ?? NaN) >= min && (xs.get(position) ?? NaN) <= max,
-    );
-    if (inside.length > 0) navigate({ from: inside[0].hash, to: inside[inside.length - 1].hash });
-  };
-  return {
-    ...plotBasics(scope, plottedList),
-    curves,
-    markers,
-    zoom,
-    x: {
-      type: "linear",
-      min: first - margin,
-      max: last + margin,
-      ticks: { callback, precision: 0, includeBounds: false },
-    },
-  };
+  return { ...plotBasics(scope, plottedList), curves, markers, x, zoom };
 }
 
 /**
  * Plots the series against one of their axes. Values that are all numbers are placed to scale,
  * which is logarithmic if they span a factor of more than 20. Other values are spaced evenly.
  * @param {PlotScope} scope
- * @param {PlottedSeries[]} plottedList each with one point; those with the same style form a curve
+ * @param {PlottedSeries[]} plottedList each with one point or none; those with the same style form a curve
  * @param {string} axis
  * @param {string[]} values the values of the axis
  * @returns {Plot}
@@ -234,18 +223,15 @@ function axisPlot(scope, plottedList, axis, values) {
   /** @type {Marker[]} */
   const markers = [];
   const curves = [...Map.groupBy(plottedList, ({ style }) => style).values()].map((group) => {
-    const chartPoints = group.flatMap((plotted) =>
-      plotted.points.map((point) => {
-        const chartPoint = chartPointOf(
-          scope,
-          { ...plotted, label: plotted.series.cell },
-          point,
-          xs[values.indexOf(axisValue(plotted.series.params, axis) ?? "")],
-        );
-        markers.push(...statusMarkers(chartPoint, point));
-        return chartPoint;
-      }),
-    );
+    const chartPoints = group.map((plotted) => {
+      const x = xs[values.indexOf(axisValue(plotted.series.params, axis) ?? "")];
+      const [point] = plotted.points;
+      if (!point) return { x, y: NaN, tooltip: () => [] };
+      const label = `${axis}=${axisValue(plotted.series.params, axis)} ${plotted.label}`.trim();
+      const chartPoint = chartPointOf(scope, { ...plotted, label }, point, x);
+      markers.push(...statusMarkers(scope, plotted, chartPoint, point));
+      return chartPoint;
+    });
     return { ...group[0], chartPoints: chartPoints.sort((a, b) => a.x - b.x) };
   });
   /** @type {Plot["x"]} */

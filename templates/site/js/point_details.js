@@ -85,153 +85,186 @@ function formatCheck({ passed, error }) {
 }
 
 /**
- * Lists what is known about a result, and leaves out what is not.
+ * Loads the run that measured a point.
  * @param {Site} site
- * @param {Result} result
- * @param {Samples["details"]} details
- * @param {Point | undefined} point what the history shows for it
+ * @param {Series} series
+ * @param {Point} point
+ * @returns {Promise<Run | undefined>}
+ */
+async function runOfPoint(site, series, { position, state }) {
+  const { hash } = site.commits[position];
+  return (await loadRuns(site)).find(
+    ({ commit, diff, context, number }) =>
+      commit === hash && !diff && context === series.context && number === state.run,
+  );
+}
+
+/**
+ * Loads all that the site has of the result behind a point. It has no `result` for most derived and
+ * diagnostic metrics, and no `kept` where it keeps no samples. If the cell was skipped or failed,
+ * they are those of its time, which says so.
+ * @param {PlotScope} scope
+ * @param {Series} series
+ * @param {Point} point
+ */
+async function loadPointDetails({ site, benchmark }, series, point) {
+  const run = /** @type {Run} */ (await runOfPoint(site, series, point));
+  const ofCell = (await loadResults(site, run)).filter(
+    (result) => result.benchmark === benchmark && result.identity === series.identity,
+  );
+  const result =
+    ofCell.find(({ metric }) => metric === series.metric) ??
+    ofCell.find(({ status }) => status !== "ok" && status === point.state.status);
+  /** @type {RunFile} */
+  const file = await load(run.file);
+  const kept = await loadSamples(site, run, {
+    ...series,
+    benchmark,
+    metric: result?.metric ?? series.metric,
+  });
+  return { run, file, result, kept };
+}
+
+/**
+ * Lists what is known about the result behind a point, and leaves out what is not.
+ * @param {Site} site
+ * @param {Series} series
+ * @param {Point} point
+ * @param {Awaited<ReturnType<typeof loadPointDetails>>} loaded
  * @returns {HTMLElement}
  */
-function resultDetails(site, result, details, point) {
-  const { run, file, summary, unit, status, reason } = result;
-  const isDerived =
-    point && !Number.isNaN(point.value) && !["plain", "short"].includes(point.state.method);
-  const disturbed = controlReadings(result).disturbed;
+function resultDetails(site, { unit }, point, { run, file, result, kept }) {
+  const { state } = point;
+  const isDerived = isUsable(point) && !["plain", "short"].includes(state.method);
+  const own = isDerived ? result?.summary : point;
+  const rounds = result?.summary.rounds ?? kept?.rounds ?? 0;
+  const { disturbed } = controlReadings({ file });
+  const code = (/** @type {string | undefined} */ text) => text && html("code", {}, text);
   return definitionList([
-    [
-      "Plotted",
-      isDerived ? `${formatValue(point.value, unit)}, ${METHODS.get(point.state.method)}` : "",
-    ],
-    ["Value", valueOrStatus(summary.value, unit, result)],
+    ["Plotted", isDerived ? `${formatValue(point.value, unit)}, ${METHODS.get(state.method)}` : ""],
+    ["Value", own && valueOrStatus(own.value, unit, state)],
     [
       "95% interval",
-      summary.low <= summary.high
-        ? `${formatValue(summary.low, unit)} to ${formatValue(summary.high, unit)}`
+      own && own.low <= own.high
+        ? `${formatValue(own.low, unit)} to ${formatValue(own.high, unit)}`
         : "",
     ],
-    ["Reason", status === "ok" ? "" : reason],
-    [
-      "Rounds",
-      summary.rounds > 0
-        ? `${summary.rounds}${run.isPartial ? ", then it was interrupted" : ""}`
-        : "",
-    ],
-    ["Sampling", details?.sampling],
+    ["Reason", state.reason],
+    ["Rounds", rounds > 0 ? `${rounds}${run.isPartial ? ", then it was interrupted" : ""}` : ""],
+    ["Sampling", result?.sampling === "plain" ? "" : result?.sampling],
     [
       "Disturbed",
       Number.isNaN(disturbed) ? "" : `${Math.round(100 * disturbed)}% of the run's short samples`,
     ],
-    ["Timed", details?.boundary ?? result.declaration.boundary],
-    ["Qualification", result.qualification],
-    ["Check", details?.check && formatCheck(details.check)],
-    ["Throttled", details?.throttled?.join(", ")],
+    ["Timed", result?.boundary ?? result?.declaration.boundary],
+    ["Qualification", state.qualification],
+    ["Check", kept?.details?.check && formatCheck(kept.details.check)],
+    ["Throttled", result?.throttling?.replace("throttled: ", "")],
     [
       "Where",
       Object.values(site.contexts[run.context])
-        .filter((fraction) => fraction !== "unknown")
+        .filter((part) => part !== "unknown")
         .join(" · "),
     ],
-    ["Measured", `${file.started.slice(0, 16).replace("T", " ")} UTC`],
+    [
+      "Measured",
+      `${new Date(run.started / 1000).toISOString().slice(0, 16).replace("T", " ")} UTC`,
+    ],
     ["Commit", COMMIT_SOURCES.get(file.source)],
-    ["Command", file.provenance?.command && html("code", {}, file.provenance.command)],
-    ["Output", details?.output && html("pre", {}, details.output)],
+    ["Command", code(kept?.details?.command)],
+    ["Recorded by", code(file.provenance.command)],
+    ["Output", result?.output && html("pre", {}, result.output)],
   ]);
 }
 
 /**
- * Loads the result behind a point of a series. If the cell was skipped or failed there, it returns
- * the result that says so. An axis that only one of the two has is compared with its default value.
- * @param {Site} site
- * @param {Declaration} benchmark
- * @param {Series} series
- * @param {Commit} commit
- * @returns {Promise<Result | undefined>}
+ * Shows the samples of a result, or says why there are none.
+ * @param {string} unit
+ * @param {Awaited<ReturnType<typeof loadPointDetails>>} loaded
+ * @returns {Content}
  */
-async function findResult(site, benchmark, series, commit) {
-  const runs = (await loadRuns(site)).filter(
-    (run) => run.commit === commit.hash && !run.diff && run.context === series.context,
-  );
-  /** @type {(a: Params, b: Params) => boolean} */
-  const agreesWith = (a, b) =>
-    Object.entries(a).every(
-      ([axis, value]) => (axisValue(b, axis) ?? axisValue(benchmark.defaults, axis)) === value,
-    );
-  const ofCell = (await loadCurrentResults(site, runs)).filter(
-    (result) =>
-      result.benchmark === benchmark.name &&
-      agreesWith(result.params, series.params) &&
-      agreesWith(series.params, result.params),
-  );
-  return ofCell.find(({ metric }) => metric === series.metric) ?? ofCell[0];
+function samplesFigure(unit, { result, kept }) {
+  if (kept) return kept.samples.length > 0 ? histogram(kept.samples, unit) : "";
+  const hadSamples = !result || (result.summary.rounds > 0 && !result.summary.lacksSamples);
+  return hadSamples
+    ? faintParagraph(
+        "This site keeps raw samples only for recent, tagged and step commits. bstore publish --all-samples keeps them all.",
+      )
+    : "";
 }
 
 /**
- * Creates the card of the point that the query names: `point` is its commit, and `of` is its
- * series. Returns "" if there is no such point.
- * @param {Site} site
- * @param {Declaration} benchmark
- * @param {Series[]} seriesList
- * @param {URLSearchParams} query
+ * Saves the receipt of a run.
+ * @param {string} receiptFile
+ * @param {RunFile} file
+ */
+async function downloadReceipt(receiptFile, { id }) {
+  download(`${id ?? "run"}.jsonl`, new Blob([await unpackBytes(await load(receiptFile)), "\n"]));
+}
+
+/**
+ * Creates the card of the scope's chosen point, or returns "" if there is none.
+ * @param {PlotScope} scope
  * @returns {Promise<Content>}
  */
-async function pointCard(site, benchmark, seriesList, query) {
-  const commit = findCommit(site, query.get("point"));
-  const series =
-    commit && seriesList.find((candidate) => seriesUrlKey(candidate, site) === query.get("of"));
-  const result = series && (await findResult(site, benchmark, series, commit));
-  if (!commit || !series || !result) return "";
-  const { samples, details } = await loadSamples(result);
-  const branch = chosenBranch(site);
-  const positions = series
+async function pointCard(scope) {
+  if (!scope.chosen) return "";
+  const {
+    site,
+    benchmark,
+    branch,
+    chosen: { series, commit },
+  } = scope;
+  const points = series
     .points()
-    .map(({ position }) => position)
-    .filter((position) => isOnBranch(site, position, branch));
-  const index = positions.indexOf(commit.position);
-  /** @type {(id: string, position: number | undefined) => Content} */
-  const neighbour = (id, position) =>
-    position === undefined
-      ? ""
-      : populate(
-          button(id, () => navigate(pointQuery(series, position, site))),
+    .filter(({ position }) => position === commit.position || isOnBranch(site, position, branch));
+  const index = points.findIndex(({ position }) => position === commit.position);
+  const loaded = await loadPointDetails(scope, series, points[index]);
+  const { receiptFile } = loaded.run;
+  /** @type {(id: string, point: Point | undefined) => Content} */
+  const neighbour = (id, point) =>
+    point
+      ? populate(
+          button(id, () => navigate(pointQuery(series, point.position, site))),
           { id },
           [],
-        );
-  const save = async () =>
-    download(`${result.file.id}.jsonl`, new Blob([await makeReceipt(site, result), "\n"]));
+        )
+      : "";
   const close = button("Close", () => navigate({ point: null, of: null }));
+  const cell = { ...series, benchmark };
+  const provenance = Object.entries(loaded.file.provenance).filter(([key]) => key !== "masked");
   const element = html(
     "section",
     { id: "point", tabindex: -1, "aria-label": "The chosen point" },
     html("h2", {}, commitLink(site, commit.hash), ` ${commit.subject}`),
     faintParagraph(
-      [formatDay(commit.date), series.cell, series.metric].filter(Boolean).join(" · "),
+      [formatDay(commit.date), ...commit.tags, series.cell, series.metric]
+        .filter(Boolean)
+        .join(" · "),
     ),
     controlBar(
-      neighbour("Earlier", positions[index - 1]),
-      neighbour("Later", positions[index + 1]),
-      result.file.receipt ? button("Download receipt", save) : "",
+      neighbour("Earlier", points[index - 1]),
+      neighbour("Later", points[index + 1]),
+      receiptFile
+        ? button("Download receipt", () => downloadReceipt(receiptFile, loaded.file))
+        : "",
       close,
     ),
     html(
       "p",
       { class: "keys" },
-      profileLink(site, result, undefined, commit.hash),
+      profileLink(site, cell, undefined, commit.hash),
       index > 0
-        ? profileLink(site, result, site.commits[positions[index - 1]].hash, commit.hash)
+        ? profileLink(site, cell, site.commits[points[index - 1].position].hash, commit.hash)
         : "",
     ),
-    samples.length > 0 ? histogram(samples, result.unit) : "",
-    resultDetails(
-      site,
-      result,
-      details,
-      series.points().find(({ position }) => position === commit.position),
-    ),
+    samplesFigure(series.unit, loaded),
+    resultDetails(site, series, points[index], loaded),
     html(
       "details",
       {},
       html("summary", {}, "Provenance"),
-      definitionList(flatten(result.file.provenance)),
+      definitionList(flatten(Object.fromEntries(provenance))),
     ),
   );
   element.onkeydown = ({ key }) => key === "Escape" && close.click();

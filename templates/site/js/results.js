@@ -11,19 +11,13 @@ function seriesKey({ cellKey, metric }) {
 }
 
 /**
- * Orders runs for currentResults(). Interrupted runs go first, so that any other run supersedes
- * them. Next come the auxiliary runs of `bstore calibrate`, `bstore find` and --settle, and then
- * paired runs.
+ * Orders runs for currentResults(): by their precedence, and within that with paired runs first.
  * @param {Run[]} runs oldest first
  * @returns {Run[]}
  */
 function rankRuns(runs) {
-  const precedence = (/** @type {Run} */ { isPartial, purpose }) => {
-    if (isPartial) return 0;
-    return ["calibrate", "find", "settle"].includes(purpose) ? 1 : 2;
-  };
   return runs.toSorted(
-    (a, b) => precedence(a) - precedence(b) || Number(b.isPaired) - Number(a.isPaired),
+    (a, b) => a.precedence - b.precedence || Number(b.isPaired) - Number(a.isPaired),
   );
 }
 
@@ -50,5 +44,9 @@ function currentResults(results) {
     roles.indexOf(a.role) - roles.indexOf(b.role);
   const timeFirst = (/** @type {Result} */ a, /** @type {Result} */ b) =>
     Number(b.metric === "time") - Number(a.metric === "time");
-  return [...current.values()].reverse().sort((a, b) => byRole(a, b) || timeFirst(a, b));
+  const byName = (/** @type {Result} */ a, /** @type {Result} */ b) =>
+    Number(a.metric > b.metric) - Number(a.metric < b.metric);
+  return [...current.values()]
+    .reverse()
+    .sort((a, b) => byRole(a, b) || timeFirst(a, b) || byName(a, b));
 }

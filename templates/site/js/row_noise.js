@@ -84,7 +84,7 @@ function estimateTogether(histories) {
 /**
  * Returns the side whose history stands for both.
  * @param {RecordedRow} row
- * @returns {SampledResult}
+ * @returns {Result}
  */
 function sideWithHistory({ values: [old, newer], pair }) {
   const isPlainCompanion = newer.metric === "plain_time" && !pair.isUndisturbed;

@@ -1,32 +1,55 @@
-/* Loads the runs that publish/run_data.c writes, with their exact results and their samples. The
- * types mirror those of src/model/record.h. */
+/* Loads the runs that publish/run_data.c and publish/run_file.c write, with their results and their
+ * samples. The types mirror those of src/model/record.h. */
 
 /**
  * @typedef {object} Run one measurement of a revision in one context
  * @property {string} file the name of its RunFile
+ * @property {?string} samplesFile that of its SamplesFile, if the site keeps any of its samples
+ * @property {?string} receiptFile that of its receipt, if the site keeps that
  * @property {string} commit
  * @property {?string} diff identifies the uncommitted changes, if there were any
  * @property {number} context an index into the site's contexts
- * @property {number} started
- * @property {string} purpose the command that recorded it
+ * @property {number} started in microseconds since 1970
+ * @property {number} precedence its results hide those of the runs that have a lower one
+ * @property {boolean} isSettling whether --settle recorded it
  * @property {boolean} isPartial whether it was interrupted
  * @property {boolean} isPaired
- * @property {Run | undefined} partner the other side of a paired measurement
+ * @property {Run | undefined} partner the other side of its pairing, if the site has that
+ * @property {boolean} isOldSide of a pairing
+ * @property {number} added is higher for a run that came to the store later
+ * @property {number} number tells it from the other runs of its commit
  */
 
 /**
- * @typedef {object} RunFile the results of one run, by columns
- * @property {string} id
- * @property {string} invocation
+ * @typedef {object} Traits what a comparison must know of a result's details
+ * @property {string} sampling
+ * @property {boolean} followsClock
+ * @property {boolean} isByWorker
+ * @property {boolean} isUnlisted
+ * @property {boolean} isOnHost
+ * @property {string} [throttling]
+ * @property {string} [pairingNote]
+ * @property {string} [boundary]
+ * @property {string} [output]
+ * @property {Record<string, any>} [profile]
+ */
+
+/**
+ * @typedef {object} RunFile those results of one run that bear on a comparison
+ * @property {?string} id
  * @property {string} source how the commit was determined; see COMMIT_SOURCES
- * @property {string} started
  * @property {Record<string, any>} provenance
- * @property {{sha256: string, partner: ?string}} [receipt] absent from a redacted site
- * @property {number[]} measures indexes into the Dictionary's, for decodeRunLengths()
- * @property {number[]} states indexes into the Dictionary's, for decodeRunLengths()
- * @property {string[]} columns 64-bit floats in base 64, for each of SUMMARY_FIELDS. A column in
- *   which all results have the same number holds it only once.
- * @property {boolean} has_samples
+ * @property {Traits[]} traits
+ * @property {number} count of its results
+ * @property {string} numbers for unpackNumbers(): each of RUN_COLUMNS in turn, for all results
+ * @property {number} [comparison_count] of the new side of a pairing: how many verdicts shared its
+ *   error rate
+ */
+
+/**
+ * @typedef {object} SamplesFile
+ * @property {[measure: number, rounds: number, count: number, details?: Record<string, any>][]} results
+ * @property {string} samples for unpackNumbers(): those of each result in turn
  */
 
 /**
@@ -49,27 +72,80 @@
  */
 
 /**
- * @typedef {object} Samples
- * @property {number[]} samples round after round
- * @property {number[]} roundSizes how many samples each round has
- * @property {?Record<string, any>} details
+ * One metric of one cell in one run.
+ * @typedef {ReturnType<typeof unpackResult>} Result
  */
 
-/**
- * One metric of one cell in one run; see loadResults().
- * @typedef {Awaited<ReturnType<typeof loadResults>>[number]} Result
- */
-
-const SUMMARY_FIELDS = [
+/** publish/run_file.c says what these are. Only the new side of a pairing has those from "pairs" on. */
+const RUN_COLUMNS = /** @type {const} */ ([
+  "measure",
+  "state",
+  "traits",
+  "rounds",
+  "lacksSamples",
   "value",
   "low",
   "high",
-  "rounds",
   "mean",
   "variance",
-  "log_mean",
-  "log_variance",
-];
+  "logMean",
+  "logVariance",
+  "pairs",
+  "kept",
+  "areLog",
+  "pairsMean",
+  "pairsVariance",
+  "sumsMean",
+  "sumsVariance",
+]);
+
+/** @typedef {Record<typeof RUN_COLUMNS[number], number>} RunRow */
+
+/** Makes the Runs of the list in a data file, once. */
+const unpackRuns = memoize(
+  (
+    /** @type {[string, ?string, ?string, string, ?string, number, number, number, number, number, ?number, number, number, number][]} */ rows,
+  ) => {
+    const runs = rows.map((row) => {
+      const [
+        file,
+        samplesFile,
+        receiptFile,
+        commit,
+        diff,
+        context,
+        started,
+        precedence,
+        isSettling,
+        isPartial,
+        partnerIndex,
+        isOldSide,
+        added,
+        number,
+      ] = row;
+      return {
+        file,
+        samplesFile,
+        receiptFile,
+        commit,
+        diff,
+        context,
+        started,
+        precedence,
+        partnerIndex,
+        added,
+        number,
+        isSettling: Boolean(isSettling),
+        isPartial: Boolean(isPartial),
+        isOldSide: Boolean(isOldSide),
+        isPaired: partnerIndex !== null,
+        partner: /** @type {Run | undefined} */ (undefined),
+      };
+    });
+    for (const run of runs) run.partner = runs[run.partnerIndex ?? -1];
+    return runs;
+  },
+);
 
 /**
  * Loads the list of all runs, oldest first, without their results.
@@ -77,115 +153,147 @@ const SUMMARY_FIELDS = [
  * @returns {Promise<Run[]>}
  */
 async function loadRuns(site) {
-  /** @type {[file: string, commit: string, diff: ?string, context: number, started: number, purpose: string, isPartial: number, partner: ?number][]} */
-  const rows = await load(site.files.runs);
-  /** @type {Run[]} */
-  const runs = rows.map(([file, commit, diff, context, started, purpose, isPartial, partner]) => ({
-    file,
-    commit,
-    diff,
-    context,
-    started,
-    purpose,
-    isPartial: Boolean(isPartial),
-    isPaired: partner !== null,
-    partner: undefined,
-  }));
-  const PARTNER_COLUMN = 7;
-  for (const [i, row] of rows.entries()) {
-    const partner = row[PARTNER_COLUMN];
-    if (partner !== null) runs[i].partner = runs[partner];
-  }
-  return runs;
+  return unpackRuns(await load(site.files.runs));
 }
 
 /**
- * Makes a Summary of the stored numbers. A value that was imported without samples has no stored
- * means, so its moments are derived from the value and its variance.
- * @param {number[]} stored in the order of SUMMARY_FIELDS
+ * @param {RunRow} row
  * @returns {Summary}
  */
-function completeSummary([value, low, high, rounds, mean, variance, logMean, logVariance]) {
-  const lacksSamples = !Number.isNaN(value) && Number.isNaN(mean);
-  const log =
-    lacksSamples && value > 0
-      ? { mean: Math.log(value), variance: variance / (value * value) }
-      : { mean: logMean, variance: logVariance };
+function unpackSummary({
+  value,
+  low,
+  high,
+  rounds,
+  mean,
+  variance,
+  logMean,
+  logVariance,
+  lacksSamples,
+}) {
   return {
     value,
-    low,
-    high,
+    low: value + low,
+    high: value + high,
     rounds,
-    linear: { mean: lacksSamples ? value : mean, variance },
-    log,
-    lacksSamples,
+    linear: { mean: value + mean, variance },
+    log: { mean: Math.log(value) + logMean, variance: logVariance },
+    lacksSamples: Boolean(lacksSamples),
   };
 }
 
 /**
- * Loads the results of a run. In each, `identity` is the JSON of the parameters that identify its
- * cell, `params` has every axis, `index` is its number in the run, and `threshold` is a fraction.
+ * Returns the change from the old side of a pairing to this result, if it is of a new side.
+ * @param {RunRow} row
+ * @returns {Omit<Pairs, "base"> | undefined}
+ */
+function unpackPairs(row) {
+  if (!(row.pairs > 0)) return undefined;
+  return {
+    count: row.pairs,
+    kept: row.kept,
+    isLog: Boolean(row.areLog),
+    medians: { mean: row.pairsMean, variance: row.pairsVariance },
+    sums: { mean: row.sumsMean, variance: row.sumsVariance },
+  };
+}
+
+/**
+ * In a result, `identity` is the JSON of the parameters that identify its cell, `params` has every
+ * axis, and `threshold` is a fraction.
+ * @param {Run} run
+ * @param {RunFile} file
+ * @param {Dictionary} dictionary
+ * @param {RunRow} row
+ */
+function unpackResult(run, file, dictionary, row) {
+  const [benchmark, identity, metric, unit, better, role] = dictionary.measures[row.measure];
+  const [declared, status, reason, qualification, smoke] = dictionary.states[row.state];
+  const declaration = dictionary.declarations[declared];
+  const given = JSON.parse(identity);
+  /** @type {Params} */
+  const params = Object.fromEntries(
+    Object.keys(declaration.params).map((axis) => [
+      axis,
+      axisValue(given, axis) ?? declaration.defaults[axis],
+    ]),
+  );
+  return {
+    ...file.traits[row.traits],
+    run,
+    file,
+    benchmark,
+    params,
+    identity,
+    metric,
+    unit,
+    better,
+    role,
+    declaration,
+    status,
+    reason,
+    qualification,
+    context: run.context,
+    isSmoke: Boolean(smoke),
+    summary: unpackSummary(row),
+    pairs: unpackPairs(row),
+    threshold: dictionary.thresholds[row.measure] / 100,
+    cellKey: JSON.stringify([run.context, benchmark, identity]),
+  };
+}
+
+/**
+ * The results of each run that has been loaded.
+ * @type {WeakMap<Run, Promise<Result[]>>}
+ */
+const loadedResults = new WeakMap();
+
+/**
+ * Loads the results of a run. Callers share them, and must not change them.
  * @param {Site} site
  * @param {Run} run
+ * @returns {Promise<Result[]>}
  */
 async function loadResults(site, run) {
   /** @type {[RunFile, Dictionary]} */
   const [file, dictionary] = await Promise.all([load(run.file), load(site.files.glossary)]);
-  const columns = file.columns.map((column) => new Float64Array(unpackBytes(column)));
-  const states = decodeRunLengths(file.states, 0);
-  return decodeRunLengths(file.measures, 1).map((measure, index) => {
-    const [benchmark, identity, metric, unit, better, role] = dictionary.measures[measure];
-    const [declared, status, reason, qualification, smoke] = dictionary.states[states[index]];
-    const declaration = dictionary.declarations[declared];
-    const stored = columns.map((column) => column[index] ?? column[0]);
-    const given = JSON.parse(identity);
-    /** @type {Params} */
-    const params = Object.fromEntries(
-      Object.keys(declaration.params).map((axis) => [
-        axis,
-        axisValue(given, axis) ?? declaration.defaults[axis],
-      ]),
+  const results =
+    loadedResults.get(run) ??
+    unpackNumbers(file.numbers, Float64Array).then((numbers) =>
+      Array.from({ length: file.count }, (_, i) => {
+        const row = /** @type {RunRow} */ ({});
+        for (const [column, name] of RUN_COLUMNS.entries())
+          row[name] = numbers[column * file.count + i];
+        return unpackResult(run, file, dictionary, row);
+      }),
     );
-    return {
-      run,
-      file,
-      index,
-      context: run.context,
-      benchmark,
-      params,
-      identity,
-      metric,
-      unit,
-      better,
-      role,
-      declaration,
-      status,
-      reason,
-      qualification,
-      isSmoke: Boolean(smoke),
-      stored,
-      summary: completeSummary(stored),
-      threshold: dictionary.thresholds[measure] / 100,
-      cellKey: JSON.stringify([run.context, benchmark, identity]),
-    };
-  });
+  loadedResults.set(run, results);
+  return results;
 }
 
 /**
- * Loads the samples and details of a result. The lists are empty if it has no samples.
- * @param {Result} result
- * @returns {Promise<Samples>}
+ * Loads the samples and details that the site keeps of one series in a run, if it keeps any.
+ * @param {Site} site
+ * @param {Run} run
+ * @param {{benchmark: string, identity: string, metric: string}} series
+ * @returns {Promise<{rounds: number, samples: number[], details?: Record<string, any>} | undefined>}
  */
-async function loadSamples({ run, file, index }) {
-  /** @type {[string, string, Samples["details"]?]} */
-  const [samples, sizes, details = null] = file.has_samples
-    ? (await load(run.file.replace("/run-", "/samples-")))[index]
-    : ["", ""];
-  return {
-    samples: [...new Float64Array(unpackBytes(samples))],
-    roundSizes: [...new Uint32Array(unpackBytes(sizes))],
-    details,
-  };
+async function loadSamples(site, run, { benchmark, identity, metric }) {
+  if (!run.samplesFile) return undefined;
+  /** @type {[SamplesFile, Dictionary]} */
+  const [file, { measures }] = await Promise.all([
+    load(run.samplesFile),
+    load(site.files.glossary),
+  ]);
+  let start = 0;
+  for (const [measure, rounds, count, details] of file.results) {
+    if ([benchmark, identity, metric].every((name, i) => measures[measure][i] === name)) {
+      const all = await unpackNumbers(file.samples, Float32Array);
+      return { rounds, details, samples: [...all.subarray(start, start + count)] };
+    }
+    start += count;
+  }
+  return undefined;
 }
 
 /**

@@ -14,9 +14,9 @@ const MIN_ALIKE_SHARE = 0.85;
  * @param {Row} row
  * @returns {{own: number, shared: number}}
  */
-function splitError({ error, shiftDeviation, isPaired }) {
+function splitError({ error, shiftDeviation, pairs }) {
   if (!Number.isNaN(shiftDeviation)) return { own: error, shared: Math.SQRT2 * shiftDeviation };
-  return isPaired ? { own: error, shared: 0 } : { own: 0, shared: error };
+  return pairs > 0 ? { own: error, shared: 0 } : { own: 0, shared: error };
 }
 
 /**

@@ -1,6 +1,7 @@
 /* Builds tables. Rows are created only when they are about to be seen, so that a long table
  * opens as quickly as a short one. */
 
+const FIRST_ROWS = 30;
 const ROWS_AT_ONCE = 30;
 
 /**
@@ -43,11 +44,16 @@ function table(items, columns, initialRows = 0) {
     more.textContent = `Show more (${items.length - body.rows.length} left)`;
     more.hidden = body.rows.length === items.length;
   };
-  grow(initialRows || ROWS_AT_ONCE);
+  grow(initialRows || FIRST_ROWS);
   if (!initialRows)
     new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && more.click(), {
       rootMargin: "600px",
     }).observe(more);
   const grid = html("table", {}, html("thead", {}, html("tr", {}, ...titles)), body);
-  return html("div", { class: "table" }, html("div", { class: "scroll", tabindex: 0 }, grid), more);
+  const frame = html("div", { class: "table", tabindex: 0 }, grid, more);
+  // Headings stick to the nearest box that scrolls, so only a table that is too wide gets one.
+  new ResizeObserver(() =>
+    frame.classList.toggle("scroll", grid.offsetWidth > frame.offsetWidth),
+  ).observe(grid);
+  return frame;
 }

@@ -58,6 +58,54 @@ function pickScale(scales, value) {
 }
 
 /**
+ * Corrects how JavaScript rounds a number that lies exactly between two texts. It takes the larger,
+ * and C's printf() the even one.
+ * @param {(digits: number) => string} format
+ * @param {number} digits
+ * @returns {string}
+ */
+function roundHalfToEven(format, digits) {
+  const tie = /^(.*[02468])\.?50{29}(e.*)?$/.exec(format(digits + 30));
+  return tie ? tie[1] + (tie[2] ?? "") : format(digits);
+}
+
+/**
+ * Formats a number as printf() does with "%.*f".
+ * @param {number} number
+ * @param {number} decimals
+ * @returns {string}
+ */
+function formatFixed(number, decimals) {
+  return roundHalfToEven((digits) => number.toFixed(digits), decimals);
+}
+
+/**
+ * Formats a number as printf() does with "%.3g".
+ * @param {number} number
+ * @returns {string}
+ */
+function formatThreeDigits(number) {
+  const rounded = roundHalfToEven((digits) => number.toExponential(digits), 2);
+  const [mantissa, exponent] = rounded.split("e").map(Number);
+  if (exponent >= -4 && exponent < 3) return `${Number(rounded)}`;
+  return `${mantissa}e${exponent < 0 ? "-" : "+"}${`${Math.abs(exponent)}`.padStart(2, "0")}`;
+}
+
+/**
+ * @param {number} value
+ * @param {number} factor of the multiple in which it is shown
+ * @returns {string}
+ */
+function formatDigits(value, factor) {
+  if (!Number.isFinite(value)) return `${value}`;
+  const size = Math.abs(value / factor);
+  if (factor === 1 && Number.isInteger(size) && size < 1e6) return formatFixed(value, 0);
+  if (size < 0.1 || size >= 1e6) return formatThreeDigits(value / factor);
+  const decimals = [99.95, 9.995, 0.9995].filter((limit) => size < limit).length;
+  return formatFixed(value / factor, decimals);
+}
+
+/**
  * Formats a value with three significant digits and a suitable unit, such as "298 µs".
  * @param {number} value
  * @param {string} unit the unit in which it is stored, such as "seconds" or "bytes/s"
@@ -68,9 +116,7 @@ function formatValue(value, unit) {
   let scales = numerator === "seconds" ? SCALES.time : SCALES.count;
   if (numerator === "bytes") scales = unit.endsWith("/s") ? SCALES.rate : SCALES.size;
   const [name, factor] = pickScale(scales, value);
-  const scaled = value / factor;
-  const isWhole = factor === 1 && Number.isInteger(scaled);
-  const digits = isWhole || Math.abs(scaled) >= 999.5 ? scaled.toFixed(0) : scaled.toPrecision(3);
+  const digits = formatDigits(value, factor);
   const multiple = unit === "Hz" ? name.trim() : name;
   // The name of a time or a size replaces the unit's numerator. "k" or "M" precedes the whole unit.
   const rest = scales === SCALES.count ? unit : unit.slice(numerator.length);
@@ -80,21 +126,35 @@ function formatValue(value, unit) {
 /**
  * Formats a ratio, such as "1.32". Returns "" if it is null or not finite.
  * @param {?number} ratio
+ * @param {number} decimals
  * @returns {string}
  */
-function formatRatio(ratio) {
+function formatRatio(ratio, decimals = 2) {
   if (ratio === null || !Number.isFinite(ratio)) return "";
-  return Math.abs(ratio) >= 0.1 && Math.abs(ratio) < 100 ? ratio.toFixed(2) : ratio.toPrecision(3);
+  return Math.abs(ratio) >= 0.1 && Math.abs(ratio) < 100
+    ? formatFixed(ratio, decimals)
+    : formatThreeDigits(ratio);
 }
 
 /**
  * Formats an interval, such as "1.28 to 1.36". Returns "" if there is no lower end.
  * @param {?number} low
  * @param {?number} high
+ * @param {number} decimals
  * @returns {string}
  */
-function formatRatioInterval(low, high) {
-  return formatRatio(low) && `${formatRatio(low)} to ${formatRatio(high)}`;
+function formatRatioInterval(low, high, decimals = 2) {
+  return formatRatio(low) && `${formatRatio(low, decimals)} to ${formatRatio(high, decimals)}`;
+}
+
+/**
+ * Says how a factor by which something got worse compares with 1, as in "1.08× slower".
+ * @param {number} factor
+ * @param {[worse: string, better: string]} words
+ * @returns {string}
+ */
+function formatWorsening(factor, [worse, better]) {
+  return factor >= 1 ? `${formatRatio(factor)}× ${worse}` : `${formatRatio(1 / factor)}× ${better}`;
 }
 
 /**

@@ -58,3 +58,56 @@ function urlOfView(path, changes = {}) {
   const filters = [...CONTEXT_PARTS, "branch"].map((key) => [key, query.get(key)]);
   return buildUrl(path, { ...Object.fromEntries(filters), ...changes });
 }
+
+/**
+ * Adds changes to the current address without showing it again, or adding to the browser's history.
+ * @param {QueryChanges} changes
+ */
+function amendUrl(changes) {
+  history.replaceState(history.state, "", urlWith(changes));
+}
+
+/**
+ * What the visitor is to be told of the query that each view was given.
+ * @type {WeakMap<URLSearchParams, Set<string>>}
+ */
+const notices = new WeakMap();
+
+/**
+ * Has the page say that it does not show what its address asks for.
+ * @param {URLSearchParams} query the one that the view was given
+ * @param {string} sentence
+ */
+function addNotice(query, sentence) {
+  notices.set(query, (notices.get(query) ?? new Set()).add(sentence));
+}
+
+/**
+ * Returns the query's value for a key if that is among `known`. Otherwise returns undefined, and if
+ * there is a value, tells the visitor.
+ * @param {URLSearchParams} query
+ * @param {string} key
+ * @param {string[]} known
+ * @returns {string | undefined}
+ */
+function chosenValue(query, key, known) {
+  const value = query.get(key);
+  if (value === null || known.includes(value)) return value ?? undefined;
+  const hint = known.length <= 8 ? known.filter(Boolean).join(", ") : "";
+  if (value)
+    addNotice(
+      query,
+      `${key}=${value} is not known here, and is ignored.${hint && ` It may be: ${hint}.`}`,
+    );
+  return undefined;
+}
+
+/**
+ * Returns whether a flag such as `log` is set.
+ * @param {URLSearchParams} query
+ * @param {string} key
+ * @returns {boolean}
+ */
+function isChosen(query, key) {
+  return query.has(key) && query.get(key) !== "0";
+}

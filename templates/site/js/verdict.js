@@ -122,10 +122,6 @@ function judgePairs(pairs, rule) {
   const sumsDisagree =
     Math.abs(sums.mean) > thresholdOnScale(pairs, rule) &&
     Math.abs(sums.mean) > SUM_STANDARD_ERRORS * Math.sqrt(sums.variance / kept);
-  const note = formatCount(pairs.count, "pair");
-  if (ofMedians.verdict !== "unchanged" || !sumsDisagree) return { ...ofMedians, note };
-  return {
-    ...ofSums,
-    note: `${note}; most samples are unchanged, and this is the ratio of their sums`,
-  };
+  if (ofMedians.verdict !== "unchanged" || !sumsDisagree) return ofMedians;
+  return { ...ofSums, note: "most samples are unchanged, and this is the ratio of their sums" };
 }

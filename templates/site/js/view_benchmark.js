@@ -1,7 +1,4 @@
-/* The page of one benchmark: its controls, and a panel with a chart for each context. */
-
-/** A panel draws no more curves than this. */
-const MAX_CURVES = 12;
+/* The page of one benchmark: what it is, its controls, and the panels of benchmark_panels.js. */
 
 /**
  * Returns the values that the series have on each axis.
@@ -26,8 +23,21 @@ function axesOf(seriesList) {
  * @returns {Set<string>}
  */
 function hiddenValues(seriesList, query) {
-  const only = seriesList.find(({ cell }) => cell === query.get("cell"));
-  if (!only) return new Set(query.getAll("hide"));
+  const cell = chosenValue(
+    query,
+    "cell",
+    seriesList.map((series) => series.cell),
+  );
+  const only = seriesList.find((series) => series.cell === cell);
+  if (!only) {
+    const known = [...axesOf(seriesList)].flatMap(([axis, values]) =>
+      values.map((value) => `${axis}=${value}`),
+    );
+    for (const pair of query.getAll("hide"))
+      if (!known.includes(pair))
+        addNotice(query, `No cell has ${pair}, so hiding it changes nothing.`);
+    return new Set(query.getAll("hide"));
+  }
   return new Set(
     [...axesOf(seriesList)].flatMap(([axis, values]) =>
       values
@@ -53,12 +63,13 @@ function axisToggles(axes, hidden) {
         : [...hidden, pair];
       return toggle(`value-${index}-${i}`, values[i] || '""', !hidden.has(pair), {
         cell: null,
+        page: null,
         hide,
       });
     });
     const areAllShown = others.length === hidden.size;
     const all = button(areAllShown ? "none" : "all", () =>
-      navigate({ cell: null, hide: areAllShown ? [...others, ...pairs] : others }),
+      navigate({ cell: null, page: null, hide: areAllShown ? [...others, ...pairs] : others }),
     );
     populate(all, { id: `values-${index}`, class: "quiet" }, []);
     return html(
@@ -72,195 +83,6 @@ function axisToggles(axes, hidden) {
 }
 
 /**
- * @typedef {object} PanelLayout
- * @property {?string} axis the axis to plot against, or null to plot the history
- * @property {boolean} isCombined whether all contexts share one panel
- * @property {Map<string, number>} styles the style of each label so far, so that a curve looks the
- *   same in every panel
- */
-
-/**
- * Returns the value to which a series is shown relative: its last usable one up to the base commit,
- * or else its first. Returns 1 if there is no base, or no such value.
- * @param {Point[]} points
- * @param {Commit | undefined} base
- * @returns {number}
- */
-function baseValue(points, base) {
-  if (!base) return 1;
-  const usable = points.filter(({ value }) => value !== 0 && !Number.isNaN(value));
-  const point = usable.findLast(({ position }) => position <= base.position) ?? usable[0];
-  return point?.value ?? 1;
-}
-
-/**
- * Groups the series into curves, and returns the series of the first MAX_CURVES curves with the
- * points to draw. In a plot against an axis, each series gives only its last point.
- * @param {PlotScope} scope
- * @param {Series[]} seriesList
- * @param {PanelLayout} layout
- * @returns {PlottedSeries[]}
- */
-function choosePlottedSeries({ site, commits, base }, seriesList, { axis, isCombined, styles }) {
-  const shown = new Set(commits.map(({ position }) => position));
-  const curves = Map.groupBy(seriesList, (series) => {
-    const params = Object.fromEntries(
-      Object.entries(series.params).filter(([name]) => name !== axis),
-    );
-    return [formatParams(params), isCombined ? contextName(site, series.context) : ""]
-      .filter(Boolean)
-      .join(" · ");
-  });
-  return [...curves]
-    .slice(0, MAX_CURVES)
-    .flatMap(([label, ofCurve]) =>
-      ofCurve.map((series) => {
-        const all = series.points();
-        const points = all.filter(({ position }) => shown.has(position));
-        const scale = baseValue(all, base);
-        if (!styles.has(label)) styles.set(label, styles.size);
-        return {
-          series,
-          label,
-          style: styles.get(label) ?? 0,
-          points: axis === null ? points : points.slice(-1),
-          scale,
-        };
-      }),
-    )
-    .filter(({ points }) => points.length > 0);
-}
-
-/**
- * Creates the table below a chart, with the latest value and the latest step of each series.
- * @param {PlotScope} scope
- * @param {PlottedSeries[]} plottedList
- * @param {boolean} isCombined whether the series are of several contexts
- * @returns {HTMLElement}
- */
-function legendTable({ site, benchmark }, plottedList, isCombined) {
-  const last = (/** @type {PlottedSeries} */ { points }) => points[points.length - 1];
-  /** @param {PlottedSeries} plotted */
-  const latest = (plotted) => {
-    const { position, value, state } = last(plotted);
-    return html(
-      "a",
-      { href: urlWith(pointQuery(plotted.series, position, site)) },
-      valueOrStatus(value, plotted.series.unit, state),
-    );
-  };
-  /** @param {PlottedSeries} plotted */
-  const precision = (plotted) => {
-    const { value, low, high } = last(plotted);
-    if (!(low <= high && value)) return "";
-    const halfWidthPct = Math.abs((high - low) / value) * 50;
-    return `±${halfWidthPct.toFixed(1)}%`;
-  };
-  const branch = chosenBranch(site);
-  return table(
-    plottedList,
-    [
-      {
-        title: "cell",
-        classes: "name",
-        cell: ({ style, series }) =>
-          html(
-            "span",
-            {},
-            swatch(style),
-            [series.cell, isCombined ? contextName(site, series.context) : ""]
-              .filter(Boolean)
-              .join(" · ") || benchmark,
-          ),
-      },
-      { title: "latest", classes: "number", cell: latest },
-      {
-        title: "precision",
-        classes: "number wide",
-        cell: precision,
-        isHidden: !plottedList.some(precision),
-      },
-      {
-        title: "check or reason",
-        classes: "text wide",
-        cell: (plotted) => last(plotted).state.reason ?? last(plotted).state.qualification,
-      },
-      {
-        title: "latest step",
-        isHidden: plottedList[0].series.role !== "primary",
-        cell: ({ series }) =>
-          latestStepLabel(
-            site,
-            series.steps.findLast(({ position }) => isOnBranch(site, position, branch)),
-          ),
-      },
-    ],
-    MAX_CURVES,
-  );
-}
-
-/**
- * Creates a card with a chart and its legend for each context and unit, or only for each unit if
- * the query has `together`.
- * @param {PlotScope} scope
- * @param {Series[]} seriesList
- * @param {URLSearchParams} query
- * @returns {Content[]}
- */
-function panelsOf(scope, seriesList, query) {
-  const x = query.get("x") ?? "";
-  const axis = x.startsWith(AXIS_PREFIX) ? x.slice(AXIS_PREFIX.length) : null;
-  const layout = { axis, isCombined: query.has("together"), styles: new Map() };
-  const usable = seriesList
-    .filter(({ params }) => axis === null || axisValue(params, axis) !== undefined)
-    .sort((a, b) => a.context - b.context);
-  const groups = Map.groupBy(
-    usable,
-    ({ context, unit }) => `${layout.isCombined || context} ${unit}`,
-  );
-  const panels = [...groups.values()].flatMap((group) => {
-    const plottedList = choosePlottedSeries(scope, group, layout);
-    if (plottedList.length === 0) return [];
-    const { device, machine, environment } = scope.site.contexts[group[0].context];
-    const where = device === "unknown" ? machine : `${device} on ${machine}`;
-    const title = layout.isCombined ? "All devices" : where;
-    const plot =
-      axis === null
-        ? historyPlot(scope, plottedList, x === "date")
-        : axisPlot(scope, plottedList, axis, axesOf(group).get(axis) ?? []);
-    const isTruncated = plot.curves.length === MAX_CURVES && plottedList.length < group.length;
-    return card(
-      title,
-      faintParagraph(
-        [
-          `${group[0].metric}, ${group[0].better} is better`,
-          layout.isCombined ? "" : `environment ${environment}`,
-        ]
-          .filter(Boolean)
-          .join(" · "),
-      ),
-      ...figure(plot, `${scope.benchmark}, ${title}`),
-      isTruncated
-        ? html(
-            "p",
-            { class: "remark" },
-            `These are ${plottedList.length} of ${group.length} cells. Switch some values off to see the others.`,
-          )
-        : "",
-      legendTable(scope, plottedList, layout.isCombined),
-    );
-  });
-  return panels.length > 0
-    ? panels
-    : [
-        card(
-          "No results",
-          faintParagraph("The values, filters and commits chosen leave nothing to draw."),
-        ),
-      ];
-}
-
-/**
  * Creates the controls for the x axis, the range of commits, the base commit and the scale.
  * @param {Site} site
  * @param {Commit[]} commits the branch's commits since the benchmark was first measured
@@ -269,7 +91,7 @@ function panelsOf(scope, seriesList, query) {
  * @returns {Content[]}
  */
 function viewMenus(site, commits, axes, query) {
-  const hashOf = (/** @type {string} */ key) => findCommit(site, query.get(key))?.hash;
+  const hashOf = (/** @type {string} */ key) => resolveName(site, query.get(key) ?? "");
   /** @type {Choices} */
   const xs = [...axes]
     .filter(([, values]) => values.length > 1)
@@ -278,21 +100,131 @@ function viewMenus(site, commits, axes, query) {
   const spans = [20, 100, 500]
     .filter((count) => count < commits.length)
     .map((count) => [commits[commits.length - count].hash, `last ${count}`]);
-  const from = query.get("from");
-  if (from && (query.has("to") || !spans.some(([hash]) => hash === from)))
-    spans.unshift([from, "zoomed"]);
+  const from = query.get("from") ?? "";
+  const isZoomed = query.has("to") || (from && !spans.some(([hash]) => hash === from));
+  const first = from || commits[0]?.hash;
+  if (isZoomed) spans.unshift([first, "zoomed"]);
   const isAlongAxis = query.get("x")?.startsWith(AXIS_PREFIX);
   const choices = commitChoices(commits);
   return [
     menu("x axis", "x", [["", "commit"], ["date", "date"], ...xs], {
-      resets: { from: null, to: null },
+      resets: { from: null, to: null, page: null },
     }),
     isAlongAxis
       ? menu("at", "to", [["", "latest"], ...choices], { chosen: hashOf("to") })
-      : menu("commits", "from", [["", "all"], ...spans], { resets: { to: null } }),
+      : menu("commits", "from", [["", "all"], ...spans], {
+          chosen: isZoomed ? first : from,
+          resets: { to: null },
+        }),
     menu("relative to", "base", [["", "nothing"], ...choices], { chosen: hashOf("base") }),
     flagToggle("log scale", "log"),
   ];
+}
+
+/**
+ * Returns the command that measures just this benchmark.
+ * @param {string} name
+ * @returns {string}
+ */
+function commandToMeasure(name) {
+  const pattern = `^${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;
+  return `bstore run --bench '${pattern.replaceAll("'", "'\\''")}'`;
+}
+
+/**
+ * Loads the command line that one cell of a benchmark last ran, if the benchmark is a command and
+ * the site has that.
+ * @param {Site} site
+ * @param {string} benchmark
+ * @param {Series[]} seriesList of all metrics
+ * @returns {Promise<string | undefined>}
+ */
+async function loadOwnCommand(site, benchmark, seriesList) {
+  // Only a command has this metric, and other benchmarks are spared the loading of a run.
+  if (!seriesList.some(({ metric }) => metric === "cpu_time")) return undefined;
+  const latest = seriesList
+    .filter(({ metric }) => metric === "time")
+    .flatMap((series) =>
+      series
+        .points()
+        .filter(isUsable)
+        .slice(-1)
+        .map((point) => ({ series, point })),
+    )
+    .sort((a, b) => b.point.position - a.point.position)[0];
+  const run = latest && (await runOfPoint(site, latest.series, latest.point));
+  return run && (await loadSamples(site, run, { ...latest.series, benchmark }))?.details?.command;
+}
+
+/**
+ * Creates the title of the page, and what the benchmark declares of itself.
+ * @param {Declaration} declaration
+ * @param {string | undefined} command
+ * @returns {Content[]}
+ */
+function benchmarkHeading(
+  { name, pretty_name, source, boundary, cache, reference, version },
+  command,
+) {
+  const more = html(
+    "details",
+    { class: "about" },
+    html("summary", {}, source ? "Source and command" : "Command"),
+    source ? html("pre", { tabindex: 0 }, source) : "",
+    definitionList([
+      ["Measure it", html("code", {}, commandToMeasure(name))],
+      ["Version", version && formatHash(version)],
+    ]),
+  );
+  return [
+    html("h1", {}, ...wrappable(pretty_name || name)),
+    pretty_name ? faintParagraph(html("code", {}, ...wrappable(name))) : "",
+    definitionList([
+      ["Runs", command && html("code", {}, command)],
+      ["Timed", boundary],
+      ["Caches", cache],
+      ["Checked against", reference],
+    ]),
+    more,
+  ];
+}
+
+/**
+ * Returns the series whose details the query opens, with the commit.
+ * @param {Site} site
+ * @param {URLSearchParams} query
+ * @param {Series[]} seriesList
+ * @returns {PlotScope["chosen"]}
+ */
+function chosenPoint(site, query, seriesList) {
+  const commit = chosenCommit(site, query, "point");
+  if (!commit) return undefined;
+  const series = seriesList.find((candidate) => seriesUrlKey(candidate, site) === query.get("of"));
+  if (series?.points().some(({ position }) => position === commit.position))
+    return { series, commit };
+  addNotice(query, `"${query.get("of") ?? ""}" has no result at ${formatHash(commit.hash)}.`);
+  return undefined;
+}
+
+/**
+ * @param {Site} site
+ * @param {URLSearchParams} query
+ * @param {Map<string, string[]>} axes
+ * @returns {PanelLayout}
+ */
+function chosenLayout(site, query, axes) {
+  const x = chosenValue(query, "x", [
+    "commit",
+    "date",
+    ...[...axes.keys()].map((axis) => AXIS_PREFIX + axis),
+  ]);
+  const axis = x?.startsWith(AXIS_PREFIX) ? x.slice(AXIS_PREFIX.length) : null;
+  return {
+    axis,
+    at: axis === null ? undefined : chosenCommit(site, query, "to"),
+    isByDate: x === "date",
+    isCombined: isChosen(query, "together"),
+  };
 }
 
 /**
@@ -301,77 +233,68 @@ function viewMenus(site, commits, axes, query) {
  * @type {View}
  */
 async function benchmarkView(site, query) {
-  const [name, ...files] =
-    site.benchmarks.find(([candidate]) => candidate === query.get("name")) ?? [];
-  if (name === undefined)
-    throw new Error(
-      `There is no benchmark "${query.get("name") ?? ""}". The overview lists them all.`,
-    );
-  // Chart.js is loaded here, since no other page needs it.
-  /** @type {[unknown, ...BenchmarkSeries[]]} */
-  const [, ...seriesFiles] = await Promise.all([
-    load(document.body.dataset.charts ?? ""),
-    ...files.map(load),
+  const [{ declaration, seriesList: all }] = await Promise.all([
+    loadBenchmark(site, query.get("name")),
+    loadCharts(),
   ]);
-  const all = seriesFiles.flatMap(unpackSeries);
-  const withValues = [...Map.groupBy(all, ({ metric }) => metric)].filter(([, ofMetric]) =>
-    ofMetric.some(hasValues),
-  );
-  const metrics = withValues.map(([metric]) => metric);
+  const metrics = [
+    ...new Set(all.filter(({ hasValues }) => hasValues).map(({ metric }) => metric)),
+  ];
   const metric =
-    metrics.find((candidate) => candidate === query.get("metric")) ?? metrics[0] ?? "time";
+    chosenValue(
+      query,
+      "metric",
+      all.map((series) => series.metric),
+    ) ??
+    metrics[0] ??
+    "time";
   const seriesList = seriesOfMetric(all, metric);
-  const branch = chosenBranch(site);
-  const contexts = chosenContexts(site);
   const axes = axesOf(seriesList);
+  const layout = chosenLayout(site, query, axes);
   const hidden = hiddenValues(seriesList, query);
   // A plot of one cell against an axis needs all the values of that axis.
-  const x = query.get("x") ?? "";
-  if (query.has("cell"))
-    for (const pair of hidden) if (`${AXIS_PREFIX}${pair}`.startsWith(`${x}=`)) hidden.delete(pair);
-  const shown = seriesList.filter(
-    ({ params, context }) =>
-      contexts[context] && !Object.entries(params).some((pair) => hidden.has(pair.join("="))),
-  );
+  if (query.has("cell") && layout.axis !== null)
+    for (const value of axes.get(layout.axis) ?? []) hidden.delete(`${layout.axis}=${value}`);
+  const contexts = chosenContexts(site);
+  /** @type {(series: Series) => boolean} */
+  const isShown = ({ params, context }) =>
+    contexts[context] && !Object.entries(params).some((pair) => hidden.has(pair.join("=")));
 
+  const branch = chosenBranch(site);
   const first = all.reduce((min, { firstPosition }) => Math.min(min, firstPosition), Infinity);
-  const commits = site.commits.filter(
-    ({ position }) => position >= first && isOnBranch(site, position, branch),
-  );
-  const [from, to, base] = ["from", "to", "base"].map((key) => findCommit(site, query.get(key)));
+  const commits = commitsOfBranch(site, branch).filter(({ position }) => position >= first);
+  const [from, to] = layout.axis === null ? chosenRange(site, query) : [0, Infinity];
   const scope = {
     site,
-    benchmark: name,
-    base,
-    commits: commits.filter(
-      ({ position }) => position >= (from?.position ?? 0) && position <= (to?.position ?? Infinity),
-    ),
+    branch,
+    benchmark: declaration.name,
+    base: chosenCommit(site, query, "base"),
+    commits: commits.filter(({ position }) => position >= from && position <= to),
+    isLog: isChosen(query, "log"),
+    chosen: chosenPoint(site, query, seriesList),
   };
   const used = [...new Set(seriesList.map(({ context }) => site.contexts[context]))];
-  const { boundary, cache, reference, version } = seriesFiles[0].benchmark;
+  const resets = { point: null, of: null, page: null };
   return [
-    html("h1", {}, name),
-    definitionList([
-      ["Timed", boundary],
-      ["Caches", cache],
-      ["Checked against", reference],
-      ["Version", version && formatHash(version)],
-    ]),
+    ...benchmarkHeading(
+      declaration,
+      await loadOwnCommand(site, declaration.name, all.filter(isShown)),
+    ),
     controlBar(
       menu(
         "metric",
         "metric",
-        metrics.map((candidate) => [candidate, candidate]),
-        { chosen: metric, resets: { point: null, of: null } },
+        metrics.map((name) => [name, name]),
+        { chosen: metric, resets },
       ),
       ...contextMenus(used),
       branchMenu(site),
       ...viewMenus(site, commits, axes, query),
-      used.length > 1 ? flagToggle("one panel", "together") : "",
+      used.length > 1 ? flagToggle("one panel", "together", { page: null }) : "",
     ),
     ...axisToggles(axes, hidden),
-    await pointCard(site, seriesFiles[0].benchmark, seriesList, query),
-    ...panelsOf(scope, shown, query),
+    await pointCard(scope),
+    ...panelsOf(scope, seriesList.filter(isShown), layout, query),
     faintParagraph("Click a point for its samples and provenance. Drag across a history to zoom."),
   ];
 }

@@ -2,16 +2,76 @@
  * the status of the latest result. */
 
 /**
- * Shows a result's status, and below it the reason or the value.
+ * Returns a cell's status for this page. It is not ok just because it was before a build that failed.
+ * @param {Overview} overview
+ * @param {LatestResult} latest
+ * @returns {string}
+ */
+function coverageStatus({ failed_builds }, { status, context, position, isRetired }) {
+  if (isRetired) return "retired";
+  return failed_builds[context] > position ? "did not build" : status;
+}
+
+/**
+ * Shows a result's status, and below it the reason or the value, and its age.
+ * @param {Site} site
+ * @param {Overview} overview
  * @param {LatestResult | undefined} latest undefined if the cell has not been run in this context
  * @returns {Content}
  */
-function coverageEntry(latest) {
+function coverageEntry(site, overview, latest) {
   if (!latest) return html("span", { class: "faint" }, "not run");
+  const status = coverageStatus(overview, latest);
+  const when = formatCommit(site.commits[latest.position]);
+  if (status === "retired")
+    return html(
+      "span",
+      { class: "faint" },
+      "retired",
+      html("small", {}, `last measured at ${when}`),
+    );
+  if (status === "did not build")
+    return html("span", {}, statusLabel(status), html("small", {}, `${latest.status} at ${when}`));
   const detail =
     latest.reason ??
     (latest.value === null ? "" : valueOrStatus(latest.value, latest.unit, latest));
-  return html("span", {}, statusLabel(latest.status), html("small", {}, detail));
+  return html(
+    "span",
+    {},
+    statusLabel(status),
+    html("small", {}, latest.metric === "time" ? "" : `${latest.metric}: `, detail),
+    ageLabel(site, latest, overview.newest[latest.context]),
+  );
+}
+
+/**
+ * Returns the column of one context.
+ * @param {Site} site
+ * @param {Overview} overview
+ * @param {LatestResult[]} results of its cells
+ * @returns {Column<LatestResult[]>}
+ */
+function coverageColumn(site, overview, results) {
+  const [{ context }] = results;
+  const statuses = Map.groupBy(results, (latest) => coverageStatus(overview, latest));
+  const counts = [...statuses].map(([status, { length }]) => `${length} ${status}`).join(", ");
+  const newest = `up to ${formatCommit(site.commits[overview.newest[context]])}`;
+  return {
+    title: html(
+      "span",
+      {},
+      contextLabel(site, context),
+      html("small", {}, counts),
+      html("small", {}, newest),
+    ),
+    classes: "text",
+    cell: (cell) =>
+      coverageEntry(
+        site,
+        overview,
+        cell.find((latest) => latest.context === context),
+      ),
+  };
 }
 
 /**
@@ -19,19 +79,19 @@ function coverageEntry(latest) {
  * @type {View}
  */
 async function coverageView(site, query) {
-  const latest = (await loadLatest(site)).filter(({ isStale }) => !isStale);
+  const overview = await loadOverview(site);
+  const latest = latestOfCells(overview.latest);
+  const keyOf = memoize((/** @type {LatestResult} */ { benchmark, params }) =>
+    JSON.stringify([benchmark, params]),
+  );
+  /** @type {(result: LatestResult) => boolean} */
+  const hasProblem = (result) =>
+    !result.isRetired && (coverageStatus(overview, result) !== "ok" || result.qualification !== "");
   /** @param {ItemFilter} isIncluded */
   const draw = (isIncluded) => {
-    const rows = latest.filter(isIncluded);
-    const contexts = [...new Set(rows.map(({ context }) => context))].sort((a, b) => a - b);
-    const all = [
-      ...Map.groupBy(rows, ({ benchmark, params }) => JSON.stringify([benchmark, params])).values(),
-    ];
-    const cells = all.filter(
-      (cell) =>
-        !query.has("problems") ||
-        cell.some(({ status, qualification }) => status !== "ok" || qualification),
-    );
+    const results = latest.filter(isIncluded);
+    const all = [...Map.groupBy(results, keyOf).values()];
+    const cells = isChosen(query, "problems") ? all.filter((cell) => cell.some(hasProblem)) : all;
     if (cells.length === 0)
       return [
         card(
@@ -39,38 +99,23 @@ async function coverageView(site, query) {
           faintParagraph(all.length > 0 ? "Every cell is ok." : "Nothing here matches."),
         ),
       ];
-    /** @type {(cell: LatestResult[], context: number) => LatestResult | undefined} */
-    const resultIn = (cell, context) => cell.find((row) => row.context === context);
-    const columns = contexts.map((context) => {
-      const statuses = Map.groupBy(
-        all.flatMap((cell) => resultIn(cell, context) ?? []),
-        ({ status }) => status,
-      );
-      const counts = [...statuses].map(([status, { length }]) => `${length} ${status}`).join(", ");
-      const title = html("span", {}, contextName(site, context), html("small", {}, counts));
-      return {
-        title,
-        classes: "text",
-        cell: (/** @type {LatestResult[]} */ cell) => coverageEntry(resultIn(cell, context)),
-      };
-    });
-    return [
-      card(
-        formatCount(cells.length, "cell"),
-        table(cells, [
-          {
-            title: "cell",
-            classes: "name",
-            cell: ([{ benchmark, params }]) => cellLink(site, { benchmark, params }),
-          },
-          ...columns,
-        ]),
-      ),
-    ];
+    const columns = [...Map.groupBy(results, ({ context }) => context)]
+      .sort(([a], [b]) => overview.newest[b] - overview.newest[a] || a - b)
+      .map(([, own]) => coverageColumn(site, overview, own));
+    /** @type {Column<LatestResult[]>} */
+    const names = {
+      title: "cell",
+      classes: "name",
+      cell: ([{ benchmark, params }]) => cellLink(site, { benchmark, params }),
+    };
+    return [card(formatCount(cells.length, "cell"), table(cells, [names, ...columns]))];
   };
   return [
     html("h1", {}, "Coverage"),
     faintParagraph("What each cell gave on each device, the last time that it was run."),
+    ...describeFailedBuilds(site, overview).map((sentence) =>
+      html("p", { class: "bad" }, `✕ ${sentence}.`),
+    ),
     ...searchableSection(
       site,
       draw,

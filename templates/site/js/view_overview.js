@@ -1,8 +1,8 @@
-/* The Overview page. It starts with what needs attention, which is standing regressions and
- * broken cells, and then lists every series. */
+/* The Overview page. Its first screen says whether the project is getting slower, where, and since
+ * when. The broken cells and all series follow. */
 
-/** How many change groups are shown here. A link leads to the rest. */
-const OVERVIEW_GROUPS = 4;
+/** How many standing regressions are shown here. A link leads to the rest. */
+const OVERVIEW_GROUPS = 3;
 
 /**
  * Draws a series' history in miniature. Each character of `spark` is one point: a letter from "A"
@@ -10,7 +10,7 @@ const OVERVIEW_GROUPS = 4;
  * @param {LatestResult} latest
  * @returns {SVGElement}
  */
-function sparkline({ spark, step }) {
+function sparkline({ spark, trend }) {
   const [width, height] = [120, 30];
   const x = (/** @type {number} */ i) =>
     spark.length > 1 ? 3 + (i * (width - 6)) / (spark.length - 1) : width - 3;
@@ -24,7 +24,7 @@ function sparkline({ spark, step }) {
     if (character === "!") crosses += `M${x(i) - 2} ${height - 7}l4 4m0-4l-4 4`;
     followsGap = level < 0;
   }
-  const colourClass = step?.status === "standing" ? stepColourClass(step) : "";
+  const colourClass = { worse: "bad", better: "good" }[trend ?? ""] ?? "";
   return svg(
     "svg",
     { class: `spark ${colourClass}`, viewBox: `0 0 ${width} ${height}`, "aria-hidden": true },
@@ -61,29 +61,50 @@ function brokenCard(site, broken) {
 }
 
 /**
- * Creates the table of all series, with the latest value, sparkline and latest step of each.
+ * Creates the table of the series that only their latest result shows to be worse.
  * @param {Site} site
+ * @param {GroupStep[]} steps
+ * @returns {HTMLElement}
+ */
+function unconfirmedCard(site, steps) {
+  return card(
+    "Worse in one result so far",
+    table(
+      steps.toSorted((a, b) => stepSize(b) - stepSize(a)),
+      [
+        { title: "cell", classes: "name", cell: (step) => cellLink(site, step, true) },
+        contextColumn(site),
+        { title: "latest", classes: "number", cell: ({ after, unit }) => formatValue(after, unit) },
+        { title: "step", cell: (step) => stepLabel(site, step) },
+      ],
+      3,
+    ),
+  );
+}
+
+/**
+ * Creates the table of all series, with the latest value, the sparkline and a step of each.
+ * @param {Site} site
+ * @param {Overview} overview
  * @param {LatestResult[]} rows
  * @returns {HTMLElement}
  */
-function latestCard(site, rows) {
+function latestCard(site, { newest }, rows) {
   if (rows.length === 0) return card("All benchmarks", faintParagraph("Nothing here matches."));
-  /** @param {LatestResult} row */
-  const latest = (row) =>
-    html(
-      "span",
-      {},
-      valueOrStatus(row.value, row.unit, row),
-      row.isStale ? html("small", {}, `as of ${formatHash(site.commits[row.position].hash)}`) : "",
-    );
+  const tip = Math.max(...newest);
   return card(
     "All benchmarks",
     table(rows, [
       { title: "cell", classes: "name", cell: (row) => cellLink(site, row) },
       contextColumn(site),
-      { title: "latest", classes: "number", cell: latest },
+      {
+        title: "latest",
+        classes: "number",
+        cell: (row) =>
+          html("span", {}, valueOrStatus(row.value, row.unit, row), ageLabel(site, row, tip)),
+      },
       { title: "history", cell: sparkline },
-      { title: "latest step", classes: "wide", cell: ({ step }) => latestStepLabel(site, step) },
+      { title: "step", classes: "wide", cell: ({ step }) => stepLabel(site, step) },
     ]),
   );
 }
@@ -108,73 +129,123 @@ function tile(href, count, noun, colourClass) {
 }
 
 /**
- * Tells how many commits of the branch have been measured, which is the latest, and where that one
- * did not build.
+ * Tells how many commits of the branch have been measured, and which is the latest.
  * @param {Site} site
  * @returns {HTMLElement}
  */
 function latestCommitLine(site) {
-  const branch = chosenBranch(site);
-  const commits = site.commits.filter(({ position }) => isOnBranch(site, position, branch));
+  const commits = commitsOfBranch(site, chosenBranch(site));
   const last = commits.at(-1);
   if (!last) return faintParagraph("No commit of this branch has been measured.");
-  const unbuilt = last.unbuilt.map((where) =>
-    html("span", { class: "bad" }, ` ✕ It did not build on ${where}.`),
-  );
   return faintParagraph(
     `${formatCount(commits.length, "commit")} measured, up to `,
     commitLink(site, last.hash),
     ` of ${formatDay(last.date)}.`,
-    ...unbuilt,
   );
 }
 
-/** @type {View} */
-async function overviewView(site) {
-  const [latest, standingGroups] = await Promise.all([
-    loadLatest(site),
-    loadChangeGroups(site, site.files.standing),
+/**
+ * Returns the groups with only their steps of one status that are included, the largest first.
+ * @param {ChangeGroup[]} groups
+ * @param {string} status
+ * @param {(step: GroupStep) => boolean} isIncluded
+ * @returns {ChangeGroup[]}
+ */
+function largestGroups(groups, status, isIncluded) {
+  return filterChangeGroups(groups, (step) => step.status === status && isIncluded(step))
+    .map((group) => ({ ...group, size: stepSize(largestStep(group)) }))
+    .sort((a, b) => b.size - a.size);
+}
+
+/**
+ * @param {Site} site
+ * @param {ChangeGroup[]} standing the largest first
+ * @param {string} href of the list of them all
+ * @param {(step: GroupStep) => SVGElement} plotOf
+ * @returns {HTMLElement}
+ */
+function standingCard(site, standing, href, plotOf) {
+  const cards = standing
+    .slice(0, OVERVIEW_GROUPS)
+    .map((group) => regressionCard(site, group, plotOf));
+  const rest =
+    standing.length > OVERVIEW_GROUPS
+      ? html("a", { href }, `All ${standing.length} standing regressions`)
+      : "";
+  return card("Standing regressions", html("div", { class: "regression-cards" }, ...cards), rest);
+}
+
+/**
+ * In the query, `from` and `to` zoom the chart of the index.
+ * @type {View}
+ */
+async function overviewView(site, query) {
+  const [overview, open, curves] = await Promise.all([
+    loadOverview(site),
+    loadChangeGroups(site, site.files.standing, chosenBranch(site)),
+    loadSuiteIndex(site),
+    loadCharts(),
   ]);
+  const contexts = chosenContexts(site);
+  const allBroken = latestOfCells(overview.latest).filter(
+    ({ status, isRetired }) => isFailure(status) && !isRetired,
+  );
+  const plotOf = memoize((/** @type {GroupStep} */ step) => stepPlot(site, step));
+  const drawHeatMap = heatMapDrawer(site, overview);
+
+  // The chart does not depend on the search, so it and its neighbours stay in place.
+  const [tiles, heatMap, tables] = [
+    html("div", { class: "tiles" }),
+    html("div", {}),
+    html("div", {}),
+  ];
+  const indexCard = suiteIndexCard(
+    site,
+    query,
+    curves,
+    largestGroups(open, "standing", ({ context }) => contexts[context]),
+  );
+  const heatCard = card(
+    "Where, and since when",
+    faintParagraph("Each benchmark's worst cell, relative to its first level."),
+    heatMap,
+  );
   /** @param {ItemFilter} isIncluded */
   const draw = (isIncluded) => {
-    const rows = latest.filter(isIncluded);
-    const groups = filterChangeGroups(
-      standingGroups,
-      (step) => isIncluded(step) && isUnresolved(step),
+    const rows = overview.latest.filter(isIncluded);
+    const broken = allBroken.filter(isIncluded);
+    const standing = largestGroups(open, "standing", isIncluded);
+    const unconfirmed = largestGroups(open, "unconfirmed", isIncluded).flatMap(({ steps }) =>
+      steps.filter(({ position, context }) => position === overview.newest[context]),
     );
-    const broken = rows.filter(
-      ({ status, isStale, metric }) => isFailure(status) && !isStale && metric === "time",
+    const q = currentUrl().query.get("q");
+    const href = urlOfView("/regressions", { q, order: "size" });
+    tiles.replaceChildren(
+      tile(href, standing.length, "standing regression", "bad"),
+      tile(urlOfView("/coverage", { q, problems: "1" }), broken.length, "broken cell", "bad"),
+      tile(urlOfView("/coverage", { q }), rows.length, "series", ""),
     );
-    const href = urlOfView("/regressions", { q: currentUrl().query.get("q") });
-    const tiles = html(
-      "div",
-      { class: "tiles" },
-      tile(
-        href,
-        groups.filter(({ steps }) => steps[0].status === "standing").length,
-        "standing regression",
-        "bad",
-      ),
-      tile(urlOfView("/coverage", { problems: "1" }), broken.length, "broken cell", "bad"),
-      tile(urlOfView("/coverage"), rows.length, "series", ""),
-    );
-    const rest =
-      groups.length > OVERVIEW_GROUPS
-        ? html("a", { href }, `All ${groups.length} commits with regressions`)
-        : "";
-    const articles = groups
-      .slice(0, OVERVIEW_GROUPS)
-      .map((group) => changeGroupArticle(site, group, 3));
-    return [
-      tiles,
-      groups.length > 0 ? card("Standing regressions", ...articles, rest) : "",
+    heatMap.replaceChildren(...drawHeatMap(new Set(rows.map(({ benchmark }) => benchmark))));
+    tables.replaceChildren(
+      standing.length > 0 ? standingCard(site, standing, href, plotOf) : "",
+      unconfirmed.length > 0 ? unconfirmedCard(site, unconfirmed) : "",
       broken.length > 0 ? brokenCard(site, broken) : "",
-      latestCard(site, rows),
-    ];
+      latestCard(site, overview, rows),
+    );
   };
+  const toolbar = searchBar(site, draw, branchMenu(site));
   return [
-    html("h1", {}, "Overview"),
-    latestCommitLine(site),
-    ...searchableSection(site, draw, branchMenu(site)),
+    html(
+      "div",
+      { class: "masthead" },
+      html("div", {}, html("h1", {}, "Overview"), latestCommitLine(site)),
+      tiles,
+    ),
+    ...describeFailedBuilds(site, overview).map((sentence) =>
+      html("p", { class: "bad" }, `✕ ${sentence}.`),
+    ),
+    toolbar,
+    html("div", { class: "side-by-side" }, indexCard, heatCard),
+    tables,
   ];
 }

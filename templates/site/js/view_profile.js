@@ -44,10 +44,10 @@ async function loadProfile(site, query, commit) {
         formatParams(params) === (query.get("cell") ?? "") &&
         metric === "time",
     );
-    const reference = time && (await loadSamples(time)).details?.profile;
+    const reference = time?.profile;
     const name = /^[0-9a-f]{16}/.exec(reference?.sha256)?.[0];
     const folded = name && (await load(`data/profiles/profile-${name}.js`).catch(() => ""));
-    if (folded) return { ...reference, folded };
+    if (folded) return /** @type {Profile} */ ({ ...reference, folded });
   }
   const hash = formatHash(commit.hash);
   throw new Error(
@@ -60,7 +60,7 @@ async function profileView(site, query) {
   const commits = ["old", "new"]
     .filter((key) => key === "new" || query.has(key))
     .map((key) => {
-      const commit = findCommit(site, query.get(key));
+      const commit = chosenCommit(site, query, key);
       if (!commit) throw new Error(`No commit "${query.get(key) ?? ""}" has been measured.`);
       return commit;
     });

@@ -10,7 +10,17 @@ const STEP_KINDS = [
   {
     key: "",
     title: "standing regressions",
-    isShown: (step) => step.isRegression && isUnresolved(step),
+    isShown: (step) => step.isRegression && step.status === "standing",
+  },
+  {
+    key: "unconfirmed",
+    title: "unconfirmed regressions",
+    isShown: (step) => step.isRegression && step.status === "unconfirmed",
+  },
+  {
+    key: "retired",
+    title: "regressions no longer measured",
+    isShown: (step) => step.isRegression && step.status === "retired",
   },
   {
     key: "accepted",
@@ -25,23 +35,6 @@ const STEP_KINDS = [
   { key: "better", title: "improvements", isShown: (step) => !step.isRegression },
   { key: "all", title: "steps of any kind", isShown: () => true },
 ];
-
-/**
- * Shows the first GROUPS_AT_ONCE groups, and a button that adds more.
- * @param {Site} site
- * @param {ChangeGroup[]} groups
- * @returns {HTMLElement}
- */
-function changeGroupList(site, groups) {
-  const list = html("div", {});
-  const more = button("Show more", () => {
-    const next = groups.slice(list.childElementCount, list.childElementCount + GROUPS_AT_ONCE);
-    list.append(...next.map((group) => changeGroupArticle(site, group, 5)));
-    more.hidden = list.childElementCount === groups.length;
-  });
-  more.click();
-  return html("div", {}, list, more);
-}
 
 /**
  * Saves the steps of the groups as a CSV file.
@@ -70,14 +63,21 @@ function downloadChangeGroups(site, groups) {
 }
 
 /**
- * Returns the size of a group's worst step, for sorting. A step from or to zero counts as the
- * largest. The result is finite, so that two of them can be subtracted.
- * @param {ChangeGroup} group
- * @returns {number}
+ * Points to the regressions that only the latest result shows. Returns "" if there are none.
+ * @param {ChangeGroup[]} groups
+ * @param {ItemFilter} isIncluded
+ * @returns {Content}
  */
-function changeGroupSize({ steps: [{ before, after }] }) {
-  const logRatio = Math.abs(Math.log(after / before));
-  return Math.min(logRatio || Infinity, Number.MAX_VALUE);
+function unconfirmedLine(groups, isIncluded) {
+  const { length } = groups
+    .flatMap(({ steps }) => steps)
+    .filter((step) => step.isRegression && step.status === "unconfirmed" && isIncluded(step));
+  const link = html(
+    "a",
+    { href: urlWith({ show: "unconfirmed" }) },
+    `${formatCount(length, "series")} worse in one result so far`,
+  );
+  return length > 0 ? faintParagraph("Not counted here: ", link, ".") : "";
 }
 
 /**
@@ -86,24 +86,36 @@ function changeGroupSize({ steps: [{ before, after }] }) {
  * @type {View}
  */
 async function regressionsView(site, query) {
-  const commit = findCommit(site, query.get("commit"));
-  const { title, isShown } =
-    STEP_KINDS.find(({ key }) => key === query.get("show")) ?? STEP_KINDS[0];
-  const all = (await loadChangeGroups(site, site.files.events)).filter(
+  const commit = chosenCommit(site, query, "commit");
+  const show = chosenValue(
+    query,
+    "show",
+    STEP_KINDS.map(({ key }) => key),
+  );
+  const { title, isShown } = STEP_KINDS.find(({ key }) => key === show) ?? STEP_KINDS[0];
+  // An address may name a commit of another branch without naming that branch.
+  const branch = commit && !query.get("branch") ? commit.branch : chosenBranch(site);
+  const all = (await loadChangeGroups(site, site.files.events, branch)).filter(
     ({ position }) => !commit || position === commit.position,
   );
   /** @type {(group: ChangeGroup) => number} */
-  const rank = query.get("order") ? changeGroupSize : ({ position }) => position;
+  const rank = chosenValue(query, "order", ["size"])
+    ? (group) => stepSize(largestStep(group))
+    : ({ position }) => position;
   /** @param {ItemFilter} isIncluded */
   const draw = (isIncluded) => {
     const groups = filterChangeGroups(all, (step) => isShown(step) && isIncluded(step)).sort(
       (a, b) => rank(b) - rank(a),
     );
-    if (groups.length === 0) return [card(`No ${title}`, faintParagraph("Nothing here matches."))];
+    const unconfirmed = show ? "" : unconfirmedLine(all, isIncluded);
+    if (groups.length === 0)
+      return [card(`No ${title}`, unconfirmed || faintParagraph("Nothing here matches."))];
+    const sizes = { first: GROUPS_AT_ONCE, step: GROUPS_AT_ONCE };
     return [
       card(
-        `${formatCount(groups.length, "commit")} with ${title}`,
-        changeGroupList(site, groups),
+        `${formatCount(new Set(groups.map(({ position }) => position)).size, "commit")} with ${title}`,
+        unconfirmed,
+        growingList(groups, (group) => changeGroupArticle(site, group, 5), sizes),
         controlBar(button("Download CSV", () => downloadChangeGroups(site, groups))),
       ),
     ];
