@@ -42,11 +42,14 @@ const [typing, scrolling] = await overview.evaluate(async () => {
     return `${times[count >> 1].toFixed(0)} ms, at most ${times[count - 1].toFixed(0)}`;
   };
   const input = /** @type {HTMLInputElement} */ (document.querySelector("input"));
+  input.focus();
   const type = (/** @type {number} */ i) => {
     input.value = "module12.Suite123".slice(0, Math.min(i + 1, 33 - i));
     input.dispatchEvent(new Event("input"));
   };
-  return [await frames(34, type), await frames(300, () => scrollBy(0, 60))];
+  const typed = await frames(34, type);
+  input.blur();
+  return [typed, await frames(300, () => scrollBy(0, 60))];
 });
 console.log(
   `| A frame of typing in its search | ${typing} | | |\n| A frame of scrolling | ${scrolling} | | |`,

@@ -12,7 +12,7 @@ old_history() {
     git tag v1 "${hashes[30]}"
     printf '%s\n' "${hashes[@]}" | awk '
         BEGIN { print "commit,benchmark,time" }
-        { for (round = 0; round < 20; round++)
+        { for (round = 0; round < 150; round++)
               printf "%s,a,%f\n%s,b,%f\n", $1, (NR > 100 ? 2 : 1) + rand() / 100, $1, 1 + rand() / 100 }' >rows.csv
     expect 0 import rows.csv
 }
@@ -90,10 +90,10 @@ run_count() {
 @test "a prune that is killed at any write leaves the store as it was, or pruned" {
     old_history
     cp .bstore/results.db before.db
-    expect 0 prune --older-than 90 --yes
-    count=$(run_count)
+    strace -f -qq -o writes -e trace=pwrite64 bstore prune --older-than 90 --yes
+    count=$(run_count) writes=$(wc -l <writes)
     seen=()
-    for write in 1 5 20 40 80 120 160 200 240 280; do
+    for write in $(seq 1 $((writes / 12)) "$writes"); do
         rm -f .bstore/results.db*
         cp before.db .bstore/results.db
         strace -f -qq -o /dev/null -e trace=pwrite64 -e "inject=pwrite64:signal=KILL:when=$write" \

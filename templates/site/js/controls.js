@@ -175,6 +175,7 @@ function searchBar(site, draw, ...controls) {
     amendUrl({ q: input.value });
     search();
   };
+  input.onblur = flushUrl;
   search();
   return controlBar(input, ...contextMenus(site.contexts), ...controls);
 }

@@ -7,11 +7,22 @@
  */
 
 /**
+ * An amended address that the browser has not been told of yet, and the one that it amends.
+ * @type {{from: string, to: string} | undefined}
+ */
+let pendingUrl;
+
+/** Telling the browser takes longer than a frame, so while the visitor types it is done less often. */
+const AMEND_INTERVAL_MS = 300;
+let lastAmended = -Infinity;
+
+/**
  * Returns the path and the query of the current view. The caller may change the query.
  * @returns {{path: string, query: URLSearchParams}}
  */
 function currentUrl() {
-  const [, path, query] = /^#?([^?]*)\??(.*)/.exec(location.hash) ?? [];
+  const hash = pendingUrl?.from === location.hash ? pendingUrl.to : location.hash;
+  const [, path, query] = /^#?([^?]*)\??(.*)/.exec(hash) ?? [];
   return { path: path || "/", query: new URLSearchParams(query) };
 }
 
@@ -44,6 +55,7 @@ function urlWith(changes) {
  * @param {QueryChanges} changes
  */
 function navigate(changes) {
+  flushUrl();
   location.hash = urlWith(changes);
 }
 
@@ -64,7 +76,17 @@ function urlOfView(path, changes = {}) {
  * @param {QueryChanges} changes
  */
 function amendUrl(changes) {
-  history.replaceState(history.state, "", urlWith(changes));
+  const wait = lastAmended + AMEND_INTERVAL_MS - performance.now();
+  if (!pendingUrl && wait > 0) setTimeout(flushUrl, wait);
+  pendingUrl = { from: location.hash, to: urlWith(changes) };
+  if (wait <= 0) flushUrl();
+}
+
+/** Tells the browser of the pending address, unless the visitor has gone on to another. */
+function flushUrl() {
+  if (pendingUrl?.from === location.hash) history.replaceState(history.state, "", pendingUrl.to);
+  if (pendingUrl) lastAmended = performance.now();
+  pendingUrl = undefined;
 }
 
 /**

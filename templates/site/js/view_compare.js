@@ -285,8 +285,10 @@ async function compareView(site, query) {
     query.get("new") || (site.compared[1] ?? newest),
   );
   // A copy of the address must show the same comparison once more commits have been measured.
-  if (!query.get("new") && (query.get("old") || query.get("across")))
+  if (!query.get("new") && (query.get("old") || query.get("across"))) {
     amendUrl({ new: revision.id });
+    flushUrl();
+  }
 
   const given = query.get("across") ?? "";
   const across = given.startsWith(AXIS_PREFIX)

@@ -160,11 +160,11 @@ function largestGroups(groups, status, isIncluded) {
 /**
  * @param {Site} site
  * @param {ChangeGroup[]} standing the largest first
- * @param {string} href of the list of them all
  * @param {(step: GroupStep) => SVGElement} plotOf
  * @returns {HTMLElement}
  */
-function standingCard(site, standing, href, plotOf) {
+function standingCard(site, standing, plotOf) {
+  const href = urlOfView("/regressions", { q: currentUrl().query.get("q"), order: "size" });
   const cards = standing
     .slice(0, OVERVIEW_GROUPS)
     .map((group) => regressionCard(site, group, plotOf));
@@ -187,18 +187,16 @@ async function overviewView(site, query) {
     loadCharts(),
   ]);
   const contexts = chosenContexts(site);
-  const allBroken = latestOfCells(overview.latest).filter(
-    ({ status, isRetired }) => isFailure(status) && !isRetired,
+  const allBroken = latestOfCells(
+    overview.latest.filter(({ status, isRetired }) => isFailure(status) && !isRetired),
   );
   const plotOf = memoize((/** @type {GroupStep} */ step) => stepPlot(site, step));
   const drawHeatMap = heatMapDrawer(site, overview);
 
   // The chart does not depend on the search, so it and its neighbours stay in place.
-  const [tiles, heatMap, tables] = [
-    html("div", { class: "tiles" }),
-    html("div", {}),
-    html("div", {}),
-  ];
+  const tiles = html("div", { class: "tiles" });
+  const heatMap = html("div", {});
+  const [cards, tables] = [html("div", { class: "found" }), html("div", { class: "found" })];
   const indexCard = suiteIndexCard(
     site,
     query,
@@ -210,6 +208,8 @@ async function overviewView(site, query) {
     faintParagraph("Each benchmark's worst cell, relative to its first level."),
     heatMap,
   );
+  /** @type {LatestResult[] | undefined} */
+  let drawn;
   /** @param {ItemFilter} isIncluded */
   const draw = (isIncluded) => {
     const rows = overview.latest.filter(isIncluded);
@@ -225,9 +225,12 @@ async function overviewView(site, query) {
       tile(urlOfView("/coverage", { q, problems: "1" }), broken.length, "broken cell", "bad"),
       tile(urlOfView("/coverage", { q }), rows.length, "series", ""),
     );
+    // Most letters that are typed leave the same rows.
+    if (rows.length === drawn?.length && rows.every((row, i) => row === drawn?.[i])) return;
+    drawn = rows;
     heatMap.replaceChildren(...drawHeatMap(new Set(rows.map(({ benchmark }) => benchmark))));
+    cards.replaceChildren(standing.length > 0 ? standingCard(site, standing, plotOf) : "");
     tables.replaceChildren(
-      standing.length > 0 ? standingCard(site, standing, href, plotOf) : "",
       unconfirmed.length > 0 ? unconfirmedCard(site, unconfirmed) : "",
       broken.length > 0 ? brokenCard(site, broken) : "",
       latestCard(site, overview, rows),
@@ -246,6 +249,7 @@ async function overviewView(site, query) {
     ),
     toolbar,
     html("div", { class: "side-by-side" }, indexCard, heatCard),
+    cards,
     tables,
   ];
 }
