@@ -176,7 +176,7 @@ function changeGroupArticle(site, group, initialRows) {
   const steps = table(
     group.steps,
     [
-      { title: "cell", classes: "name", cell: (step) => cellLink(site, step, true) },
+      { title: "cell", classes: "name own-line", cell: (step) => cellLink(site, step, true) },
       contextColumn(site),
       {
         title: "before",
@@ -208,7 +208,7 @@ function changeGroupArticle(site, group, initialRows) {
       },
       {
         title: "note",
-        classes: "text faint",
+        classes: "text faint own-line",
         isHidden: !group.steps.some((step) => describeStepInGroup(site, group, step)),
         cell: (step) => describeStepInGroup(site, group, step),
       },

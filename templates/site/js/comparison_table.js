@@ -251,7 +251,7 @@ function ratioTable(site, unsorted, title, { sort, isAcross }) {
   );
   return [
     table(rows, [
-      { ...sortable("cell"), classes: "name", cell: (row) => cellLink(site, row) },
+      { ...sortable("cell"), classes: "name own-line", cell: (row) => cellLink(site, row) },
       {
         ...contextColumn(site),
         isHidden: rows.every(({ context }) => context === rows[0].context),

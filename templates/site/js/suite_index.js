@@ -169,7 +169,7 @@ function indexTable(site, curves) {
       { title: "in all", classes: "number", cell: (curve) => since(curve, 0) },
       {
         title: `last ${RECENT_DAYS} days`,
-        classes: "number",
+        classes: "number wide",
         cell: recently,
         isHidden: !curves.some(recently),
       },

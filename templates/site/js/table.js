@@ -9,8 +9,8 @@ const ROWS_AT_ONCE = 30;
  * @typedef {object} Column
  * @property {Content} title
  * @property {(item: Item) => Content} cell makes the column's content for one row
- * @property {string} [classes] its CSS classes: "number", "text" or "name", and "wide" to show the
- *   column only on wide screens
+ * @property {string} [classes] its CSS classes: "number", "text" or "name"; "wide" to show the
+ *   column only on wide screens; and "own-line" to put it above the others on narrow ones
  * @property {boolean} [isHidden] whether to leave the column out
  * @property {string} [order] "ascending" or "descending", if the rows are sorted by this column
  */

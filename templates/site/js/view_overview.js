@@ -45,7 +45,7 @@ function brokenCard(site, broken) {
     table(
       broken,
       [
-        { title: "cell", classes: "name", cell: (row) => cellLink(site, row) },
+        { title: "cell", classes: "name own-line", cell: (row) => cellLink(site, row) },
         contextColumn(site),
         { title: "status", cell: ({ status }) => statusLabel(status) },
         {
@@ -72,7 +72,7 @@ function unconfirmedCard(site, steps) {
     table(
       steps.toSorted((a, b) => stepSize(b) - stepSize(a)),
       [
-        { title: "cell", classes: "name", cell: (step) => cellLink(site, step, true) },
+        { title: "cell", classes: "name own-line", cell: (step) => cellLink(site, step, true) },
         contextColumn(site),
         { title: "latest", classes: "number", cell: ({ after, unit }) => formatValue(after, unit) },
         { title: "step", cell: (step) => stepLabel(site, step) },
@@ -95,7 +95,7 @@ function latestCard(site, { newest }, rows) {
   return card(
     "All benchmarks",
     table(rows, [
-      { title: "cell", classes: "name", cell: (row) => cellLink(site, row) },
+      { title: "cell", classes: "name own-line", cell: (row) => cellLink(site, row) },
       contextColumn(site),
       {
         title: "latest",
@@ -140,7 +140,8 @@ function latestCommitLine(site) {
   return faintParagraph(
     `${formatCount(commits.length, "commit")} measured, up to `,
     commitLink(site, last.hash),
-    ` of ${formatDay(last.date)}.`,
+    " of ",
+    html("span", { class: "day" }, `${formatDay(last.date)}.`),
   );
 }
 
