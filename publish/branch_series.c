@@ -59,8 +59,9 @@ static bool is_of_same_version(const BranchSeries *seen, const ChangePoint *chan
 }
 
 double branch_series_worsening(const BranchSeries *seen, const Point *point) {
-    /* A step from, to or through zero has no ratio, and counts as this logarithm of one. */
-    static const double UNBOUNDED_SIZE = G_LN10;
+    /* A step from, to or through zero has no ratio. It counts as this logarithm of one, which is
+     * beyond any real one, and which the page does not show as a number. */
+    static const double UNBOUNDED_SIZE = 30 * G_LN10;
     double sum = 0;
     EACH(const ChangePoint, change_point, seen->change_points) {
         if (change_point->status == STEP_UNCONFIRMED ||

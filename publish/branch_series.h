@@ -27,6 +27,9 @@ static inline const Point *branch_series_last(const BranchSeries *seen) {
     return seen->points->pdata[seen->points->len - 1];
 }
 
+/* What a fixed regression leaves over is within this factor, which counts as no change. */
+#define NEGLIGIBLE_FACTOR 1.02
+
 /* Returns the factor by which the series' confirmed steps have made it worse, from the start of its
  * version up to one of its points. It is below 1 if they have made it better. */
 double branch_series_worsening(const BranchSeries *seen, const Point *point);

@@ -82,9 +82,8 @@ static void append_row(cJSON *rows, guint context, const HeatRow *row) {
     cJSON *levels = append_array(packed);
     double previous = 1;
     for (guint i = 0; row->tiles[i]; i++) {
-        /* What a fixed regression leaves over must not hide another series' improvement. */
-        static const double NEGLIGIBLE = 1.02;
-        double level = row->worst[i] > NEGLIGIBLE ? row->worst[i] : row->best[i];
+        /* A fixed regression must not hide another series' improvement. */
+        double level = row->worst[i] > NEGLIGIBLE_FACTOR ? row->worst[i] : row->best[i];
         if (row->tiles[i] == TILE_EMPTY || level == previous)
             continue;
         append_number(levels, i);

@@ -116,8 +116,10 @@ static const char *trend_of(const BranchSeries *seen) {
             return "worse";
         has_improved |= is_standing(change_point, false);
     }
-    return has_improved && branch_series_worsening(seen, branch_series_last(seen)) < 1 ? "better"
-                                                                                       : NULL;
+    return has_improved &&
+                   branch_series_worsening(seen, branch_series_last(seen)) < 1 / NEGLIGIBLE_FACTOR
+               ? "better"
+               : NULL;
 }
 
 /* Appends a PackedLatestResult. */

@@ -13,7 +13,7 @@
 
 /* The files of runs are reused by name, and this is part of what names them. Increase its number
  * whenever their content changes, or what redaction leaves in them. */
-#define FILE_FORMAT PACKAGE_VERSION " 3"
+static const char FILE_FORMAT[] = PACKAGE_VERSION " 3";
 
 /* One of the timeline's runs, and the names of its files. Those that it does not get are NULL. */
 typedef struct {

@@ -32,22 +32,36 @@ static bool is_checked_out(const Project *project, const char *ref) {
     return (path && *path) || g_strcmp0(head, ref) == 0;
 }
 
+/* Whether a branch holds the project's code. One that has a site, or is named for pages, does not,
+ * even if it was made from one that does. */
+static bool is_for_code(Project *project, const char *name, const char *ref) {
+    g_autofree char *declared = main_branch_declared(project);
+    if (g_strcmp0(declared, name) == 0 || g_strv_contains(USUAL_MAIN_BRANCHES, name))
+        return true;
+    g_autofree char *manifest = g_strconcat(ref, ":" MANIFEST_NAME, NULL);
+    g_autofree char *has_site = commit_of_ref(project, manifest);
+    g_autofree char *shared = ask_git(project, ARGUMENTS("merge-base", ref, "HEAD"));
+    return shared && !has_site && !g_str_has_suffix(name, "pages");
+}
+
 bool site_branch_check(Project *project, const SiteBranch *branch, GError **error) {
     if (!project_repository(project, error))
         return false;
     g_autofree char *ref = g_strconcat("refs/heads/", branch->name, NULL);
     g_autofree char *valid = ask_git(project, ARGUMENTS("check-ref-format", "--normalize", ref));
-    if (g_strcmp0(valid, ref) != 0 || branch->name[0] == '-')
-        return error_set(error, "--to-branch: git allows no branch named \"%s\"; try gh-pages",
+    bool names_other_ref = g_str_equal(branch->name, "HEAD") ||
+                           g_str_has_prefix(branch->name, "refs/") ||
+                           g_str_has_prefix(branch->name, REMOTE "/");
+    if (g_strcmp0(valid, ref) != 0 || branch->name[0] == '-' || names_other_ref)
+        return error_set(error,
+                         "--to-branch: \"%s\" is not the name of a local branch; try gh-pages",
                          branch->name);
     if (is_checked_out(project, ref))
         return error_set(error,
                          "--to-branch: %s is checked out, and a commit would leave that checkout "
                          "behind; name a branch that is only for the site, such as gh-pages",
                          branch->name);
-    g_autofree char *declared = main_branch_declared(project);
-    if (g_strcmp0(declared, branch->name) == 0 ||
-        g_strv_contains(USUAL_MAIN_BRANCHES, branch->name))
+    if (is_for_code(project, branch->name, ref))
         return error_set(error,
                          "--to-branch: %s is for the project's code; name a branch that is only "
                          "for the site, such as gh-pages",

@@ -100,7 +100,7 @@ static Result *make_result(GRand *random, Cell *cell, const MetricModel *model, 
         logarithms[round] = log(medians[round]);
     }
     Summary *summary = &result->summary;
-    *summary = (Summary){.value = stats_median(all, ROUNDS * count),
+    *summary = (Summary){.value = stats_median(all, (gsize)ROUNDS * count),
                          .low = INFINITY,
                          .rounds = ROUNDS,
                          .linear = stats_moments(medians, ROUNDS),

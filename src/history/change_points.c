@@ -7,9 +7,6 @@
 
 #include <math.h>
 
-/* A branch's own points are judged against this many points from before its fork. */
-enum { POINTS_BEFORE_FORK = 60 };
-
 const char *const STEP_STATUS_NAMES[] = {"standing", "unconfirmed", "accepted",  "retired", "fixed",
                                          "outdated", "merged",      "abandoned", NULL};
 
@@ -213,7 +210,8 @@ static void search_branch(SeriesSearch *search, guint branch) {
     const GArray *points = stretch->series->points;
     stretch->branch = branch;
     const Benchmark *previous = NULL;
-    guint first = points_before_fork(points, POINTS_BEFORE_FORK, stretch->timeline, branch);
+    guint first =
+        points_before_fork(points, POINTS_SEARCHED_BEFORE_FORK, stretch->timeline, branch);
     EACH_POINT_ON_BRANCH(point, points, first, stretch->timeline, branch) {
         if (!point_is_ok(point))
             continue;

@@ -14,6 +14,9 @@
 #include "model/record.h"
 #include "stats/steps.h"
 
+/* A branch's own points are judged against this many points from before its fork. */
+enum { POINTS_SEARCHED_BEFORE_FORK = 60 };
+
 /* What has become of a change point. The order is from the most urgent to the least. */
 typedef enum {
     STEP_STANDING,    /* the series has not returned to its earlier level */

@@ -5,8 +5,12 @@
 #include "store/store.h"
 
 History *history_load(Project *project, GError **error) {
+    return history_load_without(project, NULL, error);
+}
+
+History *history_load_without(Project *project, GHashTable *left_out, GError **error) {
     g_autoptr(History) history = g_new0(History, 1);
-    history->timeline = timeline_load(project, error);
+    history->timeline = timeline_load(project, left_out, error);
     if (!history->timeline)
         return NULL;
     branches_assign(history->timeline, project);

@@ -39,5 +39,8 @@ typedef struct {
 /* Loads the history of a project whose store is open. Its repository, if it has one, supplies
  * branches and tags. */
 History *history_load(Project *project, GError **error);
+
+/* Loads it as it would be without some runs. `left_out` is the set of their ids. */
+History *history_load_without(Project *project, GHashTable *left_out, GError **error);
 void history_free(History *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)

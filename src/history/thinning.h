@@ -4,6 +4,6 @@
 #include "history/history.h"
 
 /* Returns a new array that borrows the timeline's runs which may be pruned. They started before
- * `cutoff`, in seconds since 1970, and so were their commits made. */
-GPtrArray *thinning_choose(const History *history, const Project *project, gint64 cutoff,
-                           GError **error);
+ * `cutoff`, in seconds since 1970, and so were their commits made. Every regression that stands, or
+ * is accepted, is still found without them. */
+GPtrArray *thinning_choose(const History *history, Project *project, gint64 cutoff, GError **error);

@@ -237,12 +237,15 @@ static void mark_other_levels(Timeline *timeline) {
     }
 }
 
-Timeline *timeline_load(Project *project, GError **error) {
+Timeline *timeline_load(Project *project, GHashTable *left_out, GError **error) {
     Store *store = project->store;
     STORE_HOLD(store);
     g_autoptr(GPtrArray) runs = store_runs_without_provenance(store, error);
     if (!runs)
         return NULL;
+    for (guint i = runs->len; left_out && i-- > 0;)
+        if (g_hash_table_contains(left_out, ((const Run *)runs->pdata[i])->id))
+            g_ptr_array_remove_index(runs, i);
     GPtrArray *commits = commit_graph_load(project, error);
     if (!commits)
         return NULL;

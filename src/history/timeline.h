@@ -74,8 +74,8 @@ typedef struct {
 } Timeline;
 
 /* Loads all of a timeline but its branches and tags. history_load() calls this and then
- * branches_assign(). */
-Timeline *timeline_load(Project *project, GError **error);
+ * branches_assign(). `left_out` is a set of the ids of runs to do without, or NULL. */
+Timeline *timeline_load(Project *project, GHashTable *left_out, GError **error);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 

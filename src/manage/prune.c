@@ -39,6 +39,7 @@ PrunePlan *prune_plan_make(Project *project, GPtrArray *thinned, gint64 cutoff, 
     g_autoptr(PrunePlan) plan = g_new(PrunePlan, 1);
     *plan = (PrunePlan){.removed = store_removed_runs(project->store, error),
                         .thinned = g_ptr_array_ref(thinned),
+                        .cutoff = cutoff,
                         .artifacts = g_ptr_array_new_with_free_func(g_free)};
     if (!plan->removed ||
         !store_space_of_runs(project->store, plan->removed, &plan->removed_bytes, error) ||
@@ -70,6 +71,7 @@ static Note *note_of_plan(const PrunePlan *plan) {
         g_ptr_array_add(ids, g_strdup(run->id));
     Note *note = note_new(ACTION_PRUNE);
     note->runs = text_sort(ids);
+    note->thinned_before = plan->thinned->len > 0 ? plan->cutoff * G_USEC_PER_SEC : 0;
     return note;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     gint64 removed_bytes, thinned_bytes; /* about how much of the store they take */
     GPtrArray *artifacts; /* the paths of the folders of those runs, and of all other old ones */
     gint64 artifact_bytes;
+    gint64 cutoff;
 } PrunePlan;
 
 /* Plans to delete the removed runs, the `thinned` ones, and the artifacts of the runs that started

@@ -68,6 +68,10 @@ cJSON *note_to_json(const Note *note) {
     json_put_text(object, "undoes", note->undoes);
     if (note->excluded) /* which format 1 does not have */
         put_list(object, "excluded", note->excluded);
+    if (note->thinned_before != 0) {
+        g_autofree char *time = time_to_text(note->thinned_before);
+        json_put_text(object, "thinned_before", time);
+    }
     return object;
 }
 
@@ -95,6 +99,10 @@ static const Field NOTE_FIELDS[] = {
     {.key = "runs", .read = read_texts, .offset = offsetof(Note, runs)},
     {.key = "benchmarks", .read = read_texts, .offset = offsetof(Note, benchmarks)},
     {.key = "excluded", .read = read_texts, .offset = offsetof(Note, excluded), .is_later = true},
+    {.key = "thinned_before",
+     .read = read_time,
+     .offset = offsetof(Note, thinned_before),
+     .is_later = true},
     {0},
 };
 

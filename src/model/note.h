@@ -20,6 +20,7 @@ typedef struct {
      * benchmarks of them, by the names under which they were recorded.
      * ACTION_PRUNE hides whole runs for good, and lets a store drop their results. */
     GStrv runs, benchmarks;
+    gint64 thinned_before; /* for ACTION_PRUNE: the time up to which it thinned the history, or 0 */
     /* ACTION_RENAME changes a name of this kind. A machine, device or environment is renamed only
      * in the contexts that match `within`, whose NULL parts match anything. */
     NameKind kind;

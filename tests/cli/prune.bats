@@ -22,6 +22,7 @@ run_count() {
 }
 
 @test "prune only says what it would do, until it is told to" {
+    # shellcheck disable=SC2016 # the benchmark's shell expands it
     configure '{"name": "a", "command": ["sh", "-c", "echo kept >$BSTORE_ARTIFACTS/log"]}'
     record && record
     expect 0 prune
@@ -63,6 +64,22 @@ run_count() {
     ((count >= 200 / 7 + 14 && count <= 200 / 7 + 20)) || fail "$count runs are left"
     expect 0 verify
     expect 0 publish
+}
+
+@test "a faint regression outlasts thinning, and a second prune takes nothing" {
+    old_history
+    printf '%s\n' "${hashes[@]}" | awk 'BEGIN { print "commit,benchmark,time" }
+        { printf "%s,faint,%f\n", $1, (NR > 60 ? 1.08 : 1) * (1 + 0.11 * sin(NR * NR)) }' >faint.csv
+    expect 0 import faint.csv
+    standing='[.steps[] | select(.status == "standing").benchmark] | sort'
+    expect 0 regressions --format json
+    gives "$standing" '["a","faint"]'
+    expect 0 prune --older-than 90 --yes
+    prints "old runs"
+    expect 0 regressions --format json
+    gives "$standing" '["a","faint"]'
+    expect 0 prune --older-than 90
+    prints "There is nothing to delete"
 }
 
 @test "neither a merge nor an import brings pruned runs back, in any store that has the note" {

@@ -203,8 +203,13 @@ assert_complete() {
     equal "$(diff -r .bstore/html "$BATS_TEST_TMPDIR/served" | sed 's/.*: //' | sort | xargs)" ".nojekyll CNAME"
     equal "$(git rev-list --count gh-pages)" 3
 
-    expect 2 publish --to-branch 'no..name'
-    says "no branch named"
+    for name in no..name HEAD origin/gh-pages refs/heads/x; do
+        expect 2 publish --to-branch $name
+        says "is not the name of a local branch"
+    done
+    git branch feature HEAD~
+    expect 2 publish --to-branch feature
+    says "is for the project's code"
     expect 2 publish --push
     says "--push needs a branch"
 }

@@ -21,6 +21,7 @@ async function checkComparisons(project, page) {
   const pairs = [
     [any(), any()],
     [any(), any()],
+    [nameOf(runs[20]), nameOf(runs[20])],
     [nameOf(runs[3]), nameOf(runs[12])],
     [random.pick(Object.keys(tags)), any()],
     ...[({ failure }) => failure, ({ diff }) => diff, ({ partial }) => partial]

@@ -87,6 +87,8 @@ function absenceLabel({ site, branch }, series, end) {
  */
 function legendTable(scope, plottedList, { axis, isCombined }, newest) {
   const { site, benchmark, branch } = scope;
+  const end = scope.commits[scope.commits.length - 1].position;
+  const isCut = end !== commitsOfBranch(site, branch).at(-1)?.position;
   /** @type {(show: (point: Point, plotted: PlottedSeries) => Content) => (plotted: PlottedSeries) => Content} */
   const ofLast = (show) => (plotted) => {
     const last = plotted.points.at(-1);
@@ -133,9 +135,9 @@ function legendTable(scope, plottedList, { axis, isCombined }, newest) {
   return table(
     plottedList,
     [
-      { title: "cell", classes: "name", cell: name },
+      { title: "cell", classes: "name own-line", cell: name },
       {
-        title: axis === null ? "latest" : "value",
+        title: axis !== null ? "value" : isCut ? "last shown" : "latest",
         classes: "number",
         cell: (plotted) => value(plotted) || absenceLabel(scope, plotted.series, newest),
       },
@@ -155,7 +157,19 @@ function legendTable(scope, plottedList, { axis, isCombined }, newest) {
       {
         title: "step",
         isHidden: plottedList[0].series.role !== "primary",
-        cell: ({ series }) => stepLabel(site, mostTellingStep(site, series, branch)),
+        cell: ({ series }) =>
+          stepLabel(
+            site,
+            mostTellingStep(
+              site,
+              {
+                steps: series.steps.filter(
+                  ({ position }) => position <= (axis === null ? end : newest),
+                ),
+              },
+              branch,
+            ),
+          ),
       },
     ],
     MAX_CURVES,
@@ -221,6 +235,9 @@ function panelOf(scope, seriesList, layout, newest, styles) {
     title,
     faintParagraph(about.filter(Boolean).join(" · ")),
     ...missingRatioRemarks(scope, plottedList),
+    scope.isLog && plot.curves.some(({ chartPoints }) => chartPoints.some(({ y }) => y <= 0))
+      ? remark("A logarithmic scale cannot show the values that are zero or negative.")
+      : "",
     ...figure(plot, `${scope.benchmark}, ${title}`),
     legendTable(scope, plottedList, layout, newest.position),
   );

@@ -26,7 +26,7 @@
  * @property {Curve[]} curves
  * @property {Marker[]} markers
  * @property {import("chart.js").ScaleOptions<"linear" | "logarithmic">} x the x axis
- * @property {(value: number) => string} formatY
+ * @property {(value: number, ticks: number[]) => string} formatY labels one of the ticks
  * @property {boolean} isLog whether the y axis is logarithmic
  * @property {number[]} [yRange] what the y axis includes at least
  * @property {(min: number, max: number) => void} [zoom] is called with the range of x that the
@@ -301,6 +301,10 @@ function optionsOf(plot) {
     .filter(Number.isFinite)
     .sort((a, b) => a - b);
   const beginAtZero = ys[0] >= 0 && ys[0] < ys[ys.length - 1] / 5;
+  // Over a narrower range, labels of three digits could not tell the ticks apart.
+  const middle = ys[ys.length >> 1];
+  const yRange =
+    plot.yRange ?? (middle ? [middle * 0.97, middle * 1.03].sort((a, b) => a - b) : []);
   return {
     animation: false,
     parsing: false,
@@ -320,8 +324,8 @@ function optionsOf(plot) {
         bounds: isLog ? "data" : "ticks",
         afterDataLimits: isLog ? padLogScale : undefined,
         beginAtZero: beginAtZero && !isLog,
-        suggestedMin: plot.yRange?.[0],
-        suggestedMax: plot.yRange?.[1],
+        suggestedMin: yRange[0],
+        suggestedMax: yRange[1],
         stack: "y",
         stackWeight: 300,
         weight: 0,
@@ -329,7 +333,15 @@ function optionsOf(plot) {
           display: ys.length > 0,
           color,
           maxTicksLimit: 7,
-          callback: (value) => plot.formatY(Number(value)),
+          callback(value, _, ticks) {
+            const isInside = Number(value) >= this.min && Number(value) <= this.max;
+            return isInside
+              ? plot.formatY(
+                  Number(value),
+                  ticks.map((tick) => tick.value),
+                )
+              : null;
+          },
         },
       },
       top: { type: "linear", axis: "y", display: false, min: 0, max: 1 },

@@ -71,6 +71,16 @@ function heatRowsOf(site, { benchmarks, columns, latest }) {
 }
 
 /**
+ * Formats the factor of a level. One that rests on a step from, to or through zero has none.
+ * @param {number} level
+ * @returns {string}
+ */
+function formatHeatFactor(level) {
+  const factor = Math.max(level, 1 / level);
+  return factor < 1e20 ? `${formatRatio(factor)}×` : "";
+}
+
+/**
  * Returns the CSS class of a level's colour.
  * @param {number} level
  * @returns {string}
@@ -104,7 +114,7 @@ function heatStrip(site, columns, tiles) {
     const change =
       heatClass(level) === "heat-same"
         ? "as at first"
-        : `${formatWorsening(level, ["worse", "better"])} than at first`;
+        : `${formatHeatFactor(level)} ${level > 1 ? "worse" : "better"} than at first`.trim();
     const title = svg(
       "title",
       {},
@@ -135,9 +145,7 @@ function heatRowLink(site, columns, { benchmark, tiles }) {
     benchmark.length > 28 ? benchmark.replace(/^[\w.]*\.(?=\w+\.\w+$)/, "") : benchmark;
   const level = tiles.findLast((tile) => tile.level > 0)?.level ?? 1;
   const change =
-    heatClass(level) === "heat-same"
-      ? ""
-      : `${level > 1 ? "▲" : "▼"} ${formatRatio(Math.max(level, 1 / level))}×`;
+    heatClass(level) === "heat-same" ? "" : `${level > 1 ? "▲" : "▼"} ${formatHeatFactor(level)}`;
   return html(
     "a",
     { class: "heat-row", href: urlOfView("/benchmark", { name: benchmark }) },

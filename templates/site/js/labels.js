@@ -213,7 +213,7 @@ function formatStepRatio({ before, after }) {
  */
 function formatStepChange({ before, after, isRegression }, prefix = "") {
   const factor = Math.max(after / before, before / after);
-  const size = factor > 0 && factor < Infinity ? `${prefix}${formatFixed(factor, 2)}× ` : "";
+  const size = before > 0 && after > 0 ? `${prefix}${formatFixed(factor, 2)}× ` : "";
   return `${after > before ? "▲" : "▼"} ${size}${isRegression ? "worse" : "better"}`;
 }
 

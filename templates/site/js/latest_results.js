@@ -74,6 +74,19 @@ async function loadOverview(site) {
 /** @typedef {Awaited<ReturnType<typeof loadOverview>>} Overview */
 
 /**
+ * Says which series the overview of the chosen branch has, unless that is the main branch.
+ * @param {Site} site
+ * @returns {Content}
+ */
+function branchRemark(site) {
+  return chosenBranch(site) === 0
+    ? ""
+    : faintParagraph(
+        `Only what was measured at this branch's own commits is listed. Its regressions include those that it has from ${site.branches[0].name}.`,
+      );
+}
+
+/**
  * Returns the result that stands for each cell in each context: that of a metric which is not ok,
  * or else that of its first. A metric that is retired counts only if all of them are.
  * @param {LatestResult[]} latest

@@ -123,8 +123,7 @@ function plotBasics(scope, plottedList) {
   return {
     rows,
     isLog,
-    formatY: (value) =>
-      base ? `${formatRatio(value)}×` : formatValue(value, plottedList[0].series.unit),
+    formatY: base ? formatRatioTick : (value) => formatValue(value, plottedList[0].series.unit),
   };
 }
 

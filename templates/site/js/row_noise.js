@@ -105,8 +105,8 @@ const holdsBothSides = ({ row: { old, newer }, recent }) =>
  * @param {boolean} isAcross whether the two sides of a row are different series
  */
 async function estimateNoise(site, runs, all, isAcross) {
-  // Two results of one run met the machine in the same state.
-  const rows = all.filter(({ old, newer }) => old.run !== newer.run);
+  // Two cells of one run met the machine in the same state.
+  const rows = all.filter(({ old, newer }) => !isAcross || old.run !== newer.run);
   const loadRecent = noiseHistory(site, runs);
   /** @type {(row: RecordedRow) => Promise<RowHistory[]>} */
   const loadRow = async (row) => {

@@ -151,7 +151,7 @@ function isUsable({ value, state }) {
 /**
  * Returns the largest regression of a series that stands on a branch, or else its latest step there.
  * @param {Site} site
- * @param {Series} series
+ * @param {{steps: Step[]}} series
  * @param {number} branch
  * @returns {Step | undefined}
  */

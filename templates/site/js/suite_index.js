@@ -212,7 +212,7 @@ function suiteIndexCard(site, query, curves, standing) {
       ...ofCommits.filter(({ kind }) => kind !== "change"),
       ...eventMarkers(site, standing, curves, xs),
     ],
-    formatY: (value) => `${formatRatio(value)}×`,
+    formatY: formatRatioTick,
     rows: () =>
       curves.flatMap(({ context, points }) =>
         points.map(([position, index, measured, series]) => {

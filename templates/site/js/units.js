@@ -137,6 +137,19 @@ function formatRatio(ratio, decimals = 2) {
 }
 
 /**
+ * Labels a tick of an axis of ratios, with as many decimals as it takes to give each tick exactly.
+ * @param {number} ratio
+ * @param {number[]} ticks
+ * @returns {string}
+ */
+function formatRatioTick(ratio, ticks) {
+  const decimals = [2, 3].find((count) =>
+    ticks.every((tick) => Math.abs(tick - Number(tick.toFixed(count))) < 1e-9),
+  );
+  return `${formatRatio(ratio, decimals ?? 3)}×`;
+}
+
+/**
  * Formats an interval, such as "1.28 to 1.36". Returns "" if there is no lower end.
  * @param {?number} low
  * @param {?number} high

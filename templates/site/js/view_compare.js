@@ -126,11 +126,15 @@ async function compareRevisions(site, query, runs, newer) {
     ],
     matches,
     warnings: warnings.flat(),
-    obstacle: empty
-      ? explainNoResults(empty)
-      : isDisjoint
-        ? "The revisions have no cell in common on one machine, device and environment."
-        : undefined,
+    obstacle:
+      [
+        empty && explainNoResults(empty),
+        isDisjoint &&
+          "The revisions have no cell in common on one machine, device and environment.",
+        !query.get("old") &&
+          old.id === newer.id &&
+          "No earlier revision has been measured, so there is none to compare this one with.",
+      ].find(Boolean) || undefined,
   };
 }
 

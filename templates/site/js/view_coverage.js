@@ -113,6 +113,7 @@ async function coverageView(site, query) {
   return [
     html("h1", {}, "Coverage"),
     faintParagraph("What each cell gave on each device, the last time that it was run."),
+    branchRemark(site),
     ...describeFailedBuilds(site, overview).map((sentence) =>
       html("p", { class: "bad" }, `✕ ${sentence}.`),
     ),

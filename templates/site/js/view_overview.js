@@ -136,7 +136,12 @@ function tile(href, count, noun, colourClass) {
 function latestCommitLine(site) {
   const commits = commitsOfBranch(site, chosenBranch(site));
   const last = commits.at(-1);
-  if (!last) return faintParagraph("No commit of this branch has been measured.");
+  if (!last)
+    return faintParagraph(
+      "No commit of this branch has been measured. Runs with uncommitted changes are only under ",
+      html("a", { href: urlOfView("/compare") }, "Compare"),
+      ".",
+    );
   return faintParagraph(
     `${formatCount(commits.length, "commit")} measured, up to `,
     commitLink(site, last.hash),
@@ -217,7 +222,7 @@ async function overviewView(site, query) {
     const broken = allBroken.filter(isIncluded);
     const standing = largestGroups(open, "standing", isIncluded);
     const unconfirmed = largestGroups(open, "unconfirmed", isIncluded).flatMap(({ steps }) =>
-      steps.filter(({ position, context }) => position === overview.newest[context]),
+      steps.filter(({ position, context, note }) => position === overview.newest[context] && !note),
     );
     const q = currentUrl().query.get("q");
     const href = urlOfView("/regressions", { q, order: "size" });
@@ -248,6 +253,7 @@ async function overviewView(site, query) {
     ...describeFailedBuilds(site, overview).map((sentence) =>
       html("p", { class: "bad" }, `✕ ${sentence}.`),
     ),
+    branchRemark(site),
     toolbar,
     html("div", { class: "side-by-side" }, indexCard, heatCard),
     cards,

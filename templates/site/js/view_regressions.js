@@ -4,7 +4,7 @@ const GROUPS_AT_ONCE = 20;
 
 /**
  * The options of the "show" menu. The first is the default.
- * @type {{key: string, title: string, isShown: (step: Step) => boolean}[]}
+ * @type {{key: string, title: string, isShown: (step: GroupStep) => boolean}[]}
  */
 const STEP_KINDS = [
   {
@@ -25,7 +25,7 @@ const STEP_KINDS = [
   {
     key: "accepted",
     title: "accepted regressions",
-    isShown: (step) => step.isRegression && step.status === "accepted",
+    isShown: (step) => step.note !== null,
   },
   {
     key: "fixed",
