@@ -144,6 +144,9 @@ async function checkRegressions(project, page, branch) {
     all.map(describe).sort(),
   );
 
+  // For another branch, the command groups the steps anew, without those after the fork.
+  if (branch !== "main") return;
+
   await unfold(page);
   const remarks = await page.locator("article .remark").allTextContents();
   const expected = events.flatMap(({ changes, acceptances }) => [

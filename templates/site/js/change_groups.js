@@ -30,29 +30,41 @@
 async function loadChangeGroups(site, file, branch) {
   /** @type {PackedChangeGroup[]} */
   const groups = await load(file);
-  return groups
-    .filter((group) => isOnBranch(site, group.moment, branch))
-    .map((group) => ({
-      position: group.moment,
-      previousPosition: group.previous,
-      gap: group.gap,
-      acceptances: group.acceptances,
-      changes: group.changes,
-      steps: group.steps.map(
-        ([benchmark, params, context, metric, unit, since, fixed, last, note, step]) => ({
-          benchmark,
-          params,
-          context,
-          metric,
-          unit,
-          since,
-          fixed,
-          last,
-          note,
-          ...unpackStep(step),
-        }),
-      ),
+  const all = groups.map((group) => ({
+    position: group.moment,
+    previousPosition: group.previous,
+    gap: group.gap,
+    acceptances: group.acceptances,
+    changes: group.changes,
+    steps: group.steps.map(
+      ([benchmark, params, context, metric, unit, since, fixed, last, note, step]) => ({
+        benchmark,
+        params,
+        context,
+        metric,
+        unit,
+        since,
+        fixed,
+        last,
+        note,
+        ...unpackStep(step),
+      }),
+    ),
+  }));
+  // A group may have steps on both sides of a fork. If its own commit is after the fork, each of
+  // those before the fork stands alone.
+  return all.flatMap((group) => {
+    const steps = group.steps.filter(({ position }) => isOnBranch(site, position, branch));
+    if (steps.length > 0 && isOnBranch(site, group.position, branch)) return { ...group, steps };
+    return steps.map((step) => ({
+      ...group,
+      position: step.position,
+      previousPosition: step.previousPosition,
+      gap: -1,
+      changes: [],
+      steps: [step],
     }));
+  });
 }
 
 /**

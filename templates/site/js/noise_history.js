@@ -8,7 +8,7 @@ const RECENT_RUNS = 22;
 const MAX_SEARCHED_RUNS = 10 * RECENT_RUNS;
 
 /** @type {(run: Run) => string} */
-const revisionOf = ({ commit, diff }) => `${commit} ${diff}`;
+const revisionOf = ({ commit, diff }) => `${commit} ${diff ?? ""}`;
 
 /**
  * Returns the runs of a context in which to look for a series, newest first. Of a paired
