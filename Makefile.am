@@ -176,7 +176,9 @@ CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py bstore_regions.py $(
 EXTRA_DIST = $(ASSET_FILES) build-aux/configure LICENSE debian scripts \
 	packaging/bstore.1.in packaging/bstore.pc.in packaging/bstore-config.cmake.in \
 	packaging/bstore-config-version.cmake.in packaging/completion.bash.in \
-	benchmarks/explain benchmarks/scale benchmarks/speed benchmarks/steps benchmarks/verdicts \
+	benchmarks/scale/beside_asv.py benchmarks/scale/costs.py benchmarks/scale/history.py \
+	benchmarks/scale/pages.mjs benchmarks/scale/run benchmarks/scale/suites.py \
+	benchmarks/explain benchmarks/speed benchmarks/steps benchmarks/verdicts \
 	$(TEST_DIST) \
 	.clang-format .clang-tidy .prettierrc eslint.config.mjs package.json package-lock.json \
 	templates/site/types/chart.d.ts pyproject.toml tsconfig.json
