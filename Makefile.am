@@ -82,7 +82,7 @@ assets.c: $(ASSET_FILES:%=$(srcdir)/%) scripts/embed Makefile
 # ---- The launcher: never sanitized, since a child's peak memory starts from its parent's ----
 
 pkglibexec_PROGRAMS = bstore-launch
-bstore_launch_SOURCES = src/host/launch_main.c
+bstore_launch_SOURCES = src/host/launch_main.c src/host/supervisor.c src/host/supervisor.h
 bstore_launch_CFLAGS = -std=c11 $(WARNINGS)
 bstore_launch_LDADD =
 
@@ -102,12 +102,16 @@ bstore_preview_LDADD = -lcivetweb
 # ---- The worker for asv's suites, which runs in the user's Python ----
 
 workerdir = $(pkglibexecdir)
-dist_worker_DATA = src/worker/bstore_asv_worker.py src/worker/bstore_regions.py
+WORKER_FILES = bstore_asv_worker.py bstore_asv_fork.py bstore_asv_round.py bstore_asv_suite.py \
+	bstore_build_requires.py bstore_regions.py bstore_wire.py
+dist_worker_DATA = src/worker/bstore_asv_worker.py src/worker/bstore_asv_fork.py \
+	src/worker/bstore_asv_round.py src/worker/bstore_asv_suite.py \
+	src/worker/bstore_build_requires.py src/worker/bstore_regions.py src/worker/bstore_wire.py
 
-# It loads the controls and the marks for profilers from this library,
+# It loads the controls, the marks for profilers and the supervisor of forks from this library,
 # which is never sanitized, since Python is not.
 pkglibexec_PROGRAMS += bstore-controls.so
-bstore_controls_so_SOURCES = src/lib/controls.c src/lib/region.c
+bstore_controls_so_SOURCES = src/lib/controls.c src/lib/region.c src/host/supervisor.c
 bstore_controls_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC -DCONTROLS_ARE_SHARED
 bstore_controls_so_LDFLAGS = -shared
 bstore_controls_so_LDADD =
@@ -117,11 +121,9 @@ bstore_controls_so_LDADD =
 include src/lib/local.mk
 
 # The build tree serves as an installation: benchmarks find the header in its include/.
-all-local: include/bstore.h bstore_asv_worker.py bstore_regions.py
-bstore_regions.py: src/worker/bstore_regions.py
-	$(AM_V_GEN)cp $< $@
-bstore_asv_worker.py: src/worker/bstore_asv_worker.py
-	$(AM_V_GEN)cp $< $@
+all-local: include/bstore.h $(WORKER_FILES)
+$(WORKER_FILES): $(dist_worker_DATA)
+	$(AM_V_GEN)cp -f $(srcdir)/src/worker/$@ $@
 include/bstore.h: src/lib/bstore.h
 	$(AM_V_GEN)$(MKDIR_P) include && cp $< $@
 
@@ -170,14 +172,14 @@ include tests/local.mk
 installcheck-local:
 	$(if $(DEMO),env -u MAKEFLAGS -u MFLAGS BSTORE_BINDIR='$(bindir)' $(DEMO))
 
-CLEANFILES = assets.c include/bstore.h bstore_asv_worker.py bstore_regions.py $(EXTRA_PROGRAMS) $(nodist_man_MANS) \
+CLEANFILES = assets.c include/bstore.h $(WORKER_FILES) $(EXTRA_PROGRAMS) $(nodist_man_MANS) \
 	$(completion_DATA) $(pkgconfig_DATA) $(cmake_DATA)
 
 EXTRA_DIST = $(ASSET_FILES) build-aux/configure LICENSE debian scripts \
 	packaging/bstore.1.in packaging/bstore.pc.in packaging/bstore-config.cmake.in \
 	packaging/bstore-config-version.cmake.in packaging/completion.bash.in \
 	benchmarks/scale/beside_asv.py benchmarks/scale/costs.py benchmarks/scale/history.py \
-	benchmarks/scale/pages.mjs benchmarks/scale/run benchmarks/scale/suites.py \
+	benchmarks/scale/pages.mjs benchmarks/scale/python_suites.py benchmarks/scale/run benchmarks/scale/suites.py \
 	benchmarks/explain benchmarks/speed benchmarks/steps benchmarks/verdicts \
 	$(TEST_DIST) \
 	.clang-format .clang-tidy .prettierrc eslint.config.mjs package.json package-lock.json \

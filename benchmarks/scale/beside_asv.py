@@ -4,12 +4,14 @@ bstore's own costs also go to FOLDER/costs.csv, which `bstore import` reads.
 """
 
 import csv
+import json
 import sys
 from pathlib import Path
 
+import python_suites as python
 from costs import Cost, Work, in_turns, shell
 from history import ENVIRONMENT, MACHINE, make_branches, make_history, make_year
-from suites import ASV_QUICK, ASV_RECORDED, OWN_QUICK, OWN_RECORDED, make_python_suite, make_suites
+from suites import ASV_QUICK, OWN_QUICK, make_suites
 
 FOLDER = Path(sys.argv[1]).resolve()
 COSTS: list[tuple[str, float, float]] = []
@@ -93,13 +95,28 @@ def running() -> None:
 
 
 def running_python() -> None:
-    folder = FOLDER / "python-suite"
+    for package in python.OPERATIONS:
+        folder = FOLDER / f"python-{package}"
+        if not folder.exists():
+            python.make_package_suite(folder, package)
+        own, peer = in_turns(
+            Work(python.OWN_RECORDED, folder, "rm -rf .bstore"),
+            Work(python.ASV_RECORDED, folder, "rm -rf results"),
+        )
+        row(f"A recorded `run` of 50 {package} benchmarks, against asv's", own, peer)
+        own, peer = in_turns(*(Work(f"{run} --quick", folder) for run in (python.OWN, python.ASV)))
+        row(f"`run --quick` of 50 {package} benchmarks, against asv's", own, peer)
+
+
+def pairing_python() -> None:
+    folder = FOLDER / "python-microseconds"
     if not folder.exists():
-        make_python_suite(folder)
-    own, peer = in_turns(
-        Work(OWN_RECORDED, folder, "rm -rf .bstore"), Work(ASV_RECORDED, folder, "rm -rf results")
-    )
-    row("A default recorded `run` of 12 Python benchmarks, against asv's", own, peer)
+        python.make_microsecond_suite(folder)
+    for option in ("", "--bench time_sum"):
+        (own,) = in_turns(Work(f"{python.OWN_PAIRED} {option} >gate.json", folder, "rm -rf .bstore"))
+        verdicts = [each["verdict"] for each in json.loads((folder / "gate.json").read_text())["rows"]]
+        row(f"`continuous` of {len(verdicts)} Python cells of microseconds", own)
+        print(f"| Those settled in the last trial | {verdicts.count('unchanged')} | | |")
 
 
 def recording() -> None:
@@ -159,6 +176,7 @@ EXPERIMENTS = {
     "compare": comparing,
     "run": running,
     "python": running_python,
+    "pairs": pairing_python,
     "record": recording,
     "large": ten_million,
     "site": browsing,

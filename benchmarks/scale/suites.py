@@ -6,33 +6,6 @@ from pathlib import Path
 from costs import shell
 from history import MACHINE, make_commits, write
 
-# The sleep stands for the import of a large package, which each fresh process pays for.
-PYTHON_SUITE = """\
-import json
-import re
-import time
-
-time.sleep(0.3)
-
-NUMBERS = [i * 7919 % 1000 for i in range(1000)]
-WORDS = [str(number) for number in NUMBERS]
-TEXT = json.dumps(NUMBERS)
-"""
-PYTHON_BODIES = {
-    "sum": "sum(NUMBERS)",
-    "max": "max(NUMBERS)",
-    "sort": "sorted(NUMBERS)",
-    "set": "set(NUMBERS)",
-    "dict": "dict(zip(WORDS, NUMBERS))",
-    "squares": "[number * number for number in NUMBERS]",
-    "join": "','.join(WORDS)",
-    "split": "TEXT.split(',')",
-    "replace": "TEXT.replace(', ', ';')",
-    "regex": "re.findall('[0-9]+', TEXT)",
-    "dumps": "json.dumps(NUMBERS)",
-    "loads": "json.loads(TEXT)",
-}
-
 
 def make_asv_project(folder: Path, module: str, source: str) -> None:
     """A repository with one commit, an asv config, and a suite of one module."""
@@ -51,12 +24,6 @@ def make_asv_project(folder: Path, module: str, source: str) -> None:
         },
     )
     write(folder / ".asv-machine.json", {MACHINE: {"machine": MACHINE}, "version": 1})
-
-
-def make_python_suite(folder: Path) -> None:
-    """Twelve small benchmarks behind a slow import. Both tools run these same files."""
-    functions = "".join(f"def time_{name}():\n    {body}\n" for name, body in PYTHON_BODIES.items())
-    make_asv_project(folder, "small", PYTHON_SUITE + functions)
 
 
 def make_suites(folder: Path, count: int) -> None:
@@ -78,11 +45,4 @@ def make_suites(folder: Path, count: int) -> None:
 OWN_QUICK = "bstore run --quick --no-build"
 ASV_QUICK = (
     f"HOME=$PWD asv run --quick -E existing:{sys.executable} -m {MACHINE} --launch-method spawn"
-)
-
-# Both record their results, and have no option that changes how they measure.
-OWN_RECORDED = f"bstore run --python {sys.executable} -m {MACHINE} --commit main"
-ASV_RECORDED = (
-    f"HOME=$PWD asv run -E existing:{sys.executable} -m {MACHINE} "
-    "--set-commit-hash $(git rev-parse main)"
 )

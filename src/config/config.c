@@ -15,6 +15,8 @@ enum { CONFIG_VERSION = 1 };
 static const double DEFAULT_MEMORY_FRACTION = 0.25;
 static const double DEFAULT_THRESHOLD_PCT = 5, DEFAULT_COUNT_THRESHOLD_PCT = 1;
 
+const char *const LAUNCH_METHOD_NAMES[] = {"auto", "forkserver", "spawn", NULL};
+
 /* ---- Values ---- */
 
 static bool read_version(const Reader *reader, const cJSON *value, void *target G_GNUC_UNUSED) {
@@ -36,6 +38,14 @@ static bool read_fraction(const Reader *reader, const cJSON *value, void *target
     *(double *)target = fraction;
     return (cJSON_IsNumber(value) && fraction > 0 && fraction <= 1) ||
            reader_expect(reader, value, "a number above 0 and at most 1, such as 0.25");
+}
+
+static bool read_launch_method(const Reader *reader, const cJSON *value, void *target) {
+    int index = 0;
+    if (!read_enum(reader, value, LAUNCH_METHOD_NAMES, &index))
+        return false;
+    *(LaunchMethod *)target = LAUNCH_METHOD_AUTO + index;
+    return true;
 }
 
 /* Reads an object of texts into a list of "NAME=value". */
@@ -190,6 +200,7 @@ static const Field CONFIG_FIELDS[] = {
     {.key = "count_threshold_pct",
      .read = read_amount,
      .offset = offsetof(Config, count_threshold_pct)},
+    {.key = "launch_method", .read = read_launch_method, .offset = offsetof(Config, launch_method)},
     {.key = "slurm", .read = read_slurm_options, .offset = offsetof(Config, slurm_options)},
     {.key = "environments", .read = read_environments},
 

@@ -19,6 +19,17 @@ typedef struct {
     double pct;
 } Threshold;
 
+/* How the rounds of a Python suite start. asv's "forkserver" is the same as "auto". */
+typedef enum {
+    LAUNCH_METHOD_UNSET,
+    LAUNCH_METHOD_AUTO,
+    LAUNCH_METHOD_FORKSERVER,
+    LAUNCH_METHOD_SPAWN
+} LaunchMethod;
+
+/* The names of those from LAUNCH_METHOD_AUTO on, followed by NULL. */
+extern const char *const LAUNCH_METHOD_NAMES[];
+
 typedef struct {
     char *origin;       /* the file, as messages name it; NULL when there is none */
     char *directory;    /* the absolute folder of that file, or else the working directory */
@@ -36,6 +47,7 @@ typedef struct {
     GStrv packages;        /* each is "NAME=shell line that prints its version" */
     SlurmOptions slurm_options;
     bool pool_devices;
+    LaunchMethod launch_method;
     double memory_fraction;
     bool count; /* runs count instructions, as with --count */
     double threshold_pct, count_threshold_pct;

@@ -5,11 +5,11 @@
  * that of the process that started it, so that process must be small. And something must outlive a
  * bstore that is killed, to stop its workers. */
 #include "host/launch.h"
+#include "host/supervisor.h"
 #include "lib/same_cpu.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -18,9 +18,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -66,59 +64,6 @@ static pid_t start_program(char **argv, LaunchReport *report) {
     return child;
 }
 
-/* Collects the processes that have ended. Returns whether any are left. */
-static bool reap(pid_t program, LaunchReport *report) {
-    int status = 0;
-    for (;;) {
-        pid_t ended = waitpid(-1, &status, WNOHANG);
-        if (ended <= 0)
-            return ended == 0;
-        if (ended == program) {
-            report->status = status;
-            report->finished = true;
-        }
-    }
-}
-
-/* The launcher is a subreaper, so orphans become its children. This finds even those that have left
- * the process group. */
-static void kill_orphans(void) {
-    FILE *list = fopen("/proc/thread-self/children", "re");
-    if (!list)
-        return;
-    char pid[16];
-    while (fscanf(list, "%15s", pid) == 1)
-        kill((pid_t)strtol(pid, NULL, 10), SIGKILL);
-    fclose(list);
-}
-
-static void kill_all(pid_t program, const LaunchReport *report) {
-    if (!report->finished)
-        kill(program, SIGKILL);
-    kill(-program, SIGKILL);
-    do
-        kill_orphans();
-    while (wait(NULL) > 0);
-}
-
-/* Waits until the program has ended, and with `await_all` its descendants too. It gives up early if
- * bstore shuts the control socket, or on SIGTERM. Returns whether any processes are left. */
-static bool supervise(pid_t program, bool await_all, int signals, LaunchReport *report) {
-    struct pollfd watched[] = {{.fd = signals, .events = POLLIN},
-                               {.fd = LAUNCH_CONTROL, .events = POLLIN}};
-    while (reap(program, report)) {
-        if (report->finished && !await_all)
-            return true;
-        struct signalfd_siginfo signal;
-        if (poll(watched, 2, -1) < 0)
-            continue;
-        if (watched[1].revents || read(signals, &signal, sizeof signal) < 0 ||
-            signal.ssi_signo != SIGCHLD)
-            return true;
-    }
-    return false;
-}
-
 int main(int argc, char **argv) {
     /* Shared, so that the child can say why exec failed, and how long it waited before. */
     LaunchReport *report =
@@ -128,26 +73,15 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     setpgid(0, 0);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-
-    sigset_t handled;
-    sigemptyset(&handled);
-    sigaddset(&handled, SIGCHLD);
-    sigaddset(&handled, SIGTERM);
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL, .sa_flags = SA_NOCLDSTOP}, NULL);
-    sigprocmask(SIG_BLOCK, &handled, NULL);
+    bstore_supervisor_prepare();
 
     double began = now();
     pid_t program = start_program(argv + 2, report);
-    send(LAUNCH_CONTROL, &program, sizeof program, MSG_NOSIGNAL);
-    int signals = signalfd(-1, &handled, SFD_CLOEXEC);
     bool await_all = strcmp(argv[1], LAUNCH_AWAIT) == 0;
-    bool left = false;
-    if (program > 0)
-        left = supervise(program, await_all, signals, report);
+    bool has_left_any = supervisor_watch(program, await_all, LAUNCH_CONTROL, report);
     report->wall_seconds += now() - began;
-    if (left)
-        kill_all(program, report);
+    if (has_left_any)
+        supervisor_kill_all(program, report);
 
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);

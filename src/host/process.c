@@ -23,7 +23,8 @@ static const double KILL_SECONDS = 5;
 /* Each descriptor is -1 once it is closed. */
 struct Process {
     char *program;
-    GPid launcher;     /* 0 if it could not be started, or has been reaped */
+    bool is_running;   /* it was started, and its report has not been collected yet */
+    GPid launcher;     /* 0 for a fork, which its server supervises */
     pid_t group;       /* the program's process group */
     int control;       /* the socket to the launcher */
     int channel;       /* the socket to a worker */
@@ -39,53 +40,6 @@ static void close_descriptor(int *descriptor) {
     if (*descriptor >= 0)
         close(*descriptor);
     *descriptor = -1;
-}
-
-static GStrv launcher_argv(ProcessKind kind, const char *const *argv) {
-    g_autofree char *folder = files_part_folder(PART_HELPERS);
-    g_autofree char *launcher = g_build_filename(folder, "bstore-launch", NULL);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, launcher);
-    g_strv_builder_add(builder, kind == PROCESS_MEASURED ? LAUNCH_AWAIT : LAUNCH_KILL);
-    g_strv_builder_addv(builder, (const char **)argv);
-    return g_strv_builder_end(builder);
-}
-
-Process *process_start(ProcessKind kind, const char *const *argv, const ExecEnv *env) {
-    Process *process = g_new0(Process, 1);
-    process->program = g_strdup(argv[0]);
-    process->received = g_string_new(NULL);
-    process->output = g_string_new(NULL);
-
-    /* Sockets rather than pipes where we write, so that a dead reader raises no SIGPIPE. */
-    int control[2] = {-1, -1};
-    int channel[2] = {-1, -1};
-    int output_pipe[2] = {-1, -1};
-    bool is_worker = kind == PROCESS_WORKER;
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0 ||
-        (is_worker && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0) ||
-        pipe2(output_pipe, O_CLOEXEC) != 0) {
-        error_set_errno(&process->spawn_error, "connect to", argv[0]);
-    } else {
-        g_auto(GStrv) command = launcher_argv(kind, argv);
-        const int sources[] = {control[1], channel[1], channel[1]};
-        const int targets[] = {LAUNCH_CONTROL, LAUNCH_REQUESTS, LAUNCH_REPLIES};
-        bool quiet = kind == PROCESS_MEASURED;
-        g_spawn_async_with_pipes_and_fds(
-            env->directory, (const char *const *)command, (const char *const *)env->variables,
-            G_SPAWN_DO_NOT_REAP_CHILD | (quiet ? G_SPAWN_STDOUT_TO_DEV_NULL : 0), NULL, NULL, -1,
-            quiet ? -1 : output_pipe[1], output_pipe[1], sources, targets, is_worker ? 3 : 1,
-            &process->launcher, NULL, NULL, NULL, &process->spawn_error);
-    }
-    process->control = control[0];
-    process->channel = channel[0];
-    process->output_pipe = output_pipe[0];
-    close_descriptor(&control[1]);
-    close_descriptor(&channel[1]);
-    close_descriptor(&output_pipe[1]);
-    if (process->launcher)
-        recv(process->control, &process->group, sizeof process->group, MSG_WAITALL);
-    return process;
 }
 
 /* Appends the result of one read() to `text`. Closes the descriptor at the end of the file, or on
@@ -128,6 +82,106 @@ static Wait wait_readable(Process *process, int descriptor, double deadline, boo
     }
 }
 
+static GStrv launcher_argv(ProcessKind kind, const char *const *argv) {
+    g_autofree char *folder = files_part_folder(PART_HELPERS);
+    g_autofree char *launcher = g_build_filename(folder, "bstore-launch", NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, launcher);
+    g_strv_builder_add(builder, kind == PROCESS_MEASURED ? LAUNCH_AWAIT : LAUNCH_KILL);
+    g_strv_builder_addv(builder, (const char **)argv);
+    return g_strv_builder_end(builder);
+}
+
+static Process *process_new(const char *program) {
+    Process *process = g_new(Process, 1);
+    *process = (Process){
+        .program = g_strdup(program), .received = g_string_new(NULL), .output = g_string_new(NULL)};
+    return process;
+}
+
+/* The descriptors for the other side, in the order in which a fork server gets them. */
+enum { END_CONTROL, END_CHANNEL, END_OUTPUT, END_COUNT };
+
+/* Uses sockets rather than pipes where we write, so that a dead reader raises no SIGPIPE. */
+static bool connect_process(Process *process, bool is_worker, int ends[END_COUNT]) {
+    int control[2] = {-1, -1};
+    int channel[2] = {-1, -1};
+    int output_pipe[2] = {-1, -1};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0 ||
+        (is_worker && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0) ||
+        pipe2(output_pipe, O_CLOEXEC) != 0)
+        error_set_errno(&process->spawn_error, "connect to", process->program);
+    process->control = control[0];
+    process->channel = channel[0];
+    process->output_pipe = output_pipe[0];
+    ends[END_CONTROL] = control[1];
+    ends[END_CHANNEL] = channel[1];
+    ends[END_OUTPUT] = output_pipe[1];
+    return !process->spawn_error;
+}
+
+static void close_ends(int ends[END_COUNT]) {
+    for (int i = 0; i < END_COUNT; i++)
+        close_descriptor(&ends[i]);
+}
+
+static bool receive_group(Process *process) {
+    return recv(process->control, &process->group, sizeof process->group, MSG_WAITALL) ==
+           sizeof process->group;
+}
+
+Process *process_start(ProcessKind kind, const char *const *argv, const ExecEnv *env) {
+    Process *process = process_new(argv[0]);
+    bool is_worker = kind == PROCESS_WORKER;
+    int ends[END_COUNT];
+    if (connect_process(process, is_worker, ends)) {
+        g_auto(GStrv) command = launcher_argv(kind, argv);
+        const int sources[] = {ends[END_CONTROL], ends[END_CHANNEL], ends[END_CHANNEL]};
+        const int targets[] = {LAUNCH_CONTROL, LAUNCH_REQUESTS, LAUNCH_REPLIES};
+        bool quiet = kind == PROCESS_MEASURED;
+        process->is_running = g_spawn_async_with_pipes_and_fds(
+            env->directory, (const char *const *)command, (const char *const *)env->variables,
+            G_SPAWN_DO_NOT_REAP_CHILD | (quiet ? G_SPAWN_STDOUT_TO_DEV_NULL : 0), NULL, NULL, -1,
+            quiet ? -1 : ends[END_OUTPUT], ends[END_OUTPUT], sources, targets, is_worker ? 3 : 1,
+            &process->launcher, NULL, NULL, NULL, &process->spawn_error);
+    }
+    close_ends(ends);
+    if (process->is_running)
+        receive_group(process);
+    return process;
+}
+
+static bool send_with_ends(int socket, const char *line, const int ends[END_COUNT]) {
+    g_autofree char *ended = g_strconcat(line, "\n", NULL);
+    union {
+        struct cmsghdr header;
+        char bytes[CMSG_SPACE(END_COUNT * sizeof(int))];
+    } rights = {.bytes = {0}};
+    rights.header = (struct cmsghdr){.cmsg_len = CMSG_LEN(END_COUNT * sizeof(int)),
+                                     .cmsg_level = SOL_SOCKET,
+                                     .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(&rights.header), ends, END_COUNT * sizeof(int));
+    const struct msghdr message = {.msg_iov =
+                                       &(struct iovec){.iov_base = ended, .iov_len = strlen(ended)},
+                                   .msg_iovlen = 1,
+                                   .msg_control = &rights,
+                                   .msg_controllen = sizeof rights};
+    return sendmsg(socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT) == (ssize_t)strlen(ended);
+}
+
+Process *process_fork(const Process *server, const char *request, double seconds) {
+    g_autoptr(Process) process = process_new(server->program);
+    int ends[END_COUNT];
+    bool is_sent =
+        connect_process(process, true, ends) && send_with_ends(server->channel, request, ends);
+    close_ends(ends);
+    process->is_running =
+        is_sent &&
+        wait_readable(process, process->control, clock_seconds() + seconds, true) == WAIT_OK &&
+        receive_group(process);
+    return process->is_running ? g_steal_pointer(&process) : NULL;
+}
+
 void process_send_line(Process *process, const char *line) {
     g_autofree char *ended = g_strconcat(line, "\n", NULL);
     send(process->channel, ended, strlen(ended), MSG_NOSIGNAL | MSG_DONTWAIT);
@@ -155,7 +209,7 @@ Wait process_receive_line(Process *process, double seconds, gsize limit, GString
 }
 
 void process_set_suspended(Process *process, bool held) {
-    if (process->launcher && process->group > 0)
+    if (process->is_running && process->group > 0)
         kill(-process->group, held ? SIGSTOP : SIGCONT);
 }
 
@@ -166,10 +220,11 @@ static void stop_and_reap(Process *process) {
     if (wait_readable(process, process->control, deadline, false) == WAIT_OK)
         process->has_report = recv(process->control, &process->report, sizeof process->report,
                                    MSG_WAITALL) == sizeof process->report;
-    else
+    else if (process->launcher)
         kill(process->launcher, SIGKILL);
-    waitpid(process->launcher, NULL, 0);
-    process->launcher = 0;
+    if (process->launcher)
+        waitpid(process->launcher, NULL, 0);
+    process->is_running = false;
 
     while (process->output_pipe >= 0 && clock_seconds() < deadline &&
            poll(&(struct pollfd){.fd = process->output_pipe, .events = POLLIN}, 1, 0) > 0)
@@ -177,7 +232,7 @@ static void stop_and_reap(Process *process) {
 }
 
 Wait process_finish(Process *process, double seconds) {
-    if (!process->launcher)
+    if (!process->is_running)
         return WAIT_OK;
     Wait wait = wait_readable(process, process->control, clock_seconds() + seconds, true);
     stop_and_reap(process);
@@ -185,7 +240,7 @@ Wait process_finish(Process *process, double seconds) {
 }
 
 void process_free(Process *process) {
-    if (process->launcher)
+    if (process->is_running)
         stop_and_reap(process);
     close_descriptor(&process->control);
     close_descriptor(&process->channel);
@@ -199,6 +254,10 @@ void process_free(Process *process) {
 
 const LaunchReport *process_report(const Process *process) {
     return &process->report;
+}
+
+bool process_is_fork(const Process *process) {
+    return !process->launcher && !process->spawn_error;
 }
 
 bool process_succeeded(const Process *process) {

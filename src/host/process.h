@@ -31,6 +31,14 @@ typedef struct Process Process;
  * gives a process that has failed, and process_describe_end() says why. */
 Process *process_start(ProcessKind kind, const char *const *argv, const ExecEnv *env);
 
+/* Has a worker that is a fork server start a worker by forking, and supervise it in the launcher's
+ * place. `request` is the line that asks for that. A server has one fork at a time. Returns NULL if
+ * it does not answer within `seconds`. */
+Process *process_fork(const Process *server, const char *request, double seconds);
+
+/* Whether process_fork() made it. Its report then says only how it ended. */
+bool process_is_fork(const Process *process);
+
 /* Kills whatever still runs, and frees the process. */
 void process_free(Process *process);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Process, process_free)

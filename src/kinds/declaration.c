@@ -45,7 +45,7 @@ static const Field REQUIREMENT_FIELDS[] = {
     {0},
 };
 
-static bool read_boundary(const Reader *reader, const cJSON *value, void *target) {
+static bool read_interned(const Reader *reader, const cJSON *value, void *target) {
     g_autofree char *text = NULL;
     if (!read_text(reader, value, &text))
         return false;
@@ -55,7 +55,8 @@ static bool read_boundary(const Reader *reader, const cJSON *value, void *target
 
 static const Field WHEN_FIELDS[] = {
     {.key = "when", .read = read_json, .offset = offsetof(CellRule, when)},
-    {.key = "boundary", .read = read_boundary, .offset = offsetof(CellRule, requirements.boundary)},
+    {.key = "boundary", .read = read_interned, .offset = offsetof(CellRule, requirements.boundary)},
+    {.key = "skip", .read = read_interned, .offset = offsetof(CellRule, requirements.skip)},
     {0},
 };
 
@@ -70,6 +71,8 @@ static void apply_to_cell(const CellRule *rule, CellRequirements *cell) {
         cell->needs_fp64 = rule->requirements.needs_fp64;
     if (rule->requirements.boundary)
         cell->boundary = rule->requirements.boundary;
+    if (rule->requirements.skip)
+        cell->skip = rule->requirements.skip;
     if (rule->smoke)
         cell->smoke = rule->requirements.smoke;
 }

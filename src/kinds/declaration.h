@@ -12,6 +12,7 @@ typedef struct {
     bool needs_fp64;
     bool smoke;
     const char *boundary; /* what is timed, interned; NULL where the benchmark's statement holds */
+    const char *skip;     /* why no device runs it, interned; or NULL */
 } CellRequirements;
 
 typedef struct {
@@ -23,6 +24,9 @@ typedef struct {
     double setup_timeout; /* a longer one for a worker's set-up; 0 when none was declared */
     /* The benchmark chooses its own device, so it runs once, and not on each device. */
     bool runs_once;
+    /* It does not say whether it uses a device, so none is hidden from it unless one is chosen. */
+    bool is_unpinned;
+    bool may_fork; /* its program can be a fork server for it */
     /* Another harness's program declares each cell by itself, with the arguments that run that cell
      * alone. For all other benchmarks this is NULL. */
     GStrv harness_arguments;

@@ -5,6 +5,7 @@
 
 #include "instruments/profiler.h"
 #include "kinds/benchmark_list.h"
+#include "worker/fork_pool.h"
 
 /* All that an executor needs to know about the round that it is to take. */
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     const char *scratch;     /* a folder for the executor's own files */
     GStrv argv;              /* the benchmark's command, with its placeholders filled in */
     ProcessSetup setup;      /* pinned to the device, and changed by any instrument */
+    ForkPool *fork_pool;     /* borrowed; NULL unless the round may be a fork */
 } RoundContext;
 
 void round_context_clear(RoundContext *context);
@@ -23,11 +25,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RoundContext, round_context_clear)
  */
 GStrv round_context_command(const RoundContext *context);
 
-/* How a cell is sampled. The scheduler sets the first five members, which an executor heeds as far
+/* How a cell is sampled. The scheduler sets the first six members, which an executor heeds as far
  * as it controls the sampling. The executor keeps the others up to date, and finds them again in
  * the cell's next round. */
 typedef struct {
     guint samples;         /* in each round */
+    guint warm_ups;        /* samples that a worker takes before those, and discards */
     double sample_seconds; /* the length of a sample that calibration aims at */
     double round_seconds;  /* for warm-ups and samples; a round takes fewer rather than overrun */
     /* All cells of a run share these, and an executor may lower the floor. It is NULL for plain

@@ -12,8 +12,6 @@
 
 #include <math.h>
 
-enum { WARM_UPS = 3 };
-
 /* Calibration multiplies the iterations by at most this at a time. */
 static const double MAX_GROWTH = 100;
 
@@ -36,6 +34,10 @@ static bool add_declared(const ListRequest *request, const cJSON *object, Benchm
     g_autofree char *origin = g_strdup_printf("%s: benchmark \"%s\"", request->label, shown);
     Declaration *declaration =
         declaration_read(&(Reader){.origin = origin, .error = error}, object, (FieldSet){0});
+    if (declaration) {
+        declaration->may_fork = json_flag(object, "may_fork");
+        declaration->is_unpinned = declaration->runs_once && json_flag(object, "unpinned");
+    }
     return declaration && benchmark_list_take(list, request->entry, declaration, error);
 }
 
@@ -46,6 +48,24 @@ static void add_packages(BenchmarkList *list, const cJSON *packages) {
     EACH_JSON(package, packages)
         if (!json_get(list->packages, package->string))
             json_put_copy(list->packages, package->string, package);
+}
+
+/* Adds a failure for each part of the suite, such as a module, that could not be loaded. */
+static bool add_unlisted(const ListRequest *request, const cJSON *parts, BenchmarkList *list,
+                         GError **error) {
+    EACH_JSON(part, parts) {
+        const char *name = json_text(part, "name"), *reason = json_text(part, "reason");
+        g_autofree char *label =
+            text_shorten(name && *name ? name : request->label, LIMIT_NAME_BYTES / 4);
+        ListRequest of_part = *request;
+        of_part.label = label;
+        g_auto(Round) round = round_new(NULL);
+        round_fail(&round, STATUS_FAILED, NULL, "%s", reason ? reason : "no reason was given");
+        round.output = g_strdup(json_text(part, "output"));
+        if (!benchmark_list_add_failure(list, &of_part, &round, error))
+            return false;
+    }
+    return true;
 }
 
 bool list_worker_benchmarks(const ListRequest *request, BenchmarkList *list, GError **error) {
@@ -64,13 +84,14 @@ bool list_worker_benchmarks(const ListRequest *request, BenchmarkList *list, GEr
     add_packages(list, json_get(message, "packages"));
 
     const cJSON *benchmarks = json_get(message, "benchmarks");
-    if (!cJSON_IsArray(benchmarks) || !benchmarks->child)
+    const cJSON *unlisted = json_get(message, "unlisted");
+    if (!cJSON_IsArray(benchmarks) || (!benchmarks->child && !json_first(unlisted)))
         return error_set(error, "%s declares no benchmarks; call bstore_add() before bstore_main()",
                          request->label);
     EACH_JSON(object, benchmarks)
         if (!add_declared(request, object, list, error))
             return false;
-    return true;
+    return add_unlisted(request, unlisted, list, error);
 }
 
 /* ---- One call ---- */
@@ -82,7 +103,7 @@ static void call_once(const RoundContext *context, bool check, Round *round) {
         return;
 
     /* A device's first call may compile its kernels, so it is no sample, even for --quick. */
-    if (g_str_equal(context->backend, BACKEND_CPU)) {
+    if (g_str_equal(context->backend, BACKEND_CPU) || worker_cold_samples(worker) > 0) {
         worker_keep_sample(worker);
     } else if (!check) {
         if (worker_sample(worker, 1, &seconds) != STATUS_OK)
@@ -126,6 +147,16 @@ static Status take_sample(ActiveWorker *active, guint64 iterations) {
     return status;
 }
 
+/* Whether the benchmark wants no call but those of its samples. */
+static bool is_cold(const ActiveWorker *active) {
+    return worker_cold_samples(active->worker) > 0;
+}
+
+static guint samples_wanted(const ActiveWorker *active) {
+    guint planned = active->sampling->samples;
+    return is_cold(active) ? MIN(planned, worker_cold_samples(active->worker)) : planned;
+}
+
 static bool has_time_for(const ActiveWorker *active, guint samples) {
     return clock_seconds() + samples * active->last_cost <= active->deadline;
 }
@@ -154,7 +185,7 @@ static Status warm_up(ActiveWorker *active, guint count) {
         sampling->iterations = MAX(fixed_iterations, 1);
 
     guint done = 0;
-    while (done < count) {
+    while (done < count && !is_cold(active)) {
         bool is_required = is_first_round && done == 0;
         if (!is_required && !has_time_for(active, sampling->samples + 1)) {
             sampling->was_cut = true;
@@ -173,9 +204,13 @@ static Status warm_up(ActiveWorker *active, guint count) {
 static Status start_up(ActiveWorker *active) {
     double started = clock_seconds();
     active->worker = worker_start_for(active->context, false, active->round);
-    if (active->round->status != STATUS_OK || take_sample(active, 1) != STATUS_OK)
+    if (active->round->status != STATUS_OK)
         return active->round->status;
-    round_add(active->round, &FIRST_CALL, active->last_timed);
+    if (!is_cold(active)) {
+        if (take_sample(active, 1) != STATUS_OK)
+            return active->round->status;
+        round_add(active->round, &FIRST_CALL, active->last_timed);
+    }
     active->startup_seconds = clock_seconds() - started;
 
     /* A first call may compile or fault pages in, so it says little about the cost of the next. */
@@ -187,7 +222,8 @@ static Status start_up(ActiveWorker *active) {
 
 /* Starts the worker, and takes it up to its first sample. */
 static Status prepare(ActiveWorker *active) {
-    return start_up(active) == STATUS_OK ? warm_up(active, WARM_UPS) : active->round->status;
+    return start_up(active) == STATUS_OK ? warm_up(active, active->sampling->warm_ups)
+                                         : active->round->status;
 }
 
 static Status add_sample(ActiveWorker *active) {
@@ -228,7 +264,7 @@ static Status warm_up_with_short_samples(ActiveWorker *active, guint first, guin
 
     double replaced_seconds = replaced * active->last_cost;
     double plain_seconds =
-        active->startup_seconds + (WARM_UPS + sampling->samples) * active->last_cost;
+        active->startup_seconds + (sampling->warm_ups + sampling->samples) * active->last_cost;
     double time_left = active->deadline - clock_seconds() - sampling->samples * active->last_cost;
     const ShortSampling short_sampling = {
         .worker = active->worker,
@@ -261,8 +297,9 @@ static void measure_short(const RoundContext *context, SamplingPlan *sampling, R
         .levels = sampling->levels,
         .call_seconds = sampling->call_seconds,
         .wait_seconds = MAX_EXTRA_SHARE * active.startup_seconds,
-        .most_seconds = MAX_EXTRA_SHARE * (active.startup_seconds +
-                                           (WARM_UPS + sampling->samples) * sampling->sample_cost),
+        .most_seconds =
+            MAX_EXTRA_SHARE * (active.startup_seconds +
+                               (sampling->warm_ups + sampling->samples) * sampling->sample_cost),
     };
     if (short_sampling_run(&short_sampling) == STATUS_OK)
         worker_finish(active.worker);
@@ -274,10 +311,11 @@ static void measure_short(const RoundContext *context, SamplingPlan *sampling, R
 static Status prepare_alone(ActiveWorker *active) {
     if (start_up(active) != STATUS_OK)
         return active->round->status;
+    guint warm_ups = active->sampling->warm_ups;
     if (!may_take_short_samples(active))
-        return warm_up(active, WARM_UPS);
-    guint first = active->sampling->iterations == 0 ? WARM_UPS : 1;
-    return warm_up_with_short_samples(active, first, WARM_UPS - first);
+        return warm_up(active, warm_ups);
+    guint first = active->sampling->iterations == 0 ? warm_ups : 1;
+    return warm_up_with_short_samples(active, first, warm_ups - first);
 }
 
 static void measure(const RoundContext *context, SamplingPlan *sampling, Round *round) {
@@ -285,7 +323,7 @@ static void measure(const RoundContext *context, SamplingPlan *sampling, Round *
     sampling->extra_seconds = 0;
     if (prepare_alone(&active) != STATUS_OK)
         return;
-    for (guint taken = 0; taken < sampling->samples; taken++) {
+    for (guint taken = 0; taken < samples_wanted(&active); taken++) {
         if (taken > 0 && !has_time_for(&active, 1)) {
             sampling->was_cut = true;
             break;
@@ -302,7 +340,7 @@ static void measure(const RoundContext *context, SamplingPlan *sampling, Round *
  * makes up for both, where samples are short enough for them to matter. */
 static Status add_warm_sample(ActiveWorker *active) {
     double ignored = 0;
-    if (active->last_cost <= MAX_LEAD_IN_SECONDS &&
+    if (!is_cold(active) && active->last_cost <= MAX_LEAD_IN_SECONDS &&
         worker_sample(active->worker, 1, &ignored) != STATUS_OK)
         return active->round->status;
     return add_sample(active);
@@ -358,7 +396,8 @@ static void measure_together(const PairSide sides[2]) {
     equalise_iterations(sides);
 
     double deadline = other.deadline + one.sampling->round_seconds;
-    for (guint taken = 0; taken < one.sampling->samples; taken++) {
+    guint samples = MIN(samples_wanted(&one), samples_wanted(&other));
+    for (guint taken = 0; taken < samples; taken++) {
         if (taken > 0 && clock_seconds() + one.last_cost + other.last_cost > deadline)
             break;
         /* The order is random, so that a periodic disturbance cannot favour one side. */

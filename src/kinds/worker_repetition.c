@@ -35,10 +35,14 @@ static guint64 count_calls(Worker *worker, TakeSample *take, double wanted_secon
     }
 }
 
+static Status make_first_call(Worker *worker, double *seconds) {
+    return worker_cold_samples(worker) > 0 ? STATUS_OK : worker_sample(worker, 1, seconds);
+}
+
 void worker_repeat(const RoundContext *context, Repetition *repetition, Round *round) {
     g_autoptr(Worker) worker = worker_start_for(context, false, round);
     double first_call = 0;
-    if (round->status != STATUS_OK || worker_sample(worker, 1, &first_call) != STATUS_OK)
+    if (round->status != STATUS_OK || make_first_call(worker, &first_call) != STATUS_OK)
         return;
     bool is_fixed = worker_fixed_iterations(worker) > 0;
     if (repetition->calls == 0 || is_fixed)
@@ -53,7 +57,7 @@ void worker_repeat(const RoundContext *context, Repetition *repetition, Round *r
 static guint64 count_calls_apart(const RoundContext *context, double seconds, Round *round) {
     g_autoptr(Worker) worker = worker_start_for(context, false, round);
     double first_call = 0;
-    if (round->status != STATUS_OK || worker_sample(worker, 1, &first_call) != STATUS_OK)
+    if (round->status != STATUS_OK || make_first_call(worker, &first_call) != STATUS_OK)
         return 0;
     return count_calls(worker, worker_sample, seconds);
 }

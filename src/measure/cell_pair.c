@@ -5,6 +5,7 @@
 #include "lib/same_cpu.h"
 #include "model/result_details.h"
 #include "model/run_facts.h"
+#include "stats/pairs.h"
 
 #include <sched.h>
 
@@ -60,6 +61,8 @@ void cell_pair_end(CellPair *cell_pair) {
 PairProgress cell_pair_progress(const CellPair *cell_pair) {
     PairProgress progress = {.pairs = cell_pair->pairs, .seconds = cell_pair->seconds};
     if (cell_pair->pairs > 0) {
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            progress.seconds += cell_run_progress(cell_pair->sides[side])->server_seconds;
         progress.old_results = cell_run_results(cell_pair->sides[SIDE_OLD]);
         progress.new_results = cell_run_results(cell_pair->sides[SIDE_NEW]);
     }
@@ -165,6 +168,9 @@ static bool take_pair(CellPair *cell_pair, GError **error) {
     if (cell_pair->pairs == 0)
         prepare_first_pair(cell_pair);
 
+    guint pairs_until_look = pairs_next_look(cell_pair->pairs + 1) - cell_pair->pairs;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        cell_run_await_server(cell_pair->sides[side], pairs_until_look);
     double started = clock_seconds();
     PreparedRound rounds[SIDE_COUNT];
     take_rounds(cell_pair, rounds);

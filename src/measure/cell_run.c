@@ -21,6 +21,7 @@ struct SuiteRun {
     RunWriter *writer;
     ExecEnv env;                 /* pinned to the device */
     GPtrArray *cells;            /* CellRun */
+    GHashTable *fork_pools;      /* BenchmarkEntry -> ForkPool */
     CheckGroup *groups;          /* as the plan numbers them */
     UndisturbedRun *undisturbed; /* NULL for plain sampling */
 };
@@ -28,6 +29,7 @@ struct SuiteRun {
 struct CellRun {
     SuiteRun *suite_run;
     const PlannedCell *planned;
+    ForkPool *fork_pool; /* NULL if each round starts afresh */
     SamplingPlan sampling;
     CellProgress progress;
     RoundHistory history;
@@ -38,6 +40,25 @@ struct CellRun {
 
 /* ---- Making and reading ---- */
 
+/* No device runtime survives a fork, and an instrument must be there from a process's start. */
+static bool may_fork(const SuiteRun *suite_run, const PlannedCell *planned) {
+    return planned->declared->declaration->may_fork && !planned->skip &&
+           suite_run->spec->suite->config->launch_method != LAUNCH_METHOD_SPAWN &&
+           g_str_equal(suite_run->spec->device->backend, BACKEND_CPU) &&
+           !suite_run->settings->instrument;
+}
+
+static ForkPool *find_fork_pool(SuiteRun *suite_run, const BenchmarkEntry *entry) {
+    ForkPool *pool = g_hash_table_lookup(suite_run->fork_pools, entry);
+    if (!pool) {
+        g_auto(GStrv) argv = entry_command_for(entry, NULL, suite_run->spec->context.environment);
+        pool = fork_pool_new((const char *const *)argv, &suite_run->env,
+                             benchmark_entry_timeout(entry));
+        g_hash_table_insert(suite_run->fork_pools, (void *)entry, pool);
+    }
+    return pool;
+}
+
 static CellRun *cell_run_new(SuiteRun *suite_run, const PlannedCell *planned) {
     CellRun *cell_run = g_new(CellRun, 1);
     *cell_run =
@@ -45,7 +66,12 @@ static CellRun *cell_run_new(SuiteRun *suite_run, const PlannedCell *planned) {
     guint rounds =
         settings_rounds(suite_run->settings, cell_run_executor(cell_run)->default_rounds);
     cell_run->progress.rounds_planned = rounds;
-    cell_run->sampling = settings_single_sampling(suite_run->settings, rounds);
+    if (may_fork(suite_run, planned)) {
+        cell_run->fork_pool = find_fork_pool(suite_run, planned->declared->entry);
+        cell_run->sampling = settings_forked_sampling(suite_run->settings, rounds);
+    } else {
+        cell_run->sampling = settings_single_sampling(suite_run->settings, rounds);
+    }
     return cell_run;
 }
 
@@ -65,6 +91,7 @@ SuiteRun *suite_run_new(const RunSpec *spec, const MeasureSettings *settings, Ru
         .writer = writer,
         .env = device_env_new(&spec->suite->env, spec->device, run_writer_folders(writer)),
         .cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_run_free),
+        .fork_pools = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)fork_pool_free),
         .groups = g_new0(CheckGroup, spec->plan->group_count),
     };
     EACH(const PlannedCell, planned, spec->plan->cells)
@@ -73,6 +100,7 @@ SuiteRun *suite_run_new(const RunSpec *spec, const MeasureSettings *settings, Ru
 }
 
 void suite_run_free(SuiteRun *suite_run) {
+    g_hash_table_unref(suite_run->fork_pools);
     exec_env_clear(&suite_run->env);
     g_ptr_array_unref(suite_run->cells);
     g_free(suite_run->groups);
@@ -115,11 +143,30 @@ static CheckGroup *group_of(const CellRun *cell_run) {
 
 /* ---- The two ends of a round ---- */
 
+static bool shares_fork_pool(const CellRun *one, const CellRun *other) {
+    return one->fork_pool == other->fork_pool && !other->progress.has_ended;
+}
+
+void cell_run_await_server(CellRun *cell_run, guint rounds_left) {
+    double started = clock_seconds();
+    if (!cell_run->fork_pool ||
+        !fork_pool_prepare(cell_run->fork_pool, cell_run->planned->cell, rounds_left))
+        return;
+    double seconds = clock_seconds() - started;
+    guint sharers = 0;
+    EACH(const CellRun, other, cell_run->suite_run->cells)
+        sharers += shares_fork_pool(cell_run, other);
+    EACH(CellRun, other, cell_run->suite_run->cells)
+        if (shares_fork_pool(cell_run, other))
+            other->progress.server_seconds += seconds / sharers;
+}
+
 PreparedRound cell_run_prepare_round(CellRun *cell_run) {
     const SuiteRun *suite_run = cell_run->suite_run;
     const RunFolders *folders = run_writer_folders(suite_run->writer);
     const PlannedCell *planned = cell_run->planned;
     RoundContext context = round_context_for(suite_run->spec, planned, &suite_run->env, folders);
+    context.fork_pool = cell_run->fork_pool;
     const Instrument *instrument = suite_run->settings->instrument;
     if (instrument)
         instrument->before_round(instrument, &context.setup);
@@ -292,16 +339,18 @@ static void note_short_samples(CellRun *cell_run, Round *round) {
 }
 
 static void take_round(CellRun *cell_run, PreparedRound *prepared) {
+    const CellProgress *progress = &cell_run->progress;
+    cell_run_await_server(cell_run, progress->rounds_planned - progress->rounds_done);
     double started = clock_seconds();
     take_samples(cell_run, prepared);
     double seconds = clock_seconds() - started;
     count_round(cell_run, &prepared->round, seconds);
     note_short_samples(cell_run, &prepared->round);
 
-    const CellProgress *progress = &cell_run->progress;
+    double spent = progress->seconds_spent + progress->server_seconds;
     double budget = cell_run->suite_run->settings->budget;
     if (progress->rounds_done < progress->rounds_planned &&
-        !budget_is_spent(budget, progress->rounds_done, progress->seconds_spent, seconds))
+        !budget_is_spent(budget, progress->rounds_done, spent, seconds))
         return;
     cell_run_end(cell_run);
     if (prepared->round.status == STATUS_OK)
@@ -334,6 +383,8 @@ Result *cell_run_time(const CellRun *cell_run) {
 
 bool cell_run_extra_round(CellRun *cell_run, int cpu, GError **error) {
     double started = clock_seconds();
+    if (cell_run->fork_pool)
+        fork_pool_prepare(cell_run->fork_pool, cell_run->planned->cell, G_MAXUINT);
     g_auto(PreparedRound) prepared = cell_run_prepare_round(cell_run);
     g_autofree char *cpu_text = g_strdup_printf("%d", cpu);
     exec_env_set(&prepared.context.setup.env, SAME_CPU_VARIABLE, cpu_text);

@@ -25,8 +25,9 @@ const GPtrArray *suite_run_cells(const SuiteRun *suite_run);
 
 typedef struct {
     guint rounds_planned, rounds_done;
-    double seconds_spent; /* on those rounds, and on any extra ones */
-    double extra_seconds; /* the part of those that only short samples needed */
+    double seconds_spent;  /* on those rounds, and on any extra ones */
+    double extra_seconds;  /* the part of those that only short samples needed */
+    double server_seconds; /* its share of the time that fork servers took to start, besides */
     bool has_ended;
 } CellProgress;
 
@@ -63,6 +64,10 @@ bool cell_run_precheck(CellRun *cell_run, GError **error);
 
 /* Has the cell sampled as one side of pairs from now on. */
 void cell_run_use_paired_sampling(CellRun *cell_run);
+
+/* If the cell's rounds are forks, waits until a server is ready for the next one. All the cells
+ * that will use the server share the cost. `rounds_left` is as for fork_pool_prepare(). */
+void cell_run_await_server(CellRun *cell_run, guint rounds_left);
 
 /* A round that has been set up for an executor. */
 typedef struct {

@@ -4,12 +4,18 @@
 
 const char *const SAMPLING_MODE_NAMES[] = {"undisturbed", "plain", NULL};
 
-static const SamplingPlan SINGLE = {.samples = 5, .sample_seconds = PLAIN_SAMPLE_SECONDS};
+static const SamplingPlan SINGLE = {
+    .samples = 5, .warm_ups = 3, .sample_seconds = PLAIN_SAMPLE_SECONDS};
+
+/* A fork starts within milliseconds, so its samples are nearly all that a round costs. Fewer and
+ * shorter ones lose little, since rounds differ much more than the samples of one round do. */
+static const SamplingPlan FORKED = {.samples = 3, .warm_ups = 2, .sample_seconds = 0.003};
 
 /* Paired samples are short, so that a sample and its counterpart meet the machine in the same
  * state, and most fall between two timer interrupts. They are many, so that their median ignores
  * those that were disturbed. */
-static const SamplingPlan PAIRED = {.samples = 21, .sample_seconds = 0.00025, .plain_pairs = 5};
+static const SamplingPlan PAIRED = {
+    .samples = 21, .warm_ups = 3, .sample_seconds = 0.00025, .plain_pairs = 5};
 
 guint settings_rounds(const MeasureSettings *settings, guint default_rounds) {
     if (settings->quick)
@@ -28,6 +34,10 @@ static SamplingPlan apply_settings(const MeasureSettings *settings, SamplingPlan
 
 SamplingPlan settings_single_sampling(const MeasureSettings *settings, guint rounds) {
     return apply_settings(settings, SINGLE, rounds);
+}
+
+SamplingPlan settings_forked_sampling(const MeasureSettings *settings, guint rounds) {
+    return apply_settings(settings, FORKED, rounds);
 }
 
 SamplingPlan settings_paired_sampling(const MeasureSettings *settings) {

@@ -34,5 +34,8 @@ guint settings_rounds(const MeasureSettings *settings, guint default_rounds);
 /* Returns how to sample a cell of one build that is to have so many rounds. */
 SamplingPlan settings_single_sampling(const MeasureSettings *settings, guint rounds);
 
+/* Likewise, for a cell whose rounds are forks. */
+SamplingPlan settings_forked_sampling(const MeasureSettings *settings, guint rounds);
+
 /* Returns how to sample each side of a cell that is measured in pairs. */
 SamplingPlan settings_paired_sampling(const MeasureSettings *settings);

@@ -102,6 +102,10 @@ static void plan_benchmark(Plan *plan, const SuiteBenchmark *declared, const Dev
     bool is_first = true;
     EACH(PlannedCell, planned, cells) {
         PlanGroup *group = &groups[combination_of(planned->cell)];
+        if (planned->requirements->skip) {
+            planned->skip = g_strdup(planned->requirements->skip);
+            continue;
+        }
         if (planned->requirements->needs_fp64 && !device->fp64) {
             planned->skip = g_strdup("needs fp64, which this device lacks");
             continue;

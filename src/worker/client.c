@@ -15,16 +15,20 @@ struct Worker {
     cJSON *sample;      /* the reply to the latest request for one */
     guint64 iterations; /* of that sample */
     guint64 fixed_iterations;
+    guint cold_samples;
     bool asks_for_usage;
 };
+
+static Worker *worker_new(Process *process, double timeout, Round *round) {
+    Worker *worker = g_new(Worker, 1);
+    *worker = (Worker){.process = process, .timeout = timeout, .round = round};
+    return worker;
+}
 
 Worker *worker_start(const char *const *argv, const ExecEnv *env, double timeout, Round *round) {
     g_auto(ExecEnv) own = exec_env_copy(env);
     exec_env_set(&own, WORKER_VARIABLE, "1");
-    Worker *worker = g_new(Worker, 1);
-    *worker = (Worker){
-        .process = process_start(PROCESS_WORKER, argv, &own), .timeout = timeout, .round = round};
-    return worker;
+    return worker_new(process_start(PROCESS_WORKER, argv, &own), timeout, round);
 }
 
 void worker_free(Worker *worker) {
@@ -100,9 +104,13 @@ static cJSON *new_request(const char *type) {
     return request;
 }
 
-static cJSON *ask(Worker *worker, const cJSON *request, const char *type, const char *step) {
+static void send_request(Worker *worker, const cJSON *request) {
     g_autofree char *line = json_print(request);
     process_send_line(worker->process, line);
+}
+
+static cJSON *ask(Worker *worker, const cJSON *request, const char *type, const char *step) {
+    send_request(worker, request);
     return receive(worker, type, step);
 }
 
@@ -132,10 +140,38 @@ cJSON *worker_list(Worker *worker) {
     return ask(worker, request, "suite", "listing its benchmarks");
 }
 
+void worker_ask_to_serve_forks(Worker *worker) {
+    g_autoptr(cJSON) request = new_request("serve_forks");
+    send_request(worker, request);
+}
+
+Status worker_await_serving(Worker *worker, double *bytes) {
+    g_autoptr(cJSON) serving =
+        receive_hello(worker) == STATUS_OK ? receive(worker, "serving", "importing") : NULL;
+    *bytes = fmax(json_number(serving, "memory"), 0);
+    return worker->round->status;
+}
+
+Worker *worker_fork(const Worker *server, const cJSON *variables, double timeout, Round *round) {
+    g_autoptr(cJSON) request = new_request("fork");
+    json_put_copy(request, "variables", variables);
+    g_autofree char *line = json_print(request);
+    Process *process = process_fork(server->process, line, server->timeout);
+    return process ? worker_new(process, timeout, round) : NULL;
+}
+
+void worker_stop_serving(Worker *server) {
+    g_autoptr(cJSON) request = new_request("finish");
+    send_request(server, request);
+    process_finish(server->process, server->timeout);
+}
+
 static cJSON *start_request(const Cell *cell, const WorkerSetup *setup) {
     cJSON *request = new_request("start");
     json_put_text(request, "benchmark", cell->benchmark->name);
     cJSON_AddItemToObject(request, "params", cell_params_json(cell));
+    if (cell->benchmark->version)
+        json_put_text(request, "version", cell->benchmark->version);
     json_put_flag(request, "check", setup->check);
     json_put_text(request, "stages", setup->stage_mode);
     return request;
@@ -157,6 +193,9 @@ Status worker_set_up(Worker *worker, const WorkerSetup *setup) {
         return round->status;
     double fixed = json_number(ready, "iterations");
     worker->fixed_iterations = fixed >= 1 && fixed <= G_MAXINT ? (guint64)fixed : 0;
+    double cold = json_number(ready, "cold_samples");
+    worker->cold_samples =
+        worker->fixed_iterations > 0 && cold >= 1 ? (guint)fmin(cold, G_MAXINT) : 0;
     round_add(round, &(Metric){.name = "setup", .unit = UNIT_SECONDS, .role = ROLE_DIAGNOSTIC},
               seconds);
     return STATUS_OK;
@@ -248,6 +287,10 @@ guint64 worker_fixed_iterations(const Worker *worker) {
     return worker->fixed_iterations;
 }
 
+guint worker_cold_samples(const Worker *worker) {
+    return worker->cold_samples;
+}
+
 double worker_sample_setup(const Worker *worker) {
     return fmax(json_number(worker->sample, "setup_seconds"), 0);
 }
@@ -298,10 +341,12 @@ Status worker_finish(Worker *worker) {
     }
 
     keep_remarks(round, done);
-    /* The peak includes the inputs that set-up made, so it explains a result and is not judged. */
-    round_add(round,
-              &(Metric){.name = METRIC_PEAK_RSS, .unit = UNIT_BYTES, .role = ROLE_DIAGNOSTIC},
-              process_report(worker->process)->peak_rss);
+    /* The peak includes the inputs that set-up made, so it explains a result and is not judged.
+     * That of a fork would leave out much of what its server loaded. */
+    if (!process_is_fork(worker->process))
+        round_add(round,
+                  &(Metric){.name = METRIC_PEAK_RSS, .unit = UNIT_BYTES, .role = ROLE_DIAGNOSTIC},
+                  process_report(worker->process)->peak_rss);
 
     g_autoptr(GError) cause = NULL;
     const Reader reader = {.origin = "metrics", .error = &cause};

@@ -27,6 +27,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
  * or NULL after failing the round. */
 cJSON *worker_list(Worker *worker);
 
+/* Asks the worker to become a fork server, in place of those steps too. It does not wait, so that
+ * several servers can load their suites at once. */
+void worker_ask_to_serve_forks(Worker *worker);
+
+/* Waits until it serves, and gives the memory that it holds. */
+Status worker_await_serving(Worker *worker, double *bytes);
+
+/* Returns a worker that is a fork of the server, or NULL if the server does not answer. It gets the
+ * object `variables` on top of the server's. The other arguments are as for worker_start(). */
+Worker *worker_fork(const Worker *server, const cJSON *variables, double timeout, Round *round);
+
+/* Lets a server clean up and exit. */
+void worker_stop_serving(Worker *server);
+
 typedef struct {
     bool check;             /* check the output after the last sample */
     const char *stage_mode; /* "off", "aggregate" or "exact" */
@@ -38,6 +52,10 @@ Status worker_set_up(Worker *worker, const WorkerSetup *setup);
 
 /* Returns the iterations that the benchmark insists on for each sample, or 0 when any will do. */
 guint64 worker_fixed_iterations(const Worker *worker);
+
+/* Returns how many samples at most a benchmark wants in its round, if it also wants no call but
+ * those: no first call, and no warm-up. Returns 0 for any other. */
+guint worker_cold_samples(const Worker *worker);
 
 /* Takes one sample, and sets `*seconds` to the timed part of all its iterations. The sample joins
  * the round only if worker_keep_sample() follows. */

@@ -77,7 +77,8 @@ static void measure(const RoundContext *context, const PlannedCell *planned,
     WORKER_EXECUTOR.call_once(context, true, &checked);
     const CheckOutcome check = {.cell = planned->cell, .report = checked.check};
 
-    SamplingPlan sampling = {.samples = 2, .sample_seconds = 0.01, .round_seconds = G_MAXINT};
+    SamplingPlan sampling = {
+        .samples = 2, .warm_ups = 3, .sample_seconds = 0.01, .round_seconds = G_MAXINT};
     RoundHistory history = round_history_new();
     bool is_ok = true;
     for (int i = 0; i < ROUNDS && is_ok; i++) {

@@ -18,6 +18,8 @@ Project *options_project(const Options *options, GError **error) {
         project->config->count_threshold_pct = options->count_threshold_pct;
     if (options->python)
         entries_use_python(project->config, options->python);
+    if (options->launch_method != LAUNCH_METHOD_UNSET)
+        project->config->launch_method = options->launch_method;
     slurm_options_override(&project->config->slurm_options, &options->slurm_options);
     if (options->receipts && !project_use_temp_store(project, error))
         return NULL;

@@ -144,10 +144,12 @@ bool parse_importer(const char *value, void *target, GError **error) {
            parse_path(value, target, error);
 }
 
-bool parse_launch_method(const char *value, G_GNUC_UNUSED void *target, GError **error) {
-    return g_str_equal(value, "spawn") || g_str_equal(value, "auto") ||
-           error_set(error, "every round is a fresh process, since device runtimes do not survive "
-                            "a fork; use spawn");
+bool parse_launch_method(const char *value, void *target, GError **error) {
+    int index = 0;
+    if (!parse_choice(LAUNCH_METHOD_NAMES, value, &index, error))
+        return false;
+    *(LaunchMethod *)target = LAUNCH_METHOD_AUTO + index;
+    return true;
 }
 
 bool parse_split(G_GNUC_UNUSED const char *value, void *target, G_GNUC_UNUSED GError **error) {

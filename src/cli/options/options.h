@@ -26,6 +26,7 @@ typedef struct {
     guint runs;
     guint64 iterations;
     Format format;
+    LaunchMethod launch_method;
     double threshold_pct, count_threshold_pct; /* NaN when the config's holds */
     double seconds;
     char *to_branch;
