@@ -18,7 +18,7 @@ enum { PUSH_ATTEMPTS = 3 };
 
 /* Returns what git printed, or NULL if it failed. */
 static char *ask_git(const Project *project, const char *const *arguments) {
-    return git_tool_output(project->config->repository, NULL, arguments, NULL);
+    return git_tool_output(project->config->directory, NULL, arguments, NULL);
 }
 
 static char *commit_of_ref(const Project *project, const char *ref) {
@@ -88,7 +88,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SiteIndex, site_index_clear)
 
 static bool site_index_init(SiteIndex *index, const Project *project, const char *folder,
                             GError **error) {
-    g_autofree char *git_dir = git_tool_output(project->config->repository, NULL,
+    g_autofree char *git_dir = git_tool_output(project->config->directory, NULL,
                                                ARGUMENTS("rev-parse", "--absolute-git-dir"), error);
     index->scratch = git_dir ? g_dir_make_tmp("bstore-site-XXXXXX", error) : NULL;
     if (!index->scratch)
@@ -171,7 +171,7 @@ static char *commit_tree(const Project *project, const char *tree, const char *p
     const char *const *own_identity =
         ARGUMENTS("GIT_AUTHOR_NAME=bstore", "GIT_AUTHOR_EMAIL=bstore@localhost",
                   "GIT_COMMITTER_NAME=bstore", "GIT_COMMITTER_EMAIL=bstore@localhost");
-    return git_tool_output(project->config->repository, identity ? NULL : own_identity,
+    return git_tool_output(project->config->directory, identity ? NULL : own_identity,
                            ARGUMENTS("commit-tree", tree, "-m", "Publish the benchmark results",
                                      parent ? "-p" : NULL, parent),
                            error);
@@ -179,7 +179,7 @@ static char *commit_tree(const Project *project, const char *tree, const char *p
 
 /* Sets `*tip` to the commit that the remote has on the branch, after fetching it, or to NULL. */
 static bool fetch_tip(const Project *project, const char *ref, char **tip, GError **error) {
-    const char *folder = project->config->repository;
+    const char *folder = project->config->directory;
     g_autofree char *listed =
         git_tool_output(folder, NULL, ARGUMENTS("ls-remote", REMOTE, ref), error);
     if (!listed || !*listed)
@@ -191,7 +191,7 @@ static bool fetch_tip(const Project *project, const char *ref, char **tip, GErro
 }
 
 static bool is_ancestor(const Project *project, const char *older, const char *newer) {
-    return git_tool_run(project->config->repository,
+    return git_tool_run(project->config->directory,
                         ARGUMENTS("merge-base", "--is-ancestor", older, newer), NULL);
 }
 
@@ -217,7 +217,7 @@ static char *commit_once(const Project *project, const char *folder, const SiteB
     g_autofree char *old_tree = parent ? commit_of_ref(project, tree_of_parent) : NULL;
     *is_new = g_strcmp0(tree, old_tree) != 0;
     g_autofree char *tip = *is_new ? commit_tree(project, tree, parent, error) : g_strdup(parent);
-    if (!tip || !git_tool_run(project->config->repository,
+    if (!tip || !git_tool_run(project->config->directory,
                               ARGUMENTS("update-ref", "--create-reflog", "-m", "bstore publish",
                                         ref, tip, local ? local : ""),
                               error))
@@ -232,7 +232,7 @@ char *site_branch_commit(Project *project, const char *folder, const SiteBranch 
         if (!tip || !branch->pushes)
             return g_steal_pointer(&tip);
         g_autofree char *refspec = g_strconcat(tip, ":refs/heads/", branch->name, NULL);
-        if (git_tool_run(project->config->repository, ARGUMENTS("push", "--quiet", REMOTE, refspec),
+        if (git_tool_run(project->config->directory, ARGUMENTS("push", "--quiet", REMOTE, refspec),
                          attempt == PUSH_ATTEMPTS ? error : NULL))
             return g_steal_pointer(&tip);
         if (attempt == PUSH_ATTEMPTS) {

@@ -136,8 +136,10 @@ Benchmark *sql_benchmark(Store *store, gint64 id, const char *shown_name, NameVi
     benchmark = benchmark_from_json(declaration, store->path, NULL);
     if (!benchmark)
         return NULL;
-    if (view == AS_SHOWN)
+    if (view == AS_SHOWN) {
+        text_replace(&benchmark->version, g_strdup(sql_shown_version(store, benchmark)));
         text_replace(&benchmark->name, g_strdup(shown_name));
+    }
     g_hash_table_insert(store->benchmarks[view], GINT_TO_POINTER(id), benchmark);
     return benchmark;
 }

@@ -84,9 +84,29 @@ void sql_apply_notes(Store *store) {
             apply_pruning(store, note);
         else if (note->kind == NAME_BENCHMARK)
             apply_benchmark_rename(store, note);
-        else
+        else if (note->kind != NAME_VERSION) /* which sql_shown_version() applies */
             apply_context_rename(store, note);
     }
+}
+
+const char *sql_shown_version(Store *store, const Benchmark *recorded) {
+    if (!store->version_notes) {
+        g_autoptr(GPtrArray) notes = read_notes(store);
+        g_autoptr(GPtrArray) kept = note_array_new();
+        for (guint i = notes->len; i-- > 0;) {
+            const Note *note = notes->pdata[i];
+            if (note->action == ACTION_RENAME && note->kind == NAME_VERSION &&
+                !note_is_undone(note, notes))
+                g_ptr_array_insert(kept, 0, g_ptr_array_steal_index(notes, i));
+        }
+        store->version_notes = g_steal_pointer(&kept);
+    }
+    const char *version = recorded->version;
+    EACH(const Note, note, store->version_notes)
+        if (g_strcmp0(version, note->from) == 0 &&
+            g_strv_contains((const char *const *)note->benchmarks, recorded->name))
+            version = note->to;
+    return version;
 }
 
 GStrv store_benchmark_names(Store *store, const char *shown, GError **error) {

@@ -140,6 +140,7 @@ void store_close(Store *store) {
         g_hash_table_unref(store->benchmarks[view]);
         g_hash_table_unref(store->cells[view]);
     }
+    g_clear_pointer(&store->version_notes, g_ptr_array_unref);
     g_hash_table_unref(store->recent_runs);
     sqlite3_close(store->connection);
     g_clear_error(&store->failure);

@@ -233,3 +233,25 @@ Run *store_load_recorded_run(Store *store, const Run *listed, GError **error) {
         return NULL;
     return g_steal_pointer(&run);
 }
+
+GHashTable *store_benchmark_versions(Store *store, GError **error) {
+    g_autoptr(GHashTable) versions =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    g_auto(Query) query = sql_query(store,
+                                    "SELECT id, (SELECT shown FROM measures WHERE benchmark = "
+                                    "json_extract(declaration, '$.name'))"
+                                    " AS shown FROM benchmarks WHERE shown IS NOT NULL ORDER BY id",
+                                    "");
+    while (query_next(&query)) {
+        const Benchmark *benchmark =
+            sql_benchmark(store, query_integer(&query, 0), query_text(&query, 1), AS_SHOWN);
+        if (!benchmark || !benchmark->version)
+            continue;
+        if (!g_hash_table_contains(versions, benchmark->name))
+            g_hash_table_insert(versions, g_strdup(benchmark->name),
+                                g_ptr_array_new_with_free_func(g_free));
+        g_ptr_array_add(g_hash_table_lookup(versions, benchmark->name),
+                        g_strdup(benchmark->version));
+    }
+    return sql_finish(store, error) ? g_steal_pointer(&versions) : NULL;
+}

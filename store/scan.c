@@ -87,7 +87,9 @@ static ResultState *read_state(const Query *query, GHashTable *shown_names) {
         return NULL;
     Benchmark *shown = recorded;
     const char *shown_name = g_hash_table_lookup(shown_names, recorded->name);
-    if (shown_name && !g_str_equal(shown_name, recorded->name))
+    if (shown_name &&
+        (!g_str_equal(shown_name, recorded->name) ||
+         g_strcmp0(sql_shown_version(query->store, recorded), recorded->version) != 0))
         shown = sql_benchmark(query->store, benchmark_id, shown_name, AS_SHOWN);
     if (!shown)
         return NULL;

@@ -60,6 +60,7 @@ static void empty_caches(Store *store) {
         g_hash_table_remove_all(store->cells[view]);
     }
     g_hash_table_remove_all(store->recent_runs);
+    g_clear_pointer(&store->version_notes, g_ptr_array_unref);
 }
 
 bool sql_finish(Store *store, GError **error) {

@@ -26,7 +26,8 @@ struct Store {
     /* Caches, which every write and every failure empties. */
     GHashTable *benchmarks[NAME_VIEW_COUNT]; /* row id -> Benchmark; see columns.h */
     GHashTable *cells[NAME_VIEW_COUNT];      /* see read_cell() in read.c */
-    GHashTable *recent_runs;                 /* see recent.c */
+    GPtrArray *version_notes; /* Note: those in force that join versions; NULL until needed */
+    GHashTable *recent_runs;  /* see recent.c */
 };
 
 /* Opens a connection that waits for the locks of other processes. `flags` are SQLITE_OPEN_*. */
@@ -110,3 +111,6 @@ void sql_add_profiles(Store *store, const Run *run);
 
 /* recent.c: frees a value of the cache `recent_runs`. */
 void sql_free_recent_runs(void *data);
+
+/* Lends the version under which readers see a benchmark, until the next statement. */
+const char *sql_shown_version(Store *store, const Benchmark *recorded);

@@ -197,6 +197,10 @@ GPtrArray *store_notes(Store *store, GError **error);
  * several. If `shown` is NULL, it returns the present names of all benchmarks instead. */
 GStrv store_benchmark_names(Store *store, const char *shown, GError **error);
 
+/* Returns a table from the name of each benchmark that has versions to an array of those, in which
+ * one may recur. Both are as readers see them. */
+GHashTable *store_benchmark_versions(Store *store, GError **error);
+
 /* Sets `*share_run` to whether some run, even a removed one, has results of both benchmarks. */
 bool store_benchmarks_share_run(Store *store, const char *one, const char *other, bool *share_run,
                                 GError **error);

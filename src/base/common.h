@@ -6,6 +6,7 @@
 /* Input that is over one of these limits is refused. docs/config.md lists them. */
 #define LIMIT_CELLS 1000000
 #define LIMIT_AXES 256
+#define LIMIT_ENVIRONMENTS 1000 /* the combinations of a matrix of Python packages */
 #define LIMIT_NAME_BYTES 4096
 #define LIMIT_JSON_BYTES ((gsize)256 << 20)
 #define LIMIT_JSON_DEPTH 1000

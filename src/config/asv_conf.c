@@ -1,5 +1,10 @@
 #include "config/asv_conf.h"
 
+#include "base/text.h"
+#include "config/python_options.h"
+
+#include <string.h>
+
 char *asv_conf_find(const char *folder) {
     static const char *const NAMES[] = {ASV_CONF_NAME, (ASV_CONF_NAME "c")};
     for (gsize i = 0; i < G_N_ELEMENTS(NAMES); i++) {
@@ -40,46 +45,85 @@ static void put_thresholds(cJSON *config, const cJSON *fractions) {
     }
 }
 
-/* Where "repo" is an address, asv keeps a mirror in a folder named after the project. */
-static char *find_repository(const cJSON *document, const char *config_folder) {
-    const char *const names[] = {json_text(document, "repo"), json_text(document, "project")};
-    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *folder =
-            names[i] ? g_canonicalize_filename(names[i], config_folder) : NULL;
-        if (folder && g_file_test(folder, G_FILE_TEST_IS_DIR))
-            return g_steal_pointer(&folder);
-    }
-    return NULL;
+#define EXISTING "existing"
+
+/* The keys that bstore.json has too, with the same meaning. */
+static const char *const SAME_KEYS[] = {
+    "project", "repo", "branches", "launch_method", "regressions_first_commits", NULL};
+
+/* The other keys that have an effect, apart from those of "python_environments". */
+static const char *const TRANSLATED_KEYS[] = {
+    "version",         "benchmark_dir",          "results_dir",      "default_benchmark_timeout",
+    "show_commit_url", "regressions_thresholds", "wheel_cache_size", NULL};
+
+/* asv takes "" for a setting that is left out, except in a command. */
+static void put_if_given(cJSON *object, const char *key, const cJSON *value) {
+    bool is_blank =
+        cJSON_IsString(value) && !*value->valuestring && !g_str_has_suffix(key, "_command");
+    if (value && !cJSON_IsNull(value) && !is_blank)
+        json_put_copy(object, key, value);
 }
 
-static const char *describe_environments(const cJSON *document) {
+static bool is_existing(const cJSON *document) {
     const char *type = json_text(document, "environment_type");
-    if (type && !g_str_has_prefix(type, "existing"))
-        return g_intern_string(type);
-    return json_first(json_get(document, "matrix")) ? "matrix" : NULL;
+    return type && g_str_has_prefix(type, EXISTING);
 }
 
-static cJSON *translate_settings(const cJSON *document) {
-    cJSON *own = cJSON_CreateObject();
-    cJSON *entry = json_append_object(cJSON_AddArrayToObject(own, "benchmarks"));
+static void put_suite(cJSON *config, const cJSON *document) {
+    cJSON *list = cJSON_AddArrayToObject(config, "benchmarks"), *entry = json_append_object(list);
     const cJSON *folder = json_get(document, "benchmark_dir");
     json_put_text(entry, "python", cJSON_IsString(folder) ? folder->valuestring : "benchmarks");
-    json_set_lines(own, json_line(folder ? folder : document));
-    json_put_copy(entry, "timeout", json_get(document, "default_benchmark_timeout"));
-    json_put_copy(own, "project", json_get(document, "project"));
-    json_put_copy(own, "main_branch", json_first(json_get(document, "branches")));
-    const char *commit_url = json_text(document, "show_commit_url");
-    if (commit_url && *commit_url)
-        json_put_text(own, "commit_url", commit_url);
-    put_thresholds(own, json_get(document, "regressions_thresholds"));
-    return own;
+    const char *colon =
+        is_existing(document) ? strchr(json_text(document, "environment_type"), ':') : NULL;
+    if (colon && colon[1] && !g_str_equal(colon, ":same"))
+        json_put_text(entry, "interpreter", colon + 1);
+    json_set_lines(list, json_line(folder ? folder : document));
+    put_if_given(entry, "timeout", json_get(document, "default_benchmark_timeout"));
 }
 
-AsvTranslation asv_conf_translate(const cJSON *document, const char *folder) {
+static void put_environments(cJSON *config, const cJSON *document, const char *const *keys) {
+    cJSON *section = cJSON_AddObjectToObject(config, "python_environments");
+    json_set_lines(section, json_line(document));
+    for (; *keys; keys++)
+        put_if_given(section, *keys, json_get(document, *keys));
+    if (!json_get(section, "build_cache_size"))
+        put_if_given(section, "build_cache_size", json_get(document, "wheel_cache_size"));
+    bool names_conda = json_first(json_get(section, "conda_channels")) ||
+                       json_get(section, "conda_environment_file");
+    if (!json_get(section, "environment_type") && names_conda)
+        json_put_text(section, "environment_type", "conda");
+}
+
+static bool has_effect(const cJSON *member, const char *const *environment_keys) {
+    const char *key = member->string;
+    bool is_git = g_str_equal(key, "dvcs") && g_strcmp0(cJSON_GetStringValue(member), "git") == 0;
+    return is_git || g_str_equal(key, "environment_type") || text_index(SAME_KEYS, key) >= 0 ||
+           text_index(TRANSLATED_KEYS, key) >= 0 || text_index(environment_keys, key) >= 0;
+}
+
+AsvTranslation asv_conf_translate(const cJSON *document) {
+    cJSON *config = cJSON_CreateObject();
+    json_set_lines(config, json_line(document));
+    for (const char *const *key = SAME_KEYS; *key; key++)
+        put_if_given(config, *key, json_get(document, *key));
+    put_if_given(config, "commit_url", json_get(document, "show_commit_url"));
+    if (json_first(json_get(document, "regressions_thresholds")))
+        put_thresholds(config, json_get(document, "regressions_thresholds"));
+    put_suite(config, document);
+    g_autofree const char **environment_keys = is_existing(document) ? NULL : python_options_keys();
+    if (environment_keys)
+        put_environments(config, document, environment_keys);
+
+    g_autoptr(GStrvBuilder) unused = g_strv_builder_new();
+    EACH_JSON(member, document)
+        if (!has_effect(member, environment_keys))
+            g_strv_builder_add(unused, member->string);
+    const cJSON *section = json_get(config, "python_environments");
     return (AsvTranslation){
-        .config = translate_settings(document),
-        .repository = find_repository(document, folder),
-        .unsupported_env_type = describe_environments(document),
+        .config = config,
+        .unused_keys = g_strv_builder_end(unused),
+        .may_use_existing =
+            !json_get(section, "environment_type") && !json_first(json_get(section, "matrix")),
     };
 }
 

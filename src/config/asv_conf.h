@@ -13,14 +13,15 @@ bool asv_conf_is(const char *path, const cJSON *document);
 
 /* The caller frees the first two members. */
 typedef struct {
-    cJSON *config;    /* the settings as bstore.json has them, with the lines of their sources */
-    char *repository; /* the folder of the project's repository, or NULL when none was found */
-    const char *unsupported_env_type; /* the environments that it asks asv to make, or NULL */
+    cJSON *config;     /* the settings as bstore.json has them, with the lines of their sources */
+    GStrv unused_keys; /* those of asv's config that have no effect */
+    /* It names neither a type of environment nor a matrix, and so may be meant for an existing one.
+     */
+    bool may_use_existing;
 } AsvTranslation;
 
-/* Translates asv's config, which lies in `folder`. Settings that bstore has no use for are left
- * out, and values are checked only when the translation is read. */
-AsvTranslation asv_conf_translate(const cJSON *document, const char *folder);
+/* Translates asv's config. Values are checked only when the translation is read. */
+AsvTranslation asv_conf_translate(const cJSON *document);
 
 /* Returns the results folder of the asv project in `folder`, or NULL when that is no asv project.
  */

@@ -144,6 +144,39 @@ double config_threshold_pct(const Config *config, const char *benchmark, const M
     return config->threshold_pct;
 }
 
+/* ---- Branches and commits ---- */
+
+static void first_commit_free(void *data) {
+    FirstCommit *first = data;
+    g_clear_pointer(&first->bench, g_regex_unref);
+    g_free(first->revision);
+    g_free(first);
+}
+
+/* As in asv, a pattern matches from the start of a name. */
+static bool read_first_commits(const Reader *reader, const cJSON *map, void *target) {
+    if (!reader_check_object(reader, map))
+        return false;
+    EACH_JSON(member, map) {
+        FirstCommit *first = g_new0(FirstCommit, 1);
+        g_ptr_array_add(*(GPtrArray **)target, first);
+        g_autoptr(GError) cause = NULL;
+        first->bench = config_regex(member->string, &cause);
+        if (!first->bench)
+            return reader_fail(reader, member, "%s", cause->message);
+        if (!cJSON_IsNull(member) && !read_name(reader, member, &first->revision))
+            return false;
+    }
+    return true;
+}
+
+/* asv writes null for the default branch. */
+static bool read_branches(const Reader *reader, const cJSON *value, void *target) {
+    bool is_default = cJSON_IsArray(value) &&
+                      (!value->child || (cJSON_IsNull(value->child) && !value->child->next));
+    return is_default || read_texts(reader, value, target);
+}
+
 /* ---- Environments ---- */
 
 static void environment_free(void *data) {
@@ -178,6 +211,17 @@ static bool read_environments(const Reader *reader, const cJSON *map, void *conf
     return true;
 }
 
+void config_use_python_specs(Config *config, GPtrArray *specs) {
+    config->python_specs = specs;
+    g_ptr_array_set_size(config->environments, 0);
+    EACH(const PythonSpec, spec, specs) {
+        Environment *environment = add_environment(config, spec->name);
+        environment->python = spec;
+        g_strfreev(environment->variables);
+        environment->variables = g_strdupv(spec->variables);
+    }
+}
+
 /* ---- The file ---- */
 
 /* "build" comes before "environments", which inherit it. */
@@ -190,6 +234,11 @@ static const Field CONFIG_FIELDS[] = {
     {.key = "overlay", .read = read_overlay, .offset = offsetof(Config, overlay)},
     {.key = "overlay_replaces", .read = read_flag, .offset = offsetof(Config, overlay_replaces)},
     {.key = "main_branch", .read = read_name, .offset = offsetof(Config, main_branch)},
+    {.key = "branches", .read = read_branches, .offset = offsetof(Config, branches)},
+    {.key = "repo", .read = read_name, .offset = offsetof(Config, repo)},
+    {.key = "regressions_first_commits",
+     .read = read_first_commits,
+     .offset = offsetof(Config, first_commits)},
     {.key = "commit_url", .read = read_name, .offset = offsetof(Config, commit_url)},
     {.key = "packages", .read = read_assignments, .offset = offsetof(Config, packages)},
     {.key = "pool_devices", .read = read_flag, .offset = offsetof(Config, pool_devices)},
@@ -203,7 +252,9 @@ static const Field CONFIG_FIELDS[] = {
     {.key = "launch_method", .read = read_launch_method, .offset = offsetof(Config, launch_method)},
     {.key = "slurm", .read = read_slurm_options, .offset = offsetof(Config, slurm_options)},
     {.key = "environments", .read = read_environments},
-
+    {.key = "python_environments",
+     .read = read_python_options,
+     .offset = offsetof(Config, python_options)},
     {0},
 };
 
@@ -214,6 +265,8 @@ static char *digest_suite_keys(const cJSON *document) {
     g_autoptr(cJSON) kept = cJSON_CreateObject();
     for (gsize i = 0; i < G_N_ELEMENTS(KEYS); i++)
         json_put_copy(kept, KEYS[i], json_get(document, KEYS[i]));
+    if (json_get(document, "python_environments"))
+        json_put_copy(kept, "python_environments", json_get(document, "python_environments"));
     return json_digest(kept);
 }
 
@@ -230,10 +283,10 @@ static bool read_file(Config *config, const char *path, FieldRead *read_entries,
         return false;
     if (asv_conf_is(absolute, document)) {
         g_autoptr(cJSON) original = g_steal_pointer(&document);
-        const AsvTranslation translation = asv_conf_translate(original, config->directory);
+        const AsvTranslation translation = asv_conf_translate(original);
         document = translation.config;
-        config->repository = translation.repository;
-        config->unsupported_env_type = translation.unsupported_env_type;
+        config->unused_keys = translation.unused_keys;
+        config->may_use_existing = translation.may_use_existing;
     }
     /* A later version is named as such before its new keys are taken for mistakes. */
     Reader reader = {.origin = config->origin, .is_strict = true, .error = error};
@@ -247,6 +300,10 @@ static bool read_file(Config *config, const char *path, FieldRead *read_entries,
                              {0}};
     if (!fields_read_sets(&reader, document, sets))
         return false;
+    if (config->python_options && config->environments->len > 0)
+        return reader_fail(&reader, json_get(document, "environments"),
+                           "give \"environments\" or \"python_environments\", not both; the latter "
+                           "has variables in its \"matrix\"");
     config->suite_sha256 = digest_suite_keys(document);
     config->sha256 = files_sha256(absolute, error);
     return config->sha256 != NULL;
@@ -275,6 +332,7 @@ Config *config_load(const char *path, FieldRead *read_entries, GError **error) {
     config->threshold_pct = DEFAULT_THRESHOLD_PCT;
     config->count_threshold_pct = DEFAULT_COUNT_THRESHOLD_PCT;
     config->thresholds = g_ptr_array_new_with_free_func(threshold_free);
+    config->first_commits = g_ptr_array_new_with_free_func(first_commit_free);
     config->environments = g_ptr_array_new_with_free_func(environment_free);
     config->entries = g_ptr_array_new();
 
@@ -283,8 +341,8 @@ Config *config_load(const char *path, FieldRead *read_entries, GError **error) {
         return NULL;
     if (config->environments->len == 0)
         add_environment(config, DEFAULT_ENVIRONMENT);
-    if (!config->repository)
-        config->repository = g_strdup(config->directory);
+    if (!config->main_branch && config->branches)
+        config->main_branch = g_strdup(config->branches[0]);
     if (!config->project)
         config->project = g_filename_display_basename(config->directory);
     return g_steal_pointer(&config);
@@ -301,7 +359,12 @@ void config_free(Config *config) {
     g_free(config->main_branch);
     g_free(config->commit_url);
     slurm_options_clear(&config->slurm_options);
-    g_free(config->repository);
+    g_strfreev(config->branches);
+    g_free(config->repo);
+    g_strfreev(config->unused_keys);
+    g_clear_pointer(&config->python_options, python_options_free);
+    g_clear_pointer(&config->python_specs, g_ptr_array_unref);
+    g_ptr_array_unref(config->first_commits);
     g_strfreev(config->overlay);
     g_strfreev(config->packages);
     g_ptr_array_unref(config->thresholds);

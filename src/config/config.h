@@ -1,6 +1,7 @@
 /* A project's config, bstore.json, read and checked. docs/config.md describes its keys. */
 #pragma once
 
+#include "config/python_matrix.h"
 #include "config/slurm_options.h"
 #include "model/record.h"
 
@@ -9,8 +10,9 @@
 /* One way of building and running the benchmarks, such as with one set of compiler flags. */
 typedef struct {
     char *name;
-    GStrv variables; /* each is "NAME=value" */
-    GStrv build;     /* shell lines: its own, or else the config's */
+    GStrv variables;          /* each is "NAME=value" */
+    GStrv build;              /* shell lines: its own, or else the config's */
+    const PythonSpec *python; /* the Python environment that bstore makes for it, or NULL */
 } Environment;
 
 /* The threshold for the benchmarks whose names match a pattern. */
@@ -18,6 +20,12 @@ typedef struct {
     GRegex *bench;
     double pct;
 } Threshold;
+
+/* Where the search for steps starts, for the benchmarks whose names match a pattern. */
+typedef struct {
+    GRegex *bench;
+    char *revision; /* the search starts after it; NULL for no search at all */
+} FirstCommit;
 
 /* How the rounds of a Python suite start. asv's "forkserver" is the same as "auto". */
 typedef enum {
@@ -39,8 +47,12 @@ typedef struct {
     char *machine;     /* may be NULL */
     char *main_branch; /* may be NULL */
     char *commit_url;  /* the site appends a hash to it; may be NULL */
-    char *repository; /* a folder in the git repository: the config's, unless asv's names another */
-    const char *unsupported_env_type; /* the environments that asv's config asks for, or NULL */
+    GStrv branches;    /* that `run NEW` and `run ALL` measure; NULL for the main branch */
+    char *repo; /* the path or address of the project's repository, as written; may be NULL */
+    GStrv unused_keys;             /* those of asv's config that have no effect; may be NULL */
+    PythonOptions *python_options; /* NULL if Python suites run in an existing interpreter */
+    bool may_use_existing;         /* as in AsvTranslation */
+    GPtrArray *python_specs;       /* PythonSpec; NULL until config_use_python_specs() */
     GStrv build;
     GStrv overlay;         /* paths that other revisions get from the checkout */
     bool overlay_replaces; /* otherwise a revision gets only the files that it lacks */
@@ -51,8 +63,9 @@ typedef struct {
     double memory_fraction;
     bool count; /* runs count instructions, as with --count */
     double threshold_pct, count_threshold_pct;
-    GPtrArray *thresholds;   /* Threshold */
-    GPtrArray *environments; /* Environment; there is at least one */
+    GPtrArray *thresholds;    /* Threshold */
+    GPtrArray *first_commits; /* FirstCommit */
+    GPtrArray *environments;  /* Environment; there is at least one */
     GPtrArray *entries; /* BenchmarkEntry, for each element of "benchmarks"; see config_load() */
 } Config;
 
@@ -65,6 +78,9 @@ typedef struct {
 Config *config_load(const char *path, FieldRead *read_entries, GError **error);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
+
+/* Replaces the default environment by one for each PythonSpec. It takes the array. */
+void config_use_python_specs(Config *config, GPtrArray *specs);
 
 /* Returns the threshold in per cent for a metric of a benchmark. That of an instruction count is
  * "count_threshold_pct". Any other is that of the first of "thresholds" that matches the

@@ -60,7 +60,7 @@ cJSON *device_to_json(const Device *device) {
         "max_core_hz", "max_memory_hz", "power_limit_watts",    "ecc",  "busy_pct"};
     cJSON *object = cJSON_CreateObject();
     json_put_text(object, "id", device->id);
-    json_put_text(object, "backend", device->backend);
+    json_put_text(object, "backend", device->is_unpinned ? device->id : device->backend);
     json_put_number(object, "index", device->index);
     json_put_text(object, "name", device->name);
     for (gsize i = 0; i < G_N_ELEMENTS(FACTS); i++)

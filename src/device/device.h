@@ -24,6 +24,7 @@ typedef struct {
     double memory_bytes, largest_buffer_bytes;
     bool fp64;         /* it has double precision */
     bool is_partition; /* it is a part of a card, such as a MIG instance */
+    bool is_unpinned;  /* it stands for whichever device a benchmark picks; see device/unpinned.h */
 } Device;
 
 /* Returns a device with a copy of the facts, and no id yet. `backend` must outlive it. */

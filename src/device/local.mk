@@ -13,4 +13,5 @@ libcore_a_SOURCES += \
 	%D%/lock.c %D%/lock.h \
 	%D%/pin.c %D%/pin.h \
 	%D%/probe.c %D%/probe.h \
-	%D%/selector.c %D%/selector.h
+	%D%/selector.c %D%/selector.h \
+	%D%/unpinned.c %D%/unpinned.h

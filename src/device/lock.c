@@ -18,9 +18,13 @@ struct DeviceLock {
     cpu_set_t ranges; /* the indices of the ranges to lock */
 };
 
+static bool is_on_host(const Device *device) {
+    return g_strcmp0(device->type, "cpu") == 0;
+}
+
 /* A card has the same UUID through CUDA or Level Zero as through OpenCL, and so the same lock. */
-static char *lock_name(const Device *device, bool is_host) {
-    if (is_host)
+char *device_lock_name(const Device *device) {
+    if (is_on_host(device))
         return g_strdup("cpu");
     if (device->uuid)
         return g_strdup(device->uuid);
@@ -40,9 +44,9 @@ static int open_shared(const char *path) {
 }
 
 DeviceLock *device_lock_open(const Device *device, GError **error) {
-    bool is_host = g_strcmp0(device->type, "cpu") == 0;
+    bool is_host = is_on_host(device);
     const char *folder = g_getenv(LOCK_FOLDER_VARIABLE);
-    g_autofree char *unit = lock_name(device, is_host);
+    g_autofree char *unit = device_lock_name(device);
     g_autofree char *path = g_strdup_printf("%s/" LOCK_FILE_PREFIX "%s" LOCK_FILE_SUFFIX,
                                             folder && *folder ? folder : "/tmp", unit);
     int file = open_shared(path);

@@ -9,6 +9,9 @@
 /* The lock of one device, which this process may or may not hold yet. */
 typedef struct DeviceLock DeviceLock;
 
+/* Returns a text that devices have in common if they share a lock. */
+char *device_lock_name(const Device *device);
+
 /* Opens the device's lock without taking it. For the host's processor, the lock covers only the
  * CPUs that this process may run on, so processes on different CPUs do not wait for each other. */
 DeviceLock *device_lock_open(const Device *device, GError **error);

@@ -1,6 +1,7 @@
 #include "history/change_points.h"
 
 #include "history/common_shifts.h"
+#include "history/search_starts.h"
 #include "history/step_search.h"
 #include "project/filter.h"
 #include "store/scan.h"
@@ -50,6 +51,7 @@ struct ChangeDetector {
     const GPtrArray *shifts;
     const Retirement *retirement;
     const Config *config;
+    const GArray *search_starts;
     GArray *acceptances; /* Acceptance, oldest first */
 };
 
@@ -68,6 +70,7 @@ ChangeDetector *change_detector_new(const History *history, const Config *config
                                  .shifts = history->shifts,
                                  .retirement = history->retirement,
                                  .config = config,
+                                 .search_starts = history->search_starts,
                                  .acceptances = g_array_new(FALSE, FALSE, sizeof(Acceptance))};
     EACH(const Note, note, notes) {
         if (note->action != ACTION_ACCEPT || note_is_undone(note, notes))
@@ -212,8 +215,11 @@ static void search_branch(SeriesSearch *search, guint branch) {
     const Benchmark *previous = NULL;
     guint first =
         points_before_fork(points, POINTS_SEARCHED_BEFORE_FORK, stretch->timeline, branch);
+    guint start = search_start_for(search->detector->search_starts, search->detector->config,
+                                   stretch->series->key->benchmark,
+                                   timeline_branch(stretch->timeline, branch)->name);
     EACH_POINT_ON_BRANCH(point, points, first, stretch->timeline, branch) {
-        if (!point_is_ok(point))
+        if (!point_is_ok(point) || point->commit_index < start)
             continue;
         bool continues = previous && is_same_version(previous, point->state->benchmark);
         if (previous && !continues)

@@ -2,6 +2,7 @@
 
 #include "history/branches.h"
 #include "history/common_shifts.h"
+#include "history/search_starts.h"
 #include "store/store.h"
 
 History *history_load(Project *project, GError **error) {
@@ -16,6 +17,7 @@ History *history_load_without(Project *project, GHashTable *left_out, GError **e
     branches_assign(history->timeline, project);
     timeline_find_provenance_changes(history->timeline);
     history->retirement = retirement_new(history->timeline);
+    history->search_starts = search_starts_find(project, history->timeline);
 
     /* The dictionary is loaded after the runs, so that it covers them all even if another process
      * is adding more. */
@@ -39,6 +41,7 @@ History *history_load_without(Project *project, GHashTable *left_out, GError **e
 
 void history_free(History *history) {
     g_clear_pointer(&history->notes, g_ptr_array_unref);
+    g_clear_pointer(&history->search_starts, g_array_unref);
     g_clear_pointer(&history->shifts, g_ptr_array_unref);
     g_clear_pointer(&history->pairings, pairings_free);
     g_clear_pointer(&history->dictionary, dictionary_free);

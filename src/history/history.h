@@ -10,6 +10,7 @@
  *   series         reads the series along the timeline, one batch at a time
  *   common_shifts  estimates how slow the machine was at each commit
  *   retirement     says whether a series is still being measured
+ *   search_starts  says from which commit on the config wants steps to be sought
  *   history        loads the timeline, with all else that stays in memory throughout
  *   step_search    finds the steps among the points that were measured in one way
  *   change_points  joins those, and says what has become of each
@@ -32,8 +33,9 @@ typedef struct {
     Dictionary *dictionary; /* which covers every run of the timeline */
     Pairings *pairings;
     Retirement *retirement;
-    GPtrArray *shifts; /* from common_shifts_load() */
-    GPtrArray *notes;  /* Note, oldest first */
+    GPtrArray *shifts;     /* from common_shifts_load() */
+    GArray *search_starts; /* from search_starts_find() */
+    GPtrArray *notes;      /* Note, oldest first */
 } History;
 
 /* Loads the history of a project whose store is open. Its repository, if it has one, supplies

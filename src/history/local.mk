@@ -14,6 +14,7 @@ libcore_a_SOURCES += \
 	%D%/regressions.c %D%/regressions.h \
 	%D%/retirement.c %D%/retirement.h \
 	%D%/scan_plan.c %D%/scan_plan.h \
+	%D%/search_starts.c %D%/search_starts.h \
 	%D%/series.c %D%/series.h \
 	%D%/step_search.c %D%/step_search.h \
 	%D%/stretch.c %D%/stretch.h \

@@ -71,10 +71,16 @@ CacheDir *cache_dir_claim(const char *cache, const char *key, guint kept, GError
     }
     g_free(best->key);
     best->key = g_strdup(key);
+    best->was_found = is_found;
     return g_steal_pointer(&best);
 }
 
 void cache_dir_keep(const CacheDir *cache_dir) {
     if (pwrite(cache_dir->lock, cache_dir->key, strlen(cache_dir->key), 0) < 0)
         return; /* it is built again next time */
+}
+
+void cache_dir_withdraw(const CacheDir *cache_dir) {
+    if (ftruncate(cache_dir->lock, 0) != 0)
+        return; /* the claim has just done the same, so this is not expected */
 }

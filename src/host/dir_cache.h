@@ -11,7 +11,8 @@
 typedef struct {
     char *path; /* absolute; the folder is empty or absent, unless the cache had the key */
     char *key;
-    int lock; /* the descriptor of its key file */
+    bool was_found; /* the cache had the key */
+    int lock;       /* the descriptor of its key file */
 } CacheDir;
 
 /* Locks a folder below `cache` that no other process is using, and returns it. It is the one that
@@ -23,6 +24,9 @@ CacheDir *cache_dir_claim(const char *cache, const char *key, guint kept, GError
 
 /* Marks the folder as complete, so that the next claim of its key gets its content. */
 void cache_dir_keep(const CacheDir *cache_dir);
+
+/* Marks it as incomplete again, before a change that must not be seen half done. */
+void cache_dir_withdraw(const CacheDir *cache_dir);
 
 /* Unlocks the folder and frees the struct. The files stay. */
 void cache_dir_free(CacheDir *cache_dir);

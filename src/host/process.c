@@ -302,18 +302,21 @@ char *process_describe_end(const Process *process) {
     return g_string_free(text, FALSE);
 }
 
+bool process_set_error(const Process *process, const char *line, GError **error) {
+    g_autofree char *output = g_strchomp(process_output(process));
+    g_autofree char *end = process_describe_end(process);
+    if (strchr(output, '\n'))
+        return error_set(error, "`%s` %.*s. Its output:\n%s", line, (int)strcspn(end, ":"), end,
+                         output);
+    return error_set(error, "`%s` %s", line, end);
+}
+
 char *process_run_shell(const char *line, const ExecEnv *env, double seconds, GError **error) {
     const char *const argv[] = {"/bin/sh", "-c", line, NULL};
     g_autoptr(Process) process = process_start(PROCESS_UNTIMED, argv, env);
     process_finish(process, seconds);
-    g_autofree char *output = g_strchomp(process_output(process));
     if (process_succeeded(process))
-        return g_steal_pointer(&output);
-
-    g_autofree char *end = process_describe_end(process);
-    if (strchr(output, '\n'))
-        error_set(error, "`%s` %.*s. Its output:\n%s", line, (int)strcspn(end, ":"), end, output);
-    else
-        error_set(error, "`%s` %s", line, end);
+        return g_strchomp(process_output(process));
+    process_set_error(process, line, error);
     return NULL;
 }

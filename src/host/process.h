@@ -74,6 +74,10 @@ char *process_describe_end(const Process *process);
  * it. */
 char *process_output(const Process *process);
 
+/* Sets an error that says how a finished process of this command line ended, with its output.
+ * Returns false. */
+bool process_set_error(const Process *process, const char *line, GError **error);
+
 /* Runs a line with /bin/sh for up to `seconds`. Returns its output without trailing white space,
  * which the caller frees. If it fails, returns NULL with an error that holds the output. */
 char *process_run_shell(const char *line, const ExecEnv *env, double seconds, GError **error);

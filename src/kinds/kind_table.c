@@ -72,7 +72,6 @@ bool read_benchmark_entries(const Reader *reader, const cJSON *list, void *targe
 }
 
 void entries_use_python(Config *config, const char *interpreter) {
-    config->unsupported_env_type = NULL;
     EACH(BenchmarkEntry, entry, config->entries)
         text_replace(&entry->python, g_strdup(interpreter));
 }
@@ -82,6 +81,13 @@ bool entries_lack_install(const Config *config) {
     EACH(const BenchmarkEntry, entry, config->entries)
         has_interpreted |= entry_is_interpreted(entry);
     EACH(const Environment, environment, config->environments)
-        lacks_build |= !*environment->build;
+        lacks_build |= !*environment->build && !environment->python;
     return has_interpreted && lacks_build;
+}
+
+bool entries_name_interpreter(const Config *config) {
+    EACH(const BenchmarkEntry, entry, config->entries)
+        if (entry->python)
+            return true;
+    return false;
 }

@@ -224,3 +224,45 @@ void suggest_renames_for_run(Store *store, const Run *run, const Observer *obser
             observer->say("These benchmarks were imported as %s. %s", label, advice);
     }
 }
+
+static bool was_renamed_before(Store *store, const Context *imported) {
+    g_autoptr(GPtrArray) notes = store_notes(store, NULL);
+    if (!notes)
+        return true;
+    EACH(const Note, note, notes)
+        if (note->action == ACTION_RENAME && note->kind == NAME_DEVICE &&
+            g_str_equal(note->from, UNKNOWN_DEVICE) && is_within(imported, &note->within))
+            return true;
+    return false;
+}
+
+/* Whether the context has runs, and all of them were imported. */
+static bool has_only_imports(Store *store, const Context *context) {
+    g_autoptr(GPtrArray) runs = store_runs_without_provenance(store, NULL);
+    bool has_any = false;
+    for (guint i = 0; runs && i < runs->len; i++) {
+        const Run *run = runs->pdata[i];
+        if (context_order(&run->context, context) != 0)
+            continue;
+        if (run->source != SOURCE_IMPORTED)
+            return false;
+        has_any = true;
+    }
+    return has_any;
+}
+
+void join_imported_series(Store *store, const Context *own, const Observer *observer) {
+    g_autoptr(Note) note = note_new(ACTION_RENAME);
+    note->kind = NAME_DEVICE;
+    note->from = g_strdup(UNKNOWN_DEVICE);
+    note->to = g_strdup(own->device);
+    note->within = context_of(own->machine, NULL, own->environment);
+    const Context imported = {
+        .machine = own->machine, .device = note->from, .environment = own->environment};
+    if (!was_renamed_before(store, &imported) && has_only_imports(store, &imported) &&
+        edit_add(store, note, NULL))
+        observer->say(
+            "The imported results of %s in %s now continue as those of %s. To take that back, "
+            "use: bstore rename --undo %.8s",
+            own->machine, own->environment, own->device, note->id);
+}

@@ -42,3 +42,7 @@ char *suggest_renames(const Context *imported, const Context *own);
  * The run is in the store already, and the advice is only given if it is the first to measure its
  * benchmarks in its context. Errors of the store are ignored. */
 void suggest_renames_for_run(Store *store, const Run *run, const Observer *observer);
+
+/* Renames the unknown device of the imported results that have this machine and environment. It
+ * does so once, and not again after the user has taken it back. Errors of the store are ignored. */
+void join_imported_series(Store *store, const Context *own, const Observer *observer);

@@ -3,6 +3,7 @@ libcore_a_SOURCES += \
 	%D%/export.c %D%/export.h \
 	%D%/import.c %D%/import.h \
 	%D%/import_context.c %D%/import_context.h \
+	%D%/join_versions.c %D%/join_versions.h \
 	%D%/prune.c %D%/prune.h \
 	%D%/rescue.c %D%/rescue.h \
 	%D%/verify.c %D%/verify.h

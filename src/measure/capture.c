@@ -47,7 +47,11 @@ Capturer *capturer_new(const Invocation *invocation, const RunSpec *spec, GError
                                      .artifacts = g_strdup(scratch)};
     capturer->env = device_env_new(&spec->suite->env, spec->device, &capturer->folders);
     g_autofree char *folder = realpath(spec->suite->env.directory, NULL);
-    capturer->top = folder ? files_find_upward(folder, ".git") : NULL;
+    const Build *build = spec->build;
+    if (build->prefix) /* the code that runs is the installed copy */
+        capturer->top = python_prefix_packages(build->prefix);
+    else if (folder)
+        capturer->top = files_find_upward(folder, ".git");
     if (!capturer->top)
         capturer->top = g_steal_pointer(&folder);
     return capturer;

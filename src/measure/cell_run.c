@@ -123,6 +123,10 @@ const CellProgress *cell_run_progress(const CellRun *cell_run) {
     return &cell_run->progress;
 }
 
+bool cell_run_is_forked(const CellRun *cell_run) {
+    return cell_run->fork_pool != NULL;
+}
+
 const GPtrArray *cell_run_results(const CellRun *cell_run) {
     return run_writer_results(cell_run->suite_run->writer, cell_run->planned->cell);
 }

@@ -37,6 +37,9 @@ const Executor *cell_run_executor(const CellRun *cell_run);
 const CellProgress *cell_run_progress(const CellRun *cell_run);
 const GPtrArray *cell_run_results(const CellRun *cell_run);
 
+/* Whether its rounds are to be forks of a server, and not fresh processes. */
+bool cell_run_is_forked(const CellRun *cell_run);
+
 /* Takes the cell's next round and records it, after the precheck if that is still to do. */
 bool cell_run_next_round(CellRun *cell_run, GError **error);
 

@@ -5,6 +5,9 @@
 #include <math.h>
 #include <sched.h>
 
+/* A forked suite is chosen for its speed, and its extra rounds may each need another import. */
+static const double FORKED_EXTRA_SHARE = 0.35;
+
 struct ExtraRounds {
     const MeasureSettings *settings;
     const Observer *observer;
@@ -38,13 +41,15 @@ void extra_rounds_free(ExtraRounds *extra) {
 static double seconds_left(const ExtraRounds *extra) {
     if (extra->settings->rounds > 0 && extra->settings->max_wait == 0)
         return 0;
-    double spent = 0, extra_spent = 0;
+    double allowed = 0, extra_spent = 0;
     EACH(const CellRun, cell_run, extra->cells) {
-        spent += cell_run_progress(cell_run)->seconds_spent;
-        extra_spent += cell_run_progress(cell_run)->extra_seconds;
+        const CellProgress *progress = cell_run_progress(cell_run);
+        double share = cell_run_is_forked(cell_run) ? FORKED_EXTRA_SHARE : MAX_EXTRA_SHARE;
+        allowed += share * (progress->seconds_spent - progress->extra_seconds);
+        extra_spent += progress->extra_seconds;
     }
     double max_wait = extra->settings->max_wait;
-    return (max_wait > 0 ? max_wait : MAX_EXTRA_SHARE * (spent - extra_spent)) - extra_spent;
+    return (max_wait > 0 ? max_wait : allowed) - extra_spent;
 }
 
 /* A comparison uses the rounds of one level only, so the level that has more counts most. */

@@ -105,7 +105,7 @@ static bool is_in_chain(const ReferenceChooser *chooser, const char *hash, const
 
 static char *find_previous(const ReferenceChooser *chooser, const PairedCommit *commit) {
     g_autofree char *listed =
-        git_tool_output(chooser->project->config->repository, NULL,
+        git_tool_output(project_repository_folder(chooser->project), NULL,
                         ARGUMENTS("rev-list", "--first-parent", "--skip=1",
                                   ("--max-count=" MAX_ANCESTORS), commit->hash, "--"),
                         NULL);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/timings.h"
 #include "host/files.h"
+#include "manage/edit.h"
 #include "manage/rescue.h"
 #include "measure/accumulator.h"
 #include "measure/journal.h"
@@ -180,6 +181,11 @@ bool run_writer_finish(RunWriter *writer, bool is_whole, GError **error) {
     accumulator_close(writer->accumulator, writer->run);
     if (writer->journal && !store_or_rescue(writer, error))
         return false;
+    const RunSpec *spec = writer->spec;
+    if (writer->journal && spec->suite->environment->python && spec->is_only_choice &&
+        g_str_equal(spec->device->backend, BACKEND_CPU))
+        join_imported_series(writer->invocation->project->store, &spec->context,
+                             writer->invocation->request.observer);
     if (!writer->journal || run_is_worth_storing(writer->run))
         g_ptr_array_add(writer->invocation->runs, g_steal_pointer(&writer->run));
     return true;

@@ -6,7 +6,7 @@
 #include "model/commit.h"
 #include "model/record_json.h"
 
-const char *const NAME_KINDS[] = {"benchmark", "machine", "device", "environment", NULL};
+const char *const NAME_KINDS[] = {"benchmark", "machine", "device", "environment", "version", NULL};
 static const char *const ACTIONS[] = {"rm", "rename", "undo", "accept", "prune", NULL};
 
 Note *note_new(Action action) {
@@ -111,7 +111,8 @@ Note *note_from_json(const Reader *reader, const cJSON *object) {
     if (!fields_read(reader, object, NOTE_FIELDS, note))
         return NULL;
     const bool is_complete[] = {[ACTION_REMOVE] = note->runs,
-                                [ACTION_RENAME] = note->from && note->to,
+                                [ACTION_RENAME] = note->from && note->to &&
+                                                  (note->kind != NAME_VERSION || note->benchmarks),
                                 [ACTION_UNDO] = note->undoes,
                                 [ACTION_ACCEPT] = note->commit && note->text,
                                 [ACTION_PRUNE] = note->runs && !note->benchmarks};
@@ -138,6 +139,10 @@ char *note_describe(const Note *note) {
         g_string_printf(text, "accept the steps at %s, as \"%s\"", commit, note->text);
     } else {
         g_string_printf(text, "rename %s %s to %s", NAME_KINDS[note->kind], note->from, note->to);
+        if (note->kind == NAME_VERSION) {
+            g_autofree char *names = g_strjoinv(", ", note->benchmarks);
+            g_string_append_printf(text, ", in %s", names);
+        }
     }
     const char *const within[] = {note->within.machine, note->within.device,
                                   note->within.environment};

@@ -8,7 +8,7 @@
 typedef enum { ACTION_REMOVE, ACTION_RENAME, ACTION_UNDO, ACTION_ACCEPT, ACTION_PRUNE } Action;
 
 /* What a note renames. NAME_KINDS has the words for these, followed by NULL. */
-typedef enum { NAME_BENCHMARK, NAME_MACHINE, NAME_DEVICE, NAME_ENVIRONMENT } NameKind;
+typedef enum { NAME_BENCHMARK, NAME_MACHINE, NAME_DEVICE, NAME_ENVIRONMENT, NAME_VERSION } NameKind;
 extern const char *const NAME_KINDS[];
 
 /* A note owns its texts. Those that its action does not use are NULL. */
@@ -22,7 +22,8 @@ typedef struct {
     GStrv runs, benchmarks;
     gint64 thinned_before; /* for ACTION_PRUNE: the time up to which it thinned the history, or 0 */
     /* ACTION_RENAME changes a name of this kind. A machine, device or environment is renamed only
-     * in the contexts that match `within`, whose NULL parts match anything. */
+     * in the contexts that match `within`, whose NULL parts match anything. A version is renamed
+     * only in `benchmarks`, which has the names under which they were recorded. */
     NameKind kind;
     char *from, *to;
     Context within;

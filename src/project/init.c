@@ -1,6 +1,8 @@
 #include "project/init.h"
 
 #include "base/assets.h"
+#include "config/asv_conf.h"
+#include "config/config.h"
 #include "host/files.h"
 
 #include <string.h>
@@ -15,16 +17,19 @@ static char *destination(const char *source, const char *folder, const Asset *as
     return files_shorten(path);
 }
 
+static bool check_is_absent(const char *path, GError **error) {
+    return !g_file_test(path, G_FILE_TEST_EXISTS) ||
+           error_set(error,
+                     "%s is there already, so nothing was written; move it, or name "
+                     "another folder: bstore init FOLDER",
+                     path);
+}
+
 static GStrv write_templates(const char *source, const char *folder, GError **error) {
     for (const Asset *asset = ASSETS; asset->path; asset++) {
         g_autofree char *path = destination(source, folder, asset);
-        if (path && g_file_test(path, G_FILE_TEST_EXISTS)) {
-            error_set(error,
-                      "%s is there already, so nothing was written; move it, or name "
-                      "another folder: bstore init FOLDER",
-                      path);
+        if (path && !check_is_absent(path, error))
             return NULL;
-        }
     }
     g_autoptr(GStrvBuilder) written = g_strv_builder_new();
     for (const Asset *asset = ASSETS; asset->path; asset++) {
@@ -49,6 +54,22 @@ GStrv init_write_project(const char *folder, bool is_suite, GError **error) {
     if (!files_make_folder(state, error))
         return NULL;
     return g_steal_pointer(&written);
+}
+
+GStrv init_translate_asv(const char *asv_path, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(asv_path);
+    g_autofree char *whole = g_canonicalize_filename(CONFIG_NAME, folder),
+                    *path = files_shorten(whole);
+    if (!check_is_absent(path, error))
+        return NULL;
+    g_autoptr(cJSON) document = json_read_file(asv_path, asv_path, error);
+    if (!document)
+        return NULL;
+    const AsvTranslation translation = asv_conf_translate(document);
+    g_autoptr(cJSON) config = translation.config;
+    g_strfreev(translation.unused_keys);
+    g_autofree char *json = json_print_indented(config), *text = g_strconcat(json, "\n", NULL);
+    return files_write(path, text, error) ? g_strdupv((char *[]){path, NULL}) : NULL;
 }
 
 GStrv init_write_workflows(const char *service, const char *folder, GError **error) {

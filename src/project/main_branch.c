@@ -19,6 +19,12 @@ static void add_tips(GPtrArray *tips, Repository *repository, const char *branch
         g_ptr_array_add(tips, remote);
 }
 
+GPtrArray *branch_tips(Repository *repository, const char *branch) {
+    GPtrArray *tips = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    add_tips(tips, repository, branch);
+    return tips;
+}
+
 GPtrArray *main_branch_tips(Project *project) {
     GPtrArray *tips = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     Repository *repository = project_repository(project, NULL);

@@ -15,3 +15,6 @@ char *main_branch_declared(Project *project);
 /* Returns the hashes of the main branch's tips, the local one and the origin's, as far as the
  * repository has them. The array may be empty, and is followed by NULL. */
 GPtrArray *main_branch_tips(Project *project);
+
+/* Likewise returns the tips of any branch: the local one first, and then origin's. */
+GPtrArray *branch_tips(Repository *repository, const char *branch);

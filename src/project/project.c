@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "host/files.h"
 #include "host/uncommitted.h"
+#include "project/python_choice.h"
+#include "project/repo_location.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +16,7 @@ Project *project_open(const char *config_path, const char *store_path, FieldRead
         return NULL;
     Project *project = g_new0(Project, 1);
     project->config = config;
+    project->unmade = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     project->store_path =
         store_path ? g_strdup(store_path) : project_state_path(project, "results.db");
     return project;
@@ -22,6 +25,8 @@ Project *project_open(const char *config_path, const char *store_path, FieldRead
 void project_free(Project *project) {
     config_free(project->config);
     g_free(project->store_path);
+    g_free(project->repository_folder);
+    g_hash_table_unref(project->unmade);
     g_clear_pointer(&project->store, store_close);
     g_clear_pointer(&project->repository, repository_free);
     if (project->temp_folder)
@@ -30,16 +35,47 @@ void project_free(Project *project) {
     g_free(project);
 }
 
-bool project_require_benchmarks(const Project *project, GError **error) {
+void project_warn_of_unused_keys(const Project *project, const Observer *observer) {
+    GStrv keys = project->config->unused_keys;
+    if (!keys || !*keys)
+        return;
+    g_autofree char *list = g_strjoinv("\", \"", keys);
+    observer->warn("%s: \"%s\" %s no effect in bstore", project->config->origin, list,
+                   keys[1] ? "have" : "has");
+}
+
+/* An existing interpreter has its code already, and the tasks of one submission share a clone. */
+static bool update_repository(Project *project, const Observer *observer, GError **error) {
     const Config *config = project->config;
+    bool is_built = config->python_options || *config->build;
+    if (!config->repo || !is_built || project->temp_folder)
+        return true;
+    if (!repo_update_clone(config, observer, error))
+        return false;
+    g_autofree char *folder = repo_locate(config);
+    if (g_strcmp0(folder, project->repository_folder) != 0)
+        g_clear_pointer(&project->repository, repository_free);
+    text_replace(&project->repository_folder, g_steal_pointer(&folder));
+    return true;
+}
+
+bool project_require_benchmarks(Project *project, const Observer *observer, GError **error) {
+    Config *config = project->config;
     if (!config->origin)
         return error_set(error,
                          "there is no " CONFIG_NAME " in %s or above it. Write one with `bstore "
                          "init`, or name one with --config",
                          config->directory);
-    return config->entries->len > 0 ||
-           error_set(error, "%s has no benchmarks; add a program or a command to \"benchmarks\"",
-                     config->origin);
+    if (config->entries->len == 0)
+        return error_set(error,
+                         "%s has no benchmarks; add a program or a command to \"benchmarks\"",
+                         config->origin);
+    if (project->is_ready)
+        return true;
+    project->is_ready = true;
+    project_warn_of_unused_keys(project, observer);
+    return python_choose_environments(config, project->python_choice, error) &&
+           update_repository(project, observer, error);
 }
 
 bool project_use_temp_store(Project *project, GError **error) {
@@ -66,9 +102,15 @@ void project_close_store(Project *project) {
     g_clear_pointer(&project->store, store_close);
 }
 
+const char *project_repository_folder(Project *project) {
+    if (!project->repository_folder)
+        project->repository_folder = repo_locate(project->config);
+    return project->repository_folder;
+}
+
 Repository *project_repository(Project *project, GError **error) {
     if (!project->repository)
-        project->repository = repository_open(project->config->repository, error);
+        project->repository = repository_open(project_repository_folder(project), error);
     return project->repository;
 }
 
@@ -85,6 +127,12 @@ char *project_path_in_checkout(Project *project) {
 char *project_state_path(const Project *project, const char *name) {
     g_autofree char *path = g_build_filename(project->config->directory, STATE_FOLDER, name, NULL);
     return files_shorten(path);
+}
+
+char *project_cache_path(const Project *project, const char *name) {
+    return project->temp_folder
+               ? g_build_filename(project->temp_folder, name, NULL)
+               : g_build_filename(project->config->directory, STATE_FOLDER, name, NULL);
 }
 
 char *project_machine(const Project *project, const char *named) {

@@ -65,7 +65,7 @@ GStrv target_commits(Project *project, const char *revision, const CommitChoice 
 
     const char *order = commit_choice->first_parent ? "--first-parent" : "--topo-order";
     g_autofree char *listed = git_tool_output(
-        project->config->repository, NULL,
+        project_repository_folder(project), NULL,
         ARGUMENTS("rev-list", "--reverse", order, "--end-of-options", revision, "--"), NULL);
     if (!listed) {
         error_set(error, "git knows no range '%s' here; check its spelling. " SHALLOW_ADVICE,
@@ -101,14 +101,28 @@ static bool add_tagged(Project *project, const char *pattern, GHashTable *hashes
                      pattern);
 }
 
+/* Leaves out the commits that are parents of others, so that a whole history fits a command line.
+ */
+static const char **list_tips(Repository *repository, GHashTable *hashes) {
+    g_autoptr(GHashTable) tips = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH_ENTRY(char, hash, const char, same, hashes)
+        g_hash_table_add(tips, hash);
+    EACH_ENTRY(const char, hash, const char, same, hashes) {
+        g_autoptr(Commit) commit = repository_commit(repository, hash);
+        for (char **parent = commit ? commit->parents : NULL; parent && *parent; parent++)
+            g_hash_table_remove(tips, *parent);
+    }
+    return (const char **)g_hash_table_get_keys_as_array(tips, NULL);
+}
+
 static GStrv order_parents_first(Project *project, GHashTable *hashes, GError **error) {
-    g_autofree const char **tips = (const char **)g_hash_table_get_keys_as_array(hashes, NULL);
+    g_autofree const char **tips = list_tips(project->repository, hashes);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "rev-list", "--reverse", "--date-order", NULL);
     g_strv_builder_addv(words, tips);
     g_auto(GStrv) arguments = g_strv_builder_end(words);
-    g_autofree char *listed =
-        git_tool_output(project->config->repository, NULL, (const char *const *)arguments, error);
+    g_autofree char *listed = git_tool_output(project_repository_folder(project), NULL,
+                                              (const char *const *)arguments, error);
     if (!listed)
         return NULL;
 
@@ -152,7 +166,7 @@ static char *find_fork(Project *project, const char *tip, GError **error) {
     }
     /* Where there is one tip, the second is the NULL that ends the arguments. */
     char *fork =
-        git_tool_output(project->config->directory, NULL,
+        git_tool_output(project_repository_folder(project), NULL,
                         ARGUMENTS("merge-base", tip, mains->pdata[0], mains->pdata[1]), NULL);
     if (!fork)
         error_set_code(error, ERROR_UNKNOWN_REVISION,

@@ -286,7 +286,7 @@ static bool submit_array(const SlurmSubmission *submission, const JobArray *arra
 bool submission_submit(const SlurmSubmission *submission, const Observer *observer,
                        GError **error) {
     g_autofree char **commits = (char **)g_hash_table_get_keys_as_array(submission->commits, NULL);
-    if (!worktree_prefetch(submission->project->config->repository, commits, error))
+    if (!worktree_prefetch(project_repository_folder(submission->project), commits, error))
         return false;
     g_autoptr(GPtrArray) arrays = split_into_arrays(submission);
     EACH(const JobArray, array, arrays)

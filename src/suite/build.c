@@ -6,12 +6,27 @@
 #include "kinds/kind_table.h"
 #include "suite/checkout.h"
 #include "suite/overlay.h"
+#include "suite/python_install.h"
+
+static bool install_in_prefix(Build *build, const Observer *observer, GError **error) {
+    const PythonInstall install = {.prefix = build->prefix,
+                                   .tree = build->cache_dir,
+                                   .title = build->title,
+                                   .observer = observer};
+    python_prefix_activate(build->prefix, &build->suite->env);
+    if (python_install(&install, &build->suite->env, error))
+        return true;
+    g_prefix_error(error, "the build of environment %s failed: ", build->prefix->spec->name);
+    return false;
+}
 
 static bool make_suite(Build *build, const Target *target, const Observer *observer,
                        GError **error) {
     const char *environment = build->suite->environment->name;
     g_autofree char *title =
         build->title ? g_strdup_printf("%s, %s", build->title, environment) : g_strdup(environment);
+    if (build->prefix && !install_in_prefix(build, observer, error))
+        return false;
     if (build->was_built && !suite_build(build->suite, title, observer, error))
         return false;
     return suite_list(build->suite, target->is_past, observer, error);
@@ -30,11 +45,13 @@ static bool build_in_worktree(Build *build, Project *project, const Target *targ
                               const Environment *environment, const Observer *observer,
                               GError **error) {
     if (entries_lack_install(project->config))
-        return error_set(error,
-                         "%s has no \"build\" lines that would install a revision for its Python "
-                         "suite. Add them in " CONFIG_NAME
-                         ", or install one yourself and use: bstore run --commit REV",
-                         project->config->origin);
+        return error_set(
+            error,
+            "with an existing interpreter, nothing would install a revision for the "
+            "Python suite of %s. Leave out --python, or give the config "
+            "\"python_environments\" (asv's \"environment_type\") or \"build\" lines. For a "
+            "revision that you have installed yourself, use: bstore run --commit REV",
+            project->config->origin);
     build->title = target_label(target);
 
     build->cache_dir = checkout_claim(project, target, environment, error);
@@ -42,6 +59,11 @@ static bool build_in_worktree(Build *build, Project *project, const Target *targ
         return false;
     if (!end_watch_of_copy(&build->source_revision, project, error))
         return false;
+    if (environment->python) {
+        build->prefix = python_prefix_claim(project, environment->python, observer, error);
+        if (!build->prefix)
+            return false;
+    }
     g_autofree char *directory = checkout_directory(project, build->cache_dir);
     build->suite = suite_new(project->config, environment, directory);
     g_autoptr(GError) cause = NULL;
@@ -169,6 +191,9 @@ static Build *confirm_checkout(Project *project, Build *taken, const Observer *o
 
 Build *build_make(Project *project, const Target *target, const Environment *environment,
                   bool no_build, const Observer *observer, GError **error) {
+    const Target copy = {.kind = TARGET_COPY};
+    if (environment->python && target->kind == TARGET_CHECKOUT)
+        target = &copy;
     g_autoptr(Build) build = g_new0(Build, 1);
     build->hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     if (project->store &&
@@ -194,5 +219,6 @@ void build_free(Build *build) {
     g_free(build->failure);
     g_hash_table_unref(build->hashes);
     g_clear_pointer(&build->cache_dir, cache_dir_free);
+    g_clear_pointer(&build->prefix, python_prefix_free);
     g_free(build);
 }

@@ -81,10 +81,14 @@ static char *cache_key(const Config *config, const Environment *environment,
                        const CheckoutFiles *files) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *flags = provenance_inherited_flags();
-    add_texts(checksum, ARGUMENTS(files->commit, config->directory, environment->name, flags,
+    /* Python environments that differ only in the variables of their benchmarks share a build. */
+    const PythonSpec *python = *environment->build ? NULL : environment->python;
+    g_autofree char *name = python ? python_spec_identity(python) : g_strdup(environment->name);
+    add_texts(checksum, ARGUMENTS(files->commit, config->directory, name, flags,
                                   config->overlay_replaces ? NULL : "kept"));
     add_texts(checksum, (const char *const *)environment->build);
-    add_texts(checksum, (const char *const *)environment->variables);
+    add_texts(checksum,
+              (const char *const *)(python ? python->build_variables : environment->variables));
     add_fingerprints(checksum, files->top, files->untracked);
     add_fingerprints(checksum, config->directory, files->overlay);
     return g_strdup(g_checksum_get_string(checksum));
@@ -92,7 +96,7 @@ static char *cache_key(const Config *config, const Environment *environment,
 
 char *checkout_directory(Project *project, const CacheDir *cache_dir) {
     g_autofree char *within = project_path_in_checkout(project);
-    return g_canonicalize_filename(within, cache_dir->path);
+    return g_canonicalize_filename(within ? within : ".", cache_dir->path);
 }
 
 /* Makes the folder that is to hold `path`, and returns whether that folder lies within `tree`. A
@@ -153,10 +157,7 @@ CacheDir *checkout_claim(Project *project, const Target *target, const Environme
         return NULL;
     }
     /* The folder comes first, so that it ignores itself by the time that files are listed. */
-    g_autofree char *cache = project->temp_folder
-                                 ? g_build_filename(project->temp_folder, "trees", NULL)
-                                 : g_build_filename(config->directory, STATE_FOLDER, "trees", NULL);
-
+    g_autofree char *cache = project_cache_path(project, "trees");
     if (!files_make_folder(cache, error) || !list_files(&files, project, target, error))
         return NULL;
     g_autofree char *key = cache_key(config, environment, &files);

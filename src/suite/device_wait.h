@@ -4,8 +4,8 @@
 #include "device/lock.h"
 #include "project/observer.h"
 
-/* Sets `*lock` to the device's lock once that is ours, and tells the observer whom it waits for.
- * `holder` describes us to a later bstore. Where no lock file can be had, it warns and leaves
- * `*lock` NULL. It fails only when it is interrupted, and the caller frees the lock even then. */
-bool device_wait_for_lock(const Device *device, const char *holder, const Observer *observer,
-                          DeviceLock **lock, GError **error);
+/* Locks each of these devices but an unpinned one, in their order, and tells the observer whom it
+ * waits for. `holder` describes us to a later bstore. Where no lock file can be had, it warns and
+ * goes on. Returns an array that owns the locks, and fails only when it is interrupted. */
+GPtrArray *device_wait_for_locks(const GPtrArray *devices, const char *holder,
+                                 const Observer *observer, GError **error);

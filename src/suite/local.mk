@@ -6,5 +6,9 @@ libcore_a_SOURCES += \
 	%D%/overlay.c %D%/overlay.h \
 	%D%/plan.c %D%/plan.h \
 	%D%/provenance.c %D%/provenance.h \
+	%D%/python_create.c %D%/python_create.h \
+	%D%/python_install.c %D%/python_install.h \
+	%D%/python_prefix.c %D%/python_prefix.h \
+	%D%/python_tool.c %D%/python_tool.h \
 	%D%/run_spec.c %D%/run_spec.h \
 	%D%/suite.c %D%/suite.h

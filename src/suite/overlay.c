@@ -2,6 +2,7 @@
 
 #include "host/files.h"
 #include "host/git_tool.h"
+#include "kinds/kind.h"
 #include "model/digest.h"
 
 #include <string.h>
@@ -34,6 +35,24 @@ GStrv overlay_files(const Config *config, GError **error) {
     return g_strv_builder_end(kept);
 }
 
+static void put_modules(cJSON *hashes, const char *base, const char *name) {
+    g_autofree char *path = g_canonicalize_filename(name, base);
+    if (g_str_has_suffix(name, ".py")) {
+        g_autofree char *hash = files_sha256(path, NULL);
+        json_put_text(hashes, name, hash);
+    }
+    g_auto(GStrv) children = files_list(path);
+    for (char **child = children; *child; child++) {
+        g_autofree char *below = g_build_filename(name, *child, NULL);
+        /* No module has a dot in its name, and an environment or a cache may be large. */
+        bool may_be_module = g_str_has_suffix(*child, ".py") || !strchr(*child, '.');
+        g_autofree char *whole = g_canonicalize_filename(below, base);
+        if (may_be_module &&
+            !(g_file_test(whole, G_FILE_TEST_IS_SYMLINK) && g_file_test(whole, G_FILE_TEST_IS_DIR)))
+            put_modules(hashes, base, below);
+    }
+}
+
 /* An overlay that cannot be listed is reported when a revision is checked out. */
 char *overlay_suite_digest(const Config *config) {
     g_autoptr(cJSON) suite = cJSON_CreateObject();
@@ -44,6 +63,9 @@ char *overlay_suite_digest(const Config *config) {
         g_autofree char *hash = files_sha256(path, NULL);
         json_put_text(suite, *name, hash);
     }
+    EACH(const BenchmarkEntry, entry, config->entries)
+        if (config->python_options && entry_is_interpreted(entry))
+            put_modules(suite, config->directory, entry->arguments[0]);
     return json_digest(suite);
 }
 

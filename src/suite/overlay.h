@@ -9,7 +9,8 @@
 GStrv overlay_files(const Config *config, GError **error);
 
 /* Returns a SHA-256 of all that defines the suite apart from the commit: the config's keys for
- * building and measuring, and the contents of the overlay. */
+ * building and measuring, the contents of the overlay, and the modules of a suite that runs in
+ * Python environments. */
 char *overlay_suite_digest(const Config *config);
 
 /* If the failure or the build lines of a suite in a worktree name a file of the user's checkout

@@ -1,8 +1,10 @@
 #include "suite/run_spec.h"
 
+#include "base/text.h"
 #include "device/backend.h"
 #include "device/inventory.h"
 #include "device/selector.h"
+#include "device/unpinned.h"
 #include "host/interrupt.h"
 #include "suite/checkout.h"
 #include "suite/device_wait.h"
@@ -25,6 +27,8 @@ typedef struct {
     const Build *old_side; /* NULL unless two targets are paired */
     const Build *target;
     const Device *default_device; /* for the benchmarks that run once */
+    const Device *unpinned;       /* for those of them that are unpinned, or NULL */
+    const Inventory *inventory;
 } Builds;
 
 /* ---- Devices ---- */
@@ -50,6 +54,22 @@ static bool is_needed_by_any(const Build *build, const Filter *filter, const cha
     return false;
 }
 
+static bool has_unpinned(const Build *build, const Filter *filter) {
+    if (!build)
+        return false;
+    EACH(const SuiteBenchmark, declared, build->suite->list->benchmarks)
+        if (declared->declaration->is_unpinned &&
+            filter_benchmark(filter, declared->declaration->benchmark))
+            return true;
+    return false;
+}
+
+/* Whether it depends on the host's devices where some benchmarks are recorded. */
+static bool may_leave_choice(const Builds *builds, const Filter *filter) {
+    return !filter->devices &&
+           (has_unpinned(builds->old_side, filter) || has_unpinned(builds->target, filter));
+}
+
 /* Starting a driver takes time, so only some back ends are asked for their devices: those that
  * --device may name, or without it the CPU's and those that the chosen benchmarks need. */
 static GStrv backends_to_probe(const Builds *builds, const Filter *filter) {
@@ -60,7 +80,7 @@ static GStrv backends_to_probe(const Builds *builds, const Filter *filter) {
         if (filter->devices)
             is_wanted = is_named_by_any(filter->devices, *backend);
         else
-            is_wanted = g_str_equal(*backend, BACKEND_CPU) ||
+            is_wanted = g_str_equal(*backend, BACKEND_CPU) || may_leave_choice(builds, filter) ||
                         is_needed_by_any(builds->old_side, filter, *backend, default_backend) ||
                         is_needed_by_any(builds->target, filter, *backend, default_backend);
         if (is_wanted)
@@ -76,7 +96,7 @@ static bool find_default_device(Builds *builds, const GPtrArray *devices, const 
     const Suite *suite = builds->target->suite;
     const char *backend = selector_backend(&suite->env);
     EACH(const Device, device, devices) {
-        if (filter->devices || g_str_equal(device->backend, backend)) {
+        if (filter->devices || (g_str_equal(device->backend, backend) && !device->is_unpinned)) {
             builds->default_device = device;
             return true;
         }
@@ -147,8 +167,18 @@ static GStrv params_of_side(const Selection *selection, Side side) {
     return g_strv_builder_end(params);
 }
 
-static RunSpec plan_spec(const RunSpecWalk *walk, const Build *build, Side side,
-                         const Device *device, bool is_default_device) {
+static bool is_for_device(const Builds *builds, const Declaration *declaration,
+                          const Device *device) {
+    if (device->is_unpinned)
+        return declaration->is_unpinned;
+    if (declaration->is_unpinned && builds->unpinned)
+        return false;
+    return device == builds->default_device || !declaration->runs_once;
+}
+
+static RunSpec plan_spec(const RunSpecWalk *walk, const Builds *builds, Side side,
+                         const Device *device) {
+    const Build *build = side == SIDE_OLD && builds->old_side ? builds->old_side : builds->target;
     g_auto(GStrv) params = params_of_side(walk->selection, side);
     Filter filter = walk->selection->filter;
     filter.params = params;
@@ -156,7 +186,7 @@ static RunSpec plan_spec(const RunSpecWalk *walk, const Build *build, Side side,
     const Suite *suite = build->suite;
     g_autoptr(GPtrArray) benchmarks = g_ptr_array_new();
     EACH(SuiteBenchmark, declared, suite->list->benchmarks)
-        if (is_default_device || !declared->declaration->runs_once)
+        if (is_for_device(builds, declared->declaration, device))
             g_ptr_array_add(benchmarks, declared);
     return (RunSpec){
         .context = {.machine = walk->machine,
@@ -167,16 +197,17 @@ static RunSpec plan_spec(const RunSpecWalk *walk, const Build *build, Side side,
         .device = device,
         .plan = plan_make(benchmarks, device, suite->config->memory_fraction, &filter),
         .unlisted = suite->list->unlisted,
+        .is_only_choice = may_leave_choice(builds, &filter) && !builds->unpinned &&
+                          device == builds->default_device,
     };
 }
 
 static DeviceSpecs *plan_device(const RunSpecWalk *walk, const Builds *builds,
                                 const Device *device) {
-    bool is_default = device == builds->default_device;
     DeviceSpecs *specs = g_new0(DeviceSpecs, 1);
-    specs->target = plan_spec(walk, builds->target, SIDE_NEW, device, is_default);
+    specs->target = plan_spec(walk, builds, SIDE_NEW, device);
     if (builds->old_side) {
-        specs->old_side = plan_spec(walk, builds->old_side, SIDE_OLD, device, is_default);
+        specs->old_side = plan_spec(walk, builds, SIDE_OLD, device);
         specs->target.old_side = &specs->old_side;
     }
     return specs;
@@ -193,13 +224,17 @@ static bool is_worth_visiting(const RunSpecWalk *walk, const DeviceSpecs *specs)
     return has_work(&specs->old_side) || has_work(&specs->target);
 }
 
-static bool visit_spec(const RunSpecWalk *walk, const RunSpec *spec, GError **error) {
+/* Unpinned benchmarks may use any device, and so need the locks of all. */
+static bool visit_spec(const RunSpecWalk *walk, const Builds *builds, const RunSpec *spec,
+                       GError **error) {
     const RunSpecCallbacks *callbacks = walk->callbacks;
-    g_autoptr(DeviceLock) lock = NULL;
-    if (callbacks->lock_holder &&
-        !device_wait_for_lock(spec->device, callbacks->lock_holder, walk->observer, &lock, error))
-        return false;
-    return callbacks->visit(spec, callbacks->data, error);
+    g_autoptr(GPtrArray) used = g_ptr_array_new();
+    EACH(Device, device, builds->inventory->devices)
+        if (callbacks->lock_holder && (device == spec->device || spec->device->is_unpinned))
+            g_ptr_array_add(used, device);
+    g_autoptr(GPtrArray) locks =
+        device_wait_for_locks(used, callbacks->lock_holder, walk->observer, error);
+    return locks && callbacks->visit(spec, callbacks->data, error);
 }
 
 /* All devices are planned before the first is visited, since each run names them all. */
@@ -227,14 +262,15 @@ static bool visit_devices(RunSpecWalk *walk, const Builds *builds, const GPtrArr
     }
 
     EACH(const DeviceSpecs, specs, planned)
-        if (!visit_spec(walk, &specs->target, error))
+        if (!visit_spec(walk, builds, &specs->target, error))
             return false;
     return true;
 }
 
 /* Of two variants, it is the first without any cell that needs explaining. */
 static char *explain_no_match(const RunSpecWalk *walk, const Build *build, const Device *device) {
-    const RunSpec old = plan_spec(walk, build, SIDE_OLD, device, true);
+    const RunSpec old =
+        plan_spec(walk, &(Builds){.target = build, .default_device = device}, SIDE_OLD, device);
     g_auto(GStrv) params = params_of_side(walk->selection, has_work(&old) ? SIDE_NEW : SIDE_OLD);
     plan_free(old.plan);
     Filter filter = walk->selection->filter;
@@ -253,6 +289,10 @@ static bool visit_builds(RunSpecWalk *walk, Builds *builds, GError **error) {
         return false;
     if (interrupt_requested())
         return error_set(error, "interrupted");
+    builds->inventory = inventory;
+    if (text_index((const char *const *)filter->devices, UNKNOWN_DEVICE) >= 0 ||
+        (may_leave_choice(builds, filter) && unpinned_has_choice(inventory, &suite->env)))
+        builds->unpinned = unpinned_add(inventory);
     g_autoptr(GPtrArray) devices = inventory_choose(inventory, filter->devices, error);
     if (!devices || !find_default_device(builds, devices, filter, error))
         return false;
@@ -337,9 +377,17 @@ static bool visit_environments(RunSpecWalk *walk, GError **error) {
         suite_environments(walk->project->config, &walk->selection->filter, error);
     if (!environments)
         return false;
-    EACH(const Environment, environment, environments)
-        if (!visit_environment(walk, environment, environment, error))
-            return false;
+    guint unmade = 0;
+    EACH(const Environment, environment, environments) {
+        bool was_reported = g_hash_table_contains(walk->project->unmade, environment->name);
+        g_autoptr(GError) cause = NULL;
+        if (visit_environment(walk, environment, environment, &cause))
+            continue;
+        if (!error_has_code(cause, ERROR_NO_ENVIRONMENT) || ++unmade == environments->len)
+            return error_propagate(error, &cause);
+        if (!was_reported)
+            walk->observer->warn("%s", cause->message);
+    }
     return true;
 }
 

@@ -26,6 +26,8 @@ struct RunSpec {
     /* Result: the programs that could not list their benchmarks. These failures are recorded with
      * the first device only, so for the others the array is empty. */
     const GPtrArray *unlisted;
+    /* Benchmarks that declare no device could have used no other, here or under asv. */
+    bool is_only_choice;
     const GPtrArray *device_ids; /* of all run specs of this environment, followed by NULL */
     const RunSpec *old_side; /* where two targets are paired, the spec of the old one; else NULL */
 };
@@ -51,8 +53,8 @@ typedef struct {
 
 /* Visits each run spec of `target` that has any cell. `old_side` is NULL, unless it is to be paired
  * with the target. Where variants are paired, it is the target itself. Environments may share their
- * build's files, so each is finished before the next is built. It is an error when the selection
- * leaves no cell at all. */
+ * build's files, so each is finished before the next is built. One that cannot be made is left out
+ * with a warning, unless all are. It is an error when the selection leaves no cell at all. */
 bool for_each_run_spec(Project *project, const Selection *selection, const Target *old_side,
                        const Target *target, const Observer *observer,
                        const RunSpecCallbacks *callbacks, GError **error);

@@ -114,10 +114,6 @@ static bool check_names_are_unique(const Suite *suite, GError **error) {
 bool suite_list(Suite *suite, bool may_lack_programs, const Observer *observer, GError **error) {
     TIME_PHASE(PHASE_BENCHMARKS);
     const Config *config = suite->config;
-    if (config->unsupported_env_type)
-        observer->warn("%s asks for %s environments, and bstore creates none: the suite runs in "
-                       "the python3 on PATH. Name another with --python PATH",
-                       config->origin, config->unsupported_env_type);
     if (!read_packages(suite, error))
         return false;
 

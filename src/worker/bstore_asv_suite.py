@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import importlib
 import itertools
+import os
 import pkgutil
 import platform
 import sys
@@ -183,11 +184,13 @@ def declaration_of(benchmark: Any, can_fork: bool) -> Message:
 
 def imported_packages() -> dict[str, str]:
     """Returns the versions of Python and of the third-party packages imported so far."""
+    # The project's own version is part of the revision, and no circumstance of the run.
+    project = os.environ.get("ASV_PROJECT", "").lower().replace("-", "_")
     packages = {"python": platform.python_version()}
     for name, module in sorted(sys.modules.items()):
         version = getattr(module, "__dict__", {}).get("__version__")
         is_submodule_or_stdlib = "." in name or name in getattr(sys, "stdlib_module_names", ())
-        if isinstance(version, str) and not is_submodule_or_stdlib:
+        if isinstance(version, str) and not is_submodule_or_stdlib and name.lower() != project:
             packages[name] = version
     return packages
 

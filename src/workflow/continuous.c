@@ -120,6 +120,12 @@ Comparison *continuous_compare(Invocation *invocation, const Pairing *pairing,
     measured.filter = &(Filter){.metrics = view->filter->metrics};
     Comparison *comparison =
         compare_results(invocation->project, g_steal_pointer(&old), new, &measured, error);
+    EACH_ENTRY(const char, name, const char, same, invocation->project->unmade)
+        if (comparison)
+            comparison_warn(
+                comparison,
+                g_strdup_printf("environment %s could not be made, so nothing was compared in it",
+                                name));
     if (comparison && !may_be_built_differently(pairing))
         warn_of_same_files(comparison, invocation->project);
     return comparison;

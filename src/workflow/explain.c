@@ -186,7 +186,7 @@ ProfiledCells *explain_rows(Project *project, const MeasureRequest *request, con
     const Row *first = rows->pdata[0];
     g_auto(Pairing) pairing = {0};
     Target *targets = pairing.targets;
-    if (!project_require_benchmarks(project, error) ||
+    if (!project_require_benchmarks(project, request->observer, error) ||
         !find_target(project, first->old, folders[SIDE_OLD], &targets[SIDE_OLD], error) ||
         !find_target(project, first->new, folders[SIDE_NEW], &targets[SIDE_NEW], error))
         return NULL;

@@ -7,9 +7,22 @@ static bool measure_spec(const RunSpec *spec, void *invocation, GError **error) 
     return schedule_single(invocation, spec, error);
 }
 
+static bool record_failure(Invocation *invocation, const Build *build, const Context *context,
+                           GError **error) {
+    invocation->request.observer->warn("%s: %s", build->title, build->failure);
+    return invocation_add_failure(invocation, build, context, error);
+}
+
+/* The checkout is built as a copy for a Python environment. */
+static bool record_failure_of_copy(const Build *build, G_GNUC_UNUSED bool is_old_side,
+                                   const Context *context, void *invocation, GError **error) {
+    return record_failure(invocation, build, context, error);
+}
+
 bool measure_checkout(Invocation *invocation, const char *label, GError **error) {
     const Target target = {.kind = TARGET_CHECKOUT, .name = (char *)label};
-    const RunSpecCallbacks callbacks = {.visit = measure_spec, .data = invocation};
+    const RunSpecCallbacks callbacks = {
+        .visit = measure_spec, .on_build_failed = record_failure_of_copy, .data = invocation};
     return invocation_for_each_spec(invocation, NULL, &target, &callbacks, error);
 }
 
@@ -43,8 +56,7 @@ static bool measure_missing(const RunSpec *spec, void *data, GError **error) {
 static bool record_build_failure(const Build *build, G_GNUC_UNUSED bool is_old_side,
                                  const Context *context, void *data, GError **error) {
     const CommitRun *run = data;
-    run->invocation->request.observer->warn("%s: %s", build->title, build->failure);
-    return invocation_add_failure(run->invocation, build, context, error);
+    return record_failure(run->invocation, build, context, error);
 }
 
 static bool measure_commit(Invocation *invocation, char *hash, bool skip_existing,
@@ -74,7 +86,7 @@ void announce_commit(const Invocation *invocation, char *const *hashes, guint in
 /* A benchmark or an input may be younger than the commit. */
 bool may_leave_out_commit(const Invocation *invocation, char *const *hashes, guint index,
                           const GError *cause, SkipCounts *skip_counts) {
-    if (!hashes[1] || interrupt_requested())
+    if (!hashes[1] || interrupt_requested() || error_has_code(cause, ERROR_NO_ENVIRONMENT))
         return false;
     g_autofree char *label = commit_abbreviate(hashes[index]);
     invocation->request.observer->warn("%s is left out: %s", label, cause->message);

@@ -40,7 +40,7 @@ static bool pair_rows(const Settling *settling, Comparison *comparison, const GP
     const Row *first = rows->pdata[0];
     g_auto(Target) old = {0};
     g_auto(Target) new = {0};
-    if (!project_require_benchmarks(settling->project, error) ||
+    if (!project_require_benchmarks(settling->project, settling->request->observer, error) ||
         !target_of_run(settling->project, first->old->run, &old, error) ||
         !target_of_run(settling->project, first->new->run, &new, error))
         return false;

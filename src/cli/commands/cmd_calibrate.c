@@ -20,7 +20,7 @@ static int exit_status(const Calibration *calibration, GError **error) {
 }
 
 static int cmd_calibrate(const Options *options, GError **error) {
-    g_autoptr(Project) project = options_project_with_benchmarks(options, error);
+    g_autoptr(Project) project = options_project_for_target(options, true, error);
     if (!project)
         return EXIT_CANNOT;
 

@@ -6,7 +6,7 @@
 
 static int cmd_check(const Options *options, GError **error) {
     const Filter *filter = &options->selection.filter;
-    g_autoptr(Project) project = options_project_with_benchmarks(options, error);
+    g_autoptr(Project) project = options_project_for_target(options, true, error);
     if (!project)
         return EXIT_CANNOT;
     g_autoptr(GPtrArray) environments = suite_environments(project->config, filter, error);
@@ -17,11 +17,18 @@ static int cmd_check(const Options *options, GError **error) {
     g_autoptr(GStrvBuilder) found = g_strv_builder_new();
     g_autofree char *no_match_reason = NULL;
     EACH(const Environment, environment, environments) {
+        g_autoptr(GError) cause = NULL;
         g_autoptr(Build) build =
             build_make(project, &(Target){.kind = TARGET_CHECKOUT}, environment,
-                       options->selection.no_build, &TERMINAL, error);
-        if (!build)
+                       options->selection.no_build, &TERMINAL, &cause);
+        if (!build && !error_has_code(cause, ERROR_NO_ENVIRONMENT)) {
+            error_propagate(error, &cause);
             return EXIT_CANNOT;
+        }
+        if (!build || build->failure) {
+            g_strv_builder_add(found, build ? build->failure : cause->message);
+            continue;
+        }
         const Suite *suite = build->suite;
         g_auto(GStrv) problems = suite_problems(suite);
         g_strv_builder_addv(found, (const char **)problems);

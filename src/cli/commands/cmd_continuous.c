@@ -108,7 +108,8 @@ static int cmd_continuous(const Options *options, GError **error) {
     if (options->slurm)
         return gate_on_cluster(project, sides, options, error);
     g_autoptr(Gate) gate = gate_here(project, sides, options, error);
-    return explain_and_print_gate(project, gate, options, error);
+    int status = explain_and_print_gate(project, gate, options, error);
+    return options->policy.advisory ? status : status_with_unmade(project, status, error);
 }
 
 const Command CONTINUOUS_COMMAND = {

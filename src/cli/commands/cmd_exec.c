@@ -15,7 +15,8 @@ static int cmd_exec(const Options *options, GError **error) {
         error_set(error, "give either --iterations or --seconds");
         return EXIT_CANNOT;
     }
-    g_autoptr(Project) project = options_project_with_benchmarks(options, error);
+    g_autoptr(Project) project =
+        options_project_for_target(options, options->leading_arguments == 0, error);
     if (!project)
         return EXIT_CANNOT;
     interrupt_catch();

@@ -1,9 +1,25 @@
 /* `bstore init`: writes a starter project, the bundled suite, or CI workflows. */
 #include "base/error.h"
 #include "cli/commands/command.h"
+#include "cli/output/terminal.h"
+#include "config/asv_conf.h"
+#include "kinds/kind_table.h"
 #include "project/init.h"
 
 #include <stdio.h>
+
+/* The config is read first, so that a mistake is reported with its line in asv's file. */
+static int translate(const char *asv_path, GError **error) {
+    g_autoptr(Project) project = project_open(asv_path, NULL, read_benchmark_entries, error);
+    g_auto(GStrv) paths = project ? init_translate_asv(asv_path, error) : NULL;
+    if (!paths)
+        return EXIT_CANNOT;
+    project_warn_of_unused_keys(project, &TERMINAL);
+    printf("Wrote %s from %s\n", *paths, project->config->origin);
+    puts("bstore reads only the new file from now on. Try it with `bstore run --quick`, and take "
+         "asv's results over with `bstore import`.");
+    return EXIT_SUCCESS;
+}
 
 static int cmd_init(const Options *options, GError **error) {
     if (options->suite && options->ci) {
@@ -11,6 +27,10 @@ static int cmd_init(const Options *options, GError **error) {
         return EXIT_CANNOT;
     }
     const char *folder = options->arguments[0] ? options->arguments[0] : ".";
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL),
+                    *asv_path = asv_conf_find(absolute);
+    if (asv_path && !options->ci && !options->suite)
+        return translate(asv_path, error);
     g_auto(GStrv) paths = options->ci ? init_write_workflows(options->ci, folder, error)
                                       : init_write_project(folder, options->suite, error);
     if (!paths)
@@ -34,8 +54,8 @@ const Command INIT_COMMAND = {
     .max_arguments = 1,
     .description =
         "Writes a bstore.json and a first benchmark in C; with --suite, workloads for every\n"
-        "device; or with --ci, workflows that gate pull requests and publish the history. It\n"
-        "overwrites nothing.",
+        "device; or with --ci, workflows that gate pull requests and publish the history.\n"
+        "Beside an asv.conf.json, it translates that instead. It overwrites nothing.",
     .options = "suite ci",
     .examples = "  bstore init\n"
                 "  bstore init perf\n"

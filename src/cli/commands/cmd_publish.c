@@ -1,6 +1,9 @@
-/* `bstore publish`: writes the site, and prints the address at which to open it. */
+/* `bstore publish` and `bstore gh-pages`: write the site, and print the address at which to open
+ * it. */
 #include "cli/commands/command.h"
+#include "cli/output/terminal.h"
 #include "compare/compare.h"
+#include "history/search_starts.h"
 #include "model/commit.h"
 #include "project/project.h"
 #include "project/revision_results.h"
@@ -43,7 +46,7 @@ static bool commit_site(Project *project, const char *folder, const SiteBranch *
     return true;
 }
 
-static int cmd_publish(const Options *options, GError **error) {
+static int publish(const Options *options, const SiteBranch *branch, GError **error) {
     if (g_strv_length(options->arguments) != (options->compare ? 2 : 0)) {
         error_set(error, "name two revisions, as in: bstore publish --compare OLD NEW");
         return EXIT_CANNOT;
@@ -56,8 +59,9 @@ static int cmd_publish(const Options *options, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, STORE_READ, error))
         return EXIT_CANNOT;
-    const SiteBranch branch = {.name = options->to_branch, .pushes = options->push};
-    if (branch.name && !site_branch_check(project, &branch, error))
+    project_warn_of_unused_keys(project, &TERMINAL);
+    warn_of_unknown_first_commits(project, &TERMINAL);
+    if (branch->name && !site_branch_check(project, branch, error))
         return EXIT_CANNOT;
     g_auto(GStrv) compared = NULL;
     if (options->compare) {
@@ -73,10 +77,19 @@ static int cmd_publish(const Options *options, GError **error) {
                               .compared = compared};
     if (!site_publish(project, &site, error))
         return EXIT_CANNOT;
-    if (branch.name && !commit_site(project, folder, &branch, error))
+    if (branch->name && !commit_site(project, folder, branch, error))
         return EXIT_CANNOT;
     print_address(folder, compared ? "#/compare" : "");
     return EXIT_SUCCESS;
+}
+
+static int cmd_publish(const Options *options, GError **error) {
+    return publish(options, &(SiteBranch){.name = options->to_branch, .pushes = options->push},
+                   error);
+}
+
+static int cmd_gh_pages(const Options *options, GError **error) {
+    return publish(options, &(SiteBranch){.name = "gh-pages", .pushes = !options->no_push}, error);
 }
 
 const Command PUBLISH_COMMAND = {
@@ -94,4 +107,14 @@ const Command PUBLISH_COMMAND = {
                 "  bstore publish --output public --redact --compare v2.0 main\n"
                 "  bstore publish --to-branch gh-pages --push\n",
     .run = cmd_publish,
+};
+
+const Command GH_PAGES_COMMAND = {
+    .name = "gh-pages",
+    .summary = "publish to the branch gh-pages and push it, as asv does",
+    .description = "The same as `bstore publish --to-branch gh-pages --push`.",
+    .options = "no-push output redact all-samples config store",
+    .examples = "  bstore gh-pages\n"
+                "  bstore gh-pages --no-push\n",
+    .run = cmd_gh_pages,
 };

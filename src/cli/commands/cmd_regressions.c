@@ -2,8 +2,10 @@
 #include "cli/commands/command.h"
 #include "cli/output/print_regressions.h"
 #include "cli/output/print_store.h"
+#include "cli/output/terminal.h"
 #include "history/acceptance.h"
 #include "history/regressions.h"
+#include "history/search_starts.h"
 #include "manage/edit.h"
 #include "project/project.h"
 
@@ -22,6 +24,7 @@ static int cmd_regressions(const Options *options, GError **error) {
         return add_and_report_note(project, note, options, error);
     }
 
+    warn_of_unknown_first_commits(project, &TERMINAL);
     const RegressionQuery query = {.filter = options->view.filter,
                                    .all_metrics = options->view.all_metrics,
                                    .branch = options->branch,

@@ -1,5 +1,5 @@
-/* `bstore rename`: adds a note that renames a benchmark, machine, device or environment, or takes a
- * note back. */
+/* `bstore rename`: adds a note that renames a benchmark, machine, device, environment or version,
+ * or takes a note back. */
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands/command.h"
@@ -7,6 +7,7 @@
 #include "cli/output/print_store.h"
 #include "cli/output/terminal.h"
 #include "manage/edit.h"
+#include "manage/join_versions.h"
 #include "model/note.h"
 #include "project/project.h"
 #include "store/store.h"
@@ -19,15 +20,23 @@ static Note *make_note(Store *store, const Options *options, GError **error) {
 
     int kind = count == 3 ? text_index(NAME_KINDS, words[0]) : NAME_BENCHMARK;
     if (options->undo || count < 2 || kind < 0) {
-        error_set(error, "rename takes OLD NEW, after benchmark, machine, device or environment; "
-                         "or --undo alone");
+        error_set(error,
+                  "rename takes OLD NEW, after benchmark, machine, device, environment or version; "
+                  "or --undo alone");
         return NULL;
     }
     const char *from = words[count - 2];
     g_autofree char *to = NULL;
     if (!parse_name(words[count - 1], (void *)&to, error))
         return NULL;
-    return edit_rename(store, (NameKind)kind, from, to, &options->selection.filter, error);
+    const Filter *filter = &options->selection.filter;
+    bool names_context = filter->machine || filter->devices || filter->environments;
+    if (kind == NAME_VERSION ? names_context : filter->benches != NULL) {
+        error_set(error, "only --bench narrows the rename of a version, and it narrows no other");
+        return NULL;
+    }
+    return kind == NAME_VERSION ? join_versions(store, from, to, filter, error)
+                                : edit_rename(store, (NameKind)kind, from, to, filter, error);
 }
 
 /* Warns if the note gives one name to two benchmarks that some run has both of. */
@@ -57,15 +66,17 @@ static int cmd_rename(const Options *options, GError **error) {
 
 const Command RENAME_COMMAND = {
     .name = "rename",
-    .summary = "rename a benchmark, machine, device or environment, and so join two series",
+    .summary = "join two series, by renaming a benchmark, a part of its context, or a version",
     .arguments = "[KIND] OLD NEW",
     .max_arguments = 3,
     .description =
-        "KIND is benchmark (the default), machine, device or environment. It adds a note,\n"
-        "which holds for later runs under the old name too, until --undo takes it back. The\n"
-        "options narrow it, and take whole names.",
-    .options = "machine device environment dry-run undo config store",
+        "KIND is benchmark (the default), machine, device, environment or version. It adds a\n"
+        "note, which holds for later runs under the old name too, until --undo takes it back.\n"
+        "The options narrow it, and take whole names. Renaming a version declares that an\n"
+        "edited benchmark measures the same as before; the start of each version will do.",
+    .options = "machine device environment bench dry-run undo config store",
     .examples = "  bstore rename fft_radix2 fft\n"
-                "  bstore rename device unknown cuda:nvidia-a100 --machine box\n",
+                "  bstore rename device unknown cuda:nvidia-a100 --machine box\n"
+                "  bstore rename version 3f9c2ab1 77d01e5c\n",
     .run = cmd_rename,
 };

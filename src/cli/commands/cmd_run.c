@@ -1,12 +1,12 @@
 /* bstore run [REV or A..B]... */
 #include "cli/commands/command.h"
 #include "cli/commands/slurm.h"
-#include "cli/options/asv_compat.h"
 #include "cli/output/print_matrix.h"
 #include "cli/output/print_run.h"
 #include "cli/output/terminal.h"
 #include "host/interrupt.h"
 #include "kinds/kind_table.h"
+#include "project/asv_ranges.h"
 #include "workflow/paired_run.h"
 #include "workflow/run.h"
 
@@ -67,18 +67,29 @@ static int submit(Project *project, const Options *options, GStrv commits, GErro
     return slurm_collect_tasks(project, submission->keys, options, error);
 }
 
+/* Returns the arguments, with the commits of asv's words such as NEW in place of those. */
+static GStrv expand_asv_ranges(Project *project, const Options *options, GError **error) {
+    g_autofree char *machine = project_machine(project, options->selection.filter.machine);
+    g_autoptr(GStrvBuilder) revisions = g_strv_builder_new();
+    for (char **word = options->arguments; *word; word++) {
+        g_auto(GStrv) own = asv_range_is(project, *word)
+                                ? asv_range_commits(project, *word, machine, &TERMINAL, error)
+                                : g_strdupv((char *[]){*word, NULL});
+        if (!own)
+            return NULL;
+        g_strv_builder_addv(revisions, (const char **)own);
+    }
+    return g_strv_builder_end(revisions);
+}
+
+/* The list is empty if asv's words stand for no commit. */
 static GStrv list_commits(Project *project, const Options *options, GError **error) {
-    char *const *revisions =
-        options_name_commits(options) ? options->arguments : (char *[]){"HEAD", NULL};
-    g_autoptr(GError) cause = NULL;
-    GStrv commits = target_all_commits(project, revisions, &options->commit_choice, &cause);
-    if (commits)
-        return commits;
-    if (revisions[0] && g_ascii_isupper(*revisions[0]) && asv_advice(revisions[0]))
-        error_set(error, "%s is asv's; %s", revisions[0], asv_advice(revisions[0]));
-    else
-        error_propagate(error, &cause);
-    return NULL;
+    g_auto(GStrv) revisions = options_name_commits(options)
+                                  ? expand_asv_ranges(project, options, error)
+                                  : g_strsplit("HEAD", " ", -1);
+    if (!revisions || (!*revisions && !options->commit_choice.tags))
+        return g_steal_pointer(&revisions);
+    return target_all_commits(project, revisions, &options->commit_choice, error);
 }
 
 static bool measure_chosen(Invocation *invocation, const Options *options, GStrv commits,
@@ -115,13 +126,17 @@ static int measure(Project *project, const Options *options, GStrv commits, GErr
     if (!write_task_receipts(project, options, is_whole ? error : NULL))
         return EXIT_CANNOT;
     print_run(invocation, &skip_counts, is_whole, options);
-    return is_whole ? run_exit_status(invocation, &skip_counts, options, error) : EXIT_CANNOT;
+    if (!is_whole)
+        return EXIT_CANNOT;
+    return status_with_unmade(project, run_exit_status(invocation, &skip_counts, options, error),
+                              error);
 }
 
 static int cmd_run(const Options *options, GError **error) {
     if (!check_usage(options, error))
         return EXIT_CANNOT;
-    g_autoptr(Project) project = options_project_with_benchmarks(options, error);
+    g_autoptr(Project) project = options_project_for_target(
+        options, !options_name_commits(options) && !options->slurm && !options->paired, error);
     if (!project)
         return EXIT_CANNOT;
 
@@ -129,6 +144,10 @@ static int cmd_run(const Options *options, GError **error) {
     g_auto(GStrv) commits = has_commits ? list_commits(project, options, error) : NULL;
     if (has_commits && !commits)
         return EXIT_CANNOT;
+    if (commits && !*commits) {
+        TERMINAL.say("There is no commit to measure.");
+        return EXIT_SUCCESS;
+    }
 
     if (options->slurm)
         return submit(project, options, commits, error);
@@ -145,7 +164,8 @@ const Command RUN_COMMAND = {
     .description =
         "Builds each environment, measures every cell that each device can hold, and adds the\n"
         "results to the store. A revision, or each commit of a range, is built in a worktree\n"
-        "of its own. Ctrl-C keeps the rounds already measured. Exit 3 means that a cell\n"
+        "of its own. NEW, ALL, TAGS, EXISTING and HASHFILE:PATH name commits as in asv.\n"
+        "Ctrl-C keeps the rounds already measured. Exit 3 means that a cell\n"
         "failed, timed out or was incorrect, or that some commits did not build; the others\n"
         "are recorded. Exit 2 means that nothing was measured.",
     .options =

@@ -1,10 +1,26 @@
 #include "cli/commands/command.h"
 
+#include "base/text.h"
 #include "cli/output/terminal.h"
 #include "kinds/kind_table.h"
+#include "project/python_choice.h"
 #include "project/unknown_names.h"
 
 #include <math.h>
+
+/* Has the Python suites run in an interpreter that is there already. */
+static void use_existing_python(Config *config) {
+    g_clear_pointer(&config->python_options, python_options_free);
+}
+
+static void apply_python_option(Project *project, const char *python) {
+    if (python_is_choice(python)) {
+        project->python_choice = python;
+        return;
+    }
+    use_existing_python(project->config);
+    entries_use_python(project->config, python);
+}
 
 Project *options_project(const Options *options, GError **error) {
     g_autoptr(Project) project =
@@ -17,7 +33,7 @@ Project *options_project(const Options *options, GError **error) {
     if (!isnan(options->count_threshold_pct))
         project->config->count_threshold_pct = options->count_threshold_pct;
     if (options->python)
-        entries_use_python(project->config, options->python);
+        apply_python_option(project, options->python);
     if (options->launch_method != LAUNCH_METHOD_UNSET)
         project->config->launch_method = options->launch_method;
     slurm_options_override(&project->config->slurm_options, &options->slurm_options);
@@ -34,11 +50,60 @@ Project *options_project_with_store(const Options *options, StoreMode mode, GErr
     return g_steal_pointer(&project);
 }
 
-Project *options_project_with_benchmarks(const Options *options, GError **error) {
+static const char *option_for_installed_code(const Options *options) {
+    if (options->commit)
+        return "--commit";
+    if (options->selection.no_build)
+        return "--no-build";
+    return options->folders[SIDE_OLD] || options->folders[SIDE_NEW] ? "a built folder" : NULL;
+}
+
+static bool settle_python(Project *project, const Options *options, bool is_for_checkout,
+                          GError **error) {
+    Config *config = project->config;
+    if (!config->python_options)
+        return true;
+    if (entries_name_interpreter(config))
+        return error_set(error,
+                         "%s: a suite cannot have an \"interpreter\" beside "
+                         "\"python_environments\"; leave out one",
+                         config->origin);
+    const char *option = option_for_installed_code(options);
+    if (option && project->python_choice)
+        return error_set(error,
+                         "with %s nothing is installed, so no environment can be made; name an "
+                         "interpreter with --python PATH",
+                         option);
+    if (option && !config->may_use_existing)
+        TERMINAL.warn(
+            "with %s, no environment of %s is made: the suite runs in the python3 on PATH. "
+            "Name another with --python PATH",
+            option, config->origin);
+    bool has_chosen = project->python_choice || options->selection.filter.environments;
+    if (option || (is_for_checkout && config->may_use_existing && !has_chosen))
+        use_existing_python(config);
+    return true;
+}
+
+Project *options_project_for_target(const Options *options, bool is_checkout, GError **error) {
     g_autoptr(Project) project = options_project(options, error);
-    if (!project || !project_require_benchmarks(project, error))
+    if (!project || !settle_python(project, options, is_checkout, error) ||
+        !project_require_benchmarks(project, &TERMINAL, error))
         return NULL;
     return g_steal_pointer(&project);
+}
+
+Project *options_project_with_benchmarks(const Options *options, GError **error) {
+    return options_project_for_target(options, false, error);
+}
+
+int status_with_unmade(const Project *project, int status, GError **error) {
+    guint count = g_hash_table_size(project->unmade);
+    if (count == 0 || status != EXIT_SUCCESS)
+        return status;
+    error_set(error, "%u environment%s could not be made, so these results are not complete", count,
+              text_plural(count));
+    return EXIT_BROKEN;
 }
 
 /* A single revision is the new side. A task cannot measure the working tree, so with --slurm the

@@ -31,6 +31,14 @@ Project *options_project_with_store(const Options *options, StoreMode mode, GErr
 /* Opens the project in that way for a command that needs it to have benchmarks. */
 Project *options_project_with_benchmarks(const Options *options, GError **error);
 
+/* Does the same for a command that may be measuring the checkout. An asv config that asks for no
+ * environments then runs in the existing interpreter. */
+Project *options_project_for_target(const Options *options, bool is_checkout, GError **error);
+
+/* Returns the exit status of a command that has measured, which is a failure if some Python
+ * environment could not be made. */
+int status_with_unmade(const Project *project, int status, GError **error);
+
 /* Reads the two sides of a command that takes [[OLD] NEW], --base-dir and --head-dir. */
 void options_sides(const Options *options, SideArguments sides[SIDE_COUNT]);
 

@@ -4,18 +4,14 @@
 
 #include <string.h>
 
-#define NO_ENVIRONMENTS                                                                            \
-    "bstore creates no Python environments. Make one yourself, and name its interpreter with "     \
-    "--python PATH"
 #define MEASURED_ANYWAY "bstore always does that; leave it out"
 
 static const char *const ADVICE[][2] = {
-    {"setup", NO_ENVIRONMENTS},
+    {"setup", "environments are made when they are needed; to make them now, use: bstore build"},
     {"quickstart", "`bstore init` writes a starter project"},
     {"dev", "use: bstore run --quick"},
     {"update", "bstore reads asv's formats 1 and 2 as they are; use: bstore import"},
-    {"gh-pages", "use `bstore publish --output DIR`, and commit that folder"},
-    {"--parallel", NO_ENVIRONMENTS},
+    {"--parallel", "environments are made one at a time; leave it out"},
     {"--attribute", "use --rounds, --repeat or --budget, or set the attribute in the suite"},
     {"-a", "use --rounds, --repeat or --budget, or set the attribute in the suite"},
     {"--cpu-affinity", "start bstore with taskset"},
@@ -27,11 +23,10 @@ static const char *const ADVICE[][2] = {
     {"--record-samples", MEASURED_ANYWAY},
     {"--html-dir", "use --output"},
     {"--verbose", "a failure's output is always shown; leave it out"},
-    {"--no-pull", "bstore never pulls; leave it out"},
+    {"--no-pull", "bstore fetches only into its own clone of an address; leave it out"},
     {"--no-stats", "verdicts always use statistics; the ratios are shown either way"},
-    {"NEW", "use a range with --skip-existing, as in: bstore run v1.0..main --skip-existing"},
-    {"ALL", "use a range, as in: bstore run v1.0..main --steps 50"},
-    {"EXISTING", "name the commits as a range; `bstore show` lists those recorded"},
+    {"--rewrite", "delete the branch, here and at origin, and publish again"},
+    {"--gui", "open the flame graph that it writes, or give --folded to a viewer"},
 };
 
 const char *asv_advice(const char *word) {
@@ -41,24 +36,30 @@ const char *asv_advice(const char *word) {
     return NULL;
 }
 
-static bool names_tool(const char *environment) {
-    static const char *const TOOLS[] = {"conda", "mamba", "virtualenv", "rattler", "uv", NULL};
-    g_autofree char *tool = g_strndup(environment, strcspn(environment, ":"));
-    return g_strv_contains(TOOLS, tool);
+/* Returns what --python calls an environment of asv's, or NULL for the name of an environment. */
+static char *python_of_environment(const char *environment) {
+    const char *colon = strchr(environment, ':');
+    g_autofree char *type = g_strndup(environment, strcspn(environment, ":"));
+    if (g_str_equal(type, "existing"))
+        return g_strdup(colon ? colon + 1 : "same");
+    return environment_type_find(type) ? g_strconcat(environment, colon ? "" : ":", NULL) : NULL;
 }
 
 bool asv_resolve_python(Options *options, GError **error) {
     GStrv *environments = &options->selection.filter.environments;
-    const char *first = *environments ? **environments : "";
-    if (names_tool(first))
-        return error_set(error, "--environment %s: " NO_ENVIRONMENTS, first);
-    if (g_str_equal(first, "existing") || g_str_has_prefix(first, "existing:")) {
-        text_replace(&options->python,
-                     g_strdup(strchr(first, ':') ? strchr(first, ':') + 1 : "same"));
+    for (char **name = *environments; name && *name; name++) {
+        g_autofree char *python = python_of_environment(*name);
+        if (!python)
+            continue;
+        if ((*environments)[1] || options->python)
+            return error_set(error,
+                             "--environment %s cannot be combined with --python or another "
+                             "environment; give whole names, or run bstore once for each",
+                             *name);
+        options->python = g_steal_pointer(&python);
         g_clear_pointer(environments, g_strfreev);
+        break;
     }
-    if (options->python && g_ascii_isdigit(*options->python) && !strchr(options->python, '/'))
-        return error_set(error, "--python %s: " NO_ENVIRONMENTS, options->python);
     if (options->python && g_str_equal(options->python, "same"))
         text_replace(&options->python, g_strdup("python3"));
     else if (options->python && strchr(options->python, '/'))

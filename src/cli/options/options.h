@@ -41,7 +41,7 @@ typedef struct {
     Across *across;
 
     bool help, dry_run, all, samples, compare, notes, redact, timings, slurm, wait, suite;
-    bool paired, settle, rebuild, clear, explain, stored, folded, all_samples, push, yes;
+    bool paired, settle, rebuild, clear, explain, stored, folded, all_samples, push, no_push, yes;
     bool ignored_asv_option; /* the target of the options that are accepted only for asv's users */
 } Options;
 

@@ -152,8 +152,10 @@ Options *options_parse(char **argv, const char *names, GError **error) {
     if (!g_option_context_parse_strv(context, &rest, error))
         return NULL;
     options->arguments = take_arguments(rest, known, error);
-    if (!options->arguments || !apply_backends(options, error) ||
-        !asv_resolve_python(options, error))
+    if (!options->arguments || !apply_backends(options, error))
+        return NULL;
+    /* Where nothing is measured, "conda" may well be the name of an environment. */
+    if (strstr(names, "python") && !asv_resolve_python(options, error))
         return NULL;
     guint count = g_strv_length(options->arguments);
     options->leading_arguments = count - MIN(count, count_after_separator(argv));

@@ -135,6 +135,13 @@ static GPtrArray *print_pairings(const Invocation *invocation, const Options *op
     return unshown;
 }
 
+static bool has_unknown_device(const GPtrArray *runs) {
+    EACH(const Run, run, runs)
+        if (!run->failure && g_str_equal(run->context.device, UNKNOWN_DEVICE))
+            return true;
+    return false;
+}
+
 void print_run(const Invocation *invocation, const SkipCounts *skip_counts, bool is_whole,
                const Options *options) {
     g_autoptr(GPtrArray) results = results_of_own_runs(invocation);
@@ -160,6 +167,12 @@ void print_run(const Invocation *invocation, const SkipCounts *skip_counts, bool
     EACH(const Run, run, invocation->runs)
         if (is_whole && run->commit && run_same_revision(run, invocation->runs->pdata[0]))
             suggest_renames_for_run(invocation->project->store, run, &TERMINAL);
+    if (!options->selection.filter.devices && has_unknown_device(invocation->runs))
+        TERMINAL.say(
+            "Benchmarks that declare no device could use this host's GPUs, so their device is "
+            "\"" UNKNOWN_DEVICE
+            "\". To keep them to one, use --device cpu or --device cuda:0, or set "
+            "bstore_backends in the suite.");
     if (failed_builds > 0)
         TERMINAL.say("%u build%s failed.%s", failed_builds, text_plural(failed_builds),
                      options->settings.quick ? "" : " `bstore show REV` has the log.");
