@@ -41,6 +41,7 @@ TESTS += tests/cli/survival.bats tests/cli/install.bats tests/cli/tutorial.bats 
 	tests/cli/devices.bats tests/cli/across.bats tests/cli/programs.bats tests/cli/usage.bats tests/cli/compare.bats \
 	tests/cli/continuous.bats tests/cli/gate.bats tests/cli/baseline.bats tests/cli/revisions.bats \
 	tests/cli/calibrate.bats tests/cli/commands.bats tests/cli/recording.bats tests/cli/publish.bats \
+	tests/cli/asv_environments.bats tests/cli/asv_habits.bats \
 	tests/cli/asv_suites.bats tests/cli/public_files.bats tests/cli/import_asv.bats tests/cli/import_tools.bats \
 	tests/cli/import_tables.bats tests/cli/harnesses.bats tests/cli/receipts.bats tests/cli/rm_rename.bats \
 	tests/cli/regressions.bats tests/cli/find.bats tests/cli/slurm.bats tests/cli/shards.bats \
@@ -93,7 +94,7 @@ clean-local:
 
 # These are patterns because a whole folder would also bring along what the build wrote into it.
 TEST_FILES = cli/*.bats cli/*.bash cli/*.py site/*.mjs stress/*.py doubles/*.c doubles/*.cc \
-	doubles/*.cl doubles/*.txt doubles/*-worker doubles/report doubles/fake-nvbench doubles/asv_suite/*.py
+	doubles/*.cl doubles/*.txt doubles/*-worker doubles/report doubles/fake-nvbench doubles/*.py doubles/asv_suite/*.py
 TEST_DIST = tests/frozen tests/fuzz/cases tests/twin_rules.json tests/unit/unit.h \
 	$(wildcard $(TEST_FILES:%=$(srcdir)/tests/%))
 

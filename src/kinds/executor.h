@@ -25,14 +25,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RoundContext, round_context_clear)
  */
 GStrv round_context_command(const RoundContext *context);
 
-/* How a cell is sampled. The scheduler sets the first six members, which an executor heeds as far
+/* How a cell is sampled. The scheduler sets the first seven members, which an executor heeds as far
  * as it controls the sampling. The executor keeps the others up to date, and finds them again in
  * the cell's next round. */
 typedef struct {
-    guint samples;         /* in each round */
-    guint warm_ups;        /* samples that a worker takes before those, and discards */
-    double sample_seconds; /* the length of a sample that calibration aims at */
-    double round_seconds;  /* for warm-ups and samples; a round takes fewer rather than overrun */
+    guint samples;           /* in each round */
+    guint warm_ups;          /* samples that a worker takes before those, and discards */
+    bool has_brief_warm_ups; /* once the iterations are known, a warm-up has only a part of them */
+    double sample_seconds;   /* the length of a sample that calibration aims at */
+    double round_seconds;    /* for warm-ups and samples; a round takes fewer rather than overrun */
     /* All cells of a run share these, and an executor may lower the floor. It is NULL for plain
      * sampling. */
     CrowdingLevels *levels;

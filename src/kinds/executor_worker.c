@@ -12,6 +12,9 @@
 
 #include <math.h>
 
+/* A brief warm-up has the iterations of a sample divided by this. */
+enum { BRIEF_DIVISOR = 4 };
+
 /* Calibration multiplies the iterations by at most this at a time. */
 static const double MAX_GROWTH = 100;
 
@@ -121,6 +124,7 @@ typedef struct {
     SamplingPlan *sampling;
     Round *round;
     Worker *worker;
+    guint64 last_iterations;
     double last_timed;      /* the seconds that the latest sample reported */
     double last_cost;       /* the seconds that it took, untimed parts included */
     double least_call;      /* the least that an iteration has cost, since the first call */
@@ -135,14 +139,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ActiveWorker, active_worker_clear)
 
 /* Returns what the iterations of the latest sample cost, their untimed parts included. */
 static double cost_of_sample(const ActiveWorker *active) {
-    return fmax(active->last_cost - worker_sample_setup(active->worker), active->last_timed);
+    double loop = worker_sample_loop(active->worker);
+    return fmax(isnan(loop) ? active->last_cost - worker_sample_setup(active->worker) : loop,
+                active->last_timed);
 }
 
 static Status take_sample(ActiveWorker *active, guint64 iterations) {
     double started = clock_seconds();
     Status status = worker_sample(active->worker, iterations, &active->last_timed);
     active->last_cost = fmax(clock_seconds() - started, active->last_timed);
-
+    active->last_iterations = iterations;
     active->least_call = fmin(active->least_call, cost_of_sample(active) / (double)iterations);
     return status;
 }
@@ -191,7 +197,9 @@ static Status warm_up(ActiveWorker *active, guint count) {
             sampling->was_cut = true;
             break;
         }
-        if (take_sample(active, sampling->iterations) != STATUS_OK)
+        bool is_brief = sampling->has_brief_warm_ups && !is_first_round && fixed_iterations == 0;
+        if (take_sample(active, MAX(sampling->iterations / (is_brief ? BRIEF_DIVISOR : 1), 1)) !=
+            STATUS_OK)
             break;
         done++;
         if (calibrates && raise_iterations(active))
@@ -275,7 +283,8 @@ static Status warm_up_with_short_samples(ActiveWorker *active, guint first, guin
         .wait_seconds = MAX_EXTRA_SHARE * active->startup_seconds,
         .most_seconds = fmin(replaced_seconds + MAX_EXTRA_SHARE * plain_seconds, time_left),
     };
-    if (!short_sampling_is_possible(&short_sampling, sampling->iterations) || time_left <= 0)
+    if (!short_sampling_is_possible(&short_sampling, MAX(active->last_iterations, 1)) ||
+        time_left <= 0)
         return warm_up(active, replaced);
 
     sampling->call_seconds = active->least_call;

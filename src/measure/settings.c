@@ -7,9 +7,13 @@ const char *const SAMPLING_MODE_NAMES[] = {"undisturbed", "plain", NULL};
 static const SamplingPlan SINGLE = {
     .samples = 5, .warm_ups = 3, .sample_seconds = PLAIN_SAMPLE_SECONDS};
 
-/* A fork starts within milliseconds, so its samples are nearly all that a round costs. Fewer and
- * shorter ones lose little, since rounds differ much more than the samples of one round do. */
-static const SamplingPlan FORKED = {.samples = 3, .warm_ups = 2, .sample_seconds = 0.003};
+/* A fork starts within milliseconds, so its samples are nearly all that a round costs. Having only
+ * one loses little, since rounds differ much more than the samples of one round do. It keeps the
+ * usual length, on which the time of a benchmark that changes its own data depends. */
+static const SamplingPlan FORKED = {.samples = 1,
+                                    .warm_ups = 2,
+                                    .has_brief_warm_ups = true,
+                                    .sample_seconds = PLAIN_SAMPLE_SECONDS};
 
 /* Paired samples are short, so that a sample and its counterpart meet the machine in the same
  * state, and most fall between two timer interrupts. They are many, so that their median ignores

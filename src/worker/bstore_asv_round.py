@@ -250,8 +250,9 @@ class CellRound:
         controls = self.start_controls() if with_usage else None
         setup_seconds = time.perf_counter() - started
         seconds = body.timeit(iterations)
+        loop_seconds = time.perf_counter() - started - setup_seconds
         usage = controls.usage() if controls else {}
-        reply = {"seconds": seconds, "setup_seconds": setup_seconds, **usage}
+        reply = {"seconds": seconds, "setup_seconds": setup_seconds, "loop_seconds": loop_seconds, **usage}
         if self.device_timer:
             before, after = self.device_readings
             reply["device_seconds"] = after - before

@@ -295,6 +295,11 @@ double worker_sample_setup(const Worker *worker) {
     return fmax(json_number(worker->sample, "setup_seconds"), 0);
 }
 
+double worker_sample_loop(const Worker *worker) {
+    double seconds = json_number(worker->sample, "loop_seconds");
+    return isfinite(seconds) && seconds > 0 ? seconds : NAN;
+}
+
 static void keep_seconds(Worker *worker, const char *name, Role role, const cJSON *seconds) {
     if (cJSON_IsNumber(seconds) && isfinite(seconds->valuedouble))
         round_add(worker->round,

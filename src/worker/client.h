@@ -84,6 +84,9 @@ Status worker_take_short_samples(Worker *worker, guint64 iterations, guint count
 /* Returns the seconds that the latest sample spent once, before its iterations. */
 double worker_sample_setup(const Worker *worker);
 
+/* Returns the real time of all its iterations, or NaN if the worker has not said. */
+double worker_sample_loop(const Worker *worker);
+
 /* Adds the latest sample to the round: its time, device time and stages, each for one iteration. */
 void worker_keep_sample(Worker *worker);
 

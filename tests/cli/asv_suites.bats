@@ -7,7 +7,7 @@ CELLS='.results | map(select(.role == "primary"))'
 
 asv_project() {
     need_python
-    export CALLS=$BATS_TEST_TMPDIR/calls
+    export CALLS=$BATS_TEST_TMPDIR/calls FAKE_CUDA_CARDS=
     echo '{"version": 1, "project": "p", "repo": ".", "branches": ["trunk"], "environment_type": "conda"}' >asv.conf.json
     cp -r "$TOP/tests/doubles/asv_suite" benchmarks
     commit
@@ -51,39 +51,48 @@ suite() {
     lacks "$stderr" rename
 }
 
-@test "without build lines a run is printed, and recorded only with --commit" {
+@test "in an existing interpreter a run is printed, and recorded only with --commit" {
     asv_project
+    expect 0 run --bench mem_list --rounds 1 --commit HEAD
+    says "the suite runs in the python3 on PATH"
+    rm -r .bstore
+    echo '{"version": 1, "project": "p", "repo": "."}' >asv.conf.json
     expect 0 run --bench mem_list --rounds 1
     prints "7.87 KiB"
     says "Nothing was recorded"
-    says "asks for conda environments, and bstore creates none"
     [[ ! -e .bstore ]]
     expect 0 run -E "existing:$(command -v python3)" -b mem_list --quick
-    lacks "$stderr" conda
-    expect 2 run HEAD
-    says 'no "build" lines'
+    expect 2 run HEAD --python same
+    says "nothing would install a revision"
 }
 
 @test "what bstore leaves to asv says what to do instead" {
     asv_project
-    for words in "run -E conda:3.12" "run --python=3.12" setup; do
-        # shellcheck disable=SC2086
-        expect 2 $words
-        says "name its interpreter with --python PATH"
-    done
-    expect 2 run NEW
-    says "--skip-existing"
-    expect 2 run --launch-method forkserver
-    says "use spawn"
+    expect 2 setup
+    says "bstore build"
+    expect 2 run --parallel
+    says "one at a time"
     printf '#!/bin/sh\nexec python3 -S "$@"\n' >bare && chmod +x bare
     expect 3 run --quick --python ./bare
     prints "has no asv_runner; install it there"
 }
 
-@test "a suite without back ends runs once, on the device that is picked" {
-    suite <<<'def track_one(): return 1'
+@test "a suite that declares no device sees every GPU, and is the CPU's only where it can be no other's" {
+    suite <<'END'
+import os
+def track_mask(): return len(os.environ.get("CUDA_VISIBLE_DEVICES", "unset"))
+END
     export FAKE_CUDA_CARDS='Test H1/1/4,Test H2/2/4'
-    expect 0 run --quick --format json
+    expect 0 run --commit HEAD --rounds 1 --format json
+    gives "[($CELLS | map([.device, .value])), .runs[].provenance.device.backend]" '[[["unknown",5]],"unknown"]'
+    says "could use this host's GPUs"
+    CUDA_VISIBLE_DEVICES=1,0 expect 0 run --quick --format json
+    gives "$CELLS | map([.device, .value])" '[["unknown",3]]'
+    expect 0 run --quick --format json --device unknown
+    gives "$CELLS | map([.device, .value])" '[["unknown",5]]'
+    expect 0 run --quick --format json --device cpu
+    gives "$CELLS | map([.device[:4], .value])" '[["cpu:",0]]'
+    FAKE_CUDA_CARDS='' expect 0 run --quick --format json
     gives "$CELLS | map(.device[:4])" '["cpu:"]'
     expect 0 run --quick --format json --device cuda:1
     gives "$CELLS | map(.device)" '["cuda:test-h2"]'
@@ -175,4 +184,144 @@ PYTHON
     expect 0 run --commit HEAD --rounds 1 --max-wait 3 --format json
     gives '.results | map(select(.metric == "time") | [.benchmark, .status, .sampling == "waits", .disturbed != null])' \
         '[["m.time_sleep","ok",true,true],["m.time_sum","ok",false,true]]'
+}
+
+@test "a round imports the suite once for all cells, and no two rounds of a cell share an import" {
+    export LOG=$BATS_TEST_TMPDIR/log
+    suite <<'END'
+import os
+calls = []
+def log(*words):
+    with open(os.environ["LOG"], "a") as file: print(*words, file=file)
+log("import")
+IMPORTER = os.getpid()
+def track_state(n):
+    calls.append(n)
+    log("cell", n, IMPORTER, "forked" if IMPORTER != os.getpid() else "fresh", os.path.basename(os.environ["BSTORE_ARTIFACTS"]))
+    return len(calls)
+track_state.params = [1, 2, 3, 4]
+track_state.skip_params = [(4,)]
+END
+    expect 0 run --rounds 3 --format json
+    gives "$CELLS | map(.value // .reason)" '[1,1,1,"it is listed in skip_params"]'
+    equal "$(grep -c import "$LOG") $(grep forked "$LOG" | sort -u | wc -l)" "4 9"
+    equal "$(awk '/cell/ { print $5 }' "$LOG" | sort -u | wc -l)" 3
+
+    rm "$LOG"
+    expect 0 run --rounds 1 --launch-method spawn
+    equal "$(grep -c import "$LOG") $(grep -c fresh "$LOG")" "4 3"
+    rm "$LOG"
+    expect 2 run --param param1=4
+    equal "$(cat "$LOG")" import
+}
+
+@test "a suite whose import starts a thread or a process, or loads a device's runtime, starts afresh" {
+    suite <<<''
+    for line in 'threading.Thread(target=time.sleep, args=[600], daemon=True).start()' \
+        'child = subprocess.Popen(["sleep", "600"])' 'ctypes.CDLL("libcuda.so.1")' 'def bstore_wait(): pass'; do
+        printf '%s\n' 'import ctypes, os, subprocess, threading, time' "$line" 'PID = os.getpid()' \
+            'def track_is_fresh(): return int(PID == os.getpid())' >benchmarks/m.py
+        expect 0 run --quick --format json
+        gives "$CELLS | map(.value)" '[1]'
+    done
+}
+
+@test "a fork that crashes, hangs, leaves a process or kills its server costs no other cell" {
+    export ORPHAN=$BATS_TEST_TMPDIR/orphan
+    suite <<'END'
+import os, subprocess, time
+def track_a_crash():
+    print("last words", flush=True)
+    os.abort()
+def track_b_hang(): time.sleep(600)
+track_b_hang.timeout = 0.5
+def track_c_leave():
+    with open(os.environ["ORPHAN"], "w") as file:
+        print(subprocess.Popen(["sleep", "600"], start_new_session=True).pid, file=file)
+    return 1
+def track_d_alone(): return int(not os.path.exists("/proc/%d" % int(open(os.environ["ORPHAN"]).read())))
+def track_e_kill():
+    os.kill(os.getppid(), 9)
+    time.sleep(600)
+def track_f_after(): return 1
+END
+    expect 3 run --rounds 1 --format json
+    gives "$CELLS | map(.value // .status)" '["failed","timeout",1,1,"failed",1]'
+    gives "$CELLS | .[0].reason" '"it died of signal 6 (Aborted): last words"'
+}
+
+@test "a module that cannot be imported costs its own benchmarks only" {
+    suite <<<'def track_one(): return 1'
+    echo 'import not_there_yet' >benchmarks/bad.py
+    echo 'raise SystemExit("no licence")' >benchmarks/exits.py
+    printf 'def track_named(): return 2\ntrack_named.benchmark_name = "own.track_name"\n' >benchmarks/z.py
+    for method in forkserver spawn; do
+        expect 3 run --quick --launch-method $method --format json
+        gives "$CELLS | map([.benchmark, .value // (.reason | sub(\".*benchmarks: \"; \"\"))])" \
+            "[[\"bad\",\"ModuleNotFoundError: No module named 'not_there_yet'\"],[\"exits\",\"SystemExit: no licence\"],[\"m.track_one\",1],[\"own.track_name\",2]]"
+    done
+}
+
+@test "pools, timeraw's env, teardown after a skip, single calls and directions are as the suite says" {
+    export LOG=$BATS_TEST_TMPDIR/log
+    suite <<'END'
+import multiprocessing, os
+def log(word):
+    with open(os.environ["LOG"], "a") as file: print(word, file=file)
+def square(x): return x * x
+def track_pool(method):
+    with multiprocessing.get_context(method).Pool(1) as pool: return sum(pool.map(square, [1, 2]))
+track_pool.params = ["fork", "spawn", "forkserver"]
+def timeraw_env(): return "import os; assert os.environ['FLAVOUR'] == 'mint'"
+timeraw_env.env = {"FLAVOUR": "mint"}
+class Skipped:
+    def setup(self): raise NotImplementedError
+    def teardown(self): log("teardown")
+    def time_never(self): pass
+class Once:
+    number, repeat, warmup_time = 1, 1, 0
+    def time_once(self): log("once")
+def track_score(): return 1
+track_score.higher_is_better = True
+def track_misses(): return 1
+track_misses.unit, track_misses.bstore_better = "misses/s", "lower"
+END
+    expect 0 run --rounds 2 --repeat 2 --format json
+    gives "$CELLS | map(select(.benchmark == \"m.track_pool\").value)" '[5,5,5]'
+    gives "$CELLS | INDEX(.benchmark) | [.[\"m.track_score\", \"m.track_misses\"].better]" '["higher","lower"]'
+    equal "$(sort "$LOG" | xargs)" "once once teardown"
+    rm "$LOG"
+    expect 0 continuous --base-dir . --head-dir . --bench once --pairs 2
+    equal "$(wc -l <"$LOG")" 4
+}
+
+@test "declared work gives a throughput, and a device's timer gives a device time" {
+    suite <<'END'
+class Kernel:
+    params, param_names = [1000], ["n"]
+    number, bstore_work_unit, host, device = 4, "flop", 0, 0
+    def bstore_work(self, n): return 2 * n
+    def timer(self): return self.host
+    def bstore_device_timer(self): return self.device
+    def time_launch(self, n):
+        self.host += 0.5
+        self.device += 0.25
+END
+    expect 0 run --rounds 1 --all-metrics --format json
+    gives "$METRICS | [.time.value, .device_time.value, .throughput.value, .throughput.unit]" '[0.5,0.25,4000,"flop/s"]'
+}
+
+@test "a benchmark that is edited during a run fails, and profile takes its name first" {
+    suite <<'END'
+import pathlib
+def time_sum(): sum(range(100))
+def track_edit():
+    path = pathlib.Path(__file__)
+    path.write_text(path.read_text().replace("return" + " 1", "return 22"))
+    return 1
+END
+    expect 0 profile m.time_sum --with cprofile
+    prints "builtins.sum"
+    expect 3 run --rounds 2 --bench edit --launch-method spawn
+    prints "was the suite edited?"
 }
