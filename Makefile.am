@@ -135,6 +135,7 @@ nobase_dist_doc_DATA = README.md \
 	docs/importing.md docs/install.md docs/library.md docs/output.md docs/overview.png \
 	docs/performance.md docs/receipt.schema.json docs/regressions.md docs/running.md \
 	docs/sampling.md docs/site.md docs/slurm.md docs/statistics.md docs/store.md docs/suite.md \
+	docs/python-devices.md docs/python-environments.md docs/python-suites.md \
 	docs/profiling.md docs/flame-graph.png docs/glossary.md docs/troubleshooting.md docs/tutorial.md \
 	benchmarks/examples/cuda.cu benchmarks/examples/level_zero.c benchmarks/examples/opencl.c \
 	benchmarks/examples/scale.cuh templates/ci/github-baseline.yml templates/ci/gitlab-paired.yml

@@ -47,13 +47,13 @@ need_node_modules() {
     [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --silent --no-audit --no-fund
 }
 
-# Puts conda-forge's Python, with asv, ruff, mypy, jsonschema and py-spy, first on the PATH.
+# Puts conda-forge's Python, with asv, ruff, mypy, jsonschema, py-spy and PyOpenCL, first on the PATH.
 need_python_tools() {
     local prefix=$PWD/build/python
     if [[ ! -x $prefix/bin/py-spy ]]; then
         command -v micromamba >/dev/null ||
             { echo "This needs micromamba, to install asv, ruff and mypy from conda-forge." >&2 && return 1; }
-        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge 'asv=0.6.5' ruff mypy jsonschema actionlint py-spy >/dev/null
+        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge 'asv=0.6.5' ruff mypy jsonschema actionlint py-spy pyopencl >/dev/null
     fi
     PATH=$prefix/bin:$PATH
 }

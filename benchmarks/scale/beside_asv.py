@@ -113,8 +113,12 @@ def pairing_python() -> None:
     if not folder.exists():
         python.make_microsecond_suite(folder)
     for option in ("", "--bench time_sum"):
-        (own,) = in_turns(Work(f"{python.OWN_PAIRED} {option} >gate.json", folder, "rm -rf .bstore"))
-        verdicts = [each["verdict"] for each in json.loads((folder / "gate.json").read_text())["rows"]]
+        (own,) = in_turns(
+            Work(f"{python.OWN_PAIRED} {option} >gate.json", folder, "rm -rf .bstore")
+        )
+        verdicts = [
+            each["verdict"] for each in json.loads((folder / "gate.json").read_text())["rows"]
+        ]
         row(f"`continuous` of {len(verdicts)} Python cells of microseconds", own)
         print(f"| Those settled in the last trial | {verdicts.count('unchanged')} | | |")
 

@@ -42,7 +42,18 @@ OPERATIONS = {
 
 # The sleep stands for the import of a large package.
 MICROSECONDS = "import time\ntime.sleep(0.3)\nNUMBERS = list(range(200))\n"
-MICROSECOND_CALLS = ("sum", "max", "min", "sorted", "set", "tuple", "any", "all", "frozenset", "repr")
+MICROSECOND_CALLS = (
+    "sum",
+    "max",
+    "min",
+    "sorted",
+    "set",
+    "tuple",
+    "any",
+    "all",
+    "frozenset",
+    "repr",
+)
 
 # No option changes how either tool measures.
 OWN = f"bstore run --python {sys.executable} -m {MACHINE}"

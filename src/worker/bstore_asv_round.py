@@ -252,7 +252,12 @@ class CellRound:
         seconds = body.timeit(iterations)
         loop_seconds = time.perf_counter() - started - setup_seconds
         usage = controls.usage() if controls else {}
-        reply = {"seconds": seconds, "setup_seconds": setup_seconds, "loop_seconds": loop_seconds, **usage}
+        reply = {
+            "seconds": seconds,
+            "setup_seconds": setup_seconds,
+            "loop_seconds": loop_seconds,
+            **usage,
+        }
         if self.device_timer:
             before, after = self.device_readings
             reply["device_seconds"] = after - before
@@ -300,7 +305,12 @@ def serve_round(suite: Suite, request: Message, wire: Wire) -> None:
     """Answers the "start" request: sets the cell up, and takes samples until bstore stops."""
     started = time.perf_counter()
     cell = CellRound(suite, request)
-    wire.send("ready", seconds=time.perf_counter() - started, iterations=cell.fixed_iterations(), cold_samples=cell.cold_samples())
+    wire.send(
+        "ready",
+        seconds=time.perf_counter() - started,
+        iterations=cell.fixed_iterations(),
+        cold_samples=cell.cold_samples(),
+    )
     try:
         while (request := wire.receive())["type"] in ("sample", "short_samples"):
             move_to_same_cpu()

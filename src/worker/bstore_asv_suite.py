@@ -142,7 +142,9 @@ def cell_rules(benchmark: Any) -> list[Message]:
         if is_skipped(benchmark, values):
             rules.append({"when": when, "skip": "it is listed in skip_params"})
             continue
-        memory, needs_fp64, work = (each(*values) if callable(each) else each for each in attributes)
+        memory, needs_fp64, work = (
+            each(*values) if callable(each) else each for each in attributes
+        )
         rules.append(
             {
                 "when": when,

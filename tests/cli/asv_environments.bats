@@ -201,3 +201,9 @@ END
     says "nothing would install a revision"
     [[ ! -e $BUILDS ]]
 }
+
+@test "the manual's matrix has three environments" {
+    shown python-environments.md examples/bstore.json >bstore.json
+    equal "$(environment_names | xargs)" \
+        "conda-py3.12-numpy1.26-OMP_NUM_THREADS1 conda-py3.12-numpy2.2-OMP_NUM_THREADS1 conda-py3.13-numpy2.2-OMP_NUM_THREADS1"
+}

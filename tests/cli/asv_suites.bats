@@ -325,3 +325,11 @@ END
     expect 3 run --rounds 2 --bench edit --launch-method spawn
     prints "was the suite edited?"
 }
+
+@test "the manual's PyOpenCL recipe gives times, device times and throughput on PoCL" {
+    has_backend opencl && has_pocl || skip "no PoCL"
+    suite < <(shown python-devices.md benchmarks/with_pyopencl.py)
+    python3 -c 'import pyopencl' || skip "no PyOpenCL"
+    expect 0 run --rounds 1 --param n=65536 --all-metrics --format json
+    gives "$METRICS | [.time.device[:7], .device_time.value > 0, .throughput.unit]" '["opencl:",true,"bytes/s"]'
+}

@@ -112,7 +112,8 @@ offered_keys() {
     need_python
     schema=$TOP/docs/bstore.schema.json
     shown config.md bstore.json >good-1.json && shown importing.md harnesses.json >good-2.json
-    shown asv.md examples/bstore.json >good-3.json && cp "$TOP/tests/frozen/1/bstore.json" good-4.json
+    shown python-environments.md examples/existing.json >good-6.json
+    shown python-environments.md examples/bstore.json >good-3.json && cp "$TOP/tests/frozen/1/bstore.json" good-4.json
     sed '/^ *\/\//d' "$TOP/benchmarks/bstore.json" >good-5.json
     for bad in '"memory_fracton": 1' '"memory_fraction": 2' '"version": 2' '"slurm": {"shards": 0}' '"thresholds": [{"pct": 1}]' \
         '"benchmarks": [{"name": "a", "command": "x y"}]' '"benchmarks": [{"program": "a", "python": "b"}]' \
@@ -182,7 +183,6 @@ for name in sys.argv[2:]:
     done
     BSTORE_MACHINE=box-a100 follow asv.md
     stored 'map(select(.machine == "box").device) | unique' '["cuda:nvidia-a100","cuda:nvidia-h100"]'
-    expect 0 machine --config examples/bstore.json
 }
 
 @test "importing.md imports its table, and its config is valid" {

@@ -20,7 +20,9 @@ def build_wheel(wheel_directory, config_settings=None, metadata_directory=None):
     with zipfile.ZipFile(Path(wheel_directory, name), "w") as wheel:
         wheel.writestr("toy.py", f"{source}\nBUILT_WITH = {seen}\n")
         wheel.writestr(f"{INFO}/METADATA", "Metadata-Version: 2.1\nName: toy-dist\nVersion: 1.0\n")
-        wheel.writestr(f"{INFO}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        wheel.writestr(
+            f"{INFO}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+        )
         wheel.writestr(f"{INFO}/RECORD", "")
     return name
 
