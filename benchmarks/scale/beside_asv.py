@@ -119,7 +119,7 @@ def pairing_python() -> None:
         verdicts = [
             each["verdict"] for each in json.loads((folder / "gate.json").read_text())["rows"]
         ]
-        row(f"`continuous` of {len(verdicts)} Python cells of microseconds", own)
+        row(f"`continuous` of microsecond calls in Python, cells: {len(verdicts)}", own)
         print(f"| Those settled in the last trial | {verdicts.count('unchanged')} | | |")
 
 

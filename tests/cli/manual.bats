@@ -86,6 +86,7 @@ offered_keys() {
         ['.']='{UNKNOWN}'
         ['.properties.thresholds.items']='{"thresholds": [{UNKNOWN}]}'
         ['.properties.slurm']='{"slurm": {UNKNOWN}}'
+        ['.properties.python_environments']='{"python_environments": {UNKNOWN}}'
         ['.properties.environments.additionalProperties']='{"environments": {"a": {UNKNOWN}}}'
         ['."$defs".command.properties.cells.items']='{"benchmarks": [{"name": "a", "command": ["x"], "cells": [{UNKNOWN}]}]}'
     )
