@@ -172,9 +172,19 @@ static bool read_first_commits(const Reader *reader, const cJSON *map, void *tar
 
 /* asv writes null for the default branch. */
 static bool read_branches(const Reader *reader, const cJSON *value, void *target) {
-    bool is_default = cJSON_IsArray(value) &&
-                      (!value->child || (cJSON_IsNull(value->child) && !value->child->next));
-    return is_default || read_texts(reader, value, target);
+    if (!cJSON_IsArray(value))
+        return read_texts(reader, value, target);
+    if (!value->child || (cJSON_IsNull(value->child) && !value->child->next))
+        return true;
+    g_autoptr(GStrvBuilder) branches = g_strv_builder_new();
+    EACH_JSON(branch, value) {
+        g_autofree char *name = NULL;
+        if (!cJSON_IsNull(branch) && !read_name(reader, branch, &name))
+            return false;
+        g_strv_builder_add(branches, name ? name : "HEAD");
+    }
+    *(GStrv *)target = g_strv_builder_end(branches);
+    return true;
 }
 
 /* ---- Environments ---- */
@@ -270,6 +280,19 @@ static char *digest_suite_keys(const cJSON *document) {
     return json_digest(kept);
 }
 
+/* asv's config may ask for what only a plugin understands, and that must not keep its results from
+ * being read. So a section with an error is emptied, and the error is kept. */
+static void defer_python_error(Config *config, cJSON *document) {
+    const cJSON *section = json_get(document, "python_environments");
+    const Reader reader = {
+        .origin = config->origin, .is_strict = true, .error = &config->python_error};
+    PythonOptions *trial = NULL;
+    if (section && !read_python_options(&reader, section, &trial))
+        cJSON_ReplaceItemInObjectCaseSensitive(document, "python_environments",
+                                               cJSON_CreateObject());
+    g_clear_pointer(&trial, python_options_free);
+}
+
 static bool read_file(Config *config, const char *path, FieldRead *read_entries, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     config->origin = files_shorten(absolute);
@@ -287,6 +310,7 @@ static bool read_file(Config *config, const char *path, FieldRead *read_entries,
         document = translation.config;
         config->unused_keys = translation.unused_keys;
         config->may_use_existing = translation.may_use_existing;
+        defer_python_error(config, document);
     }
     /* A later version is named as such before its new keys are taken for mistakes. */
     Reader reader = {.origin = config->origin, .is_strict = true, .error = error};
@@ -362,6 +386,7 @@ void config_free(Config *config) {
     g_strfreev(config->branches);
     g_free(config->repo);
     g_strfreev(config->unused_keys);
+    g_clear_error(&config->python_error);
     g_clear_pointer(&config->python_options, python_options_free);
     g_clear_pointer(&config->python_specs, g_ptr_array_unref);
     g_ptr_array_unref(config->first_commits);

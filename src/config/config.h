@@ -51,8 +51,9 @@ typedef struct {
     char *repo; /* the path or address of the project's repository, as written; may be NULL */
     GStrv unused_keys;             /* those of asv's config that have no effect; may be NULL */
     PythonOptions *python_options; /* NULL if Python suites run in an existing interpreter */
-    bool may_use_existing;         /* as in AsvTranslation */
-    GPtrArray *python_specs;       /* PythonSpec; NULL until config_use_python_specs() */
+    GError *python_error; /* in those options of asv's config; it matters only once they are used */
+    bool may_use_existing;   /* as in AsvTranslation */
+    GPtrArray *python_specs; /* PythonSpec; NULL until config_use_python_specs() */
     GStrv build;
     GStrv overlay;         /* paths that other revisions get from the checkout */
     bool overlay_replaces; /* otherwise a revision gets only the files that it lacks */

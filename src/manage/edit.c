@@ -210,7 +210,8 @@ char *suggest_renames(const Context *imported, const Context *own) {
     return g_string_free(lines, FALSE);
 }
 
-void suggest_renames_for_run(Store *store, const Run *run, const Observer *observer) {
+void suggest_renames_for_run(Store *store, const Run *run, bool has_asv_name,
+                             const Observer *observer) {
     const Context *own = &run->context;
     g_autoptr(GPtrArray) imported = store_contexts(store, true, NULL);
     if (!imported || imported->len == 0)
@@ -219,6 +220,8 @@ void suggest_renames_for_run(Store *store, const Run *run, const Observer *obser
     if (has_values(store, own, run, 2))
         return;
     EACH(const Context, other, imported) {
+        if (has_asv_name && !g_str_equal(other->environment, own->environment))
+            continue;
         g_autofree char *advice = suggest_renames(other, own), *label = context_label(other);
         if (advice && has_values(store, other, run, 1))
             observer->say("These benchmarks were imported as %s. %s", label, advice);

@@ -40,8 +40,10 @@ char *suggest_renames(const Context *imported, const Context *own);
 
 /* Gives the observer that advice for each imported context that has some of the run's benchmarks.
  * The run is in the store already, and the advice is only given if it is the first to measure its
- * benchmarks in its context. Errors of the store are ignored. */
-void suggest_renames_for_run(Store *store, const Run *run, const Observer *observer);
+ * benchmarks in its context. With `has_asv_name`, its environment is named as asv would, so one of
+ * another name really differs. Errors of the store are ignored. */
+void suggest_renames_for_run(Store *store, const Run *run, bool has_asv_name,
+                             const Observer *observer);
 
 /* Renames the unknown device of the imported results that have this machine and environment. It
  * does so once, and not again after the user has taken it back. Errors of the store are ignored. */

@@ -18,8 +18,8 @@ bool asv_range_is(Project *project, const char *word) {
     return repository && !hash;
 }
 
-/* Returns the set of commits with a run on the machine. For a machine that has none, and for NULL,
- * the runs of all count. */
+/* Returns the set of commits that were built and run on the machine. For a machine that has none,
+ * and for NULL, the runs of all count. */
 static GHashTable *list_measured(Project *project, const char *machine, GError **error) {
     g_autoptr(GHashTable) own = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) all = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -31,7 +31,7 @@ static GHashTable *list_measured(Project *project, const char *machine, GError *
     if (!runs)
         return NULL;
     EACH(const Run, run, runs) {
-        if (run->diff)
+        if (run->diff || run->failure)
             continue;
         g_hash_table_add(all, g_strdup(run->commit));
         if (g_strcmp0(run->context.machine, machine) == 0)
@@ -130,6 +130,11 @@ GStrv asv_range_commits(Project *project, const char *word, const char *machine,
     if (g_str_equal(word, "ALL"))
         return walk_branches(project, NULL, error);
 
+    if (project->temp_folder) {
+        error_set(error, "%s needs the store, which --receipts does not read; name the commits",
+                  word);
+        return NULL;
+    }
     bool is_new = g_str_equal(word, "NEW");
     g_autoptr(GHashTable) measured = list_measured(project, is_new ? machine : NULL, error);
     if (!measured)

@@ -44,11 +44,11 @@ void project_warn_of_unused_keys(const Project *project, const Observer *observe
                    keys[1] ? "have" : "has");
 }
 
-/* An existing interpreter has its code already, and the tasks of one submission share a clone. */
+/* An existing interpreter has its code already. */
 static bool update_repository(Project *project, const Observer *observer, GError **error) {
     const Config *config = project->config;
     bool is_built = config->python_options || *config->build;
-    if (!config->repo || !is_built || project->temp_folder)
+    if (!config->repo || !is_built)
         return true;
     if (!repo_update_clone(config, observer, error))
         return false;
@@ -63,7 +63,8 @@ bool project_require_benchmarks(Project *project, const Observer *observer, GErr
     Config *config = project->config;
     if (!config->origin)
         return error_set(error,
-                         "there is no " CONFIG_NAME " in %s or above it. Write one with `bstore "
+                         "there is no " CONFIG_NAME
+                         " in %s or above it, and no asv.conf.json. Write one with `bstore "
                          "init`, or name one with --config",
                          config->directory);
     if (config->entries->len == 0)

@@ -66,6 +66,8 @@ bool python_choose_environments(Config *config, const char *chosen, GError **err
                          "%s has no \"python_environments\" to choose from; add them, or name an "
                          "interpreter with --python PATH",
                          config->origin);
+    if (config->python_error)
+        return error_set(error, "%s", config->python_error->message);
     const EnvironmentType *type = chosen ? type_of_choice(chosen) : NULL;
     const char *version = type ? strchr(chosen, ':') + 1 : chosen ? chosen : "";
     g_auto(GStrv) pythons = list_pythons(config->python_options, version);

@@ -3,7 +3,10 @@
 #include "host/files.h"
 #include "host/git_tool.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 static char *folder_if_there(const Config *config, const char *name) {
     g_autofree char *folder = g_canonicalize_filename(name, config->directory);
@@ -68,8 +71,9 @@ char *repo_locate(const Config *config) {
 
 /* The branches are fetched under their own names, so that "main" means what it does there. */
 static bool fetch(const Config *config, const char *clone, GError **error) {
+    bool is_named = config->main_branch && !g_str_equal(config->main_branch, "HEAD");
     g_autofree char *tip =
-        g_strconcat(config->main_branch ? config->main_branch : "origin/HEAD", "^{commit}", NULL);
+        g_strconcat(is_named ? config->main_branch : "origin/HEAD", "^{commit}", NULL);
     return git_tool_run(clone,
                         ARGUMENTS("fetch", "--quiet", "--prune", "--update-head-ok", "--tags",
                                   "--force", "origin", "+refs/heads/*:refs/heads/*",
@@ -81,11 +85,9 @@ static bool fetch(const Config *config, const char *clone, GError **error) {
 
 /* The clone gets its name only when it is whole. */
 static bool make_clone(const Config *config, const char *clone, GError **error) {
-    g_autofree char *parent = g_path_get_dirname(clone),
-                    *partial = g_strconcat(clone, ".partial", NULL);
+    g_autofree char *partial = g_strconcat(clone, ".partial", NULL);
     files_remove_tree(partial);
-    if (!files_make_folder(parent, error) ||
-        !git_tool_run(config->directory,
+    if (!git_tool_run(config->directory,
                       ARGUMENTS("clone", "--quiet", "--no-checkout", "--", config->repo, partial),
                       error) ||
         !fetch(config, partial, error))
@@ -93,14 +95,12 @@ static bool make_clone(const Config *config, const char *clone, GError **error) 
     return rename(partial, clone) == 0 || error_set_errno(error, "rename", partial);
 }
 
-bool repo_update_clone(const Config *config, const Observer *observer, GError **error) {
-    g_autofree char *local = find_local_checkout(config);
-    if (local)
-        return true;
-    g_autofree char *clone = clone_folder(config);
+/* The tasks of a Slurm array get their commits from the command that submitted them. */
+static bool update_clone(const Config *config, const char *clone, const Observer *observer,
+                         GError **error) {
     g_autoptr(GError) cause = NULL;
     if (g_file_test(clone, G_FILE_TEST_IS_DIR)) {
-        if (!fetch(config, clone, &cause))
+        if (!g_getenv("SLURM_ARRAY_TASK_ID") && !fetch(config, clone, &cause))
             observer->warn("the clone of %s stays as it was: %s", config->repo, cause->message);
         return true;
     }
@@ -108,4 +108,21 @@ bool repo_update_clone(const Config *config, const Observer *observer, GError **
     return make_clone(config, clone, &cause) ||
            error_set(error, "%s: cannot clone the \"repo\" %s; correct it or \"branches\": %s",
                      config->origin, config->repo, cause->message);
+}
+
+bool repo_update_clone(const Config *config, const Observer *observer, GError **error) {
+    g_autofree char *local = find_local_checkout(config);
+    if (local)
+        return true;
+    g_autofree char *clone = clone_folder(config), *parent = g_path_get_dirname(clone);
+    g_autofree char *lock_path = g_strconcat(clone, ".lock", NULL);
+    if (!files_make_folder(parent, error))
+        return false;
+    int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (lock < 0)
+        return error_set_errno(error, "open", lock_path);
+    bool is_done = flock(lock, LOCK_EX) == 0 ? update_clone(config, clone, observer, error)
+                                             : error_set_errno(error, "lock", lock_path);
+    close(lock);
+    return is_done;
 }

@@ -47,14 +47,20 @@ static bool build_in_worktree(Build *build, Project *project, const Target *targ
     if (entries_lack_install(project->config))
         return error_set(
             error,
-            "with an existing interpreter, nothing would install a revision for the "
-            "Python suite of %s. Leave out --python, or give the config "
-            "\"python_environments\" (asv's \"environment_type\") or \"build\" lines. For a "
+            "with an existing interpreter, nothing would install a revision for the Python "
+            "suite of %s. Let bstore make an environment (\"python_environments\", or asv's "
+            "\"environment_type\", and no --python PATH or -E existing), or add \"build\" lines. "
+            "For a "
             "revision that you have installed yourself, use: bstore run --commit REV",
             project->config->origin);
     build->title = target_label(target);
 
-    build->cache_dir = checkout_claim(project, target, environment, error);
+    /* Untracked files leave a tree clean, but a Python build would pack those that are modules. */
+    const SourceRevision *revision = &build->source_revision;
+    const Target commit = {.kind = TARGET_COMMIT, .name = revision->commit};
+    bool is_exactly_commit = environment->python && revision->commit && !revision->diff;
+    build->cache_dir =
+        checkout_claim(project, is_exactly_commit ? &commit : target, environment, error);
     if (!build->cache_dir)
         return false;
     if (!end_watch_of_copy(&build->source_revision, project, error))
@@ -70,7 +76,8 @@ static bool build_in_worktree(Build *build, Project *project, const Target *targ
     if (!make_suite(build, target, observer, &cause)) {
         if (interrupt_requested())
             return error_set(error, "interrupted");
-        g_autofree char *advice = overlay_advice(build->suite, cause->message);
+        g_autofree char *advice =
+            build->prefix ? NULL : overlay_advice(build->suite, cause->message);
         g_autofree char *failure = g_strjoin("\n", cause->message, advice, NULL);
         build->failure = g_utf8_make_valid(failure, -1);
         return true;
@@ -189,10 +196,22 @@ static Build *confirm_checkout(Project *project, Build *taken, const Observer *o
     return is_sound ? g_steal_pointer(&build) : NULL;
 }
 
+/* No Python build may write into the checkout. And where the code is in another repository, the
+ * config's folder does not have it. */
+static bool needs_copy(Project *project, const Environment *environment) {
+    if (environment->python)
+        return true;
+    if (!project->config->repo || !*environment->build)
+        return false;
+    g_autofree char *within = project_path_in_checkout(project);
+    return !within;
+}
+
 Build *build_make(Project *project, const Target *target, const Environment *environment,
                   bool no_build, const Observer *observer, GError **error) {
     const Target copy = {.kind = TARGET_COPY};
-    if (environment->python && target->kind == TARGET_CHECKOUT)
+    if (target->kind == TARGET_CHECKOUT && !target->name && !no_build &&
+        needs_copy(project, environment))
         target = &copy;
     g_autoptr(Build) build = g_new0(Build, 1);
     build->hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);

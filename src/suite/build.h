@@ -21,8 +21,8 @@ typedef struct {
 
 /* Makes a build. A revision in a worktree that does not build is no error, since that is worth
  * recording: the build then has its `failure`. `no_build` applies to the checkout alone. For a
- * Python environment, a copy of the checkout is built in its place. Results will be recorded if the
- * project's store is open. */
+ * Python environment or another repository, a copy of the checkout is built in its place. Results
+ * will be recorded if the project's store is open. */
 Build *build_make(Project *project, const Target *target, const Environment *environment,
                   bool no_build, const Observer *observer, GError **error);
 void build_free(Build *build);

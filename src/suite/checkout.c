@@ -21,12 +21,14 @@ enum { KEPT_TREES = 3 };
 typedef struct {
     const char *top; /* of the user's checkout */
     char *commit;
-    GStrv untracked; /* as paths from the top */
-    GStrv overlay;   /* as paths from the config's folder */
+    GStrv untracked;       /* as paths from the top */
+    char *submodule_state; /* for a copy: a hash of what its submodules have beyond their commits */
+    GStrv overlay;         /* as paths from the config's folder */
 } CheckoutFiles;
 
 static void checkout_files_clear(CheckoutFiles *files) {
     g_free(files->commit);
+    g_free(files->submodule_state);
     g_strfreev(files->untracked);
     g_strfreev(files->overlay);
 }
@@ -45,23 +47,6 @@ static GStrv list_untracked(const Project *project, const char *top, GError **er
     return all ? g_strv_builder_end(kept) : NULL;
 }
 
-static bool list_files(CheckoutFiles *files, const Project *project, const Target *target,
-                       GError **error) {
-    if (target->kind == TARGET_COMMIT) {
-        files->commit = g_strdup(target->name);
-        files->untracked = g_new0(char *, 1);
-    } else {
-        files->commit = worktree_snapshot(files->top, error);
-        if (!files->commit)
-            return false;
-        files->untracked = list_untracked(project, files->top, error);
-        if (!files->untracked)
-            return false;
-    }
-    files->overlay = overlay_files(project->config, error);
-    return files->overlay != NULL;
-}
-
 static void add_texts(GChecksum *checksum, const char *const *texts) {
     for (; *texts; texts++)
         g_checksum_update(checksum, (const guchar *)*texts, (gssize)strlen(*texts) + 1);
@@ -75,6 +60,56 @@ static void add_fingerprints(GChecksum *checksum, const char *folder, char *cons
     }
 }
 
+/* Adds nothing for a submodule without changes, so that a clean copy shares its commit's build. */
+static bool add_submodule_state(GChecksum *checksum, const char *folder, GError **error) {
+    g_autofree char *snapshot = worktree_snapshot(folder, error);
+    g_autofree char *head =
+        snapshot ? git_tool_output(folder, NULL, ARGUMENTS("rev-parse", "HEAD"), error) : NULL;
+    g_auto(GStrv) untracked = head ? git_untracked_files(folder, error) : NULL;
+    if (!untracked)
+        return false;
+    if (!g_str_equal(snapshot, head))
+        add_texts(checksum, ARGUMENTS(folder, snapshot));
+    add_fingerprints(checksum, folder, untracked);
+    return true;
+}
+
+/* `top` is NULL for a commit, whose submodules have no changes. */
+static char *hash_submodule_state(const char *top, GError **error) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *modules = top ? g_build_filename(top, ".gitmodules", NULL) : NULL;
+    g_auto(GStrv) folders =
+        modules && g_file_test(modules, G_FILE_TEST_EXISTS)
+            ? git_tool_list(top, NULL,
+                            ARGUMENTS("submodule", "foreach", "--quiet", "--recursive",
+                                      "printf '%s\\0' \"$toplevel/$sm_path\""),
+                            NULL)
+            : NULL;
+    for (char **folder = folders; folder && *folder; folder++)
+        if (!add_submodule_state(checksum, *folder, error))
+            return NULL;
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
+static bool list_files(CheckoutFiles *files, const Project *project, const Target *target,
+                       GError **error) {
+    if (target->kind == TARGET_COMMIT) {
+        files->commit = g_strdup(target->name);
+        files->untracked = g_new0(char *, 1);
+    } else {
+        files->commit = worktree_snapshot(files->top, error);
+        if (!files->commit)
+            return false;
+        files->untracked = list_untracked(project, files->top, error);
+        if (!files->untracked)
+            return false;
+    }
+    files->submodule_state =
+        hash_submodule_state(target->kind == TARGET_COMMIT ? NULL : files->top, error);
+    files->overlay = files->submodule_state ? overlay_files(project->config, error) : NULL;
+    return files->overlay != NULL;
+}
+
 /* The key covers all that a build can see, so a build is never brought up to date from other
  * sources. If it lacked a dependency, that would leave another commit's code in place. */
 static char *cache_key(const Config *config, const Environment *environment,
@@ -84,8 +119,8 @@ static char *cache_key(const Config *config, const Environment *environment,
     /* Python environments that differ only in the variables of their benchmarks share a build. */
     const PythonSpec *python = *environment->build ? NULL : environment->python;
     g_autofree char *name = python ? python_spec_identity(python) : g_strdup(environment->name);
-    add_texts(checksum, ARGUMENTS(files->commit, config->directory, name, flags,
-                                  config->overlay_replaces ? NULL : "kept"));
+    add_texts(checksum, ARGUMENTS(files->commit, files->submodule_state, config->directory, name,
+                                  flags, config->overlay_replaces ? NULL : "kept"));
     add_texts(checksum, (const char *const *)environment->build);
     add_texts(checksum,
               (const char *const *)(python ? python->build_variables : environment->variables));

@@ -55,6 +55,19 @@ static void put_build(cJSON *provenance, const Suite *suite) {
     }
 }
 
+/* Results that are imported from asv have the variables of its matrix here too. */
+static void put_measuring_variables(cJSON *provenance, const Suite *suite) {
+    cJSON *variables = cJSON_AddObjectToObject(provenance, "variables");
+    put_variables(variables, &suite->env, ALLOWED_VARIABLES);
+    const PythonSpec *python = suite->environment->python;
+    for (char **assignment = python ? python->variables : NULL; assignment && *assignment;
+         assignment++) {
+        g_auto(GStrv) halves = g_strsplit(*assignment, "=", 2);
+        if (!json_get(variables, halves[0]))
+            json_put_text(variables, halves[0], halves[1]);
+    }
+}
+
 char *provenance_inherited_flags(void) {
     g_auto(ExecEnv) env = {.variables = g_get_environ()};
     g_autoptr(cJSON) flags = cJSON_CreateObject();
@@ -108,7 +121,7 @@ bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *de
         json_put_text(slurm, "job", g_getenv("SLURM_JOB_ID"));
         json_put_text(slurm, "node", g_getenv("SLURMD_NODENAME"));
     }
-    put_variables(cJSON_AddObjectToObject(provenance, "variables"), &suite->env, ALLOWED_VARIABLES);
+    put_measuring_variables(provenance, suite);
     cJSON *selectors = cJSON_AddObjectToObject(provenance, "selectors");
     put_variables(selectors, &suite->env, backend_mask_variables());
     put_variables(selectors, &suite->env, (const char *[]){ONEAPI_SELECTOR, NULL});

@@ -1,6 +1,7 @@
 #include "suite/python_create.h"
 
 #include "base/text.h"
+#include "host/files.h"
 #include "host/git_tool.h"
 #include "project/python_choice.h"
 #include "suite/python_tool.h"
@@ -153,21 +154,40 @@ static void add_channels(GStrvBuilder *words, char *const *channels) {
         g_strv_builder_add_many(words, "--channel", CONDA_FORGE, NULL);
 }
 
+/* A package's record is named NAME-VERSION-BUILD.json. */
+static bool has_conda_package(const PythonCreation *creation, const char *name) {
+    g_autofree char *folder = g_build_filename(creation->prefix, "conda-meta", NULL);
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    g_autofree char *pattern = g_strdup_printf("^%s-[^-]+-[^-]+\\.json$", escaped);
+    g_auto(GStrv) records = files_list(folder);
+    for (char **record = records; *record; record++)
+        if (g_regex_match_simple(pattern, *record, G_REGEX_CASELESS, 0))
+            return true;
+    return false;
+}
+
+/* conda would update a package that is named again, past the version that an environment file gave.
+ */
+static void add_conda_package(GStrvBuilder *words, const PythonCreation *creation, const char *name,
+                              const char *version) {
+    g_autofree char *package = with_version(name, "=", version);
+    if (*version || !has_conda_package(creation, name))
+        g_strv_builder_add(words, package);
+}
+
 /* An environment file chooses the version of Python, unless the config names some too. */
-static GStrv list_conda_arguments(const PythonCreation *creation, bool has_file) {
-    const PythonOptions *options = creation->config->python_options;
+static GStrv list_conda_packages(const PythonCreation *creation) {
     const PythonSpec *spec = creation->spec;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    add_channels(words, options->conda_channels);
-    g_autofree char *python =
-        with_version("python", "=", has_file && !spec->is_python_named ? "" : spec->python);
-    g_strv_builder_add_many(words, python, "pip", "asv_runner", NULL);
-    g_strv_builder_addv(words, (const char **)USUAL_CONDA_PACKAGES);
-    EACH(const Requirement, requirement, spec->requirements) {
-        g_autofree char *package = with_version(requirement->name, "=", requirement->version);
+    if (spec->is_python_named || !has_conda_package(creation, "python"))
+        add_conda_package(words, creation, "python", spec->python);
+    add_conda_package(words, creation, "pip", "");
+    add_conda_package(words, creation, "asv_runner", "");
+    for (const char *const *usual = USUAL_CONDA_PACKAGES; *usual; usual++)
+        add_conda_package(words, creation, *usual, "");
+    EACH(const Requirement, requirement, spec->requirements)
         if (!is_for_pip(spec, requirement) && !g_str_equal(requirement->name, "python"))
-            g_strv_builder_add(words, package);
-    }
+            add_conda_package(words, creation, requirement->name, requirement->version);
     return g_strv_builder_end(words);
 }
 
@@ -178,11 +198,12 @@ static bool create_conda(const PythonCreation *creation, const char *tool, GErro
                                        "--file", file),
                              NULL, error))
         return false;
-    g_auto(GStrv) arguments = list_conda_arguments(creation, file != NULL);
-    return run_outside(
-        creation,
-        ARGUMENTS(tool, file ? "install" : "create", "--yes", "--prefix", creation->prefix),
-        arguments, error);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, tool, file ? "install" : "create", "--yes", "--prefix",
+                            creation->prefix, NULL);
+    add_channels(words, creation->config->python_options->conda_channels);
+    g_auto(GStrv) argv = g_strv_builder_end(words), packages = list_conda_packages(creation);
+    return !*packages || run_outside(creation, (const char *const *)argv, packages, error);
 }
 
 /* ---- The choice of a tool ---- */

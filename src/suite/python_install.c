@@ -4,6 +4,7 @@
 #include "base/timings.h"
 #include "host/files.h"
 #include "host/git_tool.h"
+#include "suite/python_packages.h"
 #include "suite/python_tool.h"
 
 #include <glib/gstdio.h>
@@ -32,22 +33,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Installer, installer_clear)
 
 /* ---- Commands ---- */
 
-/* Names of distributions are equal if they differ only in case and punctuation. */
-static char *canonical_name(const char *name, gsize length) {
-    return g_strdelimit(g_ascii_strdown(name, (gssize)length), "-.", '_');
-}
-
 /* A build may leave the wheels of dependencies too. The project's is then the one with its name. */
 static char *find_wheel(const Installer *installer) {
-    const char *project = installer->install->prefix->config->project;
-    g_autofree char *wanted = canonical_name(project, strlen(project));
+    g_autofree char *wanted = python_canonical_name(installer->install->prefix->config->project);
     g_auto(GStrv) names = files_list(installer->wheels->path);
     guint count = 0, own_count = 0;
     const char *any = NULL, *own = NULL;
     for (char **name = names; *name; name++) {
         if (!g_str_has_suffix(*name, ".whl"))
             continue;
-        g_autofree char *distribution = canonical_name(*name, strcspn(*name, "-"));
+        g_autofree char *distribution = python_distribution_of(*name);
         any = *name;
         count++;
         if (g_str_equal(distribution, wanted)) {
@@ -128,36 +123,68 @@ static bool build(const Installer *installer, GError **error) {
 
 /* ---- Installing ---- */
 
-/* pip does nothing for a wheel of the version that it has, and two commits often have one version.
- * So the wheel's own distribution is removed, whatever the config calls the project. */
+static bool pip_uninstall(const Installer *installer, char *const *distributions, GError **error) {
+    const ExecEnv env = {.directory = installer->install->prefix->cache,
+                         .variables = installer->env.variables};
+    return !*distributions ||
+           python_tool_run(ARGUMENTS("python", "-m", "pip", "uninstall", "--yes"), distributions,
+                           &env, installer->options, error);
+}
+
+/* What the earlier revision brought goes with it, so that no revision depends on the one before. */
 static bool uninstall(const Installer *installer, GError **error) {
     const PythonPrefix *prefix = installer->install->prefix;
     const char *const *lines = (const char *const *)installer->options->uninstall_command;
-    g_autofree char *wheel = find_wheel(installer);
-    if ((lines || !wheel) &&
+    bool needs_command = lines || installer->options->install_command;
+    if (needs_command &&
         !run_lines(installer, lines ? lines : ARGUMENTS(DEFAULT_UNINSTALL), prefix->cache, error))
         return false;
-    if (!wheel)
-        return true;
-    g_autofree char *distribution = g_path_get_basename(wheel);
-    distribution[strcspn(distribution, "-")] = '\0';
-    const ExecEnv env = {.directory = prefix->cache, .variables = installer->env.variables};
-    return python_tool_run(ARGUMENTS("python", "-m", "pip", "uninstall", "--yes", distribution),
-                           NULL, &env, installer->options, error);
+    g_auto(GStrv) added = python_packages_added(prefix);
+    return pip_uninstall(installer, added, error);
 }
 
-/* A prefix in which pip may have been stopped halfway is made anew by its next claim. */
-static bool replace_installed(const Installer *installer, GError **error) {
+static char *name_distribution(const Installer *installer) {
+    g_autofree char *wheel = find_wheel(installer);
+    return wheel ? python_distribution_of(wheel)
+                 : python_canonical_name(installer->install->prefix->config->project);
+}
+
+/* The environment may have the project as a dependency of another package, and pip does nothing for
+ * a wheel of the version that it has. */
+static bool install_built(const Installer *installer, GError **error) {
     const PythonInstall *install = installer->install;
     const char *const *lines = (const char *const *)installer->options->install_command;
     install->observer->say("Installing %s in %s.", install->title, install->prefix->spec->name);
-    cache_dir_withdraw(install->prefix->cache_dir);
+    g_autofree char *wheel = find_wheel(installer), *distribution = name_distribution(installer);
+    if (wheel && (!lines || *lines) && python_packages_have(install->prefix, distribution) &&
+        !pip_uninstall(installer, (char *[]){distribution, NULL}, error))
+        return false;
+    return run_lines(installer, lines ? lines : ARGUMENTS(DEFAULT_INSTALL),
+                     installer->env.directory, error);
+}
+
+static bool has_kept_its_packages(const Installer *installer) {
+    const PythonInstall *install = installer->install;
+    g_autofree char *distribution = name_distribution(installer);
+    g_autofree char *lost = python_packages_find_lost(install->prefix, distribution);
+    if (lost)
+        install->observer->warn(
+            "%s has replaced %s in environment %s, and is measured with another version. "
+            "The environment will be made again for the next revision",
+            install->title, lost, install->prefix->spec->name);
+    return !lost;
+}
+
+/* A prefix that is not kept is made anew by its next claim. That is also for one in which pip may
+ * have been stopped halfway. */
+static bool replace_installed(const Installer *installer, GError **error) {
+    const PythonPrefix *prefix = installer->install->prefix;
+    cache_dir_withdraw(prefix->cache_dir);
     g_autoptr(GError) cause = NULL;
-    bool is_installed = uninstall(installer, &cause) &&
-                        run_lines(installer, lines ? lines : ARGUMENTS(DEFAULT_INSTALL),
-                                  installer->env.directory, &cause);
-    if (!error_has_code(cause, ERROR_NO_ANSWER))
-        cache_dir_keep(install->prefix->cache_dir);
+    bool is_installed = python_packages_remember(prefix, &cause) && uninstall(installer, &cause) &&
+                        build(installer, &cause) && install_built(installer, &cause);
+    if (!error_has_code(cause, ERROR_NO_ANSWER) && has_kept_its_packages(installer))
+        cache_dir_keep(prefix->cache_dir);
     return is_installed || error_propagate(error, &cause);
 }
 
@@ -231,13 +258,12 @@ bool python_install(const PythonInstall *install, ExecEnv *env, GError **error) 
     g_autofree char *marker = g_build_filename(prefix->cache_dir->path, INSTALLED_NAME, NULL);
     g_autofree char *wanted = g_strconcat(key, " ", install->tree->path, NULL),
                     *installed = files_read_trimmed(marker);
-    bool is_installed = install->tree->was_found && g_strcmp0(installed, wanted) == 0;
-    if (!is_installed && !build(&installer, error))
-        return false;
+    if (!install->tree->was_found || g_strcmp0(installed, wanted) != 0) {
+        g_remove(marker);
+        if (!replace_installed(&installer, error) || !files_write(marker, wanted, error))
+            return false;
+    }
     if (options->build_cache_size >= 1)
         cache_dir_keep(installer.wheels);
-    if (is_installed)
-        return true;
-    g_remove(marker);
-    return replace_installed(&installer, error) && files_write(marker, wanted, error);
+    return true;
 }

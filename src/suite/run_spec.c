@@ -1,12 +1,7 @@
 #include "suite/run_spec.h"
 
-#include "base/text.h"
-#include "device/backend.h"
-#include "device/inventory.h"
-#include "device/selector.h"
-#include "device/unpinned.h"
-#include "host/interrupt.h"
 #include "suite/checkout.h"
+#include "suite/device_choice.h"
 #include "suite/device_wait.h"
 #include "suite/diagnose.h"
 
@@ -21,125 +16,6 @@ typedef struct {
     bool has_matched;      /* some cell passed the filter, if only in another shard */
     char *no_match_reason; /* why the first suite without such a cell had none */
 } RunSpecWalk;
-
-/* The builds of one environment. */
-typedef struct {
-    const Build *old_side; /* NULL unless two targets are paired */
-    const Build *target;
-    const Device *default_device; /* for the benchmarks that run once */
-    const Device *unpinned;       /* for those of them that are unpinned, or NULL */
-    const Inventory *inventory;
-} Builds;
-
-/* ---- Devices ---- */
-
-static bool is_named_by_any(char *const *device_patterns, const char *backend) {
-    for (char *const *pattern = device_patterns; *pattern; pattern++)
-        if (device_pattern_admits(*pattern, backend))
-            return true;
-    return false;
-}
-
-static bool is_needed_by_any(const Build *build, const Filter *filter, const char *backend,
-                             const char *default_backend) {
-    if (!build)
-        return false;
-    EACH(const SuiteBenchmark, declared, build->suite->list->benchmarks) {
-        const Declaration *declaration = declared->declaration;
-        bool runs_there = declaration->runs_once ? g_str_equal(backend, default_backend)
-                                                 : declaration_has_backend(declaration, backend);
-        if (runs_there && filter_benchmark(filter, declaration->benchmark))
-            return true;
-    }
-    return false;
-}
-
-static bool has_unpinned(const Build *build, const Filter *filter) {
-    if (!build)
-        return false;
-    EACH(const SuiteBenchmark, declared, build->suite->list->benchmarks)
-        if (declared->declaration->is_unpinned &&
-            filter_benchmark(filter, declared->declaration->benchmark))
-            return true;
-    return false;
-}
-
-/* Whether it depends on the host's devices where some benchmarks are recorded. */
-static bool may_leave_choice(const Builds *builds, const Filter *filter) {
-    return !filter->devices &&
-           (has_unpinned(builds->old_side, filter) || has_unpinned(builds->target, filter));
-}
-
-/* Starting a driver takes time, so only some back ends are asked for their devices: those that
- * --device may name, or without it the CPU's and those that the chosen benchmarks need. */
-static GStrv backends_to_probe(const Builds *builds, const Filter *filter) {
-    const char *default_backend = selector_backend(&builds->target->suite->env);
-    g_autoptr(GStrvBuilder) wanted = g_strv_builder_new();
-    for (const char *const *backend = backend_names(); *backend; backend++) {
-        bool is_wanted = false;
-        if (filter->devices)
-            is_wanted = is_named_by_any(filter->devices, *backend);
-        else
-            is_wanted = g_str_equal(*backend, BACKEND_CPU) || may_leave_choice(builds, filter) ||
-                        is_needed_by_any(builds->old_side, filter, *backend, default_backend) ||
-                        is_needed_by_any(builds->target, filter, *backend, default_backend);
-        if (is_wanted)
-            g_strv_builder_add(wanted, *backend);
-    }
-    return g_strv_builder_end(wanted);
-}
-
-/* The default device is the first that --device names. Without that option, it is the first of the
- * back end that a selector variable points to, or else the CPU. */
-static bool find_default_device(Builds *builds, const GPtrArray *devices, const Filter *filter,
-                                GError **error) {
-    const Suite *suite = builds->target->suite;
-    const char *backend = selector_backend(&suite->env);
-    EACH(const Device, device, devices) {
-        if (filter->devices || (g_str_equal(device->backend, backend) && !device->is_unpinned)) {
-            builds->default_device = device;
-            return true;
-        }
-    }
-    EACH(const SuiteBenchmark, declared, suite->list->benchmarks) {
-        const Declaration *declaration = declared->declaration;
-        if (declaration->runs_once && filter_benchmark(filter, declaration->benchmark))
-            return error_set(error,
-                             "a selector variable picks a %s device for %s, and `bstore devices` "
-                             "says why there is none; unset it, or use --device cpu",
-                             backend, declaration->benchmark->name);
-    }
-    return true;
-}
-
-static bool has_device_for(const Inventory *inventory, const Declaration *declaration) {
-    EACH(const Device, device, inventory->devices)
-        if (declaration_has_backend(declaration, device->backend))
-            return true;
-    return false;
-}
-
-static void warn_of_missing_devices(const RunSpecWalk *walk, const Suite *suite,
-                                    const Inventory *inventory) {
-    EACH(const MissingBackend, missing, inventory->missing_backends)
-        if (missing->is_broken)
-            walk->observer->warn("%s is left out: %s", missing->backend, missing->reason);
-
-    const Filter *filter = &walk->selection->filter;
-    if (filter->devices)
-        return;
-    EACH(const SuiteBenchmark, declared, suite->list->benchmarks) {
-        const Declaration *declaration = declared->declaration;
-        if (has_device_for(inventory, declaration) ||
-            !filter_benchmark(filter, declaration->benchmark))
-            continue;
-        g_autofree char *backends = g_strjoinv(" or ", declaration->backends);
-        walk->observer->warn(
-            "%s is left out: it runs on %s, and `bstore devices` says why this host "
-            "has no such device",
-            declaration->benchmark->name, backends);
-    }
-}
 
 /* ---- Run specs ---- */
 
@@ -167,18 +43,9 @@ static GStrv params_of_side(const Selection *selection, Side side) {
     return g_strv_builder_end(params);
 }
 
-static bool is_for_device(const Builds *builds, const Declaration *declaration,
-                          const Device *device) {
-    if (device->is_unpinned)
-        return declaration->is_unpinned;
-    if (declaration->is_unpinned && builds->unpinned)
-        return false;
-    return device == builds->default_device || !declaration->runs_once;
-}
-
-static RunSpec plan_spec(const RunSpecWalk *walk, const Builds *builds, Side side,
+static RunSpec plan_spec(const RunSpecWalk *walk, const DeviceChoice *choice, Side side,
                          const Device *device) {
-    const Build *build = side == SIDE_OLD && builds->old_side ? builds->old_side : builds->target;
+    const Build *build = side == SIDE_OLD && choice->old_side ? choice->old_side : choice->target;
     g_auto(GStrv) params = params_of_side(walk->selection, side);
     Filter filter = walk->selection->filter;
     filter.params = params;
@@ -186,7 +53,7 @@ static RunSpec plan_spec(const RunSpecWalk *walk, const Builds *builds, Side sid
     const Suite *suite = build->suite;
     g_autoptr(GPtrArray) benchmarks = g_ptr_array_new();
     EACH(SuiteBenchmark, declared, suite->list->benchmarks)
-        if (is_for_device(builds, declared->declaration, device))
+        if (device_choice_runs(choice, declared->declaration, device))
             g_ptr_array_add(benchmarks, declared);
     return (RunSpec){
         .context = {.machine = walk->machine,
@@ -197,17 +64,16 @@ static RunSpec plan_spec(const RunSpecWalk *walk, const Builds *builds, Side sid
         .device = device,
         .plan = plan_make(benchmarks, device, suite->config->memory_fraction, &filter),
         .unlisted = suite->list->unlisted,
-        .is_only_choice = may_leave_choice(builds, &filter) && !builds->unpinned &&
-                          device == builds->default_device,
+        .is_only_choice = choice->has_no_alternative && device == choice->default_device,
     };
 }
 
-static DeviceSpecs *plan_device(const RunSpecWalk *walk, const Builds *builds,
+static DeviceSpecs *plan_device(const RunSpecWalk *walk, const DeviceChoice *choice,
                                 const Device *device) {
     DeviceSpecs *specs = g_new0(DeviceSpecs, 1);
-    specs->target = plan_spec(walk, builds, SIDE_NEW, device);
-    if (builds->old_side) {
-        specs->old_side = plan_spec(walk, builds, SIDE_OLD, device);
+    specs->target = plan_spec(walk, choice, SIDE_NEW, device);
+    if (choice->old_side) {
+        specs->old_side = plan_spec(walk, choice, SIDE_OLD, device);
         specs->target.old_side = &specs->old_side;
     }
     return specs;
@@ -225,11 +91,11 @@ static bool is_worth_visiting(const RunSpecWalk *walk, const DeviceSpecs *specs)
 }
 
 /* Unpinned benchmarks may use any device, and so need the locks of all. */
-static bool visit_spec(const RunSpecWalk *walk, const Builds *builds, const RunSpec *spec,
+static bool visit_spec(const RunSpecWalk *walk, const DeviceChoice *choice, const RunSpec *spec,
                        GError **error) {
     const RunSpecCallbacks *callbacks = walk->callbacks;
     g_autoptr(GPtrArray) used = g_ptr_array_new();
-    EACH(Device, device, builds->inventory->devices)
+    EACH(Device, device, choice->inventory->devices)
         if (callbacks->lock_holder && (device == spec->device || spec->device->is_unpinned))
             g_ptr_array_add(used, device);
     g_autoptr(GPtrArray) locks =
@@ -238,14 +104,13 @@ static bool visit_spec(const RunSpecWalk *walk, const Builds *builds, const RunS
 }
 
 /* All devices are planned before the first is visited, since each run names them all. */
-static bool visit_devices(RunSpecWalk *walk, const Builds *builds, const GPtrArray *devices,
-                          GError **error) {
+static bool visit_devices(RunSpecWalk *walk, const DeviceChoice *choice, GError **error) {
     g_autoptr(GPtrArray) no_results = g_ptr_array_new();
     g_autoptr(GPtrArray) ids = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     g_autoptr(GPtrArray) planned =
         g_ptr_array_new_with_free_func((GDestroyNotify)device_specs_free);
-    EACH(const Device, device, devices) {
-        DeviceSpecs *specs = plan_device(walk, builds, device);
+    EACH(const Device, device, choice->devices) {
+        DeviceSpecs *specs = plan_device(walk, choice, device);
         specs->old_side.device_ids = specs->target.device_ids = ids;
         if (planned->len > 0)
             specs->old_side.unlisted = specs->target.unlisted = no_results;
@@ -262,15 +127,15 @@ static bool visit_devices(RunSpecWalk *walk, const Builds *builds, const GPtrArr
     }
 
     EACH(const DeviceSpecs, specs, planned)
-        if (!visit_spec(walk, builds, &specs->target, error))
+        if (!visit_spec(walk, choice, &specs->target, error))
             return false;
     return true;
 }
 
 /* Of two variants, it is the first without any cell that needs explaining. */
 static char *explain_no_match(const RunSpecWalk *walk, const Build *build, const Device *device) {
-    const RunSpec old =
-        plan_spec(walk, &(Builds){.target = build, .default_device = device}, SIDE_OLD, device);
+    const RunSpec old = plan_spec(walk, &(DeviceChoice){.target = build, .default_device = device},
+                                  SIDE_OLD, device);
     g_auto(GStrv) params = params_of_side(walk->selection, has_work(&old) ? SIDE_NEW : SIDE_OLD);
     plan_free(old.plan);
     Filter filter = walk->selection->filter;
@@ -279,29 +144,14 @@ static char *explain_no_match(const RunSpecWalk *walk, const Build *build, const
 }
 
 /* Devices are found anew for each environment, whose variables may choose them or their driver. */
-static bool visit_builds(RunSpecWalk *walk, Builds *builds, GError **error) {
-    const Filter *filter = &walk->selection->filter;
-    const Suite *suite = builds->target->suite;
-    g_auto(GStrv) backends = backends_to_probe(builds, filter);
-    g_autoptr(Inventory) inventory = inventory_discover((const char *const *)backends, &suite->env,
-                                                        suite->config->pool_devices, error);
-    if (!inventory)
-        return false;
-    if (interrupt_requested())
-        return error_set(error, "interrupted");
-    builds->inventory = inventory;
-    if (text_index((const char *const *)filter->devices, UNKNOWN_DEVICE) >= 0 ||
-        (may_leave_choice(builds, filter) && unpinned_has_choice(inventory, &suite->env)))
-        builds->unpinned = unpinned_add(inventory);
-    g_autoptr(GPtrArray) devices = inventory_choose(inventory, filter->devices, error);
-    if (!devices || !find_default_device(builds, devices, filter, error))
-        return false;
-
-    warn_of_missing_devices(walk, suite, inventory);
-    if (!visit_devices(walk, builds, devices, error))
+static bool visit_builds(RunSpecWalk *walk, const Build *old_side, const Build *target,
+                         GError **error) {
+    g_autoptr(DeviceChoice) choice =
+        device_choice_new(old_side, target, &walk->selection->filter, walk->observer, error);
+    if (!choice || !visit_devices(walk, choice, error))
         return false;
     if (!walk->has_matched && !walk->no_match_reason)
-        walk->no_match_reason = explain_no_match(walk, builds->target, devices->pdata[0]);
+        walk->no_match_reason = explain_no_match(walk, target, choice->devices->pdata[0]);
     return true;
 }
 
@@ -337,10 +187,10 @@ static bool visit_environment(RunSpecWalk *walk, const Environment *old_environm
     if (target->failure)
         return report_build_failure(walk, target, false, &context, error);
     if (!walk->old_side)
-        return visit_builds(walk, &(Builds){.target = target}, error);
+        return visit_builds(walk, NULL, target, error);
 
     if (walk->selection->variants && old_environment == environment)
-        return visit_builds(walk, &(Builds){.old_side = target, .target = target}, error);
+        return visit_builds(walk, target, target, error);
 
     gint64 old_build_started = g_get_real_time();
     g_autoptr(Build) old_side = make_build(walk, walk->old_side, old_environment, error);
@@ -350,7 +200,7 @@ static bool visit_environment(RunSpecWalk *walk, const Environment *old_environm
         return report_build_failure(walk, old_side, true, &context, error);
     if (!checkout_check_unchanged(target->suite, old_build_started, error))
         return false;
-    return visit_builds(walk, &(Builds){.old_side = old_side, .target = target}, error);
+    return visit_builds(walk, old_side, target, error);
 }
 
 static const Environment *find_environment(const Config *config, const char *name, GError **error) {

@@ -8,6 +8,7 @@ from __future__ import annotations
 import array
 import atexit
 import ctypes
+import fcntl
 import gc
 import json
 import os
@@ -17,6 +18,7 @@ import signal
 import socket
 import sys
 import warnings
+import weakref
 from pathlib import Path
 from typing import Callable, NoReturn
 
@@ -44,6 +46,15 @@ def has_children() -> bool:
     return True
 
 
+def list_open_files(access: int) -> list[int]:
+    """Returns the descriptors of the regular files that the imports have left open in this way."""
+    paths = (path for path in Path("/proc/self/fd").iterdir() if path.is_file())
+    descriptors = (int(path.name) for path in paths if int(path.name) > REPLIES)
+    return [
+        each for each in descriptors if fcntl.fcntl(each, fcntl.F_GETFL) & os.O_ACCMODE == access
+    ]
+
+
 def fork() -> int:
     """Forks without Python's warning of threads, which can_fork() judges more finely."""
     with warnings.catch_warnings():
@@ -58,6 +69,8 @@ def can_fork() -> bool:
     again when they are needed. OpenBLAS, which numpy loads, is one of those.
     """
     if has_children() or DEVICE_RUNTIMES.search(Path("/proc/self/maps").read_bytes()):
+        return False
+    if list_open_files(os.O_RDWR):  # such as a database, which would carry state from cell to cell
         return False
     child = fork()
     if child == 0:
@@ -97,7 +110,10 @@ def become_worker(request: Message, descriptors: list[int]) -> None:
     for descriptor in descriptors:
         os.close(descriptor)
     os.environ.update(request["variables"])
-    atexit._clear()  # what the imports have left is for the server to clean up
+    # What the imports have left is for the server to clean up.
+    atexit._clear()
+    weakref.finalize._registry.clear()  # type: ignore[attr-defined]
+    weakref.finalize._registered_with_atexit = False  # type: ignore[attr-defined]
 
 
 def serve_forks(wire: Wire, serve: Callable[[], None]) -> NoReturn:
@@ -109,6 +125,7 @@ def serve_forks(wire: Wire, serve: Callable[[], None]) -> NoReturn:
     channel.settimeout(None)  # a suite may have set a default
     # Otherwise a fork's collector would write to every inherited object, and so copy its page.
     getattr(gc, "freeze", gc.collect)()
+    positions = {each: os.lseek(each, 0, os.SEEK_CUR) for each in list_open_files(os.O_RDONLY)}
     flush_output()
     wire.send("serving", memory=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024)
 
@@ -116,6 +133,8 @@ def serve_forks(wire: Wire, serve: Callable[[], None]) -> NoReturn:
         request, descriptors = receive_request(channel)
         if request["type"] != "fork":
             exit_quickly()
+        for descriptor, position in positions.items():  # which a fork shares with its server
+            os.lseek(descriptor, position, os.SEEK_SET)
         worker = fork()
         if worker == 0:
             signal.pthread_sigmask(signal.SIG_SETMASK, blocked)

@@ -14,7 +14,7 @@ import traceback
 from pathlib import Path
 from typing import Any, Callable
 
-from bstore_asv_suite import Suite, axes_of, find_attribute, is_skipped
+from bstore_asv_suite import FRESH_SUFFIX, Suite, axes_of, find_attribute, is_skipped
 from bstore_wire import LIBRARY, WORKER_FOLDER, CellEnded, Message, Wire, outcome_of, skip_from
 
 # The metric of each kind of benchmark that returns a value and is not timed. The importer of asv's
@@ -89,6 +89,17 @@ def direction_of(benchmark: Any) -> str | None:
     return None if is_higher is None else "higher" if is_higher else "lower"
 
 
+def find_value(texts: list[str], wanted: str) -> int:
+    """Returns the index of a value. The repr() of a set has another order in each process."""
+    if wanted in texts:
+        return texts.index(wanted)
+    alike = [index for index, text in enumerate(texts) if sorted(text) == sorted(wanted)]
+    if len(alike) != 1 or "{" not in wanted:
+        advice = "give it a repr() that is the same in every process"
+        raise CellEnded("failed", f"the parameter {wanted[:80]} is not found again; {advice}")
+    return alike[0]
+
+
 def set_up(benchmark: Any) -> None:
     """Runs the set-ups. do_setup() would swallow the reason for a skip."""
     try:
@@ -146,10 +157,14 @@ class CellRound:
 
     def __init__(self, suite: Suite, request: Message) -> None:
         self.benchmark = benchmark = suite.find(request["benchmark"])
-        if request.get("version", benchmark.version) != benchmark.version:
+        if request.get("version") not in (
+            None,
+            benchmark.version,
+            benchmark.version + FRESH_SUFFIX,
+        ):
             raise CellEnded("failed", "its version changed during the run; was the suite edited?")
         benchmark._current_params = tuple(
-            values[texts.index(request["params"][axis])]
+            values[find_value(texts, request["params"][axis])]
             for values, (axis, texts) in zip(benchmark._params, axes_of(benchmark).items())
         )
         if is_skipped(benchmark, benchmark._current_params):

@@ -18,8 +18,7 @@ from typing import Any
 
 from bstore_wire import CellEnded, Message, summary_of
 
-# A peak of memory counts all that the process has loaded, which a fork shows only in part.
-UNFORKED_KINDS = ("PeakMemBenchmark",)
+FRESH_SUFFIX = "+fresh"
 DEVICE_ATTRIBUTES = ("bstore_wait", "bstore_device_timer")
 
 
@@ -164,13 +163,21 @@ def declaration_of(benchmark: Any, can_fork: bool) -> Message:
     """Returns the benchmark's entry in the "suite" message."""
     backends = find_attribute(benchmark, "bstore_backends")
     defaults = find_attribute(benchmark, "bstore_defaults") or {}
-    is_forkable = type(benchmark).__name__ not in UNFORKED_KINDS and not declares_device(benchmark)
+    may_fork = can_fork and not declares_device(benchmark)
+    version = benchmark.version or None
+    # The peak of a fork leaves out much of what its server has loaded. asv's is of a fork, and
+    # bstore's in an existing interpreter is of a fresh process. Neither series may change its kind.
+    if type(benchmark).__name__ == "PeakMemBenchmark":
+        if "BSTORE_SUITE_BASE" not in os.environ:
+            may_fork = False
+        elif not may_fork:
+            version = f"{version}{FRESH_SUFFIX}"
     return {
         "name": benchmark.name,
         "params": axes_of(benchmark),
         "size_axes": find_attribute(benchmark, "bstore_size_axes"),
         "defaults": {axis: unquoted(repr(value)) for axis, value in defaults.items()},
-        "version": benchmark.version or None,
+        "version": version,
         "pretty_name": text_or_none(benchmark.pretty_name),
         "source": text_or_none(benchmark.code),
         "timeout": benchmark.timeout or None,
@@ -178,7 +185,7 @@ def declaration_of(benchmark: Any, can_fork: bool) -> Message:
         "backends": backends,
         "any_device": backends is None,
         "unpinned": backends is None,
-        "may_fork": can_fork and is_forkable,
+        "may_fork": may_fork,
         "work_unit": find_attribute(benchmark, "bstore_work_unit"),
         "cells": cell_rules(benchmark),
     }

@@ -12,6 +12,7 @@ only within worker_modules(), so that the suite sees nothing of their folder.
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import os
 import sys
@@ -61,7 +62,9 @@ def serve(root: str, wire: Wire, suite: Suite | None = None) -> None:
     try:
         suite = suite or Suite(root)
         if request["type"] == "list":
-            wire.send("suite", **describe_suite(suite, load_and_try_fork(suite)))
+            description = describe_suite(suite, load_and_try_fork(suite))
+            atexit._run_exitfuncs()  # since bstore stops this process once it has the reply
+            wire.send("suite", **description)
         elif request["type"] != "serve_forks":
             serve_round(suite, request, wire)
         elif load_and_try_fork(suite):

@@ -124,10 +124,17 @@ GStrv build_revision(Project *project, const MeasureRequest *request, const char
         return NULL;
     g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
     EACH(const Environment, environment, environments) {
+        g_autoptr(GError) cause = NULL;
         g_autoptr(Build) build =
-            build_make(project, &target, environment, false, request->observer, error);
-        if (!build)
+            build_make(project, &target, environment, false, request->observer, &cause);
+        if (error_has_code(cause, ERROR_NO_ENVIRONMENT)) {
+            request->observer->warn("%s", cause->message);
+            continue;
+        }
+        if (!build) {
+            error_propagate(error, &cause);
             return NULL;
+        }
         if (build->failure) {
             error_set(error, "%s, in %s: %s", build->title, build->suite->env.directory,
                       build->failure);

@@ -13,7 +13,7 @@ static bool record_failure(Invocation *invocation, const Build *build, const Con
     return invocation_add_failure(invocation, build, context, error);
 }
 
-/* The checkout is built as a copy for a Python environment. */
+/* A build of the checkout has a `failure` only where a copy was built in its place. */
 static bool record_failure_of_copy(const Build *build, G_GNUC_UNUSED bool is_old_side,
                                    const Context *context, void *invocation, GError **error) {
     return record_failure(invocation, build, context, error);

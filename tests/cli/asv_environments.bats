@@ -76,6 +76,9 @@ environment_names() {
     # The two commits have one version, and the distribution is not named as the project is.
     expect 1 continuous v1 HEAD --machine box --format json
     gives '.rows | map([.ratio, .verdict])' '[[2,"regressed"]]'
+    echo no-such-package >needs
+    expect 0 run --machine box --rounds 1
+    rm needs
     echo "VALUE = 3" >toy.py
     expect 0 run --quick --format json
     gives "$VALUES" '[3]'
@@ -123,6 +126,39 @@ END
     gives "$VALUES" '[7,4]'
 }
 
+@test "no revision inherits the dependencies, or the submodule's edits, of the one installed before it" {
+    git init --quiet ../part
+    (cd ../part && toy_package && commit)
+    git -c protocol.file.allow=always submodule --quiet add ../part part
+    toy_suite
+    asv_config '"repo_subdir": "part", "matrix": {"pinned": "2"}'
+    python3 - "$HOME" <<'END'
+import sys, zipfile
+for name, version in ("pinned", 1), ("pinned", 2), ("loose", 1):
+    with zipfile.ZipFile(f"{sys.argv[1]}/{name}-{version}-py3-none-any.whl", "w") as wheel:
+        wheel.writestr(f"{name}.py", f"VALUE = {version}")
+        for file, text in ("METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}"), ("WHEEL", "Wheel-Version: 1.0"), ("RECORD", ""):
+            wheel.writestr(f"{name}-{version}.dist-info/{file}", text)
+END
+    PIP_FIND_LINKS+=" $HOME"
+    cat >>benchmarks/m.py <<'END'
+import importlib.util, pinned
+def track_loose(): return int(importlib.util.find_spec("loose") is not None)
+def track_pinned(): return pinned.VALUE
+END
+    commit
+    echo "VALUE = 5" >part/toy.py
+    echo loose >part/needs
+    expect 0 run --quick --format json
+    gives "$VALUES" '[1,2,5]'
+    echo 'pinned<2' >part/needs
+    expect 0 run --quick --format json
+    gives "$VALUES" '[0,1,5]'
+    says "has replaced pinned-2"
+    expect 0 run HEAD --quick --format json
+    gives "$VALUES" '[0,2,1]'
+}
+
 @test "an environment whose making was cut short is never used" {
     TYPE=conda toy_project '"install_timeout": 1'
     mkdir "$HOME/bin"
@@ -150,8 +186,8 @@ END
     command -v micromamba >/dev/null || skip "no micromamba"
     TYPE=conda toy_project '"matrix": {"six": [], "pip+zipp": ""}, "conda_channels": ["conda-forge", "nodefaults"]'
     export MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$BUILD/tests/mamba}
-    printf 'channels: [conda-forge]\ndependencies: [python=%s, toolz]\n' "$VERSION" >environment.yml
-    printf 'import six, toolz\ndef mem_list(): return [0]\n' >>benchmarks/m.py
+    printf 'channels: [conda-forge]\ndependencies: [python=%s, toolz<1]\n' "$VERSION" >environment.yml
+    printf 'import six, toolz\nassert toolz.__version__ < "1"\ndef mem_list(): return [0]\n' >>benchmarks/m.py
     expect 0 run HEAD --quick --format json
     gives '.results | map(select(.role == "primary") | [.environment, .metric])' \
         "[[\"conda-py$VERSION-pip+zipp-six\",\"memory\"],[\"conda-py$VERSION-pip+zipp-six\",\"value\"]]"
@@ -194,6 +230,10 @@ END
 "exclude": [{"python": "("}]|not a regular expression
 "regressions_first_commits": {"(": null}|not a regular expression
 END
+    TYPE=from_a_plugin asv_config
+    expect 0 machine
+    expect 2 run HEAD
+    says 'unknown value "from_a_plugin"'
     asv_config
     expect 2 run HEAD -E virtualenv:2.1
     says "neither uv nor a python2.1"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Tests of what an asv user types, and of asv's settings for histories.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2154,SC2016
 load helpers
 
 # Prints the subjects of the commits that `run` measures.
@@ -89,4 +89,23 @@ measured() {
 
     expect 0 rename --undo "$(bstore show --notes --format json | jq -r '.notes[0].id')"
     verdicts '["incomparable","incomparable"]'
+}
+
+@test "code in another repository is cloned, fetched and built from there, even with --receipts" {
+    git init --quiet --initial-branch=trunk ../code
+    (cd ../code && timed_by_files x && commit)
+    timed_by_files x
+    echo 9 >x
+    edit_config --arg repo "file://$BATS_TEST_TMPDIR/code" '. + {$repo, branches: ["HEAD"], build: ["true"]}'
+    commit
+    bstore run HEAD --rounds 1 --receipts ../other.jsonl &>/dev/null &
+    expect 0 run HEAD --rounds 1 --receipts ../receipts.jsonl --format json
+    wait $!
+    times_are '[1]'
+    (cd ../code && echo 2 >x && commit)
+    expect 0 run --rounds 1 --format json
+    times_are '[2]'
+    gives '.runs[0].commit' "\"$(git -C ../code rev-parse HEAD)\""
+    expect 2 run NEW --receipts ../receipts.jsonl
+    says "needs the store"
 }

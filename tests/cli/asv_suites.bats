@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Tests of unmodified asv suites, run in conda-forge's Python and compared with asv's own results.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2154,SC2030,SC2031
 load drivers
 
 CELLS='.results | map(select(.role == "primary"))'
@@ -218,7 +218,7 @@ END
 @test "a suite whose import starts a thread or a process, or loads a device's runtime, starts afresh" {
     suite <<<''
     for line in 'threading.Thread(target=time.sleep, args=[600], daemon=True).start()' \
-        'child = subprocess.Popen(["sleep", "600"])' 'ctypes.CDLL("libcuda.so.1")' 'def bstore_wait(): pass'; do
+        'child = subprocess.Popen(["sleep", "600"])' 'ctypes.CDLL("libcuda.so.1")' 'def bstore_wait(): pass' 'FILE = open("db", "w+")'; do
         printf '%s\n' 'import ctypes, os, subprocess, threading, time' "$line" 'PID = os.getpid()' \
             'def track_is_fresh(): return int(PID == os.getpid())' >benchmarks/m.py
         expect 0 run --quick --format json
@@ -281,6 +281,8 @@ class Skipped:
 class Once:
     number, repeat, warmup_time = 1, 1, 0
     def time_once(self): log("once")
+def track_set(values): return len(values)
+track_set.params = [{"a", "b", "c", "d", "e"}]
 def track_score(): return 1
 track_score.higher_is_better = True
 def track_misses(): return 1
@@ -332,4 +334,20 @@ END
     python3 -c 'import pyopencl' || skip "no PyOpenCL"
     expect 0 run --rounds 1 --param n=65536 --all-metrics --format json
     gives "$METRICS | [.time.device[:7], .device_time.value > 0, .throughput.unit]" '["opencl:",true,"bytes/s"]'
+}
+
+@test "forks share no position in a file, and leave no temporary folder" {
+    export TMPDIR=$HOME
+    suite <<'END'
+import os, tempfile
+FILE, KEPT, PID = open(__file__), tempfile.TemporaryDirectory(prefix="suite-"), os.getpid()
+folders = []
+def track_read(n):
+    folders.append(tempfile.TemporaryDirectory(prefix="suite-"))
+    return int(len(FILE.read()) > 0 and os.path.isdir(KEPT.name) and PID != os.getpid())
+track_read.params = [1, 2]
+END
+    expect 0 run --quick --format json
+    gives "$CELLS | map(.value)" '[1,1]'
+    equal "$(find "$HOME" -name 'suite-*')" ""
 }

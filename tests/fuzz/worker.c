@@ -28,6 +28,15 @@ Process *process_start(G_GNUC_UNUSED ProcessKind kind, const char *const *argv,
     return g_new0(Process, 1);
 }
 
+Process *process_fork(G_GNUC_UNUSED const Process *server, G_GNUC_UNUSED const char *request,
+                      G_GNUC_UNUSED double seconds) {
+    return NULL;
+}
+
+bool process_is_fork(G_GNUC_UNUSED const Process *process) {
+    return false;
+}
+
 Wait process_receive_line(G_GNUC_UNUSED Process *process, G_GNUC_UNUSED double seconds,
                           G_GNUC_UNUSED gsize limit, GString **line) {
     const char *end = strchr(unsaid, '\n');
@@ -64,6 +73,10 @@ char *process_describe_end(G_GNUC_UNUSED const Process *process) {
 
 char *process_output(G_GNUC_UNUSED const Process *process) {
     return g_strdup("");
+}
+
+bool process_set_error(G_GNUC_UNUSED const Process *process, const char *line, GError **error) {
+    return error_set(error, "%s", line);
 }
 
 char *process_run_shell(G_GNUC_UNUSED const char *line, G_GNUC_UNUSED const ExecEnv *env,

@@ -16,7 +16,7 @@ static int cmd_build(const Options *options, GError **error) {
     terminal_clear();
     for (char **folder = folders; *folder; folder++)
         puts(*folder);
-    return EXIT_SUCCESS;
+    return status_with_unmade(project, EXIT_SUCCESS, error);
 }
 
 const Command BUILD_COMMAND = {

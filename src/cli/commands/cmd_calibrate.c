@@ -38,7 +38,7 @@ static int cmd_calibrate(const Options *options, GError **error) {
         return EXIT_CANNOT;
 
     print_calibration(calibration, options->format);
-    return exit_status(calibration, error);
+    return status_with_unmade(project, exit_status(calibration, error), error);
 }
 
 const Command CALIBRATE_COMMAND = {

@@ -11,7 +11,13 @@
 /* The config is read first, so that a mistake is reported with its line in asv's file. */
 static int translate(const char *asv_path, GError **error) {
     g_autoptr(Project) project = project_open(asv_path, NULL, read_benchmark_entries, error);
-    g_auto(GStrv) paths = project ? init_translate_asv(asv_path, error) : NULL;
+    if (!project)
+        return EXIT_CANNOT;
+    if (project->config->python_error) {
+        error_propagate(error, &project->config->python_error);
+        return EXIT_CANNOT;
+    }
+    g_auto(GStrv) paths = init_translate_asv(asv_path, error);
     if (!paths)
         return EXIT_CANNOT;
     project_warn_of_unused_keys(project, &TERMINAL);

@@ -79,7 +79,9 @@ static bool settle_python(Project *project, const Options *options, bool is_for_
             "with %s, no environment of %s is made: the suite runs in the python3 on PATH. "
             "Name another with --python PATH",
             option, config->origin);
-    bool has_chosen = project->python_choice || options->selection.filter.environments;
+    const char *const *names = (const char *const *)options->selection.filter.environments;
+    bool has_chosen =
+        project->python_choice || (names && text_index(names, DEFAULT_ENVIRONMENT) < 0);
     if (option || (is_for_checkout && config->may_use_existing && !has_chosen))
         use_existing_python(config);
     return true;
@@ -101,7 +103,7 @@ int status_with_unmade(const Project *project, int status, GError **error) {
     guint count = g_hash_table_size(project->unmade);
     if (count == 0 || status != EXIT_SUCCESS)
         return status;
-    error_set(error, "%u environment%s could not be made, so these results are not complete", count,
+    error_set(error, "%u environment%s could not be made, so the work is not complete", count,
               text_plural(count));
     return EXIT_BROKEN;
 }

@@ -18,6 +18,7 @@ static const char *const ADVICE[][2] = {
     {"--skip-existing-commits", "use --skip-existing"},
     {"--skip-existing-successful", "use --skip-existing"},
     {"--skip-existing-failed", "use --skip-existing"},
+    {"-k", "use --skip-existing"},
     {"--append-samples", "a second run adds to the first; leave it out"},
     {"--interleave-rounds", MEASURED_ANYWAY},
     {"--record-samples", MEASURED_ANYWAY},

@@ -166,7 +166,8 @@ void print_run(const Invocation *invocation, const SkipCounts *skip_counts, bool
                     options->receipts ? options->receipts : invocation->project->store_path);
     EACH(const Run, run, invocation->runs)
         if (is_whole && run->commit && run_same_revision(run, invocation->runs->pdata[0]))
-            suggest_renames_for_run(invocation->project->store, run, &TERMINAL);
+            suggest_renames_for_run(invocation->project->store, run,
+                                    invocation->project->config->python_specs != NULL, &TERMINAL);
     if (!options->selection.filter.devices && has_unknown_device(invocation->runs))
         TERMINAL.say(
             "Benchmarks that declare no device could use this host's GPUs, so their device is "
