@@ -102,11 +102,10 @@ bstore_preview_LDADD = -lcivetweb
 # ---- The worker for asv's suites, which runs in the user's Python ----
 
 workerdir = $(pkglibexecdir)
-WORKER_FILES = bstore_asv_worker.py bstore_asv_fork.py bstore_asv_round.py bstore_asv_suite.py \
-	bstore_build_requires.py bstore_regions.py bstore_wire.py
 dist_worker_DATA = src/worker/bstore_asv_worker.py src/worker/bstore_asv_fork.py \
 	src/worker/bstore_asv_round.py src/worker/bstore_asv_suite.py \
 	src/worker/bstore_build_requires.py src/worker/bstore_regions.py src/worker/bstore_wire.py
+WORKER_FILES = $(dist_worker_DATA:src/worker/%=%)
 
 # It loads the controls, the marks for profilers and the supervisor of forks from this library,
 # which is never sanitized, since Python is not.

@@ -17,8 +17,8 @@ typedef enum {
     ERROR_METADATA_FILE,     /* a file to import only describes the result files beside it */
     ERROR_NO_REPOSITORY,     /* a folder is in no git repository, not even an unusable one */
     ERROR_NO_ANSWER,         /* a service did not answer, and may do so later */
-    ERROR_NO_ENVIRONMENT, /* a Python environment cannot be made, whichever commit is to run in it
-                           */
+    ERROR_NO_ENVIRONMENT,    /* a Python environment cannot be made, for any commit */
+    ERROR_CUT_SHORT,         /* a tool was stopped, and may have left its work half done */
 } ErrorCode;
 
 /* Sets an error with the code ERROR_FAILED. Returns false, so that a function can end with

@@ -225,7 +225,8 @@ const char **python_options_keys(void) {
     return keys;
 }
 
-PythonOptions *python_options_new(void) {
+/* Returns the options of a section that has no keys. */
+static PythonOptions *python_options_new(void) {
     PythonOptions *options = g_new(PythonOptions, 1);
     *options = (PythonOptions){
         .type = &TYPES[0],

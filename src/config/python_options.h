@@ -49,8 +49,6 @@ typedef struct {
 /* The keys of the section, followed by NULL. The caller frees only the array. */
 const char **python_options_keys(void);
 
-/* Returns the options of a section that has no keys. */
-PythonOptions *python_options_new(void);
 void python_options_free(PythonOptions *options);
 
 /* Its target is a PythonOptions *, which is NULL. */

@@ -50,6 +50,10 @@ char *device_slug(const char *name) {
     return g_string_free(slug, FALSE);
 }
 
+bool device_is_on_host(const Device *device) {
+    return g_strcmp0(device->type, "cpu") == 0;
+}
+
 char *device_id_model(const char *id) {
     return g_strndup(id, strcspn(id, "#"));
 }

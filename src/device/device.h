@@ -36,6 +36,9 @@ void device_free(Device *device);
 /* Returns an empty array that owns its devices. */
 GPtrArray *device_array_new(void);
 
+/* Whether it is the host's processor, through whichever back end. */
+bool device_is_on_host(const Device *device);
+
 /* Returns the id without its number, such as "cuda:nvidia-h100". */
 char *device_id_model(const char *id);
 

@@ -101,7 +101,7 @@ static bool apply_selector(Inventory *inventory, const char *selector, GError **
 static void leave_out_gpus(Inventory *inventory) {
     for (guint i = inventory->devices->len; i-- > 0;) {
         const Device *device = inventory->devices->pdata[i];
-        if (g_strcmp0(device->type, "cpu") == 0)
+        if (device_is_on_host(device))
             continue;
         add_missing_backend(inventory, device->backend,
                             g_strdup_printf("this Slurm job was given no GPU, so other jobs may be "

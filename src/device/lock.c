@@ -18,13 +18,9 @@ struct DeviceLock {
     cpu_set_t ranges; /* the indices of the ranges to lock */
 };
 
-static bool is_on_host(const Device *device) {
-    return g_strcmp0(device->type, "cpu") == 0;
-}
-
 /* A card has the same UUID through CUDA or Level Zero as through OpenCL, and so the same lock. */
 char *device_lock_name(const Device *device) {
-    if (is_on_host(device))
+    if (device_is_on_host(device))
         return g_strdup("cpu");
     if (device->uuid)
         return g_strdup(device->uuid);
@@ -44,7 +40,7 @@ static int open_shared(const char *path) {
 }
 
 DeviceLock *device_lock_open(const Device *device, GError **error) {
-    bool is_host = is_on_host(device);
+    bool is_host = device_is_on_host(device);
     const char *folder = g_getenv(LOCK_FOLDER_VARIABLE);
     g_autofree char *unit = device_lock_name(device);
     g_autofree char *path = g_strdup_printf("%s/" LOCK_FILE_PREFIX "%s" LOCK_FILE_SUFFIX,

@@ -56,10 +56,11 @@ static void hide_other_backends(const Backend *own, ExecEnv *env) {
 
 void selector_pin(const Device *device, ExecEnv *env) {
     const Backend *backend = backend_find(device->backend);
-    if (!device->is_unpinned && !backend->obeys_other_masks)
-        hide_other_backends(backend, env);
-    if (!device->is_unpinned)
+    if (!device->is_unpinned) {
+        if (!backend->obeys_other_masks)
+            hide_other_backends(backend, env);
         backend->pin(device, env);
+    }
     exec_env_set(env, "BSTORE_DEVICE", device->id);
     exec_env_set(env, "BSTORE_DEVICE_UUID", device->uuid ? device->uuid : "");
 }

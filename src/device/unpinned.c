@@ -12,7 +12,7 @@ bool unpinned_has_choice(const Inventory *inventory, const ExecEnv *env) {
     const char *selected = selector_backend(env);
     guint gpus = 0, selected_devices = 0;
     EACH(const Device, device, inventory->devices) {
-        gpus += g_strcmp0(device->type, "cpu") != 0;
+        gpus += !device_is_on_host(device);
         selected_devices += g_str_equal(device->backend, selected);
     }
     if (!g_str_equal(selected, BACKEND_CPU))

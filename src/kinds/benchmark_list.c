@@ -52,13 +52,13 @@ bool benchmark_list_take(BenchmarkList *list, const BenchmarkEntry *entry, Decla
     return add(list, entry, declaration, error);
 }
 
-bool benchmark_list_add_failure(BenchmarkList *list, const ListRequest *request, const Round *round,
+bool benchmark_list_add_failure(BenchmarkList *list, const char *label, const Round *round,
                                 GError **error) {
     if (interrupt_requested())
         return error_set(error, "interrupted");
 
     /* The failure stays in view as a benchmark that is named after the program. */
-    g_autoptr(Benchmark) benchmark = benchmark_new(request->label);
+    g_autoptr(Benchmark) benchmark = benchmark_new(label);
     g_autoptr(Cell) cell = cell_new(benchmark, 0);
     g_autofree char *reason = g_strdup_printf("it listed no benchmarks: %s", round->reason);
     Status status = status_is_failure(round->status) ? round->status : STATUS_FAILED;

@@ -46,7 +46,7 @@ typedef struct {
     const Observer *observer;
 } ListRequest;
 
-/* Records that a program failed to list its benchmarks, for the reason in `round`. That costs only
- * the program's own benchmarks. The call fails only when the cause was an interrupt. */
-bool benchmark_list_add_failure(BenchmarkList *list, const ListRequest *request, const Round *round,
+/* Records that the program or module `label` failed to list its benchmarks, for the reason in
+ * `round`. That costs only its own. The call fails only when the cause was an interrupt. */
+bool benchmark_list_add_failure(BenchmarkList *list, const char *label, const Round *round,
                                 GError **error);

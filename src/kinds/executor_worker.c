@@ -60,12 +60,10 @@ static bool add_unlisted(const ListRequest *request, const cJSON *parts, Benchma
         const char *name = json_text(part, "name"), *reason = json_text(part, "reason");
         g_autofree char *label =
             text_shorten(name && *name ? name : request->label, LIMIT_NAME_BYTES / 4);
-        ListRequest of_part = *request;
-        of_part.label = label;
         g_auto(Round) round = round_new(NULL);
         round_fail(&round, STATUS_FAILED, NULL, "%s", reason ? reason : "no reason was given");
         round.output = g_strdup(json_text(part, "output"));
-        if (!benchmark_list_add_failure(list, &of_part, &round, error))
+        if (!benchmark_list_add_failure(list, label, &round, error))
             return false;
     }
     return true;
@@ -77,7 +75,7 @@ bool list_worker_benchmarks(const ListRequest *request, BenchmarkList *list, GEr
         worker_start(request->argv, request->env, benchmark_entry_timeout(request->entry), &round);
     g_autoptr(cJSON) message = worker_list(worker);
     if (!message)
-        return benchmark_list_add_failure(list, request, &round, error);
+        return benchmark_list_add_failure(list, request->label, &round, error);
 
     if (cJSON_IsFalse(json_get(message, "optimised")))
         request->observer->warn("%s was compiled without optimisation; add -O2 to its flags",

@@ -69,7 +69,7 @@ bool harness_list(const ListRequest *request, const char *list_option, HarnessPa
     if (!cells) {
         g_auto(Round) round = round_new(NULL);
         round_fail(&round, STATUS_FAILED, NULL, "%s", cause->message);
-        return benchmark_list_add_failure(list, request, &round, error);
+        return benchmark_list_add_failure(list, request->label, &round, error);
     }
 
     g_autoptr(GHashTable) seen =

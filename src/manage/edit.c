@@ -255,15 +255,16 @@ static bool has_only_imports(Store *store, const Context *context) {
 }
 
 void join_imported_series(Store *store, const Context *own, const Observer *observer) {
+    const Context imported = {
+        .machine = own->machine, .device = (char *)UNKNOWN_DEVICE, .environment = own->environment};
+    if (was_renamed_before(store, &imported) || !has_only_imports(store, &imported))
+        return;
     g_autoptr(Note) note = note_new(ACTION_RENAME);
     note->kind = NAME_DEVICE;
     note->from = g_strdup(UNKNOWN_DEVICE);
     note->to = g_strdup(own->device);
     note->within = context_of(own->machine, NULL, own->environment);
-    const Context imported = {
-        .machine = own->machine, .device = note->from, .environment = own->environment};
-    if (!was_renamed_before(store, &imported) && has_only_imports(store, &imported) &&
-        edit_add(store, note, NULL))
+    if (edit_add(store, note, NULL))
         observer->say(
             "The imported results of %s in %s now continue as those of %s. To take that back, "
             "use: bstore rename --undo %.8s",

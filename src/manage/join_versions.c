@@ -7,36 +7,26 @@
 /* A shorter word must be a whole version, so that "1" is not taken for the start of "12". */
 enum { SHORTEST_PREFIX = 4 };
 
-static bool is_named(const char *version, const char *word) {
-    return strlen(word) >= SHORTEST_PREFIX ? g_str_has_prefix(version, word)
-                                           : g_str_equal(version, word);
+/* Lends the version that is exactly this word, or else all that start with it. */
+static GPtrArray *list_named(const GPtrArray *versions, const char *word) {
+    bool is_prefix =
+        strlen(word) >= SHORTEST_PREFIX &&
+        !g_ptr_array_find_with_equal_func((GPtrArray *)versions, word, g_str_equal, NULL);
+    GPtrArray *named = g_ptr_array_new();
+    EACH(char, version, versions)
+        if (is_prefix ? g_str_has_prefix(version, word) : g_str_equal(version, word))
+            g_ptr_array_add(named, version);
+    return named;
 }
 
-static const char *find_version(const GPtrArray *versions, const char *word) {
-    const char *found = NULL;
-    EACH(const char, version, versions)
-        if (g_str_equal(version, word) || (!found && is_named(version, word)))
-            found = version;
-    return found;
-}
-
-/* Sets `*chosen` to the version. It is an error if the word has stood for another before. */
-static bool choose(char **chosen, const char *version, const char *word, GError **error) {
-    if (*chosen && !g_str_equal(*chosen, version))
-        return error_set(error, "'%s' may be version %s or %s; give more of it", word, *chosen,
-                         version);
-    text_replace(chosen, g_strdup(version));
-    return true;
-}
-
-static bool choose_among(char **chosen, const GPtrArray *versions, const char *word,
-                         GError **error) {
-    const char *found = find_version(versions, word);
-    if (g_str_equal(found, word))
-        return choose(chosen, found, word, error);
-    EACH(const char, version, versions)
-        if (is_named(version, word) && !choose(chosen, version, word, error))
-            return false;
+/* Sets `*chosen` to the version that the word names. It must be the same one in every call. */
+static bool choose(char **chosen, const GPtrArray *named, const char *word, GError **error) {
+    EACH(const char, version, named) {
+        if (*chosen && !g_str_equal(*chosen, version))
+            return error_set(error, "'%s' may be version %s or %s; give more of it", word, *chosen,
+                             version);
+        text_replace(chosen, g_strdup(version));
+    }
     return true;
 }
 
@@ -51,11 +41,12 @@ Note *join_versions(Store *store, const char *from, const char *to, const Filter
     g_autoptr(GStrvBuilder) chosen = g_strv_builder_new();
     for (char **name = names; *name; name++) {
         const GPtrArray *versions = g_hash_table_lookup(by_name, *name);
-        if (!versions || !filter_benchmark(filter, &(Benchmark){.name = *name}) ||
-            !find_version(versions, from) || !find_version(versions, to))
+        if (!versions || !filter_benchmark(filter, &(Benchmark){.name = *name}))
             continue;
-        if (!choose_among(&note->from, versions, from, error) ||
-            !choose_among(&note->to, versions, to, error))
+        g_autoptr(GPtrArray) old = list_named(versions, from), new = list_named(versions, to);
+        if (old->len == 0 || new->len == 0)
+            continue;
+        if (!choose(&note->from, old, from, error) || !choose(&note->to, new, to, error))
             return NULL;
         g_auto(GStrv) recorded = store_benchmark_names(store, *name, error);
         if (!recorded)

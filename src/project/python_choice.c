@@ -59,7 +59,7 @@ static GStrv build_requires_for_names(const Config *config) {
 }
 
 bool python_choose_environments(Config *config, const char *chosen, GError **error) {
-    if (config->python_specs || (!config->python_options && !chosen))
+    if (!config->python_options && !chosen)
         return true;
     if (!config->python_options)
         return error_set(error,

@@ -50,8 +50,7 @@ static bool build_in_worktree(Build *build, Project *project, const Target *targ
             "with an existing interpreter, nothing would install a revision for the Python "
             "suite of %s. Let bstore make an environment (\"python_environments\", or asv's "
             "\"environment_type\", and no --python PATH or -E existing), or add \"build\" lines. "
-            "For a "
-            "revision that you have installed yourself, use: bstore run --commit REV",
+            "For a revision that you have installed yourself, use: bstore run --commit REV",
             project->config->origin);
     build->title = target_label(target);
 

@@ -83,13 +83,13 @@ static bool install_if_possible(const PythonCreation *creation, const char *tool
     g_autoptr(GError) first_cause = NULL;
     if (pip_install(creation, tool, packages, &first_cause))
         return true;
-    if (error_has_code(first_cause, ERROR_NO_ANSWER))
+    if (error_has_code(first_cause, ERROR_CUT_SHORT))
         return error_propagate(error, &first_cause);
     for (; *packages; packages++) {
         g_autoptr(GError) cause = NULL;
         if (pip_install(creation, tool, (char *[]){*packages, NULL}, &cause))
             continue;
-        if (error_has_code(cause, ERROR_NO_ANSWER))
+        if (error_has_code(cause, ERROR_CUT_SHORT))
             return error_propagate(error, &cause);
         g_autofree char *last = text_last_line(cause->message);
         creation->observer->warn(

@@ -183,7 +183,7 @@ static bool replace_installed(const Installer *installer, GError **error) {
     g_autoptr(GError) cause = NULL;
     bool is_installed = python_packages_remember(prefix, &cause) && uninstall(installer, &cause) &&
                         build(installer, &cause) && install_built(installer, &cause);
-    if (!error_has_code(cause, ERROR_NO_ANSWER) && has_kept_its_packages(installer))
+    if (!error_has_code(cause, ERROR_CUT_SHORT) && has_kept_its_packages(installer))
         cache_dir_keep(prefix->cache_dir);
     return is_installed || error_propagate(error, &cause);
 }

@@ -29,7 +29,7 @@ bool python_tool_run_command(const PythonCommand *command, const ExecEnv *env,
     if (wait == WAIT_TIMED_OUT)
         g_prefix_error(&cause, "after the \"install_timeout\" of %s, ", limit);
     bool was_cut_short = wait != WAIT_OK || WIFSIGNALED(report->status);
-    return error_set_code(error, was_cut_short ? ERROR_NO_ANSWER : ERROR_FAILED, "%s",
+    return error_set_code(error, was_cut_short ? ERROR_CUT_SHORT : ERROR_FAILED, "%s",
                           cause->message);
 }
 

@@ -6,8 +6,7 @@
 #include "host/exec_env.h"
 
 /* Runs a command in its own folder or else that of `env`, for up to "install_timeout". The error
- * holds the program's output, and has the code ERROR_NO_ANSWER if the program did not come to its
- * end, so that it may have left its work half done. */
+ * holds the program's output, and has the code ERROR_CUT_SHORT if it did not come to its end. */
 bool python_tool_run_command(const PythonCommand *command, const ExecEnv *env,
                              const PythonOptions *options, GError **error);
 
