@@ -159,6 +159,38 @@ END
     gives "$VALUES" '[0,2,1]'
 }
 
+@test "find installs each commit that it tries, after the project's own uninstall command" {
+    export UNINSTALLS=$BATS_TEST_TMPDIR/uninstalls
+    # shellcheck disable=SC2016
+    toy_project '"uninstall_command": "sh -c '\''echo {project} >>$UNINSTALLS'\''"'
+    git commit --quiet --allow-empty --message same
+    toy_value 2
+    expect 0 find HEAD~2..HEAD --format json
+    gives '.found | map([.commit, .ratio])' "[[\"$(git rev-parse HEAD)\",2]]"
+    equal "$(grep -cx toy "$UNINSTALLS")" "$(grep -c '^Installing' <<<"$stderr")"
+}
+
+@test "explain profiles the two revisions as they are installed" {
+    toy_project
+    py-spy record --duration 1 --output "$HOME/try.svg" -- python3 -c 'import time; time.sleep(0.3)' &>/dev/null || [[ -s $HOME/try.svg ]] ||
+        skip "py-spy cannot record"
+    printf 'import toy\ndef time_work(): toy.grown()\n' >benchmarks/m.py
+    printf 'def grown():\n    for _ in range(1000): pass\n' >toy.py && commit
+    sed -i s/1000/9000/ toy.py && commit
+    expect 0 explain HEAD~ HEAD --bench time_work --format json
+    gives '.functions[0] | [.name, .touched]' '["grown",true]'
+}
+
+@test "a peak of memory has another version where the suite cannot be forked" {
+    toy_project
+    printf 'def peakmem_none(): pass\npeakmem_none.version = "v"\n' >benchmarks/m.py
+    expect 0 run --quick --format json
+    gives '.results | map(.version) | unique' '["v"]'
+    echo 'FILE = open("db", "w+")' >>benchmarks/m.py
+    expect 0 run --quick --format json
+    gives '.results | map(.version) | unique' '["v+fresh"]'
+}
+
 @test "an environment whose making was cut short is never used" {
     TYPE=conda toy_project '"install_timeout": 1'
     mkdir "$HOME/bin"
@@ -191,6 +223,21 @@ END
     expect 0 run HEAD --quick --format json
     gives '.results | map(select(.role == "primary") | [.environment, .metric])' \
         "[[\"conda-py$VERSION-pip+zipp-six\",\"memory\"],[\"conda-py$VERSION-pip+zipp-six\",\"value\"]]"
+}
+
+@test "conda_environment_file names another file, or none" {
+    TYPE=conda toy_project '"conda_environment_file": "other.yml"'
+    touch environment.yml other.yml
+    mkdir "$HOME/bin"
+    printf '#!/bin/sh\necho "given $*"; exit 1\n' >"$HOME/bin/micromamba"
+    chmod +x "$HOME/bin/micromamba"
+    PATH=$HOME/bin:$PATH
+    expect 2 run HEAD
+    says "given env create "
+    says "--file $(pwd -P)/other.yml"
+    TYPE=conda asv_config '"conda_environment_file": "IGNORE"'
+    expect 2 run HEAD
+    says "given create "
 }
 
 @test "environments have the names that asv gives them, in asv.conf.json and in its translation" {

@@ -109,3 +109,16 @@ measured() {
     expect 2 run NEW --receipts ../receipts.jsonl
     says "needs the store"
 }
+
+@test "the start of a version must name only one, unless it is a whole version too" {
+    timed_by_files a
+    for version in 1111aa 1111bb 2222 2222cc; do
+        edit_config --arg version $version '.benchmarks[].version = $version'
+        record
+    done
+    expect 2 rename version 1111 2222
+    says "'1111' may be version 1111"
+    expect 0 rename version 1111a 2222
+    expect 0 show --notes --format json
+    gives '.notes | map([.from, .to])' '[["1111aa","2222"]]'
+}

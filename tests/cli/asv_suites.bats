@@ -211,6 +211,12 @@ END
     expect 0 run --rounds 1 --launch-method spawn
     equal "$(grep -c import "$LOG") $(grep -c fresh "$LOG")" "4 3"
     rm "$LOG"
+    configure '{"python": "benchmarks"}' '"launch_method": "spawn"'
+    expect 0 run --rounds 1
+    expect 0 run --rounds 1 --launch-method forkserver
+    equal "$(awk '/cell/ { print $4 }' "$LOG" | xargs)" "fresh fresh fresh forked forked forked"
+    configure '{"python": "benchmarks"}'
+    rm "$LOG"
     expect 2 run --param param1=4
     equal "$(cat "$LOG")" import
 }

@@ -23,6 +23,16 @@ results() {
         $columns ${5:-} \"results\": {$4}}" >"my results/box/${2:0:8}.json"
 }
 
+@test "a benchmark keeps its pretty_name and its source" {
+    project
+    echo '{"version": 2, "s.time_a": {"name": "s.time_a", "param_names": [], "unit": "seconds",
+        "pretty_name": "Größe", "code": "def time_a(): pass", "version": "v1"}}' >"my results/benchmarks.json"
+    results 2 $ONE 1000 '"s.time_a": [[2], [], "v1"]'
+    expect 0 import
+    expect 0 export
+    gives '[.. | objects | select(.pretty_name) | [.pretty_name, .source]]' '[["Größe","def time_a(): pass"]]'
+}
+
 @test "format 2 keeps values, intervals, samples, failures, skips and versions" {
     project
     results 2 $ONE 1000 "\"s.time_a\": [[2, null, NaN, Infinity], $GRID, \"v1\", 5000, 1, [1.5], [2.5], [1.9], [2.1], [1], [3], [[1, 2, 3]]],
