@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Tests of the Python environments that bstore makes for an asv project. The tools are real, and pip
 # takes its packages from a folder of wheels.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2154,SC2030,SC2031
 load drivers
 
 VALUES='[.results[] | select(.metric == "value").value]'
