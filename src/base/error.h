@@ -19,6 +19,7 @@ typedef enum {
     ERROR_NO_ANSWER,         /* a service did not answer, and may do so later */
     ERROR_NO_ENVIRONMENT,    /* a Python environment cannot be made, for any commit */
     ERROR_CUT_SHORT,         /* a tool was stopped, and may have left its work half done */
+    ERROR_NO_SAMPLES,        /* a profiler saw nothing of the timed loop */
 } ErrorCode;
 
 /* Sets an error with the code ERROR_FAILED. Returns false, so that a function can end with

@@ -36,6 +36,7 @@ typedef struct {
     bool is_exact;       /* the same calls give the same counts, so one process is enough */
     bool is_for_python;  /* it sees Python's functions, and no others */
     double slowdown;     /* time limits are this many times as long under it */
+    guint retries;       /* how often a process of which it took no sample is run again */
 
     /* Puts the tool before the benchmark's command, or tells the worker to start it. */
     void (*wrap)(const Capture *capture, ProcessSetup *setup);

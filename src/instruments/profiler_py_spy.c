@@ -32,6 +32,9 @@ const Profiler PY_SPY_PROFILER = {
     .advice = "install it with pip or conda, and allow it to trace processes",
     .is_for_python = true,
     .slowdown = 2,
+    /* On a busy machine, it often stops sampling for good while Python imports its modules. Without
+     * --nonblocking it does not, but may then hold the process for minutes. */
+    .retries = 9,
     .wrap = wrap,
     .read = read_samples,
 };

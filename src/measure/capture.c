@@ -146,7 +146,7 @@ static Profile *read_capture(const Capturer *capturer, const CellCapture *cell,
     call_tree_fold(with_inlined ? with_inlined : tree, capturer->top, profile);
     if (profile_is_plausible(profile))
         return g_steal_pointer(&profile);
-    error_set(error, "it saw nothing of the timed loop");
+    error_set_code(error, ERROR_NO_SAMPLES, "it saw nothing of the timed loop");
     return NULL;
 }
 
@@ -178,6 +178,21 @@ static Profile *capture_exactly(const Capturer *capturer, CellCapture *cell, GEr
     return cell->calls == 1 ? g_steal_pointer(&profile) : capture_exactly(capturer, cell, error);
 }
 
+static Profile *capture_by_sampling(const Capturer *capturer, const CellCapture *cell,
+                                    GError **error) {
+    for (guint retries = cell->profiler->retries;; retries--) {
+        g_autoptr(GError) cause = NULL;
+        Profile *profile =
+            capture_once(capturer, cell, &(Repetition){.seconds = SAMPLED_SECONDS}, &cause);
+        if (profile)
+            return profile;
+        if (retries == 0 || !error_has_code(cause, ERROR_NO_SAMPLES)) {
+            error_propagate(error, &cause);
+            return NULL;
+        }
+    }
+}
+
 Profile *capturer_profile(const Capturer *capturer, CellCapture *cell, GError **error) {
     const Profiler *profiler = cell->profiler;
     if (!has_profiler(capturer, profiler, error))
@@ -186,10 +201,8 @@ Profile *capturer_profile(const Capturer *capturer, CellCapture *cell, GError **
         error_set(error, "%s is for Python suites only", profiler->title);
         return NULL;
     }
-    Profile *profile =
-        profiler->is_exact
-            ? capture_exactly(capturer, cell, error)
-            : capture_once(capturer, cell, &(Repetition){.seconds = SAMPLED_SECONDS}, error);
+    Profile *profile = profiler->is_exact ? capture_exactly(capturer, cell, error)
+                                          : capture_by_sampling(capturer, cell, error);
     if (!profile && !error_has_code(*error, ERROR_NO_RESULTS))
         g_prefix_error(error, "with %s, ", profiler->title);
     return profile;

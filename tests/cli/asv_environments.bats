@@ -172,7 +172,7 @@ END
 
 @test "explain profiles the two revisions as they are installed" {
     toy_project
-    py-spy record --duration 1 --output "$HOME/try.svg" -- python3 -c 'import time; time.sleep(0.3)' &>/dev/null || [[ -s $HOME/try.svg ]] ||
+    py-spy record --nonblocking --duration 1 --output "$HOME/try.svg" -- python3 -c 'import time; time.sleep(0.3)' &>/dev/null || [[ -s $HOME/try.svg ]] ||
         skip "py-spy cannot record"
     printf 'import toy\ndef time_work(): toy.grown()\n' >benchmarks/m.py
     printf 'def grown():\n    for _ in range(1000): pass\n' >toy.py && commit

@@ -155,7 +155,31 @@ explains_python() {
 
 @test "py-spy names the Python function that grew" {
     python_suite
-    py-spy record --duration 1 --output "$HOME/try.svg" -- python3 -c 'import time; time.sleep(0.3)' &>/dev/null || [[ -s $HOME/try.svg ]] ||
+    py-spy record --nonblocking --duration 1 --output "$HOME/try.svg" -- python3 -c 'import time; time.sleep(0.3)' &>/dev/null || [[ -s $HOME/try.svg ]] ||
         skip "py-spy cannot record"
     explains_python py-spy
+}
+
+@test "a process of which py-spy took no sample is run again, but not for ever" {
+    python_suite
+    mkdir "$HOME/bin"
+    cat >"$HOME/bin/py-spy" <<'END'
+#!/bin/bash
+echo >>"$HOME/tries"
+stack='<module> (a.py:1)'
+(($(wc -l <"$HOME/tries") <= STALLS)) || stack='time_profiled (r.py:1);inner (<timeit-src>:6);grown (m.py:5)'
+while [[ $1 != -- ]]; do
+    [[ $1 != --output=* ]] || echo "$stack 5" >"${1#--output=}"
+    shift
+done
+exec "${@:2}"
+END
+    chmod +x "$HOME/bin/py-spy"
+    STALLS=2 PATH=$HOME/bin:$PATH expect 0 profile --bench time_it --with py-spy --format json
+    gives '.functions | map(.name)' '["grown"]'
+    equal "$(wc -l <"$HOME/tries")" 6
+    rm "$HOME/tries"
+    STALLS=99 PATH=$HOME/bin:$PATH expect 2 profile --bench time_it --with py-spy
+    says "it saw nothing of the timed loop"
+    equal "$(wc -l <"$HOME/tries")" 10
 }
