@@ -66,6 +66,7 @@ ASSET_FILES = \
 	templates/site/js/view_benchmark.js templates/site/js/view_compare.js \
 	templates/site/js/view_coverage.js templates/site/js/view_overview.js \
 	templates/site/js/view_profile.js templates/site/js/view_regressions.js \
+	templates/site/js/view_roofline.js \
 	templates/site/js/visited_views.js templates/site/js/warnings.js \
 	templates/site/vendor/chart-licence.txt templates/site/vendor/chart.js \
 	templates/site/vendor/color-licence.txt \
@@ -74,7 +75,8 @@ ASSET_FILES = \
 	benchmarks/kernels/random.c benchmarks/kernels/workloads.c benchmarks/suite/code.c \
 	benchmarks/suite/elementwise.c benchmarks/suite/linalg.c benchmarks/suite/overheads.c \
 	benchmarks/suite/random.c benchmarks/suite/suite.c benchmarks/suite/suite.h \
-	benchmarks/suite/workloads.c benchmarks/suite/xz-level
+	benchmarks/suite/workloads.c benchmarks/suite/xz-level \
+	benchmarks/kernels/compile benchmarks/kernels/peaks.c benchmarks/suite/peaks.c benchmarks/peaks.json
 
 assets.c: $(ASSET_FILES:%=$(srcdir)/%) scripts/embed Makefile
 	$(AM_V_GEN)$(srcdir)/scripts/embed $(srcdir) $(ASSET_FILES) >$@.tmp && mv $@.tmp $@
@@ -137,6 +139,7 @@ nobase_dist_doc_DATA = README.md \
 	docs/python-devices.md docs/python-environments.md docs/python-suites.md \
 	docs/profiling.md docs/flame-graph.png docs/glossary.md docs/troubleshooting.md docs/tutorial.md \
 	benchmarks/examples/cuda.cu benchmarks/examples/level_zero.c benchmarks/examples/opencl.c \
+	benchmarks/examples/hip.hip benchmarks/examples/sycl.cpp docs/roofline.md docs/roofline.png \
 	benchmarks/examples/scale.cuh templates/ci/github-baseline.yml templates/ci/gitlab-paired.yml
 
 completiondir = $(datadir)/bash-completion/completions

@@ -17,7 +17,8 @@ AC_CHECK_HEADER([civetweb.h], [], [AC_MSG_ERROR([CivetWeb is missing; on Debian,
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 
-# Device runtimes are opened with dlopen. CUDA needs nothing to build, and the others their headers.
+# Device runtimes are opened with dlopen. CUDA and HIP need nothing to build, and the others their
+# headers.
 AC_DEFUN([BSTORE_BACKEND], [
     AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [leave this back end out])], [], [with_$2=yes])
     AS_IF([test "$with_$2" != no], [AC_CHECK_HEADER([$4], [], [with_$2=no])])
@@ -55,6 +56,7 @@ AC_MSG_NOTICE([bstore $PACKAGE_VERSION
   prefix:                 $prefix
   compiler:               $CC $CFLAGS
   back end cuda:          yes
+  back end hip:           yes
   back end level_zero:    $with_level_zero
   back end opencl:        $with_opencl
   warnings as errors:     $enable_werror

@@ -7,16 +7,21 @@ CFLAGS ?= -O3 -march=native
 COMPILE = $(CC) -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wno-missing-field-initializers $(CFLAGS)
 LIBBSTORE = $(BSTORE_LIBDIR)/libbstore.a
 
-# Compilers of device code. Where one is missing or set empty, its back end's cells are skipped.
-NVCC ?= $(shell command -v nvcc)
-NVCCFLAGS ?= -gencode arch=compute_75,code=compute_75 -gencode arch=compute_80,code=sm_80 \
-	-gencode arch=compute_90,code=sm_90
-LLVM_SPIRV ?= $(shell command -v llvm-spirv-15)
-SPIR_CLANG ?= $(shell command -v clang-15)
+# Compilers of device code. Where one is missing or set empty, its back end's cells are skipped, and
+# where one fails, they fail. NVCCFLAGS and HIPFLAGS replace the choice of the cards to compile for.
+DEVICE_COMPILE = sh kernels/compile
+NVCC := $(if $(filter undefined,$(origin NVCC)),$(shell $(DEVICE_COMPILE) find cuda),$(NVCC))
+HIPCC := $(if $(filter undefined,$(origin HIPCC)),$(shell $(DEVICE_COMPILE) find hip),$(HIPCC))
+comma := ,
+FOUND_SPIRV := $(subst $(comma), ,$(shell $(DEVICE_COMPILE) find level_zero))
+SPIR_CLANG ?= $(word 1,$(FOUND_SPIRV))
+LLVM_SPIRV ?= $(word 2,$(FOUND_SPIRV))
+SPIRV_TOOLS = $(and $(SPIR_CLANG),$(LLVM_SPIRV),$(SPIR_CLANG)$(comma)$(LLVM_SPIRV))
 
+# There is also "peaks", which `bstore devices --measure` builds.
 PROGRAMS = workloads elementwise linalg random overheads
 PRECISIONS = single double
-FORMS = o plain.o cl spv fatbin
+FORMS = o plain.o cl spv fatbin hsaco
 
 all: $(PROGRAMS:%=$(OUT)/%) $(OUT)/table.csv
 .PHONY: all always
@@ -24,7 +29,7 @@ all: $(PROGRAMS:%=$(OUT)/%) $(OUT)/table.csv
 .DELETE_ON_ERROR:
 
 # Rewritten only when a setting changes, so that such a change rebuilds everything.
-SETTINGS = $(COMPILE) $(LIBBSTORE) $(NVCC) $(NVCCFLAGS) $(LLVM_SPIRV) $(SPIR_CLANG)
+SETTINGS = $(COMPILE) $(LIBBSTORE) $(NVCC) $(NVCCFLAGS) $(HIPCC) $(HIPFLAGS) $(SPIRV_TOOLS)
 $(OUT)/settings: always
 	@mkdir -p $(OUT) && echo '*' >$(OUT)/.gitignore
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
@@ -47,18 +52,12 @@ $(OUT)/%.double.cl: kernels/%.c kernels/portable.h $(OUT)/settings
 	$(COMPILE) -fopenmp -ffast-math -x c -c $< -o $@
 %.plain.o: %.cl
 	$(COMPILE) -DPLAIN -Wno-unknown-pragmas -x c -c $< -o $@
-%.fatbin: %.cl
-	$(if $(NVCC),$(NVCC) $(NVCCFLAGS) -x cu -fatbin $< -o $@,: >$@)
-# Optimising is left to the driver: LLVM's passes make instructions that SPIR-V lacks.
-%.bc: %.cl
-	$(SPIR_CLANG) -x cl -cl-std=CL1.2 -target spir64 -O2 -Xclang -disable-llvm-passes -emit-llvm -c $< -o $@
-ifneq ($(and $(LLVM_SPIRV),$(SPIR_CLANG)),)
-%.spv: %.bc
-	$(LLVM_SPIRV) --spirv-max-version=1.2 $< -o $@
-else
-%.spv: %.cl
-	: >$@
-endif
+%.fatbin: %.cl kernels/compile
+	$(DEVICE_COMPILE) cuda '$(NVCC)' $< $@ $(NVCCFLAGS)
+%.hsaco: %.cl kernels/compile
+	$(DEVICE_COMPILE) hip '$(HIPCC)' $< $@ $(HIPFLAGS)
+%.spv: %.cl kernels/compile
+	$(DEVICE_COMPILE) level_zero '$(SPIRV_TOOLS)' $< $@
 
 # -rdynamic lets the suite find its host kernels by name, as it does a device's.
 $(PROGRAMS:%=$(OUT)/%): $(OUT)/%: suite/%.c suite/suite.c suite/code.c suite/suite.h \

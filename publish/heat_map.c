@@ -1,5 +1,6 @@
 #include "publish/heat_map.h"
 
+#include "model/implausible.h"
 #include "publish/data_file.h"
 
 #include <math.h>
@@ -61,7 +62,10 @@ static void add_series(HeatRow *row, const GArray *columns, const BranchSeries *
             const Point *point = seen->points->pdata[next];
             if (point->commit_index > column->last)
                 break;
-            if (point->commit_index >= column->first && point->state->status != STATUS_SKIPPED)
+            const ResultState *state = point->state;
+            bool is_gap =
+                state->status == STATUS_SKIPPED || is_implausible(state->status, state->reason);
+            if (point->commit_index >= column->first && !is_gap)
                 last = point;
         }
         if (!last)

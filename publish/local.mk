@@ -12,6 +12,7 @@ libcore_a_SOURCES += \
 	%D%/profile_data.c %D%/profile_data.h \
 	%D%/redact.c %D%/redact.h \
 	%D%/regression_data.c %D%/regression_data.h \
+	%D%/roofline_data.c %D%/roofline_data.h \
 	%D%/rounding.c %D%/rounding.h \
 	%D%/run_data.c %D%/run_data.h \
 	%D%/run_file.c %D%/run_file.h \

@@ -1,6 +1,7 @@
 #include "publish/redact.h"
 
 #include "base/text.h"
+#include "model/implausible.h"
 #include "model/provenance_diff.h"
 #include "model/run_facts.h"
 
@@ -37,14 +38,16 @@ static const AllowList DECLARATION = {.texts = LIST("name", "pretty_name", "para
 #define WORD "(conda|mamba|virtualenv|rattler|uv|py|python|gcc|clang|icx|nvcc|cuda|debug|release|O)"
 static const char *const PUBLIC_NAMES[] = {
     [NAME_MACHINE] = "(*FAIL)",
-    [NAME_DEVICE] = "^(unknown|none|(cpu|cuda|opencl|level-zero)(:[a-z0-9-]+(#[0-9a-f]+)?)?)$",
+    [NAME_DEVICE] = "^(unknown|none|(cpu|cuda|hip|opencl|level_zero)(:[a-z0-9-]+(#[0-9a-f]+)?)?)$",
     [NAME_ENVIRONMENT] = "^(default|" WORD "[0-9.]{0,7}(-" WORD "[0-9.]{0,7})*)$"};
 
-/* The reasons for skips that bstore itself words. Any other reason may quote any output. */
+/* The reasons for skips and warnings that bstore itself words. Any other reason may quote any
+ * output. */
 #define AMOUNT "[0-9.e+]+ ([KMGT]?i?B|[pnm]?s|µs|min|h)"
 static const char PUBLIC_REASONS[] =
     "^(needs fp64, which this device lacks|asv skipped it"
-    "|needs " AMOUNT ", over [0-9.]+% of this device's " AMOUNT "|needs a buffer of " AMOUNT
+    "|" IMPLAUSIBLE_RATE "|" IMPLAUSIBLE_CALL "|" IMPLAUSIBLE_GROWTH "|needs " AMOUNT
+    ", over [0-9.]+% of this device's " AMOUNT "|needs a buffer of " AMOUNT
     ", over this device's largest of " AMOUNT "|a call would take about " AMOUNT
     ", over its \"timeout\" of " AMOUNT ")$";
 

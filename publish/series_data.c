@@ -6,6 +6,7 @@
 #include "publish/data_file.h"
 #include "publish/heat_map.h"
 #include "publish/overview_data.h"
+#include "publish/roofline_data.h"
 #include "publish/series_file.h"
 #include "publish/suite_index.h"
 
@@ -15,7 +16,7 @@ typedef struct {
     const char *benchmark, *pretty_name;
     char *file;
     GHashTable *overviews; /* the index of a branch -> the benchmark's entry in its overview */
-    bool is_failing;
+    bool is_failing, has_rates;
 } BenchmarkPart;
 
 static void benchmark_part_free(BenchmarkPart *part) {
@@ -50,13 +51,17 @@ static GPtrArray *search_all_series(const ChangeDetector *detector,
 }
 
 /* Sums up a benchmark's BranchSeries for the overview of their branch. */
-static void sum_up(SeriesPass *pass, BenchmarkPart *part, const GPtrArray *branch_series) {
+static void sum_up(SeriesPass *pass, BenchmarkPart *part, const BenchmarkSeries *benchmark_series,
+                   const GPtrArray *branch_series) {
     guint branch = ((const BranchSeries *)branch_series->pdata[0])->branch;
     bool has_failure = false;
     cJSON *entry = cJSON_CreateArray();
     append_text(entry, part->benchmark);
     cJSON_AddItemToArray(entry, overview_rows(pass->writer, branch_series, &has_failure));
     cJSON_AddItemToArray(entry, heat_map_rows(pass->heat_columns->pdata[branch], branch_series));
+    cJSON *rates = roofline_rows(pass->writer, benchmark_series, branch_series);
+    part->has_rates |= rates->child != NULL;
+    cJSON_AddItemToArray(entry, rates);
     g_hash_table_insert(part->overviews, GUINT_TO_POINTER(branch), entry);
     part->is_failing |= has_failure && branch == MAIN_BRANCH;
     EACH(const BranchSeries, seen, branch_series)
@@ -81,7 +86,7 @@ static bool publish_benchmark(const BenchmarkSeries *benchmark_series, void *dat
     g_autoptr(GHashTable) by_branch =
         branch_series_by_branch(pass->writer->history, benchmark_series, change_points);
     EACH_ENTRY(const Branch, branch, const GPtrArray, branch_series, by_branch)
-        sum_up(pass, part, branch_series);
+        sum_up(pass, part, benchmark_series, branch_series);
 
     LOCK(&pass->mutex);
     g_ptr_array_add(pass->parts, part);
@@ -170,6 +175,13 @@ static bool is_failing(const SeriesPass *pass) {
     return tip != NO_COMMIT && timeline_commit(timeline, (guint)tip)->failed_builds->len > 0;
 }
 
+static bool has_rates(const SeriesPass *pass) {
+    EACH(const BenchmarkPart, part, pass->parts)
+        if (part->has_rates)
+            return true;
+    return false;
+}
+
 bool series_data_write(const SiteWriter *writer, SeriesFindings *findings, GError **error) {
     g_autoptr(ChangeDetector) detector = change_detector_new(writer->history, writer->config);
     g_autoptr(SuiteIndex) suite_index = suite_index_new(writer->timeline);
@@ -188,6 +200,8 @@ bool series_data_write(const SiteWriter *writer, SeriesFindings *findings, GErro
     if (!run_pass(&pass, error) || !write_branches(&pass, error))
         return false;
     put_benchmarks(writer->index, parts);
+    if (has_rates(&pass) && !roofline_put_peaks(writer, error))
+        return false;
     findings->is_failing = is_failing(&pass);
     g_autoptr(cJSON) levels = suite_index_to_json(suite_index);
     return data_file_add_to_index(writer, "levels", levels, error);

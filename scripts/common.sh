@@ -64,6 +64,12 @@ need_recent_git() {
         micromamba create --quiet --yes --prefix "$PWD/build/git" --channel conda-forge 'git>=2.48' git-lfs >/dev/null
 }
 
+# Installs conda-forge's Level Zero loader, which is years newer than Debian's.
+need_level_zero_loader() {
+    [[ -e build/level-zero/lib/libze_loader.so.1 ]] ||
+        micromamba create --quiet --yes --prefix "$PWD/build/level-zero" --channel conda-forge level-zero >/dev/null
+}
+
 # Usage: configure_in FOLDER [OPTION...]
 # Runs configure in that folder with these options, and any more that CONFIGURE_FLAGS holds.
 configure_in() {

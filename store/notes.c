@@ -76,7 +76,7 @@ void sql_apply_notes(Store *store) {
                       " = (machine, device, environment)");
     EACH(const Note, note, notes) {
         if (note->action == ACTION_UNDO || note->action == ACTION_ACCEPT ||
-            note_is_undone(note, notes))
+            note->action == ACTION_PEAKS || note_is_undone(note, notes))
             continue;
         if (note->action == ACTION_REMOVE)
             apply_removal(store, note);
@@ -107,6 +107,29 @@ const char *sql_shown_version(Store *store, const Benchmark *recorded) {
             g_strv_contains((const char *const *)note->benchmarks, recorded->name))
             version = note->to;
     return version;
+}
+
+static bool is_of_device(Store *store, const Note *note, const Context *shown) {
+    const Context *own = &note->within;
+    if (g_str_equal(own->machine, shown->machine) && g_str_equal(own->device, shown->device))
+        return true;
+    return sql_run(store,
+                   "SELECT 1 FROM contexts WHERE (machine, device) = (?, ?)"
+                   " AND (shown_machine, shown_device) = (?, ?)",
+                   "tttt", own->machine, own->device, shown->machine, shown->device);
+}
+
+bool store_find_peaks(Store *store, const Context *context, DevicePeaks *peaks, GError **error) {
+    *peaks = (DevicePeaks){0};
+    g_autoptr(GPtrArray) notes = read_notes(store);
+    EACH(const Note, note, notes) {
+        if (note->action == ACTION_PEAKS && !note_is_undone(note, notes) &&
+            is_of_device(store, note, context)) {
+            *peaks = note->peaks;
+            peaks->measured = note->made;
+        }
+    }
+    return sql_finish(store, error);
 }
 
 GStrv store_benchmark_names(Store *store, const char *shown, GError **error) {

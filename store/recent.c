@@ -88,7 +88,7 @@ bool store_recent_values(Store *store, const Context *context, const Result *res
                   " SELECT earlier.key, states.benchmark, results." SUMMARY_COLUMNS
                   " FROM json_each(?) AS earlier CROSS JOIN own"
                   " CROSS JOIN results ON results.id = earlier.value << 24 | own.id"
-                  " CROSS JOIN states ON states.id = state WHERE status = ?"
+                  " CROSS JOIN states ON states.id = state WHERE status = ? AND reason IS NULL"
                   " AND NOT (EXISTS (SELECT 1 FROM removals) AND EXISTS (SELECT 1 FROM removals"
                   " WHERE removals.run = (SELECT uuid FROM runs WHERE id = earlier.value)"
                   " AND removals.benchmark = own.benchmark))",
@@ -110,19 +110,29 @@ bool store_recent_values(Store *store, const Context *context, const Result *res
     return sql_finish(store, error);
 }
 
-GArray *store_recent_readings(Store *store, const Context *context, guint most, GError **error) {
-    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(ControlReadings));
+GPtrArray *store_recent_provenance(Store *store, const Context *context, guint most,
+                                   GError **error) {
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
     g_auto(Query) query =
         sql_query(store,
                   "SELECT provenance FROM runs WHERE id IN (SELECT id FROM runs"
-                  " WHERE (machine, device) = (?1, ?2) ORDER BY started DESC LIMIT 10 * ?3)"
+                  " WHERE (machine, device) = (?1, ?2) ORDER BY started DESC LIMIT ?3)"
                   " ORDER BY started DESC",
                   "ttl", context->machine, context->device, (gint64)most);
-    while (readings->len < most && query_next(&query)) {
-        g_autoptr(cJSON) provenance = query_json_object(&query, 0);
+    while (query_next(&query))
+        g_ptr_array_add(found, query_json_object(&query, 0));
+    return sql_finish(store, error) ? g_steal_pointer(&found) : NULL;
+}
+
+GArray *store_recent_readings(Store *store, const Context *context, guint most, GError **error) {
+    g_autoptr(GPtrArray) recent = store_recent_provenance(store, context, 10 * most, error);
+    if (!recent)
+        return NULL;
+    GArray *readings = g_array_new(FALSE, FALSE, sizeof(ControlReadings));
+    EACH(const cJSON, provenance, recent) {
         const ControlReadings own = control_readings_in(provenance);
-        if (!isnan(own.disturbed))
+        if (!isnan(own.disturbed) && readings->len < most)
             g_array_append_val(readings, own);
     }
-    return sql_finish(store, error) ? g_steal_pointer(&readings) : NULL;
+    return readings;
 }

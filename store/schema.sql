@@ -36,7 +36,7 @@ CREATE TABLE runs (
 CREATE INDEX runs_by_context ON runs (machine, device, environment, started);
 CREATE INDEX runs_by_commit ON runs (commit_hash);
 
--- One row for each Note, as `rm`, `rename`, `prune` and `regressions --accept` add them.
+-- One row for each Note, as `rm`, `rename` and some other commands add them.
 CREATE TABLE notes (
     uuid TEXT PRIMARY KEY,
     made INTEGER NOT NULL,  -- microseconds since 1970

@@ -149,10 +149,16 @@ typedef struct {
 /* Appends to `recent` up to `most` RecentValues, newest first, that the cell and metric of `result`
  * had in `context`, in runs that started no later than `until`.
  *
- * Only successful results of the same version of the benchmark count. Interrupted runs and the old
- * sides of pairings are left out, and only the latest 10 * `most` other runs are searched. */
+ * Only plausible, successful results of the same version of the benchmark count. Interrupted runs
+ * and the old sides of pairings are left out, and only the latest 10 * `most` other runs are
+ * searched. */
 bool store_recent_values(Store *store, const Context *context, const Result *result, gint64 until,
                          guint most, GArray *recent, GError **error);
+
+/* Returns the provenance of the latest `most` runs that were recorded on the machine and device of
+ * `context` in any environment, newest first. */
+GPtrArray *store_recent_provenance(Store *store, const Context *context, guint most,
+                                   GError **error);
 
 /* Returns the ControlReadings of the latest `most` runs that have any, on the machine and device of
  * `context` in any environment. */
@@ -192,6 +198,10 @@ bool store_commit_with_same_programs(Store *store, const Run *run, char **hash, 
 
 /* Returns every Note, oldest first, including those that have been undone. */
 GPtrArray *store_notes(Store *store, GError **error);
+
+/* Sets `*peaks` to the latest that were measured on the machine and device of `context`, under
+ * those names or earlier ones. They are all zeros if there are none. */
+bool store_find_peaks(Store *store, const Context *context, DevicePeaks *peaks, GError **error);
 
 /* Returns the recorded names of the benchmark that is now called `shown`; renames may have joined
  * several. If `shown` is NULL, it returns the present names of all benchmarks instead. */

@@ -20,10 +20,12 @@ tests_sample_suite_SOURCES = tests/doubles/sample_suite.c tests/doubles/scripted
 tests_sample_suite_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src/lib
 tests_sample_suite_LDADD = libbstore.a -lm
 
-# Workers load these doubles in place of NVIDIA's libraries.
+# Workers load these doubles in place of NVIDIA's and AMD's libraries.
 DRIVER_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -fPIC
-check_PROGRAMS += tests/device-suite tests/drivers/libcuda.so.1 tests/drivers/libnvidia-ml.so.1
-tests_device_suite_SOURCES = tests/doubles/device_suite.c tests/doubles/scripted_clock.c
+check_PROGRAMS += tests/device-suite tests/drivers/libcuda.so.1 tests/drivers/libnvidia-ml.so.1 \
+	tests/drivers/libamdhip64.so.6 tests/drivers/librocm_smi64.so.1
+tests_device_suite_SOURCES = tests/doubles/device_suite.c tests/doubles/scripted_clock.c \
+	tests/doubles/fake_cudart.c
 tests_device_suite_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src/lib
 tests_device_suite_LDADD = libbstore.a -lm
 tests_drivers_libcuda_so_1_SOURCES = tests/doubles/fake_cuda.c
@@ -34,10 +36,19 @@ tests_drivers_libnvidia_ml_so_1_SOURCES = tests/doubles/fake_nvml.c
 tests_drivers_libnvidia_ml_so_1_CFLAGS = $(DRIVER_CFLAGS)
 tests_drivers_libnvidia_ml_so_1_LDFLAGS = -shared
 tests_drivers_libnvidia_ml_so_1_LDADD =
+tests_drivers_libamdhip64_so_6_SOURCES = tests/doubles/fake_hip.c
+tests_drivers_libamdhip64_so_6_CFLAGS = $(DRIVER_CFLAGS)
+tests_drivers_libamdhip64_so_6_LDFLAGS = -shared
+tests_drivers_libamdhip64_so_6_LDADD =
+tests_drivers_librocm_smi64_so_1_SOURCES = tests/doubles/fake_rocm_smi.c
+tests_drivers_librocm_smi64_so_1_CFLAGS = $(DRIVER_CFLAGS)
+tests_drivers_librocm_smi64_so_1_LDFLAGS = -shared
+tests_drivers_librocm_smi64_so_1_LDADD =
 
 if HAVE_BATS
 TESTS += tests/cli/survival.bats tests/cli/install.bats tests/cli/tutorial.bats \
-	tests/cli/level_zero.bats tests/cli/opencl.bats tests/cli/cuda.bats \
+	tests/cli/level_zero.bats tests/cli/opencl.bats tests/cli/cuda.bats tests/cli/hip.bats \
+	tests/cli/rates.bats tests/cli/implausible.bats tests/cli/axes.bats tests/cli/suite.bats \
 	tests/cli/devices.bats tests/cli/across.bats tests/cli/programs.bats tests/cli/usage.bats tests/cli/compare.bats \
 	tests/cli/continuous.bats tests/cli/gate.bats tests/cli/baseline.bats tests/cli/revisions.bats \
 	tests/cli/calibrate.bats tests/cli/commands.bats tests/cli/recording.bats tests/cli/publish.bats \
@@ -59,7 +70,7 @@ endif
 
 if HAVE_BROWSER
 BROWSER_TESTS = tests/site/views.mjs tests/site/verdicts.mjs tests/site/profiles.mjs \
-	tests/site/differential.mjs tests/site/untidy.mjs
+	tests/site/differential.mjs tests/site/untidy.mjs tests/site/roofline.mjs
 endif
 
 if HAVE_CMOCKA
@@ -93,7 +104,7 @@ clean-local:
 	rm -rf tests/pocl-cache
 
 # These are patterns because a whole folder would also bring along what the build wrote into it.
-TEST_FILES = cli/*.bats cli/*.bash cli/*.py site/*.mjs stress/*.py doubles/*.c doubles/*.cc \
+TEST_FILES = cli/*.bats cli/*.bash cli/*.py site/*.mjs stress/*.py doubles/*.c doubles/*.h doubles/*.cc \
 	doubles/*.cl doubles/*.txt doubles/*-worker doubles/report doubles/fake-nvbench doubles/*.py doubles/asv_suite/*.py
 TEST_DIST = tests/frozen tests/fuzz/cases tests/twin_rules.json tests/unit/unit.h \
 	$(wildcard $(TEST_FILES:%=$(srcdir)/tests/%))

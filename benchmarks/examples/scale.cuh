@@ -1,4 +1,4 @@
-// The code that cuda.cu measures.
+// The code that cuda.cu and hip.hip measure.
 #pragma once
 
 static __global__ void scale(float *values, size_t n) {

@@ -1,19 +1,23 @@
-/* Lets one kernel source serve as C with OpenMP, as OpenCL C and as CUDA, in either precision.
- * Define DOUBLE as 0 or 1. A kernel takes the count `n` and buffers of `real`. Write literals with
- * R() and functions with F(): a single bare 0.1 would make a module need fp64. */
+/* Lets one kernel source serve as C with OpenMP, as OpenCL C, as CUDA and as HIP, in either
+ * precision. Define DOUBLE as 0 or 1. A kernel takes the count `n` and buffers of `real`. Write
+ * literals with R() and functions with F(): a single bare 0.1 would make a module need fp64. */
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists of them.
 #if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
 #if DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
+#define IS_OPENCL
 #define F(function) function
 #define BUFFER(name) __global real *restrict name
 #define HELPER static inline
 #define ENTRY __kernel void
 #define THREAD ((count_t)get_global_id(0))
 #define THREADS ((count_t)get_global_size(0))
-#elif defined(__CUDACC__)
+#elif defined(__CUDACC__) || defined(__HIP__)
+#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#endif
 #define BUFFER(name) real *__restrict__ name
 #define HELPER static __device__ inline
 #define ENTRY extern "C" __global__ void

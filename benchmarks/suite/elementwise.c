@@ -3,6 +3,8 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     const char *name;
@@ -123,16 +125,28 @@ static void elementwise(bstore_state *state) {
 
 static void describe(bstore_state *state) {
     double n = bstore_double(state, "n");
-    describe_executor(state, (function_of(state)->binary ? 3 : 2) * n, n,
-                      "a plain loop over libm, in one thread");
+    double held = (function_of(state)->binary ? 3 : 2) * n;
+    describe_executor(state, held, n, "a plain loop over libm, in one thread");
     bstore_cell_work(state, n);
+    describe_rates(state, held, 0);
+}
+
+/* Each cell costs a GPU several starts of its driver, so by default there is one function of each
+ * kind. */
+static bool is_chosen(const char *name) {
+    static const char USUAL[] = " abs add atan2 divide exp log power sin sqrt ";
+    const char *wanted = getenv("SUITE_FUNCTIONS");
+    char word[32];
+    snprintf(word, sizeof word, " %s ", name);
+    return (wanted && strcmp(wanted, "all") == 0) || strstr(USUAL, word);
 }
 
 int main(int argc, char **argv) {
     bstore_benchmark *benchmark = bstore_add("elementwise", elementwise);
     for (size_t i = 0; i < sizeof FUNCTIONS / sizeof *FUNCTIONS; i++)
-        bstore_axis(benchmark, "function", FUNCTIONS[i].name);
-    bstore_size_axis(benchmark, "n", "65536", "1048576", "16777216");
+        if (is_chosen(FUNCTIONS[i].name))
+            bstore_axis(benchmark, "function", FUNCTIONS[i].name);
+    bstore_size_range(benchmark, "n", 1 << 16, 1 << 24, 16);
     suite_declare(benchmark);
     suite_declare_executors(benchmark);
     bstore_cells(benchmark, describe);

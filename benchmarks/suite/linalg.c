@@ -132,13 +132,15 @@ static void describe(bstore_state *state) {
     double n = (double)problem.n;
     const double held[] = {3 * n * n, 2 * n * n, n * n + n + 1};
     describe_executor(state, held[problem.operation], n * n, "one call of CBLAS");
-    bstore_cell_work(state, 2 * n * n * (problem.operation == FROBENIUS ? 1 : n));
+    double flops = 2 * n * n * (problem.operation == FROBENIUS ? 1 : n);
+    bstore_cell_work(state, flops);
+    describe_rates(state, held[problem.operation], flops);
 }
 
 int main(int argc, char **argv) {
     bstore_benchmark *benchmark = bstore_add("linalg", linalg);
     bstore_axis(benchmark, "operation", "matmul", "gram", "frobenius");
-    bstore_size_axis(benchmark, "order", "16", "32", "64", "128", "256", "512", "1024");
+    bstore_size_range(benchmark, "order", 16, 1024, 4);
     suite_declare(benchmark);
     suite_declare_executors(benchmark);
     bstore_cells(benchmark, describe);

@@ -33,12 +33,12 @@ static void describe_launch(bstore_state *state) {
 
 static double x_input(int64_t i, const void *data) {
     (void)data;
-    return uniform(0, i);
+    return periodic_uniform(0, i);
 }
 
 static double y_input(int64_t i, const void *data) {
     (void)data;
-    return uniform(1, i);
+    return periodic_uniform(1, i);
 }
 
 static double triad_reference(int64_t i, const void *data) {
@@ -55,8 +55,8 @@ static int64_t count_of(const bstore_state *state) {
 
 static void triad(bstore_state *state) {
     int64_t n = count_of(state);
-    bstore_buffer *x = upload_reals(state, n, x_input, NULL),
-                  *y = upload_reals(state, n, y_input, NULL);
+    bstore_buffer *x = upload_periodic_reals(state, n, x_input, NULL),
+                  *y = upload_periodic_reals(state, n, y_input, NULL);
     bstore_buffer *out = alloc_reals(state, n);
     bstore_kernel *kernel = find_kernel(state, "triad");
     while (bstore_keep_running(state))
@@ -67,7 +67,7 @@ static void triad(bstore_state *state) {
 static void copy(bstore_state *state, bool is_upload) {
     int64_t n = count_of(state);
     void *host = must_allocate(n, real_size(state));
-    bstore_buffer *buffer = upload_reals(state, n, is_upload ? y_input : x_input, NULL);
+    bstore_buffer *buffer = upload_periodic_reals(state, n, is_upload ? y_input : x_input, NULL);
     fill_reals(state, host, 0, n, is_upload ? x_input : y_input, NULL);
     while (bstore_keep_running(state)) {
         if (is_upload)
@@ -99,6 +99,8 @@ static void describe_bandwidth(bstore_state *state) {
     bstore_cell_work(state, buffers * (double)bytes_of(state));
     if (buffers == 1)
         bstore_cell_boundary(state, "one copy, to or from pageable memory");
+    else
+        describe_rates(state, 3 * (double)count_of(state), 2 * (double)count_of(state));
 }
 
 /* The triad as a program would pay for it, in stages for `run --stages`. */
@@ -106,7 +108,7 @@ static void round_trip(bstore_state *state) {
     int64_t n = count_of(state);
     void *input = must_allocate(n, real_size(state)), *output = must_allocate(n, real_size(state));
     fill_reals(state, input, 0, n, x_input, NULL);
-    bstore_buffer *x = alloc_reals(state, n), *y = upload_reals(state, n, y_input, NULL);
+    bstore_buffer *x = alloc_reals(state, n), *y = upload_periodic_reals(state, n, y_input, NULL);
     bstore_buffer *out = alloc_reals(state, n);
     bstore_kernel *kernel = find_kernel(state, "triad");
     while (bstore_keep_running(state)) {
@@ -131,7 +133,7 @@ int main(int argc, char **argv) {
     bstore_benchmark *benchmark = bstore_add("launch", launch);
     bstore_backends(benchmark, ALL_BACKENDS);
     bstore_axis(benchmark, "mode", "queue_only", "host_to_device");
-    bstore_size_axis(benchmark, "batch", "1", "10", "100", "1000");
+    bstore_size_range(benchmark, "batch", 1, 1000, 10);
     bstore_cells(benchmark, describe_launch);
     bstore_work_unit(benchmark, "launches");
     bstore_boundary(benchmark, "a batch of empty kernels, until the last has finished");

@@ -19,12 +19,13 @@ static void describe(bstore_state *state) {
     double n = bstore_double(state, "n");
     describe_executor(state, n, n, "a plain loop over libm, in one thread");
     bstore_cell_work(state, n);
+    describe_rates(state, n, 0);
 }
 
 int main(int argc, char **argv) {
     bstore_benchmark *benchmark = bstore_add("random", generate);
     bstore_axis(benchmark, "distribution", "uniform", "normal");
-    bstore_size_axis(benchmark, "n", "65536", "1048576", "16777216");
+    bstore_size_range(benchmark, "n", 1 << 16, 1 << 24, 16);
     suite_declare(benchmark);
     suite_declare_executors(benchmark);
     bstore_cells(benchmark, describe);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Inputs go up a piece at a time, so that the host holds no second copy. */
-enum { PIECE = 1 << 18 };
+enum { PIECE = 4 * PERIOD };
 
 void suite_declare(bstore_benchmark *benchmark) {
     bstore_backends(benchmark, ALL_BACKENDS);
@@ -27,6 +27,8 @@ void describe_executor(bstore_state *state, double held, double largest, const c
         return;
     }
     bstore_cell_on_host(state);
+    if (is_double(state))
+        bstore_cell_needs_fp64(state);
     bstore_cell_boundary(state, how);
 }
 
@@ -45,12 +47,21 @@ void describe_reals(bstore_state *state, double held, double largest) {
         bstore_cell_needs_fp64(state);
 }
 
+void describe_rates(bstore_state *state, double moved, double flops) {
+    bstore_cell_bytes(state, moved * (double)real_size(state));
+    bstore_cell_flops(state, flops);
+}
+
 /* SplitMix64, which gives any element without those before it. */
 double uniform(unsigned stream, int64_t i) {
     uint64_t bits = (((uint64_t)stream << 48) + (uint64_t)i + 1) * 0x9e3779b97f4a7c15;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
     return ((double)((bits ^ (bits >> 31)) >> 12) + 0.5) * 0x1p-52;
+}
+
+double periodic_uniform(unsigned stream, int64_t i) {
+    return uniform(stream, i % PERIOD);
 }
 
 double normal(unsigned stream, int64_t i) {
@@ -85,17 +96,28 @@ bstore_buffer *alloc_reals(bstore_state *state, int64_t count) {
     return bstore_alloc(state, (size_t)count * real_size(state));
 }
 
-bstore_buffer *upload_reals(bstore_state *state, int64_t count, Input *input, const void *data) {
+static bstore_buffer *upload_pieces(bstore_state *state, int64_t count, Input *input,
+                                    const void *data, bool is_periodic) {
     size_t size = real_size(state);
     bstore_buffer *buffer = alloc_reals(state, count);
     void *piece = must_allocate(PIECE, size);
     for (int64_t first = 0; buffer && first < count; first += PIECE) {
         int64_t length = count - first < PIECE ? count - first : PIECE;
-        fill_reals(state, piece, first, length, input, data);
+        if (first == 0 || !is_periodic)
+            fill_reals(state, piece, first, length, input, data);
         bstore_upload(state, buffer, (size_t)first * size, piece, (size_t)length * size);
     }
     free(piece);
     return buffer;
+}
+
+bstore_buffer *upload_reals(bstore_state *state, int64_t count, Input *input, const void *data) {
+    return upload_pieces(state, count, input, data, false);
+}
+
+bstore_buffer *upload_periodic_reals(bstore_state *state, int64_t count, Input *input,
+                                     const void *data) {
+    return upload_pieces(state, count, input, data, true);
 }
 
 void check_host_reals(bstore_state *state, const void *actual, int64_t count, Input *reference,

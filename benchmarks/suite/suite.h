@@ -4,7 +4,7 @@
 
 #include <bstore.h>
 
-#define ALL_BACKENDS "cpu", "cuda", "level_zero", "opencl"
+#define ALL_BACKENDS "cpu", "cuda", "hip", "level_zero", "opencl"
 
 /* Adds every back end, the axis "precision", and what is timed. */
 void suite_declare(bstore_benchmark *benchmark);
@@ -26,12 +26,20 @@ size_t real_size(const bstore_state *state);
 /* Declares the memory of `held` reals, of which the largest buffer has `largest`. */
 void describe_reals(bstore_state *state, double held, double largest);
 
+/* Declares that a call reads and writes `moved` reals, each counted once, in so many operations. */
+void describe_rates(bstore_state *state, double moved, double flops);
+
 /* Computes element `i` of an input. A check can compute it again, so no copy need be kept. */
 typedef double Input(int64_t i, const void *data);
 
 /* Element `i` of one of the seeded streams: uniform in (0, 1), or standard normal. */
 double uniform(unsigned stream, int64_t i);
 double normal(unsigned stream, int64_t i);
+
+/* Like uniform(), but it repeats after so many elements. That is a prime, so that an index which
+ * wraps at a power of two still shows in a check. */
+enum { PERIOD = 262139 };
+double periodic_uniform(unsigned stream, int64_t i);
 
 /* Returns the value as a buffer of the cell's precision would hold it. */
 double rounded(const bstore_state *state, double value);
@@ -40,6 +48,11 @@ double rounded(const bstore_state *state, double value);
  * `data`. */
 bstore_buffer *alloc_reals(bstore_state *state, int64_t count);
 bstore_buffer *upload_reals(bstore_state *state, int64_t count, Input *input, const void *data);
+
+/* Like upload_reals(), for an input that repeats after PERIOD elements. It computes those only
+ * once, since computing gigabytes would take many times as long as the kernel that reads them. */
+bstore_buffer *upload_periodic_reals(bstore_state *state, int64_t count, Input *input,
+                                     const void *data);
 
 /* Returns the program's kernel of this name, for the cell's device and precision. */
 bstore_kernel *find_kernel(bstore_state *state, const char *name);

@@ -12,8 +12,11 @@ typedef struct {
     bstore_function *run;
     int64_t sizes[PRESETS];
     const char *work_unit;
-    /* For size n: reals held, those of the largest buffer, and work; each as a n + b n^2. */
-    double held[2], largest[2], work[2];
+    /* For size n: reals held, those of the largest buffer, work and operations; each as a n + b
+     * n^2. A call reads or writes each real once. A square root counts as one operation, and
+     * workloads of other functions declare none, since those take as many as the library happens to
+     * need. */
+    double held[2], largest[2], work[2], flops[2];
 } Workload;
 
 /* The `data` that inputs and references are passed. */
@@ -36,11 +39,11 @@ static double held(const Problem *problem, Input *input, unsigned stream, int64_
 }
 
 static double unit_input(int64_t i, const void *problem) {
-    return uniform(((const Problem *)problem)->stream, i);
+    return periodic_uniform(((const Problem *)problem)->stream, i);
 }
 
 static bstore_buffer *upload(bstore_state *state, Input *input, unsigned stream, int64_t count) {
-    return upload_reals(state, count, input, &(Problem){.stream = stream});
+    return upload_periodic_reals(state, count, input, &(Problem){.stream = stream});
 }
 
 /* ---- black_scholes ---- */
@@ -219,14 +222,16 @@ static const Workload WORKLOADS[] = {
      .work_unit = "points",
      .held = {4},
      .largest = {3},
-     .work = {1}},
+     .work = {1},
+     .flops = {6}},
     {.name = "pairwise_distance",
      .run = pairwise_distance,
      .sizes = {1024, 21846, 32768, 44032},
      .work_unit = "pairs",
      .held = {6, 1},
      .largest = {0, 1},
-     .work = {0, 1}},
+     .work = {0, 1},
+     .flops = {0, 9}},
     {.name = "rambo",
      .run = rambo,
      .sizes = {1 << 15, 1 << 24, 1 << 23, 1 << 24},
@@ -240,7 +245,8 @@ static const Workload WORKLOADS[] = {
      .work_unit = "pairs",
      .held = {8 + RADII},
      .largest = {RADII},
-     .work = {0, 1}},
+     .work = {0, 1},
+     .flops = {0, 8 + RADII}},
 };
 
 static double amount(const double terms[2], double n) {
@@ -252,6 +258,7 @@ static void describe(bstore_state *state) {
     double n = (double)size_of(state);
     describe_reals(state, amount(workload->held, n), amount(workload->largest, n));
     bstore_cell_work(state, amount(workload->work, n));
+    describe_rates(state, amount(workload->held, n), amount(workload->flops, n));
     if (bstore_is(state, "preset", "S"))
         bstore_cell_smoke(state);
 }

@@ -95,10 +95,19 @@ bool units_is_rate(const char *unit) {
            g_strv_contains(RATES, lower);
 }
 
+double units_read_number(const char *text, char **rest) {
+    double number = g_ascii_strtod(text, rest);
+    if (*rest == text)
+        return NAN;
+    if (**rest == '^' && g_ascii_isdigit((*rest)[1]))
+        number = pow(number, (double)g_ascii_strtoll(*rest + 1, rest, 10));
+    return number;
+}
+
 double units_parse(const char *text, const char *unit) {
     g_autofree char *plain = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
     char *rest = NULL;
-    double number = plain ? g_ascii_strtod(plain, &rest) : NAN;
+    double number = plain ? units_read_number(plain, &rest) : NAN;
     if (rest == plain)
         return NAN;
     double factor = 1;

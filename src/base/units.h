@@ -14,6 +14,10 @@ char *units_normalise(const char *unit, double *value);
 /* Whether a stored unit counts something per second, so that more is better. */
 bool units_is_rate(const char *unit);
 
+/* Reads the number that a text starts with, which may be a power such as "2^20", and sets `*rest`
+ * to what follows it. Returns NaN if there is none. */
+double units_read_number(const char *text, char **rest);
+
 /* Reads a text such as "1.5 GiB" or "1024" as a number of `unit`, which is UNIT_SECONDS or
  * UNIT_BYTES. Returns NaN where the text is anything else. */
 double units_parse(const char *text, const char *unit);

@@ -141,9 +141,9 @@ static char *print_result(const Result *result, CompanionIndex *companions) {
         json_put_text(object, "better", BETTER_NAMES[result->metric.better]);
         put_values(object, result, "value", 1);
         put_sampling(object, result, companions);
-    } else {
-        json_put_text(object, "reason", result->reason);
     }
+    if (result->status != STATUS_OK || result->reason)
+        json_put_text(object, "reason", result->reason);
     return json_print(object);
 }
 

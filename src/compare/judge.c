@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "compare/like_with_like.h"
+#include "model/implausible.h"
 #include "model/record.h"
 #include "model/result_details.h"
 #include "model/run_facts.h"
@@ -196,6 +197,24 @@ static void judge_by_values(GPtrArray *comparable) {
     }
 }
 
+static void note_implausible(Row *row, const Result *result, const char *side) {
+    if (!result_is_implausible(result))
+        return;
+    g_autofree char *note = g_strconcat(side, " side is ", result->reason, NULL);
+    row_add_note(row, note);
+}
+
+/* Work that was not done is no improvement, and mends nothing. A regression stands, since the old
+ * side may have been right after all. */
+static void heed_plausibility(Row *row) {
+    Verdict verdict = row->judgement.verdict;
+    if (result_is_implausible(row->new) &&
+        (verdict == VERDICT_IMPROVED || verdict == VERDICT_FIXED))
+        row->judgement.verdict = VERDICT_INCOMPARABLE;
+    note_implausible(row, row->new, "the second");
+    note_implausible(row, row->old, "the first");
+}
+
 void judge_rows(GPtrArray *rows, const Config *config) {
     g_autoptr(GPtrArray) comparable = g_ptr_array_new();
     EACH(Row, row, rows) {
@@ -213,4 +232,6 @@ void judge_rows(GPtrArray *rows, const Config *config) {
             g_ptr_array_add(comparable, row);
     }
     judge_by_values(comparable);
+    EACH(Row, row, rows)
+        heed_plausibility(row);
 }

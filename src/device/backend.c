@@ -2,10 +2,10 @@
 
 #include "base/text.h"
 
-extern const Backend CPU_BACKEND, CUDA_BACKEND, LEVEL_ZERO_BACKEND, OPENCL_BACKEND;
+extern const Backend CPU_BACKEND, CUDA_BACKEND, HIP_BACKEND, LEVEL_ZERO_BACKEND, OPENCL_BACKEND;
 
 const Backend *const BACKENDS[] = {
-    &CPU_BACKEND, &CUDA_BACKEND, &LEVEL_ZERO_BACKEND, &OPENCL_BACKEND, NULL,
+    &CPU_BACKEND, &CUDA_BACKEND, &HIP_BACKEND, &LEVEL_ZERO_BACKEND, &OPENCL_BACKEND, NULL,
 };
 
 const Backend *backend_find(const char *name) {

@@ -5,6 +5,8 @@
 
 #define MASK "CUDA_VISIBLE_DEVICES"
 
+static const char *const MASKS[] = {MASK, NULL};
+
 /* The mask names the device by its UUID, since indices depend on CUDA_DEVICE_ORDER. */
 static void pin(const Device *device, ExecEnv *env) {
     g_autofree char *name = g_strconcat(device->is_partition ? "MIG-" : "GPU-", device->uuid, NULL);
@@ -18,8 +20,9 @@ static void hide(ExecEnv *env) {
 
 const Backend CUDA_BACKEND = {
     .name = "cuda",
-    .mask_variables = (const char *const[]){MASK, NULL},
-    .implied_by_mask = MASK,
+    .mask_variables = MASKS,
+    .implied_by_masks = MASKS,
+    .has_only_gpus = true,
     .pin = pin,
     .hide = hide,
 };

@@ -5,19 +5,18 @@
 
 #define MASK "ZE_AFFINITY_MASK"
 
+static const char *const MASKS[] = {MASK, NULL};
+
 static void pin(const Device *device, ExecEnv *env) {
-    if (device->host_ordinal) {
-        exec_env_set(env, MASK, device->host_ordinal);
-        pin_indices(env, device->backend, 0, 0);
-    } else {
-        /* A tile has no ordinal of its own, so it stays under the mask that the user gave. */
-        pin_indices(env, device->backend, device->index, (int)device->index);
-    }
+    exec_env_set(env, MASK, device->own_mask);
+    pin_indices(env, device->backend, 0, 0);
 }
 
 const Backend LEVEL_ZERO_BACKEND = {
     .name = "level_zero",
-    .mask_variables = (const char *const[]){MASK, NULL},
-    .implied_by_mask = MASK,
+    .mask_variables = MASKS,
+    .implied_by_masks = MASKS,
+    .probed_mask = MASK,
+    .has_only_gpus = true,
     .pin = pin,
 };

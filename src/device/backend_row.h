@@ -14,9 +14,15 @@ typedef struct {
     /* The masks that its drivers obey, followed by NULL; or NULL where there are none. */
     const char *const *mask_variables;
 
-    /* If the user has set this mask so that it admits a device, they mean this back end. It may be
-     * NULL. */
-    const char *implied_by_mask;
+    /* If the user has set one of these masks so that it admits a device, they may mean this back
+     * end. It is a list like the one above. */
+    const char *const *implied_by_masks;
+
+    /* A mask whose numbers need not follow the order in which the driver lists its devices, or
+     * NULL. Each device's `own_mask` is found by trying them; see device/own_mask.h. */
+    const char *probed_mask;
+
+    bool has_only_gpus;
 
     /* Sets the variables that pin a process to `device`, which is of this back end. */
     void (*pin)(const Device *device, ExecEnv *env);

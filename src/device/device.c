@@ -18,6 +18,7 @@ Device *device_new(const char *backend, guint index, const cJSON *facts) {
         .ordinal = json_text(own, "ordinal"),
         .memory_bytes = json_number(own, "memory_bytes"),
         .largest_buffer_bytes = json_number(own, "largest_buffer_bytes"),
+        .compute_units = json_number(own, "compute_units"),
         .fp64 = json_flag(own, "fp64"),
         .is_partition = json_flag(own, "partition"),
     };
@@ -26,7 +27,7 @@ Device *device_new(const char *backend, guint index, const cJSON *facts) {
 
 void device_free(Device *device) {
     g_free(device->id);
-    g_free(device->host_ordinal);
+    g_free(device->own_mask);
     cJSON_Delete(device->facts);
     g_free(device);
 }
@@ -60,8 +61,9 @@ char *device_id_model(const char *id) {
 
 cJSON *device_to_json(const Device *device) {
     static const char *const FACTS[] = {
-        "type",        "memory_bytes",  "largest_buffer_bytes", "fp64", "driver",  "uuid", "pci",
-        "max_core_hz", "max_memory_hz", "power_limit_watts",    "ecc",  "busy_pct"};
+        "type", "memory_bytes", "largest_buffer_bytes", "fp64",          "driver",
+        "uuid", "pci",          "max_core_hz",          "max_memory_hz", "power_limit_watts",
+        "ecc",  "busy_pct",     "compute_units"};
     cJSON *object = cJSON_CreateObject();
     json_put_text(object, "id", device->id);
     json_put_text(object, "backend", device->is_unpinned ? device->id : device->backend);

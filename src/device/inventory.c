@@ -5,6 +5,7 @@
 #include "device/allocation.h"
 #include "device/backend.h"
 #include "device/identity.h"
+#include "device/own_mask.h"
 #include "device/pin.h"
 #include "device/probe.h"
 #include "device/selector.h"
@@ -51,16 +52,24 @@ static void add_missing_backend(Inventory *inventory, const char *backend, char 
     g_ptr_array_add(inventory->missing_backends, missing);
 }
 
-static void assign_ids(const GPtrArray *visible, const GPtrArray *all, bool pooled) {
-    EACH(Device, device, visible) {
-        const Device *unmasked = identity_find(device, all);
-        device->host_ordinal = g_strdup(unmasked ? unmasked->ordinal : NULL);
-        device->id = pooled ? identity_of_model(device) : identity_of(device, all, PCI_FOLDER);
+/* A device that cannot be pinned is left out, since its results might be another's. */
+static void keep_those_with_masks(Inventory *inventory, GPtrArray *devices, const char *mask) {
+    for (guint i = devices->len; i-- > 0;) {
+        const Device *device = devices->pdata[i];
+        if (device->own_mask)
+            continue;
+        add_missing_backend(
+            inventory, device->backend,
+            g_strdup_printf("no value of %s that bstore tried selects %s alone; set "
+                            "it to one that does",
+                            mask, device->id),
+            true);
+        g_ptr_array_remove_index(devices, i);
     }
 }
 
-static void add_probed_devices(Inventory *inventory, const BackendProbes *probes, const char *masks,
-                               bool pooled) {
+static void add_probed_devices(Inventory *inventory, const BackendProbes *probes,
+                               const ExecEnv *env, const char *masks, bool pooled) {
     g_auto(ProbeResult) visible = probe_finish(probes->visible);
     g_auto(ProbeResult) unmasked =
         probes->unmasked ? probe_finish(probes->unmasked) : (ProbeResult){0};
@@ -74,7 +83,13 @@ static void add_probed_devices(Inventory *inventory, const BackendProbes *probes
         add_missing_backend(inventory, probes->backend, reason, decisive->is_broken);
         return;
     }
-    assign_ids(visible.devices, all, pooled);
+    EACH(Device, device, visible.devices)
+        device->id = pooled ? identity_of_model(device) : identity_of(device, all, PCI_FOLDER);
+    const char *mask = backend_find(probes->backend)->probed_mask;
+    if (mask) {
+        own_masks_find(visible.devices, mask, all->len, env);
+        keep_those_with_masks(inventory, visible.devices, mask);
+    }
     g_ptr_array_extend_and_steal(inventory->devices, g_steal_pointer(&visible.devices));
 }
 
@@ -133,7 +148,7 @@ Inventory *inventory_discover(const char *const *backends, const ExecEnv *env, b
         .devices = device_array_new(),
         .missing_backends = g_ptr_array_new_with_free_func((GDestroyNotify)missing_backend_free)};
     EACH(const BackendProbes, probes, started)
-        add_probed_devices(inventory, probes, masks, pooled);
+        add_probed_devices(inventory, probes, env, masks, pooled);
     if (allocation_lacks_gpus(env))
         leave_out_gpus(inventory);
     const char *selector = g_environ_getenv(env->variables, ONEAPI_SELECTOR);

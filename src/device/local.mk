@@ -3,6 +3,7 @@ libcore_a_SOURCES += \
 	%D%/backend.c %D%/backend.h \
 	%D%/backend_cpu.c \
 	%D%/backend_cuda.c \
+	%D%/backend_hip.c \
 	%D%/backend_level_zero.c \
 	%D%/backend_opencl.c \
 	%D%/backend_row.h \
@@ -11,6 +12,7 @@ libcore_a_SOURCES += \
 	%D%/identity.c %D%/identity.h \
 	%D%/inventory.c %D%/inventory.h \
 	%D%/lock.c %D%/lock.h \
+	%D%/own_mask.c %D%/own_mask.h \
 	%D%/pin.c %D%/pin.h \
 	%D%/probe.c %D%/probe.h \
 	%D%/selector.c %D%/selector.h \

@@ -8,6 +8,7 @@
 #include "host/process.h"
 
 #include <math.h>
+#include <unistd.h>
 
 /* The time limit is generous, since waking eight cards that are not in persistence mode takes a
  * good part of it. */
@@ -15,8 +16,8 @@ static const double DEFAULT_SECONDS = 30;
 
 struct Probe {
     const char *backend;
-    Process *process; /* NULL for the CPU, which has no driver */
-    double seconds, deadline;
+    Process *process;        /* NULL for the CPU, which has no driver */
+    double seconds, started; /* its time limit, and when that began */
 };
 
 Probe *probe_start(const char *backend, const ExecEnv *env) {
@@ -25,7 +26,7 @@ Probe *probe_start(const char *backend, const ExecEnv *env) {
     Probe *probe = g_new0(Probe, 1);
     probe->backend = backend;
     probe->seconds = seconds > 0 ? seconds : DEFAULT_SECONDS;
-    probe->deadline = clock_seconds() + probe->seconds;
+    probe->started = clock_seconds();
     if (!g_str_equal(backend, BACKEND_CPU)) {
         g_autofree char *folder = files_part_folder(PART_HELPERS);
         g_autofree char *program = g_build_filename(folder, "bstore-probe", NULL);
@@ -45,14 +46,15 @@ static cJSON *list_cpu(void) {
     json_put_number(facts, "memory_bytes", machine_memory_bytes());
     json_put_copy(facts, "largest_buffer_bytes", json_get(facts, "memory_bytes"));
     json_put_flag(facts, "fp64", true);
+    json_put_number(facts, "compute_units", (double)sysconf(_SC_NPROCESSORS_ONLN));
     return message;
 }
 
 /* Returns the reply of bstore-probe, or NULL after noting in `result` why there is none. */
 static cJSON *receive_reply(const Probe *probe, ProbeResult *result) {
     g_autoptr(GString) line = NULL;
-    Wait wait = process_receive_line(probe->process, fmax(probe->deadline - clock_seconds(), 0),
-                                     LIMIT_JSON_BYTES, &line);
+    double left = probe->started + probe->seconds - clock_seconds();
+    Wait wait = process_receive_line(probe->process, fmax(left, 0), LIMIT_JSON_BYTES, &line);
     g_autofree char *text = line ? g_utf8_make_valid(line->str, -1) : NULL;
     cJSON *message = text ? json_parse_valid(text, "bstore-probe", 1, NULL) : NULL;
     if (message)
@@ -76,6 +78,7 @@ ProbeResult probe_finish(Probe *probe) {
     EACH_JSON(facts, json_get(message, "devices")) {
         Device *device = device_new(probe->backend, result.devices->len, facts);
         device->sycl_index = json_flag(facts, "outside_sycl") ? -1 : in_sycl++;
+        device->start_seconds = probe->process ? json_number(message, "seconds") : 0;
         g_ptr_array_add(result.devices, device);
     }
     if (message && result.devices->len == 0) {

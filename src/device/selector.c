@@ -71,13 +71,27 @@ static bool mask_shows_a_device(const ExecEnv *env, const char *variable) {
     return mask && *mask && *mask != '-' && !g_str_equal(mask, "NoDevFiles");
 }
 
-const char *selector_backend(const ExecEnv *env) {
+static bool is_implied(const Backend *backend, const ExecEnv *env) {
+    for (const char *const *mask = backend->implied_by_masks; mask && *mask; mask++)
+        if (mask_shows_a_device(env, *mask))
+            return true;
+    return false;
+}
+
+bool selector_points_to(const ExecEnv *env, const char *name) {
     const char *selector = g_environ_getenv(env->variables, ONEAPI_SELECTOR);
     for (const Backend *const *backend = BACKENDS; selector && *backend; backend++)
         if (g_str_has_prefix(selector, (*backend)->name))
-            return (*backend)->name;
-    for (const Backend *const *backend = BACKENDS; *backend; backend++)
-        if ((*backend)->implied_by_mask && mask_shows_a_device(env, (*backend)->implied_by_mask))
-            return (*backend)->name;
+            return g_str_equal((*backend)->name, name);
+    return is_implied(backend_find(name), env);
+}
+
+const char *selector_backend(const ExecEnv *env, const GPtrArray *devices) {
+    EACH(const Device, device, devices)
+        if (selector_points_to(env, device->backend))
+            return device->backend;
+    for (const char *const *name = backend_names(); *name; name++)
+        if (selector_points_to(env, *name))
+            return *name;
     return BACKEND_CPU;
 }

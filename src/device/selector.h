@@ -10,9 +10,13 @@
  * SYCL would refuse gives false with an error. */
 bool selector_admits(const char *selector, const Device *device, GError **error);
 
-/* Lends the name of the back end that the selectors in this environment point to, or BACKEND_CPU if
- * they point to none. */
-const char *selector_backend(const ExecEnv *env);
+/* Whether the selectors in this environment may mean the back end of this name. They may mean
+ * several: HIP obeys CUDA's mask, and Slurm sets the masks of all vendors. */
+bool selector_points_to(const ExecEnv *env, const char *name);
+
+/* Lends the name of the back end that they do mean: the first of those that has one of `devices`,
+ * or else the first of all. It is BACKEND_CPU if they point to none. */
+const char *selector_backend(const ExecEnv *env, const GPtrArray *devices);
 
 /* Sets the variables that make a program use this device, whichever runtime it is written for. */
 void selector_pin(const Device *device, ExecEnv *env);

@@ -5,19 +5,20 @@
 
 #include <unistd.h>
 
-/* The driver of AMD's GPUs, which no back end may be there to list. */
+/* The driver of AMD's GPUs, which no back end lists where a Python package brings its own HIP. */
 #define AMD_DRIVER "/dev/kfd"
 
 bool unpinned_has_choice(const Inventory *inventory, const ExecEnv *env) {
-    const char *selected = selector_backend(env);
+    const char *selected = selector_backend(env, inventory->devices);
     guint gpus = 0, selected_devices = 0;
     EACH(const Device, device, inventory->devices) {
         gpus += !device_is_on_host(device);
         selected_devices += g_str_equal(device->backend, selected);
     }
-    if (!g_str_equal(selected, BACKEND_CPU))
-        return selected_devices > 1;
-    return gpus > 0 || access(AMD_DRIVER, R_OK | W_OK) == 0;
+    bool has_amd_driver = access(AMD_DRIVER, R_OK | W_OK) == 0;
+    if (g_str_equal(selected, BACKEND_CPU))
+        return gpus > 0 || has_amd_driver;
+    return selected_devices == 0 ? has_amd_driver : selected_devices > 1;
 }
 
 /* Its memory is the host's, which is the only limit that holds whatever the benchmark picks. */

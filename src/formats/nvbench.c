@@ -27,7 +27,7 @@ static const struct {
      .value = {"nv/cpu_only/time/cpu/mean"},
      .noise = {"nv/cpu_only/time/cpu/stdev/relative"},
      .count = {"nv/cpu_only/sample_size"}},
-    {.quantity = {.name = "device_time", .unit = "s"},
+    {.quantity = {.name = METRIC_DEVICE_TIME, .unit = "s"},
      .value = {"nv/cold/time/gpu/mean", "Average GPU Time (Cold)"},
      .noise = {"nv/cold/time/gpu/stdev/relative", "GPU Relative Standard Deviation (Cold)"},
      .count = {"nv/cold/sample_size", "Number of Samples (Cold)"}},

@@ -1,5 +1,6 @@
 #include "history/pairings.h"
 
+#include "model/implausible.h"
 #include "model/profile.h"
 #include "model/results.h"
 #include "model/run_facts.h"
@@ -98,7 +99,8 @@ static void describe_sampling(const Result *result, GHashTable *own_results,
 }
 
 static bool are_comparable(const Result *old, const Result *new) {
-    return old && old->status == STATUS_OK && !metric_is_instruction_count(&new->metric) &&
+    return old && old->status == STATUS_OK && !result_is_implausible(old) &&
+           !metric_is_instruction_count(&new->metric) &&
            g_str_equal(old->metric.unit, new->metric.unit) &&
            g_strcmp0(old->cell->benchmark->version, new->cell->benchmark->version) == 0 &&
            old->round_sizes->len > 0 && old->round_sizes->len == new->round_sizes->len;
@@ -133,7 +135,7 @@ static void add_side(PairingLoad *load, const PairedSide *side, const Run *run, 
     g_autoptr(CompanionIndex) companions = companion_index_new();
     VerdictRule rule = {.comparison_count = old ? pairing_comparison_count(old, run) : 0};
     EACH(const Result, result, run->results) {
-        if (result->status != STATUS_OK)
+        if (result->status != STATUS_OK || result_is_implausible(result))
             continue;
         PairedResult paired = {.commit_index = side->commit_index, .reference = NO_COMMIT};
         describe_sampling(result, own_results, companions, &paired);

@@ -1,5 +1,6 @@
 #include "history/points.h"
 
+#include "model/implausible.h"
 #include "stats/descriptive.h"
 
 #include <math.h>
@@ -15,7 +16,9 @@ Evidence evidence_of_metric(const Metric *metric) {
 }
 
 bool point_is_ok(const Point *point) {
-    return point->state->status == STATUS_OK && !isnan(point->value);
+    const ResultState *state = point->state;
+    return state->status == STATUS_OK && !is_implausible(state->status, state->reason) &&
+           !isnan(point->value);
 }
 
 guint points_seek(const GArray *points, guint commit_index) {

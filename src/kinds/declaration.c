@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "device/backend.h"
 #include "device/device.h"
+#include "model/axis_numbers.h"
 
 #include <math.h>
 
@@ -15,7 +16,8 @@ typedef struct {
 } CellRule;
 
 static const CellRule NO_RULE = {
-    .requirements = {.memory = NAN, .largest_buffer = NAN, .work = NAN}};
+    .requirements = {
+        .memory = NAN, .largest_buffer = NAN, .work = NAN, .bytes = NAN, .flops = NAN}};
 
 static bool read_needs(const Reader *reader, const cJSON *value, void *target) {
     static const char *const NEEDS[] = {"fp64", NULL};
@@ -40,6 +42,8 @@ static const Field REQUIREMENT_FIELDS[] = {
      .read = read_bytes,
      .offset = offsetof(CellRule, requirements.largest_buffer)},
     {.key = "work", .read = read_amount, .offset = offsetof(CellRule, requirements.work)},
+    {.key = "bytes", .read = read_bytes, .offset = offsetof(CellRule, requirements.bytes)},
+    {.key = "flops", .read = read_amount, .offset = offsetof(CellRule, requirements.flops)},
     {.key = "needs", .read = read_needs},
     {.key = "smoke", .read = read_smoke},
     {0},
@@ -67,6 +71,11 @@ static void apply_to_cell(const CellRule *rule, CellRequirements *cell) {
         cell->largest_buffer = rule->requirements.largest_buffer;
     if (!isnan(rule->requirements.work))
         cell->work = rule->requirements.work;
+    if (!isnan(rule->requirements.bytes))
+        cell->bytes = rule->requirements.bytes;
+    if (!isnan(rule->requirements.flops))
+        cell->flops = rule->requirements.flops;
+    cell->on_host |= rule->requirements.on_host;
     if (rule->needs)
         cell->needs_fp64 = rule->requirements.needs_fp64;
     if (rule->requirements.boundary)
@@ -93,14 +102,17 @@ static bool apply_from_axis(const Reader *reader, const CellRule *rule, Declarat
     if (chosen && !read_texts(reader, chosen, &selected))
         return false;
 
-    for (char **value = selected ? selected : axis->values; *value; value++) {
-        int position = axis_find_value(axis, *value);
-        if (position < 0)
-            return reader_unknown(reader, chosen, "value", *value,
+    for (char **pattern = selected ? selected : axis->values; *pattern; pattern++) {
+        int exact = axis_find_value(axis, *pattern);
+        if (exact < 0 && !axis_has_match(axis, *pattern))
+            return reader_unknown(reader, chosen, "value", *pattern,
                                   (const char *const *)axis->values);
-        if (!apply_from_axis(reader, rule, declaration, first_axis + 1,
-                             index * axis->count + (guint)position))
-            return false;
+        guint first = exact < 0 ? 0 : (guint)exact, end = exact < 0 ? axis->count : first + 1;
+        for (guint i = first; i < end; i++)
+            if (axis_value_matches(axis->values[i], *pattern) &&
+                !apply_from_axis(reader, rule, declaration, first_axis + 1,
+                                 index * axis->count + i))
+                return false;
     }
     return true;
 }
@@ -122,6 +134,8 @@ static bool apply_rules(const Reader *reader, const cJSON *rules, Declaration *d
         return reader_expect(reader, rules, "a list such as [{\"when\": {...}, \"memory\": 1024}]");
     EACH_JSON(object, rules) {
         CellRule rule = NO_RULE;
+        /* Only a worker can say this. In a config it is an unknown key. */
+        rule.requirements.on_host = json_flag(object, "on_host");
         const FieldSet sets[] = {{.fields = WHEN_FIELDS, .base = &rule},
                                  {.fields = REQUIREMENT_FIELDS, .base = &rule},
                                  {0}};

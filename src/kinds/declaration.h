@@ -9,8 +9,10 @@ typedef struct {
     double memory;         /* in bytes */
     double largest_buffer; /* in bytes */
     double work;           /* of one call, in the benchmark's unit of work */
+    double bytes, flops;   /* of one call: its traffic in the device's memory, and its arithmetic */
     bool needs_fp64;
     bool smoke;
+    bool on_host;         /* it runs on the CPU, whichever device is being measured */
     const char *boundary; /* what is timed, interned; NULL where the benchmark's statement holds */
     const char *skip;     /* why no device runs it, interned; or NULL */
 } CellRequirements;

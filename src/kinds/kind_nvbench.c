@@ -19,23 +19,56 @@ static bool read_entry(const Reader *reader, const cJSON *object, BenchmarkEntry
     return read_program_entry(reader, object, FIELDS, entry);
 }
 
-static void add_state(const char *name, const cJSON *params, cJSON *cells) {
+/* One benchmark of the list. */
+typedef struct {
+    const cJSON *listed;
+    int index;
+    cJSON *cells;
+} ListedBenchmark;
+
+static bool is_type_axis(const cJSON *listed, const char *name) {
+    EACH_JSON(axis, json_get(listed, "axes"))
+        if (g_strcmp0(json_text(axis, "name"), name) == 0)
+            return g_strcmp0(json_text(axis, "type"), "type") == 0;
+    return false;
+}
+
+/* Returns the argument of --axis that selects one value, or NULL if nvbench's syntax has none: it
+ * takes ":" for a range and "," for a list, and has no quoting. The program then runs every value
+ * of the axis, and the cell's own result is picked out of them. A list may hold a ":", though, and
+ * a type that is listed twice runs once. */
+static char *select_value(const cJSON *listed, const char *axis, const char *value) {
+    g_autofree char *trimmed = g_strstrip(g_strdup(value));
+    if (strpbrk(axis, ":[=") || strpbrk(value, ",[]") || !*value || !g_str_equal(trimmed, value))
+        return NULL;
+    if (!strchr(value, ':'))
+        return g_strconcat(axis, "=", value, NULL);
+    return is_type_axis(listed, axis) ? g_strdup_printf("%s=[%s,%s]", axis, value, value) : NULL;
+}
+
+static void add_state(const ListedBenchmark *benchmark, const cJSON *params) {
+    const char *name = json_text(benchmark->listed, "name");
+    /* nvbench takes a name that starts with a digit, such as "2d_copy", for an index. */
+    g_autofree char *chosen =
+        g_ascii_isdigit(*name) ? g_strdup_printf("%d", benchmark->index) : g_strdup(name);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "--benchmark", name, NULL);
+    g_strv_builder_add_many(builder, "--benchmark", chosen, NULL);
     EACH_JSON(value, params) {
-        g_autofree char *setting = g_strconcat(value->string, "=", value->valuestring, NULL);
-        g_strv_builder_add_many(builder, "--axis", setting, NULL);
+        g_autofree char *setting =
+            select_value(benchmark->listed, value->string, value->valuestring);
+        if (setting)
+            g_strv_builder_add_many(builder, "--axis", setting, NULL);
     }
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    harness_add_cell(cells, name, params, (const char *[]){"cuda", NULL},
+    harness_add_cell(benchmark->cells, name, params, (const char *[]){"cuda", NULL},
                      (const char *const *)arguments);
 }
 
 /* Adds each combination of the values of this axis and those after it. `params` holds the values
  * chosen for the axes before. */
-static void add_states(const char *name, const cJSON *axis, cJSON *params, cJSON *cells) {
+static void add_states(const ListedBenchmark *benchmark, const cJSON *axis, cJSON *params) {
     if (!axis) {
-        add_state(name, params, cells);
+        add_state(benchmark, params);
         return;
     }
     const char *key = json_text(axis, "name") ? json_text(axis, "name") : "";
@@ -46,7 +79,7 @@ static void add_states(const char *name, const cJSON *axis, cJSON *params, cJSON
         if (!text || cJSON_IsFalse(json_get(value, "is_active")))
             continue;
         json_put_text(params, key, text);
-        add_states(name, axis->next, params, cells);
+        add_states(benchmark, axis->next, params);
         cJSON_DeleteItemFromObjectCaseSensitive(params, key);
     }
 }
@@ -74,10 +107,12 @@ static bool parse_list(G_GNUC_UNUSED const BenchmarkEntry *entry, const char *te
                          LIMIT_AXES);
 
     g_autoptr(cJSON) params = cJSON_CreateObject();
-    EACH_JSON(benchmark, benchmarks)
-        if (json_text(benchmark, "name"))
-            add_states(json_text(benchmark, "name"), json_first(json_get(benchmark, "axes")),
-                       params, cells);
+    int index = 0;
+    EACH_JSON(listed, benchmarks) {
+        const ListedBenchmark benchmark = {.listed = listed, .index = index++, .cells = cells};
+        if (json_text(listed, "name"))
+            add_states(&benchmark, json_first(json_get(listed, "axes")), params);
+    }
     return true;
 }
 

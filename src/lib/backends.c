@@ -16,6 +16,7 @@
 #define FOR_EACH_BACKEND(X)                                                                        \
     X("cpu", bstore_cpu_runtime, true)                                                             \
     X("cuda", bstore_cuda_runtime, true)                                                           \
+    X("hip", bstore_hip_runtime, true)                                                             \
     X("level_zero", bstore_level_zero_runtime, HAVE_LEVEL_ZERO)                                    \
     X("opencl", bstore_opencl_runtime, HAVE_OPENCL)
 

@@ -2,16 +2,17 @@
 
 #include "lib/util.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_CELLS = 1000000 };
 
-static bstore_benchmark *first;
-static bstore_benchmark **last = &first; /* the link at which the next benchmark is appended */
+static bstore_benchmark *first_benchmark;
+static bstore_benchmark **last_link = &first_benchmark; /* where the next one is appended */
 
 const bstore_benchmark *bstore_first_benchmark(void) {
-    return first;
+    return first_benchmark;
 }
 
 bstore_benchmark *bstore_add(const char *name, bstore_function *function) {
@@ -22,8 +23,8 @@ bstore_benchmark *bstore_add(const char *name, bstore_function *function) {
     benchmark->function = function;
     benchmark->tolerances[BSTORE_SINGLE] = (Tolerance){.rtol = 1e-3, .atol = 1e-4};
     benchmark->tolerances[BSTORE_DOUBLE] = (Tolerance){.rtol = 1e-6, .atol = 1e-9};
-    *last = benchmark;
-    last = &benchmark->next;
+    *last_link = benchmark;
+    last_link = &benchmark->next;
     return benchmark;
 }
 
@@ -50,12 +51,12 @@ static void free_benchmark(bstore_benchmark *benchmark) {
 }
 
 void bstore_free_benchmarks(void) {
-    while (first) {
-        bstore_benchmark *next = first->next;
-        free_benchmark(first);
-        first = next;
+    while (first_benchmark) {
+        bstore_benchmark *next = first_benchmark->next;
+        free_benchmark(first_benchmark);
+        first_benchmark = next;
     }
-    last = &first;
+    last_link = &first_benchmark;
 }
 
 size_t bstore_find_axis(const bstore_benchmark *benchmark, const char *name) {
@@ -65,17 +66,20 @@ size_t bstore_find_axis(const bstore_benchmark *benchmark, const char *name) {
     return i;
 }
 
-/* Appends copies of the strings in `more`, which ends with NULL, to an array of `*count`. */
-static void append_texts(char ***texts, size_t *count, va_list more) {
-    const char *text = NULL;
-    while ((text = va_arg(more, const char *))) {
-        *texts = bstore_grow(*texts, *count, sizeof **texts);
-        (*texts)[*count] = bstore_format("%s", text);
-        (*count)++;
-    }
+/* Takes `text`, and appends it to an array of `*count`. */
+static void append_text(char ***texts, size_t *count, char *text) {
+    *texts = bstore_grow(*texts, *count, sizeof **texts);
+    (*texts)[(*count)++] = text;
 }
 
-void bstore_add_axis(bstore_benchmark *benchmark, const char *name, int is_size, ...) {
+/* Appends copies of the strings in `more`, which ends with NULL. */
+static void append_texts(char ***texts, size_t *count, va_list more) {
+    const char *text = NULL;
+    while ((text = va_arg(more, const char *)))
+        append_text(texts, count, bstore_format("%s", text));
+}
+
+static DeclaredAxis *find_or_add_axis(bstore_benchmark *benchmark, const char *name, bool is_size) {
     size_t index = bstore_find_axis(benchmark, name);
     if (index == benchmark->axis_count)
         benchmark->axes =
@@ -83,11 +87,44 @@ void bstore_add_axis(bstore_benchmark *benchmark, const char *name, int is_size,
     DeclaredAxis *axis = &benchmark->axes[index];
     bstore_set_text(&axis->name, name);
     axis->is_size = is_size;
+    return axis;
+}
 
+void bstore_add_axis(bstore_benchmark *benchmark, const char *name, int is_size, ...) {
+    DeclaredAxis *axis = find_or_add_axis(benchmark, name, is_size);
     va_list values;
     va_start(values, is_size);
     append_texts(&axis->values, &axis->count, values);
     va_end(values);
+}
+
+static void append_integer(DeclaredAxis *axis, int64_t value) {
+    if (axis->count >= MAX_CELLS)
+        bstore_die("axis \"%s\" has over %d values; use a larger step", axis->name, MAX_CELLS);
+    append_text(&axis->values, &axis->count, bstore_format("%" PRId64, value));
+}
+
+void bstore_range(bstore_benchmark *benchmark, const char *name, int64_t first, int64_t last,
+                  int64_t step) {
+    if (first > last || step < 1)
+        bstore_die("the range of axis \"%s\" needs first <= last, and a step of 1 or more", name);
+    DeclaredAxis *axis = find_or_add_axis(benchmark, name, false);
+    int64_t value = first;
+    do
+        append_integer(axis, value);
+    while (!__builtin_add_overflow(value, step, &value) && value <= last);
+}
+
+void bstore_size_range(bstore_benchmark *benchmark, const char *name, int64_t first, int64_t last,
+                       int64_t factor) {
+    if (first < 1 || first > last || factor < 2)
+        bstore_die("the range of axis \"%s\" needs 1 <= first <= last, and a factor of 2 or more",
+                   name);
+    DeclaredAxis *axis = find_or_add_axis(benchmark, name, true);
+    int64_t value = first;
+    do
+        append_integer(axis, value);
+    while (!__builtin_mul_overflow(value, factor, &value) && value <= last);
 }
 
 void bstore_axis_default(bstore_benchmark *benchmark, const char *name, const char *value) {
@@ -162,7 +199,7 @@ size_t bstore_cell_count(const bstore_benchmark *benchmark) {
 
 bool bstore_has_too_many_cells(void) {
     double total = 0;
-    for (const bstore_benchmark *each = first; each; each = each->next)
+    for (const bstore_benchmark *each = first_benchmark; each; each = each->next)
         total += count_cells(each);
     return total > MAX_CELLS;
 }

@@ -57,12 +57,20 @@ bstore_benchmark *bstore_add(const char *name, bstore_function *function);
 #define bstore_size_axis(benchmark, name, ...)                                                     \
     bstore_add_axis((benchmark), (name), true, BSTORE_STRINGS(__VA_ARGS__))
 
+/* Adds an axis with the integers first, first + step, first + 2 * step and so on, up to `last`. */
+void bstore_range(bstore_benchmark *benchmark, const char *name, int64_t first, int64_t last,
+                  int64_t step);
+
+/* Adds a size axis with the integers first, first * factor and so on, up to `last`. */
+void bstore_size_range(bstore_benchmark *benchmark, const char *name, int64_t first, int64_t last,
+                       int64_t factor);
+
 /* Use this when you add an axis to a benchmark that already has results: the cells with this
  * value continue the earlier series. The axis must have been added first. */
 void bstore_axis_default(bstore_benchmark *benchmark, const char *name, const char *value);
 
-/* Names the back ends that the benchmark runs on: any of "cpu", "cuda", "level_zero" and "opencl".
- * The default is "cpu" alone. */
+/* Names the back ends that the benchmark runs on: any of "cpu", "cuda", "hip", "level_zero" and
+ * "opencl". The default is "cpu" alone. */
 #define bstore_backends(benchmark, ...)                                                            \
     bstore_add_backends((benchmark), BSTORE_STRINGS(__VA_ARGS__))
 
@@ -103,7 +111,8 @@ void bstore_set_data(bstore_benchmark *benchmark, const void *data);
 /* Runs the benchmarks, frees them, and returns the exit status for main(). If bstore started the
  * program, it does what bstore asks. Otherwise it runs the cells that the arguments name and prints
  * a table. */
-#define bstore_main(argc, argv) bstore_start((argc), (argv), __VERSION__, BSTORE_OPTIMISED)
+#define bstore_main(argc, argv)                                                                    \
+    bstore_start_with((argc), (argv), __VERSION__, BSTORE_OPTIMISED, bstore_cuda_get_last_error)
 
 /* ---- Describing a cell: only in the function given to bstore_cells() ---- */
 
@@ -114,6 +123,13 @@ void bstore_cell_largest_buffer(bstore_state *state, double bytes);
 
 /* Gives the work that one iteration does, from which bstore derives a throughput. */
 void bstore_cell_work(bstore_state *state, double items);
+
+/* These give the bytes that one iteration reads and writes in the device's memory, and its
+ * floating-point operations, of which a multiply-add is two. bstore derives a rate from each, and
+ * shows its share of what the device can attain. The operations count as double precision if the
+ * cell needs fp64, and otherwise as single. */
+void bstore_cell_bytes(bstore_state *state, double bytes);
+void bstore_cell_flops(bstore_state *state, double operations);
 
 /* Has the cell skipped on a device without double precision. */
 void bstore_cell_needs_fp64(bstore_state *state);
@@ -131,7 +147,7 @@ void bstore_cell_on_host(bstore_state *state);
 /* ---- Reading the cell, while describing or running it ---- */
 
 /* These return the cell's value on an axis. An unknown axis, or a value that is not a number of
- * the kind asked for, ends the program with a message. */
+ * the kind asked for, ends the program with a message. A number may be a power, such as "2^20". */
 const char *bstore_string(const bstore_state *state, const char *axis);
 int64_t bstore_int(const bstore_state *state, const char *axis);
 double bstore_double(const bstore_state *state, const char *axis);
@@ -198,13 +214,14 @@ bool bstore_check(bstore_state *state, bool passed, const char *format, ...) BST
 const char *bstore_backend(const bstore_state *state);
 
 /* Returns the device being measured, as a cl_device_id or a ze_device_handle_t. On CUDA it
- * returns the primary CUcontext, which is already current. Do not release it. It returns NULL on
- * the CPU, and once the cell is skipped or failed. */
+ * returns the primary CUcontext, and on HIP a pointer to the hipDevice_t; both are already current.
+ * Do not release it. It returns NULL on the CPU, and once the cell is skipped or failed. */
 void *bstore_device_handle(bstore_state *state);
 
 /* Call this before the loop with your cl_command_queue or ze_command_queue_handle_t, so that the
- * library waits for it. On CUDA the library waits for all streams anyway, and this names the one
- * on which device time is measured. The queue stays yours, and must last until the loop ends. */
+ * library waits for it. On CUDA and HIP the library waits for all streams anyway, and this names
+ * the one on which device time is measured. The queue stays yours, and must last until the loop
+ * ends. */
 void bstore_use_queue(bstore_state *state, void *queue);
 
 /* If you use any other runtime, call bstore_wait_with() before the loop, with a function that
@@ -243,7 +260,8 @@ typedef void bstore_host_function(int64_t n, void *const *buffers);
 bstore_kernel *bstore_host_kernel(bstore_state *state, bstore_host_function *function);
 
 /* Returns the kernel `name` from `code`, which is OpenCL C source for OpenCL, SPIR-V for Level
- * Zero, or a fatbin, cubin or PTX for CUDA. Code at the same address is loaded only once. */
+ * Zero, a fatbin, cubin or PTX for CUDA, or what `hipcc --genco` writes for HIP. Code at the same
+ * address is loaded only once. */
 bstore_kernel *bstore_load_kernel(bstore_state *state, const char *name, const void *code,
                                   size_t size);
 
@@ -270,6 +288,14 @@ void bstore_launch_with(bstore_state *state, bstore_kernel *kernel, int64_t thre
                         ...);
 void bstore_add_backends(bstore_benchmark *benchmark, ...);
 int bstore_start(int argc, char **argv, const char *compiler, bool optimised);
+
+/* cudaGetLastError(), or NULL in a program that is not linked to the CUDA runtime. Only that knows
+ * of a launch that was refused. */
+typedef unsigned bstore_error_getter(void);
+static bstore_error_getter bstore_cuda_get_last_error
+    __attribute__((weakref("cudaGetLastError"), unused));
+int bstore_start_with(int argc, char **argv, const char *compiler, bool optimised,
+                      bstore_error_getter *cuda_get_last_error);
 
 /* Ends one sample and starts the next. Returns its iterations, or 0 when the loop is over. */
 uint64_t bstore_next_sample(bstore_state *state);

@@ -2,6 +2,7 @@
 
 #include "lib/util.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,14 @@ void bstore_cell_work(bstore_state *state, double items) {
     writable_description(state, __func__)->work = items;
 }
 
+void bstore_cell_bytes(bstore_state *state, double bytes) {
+    writable_description(state, __func__)->bytes = bytes;
+}
+
+void bstore_cell_flops(bstore_state *state, double operations) {
+    writable_description(state, __func__)->flops = operations;
+}
+
 void bstore_cell_needs_fp64(bstore_state *state) {
     writable_description(state, __func__)->needs_fp64 = true;
 }
@@ -89,6 +98,8 @@ double bstore_double(const bstore_state *state, const char *axis) {
     const char *text = bstore_string(state, axis);
     char *end = NULL;
     double number = bstore_parse_number(text, &end);
+    if (end > text && *end == '^' && isdigit((unsigned char)end[1]))
+        number = pow(number, (double)strtol(end + 1, &end, 10));
     if (end == text || *end)
         bstore_die("%s=%s is not a number; read it with bstore_string()", axis, text);
     return number;

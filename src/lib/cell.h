@@ -10,6 +10,7 @@
 typedef struct {
     double memory, largest_buffer; /* in bytes */
     double work;                   /* the items that one iteration handles */
+    double bytes, flops;           /* its traffic in the device's memory, and its arithmetic */
     bool needs_fp64, smoke, on_host;
     char *boundary;
 } CellDescription;

@@ -134,7 +134,16 @@ void bstore_wait_with(bstore_state *state, bstore_waiter *waiter, void *data) {
     }
 }
 
+/* No wait reports a launch that was refused. Up to ROCm 6, any later call of HIP overwrites the
+ * error, so this must come before each call of our own that follows the benchmark's. */
+static void check_own_calls(CellState *cell) {
+    const CellDevice *device = bstore_usable_device(&cell->base);
+    if (device && device->runtime->take_last_error && cell->phase == CELL_LOOP)
+        device->runtime->take_last_error(cell);
+}
+
 void bstore_wait(bstore_state *state) {
+    check_own_calls(cell_of(state));
     const CellDevice *device = bstore_usable_device(state);
     if (device && device->waiter)
         device->waiter(device->waiter_data);
@@ -155,6 +164,7 @@ void bstore_device_start_timing(CellState *cell) {
 }
 
 void bstore_device_stop_timing(CellState *cell) {
+    check_own_calls(cell);
     const CellDevice *device = bstore_usable_device(&cell->base);
     if (device && device->is_timing)
         device->runtime->record_timestamp(cell, TIMESTAMP_END);
@@ -188,6 +198,12 @@ void bstore_device_evict_cache(CellState *cell) {
         device->eviction_buffer = device->runtime->alloc_buffer(cell, bytes);
     if (device->eviction_buffer)
         device->runtime->overwrite(cell, device->eviction_buffer, bytes);
+}
+
+void bstore_device_begin_loop(CellState *cell) {
+    const CellDevice *device = bstore_usable_device(&cell->base);
+    if (device && device->runtime->take_last_error)
+        device->runtime->take_last_error(NULL);
 }
 
 void bstore_device_end_loop(CellState *cell) {

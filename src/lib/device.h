@@ -59,6 +59,9 @@ void bstore_device_read_clocks(CellState *cell);
 /* Overwrites the device's last-level cache. Skips the cell if the cache's size is unknown. */
 void bstore_device_evict_cache(CellState *cell);
 
+/* Forgets any error of the set-up's own calls, which the benchmark may have dealt with. */
+void bstore_device_begin_loop(CellState *cell);
+
 /* Forgets the benchmark's queue and waiter, which it may destroy once its loop is over, and sets
  * `cell->had_no_queue`. */
 void bstore_device_end_loop(CellState *cell);

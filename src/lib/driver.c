@@ -7,13 +7,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The library is never closed: drivers leave threads and exit handlers behind. */
-bool bstore_load_library(CellState *cell, const char *file, const char *names, void *functions) {
-    void *library = dlopen(file, RTLD_NOW);
-    if (!library) {
-        bstore_fail(&cell->base, "%s", dlerror());
-        return false;
+/* A program that is linked to one version of a library must not get a second one beside it. The
+ * library is never closed: drivers leave threads and exit handlers behind. */
+static void *open_library(CellState *cell, const char *const *files) {
+    void *library = NULL;
+    for (const char *const *file = files; *file && !library; file++)
+        library = dlopen(*file, RTLD_NOW | RTLD_NOLOAD);
+    char *reason = NULL;
+    for (const char *const *file = files; *file && !library; file++) {
+        library = dlopen(*file, RTLD_NOW);
+        const char *error = library ? NULL : dlerror();
+        /* An error about another file, such as one that this needs, says most. */
+        if (error && (!reason || strncmp(error, *file, strlen(*file)) != 0))
+            bstore_set_text(&reason, error);
     }
+    if (!library)
+        bstore_fail(&cell->base, "%s", reason);
+    free(reason);
+    return library;
+}
+
+bool bstore_load_library(CellState *cell, const char *const *files, const char *names,
+                         void *functions) {
+    void *library = open_library(cell, files);
+    if (!library)
+        return false;
     void **function = functions;
     for (const char *at = names; *at; at = strchr(at, ' ') + 1) {
         bool is_optional = *at == '?';
@@ -21,11 +39,18 @@ bool bstore_load_library(CellState *cell, const char *file, const char *names, v
         char *name = bstore_format("%.*s", (int)strcspn(start, " "), start);
         *function = dlsym(library, name);
         if (!*function && !is_optional)
-            bstore_fail(&cell->base, "%s has no %s; it is too old", file, name);
+            bstore_fail(&cell->base, "the driver's library has no %s; it is too old", name);
         free(name);
         function++;
     }
     return !is_skipped_or_failed(cell);
+}
+
+bool bstore_load_optional_library(const char *const *files, const char *names, void *functions) {
+    CellState scratch = {0}; /* it only receives the error */
+    bool is_loaded = bstore_load_library(&scratch, files, names, functions);
+    free(scratch.fail_reason);
+    return is_loaded;
 }
 
 DeviceInfo *bstore_add_device_info(DeviceInfoList *list) {
@@ -51,8 +76,9 @@ bool bstore_call_succeeded(CellState *cell, const char *call, long long code,
         names++;
     if (names->name)
         bstore_fail(&cell->base, "%s: %s", call, names->name);
-    else
-        bstore_fail(&cell->base, code < 0 ? "%s: error %lld" : "%s: error %#llx", call, code);
+    else /* Level Zero's headers give its codes in hexadecimal, and all of them are large. */
+        bstore_fail(&cell->base, code > UINT16_MAX ? "%s: error %#llx" : "%s: error %lld", call,
+                    code);
     return false;
 }
 

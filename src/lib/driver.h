@@ -9,13 +9,18 @@
 
 enum { UUID_BYTES = 16 };
 
-/* Opens the shared library `file` and looks up its functions. `names` has a space after each name,
- * and `functions` is a struct with one function pointer for each, in the same order. A name that
- * starts with "?" is optional, and its pointer is NULL if it is missing.
+/* Opens a shared library and looks up its functions. `files` has the names that the library may
+ * have, the best first, and then NULL. `names` has a space after each name, and `functions` is a
+ * struct with one function pointer for each, in the same order. A name that starts with "?" is
+ * optional, and its pointer is NULL if it is missing.
  *
  * Fails the cell if the library or a required function is missing. Returns false if the cell is
  * then skipped or failed. */
-bool bstore_load_library(CellState *cell, const char *file, const char *names, void *functions);
+bool bstore_load_library(CellState *cell, const char *const *files, const char *names,
+                         void *functions);
+
+/* Likewise, for a library that a cell can do without. */
+bool bstore_load_optional_library(const char *const *files, const char *names, void *functions);
 
 /* These make the `names` and the fields of `functions` from one list macro, so that the two stay in
  * the same order. SYMBOL_FIELD needs the driver's header for the function's type. */

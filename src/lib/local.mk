@@ -2,15 +2,18 @@ lib_LIBRARIES = libbstore.a
 include_HEADERS = src/lib/bstore.h
 libbstore_a_SOURCES = \
 	src/lib/backends.c src/lib/backends.h src/lib/benchmark.c src/lib/benchmark.h src/lib/cell.c \
-	src/lib/cell.h src/lib/check.c src/lib/controls.c src/lib/controls.h src/lib/cuda_driver.h \
+	src/lib/cell.h src/lib/check.c src/lib/controls.c src/lib/controls.h \
+	src/lib/cuda_hip.c src/lib/cuda_hip.h src/lib/cuda_hip_api.h \
 	src/lib/device.c src/lib/device.h src/lib/driver.c src/lib/driver.h src/lib/kernels.c \
 	src/lib/kernels.h src/lib/main.c src/lib/nvml.c src/lib/nvml.h src/lib/region.c src/lib/region.h src/lib/runner.c \
 	src/lib/runner.h src/lib/runtime.h src/lib/runtime_cpu.c src/lib/runtime_cuda.c \
+	src/lib/runtime_cuda.h src/lib/runtime_hip.c \
+	src/lib/rocm_smi.c src/lib/rocm_smi.h src/lib/rocm_smi_api.h \
 	src/lib/same_cpu.h src/lib/standalone.c src/lib/standalone.h src/lib/timed_loop.c \
 	src/lib/util.c src/lib/util.h src/lib/wire.c src/lib/wire.h src/lib/worker.c src/lib/worker.h \
 	src/lib/worker_samples.c src/lib/worker_samples.h
 if HAVE_LEVEL_ZERO
-libbstore_a_SOURCES += src/lib/runtime_level_zero.c
+libbstore_a_SOURCES += src/lib/runtime_level_zero.c src/lib/sysman.c src/lib/sysman.h
 endif
 if HAVE_OPENCL
 libbstore_a_SOURCES += src/lib/runtime_opencl.c

@@ -3,7 +3,6 @@
 #include "lib/driver.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { CLOCK_SM = 1, CLOCK_MEMORY = 2 };
 
@@ -32,13 +31,11 @@ static const char FUNCTION_NAMES[] =
 /* Loads and initialises NVML on the first call. Returns whether it can be used. */
 static bool ensure_loaded(void) {
     static bool was_tried, is_loaded;
-    if (!was_tried) {
-        CellState scratch = {0}; /* receives the error, since a missing NVML must not fail a cell */
-        is_loaded = bstore_load_library(&scratch, "libnvidia-ml.so.1", FUNCTION_NAMES, &nvml) &&
+    if (!was_tried)
+        is_loaded = bstore_load_optional_library((const char *[]){"libnvidia-ml.so.1", NULL},
+                                                 FUNCTION_NAMES, &nvml) &&
                     nvml.init() == 0;
-        free(scratch.fail_reason);
-        was_tried = true;
-    }
+    was_tried = true;
     return is_loaded;
 }
 

@@ -32,6 +32,7 @@ static void put_device_info(Wire *wire, const DeviceInfo *info) {
     bstore_wire_put_flag(wire, "fp64", info->fp64);
     bstore_wire_put_flag(wire, "outside_sycl", info->is_outside_sycl);
     bstore_wire_put_flag(wire, "partition", info->is_partition);
+    put_number_if_known(wire, "compute_units", info->compute_units);
     put_number_if_known(wire, "max_core_hz", info->max_core_hz);
     put_number_if_known(wire, "max_memory_hz", info->max_memory_hz);
     put_number_if_known(wire, "power_limit_watts", info->power_limit_watts);
@@ -45,12 +46,14 @@ int main(int argc, char **argv) {
     Wire wire = bstore_wire_open();
     CellState cell = {0}; /* it only receives the back end's error */
     DeviceInfoList found = {0};
+    int64_t started = bstore_nanoseconds();
     const Runtime *runtime = bstore_find_runtime(&cell, argv[1]);
     if (runtime && runtime->list_devices)
         runtime->list_devices(&cell, &found);
 
     bstore_wire_begin_message(&wire, "devices");
     put_text_if_known(&wire, "reason", cell.fail_reason);
+    bstore_wire_put_number(&wire, "seconds", (double)(bstore_nanoseconds() - started) / 1e9);
     bstore_wire_begin_array(&wire, "devices");
     for (size_t i = 0; i < found.count && !cell.fail_reason; i++)
         put_device_info(&wire, &found.items[i]);

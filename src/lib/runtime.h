@@ -12,17 +12,18 @@ enum { MAX_KERNEL_BUFFERS = 8, GROUP_THREADS = 256, UUID_TEXT_SIZE = 40 };
 typedef struct {
     char name[256];
     char driver[256];          /* the driver's version */
-    char uuid[UUID_TEXT_SIZE]; /* in groups of 8-4-4-4-12 hexadecimal digits */
+    char uuid[UUID_TEXT_SIZE]; /* in hexadecimal digits, as its vendor's tools write it */
     char pci[20];              /* domain:bus:device.function */
-    char ordinal[24];          /* the device's number in the back end's own selection variable */
+    char ordinal[24];          /* what the back end's own selection variable calls it */
     const char *type;          /* "cpu", "gpu" or "accelerator" */
     double memory_bytes, largest_buffer_bytes;
     bool fp64;
     bool is_outside_sycl; /* SYCL programs cannot see this device */
     bool is_partition;    /* it is part of a card, whose other parts this process cannot list */
     double max_core_hz, max_memory_hz, power_limit_watts;
-    double busy_pct; /* the share of recent time in which any process was running a kernel */
-    const char *ecc; /* "on" or "off" */
+    double compute_units; /* its cores or multiprocessors, as its vendor counts them */
+    double busy_pct;      /* the share of recent time in which any process was running a kernel */
+    const char *ecc;      /* "on" or "off" */
 } DeviceInfo;
 
 /* A growing array. It starts as {0}, and its owner frees `items`. */
@@ -47,11 +48,13 @@ typedef struct {
     unsigned buffer_count;
 } KernelLaunch;
 
+#define REFUSED_CALL "a launch or another call in the timed loop failed"
+
 typedef enum { TIMESTAMP_BEGIN, TIMESTAMP_END } Timestamp;
 
 /* The operations of a back end. They report an error by calling bstore_fail() on the cell, and
- * those that create something then return NULL. `free_kernel` and `read_clocks` are optional. Only
- * the CPU, which has no driver, leaves out any of the others. */
+ * those that create something then return NULL. `free_kernel`, `take_last_error` and `read_clocks`
+ * are optional. Only the CPU, which has no driver, leaves out any of the others. */
 typedef struct {
     const char *name;
 
@@ -83,6 +86,9 @@ typedef struct {
     void (*use_queue)(CellState *cell, void *queue);
     /* Returns when the library's queue and the benchmark's are both idle. */
     void (*wait)(CellState *cell);
+    /* Fails the cell with REFUSED_CALL if a call that the benchmark made itself, such as a launch,
+     * has left an error that it did not look at. With a cell of NULL, it only forgets the error. */
+    void (*take_last_error)(CellState *cell);
     /* Has the device record its time. Returns false if the queue in use cannot be timed. */
     bool (*record_timestamp)(CellState *cell, Timestamp which);
     /* Returns the time between the two timestamps. It is called when the device is idle. */

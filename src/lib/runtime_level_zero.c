@@ -2,17 +2,13 @@
  * list. */
 #include "lib/driver.h"
 #include "lib/runtime.h"
+#include "lib/sysman.h"
 #include "lib/util.h"
 
 #include <level_zero/ze_api.h>
-#include <level_zero/zes_api.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Clock rates come from the Sysman API, which accepts ordinary device handles only if this variable
- * is 1 when zeInit() is called. */
-#define SYSMAN "ZES_ENABLE_SYSMAN"
 
 enum { MAX_DRIVERS = 8, MAX_DEVICES = 256, MAX_PROPERTIES = 16, ALIGNMENT = 64 };
 
@@ -28,8 +24,7 @@ enum { MAX_DRIVERS = 8, MAX_DEVICES = 256, MAX_PROPERTIES = 16, ALIGNMENT = 64 }
     X(zeEventPoolDestroy) X(zeEventCreate) X(zeEventDestroy) X(zeEventHostSynchronize)             \
     X(zeEventHostReset) X(zeMemAllocDevice) X(zeMemAllocHost) X(zeMemFree) X(zeModuleCreate)       \
     X(zeModuleDestroy) X(zeModuleBuildLogGetString) X(zeModuleBuildLogDestroy) X(zeKernelCreate)   \
-    X(zeKernelDestroy) X(zeKernelSetGroupSize) X(zeKernelSetArgumentValue)                         \
-    X(zesDeviceEnumFrequencyDomains) X(zesFrequencyGetProperties) X(zesFrequencyGetState)
+    X(zeKernelDestroy) X(zeKernelSetGroupSize) X(zeKernelSetArgumentValue)
 // clang-format on
 
 static struct { LEVEL_ZERO_FUNCTIONS(SYMBOL_FIELD) } ze;
@@ -42,6 +37,8 @@ static ze_driver_handle_t driver_of_device[MAX_DEVICES];
 static struct {
     ze_device_handle_t device;
     ze_device_properties_t properties;
+    double tick_seconds; /* of its timer */
+    SysmanDevice sysman;
     ze_context_handle_t context;
     ze_command_list_handle_t list;
     ze_event_pool_handle_t pool;
@@ -99,6 +96,8 @@ static void read_device_info(CellState *cell, ze_driver_handle_t driver, ze_devi
     info->largest_buffer_bytes = (double)properties.maxMemAllocSize;
     info->fp64 = modules.flags & ZE_DEVICE_MODULE_FLAG_FP64;
     info->max_core_hz = properties.coreClockRate * 1e6;
+    info->compute_units = (double)properties.numSlices * properties.numSubslicesPerSlice *
+                          properties.numEUsPerSubslice;
     if (ze.zeDevicePciGetPropertiesExt(device, &pci) == ZE_RESULT_SUCCESS)
         snprintf(info->pci, sizeof info->pci, "%04x:%02x:%02x.%x", pci.address.domain & 0xffff,
                  pci.address.bus & 0xff, pci.address.device & 0xff, pci.address.function & 0xf);
@@ -107,8 +106,8 @@ static void read_device_info(CellState *cell, ze_driver_handle_t driver, ze_devi
 static void list_devices(CellState *cell, DeviceInfoList *found) {
     ze_driver_handle_t drivers[MAX_DRIVERS];
     uint32_t driver_count = 0;
-    setenv(SYSMAN, "1", false);
-    if (!bstore_load_library(cell, "libze_loader.so.1", LEVEL_ZERO_FUNCTIONS(SYMBOL_NAME), &ze) ||
+    bstore_sysman_init();
+    if (!bstore_load_library(cell, LEVEL_ZERO_FILES, LEVEL_ZERO_FUNCTIONS(SYMBOL_NAME), &ze) ||
         !CALL(zeInit, ZE_INIT_FLAG_GPU_ONLY) || !CALL(zeDriverGet, &driver_count, NULL))
         return;
     driver_count = driver_count < MAX_DRIVERS ? driver_count : MAX_DRIVERS;
@@ -122,7 +121,6 @@ static void list_devices(CellState *cell, DeviceInfoList *found) {
             DeviceInfo *info = bstore_add_device_info(found);
             driver_of_device[found->count - 1] = drivers[driver];
             read_device_info(cell, drivers[driver], devices[found->count - 1], info);
-            snprintf(info->ordinal, sizeof info->ordinal, "%u", i);
         }
     }
 }
@@ -147,6 +145,17 @@ static size_t cache_bytes(void) {
     if (ze.zeDeviceGetCacheProperties(current.device, &count, &cache) != ZE_RESULT_SUCCESS)
         return 0;
     return cache.cacheSize;
+}
+
+/* The usual properties give the timer's resolution in whole nanoseconds, which makes a tick of
+ * 19.2 MHz 0.16% short, and one of 12 MHz 0.4%. Those of version 1.2 give it in hertz, unless the
+ * driver is too old to tell the two apart. */
+static double read_tick_seconds(void) {
+    ze_device_properties_t newer = {.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2};
+    if (ze.zeDeviceGetProperties(current.device, &newer) == ZE_RESULT_SUCCESS &&
+        newer.timerResolution > current.properties.timerResolution)
+        return 1 / (double)newer.timerResolution;
+    return (double)current.properties.timerResolution / 1e9;
 }
 
 static OpenedDevice open_device(CellState *cell, size_t index, UNUSED const DeviceInfo *info) {
@@ -174,6 +183,8 @@ static OpenedDevice open_device(CellState *cell, size_t index, UNUSED const Devi
              (void **)&current.timestamps);
     if (!is_open)
         return (OpenedDevice){0};
+    current.tick_seconds = read_tick_seconds();
+    current.sysman = bstore_sysman_find(current.device, &current.properties);
     return (OpenedDevice){.handle = current.device, .cache_bytes = cache_bytes()};
 }
 
@@ -312,44 +323,18 @@ static bool record_timestamp(CellState *cell, Timestamp which) {
     return which == TIMESTAMP_END || append_barrier(cell);
 }
 
-/* The counter has only `timestampValidBits` bits and may wrap. `timerResolution` is in
- * nanoseconds. */
+/* The counter has only `timestampValidBits` bits and may wrap. */
 static double elapsed_seconds(UNUSED CellState *cell) {
     uint32_t bits = current.properties.timestampValidBits;
     uint64_t mask = bits > 0 && bits < 64 ? ((uint64_t)1 << bits) - 1 : UINT64_MAX;
     uint64_t ticks =
         (current.timestamps[TIMESTAMP_END] - current.timestamps[TIMESTAMP_BEGIN]) & mask;
-    return (double)ticks * (double)current.properties.timerResolution / 1e9;
+    return (double)ticks * current.tick_seconds;
 }
 
 static void read_clocks(DeviceClocks *clocks) {
-    static const ThrottleBits REASONS[] = {
-        {.bits = ZES_FREQ_THROTTLE_REASON_FLAG_AVE_PWR_CAP |
-                 ZES_FREQ_THROTTLE_REASON_FLAG_BURST_PWR_CAP |
-                 ZES_FREQ_THROTTLE_REASON_FLAG_CURRENT_LIMIT,
-         .reason = THROTTLE_POWER},
-        {.bits = ZES_FREQ_THROTTLE_REASON_FLAG_THERMAL_LIMIT, .reason = THROTTLE_THERMAL},
-        {.bits = ZES_FREQ_THROTTLE_REASON_FLAG_PSU_ALERT, .reason = THROTTLE_BRAKE},
-        {0},
-    };
-    const char *sysman = getenv(SYSMAN);
-    zes_freq_handle_t domains[MAX_PROPERTIES];
-    uint32_t count = MAX_PROPERTIES;
-    if (!sysman || strcmp(sysman, "1") != 0 ||
-        ze.zesDeviceEnumFrequencyDomains(current.device, &count, domains) != ZE_RESULT_SUCCESS)
-        return;
-    for (uint32_t i = 0; i < count; i++) {
-        zes_freq_properties_t domain = {.stype = ZES_STRUCTURE_TYPE_FREQ_PROPERTIES};
-        zes_freq_state_t now = {.stype = ZES_STRUCTURE_TYPE_FREQ_STATE};
-        if (ze.zesFrequencyGetProperties(domains[i], &domain) ||
-            ze.zesFrequencyGetState(domains[i], &now))
-            continue;
-        if (domain.type == ZES_FREQ_DOMAIN_GPU)
-            clocks->core_hz = now.actual * 1e6;
-        if (domain.type == ZES_FREQ_DOMAIN_MEMORY)
-            clocks->memory_hz = now.actual * 1e6;
-        bstore_record_throttling(clocks, now.throttleReasons, REASONS);
-    }
+    if (current.sysman.handle)
+        bstore_sysman_read_clocks(&current.sysman, clocks);
 }
 
 HIDDEN const Runtime bstore_level_zero_runtime = {

@@ -78,7 +78,7 @@ static void read_device_info(cl_device_id device, DeviceInfo *info) {
     cl_device_type type = 0;
     cl_device_fp_config doubles = 0;
     cl_ulong memory = 0, largest = 0;
-    cl_uint megahertz = 0, pci[4];
+    cl_uint megahertz = 0, compute_units = 0, pci[4];
     unsigned char uuid[UUID_BYTES];
     (void)GET_INFO(device, CL_DEVICE_NAME, info->name);
     (void)GET_INFO(device, CL_DRIVER_VERSION, info->driver);
@@ -93,6 +93,8 @@ static void read_device_info(cl_device_id device, DeviceInfo *info) {
         info->largest_buffer_bytes = (double)largest;
     if (GET_INFO(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz))
         info->max_core_hz = megahertz * 1e6;
+    if (GET_INFO(device, CL_DEVICE_MAX_COMPUTE_UNITS, compute_units))
+        info->compute_units = compute_units;
     if (GET_INFO(device, DEVICE_UUID, uuid))
         bstore_format_uuid(info->uuid, uuid);
     if (GET_INFO(device, DEVICE_PCI_BUS_INFO, pci))
@@ -110,7 +112,8 @@ static bool is_outside_sycl(cl_platform_id platform) {
 static void list_devices(CellState *cell, DeviceInfoList *found) {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
-    if (!bstore_load_library(cell, "libOpenCL.so.1", OPENCL_FUNCTIONS(SYMBOL_NAME), &cl) ||
+    if (!bstore_load_library(cell, (const char *[]){"libOpenCL.so.1", NULL},
+                             OPENCL_FUNCTIONS(SYMBOL_NAME), &cl) ||
         !CALL(clGetPlatformIDs, MAX_PLATFORMS, platforms, &platform_count))
         return;
     for (cl_uint platform = 0; platform < platform_count && platform < MAX_PLATFORMS; platform++) {

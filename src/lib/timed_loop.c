@@ -78,6 +78,8 @@ static uint64_t finish_sample(CellState *cell) {
                     "a benchmark has one bstore_keep_running() loop, and this has two");
     if (cell->phase == CELL_LOOP && !cell->timer_has_run)
         bstore_fail(&cell->base, "nothing was timed; follow bstore_pause() with bstore_resume()");
+    if (cell->phase == CELL_SETUP)
+        bstore_device_begin_loop(cell);
     end_stage(cell);
     if (cell->phase == CELL_LOOP && timed_nanoseconds(cell) >= LONG_SAMPLE_NANOSECONDS)
         bstore_device_read_clocks(cell);

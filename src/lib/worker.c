@@ -49,8 +49,11 @@ static void put_cell(Wire *wire, const bstore_benchmark *benchmark, size_t index
     bstore_wire_put_number(wire, "memory", cell.description.memory);
     bstore_wire_put_number(wire, "largest_buffer", cell.description.largest_buffer);
     bstore_wire_put_number(wire, "work", cell.description.work);
+    bstore_wire_put_number(wire, "bytes", cell.description.bytes);
+    bstore_wire_put_number(wire, "flops", cell.description.flops);
     bstore_wire_put_text(wire, "needs", cell.description.needs_fp64 ? "fp64" : NULL);
     bstore_wire_put_flag(wire, "smoke", cell.description.smoke);
+    bstore_wire_put_flag(wire, "on_host", cell.description.on_host);
     bstore_wire_put_text(wire, "boundary", cell.description.boundary);
     bstore_wire_end_object(wire);
     bstore_clear_cell(&cell);

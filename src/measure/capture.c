@@ -283,7 +283,7 @@ static Profile *time_stages(const Capturer *capturer, const PlannedCell *planned
     }
     double rest = median_of(round_find(&round, METRIC_TIME)) - profile_total(profile);
     profile_add(profile, "(in no stage)", fmax(rest, 0) / profile->scale);
-    *device_seconds = median_of(round_find(&round, "device_time"));
+    *device_seconds = median_of(round_find(&round, METRIC_DEVICE_TIME));
     return profile;
 }
 

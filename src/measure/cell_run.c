@@ -202,7 +202,8 @@ static bool write_round(CellRun *cell_run, PreparedRound *prepared, GError **err
         return true;
     }
 
-    round_results_prepare(round, cell_run->planned, cell_run->check, &cell_run->history);
+    round_results_prepare(round, cell_run->planned, cell_run->suite_run->spec->device,
+                          cell_run->check, &cell_run->history);
     const Instrument *instrument = cell_run->suite_run->settings->instrument;
     if (round->status != STATUS_OK)
         cell_run_end(cell_run);
@@ -368,6 +369,12 @@ bool cell_run_next_round(CellRun *cell_run, GError **error) {
     if (is_to_be_timed(cell_run, &prepared.round))
         take_round(cell_run, &prepared);
     return write_round(cell_run, &prepared, error);
+}
+
+void cell_run_adopt_rounds(CellRun *cell_run, const GPtrArray *rounds) {
+    EACH(GPtrArray, round, rounds)
+        run_writer_add(cell_run->suite_run->writer, round);
+    cell_run_end(cell_run);
 }
 
 /* ---- Undisturbed sampling ---- */

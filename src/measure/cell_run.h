@@ -43,6 +43,9 @@ bool cell_run_is_forked(const CellRun *cell_run);
 /* Takes the cell's next round and records it, after the precheck if that is still to do. */
 bool cell_run_next_round(CellRun *cell_run, GError **error);
 
+/* Records the rounds that another device's run took of a cell, which then ends. */
+void cell_run_adopt_rounds(CellRun *cell_run, const GPtrArray *rounds);
+
 /* Fails with the error of an interrupted run, if the user has asked to stop. */
 bool check_not_interrupted(GError **error);
 

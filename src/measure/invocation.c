@@ -32,7 +32,8 @@ static Invocation *make_invocation(Project *project, const MeasureRequest *reque
                                .id = g_uuid_string_random(),
                                .suite_digest = overlay_suite_digest(project->config),
                                .scratch = scratch,
-                               .runs = run_array_new()};
+                               .runs = run_array_new(),
+                               .host_cells = host_cells_new()};
     return invocation;
 }
 
@@ -62,6 +63,7 @@ void invocation_free(Invocation *invocation) {
     g_free(invocation->scratch);
     g_free(invocation->id);
     g_free(invocation->suite_digest);
+    host_cells_free(invocation->host_cells);
     g_ptr_array_unref(invocation->runs);
     g_free(invocation);
 }
@@ -78,6 +80,11 @@ RunExtras invocation_extras(const Invocation *invocation) {
     extras.counts |= invocation->project->config->count && !settings->quick &&
                      !settings->instrument && g_strv_contains(PURPOSES, invocation->purpose);
     return extras;
+}
+
+bool invocation_shares_host_cells(const Invocation *invocation) {
+    const RunExtras extras = invocation_extras(invocation);
+    return g_str_equal(invocation->purpose, PURPOSE_RUN) && !extras.counts && !extras.profiles;
 }
 
 /* The newest run of a commit is the one that counts, so a new run must be stamped after the stored

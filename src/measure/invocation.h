@@ -2,6 +2,7 @@
  * has made so far. */
 #pragma once
 
+#include "measure/host_cells.h"
 #include "measure/settings.h"
 #include "suite/run_spec.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     /* Run: each is added as it ends, so an error or an interrupt leaves the earlier ones. A run
      * that is not recorded has no commit. */
     GPtrArray *runs;
+    HostCells *host_cells; /* of those runs, for the build that is being measured */
 } Invocation;
 
 /* Opens the store and recovers the runs of killed commands, unless the settings record nothing. It
@@ -51,6 +53,10 @@ SuiteDefinition invocation_definition(const Invocation *invocation);
 /* Returns what the runs record besides their timings. The config's "count" does not apply to
  * those that are quick or instrumented, or that only settle, calibrate or diagnose timings. */
 RunExtras invocation_extras(const Invocation *invocation);
+
+/* Whether a host cell is measured once for all devices, where it is not paired. Counts, profiles
+ * and the runs of a calibration are each device's own. */
+bool invocation_shares_host_cells(const Invocation *invocation);
 
 /* Returns a run without results, whose provenance has only what the command line gives. */
 Run *invocation_new_run(const Invocation *invocation, const Build *build, const Context *context);

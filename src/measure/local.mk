@@ -5,10 +5,14 @@ libcore_a_SOURCES += \
 	%D%/cell_pair.c %D%/cell_pair.h \
 	%D%/cell_run.c %D%/cell_run.h \
 	%D%/device_env.c %D%/device_env.h \
+	%D%/duration.c %D%/duration.h \
 	%D%/extra_rounds.c %D%/extra_rounds.h \
 	%D%/extras.c %D%/extras.h \
+	%D%/host_cells.c %D%/host_cells.h \
 	%D%/invocation.c %D%/invocation.h \
 	%D%/journal.c %D%/journal.h \
+	%D%/plausibility.c %D%/plausibility.h \
+	%D%/rates.c %D%/rates.h \
 	%D%/references.c %D%/references.h \
 	%D%/round_results.c %D%/round_results.h \
 	%D%/run_writer.c %D%/run_writer.h \

@@ -1,6 +1,6 @@
 #include "measure/round_results.h"
 
-#include "base/units.h"
+#include "measure/rates.h"
 #include "model/result_details.h"
 
 RoundHistory round_history_new(void) {
@@ -42,34 +42,6 @@ static void require_same_units(Round *round, GHashTable *units) {
             round_fail(round, STATUS_FAILED, NULL,
                        "metric \"%s\" changed its unit from \"%s\" to \"%s\"", metric->name, first,
                        metric->unit);
-    }
-}
-
-/* A benchmark that reports a metric of either name keeps its own. */
-static void derive_rates(Round *round, const PlannedCell *planned) {
-    const Result *time = round_find(round, METRIC_TIME);
-    double work = planned->requirements->work;
-    if (work == 0 || !g_str_equal(time->metric.unit, UNIT_SECONDS))
-        return;
-
-    double scale = 1;
-    g_autofree char *declared_unit =
-        g_strconcat(planned->declared->declaration->work_unit, "/s", NULL);
-    g_autofree char *unit = units_normalise(declared_unit, &scale);
-    const Metric throughput = {
-        .name = "throughput", .unit = unit, .better = BETTER_HIGHER, .role = ROLE_DERIVED};
-    const Metric per_item = {.name = "time_per_item",
-                             .unit = UNIT_SECONDS,
-                             .better = BETTER_LOWER,
-                             .role = ROLE_DERIVED};
-    bool adds_throughput = !round_find(round, throughput.name);
-    bool adds_per_item = !round_find(round, per_item.name);
-    for (guint i = 0; i < time->samples->len; i++) {
-        double seconds = g_array_index(time->samples, double, i);
-        if (adds_throughput && seconds > 0)
-            round_add(round, &throughput, scale * work / seconds);
-        if (adds_per_item)
-            round_add(round, &per_item, seconds / work);
     }
 }
 
@@ -115,11 +87,11 @@ static void describe_cell(Round *round, const CheckOutcome *check) {
         result_add_note(time, round->note);
 }
 
-void round_results_prepare(Round *round, const PlannedCell *planned, const CheckOutcome *check,
-                           RoundHistory *history) {
+void round_results_prepare(Round *round, const PlannedCell *planned, const Device *device,
+                           const CheckOutcome *check, RoundHistory *history) {
     require_same_units(round, history->units);
     if (round->status == STATUS_OK) {
-        derive_rates(round, planned);
+        rates_derive(round, planned, device);
         qualify(round, check);
     } else {
         round_discard_samples(round);

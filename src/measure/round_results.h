@@ -29,5 +29,5 @@ char *check_failure_for(const CheckOutcome *check, const Cell *cell);
  * with their qualification, and the rates that follow from the declared work. For any other round
  * it is one result that says why there are no samples. A metric that changes its unit fails the
  * round. */
-void round_results_prepare(Round *round, const PlannedCell *planned, const CheckOutcome *check,
-                           RoundHistory *history);
+void round_results_prepare(Round *round, const PlannedCell *planned, const Device *device,
+                           const CheckOutcome *check, RoundHistory *history);

@@ -7,6 +7,7 @@
 #include "manage/rescue.h"
 #include "measure/accumulator.h"
 #include "measure/journal.h"
+#include "measure/plausibility.h"
 #include "model/run_facts.h"
 #include "suite/provenance.h"
 
@@ -175,10 +176,26 @@ static void confirm_source(const RunWriter *writer) {
         changed, run->commit);
 }
 
+/* A store that cannot be read is reported when the run is added to it. */
+static void check_plausibility(const RunWriter *writer) {
+    const RunSpec *spec = writer->spec;
+    Store *store = writer->invocation->project->store;
+    DevicePeaks peaks = {0};
+    if (store)
+        store_find_peaks(store, &spec->context, &peaks, NULL);
+    guint count = plausibility_check(writer->run, spec->plan, spec->device, &peaks);
+    if (count > 0)
+        writer->invocation->request.observer->warn(
+            "%u cell%s on %s %s implausibly fast. Check that each launch succeeds, that the "
+            "compiler has not removed the work, and that the declared work is right",
+            count, text_plural(count), spec->context.device, count == 1 ? "is" : "are");
+}
+
 bool run_writer_finish(RunWriter *writer, bool is_whole, GError **error) {
     writer->run->partial = !is_whole;
     confirm_source(writer);
     accumulator_close(writer->accumulator, writer->run);
+    check_plausibility(writer);
     if (writer->journal && !store_or_rescue(writer, error))
         return false;
     const RunSpec *spec = writer->spec;

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/timings.h"
 #include "measure/cell_run.h"
+#include "measure/duration.h"
 #include "measure/extra_rounds.h"
 #include "measure/extras.h"
 #include "measure/stopping_rule.h"
@@ -96,6 +97,28 @@ static bool take_passes(SingleSchedule *schedule, GError **error) {
     return !schedule->extra || extra_rounds_complete(schedule->extra, schedule->title, error);
 }
 
+static void adopt_host_cells(const HostCells *host_cells, const SuiteRun *suite_run) {
+    EACH(CellRun, cell_run, suite_run_cells(suite_run)) {
+        const PlannedCell *planned = cell_run_planned(cell_run);
+        if (!planned->requirements->on_host || !planned_cell_is_timed(planned))
+            continue;
+        g_autoptr(GPtrArray) rounds = host_cells_copy_rounds(host_cells, planned);
+        if (rounds)
+            cell_run_adopt_rounds(cell_run, rounds);
+    }
+}
+
+void schedule_single_announce(Invocation *invocation, const GPtrArray *specs) {
+    static const double WORTH_SAYING_SECONDS = 20;
+    host_cells_clear(invocation->host_cells);
+    const Duration duration =
+        duration_estimate(specs, invocation->request.settings, invocation->project->store);
+    if (duration.seconds < WORTH_SAYING_SECONDS)
+        return;
+    g_autofree char *sentence = duration_describe(&duration);
+    invocation->request.observer->say("%s", sentence);
+}
+
 bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error) {
     TIME_PHASE(PHASE_BENCHMARKS);
     g_autoptr(RunWriter) writer = run_writer_new(invocation, spec, error);
@@ -104,6 +127,8 @@ bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error
 
     const MeasureSettings *settings = invocation->request.settings;
     g_autoptr(SuiteRun) suite_run = suite_run_new(spec, settings, writer);
+    if (invocation_shares_host_cells(invocation))
+        adopt_host_cells(invocation->host_cells, suite_run);
     bool is_plain = settings->sampling == SAMPLE_PLAIN || settings->quick;
     g_autoptr(ExtraRounds) extra =
         is_plain ? NULL : extra_rounds_new(invocation, &spec->context, suite_run);
@@ -127,7 +152,12 @@ bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error
         extra_rounds_record(extra, writer);
     const TimedRun timed = {.spec = spec, .cells = suite_run, .writer = writer};
     is_whole = is_whole && extras_measure(invocation, &timed, &interruption);
+    Run *run = run_writer_run(writer);
+    if (is_whole)
+        duration_record(run, spec, settings, clock_seconds() - schedule.started);
     if (!run_writer_finish(writer, is_whole, error))
         return false;
+    if (g_ptr_array_find(invocation->runs, run, NULL))
+        host_cells_add(invocation->host_cells, run);
     return is_whole || error_propagate(error, &interruption);
 }

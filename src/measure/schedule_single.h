@@ -7,3 +7,7 @@
 /* Measures a run spec, and adds its run to the invocation. An interrupt is an error, but the rounds
  * taken until then are stored as a partial run. */
 bool schedule_single(Invocation *invocation, const RunSpec *spec, GError **error);
+
+/* Is to be called with the RunSpecs of one build, before the first of them is measured. It says how
+ * long they will take, unless that is brief. */
+void schedule_single_announce(Invocation *invocation, const GPtrArray *specs);

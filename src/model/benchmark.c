@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "model/axis_numbers.h"
 
 #include <string.h>
 
@@ -20,6 +21,13 @@ static Axis *axis_at(const Benchmark *benchmark, guint index) {
 
 int axis_find_value(const Axis *axis, const char *value) {
     return value ? GPOINTER_TO_INT(g_hash_table_lookup(axis->positions, value)) - 1 : -1;
+}
+
+bool axis_has_match(const Axis *axis, const char *pattern) {
+    for (char **value = axis->values; *value; value++)
+        if (axis_value_matches(*value, pattern))
+            return true;
+    return false;
 }
 
 int benchmark_find_axis(const Benchmark *benchmark, const char *name) {
@@ -51,7 +59,8 @@ bool benchmark_has_size_axes(const Benchmark *benchmark) {
 }
 
 static bool read_axis(const Reader *reader, const cJSON *values, Axis *axis) {
-    if (!read_texts(reader, values, &axis->values))
+    FieldRead *read = reader->is_strict && cJSON_IsObject(values) ? read_axis_numbers : read_texts;
+    if (!read(reader, values, &axis->values))
         return false;
     for (char **value = axis->values; *value; value++) {
         if (strlen(*value) > LIMIT_NAME_BYTES)

@@ -70,6 +70,9 @@ int benchmark_find_axis(const Benchmark *benchmark, const char *name);
 /* Returns the index of the value on its axis, or -1. The value may be NULL. */
 int axis_find_value(const Axis *axis, const char *value);
 
+/* Whether axis_value_matches() holds for any of its values. */
+bool axis_has_match(const Axis *axis, const char *pattern);
+
 /* One cell of a benchmark. The benchmark's name and `params` together identify it. */
 typedef struct {
     Benchmark *benchmark;

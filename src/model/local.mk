@@ -1,9 +1,12 @@
 libcore_a_SOURCES += \
+	%D%/axis_numbers.c %D%/axis_numbers.h \
 	%D%/benchmark.c %D%/benchmark.h \
 	%D%/cell_grouping.c %D%/cell_grouping.h \
 	%D%/commit.c %D%/commit.h \
 	%D%/digest.c %D%/digest.h \
+	%D%/implausible.h \
 	%D%/note.c %D%/note.h \
+	%D%/peaks.c %D%/peaks.h \
 	%D%/profile.c %D%/profile.h \
 	%D%/provenance_diff.c %D%/provenance_diff.h \
 	%D%/record.c %D%/record.h \

@@ -7,7 +7,7 @@
 #include "model/record_json.h"
 
 const char *const NAME_KINDS[] = {"benchmark", "machine", "device", "environment", "version", NULL};
-static const char *const ACTIONS[] = {"rm", "rename", "undo", "accept", "prune", NULL};
+static const char *const ACTIONS[] = {"rm", "rename", "undo", "accept", "prune", "peaks", NULL};
 
 Note *note_new(Action action) {
     Note *note = g_new(Note, 1);
@@ -68,6 +68,8 @@ cJSON *note_to_json(const Note *note) {
     json_put_text(object, "undoes", note->undoes);
     if (note->excluded) /* which format 1 does not have */
         put_list(object, "excluded", note->excluded);
+    if (note->action == ACTION_PEAKS)
+        cJSON_AddItemToObject(object, "peaks", peaks_to_json(&note->peaks));
     if (note->thinned_before != 0) {
         g_autofree char *time = time_to_text(note->thinned_before);
         json_put_text(object, "thinned_before", time);
@@ -103,6 +105,7 @@ static const Field NOTE_FIELDS[] = {
      .read = read_time,
      .offset = offsetof(Note, thinned_before),
      .is_later = true},
+    {.key = "peaks", .read = read_peaks, .offset = offsetof(Note, peaks), .is_later = true},
     {0},
 };
 
@@ -115,16 +118,23 @@ Note *note_from_json(const Reader *reader, const cJSON *object) {
                                                   (note->kind != NAME_VERSION || note->benchmarks),
                                 [ACTION_UNDO] = note->undoes,
                                 [ACTION_ACCEPT] = note->commit && note->text,
-                                [ACTION_PRUNE] = note->runs && !note->benchmarks};
+                                [ACTION_PRUNE] = note->runs && !note->benchmarks,
+                                [ACTION_PEAKS] = note->within.machine && note->within.device};
     if (is_complete[note->action])
         return g_steal_pointer(&note);
-    reader_fail(reader, object, "this note does not say what to %s", ACTIONS[note->action]);
+    reader_fail(reader, object,
+                note->action == ACTION_PEAKS ? "this note does not say whose %s it has"
+                                             : "this note does not say what to %s",
+                ACTIONS[note->action]);
     return NULL;
 }
 
 char *note_describe(const Note *note) {
     if (note->action == ACTION_UNDO)
         return g_strdup_printf("take back %.8s", note->undoes);
+    if (note->action == ACTION_PEAKS)
+        return g_strdup_printf("record the peaks of %s on %s", note->within.device,
+                               note->within.machine);
     GString *text = g_string_new(NULL);
     if (note->action == ACTION_REMOVE || note->action == ACTION_PRUNE) {
         guint runs = g_strv_length(note->runs),

@@ -1,11 +1,18 @@
-/* Notes, which `rm`, `rename`, `prune` and `regressions --accept` add to a store. A note changes no
- * run. It says how those who read the store are to see some runs. */
+/* Notes, which `rm`, `rename`, `prune`, `regressions --accept` and `devices --measure` add to a
+ * store. A note changes no run. It says how those who read the store are to see some runs. */
 #pragma once
 
-#include "model/record.h"
+#include "model/peaks.h"
 
 /* What a note does. ACTION_UNDO cancels an earlier note, other than one of ACTION_PRUNE. */
-typedef enum { ACTION_REMOVE, ACTION_RENAME, ACTION_UNDO, ACTION_ACCEPT, ACTION_PRUNE } Action;
+typedef enum {
+    ACTION_REMOVE,
+    ACTION_RENAME,
+    ACTION_UNDO,
+    ACTION_ACCEPT,
+    ACTION_PRUNE,
+    ACTION_PEAKS
+} Action;
 
 /* What a note renames. NAME_KINDS has the words for these, followed by NULL. */
 typedef enum { NAME_BENCHMARK, NAME_MACHINE, NAME_DEVICE, NAME_ENVIRONMENT, NAME_VERSION } NameKind;
@@ -32,7 +39,8 @@ typedef struct {
      * in `excluded`. */
     char *commit, *text;
     GStrv excluded;
-    char *undoes; /* for ACTION_UNDO, the id of the note that it cancels */
+    DevicePeaks peaks; /* for ACTION_PEAKS: those of the machine and device in `within` */
+    char *undoes;      /* for ACTION_UNDO, the id of the note that it cancels */
 } Note;
 
 /* Returns a note with a new id and the present time. The caller fills in the rest. */

@@ -10,6 +10,7 @@
 
 #define METRIC_TIME "time"
 #define METRIC_PEAK_RSS "peak_rss"
+#define METRIC_DEVICE_TIME "device_time"
 /* These three are the time again, sampled in another way; see model/sampling.h. */
 #define METRIC_UNDISTURBED_TIME "undisturbed_time"
 #define METRIC_SHARED_CORE_TIME "shared_core_time"
@@ -110,7 +111,7 @@ typedef struct {
     Cell *cell;
     Metric metric;
     Status status;
-    char *reason; /* why it has this status; NULL for STATUS_OK */
+    char *reason; /* why it has this status; with STATUS_OK, see model/implausible.h */
     Qualification qualification;
     bool smoke; /* the cell is declared too small to judge speed by */
     Summary summary;

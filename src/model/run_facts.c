@@ -136,6 +136,18 @@ const char *provenance_host_name(const cJSON *provenance) {
     return json_text(json_get(provenance, "host"), "name");
 }
 
+void run_set_duration(Run *run, const char *work, double seconds) {
+    cJSON *duration = cJSON_AddObjectToObject(run->provenance, "duration");
+    json_put_text(duration, "work", work);
+    json_put_number(duration, "seconds", seconds);
+}
+
+double provenance_duration(const cJSON *provenance, const char *work) {
+    const cJSON *duration = json_get(provenance, "duration");
+    return g_strcmp0(json_text(duration, "work"), work) == 0 ? json_number(duration, "seconds")
+                                                             : NAN;
+}
+
 const cJSON *run_device_description(const Run *run) {
     return json_get(run->provenance, "device");
 }

@@ -88,6 +88,11 @@ void run_set_branch(Run *run, const char *branch);
 const char *provenance_branch(const cJSON *provenance);
 const char *provenance_host_name(const cJSON *provenance);
 
+/* How many seconds the measuring took. `work` is a digest of what was measured and how, and the
+ * getter gives NaN for a run of any other work. */
+void run_set_duration(Run *run, const char *work, double seconds);
+double provenance_duration(const cJSON *provenance, const char *work);
+
 /* Lends the description of the device that the run measured, or gives NULL. */
 const cJSON *run_device_description(const Run *run);
 

@@ -3,6 +3,7 @@
 #include "base/common.h"
 #include "base/text.h"
 #include "device/device.h"
+#include "model/axis_numbers.h"
 #include "model/result_details.h"
 
 #include <string.h>
@@ -88,9 +89,11 @@ static bool has_value_on_axis_of(const Cell *cell, const char *param, GStrv para
         const Axis *axis = cell->benchmark->axes->pdata[i];
         if (!value_for(param, axis))
             continue;
-        for (char **other = params; *other; other++)
-            if (g_strcmp0(value_for(*other, axis), cell_value(cell, i)) == 0)
+        for (char **other = params; *other; other++) {
+            const char *pattern = value_for(*other, axis);
+            if (pattern && axis_value_matches(cell_value(cell, i), pattern))
                 return true;
+        }
     }
     return false;
 }

@@ -8,6 +8,7 @@ libcore_a_SOURCES += \
 	%D%/observer.h \
 	%D%/project.c %D%/project.h \
 	%D%/python_choice.c %D%/python_choice.h \
+	%D%/recorded_gpus.c %D%/recorded_gpus.h \
 	%D%/repo_location.c %D%/repo_location.h \
 	%D%/revision_name.c %D%/revision_name.h \
 	%D%/revision_results.c %D%/revision_results.h \

@@ -14,13 +14,13 @@ static bool is_named_by_any(char *const *device_patterns, const char *backend) {
 }
 
 static bool is_needed_by_any(const Build *build, const Filter *filter, const char *backend,
-                             const char *default_backend) {
+                             bool may_be_default) {
     if (!build)
         return false;
     EACH(const SuiteBenchmark, declared, build->suite->list->benchmarks) {
         const Declaration *declaration = declared->declaration;
-        bool runs_there = declaration->runs_once ? g_str_equal(backend, default_backend)
-                                                 : declaration_has_backend(declaration, backend);
+        bool runs_there =
+            declaration->runs_once ? may_be_default : declaration_has_backend(declaration, backend);
         if (runs_there && filter_benchmark(filter, declaration->benchmark))
             return true;
     }
@@ -46,16 +46,16 @@ static bool may_leave_choice(const DeviceChoice *choice, const Filter *filter) {
 /* Starting a driver takes time, so only some back ends are asked for their devices: those that
  * --device may name, or without it the CPU's and those that the chosen benchmarks need. */
 static GStrv backends_to_probe(const DeviceChoice *choice, const Filter *filter) {
-    const char *default_backend = selector_backend(&choice->target->suite->env);
     g_autoptr(GStrvBuilder) wanted = g_strv_builder_new();
     for (const char *const *backend = backend_names(); *backend; backend++) {
+        bool may_be_default = selector_points_to(&choice->target->suite->env, *backend);
         bool is_wanted = false;
         if (filter->devices)
             is_wanted = is_named_by_any(filter->devices, *backend);
         else
             is_wanted = g_str_equal(*backend, BACKEND_CPU) || may_leave_choice(choice, filter) ||
-                        is_needed_by_any(choice->old_side, filter, *backend, default_backend) ||
-                        is_needed_by_any(choice->target, filter, *backend, default_backend);
+                        is_needed_by_any(choice->old_side, filter, *backend, may_be_default) ||
+                        is_needed_by_any(choice->target, filter, *backend, may_be_default);
         if (is_wanted)
             g_strv_builder_add(wanted, *backend);
     }
@@ -67,7 +67,7 @@ static GStrv backends_to_probe(const DeviceChoice *choice, const Filter *filter)
 static bool find_default_device(DeviceChoice *choice, const GPtrArray *devices,
                                 const Filter *filter, GError **error) {
     const Suite *suite = choice->target->suite;
-    const char *backend = selector_backend(&suite->env);
+    const char *backend = selector_backend(&suite->env, devices);
     EACH(const Device, device, devices) {
         if (filter->devices || (g_str_equal(device->backend, backend) && !device->is_unpinned)) {
             choice->default_device = device;
@@ -76,7 +76,9 @@ static bool find_default_device(DeviceChoice *choice, const GPtrArray *devices,
     }
     EACH(const SuiteBenchmark, declared, suite->list->benchmarks) {
         const Declaration *declaration = declared->declaration;
-        if (declaration->runs_once && filter_benchmark(filter, declaration->benchmark))
+        bool needs_default =
+            declaration->runs_once && !(declaration->is_unpinned && choice->unpinned);
+        if (needs_default && filter_benchmark(filter, declaration->benchmark))
             return error_set(error,
                              "a selector variable picks a %s device for %s, and `bstore devices` "
                              "says why there is none; unset it, or use --device cpu",

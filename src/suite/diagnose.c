@@ -85,7 +85,7 @@ static char *explain_param(const GPtrArray *benchmarks, const char *param) {
             add_candidate(axes, axis->name);
             if (!g_str_equal(axis->name, halves[0]))
                 continue;
-            if (axis_find_value(axis, halves[1]) >= 0)
+            if (axis_has_match(axis, halves[1]))
                 return NULL;
             for (char **value = axis->values; *value; value++)
                 add_candidate(values, *value);

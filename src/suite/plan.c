@@ -106,7 +106,7 @@ static void plan_benchmark(Plan *plan, const SuiteBenchmark *declared, const Dev
             planned->skip = g_strdup(planned->requirements->skip);
             continue;
         }
-        if (planned->requirements->needs_fp64 && !device->fp64) {
+        if (planned->requirements->needs_fp64 && !planned->requirements->on_host && !device->fp64) {
             planned->skip = g_strdup("needs fp64, which this device lacks");
             continue;
         }

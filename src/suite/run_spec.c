@@ -126,8 +126,13 @@ static bool visit_devices(RunSpecWalk *walk, const DeviceChoice *choice, GError 
         }
     }
 
-    EACH(const DeviceSpecs, specs, planned)
-        if (!visit_spec(walk, choice, &specs->target, error))
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    EACH(DeviceSpecs, specs, planned)
+        g_ptr_array_add(targets, &specs->target);
+    if (walk->callbacks->on_planned && targets->len > 0)
+        walk->callbacks->on_planned(targets, walk->callbacks->data);
+    EACH(const RunSpec, spec, targets)
+        if (!visit_spec(walk, choice, spec, error))
             return false;
     return true;
 }

@@ -36,6 +36,9 @@ struct RunSpec {
 typedef struct {
     bool (*visit)(const RunSpec *spec, void *data, GError **error);
 
+    /* Is given the RunSpecs of one build, before the first is visited. It may be NULL. */
+    void (*on_planned)(const GPtrArray *specs, void *data);
+
     /* Is asked before an environment is built. The context has no device. It may be NULL. */
     bool (*should_skip)(const Target *target, const Context *context, void *data);
 

@@ -6,7 +6,9 @@
 #include "host/git_tool.h"
 #include "kinds/kind.h"
 #include "kinds/placeholders.h"
+#include "model/axis_numbers.h"
 
+#include <math.h>
 #include <string.h>
 
 /* The time that a line of "packages" may take to print a version. */
@@ -87,11 +89,27 @@ static bool list_program(Suite *suite, const BenchmarkEntry *entry, const Observ
     return entry->kind->list(&request, suite->list, error);
 }
 
+/* A program that is given "2^20" for a number is likely to read it as 2, and say nothing. */
+static void warn_of_powers(const Suite *suite, const BenchmarkEntry *entry,
+                           const Observer *observer) {
+    EACH(const Axis, axis, entry->declaration->benchmark->axes) {
+        for (char **value = axis->values; *value; value++) {
+            if (!strchr(*value, '^') || isnan(axis_number(*value)))
+                continue;
+            observer->warn("%s:%d: the command gets %s as it is written. To give it the number, "
+                           "write \"%s\": {\"numbers\": [...]}",
+                           suite->config->origin, entry->line, *value, axis->name);
+            return;
+        }
+    }
+}
+
 static bool list_entry(Suite *suite, const BenchmarkEntry *entry, const Observer *observer,
                        GError **error) {
-    if (!entry->kind->list)
-        return benchmark_list_add_entry(suite->list, entry, error);
-    return list_program(suite, entry, observer, error);
+    if (entry->kind->list)
+        return list_program(suite, entry, observer, error);
+    warn_of_powers(suite, entry, observer);
+    return benchmark_list_add_entry(suite->list, entry, error);
 }
 
 static bool check_names_are_unique(const Suite *suite, GError **error) {

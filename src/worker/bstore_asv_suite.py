@@ -129,7 +129,7 @@ def cell_rules(benchmark: Any) -> list[Message]:
 
     Each attribute may be a value, or a function of the cell's parameters.
     """
-    names = ("bstore_memory", "bstore_needs_fp64", "bstore_work")
+    names = ("bstore_memory", "bstore_needs_fp64", "bstore_work", "bstore_bytes", "bstore_flops")
     attributes = [find_attribute(benchmark, name) for name in names]
     if not any(attributes) and not getattr(benchmark, "_skip_tuples", None):
         return []
@@ -141,7 +141,7 @@ def cell_rules(benchmark: Any) -> list[Message]:
         if is_skipped(benchmark, values):
             rules.append({"when": when, "skip": "it is listed in skip_params"})
             continue
-        memory, needs_fp64, work = (
+        memory, needs_fp64, work, traffic, flops = (
             each(*values) if callable(each) else each for each in attributes
         )
         rules.append(
@@ -150,6 +150,8 @@ def cell_rules(benchmark: Any) -> list[Message]:
                 "memory": memory if isinstance(memory, str) else float(memory or 0),
                 "needs": ["fp64"] if needs_fp64 else [],
                 "work": float(work or 0),
+                "bytes": traffic if isinstance(traffic, str) else float(traffic or 0),
+                "flops": float(flops or 0),
             }
         )
     return rules

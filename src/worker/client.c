@@ -309,7 +309,8 @@ static void keep_seconds(Worker *worker, const char *name, Role role, const cJSO
 
 void worker_keep_sample(Worker *worker) {
     keep_seconds(worker, METRIC_TIME, ROLE_PRIMARY, json_get(worker->sample, "seconds"));
-    keep_seconds(worker, "device_time", ROLE_PRIMARY, json_get(worker->sample, "device_seconds"));
+    keep_seconds(worker, METRIC_DEVICE_TIME, ROLE_PRIMARY,
+                 json_get(worker->sample, "device_seconds"));
     EACH_JSON(stage, json_get(worker->sample, "stages")) {
         g_autofree char *name = g_strconcat(METRIC_STAGE, stage->string, NULL);
         keep_seconds(worker, name, ROLE_DIAGNOSTIC, stage);

@@ -6,6 +6,7 @@ libcore_a_SOURCES += \
 	%D%/explain.c %D%/explain.h \
 	%D%/explain_choice.c %D%/explain_choice.h \
 	%D%/find.c %D%/find.h \
+	%D%/measure_peaks.c %D%/measure_peaks.h \
 	%D%/missing_cells.c %D%/missing_cells.h \
 	%D%/paired_run.c %D%/paired_run.h \
 	%D%/profile_revision.c %D%/profile_revision.h \

@@ -7,6 +7,10 @@ static bool measure_spec(const RunSpec *spec, void *invocation, GError **error) 
     return schedule_single(invocation, spec, error);
 }
 
+static void announce_specs(const GPtrArray *specs, void *invocation) {
+    schedule_single_announce(invocation, specs);
+}
+
 static bool record_failure(Invocation *invocation, const Build *build, const Context *context,
                            GError **error) {
     invocation->request.observer->warn("%s: %s", build->title, build->failure);
@@ -21,8 +25,10 @@ static bool record_failure_of_copy(const Build *build, G_GNUC_UNUSED bool is_old
 
 bool measure_checkout(Invocation *invocation, const char *label, GError **error) {
     const Target target = {.kind = TARGET_CHECKOUT, .name = (char *)label};
-    const RunSpecCallbacks callbacks = {
-        .visit = measure_spec, .on_build_failed = record_failure_of_copy, .data = invocation};
+    const RunSpecCallbacks callbacks = {.visit = measure_spec,
+                                        .on_planned = announce_specs,
+                                        .on_build_failed = record_failure_of_copy,
+                                        .data = invocation};
     return invocation_for_each_spec(invocation, NULL, &target, &callbacks, error);
 }
 
@@ -46,6 +52,15 @@ static bool skip_if_recorded(const Target *target, const Context *context, void 
     return missing_cells_are_none(run->missing);
 }
 
+/* With --skip-existing, it is not yet known how many of the cells will be measured. */
+static void announce_commit_specs(const GPtrArray *specs, void *data) {
+    const CommitRun *run = data;
+    if (run->missing)
+        host_cells_clear(run->invocation->host_cells);
+    else
+        schedule_single_announce(run->invocation, specs);
+}
+
 static bool measure_missing(const RunSpec *spec, void *data, GError **error) {
     const CommitRun *run = data;
     if (run->missing && !missing_cells_narrow(run->missing, spec))
@@ -64,6 +79,7 @@ static bool measure_commit(Invocation *invocation, char *hash, bool skip_existin
     CommitRun run = {.invocation = invocation, .skip_counts = skip_counts};
     const RunSpecCallbacks callbacks = {
         .visit = measure_missing,
+        .on_planned = announce_commit_specs,
         .should_skip = skip_existing ? skip_if_recorded : NULL,
         .on_build_failed = record_build_failure,
         .data = &run,

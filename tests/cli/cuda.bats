@@ -20,8 +20,8 @@ need_nvcc() {
 
 @test "a card's model, unit, memory, driver and clocks are found" {
     FAKE_NVML_BUSY=40 expect 0 devices --format json
-    gives '.devices[] | select(.backend == "cuda") | del(.backend, .index, .type)' \
-        '{"id":"cuda:test-h1","name":"Test H1","memory_bytes":4294967296,"largest_buffer_bytes":4294967296,"fp64":true,"driver":"570.1, CUDA 12.8","uuid":"fe000000-0000-0000-0000-000000000000","pci":"f00d:01:00.0","max_core_hz":1980000000,"max_memory_hz":2619000000,"power_limit_watts":700,"ecc":null,"busy_pct":40}'
+    gives '.devices[] | select(.backend == "cuda") | del(.backend, .index, .type) | with_entries(select(.key | startswith("peak") | not))' \
+        '{"id":"cuda:test-h1","name":"Test H1","memory_bytes":4294967296,"largest_buffer_bytes":4294967296,"fp64":true,"driver":"570.1, CUDA 12.8","uuid":"fe000000-0000-0000-0000-000000000000","pci":"f00d:01:00.0","max_core_hz":1980000000,"max_memory_hz":2619000000,"power_limit_watts":700,"ecc":null,"busy_pct":40,"compute_units":null}'
 }
 
 @test "a body that only enqueues is timed to the end of its kernel, on both clocks" {
@@ -113,6 +113,31 @@ need_nvcc() {
     equal "$(grep stream "$FAKE_CUDA_LOG" | uniq)" "stream 2"
 }
 
+@test "a launch that the runtime refuses in the loop fails its cell, and an error of set-up does not" {
+    spin_suite
+    EXIT=3 measure refused
+    local reason='"a launch or another call in the timed loop failed: cudaErrorInvalidConfiguration"'
+    gives "$TIMES | map(.reason)" "[$reason,$reason,null]"
+}
+
+@test "a program on the shared library has its own static runtime asked for errors" {
+    spin_suite
+    ${CC:-cc} -D_GNU_SOURCE -I"$BUILD/include" "$TOP"/tests/doubles/{device_suite,fake_cudart}.c "$BUILD/libbstore.so.1" -Wl,-rpath,"$BUILD" -O1 -o shared
+    configure '{"program": "./shared"}'
+    EXIT=3 measure refused --param where=loop
+    prints cudaErrorInvalidConfiguration
+}
+
+@test "a host cell is measured once, and is recorded with each card" {
+    spin_suite
+    FAKE_CUDA_CARDS='A/1/4,B/2/4' measure executors --samples
+    gives "$TIMES | group_by(.params.executor) | map([(map(.samples) | unique | length), map(.details.note)])" \
+        '[[2,[null,null]],[1,[null,"measured once, with cuda:a"]]]'
+    expect 0 compare HEAD --across executor=host,device --device cuda:b --format json
+    gives '.rows | map(.metric)' '["time"]'
+    expect 0 verify
+}
+
 @test "by hand, a program runs on the device that BSTORE_DEVICE names" {
     spin_suite
     FAKE_CUDA_CARDS='Test H1/1/4,Test H1/2/4' BSTORE_DEVICE=cuda:1 run -0 device-suite enqueues
@@ -124,16 +149,22 @@ need_nvcc() {
 @test "the declarations of the driver API agree with the toolkit's, and the CUDA programs compile" {
     need_nvcc
     cp "$TOP/tests/doubles/cuda_abi.c" .
-    nvcc -I"$TOP/src" -E cuda_abi.c | grep -q '_Static_assert.*cuMemAlloc_v2'
-    nvcc -I"$TOP/src" -c cuda_abi.c
+    nvcc -I"$TOP/src" -I"$TOP/tests/doubles" -E cuda_abi.c | grep -q '_Static_assert.*cuMemAlloc_v2'
+    nvcc -I"$TOP/src" -I"$TOP/tests/doubles" -c cuda_abi.c
     nvcc -I"$BUILD/include" -Werror all-warnings -Xcompiler -Wall,-Werror -c "$TOP/benchmarks/examples/cuda.cu"
     nvcc -c "$TOP/benchmarks/speed/events.cu"
+
+    # The real runtime cannot work on the double, and libbstore hears its error.
+    nvcc -I"$BUILD/include" "$TOP/benchmarks/speed/refused.cu" -c
+    ${CXX:-c++} refused.o "$BUILD/libbstore.a" -L"$(dirname "$(command -v nvcc)")/../lib64" -lcudart_static -o refused
+    run -3 ./refused
+    prints "in the timed loop failed"
 }
 
 # bats test_tags=unsanitized
 @test "the suite's fatbins compile, and its host code gives correct results on the double" {
     need_nvcc
-    bundled_suite "workloads elementwise linalg random overheads" LLVM_SPIRV=
+    bundled_suite "workloads elementwise linalg random overheads" LLVM_SPIRV= NVCCFLAGS=-arch=sm_90
     validates_suite cuda
 }
 

@@ -9,7 +9,9 @@ export ZE_ENABLE_ALT_DRIVERS=$BATS_FILE_TMPDIR/libze_test.so
 export ZE_ENABLE_VALIDATION_LAYER=1 ZE_ENABLE_PARAMETER_VALIDATION=1
 export FAKE_CUDA_CARDS='Test H1/1/4'
 export LSAN_OPTIONS=suppressions=$TOP/tests/doubles/driver-leaks.txt:print_suppressions=0
-unset CUDA_VISIBLE_DEVICES ZE_AFFINITY_MASK ONEAPI_DEVICE_SELECTOR
+unset CUDA_VISIBLE_DEVICES HIP_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES ZE_AFFINITY_MASK ONEAPI_DEVICE_SELECTOR
+
+export SUITE_FUNCTIONS=all
 
 # shellcheck disable=SC2034
 TIMES='[.results[] | select(.metric == "time")]' METRICS='(.results | INDEX(.metric))'
@@ -30,7 +32,7 @@ has_pocl() {
 bundled_suite() {
     local programs=$1 program list=
     rm -f bstore.json && bstore init --suite >/dev/null
-    make -s -j2 BSTORE_INCLUDEDIR="$BUILD/include" BSTORE_LIBDIR="$BUILD" PROGRAMS="$programs" CFLAGS=-O2 "${@:2}"
+    make -s -j2 BSTORE_INCLUDEDIR="$BUILD/include" BSTORE_LIBDIR="$BUILD" PROGRAMS="$programs" CFLAGS=-O2 HIPCC= "${@:2}"
     for program in $programs; do
         list+="{\"program\": \"build/$program\"},"
     done
@@ -60,4 +62,22 @@ validates_suite() {
 example() {
     ${CC:-cc} -O2 -Wall -Werror -I"$BUILD/include" "$TOP/benchmarks/examples/$1.c" -L"$BUILD" -lbstore -lm "${@:2}" -o example
     configure '{"program": "example"}'
+}
+
+# Usage: reporting_command METRICS MEMBERS [ARGUMENT]
+# Commits a command benchmark "a" with these further members. It reports these members of an object
+# of metrics, which the shell expands first.
+reporting_command() {
+    # shellcheck disable=SC2016
+    printf 'cat >"$BSTORE_METRICS" <<END\n{%s}\nEND\n' "$1" >report.sh
+    configure "{\"name\": \"a\", \"command\": [\"sh\", \"report.sh\", ${3:-}], $2}"
+}
+
+# Usage: record_peaks MACHINE RATES
+# Adds the note of `devices --measure` for the CPU, with these members as its peaks.
+record_peaks() {
+    local note
+    note=$(bstore devices --format json | jq -c --arg machine "$1" --arg id "$(cat /proc/sys/kernel/random/uuid)" \
+        --arg made "$(date -u +%FT%T.%6NZ)" --argjson peaks "{$2}" '{$id, $made, action: "peaks", $machine, device: .devices[0].id, $peaks}')
+    sqlite3 .bstore/results.db "INSERT INTO notes VALUES ('$note' ->> 'id', $(date +%s%6N), '$note')"
 }

@@ -25,6 +25,26 @@ load drivers
     equal "$(grep F32 "$CALLS" | sort | uniq --count | awk '{ print $1 }' | xargs)" "2 2"
 }
 
+@test "nvbench is never given an axis value that it would misread, nor a name that it takes for an index" {
+    cat >nvbench <<'END'
+#!/bin/sh
+if [ "$1" = --jsonlist-benches ]; then
+    echo '{"benchmarks": [{"name": "first", "axes": []}, {"name": "2d", "axes": [
+        {"name": "T", "type": "type", "values": [{"input_string": "ns::half"}, {"input_string": "pair<a, b>"}]},
+        {"name": "S", "type": "string", "values": [{"input_string": "1:2"}]}]}]}'
+    exit
+fi
+output=$2 && shift 2 && echo "$*" >>"$HOME/calls"
+jq -n '{devices: [], benchmarks: [{name: "2d", states: [["ns::half", "1"], ["pair<a, b>", "2"]] | map({
+    axis_values: [{name: "T", value: .[0]}, {name: "S", value: "1:2"}],
+    summaries: [{tag: "nv/cold/time/cpu/mean", data: [{name: "value", value: .[1]}]}]})}]}' >"$output"
+END
+    chmod +x nvbench && configure '{"nvbench": ["./nvbench"]}'
+    expect 0 run --quick --bench 2d --format json
+    gives "$TIMES | map([.params.T, .value])" '[["ns::half",1],["pair<a, b>",2]]'
+    equal "$(cat "$HOME/calls")" $'--benchmark 1 --axis T=[ns::half,ns::half]\n--benchmark 1'
+}
+
 @test "a program that is of neither harness is reported as failed" {
     configure '{"google_benchmark": ["false"]}'
     expect 3 run

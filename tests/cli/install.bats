@@ -43,7 +43,7 @@ measures() {
 }
 
 @test "it writes the device suite, which runs and leaves the checkout clean" {
-    CC=cc NVCC='' LLVM_SPIRV='' CFLAGS=-O0 follow suite.md
+    CC=cc NVCC='' HIPCC='' LLVM_SPIRV='' CFLAGS=-O0 follow suite.md
     equal "$(grep -c ' time .* validated' "$HOME/follow.log")" 11
     equal "$(git status --porcelain)" ""
 }

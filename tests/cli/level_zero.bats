@@ -1,6 +1,16 @@
 #!/usr/bin/env bats
 # Tests of Level Zero through the real loader and its validation layer, on a driver that runs SPIR-V.
+# shellcheck disable=SC2016
 load drivers
+
+NEW_LOADER=$TOP/build/level-zero/lib
+
+# Has the test use conda-forge's current loader, in place of Debian's.
+use_new_loader() {
+    [[ -e $NEW_LOADER/libze_loader.so.1 ]] || skip "no loader from conda-forge"
+    mkdir "$HOME/loader" && ln -s "$NEW_LOADER"/{libze_*,libstdc++.so.6} "$HOME/loader"
+    LD_LIBRARY_PATH=$HOME/loader:$LD_LIBRARY_PATH
+}
 
 setup_file() {
     if ! { has_backend level_zero && has_pocl && command -v clang-15 llvm-spirv-15 >/dev/null; }; then
@@ -8,8 +18,9 @@ setup_file() {
         return
     fi
     cd "$BATS_FILE_TMPDIR" || return
-    # The loader wants every table, so those that the driver does not fill are left empty.
-    printf '#include <level_zero/%s_ddi.h>\n' ze zes zet | cc -E - | grep -o '\bze[st]\?Get[A-Za-z]*ProcAddrTable' |
+    # A loader wants every table that it knows, so those that the driver does not fill are left empty.
+    nm --dynamic "$(cc -print-file-name=libze_loader.so.1)" "$NEW_LOADER"/libze_loader.so.1 2>/dev/null |
+        grep -o '\bze[a-z]\?Get[A-Za-z]*ProcAddrTable' |
         sort -u | sed 's/.*/__attribute__((weak)) int &(void) { return 0; }/' >tables.c
     cc -shared -fPIC -Wall -Werror "$TOP/tests/doubles/fake_level_zero.c" tables.c -lOpenCL -o "$ZE_ENABLE_ALT_DRIVERS"
     clang-15 -x cl -cl-std=CL1.2 -target spir64 -O2 -Xclang -disable-llvm-passes -emit-llvm -c "$TOP/tests/doubles/spin.cl" -o spin.bc
@@ -46,13 +57,45 @@ END
     )"
 }
 
-@test "ZE_AFFINITY_MASK narrows the choice, and each worker gets its own" {
-    configure '{"name": "a", "backends": ["level_zero"], "command": ["sh", "-c", "printenv BSTORE_DEVICE ZE_AFFINITY_MASK ONEAPI_DEVICE_SELECTOR >>seen"]}'
+each_command_sees_its_own_device() {
+    cat >look <<'END'
+echo "$BSTORE_DEVICE" "$ZE_AFFINITY_MASK" "$(bstore devices --format json | jq -r '.devices[] | select(.backend == "level_zero").id')" >>"$HOME/seen"
+END
+    configure '{"name": "a", "backends": ["level_zero"], "command": ["sh", "look"]}'
     expect 0 run --quick
-    ZE_AFFINITY_MASK=1 expect 0 run --quick --device level_zero:0
-    equal "$(xargs -n3 <seen)" 'level_zero:test-large-gpu 0 level_zero:0
-level_zero:test-small-gpu 1 level_zero:0
-level_zero:test-small-gpu 1 level_zero:0'
+    ZE_AFFINITY_MASK=0 expect 0 run --quick --device level_zero:0
+    equal "$(sed 's/level_zero:test-//g' "$HOME/seen")" $'large-gpu 1 large-gpu\nsmall-gpu 0 small-gpu\nsmall-gpu 0 small-gpu'
+}
+
+@test "each command gets the mask that selects its device, although the driver lists them otherwise" {
+    each_command_sees_its_own_device
+}
+
+@test "the current loader gives the same masks" {
+    use_new_loader
+    each_command_sees_its_own_device
+}
+
+@test "a device that no mask selects alone is left out, and not measured in another's name" {
+    configure '{"name": "a", "backends": ["cpu", "level_zero"], "command": ["true"]}'
+    FAKE_ZE_FAULT=unmasked expect 0 run --quick --format json
+    says "no value of ZE_AFFINITY_MASK that bstore tried selects level_zero:test-small-gpu alone"
+    gives '[.results[].device[:4]] | unique' '["cpu:"]'
+}
+
+@test "the device's time is read in hertz, and not in whole nanoseconds" {
+    spin_suite
+    FAKE_ZE_TICKS=19200000 expect 0 run --device large --bench enqueues --quick --format json
+    gives "$METRICS.device_time.value" 1
+}
+
+@test "with the current loader, a tile has its own clock on the xe driver, and on one without zesInit" {
+    use_new_loader
+    spin_suite
+    for kernel in xe old; do
+        FAKE_ZE_KERNEL=$kernel expect 0 run --device large --bench enqueues --quick --format json
+        gives "$METRICS | [.core_clock.value, .time.details.throttled, .device_time.value > 0.002]" '[1600000000,null,true]'
+    done
 }
 
 @test "a body that only enqueues is timed to the end of its kernel, even when the device's counter wraps" {

@@ -62,6 +62,37 @@ spin_suite() {
     gives '[.results[] | select(.params.mib == "128" and (.metric | test("^(first_call|device_time)$"))) | .value > 0.00025]' '[true,true]'
 }
 
+@test "a launch that the driver refuses at a large size is implausible" {
+    cat >refused.c <<'END'
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <bstore.h>
+static void fill(bstore_state *state) {
+    cl_device_id device = bstore_device_handle(state);
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, 1 << 24, NULL, NULL);
+    bstore_use_queue(state, queue);
+    while (bstore_keep_running(state))
+        clEnqueueFillBuffer(queue, buffer, "x", 1, 0, bstore_int(state, "n"), 0, NULL, NULL);
+}
+static void describe(bstore_state *state) {
+    bstore_cell_bytes(state, bstore_double(state, "n"));
+}
+int main(int argc, char **argv) {
+    bstore_benchmark *benchmark = bstore_add("fill", fill);
+    bstore_backends(benchmark, "opencl");
+    bstore_size_axis(benchmark, "n", "2^24", "2^40");
+    bstore_cells(benchmark, describe);
+    return bstore_main(argc, argv);
+}
+END
+    ${CC:-cc} -O2 -I"$BUILD/include" refused.c "$BUILD/libbstore.a" -lOpenCL -lm -o refused
+    configure '{"program": "./refused"}'
+    expect 0 run --rounds 1 --format json
+    gives "$TIMES | map(.reason)" '[null,"implausible: its rate is beyond what this device can do"]'
+}
+
 @test "without a platform, the back end says so" {
     OCL_ICD_VENDORS=$PWD expect 0 devices
     prints "Absent, opencl: clGetPlatformIDs: CL_PLATFORM_NOT_FOUND_KHR"

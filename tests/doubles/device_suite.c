@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static int64_t steps(void) {
@@ -87,6 +88,22 @@ static void other_stream(bstore_state *state) {
         work(0.005);
 }
 
+void refuse_cuda_launch(void);
+
+static void refused(bstore_state *state) {
+    void (*refuse)(void) = refuse_cuda_launch;
+    if (strcmp(bstore_backend(state), "hip") == 0)
+        refuse = (void (*)(void))dlsym(dlopen("libamdhip64.so.6", RTLD_NOW), "refuse_hip_launch");
+    if (bstore_is(state, "where", "setup"))
+        refuse();
+    while (bstore_keep_running(state)) {
+        if (!bstore_is(state, "where", "setup"))
+            refuse();
+        if (bstore_is(state, "where", "before_wait"))
+            bstore_wait(state);
+    }
+}
+
 static void describe_executors(bstore_state *state) {
     bstore_cell_needs_fp64(state);
     if (bstore_is(state, "executor", "host")) {
@@ -106,7 +123,7 @@ static void executors(bstore_state *state) {
 
 static bstore_benchmark *add(const char *name, bstore_function *function) {
     bstore_benchmark *benchmark = bstore_add(name, function);
-    bstore_backends(benchmark, "cuda", "level_zero", "opencl");
+    bstore_backends(benchmark, "cuda", "hip", "level_zero", "opencl");
     return benchmark;
 }
 
@@ -118,6 +135,7 @@ int main(int argc, char **argv) {
     bstore_cold_cache(add("cold", enqueues));
     bstore_axis(add("fails", fails), "how", "memory", "build", "name", "not");
     bstore_axis(add("own_runtime", own_runtime), "declares", "waiter", "stream", "nothing");
+    bstore_axis(add("refused", refused), "where", "loop", "before_wait", "setup");
     bstore_benchmark *benchmark = add("executors", executors);
     bstore_axis(benchmark, "executor", "host", "device");
     bstore_boundary(benchmark, "one kernel");

@@ -71,25 +71,36 @@ static int is_named(const Card *card, int index, const char *word) {
     return strcmp(word, uuid) == 0 || strcmp(word, number) == 0;
 }
 
-unsigned cuInit(unsigned flags) {
-    if (has_fault("hang"))
-        pause();
-    if (has_fault("crash"))
-        abort();
-    Card all[16];
-    int total = 0;
-    const char *list = getenv("FAKE_CUDA_CARDS"), *mask = getenv("CUDA_VISIBLE_DEVICES");
+static void read_cards(const char *variable) {
+    const char *list = getenv(variable);
     char *copy = strdup(list ? list : "");
-    for (char *word = strtok(copy, ","); word; word = strtok(NULL, ","), total++)
-        sscanf(word, "%63[^/]/%d/%d", all[total].name, &all[total].bus, &all[total].gib);
+    count = 0;
+    for (char *word = strtok(copy, ","); word; word = strtok(NULL, ","), count++)
+        sscanf(word, "%63[^/]/%d/%d", cards[count].name, &cards[count].bus, &cards[count].gib);
     free(copy);
-    copy = strdup(mask ? mask : "0,1,2,3,4,5,6,7");
+}
+
+/* Keeps the cards that the mask names, in its order. NULL keeps them all. */
+static void apply_mask(const char *mask) {
+    Card all[16];
+    memcpy(all, cards, sizeof all);
+    int total = count;
+    char *copy = strdup(mask ? mask : "0,1,2,3,4,5,6,7");
     count = 0;
     for (char *word = strtok(copy, ","); word; word = strtok(NULL, ","))
         for (int i = 0; i < total; i++)
             if (is_named(&all[i], i, word))
                 cards[count++] = all[i];
     free(copy);
+}
+
+unsigned cuInit(unsigned flags) {
+    if (has_fault("hang"))
+        pause();
+    if (has_fault("crash"))
+        abort();
+    read_cards("FAKE_CUDA_CARDS");
+    apply_mask(getenv("CUDA_VISIBLE_DEVICES"));
     return count > 0 ? 0 : NO_DEVICE;
 }
 
@@ -211,9 +222,11 @@ unsigned cuMemsetD8_v2(void *to, unsigned char value, size_t bytes) {
 unsigned cuModuleLoadDataEx(const void **module, const char *image, unsigned options,
                             const unsigned *names, void **values) {
     *module = cards;
-    if (memcmp(image, "\x50\xed\x55\xba", 4) == 0 || strncmp(image, ".version", 8) == 0)
+    if (memcmp(image, "\x50\xed\x55\xba", 4) == 0 || strncmp(image, ".version", 8) == 0 ||
+        strncmp(image, "__CLANG_OFFLOAD_BUNDLE__", 24) == 0)
         return context_error();
-    snprintf(values[0], (size_t)values[1], "ptxas fatal: line 1: syntax error");
+    if (options > 0)
+        snprintf(values[0], (size_t)values[1], "ptxas fatal: line 1: syntax error");
     return INVALID_PTX;
 }
 

@@ -1,8 +1,13 @@
 /* A Level Zero driver for the real loader. It turns SPIR-V back into LLVM's form and runs it on
- * PoCL, asynchronously. It has a large device with fp64 and a small one without, and obeys
- * ZE_AFFINITY_MASK. With FAKE_ZE_FAULT=lost the small one is lost at its third launch, and with
- * FAKE_ZE_FAULT=hot both are throttled. The tables that it leaves empty are made by
- * level_zero.bats. */
+ * PoCL, asynchronously. It has a large device with fp64 and a small one without. As with Intel's
+ * driver, each has a driver handle of its own, and ZE_AFFINITY_MASK counts them in another order:
+ * the small one is 0. The large one is the second tile of a card whose first is slow and hot.
+ *
+ * FAKE_ZE_FAULT   lost: the small one is, at its third launch; hot: both are throttled; unmasked:
+ * the mask is ignored FAKE_ZE_KERNEL  xe: Sysman takes no ordinary handles; old: there is no
+ * zesInit() FAKE_ZE_TICKS   by how many ticks each timestamp follows the last
+ *
+ * The tables that it leaves empty are made by level_zero.bats. */
 #define CL_TARGET_OPENCL_VERSION 200
 #include <CL/cl.h>
 #include <level_zero/ze_ddi.h>
@@ -14,8 +19,8 @@
 #include <time.h>
 #include <unistd.h>
 
-/* A 32-bit counter of 80 ns ticks, as Intel's GPUs have. */
-enum { TICK_NANOSECONDS = 80, TIMESTAMP_BITS = 32 };
+/* A 32-bit counter at 19.2 MHz, as Intel's GPUs have. */
+enum { TICKS_PER_SECOND = 19200000, TIMESTAMP_BITS = 32 };
 #define OK ZE_RESULT_SUCCESS
 
 struct _ze_device_handle_t {
@@ -55,9 +60,13 @@ static cl_command_queue queue;
 static int launches;
 static char nothing; /* stands for the handles that hold nothing */
 
+static bool is_set_to(const char *variable, const char *wanted) {
+    const char *value = getenv(variable);
+    return value && strcmp(value, wanted) == 0;
+}
+
 static bool has_fault(const char *name) {
-    const char *fault = getenv("FAKE_ZE_FAULT");
-    return fault && strcmp(fault, name) == 0;
+    return is_set_to("FAKE_ZE_FAULT", name);
 }
 
 static ze_result_t result_of(cl_int status) {
@@ -71,9 +80,9 @@ static ze_result_t init(ze_init_flags_t flags) {
 }
 
 static ze_result_t get_drivers(uint32_t *count, ze_driver_handle_t *drivers) {
-    *count = 1;
-    if (drivers)
-        *drivers = (void *)&nothing;
+    *count = 2;
+    for (int i = 0; drivers && i < 2; i++)
+        drivers[i] = (void *)&DEVICES[i].bus;
     return OK;
 }
 
@@ -84,26 +93,26 @@ static ze_result_t describe_driver(ze_driver_handle_t driver, ze_driver_properti
 
 static ze_result_t get_devices(ze_driver_handle_t driver, uint32_t *count,
                                ze_device_handle_t *devices) {
-    const char *mask = getenv("ZE_AFFINITY_MASK");
-    *count = 0;
-    for (int i = 0; i < 2; i++) {
-        if (mask && !strchr(mask, '0' + i))
-            continue;
-        if (devices)
-            devices[*count] = &DEVICES[i];
-        ++*count;
-    }
+    const char *mask = has_fault("unmasked") ? NULL : getenv("ZE_AFFINITY_MASK");
+    bool is_large = (void *)driver == &DEVICES[0].bus;
+    *count = !mask || strchr(mask, is_large ? '1' : '0');
+    if (devices && *count)
+        *devices = &DEVICES[is_large ? 0 : 1];
     return OK;
 }
 
 static ze_result_t describe_device(ze_device_handle_t device, ze_device_properties_t *out) {
-    if (out->stype != ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES || out->pNext)
+    bool is_in_hertz = out->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2;
+    if ((!is_in_hertz && out->stype != ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES) || out->pNext)
         return ZE_RESULT_ERROR_INVALID_ARGUMENT;
     *out = (ze_device_properties_t){.stype = out->stype,
                                     .type = ZE_DEVICE_TYPE_GPU,
                                     .coreClockRate = 1600,
                                     .maxMemAllocSize = device->largest,
-                                    .timerResolution = TICK_NANOSECONDS,
+                                    .flags = device->fp64 ? ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE : 0,
+                                    .subdeviceId = device->fp64,
+                                    .timerResolution = is_in_hertz ? TICKS_PER_SECOND
+                                                                   : 1000000000 / TICKS_PER_SECOND,
                                     .timestampValidBits = TIMESTAMP_BITS,
                                     .uuid = {.id = {0x86, device->bus}}};
     snprintf(out->name, sizeof out->name, "%s", device->name);
@@ -216,11 +225,13 @@ static ze_result_t copy(ze_command_list_handle_t list, void *to, const void *fro
 
 /* The counter starts just short of wrapping. */
 static void write_time(void *target) {
-    static uint64_t first;
+    static uint64_t first, written;
+    const char *step = getenv("FAKE_ZE_TICKS");
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
+    double seconds = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
     uint64_t ticks =
-        ((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec) / TICK_NANOSECONDS;
+        step ? ++written * strtoull(step, NULL, 10) : (uint64_t)(seconds * TICKS_PER_SECOND);
     first = first ? first : ticks;
     **(uint64_t **)target = (uint32_t)(ticks - first - 1);
 }
@@ -348,21 +359,76 @@ static ze_result_t set_argument(ze_kernel_handle_t kernel, uint32_t index, size_
                          : clSetKernelArgSVMPointer(kernel->kernel, index, *(void *const *)value));
 }
 
+/* ---- Sysman. Its own handles are those of the cards, and the domains are of the large one. ----
+ */
+
+static char cards[2];
+static const zes_freq_properties_t DOMAINS[] = {
+    {.type = ZES_FREQ_DOMAIN_GPU, .onSubdevice = true, .subdeviceId = 1},
+    {.type = (zes_freq_domain_t)2 /* media */, .onSubdevice = true, .subdeviceId = 1},
+    {.type = ZES_FREQ_DOMAIN_GPU, .onSubdevice = true, .subdeviceId = 0}};
+
+static ze_result_t init_sysman(uint32_t flags) {
+    bool is_refused = is_set_to("FAKE_ZE_KERNEL", "old") || is_set_to("ZES_ENABLE_SYSMAN", "1");
+    return is_refused ? ZE_RESULT_ERROR_UNSUPPORTED_FEATURE : OK;
+}
+
+static ze_result_t get_sysman_drivers(uint32_t *count, void **drivers) {
+    *count = 1;
+    if (drivers)
+        *drivers = &nothing;
+    return OK;
+}
+
+static ze_result_t find_card(void *driver, ze_device_uuid_t uuid, void **card, ze_bool_t *is_tile,
+                             uint32_t *tile) {
+    *card = &cards[uuid.id[1] - 1];
+    *is_tile = *card == cards;
+    *tile = *is_tile;
+    return OK;
+}
+
 static ze_result_t list_domains(zes_device_handle_t device, uint32_t *count,
                                 zes_freq_handle_t *out) {
-    *count = 1;
-    *out = (void *)&nothing;
+    bool is_card = (char *)device == &cards[0] || (char *)device == &cards[1];
+    if (!is_card && (is_set_to("FAKE_ZE_KERNEL", "xe") || !is_set_to("ZES_ENABLE_SYSMAN", "1")))
+        return ZE_RESULT_ERROR_UNINITIALIZED;
+    *count = (char *)device == &cards[0] || device == &DEVICES[0] ? 3 : 1;
+    for (uint32_t i = 0; i < *count; i++)
+        out[i] = (void *)&DOMAINS[i];
     return OK;
 }
 
 static ze_result_t describe_domain(zes_freq_handle_t domain, zes_freq_properties_t *out) {
-    out->type = ZES_FREQ_DOMAIN_GPU;
+    *out = *(const zes_freq_properties_t *)domain;
     return OK;
 }
 
 static ze_result_t read_frequency(zes_freq_handle_t domain, zes_freq_state_t *out) {
-    out->actual = has_fault("hot") ? 300 : 1600;
-    out->throttleReasons = has_fault("hot") ? ZES_FREQ_THROTTLE_REASON_FLAG_THERMAL_LIMIT : 0;
+    bool is_hot = has_fault("hot") || (void *)domain != DOMAINS;
+    out->actual = is_hot ? 300 : 1600;
+    out->throttleReasons = is_hot ? ZES_FREQ_THROTTLE_REASON_FLAG_THERMAL_LIMIT : 0;
+    return OK;
+}
+
+/* These three tables are younger than Debian's headers, or have grown since. Only a loader that
+ * knows them asks for so late a version. */
+ze_result_t zesGetGlobalProcAddrTable(ze_api_version_t version, void *table);
+ze_result_t zesGetDriverExpProcAddrTable(ze_api_version_t version, void *table);
+
+ze_result_t zesGetGlobalProcAddrTable(ze_api_version_t version, void *table) {
+    ((void **)table)[0] = (void *)init_sysman;
+    return OK;
+}
+
+ze_result_t zesGetDriverProcAddrTable(ze_api_version_t version, zes_driver_dditable_t *table) {
+    if (version >= ZE_MAKE_VERSION(1, 5))
+        ((void **)table)[2] = (void *)get_sysman_drivers;
+    return OK;
+}
+
+ze_result_t zesGetDriverExpProcAddrTable(ze_api_version_t version, void *table) {
+    ((void **)table)[0] = (void *)find_card;
     return OK;
 }
 

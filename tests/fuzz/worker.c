@@ -97,7 +97,7 @@ static void measure(const RoundContext *context, const PlannedCell *planned,
     for (int i = 0; i < ROUNDS && is_ok; i++) {
         g_auto(Round) round = round_new(planned->cell);
         WORKER_EXECUTOR.measure(context, &sampling, &round);
-        round_results_prepare(&round, planned, &check, &history);
+        round_results_prepare(&round, planned, &(Device){.backend = BACKEND_CPU}, &check, &history);
         is_ok = round.status == STATUS_OK;
         if (is_ok && instrument)
             instrument->after_round(instrument, &context->setup, &round);

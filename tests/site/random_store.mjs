@@ -271,11 +271,18 @@ class RandomHistory {
         ),
       ];
     const details = this.happens(0.04) ? { throttled: ["power cap"] } : {};
+    const qualification = cell.params.n === "1" ? "validated" : "inherited";
     const results = [
-      resultOf(
-        { ...cell, details, qualification: cell.params.n === "1" ? "validated" : "inherited" },
-        measure("time"),
-      ),
+      this.happens(0.03)
+        ? resultOf(
+            {
+              ...cell,
+              qualification,
+              reason: "implausible: a call takes less time than any launch",
+            },
+            measure("time").map((value) => value / 1000),
+          )
+        : resultOf({ ...cell, details, qualification }, measure("time")),
       resultOf(
         { ...cell, metric: "peak_rss", unit: "bytes", role: "diagnostic" },
         measure("rss").map((value) => value * 1e10),

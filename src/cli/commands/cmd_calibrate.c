@@ -50,6 +50,7 @@ const Command CALIBRATE_COMMAND = {
         "the sources of noise that it sees. The runs are recorded, so that later verdicts\n"
         "know the noise.",
     .options = "runs pairs python rounds repeat budget sampling max-wait machine backend device "
+               "memory-fraction "
                "environment bench "
                "param smoke commit no-build format config store",
     .examples = "  bstore calibrate\n"

@@ -78,7 +78,7 @@ const Command COMPARE_COMMAND = {
         "Each further revision, or value of --across, is a column that is compared with the first.",
     .options = "across settle budget pairs python threshold count-threshold factor only-changed "
                "all sort split "
-               "machine device environment bench "
+               "machine device memory-fraction environment bench "
                "param smoke metric all-metrics format config store",
     .examples = "  bstore compare main HEAD\n"
                 "  bstore compare main HEAD --settle\n"

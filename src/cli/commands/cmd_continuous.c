@@ -126,7 +126,8 @@ const Command CONTINUOUS_COMMAND = {
     .options =
         "across base-dir head-dir python launch-method show-stderr count budget pairs repeat "
         "rounds "
-        "machine backend device environment bench param metric smoke check-all record-unqualified "
+        "machine backend device memory-fraction environment bench param metric smoke check-all "
+        "record-unqualified "
         "all-metrics " GATE_OPTIONS " " SLURM_OPTIONS " dry-run format config store",
     .examples = "  bstore continuous\n"
                 "  bstore continuous v2.0 main --threshold 2 --budget 10\n"

@@ -1,51 +1,28 @@
-/* `bstore devices`: lists this host's devices, and says why a back end has none. */
-#include "base/common.h"
-#include "base/json.h"
-#include "base/units.h"
+/* `bstore devices`: lists this host's devices, says why a back end has none, and measures their
+ * peaks. */
 #include "cli/commands/command.h"
-#include "cli/output/print_data.h"
-#include "cli/output/report.h"
+#include "cli/output/print_devices.h"
 #include "device/backend.h"
-#include "device/device.h"
 #include "device/inventory.h"
-#include "host/exec_env.h"
-#include "project/project.h"
+#include "host/interrupt.h"
 
-static void print_as_data(const GPtrArray *devices, const GPtrArray *missing_backends,
-                          Format format) {
-    g_autoptr(cJSON) document = json_new_document();
-    cJSON *objects = cJSON_AddArrayToObject(document, "devices");
-    EACH(const Device, device, devices)
-        cJSON_AddItemToArray(objects, device_to_json(device));
-    objects = cJSON_AddArrayToObject(document, "absent");
-    EACH(const MissingBackend, missing, missing_backends) {
-        cJSON *object = json_append_object(objects);
-        json_put_text(object, "backend", missing->backend);
-        json_put_text(object, "reason", missing->reason);
+/* Returns the recorded peaks of each device. Without a store, there are none. */
+static DevicePeaks *find_peaks(Project *project, const Options *options, const GPtrArray *devices) {
+    g_autofree char *machine = project_machine(project, options->selection.filter.machine);
+    DevicePeaks *peaks = g_new0(DevicePeaks, devices->len);
+    bool has_store = project_open_store(project, STORE_READ, NULL);
+    for (guint i = 0; has_store && i < devices->len; i++) {
+        const Context context = {.machine = machine, .device = ((Device *)devices->pdata[i])->id};
+        store_find_peaks(project->store, &context, &peaks[i], NULL);
     }
-    print_data(document, format, "devices",
-               "id backend index name type memory_bytes largest_buffer_bytes fp64 driver uuid pci");
+    return peaks;
 }
 
-static void print_as_table(const GPtrArray *devices, const GPtrArray *missing_backends,
-                           Format format) {
-    g_autoptr(Report) report = report_new(format);
-    report_table(report, "index|id|name|>memory|>largest buffer|fp64|driver|PCI");
-    EACH(const Device, device, devices) {
-        report_cell_take(report, TONE_PLAIN,
-                         g_strdup_printf("%s:%u", device->backend, device->index));
-        report_cell(report, TONE_PLAIN, device->id);
-        report_cell(report, TONE_PLAIN, device->name);
-        report_cell_take(report, TONE_PLAIN, units_format(device->memory_bytes, UNIT_BYTES));
-        report_cell_take(report, TONE_PLAIN,
-                         units_format(device->largest_buffer_bytes, UNIT_BYTES));
-        report_cell(report, TONE_PLAIN, device->fp64 ? "yes" : "no");
-        report_cell(report, TONE_PLAIN, device->driver);
-        report_cell(report, TONE_PLAIN, device->pci);
-    }
-    EACH(const MissingBackend, missing, missing_backends)
-        report_line(report, "Absent, %s: %s", missing->backend, missing->reason);
-    report_print(report);
+static int status_of_measuring(const GPtrArray *all) {
+    EACH(const MeasuredPeaks, measured, all)
+        if (measured->has_failure)
+            return EXIT_BROKEN;
+    return EXIT_SUCCESS;
 }
 
 static int cmd_devices(const Options *options, GError **error) {
@@ -58,22 +35,41 @@ static int cmd_devices(const Options *options, GError **error) {
         inventory_discover(backend_names(), &here, project->config->pool_devices, error);
     if (!inventory)
         return EXIT_CANNOT;
+    GStrv patterns = options->selection.filter.devices;
+    g_autoptr(GPtrArray) devices = patterns ? inventory_choose(inventory, patterns, error)
+                                            : g_ptr_array_ref(inventory->devices);
+    if (!devices)
+        return EXIT_CANNOT;
 
-    if (format_is_data(options->format))
-        print_as_data(inventory->devices, inventory->missing_backends, options->format);
-    else
-        print_as_table(inventory->devices, inventory->missing_backends, options->format);
-    return EXIT_SUCCESS;
+    g_autoptr(GPtrArray) measured = NULL;
+    if (options->measure) {
+        interrupt_catch();
+        const MeasureRequest request = options_request(options);
+        measured = measure_peaks(project, &request, error);
+        if (!measured)
+            return EXIT_CANNOT;
+    }
+    g_autofree DevicePeaks *peaks = find_peaks(project, options, devices);
+    const DeviceListing listing = {.devices = devices,
+                                   .missing_backends = inventory->missing_backends,
+                                   .peaks = peaks,
+                                   .measured = measured};
+    print_devices(&listing, options->format);
+    return measured ? status_of_measuring(measured) : EXIT_SUCCESS;
 }
 
 const Command DEVICES_COMMAND = {
     .name = "devices",
-    .summary = "list this host's devices, and why a back end has none",
+    .summary = "list this host's devices, and measure their peak rates",
     .description =
-        "Lists the devices that `bstore run` measures. Results are filed under their ids. It\n"
-        "heeds CUDA_VISIBLE_DEVICES, ZE_AFFINITY_MASK and ONEAPI_DEVICE_SELECTOR.",
-    .options = "format config",
+        "Lists the devices that `bstore run` measures, and why a back end has none. Results are\n"
+        "filed under their ids. It heeds CUDA_VISIBLE_DEVICES, HIP_VISIBLE_DEVICES,\n"
+        "ROCR_VISIBLE_DEVICES, ZE_AFFINITY_MASK and ONEAPI_DEVICE_SELECTOR. --measure records the\n"
+        "bandwidth and arithmetic rate that each attains, of which results then show their share.\n"
+        "It needs make, a C compiler, and the compiler of each GPU's kernels.",
+    .options = "measure machine device memory-fraction format config store",
     .examples = "  bstore devices\n"
+                "  bstore devices --measure --machine host-gpu\n"
                 "  CUDA_VISIBLE_DEVICES=1 bstore devices --format json\n",
     .run = cmd_devices,
 };

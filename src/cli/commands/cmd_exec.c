@@ -40,7 +40,8 @@ const Command EXEC_COMMAND = {
         "Builds the revision, by default this checkout, and starts the tool with the cell's\n"
         "command after its arguments. The cell has the variables of its device and its\n"
         "environment, and no time limit. The exit status is the tool's. Nothing is recorded.",
-    .options = "bench param iterations seconds no-build python machine backend device environment "
+    .options = "bench param iterations seconds no-build python machine backend device "
+               "memory-fraction environment "
                "config",
     .examples = "  bstore exec --bench parse --iterations 1 -- gdb\n"
                 "  bstore exec v2.0 --bench axpy --param n=4096 --device cuda -- nsys profile\n"

@@ -29,7 +29,7 @@ const Command EXPLAIN_COMMAND = {
         "where that left the main branch. Nothing is recorded.",
     .options = "bench param with output all base-dir head-dir threshold count-threshold python "
                "machine backend "
-               "device environment format config store",
+               "device memory-fraction environment format config store",
     .examples = "  bstore explain v2.0 main\n"
                 "  bstore explain HEAD~ HEAD --bench parse --with perf\n"
                 "  bstore explain --bench axpy --param n=4096 --output axpy.html\n",

@@ -40,7 +40,7 @@ const Command FIND_COMMAND = {
         "settle a step. The commit that it names has been paired with the one before it.",
     .options = "threshold count count-threshold explain with budget pairs repeat python "
                "launch-method show-stderr machine backend "
-               "device environment bench param metric format config store",
+               "device memory-fraction environment bench param metric format config store",
     .examples = "  bstore find v2.0..main --bench axpy\n"
                 "  bstore find v2.0..main --metric instructions --explain\n"
                 "  bstore find HEAD~20..HEAD --bench '^fft$' --param n=4096 --device cuda\n",

@@ -56,7 +56,8 @@ const Command GATE_COMMAND = {
         "compared. Smoke cells, diagnostic metrics and cells that were not ok before are\n"
         "passed over.",
     .options = "baseline allow-mismatch settle budget pairs python " GATE_OPTIONS
-               " machine backend device environment bench param metric format config store",
+               " machine backend device memory-fraction environment bench param metric format "
+               "config store",
     .examples = "  bstore gate main HEAD --tolerance-pct 3\n"
                 "  bstore gate main HEAD --settle\n"
                 "  bstore gate --baseline bench/baseline.json --backend cuda --junit gate.xml\n"

@@ -68,6 +68,7 @@ const Command PROFILE_COMMAND = {
         "recorded; `bstore run --profile` stores profiles. As in asv, a benchmark's whole name\n"
         "may come first, in place of --bench.",
     .options = "bench param with stored folded output all no-build python machine backend device "
+               "memory-fraction "
                "environment format config store",
     .examples = "  bstore profile --bench parse\n"
                 "  bstore profile v2.0 --bench parse --with perf\n"

@@ -6,13 +6,27 @@
 #include "cli/output/terminal.h"
 #include "host/interrupt.h"
 #include "kinds/kind_table.h"
+#include "measure/duration.h"
 #include "project/asv_ranges.h"
 #include "workflow/paired_run.h"
 #include "workflow/run.h"
 
-static bool add_plan(const RunSpec *spec, void *matrix, G_GNUC_UNUSED GError **error) {
-    matrix_add_plan(matrix, spec);
+typedef struct {
+    cJSON *matrix;
+    const MeasureSettings *settings;
+    Store *store; /* NULL if there is none yet */
+} DryRun;
+
+static bool add_plan(const RunSpec *spec, void *dry, G_GNUC_UNUSED GError **error) {
+    matrix_add_plan(((DryRun *)dry)->matrix, spec);
     return true;
+}
+
+static void say_duration(const GPtrArray *specs, void *data) {
+    const DryRun *dry = data;
+    const Duration duration = duration_estimate(specs, dry->settings, dry->store);
+    g_autofree char *sentence = duration_describe(&duration);
+    TERMINAL.say("%s", sentence);
 }
 
 /* The plan of a range is that of its newest commit. */
@@ -23,7 +37,10 @@ static int dry_run(Project *project, const Options *options, GStrv commits, GErr
     const Target target = commits ? (Target){.kind = TARGET_COMMIT, .name = commits[count - 1]}
                                   : (Target){.kind = TARGET_CHECKOUT};
     g_autoptr(cJSON) matrix = matrix_new();
-    const RunSpecCallbacks callbacks = {.visit = add_plan, .data = matrix};
+    g_autoptr(Store) store = store_open(project->store_path, STORE_READ, NULL);
+    DryRun dry = {.matrix = matrix, .settings = &options->settings, .store = store};
+    const RunSpecCallbacks callbacks = {
+        .visit = add_plan, .on_planned = options->paired ? NULL : say_duration, .data = &dry};
     if (!for_each_run_spec(project, &options->selection, NULL, &target, &TERMINAL, &callbacks,
                            error))
         return EXIT_CANNOT;
@@ -170,7 +187,8 @@ const Command RUN_COMMAND = {
         "are recorded. Exit 2 means that nothing was measured.",
     .options =
         "machine bench param smoke python set-commit-hash launch-method show-stderr "
-        "backend device environment dry-run quick tags paired reference pairs steps "
+        "backend device memory-fraction environment dry-run quick tags paired reference pairs "
+        "steps "
         "first-parent skip-existing commit "
         "no-build rounds repeat budget sampling max-wait stages count profile with check-all "
         "record-unqualified all-metrics samples "

@@ -48,7 +48,8 @@ static bool show_all(Project *project, const Options *options, GError **error) {
     g_autoptr(GPtrArray) failures = failures_of_runs(runs, filter);
     if (results->len + failures->len == 0 && !format_is_data(options->format))
         return fail_without_results(project, error);
-    const ResultListing listing = {.results = results, .failures = failures, .by_run = true};
+    const ResultListing listing = {
+        .results = results, .failures = failures, .by_run = true, .store = project->store};
     print_results(&listing, options);
     return true;
 }
@@ -67,8 +68,11 @@ static bool show_revision(Project *project, const Options *options, GError **err
         return fail_without_results(project, error);
     g_autofree char *label = revision_results_label(revision);
     g_autofree char *title = g_strchomp(g_strconcat(label, " ", revision->commit->subject, NULL));
-    const ResultListing listing = {
-        .title = title, .results = results, .failures = failures, .by_run = options->all};
+    const ResultListing listing = {.title = title,
+                                   .results = results,
+                                   .failures = failures,
+                                   .by_run = options->all,
+                                   .store = project->store};
     print_results(&listing, options);
     return true;
 }

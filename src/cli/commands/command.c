@@ -4,6 +4,7 @@
 #include "cli/output/terminal.h"
 #include "kinds/kind_table.h"
 #include "project/python_choice.h"
+#include "project/recorded_gpus.h"
 #include "project/unknown_names.h"
 
 #include <math.h>
@@ -32,6 +33,8 @@ Project *options_project(const Options *options, GError **error) {
         project->config->threshold_pct = options->threshold_pct;
     if (!isnan(options->count_threshold_pct))
         project->config->count_threshold_pct = options->count_threshold_pct;
+    if (options->memory_fraction > 0)
+        project->config->memory_fraction = options->memory_fraction;
     if (options->python)
         apply_python_option(project, options->python);
     if (options->launch_method != LAUNCH_METHOD_UNSET)
@@ -46,7 +49,11 @@ Project *options_project_with_store(const Options *options, StoreMode mode, GErr
     g_autoptr(Project) project = options_project(options, error);
     if (!project || !project_open_store(project, mode, error))
         return NULL;
-    warn_of_unknown_names(project->store, &options->selection.filter, &TERMINAL);
+    /* The options cannot be completed sooner, since this needs the store. */
+    Filter *filter = (Filter *)&options->selection.filter;
+    if (!filter_add_recorded_gpus(filter, project->store, error))
+        return NULL;
+    warn_of_unknown_names(project->store, filter, &TERMINAL);
     return g_steal_pointer(&project);
 }
 

@@ -113,7 +113,7 @@ static const Option OPTIONS[] = {
      .offset = AT(count_threshold_pct)},
     {.name = "device",
      .value = "DEVICE",
-     .help = "only this id, back end or part of a name; repeatable",
+     .help = "only this id, back end or part of a name, or gpu; repeatable",
      .parse = parse_names,
      .offset = AT(selection.filter.devices)},
     {.name = "dry-run",
@@ -208,6 +208,15 @@ static const Option OPTIONS[] = {
      .help = "extra time to seek undisturbed samples (default: double the run)",
      .parse = parse_duration,
      .offset = AT(settings.max_wait)},
+    {.name = "measure",
+     .help = "measure and record each device's peak bandwidth and arithmetic rate",
+     .parse = parse_flag,
+     .offset = AT(measure)},
+    {.name = "memory-fraction",
+     .value = "SHARE",
+     .help = "skip cells that need more of a device's memory, as 0.5 or 50%",
+     .parse = parse_fraction,
+     .offset = AT(memory_fraction)},
     {.name = "metric",
      .value = "NAME",
      .help = "only this metric; repeatable",
@@ -498,7 +507,7 @@ static const Option OPTIONS[] = {
 
 #define ALL_ROWS "list the unchanged rows of a long table too"
 #define FLAME_PAGE "the page of flame graphs (default: in .bstore/profiles)"
-#define DEVICE_HERE "only this id, back end, backend:index or part of a name; repeatable"
+#define DEVICE_HERE "only this id, back end, backend:index, part of a name, or gpu; repeatable"
 
 /* The help for the options that mean something else in one command. */
 static const struct {
@@ -512,6 +521,7 @@ static const struct {
     {.command = "continuous", .option = "all", .help = ALL_ROWS},
     {.command = "continuous", .option = "device", .help = DEVICE_HERE},
     {.command = "continuous", .option = "dry-run", .help = "with --slurm, print the batch script"},
+    {.command = "devices", .option = "device", .help = DEVICE_HERE},
     {.command = "exec", .option = "device", .help = DEVICE_HERE},
     {.command = "explain", .option = "all", .help = "list every function that changed"},
     {.command = "explain", .option = "device", .help = DEVICE_HERE},

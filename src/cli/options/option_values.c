@@ -114,6 +114,15 @@ bool parse_percent(const char *value, void *target, GError **error) {
            error_set(error, "give a percentage that is not negative, such as 2.5");
 }
 
+bool parse_fraction(const char *value, void *target, GError **error) {
+    double number = 0;
+    bool is_number = parse_percent(value, &number, NULL);
+    double fraction = g_str_has_suffix(value, "%") ? number / 100 : number;
+    *(double *)target = fraction;
+    return (is_number && fraction > 0 && fraction <= 1) ||
+           error_set(error, "give a share above 0 and at most 1, such as 0.5 or 50%%");
+}
+
 static bool parse_choice(const char *const *names, const char *value, void *target,
                          GError **error) {
     int index = text_index(names, value);

@@ -22,6 +22,7 @@ OptionParse parse_shard;         /* Shard */
 OptionParse parse_port;          /* guint */
 OptionParse parse_duration;      /* double: seconds */
 OptionParse parse_percent;       /* double */
+OptionParse parse_fraction;      /* double: above 0 and at most 1 */
 OptionParse parse_factor;        /* double: as a percentage */
 OptionParse parse_importer;      /* char *: the name of one */
 OptionParse parse_launch_method; /* nothing */

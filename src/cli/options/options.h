@@ -28,7 +28,7 @@ typedef struct {
     Format format;
     LaunchMethod launch_method;
     double threshold_pct, count_threshold_pct; /* NaN when the config's holds */
-    double seconds;
+    double seconds, memory_fraction;
     char *to_branch;
     guint older_than; /* in days, or 0 */
 
@@ -40,7 +40,7 @@ typedef struct {
     ComparisonView view; /* its filter is the selection's */
     Across *across;
 
-    bool help, dry_run, all, samples, compare, notes, redact, timings, slurm, wait, suite;
+    bool help, measure, dry_run, all, samples, compare, notes, redact, timings, slurm, wait, suite;
     bool paired, settle, rebuild, clear, explain, stored, folded, all_samples, push, no_push, yes;
     bool ignored_asv_option; /* the target of the options that are accepted only for asv's users */
 } Options;

@@ -8,10 +8,12 @@ libcli_a_SOURCES += \
 	%D%/print_columns.c %D%/print_columns.h \
 	%D%/print_comparison.c %D%/print_comparison.h \
 	%D%/print_data.c %D%/print_data.h \
+	%D%/print_devices.c %D%/print_devices.h \
 	%D%/print_gate.c %D%/print_gate.h \
 	%D%/print_history.c %D%/print_history.h \
 	%D%/print_matrix.c %D%/print_matrix.h \
 	%D%/print_profiles.c %D%/print_profiles.h \
+	%D%/print_rates.c %D%/print_rates.h \
 	%D%/print_regressions.c %D%/print_regressions.h \
 	%D%/print_results.c %D%/print_results.h \
 	%D%/print_revisions.c %D%/print_revisions.h \

@@ -29,6 +29,8 @@ static cJSON *add_cell(cJSON *matrix, const Suite *suite, const Cell *cell,
     json_put_text(object, "label", label);
     json_put_number(object, "memory_bytes", requirements->memory > 0 ? requirements->memory : NAN);
     json_put_number(object, "work", requirements->work > 0 ? requirements->work : NAN);
+    json_put_number(object, "bytes", requirements->bytes > 0 ? requirements->bytes : NAN);
+    json_put_number(object, "flops", requirements->flops > 0 ? requirements->flops : NAN);
     json_put_flag(object, "needs_fp64", requirements->needs_fp64);
     json_put_flag(object, "smoke", requirements->smoke);
     return object;

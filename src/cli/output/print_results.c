@@ -6,9 +6,11 @@
 #include "base/timings.h"
 #include "base/units.h"
 #include "cli/output/print_data.h"
+#include "cli/output/print_rates.h"
 #include "cli/output/report.h"
 #include "model/benchmark.h"
 #include "model/commit.h"
+#include "model/implausible.h"
 #include "model/record.h"
 #include "model/record_json.h"
 #include "model/result_details.h"
@@ -46,7 +48,7 @@ GPtrArray *failures_of_runs(const GPtrArray *runs, const Filter *filter) {
 }
 
 /* A run without a commit was not recorded, as with --quick. It has no source or id to give. */
-static void put_result(cJSON *object, const Result *result, bool with_samples) {
+static void put_result(cJSON *object, const Result *result, PeakLookup *peaks, bool with_samples) {
     const Run *run = result->run;
     const Benchmark *benchmark = result->cell->benchmark;
     result_put_key(object, result);
@@ -74,6 +76,7 @@ static void put_result(cJSON *object, const Result *result, bool with_samples) {
     json_put_text(object, "sampling", is_measured ? SAMPLING_NAMES[result_sampling(result)] : NULL);
     json_put_number(object, "disturbed",
                     is_measured ? result_control_readings(result).disturbed : NAN);
+    json_put_number(object, "share", peaks_share(peak_lookup(peaks, result), result));
     json_put_copy(object, "details", result->details);
     if (with_samples)
         result_put_samples(object, result);
@@ -83,13 +86,14 @@ static void print_as_data(const ResultListing *listing, const Options *options) 
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(cJSON) rest = cJSON_CreateObject();
     cJSON *runs = cJSON_AddArrayToObject(rest, "runs");
+    PeakLookup peaks = {.store = listing->store};
     DataRows rows =
         data_begin(options->format, "results",
-                   options->samples ? RESULT_COLUMNS " samples round_sizes sampling disturbed"
-                                    : RESULT_COLUMNS " sampling disturbed");
+                   options->samples ? RESULT_COLUMNS " samples round_sizes sampling disturbed share"
+                                    : RESULT_COLUMNS " sampling disturbed share");
     EACH(const Result, result, listing->results) {
         cJSON *row = cJSON_CreateObject();
-        put_result(row, result, options->samples);
+        put_result(row, result, &peaks, options->samples);
         data_print_row(&rows, row);
         bool is_new_run = g_hash_table_add(seen, (void *)result->run);
         if (is_new_run && result->run->commit)
@@ -108,8 +112,9 @@ static char *describe_note(const Result *result) {
     g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
     /* A result has both a value and a reason when its timing was kept despite a failed check. */
     g_autofree char *unqualified = g_strconcat("incorrect: ", result->reason, NULL);
+    bool is_unqualified = result->summary.rounds > 0 && !result_is_implausible(result);
     if (result->reason)
-        g_strv_builder_add(notes, result->summary.rounds > 0 ? unqualified : result->reason);
+        g_strv_builder_add(notes, is_unqualified ? unqualified : result->reason);
     if (result_note(result))
         g_strv_builder_add(notes, result_note(result));
     g_autofree char *throttling = result_throttling(result);
@@ -132,8 +137,8 @@ static char *describe_samples(const Result *result) {
 }
 
 #define RESULT_TABLE(level)                                                                        \
-    "cell|metric|>median|>" level                                                                  \
-    " interval|>throughput|>rounds|check|>undisturbed|>shared core|note|samples"
+    "cell|metric|>median|>" level " interval|>throughput|>bandwidth|>arithmetic|>share|>rounds|"   \
+    "check|>undisturbed|>shared core|note|samples"
 
 static char *describe_companion(const Result *result, CompanionIndex *companions,
                                 const char *metric) {
@@ -153,8 +158,28 @@ static char *describe_undisturbed(const Result *result, CompanionIndex *companio
     return value ? value : g_strdup(REASONS[result_sampling(result)]);
 }
 
-static void add_row(Report *report, const Result *result, const Result *throughput,
-                    CompanionIndex *companions, bool with_samples) {
+/* The rates that were derived from one time, each of which may be NULL. */
+typedef struct {
+    const Result *throughput, *bandwidth, *arithmetic;
+} DerivedRates;
+
+/* What the rows of the tables share. */
+typedef struct {
+    CompanionIndex *companions;
+    PeakLookup peaks;
+    bool with_samples;
+    const Result *rate; /* any that the current table has shown and that has a peak, or NULL */
+} RowContext;
+
+static void add_rate(Report *report, const Result *rate, RowContext *shared) {
+    if (rate && rate_of_metric(&rate->metric) < RATE_COUNT)
+        shared->rate = rate;
+    report_cell_take(report, TONE_PLAIN,
+                     rate ? describe_rate(peak_lookup(&shared->peaks, rate), rate) : NULL);
+}
+
+static void add_row(Report *report, const Result *result, DerivedRates rates, RowContext *shared) {
+    CompanionIndex *companions = shared->companions;
     const Summary *summary = &result->summary;
     const char *unit = result->metric.unit;
     bool has_value = summary->rounds > 0;
@@ -168,38 +193,54 @@ static void add_row(Report *report, const Result *result, const Result *throughp
         has_value ? units_format(summary->value, unit) : g_strdup(STATUS_NAMES[result->status]);
     g_autofree char *interval =
         has_interval ? units_format_range(summary->low, summary->high, summary->value, unit) : NULL;
-    g_autofree char *rate =
-        throughput ? units_format(throughput->summary.value, throughput->metric.unit) : NULL;
+    if (rate_of_metric(&result->metric) < RATE_COUNT)
+        shared->rate = result;
 
     report_cell_take(report, TONE_PLAIN, cell_label(result->cell));
     report_cell(report, TONE_PLAIN, shows_metric ? result->metric.name : NULL);
     report_cell(report, value_tone, value);
     report_cell(report, TONE_FAINT, interval);
-    report_cell(report, TONE_PLAIN, rate);
+    add_rate(report, rates.throughput, shared);
+    add_rate(report, rates.bandwidth, shared);
+    add_rate(report, rates.arithmetic, shared);
+    report_cell_take(report, TONE_PLAIN,
+                     describe_share(peak_lookup(&shared->peaks, result), result));
     report_cell_take(report, TONE_FAINT, has_value ? g_strdup_printf("%u", summary->rounds) : NULL);
     report_cell(report, tone, has_value ? QUALIFICATION_NAMES[result->qualification] : NULL);
     report_cell_take(report, TONE_PLAIN, describe_undisturbed(result, companions));
     report_cell_take(report, TONE_PLAIN,
                      describe_companion(result, companions, METRIC_SHARED_CORE_TIME));
-    report_cell_take(report, TONE_PLAIN, describe_note(result));
-    report_cell_take(report, TONE_PLAIN, with_samples ? describe_samples(result) : NULL);
+    report_cell_take(report, result_is_implausible(result) ? TONE_UNSURE : TONE_PLAIN,
+                     describe_note(result));
+    report_cell_take(report, TONE_PLAIN, shared->with_samples ? describe_samples(result) : NULL);
 }
 
-/* If the result at `index` is a time, lends the throughput that was derived from it, which comes
- * later in display order. Gives NULL if there is none. */
-static const Result *find_throughput(const GPtrArray *results, guint index) {
+/* Finds the rates to show beside the result at `index`, which has some only if it is the time that
+ * they were derived from. They come later in display order. */
+static DerivedRates find_rates(const GPtrArray *results, guint index) {
     const Result *time = results->pdata[index];
-    if (!g_str_equal(time->metric.name, METRIC_TIME))
-        return NULL;
-    for (guint i = index; i < results->len; i++) {
+    DerivedRates rates = {0};
+    bool is_device_time = g_str_equal(time->metric.name, METRIC_DEVICE_TIME);
+    if (!is_device_time && !g_str_equal(time->metric.name, METRIC_TIME))
+        return rates;
+    for (guint i = index + 1; i < results->len; i++) {
         const Result *other = results->pdata[i];
         if (!result_cell_equal(other, time))
             break;
-        if (other->run == time->run && other->metric.role == ROLE_DERIVED &&
-            units_is_rate(other->metric.unit))
-            return other;
+        if (other->run != time->run)
+            continue;
+        if (g_str_equal(other->metric.name, METRIC_DEVICE_TIME))
+            return (DerivedRates){0};
+        Rate rate = rate_of_metric(&other->metric);
+        if (rate == RATE_BANDWIDTH)
+            rates.bandwidth = other;
+        else if (rate < RATE_COUNT)
+            rates.arithmetic = other;
+        else if (other->metric.role == ROLE_DERIVED && units_is_rate(other->metric.unit) &&
+                 !rates.throughput)
+            rates.throughput = other;
     }
-    return NULL;
+    return rates;
 }
 
 static void add_heading(Report *report, const Run *run, bool names_run) {
@@ -219,11 +260,26 @@ static bool starts_table(const Result *previous, const Result *result, bool by_r
            (by_run && previous->run != result->run);
 }
 
-static void add_tables(Report *report, const GPtrArray *results, const Options *options,
-                       bool by_run) {
+/* Ends a table. `disturbed` is the largest share of disturbed samples among its runs, or NaN. */
+static void add_footnotes(Report *report, double disturbed, RowContext *shared) {
+    if (shared->rate && shared->peaks.store)
+        report_peaks(report, peak_lookup(&shared->peaks, shared->rate),
+                     &shared->rate->run->context);
+    shared->rate = NULL;
+    if (!isnan(disturbed))
+        report_line(report, "Other work on the machine disturbed %.0f%% of the short samples.",
+                    100 * disturbed);
+}
+
+static void add_tables(Report *report, const ResultListing *listing, const Options *options) {
+    const GPtrArray *results = listing->results;
+    bool by_run = listing->by_run;
     bool shows_all = options->view.all_metrics || options->selection.filter.metrics;
     g_autoptr(CompanionIndex) companions = companion_index_new();
-    double disturbed = NAN; /* the largest share among the runs of the current table */
+    RowContext shared = {.companions = companions,
+                         .peaks = {.store = listing->store},
+                         .with_samples = options->samples};
+    double disturbed = NAN;
     for (guint i = 0; i < results->len; i++) {
         const Result *result = results->pdata[i];
         const Run *run = result->run;
@@ -234,15 +290,12 @@ static void add_tables(Report *report, const GPtrArray *results, const Options *
         }
         bool starts_cell = i == 0 || !result_cell_equal(results->pdata[i - 1], result);
         if (shows_all || starts_cell || result->metric.role == ROLE_PRIMARY || is_stage(result))
-            add_row(report, result, shows_all ? NULL : find_throughput(results, i), companions,
-                    options->samples);
+            add_row(report, result, shows_all ? (DerivedRates){0} : find_rates(results, i),
+                    &shared);
         if (g_str_equal(result->metric.name, METRIC_TIME))
             disturbed = fmax(disturbed, result_control_readings(result).disturbed);
         if (i + 1 == results->len || starts_table(result, results->pdata[i + 1], by_run)) {
-            if (!isnan(disturbed))
-                report_line(report,
-                            "Other work on the machine disturbed %.0f%% of the short samples.",
-                            100 * disturbed);
+            add_footnotes(report, disturbed, &shared);
             disturbed = NAN;
         }
     }
@@ -342,7 +395,7 @@ void print_results(const ResultListing *listing, const Options *options) {
     g_autoptr(Report) report = report_new(options->format);
     if (listing->title)
         report_line(report, "%s", listing->title);
-    add_tables(report, listing->results, options, listing->by_run);
+    add_tables(report, listing, options);
     add_methods(report, listing->results);
     add_outputs(report, listing->results);
     add_failures(report, listing->failures);

@@ -10,6 +10,7 @@ typedef struct {
     const GPtrArray *results;  /* Result, in display order; with `by_run`, one run after another */
     const GPtrArray *failures; /* Run: the builds that failed */
     bool by_run;               /* each run gets a table of its own, rather than each context */
+    Store *store;              /* that has the peaks of the devices, or NULL */
 } ResultListing;
 
 /* Prints the listing on stdout. The options give the format, and whether samples are included. Text

@@ -157,6 +157,7 @@ void print_run(const Invocation *invocation, const SkipCounts *skip_counts, bool
     if (listed->len + failures->len > 0 || (skip_counts->skipped > 0 && is_whole))
         print_results(&(ResultListing){.results = listed,
                                        .failures = failures,
+                                       .store = invocation->project->store,
                                        .by_run = options_name_commits(options) || options->paired},
                       options);
 

@@ -12,8 +12,9 @@
  */
 
 /**
- * `style` is a number that picks the curve's colour and shape.
- * @typedef {{label: string, style: number, chartPoints: ChartPoint[], isFaint?: boolean}} Curve
+ * `style` is a number that picks the curve's colour and shape. With a `look`, it is only points, or
+ * only a line in the colour of text.
+ * @typedef {{label: string, style: number, chartPoints: ChartPoint[], isFaint?: boolean, look?: "points" | "solid" | "dashed"}} Curve
  */
 
 /**
@@ -69,6 +70,13 @@ const MARKER_STYLES = {
     key: "✕ incorrect timing",
     place: "value",
     radius: 5,
+  },
+  implausible: {
+    shape: "crossRot",
+    colour: "unsure",
+    key: "✕ implausibly fast",
+    place: "lane",
+    radius: 4,
   },
   failed: { shape: "crossRot", colour: "bad", key: "✕ failed", place: "lane", radius: 4 },
   skipped: { shape: "circle", colour: "faint", key: "○ skipped", place: "lane", radius: 3 },
@@ -253,7 +261,7 @@ function markerDatasets(plot) {
  * @returns {import("chart.js").ChartDataset<"line", ChartPoint[]>[]}
  */
 function curveDatasets(plot) {
-  return plot.curves.map(({ label, style, chartPoints, isFaint }) => {
+  return plot.curves.map(({ label, style, chartPoints, isFaint, look }) => {
     const drawColour = colour(`curve-${style % COLOURS}`) + (isFaint ? "50" : "");
     /** @type {(i: number) => boolean} */
     const isAlone = (i) =>
@@ -272,6 +280,14 @@ function curveDatasets(plot) {
       pointRadius,
       pointHoverRadius: 5,
       pointStyle: SHAPES[style % SHAPES.length][0],
+      ...(look === "points" && { showLine: false, pointRadius: 4 }),
+      ...((look === "solid" || look === "dashed") && {
+        borderColor: colour("text"),
+        backgroundColor: colour("text"),
+        borderDash: look === "dashed" ? [6, 4] : [],
+        pointRadius: 0,
+        pointStyle: "line",
+      }),
     };
   });
 }

@@ -51,6 +51,7 @@
  * @property {ComparedFact[]} compared_facts
  * @property {Branch[]} branches the main branch first
  * @property {Context[]} contexts
+ * @property {(?Peaks)[]} [peaks] of each context; absent if no cell has rates to hold against them
  * @property {string[]} profiled the hashes of the commits that have profiles
  */
 
@@ -95,6 +96,12 @@
  */
 
 const CONTEXT_PARTS = /** @type {const} */ (["machine", "device", "environment"]);
+
+/**
+ * The twin of is_implausible() in src/model/implausible.h.
+ * @type {(state: {status: string, reason: ?string} | undefined) => boolean}
+ */
+const isImplausible = (state) => state?.status === "ok" && Boolean(state.reason);
 
 /** In a URL, this marks the name of an axis, which might otherwise be one of CONTEXT_PARTS. */
 const AXIS_PREFIX = "axis:";

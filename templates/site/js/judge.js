@@ -174,6 +174,21 @@ async function judgeByValues(site, runs, rows, comparable, isAcross) {
 }
 
 /**
+ * Keeps an implausible result from counting as an improvement or a fix, and notes it, in place.
+ * @param {Row} row
+ */
+function heedPlausibility(row) {
+  const { old, newer, verdict, note } = row;
+  if (isImplausible(newer) && (verdict === "improved" || verdict === "fixed"))
+    row.verdict = "incomparable";
+  row.note = joinNotes(
+    isImplausible(old) && `the first side is ${old?.reason}`,
+    isImplausible(newer) && `the second side is ${newer?.reason}`,
+    note,
+  );
+}
+
+/**
  * Judges the matches of primary metrics, and leaves the others out.
  * @param {Site} site
  * @param {Run[]} runs all of the site's runs
@@ -204,6 +219,7 @@ async function judgeMatches(site, runs, matches, isAcross) {
     };
   });
   await judgeByValues(site, runs, rows, new Set(rows.filter((_, i) => !decided[i])), isAcross);
+  rows.forEach(heedPlausibility);
   return rows;
 }
 

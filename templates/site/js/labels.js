@@ -183,7 +183,17 @@ function statusLabel(status) {
 }
 
 /**
- * Returns the formatted value, with a warning if it is unqualified, or the status if there is none.
+ * Returns the word for why a value is in doubt, or "" if it is not.
+ * @param {ResultState} state
+ * @returns {string}
+ */
+function warningOf(state) {
+  if (isImplausible(state)) return "implausible";
+  return state.qualification === "unqualified" ? state.qualification : "";
+}
+
+/**
+ * Returns the formatted value, with a warning if it is in doubt, or the status if there is none.
  * @param {?number} value
  * @param {string} unit
  * @param {ResultState} state
@@ -191,8 +201,8 @@ function statusLabel(status) {
  */
 function valueOrStatus(value, unit, state) {
   if (value === null || Number.isNaN(value)) return statusLabel(state.status);
-  if (state.qualification !== "unqualified") return formatValue(value, unit);
-  return html("span", { class: "bad" }, `${formatValue(value, unit)} (unqualified)`);
+  if (!warningOf(state)) return formatValue(value, unit);
+  return html("span", { class: "bad" }, `${formatValue(value, unit)} (${warningOf(state)})`);
 }
 
 /**

@@ -12,7 +12,7 @@
  * @property {[first: number, last: number][]} columns the positions in each column of the heat map
  * @property {number[]} failed_builds for each context, the position of its latest try to build if
  *   that failed, or -1
- * @property {[name: string, results: PackedLatestResult[], heat: PackedHeatRow[]][]} benchmarks
+ * @property {[name: string, results: PackedLatestResult[], heat: PackedHeatRow[], rates: PackedRates[]][]} benchmarks
  */
 
 /** @typedef {ReturnType<typeof unpackLatestResult>} LatestResult */

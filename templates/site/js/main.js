@@ -19,6 +19,7 @@ const VIEWS = [
   { path: "/", view: overviewView, tab: "Overview", keys: "from to" },
   { path: "/regressions", view: regressionsView, tab: "Regressions", keys: "show order commit" },
   { path: "/compare", view: compareView, tab: "Compare", keys: "old new across a b sort changed" },
+  { path: "/roofline", view: rooflineView, tab: "Roofline", keys: "" },
   { path: "/coverage", view: coverageView, tab: "Coverage", keys: "problems" },
   {
     path: "/benchmark",
@@ -42,7 +43,8 @@ let latestRequest = 0;
  * @param {Site} site
  */
 function showHeader(site) {
-  const links = VIEWS.filter(({ tab }) => tab).map(({ path, tab = "" }) =>
+  const tabs = VIEWS.filter(({ tab, view }) => tab && (view !== rooflineView || site.peaks));
+  const links = tabs.map(({ path, tab = "" }) =>
     html(
       "a",
       {

@@ -108,7 +108,9 @@ function comparableKey(result) {
  */
 function noiseHistory(site, runs) {
   const resultsByKey = memoize(async (/** @type {Run} */ run) => {
-    const results = (await loadResults(site, run)).filter(isOk);
+    const results = (await loadResults(site, run)).filter(
+      (result) => isOk(result) && !isImplausible(result),
+    );
     return new Map(results.map((result) => [comparableKey(result), result]));
   });
   const runsToSearch = memoize((/** @type {string} */ contextAndUntil) => {

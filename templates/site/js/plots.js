@@ -40,8 +40,10 @@ function describePoint(scope, plotted, point) {
         METHODS.get(state.method) ?? "",
       ]
     : [
-        [state.status, state.reason?.slice(0, 80)].filter(Boolean).join(": "),
-        Number.isNaN(value) ? "" : `${format(value)} (unqualified)`,
+        [isImplausible(state) ? "" : state.status, state.reason?.slice(0, 80)]
+          .filter(Boolean)
+          .join(": "),
+        Number.isNaN(value) ? "" : `${format(value)} (${warningOf(state)})`,
       ];
   return [plotted.label, ...lines, formatCommit(commit), commit.subject.slice(0, 60)].filter(
     Boolean,
@@ -70,7 +72,7 @@ function chartPointOf(scope, plotted, point, x) {
 }
 
 /**
- * Returns one marker if the point is not ok, and none otherwise.
+ * Returns one marker if the point is not ok or is implausible, and none otherwise.
  * @param {PlotScope} scope
  * @param {PlottedSeries} plotted
  * @param {ChartPoint} chartPoint
@@ -78,6 +80,7 @@ function chartPointOf(scope, plotted, point, x) {
  * @returns {Marker[]}
  */
 function statusMarkers({ base }, { style }, chartPoint, { value, state }) {
+  if (isImplausible(state)) return [{ ...chartPoint, kind: "implausible", style }];
   if (state.status === "ok") return [];
   if (Number.isFinite(value) && !base)
     return [{ ...chartPoint, y: value, kind: "incorrect", style }];

@@ -9,6 +9,7 @@
 function explainUnusableBase(base) {
   if (!base) return "was not measured";
   const { status } = base.state;
+  if (isImplausible(base.state)) return "was implausibly fast";
   if (status !== "ok") return { failed: "failed", timeout: "timed out" }[status] ?? `was ${status}`;
   return base.value === 0 || !Number.isFinite(base.value) ? `was ${base.value}` : "";
 }

@@ -145,7 +145,7 @@ function seriesOfMetric(seriesList, metric) {
  * @returns {boolean}
  */
 function isUsable({ value, state }) {
-  return state.status === "ok" && !Number.isNaN(value);
+  return state.status === "ok" && !isImplausible(state) && !Number.isNaN(value);
 }
 
 /**

@@ -75,7 +75,7 @@ function coverageColumn(site, overview, results) {
 }
 
 /**
- * In the query, `problems` keeps only the cells that are skipped, broken or unqualified somewhere.
+ * In the query, `problems` keeps only the cells that are skipped, broken or in doubt somewhere.
  * @type {View}
  */
 async function coverageView(site, query) {
@@ -86,7 +86,7 @@ async function coverageView(site, query) {
   );
   /** @type {(result: LatestResult) => boolean} */
   const hasProblem = (result) =>
-    !result.isRetired && (coverageStatus(overview, result) !== "ok" || result.qualification !== "");
+    !result.isRetired && (coverageStatus(overview, result) !== "ok" || warningOf(result) !== "");
   /** @param {ItemFilter} isIncluded */
   const draw = (isIncluded) => {
     const results = latest.filter(isIncluded);
