@@ -309,6 +309,8 @@ class Kernel:
     params, param_names = [1000], ["n"]
     number, bstore_work_unit, host, device = 4, "flop", 0, 0
     def bstore_work(self, n): return 2 * n
+    def bstore_bytes(self, n): return 3 * n
+    def bstore_flops(self, n): return 5 * n
     def timer(self): return self.host
     def bstore_device_timer(self): return self.device
     def time_launch(self, n):
@@ -316,7 +318,8 @@ class Kernel:
         self.device += 0.25
 END
     expect 0 run --rounds 1 --all-metrics --format json
-    gives "$METRICS | [.time.value, .device_time.value, .throughput.value, .throughput.unit]" '[0.5,0.25,4000,"flop/s"]'
+    gives "$METRICS | [.time.value, .device_time.value, .throughput.value, .throughput.unit]" '[0.5,0.25,8000,"flop/s"]'
+    gives "$METRICS | [.bandwidth.value, .fp32_rate.value]" '[12000,20000]'
 }
 
 @test "a benchmark that is edited during a run fails, and profile takes its name first" {

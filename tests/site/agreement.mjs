@@ -63,10 +63,13 @@ function printedRows(text) {
     if (cells[0] === "cell") header = cells;
     if (!line.startsWith("|") || cells === header || /^:?-+:?$/.test(cells[0])) return [];
     const of = (...names) => cells[header.findIndex((name) => names.includes(name))] ?? "";
+    // The site repeats this part of the note beside the value.
+    const mark = (side) =>
+      of("note").includes(`${side} side is implausible`) ? " (implausible)" : "";
     return [
       [
-        of("old", "A"),
-        of("new", "B"),
+        of("old", "A") + mark("first"),
+        of("new", "B") + mark("second"),
         `${of("ratio", "B/A")} ${of("interval")}`.trim(),
         of("verdict"),
       ].join("|"),

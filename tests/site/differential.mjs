@@ -98,7 +98,11 @@ async function checkHistories(project, page) {
     const relative = points.map((point) => {
       const own = bases.get(keyOf(point));
       const hasRatio = [own, point].every(
-        (each) => each?.status === "ok" && each.version === own.version && each.basis === own.basis,
+        (each) =>
+          each?.status === "ok" &&
+          !each.reason &&
+          each.version === own.version &&
+          each.basis === own.basis,
       );
       return { ...point, ratio: hasRatio ? point.value / own.value : null };
     });

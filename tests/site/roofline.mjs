@@ -91,7 +91,7 @@ test("each cell is held against the roof that is over it", async () => {
 
 test("a comparison carries the warning, and calls the result no improvement", () =>
   withPage(project.site, "#/compare", async (page) => {
-    const row = (await rowsOf(page)).find(([name]) => name.startsWith("refused")).join("|");
+    const row = (await rowsOf(page)).find(([name]) => name === "refused").join("|");
     assert.match(row, new RegExp(`incomparable.*${WARNING}`, "s"));
   }));
 
