@@ -14,7 +14,7 @@ typedef enum {
     ERROR_NO_COMMON_CELLS,   /* two revisions have results, but for no cell in common */
     ERROR_NO_BASELINE_ENTRY, /* a baseline file is missing, or has no entry for the run */
     ERROR_NO_PROGRAM,        /* the config names a benchmark program that is not there */
-    ERROR_METADATA_FILE,     /* a file to import only describes the result files beside it */
+    ERROR_METADATA_FILE,     /* a file to import is one that often lies beside result files */
     ERROR_NO_REPOSITORY,     /* a folder is in no git repository, not even an unusable one */
     ERROR_NO_ANSWER,         /* a service did not answer, and may do so later */
     ERROR_NO_ENVIRONMENT,    /* a Python environment cannot be made, for any commit */

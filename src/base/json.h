@@ -28,6 +28,20 @@ cJSON *json_parse(const char *text, gsize length, const char *origin, GError **e
  * first line in its file. */
 cJSON *json_parse_valid(const char *text, const char *origin, int line, GError **error);
 
+/* Like json_parse_valid(), but other text may follow the document if `rest` is not NULL. It is set
+ * to that text. */
+cJSON *json_parse_start(const char *text, const char *origin, int line, const char **rest,
+                        GError **error);
+
+/* Like json_parse_valid(), for a document whose whole tree would take too much memory. The elements
+ * of an array under `key`, in the outermost object or one within it, are checked but not kept. Each
+ * is a node of the type cJSON_Raw that borrows from the text. `key` may be NULL. */
+cJSON *json_parse_deferring(const char *text, const char *origin, int line, const char *key,
+                            GError **error);
+
+/* Returns the tree of such an element. */
+cJSON *json_parse_deferred(const cJSON *element);
+
 /* Reads the file at `path` and parses it as json_parse() does. */
 cJSON *json_read_file(const char *path, const char *origin, GError **error);
 

@@ -15,6 +15,8 @@ typedef struct {
     int line;
     const char *origin;
     GError **error;
+    const char *deferred_key; /* see json_parse_deferring(); or NULL */
+    bool defers_next;         /* the container that comes next is the value of that key */
 } Scanner;
 
 static cJSON *scan_value(Scanner *scanner, int depth);
@@ -184,11 +186,12 @@ static cJSON *scan_scalar(Scanner *scanner) {
         return cJSON_CreateNull();
     if (accept_word(scanner, "true") || accept_word(scanner, "false"))
         return cJSON_CreateBool(*start == 't');
-    if (accept_word(scanner, "NaN") || accept_word(scanner, "Infinity") ||
-        accept_word(scanner, "-Infinity"))
-        return json_new_node(
-            (cJSON){.type = cJSON_Number, .valuedouble = g_ascii_strtod(start, NULL)}, 0);
-    return fail_expecting(scanner, "a value");
+    char *end = NULL;
+    double number = g_ascii_strtod(start, &end); /* NaN or an infinity, in any spelling */
+    if (isfinite(number) || g_ascii_isalnum(*end))
+        return fail_expecting(scanner, "a value");
+    scanner->at = end;
+    return json_new_node((cJSON){.type = cJSON_Number, .valuedouble = number}, 0);
 }
 
 /* Scans the colon that follows a key, and the value after it. */
@@ -206,7 +209,10 @@ static cJSON *scan_member(Scanner *scanner, int depth) {
     char *key = scan_string(scanner);
     if (!key)
         return NULL;
+    scanner->defers_next =
+        scanner->deferred_key && depth <= 2 && g_str_equal(key, scanner->deferred_key);
     cJSON *value = scan_value_of_key(scanner, depth);
+    scanner->defers_next = false;
     if (value)
         value->string = key;
     else
@@ -214,8 +220,22 @@ static cJSON *scan_member(Scanner *scanner, int depth) {
     return value;
 }
 
+/* Checks an element, and returns a node that only points to its text. */
+static cJSON *scan_deferred(Scanner *scanner, int depth) {
+    char *start = (char *)scanner->at;
+    g_autoptr(cJSON) element = scan_value(scanner, depth);
+    if (!element)
+        return NULL;
+    return json_new_node((cJSON){.type = cJSON_Raw | cJSON_IsReference,
+                                 .valuestring = start,
+                                 .valueint = json_line(element)},
+                         0);
+}
+
 static cJSON *scan_container(Scanner *scanner, int depth) {
     bool is_object = *scanner->at++ == '{';
+    cJSON *(*scan_element)(Scanner *, int) = scanner->defers_next ? scan_deferred : scan_value;
+    scanner->defers_next = false;
     char closer = is_object ? '}' : ']';
     if (depth >= LIMIT_JSON_DEPTH)
         return fail(scanner, scanner->line,
@@ -224,7 +244,8 @@ static cJSON *scan_container(Scanner *scanner, int depth) {
     while (skip_space(scanner)) {
         if (accept_character(scanner, closer))
             return g_steal_pointer(&container);
-        cJSON *item = is_object ? scan_member(scanner, depth + 1) : scan_value(scanner, depth + 1);
+        cJSON *item =
+            is_object ? scan_member(scanner, depth + 1) : scan_element(scanner, depth + 1);
         if (!item)
             return NULL;
         cJSON_AddItemToArray(container, item); /* also right for a member, which has its key */
@@ -268,18 +289,41 @@ static bool check_size(gsize length, const char *origin, GError **error) {
     return true;
 }
 
-cJSON *json_parse_valid(const char *text, const char *origin, int line, GError **error) {
-    if (!check_size(strlen(text), origin, error))
+static cJSON *scan_document(Scanner scanner, const char **rest) {
+    if (!check_size(strlen(scanner.at), scanner.origin, scanner.error))
         return NULL;
-    Scanner scanner = {.at = text, .line = line, .origin = origin, .error = error};
     accept_word(&scanner, BYTE_ORDER_MARK);
     g_autoptr(cJSON) document = scan_value(&scanner, 0);
     if (!document || !skip_space(&scanner))
         return NULL;
-    if (*scanner.at)
+    if (rest)
+        *rest = scanner.at;
+    else if (*scanner.at)
         return fail(&scanner, scanner.line,
                     "text follows the end of the document; check the brackets");
     return g_steal_pointer(&document);
+}
+
+cJSON *json_parse_start(const char *text, const char *origin, int line, const char **rest,
+                        GError **error) {
+    return scan_document((Scanner){.at = text, .line = line, .origin = origin, .error = error},
+                         rest);
+}
+
+cJSON *json_parse_deferring(const char *text, const char *origin, int line, const char *key,
+                            GError **error) {
+    return scan_document(
+        (Scanner){.at = text, .line = line, .origin = origin, .error = error, .deferred_key = key},
+        NULL);
+}
+
+cJSON *json_parse_deferred(const cJSON *element) {
+    return scan_value(
+        &(Scanner){.at = element->valuestring, .line = json_line(element), .origin = ""}, 0);
+}
+
+cJSON *json_parse_valid(const char *text, const char *origin, int line, GError **error) {
+    return json_parse_start(text, origin, line, NULL, error);
 }
 
 cJSON *json_parse(const char *text, gsize length, const char *origin, GError **error) {

@@ -38,6 +38,12 @@ char *text_read_file(const char *path, const char *origin, gsize limit, GError *
 /* Checks that the bytes are UTF-8 without NULs. The error names `origin` and the line. */
 bool text_check_utf8(const char *text, gsize length, const char *origin, GError **error);
 
+/* Splits the text at each LF, CRLF or CR. */
+GStrv text_lines(const char *text);
+
+/* Lends the first line that starts with `start`, or gives NULL. */
+const char *text_find_line(const char *text, const char *start);
+
 /* Returns the number, counted from 1, of the line that holds `position`, which points into
  * `text`. */
 int text_line_at(const char *text, const char *position);

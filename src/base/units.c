@@ -89,10 +89,13 @@ char *units_normalise(const char *unit, double *value) {
 }
 
 bool units_is_rate(const char *unit) {
-    static const char *const RATES[] = {"fps", "qps", "rps", "tps", "iops", "mbps", "gbps", NULL};
-    g_autofree char *lower = g_ascii_strdown(unit, -1);
-    return g_str_has_suffix(unit, "/s") || g_str_has_suffix(lower, "flops") ||
-           g_strv_contains(RATES, lower);
+    static const char PATTERN[] =
+        "(/ ?|(^|[ _-])per[ _-]?|(?-i:Per))([mnuµμ]?s|m?secs?|seconds?|mins?|minutes?|hr?|hours?)$"
+        "|flops$|^([kmgt]?(bps|iops|hz)|[kmgt]ips|[kmgt]ops|[fqrt]ps|[rt]pm)$";
+    static GRegex *rate;
+    if (g_once_init_enter(&rate))
+        g_once_init_leave(&rate, g_regex_new(PATTERN, G_REGEX_CASELESS, 0, NULL));
+    return !g_str_equal(unit, UNIT_SECONDS) && g_regex_match(rate, unit, 0, NULL);
 }
 
 double units_read_number(const char *text, char **rest) {

@@ -15,8 +15,9 @@
 typedef struct {
     ImportBuilder *builder;
     CsvHeader header;
-    char **fields;     /* of the row being read */
-    char decimal_mark; /* the decimal mark that values have had so far, or 0 */
+    char **fields;         /* of the row being read */
+    char decimal_mark;     /* the decimal mark that values have had so far, or 0 */
+    bool is_point_certain; /* some value has a point that cannot separate thousands */
 } CsvFile;
 
 static bool recognises(const Document *document) {
@@ -31,6 +32,10 @@ static const char *field(const CsvFile *file, CsvColumnKind kind) {
     return position >= 0 && *file->fields[position] ? file->fields[position] : NULL;
 }
 
+static bool looks_like_thousands(const char *text, const char *mark) {
+    return strspn(mark + 1, "0123456789") == 3 && *text != '0';
+}
+
 /* Whether a point or comma in the number may separate thousands. It may if there are two of them,
  * if earlier values had the other mark, or if the number looks like "1,234" in a table that shows
  * no sign of decimal commas. */
@@ -39,12 +44,11 @@ static bool may_separate_thousands(const CsvFile *file, const char *text, const 
         return true;
     if (file->decimal_mark)
         return file->decimal_mark != *mark;
-    return *mark == ',' && file->header.reader.delimiter != ';' &&
-           strspn(mark + 1, "0123456789") == 3 && *text != '0';
+    return *mark == ',' && file->header.reader.delimiter != ';' && looks_like_thousands(text, mark);
 }
 
 /* Reads the number that starts a field. Returns the rest of the field, which may be a unit or
- * empty, and which the caller frees. Returns NULL after recording a failure. */
+ * empty, and which the caller frees. Returns NULL after saying why there is no number. */
 static char *take_number(CsvFile *file, const char *text, double *number) {
     int line = file->header.reader.line;
     const char *mark = strpbrk(text, ".,");
@@ -57,13 +61,25 @@ static char *take_number(CsvFile *file, const char *text, double *number) {
     }
     if (mark)
         file->decimal_mark = *mark;
+    if (mark && *mark == '.' && !looks_like_thousands(text, mark))
+        file->is_point_certain = true;
     g_autofree char *plain = g_strdelimit(g_strdup(text), ",", '.');
     char *rest = NULL;
     *number = g_ascii_strtod(plain, &rest);
     if (rest > plain && !g_ascii_isdigit(*g_strchug(rest)) && !strchr(rest, ':'))
         return g_strdup(rest);
-    import_fail(file->builder, line, "\"%.80s\" is not a number", text);
+    import_omit(file->builder, line, "\"%.80s\" is not a number", text);
     return NULL;
+}
+
+static Direction direction_of(CsvFile *file, const CsvColumn *column) {
+    const char *better = field(file, COLUMN_BETTER);
+    if (column->direction != DIRECTION_UNSTATED || !better)
+        return column->direction;
+    Direction stated = direction_from_text(better);
+    if (stated == DIRECTION_UNSTATED)
+        import_fail(file->builder, file->header.reader.line, "\"better\" must be higher or lower");
+    return stated;
 }
 
 static void add_value(CsvFile *file, ImportCell *cell, const CsvColumn *column, const char *text) {
@@ -81,15 +97,8 @@ static void add_value(CsvFile *file, ImportCell *cell, const CsvColumn *column, 
         name = g_str_equal(stored, UNIT_SECONDS) ? METRIC_TIME : "value";
     if (!unit)
         unit = g_str_equal(name, METRIC_TIME) ? UNIT_SECONDS : "";
-    const char *better = field(file, COLUMN_BETTER);
-    bool is_higher = better && g_ascii_strcasecmp(better, "higher") == 0;
-    if (better && !is_higher && g_ascii_strcasecmp(better, "lower") != 0)
-        import_fail(file->builder, file->header.reader.line, "\"better\" must be higher or lower");
-    import_cell_add(cell,
-                    &(Quantity){.name = name,
-                                .unit = unit,
-                                .is_higher_better = is_higher || column->is_higher_better},
-                    value);
+    const Quantity quantity = {.name = name, .unit = unit, .direction = direction_of(file, column)};
+    import_cell_add(cell, &quantity, value);
 }
 
 static Run *run_of(const CsvFile *file) {
@@ -172,7 +181,7 @@ static void read_row(CsvFile *file) {
         }
     }
     if (!has_value && !import_cell_has_ended(cell))
-        import_fail(
+        import_omit(
             file->builder, header->reader.line,
             "this row has no value; fill it in, or give it the \"status\" skipped or failed");
 }
@@ -204,7 +213,7 @@ static char *describe_column(const CsvColumn *column) {
     if (column->kind != COLUMN_METRIC_VALUES)
         return NULL;
     g_autofree char *unit = units_normalise(column->unit ? column->unit : "", &(double){1});
-    bool is_higher_better = column->is_higher_better || units_is_rate(unit);
+    bool is_higher_better = better_of(column->direction, column->name, unit) == BETTER_HIGHER;
     return g_strdup_printf("metric \"%s\" (%s is better)", column->name,
                            is_higher_better ? "higher" : "lower");
 }
@@ -223,20 +232,18 @@ static char *describe_columns(const CsvHeader *header) {
     return list->len > 0 ? g_strconcat("read as ", list->str, NULL) : NULL;
 }
 
-static bool has_column(const CsvHeader *header, const char *name) {
-    for (guint i = 0; i < header->columns->len; i++)
-        if (g_str_equal(g_array_index(header->columns, CsvColumn, i).name, name))
-            return true;
-    return false;
-}
-
 /* Whether the row is neither a comment nor the header again, as in files that were concatenated. */
 static bool is_data_row(const CsvFile *file) {
     const CsvHeader *header = &file->header;
-    const CsvColumn *benchmarks =
-        &g_array_index(header->columns, CsvColumn, header->positions[COLUMN_BENCHMARK]);
-    return file->fields[0] && *file->fields[0] != '#' &&
-           g_strcmp0(field(file, COLUMN_BENCHMARK), benchmarks->name) != 0;
+    if (!file->fields[0] || *file->fields[0] == '#')
+        return false;
+    if (g_strcmp0(field(file, COLUMN_BENCHMARK),
+                  header->titles[header->positions[COLUMN_BENCHMARK]]) != 0)
+        return true;
+    if (!g_strv_equal((const char *const *)file->fields, (const char *const *)header->titles))
+        import_fail(file->builder, header->reader.line,
+                    "this header differs from the first; keep each table in a file of its own");
+    return false;
 }
 
 static void read_csv(const Document *document, ImportBuilder *builder) {
@@ -249,10 +256,6 @@ static void read_csv(const Document *document, ImportBuilder *builder) {
         import_fail(builder, file.header.reader.line,
                     "the column \"%s\" says what another does; keep one",
                     file.header.repeated_title);
-    else if (has_column(&file.header, "real_time") && has_column(&file.header, "time_unit"))
-        import_fail(builder, 0,
-                    "Google Benchmark's CSV is not read; save its results with "
-                    "--benchmark_out_format=json");
     else
         builder->column_guess = describe_columns(&file.header);
     while (!builder->failure) {
@@ -264,6 +267,9 @@ static void read_csv(const Document *document, ImportBuilder *builder) {
         if (!builder->failure && is_data_row(&file))
             read_row(&file);
     }
+    if (file.header.reader.delimiter == ';' && file.decimal_mark == '.' && !file.is_point_certain)
+        import_remark(builder, "a number such as 1.234 is read as a decimal fraction; if its point "
+                               "separates thousands, save the table without such separators");
     csv_header_clear(&file.header);
 }
 

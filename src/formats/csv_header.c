@@ -42,11 +42,11 @@ static bool is_unit_suffix(const char *suffix) {
 /* Finds the unit in a title such as "time (ms)", "rss [MiB]", "items_per_second" or "time_ms". */
 static void split_unit(CsvColumn *column) {
     g_auto(GStrv) parts =
-        g_regex_split_simple("^(.+?)\\s*[([](.*?)[, ]*(higher)?[])]$", column->name, 0, 0);
+        g_regex_split_simple("^(.+?)\\s*[([](.*?)[, ]*(higher|lower)?[])]$", column->name, 0, 0);
     const char *underscore = strrchr(column->name, '_');
     if (g_strv_length(parts) > 2) {
         column->unit = g_strdup(parts[2]);
-        column->is_higher_better = g_strcmp0(parts[3], "higher") == 0;
+        column->direction = direction_from_text(parts[3]);
         text_replace(&column->name, g_strdup(parts[1]));
     } else if (g_regex_match_simple("_per_s(ec(ond)?)?$", column->name, 0, 0)) {
         column->unit = g_strdup_printf(
@@ -111,8 +111,10 @@ bool csv_header_find(const char *text, CsvHeader *header) {
         header->reader = csv_reader_new(text, *delimiter);
         for (int row = 0; row < MAX_ROWS_SEARCHED; row++) {
             g_auto(GStrv) titles = csv_reader_next(&header->reader);
-            if (titles && read_header(header, titles))
+            if (titles && read_header(header, titles)) {
+                header->titles = g_steal_pointer(&titles);
                 return true;
+            }
         }
     }
     return false;
@@ -120,4 +122,5 @@ bool csv_header_find(const char *text, CsvHeader *header) {
 
 void csv_header_clear(CsvHeader *header) {
     g_array_unref(header->columns);
+    g_strfreev(header->titles);
 }

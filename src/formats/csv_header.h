@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/csv_reader.h"
+#include "formats/import_builder.h"
 
 /* What a column holds. */
 typedef enum {
@@ -30,7 +31,7 @@ typedef struct {
     CsvColumnKind kind;
     char *name; /* the title without its unit; it names the metric or the axis */
     char *unit; /* NULL where the title gives none */
-    bool is_higher_better;
+    Direction direction;
 } CsvColumn;
 
 /* The columns of a table. */
@@ -39,6 +40,7 @@ typedef struct {
     GArray *columns;                     /* CsvColumn */
     int positions[COLUMN_METRIC_VALUES]; /* the index of the column of each single kind, or -1 */
     const char *repeated_title;          /* of a second column of such a kind, or NULL */
+    GStrv titles;                        /* as the file has them */
 } CsvHeader;
 
 /* Searches the first rows for one that has a column of benchmarks and a column of values, trying

@@ -1,5 +1,7 @@
 #include "formats/csv_reader.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 CsvReader csv_reader_new(const char *text, char delimiter) {
@@ -56,4 +58,45 @@ GStrv csv_reader_next(CsvReader *reader) {
             return g_strv_builder_end(row);
     }
     return NULL;
+}
+
+cJSON *csv_read_objects(const char *text, const char *header, guint least_fields,
+                        ImportBuilder *builder) {
+    CsvReader reader = csv_reader_new(header, ',');
+    reader.next_line = text_line_at(text, header);
+    g_auto(GStrv) titles = csv_reader_next(&reader);
+    cJSON *rows = cJSON_CreateArray();
+    for (;;) {
+        g_auto(GStrv) fields = csv_reader_next(&reader);
+        if (!fields)
+            return rows;
+        if (!fields[1])
+            continue;
+        if (g_str_equal(fields[0], titles[0])) { /* the header of a further table */
+            g_strfreev(titles);
+            titles = g_steal_pointer(&fields);
+            continue;
+        }
+        if (g_strv_length(fields) < least_fields) {
+            import_omit(builder, reader.line, "this row is cut short");
+            continue;
+        }
+        cJSON *row = json_append_object(rows);
+        for (guint i = 0; titles[i] && fields[i]; i++)
+            if (*fields[i])
+                json_put_text(row, titles[i], fields[i]);
+        json_set_lines(row, reader.line);
+    }
+}
+
+void csv_convert_number(cJSON *member, ImportBuilder *builder) {
+    char *end = NULL;
+    double number = g_ascii_strtod(member->valuestring, &end);
+    if (*end) {
+        import_remark(builder, "what is not a number in its column \"%.80s\" is left out",
+                      member->string);
+        return;
+    }
+    member->type = cJSON_Number; /* its text stays as its spelling */
+    member->valuedouble = number;
 }

@@ -1,7 +1,8 @@
 /* Splits delimited text into rows of fields, as RFC 4180 defines it and spreadsheets write it. */
 #pragma once
 
-#include "base/common.h"
+#include "base/json.h"
+#include "formats/import_builder.h"
 
 /* A position in a text, which it borrows. There is nothing to free. */
 typedef struct {
@@ -18,3 +19,13 @@ CsvReader csv_reader_new(const char *text, char delimiter);
 /* Returns the fields of the next row that is not blank, or NULL at the end. The caller frees them.
  * Each field is unquoted, without white space around it, and in Unicode's normal form C. */
 GStrv csv_reader_next(CsvReader *reader);
+
+/* Reads a table with commas from `header`, which points to its first line within `text`. Returns an
+ * array with an object for each row, in which each field that is not empty is a text under its
+ * column's title. Lines of one field, which are other output, are left out. So are rows with fewer
+ * than `least_fields`, with a warning. */
+cJSON *csv_read_objects(const char *text, const char *header, guint least_fields,
+                        ImportBuilder *builder);
+
+/* Turns a member of such an object into a number, or warns that its text is none. */
+void csv_convert_number(cJSON *member, ImportBuilder *builder);

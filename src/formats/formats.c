@@ -4,19 +4,44 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "formats/asv.h"
+#include "formats/criterion.h"
 #include "formats/importer.h"
+#include "formats/json_in_log.h"
+#include "formats/log_text.h"
 
 #include <string.h>
 
 extern const Importer RECEIPT_IMPORTER, ASV_IMPORTER, GOOGLE_BENCHMARK_IMPORTER, NVBENCH_IMPORTER,
-    HYPERFINE_IMPORTER, PYTEST_IMPORTER, VMAF_IMPORTER, GITHUB_ACTION_IMPORTER, GO_IMPORTER,
-    CSV_IMPORTER;
+    NANOBENCH_IMPORTER, HYPERFINE_IMPORTER, PYTEST_IMPORTER, PYPERF_IMPORTER, JMH_IMPORTER,
+    BENCHMARKDOTNET_IMPORTER, JULIA_IMPORTER, VITEST_IMPORTER, VMAF_IMPORTER,
+    GITHUB_ACTION_IMPORTER, GITHUB_ACTION_LIST_IMPORTER, BENCHER_IMPORTER, CATCH2_IMPORTER,
+    CRITERION_IMPORTER, GO_IMPORTER, LIBTEST_IMPORTER, GOOGLE_BENCHMARK_CSV_IMPORTER,
+    HYPERFINE_CSV_IMPORTER, CSV_IMPORTER;
 
 /* The first importer that recognises a file reads it, so the least particular come last. */
 static const Importer *const IMPORTERS[] = {
-    &RECEIPT_IMPORTER, &ASV_IMPORTER,           &GOOGLE_BENCHMARK_IMPORTER,
-    &NVBENCH_IMPORTER, &HYPERFINE_IMPORTER,     &PYTEST_IMPORTER,
-    &VMAF_IMPORTER,    &GITHUB_ACTION_IMPORTER, &GO_IMPORTER,
+    &RECEIPT_IMPORTER,
+    &ASV_IMPORTER,
+    &GOOGLE_BENCHMARK_IMPORTER,
+    &NVBENCH_IMPORTER,
+    &NANOBENCH_IMPORTER,
+    &HYPERFINE_IMPORTER,
+    &PYTEST_IMPORTER,
+    &PYPERF_IMPORTER,
+    &JMH_IMPORTER,
+    &BENCHMARKDOTNET_IMPORTER,
+    &JULIA_IMPORTER,
+    &VITEST_IMPORTER,
+    &VMAF_IMPORTER,
+    &GITHUB_ACTION_IMPORTER,
+    &GITHUB_ACTION_LIST_IMPORTER,
+    &BENCHER_IMPORTER,
+    &CATCH2_IMPORTER,
+    &CRITERION_IMPORTER,
+    &GO_IMPORTER,
+    &LIBTEST_IMPORTER,
+    &GOOGLE_BENCHMARK_CSV_IMPORTER,
+    &HYPERFINE_CSV_IMPORTER,
     &CSV_IMPORTER,
 };
 
@@ -57,17 +82,20 @@ static gsize size_limit(const char *path, const Importer *importer) {
     return has_receipts ? G_MAXSSIZE : LIMIT_JSON_BYTES;
 }
 
-/* A file of receipts also starts with a brace, but has a document on each line. */
-static bool looks_like_one_json_document(const Document *document) {
-    const char *start = document->text + strspn(document->text, " \t\r\n");
-    bool starts_as_json =
-        *start == '{' || g_str_has_prefix(start, "//") || g_str_has_prefix(start, "/*");
-    return starts_as_json && !RECEIPT_IMPORTER.recognises(document);
+/* Only a format with a document on each line can start as JSON does, and yet be no document. */
+static const Importer *recognise_text(const Document *document, bool starts_as_json) {
+    for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++) {
+        const Importer *importer = IMPORTERS[i];
+        bool is_possible = starts_as_json ? importer->has_json_lines : !importer->is_json;
+        if (is_possible && importer->recognises(document))
+            return importer;
+    }
+    return NULL;
 }
 
-static const Importer *recognise(const Document *document, bool is_json) {
+static const Importer *recognise_json(const Document *document) {
     for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
-        if (IMPORTERS[i]->is_json == is_json && IMPORTERS[i]->recognises(document))
+        if (IMPORTERS[i]->is_json && IMPORTERS[i]->recognises(document))
             return IMPORTERS[i];
     return NULL;
 }
@@ -77,6 +105,8 @@ static void refuse_unknown(const Document *document, const char *path, GError **
     if (asv_is_metadata_file(document->json))
         error_set_code(error, ERROR_METADATA_FILE,
                        "%s is asv's, but holds no results; name its results folder", path);
+    else if (g_str_has_suffix(path, ".xml"))
+        error_set_code(error, ERROR_METADATA_FILE, "%s is XML, but no report of Catch2", path);
     else if (!document->text[strspn(document->text, " \t\r\n")])
         error_set(error, "%s is empty", path);
     else
@@ -86,8 +116,16 @@ static void refuse_unknown(const Document *document, const char *path, GError **
                   path, names);
 }
 
+ImportBuilder *formats_read_folder(const char *folder, gint64 since, GError **error) {
+    g_autoptr(ImportBuilder) builder = import_builder_new(folder, CRITERION_IMPORTER.name);
+    criterion_read_folder(folder, since, builder);
+    return import_builder_close(builder, error) ? g_steal_pointer(&builder) : NULL;
+}
+
 ImportBuilder *formats_read(const char *path, const char *format, ImportCache *cache,
                             GError **error) {
+    if (criterion_is_folder(path))
+        return formats_read_folder(path, 0, error);
     const Importer *importer = find_importer(format);
     g_autofree char *text = text_read_file(path, path, size_limit(path, importer), error);
     if (!text)
@@ -95,20 +133,29 @@ ImportBuilder *formats_read(const char *path, const char *format, ImportCache *c
     Document document = {.text = text, .cache = cache};
     if (g_str_has_prefix(text, BYTE_ORDER_MARK))
         document.text += strlen(BYTE_ORDER_MARK);
+    g_autofree char *cleaned = log_text_clean(document.text);
+    if (cleaned)
+        document.text = cleaned;
 
-    bool is_json = importer ? importer->is_json : looks_like_one_json_document(&document);
-    g_autoptr(cJSON) json = is_json ? json_parse_valid(text, path, 1, error) : NULL;
+    if (!importer)
+        importer = recognise_text(&document, json_starts_text(document.text));
+    bool is_json = importer ? importer->is_json : json_find_in_log(document.text) != NULL;
+    bool has_other_lines = false;
+    g_autoptr(cJSON) json =
+        is_json ? json_read_in_log(document.text, path, &has_other_lines, error) : NULL;
     if (is_json && !json)
         return NULL;
     document.json = json;
-    if (!importer)
-        importer = recognise(&document, is_json);
+    if (!importer && json)
+        importer = recognise_json(&document);
     if (!importer || asv_is_metadata_file(json)) {
         refuse_unknown(&document, path, error);
         return NULL;
     }
 
     g_autoptr(ImportBuilder) builder = import_builder_new(path, importer->name);
+    if (has_other_lines)
+        import_remark(builder, "the lines around its JSON are left out");
     importer->read(&document, builder);
     return import_builder_close(builder, error) ? g_steal_pointer(&builder) : NULL;
 }

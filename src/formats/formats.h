@@ -14,6 +14,10 @@
 ImportBuilder *formats_read(const char *path, const char *format, ImportCache *cache,
                             GError **error);
 
+/* Reads a folder of Criterion.rs in the same way, but leaves out the results that were written
+ * before `since`, in microseconds since 1970. formats_read() takes such a folder too. */
+ImportBuilder *formats_read_folder(const char *folder, gint64 since, GError **error);
+
 /* Lends the names of all formats, followed by NULL. */
 const char *const *importer_names(void);
 

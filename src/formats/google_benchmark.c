@@ -64,52 +64,73 @@ char *google_benchmark_split_name(const char *name, cJSON *params) {
     return g_string_free(benchmark, FALSE);
 }
 
-/* The aggregate rows of one instance. They are used only if the file lacks its repetitions. */
+/* What the file has of one instance. The aggregates are used only if it lacks the repetitions. */
 typedef struct {
+    char *name;
+    ImportCell *cell; /* NULL until it has a value */
     bool has_repetitions;
     const cJSON *mean, *median, *deviation;
-} Aggregates;
+} Instance;
 
-static Quantity quantity_of(const cJSON *row, const char *key) {
+static void instance_free(Instance *instance) {
+    g_free(instance->name);
+    g_free(instance);
+}
+
+/* A counter is written after the fields of its row, even if it has the name of one. */
+static bool is_field(const cJSON *row, const cJSON *member) {
+    return text_index(STANDARD_KEYS, member->string) >= 0 &&
+           json_get(row, member->string) == member;
+}
+
+static Quantity quantity_of(const cJSON *row, const cJSON *member) {
+    const char *key = member->string;
     const char *unit = json_text(row, "time_unit") ? json_text(row, "time_unit") : "ns";
-    if (g_str_equal(key, "real_time"))
+    if (is_field(row, member) && g_str_equal(key, "real_time"))
         return (Quantity){.name = METRIC_TIME, .unit = unit};
-    if (g_str_equal(key, "cpu_time"))
+    if (is_field(row, member))
         return (Quantity){.name = key,
                           .unit = unit,
                           .is_diagnostic = strstr(json_text(row, "name"), "/manual_time")};
     if (g_str_equal(key, "bytes_per_second") || g_str_equal(key, "items_per_second"))
         return (Quantity){.name = key, .unit = *key == 'b' ? "bytes/s" : "items/s"};
-    /* The file does not say what a counter is, and most only describe the problem. */
-    g_autofree char *lower = g_ascii_strdown(key, -1);
-    bool is_rate =
-        strstr(lower, "per_sec") || g_str_has_suffix(lower, "/s") || g_str_equal(lower, "rate");
-    return (Quantity){.name = key, .unit = is_rate ? "1/s" : "", .is_diagnostic = !is_rate};
+    return quantity_of_counter(key);
 }
 
-static bool is_metric(const cJSON *member) {
-    return cJSON_IsNumber(member) && (g_str_has_suffix(member->string, "_time") ||
-                                      text_index(STANDARD_KEYS, member->string) < 0);
+static bool is_metric(const cJSON *row, const cJSON *member) {
+    return cJSON_IsNumber(member) &&
+           (g_str_has_suffix(member->string, "_time") || !is_field(row, member));
 }
 
-static ImportCell *cell_of(ImportBuilder *builder, const cJSON *row, const char *instance) {
+/* Only files of version 1.5.4 and later can tell two instances of one name apart. */
+static ImportCell *cell_of(ImportBuilder *builder, const cJSON *row, Instance *instance) {
+    bool is_indexed = json_get(row, "family_index");
+    if (instance->cell && is_indexed)
+        return instance->cell;
     g_autoptr(cJSON) params = cJSON_CreateObject();
-    g_autofree char *name = google_benchmark_split_name(instance, params);
-    return import_cell(builder, import_run(builder, "", NULL), json_line(row), name, params);
+    g_autofree char *name = google_benchmark_split_name(instance->name, params);
+    Run *run = import_run(builder, "", NULL);
+    instance->cell =
+        is_indexed ? import_distinct_cell(builder, run, json_line(row), name, params, METRIC_TIME)
+                   : import_cell(builder, run, json_line(row), name, params);
+    return instance->cell;
 }
 
-static void add_repetition(ImportBuilder *builder, const cJSON *row, const char *instance) {
+static void add_repetition(ImportBuilder *builder, const cJSON *row, Instance *instance) {
     ImportCell *cell = cell_of(builder, row, instance);
-    if (json_flag(row, "error_occurred"))
+    if (json_flag(row, "error_occurred")) {
         import_cell_end(cell, STATUS_FAILED, json_text(row, "error_message"));
-    else if (json_flag(row, "skipped"))
+    } else if (json_flag(row, "skipped")) {
         import_cell_end(cell, STATUS_SKIPPED, json_text(row, "skip_message"));
-    else if (!cJSON_IsNumber(json_get(row, "real_time")))
-        import_fail(builder, json_line(row), "%s has no \"real_time\"", instance);
+    } else if (!cJSON_IsNumber(json_get(row, "real_time"))) {
+        import_omit(builder, json_line(row), "%.80s has no \"real_time\"", instance->name);
+        return;
+    }
     EACH_JSON(member, row) {
-        const Quantity quantity = quantity_of(row, member->string);
-        if (is_metric(member))
-            import_cell_add(cell, &quantity, member->valuedouble);
+        if (!is_metric(row, member))
+            continue;
+        const Quantity quantity = quantity_of(row, member);
+        import_cell_add(cell, &quantity, member->valuedouble);
     }
 }
 
@@ -117,30 +138,30 @@ static void add_repetition(ImportBuilder *builder, const cJSON *row, const char 
  * metrics, named as deviations. */
 static void add_deviations(ImportCell *cell, const cJSON *row) {
     EACH_JSON(member, row) {
-        const Quantity whole = quantity_of(row, member->string);
+        if (!is_metric(row, member))
+            continue;
+        const Quantity whole = quantity_of(row, member);
         g_autofree char *name = g_strconcat(whole.name, "_stddev", NULL);
-        if (is_metric(member))
-            import_cell_add(cell,
-                            &(Quantity){.name = name, .unit = whole.unit, .is_diagnostic = true},
-                            member->valuedouble);
+        import_cell_add(cell, &(Quantity){.name = name, .unit = whole.unit, .is_diagnostic = true},
+                        member->valuedouble);
     }
 }
 
-static void add_aggregates(ImportBuilder *builder, const Aggregates *aggregates,
-                           const char *instance) {
-    const cJSON *row = aggregates->median ? aggregates->median : aggregates->mean;
-    if (aggregates->has_repetitions || !(row || aggregates->deviation))
+static void add_aggregates(ImportBuilder *builder, Instance *instance) {
+    const cJSON *row = instance->median ? instance->median : instance->mean;
+    if (instance->has_repetitions || !(row || instance->deviation))
         return;
-    ImportCell *cell = cell_of(builder, row ? row : aggregates->deviation, instance);
+    ImportCell *cell = cell_of(builder, row ? row : instance->deviation, instance);
     EACH_JSON(member, row) {
-        const Quantity quantity = quantity_of(row, member->string);
-        if (is_metric(member))
-            import_cell_summarise(cell, &quantity, member->valuedouble,
-                                  json_number(aggregates->deviation, member->string),
-                                  json_number(row, "repetitions"));
+        if (!is_metric(row, member))
+            continue;
+        const Quantity quantity = quantity_of(row, member);
+        import_cell_summarise(cell, &quantity, member->valuedouble,
+                              json_number(instance->deviation, member->string),
+                              json_number(row, "repetitions"));
     }
     if (!row)
-        add_deviations(cell, aggregates->deviation);
+        add_deviations(cell, instance->deviation);
 }
 
 /* Lends the name of the row's aggregate, such as "mean", or gives NULL for a repetition. Before
@@ -165,47 +186,55 @@ static char *instance_of(const cJSON *row, bool is_aggregate) {
                                       : g_strdup(name);
 }
 
-static void read_rows(ImportBuilder *builder, const cJSON *rows, GHashTable *names) {
-    g_autoptr(GHashTable) instances = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    g_autoptr(GPtrArray) order = g_ptr_array_new_with_free_func(g_free);
+static void read_instances(ImportBuilder *builder, const cJSON *rows, GHashTable *names) {
+    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) instances = g_ptr_array_new_with_free_func((GDestroyNotify)instance_free);
     EACH_JSON(row, rows) {
+        if (!json_text(row, "name"))
+            continue;
         const char *aggregate = aggregate_of(row, names);
-        g_autofree char *instance = instance_of(row, aggregate != NULL);
-        if (!g_hash_table_contains(instances, instance)) {
-            g_ptr_array_add(order, g_strdup(instance));
-            g_hash_table_insert(instances, order->pdata[order->len - 1], g_new0(Aggregates, 1));
+        g_autofree char *name = instance_of(row, aggregate != NULL);
+        g_autofree char *key = g_strdup_printf("%g %g %s", json_number(row, "family_index"),
+                                               json_number(row, "per_family_instance_index"), name);
+        Instance *instance = g_hash_table_lookup(by_key, key);
+        if (!instance) {
+            instance = g_new0(Instance, 1);
+            instance->name = g_steal_pointer(&name);
+            g_ptr_array_add(instances, instance);
+            g_hash_table_insert(by_key, g_steal_pointer(&key), instance);
         }
-        Aggregates *aggregates = g_hash_table_lookup(instances, instance);
-        aggregates->has_repetitions |= !aggregate;
+        instance->has_repetitions |= !aggregate;
         if (!aggregate)
             add_repetition(builder, row, instance);
         else if (g_str_equal(aggregate, "mean"))
-            aggregates->mean = row;
+            instance->mean = row;
         else if (g_str_equal(aggregate, "median"))
-            aggregates->median = row;
+            instance->median = row;
         else if (g_str_equal(aggregate, "stddev"))
-            aggregates->deviation = row;
+            instance->deviation = row;
     }
-    EACH(const char, instance, order)
-        add_aggregates(builder, g_hash_table_lookup(instances, instance), instance);
+    EACH(Instance, instance, instances)
+        add_aggregates(builder, instance);
+}
+
+void google_benchmark_read_rows(ImportBuilder *builder, const cJSON *rows) {
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH_JSON(row, rows) {
+        if (json_text(row, "name"))
+            g_hash_table_add(names, (void *)json_text(row, "name"));
+        else
+            import_omit(builder, json_line(row), "this benchmark has no \"name\"");
+    }
+    read_instances(builder, rows, names);
 }
 
 static void read_google_benchmark(const Document *document, ImportBuilder *builder) {
-    const cJSON *context = json_get(document->json, "context"),
-                *rows = json_get(document->json, "benchmarks");
+    const cJSON *context = json_get(document->json, "context");
     Run *run = import_run(builder, "", NULL);
     run->context.machine = g_strdup(json_text(context, "host_name"));
     run->started = time_from_text(json_text(context, "date"));
     json_put_copy(run->provenance, "context", context);
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH_JSON(row, rows) {
-        if (!json_text(row, "name")) {
-            import_fail(builder, json_line(row), "this benchmark has no \"name\"");
-            return;
-        }
-        g_hash_table_add(names, (void *)json_text(row, "name"));
-    }
-    read_rows(builder, rows, names);
+    google_benchmark_read_rows(builder, json_get(document->json, "benchmarks"));
 }
 
 const Importer GOOGLE_BENCHMARK_IMPORTER = {

@@ -3,6 +3,8 @@
  * The file has each command as it ran, such as "sleep 3", and the values of its parameters. A
  * benchmark's name is the template that the user gave, such as "sleep {delay}". It is recovered by
  * putting the placeholders back. */
+#include "formats/hyperfine.h"
+
 #include "base/json.h"
 #include "formats/import_builder.h"
 #include "formats/importer.h"
@@ -133,37 +135,61 @@ static void read_result(const cJSON *result, ImportCell *cell) {
     if (json_get(result, "user"))
         import_cell_add(cell, &(Quantity){.name = "cpu_time", .unit = "s", .is_diagnostic = true},
                         json_number(result, "user") + json_number(result, "system"));
-    EACH_JSON(bytes, json_get(result, "memory_usage_byte"))
-        import_cell_add(cell, &(Quantity){.name = METRIC_PEAK_RSS, .unit = "bytes"},
-                        cJSON_GetNumberValue(bytes));
+}
+
+/* hyperfine may give the peak of all the processes that it has started so far. `*earlier_peak` is
+ * that of the earlier commands, and a value that equals it says nothing of this command. */
+static void read_memory(const cJSON *result, ImportCell *cell, double *earlier_peak) {
+    const Quantity memory = {.name = METRIC_PEAK_RSS, .unit = "bytes"};
+    double peak = *earlier_peak;
+    EACH_JSON(each, json_get(result, "memory_usage_byte")) {
+        double bytes = cJSON_GetNumberValue(each);
+        if (bytes == *earlier_peak)
+            import_cell_skip(cell, &memory, "hyperfine repeated the peak of an earlier command");
+        else
+            import_cell_add(cell, &memory, bytes);
+        peak = fmax(peak, bytes);
+    }
+    *earlier_peak = peak;
+}
+
+static bool is_usable(ImportBuilder *builder, const cJSON *result) {
+    const cJSON *times = json_get(result, "times");
+    const cJSON *first_time = times ? json_first(times) : json_get(result, "mean");
+    if (!json_text(result, "command") || !cJSON_IsNumber(first_time))
+        import_omit(builder, json_line(result),
+                    "this result needs a \"command\", and \"times\" that are numbers");
+    else if (strlen(json_text(result, "command")) > LIMIT_NAME_BYTES)
+        import_omit(builder, json_line(result),
+                    "this command is over the limit of %d bytes; name it with hyperfine's "
+                    "--command-name",
+                    LIMIT_NAME_BYTES);
+    else
+        return true;
+    return false;
+}
+
+void hyperfine_read_results(ImportBuilder *builder, const cJSON *results) {
+    g_autoptr(cJSON) usable = cJSON_CreateArray();
+    EACH_JSON(result, results)
+        if (is_usable(builder, result))
+            cJSON_AddItemReferenceToArray(usable, (cJSON *)result);
+    g_autoptr(GPtrArray) templates = rank_templates(usable);
+    g_autoptr(cJSON) none = cJSON_CreateObject();
+    double peak = NAN;
+    EACH_JSON(result, usable) {
+        g_autofree char *name = name_of(result, templates);
+        const cJSON *parameters = json_get(result, "parameters");
+        ImportCell *cell =
+            import_distinct_cell(builder, import_run(builder, "", NULL), json_line(result), name,
+                                 cJSON_IsObject(parameters) ? parameters : none, METRIC_TIME);
+        read_result(result, cell);
+        read_memory(result, cell, &peak);
+    }
 }
 
 static void read_hyperfine(const Document *document, ImportBuilder *builder) {
-    const cJSON *results = json_get(document->json, "results");
-    EACH_JSON(result, results) {
-        const cJSON *times = json_get(result, "times");
-        const cJSON *first_time = times ? json_first(times) : json_get(result, "mean");
-        if (!json_text(result, "command") || !cJSON_IsNumber(first_time)) {
-            import_fail(builder, json_line(result),
-                        "this result needs a \"command\", and \"times\" that are numbers");
-            return;
-        }
-        if (strlen(json_text(result, "command")) > LIMIT_NAME_BYTES) {
-            import_fail(builder, json_line(result),
-                        "this command is over the limit of %d bytes; name it with hyperfine's "
-                        "--command-name",
-                        LIMIT_NAME_BYTES);
-            return;
-        }
-    }
-    g_autoptr(GPtrArray) templates = rank_templates(results);
-    g_autoptr(cJSON) none = cJSON_CreateObject();
-    EACH_JSON(result, results) {
-        g_autofree char *name = name_of(result, templates);
-        const cJSON *parameters = json_get(result, "parameters");
-        read_result(result, import_cell(builder, import_run(builder, "", NULL), json_line(result),
-                                        name, cJSON_IsObject(parameters) ? parameters : none));
-    }
+    hyperfine_read_results(builder, json_get(document->json, "results"));
 }
 
 const Importer HYPERFINE_IMPORTER = {

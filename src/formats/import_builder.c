@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "base/units.h"
+#include "formats/import_cell.h"
 #include "model/benchmark.h"
 #include "model/cell_grouping.h"
 #include "model/record.h"
@@ -12,13 +12,10 @@
 #include <math.h>
 #include <string.h>
 
-struct ImportCell {
-    ImportBuilder *builder;
-    int line;   /* where the file last named it */
-    Cell *cell; /* the only cell of its benchmark, until the builder is closed */
-    GPtrArray *results;
-    bool has_ended;
-};
+enum { MAX_REMARKS = 10 };
+
+/* Repetitions of one benchmark seldom differ by so large a factor. */
+static const double SUSPICIOUS_SPREAD = 10;
 
 /* The cells of one run. */
 typedef struct {
@@ -30,6 +27,7 @@ typedef struct {
 static void import_cell_free(ImportCell *cell) {
     cell_unref(cell->cell);
     g_ptr_array_unref(cell->results);
+    g_clear_pointer(&cell->entries, g_hash_table_unref);
     g_free(cell);
 }
 
@@ -45,6 +43,7 @@ ImportBuilder *import_builder_new(const char *path, const char *format) {
         .runs = run_array_new(),
         .commits = commit_array_new(),
         .notes = note_array_new(),
+        .remarks = g_ptr_array_new_with_free_func(g_free),
         .path = path,
         .format = format,
         .cells_by_run = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)run_cells_free),
@@ -59,9 +58,15 @@ void import_builder_free(ImportBuilder *builder) {
     g_ptr_array_unref(builder->commits);
     g_ptr_array_unref(builder->notes);
     g_clear_error(&builder->failure);
-    g_free(builder->remark);
+    g_ptr_array_unref(builder->remarks);
+    g_free(builder->first_omission);
     g_free(builder->column_guess);
     g_free(builder);
+}
+
+static char *with_position(const ImportBuilder *builder, int line, const char *cause) {
+    return line > 0 ? g_strdup_printf("%s:%d: %s", builder->path, line, cause)
+                    : g_strdup_printf("%s: %s", builder->path, cause);
 }
 
 bool import_fail(ImportBuilder *builder, int line, const char *format, ...) {
@@ -69,18 +74,37 @@ bool import_fail(ImportBuilder *builder, int line, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *position = line > 0 ? g_strdup_printf(":%d", line) : g_strdup("");
+    g_autofree char *message = with_position(builder, line, cause);
     if (!builder->failure)
-        error_set(&builder->failure, "%s%s: %s", builder->path, position, cause);
+        error_set(&builder->failure, "%s", message);
     return false;
 }
 
 void import_remark(ImportBuilder *builder, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_free(builder->remark);
-    builder->remark = g_strdup_vprintf(format, arguments);
+    g_autofree char *remark = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    GPtrArray *remarks = builder->remarks;
+    if (g_ptr_array_find_with_equal_func(remarks, remark, g_str_equal, NULL))
+        return;
+    if (remarks->len < MAX_REMARKS)
+        g_ptr_array_add(remarks, g_steal_pointer(&remark));
+    else if (remarks->len == MAX_REMARKS)
+        g_ptr_array_add(remarks, g_strdup("it has further warnings, which are not shown"));
+}
+
+void import_omit(ImportBuilder *builder, int line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!builder->first_omission)
+        builder->first_omission = with_position(builder, line, cause);
+    if (line > 0)
+        import_remark(builder, "left out at line %d: %s", line, cause);
+    else
+        import_remark(builder, "left out: %s", cause);
 }
 
 Run *import_add_run(ImportBuilder *builder) {
@@ -119,18 +143,39 @@ void import_set_commit(ImportBuilder *builder, Run *run, const char *hash, gint6
         g_ptr_array_add(builder->commits, commit_new(hash, NULL, date / G_USEC_PER_SEC, line));
 }
 
+void import_set_interpreter(Run *run, const char *name, const char *version) {
+    json_put_text(cJSON_AddObjectToObject(run->provenance, "packages"), name, version);
+}
+
+void import_set_cpu(Run *run, const char *model) {
+    if (model && *model)
+        text_replace(&run->context.device, g_strconcat("cpu:", model, NULL));
+}
+
+/* Returns a benchmark of the one cell, or NULL after saying why it is left out. */
+static Benchmark *declare_cell(ImportBuilder *builder, int line, const char *name,
+                               const cJSON *params) {
+    if (!name || !*name) {
+        import_omit(builder, line, "this benchmark has no name");
+        return NULL;
+    }
+    if (strlen(name) > LIMIT_NAME_BYTES) {
+        import_omit(builder, line, "this benchmark's name is over the limit of %d bytes",
+                    LIMIT_NAME_BYTES);
+        return NULL;
+    }
+    g_autoptr(GError) cause = NULL;
+    Benchmark *benchmark =
+        benchmark_with_one_cell(&(Reader){.origin = "its axes", .error = &cause}, name, params);
+    if (!benchmark)
+        import_omit(builder, line, "%.80s: %s", name, strstr(cause->message, ": ") + 2);
+    return benchmark;
+}
+
 ImportCell *import_cell(ImportBuilder *builder, Run *run, int line, const char *benchmark,
                         const cJSON *params) {
-    if (!benchmark || !*benchmark)
-        import_fail(builder, line, "this benchmark has no name");
-    else if (strlen(benchmark) > LIMIT_NAME_BYTES)
-        import_fail(builder, line, "this benchmark's name is over the limit of %d bytes",
-                    LIMIT_NAME_BYTES);
-    if (builder->failure)
-        return NULL;
-    g_autofree char *origin = g_strdup_printf("%s:%d", builder->path, line);
-    g_autoptr(Benchmark) point = benchmark_with_one_cell(
-        &(Reader){.origin = origin, .error = &builder->failure}, benchmark, params);
+    g_autoptr(Benchmark) point =
+        builder->failure ? NULL : declare_cell(builder, line, benchmark, params);
     if (!point)
         return NULL;
     g_autoptr(Cell) key = cell_new(point, 0);
@@ -144,92 +189,54 @@ ImportCell *import_cell(ImportBuilder *builder, Run *run, int line, const char *
         g_hash_table_insert(run_cells->by_cell, cell->cell, cell);
     }
     cell->line = line;
+    cell->mentions++;
     return cell;
 }
 
-/* Lends the cell's result for the quantity, adding it if necessary, and sets the factor from the
- * file's unit to the stored one. Returns NULL if the cell is NULL or has ended. */
-static Result *result_for(ImportCell *cell, const Quantity *quantity, double *factor) {
-    if (!cell || cell->has_ended)
+ImportCell *import_distinct_cell(ImportBuilder *builder, Run *run, int line, const char *benchmark,
+                                 const cJSON *params, const char *metric) {
+    ImportCell *first = import_cell(builder, run, line, benchmark, params);
+    if (!first)
         return NULL;
-    *factor = 1;
-    g_autofree char *unit = units_normalise(quantity->unit, factor);
-    EACH(Result, result, cell->results) {
-        if (!g_str_equal(result->metric.name, quantity->name))
-            continue;
-        if (!g_str_equal(result->metric.unit, unit))
-            import_fail(cell->builder, cell->line,
-                        "\"%s\" was in \"%s\" before, and is in \"%s\" here", quantity->name,
-                        result->metric.unit, unit);
-        return result;
-    }
-    if (!*quantity->name || strlen(quantity->name) + strlen(unit) > LIMIT_NAME_BYTES)
-        import_fail(cell->builder, cell->line, "a metric needs a name, of at most %d bytes",
-                    LIMIT_NAME_BYTES);
-    const Metric metric = {
-        .name = (char *)quantity->name,
-        .unit = unit,
-        .better = quantity->is_higher_better || units_is_rate(unit) ? BETTER_HIGHER : BETTER_LOWER,
-        .role = quantity->is_diagnostic ? ROLE_DIAGNOSTIC : ROLE_PRIMARY};
-    g_ptr_array_add(cell->results, result_new(cell->cell, &metric));
-    return cell->results->pdata[cell->results->len - 1];
+    first->mentions = 0;
+    if (!first->entries)
+        first->entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(first->entries, metric)) + 1;
+    g_hash_table_insert(first->entries, g_strdup(metric), GUINT_TO_POINTER(number));
+    if (number == 1)
+        return first;
+    import_remark(builder,
+                  "several benchmarks have the same name, \"%.80s\"; the later ones get the axis "
+                  "\"" DUPLICATE_AXIS "\" by their order, so give them names of their own",
+                  benchmark);
+    g_autoptr(cJSON) numbered = cJSON_Duplicate(params, true);
+    g_autofree char *text = g_strdup_printf("%u", number);
+    json_put_text(numbered, DUPLICATE_AXIS, text);
+    return import_cell(builder, run, line, benchmark, numbered);
 }
 
-void result_refuse_value(Result *result, double value) {
-    result->status = isnan(value) ? STATUS_SKIPPED : STATUS_FAILED;
-    text_replace(&result->reason,
-                 g_strdup(isnan(value) ? "its value is NaN" : "its value is infinite"));
-    result->summary = NO_SUMMARY;
-}
-
-/* No file says which repetitions shared a process, so each counts as a round. */
-void import_cell_add(ImportCell *cell, const Quantity *quantity, double value) {
-    double factor = 1;
-    Result *result = result_for(cell, quantity, &factor);
-    value *= factor;
-    if (!result)
+/* For a file that cannot tell a repetition from another benchmark of the same name. */
+static void warn_if_pooled(const ImportCell *cell, const Result *result) {
+    if (cell->mentions < 2 || !g_str_equal(result->metric.name, METRIC_TIME))
         return;
-    bool has_both_kinds = isfinite(value) ? result->status != STATUS_OK : result->samples->len > 0;
-    if (has_both_kinds)
-        import_remark(cell->builder,
-                      "values that are not finite are left out where their cell has others");
-    if (isfinite(value)) {
-        result->status = STATUS_OK;
-        g_clear_pointer(&result->reason, g_free);
-        result_add_round(result, &value, 1);
-    } else if (result->samples->len == 0) {
-        result_refuse_value(result, value);
+    double least = INFINITY, most = 0;
+    for (guint i = 0; i < result->samples->len; i++) {
+        least = fmin(least, g_array_index(result->samples, double, i));
+        most = fmax(most, g_array_index(result->samples, double, i));
     }
-}
-
-void import_cell_summarise(ImportCell *cell, const Quantity *quantity, double value,
-                           double deviation, double count) {
-    double factor = 1;
-    Result *result = result_for(cell, quantity, &factor);
-    if (result && !isfinite(value * factor))
-        result_refuse_value(result, value * factor);
-    else if (result && result->status == STATUS_OK)
-        result->summary = stats_summary_without_samples(value * factor, count, deviation * factor);
-}
-
-void import_cell_end(ImportCell *cell, Status status, const char *reason) {
-    if (!cell || cell->has_ended)
-        return;
-    cell->has_ended = true;
-    g_autofree char *shortened =
-        text_shorten(reason && *reason ? reason : "no reason was given", 1000);
-    g_ptr_array_set_size(cell->results, 0);
-    g_ptr_array_add(cell->results, result_new_status(cell->cell, status, shortened));
-}
-
-bool import_cell_has_ended(const ImportCell *cell) {
-    return cell && cell->has_ended;
+    if (least > 0 && most > SUSPICIOUS_SPREAD * least)
+        import_remark(
+            cell->builder,
+            "the times of \"%.80s\" are taken as repetitions, but differ more than "
+            "%g-fold; if several benchmarks have the same name, give them names of their own",
+            cell->cell->benchmark->name, SUSPICIOUS_SPREAD);
 }
 
 /* Moves the cell's results to the run, as results of `grouped`, and summarises their samples. */
 static void close_cell(ImportCell *cell, Cell *grouped, Run *run) {
     while (cell->results->len > 0) {
         Result *result = g_ptr_array_steal_index(cell->results, 0);
+        warn_if_pooled(cell, result);
         cell_unref(result->cell);
         result->cell = cell_ref(grouped);
         if (result->samples->len > 0)
@@ -258,7 +265,10 @@ bool import_builder_close(ImportBuilder *builder, GError **error) {
             g_ptr_array_remove_index(builder->runs, i);
     }
     g_hash_table_remove_all(builder->cells_by_run);
-    if (builder->runs->len == 0 && builder->notes->len == 0)
+    bool is_empty = builder->runs->len == 0 && builder->notes->len == 0;
+    if (is_empty && builder->first_omission && !builder->failure)
+        error_set(&builder->failure, "%s", builder->first_omission);
+    if (is_empty)
         import_fail(builder, 0, "it holds no results; it was read as --from %s", builder->format);
     if (builder->failure)
         return error_propagate(error, &builder->failure);

@@ -25,6 +25,9 @@ typedef struct {
     /* Whether a file is one JSON document, which is then parsed before the functions are called. */
     bool is_json;
 
+    /* Whether a file may have a JSON document on each line, and so start as one document does. */
+    bool has_json_lines;
+
     /* Whether the content looks like this format. It is not asked when the user names the
      * format. */
     bool (*recognises)(const Document *document);

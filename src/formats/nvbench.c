@@ -139,8 +139,9 @@ static void read_nvbench(const Document *document, ImportBuilder *builder) {
     EACH_JSON(benchmark, json_get(document->json, "benchmarks")) {
         EACH_JSON(state, json_get(benchmark, "states")) {
             g_autoptr(cJSON) params = params_of(state);
-            read_state(state, import_cell(builder, run_of(document->json, builder, state),
-                                          json_line(state), json_text(benchmark, "name"), params));
+            read_state(state, import_distinct_cell(builder, run_of(document->json, builder, state),
+                                                   json_line(state), json_text(benchmark, "name"),
+                                                   params, METRIC_TIME));
         }
     }
 }

@@ -16,8 +16,10 @@ static bool recognises(const Document *document) {
 /* Whether a parameter can be an axis value. A Python object cannot, because it is written with its
  * address, which no two runs share. */
 static bool is_plain(const cJSON *value) {
-    return cJSON_IsNumber(value) || cJSON_IsBool(value) ||
-           (cJSON_IsString(value) && !g_str_has_prefix(value->valuestring, "UNSERIALIZABLE["));
+    if (!cJSON_IsString(value))
+        return cJSON_IsNumber(value) || cJSON_IsBool(value);
+    return strlen(value->valuestring) <= LIMIT_NAME_BYTES &&
+           !g_str_has_prefix(value->valuestring, "UNSERIALIZABLE[");
 }
 
 /* Adds the case's parameters to `params`, and returns its name without the id in brackets. Where
@@ -57,12 +59,21 @@ static void read_stats(const cJSON *stats, ImportCell *cell) {
         json_number(stats, "rounds"));
 }
 
+static void read_extra_info(const cJSON *extra_info, ImportCell *cell) {
+    EACH_JSON(member, extra_info) {
+        if (!member->string || !cJSON_IsNumber(member))
+            continue;
+        const Quantity quantity = quantity_of_counter(member->string);
+        import_cell_add(cell, &quantity, member->valuedouble);
+    }
+}
+
 static void describe_run(ImportBuilder *builder, Run *run, const cJSON *json) {
     const cJSON *machine = json_get(json, "machine_info"), *commit = json_get(json, "commit_info");
     const cJSON *cpu = json_get(machine, "cpu");
     const char *model = json_text(cpu, json_text(cpu, "brand_raw") ? "brand_raw" : "brand");
     run->context.machine = g_strdup(json_text(machine, "node"));
-    run->context.device = model ? g_strconcat("cpu:", model, NULL) : NULL;
+    import_set_cpu(run, model);
     run->started = time_from_text(json_text(json, "datetime"));
     const char *hash = json_text(commit, "id");
     if (hash && !g_str_equal(hash, "unversioned") && !g_str_equal(hash, "unknown"))
@@ -73,8 +84,8 @@ static void describe_run(ImportBuilder *builder, Run *run, const cJSON *json) {
         import_remark(
             builder,
             "it was measured with uncommitted changes, and is filed under its commit even so");
-    json_put_text(cJSON_AddObjectToObject(run->provenance, "packages"), "python",
-                  json_text(machine, "python_version"));
+    bool is_pypy = g_strcmp0(json_text(machine, "python_implementation"), "PyPy") == 0;
+    import_set_interpreter(run, is_pypy ? "pypy" : "python", json_text(machine, "python_version"));
     json_put_text(cJSON_AddObjectToObject(run->provenance, "host"), "kernel",
                   json_text(machine, "release"));
 }
@@ -86,10 +97,15 @@ static void read_pytest(const Document *document, ImportBuilder *builder) {
         g_autoptr(cJSON) params = cJSON_CreateObject();
         g_autofree char *name = split_name(benchmark, params);
         const cJSON *stats = json_get(benchmark, "stats");
-        if (!json_get(stats, "median"))
-            import_fail(builder, json_line(benchmark),
+        if (!json_get(stats, "median")) {
+            import_omit(builder, json_line(benchmark),
                         "this benchmark has no \"stats\" with a \"median\"");
-        read_stats(stats, import_cell(builder, run, json_line(benchmark), name, params));
+            continue;
+        }
+        ImportCell *cell =
+            import_distinct_cell(builder, run, json_line(benchmark), name, params, METRIC_TIME);
+        read_stats(stats, cell);
+        read_extra_info(json_get(benchmark, "extra_info"), cell);
     }
 }
 

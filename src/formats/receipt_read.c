@@ -1,5 +1,7 @@
 /* Imports receipts, strictly: a missing or unknown key, or a digest that does not match, refuses
  * the whole file. */
+#include "formats/receipt_read.h"
+
 #include "base/fields.h"
 #include "base/json.h"
 #include "formats/importer.h"
@@ -15,10 +17,14 @@
 #include <math.h>
 #include <string.h>
 
+/* The tree of a line takes about ten times its size. A longer line is parsed one result at a time,
+ * which is slower. */
+enum { LONG_LINE_BYTES = 4 << 20 };
+
 /* Two of three marks on the first line are enough. A receipt that lacks the third is then refused
  * as a damaged receipt, and not as an unknown format. */
-static bool recognises(const Document *document) {
-    const char *start = document->text + strspn(document->text, " \t\r\n");
+bool receipt_starts_text(const char *text) {
+    const char *start = text + strspn(text, " \t\r\n");
     if (*start != '{')
         return false;
     g_autofree char *line = g_strndup(start, strcspn(start, "\n"));
@@ -28,6 +34,10 @@ static bool recognises(const Document *document) {
     bool has_digest = strstr(line, "\"sha256\"");
     int marks = has_body + has_version + has_digest;
     return marks >= 2;
+}
+
+static bool recognises(const Document *document) {
+    return receipt_starts_text(document->text);
 }
 
 static bool read_count(const Reader *reader, const cJSON *value, void *target) {
@@ -75,7 +85,9 @@ static const Field RECEIPT_RESULT_FIELDS[] = {
 static bool read_results(const Reader *reader, const cJSON *objects, const GPtrArray *benchmarks,
                          Run *run) {
     g_autoptr(GHashTable) seen = g_hash_table_new(series_hash, series_equal);
-    EACH_JSON(object, objects) {
+    EACH_JSON(element, objects) {
+        g_autoptr(cJSON) parsed = cJSON_IsRaw(element) ? json_parse_deferred(element) : NULL;
+        const cJSON *object = parsed ? parsed : element;
         ReceiptResult additions = {.summary = NO_SUMMARY};
         double position = json_number(object, "declaration");
         Benchmark *benchmark =
@@ -257,7 +269,16 @@ static bool read_receipt(ImportBuilder *builder, const cJSON *json, GHashTable *
     return true;
 }
 
-static void give_profiles(ImportBuilder *builder, Run *run, GHashTable *profiles) {
+bool receipt_read_line(ImportBuilder *builder, const char *text, int line, GHashTable *profiles) {
+    if (!text[strspn(text, " \t\r")])
+        return true;
+    const char *deferred_key = strlen(text) > LONG_LINE_BYTES ? "results" : NULL;
+    g_autoptr(cJSON) json =
+        json_parse_deferring(text, builder->path, line, deferred_key, &builder->failure);
+    return json && read_receipt(builder, json, profiles);
+}
+
+void receipt_give_profiles(ImportBuilder *builder, Run *run, GHashTable *profiles) {
     EACH(const Result, result, run->results) {
         const char *digest = result_profile_digest(result);
         const char *folded = digest ? g_hash_table_lookup(profiles, digest) : NULL;
@@ -274,23 +295,21 @@ static void read_receipts(const Document *document, ImportBuilder *builder) {
     int line = 1;
     for (const char *at = document->text; *at; line++) {
         gsize length = strcspn(at, "\n");
-        if (strspn(at, " \t\r") < length) {
-            g_autofree char *text = g_strndup(at, length);
-            g_autoptr(cJSON) json = json_parse_valid(text, builder->path, line, &builder->failure);
-            if (!json || !read_receipt(builder, json, profiles))
-                return;
-        }
+        g_autofree char *text = g_strndup(at, length);
+        if (!receipt_read_line(builder, text, line, profiles))
+            return;
         at += length;
         if (*at == '\n')
             at++;
     }
     EACH(Run, run, builder->runs)
-        give_profiles(builder, run, profiles);
+        receipt_give_profiles(builder, run, profiles);
 }
 
 const Importer RECEIPT_IMPORTER = {
     .name = "receipt",
     .endings = (const char *const[]){".json", ".jsonl", NULL},
+    .has_json_lines = true,
     .recognises = recognises,
     .read = read_receipts,
 };

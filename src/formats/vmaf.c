@@ -32,12 +32,14 @@ static void read_cell(const cJSON *object, ImportCell *cell) {
         {.key = "median_ms", .quantity = {.name = METRIC_TIME, .unit = "ms"}},
         {.key = "fps", .quantity = {.name = "fps", .unit = "fps"}},
         {.key = "vmaf_score",
-         .quantity =
-             {.name = "vmaf_score", .unit = "", .is_higher_better = true, .is_diagnostic = true}},
+         .quantity = {.name = "vmaf_score",
+                      .unit = "",
+                      .direction = DIRECTION_HIGHER,
+                      .is_diagnostic = true}},
         {.key = "feature_score",
          .quantity = {.name = "feature_score",
                       .unit = "",
-                      .is_higher_better = true,
+                      .direction = DIRECTION_HIGHER,
                       .is_diagnostic = true}},
     };
     const char *status = json_text(object, "status");

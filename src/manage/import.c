@@ -1,31 +1,35 @@
 /* A pool of threads reads the files. The calling thread takes their contents in the order of the
- * files, whichever was read first, and writes them to the store in batches of whole files. */
+ * files, whichever was read first, and writes them to the store in batches. Nothing of a file is
+ * written before all of it has been checked. */
 #include "manage/import.h"
 
 #include "base/common.h"
 #include "base/text.h"
-#include "config/asv_conf.h"
 #include "formats/formats.h"
 #include "formats/import_builder.h"
-#include "host/files.h"
+#include "formats/receipt_stream.h"
+#include "manage/import_files.h"
+#include "manage/import_interpreters.h"
 #include "model/commit.h"
 #include "model/record.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 enum {
-    MAX_FOLDER_DEPTH = 20,   /* links may lead in a circle */
     SAMPLES_PER_RESULT = 40, /* in the size of a batch, so many samples count as one more result */
     LISTED_CONTEXTS = 10     /* the most that the closing summary names */
 };
 
-/* One file to import. A reading thread sets the last three fields. */
+/* One file to import. A reading thread sets the last five fields. */
 typedef struct {
     char *path;
     guint argument; /* the index of the command's path that led to it */
     bool was_named; /* it is that path itself, and was not found in a folder */
 
-    ImportBuilder *contents; /* NULL if it could not be read */
+    char *copy;              /* a temporary file that holds what a pipe gave, or NULL */
+    bool is_streamed;        /* it has many receipts, and is left for the calling thread to read */
+    ImportBuilder *contents; /* NULL if it is streamed, or could not be read */
     GError *failure;         /* why it could not */
     bool is_read;            /* guarded by the pipeline's lock */
 } InputFile;
@@ -33,8 +37,19 @@ typedef struct {
 static void input_file_free(InputFile *file) {
     g_clear_pointer(&file->contents, import_builder_free);
     g_clear_error(&file->failure);
+    if (file->copy)
+        g_unlink(file->copy);
+    g_free(file->copy);
     g_free(file->path);
     g_free(file);
+}
+
+static const char *readable_path(const InputFile *file) {
+    return file->copy ? file->copy : file->path;
+}
+
+static const char *shown_name(const InputFile *file) {
+    return g_str_equal(file->path, "-") ? "standard input" : file->path;
 }
 
 static void add_input_file(GPtrArray *files, const char *path, guint argument, bool was_named) {
@@ -43,41 +58,13 @@ static void add_input_file(GPtrArray *files, const char *path, guint argument, b
     g_ptr_array_add(files, file);
 }
 
-static bool may_hold_results(const char *path) {
-
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    const char *ending = strrchr(lower, '.');
-    return ending && g_strv_contains(importer_endings(), ending) &&
-           g_file_test(path, G_FILE_TEST_IS_REGULAR);
-}
-
-/* Adds the result files in a folder and below it, in the order of their names. It leaves out hidden
- * files and folders. Of an asv project, it searches only the results folder. */
-static void find_files(GPtrArray *files, const char *folder, guint argument, int depth) {
-    if (depth >= MAX_FOLDER_DEPTH)
-        return;
-    g_autofree char *asv_results = asv_results_folder(folder);
-    const char *searched = asv_results ? asv_results : folder;
-    g_auto(GStrv) names = files_list(searched);
-    for (char **name = names; *name; name++) {
-        if (g_str_has_prefix(*name, "."))
-            continue;
-        g_autofree char *path = g_build_filename(searched, *name, NULL);
-        if (g_file_test(path, G_FILE_TEST_IS_DIR))
-            find_files(files, path, argument, depth + 1);
-        else if (may_hold_results(path))
-            add_input_file(files, path, argument, false);
-    }
-}
-
 /* Returns an InputFile for each file that the command's paths stand for. */
 static GPtrArray *list_files(char *const *paths) {
     GPtrArray *files = g_ptr_array_new_with_free_func((GDestroyNotify)input_file_free);
     for (guint i = 0; paths[i]; i++) {
-        if (g_file_test(paths[i], G_FILE_TEST_IS_DIR))
-            find_files(files, paths[i], i, 0);
-        else
-            add_input_file(files, paths[i], i, true);
+        g_auto(GStrv) found = import_files_find(paths[i]);
+        for (char **path = found; *path; path++)
+            add_input_file(files, *path, i, g_str_equal(*path, paths[i]));
     }
     return files;
 }
@@ -141,19 +128,34 @@ typedef struct {
     const Observer *observer;
     ImportCounts *imported;
     ImportBuilder *batch; /* the runs, commits and notes that wait to be written */
-    GHashTable *remarks;  /* the set of those that the user has been shown */
-    GTree *totals;        /* ContextTotal, by the label of the context */
-    bool *has_files;      /* for each of the command's paths: a file was imported or refused */
+    guint batch_size;     /* in results */
+    ImportInterpreters *interpreters;
+    GHashTable *remarks; /* the set of those that the user has been shown */
+    GTree *totals;       /* ContextTotal, by the label of the context */
+    bool *has_files;     /* for each of the command's paths: a file was imported or refused */
 } ImportPipeline;
+
+static void read_contents(const ImportPipeline *pipeline, InputFile *file) {
+    if (import_files_is_stream(file->path)) {
+        file->copy = import_files_save_stream(file->path, &file->failure);
+        if (!file->copy)
+            return;
+    }
+    bool may_be_receipts = !pipeline->format || g_str_equal(pipeline->format, "receipt");
+    file->is_streamed = may_be_receipts && receipts_need_streaming(readable_path(file));
+    if (file->is_streamed)
+        return;
+    g_autoptr(ImportBuilder) contents =
+        formats_read(readable_path(file), pipeline->format, pipeline->cache, &file->failure);
+    if (contents && import_resolver_resolve(pipeline->resolver, contents, &file->failure))
+        file->contents = g_steal_pointer(&contents);
+}
 
 /* Runs in a thread of the pool. */
 static void read_file(void *data, void *shared) {
     InputFile *file = data;
     ImportPipeline *pipeline = shared;
-    g_autoptr(ImportBuilder) contents =
-        formats_read(file->path, pipeline->format, pipeline->cache, &file->failure);
-    if (contents && import_resolver_resolve(pipeline->resolver, contents, &file->failure))
-        file->contents = g_steal_pointer(&contents);
+    read_contents(pipeline, file);
     LOCK(&pipeline->lock);
     file->is_read = true;
     g_cond_signal(&pipeline->has_read);
@@ -170,13 +172,19 @@ static void refuse(ImportPipeline *pipeline, const char *message) {
     pipeline->imported->refused++;
 }
 
+static void refuse_file(ImportPipeline *pipeline, const InputFile *file) {
+    g_autoptr(GString) message = g_string_new(file->failure->message);
+    if (file->copy)
+        g_string_replace(message, file->copy, shown_name(file), 0);
+    refuse(pipeline, message->str);
+}
+
 /* Shows each remark for only the first file that has it, since a thousand may have the same. */
 static void show_remarks(ImportPipeline *pipeline, const char *path,
                          const ImportBuilder *contents) {
-    if (contents->remark && !g_hash_table_contains(pipeline->remarks, contents->remark)) {
-        g_hash_table_add(pipeline->remarks, g_strdup(contents->remark));
-        pipeline->observer->warn("%s: %s", path, contents->remark);
-    }
+    EACH(const char, remark, contents->remarks)
+        if (g_hash_table_add(pipeline->remarks, g_strdup(remark)))
+            pipeline->observer->warn("%s: %s", path, remark);
     if (contents->column_guess &&
         !g_hash_table_contains(pipeline->remarks, contents->column_guess)) {
         g_hash_table_add(pipeline->remarks, g_strdup(contents->column_guess));
@@ -188,32 +196,6 @@ static void show_remarks(ImportPipeline *pipeline, const char *path,
 static void move_all(GPtrArray *to, GPtrArray *from) {
     g_ptr_array_extend(to, from, NULL, NULL);
     g_free(g_ptr_array_steal(from, NULL));
-}
-
-/* Moves the contents of a file that has been read to the batch, or reports why it has none. Returns
- * how much the batch has grown, in results. */
-static guint take_file(ImportPipeline *pipeline, InputFile *file) {
-    /* A file such as asv's machine.json is expected in a folder, and a mistake only if named. */
-    if (!file->was_named && error_has_code(file->failure, ERROR_METADATA_FILE))
-        return 0;
-    pipeline->has_files[file->argument] = true;
-    g_autoptr(ImportBuilder) contents = g_steal_pointer(&file->contents);
-    if (!contents) {
-        refuse(pipeline, file->failure->message);
-        return 0;
-    }
-
-    show_remarks(pipeline, file->path, contents);
-    guint size = 0;
-    EACH(const Run, run, contents->runs) {
-        count_run(pipeline->totals, run);
-        EACH(const Result, result, run->results)
-            size += 1 + result->samples->len / SAMPLES_PER_RESULT;
-    }
-    move_all(pipeline->batch->runs, contents->runs);
-    move_all(pipeline->batch->commits, contents->commits);
-    move_all(pipeline->batch->notes, contents->notes);
-    return size;
 }
 
 /* Writes the batch in one transaction, and starts an empty one. */
@@ -230,7 +212,53 @@ static bool write_batch(ImportPipeline *pipeline, GError **error) {
     bool is_added = store_add(project->store, &records, &pipeline->imported->written, error);
     import_builder_free(batch);
     pipeline->batch = import_builder_new(NULL, NULL);
+    pipeline->batch_size = 0;
     return is_added;
+}
+
+/* Moves what was read from a file to the batch, and writes the batch if that fills it. */
+static bool take_contents(ImportPipeline *pipeline, const InputFile *file, ImportBuilder *contents,
+                          GError **error) {
+    if (!import_interpreters_separate(pipeline->interpreters, contents, error))
+        return false;
+    show_remarks(pipeline, shown_name(file), contents);
+    EACH(const Run, run, contents->runs) {
+        count_run(pipeline->totals, run);
+        EACH(const Result, result, run->results)
+            pipeline->batch_size += 1 + result->samples->len / SAMPLES_PER_RESULT;
+    }
+    move_all(pipeline->batch->runs, contents->runs);
+    move_all(pipeline->batch->commits, contents->commits);
+    move_all(pipeline->batch->notes, contents->notes);
+    return pipeline->batch_size < WRITE_BATCH_RESULTS || write_batch(pipeline, error);
+}
+
+typedef struct {
+    ImportPipeline *pipeline;
+    const InputFile *file;
+} StreamedFile;
+
+static bool take_receipt(ImportBuilder *contents, void *data, GError **error) {
+    const StreamedFile *streamed = data;
+    return import_resolver_resolve(streamed->pipeline->resolver, contents, error) &&
+           take_contents(streamed->pipeline, streamed->file, contents, error);
+}
+
+/* Takes a file whose turn has come, or reports why it cannot. It fails only if the store does. */
+static bool take_file(ImportPipeline *pipeline, InputFile *file, GError **error) {
+    /* A file such as asv's machine.json is expected in a folder, and a mistake only if named. */
+    if (!file->was_named && error_has_code(file->failure, ERROR_METADATA_FILE))
+        return true;
+    pipeline->has_files[file->argument] = true;
+    g_autoptr(ImportBuilder) contents = g_steal_pointer(&file->contents);
+    if (contents)
+        return take_contents(pipeline, file, contents, error);
+    g_autoptr(ReceiptStream) receipts =
+        file->is_streamed ? receipt_stream_open(readable_path(file), &file->failure) : NULL;
+    if (receipts)
+        return receipt_stream_visit(receipts, take_receipt, &(StreamedFile){pipeline, file}, error);
+    refuse_file(pipeline, file);
+    return true;
 }
 
 /* The threads read ahead by about as many files as a batch has. That keeps them busy while a batch
@@ -241,21 +269,18 @@ static bool run_pipeline(ImportPipeline *pipeline, const GPtrArray *files, GErro
     guint queued = 0;           /* how many files the pool has been given */
     guint read_ahead = threads; /* how many it may have that are not yet taken */
     guint batch_start = 0;      /* the index of the batch's first file */
-    guint batch_size = 0;       /* in results */
     bool is_stored = true;
     for (guint i = 0; is_stored && i < files->len; i++) {
         for (; queued < MIN(i + read_ahead, files->len); queued++)
             g_thread_pool_push(pool, files->pdata[queued], NULL);
         await_file(pipeline, files->pdata[i]);
-        batch_size += take_file(pipeline, files->pdata[i]);
+        is_stored = take_file(pipeline, files->pdata[i], error);
 
         guint read_ahead_for_batch = threads + (i - batch_start);
         read_ahead = MAX(read_ahead, read_ahead_for_batch);
-        if (batch_size >= WRITE_BATCH_RESULTS) {
-            is_stored = write_batch(pipeline, error);
+        if (pipeline->batch_size == 0) {
             read_ahead = read_ahead_for_batch;
             batch_start = i + 1;
-            batch_size = 0;
         }
     }
     /* After a failure, this drops the files that are queued and waits for those being read. */
@@ -282,6 +307,7 @@ bool import_paths(Project *project, char *const *paths, const char *format,
     g_autoptr(GPtrArray) files = list_files(paths);
     g_autoptr(ImportCache) cache = import_cache_new();
     g_autoptr(ImportResolver) resolver = import_resolver_new(project, overrides);
+    g_autoptr(ImportInterpreters) interpreters = import_interpreters_new(project, overrides);
     g_autoptr(GHashTable) remarks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GTree) totals =
         g_tree_new_full(order_labels, NULL, g_free, (GDestroyNotify)context_total_free);
@@ -293,6 +319,7 @@ bool import_paths(Project *project, char *const *paths, const char *format,
                                .observer = observer,
                                .imported = imported,
                                .batch = import_builder_new(NULL, NULL),
+                               .interpreters = interpreters,
                                .remarks = remarks,
                                .totals = totals,
                                .has_files = has_files};

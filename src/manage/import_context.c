@@ -19,6 +19,7 @@ struct ImportResolver {
 
     GMutex lock;         /* guards the project's repository and the fields below */
     GHashTable *visited; /* the set of hashes whose ancestry has been looked up */
+    GHashTable *peeled;  /* a hash that a file named -> that of its commit */
     bool has_checkout;   /* git has been asked for the next two */
     char *head, *diff;   /* the checkout's commit and uncommitted changes; either may be NULL */
 };
@@ -29,6 +30,7 @@ ImportResolver *import_resolver_new(Project *project, const ImportOverrides *ove
         (ImportResolver){.project = project,
                          .overrides = *overrides,
                          .machine = project_machine(project, NULL),
+                         .peeled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                          .visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_mutex_init(&resolver->lock);
     /* Opens the repository, if there is one, before any thread needs it. */
@@ -39,6 +41,7 @@ ImportResolver *import_resolver_new(Project *project, const ImportOverrides *ove
 void import_resolver_free(ImportResolver *resolver) {
     g_mutex_clear(&resolver->lock);
     g_hash_table_unref(resolver->visited);
+    g_hash_table_unref(resolver->peeled);
     g_free(resolver->machine);
     g_free(resolver->head);
     g_free(resolver->diff);
@@ -58,11 +61,27 @@ char *imported_device_id(const char *name) {
     return g_strconcat(backend, ":", slug, number, NULL);
 }
 
+/* If the hash is that of an annotated tag, replaces it with that of the tag's commit. */
+static void peel(ImportResolver *resolver, char **hash) {
+    LOCK(&resolver->lock);
+    Repository *repository = resolver->project->repository;
+    if (!repository || !commit_is_hash(*hash))
+        return;
+    if (!g_hash_table_contains(resolver->peeled, *hash))
+        g_hash_table_insert(resolver->peeled, g_strdup(*hash),
+                            repository_resolve(repository, *hash));
+    const char *commit = g_hash_table_lookup(resolver->peeled, *hash);
+    if (commit)
+        text_replace(hash, g_strdup(commit));
+}
+
 /* Gives the run the commit that its file names, or else that of --commit, or else the checkout's.
  * A name that git does not know is kept as a label. The commit stays NULL if there is none. */
 static void resolve_commit(ImportResolver *resolver, Run *run) {
-    if (run->commit && commit_is_hash(run->commit))
+    if (run->commit && commit_is_hash(run->commit)) {
+        peel(resolver, &run->commit);
         return;
+    }
     LOCK(&resolver->lock);
     Repository *repository = resolver->project->repository;
     const char *name = run->commit ? run->commit : resolver->overrides.commit;
@@ -189,6 +208,8 @@ bool import_resolver_resolve(ImportResolver *resolver, ImportBuilder *builder, G
             import_remark(builder,
                           "receipts are imported as they are; `bstore rename` changes their names");
     } else {
+        EACH(Commit, commit, builder->commits)
+            peel(resolver, &commit->hash);
         const ImportOverrides overrides = applicable_overrides(*named, builder);
         for (guint i = 0; i < builder->runs->len; i++)
             if (!resolve_run(resolver, &overrides, builder, i, error))

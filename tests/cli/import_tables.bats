@@ -48,6 +48,7 @@ c2,2024-02-01,box,cuda:Tesla T4,a,,,2,1\nc1,2024-01-01,box,cpu,a,timeout,too slo
     refused 'benchmark,value\na,\n' '2: this row has no value'
     refused 'benchmark,value\n"a,1\n' '2: a quote that opens here is never closed'
     refused 'benchmark,time,unit\na,1,s\na,1,kB\n' '3: "time" was in'
+    refused 'benchmark,time (ms)\na,1\nbenchmark,time (s)\nb,2\n' '3: this header differs'
     refused 'benchmark,value,date\na,1,01/02/2024\n' '2: write the date'
     refused 'benchmark,value\n\xb5,1\n' '2: this is not UTF-8'
     refused 'benchmark,value\n' ' it holds no results'

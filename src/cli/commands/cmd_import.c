@@ -80,15 +80,15 @@ const Command IMPORT_COMMAND = {
     .arguments = "[PATH...]",
     .max_arguments = G_MAXUINT,
     .description =
-        "Reads files and folders of asv, Google Benchmark, nvbench, hyperfine,\n"
-        "pytest-benchmark, Go, github-action-benchmark and VMAF, plain CSV, and receipts. In\n"
-        "an asv project, PATH is by default its results. --machine, --device and\n"
-        "--environment refile results; --commit is for files that name none, which otherwise\n"
-        "go under HEAD. Importing again adds nothing. Exit 2 means that a file was refused;\n"
-        "the rest are in.",
+        "Reads receipts, plain CSV, and the results of asv and of many other harnesses, which\n"
+        "docs/importing.md lists. PATH is a file, a folder, or - for standard input. In an asv\n"
+        "project, it is by default the results. --machine, --device and --environment refile\n"
+        "results; --commit is for files that name none, which otherwise go under HEAD.\n"
+        "Importing again adds nothing. Exit 2 means that a file was refused; the rest are in.",
     .options = "from machine device environment commit format config store",
     .examples = "  bstore import\n"
                 "  bstore import results/box-a100 --machine box --device cuda:nvidia-a100\n"
-                "  bstore import out.json --commit v2.1\n",
+                "  bstore import out.json --commit v2.1\n"
+                "  go test -bench . | bstore import -\n",
     .run = cmd_import,
 };

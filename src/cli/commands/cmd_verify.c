@@ -3,8 +3,7 @@
 #include "base/text.h"
 #include "cli/commands/command.h"
 #include "cli/output/terminal.h"
-#include "formats/formats.h"
-#include "formats/import_builder.h"
+#include "formats/receipt_stream.h"
 #include "manage/verify.h"
 #include "project/project.h"
 #include "store/store.h"
@@ -14,14 +13,14 @@ static int verify_receipts(char **paths) {
     int status = EXIT_SUCCESS;
     for (char **path = paths; *path; path++) {
         g_autoptr(GError) cause = NULL;
-        g_autoptr(ImportBuilder) contents = formats_read(*path, "receipt", NULL, &cause);
-        if (!contents) {
+        g_autoptr(ReceiptStream) receipts = receipt_stream_open(*path, &cause);
+        if (!receipts) {
             terminal_error(cause->message);
             status = EXIT_CANNOT;
             continue;
         }
         g_autofree char *name = text_printable(*path);
-        guint runs = contents->runs->len;
+        guint runs = receipt_stream_run_count(receipts);
         printf("%s is whole: %u run%s.\n", name, runs, text_plural(runs));
     }
     return status;

@@ -87,7 +87,7 @@ static GStrv take_arguments(char **rest, const Option *known, GError **error) {
     for (char **word = rest + 1; *word; word++) {
         if (takes_options && g_str_equal(*word, "--")) {
             takes_options = false;
-        } else if (takes_options && **word == '-') {
+        } else if (takes_options && **word == '-' && (*word)[1]) {
             refuse_option(rest[0], *word, known, error);
             return NULL;
         } else {
