@@ -7,6 +7,8 @@ static const double DEFAULT_TIMEOUT = 60;
 void benchmark_entry_free(BenchmarkEntry *entry) {
     g_strfreev(entry->arguments);
     g_free(entry->python);
+    g_free(entry->results);
+    g_free(entry->format);
     g_strfreev(entry->check);
     g_strfreev(entry->inputs);
     g_strfreev(entry->backends);

@@ -16,6 +16,8 @@ typedef struct {
     GStrv check;              /* a command that checks the output */
     GStrv inputs;             /* files whose hashes are recorded */
     GStrv backends;           /* for a program that cannot declare its own */
+    char *results;            /* where a harness leaves them, or NULL for its standard output */
+    char *format;             /* of those, or NULL to recognise it */
     double timeout;           /* in seconds, for the benchmarks that declare none */
     Declaration *declaration; /* where the config declares the benchmark, and not its program */
 } BenchmarkEntry;

@@ -52,19 +52,29 @@ bool benchmark_list_take(BenchmarkList *list, const BenchmarkEntry *entry, Decla
     return add(list, entry, declaration, error);
 }
 
-bool benchmark_list_add_failure(BenchmarkList *list, const char *label, const Round *round,
-                                GError **error) {
+static bool add_failure(BenchmarkList *list, const char *label, const char *outcome,
+                        const Round *round, GError **error) {
     if (interrupt_requested())
         return error_set(error, "interrupted");
 
     /* The failure stays in view as a benchmark that is named after the program. */
     g_autoptr(Benchmark) benchmark = benchmark_new(label);
     g_autoptr(Cell) cell = cell_new(benchmark, 0);
-    g_autofree char *reason = g_strdup_printf("it listed no benchmarks: %s", round->reason);
+    g_autofree char *reason = g_strconcat(outcome, ": ", round->reason, NULL);
     Status status = status_is_failure(round->status) ? round->status : STATUS_FAILED;
     Result *result = result_new_status(cell, status, reason);
     result_set_output(result, round->output);
     result_set_unlisted(result);
     g_ptr_array_add(list->unlisted, result);
     return true;
+}
+
+bool benchmark_list_add_failure(BenchmarkList *list, const char *label, const Round *round,
+                                GError **error) {
+    return add_failure(list, label, "it listed no benchmarks", round, error);
+}
+
+bool benchmark_list_add_late_failure(BenchmarkList *list, const char *label, const Round *round,
+                                     GError **error) {
+    return add_failure(list, label, "it gave results, but failed", round, error);
 }

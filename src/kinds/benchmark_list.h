@@ -50,3 +50,7 @@ typedef struct {
  * `round`. That costs only its own. The call fails only when the cause was an interrupt. */
 bool benchmark_list_add_failure(BenchmarkList *list, const char *label, const Round *round,
                                 GError **error);
+
+/* The same, for a program that has listed some benchmarks, and may have more. */
+bool benchmark_list_add_late_failure(BenchmarkList *list, const char *label, const Round *round,
+                                     GError **error);

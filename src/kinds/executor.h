@@ -16,6 +16,9 @@ typedef struct {
     GStrv argv;              /* the benchmark's command, with its placeholders filled in */
     ProcessSetup setup;      /* pinned to the device, and changed by any instrument */
     ForkPool *fork_pool;     /* borrowed; NULL unless the round may be a fork */
+    /* For cells that one process measures together: a BenchmarkEntry -> a GPtrArray of what its
+     * executions have given so far. It is borrowed, and NULL if the round is to share nothing. */
+    GHashTable *executions;
 } RoundContext;
 
 void round_context_clear(RoundContext *context);
@@ -39,10 +42,11 @@ typedef struct {
     CrowdingLevels *levels;
     guint plain_pairs; /* how many more pairs are to take a plain sample too */
 
-    guint64 iterations;   /* in each sample; 0 until the first round has calibrated them */
-    double sample_cost;   /* the seconds that the latest sample took, untimed parts included */
-    double extra_seconds; /* that short samples added to the latest round */
-    double call_seconds;  /* the least that one call has cost in a round with short samples */
+    guint64 iterations;    /* in each sample; 0 until the first round has calibrated them */
+    double sample_cost;    /* the seconds that the latest sample took, untimed parts included */
+    double extra_seconds;  /* that short samples added to the latest round */
+    double call_seconds;   /* the least that one call has cost in a round with short samples */
+    guint executions_used; /* of those in the context */
     bool has_run; /* a process of the cell has run, if only for its check, and warmed the caches */
     bool was_cut; /* some round took fewer warm-ups or samples, to stay in time */
 } SamplingPlan;

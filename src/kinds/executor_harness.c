@@ -1,18 +1,10 @@
 #include "kinds/executor_harness.h"
 
 #include "formats/formats.h"
+#include "kinds/harness.h"
 #include "kinds/kind.h"
 
 #include <glib/gstdio.h>
-
-static void add_result(Round *round, const Result *result) {
-    if (result->status != STATUS_OK && g_str_equal(result->metric.name, METRIC_TIME))
-        round_fail(round, result->status, NULL, "%s", result->reason);
-    for (guint i = 0; i < result->samples->len; i++)
-        round_add(round, &result->metric, g_array_index(result->samples, double, i));
-    if (result->samples->len == 0 && result->status == STATUS_OK)
-        round_add(round, &result->metric, result->summary.value);
-}
 
 static void add_result_file(const char *path, const char *format, const Process *process,
                             Round *round) {
@@ -24,7 +16,7 @@ static void add_result_file(const char *path, const char *format, const Process 
     }
     EACH(const Result, result, ((const Run *)file->runs->pdata[0])->results)
         if (cell_equal(result->cell, round->cell))
-            add_result(round, result);
+            harness_add_result(round, result);
     if (!round_find(round, METRIC_TIME))
         round_fail(round, STATUS_FAILED, process, "it reported no time for this cell");
 }

@@ -3,18 +3,33 @@
 #include "host/files.h"
 #include "host/process.h"
 
-/* Returns what the program prints with this option. That goes through a file, since a list may be
- * longer than the output that is kept of a process. */
-static char *read_output(const ListRequest *request, const char *option, GError **error) {
+GStrv harness_redirect(const char *const *command, const char *path) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "sh", "-c", "exec \"$@\" >\"$0\"", path, NULL);
+    g_strv_builder_addv(builder, (const char **)command);
+    return g_strv_builder_end(builder);
+}
+
+void harness_add_result(Round *round, const Result *result) {
+    if (result->status != STATUS_OK && g_str_equal(result->metric.name, METRIC_TIME))
+        round_fail(round, result->status, NULL, "%s", result->reason);
+    for (guint i = 0; i < result->samples->len; i++)
+        round_add(round, &result->metric, g_array_index(result->samples, double, i));
+    if (result->samples->len == 0 && result->status == STATUS_OK)
+        round_add(round, &result->metric, result->summary.value);
+}
+
+char *harness_output(const ListRequest *request, const char *option, const char *more,
+                     GError **error) {
     g_autofree char *folder = g_dir_make_tmp("bstore-XXXXXX", error);
     if (!folder)
         return NULL;
     g_autofree char *path = g_build_filename(folder, "list", NULL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "sh", "-c", "exec \"$@\" >\"$0\"", path, NULL);
     g_strv_builder_addv(builder, (const char **)request->argv);
-    g_strv_builder_add(builder, option);
-    g_auto(GStrv) command = g_strv_builder_end(builder);
+    g_strv_builder_add_many(builder, option, more, NULL);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_auto(GStrv) command = harness_redirect((const char *const *)words, path);
 
     g_autofree char *text = NULL;
     g_autoptr(Process) process =
@@ -41,9 +56,9 @@ void harness_add_cell(cJSON *cells, const char *name, const cJSON *params,
 
 static cJSON *list_cells(const ListRequest *request, const char *list_option, HarnessParse *parse,
                          GError **error) {
-    g_autofree char *text = read_output(request, list_option, error);
+    g_autofree char *text = harness_output(request, list_option, NULL, error);
     g_autoptr(cJSON) cells = cJSON_CreateArray();
-    if (!text || !parse(request->entry, text, cells, error))
+    if (!text || !parse(request, text, cells, error))
         return NULL;
     if (!cells->child) {
         error_set(error, "its list is empty");
@@ -71,7 +86,11 @@ bool harness_list(const ListRequest *request, const char *list_option, HarnessPa
         round_fail(&round, STATUS_FAILED, NULL, "%s", cause->message);
         return benchmark_list_add_failure(list, request->label, &round, error);
     }
+    return harness_declare_cells(request, cells, list, error);
+}
 
+bool harness_declare_cells(const ListRequest *request, const cJSON *cells, BenchmarkList *list,
+                           GError **error) {
     g_autoptr(GHashTable) seen =
         g_hash_table_new_full(cell_hash, cell_equal, (GDestroyNotify)cell_unref, NULL);
     EACH_JSON(cell, cells) {

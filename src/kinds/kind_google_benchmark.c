@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define LIST_OPTION "--benchmark_list_tests=true"
+
 static bool read_entry(const Reader *reader, const cJSON *object, BenchmarkEntry *entry) {
     static const Field FIELDS[] = {
         {.key = "google_benchmark",
@@ -32,18 +34,46 @@ static char *filter_option(const char *instance) {
     return g_string_free(option, FALSE);
 }
 
-/* The list has one instance a line, such as "BM_copy/64/threads:2". */
-static bool parse_list(const BenchmarkEntry *entry, const char *text, cJSON *cells,
+/* Returns a line without its digits, which may be those of a clock or a process. */
+static char *without_digits(const char *line) {
+    g_auto(GStrv) parts = g_strsplit_set(line, "0123456789", -1);
+    return g_strjoinv("", parts);
+}
+
+/* Returns the set of lines, without digits, that the program prints besides its list. A list that
+ * is filtered down to nothing shows them. */
+static GHashTable *other_lines(const ListRequest *request, const char *list) {
+    GHashTable *set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *text = harness_output(request, LIST_OPTION, "--benchmark_filter=^$", NULL);
+    bool heeds_filter = text && !g_str_equal(text, list);
+    g_auto(GStrv) lines = g_strsplit(heeds_filter ? text : "", "\n", -1);
+    for (char **line = lines; *line; line++)
+        g_hash_table_add(set, without_digits(*line));
+    return set;
+}
+
+/* The list has one instance a line, such as "BM_copy/64/threads:2". Instances of one name run
+ * together, and are numbered as the importer numbers them. */
+static bool parse_list(const ListRequest *request, const char *text, cJSON *cells,
                        G_GNUC_UNUSED GError **error) {
+    const BenchmarkEntry *entry = request->entry;
+    g_autoptr(GHashTable) others = other_lines(request, text);
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     static const char *const DEFAULT_BACKENDS[] = {BACKEND_CPU, NULL};
     const char *const *backends =
         entry->backends ? (const char *const *)entry->backends : DEFAULT_BACKENDS;
     g_auto(GStrv) instances = g_strsplit(text, "\n", -1);
     for (char **instance = instances; *instance; instance++) {
-        if (**instance == '\0')
+        g_autofree char *letters = without_digits(*instance);
+        if (**instance == '\0' || g_hash_table_contains(others, letters))
             continue;
         g_autoptr(cJSON) params = cJSON_CreateObject();
         g_autofree char *name = google_benchmark_split_name(*instance, params);
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, *instance)) + 1;
+        g_hash_table_insert(counts, *instance, GUINT_TO_POINTER(count));
+        g_autofree char *number = g_strdup_printf("%u", count);
+        if (count > 1)
+            json_put_text(params, DUPLICATE_AXIS, number);
         g_autofree char *filter = filter_option(*instance);
         harness_add_cell(cells, name, params, backends, (const char *[]){filter, NULL});
     }
@@ -51,7 +81,7 @@ static bool parse_list(const BenchmarkEntry *entry, const char *text, cJSON *cel
 }
 
 static bool list_benchmarks(const ListRequest *request, BenchmarkList *list, GError **error) {
-    return harness_list(request, "--benchmark_list_tests=true", parse_list, list, error);
+    return harness_list(request, LIST_OPTION, parse_list, list, error);
 }
 
 static GStrv output_arguments(const char *path) {

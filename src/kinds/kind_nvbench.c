@@ -96,7 +96,7 @@ static double count_states(const cJSON *benchmarks) {
     return total;
 }
 
-static bool parse_list(G_GNUC_UNUSED const BenchmarkEntry *entry, const char *text, cJSON *cells,
+static bool parse_list(G_GNUC_UNUSED const ListRequest *request, const char *text, cJSON *cells,
                        GError **error) {
     g_autoptr(cJSON) json = json_parse(text, strlen(text), "its list", error);
     if (!json)

@@ -5,11 +5,12 @@
 #include "kinds/placeholders.h"
 
 extern const BenchmarkKind COMMAND_KIND, PROGRAM_KIND, PYTHON_KIND, GOOGLE_BENCHMARK_KIND,
-    NVBENCH_KIND;
+    NVBENCH_KIND, HARNESS_KIND;
 
 /* An element that has the key of no kind is read as the first, which then says what is missing. */
 static const BenchmarkKind *const KINDS[] = {
-    &COMMAND_KIND, &PROGRAM_KIND, &PYTHON_KIND, &GOOGLE_BENCHMARK_KIND, &NVBENCH_KIND,
+    &COMMAND_KIND,          &PROGRAM_KIND, &PYTHON_KIND,
+    &GOOGLE_BENCHMARK_KIND, &NVBENCH_KIND, &HARNESS_KIND,
 };
 
 static bool refuse_misspelt_kind(const Reader *reader, const cJSON *member) {

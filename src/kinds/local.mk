@@ -6,9 +6,11 @@ libcore_a_SOURCES += \
 	%D%/executor_harness.c %D%/executor_harness.h \
 	%D%/executor_worker.c %D%/executor_worker.h \
 	%D%/harness.c %D%/harness.h \
+	%D%/harness_execution.c %D%/harness_execution.h \
 	%D%/kind.c %D%/kind.h \
 	%D%/kind_command.c \
 	%D%/kind_google_benchmark.c \
+	%D%/kind_harness.c \
 	%D%/kind_nvbench.c \
 	%D%/kind_program.c \
 	%D%/kind_python.c \

@@ -179,7 +179,10 @@ static bool take_pair(CellPair *cell_pair, GError **error) {
         clear_rounds(rounds);
         take_rounds(cell_pair, rounds);
     }
-    bool is_recorded = record_rounds(cell_pair, rounds, clock_seconds() - started, error);
+    double each_side = (clock_seconds() - started) / 2, seconds = 0;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        seconds += cell_run_cost(cell_pair->sides[side], &rounds[side].round, each_side);
+    bool is_recorded = record_rounds(cell_pair, rounds, seconds, error);
     clear_rounds(rounds);
     return is_recorded;
 }

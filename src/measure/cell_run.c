@@ -19,8 +19,10 @@ struct SuiteRun {
     const RunSpec *spec;
     const MeasureSettings *settings;
     RunWriter *writer;
-    ExecEnv env;                 /* pinned to the device */
-    GPtrArray *cells;            /* CellRun */
+    ExecEnv env;      /* pinned to the device */
+    GPtrArray *cells; /* CellRun */
+    /* See RoundContext. Pairs have their own, since each must be made next to its partner. */
+    GHashTable *single_executions, *paired_executions;
     GHashTable *fork_pools;      /* BenchmarkEntry -> ForkPool */
     CheckGroup *groups;          /* as the plan numbers them */
     UndisturbedRun *undisturbed; /* NULL for plain sampling */
@@ -33,6 +35,7 @@ struct CellRun {
     SamplingPlan sampling;
     CellProgress progress;
     RoundHistory history;
+    bool is_paired;
     bool is_prechecked;
     CheckOutcome own_check;    /* all zeros unless this cell was checked itself */
     const CheckOutcome *check; /* that holds for it: its own, a smaller cell's, or NULL */
@@ -83,6 +86,10 @@ static void cell_run_free(CellRun *cell_run) {
     g_free(cell_run);
 }
 
+static GHashTable *new_executions(void) {
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
 SuiteRun *suite_run_new(const RunSpec *spec, const MeasureSettings *settings, RunWriter *writer) {
     SuiteRun *suite_run = g_new(SuiteRun, 1);
     *suite_run = (SuiteRun){
@@ -92,6 +99,8 @@ SuiteRun *suite_run_new(const RunSpec *spec, const MeasureSettings *settings, Ru
         .env = device_env_new(&spec->suite->env, spec->device, run_writer_folders(writer)),
         .cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_run_free),
         .fork_pools = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)fork_pool_free),
+        .single_executions = new_executions(),
+        .paired_executions = new_executions(),
         .groups = g_new0(CheckGroup, spec->plan->group_count),
     };
     EACH(const PlannedCell, planned, spec->plan->cells)
@@ -101,6 +110,8 @@ SuiteRun *suite_run_new(const RunSpec *spec, const MeasureSettings *settings, Ru
 
 void suite_run_free(SuiteRun *suite_run) {
     g_hash_table_unref(suite_run->fork_pools);
+    g_hash_table_unref(suite_run->single_executions);
+    g_hash_table_unref(suite_run->paired_executions);
     exec_env_clear(&suite_run->env);
     g_ptr_array_unref(suite_run->cells);
     g_free(suite_run->groups);
@@ -135,6 +146,7 @@ void cell_run_use_paired_sampling(CellRun *cell_run) {
     SamplingPlan paired = settings_paired_sampling(cell_run->suite_run->settings);
     paired.has_run = cell_run->sampling.has_run;
     cell_run->sampling = paired;
+    cell_run->is_paired = true;
 }
 
 void cell_run_end(CellRun *cell_run) {
@@ -171,6 +183,8 @@ PreparedRound cell_run_prepare_round(CellRun *cell_run) {
     const PlannedCell *planned = cell_run->planned;
     RoundContext context = round_context_for(suite_run->spec, planned, &suite_run->env, folders);
     context.fork_pool = cell_run->fork_pool;
+    context.executions =
+        cell_run->is_paired ? suite_run->paired_executions : suite_run->single_executions;
     const Instrument *instrument = suite_run->settings->instrument;
     if (instrument)
         instrument->before_round(instrument, &context.setup);
@@ -211,6 +225,15 @@ static bool write_round(CellRun *cell_run, PreparedRound *prepared, GError **err
         instrument->after_round(instrument, &prepared->context.setup, round);
     run_writer_add(cell_run->suite_run->writer, round->results);
     return true;
+}
+
+double cell_run_cost(const CellRun *cell_run, const Round *round, double seconds) {
+    if (round->shared_seconds == 0)
+        return seconds;
+    guint sharers = 0;
+    EACH(const CellRun, other, cell_run->suite_run->cells)
+        sharers += other->planned->declared->entry == cell_run->planned->declared->entry;
+    return round->shared_seconds / sharers;
 }
 
 static void count_round(CellRun *cell_run, const Round *round, double seconds) {
@@ -348,7 +371,7 @@ static void take_round(CellRun *cell_run, PreparedRound *prepared) {
     cell_run_await_server(cell_run, progress->rounds_planned - progress->rounds_done);
     double started = clock_seconds();
     take_samples(cell_run, prepared);
-    double seconds = clock_seconds() - started;
+    double seconds = cell_run_cost(cell_run, &prepared->round, clock_seconds() - started);
     count_round(cell_run, &prepared->round, seconds);
     note_short_samples(cell_run, &prepared->round);
 

@@ -87,6 +87,10 @@ PreparedRound cell_run_prepare_round(CellRun *cell_run);
 void prepared_round_clear(PreparedRound *prepared);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PreparedRound, prepared_round_clear)
 
+/* Returns what a round that took so many seconds costs its cell. The cells that one process serves
+ * share its time equally, whichever of them started it. */
+double cell_run_cost(const CellRun *cell_run, const Round *round, double seconds);
+
 /* Counts and records a round that the executor took in so many seconds. If it failed, the cell
  * ends. Otherwise the cell goes on until cell_run_end(). */
 bool cell_run_record_round(CellRun *cell_run, PreparedRound *prepared, double seconds,

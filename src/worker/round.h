@@ -23,6 +23,8 @@ typedef struct {
     guint64 short_iterations;
     Sampling plain_reason; /* why the executor took none; SAMPLING_PLAIN if it cannot say */
 
+    double shared_seconds; /* of a process that served all cells of its entry; else 0 */
+
     /* What a worker said about its round. The texts are interned. */
     GPtrArray *throttled; /* the reasons for which the device slowed down */
     const char *note;
