@@ -43,7 +43,15 @@ include src/cli/commands/local.mk
 ASSET_FILES = \
 	store/schema.sql templates/ci/github/benchmarks-gate.yml \
 	templates/ci/github/benchmarks-history.yml templates/init/bench/sum.c \
-	templates/init/bstore.json \
+	templates/init/bstore.json templates/ci/github/benchmarks-comment.yml \
+	templates/ci/gitlab/benchmarks.gitlab-ci.yml \
+	templates/harnesses/criterion/bstore.json \
+	templates/harnesses/go/bstore.json \
+	templates/harnesses/jmh-gradle/bstore.json \
+	templates/harnesses/jmh-maven/bstore.json \
+	templates/harnesses/libtest/bstore.json \
+	templates/harnesses/pytest-benchmark/bstore.json \
+	templates/harnesses/vitest/bstore.json \
 	templates/site/css/colours.css templates/site/css/figures.css templates/site/css/flame.css \
 	templates/site/css/overview.css templates/site/css/page.css templates/site/flame.html \
 	templates/site/icon.svg templates/site/index.html templates/site/js/benchmark_panels.js \
@@ -140,7 +148,7 @@ nobase_dist_doc_DATA = README.md \
 	docs/profiling.md docs/flame-graph.png docs/glossary.md docs/troubleshooting.md docs/tutorial.md \
 	benchmarks/examples/cuda.cu benchmarks/examples/level_zero.c benchmarks/examples/opencl.c \
 	benchmarks/examples/hip.hip benchmarks/examples/sycl.cpp docs/roofline.md docs/roofline.png \
-	benchmarks/examples/scale.cuh templates/ci/github-baseline.yml templates/ci/gitlab-paired.yml
+	benchmarks/examples/scale.cuh templates/ci/github-baseline.yml action.yml
 
 completiondir = $(datadir)/bash-completion/completions
 pkgconfigdir = $(libdir)/pkgconfig

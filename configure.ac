@@ -12,6 +12,13 @@ AC_SUBST([ARFLAGS], [cr])
 AM_PROG_AR
 AC_PROG_RANLIB
 
+# The workflows of `bstore init --ci` install bstore from here. An address with a user's name in it
+# may hold a password, and is not taken.
+AC_ARG_VAR([SOURCE_URL], [the address of bstore's git repository; by default the origin of this clone])
+AS_IF([test -z "$SOURCE_URL" && test -e "$srcdir/.git"],
+      [SOURCE_URL=`git -C "$srcdir" remote get-url origin 2>/dev/null | grep '^https://[[^@]]*$'`])
+AC_DEFINE_UNQUOTED([SOURCE_URL], ["$SOURCE_URL"], [The address of bstore's git repository.])
+
 PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 sqlite3 >= 3.35 libcjson libgit2 >= 1.1 zlib])
 AC_CHECK_HEADER([civetweb.h], [], [AC_MSG_ERROR([CivetWeb is missing; on Debian, install libcivetweb-dev])])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])

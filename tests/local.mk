@@ -61,7 +61,8 @@ TESTS += tests/cli/survival.bats tests/cli/install.bats tests/cli/tutorial.bats 
 	tests/cli/git.bats tests/cli/checkout_changes.bats tests/cli/current_results.bats \
 	tests/cli/skip_existing.bats tests/cli/branches.bats tests/cli/verify.bats tests/cli/prune.bats \
 	tests/cli/explain.bats tests/cli/counts.bats tests/cli/profiles.bats \
-	tests/cli/layers.bats tests/cli/pages.bats
+	tests/cli/layers.bats tests/cli/pages.bats tests/cli/import_formats.bats \
+	tests/cli/import_misreading.bats tests/cli/any_harness.bats
 endif
 
 if HAVE_NODE
@@ -105,7 +106,7 @@ clean-local:
 
 # These are patterns because a whole folder would also bring along what the build wrote into it.
 TEST_FILES = cli/*.bats cli/*.bash cli/*.py site/*.mjs stress/*.py doubles/*.c doubles/*.h doubles/*.cc \
-	doubles/*.cl doubles/*.txt doubles/*-worker doubles/report doubles/fake-nvbench doubles/*.py doubles/asv_suite/*.py
+	doubles/*.cl doubles/*.txt doubles/*-worker doubles/report doubles/gh doubles/fake-nvbench doubles/*.py doubles/asv_suite/*.py
 TEST_DIST = tests/frozen tests/fuzz/cases tests/twin_rules.json tests/unit/unit.h \
 	$(wildcard $(TEST_FILES:%=$(srcdir)/tests/%))
 

@@ -88,6 +88,7 @@ offered_keys() {
         ['.properties.slurm']='{"slurm": {UNKNOWN}}'
         ['.properties.python_environments']='{"python_environments": {UNKNOWN}}'
         ['.properties.environments.additionalProperties']='{"environments": {"a": {UNKNOWN}}}'
+        ['."$defs".axis_numbers']='{"benchmarks": [{"name": "a", "command": ["x"], "params": {"n": {UNKNOWN}}}]}'
         ['."$defs".command.properties.cells.items']='{"benchmarks": [{"name": "a", "command": ["x"], "cells": [{UNKNOWN}]}]}'
     )
     kinds=$(offered_keys '{"benchmarks": [{UNKNOWN}]}')
@@ -113,6 +114,7 @@ offered_keys() {
     need_python
     schema=$TOP/docs/bstore.schema.json
     shown config.md bstore.json >good-1.json && shown importing.md harnesses.json >good-2.json
+    shown importing.md any-harness.json >good-harness.json
     shown python-environments.md examples/existing.json >good-6.json
     shown python-environments.md examples/bstore.json >good-3.json && cp "$TOP/tests/frozen/1/bstore.json" good-4.json
     sed '/^ *\/\//d' "$TOP/benchmarks/bstore.json" >good-5.json

@@ -1,13 +1,13 @@
 #!/usr/bin/env bats
 # Tests of shards, receipts in place of a store, login nodes, the GitHub workflows and --timings.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2016,SC2154
 load helpers
 
-# Prints the shell steps of a workflow's job.
+# Prints the shell steps of a workflow's job, apart from the one that scripts/check-ci tries.
 script_of() {
     python -c 'import sys, yaml
 steps = yaml.safe_load(open(sys.argv[1]))["jobs"][sys.argv[2]]["steps"]
-print(*(step["run"] for step in steps if "run" in step), sep="\n")' "$BATS_TEST_TMPDIR/project/.github/workflows/benchmarks-$1.yml" "$2"
+print(*(step["run"] for step in steps if "run" in step and step["name"] != "Fetch bstore"), sep="\n")' "$BATS_TEST_TMPDIR/project/.github/workflows/benchmarks-$1.yml" "$2"
 }
 
 # Runs a job as GitHub does, in a clone of its own.
@@ -16,7 +16,7 @@ job() {
     folder=$(mktemp --directory --tmpdir="$BATS_TEST_TMPDIR" job-XXXX)
     git clone --quiet "$HOME/origin" "$folder/clone"
     cd "$folder/clone" || return
-    RUNNER_TEMP=$folder GITHUB_SHA=$(git rev-parse HEAD) BSTORE_MACHINE=ci RESULTS=bstore-results bash -ec "$(script_of "$@")"
+    RUNNER_TEMP=$folder GITHUB_STEP_SUMMARY=$folder/summary GITHUB_SHA=$(git rev-parse HEAD) BSTORE_MACHINE=ci RESULTS=bstore-results bash -ec "$(script_of "$@")"
 }
 
 @test "shards are even, hold every cell once, and keep the sizes of a cell together" {
@@ -96,6 +96,38 @@ a k=3 n=1, a k=3 n=2, b k=2"
     # The commit and its reference each have every cell once.
     stored 'map(select(.metric == "time")) | group_by(.commit) | map(map(.params.k) | sort)' \
         '[["a","b","c","d"],["a","b","c","d"]]' --store ../results.db
+}
+
+@test "a pull request keeps one comment, which is the workflow's own" {
+    need_python
+    expect 0 init --ci github
+    commit && git clone --quiet --bare . "$HOME/origin"
+    mkdir "$HOME/bin" && ln -s "$TOP/tests/doubles/gh" "$HOME/bin"
+    export PATH=$HOME/bin:$PATH GH_REPO=o/r RUN_ID=1 RUN_URL=url HEAD_SHA=new
+    echo '[{"number": 5, "head": {"sha": "other"}}, {"number": 7, "head": {"sha": "new"}}]' >"$HOME/pulls"
+    echo '[{"id": 1, "user": {"login": "stranger"}, "body": "<!-- bstore report --> mine"}]' >"$HOME/comments-7"
+    for report in first '$(touch ~/ran) second'; do
+        echo "$report" >"$HOME/report.md"
+        job comment comment
+    done
+    equal "$(jq -r '.[].body | split("\n")[:2] | join(" ")' "$HOME/comments-7")" \
+        $'<!-- bstore report --> mine\n<!-- bstore report --> $(touch ~/ran) second'
+    rm "$HOME/report.md"
+    HEAD_SHA=outdated job comment comment
+    contains "$(cat "$HOME/comments-7")" second
+    job comment comment
+    contains "$(cat "$HOME/comments-7")" "gave no report"
+}
+
+@test "every template names its machine and its source, and a source that is no address is refused" {
+    expect 0 init --ci gitlab --source 'https://example.invalid/b.git#v1'
+    expect 0 init --ci github --source 'https://example.invalid/b.git#v1'
+    for file in benchmarks.gitlab-ci.yml .github/workflows/benchmarks-{gate,history}.yml; do
+        contains "$(cat "$file")" 'BSTORE_SOURCE: "https://example.invalid/b.git#v1"'
+        contains "$(cat "$file")" 'BSTORE_MACHINE: git'
+    done
+    expect 2 init other --ci github --source '"${{ secrets.X }}'
+    says "the address of a git repository"
 }
 
 @test "--timings ends any command with its phases" {

@@ -37,15 +37,25 @@ static int cmd_init(const Options *options, GError **error) {
                     *asv_path = asv_conf_find(absolute);
     if (asv_path && !options->ci && !options->suite)
         return translate(asv_path, error);
-    g_auto(GStrv) paths = options->ci ? init_write_workflows(options->ci, folder, error)
+    const char *source = options->source ? options->source : SOURCE_URL;
+    g_auto(GStrv) paths = options->ci ? init_write_workflows(options->ci, source, folder, error)
                                       : init_write_project(folder, options->suite, error);
     if (!paths)
         return EXIT_CANNOT;
 
     for (char **path = paths; *path; path++)
         printf("Wrote %s\n", *path);
-    if (options->ci)
-        puts("Set their runners, machine name and branch as their comments say, and commit them.");
+    const char *harness = options->suite ? NULL : init_find_harness(folder);
+    if (options->ci && !*source)
+        puts("Set BSTORE_SOURCE in them to the address of bstore's repository, which this build "
+             "does not know, and commit them.");
+    else if (options->ci)
+        printf("They install bstore from %s. Read their first comments, and commit them.\n",
+               source);
+    else if (harness)
+        printf("It runs this project's own benchmarks (%s). Try it with `bstore run --quick`. Then "
+               "commit it, and record with `bstore run`.\n",
+               harness);
     else
         printf("Try it there with `bstore run --quick%s`. Then commit it, and record with `bstore "
                "run`.\n",
@@ -61,8 +71,9 @@ const Command INIT_COMMAND = {
     .description =
         "Writes a bstore.json and a first benchmark in C; with --suite, workloads for every\n"
         "device; or with --ci, workflows that gate pull requests and publish the history.\n"
-        "Beside an asv.conf.json, it translates that instead. It overwrites nothing.",
-    .options = "suite ci",
+        "Beside an asv.conf.json, it translates that instead. In a project with benchmarks in\n"
+        "Rust, Go, JMH, vitest or pytest, it writes a config for those. It overwrites nothing.",
+    .options = "suite ci source",
     .examples = "  bstore init\n"
                 "  bstore init perf\n"
                 "  bstore init --suite devices\n"

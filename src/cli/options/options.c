@@ -34,6 +34,7 @@ void options_free(Options *options) {
     g_free(options->to_branch);
     g_free(options->receipts);
     g_free(options->ci);
+    g_free(options->source);
     slurm_options_clear(&options->slurm_options);
     g_strfreev(options->run_ids);
     g_strfreev(options->references);

@@ -17,7 +17,7 @@ typedef struct {
 
     char *config, *store, *commit, *output;
     char *baseline, *junit, *summary;
-    char *receipts, *ci;
+    char *receipts, *ci, *source;
     char *python, *from, *undo, *accept, *note, *branch;
     char *folders[SIDE_COUNT]; /* --base-dir and --head-dir */
     GStrv run_ids, references;

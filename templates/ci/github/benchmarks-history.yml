@@ -1,17 +1,18 @@
 # Measures each push in parallel jobs, keeps their receipts on the branch bstore-results, and
 # publishes them all to GitHub Pages.
-# Set `branches`, BSTORE_MACHINE, and both `runs-on` to runners that have bstore on their PATH. In the
-# repository's settings, make GitHub Actions the source of Pages.
+# Set `branches` to your main branch. In the repository's settings, make GitHub Actions the source of Pages.
 name: Benchmark history
 on:
   push:
     branches: [main]
 env:
-  BSTORE_MACHINE: ci
+  # The repository from which bstore is built, and after a "#" its tag or commit.
+  BSTORE_SOURCE: "@BSTORE_SOURCE@"
+  BSTORE_MACHINE: github
   RESULTS: bstore-results
 jobs:
   measure:
-    runs-on: self-hosted
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     strategy:
@@ -26,6 +27,14 @@ jobs:
         with:
           fetch-depth: 0
           submodules: recursive
+      - name: Fetch bstore
+        run: |
+          : "${BSTORE_SOURCE:?set it at the top of this workflow}"
+          case $BSTORE_SOURCE in *"#"*) revision=${BSTORE_SOURCE#*#} ;; *) revision=HEAD ;; esac
+          git init --quiet .bstore/source && echo '*' >.bstore/.gitignore
+          git -C .bstore/source fetch --quiet --depth 1 "${BSTORE_SOURCE%%#*}" "$revision"
+          git -C .bstore/source checkout --quiet FETCH_HEAD
+      - uses: ./.bstore/source
       # The commit is measured beside the previous push and the latest tag, so the history is made of
       # ratios, which do not depend on how fast this runner is.
       - name: Measure
@@ -62,7 +71,7 @@ jobs:
   publish:
     needs: measure
     if: ${{ !cancelled() }}
-    runs-on: self-hosted
+    runs-on: ubuntu-24.04
     # One that is dropped while it waits loses nothing, since the next publishes all receipts.
     concurrency: bstore-pages
     permissions:
@@ -76,6 +85,14 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
+      - name: Fetch bstore
+        run: |
+          : "${BSTORE_SOURCE:?set it at the top of this workflow}"
+          case $BSTORE_SOURCE in *"#"*) revision=${BSTORE_SOURCE#*#} ;; *) revision=HEAD ;; esac
+          git init --quiet .bstore/source && echo '*' >.bstore/.gitignore
+          git -C .bstore/source fetch --quiet --depth 1 "${BSTORE_SOURCE%%#*}" "$revision"
+          git -C .bstore/source checkout --quiet FETCH_HEAD
+      - uses: ./.bstore/source
       - name: Publish
         run: |
           git fetch --quiet origin "refs/heads/$RESULTS"
