@@ -10,7 +10,7 @@ from pathlib import Path
 
 import python_suites as python
 from costs import Cost, Work, in_turns, shell
-from history import ENVIRONMENT, MACHINE, make_branches, make_history, make_year
+from history import ENVIRONMENT, MACHINE, make_branches, make_history, make_receipts, make_year
 from suites import ASV_QUICK, OWN_QUICK, make_suites
 
 FOLDER = Path(sys.argv[1]).resolve()
@@ -159,6 +159,16 @@ def publishing_a_year() -> None:
         print(f"| Its site {option} | {size / 1e6:.1f} MB | | |")
 
 
+def importing_receipts() -> None:
+    for nights, cells in ((365, 500), (1, 10000)):
+        folder = FOLDER / f"receipts-{nights}x{cells}"
+        if not folder.exists():
+            make_receipts(folder, nights, cells)
+        size = (folder / "all.jsonl").stat().st_size / 1e6
+        (own,) = in_turns(Work("bstore import all.jsonl", folder, "rm -rf .bstore"), trials=1)
+        row(f"`import` of receipts: {nights} nights of {cells} cells, {size:.0f} MB", own)
+
+
 def publishing_branches() -> None:
     folders = [FOLDER / f"branches-{count}" for count in (3000, 300)]
     for folder in folders:
@@ -176,6 +186,7 @@ def browsing() -> None:
 EXPERIMENTS = {
     "publish": publishing,
     "year": publishing_a_year,
+    "receipts": importing_receipts,
     "branches": publishing_branches,
     "compare": comparing,
     "run": running,

@@ -92,6 +92,17 @@ def make_year(folder: Path) -> None:
     subprocess.run(script, shell=True, cwd=folder, check=True)
 
 
+def make_receipts(folder: Path, nights: int, cells: int) -> None:
+    """Makes all.jsonl, the export of nightly runs on three devices."""
+    folder.mkdir(parents=True)
+    make_commits(folder, nights, 24 * 3600)
+    script = (
+        f"git log --reverse --format='%H|%ct|%P|%s' main | scale-year whole.db {nights} {cells} && "
+        "bstore export --store whole.db --output all.jsonl"
+    )
+    subprocess.run(script, shell=True, cwd=folder, check=True)
+
+
 def make_branches(folder: Path, count: int) -> None:
     """Each commit of main has a branch of one commit, and all are measured."""
     folder.mkdir(parents=True)
