@@ -9,7 +9,7 @@
 
 #define ELLIPSIS "..."
 
-enum { LINE_CHARACTERS = 200, LISTED_NAMES = 24 };
+enum { LINE_CHARACTERS = 200, LISTED_NAMES = 32 };
 
 int text_index(const char *const *names, const char *name) {
     for (int i = 0; names && name && names[i]; i++)
