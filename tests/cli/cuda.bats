@@ -156,7 +156,9 @@ need_nvcc() {
 
     # The real runtime cannot work on the double, and libbstore hears its error.
     nvcc -I"$BUILD/include" "$TOP/benchmarks/speed/refused.cu" -c
-    ${CXX:-c++} refused.o "$BUILD/libbstore.a" -L"$(dirname "$(command -v nvcc)")/../lib64" -lcudart_static -o refused
+    # CXX links, since it has the build's sanitizers. The nvcc on the PATH may be a wrapper, so it is asked for its folders.
+    mapfile -t folders < <(nvcc --dryrun refused.o 2>&1 | sed -n 's/^#\$ LIBRARIES=//p' | xargs -n 1)
+    ${CXX:-c++} refused.o "$BUILD/libbstore.a" "${folders[@]}" -lcudart_static -o refused
     run -3 ./refused
     prints "in the timed loop failed"
 }
