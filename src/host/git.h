@@ -17,7 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repository, repository_free)
 
 /* Lends the real path of the checkout's top folder, which ends with a slash. Returns NULL for a
  * bare repository. */
-const char *repository_top(const Repository *repository);
+const char *repository_top(Repository *repository);
 
 /* Returns the full hash of the commit that `revision` names in git's syntax, or NULL. */
 char *repository_resolve(Repository *repository, const char *revision);

@@ -10,8 +10,9 @@
 /* Makes a list of its arguments, followed by NULL, that lasts to the end of the enclosing block. */
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* An assignment that keeps a partial clone from fetching the objects that it lacks. */
-#define GIT_OFFLINE "GIT_ALLOW_PROTOCOL=none"
+/* The assignments that keep a partial clone from fetching the objects that it lacks. An older git
+ * does not know the first, so it tries, and fails at the second. */
+#define GIT_OFFLINE ARGUMENTS("GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
 
 /* Removes variables such as GIT_DIR from an environment. git sets them for its hooks, and they
  * would point any git that a hook starts at the user's checkout. It takes `variables`, and returns
@@ -26,8 +27,8 @@ char *git_tool_output(const char *folder, const char *const *assignments,
 /* Runs git for its effect, and discards what it printed. */
 bool git_tool_run(const char *folder, const char *const *arguments, GError **error);
 
-/* Runs git with arguments that include -z, and returns the records that it printed. The caller
- * frees them. */
+/* Runs git with arguments such as -z that end each record with a NUL, and returns the records that
+ * it printed. The caller frees them. */
 GStrv git_tool_list(const char *folder, const char *const *assignments,
                     const char *const *arguments, GError **error);
 

@@ -6,10 +6,9 @@ libcore_a_SOURCES += \
 	%D%/files.c %D%/files.h \
 	%D%/foreground.c %D%/foreground.h \
 	%D%/git.c %D%/git.h \
+	%D%/git_batch.c %D%/git_batch.h \
+	%D%/git_commits.c %D%/git_commits.h \
 	%D%/git_index.c %D%/git_index.h \
-	%D%/git_objects.c %D%/git_objects.h \
-	%D%/git_reader.h %D%/git_reader_library.c \
-	%D%/git_reader_program.c \
 	%D%/git_tool.c %D%/git_tool.h \
 	%D%/interrupt.c %D%/interrupt.h \
 	%D%/launch.h \

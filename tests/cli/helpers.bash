@@ -33,7 +33,6 @@ teardown() {
 log_sanitizer_reports() {
     local options="log_path='$BATS_TEST_TMPDIR/sanitizer':exitcode=99"
     export ASAN_OPTIONS=$options UBSAN_OPTIONS=$options:print_summary=1:print_stacktrace=1
-    export LSAN_OPTIONS=${LSAN_OPTIONS:-suppressions=${BASH_SOURCE[0]%/*}/../doubles/library-leaks.txt:print_suppressions=0}
 }
 
 is_sanitized_build() {
