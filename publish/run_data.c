@@ -129,14 +129,14 @@ static bool write_receipt(const SiteWriter *writer, Store *store, const RunEntry
 }
 
 static bool write_summaries(const SiteWriter *writer, Store *store, const RunEntry *entry,
-                            const PublishedRun *published, GError **error) {
-    g_autoptr(PublishedRun) old_side = NULL;
+                            const Run *published, GError **error) {
+    g_autoptr(Run) old_side = NULL;
     if (entry->partner && !entry->is_old_side) {
-        old_side = published_run_load(writer, store, entry->partner, error);
+        old_side = run_file_load(writer, store, entry->partner, error);
         if (!old_side)
             return false;
     }
-    g_autoptr(cJSON) document = run_file_of_summaries(published, old_side ? old_side->run : NULL);
+    g_autoptr(cJSON) document = run_file_of_summaries(published, old_side);
     return data_file_write(writer, entry->summaries, document, error);
 }
 
@@ -152,7 +152,7 @@ static bool write_run(Store *store, guint run_index, void *data, GError **error)
     if (!lacks_summaries && !lacks_samples)
         return true;
 
-    g_autoptr(PublishedRun) published = published_run_load(writer, store, entry->run, error);
+    g_autoptr(Run) published = run_file_load(writer, store, entry->run, error);
     if (!published || (lacks_summaries && !write_summaries(writer, store, entry, published, error)))
         return false;
     if (!lacks_samples)

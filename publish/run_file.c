@@ -11,29 +11,13 @@
 
 #include <math.h>
 
-/* ---- Loading ---- */
-
-PublishedRun *published_run_load(const SiteWriter *writer, Store *store, const Run *listed,
-                                 GError **error) {
+Run *run_file_load(const SiteWriter *writer, Store *store, const Run *listed, GError **error) {
     STORE_HOLD(store);
-    g_autoptr(PublishedRun) published = g_new0(PublishedRun, 1);
-    published->rows = g_array_new(FALSE, FALSE, sizeof(ResultRow));
-    published->run = store_find_run(store, listed->id, error);
-    if (!published->run || !store_load_results(store, published->run, error) ||
-        !store_scan_values(store, writer->dictionary, listed, ALL_IDS, published->rows, error))
+    g_autoptr(Run) run = store_find_run(store, listed->id, error);
+    if (!run || !store_load_results(store, run, error))
         return NULL;
-    redaction_apply(writer->redaction, published->run);
-    return g_steal_pointer(&published);
-}
-
-void published_run_free(PublishedRun *published) {
-    g_clear_pointer(&published->run, run_free);
-    g_array_unref(published->rows);
-    g_free(published);
-}
-
-static const ResultRow *row_at(const PublishedRun *published, guint index) {
-    return &g_array_index(published->rows, ResultRow, index);
+    redaction_apply(writer->redaction, run);
+    return g_steal_pointer(&run);
 }
 
 /* ---- Traits: what a comparison must know of a result's details ---- */
@@ -180,21 +164,18 @@ static GHashTable *find_plain_cells(const Run *run) {
     return cells;
 }
 
-static GArray *make_summary_rows(const PublishedRun *published, const Run *old_side,
-                                 cJSON *traits) {
-    const GPtrArray *results = published->run->results;
-    g_autoptr(GHashTable) plain_cells = find_plain_cells(published->run);
+static GArray *make_summary_rows(const Run *run, const Run *old_side, cJSON *traits) {
+    g_autoptr(GHashTable) plain_cells = find_plain_cells(run);
     g_autoptr(GHashTable) old_results = index_old_side(old_side);
     g_autoptr(GHashTable) indices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     TraitList trait_list = {.array = traits, .indices = indices};
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(SummaryRow));
-    for (guint i = 0; i < results->len; i++) {
-        const Result *result = results->pdata[i];
+    GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(SummaryRow), run->results->len);
+    EACH(const Result, result, run->results) {
         if (result->metric.role != ROLE_PRIMARY && !metric_is_companion(&result->metric) &&
             g_hash_table_contains(plain_cells, result->cell))
             continue;
-        SummaryRow row = {.of = {[COLUMN_KEY] = row_at(published, i)->series_key->id,
-                                 [COLUMN_STATE] = row_at(published, i)->state->id,
+        SummaryRow row = {.of = {[COLUMN_KEY] = result->series_key_id,
+                                 [COLUMN_STATE] = result->state_id,
                                  [COLUMN_TRAITS] = find_or_add_traits(&trait_list, result)}};
         fill_summary(&row, result);
         if (old_side && result->metric.role == ROLE_PRIMARY) {
@@ -206,19 +187,21 @@ static GArray *make_summary_rows(const PublishedRun *published, const Run *old_s
     return rows;
 }
 
-cJSON *run_file_of_summaries(const PublishedRun *published, const Run *old_side) {
-    const Run *run = published->run;
+cJSON *run_file_of_summaries(const Run *run, const Run *old_side) {
     cJSON *document = cJSON_CreateObject();
     json_put_text(document, "id", g_uuid_string_is_valid(run->id) ? run->id : NULL);
     json_put_text(document, "source", SOURCE_NAMES[run->source]);
     json_put_copy(document, "provenance", run->provenance);
 
     g_autoptr(GArray) rows =
-        make_summary_rows(published, old_side, cJSON_AddArrayToObject(document, "traits"));
+        make_summary_rows(run, old_side, cJSON_AddArrayToObject(document, "traits"));
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
-    for (int column = 0; column < (old_side ? COLUMN_COUNT : COLUMN_PAIRS); column++)
+    guint column_count = old_side ? COLUMN_COUNT : COLUMN_PAIRS;
+    g_array_set_size(numbers, column_count * rows->len);
+    for (guint column = 0; column < column_count; column++)
         for (guint i = 0; i < rows->len; i++)
-            g_array_append_val(numbers, g_array_index(rows, SummaryRow, i).of[column]);
+            g_array_index(numbers, double, column * rows->len + i) =
+                g_array_index(rows, SummaryRow, i).of[column];
     json_put_number(document, "count", rows->len);
     cJSON_AddItemToObject(document, "numbers", numbers_to_json(numbers));
     if (old_side)
@@ -228,17 +211,15 @@ cJSON *run_file_of_summaries(const PublishedRun *published, const Run *old_side)
 
 /* ---- Samples ---- */
 
-cJSON *run_file_of_samples(const PublishedRun *published, GHashTable *cells) {
-    const GPtrArray *results = published->run->results;
+cJSON *run_file_of_samples(const Run *run, GHashTable *cells) {
     cJSON *document = cJSON_CreateObject();
     cJSON *entries = cJSON_AddArrayToObject(document, "results");
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(float));
-    for (guint i = 0; i < results->len; i++) {
-        const Result *result = results->pdata[i];
+    EACH(const Result, result, run->results) {
         if (cells && !g_hash_table_contains(cells, result->cell))
             continue;
         cJSON *entry = append_array(entries);
-        append_number(entry, row_at(published, i)->series_key->id);
+        append_number(entry, result->series_key_id);
         append_number(entry, result->summary.rounds);
         append_number(entry, result->samples->len);
         if (result->details->child)

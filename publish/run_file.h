@@ -7,21 +7,13 @@
 
 #include "publish/site_writer.h"
 
-/* A run with what may be published of its provenance and results. */
-typedef struct {
-    Run *run;
-    GArray *rows; /* ResultRow, parallel to its results */
-} PublishedRun;
-
-/* Loads a run of the timeline through a thread's own connection. */
-PublishedRun *published_run_load(const SiteWriter *writer, Store *store, const Run *listed,
-                                 GError **error);
-void published_run_free(PublishedRun *published);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PublishedRun, published_run_free)
+/* Loads a run of the timeline through a thread's own connection, with what may be published of its
+ * provenance and results. */
+Run *run_file_load(const SiteWriter *writer, Store *store, const Run *listed, GError **error);
 
 /* Returns the RunFile. `old_side` is the run's partner if the run is the new side of a pairing, and
  * is otherwise NULL. */
-cJSON *run_file_of_summaries(const PublishedRun *published, const Run *old_side);
+cJSON *run_file_of_summaries(const Run *run, const Run *old_side);
 
 /* Returns the SamplesFile. `cells` is the set of the Cells to include, or NULL for all. */
-cJSON *run_file_of_samples(const PublishedRun *published, GHashTable *cells);
+cJSON *run_file_of_samples(const Run *run, GHashTable *cells);

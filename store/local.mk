@@ -11,6 +11,7 @@ libcore_a_SOURCES += \
 	%D%/prune.c %D%/prune.h \
 	%D%/read.c \
 	%D%/recent.c \
+	%D%/result_header.c %D%/result_header.h \
 	%D%/scan.c %D%/scan.h \
 	%D%/sql.c %D%/sql.h \
 	%D%/store.h \

@@ -5,6 +5,7 @@
 #include "base/timings.h"
 #include "model/benchmark.h"
 #include "store/migrate.h"
+#include "store/result_header.h"
 #include "store/sql.h"
 
 /* The mark in SQLite's file header by which a store is recognised. Its format is the header's
@@ -77,11 +78,11 @@ static Store *store_new(const char *path) {
     for (NameView view = 0; view < NAME_VIEW_COUNT; view++) {
         store->benchmarks[view] =
             g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)benchmark_unref);
-        store->cells[view] =
-            g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)cell_unref);
+        store->result_headers[view] = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL,
+                                                            (GDestroyNotify)result_header_free);
     }
     store->recent_runs =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sql_free_recent_runs);
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     return store;
 }
 
@@ -138,7 +139,7 @@ void store_close(Store *store) {
     g_hash_table_unref(store->statements);
     for (NameView view = 0; view < NAME_VIEW_COUNT; view++) {
         g_hash_table_unref(store->benchmarks[view]);
-        g_hash_table_unref(store->cells[view]);
+        g_hash_table_unref(store->result_headers[view]);
     }
     g_clear_pointer(&store->version_notes, g_ptr_array_unref);
     g_hash_table_unref(store->recent_runs);

@@ -6,6 +6,7 @@
 #include "model/benchmark.h"
 #include "model/record.h"
 #include "store/columns.h"
+#include "store/result_header.h"
 #include "store/sql.h"
 
 #define RUN_COLUMNS                                                                                \
@@ -136,39 +137,6 @@ GStrv store_metric_names(Store *store, GError **error) {
     return sql_finish(store, error) ? g_strv_builder_end(names) : NULL;
 }
 
-/* The arguments are the first and the last id of the results, and the id of the run whose removals
- * apply, or NULL to ignore removals. CROSS JOIN keeps SQLite from reordering the tables. */
-#define SELECT_RESULTS                                                                             \
-    "SELECT states.benchmark, measure, shown, params, " METRIC_COLUMNS                             \
-    ", status, reason, qualification,"                                                             \
-    " smoke, " SUMMARY_COLUMNS ", json, " SAMPLE_COLUMNS " FROM results"                           \
-    " CROSS JOIN measures ON measures.id = measure CROSS JOIN states ON states.id = state"         \
-    " LEFT JOIN details ON details.id = results.details WHERE results.id BETWEEN ? AND ?"          \
-    " AND measures.benchmark NOT IN (SELECT benchmark FROM removals WHERE removals.run = ?)"
-
-/* Reads the four columns that identify a cell, and advances `*column` past them. Run after run has
- * the same cells, so they are cached by the ids of their benchmark and their series key. */
-static Cell *read_cell(const Query *query, int *column, NameView view) {
-    enum { BENCHMARK, SERIES_KEY, SHOWN_NAME, PARAMS, COUNT };
-    int first = *column;
-    *column += COUNT;
-    gint64 benchmark_id = query_integer(query, first + BENCHMARK);
-    gint64 key = result_id_of(benchmark_id, (guint)query_integer(query, first + SERIES_KEY));
-    Cell *cell = g_hash_table_lookup(query->store->cells[view], &key);
-    if (cell)
-        return cell_ref(cell);
-
-    const char *shown_name = query_text(query, first + SHOWN_NAME);
-    Benchmark *benchmark = sql_benchmark(query->store, benchmark_id, shown_name, view);
-    g_autoptr(cJSON) params = query_json_object(query, first + PARAMS);
-    cell = benchmark ? cell_from_params(benchmark, params) : NULL;
-    if (cell)
-        g_hash_table_insert(query->store->cells[view], g_memdup2(&key, sizeof key), cell_ref(cell));
-    else
-        sql_damaged(query->store, "a result does not fit its benchmark");
-    return cell;
-}
-
 /* Whether no round is empty, and the rounds add up to the samples. */
 static bool rounds_match_samples(const Result *result) {
     guint64 total = 0;
@@ -181,34 +149,58 @@ static bool rounds_match_samples(const Result *result) {
     return total == result->samples->len;
 }
 
+static void load_details(Store *store, gint64 details_id, Result *result) {
+    g_auto(Query) query = sql_query(
+        store, "SELECT json, " SAMPLE_COLUMNS " FROM details WHERE id = ?", "l", details_id);
+    if (!query_next(&query)) {
+        sql_damaged(store, "a result has lost its details");
+        return;
+    }
+    cJSON_Delete(result->details);
+    result->details = query_json_object(&query, 0);
+    query_samples_into(&query, 1, result);
+    if (!rounds_match_samples(result))
+        sql_damaged(store, "a result does not fit its samples");
+}
+
+#define SELECT_RESULTS                                                                             \
+    "SELECT id, state, details, " SUMMARY_COLUMNS " FROM results WHERE id BETWEEN ? AND ?"
+
 /* Reads a row of SELECT_RESULTS. Returns NULL if the store is too damaged to give its cell. */
 static Result *read_result(const Query *query, NameView view) {
     int column = 0;
-    g_autoptr(Cell) cell = read_cell(query, &column, view);
-    if (!cell)
+    gint64 series_key_id = result_id_series_key(query_integer(query, column++));
+    gint64 state_id = query_integer(query, column++), details_id = query_integer(query, column++);
+    const ResultHeader *header = sql_result_header(query->store, series_key_id, state_id, view);
+    if (!header)
         return NULL;
-    const Metric metric = query_metric(query, &column);
-    Result *result = result_new(cell, &metric);
-    result->status = query_enum(query, column++, STATUS_NAMES);
-    result->reason = g_strdup(query_optional_text(query, column++));
-    result->qualification = query_enum(query, column++, QUALIFICATION_NAMES);
-    result->smoke = query_integer(query, column++);
+    Result *result = result_new(header->cell, &header->metric);
+    result->series_key_id = (guint)series_key_id;
+    result->state_id = (guint)state_id;
+    result->status = header->status;
+    result->reason = g_strdup(header->reason);
+    result->qualification = header->qualification;
+    result->smoke = header->smoke;
     result->summary = query_summary(query, &column);
-    bool has_details = query_optional_text(query, column) != NULL;
-    if (has_details) {
-        cJSON_Delete(result->details);
-        result->details = query_json_object(query, column++);
-        query_samples_into(query, column, result);
-    }
-    if (!rounds_match_samples(result))
-        sql_damaged(query->store, "a result does not fit its samples");
+    if (details_id)
+        load_details(query->store, details_id, result);
     return result;
 }
 
+static Query select_results(Store *store, const Run *run, NameView view) {
+    gint64 first = result_id_of(run->row, 0), last = result_id_of(run->row, LAST_SERIES_KEY_ID);
+    if (view == AS_RECORDED ||
+        !sql_run(store, "SELECT 1 FROM removals WHERE run = ?", "t", run->id))
+        return sql_query(store, SELECT_RESULTS, "ll", first, last);
+    return sql_query(store,
+                     SELECT_RESULTS
+                     " AND (SELECT benchmark FROM measures WHERE id = measure)"
+                     " NOT IN (SELECT benchmark FROM removals WHERE removals.run = ?)",
+                     "llt", first, last, run->id);
+}
+
 static bool load_results(Store *store, Run *run, NameView view, GError **error) {
-    g_auto(Query) query =
-        sql_query(store, SELECT_RESULTS, "llt", result_id_of(run->row, 0),
-                  result_id_of(run->row, LAST_SERIES_KEY_ID), view == AS_SHOWN ? run->id : NULL);
+    g_auto(Query) query = select_results(store, run, view);
     while (query_next(&query)) {
         Result *result = read_result(&query, view);
         if (result)

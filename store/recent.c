@@ -6,106 +6,120 @@
 
 #include "model/benchmark.h"
 #include "store/columns.h"
+#include "store/result_header.h"
 #include "store/sql.h"
 
 #include <math.h>
 
-/* The runs in which a series is looked for, newest first. Every series of a comparison asks for the
- * same ones, so they are cached. */
+/* A series that is new, or seldom measured, is looked for in so many runs for each value wanted. */
+enum { RUNS_PER_VALUE = 10 };
+
+/* A run in which a series is looked for. */
 typedef struct {
-    GArray *runs;     /* RecentValue, without a summary */
-    GString *row_ids; /* a JSON array, for SQLite's json_each() */
-} RecentRuns;
+    gint64 row;
+    bool has_removals;
+    RecentValue value; /* without a summary */
+} RecentRun;
 
-void sql_free_recent_runs(void *data) {
-    RecentRuns *recent_runs = data;
-    g_array_unref(recent_runs->runs);
-    g_string_free(recent_runs->row_ids, TRUE);
-    g_free(recent_runs);
-}
-
-/* The limit of ten runs for each value wanted bounds the search for a series that is new, or seldom
- * measured. Of a pairing only the later side counts, because both sides met the machine in the same
- * state. Each recorded context is searched through its index, whereas the view shown_runs would
- * sort all of its runs. */
-static RecentRuns *read_recent_runs(Store *store, const Context *context, gint64 until,
-                                    guint most) {
-    RecentRuns *recent_runs = g_new(RecentRuns, 1);
-    *recent_runs = (RecentRuns){.runs = g_array_new(FALSE, FALSE, sizeof(RecentValue)),
-                                .row_ids = g_string_new("[")};
+/* Returns RecentRuns, newest first. Of a pairing only the later side counts, because both sides met
+ * the machine in the same state. Each recorded context is searched through its index, whereas the
+ * view shown_runs would sort all of its runs. */
+static GArray *read_recent_runs(Store *store, const Context *context, gint64 until, gint64 limit) {
+    GArray *runs = g_array_new(FALSE, FALSE, sizeof(RecentRun));
     g_auto(Query) query = sql_query(
         store,
-        "SELECT id, commit_hash || ' ' || ifnull(diff, ''), started, provenance,"
-        " partner IS NOT NULL FROM contexts AS c"
-        " CROSS JOIN runs ON id IN (SELECT id FROM runs AS r"
+        "SELECT id, EXISTS (SELECT 1 FROM removals WHERE run = uuid),"
+        " commit_hash || ' ' || ifnull(diff, ''), started, partner IS NOT NULL, provenance"
+        " FROM contexts AS c CROSS JOIN runs ON id IN (SELECT id FROM runs AS r"
         "  WHERE (machine, device, environment) = (c.machine, c.device, c.environment)"
         "  AND started <= ?4 AND NOT partial"
         "  AND (partner IS NULL OR started > (SELECT started FROM runs WHERE uuid = r.partner))"
         "  AND NOT EXISTS (SELECT 1 FROM removals WHERE (run, benchmark) = (uuid, ''))"
-        "  ORDER BY started DESC, uuid DESC LIMIT 10 * ?5)"
+        "  ORDER BY started DESC, uuid DESC LIMIT ?5)"
         " WHERE (shown_machine, shown_device, shown_environment) = (?1, ?2, ?3)"
-        " ORDER BY started DESC, uuid DESC LIMIT 10 * ?5",
-        "tttll", context->machine, context->device, context->environment, until, (gint64)most);
+        " ORDER BY started DESC, uuid DESC LIMIT ?5",
+        "tttll", context->machine, context->device, context->environment, until, limit);
     while (query_next(&query)) {
-        if (recent_runs->runs->len > 0)
-            g_string_append_c(recent_runs->row_ids, ',');
-        g_string_append(recent_runs->row_ids, query_text(&query, 0));
-        g_autoptr(cJSON) provenance = query_json_object(&query, 3);
-        const RecentValue run = {.revision = g_intern_string(query_text(&query, 1)),
-                                 .started = query_integer(&query, 2),
-                                 .is_paired = query_integer(&query, 4),
-                                 .readings = control_readings_in(provenance)};
-        g_array_append_val(recent_runs->runs, run);
+        g_autoptr(cJSON) provenance = query_json_object(&query, 5);
+        const RecentRun run = {.row = query_integer(&query, 0),
+                               .has_removals = query_integer(&query, 1),
+                               .value = {.revision = g_intern_string(query_text(&query, 2)),
+                                         .started = query_integer(&query, 3),
+                                         .is_paired = query_integer(&query, 4),
+                                         .readings = control_readings_in(provenance)}};
+        g_array_append_val(runs, run);
     }
-    g_string_append_c(recent_runs->row_ids, ']');
-    return recent_runs;
+    return runs;
 }
 
-/* Lends the runs from the store's cache, until the call in progress ends. */
-static const RecentRuns *find_recent_runs(Store *store, const Context *context, gint64 until,
-                                          guint most) {
-    g_autofree char *key = g_strdup_printf("%s\n%s\n%s\n%" G_GINT64_FORMAT " %u", context->machine,
-                                           context->device, context->environment, until, most);
-    RecentRuns *recent_runs = g_hash_table_lookup(store->recent_runs, key);
-    if (!recent_runs) {
-        recent_runs = read_recent_runs(store, context, until, most);
-        g_hash_table_insert(store->recent_runs, g_steal_pointer(&key), recent_runs);
+/* Lends the runs until the call in progress ends. Every series of a comparison asks for the same
+ * ones, so they are cached. */
+static const GArray *find_recent_runs(Store *store, const Context *context, gint64 until,
+                                      gint64 limit) {
+    g_autofree char *key =
+        g_strdup_printf("%s\n%s\n%s\n%" G_GINT64_FORMAT " %" G_GINT64_FORMAT, context->machine,
+                        context->device, context->environment, until, limit);
+    GArray *runs = g_hash_table_lookup(store->recent_runs, key);
+    if (!runs) {
+        runs = read_recent_runs(store, context, until, limit);
+        g_hash_table_insert(store->recent_runs, g_steal_pointer(&key), runs);
     }
-    return recent_runs;
+    return runs;
+}
+
+/* Returns the ids of the keys of a result's series, of which a rename may have joined several. */
+static GArray *find_series_keys(Store *store, const Result *result) {
+    const Metric *metric = &result->metric;
+    GArray *ids = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_auto(Query) query = sql_query(store,
+                                    "SELECT id FROM measures WHERE (shown, params, " METRIC_COLUMNS
+                                    ") = (?, ?, ?, ?, ?, ?)",
+                                    "ttttii", result->cell->benchmark->name, result->cell->params,
+                                    metric->name, metric->unit, metric->better, metric->role);
+    while (query_next(&query))
+        g_array_append_vals(ids, &(gint64){query_integer(&query, 0)}, 1);
+    return ids;
+}
+
+static bool is_removed(Store *store, const RecentRun *run, gint64 series_key_id) {
+    return run->has_removals &&
+           sql_run(store,
+                   "SELECT 1 FROM runs, measures, removals WHERE runs.id = ? AND measures.id = ?"
+                   " AND (removals.run, removals.benchmark) = (uuid, measures.benchmark)",
+                   "ll", run->row, series_key_id);
+}
+
+/* Appends the run's value under this key, if it has one that counts for this version. */
+static void append_value(Store *store, const RecentRun *run, gint64 series_key_id,
+                         const char *version, GArray *recent) {
+    g_auto(Query) query =
+        sql_query(store, "SELECT state, " SUMMARY_COLUMNS " FROM results WHERE id = ?", "l",
+                  result_id_of(run->row, series_key_id));
+    if (!query_next(&query) || is_removed(store, run, series_key_id))
+        return;
+    int column = 0;
+    const ResultHeader *header =
+        sql_result_header(store, series_key_id, query_integer(&query, column++), AS_SHOWN);
+    if (!header || header->status != STATUS_OK || header->reason ||
+        g_strcmp0(header->cell->benchmark->version, version) != 0)
+        return;
+    RecentValue value = run->value;
+    value.summary = query_summary(&query, &column);
+    g_array_append_val(recent, value);
 }
 
 bool store_recent_values(Store *store, const Context *context, const Result *result, gint64 until,
                          guint most, GArray *recent, GError **error) {
-    const RecentRuns *recent_runs = find_recent_runs(store, context, until, most);
-    const Metric *metric = &result->metric;
-    const Benchmark *benchmark = result->cell->benchmark;
-    /* `own` has the ids of the series' keys, of which a rename may have joined several. In
-     * `earlier`, the key is an index into the recent runs, and the value is that run's row id. */
-    g_auto(Query) query =
-        sql_query(store,
-                  "WITH own AS MATERIALIZED (SELECT id, benchmark FROM measures"
-                  " WHERE (shown, params, " METRIC_COLUMNS ") = (?, ?, ?, ?, ?, ?))"
-                  " SELECT earlier.key, states.benchmark, results." SUMMARY_COLUMNS
-                  " FROM json_each(?) AS earlier CROSS JOIN own"
-                  " CROSS JOIN results ON results.id = earlier.value << 24 | own.id"
-                  " CROSS JOIN states ON states.id = state WHERE status = ? AND reason IS NULL"
-                  " AND NOT (EXISTS (SELECT 1 FROM removals) AND EXISTS (SELECT 1 FROM removals"
-                  " WHERE removals.run = (SELECT uuid FROM runs WHERE id = earlier.value)"
-                  " AND removals.benchmark = own.benchmark))",
-                  "ttttiiti", benchmark->name, result->cell->params, metric->name, metric->unit,
-                  metric->better, metric->role, recent_runs->row_ids->str, STATUS_OK);
-    guint taken = 0;
-    while (taken < most && query_next(&query)) {
-        int column = 0;
-        gint64 run_index = query_integer(&query, column++);
-        gint64 benchmark_id = query_integer(&query, column++);
-        const Benchmark *declared = sql_benchmark(store, benchmark_id, benchmark->name, AS_SHOWN);
-        if (!declared || g_strcmp0(declared->version, benchmark->version) != 0)
-            continue;
-        RecentValue value = g_array_index(recent_runs->runs, RecentValue, run_index);
-        value.summary = query_summary(&query, &column);
-        g_array_append_val(recent, value);
-        taken++;
+    g_autoptr(GArray) keys = find_series_keys(store, result);
+    guint64 wanted_length = (guint64)recent->len + most;
+    const GArray *runs = find_recent_runs(store, context, until, most);
+    for (guint i = 0; i < runs->len && recent->len < wanted_length; i++) {
+        for (guint k = 0; k < keys->len && recent->len < wanted_length; k++)
+            append_value(store, &g_array_index(runs, RecentRun, i), g_array_index(keys, gint64, k),
+                         result->cell->benchmark->version, recent);
+        /* Most series are in every run, so the longer list is read only when it is needed. */
+        if (i + 1 == most && recent->len < wanted_length)
+            runs = find_recent_runs(store, context, until, (gint64)most * RUNS_PER_VALUE);
     }
     return sql_finish(store, error);
 }

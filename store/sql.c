@@ -57,7 +57,7 @@ void sql_damaged(Store *store, const char *what) {
 static void empty_caches(Store *store) {
     for (NameView view = 0; view < NAME_VIEW_COUNT; view++) {
         g_hash_table_remove_all(store->benchmarks[view]);
-        g_hash_table_remove_all(store->cells[view]);
+        g_hash_table_remove_all(store->result_headers[view]);
     }
     g_hash_table_remove_all(store->recent_runs);
     g_clear_pointer(&store->version_notes, g_ptr_array_unref);
@@ -92,6 +92,11 @@ static int bind_argument(sqlite3_stmt *statement, int index, char type, va_list 
         return sqlite3_bind_int(statement, index, va_arg(*arguments, int));
     case 'l':
         return sqlite3_bind_int64(statement, index, va_arg(*arguments, gint64));
+    case 'r': {
+        gint64 row = va_arg(*arguments, gint64);
+        return row ? sqlite3_bind_int64(statement, index, row)
+                   : sqlite3_bind_null(statement, index);
+    }
     case 'd':
         return sqlite3_bind_double(statement, index, va_arg(*arguments, double));
     default: { /* 'b' */
@@ -102,13 +107,24 @@ static int bind_argument(sqlite3_stmt *statement, int index, char type, va_list 
     }
 }
 
+static void bind_arguments(Query *query, const char *types, va_list *arguments) {
+    for (const char *type = types; query->statement && *type; type++)
+        if (bind_argument(query->statement, ++query->bound_count, *type, arguments) != SQLITE_OK)
+            record_failure(query->store);
+}
+
 static Query start_query(Store *store, const char *sql, const char *types, va_list *arguments) {
     TIME_PHASE(PHASE_STORE);
     Query query = {.store = store, .statement = prepare(store, sql)};
-    for (int i = 0; query.statement && types[i]; i++)
-        if (bind_argument(query.statement, i + 1, types[i], arguments) != SQLITE_OK)
-            record_failure(store);
+    bind_arguments(&query, types, arguments);
     return query;
+}
+
+void query_bind(Query *query, const char *types, ...) {
+    va_list arguments;
+    va_start(arguments, types);
+    bind_arguments(query, types, &arguments);
+    va_end(arguments);
 }
 
 Query sql_query(Store *store, const char *sql, const char *types, ...) {

@@ -24,8 +24,8 @@ struct Store {
     GError *failure;        /* of the call in progress; NULL between calls */
 
     /* Caches, which every write and every failure empties. */
-    GHashTable *benchmarks[NAME_VIEW_COUNT]; /* row id -> Benchmark; see columns.h */
-    GHashTable *cells[NAME_VIEW_COUNT];      /* see read_cell() in read.c */
+    GHashTable *benchmarks[NAME_VIEW_COUNT];     /* row id -> Benchmark; see columns.h */
+    GHashTable *result_headers[NAME_VIEW_COUNT]; /* see result_header.h */
     GPtrArray *version_notes; /* Note: those in force that join versions; NULL until needed */
     GHashTable *recent_runs;  /* see recent.c */
 };
@@ -40,6 +40,7 @@ sqlite3 *sql_connect(const char *path, int flags, GError **error);
 typedef struct {
     Store *store;
     sqlite3_stmt *statement; /* NULL after a failure */
+    int bound_count;         /* how many of its arguments it has been given */
 } Query;
 
 void query_clear(Query *query);
@@ -49,9 +50,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Query, query_clear)
  * the prepared statement is cached under its address.
  *
  * `types` has a letter for each further argument: t for text or NULL, i for an int, l for a gint64,
- * d for a double (NaN is stored as NULL), and b for a GBytes. Texts and bytes are not copied, so
- * they must outlive the query. */
+ * r for a row id (a gint64, with 0 for NULL), d for a double (NaN is stored as NULL), and b for a
+ * GBytes. Texts and bytes are not copied, so they must outlive the query. */
 Query sql_query(Store *store, const char *sql, const char *types, ...);
+
+/* Gives a query that has taken no step yet its next arguments. */
+void query_bind(Query *query, const char *types, ...);
 
 /* Runs a statement, with arguments as for sql_query(). Returns the first column of its first row as
  * an integer, or 0 if it gives no row or fails. */
@@ -108,9 +112,6 @@ void sql_apply_notes(Store *store);
 /* profiles.c: adds the profiles to which a run's results refer, within a transaction. One that the
  * store lacked, or had in a damaged form, is made good. */
 void sql_add_profiles(Store *store, const Run *run);
-
-/* recent.c: frees a value of the cache `recent_runs`. */
-void sql_free_recent_runs(void *data);
 
 /* Lends the version under which readers see a benchmark, until the next statement. */
 const char *sql_shown_version(Store *store, const Benchmark *recorded);

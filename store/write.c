@@ -123,21 +123,37 @@ static gint64 add_details(Store *store, const Result *result) {
     return last_inserted_row(store);
 }
 
-static void add_result(Transaction *transaction, gint64 id, const Result *result) {
-    gint64 details_id = add_details(transaction->store, result);
-    gint64 state_id = find_or_add_state(transaction, result);
-    const Summary summary = summary_strip_derived(result->summary);
-    sql_run(transaction->store,
-            "INSERT INTO results VALUES (?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
-            "llldddidddd", id, state_id, details_id, summary.value, summary.low, summary.high,
-            summary.rounds, summary.linear.variance, summary.linear.mean, summary.log.mean,
-            summary.log.variance);
-}
-
 typedef struct {
     gint64 series_key_id;
     const Result *result;
 } KeyedResult;
+
+/* A statement takes longer to start than to insert a result, so most insert many. OR FAIL spares
+ * SQLite the journal by which it could undo one statement; a failure undoes the whole transaction.
+ */
+#define INSERT_RESULTS "INSERT OR FAIL INTO results VALUES "
+#define ONE_RESULT "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+#define FIVE_TIMES(values) values "," values "," values "," values "," values
+enum { MANY_RESULTS = 25 };
+
+/* `count` is 1 or MANY_RESULTS. */
+static void insert_results(Transaction *transaction, gint64 run_row, const KeyedResult *keyed,
+                           guint count) {
+    const char *sql =
+        count == 1 ? INSERT_RESULTS ONE_RESULT : INSERT_RESULTS FIVE_TIMES(FIVE_TIMES(ONE_RESULT));
+    g_auto(Query) query = sql_query(transaction->store, sql, "");
+    for (guint i = 0; i < count; i++) {
+        const Result *result = keyed[i].result;
+        gint64 details_id = add_details(transaction->store, result);
+        gint64 state_id = find_or_add_state(transaction, result);
+        const Summary summary = summary_strip_derived(result->summary);
+        query_bind(&query, "llrdddidddd", result_id_of(run_row, keyed[i].series_key_id), state_id,
+                   details_id, summary.value, summary.low, summary.high, summary.rounds,
+                   summary.linear.variance, summary.linear.mean, summary.log.mean,
+                   summary.log.variance);
+    }
+    query_next(&query);
+}
 
 static int order_by_series_key_id(const void *first, const void *second) {
     const KeyedResult *a = first, *b = second;
@@ -155,8 +171,10 @@ static void add_results(Transaction *transaction, gint64 run_row, const GPtrArra
                                  .result = result};
     }
     qsort(keyed, results->len, sizeof *keyed, order_by_series_key_id);
-    for (guint i = 0; i < results->len; i++)
-        add_result(transaction, result_id_of(run_row, keyed[i].series_key_id), keyed[i].result);
+    for (guint first = 0, count = 0; first < results->len; first += count) {
+        count = results->len - first >= MANY_RESULTS ? MANY_RESULTS : 1;
+        insert_results(transaction, run_row, keyed + first, count);
+    }
 }
 
 static void add_context(Transaction *transaction, const Context *context) {

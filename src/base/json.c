@@ -30,8 +30,9 @@ static cJSON *new_text(const char *text) {
     if (!text)
         return cJSON_CreateNull();
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_new_node(
-        (cJSON){.type = cJSON_String, .valuestring = json_copy_text(valid, strlen(valid))}, 0);
+    cJSON *node = json_new_node(NULL, cJSON_String, 0);
+    node->valuestring = json_copy_text(NULL, valid, strlen(valid));
+    return node;
 }
 
 void json_put_text(cJSON *object, const char *key, const char *text) {
@@ -76,7 +77,7 @@ static void append_string(GString *json, const char *text) {
         at++;
     if (!*at) {
         g_string_append_c(json, '"');
-        g_string_append_len(json, text, at - text);
+        text_append(json, text, (gsize)(at - text));
         g_string_append_c(json, '"');
         return;
     }

@@ -13,6 +13,7 @@
  *   NULL for NaN and Infinity. Test for a string with cJSON_IsString(), and not by this field. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/common.h"
 
 #include <cJSON.h>
@@ -28,10 +29,10 @@ cJSON *json_parse(const char *text, gsize length, const char *origin, GError **e
  * first line in its file. */
 cJSON *json_parse_valid(const char *text, const char *origin, int line, GError **error);
 
-/* Like json_parse_valid(), but other text may follow the document if `rest` is not NULL. It is set
- * to that text. */
-cJSON *json_parse_start(const char *text, const char *origin, int line, const char **rest,
-                        GError **error);
+/* Like json_parse_valid(), but other text may follow the document, and `*rest` is set to that. The
+ * tree belongs to `arena`, which spares an allocation for each of its values. */
+const cJSON *json_parse_start(Arena *arena, const char *text, const char *origin, int line,
+                              const char **rest, GError **error);
 
 /* Like json_parse_valid(), for a document whose whole tree would take too much memory. The elements
  * of an array under `key`, in the outermost object or one within it, are checked but not kept. Each

@@ -15,11 +15,19 @@ typedef struct {
     int line;
     const char *origin;
     GError **error;
+    Arena *arena;             /* which owns the tree, or NULL if cJSON_Delete() is to free it */
     const char *deferred_key; /* see json_parse_deferring(); or NULL */
     bool defers_next;         /* the container that comes next is the value of that key */
 } Scanner;
 
 static cJSON *scan_value(Scanner *scanner, int depth);
+
+/* Frees a tree that turned out to be part of a faulty text. Returns NULL, as fail() does. */
+static cJSON *discard(const Scanner *scanner, cJSON *tree) {
+    if (!scanner->arena)
+        cJSON_Delete(tree);
+    return NULL;
+}
 
 /* Sets the error. Returns NULL, which suits any scan function. */
 static void *fail(const Scanner *scanner, int line, const char *cause) {
@@ -58,7 +66,7 @@ static void advance_to(Scanner *scanner, const char *end) {
 
 /* Skips white space and comments. White space includes the no-break spaces of text that was pasted
  * from a web page. */
-static bool skip_space(Scanner *scanner) {
+static bool skip_any_space(Scanner *scanner) {
     for (;;) {
         const char *at = scanner->at;
         if (g_ascii_isspace(*at) || (*at & 0x80 && g_unichar_isspace(g_utf8_get_char(at)))) {
@@ -74,6 +82,14 @@ static bool skip_space(Scanner *scanner) {
             return true;
         }
     }
+}
+
+/* Between most tokens there is one blank or none, which this sees without a call. */
+static inline bool skip_space(Scanner *scanner) {
+    if (*scanner->at == ' ')
+        scanner->at++;
+    guchar next = (guchar)*scanner->at;
+    return (next > ' ' && next < 0x80 && next != '/') || skip_any_space(scanner);
 }
 
 static bool accept_character(Scanner *scanner, char character) {
@@ -97,7 +113,7 @@ static bool is_valid_escape(const char *backslash) {
     return kind && strchr("\"\\/bfnrt", kind);
 }
 
-/* Returns the string's text, from cJSON's allocator. cJSON decodes those that have escapes. */
+/* Returns the string's text. cJSON decodes those that have escapes. */
 static char *scan_string(Scanner *scanner) {
     static const char SPECIAL[] = "\"\\\r\n";
     const char *start = scanner->at, *at = start + 1;
@@ -115,11 +131,11 @@ static char *scan_string(Scanner *scanner) {
         return fail(scanner, scanner->line, "this text has no closing quote on its line");
     scanner->at = at + 1;
     if (!has_escapes)
-        return json_copy_text(start + 1, (gsize)(at - start - 1));
+        return json_copy_text(scanner->arena, start + 1, (gsize)(at - start - 1));
     g_autoptr(cJSON) text = cJSON_ParseWithLength(start, (gsize)(scanner->at - start));
     if (!text)
         return fail(scanner, scanner->line, "malformed \\u escape");
-    return g_steal_pointer(&text->valuestring);
+    return json_copy_text(scanner->arena, text->valuestring, strlen(text->valuestring));
 }
 
 static const char *after_minus(const char *text) {
@@ -167,8 +183,8 @@ static cJSON *scan_number(Scanner *scanner) {
     const char *start = scanner->at;
     double number = convert_number(start, &scanner->at);
     gsize length = (gsize)(scanner->at - start);
-    cJSON *value = json_new_node(
-        (cJSON){.type = cJSON_Number | cJSON_IsReference, .valuedouble = number}, length + 1);
+    cJSON *value = json_new_node(scanner->arena, cJSON_Number | cJSON_IsReference, length + 1);
+    value->valuedouble = number;
     value->valuestring = memcpy(value + 1, start, length);
     value->valuestring[length] = '\0';
     return value;
@@ -180,18 +196,24 @@ static cJSON *scan_scalar(Scanner *scanner) {
         return scan_number(scanner);
     if (*start == '"') {
         char *text = scan_string(scanner);
-        return text ? json_new_node((cJSON){.type = cJSON_String, .valuestring = text}, 0) : NULL;
+        if (!text)
+            return NULL;
+        cJSON *value = json_new_node(scanner->arena, cJSON_String, 0);
+        value->valuestring = text;
+        return value;
     }
     if (accept_word(scanner, "null"))
-        return cJSON_CreateNull();
+        return json_new_node(scanner->arena, cJSON_NULL, 0);
     if (accept_word(scanner, "true") || accept_word(scanner, "false"))
-        return cJSON_CreateBool(*start == 't');
+        return json_new_node(scanner->arena, *start == 't' ? cJSON_True : cJSON_False, 0);
     char *end = NULL;
     double number = g_ascii_strtod(start, &end); /* NaN or an infinity, in any spelling */
     if (isfinite(number) || g_ascii_isalnum(*end))
         return fail_expecting(scanner, "a value");
     scanner->at = end;
-    return json_new_node((cJSON){.type = cJSON_Number, .valuedouble = number}, 0);
+    cJSON *value = json_new_node(scanner->arena, cJSON_Number, 0);
+    value->valuedouble = number;
+    return value;
 }
 
 /* Scans the colon that follows a key, and the value after it. */
@@ -215,7 +237,7 @@ static cJSON *scan_member(Scanner *scanner, int depth) {
     scanner->defers_next = false;
     if (value)
         value->string = key;
-    else
+    else if (!scanner->arena)
         cJSON_free(key);
     return value;
 }
@@ -223,42 +245,49 @@ static cJSON *scan_member(Scanner *scanner, int depth) {
 /* Checks an element, and returns a node that only points to its text. */
 static cJSON *scan_deferred(Scanner *scanner, int depth) {
     char *start = (char *)scanner->at;
-    g_autoptr(cJSON) element = scan_value(scanner, depth);
+    cJSON *element = scan_value(scanner, depth);
     if (!element)
         return NULL;
-    return json_new_node((cJSON){.type = cJSON_Raw | cJSON_IsReference,
-                                 .valuestring = start,
-                                 .valueint = json_line(element)},
-                         0);
+    cJSON *deferred = json_new_node(scanner->arena, cJSON_Raw | cJSON_IsReference, 0);
+    deferred->valuestring = start;
+    deferred->valueint = json_line(element);
+    discard(scanner, element);
+    return deferred;
 }
 
-static cJSON *scan_container(Scanner *scanner, int depth) {
-    bool is_object = *scanner->at++ == '{';
-    cJSON *(*scan_element)(Scanner *, int) = scanner->defers_next ? scan_deferred : scan_value;
+/* Fills an object or an array, whose opening bracket has been read. */
+static bool scan_items(Scanner *scanner, cJSON *container, int depth) {
+    bool is_object = container->type == cJSON_Object, defers = scanner->defers_next;
     scanner->defers_next = false;
     char closer = is_object ? '}' : ']';
-    if (depth >= LIMIT_JSON_DEPTH)
-        return fail(scanner, scanner->line,
-                    "nested deeper than the limit of " G_STRINGIFY(LIMIT_JSON_DEPTH) " levels");
-    g_autoptr(cJSON) container = is_object ? cJSON_CreateObject() : cJSON_CreateArray();
     while (skip_space(scanner)) {
         if (accept_character(scanner, closer))
-            return g_steal_pointer(&container);
-        cJSON *item =
-            is_object ? scan_member(scanner, depth + 1) : scan_element(scanner, depth + 1);
+            return true;
+        cJSON *item = is_object ? scan_member(scanner, depth + 1)
+                      : defers  ? scan_deferred(scanner, depth + 1)
+                                : scan_value(scanner, depth + 1);
         if (!item)
-            return NULL;
+            return false;
         cJSON_AddItemToArray(container, item); /* also right for a member, which has its key */
         int line = scanner->line;
         if (!skip_space(scanner))
-            return NULL;
+            return false;
         if (accept_character(scanner, ',') || *scanner->at == closer)
             continue;
         if (scanner->line > line && *scanner->at && strchr("\"{[", *scanner->at))
             return fail(scanner, line, "a comma is missing at the end of this line");
         return fail_expecting(scanner, is_object ? "',' or '}'" : "',' or ']'");
     }
-    return NULL;
+    return false;
+}
+
+static cJSON *scan_container(Scanner *scanner, int depth) {
+    if (depth >= LIMIT_JSON_DEPTH)
+        return fail(scanner, scanner->line,
+                    "nested deeper than the limit of " G_STRINGIFY(LIMIT_JSON_DEPTH) " levels");
+    cJSON *container =
+        json_new_node(scanner->arena, *scanner->at++ == '{' ? cJSON_Object : cJSON_Array, 0);
+    return scan_items(scanner, container, depth) ? container : discard(scanner, container);
 }
 
 static cJSON *scan_value(Scanner *scanner, int depth) {
@@ -293,21 +322,23 @@ static cJSON *scan_document(Scanner scanner, const char **rest) {
     if (!check_size(strlen(scanner.at), scanner.origin, scanner.error))
         return NULL;
     accept_word(&scanner, BYTE_ORDER_MARK);
-    g_autoptr(cJSON) document = scan_value(&scanner, 0);
+    cJSON *document = scan_value(&scanner, 0);
     if (!document || !skip_space(&scanner))
-        return NULL;
-    if (rest)
+        return discard(&scanner, document);
+    if (rest) {
         *rest = scanner.at;
-    else if (*scanner.at)
-        return fail(&scanner, scanner.line,
-                    "text follows the end of the document; check the brackets");
-    return g_steal_pointer(&document);
+    } else if (*scanner.at) {
+        fail(&scanner, scanner.line, "text follows the end of the document; check the brackets");
+        return discard(&scanner, document);
+    }
+    return document;
 }
 
-cJSON *json_parse_start(const char *text, const char *origin, int line, const char **rest,
-                        GError **error) {
-    return scan_document((Scanner){.at = text, .line = line, .origin = origin, .error = error},
-                         rest);
+const cJSON *json_parse_start(Arena *arena, const char *text, const char *origin, int line,
+                              const char **rest, GError **error) {
+    return scan_document(
+        (Scanner){.at = text, .line = line, .origin = origin, .error = error, .arena = arena},
+        rest);
 }
 
 cJSON *json_parse_deferring(const char *text, const char *origin, int line, const char *key,
@@ -323,7 +354,7 @@ cJSON *json_parse_deferred(const cJSON *element) {
 }
 
 cJSON *json_parse_valid(const char *text, const char *origin, int line, GError **error) {
-    return json_parse_start(text, origin, line, NULL, error);
+    return json_parse_deferring(text, origin, line, NULL, error);
 }
 
 cJSON *json_parse(const char *text, gsize length, const char *origin, GError **error) {

@@ -5,6 +5,8 @@
 
 #include "base/common.h"
 
+#include <string.h>
+
 /* The bytes with which some editors start a UTF-8 file. */
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -66,3 +68,15 @@ const char *text_plural(guint64 count);
 
 /* Frees `*target` and stores `text`, which it takes, there. */
 void text_replace(char **target, char *text);
+
+/* Does what g_string_append_len() does, for code that appends millions of short pieces. Before
+ * version 2.76, GLib's own takes five times as long. */
+static inline void text_append(GString *text, const void *bytes, gsize count) {
+    if (text->len + count >= text->allocated_len) {
+        g_string_append_len(text, bytes, (gssize)count);
+        return;
+    }
+    memcpy(text->str + text->len, bytes, count);
+    text->len += count;
+    text->str[text->len] = '\0';
+}

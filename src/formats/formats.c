@@ -141,8 +141,9 @@ ImportBuilder *formats_read(const char *path, const char *format, ImportCache *c
         importer = recognise_text(&document, json_starts_text(document.text));
     bool is_json = importer ? importer->is_json : json_find_in_log(document.text) != NULL;
     bool has_other_lines = false;
-    g_autoptr(cJSON) json =
-        is_json ? json_read_in_log(document.text, path, &has_other_lines, error) : NULL;
+    g_auto(Arena) arena = {0};
+    const cJSON *json =
+        is_json ? json_read_in_log(&arena, document.text, path, &has_other_lines, error) : NULL;
     if (is_json && !json)
         return NULL;
     document.json = json;

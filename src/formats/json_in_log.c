@@ -32,13 +32,13 @@ const char *json_find_in_log(const char *text) {
     return NULL;
 }
 
-cJSON *json_read_in_log(const char *text, const char *origin, bool *has_other_lines,
-                        GError **error) {
+const cJSON *json_read_in_log(Arena *arena, const char *text, const char *origin,
+                              bool *has_other_lines, GError **error) {
     const char *start = json_find_in_log(text), *rest = NULL;
     if (!start)
         start = text;
-    g_autoptr(cJSON) json =
-        json_parse_start(start, origin, text_line_at(text, start), &rest, error);
+    const cJSON *json =
+        json_parse_start(arena, start, origin, text_line_at(text, start), &rest, error);
     if (!json)
         return NULL;
     if (*rest && (strchr("]},\"", *rest) || json_find_in_log(rest))) {
@@ -49,5 +49,5 @@ cJSON *json_read_in_log(const char *text, const char *origin, bool *has_other_li
         return NULL;
     }
     *has_other_lines = start != text || *rest;
-    return g_steal_pointer(&json);
+    return json;
 }

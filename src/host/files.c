@@ -1,6 +1,7 @@
 #include "host/files.h"
 
 #include "base/error.h"
+#include "base/sha256.h"
 #include "base/text.h"
 #include "base/timings.h"
 #include "host/tool.h"
@@ -155,9 +156,7 @@ char *files_sha256(const char *path, GError **error) {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
     if (!file)
         return NULL;
-    return g_compute_checksum_for_data(G_CHECKSUM_SHA256,
-                                       (const guchar *)g_mapped_file_get_contents(file),
-                                       g_mapped_file_get_length(file));
+    return sha256_of_bytes(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
 }
 
 char *files_read_trimmed(const char *path) {

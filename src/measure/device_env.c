@@ -1,5 +1,6 @@
 #include "measure/device_env.h"
 
+#include "base/sha256.h"
 #include "device/lock.h"
 #include "device/selector.h"
 #include "instruments/stages.h"
@@ -26,7 +27,7 @@ static ExecEnv cell_env_create(const ExecEnv *device_env, const RunFolders *fold
     g_autofree char *label = cell_label(cell);
     g_strcanon(label, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "=_", '-');
     g_autofree char *identity = g_strconcat(cell->benchmark->name, cell->params, NULL);
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
+    g_autofree char *hash = sha256_of_text(identity);
     g_autofree char *folder =
         g_strdup_printf("%s/%.*s.%.12s", folders->artifacts, LABEL_BYTES, label, hash);
     g_mkdir(folder, 0777);

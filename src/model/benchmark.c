@@ -242,6 +242,7 @@ static Cell *cell_set_params(Cell *cell) {
             cJSON_AddStringToObject(params, axis->name, cell_value(cell, sorted[i]));
     }
     cell->params = json_print(params);
+    cell->hash = g_str_hash(cell->benchmark->name) * 31 + g_str_hash(cell->params);
     return cell;
 }
 
@@ -306,8 +307,7 @@ char *cell_label_without(const Cell *cell, const char *axis) {
 }
 
 guint cell_hash(gconstpointer cell) {
-    const Cell *self = cell;
-    return g_str_hash(self->benchmark->name) * 31 + g_str_hash(self->params);
+    return ((const Cell *)cell)->hash;
 }
 
 gboolean cell_equal(gconstpointer a, gconstpointer b) {

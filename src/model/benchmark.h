@@ -77,6 +77,7 @@ bool axis_has_match(const Axis *axis, const char *pattern);
 typedef struct {
     Benchmark *benchmark;
     char *params;      /* a JSON object with sorted keys, without axes that are at their default */
+    guint hash;        /* of the benchmark's name and `params` */
     guint positions[]; /* for each axis, the index of the cell's value */
 } Cell;
 

@@ -1,6 +1,8 @@
 #include "model/digest.h"
 
 #include "base/json.h"
+#include "base/sha256.h"
+#include "base/text.h"
 #include "base/timings.h"
 
 #include <math.h>
@@ -16,13 +18,13 @@ static void put_number(GString *form, double number) {
     guint64 bits = 0;
     memcpy(&bits, &(double){number + 0.0}, sizeof bits); /* the sum makes -0 a plain 0 */
     bits = GUINT64_TO_LE(bits);
-    g_string_append_len(g_string_append_c(form, 'd'), (const char *)&bits, sizeof bits);
+    text_append(g_string_append_c(form, 'd'), &bits, sizeof bits);
 }
 
 static void put_text(GString *form, const char *text) {
     g_string_append_c(form, text ? 's' : 'n');
     if (text)
-        g_string_append_len(form, text, (gssize)strlen(text) + 1);
+        text_append(form, text, strlen(text) + 1);
 }
 
 static int order_by_key(gconstpointer a, gconstpointer b) {
@@ -40,7 +42,7 @@ static void put_array(GString *form, const cJSON *array) {
 
 static void put_object(GString *form, const cJSON *object) {
     if (!object->child) { /* as most results' details are, which then need no array */
-        g_string_append(form, "{}");
+        text_append(form, "{}", 2);
         return;
     }
     g_autoptr(GPtrArray) members = g_ptr_array_new();
@@ -131,7 +133,7 @@ static int order_by_identity(gconstpointer a, gconstpointer b) {
 }
 
 static char *hash_of(const GString *form) {
-    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)form->str, form->len);
+    return sha256_of_bytes(form->str, form->len);
 }
 
 /* A benchmark's form goes before its first result, and again wherever it differs from the one

@@ -1,5 +1,6 @@
 #include "model/profile.h"
 
+#include "base/sha256.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -125,7 +126,7 @@ bool profile_add_folded(Profile *profile, const char *folded) {
 }
 
 char *folded_digest(const char *folded) {
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, folded, -1);
+    return sha256_of_text(folded);
 }
 
 void run_add_folded(Run *run, const char *digest, const char *folded) {

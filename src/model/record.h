@@ -109,7 +109,7 @@ typedef struct Run Run;
 typedef struct {
     const Run *run; /* set when a run takes the result */
     Cell *cell;
-    Metric metric;
+    Metric metric; /* its texts cannot be replaced */
     Status status;
     char *reason; /* why it has this status; with STATUS_OK, see model/implausible.h */
     Qualification qualification;
@@ -124,6 +124,8 @@ typedef struct {
         double deviation; /* the standard deviation of the runs' values */
         double runs;      /* how many runs that rests on */
     } between_runs;
+    /* The ids of rows in the store from which it was loaded, or 0; see store/scan.h. */
+    guint series_key_id, state_id;
 } Result;
 
 /* Returns a result with STATUS_OK, a copy of the metric, and no samples or summary yet. */

@@ -1,5 +1,6 @@
 #include "project/repo_location.h"
 
+#include "base/sha256.h"
 #include "host/files.h"
 #include "host/git_tool.h"
 
@@ -51,7 +52,7 @@ static char *find_local_checkout(const Config *config) {
 
 /* Each address has a clone of its own, so a change of "repo" cannot mix two projects. */
 static char *clone_folder(const Config *config) {
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, config->repo, -1);
+    g_autofree char *hash = sha256_of_text(config->repo);
     return g_strdup_printf("%s/" STATE_FOLDER "/repos/%.12s", config->directory, hash);
 }
 

@@ -1,6 +1,7 @@
 #include "project/source_revision.h"
 
 #include "base/error.h"
+#include "base/sha256.h"
 #include "base/text.h"
 #include "host/files.h"
 #include "host/git.h"
@@ -151,7 +152,7 @@ char *source_revision_find_change(const SourceRevision *revision, Project *proje
 
 char *source_revision_unknown_diff(void) {
     g_autofree char *unique = g_uuid_string_random();
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, unique, -1);
+    return sha256_of_text(unique);
 }
 
 void source_revision_clear(SourceRevision *revision) {

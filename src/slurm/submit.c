@@ -1,5 +1,6 @@
 #include "slurm/submit.h"
 
+#include "base/sha256.h"
 #include "base/text.h"
 #include "host/files.h"
 #include "host/worktree.h"
@@ -72,7 +73,7 @@ static NewTask *make_task(const Config *config, GStrvBuilder *words, const char 
     g_auto(GStrv) argv = g_strv_builder_end(words);
     char *arguments = text_command_line((const char *const *)argv);
     g_autofree char *identity = g_strconcat(config->sha256, arguments, NULL);
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
+    g_autofree char *digest = sha256_of_text(identity);
 
     NewTask *task = g_new(NewTask, 1);
     *task = (NewTask){

@@ -1,5 +1,6 @@
 #include "suite/python_install.h"
 
+#include "base/sha256.h"
 #include "base/text.h"
 #include "base/timings.h"
 #include "host/files.h"
@@ -202,7 +203,7 @@ static char *build_key(const PythonInstall *install) {
     g_string_append(text, options->repo_subdir ? options->repo_subdir : "");
     append_lines(text, options->build_command);
     append_lines(text, options->install_command);
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
+    return sha256_of_text(text->str);
 }
 
 static ExecEnv env_for_build(const PythonPrefix *prefix, const ExecEnv *suite_env) {

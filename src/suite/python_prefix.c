@@ -1,5 +1,6 @@
 #include "suite/python_prefix.h"
 
+#include "base/sha256.h"
 #include "base/timings.h"
 #include "host/files.h"
 #include "host/git_tool.h"
@@ -65,7 +66,7 @@ static char *cache_key(const Config *config, const PythonSpec *spec) {
         g_strjoin("\n", config->directory, identity, spec->type->is_conda ? channels : "",
                   options->build_command || options->install_command ? "own commands" : "",
                   runner ? runner : "", content, spec->is_python_named ? "named" : "", NULL);
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
+    return sha256_of_text(all);
 }
 
 /* A virtual environment stops working when the Python that it was made from is removed. */
