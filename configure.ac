@@ -19,7 +19,7 @@ AS_IF([test -z "$SOURCE_URL" && test -e "$srcdir/.git"],
       [SOURCE_URL=`git -C "$srcdir" remote get-url origin 2>/dev/null | grep '^https://[[^@]]*$'`])
 AC_DEFINE_UNQUOTED([SOURCE_URL], ["$SOURCE_URL"], [The address of bstore's git repository.])
 
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 sqlite3 >= 3.35 libcjson nettle zlib])
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 sqlite3 >= 3.35 libcjson nettle libdeflate])
 AC_CHECK_HEADER([civetweb.h], [], [AC_MSG_ERROR([CivetWeb is missing; on Debian, install libcivetweb-dev])])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])

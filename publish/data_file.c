@@ -2,9 +2,8 @@
 
 #include "publish/output_dir.h"
 
+#include <libdeflate.h>
 #include <string.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 /* Numbers are written in the host's byte order, and browsers read typed arrays as little-endian. */
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
@@ -74,22 +73,17 @@ cJSON *append_array(cJSON *array) {
     return inner;
 }
 
-/* `strategy` is one of zlib's. */
-static cJSON *compress_to_json(const void *bytes, gsize size, int strategy) {
-    enum { MEMORY_LEVEL = 7 }; /* which sets the size of a block with one Huffman code */
-    z_stream stream = {.next_in = bytes, .avail_in = (uInt)size};
-    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, MEMORY_LEVEL, strategy) != Z_OK)
-        g_error("out of memory");
-    stream.avail_out = (uInt)deflateBound(&stream, size);
-    g_autofree Bytef *compressed = stream.next_out = g_malloc(stream.avail_out);
-    deflate(&stream, Z_FINISH);
-    g_autofree char *text = g_base64_encode(compressed, stream.total_out);
-    deflateEnd(&stream);
-    return cJSON_CreateString(text);
-}
-
 cJSON *bytes_to_json(const void *bytes, gsize size) {
-    return compress_to_json(bytes, size, Z_DEFAULT_STRATEGY);
+    enum { LEVEL = 2 }; /* higher ones take longer, and gain little on noisy numbers */
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
+    if (!compressor)
+        g_error("out of memory");
+    gsize room = libdeflate_zlib_compress_bound(compressor, size);
+    g_autofree guchar *compressed = g_malloc(room);
+    gsize length = libdeflate_zlib_compress(compressor, bytes, size, compressed, room);
+    libdeflate_free_compressor(compressor);
+    g_autofree char *text = g_base64_encode(compressed, length);
+    return cJSON_CreateString(text);
 }
 
 cJSON *numbers_to_json(const GArray *numbers) {
@@ -103,8 +97,7 @@ cJSON *numbers_to_json(const GArray *numbers) {
             previous = bytes[i * width + plane];
         }
     }
-    /* Noise does not repeat, and a search for more than runs only wastes time and bits. */
-    return compress_to_json(planes, count * width, Z_RLE);
+    return bytes_to_json(planes, count * width);
 }
 
 RunLengths run_lengths_new(int increment) {

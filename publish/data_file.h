@@ -35,7 +35,7 @@ void append_rounded(cJSON *array, double number);
 /* Appends an empty array, and lends it. */
 cJSON *append_array(cJSON *array);
 
-/* Returns a JSON string that holds the bytes, compressed by zlib and then in base 64. */
+/* Returns a JSON string that holds the bytes, compressed in zlib's format and then in base 64. */
 cJSON *bytes_to_json(const void *bytes, gsize size);
 
 /* Does that for an array of floats or doubles. They compress better once each is combined with the

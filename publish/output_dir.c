@@ -122,10 +122,11 @@ static bool add_to_manifest(const OutputDir *dir, const char *name, GError **err
 
 /* Writes a file, and creates its folder. A failure leaves its cause in errno. */
 static bool create_file(const char *path, const GString *content) {
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return false;
     FILE *stream = fopen(path, "we");
+    if (!stream && errno == ENOENT) {
+        g_autofree char *folder = g_path_get_dirname(path);
+        stream = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;
+    }
     if (!stream)
         return false;
     setvbuf(stream, NULL, _IONBF, 0); /* with a buffer, the content would take two system calls */

@@ -4,7 +4,7 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 BUILD_PACKAGES=(gcc:cc libc6-dev make:make autoconf:autoconf automake:automake pkg-config:pkg-config
-    libglib2.0-dev libsqlite3-dev libcjson-dev nettle-dev zlib1g-dev libcivetweb-dev git:git)
+    libglib2.0-dev libsqlite3-dev libcjson-dev nettle-dev libdeflate-dev libcivetweb-dev git:git)
 # shellcheck disable=SC2034
 {
     HEADER_PACKAGES=(opencl-c-headers libze-dev)

@@ -89,37 +89,79 @@ static bool is_removed(Store *store, const RecentRun *run, gint64 series_key_id)
                    "ll", run->row, series_key_id);
 }
 
-/* Appends the run's value under this key, if it has one that counts for this version. */
-static void append_value(Store *store, const RecentRun *run, gint64 series_key_id,
-                         const char *version, GArray *recent) {
+/* The search for the values of one series. Each of its keys in each run is a candidate, and those
+ * are numbered from the newest run on. */
+typedef struct {
+    const GArray *runs; /* RecentRun */
+    const GArray *keys; /* gint64 */
+    const char *version;
+    GArray *found;  /* RecentValue */
+    guint64 wanted; /* the length of `found` at which the search ends */
+} SeriesSearch;
+
+static const RecentRun *run_of(const SeriesSearch *search, guint candidate) {
+    return &g_array_index(search->runs, RecentRun, candidate / search->keys->len);
+}
+
+/* Returns the id that a candidate's result has if it exists, or 0 past the last candidate. */
+static gint64 result_id_of_candidate(const SeriesSearch *search, guint candidate) {
+    if (candidate >= search->runs->len * search->keys->len)
+        return 0;
+    return result_id_of(run_of(search, candidate)->row,
+                        g_array_index(search->keys, gint64, candidate % search->keys->len));
+}
+
+static bool counts(Store *store, const SeriesSearch *search, const RecentRun *run,
+                   gint64 series_key_id, gint64 state_id) {
+    const ResultHeader *header = sql_result_header(store, series_key_id, state_id, AS_SHOWN);
+    return header && header->status == STATUS_OK && !header->reason &&
+           g_strcmp0(header->cell->benchmark->version, search->version) == 0 &&
+           !is_removed(store, run, series_key_id);
+}
+
+/* Tries MANY_ROWS candidates. The outer join gives a row for each, in their order. */
+static void try_candidates(Store *store, const SeriesSearch *search, guint first) {
     g_auto(Query) query =
-        sql_query(store, "SELECT state, " SUMMARY_COLUMNS " FROM results WHERE id = ?", "l",
-                  result_id_of(run->row, series_key_id));
-    if (!query_next(&query) || is_removed(store, run, series_key_id))
-        return;
-    int column = 0;
-    const ResultHeader *header =
-        sql_result_header(store, series_key_id, query_integer(&query, column++), AS_SHOWN);
-    if (!header || header->status != STATUS_OK || header->reason ||
-        g_strcmp0(header->cell->benchmark->version, version) != 0)
-        return;
-    RecentValue value = run->value;
-    value.summary = query_summary(&query, &column);
-    g_array_append_val(recent, value);
+        sql_query(store,
+                  "SELECT id, state, " SUMMARY_COLUMNS
+                  " FROM (VALUES " MANY_TIMES("(?)") ") LEFT JOIN results ON id = column1",
+                  "");
+    for (guint i = 0; i < MANY_ROWS; i++)
+        query_bind(&query, "r", result_id_of_candidate(search, first + i));
+    for (guint candidate = first; search->found->len < search->wanted && query_next(&query);
+         candidate++) {
+        int column = 0;
+        gint64 id = query_integer(&query, column++), state_id = query_integer(&query, column++);
+        if (!id ||
+            !counts(store, search, run_of(search, candidate), result_id_series_key(id), state_id))
+            continue;
+        RecentValue value = run_of(search, candidate)->value;
+        value.summary = query_summary(&query, &column);
+        g_array_append_val(search->found, value);
+    }
+}
+
+/* Searches the runs from the one with this index on. */
+static void search_runs(Store *store, const SeriesSearch *search, guint first_run) {
+    guint count = search->runs->len * search->keys->len;
+    for (guint first = first_run * search->keys->len;
+         first < count && search->found->len < search->wanted; first += MANY_ROWS)
+        try_candidates(store, search, first);
 }
 
 bool store_recent_values(Store *store, const Context *context, const Result *result, gint64 until,
                          guint most, GArray *recent, GError **error) {
     g_autoptr(GArray) keys = find_series_keys(store, result);
-    guint64 wanted_length = (guint64)recent->len + most;
-    const GArray *runs = find_recent_runs(store, context, until, most);
-    for (guint i = 0; i < runs->len && recent->len < wanted_length; i++) {
-        for (guint k = 0; k < keys->len && recent->len < wanted_length; k++)
-            append_value(store, &g_array_index(runs, RecentRun, i), g_array_index(keys, gint64, k),
-                         result->cell->benchmark->version, recent);
-        /* Most series are in every run, so the longer list is read only when it is needed. */
-        if (i + 1 == most && recent->len < wanted_length)
-            runs = find_recent_runs(store, context, until, (gint64)most * RUNS_PER_VALUE);
+    SeriesSearch search = {.runs = find_recent_runs(store, context, until, most),
+                           .keys = keys,
+                           .version = result->cell->benchmark->version,
+                           .found = recent,
+                           .wanted = (guint64)recent->len + most};
+    search_runs(store, &search, 0);
+    /* Most series are in every run, so the longer list is read only when it is needed. */
+    if (search.runs->len == most && recent->len < search.wanted) {
+        search.runs = find_recent_runs(store, context, until, (gint64)most * RUNS_PER_VALUE);
+        search_runs(store, &search, most);
     }
     return sql_finish(store, error);
 }

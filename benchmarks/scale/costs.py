@@ -43,9 +43,14 @@ def cost_of(work: Work) -> Cost:
 
 
 def in_turns(*works: Work, trials: int = 3) -> list[Cost]:
-    """For each, the median time and the largest peak."""
-    table = [[cost_of(work) for work in works] for _ in range(trials)]
-    return [
+    """For each, the median time and the largest peak.
+
+    The time that GNU time and the shell take for an empty line, about 2 ms, is left out.
+    """
+    empty = Work(":", works[0].folder)
+    table = [[cost_of(work) for work in (empty, *works)] for _ in range(trials)]
+    wrapping, *costs = (
         Cost(statistics.median(cost.seconds for cost in own), max(cost.megabytes for cost in own))
         for own in zip(*table, strict=True)
-    ]
+    )
+    return [Cost(cost.seconds - wrapping.seconds, cost.megabytes) for cost in costs]

@@ -56,22 +56,18 @@ const char *noise_history_revision(const Run *run) {
     return g_intern_string(revision);
 }
 
-static bool is_sampled_like(const RecentValue *value, const Result *result) {
+/* Keeps the values that were sampled like the result, and scales them to its clock rate. */
+static void keep_like(GArray *recent, const Result *result) {
     const ControlReadings readings = result_control_readings(result);
     double level = control_readings_level(&readings, &result->metric);
-    if (!isnan(level))
-        return crowding_same_level(control_readings_level(&value->readings, &result->metric),
-                                   level);
-    return !result_is_sampled_by_worker(result) ||
-           value->is_paired == (result->run->partner != NULL);
-}
-
-static void keep_like(GArray *recent, const Result *result) {
-    double chain = result_follows_clock(result) ? result_control_readings(result).chain : NAN;
+    double chain = result_follows_clock(result) ? readings.chain : NAN;
+    bool is_by_worker = result_is_sampled_by_worker(result);
     guint kept = 0;
     for (guint i = 0; i < recent->len; i++) {
         RecentValue value = g_array_index(recent, RecentValue, i);
-        if (!is_sampled_like(&value, result))
+        double own_level = control_readings_level(&value.readings, &result->metric);
+        bool is_paired_alike = !is_by_worker || value.is_paired == (result->run->partner != NULL);
+        if (!(isnan(level) ? is_paired_alike : crowding_same_level(own_level, level)))
             continue;
         if (isfinite(chain / value.readings.chain))
             value.summary = summary_scale(value.summary, chain / value.readings.chain);
@@ -81,7 +77,7 @@ static void keep_like(GArray *recent, const Result *result) {
 }
 
 GArray *noise_history_load(Store *store, const Result *result, gint64 until, GError **error) {
-    g_autoptr(GArray) recent = g_array_new(FALSE, FALSE, sizeof(RecentValue));
+    g_autoptr(GArray) recent = g_array_sized_new(FALSE, FALSE, sizeof(RecentValue), RECENT_RUNS);
     if (!store_recent_values(store, &result->run->context, result, until, RECENT_RUNS, recent,
                              error))
         return NULL;

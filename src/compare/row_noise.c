@@ -60,7 +60,7 @@ static int order_run_keys(gconstpointer first, gconstpointer second) {
     int order = a->is_under_test - b->is_under_test;
     if (order == 0)
         order = order_numbers((double)a->started, (double)b->started);
-    return order ? order : strcmp(a->revision, b->revision);
+    return order || a->revision == b->revision ? order : strcmp(a->revision, b->revision);
 }
 
 /* Returns the runs that any of the histories has, in the order of a RunTable. */
@@ -127,7 +127,7 @@ static HistoryEstimate estimate_change(const RowHistory *history, double deviati
     for (int i = old_index; i >= 0 && count < MAX_LEVEL_RUNS; i--)
         if (value_at(recent, i)->revision != history->under_test)
             values[count++] = log(value_at(recent, i)->summary.value);
-    double level = stats_median(values, count);
+    double level = stats_select_median(values, count);
     if (count >= MIN_LEVEL_RUNS && fabs(level - old) < MAX_LEVEL_DEVIATIONS * deviation)
         return (HistoryEstimate){.is_known = true, .change = new - level, .old_runs = count};
     return (HistoryEstimate){.is_known = true, .change = new - old, .old_runs = 1};

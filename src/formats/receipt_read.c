@@ -27,13 +27,13 @@ bool receipt_starts_text(const char *text) {
     const char *start = text + strspn(text, " \t\r\n");
     if (*start != '{')
         return false;
-    g_autofree char *line = g_strndup(start, strcspn(start, "\n"));
-    bool has_body = strstr(line, "\"invocation\"") || strstr(line, "\"undoes\"") ||
-                    strstr(line, "\"profile\":");
-    bool has_version = strstr(line, "\"schema_version\"");
-    bool has_digest = strstr(line, "\"sha256\"");
-    int marks = has_body + has_version + has_digest;
-    return marks >= 2;
+    g_autofree char *line = g_strndup(start, (gsize)(strchrnul(start, '\n') - start));
+    bool has_version = strstr(line, "\"schema_version\""), has_digest = strstr(line, "\"sha256\"");
+    /* Any two of the three marks will do, so that a damaged receipt is still known for one. */
+    if (has_version == has_digest)
+        return has_version;
+    return strstr(line, "\"invocation\"") || strstr(line, "\"undoes\"") ||
+           strstr(line, "\"profile\":");
 }
 
 static bool recognises(const Document *document) {

@@ -35,7 +35,7 @@ static bool start(GitBatch *batch) {
                                        ? ARGUMENTS("cat-file", "--batch-check")
                                        : ARGUMENTS("--no-replace-objects", "cat-file", "--batch");
     bool is_started =
-        git_tool_start(batch->folder, GIT_OFFLINE, arguments, ends[1], &batch->process);
+        git_tool_start(batch->folder, ARGUMENTS(GIT_OFFLINE), arguments, ends[1], &batch->process);
     close(ends[1]);
     if (is_started)
         batch->channel = fdopen(ends[0], "r");

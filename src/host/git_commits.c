@@ -74,12 +74,13 @@ static void request_one(GitCommits *commits, const char *hash) {
     commits->requests++;
 }
 
-/* Each record is a line with the hash, and then the commit's text. */
+/* Each record is a line with the hash, and then the commit's text. GIT_FLUSH keeps git from
+ * writing each by itself. */
 static void list_newest(GitCommits *commits) {
     guint length = commits->next_listing;
     g_autofree char *limit = g_strdup_printf("--max-count=%u", length);
     g_auto(GStrv) records =
-        git_tool_list(commits->folder, GIT_OFFLINE,
+        git_tool_list(commits->folder, ARGUMENTS(GIT_OFFLINE, "GIT_FLUSH=0"),
                       ARGUMENTS("--no-replace-objects", "rev-list", "--header", "--encoding=none",
                                 "--ignore-missing", "--all", limit),
                       NULL);

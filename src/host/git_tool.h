@@ -12,7 +12,7 @@
 
 /* The assignments that keep a partial clone from fetching the objects that it lacks. An older git
  * does not know the first, so it tries, and fails at the second. */
-#define GIT_OFFLINE ARGUMENTS("GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+#define GIT_OFFLINE "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none"
 
 /* Removes variables such as GIT_DIR from an environment. git sets them for its hooks, and they
  * would point any git that a hook starts at the user's checkout. It takes `variables`, and returns

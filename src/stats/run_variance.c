@@ -44,8 +44,7 @@ static double find_step_limit(const RunSequence *sequence) {
             sizes[count++] = fabs(sequence->values[i] - sequence->values[i - 1]);
     if (count < MIN_DIFFERENCES)
         return -1;
-    stats_sort(sizes, count);
-    return STEP_SIZE * sizes[(count - 1) / 2];
+    return STEP_SIZE * stats_select(sizes, count, (count - 1) / 2);
 }
 
 /* Whether a revision's only run jumps by a step, and the next revision jumps most of the way
@@ -98,9 +97,9 @@ static void describe_typical_run(const RunSequence *sequence, RunVariance *run_v
         rounds[i] = summary->rounds;
         widths[i] = summary_interval_width(summary);
     }
-    run_variance->round_variance = stats_median(variances, sequence->count);
-    run_variance->rounds = stats_median(rounds, sequence->count);
-    run_variance->interval_width = stats_median(widths, sequence->count);
+    run_variance->round_variance = stats_select_median(variances, sequence->count);
+    run_variance->rounds = stats_select_median(rounds, sequence->count);
+    run_variance->interval_width = stats_select_median(widths, sequence->count);
 }
 
 RunVariance run_variance_estimate(const RunSummary *summaries, guint count, bool is_undisturbed) {

@@ -57,11 +57,13 @@ static double solve_critical_value(double alpha, double df) {
  * them. */
 double student_critical(double alpha, double df) {
     static _Thread_local struct { double alpha, df, t; } cache[CACHE_SIZE];
-    unsigned position = df < CACHE_SIZE ? (unsigned)df : 0;
-    if (cache[position].alpha != alpha || cache[position].df != df) {
-        cache[position].alpha = alpha;
-        cache[position].df = df;
-        cache[position].t = solve_critical_value(alpha, df);
-    }
+    static _Thread_local unsigned oldest;
+    for (unsigned i = 0; i < CACHE_SIZE; i++)
+        if (cache[i].alpha == alpha && cache[i].df == df)
+            return cache[i].t;
+    unsigned position = oldest++ % CACHE_SIZE;
+    cache[position].alpha = alpha;
+    cache[position].df = df;
+    cache[position].t = solve_critical_value(alpha, df);
     return cache[position].t;
 }
