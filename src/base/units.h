@@ -14,6 +14,9 @@ char *units_normalise(const char *unit, double *value);
 /* Whether a stored unit counts something per second, so that more is better. */
 bool units_is_rate(const char *unit);
 
+/* Whether a metric is such a rate. One without a unit is judged by its name, such as "fps". */
+bool units_metric_is_rate(const char *name, const char *unit);
+
 /* Reads the number that a text starts with, which may be a power such as "2^20", and sets `*rest`
  * to what follows it. Returns NaN if there is none. */
 double units_read_number(const char *text, char **rest);

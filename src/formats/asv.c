@@ -189,11 +189,13 @@ static void read_entries(const Document *document, ImportBuilder *builder, Run *
         const AsvGrid *grid =
             asv_grid(document->cache, builder, member,
                      cJSON_GetStringValue(entry.columns[BENCHMARK_VERSION]), entry.columns[PARAMS]);
-        if (grid && !values_fit_grid(grid, entry.columns[RESULT]))
-            import_fail(builder, json_line(member), "the values of %s do not fit its %u cells",
-                        member->string, grid->cells->len);
         if (!grid || builder->failure)
             return;
+        if (!values_fit_grid(grid, entry.columns[RESULT])) {
+            import_omit(builder, json_line(member), "the values of %s do not fit its %u cells",
+                        member->string, grid->cells->len);
+            continue;
+        }
         if (grid->is_guessed)
             import_remark(builder,
                           "there is no benchmarks.json in the folder above, so axes are named "

@@ -11,7 +11,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* A benchmark's folder is below those of its group and its function. */
 enum { MAX_DEPTH = 3 };
@@ -93,10 +92,8 @@ bool criterion_is_folder(const char *folder) {
 static void read_benchmark_folder(const char *folder, gint64 since, ImportBuilder *builder) {
     g_autofree char *description_path = latest_file(folder, "benchmark.json");
     g_autofree char *samples_path = latest_file(folder, "sample.json");
-    struct stat file = {0};
-    bool exists = stat(samples_path, &file) == 0;
-    gint64 written = file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000;
-    if (exists && written < since)
+    gint64 written = files_modified(samples_path);
+    if (written > 0 && written < since)
         return;
     g_autoptr(GError) cause = NULL;
     g_autoptr(cJSON) description = json_read_file(description_path, description_path, &cause);

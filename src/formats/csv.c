@@ -72,14 +72,10 @@ static char *take_number(CsvFile *file, const char *text, double *number) {
     return NULL;
 }
 
-static Direction direction_of(CsvFile *file, const CsvColumn *column) {
-    const char *better = field(file, COLUMN_BETTER);
-    if (column->direction != DIRECTION_UNSTATED || !better)
-        return column->direction;
-    Direction stated = direction_from_text(better);
-    if (stated == DIRECTION_UNSTATED)
-        import_fail(file->builder, file->header.reader.line, "\"better\" must be higher or lower");
-    return stated;
+static Direction direction_of(const CsvFile *file, const CsvColumn *column) {
+    return column->direction != DIRECTION_UNSTATED
+               ? column->direction
+               : direction_from_text(field(file, COLUMN_BETTER));
 }
 
 static void add_value(CsvFile *file, ImportCell *cell, const CsvColumn *column, const char *text) {
@@ -114,9 +110,6 @@ static Run *run_of(const CsvFile *file) {
     run->context = context_of(field(file, COLUMN_MACHINE), field(file, COLUMN_DEVICE),
                               field(file, COLUMN_ENVIRONMENT));
     run->started = time_from_text(date);
-    if (date && !run->started)
-        import_fail(file->builder, file->header.reader.line,
-                    "write the date \"%.80s\" as 2026-01-31, or 2026-01-31T12:00:00Z", date);
     import_set_commit(file->builder, run, field(file, COLUMN_COMMIT), run->started, NULL);
     return run;
 }
@@ -149,15 +142,34 @@ static cJSON *params_of(CsvFile *file) {
     return params;
 }
 
-static void read_status(CsvFile *file, ImportCell *cell) {
+/* Returns the row's Status, or -1 if it is unknown. */
+static int status_of(const CsvFile *file) {
+    if (!field(file, COLUMN_STATUS))
+        return STATUS_OK;
     g_autofree char *lower = g_ascii_strdown(field(file, COLUMN_STATUS), -1);
-    int status = text_index(STATUS_NAMES, lower);
-    g_autofree char *suggestion = status < 0 ? text_suggest(STATUS_NAMES, lower) : NULL;
-    if (status < 0)
-        import_fail(file->builder, file->header.reader.line, "unknown status \"%.80s\"; %s", lower,
-                    suggestion);
-    else if (status != STATUS_OK)
-        import_cell_end(cell, (Status)status, field(file, COLUMN_REASON));
+    return text_index(STATUS_NAMES, lower);
+}
+
+/* Whether the fields that describe the row's values can be read. If not, it says why. */
+static bool check_row(const CsvFile *file) {
+    int line = file->header.reader.line;
+    const char *date = field(file, COLUMN_DATE), *better = field(file, COLUMN_BETTER);
+    if (date && !time_from_text(date)) {
+        import_omit(file->builder, line,
+                    "write the date \"%.80s\" as 2026-01-31, or 2026-01-31T12:00:00Z", date);
+        return false;
+    }
+    if (better && direction_from_text(better) == DIRECTION_UNSTATED) {
+        import_omit(file->builder, line, "\"better\" must be higher or lower");
+        return false;
+    }
+    if (status_of(file) < 0) {
+        g_autofree char *lower = g_ascii_strdown(field(file, COLUMN_STATUS), -1);
+        g_autofree char *suggestion = text_suggest(STATUS_NAMES, lower);
+        import_omit(file->builder, line, "unknown status \"%.80s\"; %s", lower, suggestion);
+        return false;
+    }
+    return true;
 }
 
 static void read_row(CsvFile *file) {
@@ -169,8 +181,8 @@ static void read_row(CsvFile *file) {
         import_remark(file->builder,
                       "its row \"Total\" is taken for a benchmark; where it is a sum, "
                       "hide it with `bstore rm --bench`");
-    if (field(file, COLUMN_STATUS))
-        read_status(file, cell);
+    if (status_of(file) != STATUS_OK)
+        import_cell_end(cell, (Status)status_of(file), field(file, COLUMN_REASON));
     bool has_value = false;
     for (guint i = 0; i < header->columns->len; i++) {
         const CsvColumn *column = &g_array_index(header->columns, CsvColumn, i);
@@ -264,7 +276,7 @@ static void read_csv(const Document *document, ImportBuilder *builder) {
             break;
         g_auto(GStrv) fields = fit_row(&file, given);
         file.fields = fields;
-        if (!builder->failure && is_data_row(&file))
+        if (!builder->failure && is_data_row(&file) && check_row(&file))
             read_row(&file);
     }
     if (file.header.reader.delimiter == ';' && file.decimal_mark == '.' && !file.is_point_certain)

@@ -32,7 +32,7 @@ Direction direction_from_text(const char *text) {
 Better better_of(Direction stated, const char *name, const char *unit) {
     if (stated != DIRECTION_UNSTATED)
         return stated == DIRECTION_HIGHER ? BETTER_HIGHER : BETTER_LOWER;
-    return units_is_rate(*unit ? unit : name) ? BETTER_HIGHER : BETTER_LOWER;
+    return units_metric_is_rate(name, unit) ? BETTER_HIGHER : BETTER_LOWER;
 }
 
 /* Lends the cell's result for the quantity, adding it if necessary, and sets the factor from the
@@ -48,7 +48,7 @@ static Result *result_for(ImportCell *cell, const Quantity *quantity, double *fa
             continue;
         if (g_str_equal(result->metric.unit, unit))
             return result;
-        import_fail(cell->builder, cell->line, "\"%s\" was in \"%s\" before, and is in \"%s\" here",
+        import_omit(cell->builder, cell->line, "\"%s\" was in \"%s\" before, and is in \"%s\" here",
                     quantity->name, result->metric.unit, unit);
         return NULL;
     }

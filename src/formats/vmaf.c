@@ -57,8 +57,8 @@ static void read_cell(const cJSON *object, ImportCell *cell) {
 static void read_vmaf(const Document *document, ImportBuilder *builder) {
     EACH_JSON(object, json_get(document->json, "runs")) {
         if (!json_text(object, "backend")) {
-            import_fail(builder, json_line(object), "this cell has no \"backend\"");
-            return;
+            import_omit(builder, json_line(object), "this cell has no \"backend\"");
+            continue;
         }
         g_autoptr(cJSON) params = cJSON_CreateObject();
         json_put_copy(params, "resolution", json_get(object, "resolution"));

@@ -96,6 +96,13 @@ static char *stamp_of(const GStatBuf *file) {
                            file->st_mtim.tv_nsec);
 }
 
+gint64 files_modified(const char *path) {
+    GStatBuf file;
+    if (g_stat(path, &file) != 0)
+        return 0;
+    return file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000;
+}
+
 char *files_stamp(const char *path) {
     GStatBuf file;
     return g_lstat(path, &file) == 0 && !S_ISDIR(file.st_mode) ? stamp_of(&file) : NULL;

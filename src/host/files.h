@@ -83,3 +83,6 @@ char *files_read_trimmed(const char *path);
 /* Returns `path` for a message: relative to the working directory if it lies below that, and
  * otherwise as it is. */
 char *files_shorten(const char *path);
+
+/* Returns when a file was last modified, in microseconds since 1970, or 0 if there is none. */
+gint64 files_modified(const char *path);

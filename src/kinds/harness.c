@@ -1,5 +1,6 @@
 #include "kinds/harness.h"
 
+#include "device/device.h"
 #include "host/files.h"
 #include "host/process.h"
 
@@ -43,6 +44,11 @@ char *harness_output(const ListRequest *request, const char *option, const char 
     }
     files_remove_tree(folder);
     return text ? g_utf8_make_valid(text, -1) : NULL;
+}
+
+const char *const *harness_backends(const BenchmarkEntry *entry) {
+    static const char *const ONLY_CPU[] = {BACKEND_CPU, NULL};
+    return entry->backends ? (const char *const *)entry->backends : ONLY_CPU;
 }
 
 void harness_add_cell(cJSON *cells, const char *name, const cJSON *params,

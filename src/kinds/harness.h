@@ -13,6 +13,9 @@ typedef bool HarnessParse(const ListRequest *request, const char *text, cJSON *c
 bool harness_list(const ListRequest *request, const char *list_option, HarnessParse *parse,
                   BenchmarkList *list, GError **error);
 
+/* Lends the back ends that the entry names, or else only the CPU's. */
+const char *const *harness_backends(const BenchmarkEntry *entry);
+
 /* Declares one cell. `arguments` are those that make the program run that cell alone. */
 void harness_add_cell(cJSON *cells, const char *name, const cJSON *params,
                       const char *const *backends, const char *const *arguments);

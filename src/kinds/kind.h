@@ -28,6 +28,9 @@ struct BenchmarkKind {
     /* Whether its benchmarks may check their own output, which only running them will show. */
     bool checks_own_output;
 
+    /* Whether one command measures all of its cells, so that none can be profiled by itself. */
+    bool runs_cells_together;
+
     /* For a kind that uses HARNESS_EXECUTOR: the importer that reads its program's results, and the
      * arguments that make the program write them to `path`. */
     const char *result_format;

@@ -1,5 +1,4 @@
 /* An unmodified program of Google Benchmark. Each instance of a benchmark is a cell. */
-#include "device/device.h"
 #include "formats/google_benchmark.h"
 #include "kinds/executor_harness.h"
 #include "kinds/harness.h"
@@ -56,12 +55,8 @@ static GHashTable *other_lines(const ListRequest *request, const char *list) {
  * together, and are numbered as the importer numbers them. */
 static bool parse_list(const ListRequest *request, const char *text, cJSON *cells,
                        G_GNUC_UNUSED GError **error) {
-    const BenchmarkEntry *entry = request->entry;
     g_autoptr(GHashTable) others = other_lines(request, text);
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
-    static const char *const DEFAULT_BACKENDS[] = {BACKEND_CPU, NULL};
-    const char *const *backends =
-        entry->backends ? (const char *const *)entry->backends : DEFAULT_BACKENDS;
     g_auto(GStrv) instances = g_strsplit(text, "\n", -1);
     for (char **instance = instances; *instance; instance++) {
         g_autofree char *letters = without_digits(*instance);
@@ -75,7 +70,8 @@ static bool parse_list(const ListRequest *request, const char *text, cJSON *cell
         if (count > 1)
             json_put_text(params, DUPLICATE_AXIS, number);
         g_autofree char *filter = filter_option(*instance);
-        harness_add_cell(cells, name, params, backends, (const char *[]){filter, NULL});
+        harness_add_cell(cells, name, params, harness_backends(request->entry),
+                         (const char *[]){filter, NULL});
     }
     return true;
 }

@@ -1,7 +1,6 @@
 /* Any harness whose results bstore can import. One execution of its command measures all of its
  * cells, so those cells share their rounds: the nth round of each is from the nth execution. */
 #include "base/text.h"
-#include "device/device.h"
 #include "formats/formats.h"
 #include "kinds/harness.h"
 #include "kinds/harness_execution.h"
@@ -34,13 +33,11 @@ static bool read_entry(const Reader *reader, const cJSON *object, BenchmarkEntry
 }
 
 static cJSON *declare_cells(const BenchmarkEntry *entry, const HarnessExecution *execution) {
-    static const char *const DEFAULT_BACKENDS[] = {BACKEND_CPU, NULL};
-    const char *const *backends =
-        entry->backends ? (const char *const *)entry->backends : DEFAULT_BACKENDS;
     cJSON *cells = cJSON_CreateArray();
     EACH(const Cell, cell, execution->cells) {
         g_autoptr(cJSON) params = cell_params_json(cell);
-        harness_add_cell(cells, cell->benchmark->name, params, backends, (const char *[]){NULL});
+        harness_add_cell(cells, cell->benchmark->name, params, harness_backends(entry),
+                         (const char *[]){NULL});
     }
     return cells;
 }
@@ -118,4 +115,5 @@ const BenchmarkKind HARNESS_KIND = {
     .read = read_entry,
     .list = list_benchmarks,
     .executor = &EXECUTOR,
+    .runs_cells_together = true,
 };

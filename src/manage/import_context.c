@@ -3,6 +3,7 @@
 #include "base/common.h"
 #include "base/text.h"
 #include "device/device.h"
+#include "host/files.h"
 #include "host/git.h"
 #include "model/commit.h"
 #include "model/digest.h"
@@ -10,7 +11,6 @@
 #include "store/store.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 struct ImportResolver {
     Project *project;
@@ -150,10 +150,9 @@ static bool has_overlong_name(const Run *run) {
  * which it was written. Those get the file's modification time, plus their position in the file. */
 static gint64 start_time_of(const Run *run, const char *path, guint position) {
     bool has_time_of_day = run->started % G_TIME_SPAN_DAY != 0;
-    struct stat file;
-    if (has_time_of_day || stat(path, &file) != 0)
+    gint64 written = has_time_of_day ? 0 : files_modified(path);
+    if (written == 0)
         return run->started;
-    gint64 written = file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000;
     gint64 day_written = written - written % G_TIME_SPAN_DAY;
     if (run->started == 0 || run->started == day_written)
         return written + position;

@@ -48,7 +48,8 @@ static bool warn_of_stale_programs(const Invocation *invocation, const Build *bu
         g_autofree char *label = commit_abbreviate(hash);
         invocation->request.observer->warn(
             "the programs are identical to those recorded for %s; make sure that they "
-            "were built from the commit being recorded",
+            "were built from the commit being recorded. A script counts only if it is among the "
+            "\"inputs\"",
             label);
     }
     return true;

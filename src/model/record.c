@@ -70,20 +70,14 @@ int metric_order(const Metric *a, const Metric *b) {
     return order ? order : strcmp(a->name, b->name);
 }
 
-/* To save two allocations, the metric's texts are put right behind the result. */
 Result *result_new(Cell *cell, const Metric *metric) {
-    gsize name_size = strlen(metric->name) + 1, unit_size = strlen(metric->unit) + 1;
-    Result *result = g_malloc(sizeof *result + name_size + unit_size);
-    char *texts = (char *)(result + 1);
+    Result *result = g_new(Result, 1);
     *result = (Result){.cell = cell_ref(cell),
-                       .metric = {.name = memcpy(texts, metric->name, name_size),
-                                  .unit = memcpy(texts + name_size, metric->unit, unit_size),
-                                  .better = metric->better,
-                                  .role = metric->role},
                        .summary = NO_SUMMARY,
                        .samples = g_array_new(FALSE, FALSE, sizeof(double)),
                        .round_sizes = g_array_new(FALSE, FALSE, sizeof(guint32)),
                        .details = cJSON_CreateObject()};
+    metric_copy(&result->metric, metric);
     return result;
 }
 
@@ -96,6 +90,7 @@ Result *result_new_status(Cell *cell, Status status, const char *reason) {
 
 void result_free(Result *result) {
     cell_unref(result->cell);
+    metric_clear(&result->metric);
     g_free(result->reason);
     g_array_unref(result->samples);
     g_array_unref(result->round_sizes);

@@ -109,7 +109,7 @@ typedef struct Run Run;
 typedef struct {
     const Run *run; /* set when a run takes the result */
     Cell *cell;
-    Metric metric; /* its texts cannot be replaced */
+    Metric metric;
     Status status;
     char *reason; /* why it has this status; with STATUS_OK, see model/implausible.h */
     Qualification qualification;

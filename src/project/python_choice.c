@@ -63,8 +63,8 @@ bool python_choose_environments(Config *config, const char *chosen, GError **err
         return true;
     if (!config->python_options)
         return error_set(error,
-                         "%s has no \"python_environments\" to choose from; add them, or name an "
-                         "interpreter with --python PATH",
+                         "%s has bstore make no Python environments, so there is none to choose; "
+                         "name an interpreter with --python PATH, or see python-environments.md",
                          config->origin);
     if (config->python_error)
         return error_set(error, "%s", config->python_error->message);

@@ -111,6 +111,17 @@ static bool put_files(cJSON *provenance, const Suite *suite, const PlannedCell *
     return true;
 }
 
+/* A fork has a lower peak of memory than a fresh interpreter, and pays for the pages that it
+ * copies. */
+static void put_launch_method(cJSON *provenance, const Config *config, const Plan *plan) {
+    bool has_python = false;
+    EACH(const PlannedCell, planned, plan->cells)
+        has_python |= entry_is_interpreted(planned->declared->entry);
+    if (has_python)
+        json_put_text(cJSON_AddObjectToObject(provenance, "launch"), "method",
+                      config->launch_method == LAUNCH_METHOD_SPAWN ? "spawn" : "forkserver");
+}
+
 bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *device,
                          const Plan *plan, GHashTable *hashes, GError **error) {
     TIME_PHASE(PHASE_PROVENANCE);
@@ -126,6 +137,7 @@ bool provenance_describe(cJSON *provenance, const Suite *suite, const Device *de
     put_variables(selectors, &suite->env, backend_mask_variables());
     put_variables(selectors, &suite->env, (const char *[]){ONEAPI_SELECTOR, NULL});
     put_build(provenance, suite);
+    put_launch_method(provenance, suite->config, plan);
     json_put_copy(provenance, "compilers", suite->list->compilers);
     json_put_copy(provenance, "packages", suite->list->packages);
     cJSON_AddObjectToObject(provenance, "programs");

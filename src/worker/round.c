@@ -83,7 +83,7 @@ static bool add_reported(Round *round, const Reader *reader, const cJSON *member
     g_autofree char *unit = units_normalise(written ? written : implied, &reported.value);
     if (!isfinite(reported.value))
         return reader_fail(reader, member, "metric \"%s\" has no finite \"value\"", member->string);
-    if (!json_text(member, "better") && units_is_rate(unit))
+    if (!json_text(member, "better") && units_metric_is_rate(member->string, unit))
         reported.better = BETTER_HIGHER;
     Role role = reported.is_diagnostic ? ROLE_DIAGNOSTIC : ROLE_PRIMARY;
     round_add(

@@ -28,6 +28,8 @@ prints_go() {
     gives '.rows | map([.benchmark[9:], .verdict]) | sort' '[["A","unchanged"],["B","regressed"],["Gone","removed"],["New","added"]]'
     # Each side is listed once, paired eight times, and run five times for its cell without a partner.
     equal "$(wc -l <"$HOME/executions")" 28
+    expect 1 gate HEAD~3 HEAD
+    [[ $output$stderr != *"bstore explain"* ]]
     run bstore find HEAD~3..HEAD --bench BenchmarkB
     prints "$slow"
 }

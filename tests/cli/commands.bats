@@ -18,11 +18,12 @@ load helpers
 }
 
 @test "one execution that reports time, bytes and an error norm gives a series for each" {
-    echo '{"solve": {"value": 12, "unit": "ms"}, "written": {"value": 2, "unit": "KiB"}, "norm": {"value": 1e-9, "unit": "L2"}, "speed": {"value": 61.2, "unit": "frames/s"}}' >a.jsonl
+    echo '{"solve": {"value": 12, "unit": "ms"}, "written": {"value": 2, "unit": "KiB"}, "norm": {"value": 1e-9, "unit": "L2"}, "speed": {"value": 61.2, "unit": "frames/s"}, "fps": 60, "total_flops": 8}' >a.jsonl
     configure '{"name": "a", "command": ["report", "a"]}'
     expect 0 run --rounds 2 --format json
     gives '.results | INDEX(.metric) | [.solve, .written, .norm, .speed] | map([.value, .unit, .better])' \
         '[[0.012,"seconds","lower"],[2048,"bytes","lower"],[1e-09,"L2","lower"],[61.2,"frames/s","higher"]]'
+    gives '.results | INDEX(.metric) | [.fps.better, .total_flops.better]' '["higher","lower"]'
 }
 
 @test "bad metrics fail their cell, and say why" {

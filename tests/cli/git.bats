@@ -192,3 +192,27 @@ partial_clone() {
     expect 2 run HEAD~ --rounds 1
     stored length 0 && gives .runs '[]'
 }
+
+@test "a long history is read alike, whether git is asked for a commit or lists it" {
+    for i in {1..80}; do
+        printf 'commit refs/heads/long\ncommitter t <t@example.invalid> %d +0000\ndata <<END\n\nChange\t%d\n  goes on\n\nbody\nEND\n' $((1600000000 + i)) "$i"
+    done | git fast-import --quiet
+    git clone --quiet --depth 70 --branch long "file://$PWD" "$HOME/shallow"
+    wanted=$(git log --max-count=70 --format='%H|%P|%ct' long | sort)
+    cd "$HOME/shallow"
+    git replace --graft HEAD~60
+    expect 0 import - --store s.db <<<$'benchmark,time\na,1'
+    equal "$(sqlite3 s.db 'SELECT hash, parents, date FROM commits ORDER BY hash')" "$wanted"
+    equal "$(sqlite3 s.db "SELECT count(*) FROM commits WHERE subject = 'Change' || char(9) || (date - 1600000000) || ' goes on'")" 70
+}
+
+@test "a revision may be a search of the messages, and one that makes git fail spoils no other" {
+    timed_by_files a && commit "the old one" && bstore run --rounds 1
+    old=$(git rev-parse HEAD)
+    commit "the new one" && bstore run --rounds 1
+    expect 0 compare ':/old one' 'HEAD@{0}' --format json
+    gives .old.commit "\"$old\""
+    printf 'benchmark,commit,time\na,@{upstream},1\na,HEAD~,2\n' >t.csv
+    expect 0 import t.csv --store s.db
+    stored 'sort_by(.value) | map(.commit)' "[\"@{upstream}\",\"$old\"]" --store s.db
+}

@@ -24,6 +24,14 @@ wrong/sum time incorrect'
     says "its XML is damaged"
 }
 
+@test "what Catch2's tests print among its elements costs nothing" {
+    sed 's/^ *<BenchmarkResults/a < b \&\& <vector> \&c; <!--\n&/; $a done -> 3' "$TOP/tests/fuzz/cases/catch2/seed" >printed.xml
+    expect 0 import printed.xml --commit v1
+    rows_are 'sort & find/small/quick time 1.5e-06
+sort & find/throws time failed
+wrong/sum time incorrect'
+}
+
 @test "nanobench gives the time of one operation of a batch, and counters only where it had them" {
     reads nanobench 'copy/memcpy complexityN=64 time 3e-09
 copy/memcpy complexityN=64 instructions 10

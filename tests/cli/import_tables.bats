@@ -47,11 +47,19 @@ c2,2024-02-01,box,cuda:Tesla T4,a,,,2,1\nc1,2024-01-01,box,cpu,a,timeout,too slo
     refused 'benchmark,value\na,fast\n' '2: "fast" is not a number'
     refused 'benchmark,value\na,\n' '2: this row has no value'
     refused 'benchmark,value\n"a,1\n' '2: a quote that opens here is never closed'
-    refused 'benchmark,time,unit\na,1,s\na,1,kB\n' '3: "time" was in'
     refused 'benchmark,time (ms)\na,1\nbenchmark,time (s)\nb,2\n' '3: this header differs'
     refused 'benchmark,value,date\na,1,01/02/2024\n' '2: write the date'
     refused 'benchmark,value\n\xb5,1\n' '2: this is not UTF-8'
     refused 'benchmark,value\n' ' it holds no results'
+}
+
+@test "an odd date, direction, status or unit costs only its own row, with a warning" {
+    table 'benchmark,time,unit,date,better,status\na,1,s\na,2,kB\nb,3,s,soon\nc,4,s,,up\nd,5,s,,,faild\ne,6,s\n'
+    says 'line 3: "time" was in "seconds" before'
+    says 'line 4: write the date "soon"'
+    says 'line 5: "better" must be'
+    says 'line 6: unknown status "faild"'
+    stored 'map([.benchmark, .samples])' '[["a",[1]],["e",[6]]]'
 }
 
 @test "bstore's own CSV is read back" {

@@ -47,11 +47,13 @@ static int cmd_init(const Options *options, GError **error) {
         printf("Wrote %s\n", *path);
     const char *harness = options->suite ? NULL : init_find_harness(folder);
     if (options->ci && !*source)
-        puts("Set BSTORE_SOURCE in them to the address of bstore's repository, which this build "
-             "does not know, and commit them.");
+        puts("Before you commit, set BSTORE_SOURCE there to the address of bstore's repository, "
+             "which "
+             "this build does not know.");
     else if (options->ci)
-        printf("They install bstore from %s. Read their first comments, and commit them.\n",
-               source);
+        printf(
+            "The jobs install bstore from %s. Read the first comments there before you commit.\n",
+            source);
     else if (harness)
         printf("It runs this project's own benchmarks (%s). Try it with `bstore run --quick`. Then "
                "commit it, and record with `bstore run`.\n",

@@ -14,7 +14,7 @@
 
 static bool fail_without_results(const Project *project, GError **error) {
     return error_set(error,
-                     "%s has no results that match; check the spelling of the options, or record "
+                     "%s has no results that match; check any filters that you gave, or record "
                      "some with `bstore run`",
                      project->store_path);
 }

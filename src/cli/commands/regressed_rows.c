@@ -5,6 +5,7 @@
 #include "cli/output/print_gate.h"
 #include "cli/output/terminal.h"
 #include "host/interrupt.h"
+#include "kinds/kind.h"
 #include "workflow/explain.h"
 
 /* With more benchmarks than this, the command names none, and finds those that changed itself. */
@@ -73,6 +74,14 @@ static char *command_for(const Project *project, const GPtrArray *rows, const Op
     return text_command_line((const char *const *)argv);
 }
 
+/* Results that were only imported have nothing here to be built. */
+static bool has_profilable_entry(const Config *config) {
+    EACH(const BenchmarkEntry, entry, config->entries)
+        if (!entry->kind->runs_cells_together)
+            return true;
+    return false;
+}
+
 WhySlower why_rows_are_slower(Project *project, const GPtrArray *rows, const Options *options) {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     EACH(Row, row, rows)
@@ -81,8 +90,7 @@ WhySlower why_rows_are_slower(Project *project, const GPtrArray *rows, const Opt
     if (chosen->len == 0)
         return (WhySlower){0};
     WhySlower why = {0};
-    /* Results that were only imported have nothing here to be built. */
-    if (project->config->entries->len > 0)
+    if (has_profilable_entry(project->config))
         why.command = command_for(project, chosen, options);
     if (!options->explain)
         return why;

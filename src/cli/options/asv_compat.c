@@ -9,7 +9,7 @@
 static const char *const ADVICE[][2] = {
     {"setup", "environments are made when they are needed; to make them now, use: bstore build"},
     {"quickstart", "`bstore init` writes a starter project"},
-    {"dev", "use: bstore run --quick"},
+    {"dev", "use: bstore run --quick --python same"},
     {"update", "bstore reads asv's formats 1 and 2 as they are; use: bstore import"},
     {"--parallel", "environments are made one at a time; leave it out"},
     {"--attribute", "use --rounds, --repeat or --budget, or set the attribute in the suite"},

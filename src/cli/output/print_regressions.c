@@ -110,7 +110,7 @@ static const char *title_of(const ChangeGroup *group) {
                                              "Regression of what is no longer measured,",
                                          [STEP_FIXED] = "Fixed regression",
                                          [STEP_OUTDATED] = "Regression of an earlier version",
-                                         [STEP_MERGED] = "Regression of a merged branch",
+                                         [STEP_MERGED] = "Regression that reached the main branch,",
                                          [STEP_ABANDONED] = "Regression of an abandoned branch"};
     if (group->is_regression)
         return TITLES[group->status];
