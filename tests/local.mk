@@ -77,7 +77,7 @@ endif
 if HAVE_CMOCKA
 LDADD = libcore.a $(DEPS_LIBS) $(CMOCKA_LIBS) -lm
 UNIT_TESTS = tests/unit/base tests/unit/host tests/unit/plan tests/unit/stats tests/unit/simulations \
-	tests/unit/steps tests/unit/migrations tests/unit/schedule tests/unit/stopping_rule \
+	tests/unit/steps tests/unit/migrations tests/unit/recent tests/unit/schedule tests/unit/stopping_rule \
 	tests/unit/gate tests/unit/bisect tests/unit/twin_rules tests/unit/undisturbed \
 	tests/unit/suite_stats tests/unit/profiles tests/fuzz/replay
 check_PROGRAMS += $(UNIT_TESTS)

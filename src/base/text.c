@@ -231,13 +231,6 @@ GStrv text_lines(const char *text) {
     return g_regex_split_simple("\r\n|\n|\r", text, G_REGEX_RAW, 0);
 }
 
-const char *text_find_line(const char *text, const char *start) {
-    const char *found = strstr(text, start);
-    while (found && found != text && found[-1] != '\n')
-        found = strstr(found + 1, start);
-    return found;
-}
-
 static int order_texts(gconstpointer a, gconstpointer b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }

@@ -43,9 +43,6 @@ bool text_check_utf8(const char *text, gsize length, const char *origin, GError 
 /* Splits the text at each LF, CRLF or CR. */
 GStrv text_lines(const char *text);
 
-/* Lends the first line that starts with `start`, or gives NULL. */
-const char *text_find_line(const char *text, const char *start);
-
 /* Returns the number, counted from 1, of the line that holds `position`, which points into
  * `text`. */
 int text_line_at(const char *text, const char *position);

@@ -114,14 +114,6 @@ static Run *run_of(const CsvFile *file) {
     return run;
 }
 
-/* A table with semicolons may have decimal commas. They become points, so that "0,5" and "0.5" are
- * one value. */
-static char *axis_value(const CsvHeader *header, const char *text) {
-    bool has_decimal_comma = header->reader.delimiter == ';' && strchr(text, ',') &&
-                             g_regex_match_simple("^-?\\d+,\\d+$", text, 0, 0);
-    return has_decimal_comma ? g_strdelimit(g_strdup(text), ",", '.') : g_strdup(text);
-}
-
 /* Returns the row's axis values. A table that bstore wrote has them as JSON in the column "params",
  * and its other columns are then no axes. */
 static cJSON *params_of(CsvFile *file) {
@@ -135,7 +127,7 @@ static cJSON *params_of(CsvFile *file) {
         const CsvColumn *column = &g_array_index(header->columns, CsvColumn, i);
         bool is_axis = column->kind == COLUMN_AXIS || column->kind == COLUMN_PARAMS;
         if (is_axis && *file->fields[i]) {
-            g_autofree char *value = axis_value(header, file->fields[i]);
+            g_autofree char *value = csv_with_decimal_point(&header->reader, file->fields[i]);
             json_put_text(params, column->name, value);
         }
     }

@@ -60,10 +60,29 @@ GStrv csv_reader_next(CsvReader *reader) {
     return NULL;
 }
 
-cJSON *csv_read_objects(const char *text, const char *header, guint least_fields,
-                        ImportBuilder *builder) {
-    CsvReader reader = csv_reader_new(header, ',');
-    reader.next_line = text_line_at(text, header);
+char *csv_with_decimal_point(const CsvReader *reader, const char *field) {
+    bool has_decimal_comma = reader->delimiter == ';' && strchr(field, ',') &&
+                             g_regex_match_simple("^-?\\d+,\\d+([eE][-+]?\\d+)?$", field, 0, 0);
+    return has_decimal_comma ? g_strdelimit(g_strdup(field), ",", '.') : g_strdup(field);
+}
+
+bool csv_find_table(const char *text, const char *titles, CsvReader *reader) {
+    g_autoptr(GString) pattern = g_string_new(titles);
+    g_string_replace(pattern, ",", "\"? *([,;\t]) *\"?", 0);
+    g_string_prepend(pattern, "(*ANYCRLF)^\"?");
+    g_autoptr(GRegex) header = g_regex_new(pattern->str, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(header, text, 0, &match))
+        return false;
+    int start = 0, delimiter = 0;
+    g_match_info_fetch_pos(match, 0, &start, NULL);
+    g_match_info_fetch_pos(match, 1, &delimiter, NULL);
+    *reader = csv_reader_new(text + start, text[delimiter]);
+    reader->next_line = text_line_at(text, text + start);
+    return true;
+}
+
+cJSON *csv_read_objects(CsvReader reader, guint least_fields, ImportBuilder *builder) {
     g_auto(GStrv) titles = csv_reader_next(&reader);
     cJSON *rows = cJSON_CreateArray();
     for (;;) {
@@ -82,9 +101,11 @@ cJSON *csv_read_objects(const char *text, const char *header, guint least_fields
             continue;
         }
         cJSON *row = json_append_object(rows);
-        for (guint i = 0; titles[i] && fields[i]; i++)
-            if (*fields[i])
-                json_put_text(row, titles[i], fields[i]);
+        for (guint i = 0; titles[i] && fields[i]; i++) {
+            g_autofree char *value = csv_with_decimal_point(&reader, fields[i]);
+            if (*value)
+                json_put_text(row, titles[i], value);
+        }
         json_set_lines(row, reader.line);
     }
 }

@@ -20,12 +20,19 @@ CsvReader csv_reader_new(const char *text, char delimiter);
  * Each field is unquoted, without white space around it, and in Unicode's normal form C. */
 GStrv csv_reader_next(CsvReader *reader);
 
-/* Reads a table with commas from `header`, which points to its first line within `text`. Returns an
- * array with an object for each row, in which each field that is not empty is a text under its
- * column's title. Lines of one field, which are other output, are left out. So are rows with fewer
- * than `least_fields`, with a warning. */
-cJSON *csv_read_objects(const char *text, const char *header, guint least_fields,
-                        ImportBuilder *builder);
+/* Returns a copy of a field. In a table with semicolons, a number's decimal comma becomes a point,
+ * so that "0,5" and "0.5" are one value. */
+char *csv_with_decimal_point(const CsvReader *reader, const char *field);
+
+/* Finds a tool's table among its other output, even after a spreadsheet has saved it again.
+ * `titles` are those of its first columns, which are plain words, with commas between them. It sets
+ * `*reader` to the start of the header, and returns whether there is one. */
+bool csv_find_table(const char *text, const char *titles, CsvReader *reader);
+
+/* Reads such a table. Returns an array with an object for each row, in which each field that is not
+ * empty is a text under its column's title. Lines of one field, which are other output, are left
+ * out. So are rows with fewer than `least_fields`, with a warning. */
+cJSON *csv_read_objects(CsvReader reader, guint least_fields, ImportBuilder *builder);
 
 /* Turns a member of such an object into a number, or warns that its text is none. */
 void csv_convert_number(cJSON *member, ImportBuilder *builder);

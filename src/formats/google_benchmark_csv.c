@@ -12,7 +12,7 @@
 enum { HEADER_FIELDS = 5 };
 
 static bool recognises(const Document *document) {
-    return text_find_line(document->text, HEADER);
+    return csv_find_table(document->text, HEADER, &(CsvReader){0});
 }
 
 static void convert_fields(cJSON *row, ImportBuilder *builder) {
@@ -25,7 +25,7 @@ static void convert_fields(cJSON *row, ImportBuilder *builder) {
     const char *has_failed = json_text(row, "error_occurred");
     if (!has_failed)
         return;
-    bool is_error = g_str_equal(has_failed, "true");
+    bool is_error = g_ascii_strcasecmp(has_failed, "true") == 0;
     cJSON_DeleteItemFromObjectCaseSensitive(row, "error_occurred");
     json_put_flag(row, is_error ? "error_occurred" : "skipped", true);
     json_put_text(row, "skip_message", json_text(row, "error_message"));
@@ -47,15 +47,15 @@ static void number_instances(cJSON *rows) {
 }
 
 static void read_table(const Document *document, ImportBuilder *builder) {
-    const char *header = text_find_line(document->text, HEADER);
-    if (!header) {
+    CsvReader reader;
+    if (!csv_find_table(document->text, HEADER, &reader)) {
         import_fail(builder, 0, "it has no header that starts with " HEADER);
         return;
     }
     /* Above the header, a file has what the program says of its machine, starting with the date. */
-    g_autofree char *first_line = g_strndup(document->text, strcspn(document->text, "\r\n"));
+    g_autofree char *first_line = g_strndup(document->text, strcspn(document->text, ",;\t\r\n"));
     import_run(builder, "", NULL)->started = time_from_text(first_line);
-    g_autoptr(cJSON) rows = csv_read_objects(document->text, header, HEADER_FIELDS + 1, builder);
+    g_autoptr(cJSON) rows = csv_read_objects(reader, HEADER_FIELDS + 1, builder);
     for (cJSON *row = rows->child; row; row = row->next)
         convert_fields(row, builder);
     number_instances(rows);

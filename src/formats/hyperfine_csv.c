@@ -1,5 +1,4 @@
 /* Imports what hyperfine's --export-csv writes: its JSON, without the single times. */
-#include "base/text.h"
 #include "formats/csv_reader.h"
 #include "formats/hyperfine.h"
 #include "formats/importer.h"
@@ -13,7 +12,7 @@
 enum { HEADER_FIELDS = 6 };
 
 static bool recognises(const Document *document) {
-    return text_find_line(document->text, HEADER);
+    return csv_find_table(document->text, HEADER, &(CsvReader){0});
 }
 
 static void convert_fields(cJSON *row, ImportBuilder *builder) {
@@ -28,12 +27,12 @@ static void convert_fields(cJSON *row, ImportBuilder *builder) {
 }
 
 static void read_table(const Document *document, ImportBuilder *builder) {
-    const char *header = text_find_line(document->text, HEADER);
-    if (!header) {
+    CsvReader reader;
+    if (!csv_find_table(document->text, HEADER, &reader)) {
         import_fail(builder, 0, "it has no header that starts with " HEADER);
         return;
     }
-    g_autoptr(cJSON) rows = csv_read_objects(document->text, header, HEADER_FIELDS + 1, builder);
+    g_autoptr(cJSON) rows = csv_read_objects(reader, HEADER_FIELDS + 1, builder);
     for (cJSON *row = rows->child; row; row = row->next)
         convert_fields(row, builder);
     hyperfine_read_results(builder, rows);

@@ -107,6 +107,10 @@ BM_a arg0=8 duplicate=2 time 9e-06\nBM_a arg0=8 duplicate=2 cpu_time 9e-06'
 
 @test "hyperfine's CSV gives its medians and parameters" {
     reads hyperfine-csv $'sleep {n} n=1 time 1\nsleep {n} n=1 cpu_time 0\nsleep {n} n=2 time 2\nsleep {n} n=2 cpu_time 0'
+    rm -r .bstore
+    printf '"command";"mean";"stddev";"median";"user";"system";"min";"max"\r\n"a;b";1,5;0,1;1,25E-02;0;0;1;2\r\n' >saved.csv
+    expect 0 import saved.csv --commit v1
+    rows_are $'a;b time 0.0125\na;b cpu_time 0'
 }
 
 @test "the events of go test -json are joined package by package" {
