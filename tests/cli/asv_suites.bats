@@ -215,8 +215,9 @@ END
     expect 0 run --rounds 1
     expect 0 run --rounds 1 --launch-method forkserver
     equal "$(awk '/cell/ { print $4 }' "$LOG" | xargs)" "fresh fresh fresh forked forked forked"
-    commit && expect 0 run --rounds 1
-    expect 0 compare HEAD~ HEAD --format json
+    expect 0 run --rounds 1 --commit old --launch-method forkserver
+    expect 0 run --rounds 1 --commit new
+    expect 0 compare old new --format json
     gives '.warnings | map(select(test("launch method differs: forkserver, then spawn"))) | length' 1
     configure '{"python": "benchmarks"}'
     rm "$LOG"
