@@ -1,7 +1,7 @@
-/* Reads the latest values of one series, from which a comparison estimates the noise between runs.
+/* Reads the latest values of some series, from which a comparison estimates the noise between runs.
  *
  * The results have no index by series. So this first lists the context's latest runs, and then
- * looks up the series' result in each of them by its id. */
+ * reads the wanted results of each by their ids. */
 #include "store/store.h"
 
 #include "model/benchmark.h"
@@ -52,7 +52,7 @@ static GArray *read_recent_runs(Store *store, const Context *context, gint64 unt
     return runs;
 }
 
-/* Lends the runs until the call in progress ends. Every series of a comparison asks for the same
+/* Lends the runs until the call in progress ends. Many calls ask for the same
  * ones, so they are cached. */
 static const GArray *find_recent_runs(Store *store, const Context *context, gint64 until,
                                       gint64 limit) {
@@ -67,18 +67,43 @@ static const GArray *find_recent_runs(Store *store, const Context *context, gint
     return runs;
 }
 
-/* Returns the ids of the keys of a result's series, of which a rename may have joined several. */
-static GArray *find_series_keys(Store *store, const Result *result) {
+/* One key of a series that is wanted. A rename may have joined several. */
+typedef struct {
+    gint64 id;
+    const char *version;
+    GArray *found;  /* RecentValue: of the series */
+    guint64 wanted; /* the length of `found` at which it has enough */
+} WantedKey;
+
+static void add_keys(Store *store, const Result *result, GArray *found, guint most, GArray *keys) {
     const Metric *metric = &result->metric;
-    GArray *ids = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_auto(Query) query = sql_query(store,
                                     "SELECT id FROM measures WHERE (shown, params, " METRIC_COLUMNS
                                     ") = (?, ?, ?, ?, ?, ?)",
                                     "ttttii", result->cell->benchmark->name, result->cell->params,
                                     metric->name, metric->unit, metric->better, metric->role);
-    while (query_next(&query))
-        g_array_append_vals(ids, &(gint64){query_integer(&query, 0)}, 1);
-    return ids;
+    while (query_next(&query)) {
+        const WantedKey key = {.id = query_integer(&query, 0),
+                               .version = result->cell->benchmark->version,
+                               .found = found,
+                               .wanted = (guint64)found->len + most};
+        g_array_append_val(keys, key);
+    }
+}
+
+static int order_by_id(gconstpointer a, gconstpointer b) {
+    return (int)(((const WantedKey *)a)->id - ((const WantedKey *)b)->id);
+}
+
+static bool lacks_values(const WantedKey *key) {
+    return key->found->len < key->wanted;
+}
+
+static bool any_lacks_values(const GArray *keys) {
+    for (guint i = 0; i < keys->len; i++)
+        if (lacks_values(&g_array_index(keys, WantedKey, i)))
+            return true;
+    return false;
 }
 
 static bool is_removed(Store *store, const RecentRun *run, gint64 series_key_id) {
@@ -89,81 +114,76 @@ static bool is_removed(Store *store, const RecentRun *run, gint64 series_key_id)
                    "ll", run->row, series_key_id);
 }
 
-/* The search for the values of one series. Each of its keys in each run is a candidate, and those
- * are numbered from the newest run on. */
+/* Goes through results in the order of their ids. */
 typedef struct {
-    const GArray *runs; /* RecentRun */
-    const GArray *keys; /* gint64 */
-    const char *version;
-    GArray *found;  /* RecentValue */
-    guint64 wanted; /* the length of `found` at which the search ends */
-} SeriesSearch;
+    Query query;
+    gint64 id; /* of its row: 0 before the first, and G_MAXINT64 after the last */
+} ResultCursor;
 
-static const RecentRun *run_of(const SeriesSearch *search, guint candidate) {
-    return &g_array_index(search->runs, RecentRun, candidate / search->keys->len);
-}
-
-/* Returns the id that a candidate's result has if it exists, or 0 past the last candidate. */
-static gint64 result_id_of_candidate(const SeriesSearch *search, guint candidate) {
-    if (candidate >= search->runs->len * search->keys->len)
-        return 0;
-    return result_id_of(run_of(search, candidate)->row,
-                        g_array_index(search->keys, gint64, candidate % search->keys->len));
-}
-
-static bool counts(Store *store, const SeriesSearch *search, const RecentRun *run,
-                   gint64 series_key_id, gint64 state_id) {
-    const ResultHeader *header = sql_result_header(store, series_key_id, state_id, AS_SHOWN);
-    return header && header->status == STATUS_OK && !header->reason &&
-           g_strcmp0(header->cell->benchmark->version, search->version) == 0 &&
-           !is_removed(store, run, series_key_id);
-}
-
-/* Tries MANY_ROWS candidates. The outer join gives a row for each, in their order. */
-static void try_candidates(Store *store, const SeriesSearch *search, guint first) {
-    g_auto(Query) query =
-        sql_query(store,
-                  "SELECT id, state, " SUMMARY_COLUMNS
-                  " FROM (VALUES " MANY_TIMES("(?)") ") LEFT JOIN results ON id = column1",
-                  "");
-    for (guint i = 0; i < MANY_ROWS; i++)
-        query_bind(&query, "r", result_id_of_candidate(search, first + i));
-    for (guint candidate = first; search->found->len < search->wanted && query_next(&query);
-         candidate++) {
-        int column = 0;
-        gint64 id = query_integer(&query, column++), state_id = query_integer(&query, column++);
-        if (!id ||
-            !counts(store, search, run_of(search, candidate), result_id_series_key(id), state_id))
-            continue;
-        RecentValue value = run_of(search, candidate)->value;
-        value.summary = query_summary(&query, &column);
-        g_array_append_val(search->found, value);
+/* Moves on to the first result whose id is at least `id`, and returns whether it is that one. A
+ * step costs a fifth of what a new search does, so a row that is near is stepped to. */
+static bool advance_to(Store *store, ResultCursor *cursor, gint64 id) {
+    enum { MAX_STEPS = 4 };
+    if (id - cursor->id > MAX_STEPS) {
+        query_clear(&cursor->query);
+        cursor->query = sql_query(
+            store, "SELECT id, state, " SUMMARY_COLUMNS " FROM results WHERE id >= ? ORDER BY id",
+            "l", id);
     }
+    while (cursor->id < id)
+        cursor->id = query_next(&cursor->query) ? query_integer(&cursor->query, 0) : G_MAXINT64;
+    return cursor->id == id;
 }
 
-/* Searches the runs from the one with this index on. */
-static void search_runs(Store *store, const SeriesSearch *search, guint first_run) {
-    guint count = search->runs->len * search->keys->len;
-    for (guint first = first_run * search->keys->len;
-         first < count && search->found->len < search->wanted; first += MANY_ROWS)
-        try_candidates(store, search, first);
+/* Gives the key's series the value in the cursor's row, if that counts. */
+static void take_value(const ResultCursor *cursor, const RecentRun *run, const WantedKey *key) {
+    Store *store = cursor->query.store;
+    int column = 1;
+    const ResultHeader *header =
+        sql_result_header(store, key->id, query_integer(&cursor->query, column++), AS_SHOWN);
+    if (!header || header->status != STATUS_OK || header->reason ||
+        g_strcmp0(header->cell->benchmark->version, key->version) != 0 ||
+        is_removed(store, run, key->id))
+        return;
+    RecentValue value = run->value;
+    value.summary = query_summary(&cursor->query, &column);
+    g_array_append_val(key->found, value);
 }
 
-bool store_recent_values(Store *store, const Context *context, const Result *result, gint64 until,
-                         guint most, GArray *recent, GError **error) {
-    g_autoptr(GArray) keys = find_series_keys(store, result);
-    SeriesSearch search = {.runs = find_recent_runs(store, context, until, most),
-                           .keys = keys,
-                           .version = result->cell->benchmark->version,
-                           .found = recent,
-                           .wanted = (guint64)recent->len + most};
-    search_runs(store, &search, 0);
-    /* Most series are in every run, so the longer list is read only when it is needed. */
-    if (search.runs->len == most && recent->len < search.wanted) {
-        search.runs = find_recent_runs(store, context, until, (gint64)most * RUNS_PER_VALUE);
-        search_runs(store, &search, most);
+/* `keys` are in the order of their ids. */
+static void search_run(Store *store, const RecentRun *run, const GArray *keys) {
+    ResultCursor cursor = {0};
+    for (guint i = 0; i < keys->len; i++) {
+        const WantedKey *key = &g_array_index(keys, WantedKey, i);
+        if (lacks_values(key) && advance_to(store, &cursor, result_id_of(run->row, key->id)))
+            take_value(&cursor, run, key);
+    }
+    query_clear(&cursor.query);
+}
+
+bool store_recent_values(Store *store, const Context *context, const GPtrArray *results,
+                         gint64 until, guint most, const GPtrArray *recents, GError **error) {
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(WantedKey));
+    for (guint i = 0; i < results->len; i++)
+        add_keys(store, results->pdata[i], recents->pdata[i], most, keys);
+    g_array_sort(keys, order_by_id);
+
+    const GArray *runs = find_recent_runs(store, context, until, most);
+    for (guint i = 0; i < runs->len && any_lacks_values(keys); i++) {
+        search_run(store, &g_array_index(runs, RecentRun, i), keys);
+        /* Most series are in every run, so the longer list is read only when it is needed. */
+        if (i + 1 == most && any_lacks_values(keys))
+            runs = find_recent_runs(store, context, until, (gint64)most * RUNS_PER_VALUE);
     }
     return sql_finish(store, error);
+}
+
+bool store_recent_values_of(Store *store, const Context *context, const Result *result,
+                            gint64 until, guint most, GArray *recent, GError **error) {
+    g_autoptr(GPtrArray) results = g_ptr_array_new(), recents = g_ptr_array_new();
+    g_ptr_array_add(results, (void *)result);
+    g_ptr_array_add(recents, recent);
+    return store_recent_values(store, context, results, until, most, recents, error);
 }
 
 GPtrArray *store_recent_provenance(Store *store, const Context *context, guint most,

@@ -57,12 +57,6 @@ Query sql_query(Store *store, const char *sql, const char *types, ...);
 /* Gives a query that has taken no step yet its next arguments. */
 void query_bind(Query *query, const char *types, ...);
 
-/* A statement takes longer to start than to find or insert a row. MANY_TIMES repeats a row of a
- * VALUES clause MANY_ROWS times, for a statement that deals with so many at once. */
-enum { MANY_ROWS = 25 };
-#define FIVE_TIMES(values) values "," values "," values "," values "," values
-#define MANY_TIMES(values) FIVE_TIMES(FIVE_TIMES(values))
-
 /* Runs a statement, with arguments as for sql_query(). Returns the first column of its first row as
  * an integer, or 0 if it gives no row or fails. */
 gint64 sql_run(Store *store, const char *sql, const char *types, ...);

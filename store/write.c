@@ -128,17 +128,19 @@ typedef struct {
     const Result *result;
 } KeyedResult;
 
-/* OR FAIL spares SQLite the journal by which it could undo one statement; a failure undoes the
- * whole transaction.
+/* A statement takes longer to start than to insert a result, so most insert many. OR FAIL spares
+ * SQLite the journal by which it could undo one statement; a failure undoes the whole transaction.
  */
 #define INSERT_RESULTS "INSERT OR FAIL INTO results VALUES "
 #define ONE_RESULT "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+#define FIVE_TIMES(values) values "," values "," values "," values "," values
+enum { MANY_RESULTS = 25 };
 
-/* `count` is 1 or MANY_ROWS. */
+/* `count` is 1 or MANY_RESULTS. */
 static void insert_results(Transaction *transaction, gint64 run_row, const KeyedResult *keyed,
                            guint count) {
     const char *sql =
-        count == 1 ? INSERT_RESULTS ONE_RESULT : INSERT_RESULTS MANY_TIMES(ONE_RESULT);
+        count == 1 ? INSERT_RESULTS ONE_RESULT : INSERT_RESULTS FIVE_TIMES(FIVE_TIMES(ONE_RESULT));
     g_auto(Query) query = sql_query(transaction->store, sql, "");
     for (guint i = 0; i < count; i++) {
         const Result *result = keyed[i].result;
@@ -170,7 +172,7 @@ static void add_results(Transaction *transaction, gint64 run_row, const GPtrArra
     }
     qsort(keyed, results->len, sizeof *keyed, order_by_series_key_id);
     for (guint first = 0, count = 0; first < results->len; first += count) {
-        count = results->len - first >= MANY_ROWS ? MANY_ROWS : 1;
+        count = results->len - first >= MANY_RESULTS ? MANY_RESULTS : 1;
         insert_results(transaction, run_row, keyed + first, count);
     }
 }

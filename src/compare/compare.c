@@ -77,10 +77,6 @@ static bool judge_with_noise(Project *project, const Comparison *comparison, GPt
     return true;
 }
 
-static bool are_of_same_runs(const Row *a, const Row *b) {
-    return a->old->run == b->old->run && a->new->run == b->new->run;
-}
-
 /* Within each context, puts the rows that changed first, worst first. The others keep their order.
  */
 static int changed_first(gconstpointer a, gconstpointer b) {
@@ -109,7 +105,7 @@ static void take_rows(Comparison *comparison, GPtrArray *rows, const ComparisonV
             continue;
         comparison->counts[row->judgement.verdict]++;
         if (has_both_sides(row)) {
-            if (!previous || !are_of_same_runs(previous, row))
+            if (!previous || !rows_are_of_same_runs(previous, row))
                 warn_of_runs(comparison->warnings, row->old->run, row->new->run,
                              comparison->across != NULL);
             previous = row;

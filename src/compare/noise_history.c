@@ -19,10 +19,9 @@ static int by_revision_position(gconstpointer a, gconstpointer b, void *position
            GPOINTER_TO_INT(g_hash_table_lookup(positions, second->revision));
 }
 
-/* Puts the runs of each revision together, oldest first. The revisions come in the order in which
- * they were first measured, except that the one under test comes last. */
+/* Puts the runs of each revision together, and keeps them oldest first. The revisions come in the
+ * order in which they were first measured, except that the one under test comes last. */
 static void group_by_revision(GArray *recent, const char *under_test) {
-    g_array_sort(recent, oldest_value_first);
     g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
     /* Going backwards leaves each revision with the position of its oldest run. */
     for (guint i = recent->len; i-- > 0;) {
@@ -30,7 +29,11 @@ static void group_by_revision(GArray *recent, const char *under_test) {
         guint position = revision == under_test ? recent->len : i;
         g_hash_table_insert(positions, (void *)revision, GUINT_TO_POINTER(position));
     }
-    g_array_sort_with_data(recent, by_revision_position, positions);
+    bool is_in_order = g_hash_table_size(positions) == recent->len &&
+                       (!g_hash_table_contains(positions, under_test) ||
+                        g_array_index(recent, RecentValue, recent->len - 1).revision == under_test);
+    if (!is_in_order)
+        g_array_sort_with_data(recent, by_revision_position, positions);
 }
 
 RunVariance noise_history_variance(const GArray *values, const Metric *metric,
@@ -76,23 +79,37 @@ static void keep_like(GArray *recent, const Result *result) {
     g_array_set_size(recent, kept);
 }
 
-GArray *noise_history_load(Store *store, const Result *result, gint64 until, GError **error) {
-    g_autoptr(GArray) recent = g_array_sized_new(FALSE, FALSE, sizeof(RecentValue), RECENT_RUNS);
-    if (!store_recent_values(store, &result->run->context, result, until, RECENT_RUNS, recent,
+GPtrArray *noise_histories_load(Store *store, const GPtrArray *results, gint64 until,
+                                GError **error) {
+    g_autoptr(GPtrArray) recents = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < results->len; i++)
+        g_ptr_array_add(recents, g_array_sized_new(FALSE, FALSE, sizeof(RecentValue), RECENT_RUNS));
+    const Result *first = results->pdata[0];
+    if (!store_recent_values(store, &first->run->context, results, until, RECENT_RUNS, recents,
                              error))
         return NULL;
-    keep_like(recent, result);
-    g_array_sort(recent, oldest_value_first);
-    return g_steal_pointer(&recent);
+    for (guint i = 0; i < results->len; i++) {
+        keep_like(recents->pdata[i], results->pdata[i]);
+        g_array_sort(recents->pdata[i], oldest_value_first);
+    }
+    return g_steal_pointer(&recents);
+}
+
+GArray *noise_history_load(Store *store, const Result *result, gint64 until, GError **error) {
+    g_autoptr(GPtrArray) results = g_ptr_array_new();
+    g_ptr_array_add(results, (void *)result);
+    g_autoptr(GPtrArray) recents = noise_histories_load(store, results, until, error);
+    return recents ? g_ptr_array_steal_index(recents, 0) : NULL;
 }
 
 bool noise_history_all(Store *store, const GPtrArray *contexts, const Result *result,
                        RunVariance *run_variance, GError **error) {
     g_autoptr(GArray) recent = g_array_new(FALSE, FALSE, sizeof(RecentValue));
     EACH(const Context, context, contexts)
-        if (!store_recent_values(store, context, result, G_MAXINT64, G_MAXUINT, recent, error))
+        if (!store_recent_values_of(store, context, result, G_MAXINT64, G_MAXUINT, recent, error))
             return false;
     keep_like(recent, result);
+    g_array_sort(recent, oldest_value_first);
     *run_variance = noise_history_variance(recent, &result->metric, NULL);
     return true;
 }

@@ -51,6 +51,10 @@ bool row_can_be_profiled(const Row *row) {
            (result_is_timing(row->new) || metric_is_instruction_count(&row->new->metric));
 }
 
+bool rows_are_of_same_runs(const Row *a, const Row *b) {
+    return a->old->run == b->old->run && a->new->run == b->new->run;
+}
+
 bool row_is_paired(const Row *row) {
     return row->new &&results_are_paired(row->old, row->new);
 }

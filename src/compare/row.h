@@ -61,3 +61,6 @@ void rows_add(GPtrArray *rows, const Result *old, const Result *new);
  * array of rows that are not judged yet. A cell gets a row for each of its metrics, unless it is
  * not ok on some side; it then gets a single row. */
 GPtrArray *rows_match(const GPtrArray *old, const GPtrArray *new);
+
+/* Whether two rows, which both have both sides, compare the same two runs. */
+bool rows_are_of_same_runs(const Row *a, const Row *b);

@@ -155,14 +155,16 @@ static gint64 latest_start(const Row *row) {
     return MAX(row->old->run->started, row->new->run->started);
 }
 
-static bool load_across(Store *store, Row *row, GError **error) {
-    for (int side = 0; side < 2; side++) {
-        g_autoptr(GArray) recent =
-            noise_history_load(store, row->values[side], latest_start(row), error);
-        if (!recent)
-            return false;
-        row->recorded.run_variances[side] =
-            noise_history_variance(recent, &row->values[side]->metric, NULL);
+static bool load_across(Store *store, const GPtrArray *rows, GError **error) {
+    EACH(Row, row, rows) {
+        for (int side = 0; side < 2; side++) {
+            g_autoptr(GArray) recent =
+                noise_history_load(store, row->values[side], latest_start(row), error);
+            if (!recent)
+                return false;
+            row->recorded.run_variances[side] =
+                noise_history_variance(recent, &row->values[side]->metric, NULL);
+        }
     }
     return true;
 }
@@ -196,16 +198,12 @@ static void estimate_alone(Row *row, const GArray *recent, const char *under_tes
     row->recorded.run_variances[1] = row->recorded.run_variances[0];
 }
 
-/* `groups` maps a context and a metric to an array of RowHistory. */
-static bool load_row(Store *store, Row *row, GHashTable *groups, GError **error) {
-    const Result *subject = side_with_history(row);
-    g_autoptr(GArray) recent = noise_history_load(store, subject, latest_start(row), error);
-    if (!recent)
-        return false;
+/* `groups` maps a context and a metric to an array of RowHistory. `recent` is of `subject`. */
+static void add_row(Row *row, const Result *subject, GArray *recent, GHashTable *groups) {
     const char *under_test = noise_history_revision(row->new->run);
     if (row->new->metric.role != ROLE_PRIMARY || !holds_both_sides(recent, row)) {
         estimate_alone(row, recent, under_test);
-        return true;
+        return;
     }
 
     g_autofree char *context = context_label(&subject->run->context);
@@ -217,8 +215,24 @@ static bool load_row(Store *store, Row *row, GHashTable *groups, GError **error)
         g_hash_table_insert(groups, g_steal_pointer(&key), histories);
     }
     const RowHistory history = {
-        .row = row, .recent = g_steal_pointer(&recent), .under_test = under_test};
+        .row = row, .recent = g_array_ref(recent), .under_test = under_test};
     g_array_append_val(histories, history);
+}
+
+/* The histories of neighbouring rows of the same two runs are read together. */
+static bool load_rows(Store *store, const GPtrArray *rows, GHashTable *groups, GError **error) {
+    for (guint first = 0, end = 0; first < rows->len; first = end) {
+        g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+        for (; end < rows->len && rows_are_of_same_runs(rows->pdata[first], rows->pdata[end]);
+             end++)
+            g_ptr_array_add(subjects, (void *)side_with_history(rows->pdata[end]));
+        g_autoptr(GPtrArray) recents =
+            noise_histories_load(store, subjects, latest_start(rows->pdata[first]), error);
+        if (!recents)
+            return false;
+        for (guint i = 0; i < subjects->len; i++)
+            add_row(rows->pdata[first + i], subjects->pdata[i], recents->pdata[i], groups);
+    }
     return true;
 }
 
@@ -230,13 +244,14 @@ bool rows_estimate_noise(Store *store, const GPtrArray *rows, bool is_across, GE
     STORE_HOLD(store);
     g_autoptr(GHashTable) groups =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
-    EACH(Row, row, rows) {
-        /* Two results of one run met the machine in the same state. */
-        if (!is_recorded(row) || row->old->run == row->new->run)
-            continue;
-        if (!(is_across ? load_across(store, row, error) : load_row(store, row, groups, error)))
-            return false;
-    }
+    /* Two results of one run met the machine in the same state. */
+    g_autoptr(GPtrArray) recorded = g_ptr_array_new();
+    EACH(Row, row, rows)
+        if (is_recorded(row) && row->old->run != row->new->run)
+            g_ptr_array_add(recorded, row);
+    if (!(is_across ? load_across(store, recorded, error)
+                    : load_rows(store, recorded, groups, error)))
+        return false;
 
     GHashTableIter each;
     void *histories = NULL;
@@ -244,8 +259,7 @@ bool rows_estimate_noise(Store *store, const GPtrArray *rows, bool is_across, GE
     while (g_hash_table_iter_next(&each, NULL, &histories))
         estimate_together(histories);
 
-    EACH(Row, row, rows)
-        if (is_recorded(row) && row->old->run != row->new->run)
-            row->recorded.doubt = row_doubt(row);
+    EACH(Row, row, recorded)
+        row->recorded.doubt = row_doubt(row);
     return true;
 }

@@ -58,7 +58,7 @@ static void assert_finds(Store *store, const char *name, guint most, guint count
                          int step) {
     g_autoptr(Result) result = time_of(name, 0);
     g_autoptr(GArray) recent = g_array_new(FALSE, FALSE, sizeof(RecentValue));
-    assert_true(store_recent_values(store, &CONTEXT, result, G_MAXINT64, most, recent, NULL));
+    assert_true(store_recent_values_of(store, &CONTEXT, result, G_MAXINT64, most, recent, NULL));
     assert_int_equal(recent->len, count);
     for (guint i = 0; i < count; i++) {
         assert_int_equal(g_array_index(recent, RecentValue, i).started, newest - (int)i * step);
@@ -80,11 +80,33 @@ TEST(only_ten_runs_are_searched_for_each_value) {
     assert_finds(*state, "seldom", 4, 2, 100, 20);
 }
 
+TEST(series_that_are_read_together_keep_their_own_values) {
+    g_autoptr(GPtrArray) results = result_array_new();
+    g_autoptr(GPtrArray) recents = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    const struct {
+        const char *name;
+        double last;
+    } EXPECTED[] = {{.name = "seldom", .last = 20},
+                    {.name = "always", .last = 91},
+                    {.name = "every_third", .last = 72}};
+    for (gsize i = 0; i < G_N_ELEMENTS(EXPECTED); i++) {
+        g_ptr_array_add(results, time_of(EXPECTED[i].name, 0));
+        g_ptr_array_add(recents, g_array_new(FALSE, FALSE, sizeof(RecentValue)));
+    }
+    assert_true(store_recent_values(*state, &CONTEXT, results, G_MAXINT64, 10, recents, NULL));
+    for (gsize i = 0; i < G_N_ELEMENTS(EXPECTED); i++) {
+        const GArray *recent = recents->pdata[i];
+        assert_close(g_array_index(recent, RecentValue, recent->len - 1).summary.value,
+                     EXPECTED[i].last);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_latest_values_come_newest_first),
         cmocka_unit_test(runs_that_lack_the_series_are_passed_over),
         cmocka_unit_test(only_ten_runs_are_searched_for_each_value),
+        cmocka_unit_test(series_that_are_read_together_keep_their_own_values),
     };
     return cmocka_run_group_tests(tests, open_store, remove_store);
 }
