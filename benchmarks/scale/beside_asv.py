@@ -58,6 +58,7 @@ def publishing() -> None:
         Work("bstore import", folder, "rm -rf .bstore"),
         Work("bstore publish", folder, FRESH_SITE),
         Work("bstore publish", folder, all_but_newest),
+        trials=7,
     )
     row("`publish` of 1,000 commits by 200 cells, against `asv publish`", full, peer)
     row("`import` of those, against the same", importing, peer)
@@ -73,7 +74,7 @@ def comparing() -> None:
         Work(f"asv compare {ends[small]}", small),
         Work(f"bstore compare {ends[large]}", large),
         Work("bstore compare main~ main", small),
-        trials=15,
+        trials=41,
     )
     row("`compare` of 200 cells, against `asv compare`", own, peer)
     row("The same by git's names", by_name, peer)
