@@ -161,8 +161,9 @@ static void search_run(Store *store, const RecentRun *run, const GArray *keys) {
     query_clear(&cursor.query);
 }
 
-bool store_recent_values(Store *store, const Context *context, const GPtrArray *results,
-                         gint64 until, guint most, const GPtrArray *recents, GError **error) {
+bool store_recent_values_of_each(Store *store, const Context *context, const GPtrArray *results,
+                                 gint64 until, guint most, const GPtrArray *recents,
+                                 GError **error) {
     g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(WantedKey));
     for (guint i = 0; i < results->len; i++)
         add_keys(store, results->pdata[i], recents->pdata[i], most, keys);
@@ -178,12 +179,12 @@ bool store_recent_values(Store *store, const Context *context, const GPtrArray *
     return sql_finish(store, error);
 }
 
-bool store_recent_values_of(Store *store, const Context *context, const Result *result,
-                            gint64 until, guint most, GArray *recent, GError **error) {
+bool store_recent_values(Store *store, const Context *context, const Result *result, gint64 until,
+                         guint most, GArray *recent, GError **error) {
     g_autoptr(GPtrArray) results = g_ptr_array_new(), recents = g_ptr_array_new();
     g_ptr_array_add(results, (void *)result);
     g_ptr_array_add(recents, recent);
-    return store_recent_values(store, context, results, until, most, recents, error);
+    return store_recent_values_of_each(store, context, results, until, most, recents, error);
 }
 
 GPtrArray *store_recent_provenance(Store *store, const Context *context, guint most,

@@ -152,13 +152,14 @@ typedef struct {
  * Only plausible, successful results of the same version of the benchmark count. Interrupted runs
  * and the old sides of pairings are left out, and only the latest 10 * `most` other runs are
  * searched. */
-bool store_recent_values_of(Store *store, const Context *context, const Result *result,
-                            gint64 until, guint most, GArray *recent, GError **error);
+bool store_recent_values(Store *store, const Context *context, const Result *result, gint64 until,
+                         guint most, GArray *recent, GError **error);
 
 /* Does that for each of `results`, and appends to the GArray with the same index in `recents`. It
  * is quicker than a call for each. */
-bool store_recent_values(Store *store, const Context *context, const GPtrArray *results,
-                         gint64 until, guint most, const GPtrArray *recents, GError **error);
+bool store_recent_values_of_each(Store *store, const Context *context, const GPtrArray *results,
+                                 gint64 until, guint most, const GPtrArray *recents,
+                                 GError **error);
 
 /* Returns the provenance of the latest `most` runs that were recorded on the machine and device of
  * `context` in any environment, newest first. */

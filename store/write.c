@@ -129,8 +129,7 @@ typedef struct {
 } KeyedResult;
 
 /* A statement takes longer to start than to insert a result, so most insert many. OR FAIL spares
- * SQLite the journal by which it could undo one statement; a failure undoes the whole transaction.
- */
+ * SQLite a journal for undoing one statement, since a failure undoes the whole transaction. */
 #define INSERT_RESULTS "INSERT OR FAIL INTO results VALUES "
 #define ONE_RESULT "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 #define FIVE_TIMES(values) values "," values "," values "," values "," values

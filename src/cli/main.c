@@ -74,6 +74,8 @@ static void do_nothing(G_GNUC_UNUSED int signal) {}
 int main(G_GNUC_UNUSED int argc, char **argv) {
     occupy_standard_streams();
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+    /* If the parent left SIGCHLD ignored, no child's exit status could be read. */
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     g_autoptr(GError) error = NULL;
     int status = dispatch(argv, &error);
     if (!files_flush(stdout) && !error) {

@@ -170,7 +170,7 @@ static bool has_newer_for_same_entry(const Run *run, const GPtrArray *runs) {
 static GPtrArray *read_existing_entries(const char *path, GError **error) {
     g_autofree char *text = files_read_trimmed(path);
     bool is_blank = text && !*text;
-    if (is_blank || !g_file_test(path, G_FILE_TEST_EXISTS))
+    if (is_blank || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return run_array_new();
     GPtrArray *entries = baseline_read(path, error);
     if (!entries)
@@ -310,7 +310,7 @@ static void account_for_unused(const Run *entry, const GPtrArray *measured, cons
 
 /* Reads the entries of a baseline or of another tool's file. There must be at least one. */
 static GPtrArray *read_required_entries(const char *path, GError **error) {
-    if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         g_autoptr(GPtrArray) entries = baseline_has_own_format(path) ? baseline_read(path, error)
                                                                      : baseline_import(path, error);
         if (!entries)

@@ -41,6 +41,11 @@ GPtrArray *baseline_import(const char *path, GError **error) {
     g_autoptr(ImportBuilder) contents = formats_read(path, NULL, cache, error);
     if (!contents)
         return NULL;
+    /* A cell that the baseline lost would count as added, and pass the gate. */
+    if (contents->first_omission) {
+        error_set(error, "%s; a baseline must be whole", contents->first_omission);
+        return NULL;
+    }
 
     /* The sort is stable, so among runs with the same time, the last in the file is the newest. */
     g_ptr_array_sort(contents->runs, oldest_run_first);

@@ -79,14 +79,14 @@ static void keep_like(GArray *recent, const Result *result) {
     g_array_set_size(recent, kept);
 }
 
-GPtrArray *noise_histories_load(Store *store, const GPtrArray *results, gint64 until,
-                                GError **error) {
+GPtrArray *noise_history_load_each(Store *store, const GPtrArray *results, gint64 until,
+                                   GError **error) {
     g_autoptr(GPtrArray) recents = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint i = 0; i < results->len; i++)
         g_ptr_array_add(recents, g_array_sized_new(FALSE, FALSE, sizeof(RecentValue), RECENT_RUNS));
     const Result *first = results->pdata[0];
-    if (!store_recent_values(store, &first->run->context, results, until, RECENT_RUNS, recents,
-                             error))
+    if (!store_recent_values_of_each(store, &first->run->context, results, until, RECENT_RUNS,
+                                     recents, error))
         return NULL;
     for (guint i = 0; i < results->len; i++) {
         keep_like(recents->pdata[i], results->pdata[i]);
@@ -98,7 +98,7 @@ GPtrArray *noise_histories_load(Store *store, const GPtrArray *results, gint64 u
 GArray *noise_history_load(Store *store, const Result *result, gint64 until, GError **error) {
     g_autoptr(GPtrArray) results = g_ptr_array_new();
     g_ptr_array_add(results, (void *)result);
-    g_autoptr(GPtrArray) recents = noise_histories_load(store, results, until, error);
+    g_autoptr(GPtrArray) recents = noise_history_load_each(store, results, until, error);
     return recents ? g_ptr_array_steal_index(recents, 0) : NULL;
 }
 
@@ -106,7 +106,7 @@ bool noise_history_all(Store *store, const GPtrArray *contexts, const Result *re
                        RunVariance *run_variance, GError **error) {
     g_autoptr(GArray) recent = g_array_new(FALSE, FALSE, sizeof(RecentValue));
     EACH(const Context, context, contexts)
-        if (!store_recent_values_of(store, context, result, G_MAXINT64, G_MAXUINT, recent, error))
+        if (!store_recent_values(store, context, result, G_MAXINT64, G_MAXUINT, recent, error))
             return false;
     keep_like(recent, result);
     g_array_sort(recent, oldest_value_first);

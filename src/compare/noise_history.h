@@ -16,8 +16,8 @@ GArray *noise_history_load(Store *store, const Result *result, gint64 until, GEr
 
 /* Returns such an array for each of `results`, of which there is at least one. They must be of
  * one context. */
-GPtrArray *noise_histories_load(Store *store, const GPtrArray *results, gint64 until,
-                                GError **error);
+GPtrArray *noise_history_load_each(Store *store, const GPtrArray *results, gint64 until,
+                                   GError **error);
 
 /* Returns the text that a RecentValue has as its `revision` for this run. It is interned. */
 const char *noise_history_revision(const Run *run);

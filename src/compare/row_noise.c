@@ -227,7 +227,7 @@ static bool load_rows(Store *store, const GPtrArray *rows, GHashTable *groups, G
              end++)
             g_ptr_array_add(subjects, (void *)side_with_history(rows->pdata[end]));
         g_autoptr(GPtrArray) recents =
-            noise_histories_load(store, subjects, latest_start(rows->pdata[first]), error);
+            noise_history_load_each(store, subjects, latest_start(rows->pdata[first]), error);
         if (!recents)
             return false;
         for (guint i = 0; i < subjects->len; i++)

@@ -103,26 +103,36 @@ static void end_element(G_GNUC_UNUSED GMarkupParseContext *context, const char *
 /* What tests print lands among the elements of a report on standard output. So this blanks each "&"
  * that starts no entity, and each "<" that starts no tag of interest, which leaves mere text. */
 static char *blank_printed_markup(const char *report) {
-    g_autoptr(GRegex) stray = g_regex_new(
-        "&(?!(amp|lt|gt|quot|apos|#\\d+);)|<(?!/"
-        "?(Catch2TestRun|Catch|TestCase|Section|BenchmarkResults|"
-        "mean|standardDeviation|failed|Expression|Failure|Exception|FatalErrorCondition)[ />])",
-        G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) stray =
+        g_regex_new("&(?!(amp|lt|gt|quot|apos|#[1-9]\\d*|#x[[:xdigit:]]+);)|"
+                    "<(?!/?(Catch2TestRun|Catch|TestCase|Section|BenchmarkResults|mean|"
+                    "standardDeviation|failed|Expression|Failure|Exception|FatalErrorCondition)"
+                    "[\\s/>])",
+                    G_REGEX_RAW, 0, NULL);
     return g_regex_replace_literal(stray, report, -1, 0, " ", 0, NULL);
+}
+
+/* Returns the report without what follows it, and without printed markup if that spoils the XML. */
+static char *extract_report(const char *start) {
+    const char *last_tag = g_strrstr(start, "</Catch");
+    const char *end = last_tag ? strchr(last_tag, '>') : NULL;
+    g_autofree char *report = end ? g_strndup(start, (gsize)(end + 1 - start)) : g_strdup(start);
+    const GMarkupParser nothing = {0};
+    g_autoptr(GMarkupParseContext) trial = g_markup_parse_context_new(&nothing, 0, NULL, NULL);
+    bool is_sound = g_markup_parse_context_parse(trial, report, -1, NULL) &&
+                    g_markup_parse_context_end_parse(trial, NULL);
+    return is_sound ? g_steal_pointer(&report) : blank_printed_markup(report);
 }
 
 static void read_catch2(const Document *document, ImportBuilder *builder) {
     static const GMarkupParser CALLBACKS = {.start_element = start_element,
                                             .end_element = end_element};
     const char *start = find_report(document->text);
-    g_autofree char *report = start ? blank_printed_markup(start) : NULL;
-    if (!report) {
+    if (!start) {
         import_fail(builder, 0, "it has no report of Catch2; run the tests with --reporter xml");
         return;
     }
-    const char *last_tag = g_strrstr(report, "</Catch");
-    const char *end = last_tag ? strchr(last_tag, '>') : NULL;
-    gssize length = end ? end + 1 - report : -1;
+    g_autofree char *report = extract_report(start);
     g_autoptr(GPtrArray) path = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     Catch2Parser parser = {.builder = builder,
@@ -132,7 +142,7 @@ static void read_catch2(const Document *document, ImportBuilder *builder) {
     g_autoptr(GMarkupParseContext) context =
         g_markup_parse_context_new(&CALLBACKS, 0, &parser, NULL);
     g_autoptr(GError) cause = NULL;
-    if (g_markup_parse_context_parse(context, report, length, &cause) &&
+    if (g_markup_parse_context_parse(context, report, -1, &cause) &&
         g_markup_parse_context_end_parse(context, &cause))
         return;
     int line = 0;

@@ -72,12 +72,6 @@ static char *take_number(CsvFile *file, const char *text, double *number) {
     return NULL;
 }
 
-static Direction direction_of(const CsvFile *file, const CsvColumn *column) {
-    return column->direction != DIRECTION_UNSTATED
-               ? column->direction
-               : direction_from_text(field(file, COLUMN_BETTER));
-}
-
 static void add_value(CsvFile *file, ImportCell *cell, const CsvColumn *column, const char *text) {
     double value = NAN;
     g_autofree char *own_unit = take_number(file, text, &value);
@@ -93,8 +87,16 @@ static void add_value(CsvFile *file, ImportCell *cell, const CsvColumn *column, 
         name = g_str_equal(stored, UNIT_SECONDS) ? METRIC_TIME : "value";
     if (!unit)
         unit = g_str_equal(name, METRIC_TIME) ? UNIT_SECONDS : "";
-    const Quantity quantity = {.name = name, .unit = unit, .direction = direction_of(file, column)};
-    import_cell_add(cell, &quantity, value);
+    const char *better =
+        column->direction == DIRECTION_UNSTATED ? field(file, COLUMN_BETTER) : NULL;
+    const Quantity quantity = {.name = name,
+                               .unit = unit,
+                               .direction =
+                                   better ? direction_from_text(better) : column->direction};
+    if (better && quantity.direction == DIRECTION_UNSTATED)
+        import_omit(file->builder, file->header.reader.line, "\"better\" must be higher or lower");
+    else
+        import_cell_add(cell, &quantity, value);
 }
 
 static Run *run_of(const CsvFile *file) {
@@ -134,38 +136,30 @@ static cJSON *params_of(CsvFile *file) {
     return params;
 }
 
-/* Returns the row's Status, or -1 if it is unknown. */
-static int status_of(const CsvFile *file) {
-    if (!field(file, COLUMN_STATUS))
-        return STATUS_OK;
+/* An unknown word may well stand for a failure, such as "crashed", so it must not pass a gate. */
+static void read_status(CsvFile *file, ImportCell *cell) {
     g_autofree char *lower = g_ascii_strdown(field(file, COLUMN_STATUS), -1);
-    return text_index(STATUS_NAMES, lower);
-}
-
-/* Whether the fields that describe the row's values can be read. If not, it says why. */
-static bool check_row(const CsvFile *file) {
-    int line = file->header.reader.line;
-    const char *date = field(file, COLUMN_DATE), *better = field(file, COLUMN_BETTER);
-    if (date && !time_from_text(date)) {
-        import_omit(file->builder, line,
-                    "write the date \"%.80s\" as 2026-01-31, or 2026-01-31T12:00:00Z", date);
-        return false;
-    }
-    if (better && direction_from_text(better) == DIRECTION_UNSTATED) {
-        import_omit(file->builder, line, "\"better\" must be higher or lower");
-        return false;
-    }
-    if (status_of(file) < 0) {
-        g_autofree char *lower = g_ascii_strdown(field(file, COLUMN_STATUS), -1);
+    int status = text_index(STATUS_NAMES, lower);
+    if (status < 0) {
         g_autofree char *suggestion = text_suggest(STATUS_NAMES, lower);
-        import_omit(file->builder, line, "unknown status \"%.80s\"; %s", lower, suggestion);
-        return false;
+        g_autofree char *reason =
+            g_strdup_printf("unknown status \"%.80s\"; %s", lower, suggestion);
+        import_remark(file->builder, "line %d counts as failed: %s", file->header.reader.line,
+                      reason);
+        import_cell_end(cell, STATUS_FAILED, reason);
+    } else if (status != STATUS_OK) {
+        import_cell_end(cell, (Status)status, field(file, COLUMN_REASON));
     }
-    return true;
 }
 
 static void read_row(CsvFile *file) {
     const CsvHeader *header = &file->header;
+    const char *date = field(file, COLUMN_DATE);
+    if (date && !time_from_text(date)) {
+        import_omit(file->builder, header->reader.line,
+                    "write the date \"%.80s\" as 2026-01-31, or 2026-01-31T12:00:00Z", date);
+        return;
+    }
     g_autoptr(cJSON) params = params_of(file);
     ImportCell *cell = import_cell(file->builder, run_of(file), header->reader.line,
                                    field(file, COLUMN_BENCHMARK), params);
@@ -173,8 +167,8 @@ static void read_row(CsvFile *file) {
         import_remark(file->builder,
                       "its row \"Total\" is taken for a benchmark; where it is a sum, "
                       "hide it with `bstore rm --bench`");
-    if (status_of(file) != STATUS_OK)
-        import_cell_end(cell, (Status)status_of(file), field(file, COLUMN_REASON));
+    if (field(file, COLUMN_STATUS))
+        read_status(file, cell);
     bool has_value = false;
     for (guint i = 0; i < header->columns->len; i++) {
         const CsvColumn *column = &g_array_index(header->columns, CsvColumn, i);
@@ -268,7 +262,7 @@ static void read_csv(const Document *document, ImportBuilder *builder) {
             break;
         g_auto(GStrv) fields = fit_row(&file, given);
         file.fields = fields;
-        if (!builder->failure && is_data_row(&file) && check_row(&file))
+        if (!builder->failure && is_data_row(&file))
             read_row(&file);
     }
     if (file.header.reader.delimiter == ';' && file.decimal_mark == '.' && !file.is_point_certain)

@@ -18,7 +18,7 @@ typedef struct ImportBuilder {
     const char *path, *format;
     GHashTable *cells_by_run, *runs_by_key; /* private */
     GError *failure;                        /* the first failure, or NULL */
-    char *first_omission;                   /* private */
+    char *first_omission;                   /* why the first entry or value was left out, or NULL */
     GPtrArray *remarks;                     /* warnings for the user */
     char *column_guess; /* how a table's columns were understood, where that is a guess; or NULL */
 } ImportBuilder;

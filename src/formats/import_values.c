@@ -48,8 +48,11 @@ static Result *result_for(ImportCell *cell, const Quantity *quantity, double *fa
             continue;
         if (g_str_equal(result->metric.unit, unit))
             return result;
-        import_omit(cell->builder, cell->line, "\"%s\" was in \"%s\" before, and is in \"%s\" here",
-                    quantity->name, result->metric.unit, unit);
+        /* Either may be the odd one, so neither is kept. */
+        g_autofree char *reason = g_strdup_printf("\"%s\" is given both in \"%s\" and in \"%s\"",
+                                                  quantity->name, result->metric.unit, unit);
+        import_remark(cell->builder, "line %d counts as failed: %s", cell->line, reason);
+        import_cell_end(cell, STATUS_FAILED, reason);
         return NULL;
     }
     if (!*quantity->name || strlen(quantity->name) + strlen(unit) > LIMIT_NAME_BYTES) {

@@ -29,7 +29,7 @@ static void set_open_error(const char *folder, GError **error) {
     g_autoptr(GError) cause = NULL;
     if (!checkout)
         error_set_code(error, ERROR_NO_REPOSITORY, "%s is not in a git repository", absolute);
-    else if (!git_tool_run(folder, ARGUMENTS("rev-parse", "--git-dir"), &cause))
+    else if (!git_tool_run(folder, ARGUMENTS("rev-parse", "HEAD"), &cause))
         error_set(error, "cannot open the git repository in %s: %s", checkout, cause->message);
     else
         error_set(error, "git cannot read HEAD in %s; `git fsck` may tell why", checkout);

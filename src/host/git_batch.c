@@ -92,8 +92,7 @@ bool git_batch_ask(GitBatch *batch, const char *name, GitObject *object) {
     if (strpbrk(name, "\r\n"))
         return true;
     g_autofree char *request = g_strconcat(name, "\n", NULL);
-    /* A git that was running may have been ended since, as by Ctrl-C, and then a new one is asked.
-     */
+    /* Ctrl-C may have ended a git that was running, and then a new one is asked. */
     if (batch->channel && exchange(batch, request, object))
         return true;
     return start(batch) && exchange(batch, request, object);

@@ -177,8 +177,7 @@ static bool has_values(Store *store, const Context *context, const Run *run, gui
         if (!result_is_gating(result))
             continue;
         g_array_set_size(recent, 0);
-        bool is_read =
-            store_recent_values_of(store, context, result, G_MAXINT64, count, recent, NULL);
+        bool is_read = store_recent_values(store, context, result, G_MAXINT64, count, recent, NULL);
         if (is_read && recent->len >= count)
             return true;
     }

@@ -15,7 +15,8 @@
 struct ImportResolver {
     Project *project;
     ImportOverrides overrides;
-    char *machine; /* the default, for runs that name none */
+    char *machine;       /* the default, for runs that name none */
+    GError *git_failure; /* why a repository that is there cannot be opened, or NULL */
 
     GMutex lock;         /* guards the project's repository and the fields below */
     GHashTable *visited; /* the set of hashes whose ancestry has been looked up */
@@ -34,7 +35,9 @@ ImportResolver *import_resolver_new(Project *project, const ImportOverrides *ove
                          .visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_mutex_init(&resolver->lock);
     /* Opens the repository, if there is one, before any thread needs it. */
-    project_repository(project, NULL);
+    project_repository(project, &resolver->git_failure);
+    if (error_has_code(resolver->git_failure, ERROR_NO_REPOSITORY))
+        g_clear_error(&resolver->git_failure);
     return resolver;
 }
 
@@ -43,6 +46,7 @@ void import_resolver_free(ImportResolver *resolver) {
     g_hash_table_unref(resolver->visited);
     g_hash_table_unref(resolver->peeled);
     g_free(resolver->machine);
+    g_clear_error(&resolver->git_failure);
     g_free(resolver->head);
     g_free(resolver->diff);
     g_free(resolver);
@@ -160,7 +164,7 @@ static gint64 start_time_of(const Run *run, const char *path, guint position) {
 }
 
 static bool resolve_run(ImportResolver *resolver, const ImportOverrides *overrides,
-                        const ImportBuilder *builder, guint position, GError **error) {
+                        ImportBuilder *builder, guint position, GError **error) {
     Run *run = builder->runs->pdata[position];
     Context *context = &run->context;
     resolve_name(&context->machine, overrides->machine, resolver->machine);
@@ -168,6 +172,12 @@ static bool resolve_run(ImportResolver *resolver, const ImportOverrides *overrid
                                                      : imported_device_id(context->device));
     resolve_name(&context->environment, overrides->environment, DEFAULT_ENVIRONMENT);
     resolve_commit(resolver, run);
+    if (resolver->git_failure && !run->commit)
+        return error_set(error, "%s: it names no commit; %s", builder->path,
+                         resolver->git_failure->message);
+    if (resolver->git_failure && !commit_is_hash(run->commit))
+        import_remark(builder, "'%s' is kept as a plain label; %s", run->commit,
+                      resolver->git_failure->message);
     if (!run->commit)
         return error_set(
             error, "%s: it names no commit, and there is no checkout here; name one with --commit",

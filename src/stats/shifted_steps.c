@@ -72,19 +72,6 @@ static double *chain_changes(const RunTable *table) {
     return shifts;
 }
 
-static void subtract_levels_of_series(void *values, void *table) {
-    subtract_levels(values, ((const RunTable *)table)->run_count);
-}
-
-/* The series are independent, and their searches are most of the work, so threads share them. */
-static void subtract_all_levels(RunTable *table) {
-    GThreadPool *pool = g_thread_pool_new(subtract_levels_of_series, table,
-                                          (int)g_get_num_processors(), TRUE, NULL);
-    for (guint series = 0; series < table->series_count; series++)
-        g_thread_pool_push(pool, run_table_series(table, series), NULL);
-    g_thread_pool_free(pool, FALSE, TRUE);
-}
-
 /* The rough shifts let the steps of each series be found. What the series have in common without
  * those steps then corrects the shifts. */
 double *shifts_estimate_noise(const RunTable *table) {
@@ -96,8 +83,8 @@ double *shifts_estimate_noise(const RunTable *table) {
         double *own = run_table_series(&residuals, series);
         for (guint run = 0; run < table->run_count; run++)
             own[run] = run_table_series(table, series)[run] - shifts[run];
+        subtract_levels(own, table->run_count);
     }
-    subtract_all_levels(&residuals);
     g_autofree double *corrections = run_shift_estimate(&residuals);
     for (guint run = 0; run < table->run_count; run++)
         shifts[run] += corrections[run];

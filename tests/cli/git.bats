@@ -216,3 +216,11 @@ partial_clone() {
     expect 0 import t.csv --store s.db
     stored 'sort_by(.value) | map(.commit)' "[\"@{upstream}\",\"$old\"]" --store s.db
 }
+
+@test "an import says what git says of a repository that it cannot read" {
+    commit && git pack-refs --all && echo junk >>.git/packed-refs
+    expect 2 import - <<<$'benchmark,time\na,1'
+    says "packed-refs"
+    expect 0 import - --commit HEAD <<<$'benchmark,time\na,1'
+    says "'HEAD' is kept as a plain label; cannot open the git repository"
+}

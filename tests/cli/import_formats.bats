@@ -32,6 +32,12 @@ sort & find/throws time failed
 wrong/sum time incorrect'
 }
 
+@test "a sound report of Catch2 is read as the XML that it is" {
+    sed 's/"quick"/"caf\&#xE9;"/; s/<!-- All values.*/<![CDATA[ <Failure\/> ]]>/' "$TOP/tests/fuzz/cases/catch2/seed" >sound.xml
+    expect 0 import sound.xml --commit v1
+    stored 'map(select(.status == "ok").benchmark)' '["sort & find/small/café"]'
+}
+
 @test "nanobench gives the time of one operation of a batch, and counters only where it had them" {
     reads nanobench 'copy/memcpy complexityN=64 time 3e-09
 copy/memcpy complexityN=64 instructions 10

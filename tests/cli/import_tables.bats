@@ -53,13 +53,15 @@ c2,2024-02-01,box,cuda:Tesla T4,a,,,2,1\nc1,2024-01-01,box,cpu,a,timeout,too slo
     refused 'benchmark,value\n' ' it holds no results'
 }
 
-@test "an odd date, direction, status or unit costs only its own row, with a warning" {
-    table 'benchmark,time,unit,date,better,status\na,1,s\na,2,kB\nb,3,s,soon\nc,4,s,,up\nd,5,s,,,faild\ne,6,s\n'
-    says 'line 3: "time" was in "seconds" before'
+@test "an odd date, direction, status or unit costs only its own cell, with a warning" {
+    table 'benchmark,time,unit,date,better,status\na,1,s\na,2,kB\nb,3,s,soon\nc,4,s,,up\nd,,,,,crashed\ne,6,s\nf,,,,-,timeout\n'
+    says 'line 3 counts as failed: "time" is given both in "seconds" and in "bytes"'
     says 'line 4: write the date "soon"'
     says 'line 5: "better" must be'
-    says 'line 6: unknown status "faild"'
-    stored 'map([.benchmark, .samples])' '[["a",[1]],["e",[6]]]'
+    says 'line 6 counts as failed: unknown status "crashed"'
+    stored 'map([.benchmark, .value // .status])' '[["a","failed"],["d","failed"],["e",6],["f","timeout"]]'
+    expect 2 gate v1 --baseline "my table.csv"
+    says "my table.csv:4: write the date"
 }
 
 @test "bstore's own CSV is read back" {

@@ -144,8 +144,8 @@ TEST(what_a_failed_call_has_read_is_not_cached) {
     Cell cell = {.benchmark = &(Benchmark){.name = "sum"}, .params = "{}"};
     const Result result = {.cell = &cell, .metric = {.name = "time", .unit = "s"}};
     g_autoptr(GArray) recent = g_array_new(FALSE, FALSE, sizeof(RecentValue));
-    assert_false(store_recent_values_of(store, &context, &result, 0, 1, recent, NULL));
-    assert_false(store_recent_values_of(store, &context, &result, 0, 1, recent, NULL));
+    assert_false(store_recent_values(store, &context, &result, 0, 1, recent, NULL));
+    assert_false(store_recent_values(store, &context, &result, 0, 1, recent, NULL));
 }
 
 TEST(an_absent_commit_is_told_from_a_failure) {

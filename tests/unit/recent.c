@@ -58,7 +58,7 @@ static void assert_finds(Store *store, const char *name, guint most, guint count
                          int step) {
     g_autoptr(Result) result = time_of(name, 0);
     g_autoptr(GArray) recent = g_array_new(FALSE, FALSE, sizeof(RecentValue));
-    assert_true(store_recent_values_of(store, &CONTEXT, result, G_MAXINT64, most, recent, NULL));
+    assert_true(store_recent_values(store, &CONTEXT, result, G_MAXINT64, most, recent, NULL));
     assert_int_equal(recent->len, count);
     for (guint i = 0; i < count; i++) {
         assert_int_equal(g_array_index(recent, RecentValue, i).started, newest - (int)i * step);
@@ -93,7 +93,8 @@ TEST(series_that_are_read_together_keep_their_own_values) {
         g_ptr_array_add(results, time_of(EXPECTED[i].name, 0));
         g_ptr_array_add(recents, g_array_new(FALSE, FALSE, sizeof(RecentValue)));
     }
-    assert_true(store_recent_values(*state, &CONTEXT, results, G_MAXINT64, 10, recents, NULL));
+    assert_true(
+        store_recent_values_of_each(*state, &CONTEXT, results, G_MAXINT64, 10, recents, NULL));
     for (gsize i = 0; i < G_N_ELEMENTS(EXPECTED); i++) {
         const GArray *recent = recents->pdata[i];
         assert_close(g_array_index(recent, RecentValue, recent->len - 1).summary.value,

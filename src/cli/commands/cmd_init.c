@@ -47,9 +47,8 @@ static int cmd_init(const Options *options, GError **error) {
         printf("Wrote %s\n", *path);
     const char *harness = options->suite ? NULL : init_find_harness(folder);
     if (options->ci && !*source)
-        puts("Before you commit, set BSTORE_SOURCE there to the address of bstore's repository, "
-             "which "
-             "this build does not know.");
+        puts("This build does not know the address of bstore's repository. Give it to the jobs "
+             "as BSTORE_SOURCE before you commit.");
     else if (options->ci)
         printf(
             "The jobs install bstore from %s. Read the first comments there before you commit.\n",
