@@ -165,12 +165,13 @@ static bool has_newer_for_same_entry(const Run *run, const GPtrArray *runs) {
     return false;
 }
 
-/* A file that is missing or blank has no entries. One that cannot be read is an error, so that it
- * is not overwritten. */
+/* A pipe, or a file that is missing or blank, has no entries. One that cannot be read is an error,
+ * so that it is not overwritten. */
 static GPtrArray *read_existing_entries(const char *path, GError **error) {
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return run_array_new();
     g_autofree char *text = files_read_trimmed(path);
-    bool is_blank = text && !*text;
-    if (is_blank || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    if (text && !*text)
         return run_array_new();
     GPtrArray *entries = baseline_read(path, error);
     if (!entries)

@@ -92,3 +92,8 @@ c2,2024-02-01,box,cuda:Tesla T4,a,,,2,1\nc1,2024-01-01,box,cpu,a,timeout,too slo
     expect 0 show --store other.db --format json
     gives '.revisions | map(.commit)' '["z","y","x"]'
 }
+
+@test "a baseline of an imported table can be written to a pipe" {
+    table 'benchmark,time\nfft,1\n'
+    contains "$(bstore baseline v1 --output /dev/stdout | cat)" '"fft"'
+}
