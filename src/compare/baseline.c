@@ -311,7 +311,7 @@ static void account_for_unused(const Run *entry, const GPtrArray *measured, cons
 
 /* Reads the entries of a baseline or of another tool's file. There must be at least one. */
 static GPtrArray *read_required_entries(const char *path, GError **error) {
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+    if (g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_autoptr(GPtrArray) entries = baseline_has_own_format(path) ? baseline_read(path, error)
                                                                      : baseline_import(path, error);
         if (!entries)

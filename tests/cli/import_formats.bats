@@ -56,6 +56,7 @@ hash/sha parameter=64 bytes_per_second 480000000 higher'
     echo '{"iters": [1], "times": [9e9]}' >$folder/base/sample.json
     expect 0 import target/criterion --commit v1
     rows_are "$rows"
+    expect 0 gate v1 --baseline target/criterion
 }
 
 @test "libtest's numbers lose their commas, and a name may be lines before its outcome" {
