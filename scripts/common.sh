@@ -87,6 +87,13 @@ build() {
     make -s -C "$1" -j"$(nproc)" "${GOAL:-all}" >/dev/null
 }
 
+# Usage: libraries_to_bundle PROGRAM...
+# Prints the paths of the libraries that the programs need. Those of glibc are left out, because they
+# must match the loader of the host that runs the programs.
+libraries_to_bundle() {
+    ldd "$@" | awk '$2 == "=>" { print $3 }' | sort -u | grep -Ev '/lib(c|m|mvec|dl|rt|pthread|resolv)\.so'
+}
+
 # Usage: report_tests STATUS LOG
 # Prints the skipped tests from the output of `make check` and, if make failed, what went wrong.
 report_tests() {

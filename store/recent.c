@@ -5,6 +5,7 @@
 #include "store/store.h"
 
 #include "model/benchmark.h"
+#include "model/implausible.h"
 #include "store/columns.h"
 #include "store/result_header.h"
 #include "store/sql.h"
@@ -52,8 +53,8 @@ static GArray *read_recent_runs(Store *store, const Context *context, gint64 unt
     return runs;
 }
 
-/* Lends the runs until the call in progress ends. Many calls ask for the same
- * ones, so they are cached. */
+/* Lends the runs until the call in progress ends. Many calls ask for the same ones, so they are
+ * cached. */
 static const GArray *find_recent_runs(Store *store, const Context *context, gint64 until,
                                       gint64 limit) {
     g_autofree char *key =
@@ -121,7 +122,7 @@ typedef struct {
 } ResultCursor;
 
 /* Moves on to the first result whose id is at least `id`, and returns whether it is that one. A
- * step costs a fifth of what a new search does, so a row that is near is stepped to. */
+ * step costs much less than a new search, so a row that is near is stepped to. */
 static bool advance_to(Store *store, ResultCursor *cursor, gint64 id) {
     enum { MAX_STEPS = 4 };
     if (id - cursor->id > MAX_STEPS) {
@@ -141,7 +142,7 @@ static void take_value(const ResultCursor *cursor, const RecentRun *run, const W
     int column = 1;
     const ResultHeader *header =
         sql_result_header(store, key->id, query_integer(&cursor->query, column++), AS_SHOWN);
-    if (!header || header->status != STATUS_OK || header->reason ||
+    if (!header || header->status != STATUS_OK || is_implausible(header->status, header->reason) ||
         g_strcmp0(header->cell->benchmark->version, key->version) != 0 ||
         is_removed(store, run, key->id))
         return;

@@ -22,7 +22,7 @@ typedef struct {
 
 static cJSON *scan_value(Scanner *scanner, int depth);
 
-/* Frees a tree that turned out to be part of a faulty text. Returns NULL, as fail() does. */
+/* Frees a tree that is not wanted, unless an arena owns it. Returns NULL, as fail() does. */
 static cJSON *discard(const Scanner *scanner, cJSON *tree) {
     if (!scanner->arena)
         cJSON_Delete(tree);

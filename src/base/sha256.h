@@ -1,5 +1,5 @@
-/* SHA-256 by Nettle, which uses the processor's own instructions for it. That is about six times as
- * fast as GLib's, and every run that is stored or verified is hashed. */
+/* SHA-256 by Nettle, which uses the processor's own instructions for it. That is much faster than
+ * GLib's, and every run that is stored or verified is hashed. */
 #pragma once
 
 #include "base/common.h"

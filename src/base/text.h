@@ -67,7 +67,7 @@ const char *text_plural(guint64 count);
 void text_replace(char **target, char *text);
 
 /* Does what g_string_append_len() does, for code that appends millions of short pieces. Before
- * version 2.76, GLib's own takes five times as long. */
+ * version 2.76, GLib's own is much slower. */
 static inline void text_append(GString *text, const void *bytes, gsize count) {
     if (text->len + count >= text->allocated_len) {
         g_string_append_len(text, bytes, (gssize)count);

@@ -99,10 +99,12 @@ bool units_is_rate(const char *unit) {
 }
 
 bool units_metric_is_rate(const char *name, const char *unit) {
+    if (*unit)
+        return units_is_rate(unit);
     /* Unlike "FLOPS" or "gflops", "flops" may be a count of operations. */
     bool may_be_count =
         strstr(name, "flops") && g_regex_match_simple("(^|[^a-z])flops$", name, 0, 0);
-    return *unit ? units_is_rate(unit) : units_is_rate(name) && !may_be_count;
+    return units_is_rate(name) && !may_be_count;
 }
 
 double units_read_number(const char *text, char **rest) {

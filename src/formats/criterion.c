@@ -1,6 +1,5 @@
 /* Imports the results of Criterion.rs: its folder, and the messages that cargo-criterion prints
- * with
- * --message-format=json. */
+ * with --message-format=json. */
 #include "formats/criterion.h"
 
 #include "formats/benchmark_path.h"
@@ -67,10 +66,10 @@ static bool is_report(const char *name) {
 
 /* Returns how many benchmarks are in and below the folder, or -1 if there is anything else. */
 static int count_benchmarks(const char *folder, int depth) {
-    if (is_benchmark_folder(folder))
-        return 1;
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
         return -1;
+    if (is_benchmark_folder(folder))
+        return 1;
     int count = 0;
     g_auto(GStrv) names = files_list(folder);
     for (char **name = names; *name; name++) {

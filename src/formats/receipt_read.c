@@ -29,7 +29,6 @@ bool receipt_starts_text(const char *text) {
         return false;
     g_autofree char *line = g_strndup(start, (gsize)(strchrnul(start, '\n') - start));
     bool has_version = strstr(line, "\"schema_version\""), has_digest = strstr(line, "\"sha256\"");
-    /* Any two of the three marks will do, so that a damaged receipt is still known for one. */
     if (has_version == has_digest)
         return has_version;
     return strstr(line, "\"invocation\"") || strstr(line, "\"undoes\"") ||

@@ -5,6 +5,7 @@
 #include "formats/formats.h"
 #include "host/files.h"
 #include "kinds/harness.h"
+#include "model/results.h"
 
 #include <glib/gstdio.h>
 
@@ -12,7 +13,7 @@
 static const gint64 FILE_CLOCK_LAG = 20 * G_TIME_SPAN_MILLISECOND;
 
 void harness_execution_free(HarnessExecution *execution) {
-    g_hash_table_unref(execution->results_by_cell);
+    g_clear_pointer(&execution->results_by_cell, g_hash_table_unref);
     g_ptr_array_unref(execution->cells);
     g_ptr_array_unref(execution->remarks);
     g_clear_pointer(&execution->runs, g_ptr_array_unref);
@@ -20,17 +21,19 @@ void harness_execution_free(HarnessExecution *execution) {
     g_free(execution);
 }
 
+/* Lends the results of the cell, or returns NULL if the execution left none. */
+static const GPtrArray *results_of(const HarnessExecution *execution, const Cell *cell) {
+    return execution->results_by_cell ? g_hash_table_lookup(execution->results_by_cell, cell)
+                                      : NULL;
+}
+
 /* Returns whether any cell has failed. */
 static bool index_results(HarnessExecution *execution, const Run *run) {
     bool has_failure = false;
-    EACH(Result, result, run->results) {
-        GPtrArray *own = g_hash_table_lookup(execution->results_by_cell, result->cell);
-        if (!own) {
-            own = g_ptr_array_new();
-            g_hash_table_insert(execution->results_by_cell, result->cell, own);
+    execution->results_by_cell = run_results_by_cell(run);
+    EACH(const Result, result, run->results) {
+        if (results_of(execution, result->cell)->pdata[0] == result)
             g_ptr_array_add(execution->cells, result->cell);
-        }
-        g_ptr_array_add(own, result);
         has_failure |= status_is_failure(result->status);
     }
     return has_failure;
@@ -98,12 +101,9 @@ static void execute_into(HarnessExecution *execution, const BenchmarkEntry *entr
 HarnessExecution *harness_execute(const BenchmarkEntry *entry, const char *const *command,
                                   const ExecEnv *env) {
     HarnessExecution *execution = g_new(HarnessExecution, 1);
-    *execution =
-        (HarnessExecution){.cells = g_ptr_array_new(),
-                           .remarks = g_ptr_array_new_with_free_func(g_free),
-                           .outcome = round_new(NULL),
-                           .results_by_cell = g_hash_table_new_full(
-                               cell_hash, cell_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
+    *execution = (HarnessExecution){.cells = g_ptr_array_new(),
+                                    .remarks = g_ptr_array_new_with_free_func(g_free),
+                                    .outcome = round_new(NULL)};
     g_autoptr(GError) cause = NULL;
     g_autofree char *folder = g_dir_make_tmp("bstore-XXXXXX", &cause);
     if (!folder) {
@@ -118,7 +118,7 @@ HarnessExecution *harness_execute(const BenchmarkEntry *entry, const char *const
 }
 
 void harness_execution_fill_round(const HarnessExecution *execution, Round *round) {
-    const GPtrArray *results = g_hash_table_lookup(execution->results_by_cell, round->cell);
+    const GPtrArray *results = results_of(execution, round->cell);
     const Round *outcome = &execution->outcome;
     round->shared_seconds = execution->seconds;
     if (!results) {

@@ -13,7 +13,7 @@ typedef struct {
 
     /* Private to harness_execution.c. */
     GPtrArray *runs;
-    GHashTable *results_by_cell;
+    GHashTable *results_by_cell; /* NULL, like `runs`, if it left no results */
     double seconds;
 } HarnessExecution;
 

@@ -26,8 +26,8 @@ struct ImportInterpreters {
     bool is_overridden; /* the user has named the environment */
     GPtrArray *stored;  /* Run: all that the store had at first; NULL until they are needed */
     GHashTable *stored_ids;
-    GHashTable
-        *owners; /* a language and the label of a context -> the release that it belongs to */
+    /* From a language and the label of a context to the release that the context belongs to. */
+    GHashTable *owners;
 };
 
 ImportInterpreters *import_interpreters_new(Project *project, const ImportOverrides *overrides) {

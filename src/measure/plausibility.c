@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "measure/rates.h"
 #include "model/implausible.h"
+#include "model/results.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,8 +53,12 @@ static double work_in(const PlannedCell *planned, const char *wanted) {
     return g_ascii_strncasecmp(unit, wanted, strlen(wanted)) == 0 ? work : 0;
 }
 
+static const Limits *rate_limits_of(const Device *device) {
+    return device_is_on_host(device) ? &CPU_LIMITS : &GPU_LIMITS;
+}
+
 static bool exceeds_hardware(double bytes_per_second, double flop_rate, const Device *device) {
-    const Limits *limits = device_is_on_host(device) ? &CPU_LIMITS : &GPU_LIMITS;
+    const Limits *limits = rate_limits_of(device);
     double own_hertz = device_is_on_host(device) ? NAN : json_number(device->facts, "max_core_hz");
     double cycles = device->compute_units * (own_hertz > 0 ? own_hertz : limits->hertz);
     return bytes_per_second > cycles * limits->bytes_per_cycle ||
@@ -62,7 +67,7 @@ static bool exceeds_hardware(double bytes_per_second, double flop_rate, const De
 
 static bool exceeds_peaks(const TimedCell *cell, const Device *device, const DevicePeaks *peaks) {
     const CellRequirements *declared = cell->planned->requirements;
-    const Limits *limits = device_is_on_host(device) ? &CPU_LIMITS : &GPU_LIMITS;
+    const Limits *limits = rate_limits_of(device);
     double most_flops = limits->flops_over_peak * peaks->rates[RATE_FP32] * cell->rate_seconds;
     double most_bytes = BANDWIDTH_OVER_PEAK * peaks->rates[RATE_BANDWIDTH] * cell->rate_seconds;
     double distinct =
@@ -114,18 +119,6 @@ static bool fails_to_grow(const TimedCell *cell, const TimedCell *smaller, const
 
 /* ---- A run ---- */
 
-/* Returns a table from each cell to an array that borrows its results. */
-static GHashTable *group_by_cell(const Run *run) {
-    GHashTable *by_cell =
-        g_hash_table_new_full(cell_hash, cell_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    EACH(Result, result, run->results) {
-        if (!g_hash_table_contains(by_cell, result->cell))
-            g_hash_table_insert(by_cell, result->cell, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(by_cell, result->cell), result);
-    }
-    return by_cell;
-}
-
 /* Its `time` is NULL unless the cell is ok, and declares some work. `results` may be NULL. */
 static TimedCell describe_cell(const PlannedCell *planned, const GPtrArray *results,
                                const Device *device) {
@@ -163,7 +156,7 @@ static const char *find_reason(const TimedCell *cell, const GroupReferences *gro
 
 guint plausibility_check(Run *run, const Plan *plan, const Device *device,
                          const DevicePeaks *peaks) {
-    g_autoptr(GHashTable) by_cell = group_by_cell(run);
+    g_autoptr(GHashTable) by_cell = run_results_by_cell(run);
     g_autofree GroupReferences *groups = g_new0(GroupReferences, plan->group_count);
     guint count = 0;
     EACH(const PlannedCell, planned, plan->cells) {

@@ -40,6 +40,10 @@ char *time_to_text(gint64 microseconds) {
     return g_date_time_format_iso8601(time ? time : epoch);
 }
 
+char *day_to_text(gint64 microseconds) {
+    return g_strdelimit(time_to_text(microseconds), "T", '\0');
+}
+
 bool read_time(const Reader *reader, const cJSON *value, void *target) {
     g_autoptr(GDateTime) time =
         cJSON_IsString(value) ? g_date_time_new_from_iso8601(value->valuestring, NULL) : NULL;

@@ -36,6 +36,9 @@ void result_put_samples(cJSON *object, const Result *result);
 /* Formats microseconds since 1970 as ISO 8601, in UTC. */
 char *time_to_text(gint64 microseconds);
 
+/* Likewise, but only the day, such as "2026-01-31". */
+char *day_to_text(gint64 microseconds);
+
 /* Readers for tables of fields, each with the type of its target. */
 FieldRead read_better; /* Better */
 FieldRead read_status; /* Status */

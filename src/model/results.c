@@ -20,6 +20,20 @@ gboolean result_cell_equal(gconstpointer a, gconstpointer b) {
            context_order(&first->run->context, &second->run->context) == 0;
 }
 
+GHashTable *run_results_by_cell(const Run *run) {
+    GHashTable *by_cell =
+        g_hash_table_new_full(cell_hash, cell_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    EACH(Result, result, run->results) {
+        GPtrArray *own = g_hash_table_lookup(by_cell, result->cell);
+        if (!own) {
+            own = g_ptr_array_new();
+            g_hash_table_insert(by_cell, result->cell, own);
+        }
+        g_ptr_array_add(own, result);
+    }
+    return by_cell;
+}
+
 bool run_is_auxiliary(const Run *run) {
     return g_str_equal(run->purpose, PURPOSE_CALIBRATE) ||
            g_str_equal(run->purpose, PURPOSE_FIND) || g_str_equal(run->purpose, PURPOSE_SETTLE);

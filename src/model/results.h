@@ -12,6 +12,10 @@ void results_sort(GPtrArray *results);
 guint result_cell_hash(gconstpointer result);
 gboolean result_cell_equal(gconstpointer a, gconstpointer b);
 
+/* Returns a table from each cell of the run to an array of its results, in the run's order. The
+ * table borrows the cells and the results. */
+GHashTable *run_results_by_cell(const Run *run);
+
 /* Whether `calibrate`, `find` or --settle recorded the run. Any ordinary run of the revision, even
  * an older one, takes precedence over it. */
 bool run_is_auxiliary(const Run *run);

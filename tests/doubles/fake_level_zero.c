@@ -3,9 +3,12 @@
  * driver, each has a driver handle of its own, and ZE_AFFINITY_MASK counts them in another order:
  * the small one is 0. The large one is the second tile of a card whose first is slow and hot.
  *
- * FAKE_ZE_FAULT   lost: the small one is, at its third launch; hot: both are throttled; unmasked:
- * the mask is ignored FAKE_ZE_KERNEL  xe: Sysman takes no ordinary handles; old: there is no
- * zesInit() FAKE_ZE_TICKS   by how many ticks each timestamp follows the last
+ * - FAKE_ZE_FAULT=lost: the small one is lost at its third launch.
+ * - FAKE_ZE_FAULT=hot: both are throttled.
+ * - FAKE_ZE_FAULT=unmasked: the mask is ignored.
+ * - FAKE_ZE_KERNEL=xe: Sysman takes no ordinary handles.
+ * - FAKE_ZE_KERNEL=old: there is no zesInit().
+ * - FAKE_ZE_TICKS=N: each timestamp follows the last by N ticks.
  *
  * The tables that it leaves empty are made by level_zero.bats. */
 #define CL_TARGET_OPENCL_VERSION 200
@@ -359,9 +362,9 @@ static ze_result_t set_argument(ze_kernel_handle_t kernel, uint32_t index, size_
                          : clSetKernelArgSVMPointer(kernel->kernel, index, *(void *const *)value));
 }
 
-/* ---- Sysman. Its own handles are those of the cards, and the domains are of the large one. ----
- */
+/* ---- Sysman ---- */
 
+/* Its own handles are those of the cards, and the domains are of the large one. */
 static char cards[2];
 static const zes_freq_properties_t DOMAINS[] = {
     {.type = ZES_FREQ_DOMAIN_GPU, .onSubdevice = true, .subdeviceId = 1},

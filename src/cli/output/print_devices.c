@@ -76,8 +76,7 @@ static void add_peaks(Report *report, const DeviceListing *listing) {
             continue;
         report_cell(report, TONE_PLAIN, ((const Device *)listing->devices->pdata[i])->id);
         report_peak_cells(report, peaks);
-        report_cell_take(report, TONE_FAINT,
-                         g_strdelimit(time_to_text(peaks->measured), "T", '\0'));
+        report_cell_take(report, TONE_FAINT, day_to_text(peaks->measured));
     }
 }
 

@@ -48,7 +48,7 @@ void report_peaks(Report *report, const DevicePeaks *peaks, const Context *conte
         report_line(report, "For each rate's share of this device's peak, run there: %s", command);
         return;
     }
-    g_autofree char *day = g_strdelimit(time_to_text(peaks->measured), "T", '\0');
+    g_autofree char *day = day_to_text(peaks->measured);
     g_auto(GStrv) texts = g_new0(char *, RATE_COUNT + 1);
     for (Rate rate = 0; rate < RATE_COUNT; rate++)
         texts[rate] = peaks->rates[rate] > 0 ? format_peak(peaks, rate) : g_strdup("unknown");

@@ -56,10 +56,9 @@ static void print_as_table(const GPtrArray *revisions, Format format) {
     g_autoptr(Report) report = report_new(format);
     report_table(report, "revision|date|source|>runs|machines|build|subject");
     EACH(const RevisionRuns, revision, revisions) {
-        g_autofree char *date = time_to_text(revision->commit->date * G_USEC_PER_SEC);
         report_cell_take(report, TONE_PLAIN,
                          revision_label(revision->commit->hash, revision->diff));
-        report_cell(report, TONE_PLAIN, g_strdelimit(date, "T", '\0'));
+        report_cell_take(report, TONE_PLAIN, day_to_text(revision->commit->date * G_USEC_PER_SEC));
         report_cell(report, TONE_PLAIN, SOURCE_NAMES[newest_run(revision)->source]);
         report_cell_take(report, TONE_PLAIN, g_strdup_printf("%u", revision->runs->len));
         report_cell_take(report, TONE_PLAIN, list_machines(revision));

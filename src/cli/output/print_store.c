@@ -56,7 +56,7 @@ void print_notes(const GPtrArray *notes, Format format) {
         if (note->action == ACTION_UNDO)
             continue;
         report_cell_take(report, TONE_PLAIN, g_strndup(note->id, 8));
-        report_cell_take(report, TONE_PLAIN, g_strdelimit(time_to_text(note->made), "T", '\0'));
+        report_cell_take(report, TONE_PLAIN, day_to_text(note->made));
         report_cell_take(report, TONE_PLAIN, note_describe(note));
         report_cell(report, TONE_FAINT, note_is_undone(note, notes) ? "taken back" : NULL);
     }
